@@ -1,0 +1,1 @@
+"""Compliance review workflows on LangGraph and Postgres."""

@@ -1,0 +1,1 @@
+"""Typed state: what workflows hold and hand on. Nothing here does I/O."""

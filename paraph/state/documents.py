@@ -1,0 +1,46 @@
+"""A document as reviewers get it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from paraph.state.findings import Evidence
+
+Format = Literal["pdf", "docx", "html", "markdown", "text"]
+
+
+class Passage(BaseModel):
+    """A sentence or list item: the unit that reviewers cite."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    start: int
+    end: int
+    page: int | None = None
+    clause: str | None = None
+
+
+class Document(BaseModel):
+    """A file's text. Passages are in order, do not overlap, and index into `text`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    sha256: str
+    """Of the original file's bytes."""
+    format: Format
+    text: str
+    passages: tuple[Passage, ...]
+    warnings: tuple[str, ...] = ()
+    unread_pages: tuple[int, ...] = ()
+    """Pages that hold something but no text. While there are any, nothing counts as absent."""
+
+    def quote(self, passage: Passage) -> Evidence:
+        """Cite a passage. Quotes are only ever sliced here, so that none can be invented."""
+        return Evidence(
+            quote=self.text[passage.start : passage.end],
+            start=passage.start,
+            end=passage.end,
+            page=passage.page,
+            clause=passage.clause,
+        )

@@ -1,0 +1,33 @@
+"""Work that passes between a generator, its checks and a person."""
+
+from typing import Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+T = TypeVar("T")
+
+DraftStatus = Literal["empty", "drafted", "valid", "invalid", "agreed", "disputed", "sent_back"]
+
+
+class Objection(BaseModel):
+    """One point of a critique: a reason why a draft should not stand."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    message: str = Field(min_length=1)
+    about: str | None = None
+    """The field or item objected to, such as a requirement's id. None means the whole draft."""
+    by: Literal["critic", "validation", "person"] = "critic"
+
+
+class Draft(BaseModel, Generic[T]):
+    """A generator's latest value, and where it stands with its checks."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    value: T | None = None
+    objections: list[Objection] = []
+    """The objections that are still open."""
+    round: int = 0
+    """Drafts made since the start, or since a person last sent it back."""
+    status: DraftStatus = "empty"

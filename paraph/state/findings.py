@@ -1,0 +1,80 @@
+"""What a document says about a requirement, and what policy makes of it."""
+
+from collections.abc import Iterable
+from typing import Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Reading = Literal["stated", "contradicted", "absent", "unknown"]
+Position = Literal["required", "forbidden", "optional"]
+# Both are listed worst first.
+Outcome = Literal["breached", "missing", "not_assessed", "noted", "met", "not_applicable"]
+Severity = Literal["critical", "high", "medium", "low"]
+
+_OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
+    "required": {"stated": "met", "contradicted": "breached", "absent": "missing"},
+    "forbidden": {"stated": "breached", "contradicted": "met", "absent": "met"},
+    "optional": {"stated": "noted", "contradicted": "noted", "absent": "noted"},
+}
+
+
+def outcome_of(reading: Reading, position: Position) -> Outcome:
+    return "not_assessed" if reading == "unknown" else _OUTCOMES[position][reading]
+
+
+class Evidence(BaseModel):
+    """An exact slice of a document's text."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    quote: str = Field(min_length=1)
+    start: int = Field(ge=0)
+    end: int
+    page: int | None = None
+    clause: str | None = None
+
+    @model_validator(mode="after")
+    def _spans_its_quote(self) -> Self:
+        if self.end - self.start != len(self.quote):
+            raise ValueError("start and end do not span the quote")
+        return self
+
+
+class Assessment(BaseModel):
+    """A reviewer's judgement of what the document says. It knows nothing of policy."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    reading: Reading
+    confidence: float = Field(ge=0, le=1)
+    rationale: str
+    evidence: tuple[Evidence, ...] = ()
+    """Best first. For `unknown`, the likeliest passages."""
+
+
+class Finding(Assessment):
+    """An assessment of one requirement, with the outcome that the playbook gives it."""
+
+    requirement: str
+    outcome: Outcome
+    severity: Severity
+
+    @property
+    def id(self) -> str:
+        return self.requirement
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Failures by severity, then what was not assessed, then the rest, least certain first."""
+
+    def rank(finding: Finding) -> tuple[int, int, float, str]:
+        # A critical clause that is missing outranks a minor one that is breached.
+        outcome = "breached" if finding.outcome == "missing" else finding.outcome
+        return (
+            get_args(Outcome).index(outcome),
+            get_args(Severity).index(finding.severity),
+            finding.confidence,
+            finding.requirement,
+        )
+
+    return sorted(findings, key=rank)
