@@ -1,0 +1,6 @@
+"""Playbooks: policy as a versioned list of requirements, kept in YAML."""
+
+from paraph.playbooks.loading import builtin_names, load_playbook
+from paraph.playbooks.schema import Playbook, Requirement
+
+__all__ = ["Playbook", "Requirement", "builtin_names", "load_playbook"]

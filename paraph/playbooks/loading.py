@@ -1,0 +1,91 @@
+"""Find a playbook by name or path, and explain what is wrong with a faulty one."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from paraph.errors import InvalidInput, NotFound
+from paraph.playbooks.schema import Playbook, Requirement
+from paraph.playbooks.source import Source
+
+MAX_BYTES = 1_000_000
+_BUILTIN = Path(__file__).parent
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in _BUILTIN.glob("*.yaml"))
+
+
+def load_playbook(name_or_path: str) -> Playbook:
+    """A built-in playbook by its name, or a YAML file. `./nda` means a file called nda."""
+    builtin = name_or_path in builtin_names()
+    path = _BUILTIN / f"{name_or_path}.yaml" if builtin else Path(name_or_path)
+    source = Source(_read(path, name_or_path), name_or_path)
+    _refuse_repeated_ids(source)
+    try:
+        return Playbook.model_validate(source.value)
+    except ValidationError as error:
+        # A misspelt key also shows as a missing one; the misspelling is the cause.
+        first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        raise source.fault(source.line_of(first["loc"]), _explain(first)) from None
+
+
+def _read(path: Path, asked: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, ValueError):
+        raise NotFound(
+            f"There is no playbook {asked!r}. Give the path of a YAML file, "
+            f"or a built-in name: {', '.join(builtin_names())}."
+        ) from None
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot read {asked}: {error.strerror}. Check the path and its permissions."
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise InvalidInput(f"{asked} is over 1 MB, too large for a playbook. Check the path.")
+    return data
+
+
+def _refuse_repeated_ids(source: Source) -> None:
+    requirements = source.value.get("requirements") if isinstance(source.value, dict) else None
+    lines: dict[str, int] = {}
+    for index, item in enumerate(requirements if isinstance(requirements, list) else []):
+        if isinstance(item, dict) and isinstance(name := item.get("id"), str):
+            line = source.line_of(("requirements", index, "id"))
+            if name in lines:
+                raise source.fault(
+                    line,
+                    f"the id {name!r} is already used on line {lines[name]}. "
+                    "Give each requirement its own",
+                )
+            lines[name] = line
+
+
+def _explain(fault: ErrorDetails) -> str:
+    location, given = fault["loc"], fault["input"]
+    key = next((part for part in reversed(location) if isinstance(part, str)), "")
+    owner = Requirement if len(location) > 1 else Playbook
+    noun = owner.__name__.lower()
+    match fault["type"]:
+        case "extra_forbidden":
+            close = get_close_matches(key.lower(), owner.model_fields, n=1)
+            if close:
+                return f"unknown key {key!r}. Did you mean {close[0]!r}?"
+            return f"unknown key {key!r}. A {noun} takes: {', '.join(owner.model_fields)}"
+        case "missing":
+            return f"this {noun} has no {key!r}. Add it"
+        case "literal_error":
+            return f"{key!r} cannot be {given!r}. Write {fault['ctx']['expected']}"
+        case "string_type":
+            return f"{key!r} takes text here. Put it in quotes if it holds ': ' or brackets"
+        case "tuple_type" | "too_short":
+            return f"{key!r} takes a list. Put each item on a line below it, starting with '- '"
+        case "model_type":
+            first = next(iter(owner.model_fields))
+            return f"a {noun} is a set of 'key: value' lines. Start it with '{first}:'"
+        case _:
+            return f"{key!r} {fault['msg'].removeprefix('Value error, ')}"

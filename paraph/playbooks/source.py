@@ -1,0 +1,119 @@
+"""YAML as people type and save it, read into plain values that remember their lines."""
+
+import codecs
+import re
+from typing import TypeAlias
+
+import yaml
+
+from paraph.errors import InvalidInput
+
+Location: TypeAlias = tuple[str | int, ...]
+Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_HINTS = {
+    "mapping values are not allowed": "Put text that holds ': ' in quotes, and check the indent",
+    "'\\t'": "Indent with spaces, not tabs",
+    "unknown escape": "Use single quotes around text that holds a backslash",
+    "another document": "Keep one playbook in each file",
+}
+
+
+class Source:
+    """A YAML file in which every scalar is text: `no` is not false and `1.10` is not 1.1."""
+
+    def __init__(self, data: bytes, origin: str) -> None:
+        self._origin = origin
+        self._lines: dict[Location, int] = {(): 1}
+        self._collections: set[yaml.Node] = set()
+        self._text = self._decode(data)
+        try:
+            root = yaml.compose(self._text, Loader=yaml.BaseLoader)
+            self.value: Value = {} if root is None else self._convert(root, ())
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_fault(error) from None
+        except yaml.reader.ReaderError as error:
+            line = self._text.count("\n", 0, error.position) + 1
+            raise self.fault(line, "this is not plain text. Save the playbook as UTF-8") from None
+        except RecursionError:
+            raise self.fault(1, "lists are nested too deeply. Check the brackets") from None
+
+    def line_of(self, location: Location) -> int:
+        """The line of a value or, if it is not there, of what should hold it."""
+        while location not in self._lines:
+            location = location[:-1]
+        return self._lines[location]
+
+    def fault(self, line: int, cause: str) -> InvalidInput:
+        return InvalidInput(
+            f"{self._origin}, line {line}: {cause}{'' if cause[-1] == '?' else '.'}"
+        )
+
+    def _decode(self, data: bytes) -> str:
+        declared = [encoding for mark, encoding in _BOMS if data.startswith(mark)][:1]
+        if not declared and b"\0" in data[:2]:
+            declared = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+        for encoding in declared or ("utf-8", "cp1252"):
+            try:
+                text = re.sub(r"\r\n?", "\n", data.decode(encoding))
+            except UnicodeDecodeError:
+                continue
+            # Text pasted from a web page is indented with no-break spaces, which YAML takes for words.
+            return text.replace("\N{NO-BREAK SPACE}", " ")
+        raise self.fault(1, "this is not plain text. Save the playbook as UTF-8")
+
+    def _syntax_fault(self, error: yaml.MarkedYAMLError) -> InvalidInput:
+        problem = error.problem or "unreadable"
+        # An open quote or key is noticed lines later; the fault is where it began.
+        began = (error.context or "").startswith("while scanning") and error.context_mark
+        mark = began or error.problem_mark
+        hint = next(
+            (hint for sign, hint in _HINTS.items() if sign in problem),
+            "Check the indent, colons and quotes on this line and the one above",
+        )
+        return self.fault(mark.line + 1 if mark else 1, f"not valid YAML ({problem}). {hint}")
+
+    def _convert(self, node: yaml.Node, location: Location) -> Value:
+        self._lines.setdefault(location, node.start_mark.line + 1)
+        if isinstance(node, yaml.ScalarNode):
+            return self._scalar(node)
+        if node in self._collections:
+            raise self.fault(
+                self.line_of(location), "an alias (*) may repeat only text. Write this part out"
+            )
+        self._collections.add(node)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._convert(item, (*location, i)) for i, item in enumerate(node.value)]
+        mapping: dict[str, Value] = {}
+        for key, item in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise self.fault(line, "a key must be a word. Put text with brackets in quotes")
+            here = (*location, key.value)
+            if key.value in mapping:
+                raise self.fault(
+                    line,
+                    f"{key.value!r} is already given on line {self._lines[here]}. "
+                    "Remove one, or start a new requirement with '- '",
+                )
+            self._lines[here] = line
+            mapping[key.value] = self._convert(item, here)
+        return mapping
+
+    def _scalar(self, node: yaml.ScalarNode) -> str:
+        end = node.end_mark.index
+        # YAML would silently cut "policy #12" down to "policy".
+        if node.style is None and node.value and re.match(r" #\d", self._text[end : end + 3]):
+            raise self.fault(
+                node.end_mark.line + 1,
+                "'#' starts a comment, so the rest of this line would be lost. "
+                "Put the text in quotes, or a space after the '#'",
+            )
+        return str(node.value)
