@@ -65,7 +65,7 @@ class Source:
                 text = re.sub(r"\r\n?", "\n", data.decode(encoding))
             except UnicodeDecodeError:
                 continue
-            # Text pasted from a web page is indented with no-break spaces, which YAML takes for words.
+            # Pasted text is often indented with no-break spaces, which YAML takes for words.
             return text.replace("\N{NO-BREAK SPACE}", " ")
         raise self.fault(1, "this is not plain text. Save the playbook as UTF-8")
 
