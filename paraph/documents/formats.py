@@ -1,0 +1,96 @@
+"""Tell a file's format by its content, and hand it to that format's reader."""
+
+import io
+import re
+from typing import Literal
+
+from paraph.documents import limits
+from paraph.documents.characters import decode
+from paraph.documents.extraction import Extraction, Unreadable
+
+_CONVERT = "save it as DOCX or PDF first."
+_PICTURE = "is a picture; run OCR on it to make a PDF with text first."
+_ARCHIVE = "is an archive; unpack it and review the files in it."
+_OTHER_FORMATS = {
+    rb"\s*\{\\rtf": f"is an RTF file; {_CONVERT}",
+    rb"\xffWPC": f"is a WordPerfect file; {_CONVERT}",
+    rb"%!PS": "is a PostScript file; convert it to PDF first.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei": _PICTURE,
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|PK\x05\x06": _ARCHIVE,
+    rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?i:MIME-Version): 1\.0": (
+        "is an email or a web archive; save the contract in it as DOCX or PDF first."
+    ),
+}
+_HTML_START = re.compile(
+    r"\s*(?:<(?:!doctype\s+html|html|head|body|meta|title|style)\b|<(?:\?xml|!--|document>).*?<html)",
+    re.IGNORECASE | re.DOTALL,
+)
+_HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
+_MARKDOWN = re.compile(
+    r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
+    re.MULTILINE,
+)
+_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
+
+
+def extract(
+    data: bytes, suffix: str
+) -> tuple[Literal["pdf", "docx", "html", "markdown", "text"], Extraction]:
+    """The name's suffix only settles text that could be plain or marked up."""
+    if data.startswith(b"PK\x03\x04"):
+        return "docx", _read_zip(data)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise Unreadable("is locked with a password; save a copy without one.")
+        raise Unreadable(f"is an old Word .doc or another old Office file; {_CONVERT}")
+    # Mail gateways and servers put junk before the header, and PDF viewers allow it.
+    if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
+        from paraph.documents.pdf import read_pdf
+
+        return "pdf", read_pdf(data)
+    for signature, refusal in _OTHER_FORMATS.items():
+        if re.match(signature, data[:16384], re.DOTALL):
+            raise Unreadable(refusal)
+
+    charset = _CHARSET.search(data[:4096])
+    text, warnings = decode(data, charset[1].decode() if charset else None)
+    format_ = _text_format(text, suffix)
+    if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
+        raise Unreadable(
+            f"is too long, over the limit of {limits.CHARACTERS:,} characters; split it."
+        )
+    if format_ == "html":
+        from paraph.documents.html import read_html as read
+    elif format_ == "markdown":
+        from paraph.documents.markdown import read_markdown as read
+    else:
+        from paraph.documents.text import read_text as read
+    extraction = read(text)
+    extraction.warnings += warnings
+    return format_, extraction
+
+
+def _text_format(text: str, suffix: str) -> Literal["html", "markdown", "text"]:
+    head = text[:100_000].lstrip("\ufeff \t\n")
+    if _HTML_START.match(head):
+        return "html"
+    if head.startswith("<?xml"):
+        raise Unreadable(f"is an XML file; {_CONVERT}")
+    if suffix in (".md", ".markdown"):
+        return "markdown"
+    marks = len(_MARKDOWN.findall(head))
+    if (
+        not marks
+        and (head.startswith("<") or suffix in (".htm", ".html"))
+        and _HTML_BLOCK.search(head)
+    ):
+        return "html"
+    if marks > 1 or (marks and (suffix != ".txt" or head.startswith("# "))):
+        return "html" if head.startswith("<") and suffix in (".htm", ".html") else "markdown"
+    return "text"
+
+
+def _read_zip(data: bytes) -> Extraction:
+    from paraph.documents.docx import read_docx
+
+    return read_docx(data)

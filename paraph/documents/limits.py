@@ -1,0 +1,11 @@
+"""How much one document may ask for. Each limit is far above any real contract."""
+
+MEGABYTE = 1024 * 1024
+
+FILE_BYTES = 100 * MEGABYTE
+UNPACKED_BYTES = 100 * MEGABYTE
+"""The XML inside a DOCX. Its pictures are never unpacked."""
+PAGES = 2_500
+CHARACTERS = 10_000_000
+SECONDS = 120
+MEMORY_BYTES = 2048 * MEGABYTE

@@ -1,0 +1,78 @@
+"""The child process: a file's bytes on standard input, a document's fields as JSON on output.
+
+PDFium and libxml2 are native code, and PDFium is not thread-safe. Here a crash, a hang or a
+runaway allocation costs one document.
+"""
+
+import json
+import sys
+from bisect import bisect_right
+from contextlib import suppress
+from itertools import accumulate
+from typing import Any
+
+from paraph.documents import limits
+from paraph.documents.clauses import cite
+from paraph.documents.extraction import PAGE_BREAK, PARAGRAPH_BREAK, Unreadable
+from paraph.documents.formats import extract
+from paraph.documents.passages import split
+
+
+def parse(data: bytes, suffix: str) -> dict[str, Any]:
+    """Every field of a Document but its name and hash. Raises Unreadable."""
+    format_, extraction = extract(data, suffix)
+    pages = PARAGRAPH_BREAK.join(filter(None, extraction.paragraphs)).split(PAGE_BREAK)
+    text = "".join(pages).rstrip()
+    if len(text) > limits.CHARACTERS:
+        raise Unreadable(
+            f"is too long, over the limit of {limits.CHARACTERS:,} characters; split it."
+        )
+    if not any(map(str.isalpha, text)):
+        raise Unreadable("has no readable text; if it is a scan or a picture, run OCR on it first.")
+    page_ends = list(accumulate(map(len, pages)))
+    spans = split(text)
+    return {
+        "format": format_,
+        "text": text,
+        "passages": [
+            {
+                "start": start,
+                "end": end,
+                "page": bisect_right(page_ends, start) + 1 if format_ == "pdf" else None,
+                "clause": clause,
+            }
+            for (start, end), clause in zip(spans, cite(text, spans), strict=True)
+        ],
+        "warnings": extraction.warnings,
+        "unread_pages": extraction.unread_pages,
+    }
+
+
+def _confine() -> None:
+    """The limit on CPU time ends a hung parser even when its parent was killed first."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    for kind, limit in (
+        (resource.RLIMIT_AS, limits.MEMORY_BYTES),
+        (resource.RLIMIT_CPU, limits.SECONDS + 5),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError, OSError):  # Already lower, or not supported here.
+            resource.setrlimit(kind, (limit, limit))
+
+
+def main() -> None:
+    _confine()
+    try:
+        result = parse(sys.stdin.buffer.read(), sys.argv[1])
+    except Unreadable as refusal:
+        result = {"refusal": str(refusal)}
+    except MemoryError:
+        result = {"refusal": "needs too much memory to read; split it or save a fresh copy."}
+    sys.stdout.write(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""From a file to a Document, with the parsing done in a process of its own."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paraph.documents import limits
+from paraph.documents.characters import safe_name
+from paraph.documents.files import check_size, load_file
+from paraph.errors import InvalidInput
+
+# The child imports this package too, and pydantic would double the time that it takes to start.
+if TYPE_CHECKING:
+    from paraph.state.documents import Document
+
+# -P: a file in the current folder must not stand in for a library.
+_PARSER = (sys.executable, "-P", "-m", "paraph.documents.parser")
+
+
+def read_file(path: Path) -> Document:
+    """Read a PDF, DOCX, HTML, Markdown or text file. Raises NotFound or InvalidInput."""
+    return read_bytes(load_file(path), path.name)
+
+
+def read_bytes(data: bytes, name: str) -> Document:
+    """Read a file's bytes, telling the format by content. Raises InvalidInput."""
+    from paraph.state.documents import Document
+
+    name = safe_name(name)
+    check_size(len(data), name)
+    try:
+        child = subprocess.run(
+            [*_PARSER, Path(name).suffix.lower()[:16]],
+            input=data,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            timeout=limits.SECONDS,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+            check=True,
+        )
+        parsed = json.loads(child.stdout)
+    except subprocess.TimeoutExpired:
+        raise InvalidInput(
+            f"{name} was not read within {limits.SECONDS} seconds; split it or save a fresh copy."
+        ) from None
+    except (subprocess.CalledProcessError, ValueError):
+        raise InvalidInput(
+            f"{name} crashed its reader and may be damaged; open it and save a fresh copy."
+        ) from None
+    if "refusal" in parsed:
+        raise InvalidInput(f"{name} {parsed['refusal']}")
+    return Document(name=name, sha256=hashlib.sha256(data).hexdigest(), **parsed)
+
+
+def from_text(text: str, name: str) -> Document:
+    """Split text into passages without changing it, so that offsets into it hold."""
+    from paraph.documents.clauses import cite
+    from paraph.documents.passages import split
+    from paraph.state.documents import Document, Passage
+
+    spans = split(text)
+    return Document(
+        name=safe_name(name),
+        sha256=hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest(),
+        format="text",
+        text=text,
+        passages=tuple(
+            Passage(start=start, end=end, clause=clause)
+            for (start, end), clause in zip(spans, cite(text, spans), strict=True)
+        ),
+    )
