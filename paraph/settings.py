@@ -1,0 +1,224 @@
+"""Settings, from `paraph.toml` and the environment. The environment wins.
+
+Every field of `Settings` is a key in the file and a variable, PARAPH_<FIELD>. A field that is
+itself a model is a table, whose variables are PARAPH_<TABLE>_<FIELD>.
+"""
+
+import codecs
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from paraph.errors import InvalidInput
+
+Key = tuple[str, ...]
+T = TypeVar("T", bound="Table")
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _not_blank(value: object) -> object:
+    if isinstance(value, str) and (not value.strip() or "\0" in value):
+        raise ValueError("should not be blank or hold a null character")
+    return value
+
+
+def _absolute(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError("should not start with the ~ of an unknown user") from None
+
+
+def _postgres_url(url: str) -> str:
+    if not re.match(r"postgres(ql)?://|\w+\s*=", url):
+        raise ValueError("should look like postgresql://user:password@host:5432/database")
+    return url
+
+
+def _import_path(name: str) -> str:
+    if not re.fullmatch(r".+:[^\W\d][\w.]*", name):
+        raise ValueError("should name each workflow as module:attribute, such as loans:workflow")
+    return name
+
+
+Text = Annotated[str, BeforeValidator(_not_blank)]
+Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(_absolute)]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_not_boolean)]
+
+
+class Table(BaseModel):
+    """Base of the settings and of each table in them."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", hide_input_in_errors=True, validate_default=True
+    )
+
+
+class Settings(Table):
+    home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
+    database_url: Annotated[Text, AfterValidator(_postgres_url)] | None = Field(None, repr=False)
+    lease_seconds: Seconds = 15
+    workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
+    tenant: Text = "default"
+
+
+def load_settings() -> Settings:
+    """Read the settings afresh, or raise InvalidInput that says where the fault is."""
+    return load(Settings)
+
+
+def load(model: type[T]) -> T:
+    """Fill `model` from the settings file and the environment."""
+    named = os.environ.get("PARAPH_CONFIG", "").strip()
+    file = Path(os.path.expanduser(named or "paraph.toml")).absolute()  # noqa: PTH111 (never raises)
+    text = _read(file, required=bool(named))
+    values = _parse(text, file)
+    from_environment = set()
+    for key, kind in _fields(model):
+        table = _table_of(values, key)
+        if given := os.environ.get(_variable(key), "").strip():
+            table = _table_of(values, key, create=True)
+            table[key[-1]] = given
+            from_environment.add(key)
+        value = table.get(key[-1])
+        if not isinstance(value, str):
+            continue
+        if get_origin(kind) is tuple:
+            table[key[-1]] = [item.strip() for item in value.split(",") if item.strip()]
+        elif _holds_path(kind) and not given and value.strip() and not value.startswith("~"):
+            table[key[-1]] = str(file.parent / value)
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    key = tuple(part for part in fault["loc"] if isinstance(part, str))
+    if key in from_environment:
+        raise InvalidInput(f"{_variable(key)} {_complaint(fault)}. Change or unset the variable.")
+    line = _line_of(key, text)
+    place = f"{file}, line {line}" if line else str(file)
+    if fault["type"] == "extra_forbidden":
+        raise InvalidInput(f"{place}: {'.'.join(key)!r} is not a setting. {_suggest(key, model)}")
+    raise InvalidInput(f"{place}: {'.'.join(key)} {_complaint(fault)}. Change or remove it.")
+
+
+def _read(file: Path, *, required: bool) -> str:
+    try:
+        raw = file.read_bytes()
+    except OSError as error:
+        # A service often starts in a directory that its account cannot search.
+        if not required and not os.path.lexists(file):
+            return ""
+        advice = "Correct or unset PARAPH_CONFIG" if required else "Make it a readable file"
+        raise InvalidInput(f"Cannot read {file}: {error.strerror}. {advice}.") from None
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif 0 in raw[:2]:
+        encoding = "utf-16-le" if raw[0] else "utf-16-be"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        return re.sub(r"\r\n?", "\n", raw.decode(encoding))
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"{file}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def _parse(text: str, file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, position = str(error).rpartition(" (at ")
+    found = re.match(r"line (\d+)", position)
+    line = found[1] if found else text.rstrip().count("\n") + 1
+    raise InvalidInput(
+        f"{file}, line {line}: this is not valid TOML ({cause}). Write each setting once, as "
+        "name = 'text' in straight single quotes or name = 15."
+    )
+
+
+def _fields(model: type[BaseModel], prefix: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """The key and type of every setting, those in tables too."""
+    for name, field in model.model_fields.items():
+        for kind in (field.annotation, *get_args(field.annotation)):
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                if get_origin(field.annotation) in (tuple, list, dict):
+                    continue
+                yield from _fields(kind, (*prefix, name))
+                break
+        else:
+            yield (*prefix, name), field.annotation
+
+
+def _holds_path(kind: Any) -> bool:
+    return kind is Path or any(_holds_path(part) for part in get_args(kind))
+
+
+def _variable(key: Key) -> str:
+    return "_".join(("paraph", *key)).upper()
+
+
+def _table_of(values: dict[str, Any], key: Key, *, create: bool = False) -> dict[str, Any]:
+    for name in key[:-1]:
+        inner = values.setdefault(name, {}) if create else values.get(name)
+        if not isinstance(inner, dict):
+            return {}  # Absent, or of a wrong type that validation will report.
+        values = inner
+    return values
+
+
+def _complaint(fault: ErrorDetails) -> str:
+    """What is wrong. It never repeats the value, which may hold a password."""
+    plain = {
+        "tuple_type": "should be a list",
+        "model_type": "should be a table",
+        "path_type": "should be a path in quotes",
+        "missing": "is required",
+    }
+    return plain.get(fault["type"]) or re.sub(r"^(Input |Value error, )", "", fault["msg"])
+
+
+def _line_of(key: Key, text: str) -> int | None:
+    """The line that sets `key`, or else the one that opens the nearest table around it."""
+    table: Key = ()
+    nearest = None
+    for number, line in enumerate(text.split("\n"), 1):
+        found = re.match(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)", line)
+        if not found:
+            continue
+        parts = tuple(part.strip(" \t\"'") for part in (found[1] or found[2]).split("."))
+        if found[1]:
+            table, parts = parts, ()
+        here = (*table, *parts)
+        if here[: len(key)] == key:
+            return number
+        if key[: len(here)] == here:
+            nearest = number
+    return nearest
+
+
+def _suggest(key: Key, model: type[BaseModel]) -> str:
+    known = [".".join(name) for name, _ in _fields(model)]
+    typed = ".".join(key).lower().removeprefix("paraph_")
+    if close := difflib.get_close_matches(typed, known, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Remove it, or use one of: {', '.join(known)}."
