@@ -55,6 +55,12 @@ def link(data: Path) -> None:
         short.symlink_to(data)
 
 
+def unlink(data: Path) -> None:
+    if (short := socket_directory(data)) != data:
+        with suppress(OSError):  # Only tidiness depends on it.
+            short.unlink()
+
+
 def answers(data: Path) -> bool:
     """Whether the server takes connections: what pg_isready asks, without loading libpq."""
     options = f"user\0{ADMINISTRATOR}\0database\0postgres\0\0".encode()

@@ -64,6 +64,7 @@ class Cluster:
         self.directory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.directory.mkdir(mode=0o700, exist_ok=True)
         with locks.exclusive(self.control_lock, LOCK_SECONDS):
+            address.link(self.data)  # A stop may have removed it while this one waited.
             if self._settle():
                 return
             chosen = self.choose_binaries()
@@ -92,6 +93,7 @@ class Cluster:
                         f"{STOP_SECONDS} seconds. See {self.log_file}, then try again."
                     )
             self._clear_remains()
+            address.unlink(self.data)
 
     def recorded_binaries(self) -> Path | None:
         try:
@@ -215,7 +217,7 @@ class Cluster:
                 detach=True,
             )
         if not locks.wait_until(
-            lambda: address.answers(self.data) or locks.is_free(self.alive_lock), START_SECONDS
+            lambda: self._ready() or locks.is_free(self.alive_lock), START_SECONDS
         ):
             raise self._not_answering()
         if locks.is_free(self.alive_lock):
@@ -224,6 +226,14 @@ class Cluster:
                 f"The embedded Postgres did not start: {_cause(said)}. "
                 f"Mend that and run `paraph db start`; the whole log is {self.log_file}."
             )
+
+    def _ready(self) -> bool:
+        """Asks the pid file first, because each early knock leaves a FATAL line in the log."""
+        try:
+            state = (self.data / "postmaster.pid").read_bytes().split()[-1:]
+        except FileNotFoundError:
+            return False
+        return state == [b"ready"] and address.answers(self.data)
 
     def _not_answering(self) -> Unavailable:
         return Unavailable(
