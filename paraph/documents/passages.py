@@ -17,14 +17,14 @@ MAX_PASSAGE = 1200
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _LOWER = rf"(?:{_ROMAN}|[a-z]|aa|bb|cc|dd|ee|ff|gg|hh)"
 _UPPER = _LOWER.upper()
-BULLETS = "•◦▪▫■□●○‣⁃·➢►"
+BULLETS = "•◦▪▫■□●○‣⁃·➢►\uf0b7\uf0a7"
 MARKER = re.compile(
     rf"(?P<bracketed>\((?:{_LOWER}|{_UPPER}|\d\d?)\))(?=\s|[A-Za-z“\"(]|$)"
     rf"|(?P<decimal>\d\d?(?:\.\d\d?){{1,5}}\.?)(?=\s|[A-Z“(]|$)"
     rf"|(?P<dotted>(?:{_LOWER}|{_UPPER}|\d{{1,3}})\.?[.)])(?=\s|[A-Z][a-z]|$)"
     rf"|(?P<bullet>[{BULLETS}]|[-*–o](?=\s))"
 )
-_ONLY_MARKERS = re.compile(
+ONLY_MARKERS = re.compile(
     rf"(?:(?:(?i:section|article|clause)\s+)?(?:\(\w{{1,4}}\)|[\d.]{{1,12}}\)?|(?:{_LOWER}|{_UPPER})[.)]"
     rf"|[{BULLETS}*–-])(?:\s+|$)){{1,3}}"
 )
@@ -47,8 +47,8 @@ _NUMBER_WORD = re.compile(
     r"|fifty|sixty|seventy|eighty|ninety|hundred)|teen|_)$",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
-_ITEM_END = re.compile(r"(?:[.:;][\"”’)]?|[;,]\s*(?:and|or|and/or),?)$", re.IGNORECASE)
+SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
+ITEM_END = re.compile(r"(?:[.:;][\"”’)]?|[;,]\s*(?:and|or|and/or),?)$", re.IGNORECASE)
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w’'])(?:mr|mrs|ms|messrs|dr|prof|hon|st|no|nos|art|arts|sec|secs|para|cl|ch|vs|cf|viz"
     r"|approx|incl|fig|ref|reg|stat|ann|gen|govt|dept|pvt|pty|pte|ste|tel|attn|ext|rev|cal|civ|fed"
@@ -64,7 +64,7 @@ _OPENING_WORD = re.compile(
     r"(?:The|This|These|That|Each|Either|Neither|Any|All|No|Nothing|In|If|It|Such|Upon|You|We|For"
     r"|As|Except|Notwithstanding|Without|However|Both|Unless|WHEREAS|NOW)\b"
 )
-_OPEN_ENDED = re.compile(
+OPEN_ENDED = re.compile(
     r"(?:,|\b(?:the|a|an|of|to|and|or|in|by|for|with|any|such|that|this|its|from|on|as|not|shall"
     r"|is|be|all|other|under))$"
 )
@@ -89,7 +89,7 @@ def split(text: str) -> list[Span]:
         line = text[max(line_start, start - 200) : start] if breaks else ""
         if breaks:
             line_start = end
-        if start - cuts[-1] < 30 and _ONLY_MARKERS.fullmatch(before.lstrip()):
+        if start - cuts[-1] < 30 and ONLY_MARKERS.fullmatch(before.lstrip()):
             continue
         if breaks > 1 or _starts_passage(before, text[end : end + 60], line):
             cuts.append(end)
@@ -111,10 +111,14 @@ def starts_item(before: str, after: str, new_line: bool) -> bool:
     if not marker:
         return False
     label, rest = marker[0], after[marker.end() :]
-    closed = bool(_ITEM_END.search(before)) and not _ABBREVIATION.search(before)
+    closed = bool(ITEM_END.search(before)) and not _ABBREVIATION.search(before)
     if marker["bullet"]:
         return label in BULLETS or (new_line and (closed or label != "–"))
-    if _REFERENCE_BEFORE.search(before) and not (new_line and is_heading(before)):
+    reference = _REFERENCE_BEFORE.search(before)
+    # "Section 3(a) or (b)" goes on citing, where "Section 3, or (b)" opens an item.
+    if reference and marker["bracketed"] and re.search(r"\d(?:,|,? [a-z/]+)$", reference[0]):
+        reference = None
+    if reference and not (new_line and is_heading(before)):
         return False
     if _REFERENCE_AFTER.match(rest):
         return False
@@ -127,7 +131,7 @@ def starts_item(before: str, after: str, new_line: bool) -> bool:
         return closed and not _MAYBE_ABBREVIATION.search(before)
     if closed:
         return capital or new_line or label[0].islower() or before[-1] != "."
-    if _OPEN_ENDED.search(before):
+    if OPEN_ENDED.search(before):
         return new_line and label[0].islower()
     return (new_line and (capital or label[0].islower())) or (capital and bool(marker["decimal"]))
 
@@ -139,7 +143,7 @@ def _starts_passage(before: str, after: str, line: str) -> bool:
     first = after.lstrip("\"'“‘([")[:1]
     if first.islower():
         return False
-    if _SENTENCE_END.search(before):
+    if SENTENCE_END.search(before):
         if _ABBREVIATION.search(before):
             return False
         if _MAYBE_ABBREVIATION.search(before) and not _REFERENCE_BEFORE.search(
@@ -156,7 +160,7 @@ def _ends_on_purpose(line: str, after: str) -> bool:
     """Whether a line with no full stop was ended by its writer and not by the margin."""
     if line.endswith(":"):
         return True
-    if _OPEN_ENDED.search(line):
+    if OPEN_ENDED.search(line):
         return False
     return len(line) < 45 or len(line) > 160 or (is_heading(line) and not after[:20].isupper())
 
