@@ -1,5 +1,182 @@
-from paraph.documents.passages import Span
+"""Work out which clause each passage is in, as a reader would cite it: 7.1, or 12.3(b)."""
+
+import re
+from dataclasses import dataclass, field
+
+from paraph.documents.labels import spell
+from paraph.documents.passages import MARKER, SENTENCE_END, Span, is_heading
+
+_ROMAN = {spell(number, "i"): number for number in range(1, 40)}
+_NAMED = re.compile(
+    r"(?:(?i:section|article|clause)\s+|§\s*)(\d{1,3}(?:\.\d\d?)*|[IVX]{1,6})"
+    r"(?:\s*[.:–—-](?:\s+|$)|\s+(?=[A-Z(])|$)"
+)
+_BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=[A-Z“\"])")
+_SCHEDULE = re.compile(
+    r"((?i:schedule|annex|annexure|appendix|exhibit|attachment))\s+(\d\d?|[IVX]{1,4}|[A-Z])"
+    r"(?:\s*[.:–—-](?:\s|$)|\s+[A-Z(]|$)"
+)
+_CLOSING = re.compile(
+    r"in witness|signed (?:by|for)|(?:by|signature):|sincerely|(?:very truly )?yours", re.I
+)
+
+
+@dataclass
+class _Item:
+    kind: str
+    """How the list's first label is written, such as '(a)', 'i.' or '1)'."""
+    label: str
+    number: int
+    inline: bool
+    """It opened in the middle of a sentence, and so ends with that sentence."""
+
+
+@dataclass
+class _Outline:
+    """The numbers that are open at one point of the document."""
+
+    clause: str = ""
+    items: list[_Item] = field(default_factory=list)
+    schedule: str = ""
+    last_top: int = 0
+    shown: int = 0
+    """How many items count. The others are only kept to tell where a later item belongs."""
+
+    def citation(self) -> str | None:
+        labels = [item.label for item in self.items[: self.shown]]
+        if self.clause:
+            cited = self.clause + "".join(f"({label})" for label in labels)
+        elif labels:
+            first = labels[0] if self.items[0].kind.endswith(".") else f"({labels[0]})"
+            cited = first + "".join(f"({label})" for label in labels[1:])
+        else:
+            return None
+        return f"{cited} of {self.schedule}" if self.schedule else cited
+
+    def close(self) -> None:
+        self.clause, self.items, self.shown = "", [], 0
+
+    def open_clause(self, number: str) -> None:
+        top = number.partition(".")[0]
+        value = int(top) if top.isdigit() else _ROMAN.get(top.lower(), 0)
+        if not self.clause and value > 1 and value == self.last_top + 1:
+            self.schedule = ""  # The numbers run on, so the schedule was only mentioned.
+        self.close()
+        self.clause, self.last_top = number, value
+
+    def open_item(self, kind: str, label: str, number: int, inline: bool) -> None:
+        same = [depth for depth, item in enumerate(self.items) if item.kind == kind]
+        follows = [depth for depth in same if self.items[depth].number == number - 1]
+        if number == 1:
+            del self.items[self.shown :]
+        if follows:
+            inline = inline and self.items[follows[-1]].inline
+            del self.items[follows[-1] :]
+        elif same and not (inline and number == 1 and len(self.items) < 4):
+            del self.items[same[-1] :]
+        self.items.append(_Item(kind, label, number, inline))
+        self.shown = len(self.items)
+
+    def expects(self, kind: str, number: int) -> bool:
+        return any(item.kind == kind and item.number == number - 1 for item in self.items)
 
 
 def cite(text: str, spans: list[Span]) -> list[str | None]:
-    return [None for _ in spans]
+    """One citation for each span; None before the first number and after the last clause."""
+    outline = _Outline()
+    citations: list[str | None] = []
+    previous, previous_end = "", 0
+    seen_terms = False  # Until then a schedule's name is a title or an entry in the contents.
+    for index, (start, end) in enumerate(spans):
+        passage = text[start:end]
+        new_paragraph = index == 0 or "\n" in text[previous_end:start]
+        new_sentence = new_paragraph or bool(SENTENCE_END.search(previous[-5:]))
+        upcoming = " ".join(text[at : at + 5] for at, _ in spans[index + 1 : index + 4])
+        schedule = _SCHEDULE.match(passage) if new_paragraph and seen_terms else None
+        if schedule and len(passage) < 120:
+            outline.close()
+            outline.schedule = f"{schedule[1].title()} {schedule[2]}"
+        elif _CLOSING.match(passage) and new_paragraph:
+            outline.close()
+        elif not _follow_numbers(outline, passage, previous, upcoming, new_paragraph, new_sentence):
+            if new_sentence and outline.items and outline.items[-1].inline:
+                outline.items = [item for item in outline.items if not item.inline]
+                outline.shown = min(outline.shown, len(outline.items))
+            # Text below a list belongs to the clause, unless the item led up to it.
+            leads_up = previous.endswith(":") or is_heading(previous) or MARKER.match(passage)
+            if new_paragraph and not leads_up:
+                outline.shown = 0
+        citations.append(outline.citation())
+        seen_terms = seen_terms or bool(
+            outline.clause and passage.endswith(".") and not is_heading(passage)
+        )
+        previous, previous_end = passage, end
+    return citations
+
+
+def _follow_numbers(
+    outline: _Outline,
+    passage: str,
+    previous: str,
+    upcoming: str,
+    new_paragraph: bool,
+    new_sentence: bool,
+) -> bool:
+    """Open whatever numbers the passage starts with, as in '7. (a) The'. False if none."""
+    rest = passage
+    if new_sentence and (named := _NAMED.match(rest)):
+        outline.open_clause(named[1])
+        rest = rest[named.end() :]
+    elif (
+        new_paragraph
+        and (bare := _BARE_NUMBER.match(rest))
+        and int(bare[1]) == outline.last_top + 1
+    ):
+        outline.open_clause(bare[1])
+        rest = rest[bare.end() :]
+    while (marker := MARKER.match(rest)) and not marker["bullet"]:
+        first = rest is passage
+        label = marker[0].strip("().")
+        rest = rest[marker.end() :].lstrip()
+        inline = not new_sentence if first else False
+        if marker["decimal"]:
+            outline.open_clause(label)
+            continue
+        kind, number = _kind(outline, marker[0], upcoming)
+        if kind in ("1.", "1)", "I.") and _is_clause(outline, kind, number, passage, previous):
+            outline.open_clause(label)
+        else:
+            outline.open_item(kind, label, number, inline)
+    return rest is not passage
+
+
+def _kind(outline: _Outline, marker: str, upcoming: str) -> tuple[str, int]:
+    """A label's list and its place there. '(i)' is a letter after '(h)', unless '(ii)' follows."""
+    label = marker.strip("().")
+    if label.isdigit():
+        return marker.replace(label, "1"), int(label)
+    letters, romans = (marker.replace(label, s if label.islower() else s.upper()) for s in "ai")
+    as_letter = ord(label[0].lower()) - ord("a") + 1 + 26 * (len(label) - 1)
+    as_roman = _ROMAN.get(label.lower())
+    if as_roman is None:
+        return letters, as_letter
+    next_roman = marker.replace(label, spell(as_roman + 1, "i" if label.islower() else "I"))
+    is_letter = outline.expects(letters, as_letter) and not outline.expects(romans, as_roman)
+    return (
+        (letters, as_letter)
+        if is_letter and next_roman not in upcoming.split()
+        else (romans, as_roman)
+    )
+
+
+def _is_clause(outline: _Outline, kind: str, number: int, passage: str, previous: str) -> bool:
+    """Whether '3.' is clause 3, and not the third item of a list inside the open clause."""
+    if not outline.clause:
+        return kind != "1)" or not outline.items
+    next_clause = number == outline.last_top + 1
+    if outline.expects(kind, number):
+        return next_clause and (is_heading(passage) or (number > 1 and previous.endswith(".")))
+    if number != 1:
+        return kind == "1." or next_clause
+    under_roman = outline.clause.isalpha()
+    return not (under_roman or kind != "1." or previous.endswith(":") or outline.shown)

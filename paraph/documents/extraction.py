@@ -21,6 +21,10 @@ class Extraction:
     unread_pages: list[int] = field(default_factory=list)
 
 
+class Aside(str):
+    """A paragraph that stands outside the clauses: a header, a footer or a footnote."""
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 

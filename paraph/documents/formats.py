@@ -1,6 +1,5 @@
 """Tell a file's format by its content, and hand it to that format's reader."""
 
-import io
 import re
 from typing import Literal
 

@@ -1,7 +1,37 @@
+"""Markdown, rendered and then read as HTML, which it may also contain."""
+
+import re
+from html import escape
+
+from lxml.html.defs import tags
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
 from paraph.documents.extraction import Extraction
 from paraph.documents.html import read_html
 
+_TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
+_HTML_TAGS = tags | {"template", "main", "picture"}
+
 
 def read_markdown(text: str) -> Extraction:
-    return read_html(MarkdownIt().render(text))
+    options = {"breaks": True, "maxNesting": 100}
+    # Contracts indent their sub-clauses, and those are not code.
+    markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("code")
+    tokens = markdown.parse(text)
+    _keep_typed_numbers(tokens)
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    # A blank such as <Company name> is no tag.
+    return read_html(_TAG.sub(lambda t: t[0] if t[1].lower() in _HTML_TAGS else escape(t[0]), html))
+
+
+def _keep_typed_numbers(tokens: list[Token]) -> None:
+    """Clauses typed 1, 2, 4 are cited so. Those typed 1, 1, 1 are counted, as they are rendered."""
+    last: dict[int, str] = {}
+    for token in tokens:
+        if token.type == "ordered_list_open":
+            last.pop(token.level + 1, None)
+        elif token.type == "list_item_open" and token.info:
+            if token.info != last.get(token.level):
+                token.attrSet("value", token.info)
+            last[token.level] = token.info

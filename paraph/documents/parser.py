@@ -13,16 +13,17 @@ from typing import Any
 
 from paraph.documents import limits
 from paraph.documents.clauses import cite
-from paraph.documents.extraction import PAGE_BREAK, PARAGRAPH_BREAK, Unreadable
+from paraph.documents.extraction import PAGE_BREAK, PARAGRAPH_BREAK, Aside, Unreadable
 from paraph.documents.formats import extract
-from paraph.documents.passages import split
+from paraph.documents.passages import Span, split
 
 
 def parse(data: bytes, suffix: str) -> dict[str, Any]:
     """Every field of a Document but its name and hash. Raises Unreadable."""
     format_, extraction = extract(data, suffix)
-    pages = PARAGRAPH_BREAK.join(filter(None, extraction.paragraphs)).split(PAGE_BREAK)
-    text = "".join(pages).rstrip()
+    paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph]
+    pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)
+    text = "".join(pages)
     if len(text) > limits.CHARACTERS:
         raise Unreadable(
             f"is too long, over the limit of {limits.CHARACTERS:,} characters; split it."
@@ -31,6 +32,8 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
         raise Unreadable("has no readable text; if it is a scan or a picture, run OCR on it first.")
     page_ends = list(accumulate(map(len, pages)))
     spans = split(text)
+    in_clauses = _outside_asides(spans, paragraphs)
+    clauses = dict(zip(in_clauses, cite(text, in_clauses), strict=True))
     return {
         "format": format_,
         "text": text,
@@ -39,13 +42,19 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
                 "start": start,
                 "end": end,
                 "page": bisect_right(page_ends, start) + 1 if format_ == "pdf" else None,
-                "clause": clause,
+                "clause": clauses.get((start, end)),
             }
-            for (start, end), clause in zip(spans, cite(text, spans), strict=True)
+            for start, end in spans
         ],
         "warnings": extraction.warnings,
         "unread_pages": extraction.unread_pages,
     }
+
+
+def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
+    lengths = (len(p) - p.count(PAGE_BREAK) + len(PARAGRAPH_BREAK) for p in paragraphs)
+    ends = list(accumulate(lengths))
+    return [s for s in spans if not isinstance(paragraphs[bisect_right(ends, s[0])], Aside)]
 
 
 def _confine() -> None:

@@ -70,7 +70,26 @@ OPEN_ENDED = re.compile(
 )
 _RECITAL = re.compile(r"WHEREAS|NOW,? THEREFORE|IN WITNESS")
 _GAP = re.compile(r"\s+")
-_MINOR_WORDS = frozenset("a an and as at by for from in of on or the to with upon".split())
+_MINOR_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "of",
+        "on",
+        "or",
+        "the",
+        "to",
+        "with",
+        "upon",
+    ]
+)
 
 
 def split(text: str) -> list[Span]:

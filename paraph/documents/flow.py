@@ -1,0 +1,138 @@
+"""Join lines into paragraphs, undoing hard wraps and the hyphens that they leave."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from paraph.documents.characters import clean
+from paraph.documents.extraction import PAGE_BREAK
+from paraph.documents.passages import (
+    ITEM_END,
+    ONLY_MARKERS,
+    OPEN_ENDED,
+    SENTENCE_END,
+    is_heading,
+    starts_item,
+)
+
+PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:(?:page|p\.) ?)?(?:\d{1,4}|[ivx]{1,4})(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*(?<!\))"
+    r"|\d{1,4} ?\| ?p ?a ?g ?e|p ?a ?g ?e ?\| ?\d{1,4}",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-$")
+_KEEPS_HYPHEN = frozenset(["non", "self", "third", "cross", "know", "well", "e"])
+
+
+class Joint(Enum):
+    """How a line sits after the one before it."""
+
+    WRAPPED = auto()
+    """The line before ran to the margin."""
+    NEXT_LINE = auto()
+    APART = auto()
+    """After a gap. Still joined where a sentence plainly runs on."""
+    SEPARATE = auto()
+
+
+class Line(NamedTuple):
+    text: str
+    joint: Joint
+    page: int = 1
+
+
+def clean_line(text: str) -> str:
+    """A soft hyphen shows at the end of a line, and nowhere else."""
+    return clean(re.sub("\xad$", "-", text.rstrip()))
+
+
+def paragraphs(lines: Sequence[Line]) -> list[str]:
+    vocabulary = words_in(line.text for line in lines)
+    return [join(group, vocabulary) for group in group_lines(lines)]
+
+
+def words_in(texts: Iterable[str]) -> set[str]:
+    """The document's whole words: the best evidence of how a broken one is spelled."""
+    words: set[str] = set()
+    broken = False
+    for text in texts:
+        found = _WORD.findall(text.lower())
+        words.update(found[broken : len(found) - text.endswith("-")])
+        broken = text.endswith("-")
+    return words
+
+
+def group_lines(lines: Iterable[Line]) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _runs_on(groups[-1], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _runs_on(group: list[Line], line: Line) -> bool:
+    if line.joint is Joint.SEPARATE:
+        return False
+    before, after = group[-1].text[-80:], line.text[:80]
+    if len(group) == 1 and ONLY_MARKERS.fullmatch(before) and not before[-1].isalnum():
+        return True
+    closed = bool(ITEM_END.search(before) or SENTENCE_END.search(before))
+    if starts_item(before, after, True):
+        return (
+            line.joint is Joint.WRAPPED
+            and not closed
+            and after[0] == "("
+            and not is_heading(before)
+        )
+    if line.joint is Joint.WRAPPED:
+        return True
+    if closed:
+        return False
+    if after[0].islower():
+        return line.joint is Joint.NEXT_LINE or not is_heading(before)
+    return len(before) > 40 and bool(OPEN_ENDED.search(before) or _BROKEN_WORD.search(before))
+
+
+def join(group: list[Line], vocabulary: set[str]) -> str:
+    """One paragraph, with a PAGE_BREAK for each page that turns inside it."""
+    pieces = [group[0].text]
+    for before, line in pairwise(group):
+        head = _BROKEN_WORD.search(before.text[-40:])
+        tail = _WORD.match(line.text)
+        if not (head and tail) or tail[0] in ("and", "or"):  # "pre- and post-closing"
+            pieces.append(" ")
+        elif _is_one_word(head[1], tail[0], vocabulary):
+            pieces[-1] = pieces[-1][:-1]
+        pieces += [PAGE_BREAK * (line.page - before.page), line.text]
+    return "".join(pieces)
+
+
+def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
+    """'confi-' and 'dential' are one word; 'non-' and 'disclosure' keep their hyphen."""
+    if tail[0].isupper() and not (head.isupper() and tail.isupper()):
+        return False
+    head, tail = head.lower(), tail.lower()
+    if head + tail in vocabulary:
+        return True
+    if f"{head}-{tail}" in vocabulary or head in _KEEPS_HYPHEN:
+        return False
+    return not (len(head) > 3 and head in vocabulary and (tail in vocabulary or "-" in tail))
+
+
+def join_cells(cells: Iterable[list[str]]) -> list[str]:
+    """A table row's paragraphs. A label stays with its value, and a number with its clause."""
+    row: list[str] = []
+    attach = False
+    for cell in filter(None, cells):
+        if attach:
+            between = " " if len(row[-1]) < 30 and ONLY_MARKERS.fullmatch(row[-1]) else " | "
+            row += [row.pop() + between + cell[0], *cell[1:]]
+        else:
+            row += cell
+        attach = len(cell) == 1 and len(row[-1]) < 200
+    return row

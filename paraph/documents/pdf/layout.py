@@ -1,0 +1,147 @@
+"""Put a page's fragments in reading order: down each column, and cell by cell in a table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median
+
+from paraph.documents.passages import ONLY_MARKERS
+from paraph.documents.pdf.fragments import Fragment
+
+Row = list[Fragment]
+Block = list[Fragment]
+"""Lines that are read from top to bottom, one fragment to a line."""
+
+_GUTTER = 6
+"""Points of clear space that part two columns, at the least."""
+_DEEPEST = 8
+
+
+def rows_of(fragments: Iterable[Fragment]) -> list[Row]:
+    """Fragments that share a baseline, from the top down and each from the left."""
+    rows: list[Row] = []
+    for fragment in sorted(fragments, key=lambda f: f.y):
+        if rows and fragment.y - rows[-1][0].y < 0.5 * max(fragment.size, rows[-1][0].size):
+            rows[-1].append(fragment)
+        else:
+            rows.append([fragment])
+    return [_attach(sorted(row, key=lambda f: f.left)) for row in rows]
+
+
+def as_line(row: Row) -> Fragment:
+    main = max(row, key=lambda f: len(f.text))
+    pieces = [row[0].text]
+    for before, fragment in pairwise(row):
+        touching = abs(fragment.left - before.right) < 0.1 * main.size
+        pieces.append(fragment.text if touching else f" {fragment.text}")
+    return replace(main, text="".join(pieces), left=row[0].left, right=max(f.right for f in row))
+
+
+def _attach(row: Row) -> Row:
+    """Keep a hanging number with its text, and drop text that is drawn twice to look bold."""
+    attached = row[:1]
+    for fragment in row[1:]:
+        last = attached[-1]
+        gap = fragment.left - last.right
+        if fragment.text == last.text and fragment.left - last.left < 0.2 * last.size:
+            continue
+        if len(last.text) < 16 and gap < 6 * fragment.size and ONLY_MARKERS.fullmatch(last.text):
+            attached[-1] = replace(as_line([last, fragment]), order=fragment.order)
+        else:
+            attached.append(fragment)
+    return attached
+
+
+def blocks_of(rows: list[Row], depth: int = 0) -> list[Block]:
+    if not rows:
+        return []
+    found = _best_columns(rows) if depth < _DEEPEST else None
+    if found is None:
+        return [[as_line(row) for row in rows]]
+    start, stop, columns = found
+    parts = [rows[:start], *map(rows_of, columns), rows[stop:]]
+    return [block for part in parts for block in blocks_of(part, depth + 1)]
+
+
+def _best_columns(rows: list[Row]) -> tuple[int, int, list[list[Fragment]]] | None:
+    """The stretch of rows with the most text on both sides of a clear strip, and its parts."""
+    margin = min(row[0].left for row in rows)
+    edges = Counter(int(f.left) for row in rows for f in row if f.left > margin + 40)
+    best, most = None, 0
+    for edge, _ in edges.most_common(30):
+        for start, stop in _clear_stretches(rows, edge):
+            fragments = [f for row in rows[start:stop] for f in row]
+            left = [f for f in fragments if f.left < edge]
+            right = [f for f in fragments if f.left >= edge]
+            weight = min(sum(len(f.text) for f in side) for side in (left, right))
+            if weight > most and (columns := _as_columns(left, right)):
+                best, most = (start, stop, columns), weight
+    return best
+
+
+def _clear_stretches(rows: list[Row], edge: int) -> Iterator[tuple[int, int]]:
+    def is_clear(index: int) -> bool:
+        return not any(f.left < edge and f.right > edge - _GUTTER for f in rows[index])
+
+    for clear, group in groupby(range(len(rows)), is_clear):
+        indices = list(group)
+        on_right = [index for index in indices if rows[index][-1].left >= edge]
+        if not clear or not on_right:
+            continue
+        # What stands below both columns, after a gap, is read after both.
+        stop = on_right[-1] + 1
+        while (
+            stop <= indices[-1] and rows[stop][0].y - rows[stop - 1][0].y < 2 * rows[stop][0].size
+        ):
+            stop += 1
+        if stop - indices[0] > 1:
+            yield indices[0], stop
+
+
+def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragment]] | None:
+    """The parts in reading order, or None where the rows are to be read across."""
+    if (
+        min(f.y for f in right) > max(f.y for f in left) + 2
+        or max(f.y for f in right) < min(f.y for f in left) - 2
+    ):
+        return None  # One above the other, such as a date and an address.
+    edge = min(f.left for f in right)
+    drawn = sorted(left + right, key=lambda f: f.order)
+    runs = [list(run) for _, run in groupby(drawn, lambda f: f.left >= edge)]
+    heights = [max(f.y for f in run) - min(f.y for f in run) for run in runs]
+    tall = [run for run, height in zip(runs, heights, strict=True) if height > run[0].size]
+    if len(runs) == 2 and tall and min(len(left), len(right)) > 1:
+        return [left, right]
+    if (
+        _is_prose(left)
+        and _is_prose(right)
+        and (len(tall) < len(runs) / 3 or not _in_rows(runs, edge))
+    ):
+        return [left, right]
+    # The file goes back up the page to draw the next cell, so it knows the order.
+    if _in_rows(runs, edge) and any(b[0].y < a[-1].y - a[-1].size for a, b in pairwise(runs)):
+        return runs
+    return None
+
+
+def _in_rows(runs: list[list[Fragment]], edge: float) -> bool:
+    """Whether the runs are the cells of a table, drawn row by row."""
+    return (
+        runs[0][0].left < edge
+        and all(b[0].y > a[0].y - a[0].size for a, b in pairwise(runs[::2]))
+        and all(
+            b[0].y < a[-1].y + 2 * a[-1].size for a, b in zip(runs[::2], runs[1::2], strict=False)
+        )
+    )
+
+
+def _is_prose(side: list[Fragment]) -> bool:
+    """Lines of several words, of which some carry on a sentence: unlike a form's labels."""
+    lines = [as_line(row).text for row in rows_of(side)]
+    carried = sum(line[0].islower() for line in lines)
+    return (
+        len(lines) > 1
+        and median(map(len, lines)) >= 20
+        and (carried >= len(lines) / 5 or len(lines) > 15)
+    )
