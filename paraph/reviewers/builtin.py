@@ -1,0 +1,166 @@
+"""The built-in reviewer: it reads by labelled precedent, with no key, GPU or download."""
+
+from collections.abc import Iterable, Sequence
+
+from paraph.playbooks import Requirement
+from paraph.reviewers.critic import Doubt, doubts
+from paraph.reviewers.features import Features, Floats, features_of
+from paraph.reviewers.likeness import likeness
+from paraph.reviewers.phrasing import cite, place
+from paraph.reviewers.precedent import (
+    CONTRADICTS,
+    READINGS,
+    RELEVANT,
+    STATES,
+    Precedent,
+    best_first,
+)
+from paraph.reviewers.weights import Weights
+from paraph.reviewers.wording import spellings
+from paraph.state.documents import Document
+from paraph.state.drafts import Objection
+from paraph.state.findings import Assessment, Evidence
+
+_QUOTES = 3
+_CONTRADICTION_WEIGHT = 1.5
+"""A missed contradiction costs more than a false alarm, so close calls go that way."""
+_OBJECTION_WEIGHT = 3.0
+_MAX_CONFIDENCE = 0.99
+_MIN_FAMILIARITY = 0.5
+_NEARLY_RELEVANT = -0.5
+
+
+class BuiltinReviewer:
+    redrafts = False
+    """Redrafting breaks about as many readings as it fixes: see benchmarks/critic.py."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.identity = f"builtin:{weights.digest[:16]}"
+
+    def assess(
+        self, document: Document, requirement: Requirement, objections: Sequence[Objection] = ()
+    ) -> Assessment:
+        objections = [o for o in objections if o.about in (None, requirement.id)]
+        precedent = self.weights.precedent_for(requirement)
+        assessment = self._read(document, requirement, precedent)
+        if precedent and any(objection.by == "critic" for objection in objections):
+            # An objection holds only words, but the critic is deterministic and can be asked again.
+            raised = doubts(document, requirement, precedent, assessment)
+            assessment = self._read(document, requirement, precedent, raised)
+        if any(objection.by == "person" for objection in objections):
+            note = "The built-in reviewer cannot weigh a comment: edit the finding to change it."
+            return assessment.model_copy(update={"rationale": f"{assessment.rationale} {note}"})
+        return assessment
+
+    def challenge(
+        self, document: Document, requirement: Requirement, assessment: Assessment
+    ) -> list[Objection]:
+        precedent = self.weights.precedent_for(requirement)
+        raised = doubts(document, requirement, precedent, assessment) if precedent else []
+        return [Objection(message=doubt.message, about=requirement.id) for doubt in raised]
+
+    def _read(
+        self,
+        document: Document,
+        requirement: Requirement,
+        precedent: Precedent | None,
+        raised: Sequence[Doubt] = (),
+    ) -> Assessment:
+        features = features_of(document)
+        if not document.passages:
+            return _unknown("The document has no text to read.")
+        if precedent is None:
+            if requirement.id in self.weights.precedents:
+                cause = "The precedent under this id is for another statement, so it was not used."
+            else:
+                cause = "The built-in reviewer has no precedent for this requirement."
+            return _offer_passages(document, features, requirement, cause)
+        if precedent.familiarity(features) < _MIN_FAMILIARITY:
+            cause = (
+                "The document's wording is too unlike the precedent's. Is it in another language?"
+            )
+            return _offer_passages(document, features, requirement, cause)
+        return _judge(document, features, precedent, raised)
+
+
+def _judge(
+    document: Document, features: Features, precedent: Precedent, raised: Sequence[Doubt]
+) -> Assessment:
+    scores = precedent.passage_scores(features)
+    chances = dict(zip(READINGS, precedent.probabilities(features, scores).tolist(), strict=True))
+    weighed = chances | {"contradicted": chances["contradicted"] * _CONTRADICTION_WEIGHT}
+    for suggested in {doubt.suggests for doubt in raised}:
+        weighed[suggested] *= _OBJECTION_WEIGHT
+    reading, rival = sorted(READINGS, key=lambda reading: -weighed[reading])[:2]
+
+    if reading == "absent":
+        likeliest = best_first(scores[RELEVANT])[:_QUOTES].tolist()
+        if document.unread_pages:
+            return _unknown(
+                "Not found in the text that could be read, but some pages have no text. "
+                "Run OCR on the file first, or read those pages yourself.",
+                _quotes(document, likeliest),
+            )
+        passages: list[int] = []
+        rationale = "No passage is worded closely enough to the precedent for this."
+        if scores[RELEVANT, likeliest[0]] > _NEARLY_RELEVANT or chances[rival] >= 0.2:
+            rationale += f" The nearest is {cite(document, likeliest[0])}."
+    else:
+        side = STATES if reading == "stated" else CONTRADICTS
+        passages = _best_evidence(features, 0.7 * scores[RELEVANT] + 0.3 * scores[side])
+        rationale = _likeness_to_precedent(document, features, precedent, passages[0], side)
+    if chances[rival] >= 0.2:
+        rationale += f" It could also be {rival} ({chances[rival]:.0%})."
+    return Assessment(
+        reading=reading,
+        confidence=min(round(chances[reading], 3), _MAX_CONFIDENCE),
+        rationale=rationale,
+        evidence=_quotes(document, passages),
+    )
+
+
+def _best_evidence(features: Features, scores: Floats) -> list[int]:
+    best, *others = best_first(scores)[:_QUOTES].tolist()
+    # A list item means little without the words that open its list.
+    lead_in = features.lead_ins[best]
+    passages = [best] if lead_in is None else [best, lead_in]
+    passages += [index for index in others if scores[index] > -0.2 and index != lead_in]
+    return passages[:_QUOTES]
+
+
+def _likeness_to_precedent(
+    document: Document, features: Features, precedent: Precedent, passage: int, side: int
+) -> str:
+    verb, count = (
+        ("state", precedent.counts[0]) if side == STATES else ("contradict", precedent.counts[1])
+    )
+    spelt = spellings(document.quote(document.passages[passage]).quote)
+    words = [f"“{spelt[w]}”" for w in precedent.key_words(features.words[passage]) if w in spelt]
+    where = place(document, passage)
+    return (
+        f"{where[0].upper()}{where[1:]} is worded like the clauses that {verb} this in {count} of "
+        f"{sum(precedent.counts)} labelled documents"
+        + (f" (key words: {', '.join(words[:3])})." if words else ".")
+    )
+
+
+def _offer_passages(
+    document: Document, features: Features, requirement: Requirement, cause: str
+) -> Assessment:
+    scores = likeness(features, [requirement.statement, *requirement.examples])
+    passages = [index for index in best_first(scores)[:_QUOTES].tolist() if scores[index] > 0]
+    if not passages:
+        return _unknown(f"{cause} No passage shares its wording; the reading is yours to make.")
+    return _unknown(
+        f"{cause} These passages are the most like its wording; the reading is yours to make.",
+        _quotes(document, passages),
+    )
+
+
+def _unknown(rationale: str, evidence: tuple[Evidence, ...] = ()) -> Assessment:
+    return Assessment(reading="unknown", confidence=0, rationale=rationale, evidence=evidence)
+
+
+def _quotes(document: Document, passages: Iterable[int]) -> tuple[Evidence, ...]:
+    return tuple(document.quote(document.passages[index]) for index in passages)

@@ -1,0 +1,109 @@
+"""What was learned about one requirement, and how it reads a document.
+
+Three finders score every passage: is it about the requirement, does it state it, does it contradict
+it? Two readers then judge the most relevant passages together: is the matter dealt with, and which
+way? A small logistic model turns all five into calibrated probabilities.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from paraph.playbooks import Requirement
+from paraph.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
+from paraph.reviewers.wording import FILLER
+from paraph.state.findings import Reading
+
+READINGS: tuple[Reading, ...] = ("stated", "contradicted", "absent")
+FINDERS, READERS = 3, 2
+RELEVANT, STATES, CONTRADICTS = range(FINDERS)
+NO_PASSAGE = -1.2
+"""The finders' score for nothing at all. Above 0, a passage is more likely evidence than not."""
+_BEST = {RELEVANT: 3, STATES: 2, CONTRADICTS: 2}
+SIGNALS = sum(_BEST.values()) + READERS
+
+
+def meaning_of(requirement: Requirement) -> str:
+    """A hash of the statement that ignores case, spacing and punctuation."""
+    words = re.findall(r"\w+|[<>=≤≥%$€£]", requirement.statement.casefold())
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Precedent:
+    """Self-contained, so that requirements fitted on different data can serve one playbook."""
+
+    meaning: str
+    """`meaning_of` the requirement that it was fitted for."""
+    credit: str
+    """Who labelled the documents, and under what licence."""
+    counts: tuple[int, int, int]
+    """Labelled documents with each of `READINGS`."""
+    hashes: Hashes
+    weights: Floats
+    """A row for each hash, and a column for each finder and then each reader."""
+    biases: Floats
+    blend: Floats
+    """A row for each of `READINGS`: a weight for each signal, then a bias."""
+    usually_denied: frozenset[int]
+    usually_affirmed: frozenset[int]
+    """Hashes of key words that are nearly always denied, or never, where it is stated."""
+
+    @property
+    def commonest(self) -> Reading:
+        return READINGS[self.counts.index(max(self.counts))]
+
+    def passage_scores(self, features: Features) -> Floats:
+        """A row for each finder, and a column for each passage."""
+        weights = self._weights_for(features.hashes)
+        return np.array([features.times(weights[:, i]) + self.biases[i] for i in range(FINDERS)])
+
+    def probabilities(self, features: Features, scores: Floats) -> Floats:
+        """Of each of `READINGS`."""
+        pooled = features.pooled(*attend(scores[RELEVANT]))
+        margins = pooled @ self._weights_for(features.hashes)[:, FINDERS:] + self.biases[FINDERS:]
+        logits = self.blend @ np.append(signals(scores, margins), 1.0)
+        odds: Floats = np.exp(logits - logits.max())
+        return odds / float(odds.sum())
+
+    def familiarity(self, features: Features) -> float:
+        """The share of a document's running words that the precedent has seen."""
+        found, _ = look_up(features.word_hashes, self.hashes)
+        return float(found.mean()) if found.size else 0.0
+
+    def key_words(self, words: list[str]) -> list[str]:
+        """Those of the words that point to this requirement, most telling first."""
+        distinct = [word for word in dict.fromkeys(words) if word not in FILLER]
+        hashes = np.array([hashed(word) for word in distinct], dtype=np.uint32)
+        weights = self._weights_for(hashes)[:, RELEVANT]
+        floor = self.weights[:, RELEVANT].max(initial=0) / 6
+        return [distinct[index] for index in best_first(weights) if weights[index] > floor]
+
+    def _weights_for(self, hashes: Hashes) -> Floats:
+        found, places = look_up(hashes, self.hashes)
+        weights = np.zeros((len(hashes), FINDERS + READERS))
+        weights[found] = self.weights[places]
+        return weights
+
+
+def best_first(scores: Floats) -> Indices:
+    return np.argsort(-scores, kind="stable")
+
+
+def attend(relevance: Floats) -> tuple[Indices, Floats]:
+    """The passages to read together, and how much each counts."""
+    passages = best_first(relevance)[:6]
+    # Passages that are plainly relevant count alike, so that a rule does not drown its exception.
+    capped = np.minimum(relevance[passages], 0.2)
+    return passages, np.exp((capped - capped[:1]) / 0.45)
+
+
+def signals(scores: Floats, margins: Floats) -> Floats:
+    """What the blend sees: each finder's best scores, and the readers' margins."""
+    best = [
+        np.append(np.sort(scores[finder])[::-1], [NO_PASSAGE] * count)[:count]
+        for finder, count in _BEST.items()
+    ]
+    return np.concatenate([*best, margins])

@@ -1,0 +1,173 @@
+"""The built-in reviewer's weights, and the file that holds them.
+
+The file is a zip of plain arrays and one JSON page. It holds no code and no contract text.
+"""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, FiniteFloat, NonNegativeInt
+
+from paraph.errors import InvalidInput, NotFound
+from paraph.playbooks import Playbook, Requirement
+from paraph.reviewers import features
+from paraph.reviewers.precedent import FINDERS, READERS, READINGS, SIGNALS, Precedent, meaning_of
+
+MAX_BYTES = 200_000_000
+_SHIPPED = Path(__file__).parent / "shipped"
+_INDEX = "index.json"
+
+
+class _Entry(BaseModel):
+    meaning: str
+    credit: str
+    counts: tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]
+    steps: list[FiniteFloat]
+    """Weights are stored as one byte each: a multiple of their column's step."""
+    biases: list[FiniteFloat]
+    blend: list[list[FiniteFloat]]
+    usually_denied: list[int]
+    usually_affirmed: list[int]
+
+
+class _Index(BaseModel):
+    features: int
+    requirements: dict[str, _Entry]
+
+
+class Weights:
+    """Precedent by requirement id. It is always read from its bytes, so they are its identity."""
+
+    def __init__(self, data: bytes, origin: str = "The weights file") -> None:
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise ValueError("too large")
+                index = _Index.model_validate_json(archive.read(_INDEX))
+                if index.features != features.VERSION:
+                    raise InvalidInput(
+                        f"{origin} was fitted by another version of Paraph. "
+                        "Fit it again with `paraph learn`."
+                    )
+                self.precedents: Mapping[str, Precedent] = {
+                    name: _unpack(entry, archive.read(f"{name}.bin"))
+                    for name, entry in index.requirements.items()
+                }
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+            raise InvalidInput(
+                f"{origin} is damaged or does not hold weights. Make one with `paraph learn`."
+            ) from None
+        self._data = data
+        self.digest = hashlib.sha256(data).hexdigest()
+
+    @classmethod
+    def of(cls, precedents: Mapping[str, Precedent]) -> Self:
+        packed = {name: _pack(precedents[name]) for name in sorted(precedents)}
+        entries = {name: entry for name, (entry, _) in packed.items()}
+        index = _Index(features=features.VERSION, requirements=entries)
+        members = {_INDEX: index.model_dump_json().encode()}
+        members |= {f"{name}.bin": arrays for name, (_, arrays) in packed.items()}
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name, content in members.items():
+                # A bare ZipInfo has a fixed date, so the same fit gives the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        return cls(buffer.getvalue())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(data)
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                return cls(file.read(MAX_BYTES), str(path))
+        except FileNotFoundError:
+            raise NotFound(
+                f"There is no weights file {path}. Check the path, or make one with `paraph learn`."
+            ) from None
+        except OSError as error:
+            raise InvalidInput(
+                f"Cannot read {path}: {error.strerror}. Give a file that `paraph learn` wrote."
+            ) from None
+
+    def to_bytes(self) -> bytes:
+        return self._data
+
+    def precedent_for(self, requirement: Requirement) -> Precedent | None:
+        """None unless both the id and the statement are the ones that were fitted."""
+        precedent = self.precedents.get(requirement.id)
+        return precedent if precedent and precedent.meaning == meaning_of(requirement) else None
+
+
+def holds_weights(path: Path) -> bool:
+    """Whether a file was written by `paraph learn`, of any version."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _INDEX in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def shipped_weights(playbook: Playbook) -> Weights:
+    """The shipped precedent for those of the playbook's requirements that have any."""
+    files = [
+        weights for weights in _shipped() if any(map(weights.precedent_for, playbook.requirements))
+    ]
+    # A whole file, where one will do, so that playbooks which share it store it once.
+    if len(files) == 1:
+        return files[0]
+    return Weights.of(
+        {
+            requirement.id: precedent
+            for weights in files
+            for requirement in playbook.requirements
+            if (precedent := weights.precedent_for(requirement))
+        }
+    )
+
+
+@cache
+def _shipped() -> list[Weights]:
+    return [Weights.load(path) for path in sorted(_SHIPPED.glob("*.weights"))]
+
+
+def _pack(precedent: Precedent) -> tuple[_Entry, bytes]:
+    steps = np.abs(precedent.weights).max(axis=0, initial=1e-6) / 127
+    multiples = np.rint(precedent.weights / steps).astype(np.int8)
+    entry = _Entry(
+        meaning=precedent.meaning,
+        credit=precedent.credit,
+        counts=precedent.counts,
+        steps=steps.round(10).tolist(),
+        biases=precedent.biases.round(5).tolist(),
+        blend=precedent.blend.round(5).tolist(),
+        usually_denied=sorted(precedent.usually_denied),
+        usually_affirmed=sorted(precedent.usually_affirmed),
+    )
+    return entry, precedent.hashes.astype("<u4").tobytes() + multiples.T.tobytes()
+
+
+def _unpack(entry: _Entry, arrays: bytes) -> Precedent:
+    models = FINDERS + READERS
+    count = len(arrays) // (4 + models)
+    multiples = np.frombuffer(arrays[4 * count :], np.int8).reshape(models, count).T
+    return Precedent(
+        meaning=entry.meaning,
+        credit=entry.credit,
+        counts=entry.counts,
+        hashes=np.frombuffer(arrays[: 4 * count], "<u4"),
+        weights=multiples * np.reshape(entry.steps, models),
+        biases=np.reshape(entry.biases, models),
+        blend=np.reshape(entry.blend, (len(READINGS), SIGNALS + 1)),
+        usually_denied=frozenset(entry.usually_denied),
+        usually_affirmed=frozenset(entry.usually_affirmed),
+    )
