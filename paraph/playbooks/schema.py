@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from paraph.state.findings import Position, Severity
 
@@ -36,6 +36,8 @@ def _filled(value: str) -> str:
 Slug = Annotated[str, AfterValidator(_slug)]
 Prose = Annotated[str, AfterValidator(_prose)]
 FilledProse = Annotated[Prose, AfterValidator(_filled)]
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_MAY_BE_BLANK = BeforeValidator(lambda value: () if value == "" else value)
 
 
 class Requirement(BaseModel):
@@ -47,13 +49,13 @@ class Requirement(BaseModel):
     title: FilledProse
     statement: FilledProse
     """What reviewers test the document against. It is neutral: `position` takes the side."""
-    severity: Severity
-    position: Position
+    severity: Annotated[Severity, _ANY_CASE]
+    position: Annotated[Position, _ANY_CASE]
     source: Prose = ""
     """The rule or policy that it comes from."""
     guidance: Prose = ""
     """For the person who signs: why it matters and what to look for."""
-    examples: tuple[FilledProse, ...] = ()
+    examples: Annotated[tuple[FilledProse, ...], _MAY_BE_BLANK] = ()
     """Wording that states it. Without precedent, passages are found by their likeness to these."""
     suggested_wording: Prose = ""
     """A clause to propose when the requirement is breached or missing."""

@@ -35,13 +35,16 @@ class Source:
         self._collections: set[yaml.Node] = set()
         self._text = self._decode(data)
         try:
-            root = yaml.compose(self._text, Loader=yaml.BaseLoader)
+            loader = yaml.BaseLoader(self._text)
+            root = loader.get_single_node()
             self.value: Value = {} if root is None else self._convert(root, ())
         except yaml.MarkedYAMLError as error:
             raise self._syntax_fault(error) from None
         except yaml.reader.ReaderError as error:
             line = self._text.count("\n", 0, error.position) + 1
             raise self.fault(line, "this is not plain text. Save the playbook as UTF-8") from None
+        except (ValueError, OverflowError):  # PyYAML's answer to an escape that is no character.
+            raise self.fault(loader.line + 1, f"bad escape. {_HINTS['unknown escape']}") from None
         except RecursionError:
             raise self.fault(1, "lists are nested too deeply. Check the brackets") from None
 
