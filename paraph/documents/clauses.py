@@ -11,6 +11,7 @@ _NAMED = re.compile(
     r"(?:(?i:section|article|clause)\s+|§\s*)(\d{1,3}(?:\.\d\d?)*|[IVX]{1,6})"
     r"(?:\s*[.:–—-](?:\s+|$)|\s+(?=[A-Z(])|$)"
 )
+_TITLE_THEN_VERB = re.compile(r"\([A-Z][^()]{3,80}\),? [a-z]")
 _BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=[A-Z“\"])")
 _SCHEDULE = re.compile(
     r"((?i:schedule|annex|annexure|appendix|exhibit|attachment))\s+(\d\d?|[IVX]{1,4}|[A-Z])"
@@ -39,6 +40,8 @@ class _Outline:
     items: list[_Item] = field(default_factory=list)
     schedule: str = ""
     last_top: int = 0
+    named: bool = False
+    """The clause was headed 'Article 3', so a plain '1.' is a paragraph of it."""
     shown: int = 0
     """How many items count. The others are only kept to tell where a later item belongs."""
 
@@ -46,7 +49,7 @@ class _Outline:
         labels = [item.label for item in self.items[: self.shown]]
         if self.clause:
             cited = self.clause + "".join(f"({label})" for label in labels)
-        elif labels:
+        elif labels and not self.items[0].inline:
             first = labels[0] if self.items[0].kind.endswith(".") else f"({labels[0]})"
             cited = first + "".join(f"({label})" for label in labels[1:])
         else:
@@ -56,23 +59,25 @@ class _Outline:
     def close(self) -> None:
         self.clause, self.items, self.shown = "", [], 0
 
-    def open_clause(self, number: str) -> None:
+    def open_clause(self, number: str, named: bool = False) -> None:
         top = number.partition(".")[0]
         value = int(top) if top.isdigit() else _ROMAN.get(top.lower(), 0)
-        if not self.clause and value > 1 and value == self.last_top + 1:
-            self.schedule = ""  # The numbers run on, so the schedule was only mentioned.
+        runs_on = value == self.last_top + 1 or (value == self.last_top and "." in number)
+        if not self.clause and runs_on and not re.fullmatch(r"1(?:\.[01])?", number):
+            self.schedule = ""  # The schedule was only mentioned.
         self.close()
-        self.clause, self.last_top = number, value
+        self.clause, self.last_top, self.named = number, value, named
 
     def open_item(self, kind: str, label: str, number: int, inline: bool) -> None:
         same = [depth for depth, item in enumerate(self.items) if item.kind == kind]
         follows = [depth for depth in same if self.items[depth].number == number - 1]
-        if number == 1:
+        starts = not follows and (number == 1 or label in ("x", "X"))
+        if starts:
             del self.items[self.shown :]
         if follows:
             inline = inline and self.items[follows[-1]].inline
             del self.items[follows[-1] :]
-        elif same and not (inline and number == 1 and len(self.items) < 4):
+        elif same and not (inline and starts and len(self.items) < 4):
             del self.items[same[-1] :]
         self.items.append(_Item(kind, label, number, inline))
         self.shown = len(self.items)
@@ -124,8 +129,10 @@ def _follow_numbers(
 ) -> bool:
     """Open whatever numbers the passage starts with, as in '7. (a) The'. False if none."""
     rest = passage
-    if new_sentence and (named := _NAMED.match(rest)):
-        outline.open_clause(named[1])
+    named = _NAMED.match(rest) if new_sentence else None
+    # "Section 8.1 (Fees) does not apply" cites a clause and opens none.
+    if named and not _TITLE_THEN_VERB.match(rest, named.end()):
+        outline.open_clause(named[1], named=True)
         rest = rest[named.end() :]
     elif (
         new_paragraph
@@ -161,7 +168,9 @@ def _kind(outline: _Outline, marker: str, upcoming: str) -> tuple[str, int]:
     if as_roman is None:
         return letters, as_letter
     next_roman = marker.replace(label, spell(as_roman + 1, "i" if label.islower() else "I"))
-    is_letter = outline.expects(letters, as_letter) and not outline.expects(romans, as_roman)
+    # Drafters open a list with (x), (y), (z) when the letters and numerals are taken.
+    could_be_letter = outline.expects(letters, as_letter) or label in ("x", "X")
+    is_letter = could_be_letter and not outline.expects(romans, as_roman)
     return (
         (letters, as_letter)
         if is_letter and next_roman not in upcoming.split()
@@ -175,8 +184,8 @@ def _is_clause(outline: _Outline, kind: str, number: int, passage: str, previous
         return kind != "1)" or not outline.items
     next_clause = number == outline.last_top + 1
     if outline.expects(kind, number):
-        return next_clause and (is_heading(passage) or (number > 1 and previous.endswith(".")))
+        return next_clause and not outline.named and (is_heading(passage) or previous.endswith("."))
     if number != 1:
         return kind == "1." or next_clause
-    under_roman = outline.clause.isalpha()
-    return not (under_roman or kind != "1." or previous.endswith(":") or outline.shown)
+    under_heading = outline.named or outline.clause.isalpha()
+    return not (under_heading or kind != "1." or previous.endswith(":") or outline.shown)

@@ -24,7 +24,23 @@ PAGE_NUMBER = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-$")
-_KEEPS_HYPHEN = frozenset(["non", "self", "third", "cross", "know", "well", "e"])
+_KEEPS_HYPHEN = {"non", "self", "third", "cross", "know", "well", "e"}
+_FIRST_SYLLABLES = {
+    "any",
+    "for",
+    "here",
+    "not",
+    "other",
+    "out",
+    "over",
+    "per",
+    "there",
+    "under",
+    "where",
+    "with",
+}
+_SUFFIX = re.compile(r"(?:[ai]ble|[ae]nce|[ai]?ti(?:on|ve)|ment|ing|ness|ship|i?al)(?:s|ly|ity)?")
+_PAGE_LABEL = re.compile(r"page \d+(?: of \d+)?", re.IGNORECASE)
 
 
 class Joint(Enum):
@@ -47,6 +63,16 @@ class Line(NamedTuple):
 def clean_line(text: str) -> str:
     """A soft hyphen shows at the end of a line, and nowhere else."""
     return clean(re.sub("\xad$", "-", text.rstrip()))
+
+
+def page_header_length(top: Sequence[str]) -> int:
+    """How many of a page's first lines are a letter's header: addressee, date, 'Page 2'."""
+    for index, text in enumerate(top[:4]):
+        if (_PAGE_LABEL if index else PAGE_NUMBER).fullmatch(text):
+            return index + 1
+        if len(text) > 60 or not is_heading(text):
+            break
+    return 0
 
 
 def paragraphs(lines: Sequence[Line]) -> list[str]:
@@ -82,7 +108,8 @@ def _runs_on(group: list[Line], line: Line) -> bool:
     if len(group) == 1 and ONLY_MARKERS.fullmatch(before) and not before[-1].isalnum():
         return True
     closed = bool(ITEM_END.search(before) or SENTENCE_END.search(before))
-    if starts_item(before, after, True):
+    # After a gap, a comma is a slip of the pen and the number still opens a clause.
+    if starts_item(before.rstrip(",") if line.joint is Joint.APART else before, after, True):
         return (
             line.joint is Joint.WRAPPED
             and not closed
@@ -121,7 +148,9 @@ def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
         return True
     if f"{head}-{tail}" in vocabulary or head in _KEEPS_HYPHEN:
         return False
-    return not (len(head) > 3 and head in vocabulary and (tail in vocabulary or "-" in tail))
+    if head in _FIRST_SYLLABLES or _SUFFIX.fullmatch(tail):
+        return True
+    return not (len(head) > 2 and head in vocabulary and (tail in vocabulary or len(tail) > 4))
 
 
 def join_cells(cells: Iterable[list[str]]) -> list[str]:

@@ -37,7 +37,9 @@ def extract(
 ) -> tuple[Literal["pdf", "docx", "html", "markdown", "text"], Extraction]:
     """The name's suffix only settles text that could be plain or marked up."""
     if data.startswith(b"PK\x03\x04"):
-        return "docx", _read_zip(data)
+        from paraph.documents.docx import read_docx
+
+        return "docx", read_docx(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise Unreadable("is locked with a password; save a copy without one.")
@@ -87,9 +89,3 @@ def _text_format(text: str, suffix: str) -> Literal["html", "markdown", "text"]:
     if marks > 1 or (marks and (suffix != ".txt" or head.startswith("# "))):
         return "html" if head.startswith("<") and suffix in (".htm", ".html") else "markdown"
     return "text"
-
-
-def _read_zip(data: bytes) -> Extraction:
-    from paraph.documents.docx import read_docx
-
-    return read_docx(data)

@@ -8,7 +8,14 @@ from lxml import etree
 
 from paraph.documents import css
 from paraph.documents.extraction import Extraction, Unreadable
-from paraph.documents.flow import PAGE_NUMBER, Joint, Line, join_cells, paragraphs
+from paraph.documents.flow import (
+    PAGE_NUMBER,
+    Joint,
+    Line,
+    join_cells,
+    page_header_length,
+    paragraphs,
+)
 from paraph.documents.labels import Style, integer, spell
 from paraph.documents.omissions import HIDDEN, STRUCK, Omissions
 from paraph.documents.text import typed_lines
@@ -86,6 +93,7 @@ def read_html(text: str) -> Extraction:
     page = _Page(css.Styles(root))
     page.visit(root, {})
     page.end_block()
+    page.drop_page_header()
     return Extraction(paragraphs(page.lines), page.omissions.warnings())
 
 
@@ -108,7 +116,8 @@ class _Page:
         self._lists: list[_List] = []
         self._label = ""
         self._separate = False
-        self._page_turned = False
+        self._in_rows = 0
+        self._page_top: int | None = None
 
     def visit(self, element: etree._Element, inherited: css.Properties) -> None:
         tag = element.tag
@@ -158,15 +167,13 @@ class _Page:
     def end_block(self) -> None:
         lines = typed_lines("".join(self._pieces)) if self._pieces else []
         self._pieces.clear()
-        if lines and self._page_turned and PAGE_NUMBER.fullmatch(lines[0].text):
-            del lines[0]
         if lines:
             first = f"{self._label} {lines[0].text}".lstrip()
             self.lines += [
                 Line(first, Joint.SEPARATE if self._separate else Joint.APART),
                 *lines[1:],
             ]
-            self._label, self._separate, self._page_turned = "", False, False
+            self._label, self._separate = "", False
 
     def _write(self, text: str | None, inherited: css.Properties) -> None:
         if not text:
@@ -179,12 +186,21 @@ class _Page:
 
     def _turn_page(self) -> None:
         """Filings keep their printed page numbers, often in the middle of a sentence."""
+        if self._in_rows:
+            return
+        self.drop_page_header()
         if self.lines and PAGE_NUMBER.fullmatch(self.lines[-1].text):
             self.lines.pop()
-        self._page_turned = True
+        self._page_top = len(self.lines)
+
+    def drop_page_header(self) -> None:
+        if (top := self._page_top) is not None:
+            length = page_header_length([line.text for line in self.lines[top : top + 4]])
+            del self.lines[top : top + length]
 
     def _row(self, row: etree._Element, inherited: css.Properties) -> None:
         outer, cells = self.lines, []
+        self._in_rows += 1
         self._write(row.text, inherited)
         for cell in row:
             self.lines = []
@@ -192,6 +208,7 @@ class _Page:
             self._write(cell.tail, inherited)
             self.end_block()
             cells.append(paragraphs(self.lines))
+        self._in_rows -= 1
         self.lines = outer
         self.lines += [Line(text, Joint.SEPARATE) for text in join_cells(cells)]
 
@@ -227,7 +244,10 @@ def _inherit(
     for attribute, name in (("color", "color"), ("bgcolor", "background")):
         if value := element.get(attribute):
             own[name] = value.lower()
-    return outer | own | {name: style[name] for name in _INHERITED if name in style}
+    own |= {name: style[name] for name in _INHERITED if name in style}
+    if own.get("background") in ("none", "transparent"):
+        del own["background"]
+    return outer | {name: value for name, value in own.items() if value != "inherit"}
 
 
 def _list_style(element: etree._Element, style: css.Properties) -> Style | None:

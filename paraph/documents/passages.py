@@ -108,7 +108,7 @@ def split(text: str) -> list[Span]:
         line = text[max(line_start, start - 200) : start] if breaks else ""
         if breaks:
             line_start = end
-        if start - cuts[-1] < 30 and ONLY_MARKERS.fullmatch(before.lstrip()):
+        if breaks < 2 and start - cuts[-1] < 30 and ONLY_MARKERS.fullmatch(before.lstrip()):
             continue
         if breaks > 1 or _starts_passage(before, text[end : end + 60], line):
             cuts.append(end)

@@ -3,7 +3,14 @@
 import re
 
 from paraph.documents.extraction import Extraction
-from paraph.documents.flow import PAGE_NUMBER, Joint, Line, clean_line, paragraphs
+from paraph.documents.flow import (
+    PAGE_NUMBER,
+    Joint,
+    Line,
+    clean_line,
+    page_header_length,
+    paragraphs,
+)
 from paraph.documents.passages import SENTENCE_END, is_heading
 
 # Form feeds, and the page and table tags of filings with the SEC.
@@ -64,6 +71,5 @@ def _without_page_numbers(rows: list[tuple[str, int]]) -> list[tuple[str, int]]:
     filled = [index for index, (row, _) in enumerate(rows) if row]
     if filled and PAGE_NUMBER.fullmatch(rows[filled[-1]][0]):
         filled.pop()
-    if filled and PAGE_NUMBER.fullmatch(rows[filled[0]][0]):
-        filled.pop(0)
+    del filled[: page_header_length([rows[index][0] for index in filled[:4]])]
     return rows[filled[0] : filled[-1] + 1] if filled else []

@@ -91,7 +91,8 @@ class _Reader:
         if changes or any(True for tag in ("ins", "del") for _ in self._all(W + tag)):
             listed = f" ({', '.join(changes)})" if changes else ""
             warnings.append(
-                f"The document has tracked changes{listed}; it was read as amended, with all of them accepted."
+                f"The document has tracked changes{listed}; "
+                "it was read as amended, with all of them accepted."
             )
         if comments := len(package.part("comments").findall(f"{W}comment")):
             warnings.append(
@@ -127,6 +128,9 @@ class _Reader:
             # Without its mark, a paragraph runs on into the next one and takes no number.
             mark = None if properties is None else properties.find(f"{W}rPr")
             if mark is not None and any(child.tag in _REMOVED for child in mark):
+                continue
+            # Word shows an empty paragraph that ends a section as the break alone, unnumbered.
+            if block.find(f"{W}pPr/{W}sectPr") is not None and not "".join(paragraph.pieces):
                 continue
             label = self._numbering.next_label(properties, paragraph.style)
             hidden = is_on(self._styles.run_settings(mark, paragraph.style).get("vanish"))

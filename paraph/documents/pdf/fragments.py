@@ -11,6 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.documents.flow import clean_line
+from paraph.documents.pdf.unseen import Unseen
 
 # PDFium marks a hyphen at the end of a line with one of these, and leaves out the line break.
 _LINE_END_HYPHENS = "\x02\ufffe"
@@ -42,6 +43,7 @@ class PageText(NamedTuple):
     """The coordinates did not have to be turned."""
     unmapped: int
     """How many characters stand for no letter."""
+    hidden: str = ""
 
     def is_garbled(self) -> bool:
         """Set in a font that does not say which letters its shapes are."""
@@ -54,7 +56,11 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     letters: Counter[int] = Counter()
     ruler = _Ruler(textpage)
     characters = _characters(textpage)
+    unseen, hidden = Unseen(page, textpage), []
     for word in _WORD.finditer(characters):
+        if unseen.hides(word.start(), word.end() - 1):
+            hidden.append(word[0])
+            continue
         for angle, piece in ruler.measure(word[0], word.start()):
             letters[angle] += len(piece.text)
             fragments = by_angle.setdefault(angle, [])
@@ -80,7 +86,7 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     edges = [_turn(x, y, upright)[1] for x in (left, right) for y in (bottom, top)]
     height = max(max(edges) - min(edges), 1)
     unmapped = len(_UNMAPPED.findall(characters))
-    return PageText(body, slanted, min(edges), height, upright == 0, unmapped)
+    return PageText(body, slanted, min(edges), height, upright == 0, unmapped, " ".join(hidden))
 
 
 def _characters(textpage: pypdfium2.PdfTextPage) -> str:

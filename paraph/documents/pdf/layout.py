@@ -113,27 +113,32 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
     tall = [run for run, height in zip(runs, heights, strict=True) if height > run[0].size]
     if len(runs) == 2 and tall and min(len(left), len(right)) > 1:
         return [left, right]
-    if (
-        _is_prose(left)
-        and _is_prose(right)
-        and (len(tall) < len(runs) / 3 or not _in_rows(runs, edge))
-    ):
+    if _is_prose(left) and _is_prose(right) and (len(tall) < len(runs) / 3 or not _are_cells(runs)):
         return [left, right]
-    # The file goes back up the page to draw the next cell, so it knows the order.
-    if _in_rows(runs, edge) and any(b[0].y < a[-1].y - a[-1].size for a, b in pairwise(runs)):
-        return runs
+    # Where the file goes back up the page to draw the next cell, it shows where cells end.
+    if tall and any(b[0].y < a[-1].y - a[-1].size for a, b in pairwise(runs)):
+        if _are_cells(runs):
+            return runs
+        cells = [cell for run in runs for cell in _cells(run)]
+        return sorted(
+            cells, key=lambda cell: cell[0].y + (cell[0].size / 2 if cell[0].left >= edge else 0)
+        )
     return None
 
 
-def _in_rows(runs: list[list[Fragment]], edge: float) -> bool:
-    """Whether the runs are the cells of a table, drawn row by row."""
-    return (
-        runs[0][0].left < edge
-        and all(b[0].y > a[0].y - a[0].size for a, b in pairwise(runs[::2]))
-        and all(
-            b[0].y < a[-1].y + 2 * a[-1].size for a, b in zip(runs[::2], runs[1::2], strict=False)
-        )
-    )
+def _are_cells(runs: list[list[Fragment]]) -> bool:
+    """Whether the runs go down the page side by side, as a table's rows do."""
+    descend = all(a[0].y < b[0].y for a, b in zip(runs, runs[2:], strict=False))
+    return descend and all(b[0].y < a[-1].y + 4 * a[-1].size for a, b in pairwise(runs))
+
+
+def _cells(run: list[Fragment]) -> list[list[Fragment]]:
+    cells = [run[:1]]
+    for above, fragment in pairwise(run):
+        if not -fragment.size < fragment.y - above.y < 2 * fragment.size:
+            cells.append([])
+        cells[-1].append(fragment)
+    return cells
 
 
 def _is_prose(side: list[Fragment]) -> bool:

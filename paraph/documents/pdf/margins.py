@@ -13,9 +13,12 @@ _MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, where running text may stand."""
 _MOST_ROWS = 6
 
+_Seen = dict[str, tuple[int, list[int]]]
+"""For each wording, the last page that had it and the numbers in it there."""
+
 
 class Sheet(NamedTuple):
-    """A page's rows, sorted by what they are. Running text is only on the first page that has it."""
+    """A page's rows, by what they are. Running text is only on the first page that has it."""
 
     above: list[str]
     body: list[Row]
@@ -37,15 +40,17 @@ def lift_margins(pages: list[PageText]) -> list[Sheet]:
     body_size = max(sizes, key=sizes.__getitem__, default=0)
 
     sheets = []
-    seen: set[str] = set()
-    for page, body, (top, bottom) in zip(pages, rows, edges, strict=True):
-        header = _running(top, page, repeats, len(pages))
+    seen: _Seen = {}
+    least = 2 if len(pages) <= 6 else 3
+    running = {key for key, times in repeats.items() if times >= least}
+    for number, (page, body, (top, bottom)) in enumerate(zip(pages, rows, edges, strict=True)):
+        header = _running(body, len(top), page, running)
         body = body[len(header) :]
-        footer = _running(bottom, page, repeats, len(pages))[: len(body)][::-1]
+        footer = _running(body[::-1], len(bottom), page, running)[::-1]
         body = body[: len(body) - len(footer)]
         notes = _footnotes(body, page, body_size)
-        above = _first_seen([as_line(row).text for row in header], seen)
-        below = _first_seen([*(as_line(row).text for row in footer), page.slanted], seen)
+        above = _first_seen([as_line(row).text for row in header], number, seen)
+        below = _first_seen([*(as_line(row).text for row in footer), page.slanted], number, seen)
         note_text = [" ".join(as_line(row).text for row in notes)] if notes else []
         sheets.append(Sheet(above, body[: len(body) - len(notes)], note_text + below))
     return sheets
@@ -62,27 +67,26 @@ def _depth(row: Row, page: PageText) -> float:
 
 
 def _key(row: Row, page: PageText) -> tuple[str, bool]:
-    return _without_numbers(as_line(row).text), _depth(row, page) < 0.5
+    return _wording(as_line(row).text), _depth(row, page) < 0.5
 
 
-def _without_numbers(text: str) -> str:
-    return re.sub(r"[\d\s]+", "", text)
+def _wording(text: str) -> str:
+    return re.sub(r"[\d\W]+", "", text)
 
 
 def _running(
-    rows: list[Row], page: PageText, repeats: Counter[tuple[str, bool]], pages: int
+    rows: list[Row], in_margin: int, page: PageText, running: set[tuple[str, bool]]
 ) -> list[Row]:
-    running = []
-    for row in rows:
-        text = as_line(row).text
-        repeated = repeats[_key(row, page)] >= (2 if pages <= 6 else 3)
-        numbered_clause = MARKER.match(text) and not PAGE_NUMBER.fullmatch(text)
-        if not (
-            any(_is_page_number(f.text, row) for f in row) or (repeated and not numbered_clause)
-        ):
+    """The rows, from the page's edge inward, that recur and are set apart from the body."""
+    taken = 0
+    for index, row in enumerate(rows[:in_margin]):
+        numbered = any(_is_page_number(fragment.text, row) for fragment in row)
+        if not numbered and (_key(row, page) not in running or MARKER.match(row[0].text)):
             break
-        running.append(row)
-    return running
+        gap = abs(rows[index + 1][0].y - row[0].y) if index + 1 < len(rows) else page.height
+        if gap > 1.7 * row[0].size or (numbered and index == taken):
+            taken = index + 1
+    return rows[:taken]
 
 
 def _is_page_number(text: str, row: Row) -> bool:
@@ -99,12 +103,22 @@ def _footnotes(body: list[Row], page: PageText, body_size: int) -> list[Row]:
     return body[start:] if body[start][0].y - body[start - 1][0].y > 1.5 * body_size else []
 
 
-def _first_seen(texts: list[str], seen: set[str]) -> list[str]:
-    """Each wording once. Only the page number may differ: '30 days' is not '60 days'."""
+def _first_seen(texts: list[str], page: int, seen: _Seen) -> list[str]:
+    """Each wording once. Only a page number may differ: '30 days' is not '60 days'."""
     fresh = []
     for text in texts:
-        key = re.sub(r"(?i)page \d+|\d+ ?(?:of|/) ?\d+|^\d+|\d+\W*$|\s", "", text)
-        if text and key not in seen and not PAGE_NUMBER.fullmatch(text):
+        if not text or PAGE_NUMBER.fullmatch(text):
+            continue
+        wording, numbers = _wording(text), [int(n) for n in re.findall(r"\d{1,9}", text)]
+        last_page, last_numbers = seen.get(wording, (page, []))
+        repeated = (
+            wording in seen
+            and len(numbers) == len(last_numbers)
+            and all(
+                a - b in (0, page - last_page) for a, b in zip(numbers, last_numbers, strict=True)
+            )
+        )
+        if not repeated:
             fresh.append(text)
-        seen.add(key)
+        seen[wording] = page, numbers
     return fresh

@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 from paraph.documents import limits
 from paraph.documents.extraction import PAGE_BREAK, Aside, Extraction, Unreadable, name_pages
 from paraph.documents.flow import Joint, Line, group_lines, join, words_in
+from paraph.documents.omissions import HIDDEN, Omissions
 from paraph.documents.passages import ITEM_END, SENTENCE_END, is_heading
 from paraph.documents.pdf.fragments import Fragment, PageText, read_fragments
 from paraph.documents.pdf.layout import Block, blocks_of
@@ -56,10 +57,14 @@ def read_pdf(data: bytes) -> Extraction:
         )
     if marked_up:
         warnings.append(
-            f"{name_pages(marked_up)}: comments or markup were not applied and do not count as terms."
+            f"{name_pages(marked_up)}: comments or markup were not applied "
+            "and do not count as terms."
         )
     if attachments:
         warnings.append("Files attached to the PDF were not read; save them and review them too.")
+    omissions = Omissions()
+    omissions.add(HIDDEN, " ".join(page.hidden for page in pages))
+    warnings += omissions.warnings()
     return Extraction(_paragraphs(sheets, set(unread)), warnings, unread)
 
 
@@ -158,9 +163,8 @@ def _joint(before: Fragment, line: Fragment, margin: float, pitch: float) -> Joi
 
 def _joint_across(before: Fragment, line: Fragment, margin: float) -> Joint:
     """From the foot of one column or page to the head of the next."""
-    ended = SENTENCE_END.search(before.text[-5:]) or is_heading(before.text) != is_heading(
-        line.text
-    )
+    closed = SENTENCE_END.search(before.text[-5:]) or ITEM_END.search(before.text[-10:])
+    ended = closed or is_heading(line.text[:200])
     prose = len(before.text) > 30 and not is_heading(before.text[:200])
     runs_on = prose and not ended and not _differ_in_size(before, line)
     return Joint.WRAPPED if runs_on and _is_full(before, line, margin) else Joint.APART

@@ -80,5 +80,7 @@ def _is_marked(page: pypdfium2.PdfPage) -> bool:
 
 def _printed_lines(page: pypdfium2.PdfPage) -> int:
     """Print makes thin bands of rows that go from paper to ink many times."""
-    busy = (row.translate(_INK).count(b"\0\1") >= 20 for row in _pixels(page))
+    rows = _pixels(page)
+    letterhead = len(rows) // 7
+    busy = (row.translate(_INK).count(b"\0\1") >= 20 for row in rows[letterhead : -len(rows) // 12])
     return sum(is_busy and 3 <= len(list(band)) <= 24 for is_busy, band in groupby(busy))

@@ -1,0 +1,92 @@
+"""How fast documents are read, and whether time and memory grow linearly with their length.
+
+Run from the repository's root: python -m benchmarks.reading [--pages 2000]
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from paraph.documents import read_bytes
+from tests.documents.samples import docx, lines, para, pdf
+
+CLAUSE = (
+    "The Recipient shall keep the plans of project {} secret, and shall (a) use them only for the "
+    "agreed purpose and (b) return them when asked. This duty lasts for five (5) years after the "
+    "Agreement ends, unless the law says otherwise or the Discloser agrees in writing."
+)
+CLAUSES_PER_PAGE = 10
+# In a process of its own, so that the peak is of this one read.
+MEASURE = """
+import json, resource, sys
+from pathlib import Path
+from paraph.documents import read_file
+read_file(Path(sys.argv[1]))
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024]))
+"""
+
+Pages = list[list[str]]
+FORMATS: dict[str, Callable[[Pages], bytes]] = {
+    "pdf": lambda pages: pdf(
+        *(lines(*(line for c in page for line in textwrap.wrap(c, 90)), y=720) for page in pages)
+    ),
+    "docx": lambda pages: docx("".join(para(c) for page in pages for c in page)),
+    "html": lambda pages: "".join(f"<p>{c}</p>" for page in pages for c in page).encode(),
+    "md": lambda pages: "\n\n".join(c for page in pages for c in page).encode(),
+    "txt": lambda pages: "\n\n".join(textwrap.fill(c) for page in pages for c in page).encode(),
+}
+
+
+def contract(pages: int) -> Pages:
+    return [
+        [f"{page % 99 + 1}.{n + 1} {CLAUSE.format(page)}" for n in range(CLAUSES_PER_PAGE)]
+        for page in range(pages)
+    ]
+
+
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    times = []
+    for _ in range(7):
+        start = time.perf_counter()
+        action(*arguments)
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def cost(file: Path, data: bytes) -> list[float]:
+    """The parser's CPU seconds and peak megabytes."""
+    file.write_bytes(data)
+    return json.loads(subprocess.check_output([sys.executable, "-c", MEASURE, file]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=2000)
+    pages = parser.parse_args().pages
+    baseline = seconds(subprocess.check_call, [sys.executable, "-c", "pass"])
+    print(
+        f"Starting Python: {baseline:.3f} s. Growth is against a tenth of the pages; 10x is linear."
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix, build in FORMATS.items():
+            file = Path(folder, f"contract.{suffix}")
+            nda = seconds(read_bytes, build(contract(5)), file.name)
+            small_cpu, small_peak = cost(file, build(contract(pages // 10)))
+            cpu, peak = cost(file, build(contract(pages)))
+            print(
+                f"{suffix:5} 5 pages: {nda:.2f} s ({nda / baseline:.0f}x Python's start)   "
+                f"{pages} pages: {cpu:.1f} CPU s ({cpu / small_cpu:.1f}x), "
+                f"{peak:.0f} MB ({peak / small_peak:.1f}x)"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from paraph.cli.read import read
+from paraph.documents import find_documents, limits, load_file, read_bytes, read_file, reading
+from paraph.errors import InvalidInput, NotFound
+from tests.documents.samples import lines, pdf
+
+
+def test_a_file_is_named_and_hashed(tmp_path):
+    data = pdf(lines("Plans are secret."))
+    (tmp_path / "nda.txt").write_bytes(data)
+    document = read_file(tmp_path / "nda.txt")
+    assert (document.name, document.format, document.text) == (
+        "nda.txt",
+        "pdf",
+        "Plans are secret.",
+    )
+    assert document.sha256 == hashlib.sha256(data).hexdigest()
+
+
+def test_what_is_not_a_usable_file_is_refused_by_name(tmp_path):
+    (tmp_path / "empty").touch()
+    (tmp_path / "folder").mkdir()
+    os.mkfifo(tmp_path / "pipe")
+    with (tmp_path / "large").open("wb") as sparse:
+        sparse.truncate(limits.FILE_BYTES + 1)
+    for name in ("empty", "folder", "pipe", "large"):
+        with pytest.raises(InvalidInput, match=f"{name} is .*{name}.*; "):
+            load_file(tmp_path / name)
+    with pytest.raises(NotFound, match="gone does not exist"):
+        load_file(tmp_path / "gone")
+
+
+def test_a_refusal_names_the_file():
+    with pytest.raises(InvalidInput, match=r"^nda\.rtf is an RTF file; "):
+        read_bytes(rb"{\rtf1 Plans}", "nda.rtf")
+
+
+def test_a_name_is_made_safe():
+    name = read_bytes(b"Plans are secret.", "caf\udce9\x1b[2J\n.t\x00xt").name
+    assert name == "caf\ufffd\ufffd[2J\ufffd.t\ufffdxt"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [("os.kill(os.getpid(), 9)", "crashed its reader"), ("time.sleep(60)", "not read within")],
+)
+def test_a_parser_that_dies_or_hangs_fails_that_document_only(monkeypatch, fault, message):
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "_PARSER", (sys.executable, "-c", f"import os, time; {fault}"))
+        if "sleep" in fault:
+            patch.setattr(limits, "SECONDS", 0.2)
+        with pytest.raises(InvalidInput, match=message):
+            read_bytes(b"Plans are secret.", "a.txt")
+    assert read_bytes(b"Plans are secret.", "b.txt").text == "Plans are secret."
+
+
+def test_threads_each_get_their_own_document():
+    texts = [f"Plan {number} is secret." for number in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        documents = pool.map(lambda text: read_bytes(pdf(lines(text)), "a.pdf"), texts)
+    assert [document.text for document in documents] == texts
+
+
+def test_a_script_with_no_main_guard_runs_once_and_loads_no_parser(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import sys\nfrom paraph.documents import read_bytes\n"
+        "print(read_bytes(b'<p>Secret.</p>', 'a').text, {'lxml', 'pypdfium2'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert done.stdout == "Secret. set()\n"
+
+
+def test_folders_are_walked_in_order_without_clutter(tmp_path):
+    for name in ("b.pdf", "a/z.txt", "a/~$z.docx", ".git/config", ".~lock.b#", "Thumbs.db"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    found = find_documents([Path("missing.pdf"), tmp_path, tmp_path / "b.pdf"])
+    assert found == [Path("missing.pdf"), tmp_path / "a/z.txt", tmp_path / "b.pdf"]
+
+
+def test_the_command_prints_the_text_or_json(tmp_path):
+    app = typer.Typer()
+    app.command()(read)
+    file = tmp_path / "nda.txt"
+    file.write_bytes("7. Café plans are [bold]secret.".encode("cp1252"))
+
+    plain = CliRunner().invoke(app, [str(file)])
+    assert plain.stdout == "7. Café plans are [bold]secret.\n"
+    assert "Windows-1252" in plain.stderr
+
+    shown = json.loads(CliRunner().invoke(app, [str(file), "--json"]).stdout)
+    assert shown["passages"] == [
+        {"start": 0, "end": 31, "page": None, "clause": "7", "text": shown["text"]}
+    ]
+    assert len(shown["warnings"]) == 1
