@@ -22,6 +22,7 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufeff\ufffc\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _C1_CONTROL = re.compile("[\x80-\x84\x86-\x9f]")
+_ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000]")
 _SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa0-\xbf]")
@@ -29,15 +30,20 @@ _MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa
 
 def clean(text: str) -> str:
     """One line of visible characters, with single spaces and ligatures spelled out."""
-    if not (text.isascii() and text.isprintable()):
-        text = _ESCAPE_SEQUENCE.sub("", text)
-        # Windows' curly quotes and dashes, in a file that was once taken for Latin-1.
-        text = _C1_CONTROL.sub(lambda c: c[0].encode("latin-1").decode("cp1252", "ignore"), text)
-        text = _INVISIBLE.sub("", text.replace("\x85", " "))
-        text = _SYMBOL_FONT.sub("•", text).replace("\u2010", "-").replace("\u2011", "-")
-        text = _LIGATURE.sub(lambda c: unicodedata.normalize("NFKC", c[0]), text)
-        text = unicodedata.normalize("NFC", text)
-    return " ".join(text.split())
+    return " ".join(visible(text).split())
+
+
+def visible(text: str) -> str:
+    """The characters that show, each in its plain form, with lines and indents as they are."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = _ESCAPE_SEQUENCE.sub("", text)
+    # Windows' curly quotes and dashes, in a file that was once taken for Latin-1.
+    text = _C1_CONTROL.sub(lambda c: c[0].encode("latin-1").decode("cp1252", "ignore"), text)
+    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text))
+    text = _SYMBOL_FONT.sub("•", text).replace("\u2010", "-").replace("\u2011", "-")
+    text = _LIGATURE.sub(lambda c: unicodedata.normalize("NFKC", c[0]), text)
+    return unicodedata.normalize("NFC", text)
 
 
 def safe_name(name: str) -> str:

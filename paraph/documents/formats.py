@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from paraph.documents import limits
-from paraph.documents.characters import decode
+from paraph.documents.characters import decode, visible
 from paraph.documents.extraction import Extraction, Unreadable
 
 _CONVERT = "save it as DOCX or PDF first."
@@ -56,10 +56,9 @@ def extract(
     charset = _CHARSET.search(data[:4096])
     text, warnings = decode(data, charset[1].decode() if charset else None)
     format_ = _text_format(text, suffix)
+    # Spares the work where no amount of indenting and markup could explain the length.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
-        raise Unreadable(
-            f"is too long, over the limit of {limits.CHARACTERS:,} characters; split it."
-        )
+        raise Unreadable(limits.TOO_LONG)
     if format_ == "html":
         from paraph.documents.html import read_html as read
     elif format_ == "markdown":
@@ -72,7 +71,7 @@ def extract(
 
 
 def _text_format(text: str, suffix: str) -> Literal["html", "markdown", "text"]:
-    head = text[:100_000].lstrip("\ufeff \t\n")
+    head = visible(text[:100_000]).lstrip()
     if _HTML_START.match(head):
         return "html"
     if head.startswith("<?xml"):

@@ -1,7 +1,6 @@
 """HTML as a browser shows it: with its list numbers, and without what is hidden or struck out."""
 
 import re
-import sys
 from dataclasses import dataclass
 
 from lxml import etree
@@ -79,8 +78,6 @@ _LIST_STYLES: dict[str, Style] = {
 # The parser would drop whatever follows these, which a browser shows.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _FILING_HEADER = re.compile(r"\A\s*<DOCUMENT>.{0,1000}?<TEXT>", re.DOTALL)
-_DEEPEST = 2048
-"""libxml2's limit on nesting. Old pages come close, with font tags that they never close."""
 
 
 def read_html(text: str) -> Extraction:
@@ -89,7 +86,6 @@ def read_html(text: str) -> Extraction:
     root = etree.fromstring(f"<html>{text}".encode("utf-8", "replace"), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise Unreadable("is HTML too tangled to read in full; print it to PDF from a browser.")
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 4 * _DEEPEST))
     page = _Page(css.Styles(root))
     page.visit(root, {})
     page.end_block()

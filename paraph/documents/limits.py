@@ -7,5 +7,6 @@ UNPACKED_BYTES = 100 * MEGABYTE
 """The XML inside a DOCX. Its pictures are never unpacked."""
 PAGES = 2_500
 CHARACTERS = 10_000_000
+TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."
 SECONDS = 120
 MEMORY_BYTES = 2048 * MEGABYTE

@@ -7,6 +7,7 @@ from lxml.html.defs import tags
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from paraph.documents.characters import visible
 from paraph.documents.extraction import Extraction
 from paraph.documents.html import read_html
 
@@ -18,7 +19,7 @@ def read_markdown(text: str) -> Extraction:
     options = {"breaks": True, "maxNesting": 100}
     # Contracts indent their sub-clauses, and those are not code.
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("code")
-    tokens = markdown.parse(text)
+    tokens = markdown.parse(visible(text))
     _keep_typed_numbers(tokens)
     html = markdown.renderer.render(tokens, markdown.options, {})
     # A blank such as <Company name> is no tag.

@@ -25,9 +25,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
     pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)
     text = "".join(pages)
     if len(text) > limits.CHARACTERS:
-        raise Unreadable(
-            f"is too long, over the limit of {limits.CHARACTERS:,} characters; split it."
-        )
+        raise Unreadable(limits.TOO_LONG)
     if not any(map(str.isalpha, text)):
         raise Unreadable("has no readable text; if it is a scan or a picture, run OCR on it first.")
     page_ends = list(accumulate(map(len, pages)))
@@ -74,6 +72,8 @@ def _confine() -> None:
 
 def main() -> None:
     _confine()
+    # libxml2 nests 2,048 deep, and old pages come close with font tags that they never close.
+    sys.setrecursionlimit(8192)
     try:
         result = parse(sys.stdin.buffer.read(), sys.argv[1])
     except Unreadable as refusal:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from paraph.errors import InvalidInput
 # The child imports this package too, and pydantic would double the time that it takes to start.
 if TYPE_CHECKING:
     from paraph.state.documents import Document
+
+_log = logging.getLogger(__name__)
 
 # -P: a file in the current folder must not stand in for a library.
 _PARSER = (sys.executable, "-P", "-m", "paraph.documents.parser")
@@ -38,10 +41,9 @@ def read_bytes(data: bytes, name: str) -> Document:
         child = subprocess.run(
             [*_PARSER, Path(name).suffix.lower()[:16]],
             input=data,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            capture_output=True,
             timeout=limits.SECONDS,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+            env={**os.environ, "PYTHONPATH": _import_path()},
             check=True,
         )
         parsed = json.loads(child.stdout)
@@ -49,13 +51,19 @@ def read_bytes(data: bytes, name: str) -> Document:
         raise InvalidInput(
             f"{name} was not read within {limits.SECONDS} seconds; split it or save a fresh copy."
         ) from None
-    except (subprocess.CalledProcessError, ValueError):
+    except (subprocess.CalledProcessError, ValueError) as error:
+        _log.debug("The reader failed on %s: %s", name, getattr(error, "stderr", error))
         raise InvalidInput(
             f"{name} crashed its reader and may be damaged; open it and save a fresh copy."
         ) from None
     if "refusal" in parsed:
         raise InvalidInput(f"{name} {parsed['refusal']}")
     return Document(name=name, sha256=hashlib.sha256(data).hexdigest(), **parsed)
+
+
+def _import_path() -> str:
+    """The child finds Paraph and its libraries wherever this process did."""
+    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])])
 
 
 def from_text(text: str, name: str) -> Document:

@@ -104,8 +104,9 @@ def pdf(*pages, password=None, page_entries="", catalog_entries=""):
     font = f"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding{encoding}>>>>"
     kids = []
     for page in pages:
+        contents = stream(page.encode("cp1252"))
         objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {stream(page.encode('cp1252'))}"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {contents}"
             f"/Resources<<{font}/XObject<<{images}>>>>{page_entries}>>"
         )
         kids.append(f"{len(objects)} 0 R")

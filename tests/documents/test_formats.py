@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from paraph.documents import limits
 from paraph.documents.extraction import Unreadable
 from tests.documents.samples import archive, docx, lines, para, pdf, read
 
@@ -16,8 +17,8 @@ CONTRACT = [
     "2. Duties",
     "2.1 For five (5) years after it gets any of the Plans from the Discloser or its agents, the "
     "Recipient shall:",
-    "(a) keep the Plans secret, and give them only to those of its staff who (i) need them and (ii) "
-    "are bound in writing; and",
+    "(a) keep the Plans secret, and give them only to those of its staff who (i) need them and "
+    "(ii) are bound in writing; and",
     "(b) return the Plans on request.",
     "3. This Agreement is governed by the law of the Netherlands, whose courts alone decide any "
     "dispute about it.",
@@ -49,6 +50,7 @@ FILES = {
     },
     "wrapped without blank lines": ("text", "\n".join(map("\n".join, wrapped(72)))),
     "markdown": ("markdown", "# " + "\n\n".join(map("\n".join, wrapped(72)))),
+    "markdown, pasted": ("markdown", "\x1b[1m#\xa0" + PLAIN.replace("secret", "secret\x00")),
     "html": ("html", "".join(f"<p>{paragraph}</p>" for paragraph in CONTRACT)),
     "html in utf-16": ("html", f"<html><pre>{PLAIN}</pre>".encode("utf-16")),
     "docx": ("docx", docx("".join(map(para, CONTRACT)))),
@@ -114,3 +116,10 @@ REFUSED = {
 def test_what_cannot_be_read_is_refused_with_the_cause(message):
     with pytest.raises(Unreadable, match=message):
         read(REFUSED[message], ".docx")
+
+
+@pytest.mark.parametrize("length", [1500, 2500])
+def test_too_much_text_is_refused(monkeypatch, length):
+    monkeypatch.setattr(limits, "CHARACTERS", 1000)
+    with pytest.raises(Unreadable, match="too long"):
+        read("a" * length)

@@ -113,7 +113,8 @@ WORD_XML = trees(
 def test_docx(body, other, depth):
     numbered = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr>'
     numbering = (
-        f'<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="{depth}">{other}</w:lvl></w:abstractNum>'
+        f'<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="{depth}">{other}</w:lvl>'
+        "</w:abstractNum>"
         '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
     )
     styles = f'<w:style w:styleId="1">{other}</w:style>'

@@ -1,5 +1,6 @@
 import pytest
 
+from paraph.documents import read_bytes
 from paraph.documents.extraction import Unreadable
 from tests.documents.samples import cited, quotes, read
 
@@ -51,13 +52,16 @@ def test_hidden_and_struck_out_text_is_left_out_and_flagged(unseen):
         ('<div style="font-size:0"><p style="font-size:12pt">Plans are secret.</p></div>', ""),
         ('<p style="color:#fff;background-color:navy">Plans are secret.</p>', ""),
         ("</body></html><p>Plans are secret.</p>", ""),
-        ("<font>" * 1000 + "Plans are secret.", ""),
         ("<p>Plans are</p><p>- 2 -</p><hr><p>Acme Ltd</p><p>Page 3</p><p>secret.</p>", ""),
     ],
-    ids=["script", "print", "specificity", "size", "on navy", "after end", "unclosed", "page turn"],
+    ids=["script", "print", "specificity", "size", "on navy", "after end", "page turn"],
 )
 def test_what_a_browser_shows_is_read(body, style):
     assert html(body, style).text == "Plans are secret."
+
+
+def test_font_tags_that_are_never_closed_lose_no_text():
+    assert read_bytes(b"<html>" + b"<font>" * 2000 + b"End.", "a.htm").text == "End."
 
 
 def test_html_nested_too_deep_is_refused_and_not_cut_short():

@@ -83,10 +83,15 @@ def _running(
         numbered = any(_is_page_number(fragment.text, row) for fragment in row)
         if not numbered and (_key(row, page) not in running or MARKER.match(row[0].text)):
             break
-        gap = abs(rows[index + 1][0].y - row[0].y) if index + 1 < len(rows) else page.height
-        if gap > 1.7 * row[0].size or (numbered and index == taken):
+        last = index + 1 == len(rows)
+        if last or _set_apart(row, rows[index + 1]) or (numbered and index == taken):
             taken = index + 1
     return rows[:taken]
+
+
+def _set_apart(row: Row, other: Row) -> bool:
+    one, two = as_line(row), as_line(other)
+    return abs(one.y - two.y) > 1.7 * one.size or abs(one.size - two.size) > 0.9
 
 
 def _is_page_number(text: str, row: Row) -> bool:
