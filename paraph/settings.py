@@ -78,6 +78,8 @@ class Settings(Table):
     home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
     database_url: Annotated[Text, AfterValidator(_postgres_url)] | None = Field(None, repr=False)
     lease_seconds: Seconds = 15
+    reconnect_seconds: Seconds = 60
+    pool_size: Annotated[int, Field(ge=1), BeforeValidator(_not_boolean)] = 8
     workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
     tenant: Text = "default"
 

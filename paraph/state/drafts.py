@@ -1,6 +1,6 @@
 """Work that passes between a generator, its checks and a person."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -31,3 +31,13 @@ class Draft(BaseModel, Generic[T]):
     round: int = 0
     """Drafts made since the start, or since a person last sent it back."""
     status: DraftStatus = "empty"
+    """`invalid` and `disputed` at a gate mean that the rounds ran out."""
+    stalled: bool = False
+    """The last draft was the same as the one before, so another would not help."""
+
+    def sent_back(self, objection: Objection) -> Self:
+        """With a person's objection added, and all of its rounds again."""
+        objections = [*self.objections, objection]
+        return self.model_copy(
+            update={"objections": objections, "round": 0, "status": "sent_back", "stalled": False}
+        )

@@ -1,0 +1,275 @@
+"""How values are stored: as JSON that a person can read without the workflow's code.
+
+What JSON lacks is wrapped as `{"$type": name, "value": ...}`. A name is looked up among the types
+that the workflow declares and is never imported, so stored data cannot run code, and a class can
+move between modules.
+"""
+
+import base64
+import dataclasses
+import ipaddress
+import json
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any, ClassVar, NamedTuple, get_args, get_origin, get_type_hints
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+import pydantic
+from pydantic import BaseModel, TypeAdapter
+
+from paraph.errors import InvalidWorkflow
+
+TAG = "$type"
+_JSON_SCALARS = (str, int, float, bool, type(None))
+_COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (tuple, set, frozenset, deque)}
+
+
+class Unstorable(TypeError):
+    """A value whose type could not be read back."""
+
+
+class Form(NamedTuple):
+    """How to take one type apart into simpler values, and put it together again."""
+
+    kind: type
+    dump: Callable[[Any], Any]
+    load: Callable[[Any], Any]
+
+
+def _as_text(kind: type) -> Form:
+    adapter = cache(lambda: TypeAdapter[Any](kind))
+    return Form(
+        kind,
+        lambda value: adapter().dump_python(value, mode="json"),
+        lambda text: adapter().validate_python(text),
+    )
+
+
+def _dump_datetime(moment: datetime) -> str:
+    zone = f"[{moment.tzinfo.key}]" if isinstance(moment.tzinfo, ZoneInfo) else ""
+    return moment.isoformat() + zone
+
+
+def _load_datetime(text: str) -> datetime:
+    stamp, _, zone = text.removesuffix("]").partition("[")
+    moment = datetime.fromisoformat(stamp)
+    return moment.astimezone(ZoneInfo(zone)) if zone else moment
+
+
+_STANDARD = (
+    Form(datetime, _dump_datetime, _load_datetime),
+    Form(bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
+    Form(Path, str, Path),
+    *(Form(kind, str, kind) for kind in (Decimal, UUID, PurePath)),
+    *(Form(kind, str, kind) for kind in (ipaddress.IPv4Address, ipaddress.IPv6Address)),
+    *(Form(kind, str, kind) for kind in (pydantic.AnyUrl, pydantic.HttpUrl, pydantic.AnyHttpUrl)),
+    *map(_as_text, (date, time, timedelta)),
+)
+
+
+def fields_of(value: Any) -> dict[str, Any] | None:
+    """The fields of a model, dataclass or named tuple; None for anything else."""
+    if isinstance(value, BaseModel):
+        declared = type(value).model_fields
+        # __dict__ also holds cached properties.
+        own = {name: item for name, item in value.__dict__.items() if name in declared}
+        return own | (value.model_extra or {})
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return dict(value._asdict())
+    return None
+
+
+def assemble(kind: type, fields: Mapping[str, Any]) -> Any:
+    """The reverse of `fields_of`. It runs no validator: what was valid once stays readable."""
+    if issubclass(kind, BaseModel):
+        return kind.model_construct(**fields)
+    if issubclass(kind, tuple):
+        return kind(**fields)
+    value: Any = object.__new__(kind)
+    for name, item in fields.items():
+        object.__setattr__(value, name, item)
+    return value
+
+
+def _load_record(kind: type, stored: dict[str, Any]) -> Any:
+    """Refuse a record whose class has changed, where assembling it would drop or lack a field."""
+    if issubclass(kind, BaseModel):
+        needed = {name for name, field in kind.model_fields.items() if field.is_required()}
+        open_ended = kind.model_config.get("extra") == "allow"
+        known = set(stored if open_ended else kind.model_fields)
+    elif dataclasses.is_dataclass(kind):
+        needed = known = {field.name for field in dataclasses.fields(kind)}
+    else:
+        needed = known = set(getattr(kind, "_fields", ()))
+    if changed := sorted((needed - stored.keys()) | (stored.keys() - known)):
+        raise InvalidWorkflow(
+            f"A stored {kind.__name__} no longer fits its class, which differs in "
+            f"{', '.join(changed)}. Keep the old class for the old version of the workflow."
+        )
+    return assemble(kind, stored)
+
+
+def _form_of(kind: type) -> Form | None:
+    if issubclass(kind, Enum):
+        return Form(kind, lambda member: member.value, kind)
+    if issubclass(kind, BaseModel) or dataclasses.is_dataclass(kind) or hasattr(kind, "_asdict"):
+        return Form(kind, fields_of, lambda stored: _load_record(kind, stored))
+    return None
+
+
+def _classes_in(hint: Any, seen: set[type]) -> Iterator[type]:
+    """Every class that a type hint mentions, through fields too."""
+    if get_origin(hint) is ClassVar:
+        return
+    if isinstance(hint, Enum):  # within a Literal
+        hint = type(hint)
+    inner = [*get_args(hint), *filter(None, [get_origin(hint)])]
+    if isinstance(hint, type):
+        if hint in seen:
+            return
+        seen.add(hint)
+        yield hint
+        if issubclass(hint, BaseModel):
+            hint.model_rebuild(raise_errors=False)
+            inner += [field.annotation for field in hint.model_fields.values()]
+            inner.append(hint.__pydantic_generic_metadata__["origin"])
+        else:
+            with suppress(NameError):
+                inner += get_type_hints(hint).values()
+    else:  # aliases and NewType
+        inner += [getattr(hint, name, None) for name in ("__value__", "__supertype__")]
+    for part in inner:
+        if part is not None:
+            yield from _classes_in(part, seen)
+
+
+class Codec:
+    """Encodes the standard types and those reachable from `hints`, and refuses the rest."""
+
+    def __init__(self, hints: Iterable[Any] = (), forms: Iterable[Form] = ()) -> None:
+        self._hints, self._extra = tuple(hints), tuple(forms)
+        seen: set[type] = set()
+        declared = (_form_of(kind) for hint in self._hints for kind in _classes_in(hint, seen))
+        by_kind = {form.kind: form for form in (*filter(None, declared), *_STANDARD, *self._extra)}
+        by_kind.pop(BaseModel, None)
+        uses = Counter(kind.__name__ for kind in by_kind)
+        self._names = {
+            kind: kind.__name__ if uses[kind.__name__] == 1 else _full_name(kind)
+            for kind in by_kind
+        }
+        self._forms = {self._names[kind]: form for kind, form in by_kind.items()}
+        self._names[type(Path())] = self._names[Path]
+
+    def including(self, hint: Any) -> "Codec":
+        return Codec((*self._hints, hint), self._extra)
+
+    def dumps(self, value: Any) -> bytes:
+        return to_json(self.encode(value))
+
+    def loads(self, data: bytes) -> Any:
+        return self.decode(json.loads(data))
+
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in _JSON_SCALARS:
+            return value
+        if name := self._names.get(kind):
+            return {TAG: name, "value": self.encode(self._forms[name].dump(value))}
+        if kind is list:
+            return [self.encode(item) for item in value]
+        if isinstance(value, dict):
+            if TAG not in value and all(type(key) is str for key in value):
+                return {key: self.encode(item) for key, item in value.items()}
+            return {TAG: "dict", "value": [self.encode(list(pair)) for pair in value.items()]}
+        if kind in _COLLECTIONS.values():
+            items = [self.encode(item) for item in value]
+            if isinstance(value, set | frozenset):  # their order differs between processes
+                items.sort(key=to_json)
+            return {TAG: kind.__name__, "value": items}
+        return self._encode_other(value)
+
+    def _encode_other(self, value: Any) -> Any:
+        name = type(value).__name__
+        if _form_of(type(value)):
+            raise Unstorable(
+                f"the type {name} is not declared: name it in the state, or in Workflow(types=...)"
+            )
+        for base in (str, int, float):  # such as NumPy's float
+            if isinstance(value, base):
+                return base(value)
+        raise Unstorable(f"a {name} cannot be stored: use a pydantic model or JSON's types")
+
+    def decode(self, data: Any) -> Any:
+        if isinstance(data, list):
+            return [self.decode(item) for item in data]
+        if not isinstance(data, dict):
+            return data
+        if TAG not in data:
+            return {key: self.decode(item) for key, item in data.items()}
+        name, value = data[TAG], self.decode(data["value"])
+        if name == "dict":
+            return dict(value)
+        if name in _COLLECTIONS:
+            return _COLLECTIONS[name](value)
+        if name not in self._forms:
+            raise InvalidWorkflow(
+                f"The stored type {name} is not one that the workflow declares. "
+                "Name it in the state, or in Workflow(types=...)."
+            )
+        return self._forms[name].load(value)
+
+
+class _AnyType(Codec):
+    """For display and digests, where nothing has to be read back."""
+
+    def _encode_other(self, value: Any) -> Any:
+        if form := _form_of(type(value)):
+            return self.encode(form.dump(value))
+        with suppress(Unstorable):
+            return super()._encode_other(value)
+        return f"<{type(value).__name__}>"
+
+
+def _full_name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
+
+
+def untagged(data: Any) -> Any:
+    """Encoded data as ordinary JSON."""
+    if isinstance(data, list):
+        return [untagged(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if TAG not in data:
+        return {key: untagged(item) for key, item in data.items()}
+    value = untagged(data["value"])
+    return {str(key): item for key, item in value} if data[TAG] == "dict" else value
+
+
+def plain(value: Any) -> Any:
+    """Any value as ordinary JSON: what a person is shown of it."""
+    return untagged(_any_type().encode(value))
+
+
+@cache
+def _any_type() -> Codec:
+    return _AnyType()
+
+
+def to_json(data: Any, *, sort_keys: bool = False) -> bytes:
+    """Pure ASCII, so that NUL and lone surrogates survive Postgres."""
+    return json.dumps(data, separators=(",", ":"), sort_keys=sort_keys).encode()
+
+
+def canonical(value: Any) -> bytes:
+    """Equal for two values exactly when a person would be shown the same."""
+    return to_json(plain(value), sort_keys=True)

@@ -1,0 +1,24 @@
+"""Users' text where only one printable line will do."""
+
+from paraph.errors import InvalidInput
+
+_LONGEST_NAME = 200
+
+
+def one_line(text: str, limit: int = 2000) -> str:
+    """Safe for a text column, a log or a terminal: control characters are spelt out."""
+    line = " ".join(text.split())
+    line = line if len(line) <= limit else f"{line[: limit - 1]}…"
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+
+
+def checked_name(name: object, what: str) -> str:
+    """A name is compared and shown exactly as given, so one that could mislead is refused."""
+    if not isinstance(name, str) or not name.strip():
+        raise InvalidInput(f"The {what} is empty or is not text. Give a name.")
+    if len(name) > _LONGEST_NAME or not name.isprintable() or name != name.strip():
+        raise InvalidInput(
+            f"The {what} {one_line(name, 40)!r} cannot be used. Give up to {_LONGEST_NAME} "
+            "printable characters, with no space at either end."
+        )
+    return name
