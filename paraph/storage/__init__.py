@@ -1,0 +1,1 @@
+"""Postgres: connections, the embedded server, migrations, and every query, by name."""

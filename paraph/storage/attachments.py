@@ -1,0 +1,48 @@
+"""Queries on attachments: large content that state points to by its SHA-256."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from paraph.storage.database import Transaction
+
+
+def attach(tx: Transaction, run_id: UUID, contents: Mapping[str, bytes]) -> None:
+    """Link content, by its digest, to a run. What the tenant already has is not sent again."""
+    held = tx.rows(
+        """
+        select sha256 from paraph.attachments
+        where tenant = %(tenant)s and sha256 = any(%(digests)s)
+        for key share  -- so that none is erased before our link to it commits
+        """,
+        digests=list(contents),
+    )
+    # In order, or two runs that share new content could deadlock.
+    for digest in sorted(contents.keys() - {row["sha256"] for row in held}):
+        tx.rows(
+            """
+            insert into paraph.attachments values (%(tenant)s, %(digest)s, %(content)s)
+            on conflict do nothing
+            """,
+            digest=digest,
+            content=contents[digest],
+        )
+    tx.rows(
+        """
+        insert into paraph.run_attachments
+        select %(tenant)s, %(run)s, unnest(%(digests)s::text[]) on conflict do nothing
+        """,
+        run=run_id,
+        digests=list(contents),
+    )
+
+
+def read(tx: Transaction, run_id: UUID, digest: str) -> bytes | None:
+    row = tx.row(
+        """
+        select content from paraph.run_attachments join paraph.attachments using (tenant, sha256)
+        where tenant = %(tenant)s and run_id = %(run)s and sha256 = %(digest)s
+        """,
+        run=run_id,
+        digest=digest,
+    )
+    return row["content"] if row else None

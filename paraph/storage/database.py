@@ -1,0 +1,199 @@
+"""Connections and transactions. The driver's connection errors are translated here alone."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import TransactionStatus
+from psycopg.rows import dict_row
+
+from paraph.errors import InvalidInput, ParaphError, Unavailable
+from paraph.settings import Settings
+from paraph.storage.embedded import EmbeddedPostgres
+from paraph.storage.migrate import migrate
+
+T = TypeVar("T")
+Row = dict[str, Any]
+Connection = psycopg.Connection[Any]
+
+logger = logging.getLogger("paraph")
+
+# A silent network must end in an error, not a hang. The URL can override these.
+_DEFAULTS = {
+    "application_name": "paraph",
+    "client_encoding": "utf8",
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
+_CONTENTION = (psycopg.errors.DeadlockDetected, psycopg.errors.SerializationFailure)
+
+
+class ConnectionLost(Exception):
+    """The connection failed. A commit in flight may or may not have been applied."""
+
+
+class Transaction:
+    """One tenant's transaction. Every query can use `%(tenant)s`."""
+
+    def __init__(self, connection: Connection, tenant: str) -> None:
+        self.connection = connection
+        self.tenant = tenant
+
+    def rows(self, query: str, /, **params: Any) -> list[Row]:
+        with self.connection.cursor(row_factory=dict_row, binary=True) as cursor:
+            cursor.execute(query, {"tenant": self.tenant, **params})
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def row(self, query: str, /, **params: Any) -> Row | None:
+        return next(iter(self.rows(query, **params)), None)
+
+
+class Pool:
+    """Connections, made on demand by the thread that needs one.
+
+    psycopg_pool connects in the background, which turns "password rejected" into a time-out and
+    adds its own back-off to every database restart.
+    """
+
+    def __init__(self, connect: Callable[[], Connection], size: int) -> None:
+        self._connect = connect
+        self._slots = threading.BoundedSemaphore(size)
+        self._idle: list[Connection] = []
+        self._closed = False
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        with self._slots:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            except psycopg.Error as error:
+                if not connection.broken:
+                    raise
+                self._discard_idle()  # they went to the same server
+                raise ConnectionLost(_first_line(error)) from error
+            finally:
+                if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
+                    connection.close()
+                else:
+                    self._idle.append(connection)
+
+    def close(self) -> None:
+        self._closed = True
+        self._discard_idle()
+
+    def _discard_idle(self) -> None:
+        while True:
+            try:
+                self._idle.pop().close()
+            except IndexError:
+                return
+
+
+class Database:
+    """The database of the settings, migrated and ready.
+
+    Nothing relies on a session's state, so a transaction pooler can sit in between.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._embedded = None if settings.database_url else EmbeddedPostgres(settings.home)
+        self.pool = Pool(self.connect, settings.pool_size)
+        # Apart, so that users' slow transactions cannot starve the heartbeat.
+        self.node_pool = Pool(self.connect, settings.pool_size)
+        try:
+            with self.pool.connection() as connection:
+                migrate(connection)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, ConnectionLost):
+                raise _unreachable(error) from None
+            raise
+
+    def connect(self) -> Connection:
+        """A new connection in autocommit mode."""
+        url = self._embedded.start() if self._embedded else self._settings.database_url
+        try:
+            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "")
+        except psycopg.ProgrammingError:
+            raise InvalidInput(
+                "The database URL is malformed. "
+                "Write it as postgresql://user:password@host:5432/database."
+            ) from None
+        try:
+            return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
+        except psycopg.OperationalError as error:
+            raise ConnectionLost(_first_line(error)) from error
+
+    def run(self, tenant: str, work: Callable[[Transaction], T], *, snapshot: bool = False) -> T:
+        """Do `work` in one transaction; with `snapshot`, a read-only one that sees one moment.
+
+        It is tried again after a lost connection, when its commit may in fact have been applied.
+        So `work` must recognise its own earlier result.
+        """
+        mode = "repeatable read read only" if snapshot else "read committed"
+
+        def attempt() -> T:
+            with self.pool.connection() as connection:
+                try:
+                    connection.execute(f"begin isolation level {mode}; {self.preamble(tenant)}")
+                    result = work(Transaction(connection, tenant))
+                except (ParaphError, *_CONTENTION):
+                    connection.rollback()
+                    raise
+                connection.commit()
+                return result
+
+        return self.persist(attempt)
+
+    def preamble(self, tenant: str) -> str:
+        """Opens every transaction. A frozen process loses its row locks along with its lease."""
+        limit = max(round(self._settings.lease_seconds * 1000), 2000)
+        return (
+            f"set local paraph.tenant = {sql.quote(tenant)}; "
+            f"set local idle_in_transaction_session_timeout = {limit}"
+        )
+
+    def persist(self, attempt: Callable[[], T]) -> T:
+        """Repeat `attempt` through an outage, for as long as the settings allow."""
+        deadline, pause = None, 0.0
+        while True:
+            try:
+                return attempt()
+            except (ConnectionLost, *_CONTENTION) as error:
+                if deadline is None:
+                    deadline = time.monotonic() + self._settings.reconnect_seconds
+                    logger.info("Trying the database again: %s", _first_line(error))
+                elif time.monotonic() > deadline:
+                    raise _unreachable(error) from None
+                time.sleep(pause)
+                pause = min(pause * 2 + 0.02, 0.5)
+
+    def close(self) -> None:
+        self.pool.close()
+        self.node_pool.close()
+
+
+def _first_line(error: Exception) -> str:
+    line = next(iter(str(error).splitlines()), type(error).__name__)
+    return " ".join(line.removeprefix("connection failed: ").split()).rstrip(".")
+
+
+def _unreachable(error: Exception) -> Unavailable:
+    return Unavailable(
+        f"The database cannot be reached: {_first_line(error)}. Check that it is running and "
+        "that PARAPH_DATABASE_URL is right, or unset that to use the embedded one."
+    )

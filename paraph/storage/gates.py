@@ -1,0 +1,220 @@
+"""Queries on gates and decisions. Callers that write hold the run's row."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+from pydantic import BaseModel
+
+from paraph.state.codec import to_json, untagged
+from paraph.state.runs import Action, Actor, Decision, Gate, GateKind, GateStatus
+from paraph.storage.database import Row, Transaction
+
+
+class Rules(BaseModel, frozen=True):
+    """What a process needs to take a decision, kept with the gate as it may lack the code."""
+
+    actions: tuple[Action, ...]
+    defined_at: tuple[str, ...]
+    """The node that defines the gate, by its names from the outermost graph in."""
+    namespace: str = ""
+    """Where the checkpoints of the waiting graph are."""
+    editable: tuple[str, ...] = ()
+    rejection_ends: bool = False
+    needs_code: bool = False
+    """The workflow has its own check of each decision."""
+    answer_into: str | None = None
+    answer_schema: dict[str, Any] | None = None
+    task_id: str | None = None
+    """For a plain interrupt(): the LangGraph task that the answer goes to."""
+
+
+@dataclass(frozen=True)
+class GateRequest:
+    position: str
+    key: str
+    node: str
+    kind: GateKind
+    title: str
+    shows: dict[str, Any]
+    """Encoded."""
+    rules: Rules
+    role: str | None = None
+    quorum: int = 1
+
+
+@dataclass(frozen=True)
+class GateRow:
+    """A gate, with what only the runtime needs of it."""
+
+    gate: Gate
+    run_id: UUID
+    position: str
+    key: str
+    rules: Rules
+    stored_shows: bytes
+    edited: tuple[str, ...]
+    stored_answer: Any
+    requests: frozenset[str]
+    """Digests of the calls that made the current revision's decisions, to spot one made again."""
+
+    @cached_property
+    def encoded_shows(self) -> dict[str, Any]:
+        shows: dict[str, Any] = json.loads(self.stored_shows)
+        return shows
+
+
+_SELECT = """
+    select gates.*, runs.thread_id, runs.workflow from paraph.gates
+    join paraph.runs on runs.id = gates.run_id
+    where gates.tenant = %(tenant)s
+"""
+
+
+def find(tx: Transaction, gate_id: str) -> GateRow | None:
+    found = _load(tx, tx.rows(f"{_SELECT} and gates.id = %(id)s", id=gate_id))
+    return found[0] if found else None
+
+
+def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
+    """Open and closed, oldest first."""
+    return _load(tx, tx.rows(f"{_SELECT} and run_id = %(run)s order by seq", run=run_id))
+
+
+def queue(
+    tx: Transaction,
+    *,
+    run_id: UUID | None,
+    workflow: str | None,
+    role: str | None,
+    after: str | None,
+    limit: int | None,
+) -> list[Gate]:
+    """Open gates, oldest first."""
+    rows = tx.rows(
+        f"""{_SELECT} and gates.status = 'open'
+          and (%(run)s::uuid is null or run_id = %(run)s)
+          and (%(workflow)s::text is null or workflow = %(workflow)s)
+          and (%(role)s::text is null or role = %(role)s)
+          and seq > coalesce((select seq from paraph.gates where id = %(after)s), 0)
+        order by seq limit %(limit)s
+        """,
+        run=run_id,
+        workflow=workflow,
+        role=role,
+        after=after,
+        limit=limit,
+    )
+    return [row.gate for row in _load(tx, rows)]
+
+
+def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
+    gate_id = f"g-{secrets.token_hex(8)}"
+    tx.rows(
+        """
+        insert into paraph.gates
+            (id, tenant, run_id, key, position, node, kind, title, shows, role, quorum, rules)
+        values (%(id)s, %(tenant)s, %(run)s, %(key)s, %(position)s, %(node)s, %(kind)s,
+                %(title)s, %(shows)s, %(role)s, %(quorum)s, %(rules)s)
+        """,
+        **vars(request)
+        | {"shows": to_json(request.shows), "rules": Jsonb(request.rules.model_dump())},
+        id=gate_id,
+        run=run_id,
+    )
+    return gate_id
+
+
+def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | None = None) -> None:
+    tx.rows(
+        """
+        update paraph.gates
+        set status = %(status)s, outcome = coalesce(%(outcome)s, outcome), closed_at = paraph.now()
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=gate_id,
+        status=status,
+        outcome=outcome,
+    )
+
+
+def edit(tx: Transaction, gate_id: str, shows: bytes, edited: Sequence[str], title: str) -> None:
+    tx.rows(
+        """
+        update paraph.gates
+        set shows = %(shows)s, edited = %(edited)s, title = %(title)s, revision = revision + 1
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=gate_id,
+        shows=shows,
+        edited=list(edited),
+        title=title,
+    )
+
+
+def insert_decision(
+    tx: Transaction,
+    row: GateRow,
+    action: Action,
+    actor: Actor,
+    revision: int,
+    content: dict[str, Any],
+) -> None:
+    """`content` holds the comment, the request's digest, and the edits and answer encoded."""
+    tx.rows(
+        """
+        insert into paraph.decisions
+            (tenant, run_id, gate_id, action, actor, identified_by, revision, content)
+        values (%(tenant)s, %(run)s, %(gate)s, %(action)s, %(actor)s, %(identified_by)s,
+                %(revision)s, %(content)s)
+        """,
+        run=row.run_id,
+        gate=row.gate.id,
+        action=action,
+        actor=actor.name,
+        identified_by=actor.identified_by,
+        revision=revision,
+        content=to_json(content),
+    )
+
+
+def _load(tx: Transaction, rows: list[Row]) -> list[GateRow]:
+    if not rows:
+        return []
+    decisions: dict[str, list[Row]] = {row["id"]: [] for row in rows}
+    for decision in tx.rows(
+        """
+        select * from paraph.decisions
+        where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq
+        """,
+        ids=list(decisions),
+    ):
+        decisions[decision["gate_id"]].append(decision | json.loads(decision.pop("content")))
+    return [_gate_row(row, decisions[row["id"]]) for row in rows]
+
+
+def _gate_row(row: Row, decisions: list[Row]) -> GateRow:
+    rules = Rules(**row["rules"])
+    gate = Gate(
+        **row | {"shows": untagged(json.loads(row["shows"]))},
+        actions=rules.actions,
+        editable=rules.editable,
+        answer_schema=rules.answer_schema,
+        decisions=tuple(Decision(node=row["node"], **untagged(each)) for each in decisions),
+    )
+    return GateRow(
+        gate=gate,
+        run_id=row["run_id"],
+        position=row["position"],
+        key=row["key"],
+        rules=rules,
+        stored_shows=row["shows"],
+        edited=tuple(row["edited"]),
+        stored_answer=decisions[-1]["answer"] if decisions else None,
+        requests=frozenset(d["request"] for d in decisions if d["revision"] == gate.revision),
+    )

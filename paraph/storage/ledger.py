@@ -1,0 +1,46 @@
+"""Queries on the ledger. Only a run's driver writes it, through `commits`."""
+
+from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
+
+from paraph.storage.database import Row, Transaction
+
+EntryStatus = Literal["started", "done", "not_sent", "held", "skipped"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One call to the outside world. While it is `started`, its outcome is in doubt."""
+
+    key: str
+    position: str
+    kind: str
+    status: EntryStatus
+    attempt: int = 1
+    approvals: tuple[str, ...] = ()
+    request: str | None = None
+    result: str | None = None
+    """Both are JSON."""
+    error: str | None = None
+
+
+_SELECT = """
+    select key, position, kind, status, attempt, approvals, error,
+           convert_from(request, 'UTF8') as request, convert_from(result, 'UTF8') as result
+    from paraph.ledger where tenant = %(tenant)s and run_id = %(run)s
+"""
+
+
+def find(tx: Transaction, run_id: UUID, key: str) -> Entry | None:
+    row = tx.row(f"{_SELECT} and key = %(key)s", run=run_id, key=key)
+    return _entry(row) if row else None
+
+
+def effects_of(tx: Transaction, run_id: UUID) -> list[Entry]:
+    query = f"{_SELECT} and kind in ('effect', 'transaction') order by started_at"
+    return [_entry(row) for row in tx.rows(query, run=run_id)]
+
+
+def _entry(row: Row) -> Entry:
+    return Entry(approvals=tuple(row.pop("approvals")), **row)

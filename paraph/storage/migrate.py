@@ -1,0 +1,68 @@
+"""Applies the numbered files in `migrations/`, each once, however many processes try."""
+
+from importlib import resources
+from typing import Any, NamedTuple
+
+import psycopg
+
+from paraph.errors import Unavailable
+
+_OLDEST_POSTGRES = 15
+_LOCK = 0x706172617068  # "paraph"
+
+_BOOTSTRAP = """\
+create schema if not exists paraph;
+create table if not exists paraph.migrations (
+    version    integer primary key,
+    applied_at timestamptz not null default now()
+);
+"""
+
+
+class Migration(NamedTuple):
+    version: int
+    name: str
+
+    @property
+    def sql(self) -> str:
+        text = (resources.files(__package__) / "migrations" / self.name).read_text("utf-8")
+        return f"{text}\ninsert into paraph.migrations (version) values ({self.version});\n"
+
+
+def migrations() -> list[Migration]:
+    files = (resources.files(__package__) / "migrations").iterdir()
+    return sorted(Migration(int(f.name[:4]), f.name) for f in files if f.name.endswith(".sql"))
+
+
+def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
+    """What the database lacks. Refuses one that a later release has written to."""
+    known = migrations()
+    applied: set[int] = set()
+    # Not to_regclass: its cache can miss a table made while we waited for the lock.
+    exists = "select from pg_tables where schemaname = 'paraph' and tablename = 'migrations'"
+    if connection.execute(exists).rowcount:
+        applied = {row[0] for row in connection.execute("select version from paraph.migrations")}
+    if applied - {migration.version for migration in known}:
+        raise Unavailable(
+            f"The database has schema version {max(applied)}, and this Paraph knows only up to "
+            f"{known[-1].version}. Upgrade Paraph."
+        )
+    return [migration for migration in known if migration.version not in applied]
+
+
+def migrate(connection: psycopg.Connection[Any]) -> list[Migration]:
+    """Bring the schema up to date, all or nothing. Needs no rights where it already is."""
+    major = connection.info.server_version // 10_000
+    if major < _OLDEST_POSTGRES:
+        raise Unavailable(f"This server is Postgres {major}. Use {_OLDEST_POSTGRES} or later.")
+    if not pending(connection):
+        return []
+    with connection.transaction():
+        connection.execute("set transaction isolation level read committed")
+        connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
+        missing = pending(connection)
+        if missing:
+            connection.execute(_BOOTSTRAP)
+        for migration in missing:
+            connection.execute(migration.sql)
+    return missing

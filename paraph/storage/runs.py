@@ -1,0 +1,201 @@
+"""Queries on runs and their leases.
+
+Whatever changes a run, its gates or its log locks the run's row first. That one lock orders
+decisions, cancellation and the driver's writes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from paraph.state.runs import RunStatus, RunSummary
+from paraph.storage.database import Transaction
+
+UNFINISHED = ("queued", "running", "waiting", "failed")
+
+_COLUMNS = """
+    id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
+    started_at, updated_at, fence, driver, crashes,
+    coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
+"""
+
+
+@dataclass(frozen=True)
+class RunRow:
+    id: UUID
+    tenant: str
+    thread_id: str
+    workflow: str
+    version: int
+    fingerprint: str
+    status: RunStatus
+    input_digest: str | None
+    submitter: str | None
+    error: str | None
+    started_at: datetime
+    updated_at: datetime
+    fence: int
+    driver: str | None
+    crashes: int
+    lapsed: bool
+
+    def summary(self) -> RunSummary:
+        return RunSummary.model_validate(self, from_attributes=True)
+
+
+def insert(
+    tx: Transaction,
+    *,
+    id: UUID,
+    thread_id: str,
+    workflow: str,
+    version: int,
+    fingerprint: str,
+    input: bytes,
+    input_digest: str,
+    submitter: str | None,
+    priority: int,
+    driver: str | None,
+    lease_seconds: float,
+) -> RunRow | None:
+    """A new run, leased to `driver` or else queued. None if the thread id is taken."""
+    row = tx.row(
+        f"""
+        insert into paraph.runs (
+            id, tenant, thread_id, workflow, version, fingerprint, status, input, input_digest,
+            submitter, priority, driver, lease_expires)
+        values (
+            %(id)s, %(tenant)s, %(thread_id)s, %(workflow)s, %(version)s, %(fingerprint)s,
+            %(status)s, %(input)s, %(input_digest)s, %(submitter)s, %(priority)s, %(driver)s,
+            paraph.now() + make_interval(secs => %(lease_seconds)s))
+        on conflict do nothing
+        returning {_COLUMNS}
+        """,
+        id=id,
+        thread_id=thread_id,
+        workflow=workflow,
+        version=version,
+        fingerprint=fingerprint,
+        status="running" if driver else "queued",
+        input=input,
+        input_digest=input_digest,
+        submitter=submitter,
+        priority=priority,
+        driver=driver,
+        lease_seconds=lease_seconds if driver else None,
+    )
+    return RunRow(**row) if row else None
+
+
+def find(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow | None:
+    """By thread id, or by the internal id."""
+    row = tx.row(
+        f"""
+        select {_COLUMNS} from paraph.runs
+        where tenant = %(tenant)s and {"id" if isinstance(key, UUID) else "thread_id"} = %(key)s
+        {"for no key update" if lock else ""}
+        """,
+        key=key,
+    )
+    return RunRow(**row) if row else None
+
+
+def input_of(tx: Transaction, run_id: UUID) -> bytes | None:
+    row = tx.row(
+        "select input from paraph.runs where tenant = %(tenant)s and id = %(id)s", id=run_id
+    )
+    return row["input"] if row else None
+
+
+def newest(
+    tx: Transaction, *, status: str | None, workflow: str | None, limit: int | None
+) -> list[RunRow]:
+    rows = tx.rows(
+        f"""
+        select {_COLUMNS} from paraph.runs
+        where tenant = %(tenant)s
+          and (%(status)s::text is null or status = %(status)s)
+          and (%(workflow)s::text is null or workflow = %(workflow)s)
+        order by started_at desc limit %(limit)s
+        """,
+        status=status,
+        workflow=workflow,
+        limit=limit,
+    )
+    return [RunRow(**row) for row in rows]
+
+
+def on_another_graph(tx: Transaction, workflow: str, version: int, fingerprint: str) -> str | None:
+    """An unfinished thread of this version whose graph had another shape, if there is one."""
+    # Two ranges rather than <>, so that the index skips the runs that do match.
+    side = """(
+        select thread_id from paraph.runs
+        where tenant = %(tenant)s and workflow = %(workflow)s and version = %(version)s
+          and status in ('queued', 'running', 'waiting', 'failed')
+          and fingerprint {} %(fingerprint)s
+        order by fingerprint limit 1
+    )"""
+    row = tx.row(
+        f"{side.format('<')} union all {side.format('>')}",
+        workflow=workflow,
+        version=version,
+        fingerprint=fingerprint,
+    )
+    return row["thread_id"] if row else None
+
+
+def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> RunRow:
+    """Raise the fence, which refuses every earlier driver from now on."""
+    (row,) = tx.rows(
+        f"""
+        update paraph.runs
+        set status = 'running', error = null, fence = fence + 1, driver = %(driver)s,
+            last_commit = 0, crashes = case when status = 'running' then crashes + 1
+                                            when status = 'failed' then 0 else crashes end,
+            lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
+        where tenant = %(tenant)s and id = %(id)s
+        returning {_COLUMNS}
+        """,
+        id=run.id,
+        driver=driver,
+        seconds=seconds,
+    )
+    return RunRow(**row)
+
+
+def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> set[UUID]:
+    """Extend these leases. Returns the runs whose lease is still ours."""
+    rows = tx.rows(
+        """
+        with ours as (
+            select id from paraph.runs
+            join unnest(%(ids)s::uuid[], %(fences)s::bigint[]) as held (id, fence)
+                using (id, fence)
+            where tenant = %(tenant)s and status = 'running'
+            order by id  -- the order in which commit_steps locks them too
+            for no key update of runs
+        )
+        update paraph.runs set lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
+        from ours where runs.id = ours.id
+        returning runs.id
+        """,
+        ids=[run.id for run in runs],
+        fences=[run.fence for run in runs],
+        seconds=seconds,
+    )
+    return {row["id"] for row in rows}
+
+
+def set_status(tx: Transaction, run_id: UUID, status: RunStatus, error: str | None = None) -> None:
+    """Any status but `running`: this ends the lease."""
+    tx.rows(
+        """
+        update paraph.runs
+        set status = %(status)s, error = %(error)s, driver = null, lease_expires = null
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=run_id,
+        status=status,
+        error=error,
+    )
