@@ -1,0 +1,252 @@
+"""`Paraph`: the library's front door. The command and the web app call what a user would."""
+
+from collections.abc import Iterable, Mapping
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+from uuid import uuid4
+
+from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.runtime import deciding, threads
+from paraph.runtime.catalog import Catalog
+from paraph.runtime.context import read_attachment
+from paraph.runtime.engine import Engine
+from paraph.runtime.vetting import Ballot
+from paraph.settings import load_settings
+from paraph.state.runs import Action, Actor, Event, Gate, Run, RunStatus, RunSummary
+from paraph.state.text import checked_name
+from paraph.storage import events, gates, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+if TYPE_CHECKING:
+    from paraph.runtime.advance import Taken
+    from paraph.workflows.review import Reviews
+    from paraph.workflows.workflow import Workflow
+
+# LangGraph takes a second to import, and reading or deciding does not need it. So whatever
+# drives a graph is imported by the method that does.
+
+
+class Paraph:
+    """One tenant's runs and gates. Safe to share between threads.
+
+    With no `database_url` here or in the settings, it uses the embedded Postgres.
+    """
+
+    def __init__(
+        self,
+        workflows: Iterable["Workflow"] = (),
+        *,
+        database_url: str | None = None,
+        tenant: str = "default",
+    ) -> None:
+        self.tenant = checked_name(tenant, "tenant")
+        settings = load_settings()
+        if database_url is not None:
+            settings = settings.model_copy(update={"database_url": database_url})
+        self._engine = Engine(settings, Catalog(_checked(workflows), {"review": _review_versions}))
+
+    def start(
+        self,
+        name: str,
+        input: Any,
+        *,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        attachments: Iterable[bytes] = (),
+    ) -> Run:
+        """Run a workflow in this process to its next stop.
+
+        The same `thread_id` and input again carries on the same run; other input is a Conflict.
+        `attachments` are stored once, and nodes read them by their SHA-256.
+        """
+        from paraph.runtime.advance import Taken, advance, carry_on
+
+        self._engine.threads.loop.refuse_own_thread()
+        made = self._create(name, input, thread_id, actor, attachments, inline=True)
+        if not isinstance(made, Taken):
+            carry_on(self._engine, made, _optional(actor), None)
+            return self.get(made.thread_id)
+        if advance(self._engine, made) in ("queued", "running"):
+            return self.resume(made.run.thread_id, actor=actor)
+        return self.get(made.run.thread_id)
+
+    def submit(
+        self,
+        name: str,
+        input: Any,
+        *,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        attachments: Iterable[bytes] = (),
+        priority: int = 0,
+    ) -> Run:
+        """As `start`, but a worker runs it. Workers take a higher `priority` first."""
+        if type(priority) is not int or abs(priority) > 1000:
+            raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
+        made = self._create(name, input, thread_id, actor, attachments, priority, inline=False)
+        assert isinstance(made, RunRow)
+        return self.get(made.thread_id)
+
+    def resume(
+        self, thread_id: str, *, actor: str | Actor | None = None, timeout: float | None = None
+    ) -> Run:
+        """Drive a run to its next stop, after a decision, a failure or a crash.
+
+        If another process holds it, wait until that stops or its lease lapses. After `timeout`
+        seconds of waiting, return the run as `running`.
+        """
+        resumer = _optional(actor)
+        run = self._engine.database.run(self.tenant, lambda tx: threads.require(tx, thread_id))
+        if run.status in ("queued", "running", "failed"):
+            from paraph.runtime.advance import carry_on
+
+            carry_on(self._engine, run, resumer, timeout)
+        return self.get(thread_id)
+
+    def get(self, thread_id: str) -> Run:
+        return threads.look(self._engine, self.tenant, thread_id)
+
+    def cancel(self, thread_id: str, *, actor: str | Actor, reason: str = "") -> Run:
+        """End a run for good. A node at work may finish, but no other starts."""
+        canceller = _actor(actor)
+        self._engine.database.run(
+            self.tenant, lambda tx: threads.cancel(tx, thread_id, canceller, reason)
+        )
+        return self.get(thread_id)
+
+    def runs(
+        self,
+        *,
+        status: RunStatus | None = None,
+        workflow: str | None = None,
+        limit: int | None = 1000,
+    ) -> list[RunSummary]:
+        """Newest first."""
+        rows = self._engine.database.run(
+            self.tenant, lambda tx: runs.newest(tx, status=status, workflow=workflow, limit=limit)
+        )
+        return [row.summary() for row in rows]
+
+    def events(self, thread_id: str) -> list[Event]:
+        """The thread's log, oldest first."""
+        return self._engine.database.run(
+            self.tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
+        )
+
+    def attachment(self, thread_id: str, sha256: str) -> bytes:
+        """Content that was attached to the thread when it started."""
+        run = self._engine.database.run(self.tenant, lambda tx: threads.require(tx, thread_id))
+        return read_attachment(self._engine.database, run, sha256)
+
+    def queue(
+        self,
+        *,
+        thread_id: str | None = None,
+        workflow: str | None = None,
+        role: str | None = None,
+        after: str | None = None,
+        limit: int | None = 1000,
+    ) -> list[Gate]:
+        """Open gates, oldest first. For the next page, pass the last one's id as `after`."""
+
+        def read(tx: Transaction) -> list[Gate]:
+            run_id = None if thread_id is None else threads.require(tx, thread_id).id
+            return gates.queue(
+                tx, run_id=run_id, workflow=workflow, role=role, after=after, limit=limit
+            )
+
+        return self._engine.database.run(self.tenant, read, snapshot=True)
+
+    def gate(self, gate_id: str) -> Gate:
+        """Any gate, open or closed."""
+        return self._engine.database.run(
+            self.tenant, lambda tx: deciding.require_gate(tx, gate_id).gate, snapshot=True
+        )
+
+    def decide(
+        self,
+        gate_id: str,
+        action: Action,
+        *,
+        actor: str | Actor,
+        comment: str = "",
+        edits: Mapping[str, Any] | None = None,
+        answer: Any = None,
+        revision: int | None = None,
+    ) -> Gate:
+        """Record a decision and schedule the run, for `resume` or a worker to carry on.
+
+        The same decision by the same actor again changes nothing. Any other on a closed gate, or
+        a stale `revision`, is a Conflict. `edits` replace shown fields and void earlier votes.
+        """
+        if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
+            raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
+        ballot = Ballot(action, _actor(actor), comment, edits or {}, answer, revision)
+        return deciding.decide(self._engine, self.tenant, gate_id, ballot)
+
+    @property
+    def reviews(self) -> "Reviews":
+        """The built-in review of documents."""
+        from paraph.workflows.review import Reviews
+
+        return Reviews(self)
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def _create(
+        self,
+        name: str,
+        input: Any,
+        thread_id: str | None,
+        actor: str | Actor | None,
+        attachments: Iterable[bytes],
+        priority: int = 0,
+        *,
+        inline: bool,
+    ) -> "RunRow | Taken":
+        from paraph.runtime.starting import create
+
+        return create(
+            self._engine,
+            self.tenant,
+            name,
+            input,
+            thread_id=str(uuid4()) if thread_id is None else checked_name(thread_id, "thread id"),
+            actor=_optional(actor),
+            contents=attachments,
+            priority=priority,
+            inline=inline,
+        )
+
+
+def _actor(actor: str | Actor) -> Actor:
+    return actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
+
+
+def _optional(actor: str | Actor | None) -> Actor | None:
+    return None if actor is None else _actor(actor)
+
+
+def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:
+    given = list(workflows)
+    for workflow in given:
+        if not hasattr(workflow, "fingerprint"):
+            kind = type(workflow).__name__
+            raise InvalidWorkflow(f"A {kind} is not a workflow. Wrap it in Workflow(name, graph).")
+    return given
+
+
+def _review_versions() -> list["Workflow"]:
+    from paraph.workflows.review.graph import REVIEW
+
+    return [REVIEW]

@@ -1,0 +1,1 @@
+"""LangGraph's checkpoints, written only by the driver that holds the lease."""

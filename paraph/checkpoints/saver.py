@@ -1,0 +1,227 @@
+"""The fenced saver: one run's checkpoints, each committed with its event under the lease.
+
+It differs from the stock saver, which can still read what it writes, in three ways:
+
+- Only a finished task's output is stored. Interrupts and their answers live in gates, and a
+  failed task leaves nothing, where LangGraph would take its partial writes for a result.
+- The task that ends a step shares a commit with the step's checkpoint.
+- Values go in blobs, so a large one is stored when it changes and not at every step.
+"""
+
+import asyncio
+import hashlib
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from langchain_core.runnables import RunnableConfig
+from langgraph._internal._constants import ERROR, INTERRUPT, RESUME
+from langgraph.checkpoint.base import (
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+)
+from langgraph.checkpoint.postgres.base import BasePostgresSaver
+from langgraph.constants import START
+
+from paraph.state.codec import Codec, to_json
+from paraph.storage import checkpoints
+from paraph.storage.checkpoints import StoredCheckpoint
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+T = TypeVar("T")
+Write = tuple[str, Any]
+
+
+class Lease(Protocol):
+    run: RunRow
+
+    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None: ...
+
+    async def read(self, query: Callable[[Transaction], T]) -> T: ...
+
+
+@dataclass
+class FinishedTask:
+    position: str
+    writes: Sequence[Write]
+    stored: bool = False
+
+
+@dataclass
+class OpenStep:
+    """A graph's latest checkpoint, and the tasks that have finished since."""
+
+    checkpoint_id: str
+    values: dict[str, Any]
+    tasks: dict[str, FinishedTask] = field(default_factory=dict)
+
+
+class FencedSaver(BasePostgresSaver):
+    def __init__(
+        self,
+        lease: Lease,
+        codec: Codec,
+        *,
+        latest: StoredCheckpoint | None,
+        answers: Mapping[str, list[Any]],
+        check_merge: Callable[[str, dict[str, Any]], None],
+    ) -> None:
+        """`answers` are those given so far to each task's `interrupt()` calls, in order."""
+        super().__init__()
+        self._lease, self._codec, self._latest = lease, codec, latest
+        self._answers, self._check_merge = answers, check_merge
+        self._loop = asyncio.get_running_loop()
+        self.steps: dict[str, OpenStep] = {}
+        """By namespace."""
+        self.positions: dict[str, str] = {}
+        """By task id, filled in by each node as it starts."""
+        self.askers: dict[str, str] = {}
+        """The innermost task that raised each interrupt."""
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        namespace = config["configurable"].get("checkpoint_ns", "")
+        wanted = config["configurable"].get("checkpoint_id")
+        if namespace not in self.steps and (not namespace or self._latest is None):
+            stored = self._latest  # a run with no checkpoint has none in its subgraphs either
+        else:
+            stored = await self._lease.read(
+                lambda tx: checkpoints.latest(
+                    tx, self._lease.run.id, namespace, checkpoint_id=wanted
+                )
+            )
+        if stored is None:
+            return None
+        values = self._codec.decode(stored.values)
+        writes = [(w.task_id, w.channel, self._codec.decode(w.value)) for w in stored.writes]
+        step = self.steps[namespace] = OpenStep(stored.checkpoint["id"], values)
+        for task_id, position in {w.task_id: w.position for w in stored.writes}.items():
+            own = [(channel, value) for task, channel, value in writes if task == task_id]
+            step.tasks[task_id] = FinishedTask(position, own, stored=True)
+        # Answers are read afresh each time and never stored as writes. So there is no delivery
+        # that a crash could repeat, which would answer the task's next interrupt as well.
+        writes += [(task_id, RESUME, list(given)) for task_id, given in self._answers.items()]
+        checkpoint: Any = stored.checkpoint | {"channel_values": values}
+        metadata: Any = stored.metadata
+        return CheckpointTuple(
+            config=self._address(namespace, stored.checkpoint["id"]),
+            checkpoint=checkpoint,
+            metadata=metadata,
+            parent_config=self._address(namespace, stored.parent_id) if stored.parent_id else None,
+            pending_writes=writes,
+        )
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[Write], task_id: str, task_path: str = ""
+    ) -> None:
+        channels = dict(writes)
+        for interrupt in channels.get(INTERRUPT, ()):
+            self.askers.setdefault(interrupt.id, task_id)
+        if INTERRUPT in channels or ERROR in channels:
+            return
+        namespace = config["configurable"]["checkpoint_ns"]
+        checkpoint_id = config["configurable"]["checkpoint_id"]
+        step = self.steps.get(namespace)
+        if step is None or step.checkpoint_id != checkpoint_id or task_path.endswith(START):
+            return  # a graph's entry, which only copies its input and can run again
+        task = FinishedTask(self.positions.pop(task_id, ""), [w for w in writes if w[0] != RESUME])
+        step.tasks[task_id] = task
+        # If this task ends the step, its checkpoint is already scheduled and will carry it.
+        # Otherwise siblings are still at work, and a kill must not make this one run again.
+        await asyncio.sleep(0)
+        if task.stored:
+            return
+        task.stored = True
+        encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
+        await self._lease.commit(
+            "node.finished",
+            {"nodes": [task.position], "writes": [[c, _digest(data)] for c, data in encoded]},
+            ns=namespace,
+            parent=checkpoint_id,
+            task=task_id,
+            position=task.position,
+            writes=[(channel, data.decode()) for channel, data in encoded],
+        )
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        namespace = config["configurable"]["checkpoint_ns"]
+        values = checkpoint["channel_values"]
+        tasks = list(self.steps[namespace].tasks.values()) if namespace in self.steps else []
+        for task in tasks:
+            task.stored = True
+        if len(tasks) > 1:  # a lone task's output was checked against the whole state
+            self._check_merge(namespace, values)
+        blobs = {
+            channel: self._codec.dumps(values[channel])
+            for channel in new_versions
+            if values.get(channel) is not None
+        }
+        inline = {channel: None for channel, value in values.items() if value is None}
+        stored = {**checkpoint, "channel_values": inline}
+        self.steps[namespace] = OpenStep(checkpoint["id"], values)
+        await self._lease.commit(
+            "step",
+            {
+                "nodes": sorted(task.position for task in tasks if task.position),
+                "namespace": namespace,
+                "checkpoint": checkpoint["id"],
+                "digest": _digest(to_json([stored, metadata], sort_keys=True)),
+                "changes": {channel: _digest(data) for channel, data in blobs.items()},
+            },
+            ns=namespace,
+            parent=config["configurable"].get("checkpoint_id"),
+            checkpoint=stored,
+            metadata=metadata,
+            blobs=[(name, new_versions[name], data.decode()) for name, data in blobs.items()],
+        )
+        return self._address(namespace, checkpoint["id"])
+
+    def get_next_version(self, current: str | None, channel: None) -> str:
+        """The stock saver adds a random part in case histories fork. Fenced ones cannot."""
+        return f"{int(current or 0) + 1:08}"
+
+    # A sync node may invoke a graph of its own, which inherits this saver on the node's thread.
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return self._on_loop(self.aget_tuple(config))
+
+    def put(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        return self._on_loop(self.aput(config, checkpoint, metadata, new_versions))
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Sequence[Write], task_id: str, task_path: str = ""
+    ) -> None:
+        self._on_loop(self.aput_writes(config, writes, task_id, task_path))
+
+    def _on_loop(self, call: Coroutine[Any, Any, T]) -> T:
+        if asyncio._get_running_loop() is self._loop:
+            call.close()
+            raise RuntimeError("an async node must call its graph with ainvoke, not invoke")
+        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+
+    def _address(self, namespace: str, checkpoint_id: str) -> RunnableConfig:
+        return {
+            "configurable": {
+                "thread_id": str(self._lease.run.id),
+                "checkpoint_ns": namespace,
+                "checkpoint_id": checkpoint_id,
+            }
+        }
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,169 @@
+"""The gate at which people approve, reject or send back what they are shown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from langgraph.graph import END
+from langgraph.types import Command
+
+from paraph.errors import InvalidInput
+from paraph.nodes.arguments import Names, at_least_one, names
+from paraph.runtime.context import Context
+from paraph.runtime.node import GateNode, Node
+from paraph.runtime.position import Path
+from paraph.runtime.program import Graph
+from paraph.state.drafts import Draft, Objection
+from paraph.state.runs import Action, SignOff
+from paraph.state.text import checked_name, one_line
+from paraph.storage.gates import GateRequest, GateRow, Rules
+
+Check = Callable[[Any, Action, str], str | None]
+
+
+def approval(
+    *,
+    show: Names,
+    approve: Names,
+    reject: Names = END,
+    revise: Names | None = None,
+    role: str | None = None,
+    quorum: int = 1,
+    editable: Names | None = None,
+    into: str | None = None,
+    title: str | Callable[[Any], str] | None = None,
+    check: Check | None = None,
+) -> Node:
+    """Wait until people have decided on the fields in `show`, then take that decision's route.
+
+    Args:
+        revise: Where to send it back to. The comment joins the objections of the shown draft.
+        role: Whose queue it is in.
+        quorum: How many people must approve. One rejection is enough.
+        editable: The shown fields that a decision may replace. All of them by default.
+        into: A field to keep the `SignOff` in: who decided, when, and their comments.
+        title: The gate's line in the queue, or a function of the shown fields that gives it.
+        check: `check(shown, action, comment)` returns a reason to refuse a decision, or None.
+    """
+    routes: dict[Action, tuple[str, ...]] = {
+        "approve": names(approve, "approve"),
+        "reject": names(reject, "reject"),
+    }
+    if revise is not None:
+        routes["revise"] = names(revise, "revise")
+    shown = names(show, "show")
+    return Approval(
+        show=shown,
+        route_of=routes,
+        role=None if role is None else checked_name(role, "role"),
+        quorum=at_least_one(quorum, "quorum"),
+        editable=shown if editable is None else names(editable, "editable", may_be_empty=True),
+        into=into,
+        heading=title,
+        check=check,
+    )
+
+
+@dataclass(eq=False)
+class Approval(GateNode):
+    show: tuple[str, ...]
+    route_of: dict[Action, tuple[str, ...]]
+    role: str | None
+    quorum: int
+    editable: tuple[str, ...]
+    into: str | None
+    heading: str | Callable[[Any], str] | None
+    check: Check | None
+
+    def __post_init__(self) -> None:
+        self.routes = tuple({name: None for route in self.route_of.values() for name in route})
+        self.reads = self.show
+        self.writes = (self.into,) if self.into else ()
+
+    def shape(self) -> Any:
+        return ["approval", sorted(self.show), self.route_of, self.role, self.quorum, self.into]
+
+    def faults(self, graph: Graph) -> Iterator[str]:
+        for name in set(self.editable) - set(self.show):
+            yield f"lets people edit '{name}', which it does not show"
+        if self.into in self.show:
+            yield f"shows '{self.into}', which its own decision then changes"
+
+    async def run(self, context: Context, state: Any) -> Command[str]:
+        values = context.graph.schema.values_of(state)
+        row = self.wait(context, context.position.path, values, key="approval")
+        assert row.gate.outcome is not None
+        return Command(
+            update=context.graph.schema.replacing(self.updates(context, row, values)),
+            goto=self.route_of[row.gate.outcome],
+        )
+
+    def wait(self, context: Context, path: Path, values: Mapping[str, Any], key: str) -> GateRow:
+        """The decided gate at the running node, which is this one or an effect that it guards."""
+        home = context.graph.at(path[:-1])
+        assert home is not None
+        at_home = home is context.graph
+        shown = {name: values.get(name) for name in self.show}
+        return context.drive.gates.outcome_of(
+            GateRequest(
+                position=str(context.position),
+                key=key,
+                node=path[-1],
+                kind="approval",
+                title=one_line(self.title(path[-1], home.schema.view(shown, self.show))),
+                shows=context.drive.program.codec.encode(shown),
+                role=self.role,
+                quorum=self.quorum,
+                rules=Rules(
+                    # Its routes cannot be reached from another graph.
+                    actions=tuple(self.route_of) if at_home else ("approve", "reject"),
+                    defined_at=path,
+                    namespace=context.namespace,
+                    editable=tuple(n for n in self.editable if n in context.graph.schema.hints),
+                    rejection_ends=at_home and self.route_of["reject"] == (END,),
+                    needs_code=self.check is not None,
+                ),
+            )
+        )
+
+    def updates(self, context: Context, row: GateRow, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The fields that a decided gate replaces."""
+        gate, decode = row.gate, context.drive.program.codec.decode
+        assert gate.outcome is not None
+        updates = {name: decode(row.encoded_shows[name]) for name in row.edited}
+        if gate.outcome == "revise":
+            comment = gate.votes[-1].comment or "Sent back without a comment."
+            for name, draft in self._drafts_sent_back(context.graph, {**values, **updates}):
+                updates[name] = draft.sent_back(Objection(message=comment, by="person"))
+        if self.into in context.graph.schema.hints and self.into:
+            updates[self.into] = SignOff(gate_id=gate.id, action=gate.outcome, decisions=gate.votes)
+        return updates
+
+    def _drafts_sent_back(
+        self, graph: Graph, values: Mapping[str, Any]
+    ) -> list[tuple[str, Draft[Any]]]:
+        """Those that the route's own nodes write, or else all that were shown."""
+        targets = [graph.nodes[name] for name in self.route_of["revise"] if name in graph.nodes]
+        for fields in ([name for node in targets for name in node.writes], self.show):
+            if drafts := [(n, values[n]) for n in fields if isinstance(values.get(n), Draft)]:
+                return drafts
+        return []
+
+    def title(self, name: str, shown: Any) -> str:
+        if callable(self.heading):
+            return self.heading(shown)
+        return self.heading or f"Approve {', '.join(self.show)}"
+
+    def vet(self, shown: Any, action: Action, comment: str) -> None:
+        if self.check and (reason := self.check(shown, action, comment)):
+            raise InvalidInput(reason)
+
+    def replacement(self, current: Any, edit: Any) -> Any:
+        """People edit a draft's value. Its objections and status are the record of the loop."""
+        if not isinstance(current, Draft):
+            return edit
+        if isinstance(edit, Draft):
+            edit = edit.value
+        elif isinstance(edit, Mapping) and {"value", "status"} <= edit.keys():
+            edit = edit["value"]  # the whole draft, as the gate showed it
+        return dict(current) | {"value": edit}

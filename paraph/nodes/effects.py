@@ -1,0 +1,163 @@
+"""Calls that change the outside world. The ledger has the intent before, and the result after."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from paraph.nodes.arguments import Names, require_function
+from paraph.nodes.guards import Guarded
+from paraph.runtime import faults
+from paraph.runtime.context import Context
+from paraph.runtime.drive import explain
+from paraph.runtime.node import Node, call
+from paraph.state.checking import InvalidState
+from paraph.state.codec import to_json
+from paraph.state.text import one_line
+from paraph.state.views import HiddenField
+from paraph.storage.gates import GateRequest, GateRow, Rules
+from paraph.storage.ledger import Entry
+
+Send = Callable[[Any, str], Any]
+
+
+class NotSent(Exception):
+    """Raise this from an effect that is sure it did nothing, as when a connection is refused.
+
+    The node fails, and may be retried or resumed without asking a person.
+    """
+
+
+class TimedOut(Exception):
+    """Not a TimeoutError, which LangGraph's default retry policy passes over."""
+
+
+def effect(
+    send: Send,
+    *,
+    after: Names | None,
+    on: Names = "approve",
+    idempotent: bool = False,
+    check: Send | None = None,
+    unsigned: Names = (),
+    role: str | None = None,
+) -> Node:
+    """Call `send(state, key)` once. It returns fields to update, or None.
+
+    Args:
+        after: The gate or gates that must all have approved. None says that it needs no approval.
+        on: The decision, or decisions, that it acts on.
+        idempotent: The receiver ignores a second call with the same key, so one in doubt is
+            simply made again. Otherwise it never is, unless a person says so.
+        check: `check(state, key)` looks up a call in doubt. It returns what `send` would have, or
+            True, if the call took effect. Otherwise a person is asked.
+        unsigned: Fields that it may read although no gate showed them.
+        role: Who is asked about a call in doubt.
+    """
+    require_function(send, "effect")
+    return Effect(send, after, on, unsigned, idempotent, check, role)
+
+
+class Effect(Guarded):
+    kind = "effect"
+
+    def __init__(
+        self,
+        send: Send,
+        after: Names | None,
+        on: Names,
+        unsigned: Names,
+        idempotent: bool,
+        check: Send | None,
+        role: str | None,
+    ) -> None:
+        super().__init__(after, on, unsigned)
+        self.send, self.idempotent, self.check, self.role = send, idempotent, check, role
+
+    def shape(self) -> Any:
+        return [*super().shape(), self.idempotent]
+
+    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+        while entry.status != "done":
+            if not fresh and entry.status == "started" and not self.idempotent:
+                entry = await self._settle_doubt(context, state, entry)
+            if entry.status != "done":
+                attempt = entry.attempt if fresh else entry.attempt + 1
+                entry = replace(entry, status="started", attempt=attempt, error=None)
+                entry, fresh = await self._attempt(context, state, entry), False
+        return entry
+
+    async def _attempt(self, context: Context, state: Any, entry: Entry) -> Entry:
+        """Make the call. Returns the entry as `done`, or in doubt for a person to settle."""
+        ledger, name = context.drive.ledger, context.position[-1].node
+        faults.reach("effect.before_intent", name)
+        await ledger.write(entry)
+        faults.reach("effect.before_call", name)
+        try:
+            output = await _within(context.timeout, self.send, state, entry.key)
+            faults.reach("effect.after_call", name)
+            entry = replace(entry, status="done", result=self.stored_result(context, output))
+        except NotSent as error:
+            await ledger.write(replace(entry, status="not_sent", error=one_line(str(error))))
+            raise
+        except Exception as error:
+            entry = replace(entry, error=one_line(explain(error)))
+            await ledger.write(entry)
+            # A fault in the code is for an engineer first. The doubt is still there on resume.
+            if self.idempotent or isinstance(error, InvalidState | HiddenField):
+                raise
+            return entry
+        await ledger.write(entry)
+        faults.reach("effect.after_record", name)
+        return entry
+
+    async def _settle_doubt(self, context: Context, state: Any, entry: Entry) -> Entry:
+        """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
+        key, result = f"outcome:{entry.attempt}", None
+        reason = entry.error or "the process stopped during the call"
+        # Once a person has been asked, the outcome is theirs to give.
+        if self.check and all(row.key != key for row in context.drive.gates.at(context.position)):
+            try:
+                found = await _within(context.timeout, self.check, state, entry.key)
+                if found is not None and found is not False:
+                    result = self.stored_result(context, None if found is True else found)
+            except Exception as error:
+                reason += f"; looking it up failed too: {one_line(explain(error))}"
+        if result is None:
+            row = self._ask(context, state, entry, key, reason)
+            if row.gate.outcome == "retry":
+                return entry
+            result = to_json(row.stored_answer or {}).decode()
+        entry = replace(entry, status="done", result=result)
+        await context.drive.ledger.write(entry)
+        return entry
+
+    def _ask(self, context: Context, state: Any, entry: Entry, key: str, reason: str) -> GateRow:
+        shows = {"reason": reason, "key": entry.key, "attempt": entry.attempt}
+        content = {"content": context.graph.schema.values_of(state)}
+        return context.drive.gates.outcome_of(
+            GateRequest(
+                position=str(context.position),
+                key=key,
+                node=context.position[-1].node,
+                kind="unknown_outcome",
+                title=one_line(f"Did '{context.position.name}' take effect? ({reason})"),
+                shows=context.drive.program.codec.encode(shows | content),
+                role=self.role,
+                rules=Rules(
+                    actions=("confirm", "retry"),
+                    defined_at=context.position.path,
+                    namespace=context.namespace,
+                ),
+            )
+        )
+
+
+async def _within(seconds: float | None, function: Send, state: Any, key: str) -> Any:
+    try:
+        async with asyncio.timeout(seconds) as limit:
+            return await call(function, state, key)
+    except TimeoutError:
+        if limit.expired():
+            raise TimedOut(f"no answer within {seconds:g} s") from None
+        raise

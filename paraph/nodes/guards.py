@@ -1,0 +1,188 @@
+"""Whether an effect may happen: what was signed is what is sent, once for each approval."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from langgraph.types import Command
+
+from paraph.errors import InvalidWorkflow
+from paraph.nodes.approvals import Approval
+from paraph.nodes.arguments import Names, names
+from paraph.runtime.context import Context
+from paraph.runtime.node import Diverted, Node
+from paraph.runtime.position import Path, Position
+from paraph.runtime.program import Graph
+from paraph.runtime.schema import Write
+from paraph.runtime.step import checked, unpacked
+from paraph.state.checking import InvalidState
+from paraph.state.codec import canonical
+from paraph.storage.gates import GateRow
+from paraph.storage.ledger import Entry, EntryStatus
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    status: EntryStatus
+    reason: str
+    goto: tuple[str, ...] = ()
+
+
+@dataclass
+class _Clearance:
+    values: dict[str, Any]
+    updates: dict[str, Any] = field(default_factory=dict)
+    """From the fresh gates that this execution opened."""
+    approvals: list[str] = field(default_factory=list)
+
+
+class Guarded(Node):
+    """An effect or a transaction: a node that acts only on its gates' decisions."""
+
+    kind: str
+    handles_timeout = True
+
+    def __init__(self, after: Names | None, on: Names, unsigned: Names) -> None:
+        self.after = () if after is None else names(after, "after")
+        self.on = names(on, "on")
+        self.reads = names(unsigned, "unsigned", may_be_empty=True)
+        if not set(self.on) <= {"approve", "reject", "revise"}:
+            raise InvalidWorkflow(f"`on=` takes approve, reject or revise, not {on!r}.")
+
+    @abstractmethod
+    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+        """Bring the ledger's entry to `done`. Unless `fresh`, an earlier attempt has made it."""
+
+    def shape(self) -> Any:
+        return [self.kind, sorted(self.after), sorted(self.on), sorted(self.reads)]
+
+    def faults(self, graph: Graph) -> Iterator[str]:
+        for name in self.after:
+            found = graph.gates_named(name)
+            if len(found) > 1:
+                choices = " or ".join(f"'{'/'.join(path)}'" for path in found)
+                yield f"comes after '{name}', which could be {choices}"
+            elif not found or not isinstance(graph.gate_at(found[0]), Approval):
+                yield f"comes after '{name}', which is not an approval gate"
+
+    async def run(self, context: Context, state: Any) -> Any:
+        drive, schema, position = context.drive, context.graph.schema, context.position
+        key = drive.ledger.key(position)
+        entry = drive.ledger.effects.get(key)
+        clearance = _Clearance(schema.values_of(state))
+        refusal = self._take_fresh_decisions(context, clearance)
+        # A call that has begun was cleared, whatever has been decided elsewhere since.
+        if entry is None or entry.status not in ("started", "done"):
+            if refusal := refusal or self._clear(context, clearance):
+                await drive.ledger.write(
+                    Entry(key, str(position), self.kind, refusal.status, error=refusal.reason)
+                )
+                return Diverted(schema.replacing(clearance.updates), refusal.goto)
+            # Before any await, so that a parallel execution of this node finds them spent.
+            drive.ledger.spend(position, clearance.approvals)
+        if entry is None or entry.status != "done":
+            fresh = entry is None or entry.status in ("held", "skipped")
+            if entry is None or fresh:
+                approvals = tuple(clearance.approvals)
+                entry = Entry(key, str(position), self.kind, "started", approvals=approvals)
+            handed = self._hand_off(context, clearance.values) if self.after else state
+            entry = await drive.protect(self.perform(context, handed, entry, fresh))
+        result = drive.program.codec.loads((entry.result or "{}").encode())
+        edits = {name: value for name, value in clearance.updates.items() if name not in result}
+        return Command(update=[*schema.replacing(edits), *result.items()])
+
+    def stored_result(self, context: Context, output: Any) -> str:
+        """A call's return value, validated, as the ledger keeps it."""
+        writes: list[Write]
+        writes, commands = unpacked(output)
+        if commands:
+            raise InvalidState((), "it returned a Command; route with an edge out of this node")
+        return context.drive.program.codec.dumps(dict(checked(context, writes))).decode()
+
+    def _gates(self, graph: Graph) -> dict[Path, Approval]:
+        paths = [graph.gates_named(name)[0] for name in self.after]
+        return {path: gate for path in paths if isinstance(gate := graph.gate_at(path), Approval)}
+
+    def _hand_off(self, context: Context, values: dict[str, Any]) -> Any:
+        gates = self._gates(context.graph).values()
+        signed = [name for gate in gates for name in (*gate.show, *gate.writes)]
+        return context.graph.schema.view(values, [*signed, *self.reads])
+
+    def _take_fresh_decisions(self, context: Context, clearance: _Clearance) -> _Refusal | None:
+        for row in _fresh_gates(context):
+            gate, outcome = self._gates(context.graph)[row.rules.defined_at], row.gate.outcome
+            updates = gate.updates(context, row, clearance.values)
+            clearance.values |= updates
+            clearance.updates |= updates
+            if outcome and outcome not in self.on:
+                at_home = row.rules.defined_at[:-1] == context.graph.path
+                goto = gate.route_of[outcome] if at_home else ()
+                return _Refusal("skipped", _decided_otherwise(row), goto)
+        return None
+
+    def _clear(self, context: Context, clearance: _Clearance) -> _Refusal | None:
+        """Collect the approvals, or say why not. Where one no longer holds, this asks again."""
+        gates = self._gates(context.graph)
+        latest = {path: _latest_decisions(context, path) for path in gates}
+        for row in (row for rows in latest.values() for row in rows):
+            if row.gate.outcome not in self.on:
+                return _Refusal("skipped", _decided_otherwise(row))
+        if undecided := ["/".join(path) for path, rows in latest.items() if not rows]:
+            reason = f"the gate '{undecided[0]}' has not been decided"
+            if context.drive.gates.ended(context.position):
+                return _Refusal("skipped", f"{reason}, and a rejection has ended its graph")
+            if len(undecided) < len(latest):  # a join: the last branch to arrive will act
+                return _Refusal("held", reason)
+            raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
+        for path, rows in latest.items():
+            if not all(_still_holds(context, row, clearance.values) for row in rows):
+                # What only the gate's own graph holds is shown as it was signed.
+                signed = context.drive.program.codec.decode(rows[0].encoded_shows)
+                key = f"approval:{len(_fresh_gates(context))}"
+                gates[path].wait(context, path, signed | clearance.values, key)
+                raise AssertionError("a gate with a new key cannot have been decided")
+            clearance.approvals += [row.gate.id for row in rows]
+        return None
+
+
+def _fresh_gates(context: Context) -> list[GateRow]:
+    rows = context.drive.gates.at(context.position)
+    return [row for row in rows if row.gate.kind == "approval" and row.gate.status == "decided"]
+
+
+def _latest_decisions(context: Context, path: Path) -> list[GateRow]:
+    """The gate's last closing before this node. Several, if Send made it in several subgraphs."""
+    if own := [row for row in _fresh_gates(context) if row.rules.defined_at == path]:
+        return own[-1:]
+    here = context.position
+    # In the graphs that hold both, only this instance's gates count.
+    depth = 0
+    while depth < min(len(path), len(here)) - 1 and path[depth] == here[depth].node:
+        depth += 1
+    earlier = [
+        (position, row)
+        for row in context.drive.gates.rows
+        if row.gate.kind == "approval" and row.rules.defined_at == path
+        if (position := Position.parse(row.position)).within(here[:depth])
+        if position.precedes(here)
+    ]
+    # A row gives way to a later one on its own branch, never to one on a parallel branch.
+    return [
+        row
+        for index, (position, row) in enumerate(earlier)
+        if not any(
+            position == later or position.precedes(later) for later, _ in earlier[index + 1 :]
+        )
+    ]
+
+
+def _still_holds(context: Context, row: GateRow, values: dict[str, Any]) -> bool:
+    if context.drive.ledger.spent(context.position, row.gate.id):
+        return False
+    here = row.gate.shows.keys() & context.graph.schema.hints.keys()
+    return all(canonical(values.get(name)) == canonical(row.gate.shows[name]) for name in here)
+
+
+def _decided_otherwise(row: GateRow) -> str:
+    return f"the gate '{row.gate.node}' ended in {row.gate.outcome or row.gate.status}"

@@ -1,0 +1,75 @@
+"""The gate at which a person supplies a value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from langgraph.types import Command
+
+from paraph.nodes.arguments import Names, names
+from paraph.runtime.context import Context
+from paraph.runtime.node import GateNode, Node
+from paraph.state.text import checked_name, one_line
+from paraph.storage.gates import GateRequest, Rules
+
+
+def ask(
+    question: str | Callable[[Any], str],
+    *,
+    into: str,
+    then: Names,
+    show: Names = (),
+    role: str | None = None,
+) -> Node:
+    """Wait for a person's answer, validate it as the field `into`, and go on to `then`.
+
+    `question` may be a function of the fields in `show`.
+    """
+    return Question(
+        question,
+        into,
+        names(then, "then"),
+        names(show, "show", may_be_empty=True),
+        None if role is None else checked_name(role, "role"),
+    )
+
+
+@dataclass(eq=False)
+class Question(GateNode):
+    question: str | Callable[[Any], str]
+    into: str
+    then: tuple[str, ...]
+    show: tuple[str, ...]
+    role: str | None
+
+    def __post_init__(self) -> None:
+        self.routes, self.reads, self.writes = self.then, self.show, (self.into,)
+
+    def shape(self) -> Any:
+        return ["ask", self.into, sorted(self.show), self.role]
+
+    async def run(self, context: Context, state: Any) -> Command[str]:
+        schema, codec = context.graph.schema, context.drive.program.codec
+        values = schema.values_of(state)
+        question = self.question
+        if callable(question):
+            question = question(schema.view(values, self.show))
+        row = context.drive.gates.outcome_of(
+            GateRequest(
+                position=str(context.position),
+                key="question",
+                node=context.position[-1].node,
+                kind="question",
+                title=one_line(question),
+                shows=codec.encode({"question": question} | {n: values.get(n) for n in self.show}),
+                role=self.role,
+                rules=Rules(
+                    actions=("answer",),
+                    defined_at=context.position.path,
+                    namespace=context.namespace,
+                    answer_into=self.into,
+                    answer_schema=schema.json_schema(self.into),
+                ),
+            )
+        )
+        return Command(update={self.into: codec.decode(row.stored_answer)}, goto=self.then)

@@ -1,0 +1,92 @@
+"""Reads of the outside world that are made once, and then come from the ledger."""
+
+import asyncio
+import hashlib
+import inspect
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar, get_type_hints
+
+from paraph.errors import InvalidWorkflow
+from paraph.runtime.context import Context, running
+from paraph.runtime.node import no_exit
+from paraph.state.codec import Codec, canonical
+from paraph.storage.ledger import Entry
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# LangGraph hands these to a node that asks for them. They differ at every attempt.
+_INJECTED = ("config", "runtime", "writer", "store")
+
+
+def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
+    """Wrap a read, such as a credit score or the time, so that a node that runs again gets the
+    same result without another call.
+
+    Call it inside any node, or add it as a node. Outside a run it simply calls `fetch`.
+    """
+    name = getattr(fetch, "__qualname__", type(fetch).__name__)
+
+    def begin(context: Context, args: Any, kwargs: dict[str, Any]) -> "Recording":
+        given = {key: value for key, value in kwargs.items() if key not in _INJECTED}
+        request = {"function": name, "args": args, "kwargs": given}
+        return Recording(context, "read", request, _codec_for(context.drive.program.codec, fetch))
+
+    @wraps(fetch)
+    async def read_async(*args: Any, **kwargs: Any) -> Any:
+        call: Any = fetch
+        if (context := running.get(None)) is None:
+            return await call(*args, **kwargs)
+        return await begin(context, args, kwargs).once(lambda: call(*args, **kwargs))
+
+    @wraps(fetch)
+    def read(*args: P.args, **kwargs: P.kwargs) -> T:
+        if (context := running.get(None)) is None:
+            return fetch(*args, **kwargs)
+        loop = context.drive.engine.threads.loop.asyncio
+        if asyncio._get_running_loop() is loop:
+            raise InvalidWorkflow(
+                f"an async node called the sync recorded function {name}. "
+                "Make that async too, or call it with asyncio.to_thread"
+            )
+        once = begin(context, args, kwargs).once(lambda: asyncio.to_thread(fetch, *args, **kwargs))
+        result: T = asyncio.run_coroutine_threadsafe(once, loop).result()
+        return result
+
+    wrapper: Any = read_async if inspect.iscoroutinefunction(fetch) else read
+    typed: Callable[P, T] = wrapper
+    return typed
+
+
+class Recording:
+    """One request's place in the ledger: its position, its content, and which time of asking."""
+
+    def __init__(self, context: Context, kind: str, request: Any, codec: Codec) -> None:
+        self._context, self._kind, self._codec = context, kind, codec
+        self._request = canonical(request)
+        digest = hashlib.sha256(self._request).hexdigest()
+        context.calls[digest] += 1
+        self._key = context.drive.ledger.key(context.position, kind, digest, context.calls[digest])
+
+    async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
+        ledger = self._context.drive.ledger
+        entry = await ledger.find(self._key) or await self._fetch_and_record(fetch)
+        # Always as read back, so that the first run and every later one see the same.
+        return self._codec.loads((entry.result or "null").encode())
+
+    async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]]) -> Entry:
+        with no_exit():
+            result = self._codec.dumps(await fetch()).decode()
+        position, request = str(self._context.position), self._request.decode()
+        entry = Entry(self._key, position, self._kind, "done", request=request, result=result)
+        await self._context.drive.ledger.write(entry)
+        return entry
+
+
+@lru_cache(maxsize=256)
+def _codec_for(codec: Codec, fetch: Callable[..., Any]) -> Codec:
+    with suppress(NameError, TypeError):
+        return codec.including(get_type_hints(fetch).get("return"))
+    return codec

@@ -1,0 +1,110 @@
+"""Changes to the same Postgres, committed together with their ledger entry: exactly once."""
+
+import inspect
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import psycopg
+
+from paraph.errors import InvalidWorkflow
+from paraph.nodes.arguments import Names, require_function
+from paraph.nodes.effects import TimedOut
+from paraph.nodes.guards import Guarded
+from paraph.runtime import faults
+from paraph.runtime.context import Context
+from paraph.runtime.lease import LeaseLost
+from paraph.runtime.node import Node, call
+from paraph.storage import commits, ledger, runs
+from paraph.storage.database import Connection, Transaction
+from paraph.storage.ledger import Entry
+
+Change = Callable[[Any, Connection], Any]
+
+
+def transaction(
+    change: Change, *, after: Names | None, on: Names = "approve", unsigned: Names = ()
+) -> Node:
+    """Run `change(state, connection)` in a transaction that also records it as done.
+
+    It returns fields to update, or None. It may be called again after a rollback, so it must do
+    nothing but use the connection. The other arguments are those of `effect`.
+    """
+    require_function(change, "transaction")
+    if inspect.iscoroutinefunction(change):
+        raise InvalidWorkflow("transaction() takes a plain function, as its connection is sync.")
+    return TransactionNode(change, after, on, unsigned)
+
+
+class TransactionNode(Guarded):
+    kind = "transaction"
+
+    def __init__(self, change: Change, after: Names | None, on: Names, unsigned: Names) -> None:
+        super().__init__(after, on, unsigned)
+        self.change = change
+
+    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+        drive, name = context.drive, context.position[-1].node
+        faults.reach("effect.before_intent", name)
+        with drive.lease.noting_outage():
+            done: Entry = await call(
+                drive.engine.database.persist, lambda: self._attempt(context, state, entry)
+            )
+        drive.ledger.remember(done)
+        faults.reach("effect.after_record", name)
+        return done
+
+    def _attempt(self, context: Context, state: Any, entry: Entry) -> Entry:
+        drive, name = context.drive, context.position[-1].node
+        database, held = drive.engine.database, drive.lease.run
+
+        def earlier_result(tx: Transaction) -> Entry | None:
+            # The lock waits out a commit of ours whose reply was lost.
+            run = runs.find(tx, held.id, lock=True)
+            if run is None or (run.status, run.fence) != ("running", held.fence):
+                raise LeaseLost
+            return ledger.find(tx, held.id, entry.key)
+
+        if (found := database.run(held.tenant, earlier_result)) and found.status == "done":
+            return found
+        with database.node_pool.connection() as connection, connection.transaction():
+            connection.execute(database.preamble(held.tenant))
+            faults.reach("effect.before_call", name)
+            with _watched(connection, drive.engine.settings.lease_seconds / 4, context.timeout):
+                output = self.change(state, connection)
+            faults.reach("effect.after_call", name)
+            done = replace(entry, status="done", result=self.stored_result(context, output))
+            # Last, so that the run's row is locked only for the commit.
+            if commits.send(connection, [drive.ledger.fenced(done)]) != [True]:
+                raise LeaseLost
+        return done
+
+
+@contextmanager
+def _watched(connection: Connection, beat: float, timeout: float | None) -> Iterator[None]:
+    """Keep a slow function's transaction alive, within its time-out.
+
+    The server ends an idle transaction along with the lease, or a frozen process would hold its
+    locks for ever. The function is never abandoned, since its thread could still commit.
+    """
+    ended, began = threading.Event(), time.monotonic()
+
+    def keep_alive() -> None:
+        while not ended.wait(beat):
+            with suppress(psycopg.Error):
+                connection.execute("select")
+
+    if timeout:
+        connection.execute(f"set local statement_timeout = {max(round(timeout * 1000), 1)}")
+    pinger = threading.Thread(target=keep_alive, name="paraph-transaction", daemon=True)
+    pinger.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        pinger.join()
+    if timeout and time.monotonic() - began > timeout:
+        raise TimedOut(f"it took more than {timeout:g} s, and was rolled back")

@@ -1,0 +1,1 @@
+"""Advancing a thread: leases, steps, gates and the ledger."""

@@ -1,0 +1,96 @@
+"""Advancing a thread: take its lease, drive it, release. Every front end comes through here."""
+
+import os
+import secrets
+import socket
+import time
+from typing import NamedTuple
+
+from langgraph.runtime import RunControl
+
+from paraph.runtime import faults
+from paraph.runtime.drive import Drive
+from paraph.runtime.engine import Engine
+from paraph.runtime.lease import Lease
+from paraph.runtime.program import Program
+from paraph.runtime.release import Progress, Stop, release
+from paraph.state.runs import Actor, RunStatus
+from paraph.storage import events, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+
+class Taken(NamedTuple):
+    """A run whose lease this process holds."""
+
+    run: RunRow
+    program: Program
+    progress: Progress
+
+
+def new_driver() -> str:
+    """Names the process for operators, and this one attempt for us."""
+    return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
+
+
+def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> Taken | None:
+    """Take the lease of a queued, lapsed or failed run, if it is still as it was seen."""
+    program, driver = engine.catalog.require(seen), new_driver()
+
+    def work(tx: Transaction) -> Taken | None:
+        run = runs.find(tx, seen.id, lock=True)
+        assert run is not None
+        if run.driver != driver:  # else this is a second try, and the first got through
+            unchanged = (run.fence, run.fingerprint) == (seen.fence, seen.fingerprint)
+            if not (unchanged and (run.status in ("queued", "failed") or run.lapsed)):
+                return None
+            kind = "run.taken_over" if run.lapsed else "run.resumed"
+            run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)
+            events.append(tx, run.id, kind, driver=driver, actor=actor)
+        return Taken(run, program, Progress.of(tx, run))
+
+    return engine.database.run(seen.tenant, work)
+
+
+def advance(engine: Engine, taken: Taken, control: RunControl | None = None) -> RunStatus:
+    """Drive a run to its next stop. `control` can ask for that to be the end of this step."""
+    run, program, progress = taken
+    loop, committer, heartbeat = engine.threads
+    lease = Lease(run, engine.database, committer)
+    drive = Drive(engine, program, lease, progress, control or RunControl())
+
+    def let_go(stop: Stop) -> RunStatus:
+        return engine.database.run(run.tenant, lambda tx: release(tx, run, progress, stop))
+
+    with heartbeat.keeping(lease):
+        try:
+            stop = loop.run(drive.to_next_stop())
+        except BaseException:  # such as Ctrl-C: the next driver need not wait for the lease
+            let_go(Stop("queued"))
+            raise
+        if lease.outage:
+            raise lease.outage
+        faults.reach("release.before")
+        status = let_go(stop)
+    faults.reach("release.after")
+    return status
+
+
+def carry_on(engine: Engine, run: RunRow, actor: Actor | None, timeout: float | None) -> None:
+    """Bring a run to its next stop, whoever drives it. A failed one gets one more try."""
+    engine.threads.loop.refuse_own_thread()
+    deadline = None if timeout is None else time.monotonic() + timeout
+    retry, pause = run.status == "failed", 0.01
+    while retry or run.status in ("queued", "running"):
+        if retry or run.status == "queued" or run.lapsed:
+            if taken := take(engine, run, actor):
+                advance(engine, taken)
+        elif deadline is not None and time.monotonic() >= deadline:
+            return
+        else:
+            time.sleep(pause := min(pause * 1.5, 0.2))
+        retry, run = False, _look_again(engine, run)
+
+
+def _look_again(engine: Engine, run: RunRow) -> RunRow:
+    return engine.database.run(run.tenant, lambda tx: runs.find(tx, run.id)) or run

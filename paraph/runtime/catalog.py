@@ -1,0 +1,65 @@
+"""The workflow versions that a process has the code for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from paraph.errors import InvalidWorkflow, NotFound
+from paraph.storage.runs import RunRow
+
+if TYPE_CHECKING:
+    from paraph.runtime.program import Program
+
+
+class Catalog:
+    def __init__(
+        self,
+        programs: Iterable["Program"],
+        built_in: Mapping[str, Callable[[], Iterable["Program"]]],
+    ) -> None:
+        """Built-in workflows are loaded on first use: importing LangGraph takes a second."""
+        self._built_in = built_in
+        self._own: dict[str, dict[int, Program]] = {}
+        for program in programs:
+            versions = self._own.setdefault(program.name, {})
+            if versions.setdefault(program.version, program) is not program:
+                raise InvalidWorkflow(
+                    f"Two workflows are both version {program.version} of '{program.name}'. "
+                    "Give one another name or version."
+                )
+
+    def __iter__(self) -> Iterator["Program"]:
+        for name in {*self._own, *self._built_in}:
+            yield from self.versions(name).values()
+
+    def versions(self, name: str) -> dict[int, "Program"]:
+        if name in self._own or name not in self._built_in:
+            return self._own.get(name, {})
+        return {program.version: program for program in self._built_in[name]()}
+
+    def newest(self, name: str) -> "Program":
+        if versions := self.versions(name):
+            return versions[max(versions)]
+        known = f"Choose from {', '.join(sorted(self._own))}, or add" if self._own else "Add"
+        raise NotFound(
+            f"There is no workflow named {name!r}. {known} it to Paraph(workflows=...) "
+            "or PARAPH_WORKFLOWS."
+        )
+
+    def find(self, run: RunRow) -> "Program | None":
+        """The very graph that the run is on, if it is at hand."""
+        program = self.versions(run.workflow).get(run.version)
+        return program if program and program.fingerprint == run.fingerprint else None
+
+    def require(self, run: RunRow) -> "Program":
+        if program := self.find(run):
+            return program
+        subject = f"Thread '{run.thread_id}' is on version {run.version} of '{run.workflow}'"
+        if run.version in self.versions(run.workflow):
+            raise InvalidWorkflow(
+                f"{subject}, whose graph has changed since. Restore that graph, and give the "
+                "changed one a new version."
+            )
+        raise InvalidWorkflow(
+            f"{subject}, which this process does not have. Add that version to "
+            "Paraph(workflows=...) or PARAPH_WORKFLOWS."
+        )

@@ -1,0 +1,30 @@
+"""Gates that close without a decision."""
+
+from collections.abc import Iterable
+
+from paraph.runtime.position import Position
+from paraph.state.runs import GateStatus
+from paraph.storage import events, gates
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+
+
+def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
+    """Whether a rejection routed to END has ended a graph instance that holds this position."""
+    return any(
+        row.gate.status == "decided"
+        and row.gate.outcome == "reject"
+        and row.rules.rejection_ends
+        and position.within(Position.parse(row.position).scope)
+        for row in rows
+    )
+
+
+def close_gates(tx: Transaction, rows: Iterable[GateRow], status: GateStatus, reason: str) -> None:
+    for row in rows:
+        gates.close(tx, row.gate.id, status)
+        events.append(tx, row.run_id, f"gate.{status}", gate=row.gate.id, reason=reason)
+
+
+def still_open(rows: Iterable[GateRow]) -> list[GateRow]:
+    return [row for row in rows if row.gate.status == "open"]

@@ -1,0 +1,173 @@
+"""Recording a person's decision. Every front end comes through here."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import partial
+
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.runtime import faults
+from paraph.runtime.closing import close_gates, still_open
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
+from paraph.runtime.vetting import Ballot, Vetted, vet
+from paraph.state.codec import untagged
+from paraph.state.runs import Decision, Gate
+from paraph.state.text import one_line
+from paraph.storage import events, gates, runs
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+from paraph.storage.runs import RunRow
+
+_PAST = {
+    "approve": "approved",
+    "reject": "rejected",
+    "revise": "sent back",
+    "answer": "answered",
+    "confirm": "confirmed",
+    "retry": "retried",
+}
+
+
+@dataclass(frozen=True)
+class _Seen:
+    run: RunRow
+    row: GateRow
+
+
+def require_gate(tx: Transaction, gate_id: str) -> GateRow:
+    name = str(gate_id)
+    if name.isprintable() and (row := gates.find(tx, name)):
+        return row
+    raise NotFound(f"There is no gate '{one_line(name, 200)}'. `paraph queue` lists the open ones.")
+
+
+def decide(engine: Engine, tenant: str, gate_id: str, ballot: Ballot) -> Gate:
+    """The workflow's own checks run before the lock is taken, and again if the gate has moved."""
+
+    def look(tx: Transaction) -> _Seen:
+        row = require_gate(tx, gate_id)
+        run = runs.find(tx, row.run_id)
+        assert run is not None
+        return _Seen(run, row)
+
+    while True:
+        seen = engine.database.run(tenant, look, snapshot=True)
+        if _already_cast(seen.row, ballot):
+            return seen.row.gate
+        vetted = vet(engine, seen.run, seen.row, ballot)
+        if gate := engine.database.run(tenant, partial(_record, seen.row, ballot, vetted)):
+            faults.reach("decision.after_commit")
+            return gate
+
+
+def _already_cast(row: GateRow, ballot: Ballot) -> bool:
+    """True for the same decision again. Raises for one that the gate cannot take."""
+    gate = row.gate
+    if ballot.digest in row.requests:
+        return True
+    if gate.status == "decided":
+        deciders = [vote for vote in gate.votes if vote.action == gate.outcome]
+        raise Conflict(f"Gate {gate.id} was already {_told(deciders)}. That decision stands.")
+    if gate.status != "open":
+        raise Conflict(
+            f"Gate {gate.id} was {gate.status} and takes no decision. "
+            f"`paraph show` tells where thread '{gate.thread_id}' stands."
+        )
+    if ballot.action not in gate.actions:
+        raise InvalidInput(
+            f"Gate {gate.id} cannot take the decision {ballot.action!r}. "
+            f"Choose from {', '.join(gate.actions)}."
+        )
+    if ballot.revision not in (None, gate.revision):
+        edits = [d for d in gate.decisions if d.edits and d.revision > (ballot.revision or 0)]
+        changes = "; ".join(f"{d.actor} changed {', '.join(d.edits)}" for d in edits)
+        raise Conflict(
+            f"Gate {gate.id} is at revision {gate.revision}, not {ballot.revision}"
+            f"{f': {changes}' if changes else ''}. Look at it again before you decide."
+        )
+    return False
+
+
+def _told(decisions: list[Decision]) -> str:
+    last = decisions[-1]
+    names = " and ".join(decision.actor for decision in decisions)
+    return f"{_PAST[last.action]} by {names} at {last.at:%Y-%m-%d %H:%M:%S %Z}"
+
+
+def _record(seen: GateRow, ballot: Ballot, vetted: Vetted, tx: Transaction) -> Gate | None:
+    """None if an edit came between the vetting and the lock."""
+    run = runs.find(tx, seen.run_id, lock=True)
+    assert run is not None
+    rows = gates.of_run(tx, run.id)
+    row = next(row for row in rows if row.gate.id == seen.gate.id)
+    gate, revision, votes = row.gate, row.gate.revision, row.gate.votes
+    if _already_cast(row, ballot):
+        return gate
+    if revision != seen.gate.revision:
+        return None
+    if vetted.edits:
+        _refuse_rival_edit(rows, row, vetted)
+        gates.edit(tx, gate.id, vetted.shows, sorted({*row.edited, *vetted.edits}), vetted.title)
+        revision, votes = revision + 1, ()
+    approvers = {vote.actor for vote in votes if vote.action == "approve"}
+    if ballot.action == "approve" and ballot.actor.name in approvers:
+        raise Conflict(
+            f"{ballot.actor.name} has already approved gate {gate.id}. "
+            "It needs the approval of someone else."
+        )
+    content = {"comment": ballot.comment, "edits": vetted.edits, "answer": vetted.answer}
+    gates.insert_decision(
+        tx, row, ballot.action, ballot.actor, revision, content | {"request": ballot.digest}
+    )
+    events.append(
+        tx,
+        run.id,
+        "decision",
+        gate=gate.id,
+        action=ballot.action,
+        actor=ballot.actor,
+        revision=revision,
+        signed=hashlib.sha256(vetted.shows).hexdigest(),
+        before={name: gate.shows.get(name) for name in vetted.edits},
+        **untagged(content),
+    )
+    if ballot.action != "approve" or len(approvers) + 1 >= gate.quorum:
+        _close(tx, run, rows, row, ballot)
+    faults.reach("decision.before_commit")
+    return require_gate(tx, gate.id).gate
+
+
+def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: Ballot) -> None:
+    gates.close(tx, row.gate.id, "decided", ballot.action)
+    events.append(tx, run.id, "gate.decided", gate=row.gate.id, outcome=ballot.action)
+    if ballot.action == "reject" and row.rules.rejection_ends:
+        scope = Position.parse(row.position).scope
+        others = [
+            other
+            for other in still_open(rows)
+            # An effect in doubt needs its answer whatever else happens.
+            if other is not row
+            and other.gate.kind != "unknown_outcome"
+            and Position.parse(other.position).within(scope)
+        ]
+        close_gates(tx, others, "withdrawn", f"gate {row.gate.id} was rejected")
+    # A driver at work finds the decision when it releases the run.
+    if run.status in ("waiting", "failed"):
+        runs.set_status(tx, run.id, "queued")
+
+
+def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: Vetted) -> None:
+    """Two gates of one step cannot both replace a field."""
+    mine = Position.parse(row.position)
+    for other in rows:
+        theirs = Position.parse(other.position)
+        if (
+            theirs != mine
+            and (theirs.scope, theirs.steps) == (mine.scope, mine.steps)
+            and other.gate.status in ("open", "decided")
+            and (both := sorted(vetted.edits.keys() & other.edited))
+        ):
+            raise Conflict(
+                f"{', '.join(both)} was already edited at the gate '{other.gate.node}'. "
+                "Decide without that edit: before anything is sent, you will be shown theirs."
+            )

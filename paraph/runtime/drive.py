@@ -1,0 +1,188 @@
+"""Runs a graph from its last checkpoint to its next stop, under one lease."""
+
+import asyncio
+import traceback
+from collections.abc import Coroutine
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from langchain_core.runnables import RunnableConfig
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER
+from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
+from langgraph.runtime import RunControl
+
+from paraph.checkpoints.saver import FencedSaver
+from paraph.errors import ParaphError
+from paraph.runtime.context import Context, reading_attachments, running
+from paraph.runtime.engine import Engine
+from paraph.runtime.lease import Lease
+from paraph.runtime.ledger import Ledger
+from paraph.runtime.position import Position
+from paraph.runtime.program import Program
+from paraph.runtime.release import Progress, Stop
+from paraph.runtime.schema import Schema
+from paraph.runtime.waiting import RunGates
+from paraph.state.checking import InvalidState
+from paraph.state.text import one_line
+from paraph.storage.gates import GateRequest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _BadMerge:
+    namespace: str
+    checkpoint_id: str
+    message: str
+
+
+class Drive:
+    saver: FencedSaver
+
+    def __init__(
+        self,
+        engine: Engine,
+        program: Program,
+        lease: Lease,
+        progress: Progress,
+        control: RunControl,
+    ) -> None:
+        self.engine, self.program, self.lease = engine, program, lease
+        self.gates = RunGates(progress.gates)
+        self.ledger = Ledger(lease, progress.effects)
+        self._progress, self._control = progress, control
+        self._blamed: dict[Exception, Position] = {}
+        self._protected: set[asyncio.Task[Any]] = set()
+
+    def blame(self, error: Exception, position: Position) -> None:
+        """Note the innermost node that an error passed through. Retry policies need its type."""
+        self._blamed.setdefault(error, position)
+
+    async def protect(self, work: Coroutine[Any, Any, T]) -> T:
+        """Let `work` finish even if a sibling fails: a call cut short would be left in doubt."""
+        task = asyncio.create_task(work)
+        self._protected.add(task)
+        return await asyncio.shield(task)
+
+    async def to_next_stop(self) -> Stop:
+        try:
+            with reading_attachments(self.engine.database, self.lease.run):
+                await self._invoke()
+        except GraphDrained:
+            return Stop("queued")
+        except Exception as error:
+            return self._failure(error)
+        finally:
+            await asyncio.gather(*self._protected, return_exceptions=True)
+        if self.gates.reached:
+            return Stop("waiting", requests=list(map(self._addressed, self.gates.requests)))
+        if stranded := self._stranded_effect():
+            return Stop("failed", stranded)
+        return Stop("done")
+
+    async def _invoke(self) -> None:
+        run, graph, codec = self.lease.run, self.program.graph, self.program.codec
+        latest, given = self._progress.checkpoint, self._progress.input
+        self.saver = FencedSaver(
+            self.lease,
+            codec,
+            latest=latest,
+            answers=self.gates.answers(codec),
+            check_merge=self._check_merge,
+        )
+        running.set(Context(self, graph, Position()))
+        config: RunnableConfig = {
+            "configurable": {"thread_id": str(run.id), CONFIG_KEY_CHECKPOINTER: self.saver},
+            "recursion_limit": self.program.max_steps,
+        }
+        no_output: Any = []
+        await graph.compiled.ainvoke(
+            codec.loads(given) if given else None,
+            config,
+            stream_mode=no_output,
+            durability="sync",
+            control=self._control,
+        )
+
+    def _addressed(self, request: GateRequest) -> GateRequest:
+        """A plain interrupt's answer goes to the task that raised it, however deep that is."""
+        task_id = self.saver.askers.get(request.key)
+        return replace(request, rules=request.rules.model_copy(update={"task_id": task_id}))
+
+    def _schema(self, namespace: str) -> Schema | None:
+        """None for a graph that a node invokes by itself."""
+        path = tuple(part.partition(":")[0] for part in namespace.split("|") if part)
+        graph = self.program.graph.at(path)
+        return graph.schema if graph else None
+
+    def _check_merge(self, namespace: str, values: dict[str, Any]) -> None:
+        if schema := self._schema(namespace):
+            schema.validate(values, values)
+
+    def _bad_merges(self) -> list[_BadMerge]:
+        """Steps whose outputs are each valid, but not together. They are run again on resume."""
+        found = []
+        for namespace, step in self.saver.steps.items():
+            schema = self._schema(namespace)
+            if schema is None or len(step.tasks) < 2:
+                continue
+            writes = [
+                w for task in step.tasks.values() for w in task.writes if w[0] in schema.hints
+            ]
+            try:
+                schema.validate(schema.merge(schema.values_of(step.values), writes), dict(writes))
+            except InvalidState as error:
+                positions = [Position.parse(task.position) for task in step.tasks.values()]
+                names = ", ".join(sorted({f"'{position.name}'" for position in positions}))
+                message = f"The outputs of the nodes {names} cannot be merged: {error}"
+                found.append(_BadMerge(namespace, step.checkpoint_id, message))
+                for position in positions:
+                    if self.program.graph.gate_at(position.path):
+                        self.gates.void_input_at(position)
+        return found
+
+    def _failure(self, error: Exception) -> Stop:
+        bad_merges = self._bad_merges() if hasattr(self, "saver") else []
+        position = self._blamed.get(error)
+        if bad_merges and not (position and self._is_leaf(position)):
+            message = bad_merges[-1].message
+        elif isinstance(error, GraphRecursionError):
+            message = (
+                f"The run took {self.program.max_steps} steps without stopping. "
+                "Bound its loop, or raise Workflow(max_steps=...)"
+            )
+        elif isinstance(error, NodeTimeoutError):
+            message = str(error)
+        elif position:
+            message = f"Node '{position.name}' failed: {explain(error)}"
+        else:
+            message = explain(error)
+        return Stop(
+            "failed",
+            one_line(message),
+            details="".join(traceback.format_exception(error)),
+            discarded=[(merge.namespace, merge.checkpoint_id) for merge in bad_merges],
+            voided=self.gates.voided,
+        )
+
+    def _is_leaf(self, position: Position) -> bool:
+        return self.program.graph.at(position.path) is None
+
+    def _stranded_effect(self) -> str | None:
+        """An effect that waited for an approval which the run then never asked for."""
+        if any(row.gate.outcome == "reject" for row in self.gates.rows):
+            return None
+        latest = {}
+        for entry in self.ledger.effects.values():
+            position = Position.parse(entry.position)
+            latest[position.scope, position.path] = position, entry
+        for position, entry in latest.values():
+            if entry.status == "held":
+                return f"Node '{position.name}' never ran: {entry.error}"
+        return None
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, InvalidState | ParaphError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")

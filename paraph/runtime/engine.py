@@ -1,0 +1,48 @@
+"""What one process shares between all of its runs and tenants."""
+
+import threading
+from typing import NamedTuple
+
+from paraph.runtime.catalog import Catalog
+from paraph.runtime.lease import Heartbeat
+from paraph.runtime.loop import Loop
+from paraph.settings import Settings
+from paraph.storage.commits import Committer
+from paraph.storage.database import Database
+
+
+class Threads(NamedTuple):
+    loop: Loop
+    committer: Committer
+    heartbeat: Heartbeat
+
+
+class Engine:
+    def __init__(self, settings: Settings, catalog: Catalog) -> None:
+        self.settings = settings
+        self.catalog = catalog
+        self.database = Database(settings)
+        self._threads: Threads | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def threads(self) -> Threads:
+        """Started for the first run that this process drives. Reading and deciding need none."""
+        with self._lock:
+            if self._threads is None:
+                loop = Loop()
+                self._threads = Threads(
+                    loop,
+                    Committer(self.database, loop.asyncio),
+                    Heartbeat(self.database, self.settings.lease_seconds),
+                )
+            return self._threads
+
+    def close(self) -> None:
+        with self._lock:
+            threads, self._threads = self._threads, None
+        if threads:
+            threads.loop.close()
+            threads.committer.close()
+            threads.heartbeat.close()
+        self.database.close()

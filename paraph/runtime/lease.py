@@ -1,0 +1,110 @@
+"""The right to drive a run, and the heartbeat that keeps it."""
+
+import asyncio
+import itertools
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from paraph.errors import Unavailable
+from paraph.runtime import faults
+from paraph.state.codec import to_json
+from paraph.storage import runs
+from paraph.storage.commits import Commit, Committer
+from paraph.storage.database import Database, Transaction
+from paraph.storage.runs import RunRow
+
+T = TypeVar("T")
+
+logger = logging.getLogger("paraph")
+
+
+class LeaseLost(RuntimeError):
+    """The run was cancelled, or another process drives it now."""
+
+
+class Lease:
+    """One driver's hold on one run. The database, not this object, has the last word."""
+
+    def __init__(self, run: RunRow, database: Database, committer: Committer) -> None:
+        self.run = run
+        self.lost = False
+        self.outage: Unavailable | None = None
+        """Set if the database stayed away for too long, which is no fault of the run."""
+        self._database, self._committer = database, committer
+        self._numbers = itertools.count(1)
+
+    def check(self) -> None:
+        if self.lost:
+            raise LeaseLost
+
+    def fenced(self, event: str, body: dict[str, Any], **changes: Any) -> Commit:
+        """A change with its event, which the database accepts only under this lease."""
+        run = self.run
+        fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
+        return {**fence, "event": event, "body": to_json(body).decode(), **changes}
+
+    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
+        faults.reach("commit.before")
+        commit = self.fenced(event, body, number=next(self._numbers), **changes)
+        with self.noting_outage():
+            accepted = await self._committer.submit(commit)
+        if not accepted:
+            self.lost = True
+            raise LeaseLost
+        faults.reach("commit.after")
+
+    async def read(self, query: Callable[[Transaction], T]) -> T:
+        with self.noting_outage():
+            return await asyncio.to_thread(self._database.run, self.run.tenant, query)
+
+    @contextmanager
+    def noting_outage(self) -> Iterator[None]:
+        try:
+            yield
+        except Unavailable as error:
+            self.outage, self.lost = error, True
+            raise
+
+
+class Heartbeat:
+    """Renews all of a process's leases from its own thread, so a slow node cannot lose one."""
+
+    def __init__(self, database: Database, lease_seconds: float) -> None:
+        self._database, self._seconds = database, lease_seconds
+        self._leases: set[Lease] = set()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._beat, name="paraph-heartbeat", daemon=True)
+        self._thread.start()
+
+    @contextmanager
+    def keeping(self, lease: Lease) -> Iterator[None]:
+        self._leases.add(lease)
+        try:
+            yield
+        finally:
+            self._leases.discard(lease)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(timeout=1)
+
+    def _beat(self) -> None:
+        while not self._closed.wait(self._seconds / 4):
+            leases = self._leases.copy()
+            for tenant in {lease.run.tenant for lease in leases}:
+                try:
+                    self._renew(tenant, [lease for lease in leases if lease.run.tenant == tenant])
+                except Exception as error:  # the next beat may get through
+                    logger.warning("Leases were not renewed: %s", error)
+
+    def _renew(self, tenant: str, leases: list[Lease]) -> None:
+        held = [lease.run for lease in leases]
+        renew = partial(runs.renew_leases, runs=held, seconds=self._seconds)
+        kept = self._database.run(tenant, renew)
+        for lease in leases:
+            if lease.run.id not in kept:
+                lease.lost = True

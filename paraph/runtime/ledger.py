@@ -1,0 +1,64 @@
+"""A run's calls to the outside world, as its driver sees and records them."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+from uuid import uuid5
+
+from paraph.runtime.lease import Lease
+from paraph.runtime.position import Path, Position
+from paraph.storage import ledger
+from paraph.storage.commits import Commit
+from paraph.storage.ledger import Entry
+
+
+class Ledger:
+    def __init__(self, lease: Lease, effects: Iterable[Entry]) -> None:
+        self._lease = lease
+        self.effects: dict[str, Entry] = {}
+        """By key. Nobody else writes under this lease, so it stays true."""
+        self._spent: dict[tuple[Path, str], str] = {}
+        for entry in effects:
+            self.effects[entry.key] = entry
+            self.spend(Position.parse(entry.position), entry.approvals)
+
+    def key(self, position: Position, *more: object) -> str:
+        """The same after any crash, retry or migration, and unique across runs."""
+        return str(uuid5(self._lease.run.id, " ".join(map(str, (position, *more)))))
+
+    def spend(self, position: Position, gate_ids: Iterable[str]) -> None:
+        self._spent.update({(position.path, gate_id): str(position) for gate_id in gate_ids})
+
+    def spent(self, position: Position, gate_id: str) -> bool:
+        """Whether another execution of this node has used up the approval."""
+        return self._spent.get((position.path, gate_id), str(position)) != str(position)
+
+    async def find(self, key: str) -> Entry | None:
+        return await self._lease.read(lambda tx: ledger.find(tx, self._lease.run.id, key))
+
+    async def write(self, entry: Entry) -> None:
+        event, body, changes = _change(entry)
+        await self._lease.commit(event, body, **changes)
+        self.remember(entry)
+
+    def fenced(self, entry: Entry) -> Commit:
+        """For a caller that commits the entry in a transaction of its own."""
+        event, body, changes = _change(entry)
+        return self._lease.fenced(event, body, **changes)
+
+    def remember(self, entry: Entry) -> None:
+        if entry.kind in ("effect", "transaction"):
+            self.effects[entry.key] = entry
+
+
+def _change(entry: Entry) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    body = vars(entry) | {
+        name: hashlib.sha256(content.encode()).hexdigest()
+        for name, content in (("request", entry.request), ("result", entry.result))
+        if content is not None
+    }
+    changes: dict[str, Any] = {"ledger": vars(entry)}
+    in_doubt = entry.status == "started" and entry.error is not None
+    if entry.kind == "effect" and (in_doubt or entry.status in ("done", "not_sent")):
+        changes["ends_call"] = True
+    return f"{entry.kind}.{'in_doubt' if in_doubt else entry.status}", body, changes

@@ -1,0 +1,86 @@
+"""What the runtime knows of the nodes that the factories make."""
+
+import asyncio
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from paraph.errors import InvalidWorkflow
+from paraph.runtime.schema import Write
+from paraph.state.runs import Action
+
+if TYPE_CHECKING:
+    from paraph.runtime.context import Context
+    from paraph.runtime.program import Graph
+
+
+class Node(ABC):
+    """A node that declares its routes and fields, so that a graph can be checked before it runs."""
+
+    routes: tuple[str, ...] = ()
+    """Where it may go. A node that has routes takes no edges."""
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    """The fields that it always writes."""
+    handles_timeout = False
+
+    @abstractmethod
+    async def run(self, context: "Context", state: Any) -> Any:
+        """Return what any node would, or `Diverted`."""
+
+    def faults(self, graph: "Graph") -> Iterator[str]:
+        """Whatever else is wrong with the node in this graph."""
+        return iter(())
+
+    def shape(self) -> Any:
+        """What a paused run relies on, besides the routes. It is part of the fingerprint."""
+        return None
+
+    async def __call__(self, state: Any) -> Any:
+        raise InvalidWorkflow(
+            "Paraph's nodes run only inside a Workflow. "
+            "Add a subgraph that holds them with add_node; do not invoke it from a function."
+        )
+
+
+class GateNode(Node):
+    """A node at which a person decides."""
+
+    def title(self, name: str, shown: Any) -> str:
+        return name
+
+    def vet(self, shown: Any, action: Action, comment: str) -> None:
+        """Raise if the workflow's own rules refuse this decision."""
+
+    def replacement(self, current: Any, edit: Any) -> Any:
+        """The new value of a field that a person edits."""
+        return edit
+
+
+@dataclass(frozen=True)
+class Diverted:
+    """A node's result when it did not do its job, so its own edges must not be followed."""
+
+    update: Sequence[Write] | Mapping[str, Any] = ()
+    goto: Sequence[str] = ()
+
+
+async def call(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a user's function, sync or async, without holding up the loop."""
+    with no_exit():
+        if inspect.iscoroutinefunction(function):
+            return await function(*args)
+        result = await asyncio.to_thread(function, *args)
+        return await result if inspect.isawaitable(result) else result
+
+
+@contextmanager
+def no_exit() -> Iterator[None]:
+    """sys.exit() in users' code would stop the loop that other runs share."""
+    try:
+        yield
+    except (SystemExit, KeyboardInterrupt) as error:
+        raise RuntimeError(f"it raised {error!r}") from error

@@ -1,0 +1,56 @@
+"""Where in a run a node executes.
+
+LangGraph's task ids change on a retry, a migration or a replay. A position does not, so gates
+and ledger keys hang on it.
+"""
+
+from typing import NamedTuple, Self
+
+Path = tuple[str, ...]
+"""A node's place in the definition: its name, after those of the subgraphs that hold it."""
+
+
+class Hop(NamedTuple):
+    node: str
+    step: int
+    send: int | None = None
+
+
+class Position(tuple[Hop, ...]):
+    """One hop for each level of nesting, written as `items:2:0|send:1`."""
+
+    # LangGraph keeps ":" and "|" out of node names.
+    def __str__(self) -> str:
+        return "|".join(":".join(str(part) for part in hop if part is not None) for hop in self)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        hops = (hop.split(":") for hop in text.split("|") if hop)
+        return cls(Hop(node, *map(int, numbers)) for node, *numbers in hops)
+
+    @property
+    def path(self) -> Path:
+        return tuple(hop.node for hop in self)
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+    @property
+    def scope(self) -> tuple[Hop, ...]:
+        """The graph or subgraph instance that the node runs in."""
+        return self[:-1]
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        return tuple(hop.step for hop in self)
+
+    def within(self, scope: tuple[Hop, ...]) -> bool:
+        return self[: len(scope)] == scope
+
+    def precedes(self, other: "Position") -> bool:
+        """Whether this node had finished before `other` could start."""
+        for mine, theirs in zip(self, other, strict=False):
+            if mine != theirs:
+                return mine.step < theirs.step
+        return False

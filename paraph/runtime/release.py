@@ -1,0 +1,89 @@
+"""The two ends of a lease: what a driver finds, and what it leaves."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from paraph.runtime.closing import close_gates, ended_by_rejection, still_open
+from paraph.runtime.position import Position
+from paraph.state.codec import to_json
+from paraph.state.runs import RunStatus
+from paraph.storage import checkpoints, events, gates, ledger, runs
+from paraph.storage.checkpoints import StoredCheckpoint
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRequest, GateRow
+from paraph.storage.ledger import Entry
+from paraph.storage.runs import RunRow
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a run has come."""
+
+    input: bytes | None = None
+    """Only while there is no checkpoint."""
+    checkpoint: StoredCheckpoint | None = None
+    gates: Sequence[GateRow] = ()
+    effects: Sequence[Entry] = ()
+
+    @classmethod
+    def of(cls, tx: Transaction, run: RunRow) -> "Progress":
+        checkpoint = checkpoints.latest(tx, run.id)
+        if checkpoint is None:
+            return cls(input=runs.input_of(tx, run.id))
+        return cls(None, checkpoint, gates.of_run(tx, run.id), ledger.effects_of(tx, run.id))
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Why a driver stopped."""
+
+    status: RunStatus
+    error: str | None = None
+    details: str | None = None
+    requests: Sequence[GateRequest] = ()
+    discarded: Sequence[tuple[str, str]] = ()
+    """Checkpoints, by namespace and id, whose tasks must run again."""
+    voided: Sequence[GateRow] = ()
+
+
+def release(tx: Transaction, held: RunRow, found: Progress, stop: Stop) -> RunStatus:
+    """Open the gates and give up the lease, as one change. Returns the run's status."""
+    run = runs.find(tx, held.id, lock=True)
+    assert run is not None
+    if (run.status, run.fence) != ("running", held.fence):
+        return run.status
+    now = gates.of_run(tx, run.id) if found.gates else []
+    for namespace, checkpoint_id in stop.discarded:
+        checkpoints.discard_writes(tx, run.id, namespace, checkpoint_id)
+        events.append(tx, run.id, "step.discarded", namespace=namespace, checkpoint=checkpoint_id)
+    close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
+    for request in stop.requests:
+        ended = ended_by_rejection(now, Position.parse(request.position))
+        if request.kind == "unknown_outcome" or not ended:
+            _open(tx, run, request)
+    status, error = stop.status, stop.error
+    if status == "waiting" and len(still_open(now)) < len(still_open(found.gates)):
+        status = "queued"  # a decision came while we drove, and saw no need to schedule the run
+    elif status == "waiting" and not stop.requests and not still_open(now):
+        status, error = "failed", "A node paused the run without asking anything. Use a gate."
+    elif status == "done":
+        close_gates(tx, still_open(now), "withdrawn", "the run finished")
+    runs.set_status(tx, run.id, status, error)
+    events.append(tx, run.id, f"run.{status}", error=error, details=stop.details)
+    return status
+
+
+def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
+    events.append(
+        tx,
+        run.id,
+        "gate.opened",
+        gate=gates.insert(tx, run.id, request),
+        node=request.node,
+        position=request.position,
+        kind=request.kind,
+        role=request.role,
+        quorum=request.quorum,
+        shows=hashlib.sha256(to_json(request.shows)).hexdigest(),
+    )

@@ -1,0 +1,187 @@
+"""One graph's state: its fields and reducers, and what may be written to them."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, get_type_hints
+
+from langgraph.channels import BinaryOperatorAggregate
+from langgraph.graph import StateGraph
+from langgraph.types import Overwrite
+from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
+
+from paraph.state.checking import (
+    InvalidState,
+    adapter_for,
+    copied,
+    refuse_dropped_keys,
+    unconstrained,
+    validated,
+)
+from paraph.state.codec import assemble, canonical, fields_of
+from paraph.state.views import view_of
+
+Builder = StateGraph[Any, Any, Any, Any]
+Write = tuple[str, Any]
+
+
+class Schema:
+    def __init__(self, builder: Builder) -> None:
+        self.kind: type = builder.state_schema
+        self.input_kind: type = builder.input_schema
+        self.input_fields = frozenset(builder.schemas[builder.input_schema])
+        self.hints: dict[str, Any] = {
+            name: hint
+            for kind in (*builder.schemas, self.kind)  # the state's own hint wins
+            for name, hint in get_type_hints(kind, include_extras=True).items()
+            if name in builder.channels
+        }
+        self.reducers: dict[str, Callable[[Any, Any], Any]] = {}
+        self._empty: dict[str, Any] = {}
+        for name, channel in builder.channels.items():
+            if isinstance(channel, BinaryOperatorAggregate):
+                self.reducers[name] = channel.operator
+                if channel.is_available():
+                    self._empty[name] = channel.get()
+        self._own_fields = frozenset(builder.schemas[self.kind]) & self.hints.keys()
+        self._model = self.kind if issubclass(self.kind, BaseModel) else None
+        self._model_needs = {
+            name
+            for name, field in (self._model.model_fields if self._model else {}).items()
+            if field.is_required()
+        }
+        self._adapter = cache(lambda name: adapter_for(self.hints[name]))
+        self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
+
+    def accept(self, given: Any) -> dict[str, Any]:
+        """A run's input, validated. Defaults are filled in once, or a factory would run anew."""
+        values = dict(given) if isinstance(given, Mapping) else fields_of(given)
+        if values is None:
+            raise InvalidState((), f"expected the state's fields, not {type(given).__name__}")
+        values = copied(values, validate_at=())
+        if issubclass(self.input_kind, BaseModel):
+            values = _validated_model(self.input_kind, values)
+        elif dataclasses.is_dataclass(self.input_kind):
+            try:
+                values = fields_of(self.input_kind(**values)) or {}
+            except (TypeError, ValueError) as error:
+                raise InvalidState((), str(error)) from None
+        for name in values.keys() - self.input_fields:
+            raise InvalidState((name,), f"{self.input_kind.__name__} has no such field")
+        return dict(self.check(self._empty, values.items()))
+
+    def check(self, current: Mapping[str, Any], writes: Iterable[Write]) -> list[Write]:
+        """Validate writes, and the state that they would leave. Returns them as they are stored."""
+        checked = [(name, self._prepared(name, value)) for name, value in writes]
+        merged = self.validate(self.merge(current, checked), dict(checked))
+        result = []
+        for name, value in checked:
+            replaces = isinstance(value, Overwrite)
+            if name not in self.reducers or (replaces and name not in current):
+                value = merged[name]
+            elif replaces:
+                value = Overwrite(merged[name])
+            result.append((name, value))
+        return result
+
+    def merge(self, current: Mapping[str, Any], writes: Iterable[Write]) -> dict[str, Any]:
+        """What LangGraph's channels will hold after these writes."""
+        merged = {**self._empty, **current}
+        written = set()
+        for name, value in writes:
+            if name in written and name not in self.reducers:
+                raise InvalidState((name,), "it has no reducer, and was written twice in one step")
+            written.add(name)
+            if isinstance(value, Overwrite):
+                merged[name] = value.value
+            elif name in self.reducers and name in merged:
+                try:  # on copies, as a reducer may work in place
+                    merged[name] = self.reducers[name](copied(merged[name]), copied(value))
+                except Exception as error:
+                    raise InvalidState((name,), f"its reducer failed: {error}") from error
+            else:
+                merged[name] = value
+        return merged
+
+    def validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
+        valid: dict[str, Any] = {}
+        # With an input schema of its own, a model may still lack fields that it requires.
+        if self._model and self._model_needs <= values.keys():
+            own = {name: values[name] for name in self._own_fields if name in values}
+            valid = _validated_model(self._model, own)
+        for name in changed:
+            if name in self.hints and name not in valid:
+                valid[name] = validated(self._adapter(name), values[name], (name,))
+        return valid
+
+    def _prepared(self, name: str, value: Any) -> Any:
+        if name not in self.hints:
+            raise InvalidState((name,), f"{self.kind.__name__} has no such field")
+        if isinstance(value, Overwrite):
+            return Overwrite(copied(value.value, validate_at=(name,)))
+        value = copied(value, validate_at=(name,))
+        if name in self.reducers and type(value) in (list, dict):
+            # So that the reducer meets models and not their dicts. It may take other shapes too.
+            with suppress(ValidationError, PydanticUserError):
+                typed = self._loose_adapter(name).validate_python(value)
+                refuse_dropped_keys(value, typed, (name,))
+                return typed if isinstance(typed, type(value) | BaseModel) else value
+        return value
+
+    def replacing(self, values: Mapping[str, Any]) -> list[Write]:
+        """Writes that bypass reducers."""
+        return [
+            (name, Overwrite(value) if name in self.reducers else value)
+            for name, value in values.items()
+        ]
+
+    def increment(self, name: str, before: Any, after: Any) -> Any:
+        """The write that takes a reducer's field from `before` to `after`.
+
+        A subgraph returns all of a shared field, and writing that would double what it was given.
+        """
+        guesses: list[Callable[[], Any]] = [
+            lambda: after[len(before) :],
+            lambda: [item for item in after if item not in before],
+            lambda: {key: item for key, item in after.items() if (key, item) not in before.items()},
+            lambda: after - before,
+        ]
+        for guess in guesses:
+            with suppress(Exception):
+                if self.reducers[name](copied(before), guess()) == after:
+                    return guess()
+        return after
+
+    def values_of(self, state: Any) -> dict[str, Any]:
+        """A node's input, or a checkpoint's channels, as the state's fields."""
+        values = state if isinstance(state, Mapping) else fields_of(state) or {}
+        return {name: value for name, value in values.items() if name in self.hints}
+
+    def state_of(self, values: Mapping[str, Any]) -> Any:
+        own = {name: value for name, value in values.items() if name in self._own_fields}
+        return own if issubclass(self.kind, dict) else assemble(self.kind, own)
+
+    def view(self, values: Mapping[str, Any], fields: Iterable[str]) -> Any:
+        visible = {name: copied(values[name]) for name in fields if name in values}
+        return view_of(self.kind, visible, frozenset(self.hints.keys() - set(fields)))
+
+    def json_schema(self, name: str) -> dict[str, Any] | None:
+        adapter: TypeAdapter[Any] = self._adapter(name)
+        with suppress(PydanticUserError):
+            return adapter.json_schema()
+        return None
+
+
+def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
+    try:
+        instance = model.model_validate(values, by_name=True)
+    except ValidationError as error:
+        raise InvalidState.of(error) from None
+    refuse_dropped_keys(values, instance, ())
+    return fields_of(instance) or {}
+
+
+def same(first: Any, second: Any) -> bool:
+    """Equal, and not merely as 1 equals True."""
+    return first is second or (first == second and canonical(first) == canonical(second))

@@ -1,0 +1,222 @@
+"""Runs one node in LangGraph's place, and lets only valid output and known routes through."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph._internal._config import recast_checkpoint_ns
+from langgraph._internal._constants import (
+    CONFIG_KEY_READ,
+    CONFIG_KEY_SCRATCHPAD,
+    CONFIG_KEY_SEND,
+    CONFIG_KEY_TASK_ID,
+    PUSH,
+    TASKS,
+)
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
+from langgraph.types import Command, Send
+
+from paraph.runtime import faults
+from paraph.runtime.context import Context, running, setting
+from paraph.runtime.node import Diverted, no_exit
+from paraph.runtime.position import Hop, Position
+from paraph.runtime.schema import Write, same
+from paraph.runtime.waiting import AtGate, Withdrawn
+from paraph.state.checking import InvalidState, copied
+from paraph.state.codec import Unstorable, fields_of
+
+if TYPE_CHECKING:
+    from paraph.runtime.program import Graph
+
+ROUTE = "branch:to:"
+
+
+class Step(Runnable[Any, Any]):
+    def __init__(
+        self,
+        graph: "Graph",
+        name: str,
+        action: Runnable[Any, Any] | None,
+        writers: Sequence[Runnable[Any, Any]],
+        timeout: float | None = None,
+    ) -> None:
+        """The first writer applies a node's output. The rest follow its edges."""
+        self.name = self._name = name
+        self._graph, self._action, self._writers, self._timeout = graph, action, writers, timeout
+        self._fields = list(graph.schema.hints)
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        raise NotImplementedError("Paraph drives graphs with ainvoke")
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        assert config is not None
+        context = self._context(config)
+        drive, position = context.drive, context.position
+        drive.lease.check()
+        if self._action is not None:
+            drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
+        config = self._checking_routes(context, config)
+        with setting(running, context), setting(var_child_runnable_config, config):
+            try:
+                with no_exit():
+                    if self._action is None:  # START, which has only edges to follow
+                        await self._follow(self._writers, input, config)
+                    else:
+                        await self._run(context, input, config)
+            except GraphBubbleUp:
+                raise
+            except Exception as error:
+                at_gate = self._name in self._graph.gates
+                if is_invalid_resume(error) or (at_gate and isinstance(error, InvalidState)):
+                    drive.gates.void_input_at(position)
+                drive.blame(error, position)
+                raise
+
+    def _context(self, config: RunnableConfig) -> Context:
+        outer, metadata, internals = running.get(), config["metadata"], config["configurable"]
+        kind, index, *_ = metadata["langgraph_path"]
+        hop = Hop(self._name, metadata["langgraph_step"], index if kind == PUSH else None)
+        return Context(
+            drive=outer.drive,
+            graph=self._graph,
+            position=Position((*outer.position, hop)),
+            namespace=internals["checkpoint_ns"].rpartition("|")[0],
+            values=internals[CONFIG_KEY_READ](self._fields, False),
+            timeout=self._timeout,
+        )
+
+    async def _run(self, context: Context, state: Any, config: RunnableConfig) -> None:
+        faults.reach("node.before", self._name)
+        try:
+            # On a copy: a change made in place would be seen until the next crash, and never after.
+            output = await self._act(context, copied(state), config)
+        except Withdrawn:
+            output = Diverted()
+        writers = self._writers
+        if isinstance(output, Diverted):
+            output, writers = Command(update=output.update, goto=output.goto), writers[:1]
+        writes, commands = unpacked(output)
+        schema, before = self._graph.schema, context.values
+        changes = [
+            (name, value)
+            for name, value in checked(context, writes)
+            if name in schema.reducers or name not in before or not same(before[name], value)
+        ]
+        await self._follow(writers, [Command(update=changes), *commands], config)
+        faults.reach("node.after", self._name)
+
+    async def _act(self, context: Context, state: Any, config: RunnableConfig) -> Any:
+        if subgraph := self._graph.subgraphs.get(self._name):
+            return await self._enter(subgraph, state, config)
+        gates, internals = context.drive.gates, config["configurable"]
+        gates.hold_for_open_questions(context.position)
+        try:
+            if node := self._graph.nodes.get(self._name):
+                return await node.run(context, state)
+            assert self._action is not None
+            output = await self._action.ainvoke(state, config)
+        except AtGate:
+            raise
+        except GraphInterrupt as interrupted:
+            gates.ask(context, interrupted.args[0])
+            raise
+        scratchpad = internals[CONFIG_KEY_SCRATCHPAD]
+        if scratchpad.interrupt_counter() > len(scratchpad.resume):
+            raise RuntimeError(
+                "it caught its own interrupt(), so nobody was asked. "
+                "Move the call out of the try block."
+            )
+        return output
+
+    async def _enter(self, subgraph: "Graph", state: Any, config: RunnableConfig) -> Any:
+        given = subgraph.input_from(state)
+        try:
+            result = await subgraph.compiled.ainvoke(given, config)
+        except ParentCommand as bubbling:
+            namespace = config["configurable"]["checkpoint_ns"]
+            if bubbling.args[0].graph not in (namespace, recast_checkpoint_ns(namespace)):
+                raise
+            return Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
+        schema, changes = self._graph.schema, {}
+        for name, value in schema.values_of(result or {}).items():
+            if name not in given:
+                changes[name] = value
+            elif not same(given[name], value):
+                shared = name in schema.reducers and name in subgraph.schema.reducers
+                changes[name] = schema.increment(name, given[name], value) if shared else value
+        return changes
+
+    @staticmethod
+    async def _follow(
+        writers: Sequence[Runnable[Any, Any]], output: Any, config: RunnableConfig
+    ) -> None:
+        for writer in writers:
+            output = await writer.ainvoke(output, config)
+
+    def _checking_routes(self, context: Context, config: RunnableConfig) -> RunnableConfig:
+        """LangGraph only logs a route to nowhere, and then finishes the run."""
+        send = config["configurable"][CONFIG_KEY_SEND]
+
+        def checked_send(writes: Sequence[Write]) -> None:
+            for channel, value in writes:
+                if channel == TASKS:
+                    self._check_send(context, value)
+                elif channel.startswith(ROUTE):
+                    self._check_target(channel.removeprefix(ROUTE))
+            send(writes)
+
+        return {**config, "configurable": {**config["configurable"], CONFIG_KEY_SEND: checked_send}}
+
+    def _check_target(self, name: str) -> None:
+        if name not in self._graph.builder.nodes:
+            raise InvalidState((), f"it routes to '{name}', which is not a node")
+
+    def _check_send(self, context: Context, send: Send) -> None:
+        self._check_target(send.node)
+        if send.node in self._graph.gates:
+            raise InvalidState(
+                (),
+                f"it sends to the gate '{send.node}', whose content would not reach the next "
+                "node. Send to a subgraph that holds the gate and its effect",
+            )
+        if subgraph := self._graph.subgraphs.get(send.node):
+            subgraph.input_from(send.arg)
+        _refuse_unstorable(context, f"Send({send.node})", copied(send.arg, validate_at=()))
+
+
+def unpacked(output: Any) -> tuple[list[Write], list[Command[Any]]]:
+    """A node's output as its writes, and commands that hold whatever else it asks for."""
+    writes: list[Write] = []
+    commands: list[Command[Any]] = []
+    is_list = type(output) in (list, tuple) and any(isinstance(o, Command) for o in output)
+    for part in output if is_list else [output]:
+        if isinstance(part, Command) and part.graph == Command.PARENT:
+            commands.append(part)
+        elif isinstance(part, Command):
+            update = part.update
+            writes += update.items() if isinstance(update, Mapping) else part._update_as_tuples()
+            commands.append(Command(goto=part.goto))
+        elif isinstance(part, Mapping):
+            writes += part.items()
+        elif fields_of(part) is not None:
+            writes += Command(update=part)._update_as_tuples()
+        elif part is not None:
+            kind = type(part).__name__
+            raise InvalidState((), f"it returned a {kind}, not a dict of the state's fields")
+    return writes, commands
+
+
+def checked(context: Context, writes: Sequence[Write]) -> list[Write]:
+    """The writes as they may be stored, or InvalidState."""
+    valid = context.graph.schema.check(context.values, writes) if writes else []
+    for name, value in valid:
+        _refuse_unstorable(context, name, value)
+    return valid
+
+
+def _refuse_unstorable(context: Context, name: str, value: Any) -> None:
+    try:
+        context.drive.program.codec.encode(value)
+    except Unstorable as error:
+        raise InvalidState((name,), str(error)) from None

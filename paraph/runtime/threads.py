@@ -1,0 +1,74 @@
+"""Looking at a thread, and cancelling one. Neither needs the lease."""
+
+import json
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from paraph.errors import Conflict, InvalidWorkflow, NotFound
+from paraph.runtime.closing import close_gates, still_open
+from paraph.runtime.engine import Engine
+from paraph.state.checking import InvalidState
+from paraph.state.codec import untagged
+from paraph.state.runs import Actor, Run
+from paraph.state.text import one_line
+from paraph.storage import checkpoints, events, gates, runs
+from paraph.storage.checkpoints import StoredWrite
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+from paraph.storage.runs import RunRow
+
+if TYPE_CHECKING:
+    from paraph.runtime.program import Program
+
+
+def require(tx: Transaction, thread_id: str, *, lock: bool = False) -> RunRow:
+    name = str(thread_id)
+    if name.isprintable() and (run := runs.find(tx, name, lock=lock)):
+        return run
+    raise NotFound(f"There is no thread '{one_line(name, 200)}'. `paraph runs` lists them.")
+
+
+def look(engine: Engine, tenant: str, thread_id: str) -> Run:
+    def read(tx: Transaction) -> tuple[RunRow, list[GateRow], Any, list[StoredWrite]]:
+        run = require(tx, thread_id)
+        latest, rows = checkpoints.latest(tx, run.id), gates.of_run(tx, run.id)
+        if latest is None or latest.metadata["source"] == "input":
+            return run, rows, json.loads(runs.input_of(tx, run.id) or "null"), []
+        return run, rows, latest.values, latest.writes
+
+    run, rows, values, writes = engine.database.run(tenant, read, snapshot=True)
+    decisions = [decision for row in rows for decision in row.gate.decisions]
+    return Run(
+        **dict(run.summary()),
+        state=None if values is None else _state(engine.catalog.find(run), values, writes),
+        gates=[row.gate for row in still_open(rows)],
+        decisions=sorted(decisions, key=lambda decision: decision.at),
+    )
+
+
+def _state(program: "Program | None", stored: dict[str, Any], writes: list[StoredWrite]) -> Any:
+    """The last checkpoint, with the output of the branches that have finished since."""
+    if program is not None:
+        schema, decode = program.graph.schema, program.codec.decode
+        with suppress(InvalidWorkflow):  # a class has changed; the thread stays readable
+            values = schema.merge(decode(schema.values_of(stored)), ())
+            since = [(w.channel, decode(w.value)) for w in writes if w.channel in schema.hints]
+            if since:
+                with suppress(InvalidState):
+                    merged = schema.merge(values, since)
+                    values = merged | schema.validate(merged, dict(since))
+            return schema.state_of(values)
+    # LangGraph's own channels are named __like_this or like:this.
+    return {k: untagged(v) for k, v in stored.items() if not (k.startswith("__") or ":" in k)}
+
+
+def cancel(tx: Transaction, thread_id: str, actor: Actor, reason: str) -> None:
+    """The database refuses the driver's next write, so no further node or effect starts."""
+    run = require(tx, thread_id, lock=True)
+    if run.status == "cancelled":
+        return
+    if run.status not in runs.UNFINISHED:
+        raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
+    close_gates(tx, still_open(gates.of_run(tx, run.id)), "withdrawn", "the run was cancelled")
+    runs.set_status(tx, run.id, "cancelled")
+    events.append(tx, run.id, "run.cancelled", actor=actor, reason=reason)

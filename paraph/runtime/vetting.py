@@ -1,0 +1,122 @@
+"""Checking a decision's edits and answer, and the workflow's own rules, before it is recorded."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from paraph.errors import InvalidInput
+from paraph.runtime.context import reading_attachments
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
+from paraph.state.checking import InvalidState
+from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
+from paraph.state.runs import Action, Actor
+from paraph.state.text import one_line
+from paraph.storage import checkpoints
+from paraph.storage.gates import GateRow
+from paraph.storage.runs import RunRow
+
+if TYPE_CHECKING:
+    from paraph.runtime.program import Program
+    from paraph.runtime.schema import Schema
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """A decision as the caller gave it."""
+
+    action: Action
+    actor: Actor
+    comment: str = ""
+    edits: Mapping[str, Any] = field(default_factory=dict)
+    answer: Any = None
+    revision: int | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]
+        return hashlib.sha256(canonical(said)).hexdigest()
+
+
+@dataclass(frozen=True)
+class Vetted:
+    """The gate's content as this decision leaves it. Values are encoded."""
+
+    shows: bytes
+    title: str
+    edits: dict[str, Any] = field(default_factory=dict)
+    answer: Any = None
+
+
+def vet(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
+    gate = row.gate
+    if refused := sorted(map(str, ballot.edits.keys() - set(gate.editable))):
+        allowed = f"Only {', '.join(gate.editable)} can" if gate.editable else "Nothing can"
+        raise InvalidInput(f"Gate {gate.id} does not let you edit {refused[0]!r}. {allowed} be.")
+    blank = ballot.answer is None or (isinstance(ballot.answer, str) and not ballot.answer.strip())
+    if ballot.action == "answer" and blank:
+        raise InvalidInput(f"Gate {gate.id} asks a question, and the answer is empty. Give one.")
+    if ballot.answer is not None and ballot.action not in ("answer", "confirm"):
+        raise InvalidInput(f"The decision {ballot.action!r} takes no answer. Use a comment.")
+    try:
+        if ballot.answer is not None:
+            return Vetted(row.stored_shows, gate.title, answer=_answer(engine, run, row, ballot))
+        if ballot.edits or row.rules.needs_code:
+            with reading_attachments(engine.database, run):
+                return _content(engine, run, row, ballot)
+    except (InvalidState, Unstorable) as error:
+        what = "edit" if ballot.edits else "answer"
+        raise InvalidInput(f"The {what} is invalid: {error}. The gate is still open.") from None
+    return Vetted(row.stored_shows, gate.title)
+
+
+def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Any:
+    answer, into = ballot.answer, row.rules.answer_into
+    if ballot.action == "confirm":
+        program = engine.catalog.require(run)
+        if not isinstance(answer, Mapping):
+            raise InvalidState((), "give the fields that the effect would have returned")
+        schema, values = _state_at(engine, program, run, row)
+        return program.codec.encode(dict(schema.check(values, answer.items())))
+    if (found := engine.catalog.find(run)) is None:
+        # It is validated when the run takes it up, and asked again if it fails.
+        return Codec().encode(plain(answer))
+    if into is not None:
+        schema, values = _state_at(engine, found, run, row)
+        ((_, answer),) = schema.check(values, [(into, answer)])
+    return found.codec.encode(answer)
+
+
+def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
+    program = engine.catalog.require(run)
+    home = program.graph.at(row.rules.defined_at[:-1])
+    assert home is not None
+    node = home.gates[row.rules.defined_at[-1]]
+    shown, edits = program.codec.decode(row.encoded_shows), {}
+    if ballot.edits:
+        schema, values = _state_at(engine, program, run, row)
+        wanted = {name: node.replacement(shown.get(name), e) for name, e in ballot.edits.items()}
+        writes = schema.check(values | schema.values_of(shown), schema.replacing(wanted))
+        after = schema.merge({}, writes)
+        edits = {n: after[n] for n in wanted if canonical(after[n]) != canonical(shown.get(n))}
+    view = home.schema.view(shown | edits, node.reads)
+    node.vet(view, ballot.action, ballot.comment)
+    if not edits:
+        return Vetted(row.stored_shows, row.gate.title)
+    encoded = program.codec.encode(edits)
+    title = one_line(node.title(row.gate.node, view))
+    return Vetted(to_json(row.encoded_shows | encoded), title, encoded)
+
+
+def _state_at(
+    engine: Engine, program: "Program", run: RunRow, row: GateRow
+) -> tuple["Schema", dict[str, Any]]:
+    """The state of the graph that waits at the gate, which cannot move while it does."""
+    graph = program.graph.at(Position.parse(row.position).path[:-1])
+    stored = engine.database.run(
+        run.tenant, lambda tx: checkpoints.latest(tx, run.id, row.rules.namespace)
+    )
+    assert graph is not None and stored is not None
+    return graph.schema, program.codec.decode(graph.schema.values_of(stored.values))

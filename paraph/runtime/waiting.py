@@ -1,0 +1,113 @@
+"""A run's gates as its driver sees them.
+
+A gate's node asks for its outcome by position, every time it runs. Nothing is delivered to it,
+so no answer can arrive twice or reach another gate.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from langgraph.errors import GraphInterrupt
+from langgraph.types import Interrupt
+
+from paraph.runtime.closing import ended_by_rejection
+from paraph.runtime.position import Position
+from paraph.state.codec import Codec, plain
+from paraph.state.text import one_line
+from paraph.storage.gates import GateRequest, GateRow, Rules
+
+if TYPE_CHECKING:
+    from paraph.runtime.context import Context
+
+
+class AtGate(GraphInterrupt):
+    """Stops a node until a person has decided."""
+
+    def __init__(self) -> None:
+        super().__init__([Interrupt(None)])
+
+
+class Withdrawn(Exception):
+    """A rejection elsewhere has ended this node's graph, so nobody will answer its gate."""
+
+
+class RunGates:
+    def __init__(self, rows: Iterable[GateRow]) -> None:
+        self.rows = [row for row in rows if row.gate.status != "superseded"]
+        self.requests: list[GateRequest] = []
+        """To open when the lease is released."""
+        self.voided: list[GateRow] = []
+        """Decided with input that proved invalid. They are asked again."""
+        self.reached = False
+        """Whether any node has stopped at a gate."""
+        self._by_position: dict[str, list[GateRow]] = defaultdict(list)
+        for row in self.rows:
+            self._by_position[row.position].append(row)
+
+    def at(self, position: Position) -> list[GateRow]:
+        return self._by_position.get(str(position), [])
+
+    def ended(self, position: Position) -> bool:
+        return ended_by_rejection(self.rows, position)
+
+    def outcome_of(self, request: GateRequest) -> GateRow:
+        """The decided gate. Until there is one, this stops the node."""
+        position = Position.parse(request.position)
+        row = next((row for row in self.at(position) if row.key == request.key), None)
+        if row and row.gate.status == "decided":
+            return row
+        if request.kind != "unknown_outcome" and self.ended(position):
+            raise Withdrawn
+        if row is None:
+            self.requests.append(request)
+        self.reached = True
+        raise AtGate
+
+    def hold_for_open_questions(self, position: Position) -> None:
+        """Do not run the code before an interrupt() again just because another gate was decided."""
+        statuses = {row.gate.status for row in self.at(position) if row.rules.task_id}
+        if "withdrawn" in statuses:
+            raise Withdrawn
+        if "open" in statuses:
+            self.reached = True
+            raise AtGate
+
+    def ask(self, context: "Context", interrupts: Sequence[Interrupt[Any]]) -> None:
+        """Make a question of each plain interrupt()."""
+        if self.ended(context.position):
+            raise Withdrawn
+        self.reached = True
+        for interrupt in interrupts:
+            value, schema = plain(interrupt.value), interrupt.response_schema
+            name = context.position.name
+            self.requests.append(
+                GateRequest(
+                    position=str(context.position),
+                    key=interrupt.id,
+                    node=context.position[-1].node,
+                    kind="question",
+                    title=one_line(value if isinstance(value, str) else f"A question from {name}"),
+                    shows={"question": context.drive.program.codec.encode(value)},
+                    rules=Rules(
+                        actions=("answer",),
+                        defined_at=context.position.path,
+                        answer_schema=schema if isinstance(schema, dict) else None,
+                    ),
+                )
+            )
+
+    def answers(self, codec: Codec) -> dict[str, list[Any]]:
+        """The answers to plain interrupts, for each task in the order of asking."""
+        answers = defaultdict(list)
+        for row in self.rows:
+            if row.rules.task_id and row.gate.status == "decided":
+                answers[row.rules.task_id].append(codec.decode(row.stored_answer))
+        return answers
+
+    def void_input_at(self, position: Position) -> None:
+        """A decision cannot be changed, so an invalid edit or answer would jam the run."""
+        with_input = [
+            row for row in self.at(position) if row.edited or row.gate.outcome == "answer"
+        ]
+        self.voided += with_input[-1:]

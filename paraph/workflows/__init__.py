@@ -1,0 +1,1 @@
+"""`Workflow`, which checks a user's graph, and the built-in workflows."""

@@ -1,0 +1,122 @@
+"""Faults in a graph that would otherwise show only in mid-run, or never."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+from langgraph.channels import BinaryOperatorAggregate, LastValue
+from langgraph.graph import END, START
+
+from paraph.nodes.approvals import Approval
+from paraph.nodes.questions import Question
+from paraph.runtime.program import Graph
+from paraph.workflows.writers import fields_written
+
+
+def faults(graph: Graph, given: object) -> Iterator[str]:
+    """`given` is the graph as the user passed it, compiled or not."""
+    where = f"subgraph '{'/'.join(graph.path)}'" if graph.path else "the graph"
+    if getattr(given, "interrupt_before_nodes", ()) or getattr(given, "interrupt_after_nodes", ()):
+        yield f"{where} is compiled with a breakpoint, which nobody could answer. Use a gate"
+    if getattr(given, "checkpointer", None) is True:
+        yield f"{where} is compiled with checkpointer=True. Keep what lasts in the parent's state"
+    yield from _state_faults(graph, where)
+    for name, problem in itertools.chain(
+        _route_faults(graph), _node_faults(graph), _parallel_writers(graph)
+    ):
+        yield f"node '{'/'.join((*graph.path, name))}' {problem}"
+    for name, subgraph in graph.subgraphs.items():
+        yield from faults(subgraph, graph.builder.nodes[name].runnable)
+
+
+def _state_faults(graph: Graph, where: str) -> Iterator[str]:
+    if not graph.schema.hints:
+        yield f"the state of {where} has no typed fields. Use a pydantic model or a TypedDict"
+        return
+    for name, channel in graph.builder.channels.items():
+        if type(channel) not in (LastValue, BinaryOperatorAggregate):
+            kind = type(channel).__name__
+            yield f"the field '{name}' of {where} is a {kind}. Use a plain field or a reducer"
+
+
+def _successors(graph: Graph) -> dict[str, set[str]]:
+    """Every node that each node might lead to."""
+    builder = graph.builder
+    successors = defaultdict(set, {name: set(graph.routes(name)) for name in builder.nodes})
+    for source, target in builder._all_edges:
+        successors[source].add(target)
+    for source, branches in builder.branches.items():
+        for branch in branches.values():
+            successors[source].update(branch.ends.values() if branch.ends else builder.nodes)
+    for name, spec in builder.nodes.items():
+        if spec.error_handler_node:
+            successors[name].add(spec.error_handler_node)
+    return successors
+
+
+def _route_faults(graph: Graph) -> Iterator[tuple[str, str]]:
+    nodes, successors = graph.builder.nodes, _successors(graph)
+    for source, targets in successors.items():
+        if source not in nodes and source != START:
+            yield source, "has an edge out of it, but was never added"
+        for target in sorted(targets - nodes.keys() - {END}):
+            yield source, f"routes to '{target}', which is not a node"
+    reached, frontier = {START}, [START]
+    while frontier:
+        found = successors[frontier.pop()] - reached
+        reached |= found
+        frontier += found
+    for name, spec in nodes.items():
+        if name not in reached and not spec.is_error_handler:
+            yield name, "cannot be reached. Add an edge to it, or list it in `destinations=`"
+
+
+def _node_faults(graph: Graph) -> Iterator[tuple[str, str]]:
+    builder = graph.builder
+    with_edges = {source for source, _ in builder._all_edges}
+    with_edges |= {source for source, branches in builder.branches.items() if branches}
+    for name, node in graph.nodes.items():
+        if node.routes and name in with_edges:
+            yield name, "chooses its own route, so an edge out of it would be followed regardless"
+        handed = builder.schemas[builder.nodes[name].input_schema]
+        for field in (*node.reads, *node.writes):
+            if field not in graph.schema.hints or (field in node.reads and field not in handed):
+                yield name, f"names the field '{field}', which its state does not have"
+        for problem in node.faults(graph):
+            yield name, problem
+    for name in graph.subgraphs:
+        if builder.nodes[name].retry_policy or builder.nodes[name].timeout:
+            yield name, "is a subgraph with a retry policy or a time-out. Put those on its nodes"
+
+
+def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
+    """Nodes that are sure to share a step, and sure to write the same plain field."""
+    edges = defaultdict(set)
+    for source, target in graph.builder.edges:
+        edges[source].add(target)
+    fan_outs = [*edges.values()]
+    for node in graph.nodes.values():
+        if isinstance(node, Approval):
+            fan_outs += map(set, node.route_of.values())
+        elif isinstance(node, Question):
+            fan_outs.append(set(node.then))
+    steps = set()
+    for together in map(frozenset, fan_outs):
+        while len(together) > 1 and together not in steps:
+            steps.add(together)
+            together = frozenset().union(*(edges[name] for name in together))
+    for step in sorted(map(sorted, steps)):
+        first_writer: dict[str, str] = {}
+        for name in step:
+            spec = graph.builder.nodes.get(name)
+            if spec is None or spec.defer:
+                continue
+            fields = (
+                graph.nodes[name].writes if name in graph.nodes else fields_written(spec.runnable)
+            )
+            for field in sorted(set(fields) - graph.schema.reducers.keys()):
+                if (other := first_writer.setdefault(field, name)) != name:
+                    yield (
+                        name,
+                        f"writes '{field}' in parallel with '{other}', and it has no reducer",
+                    )

@@ -1,0 +1,53 @@
+"""A named, versioned graph, checked when it is defined."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.nodes.arguments import at_least_one
+from paraph.runtime.program import Graph, Program
+from paraph.runtime.schema import Builder
+from paraph.state.text import checked_name
+from paraph.workflows.checks import faults
+
+
+class Workflow(Program):
+    """An ordinary StateGraph that Paraph can run. Raises InvalidWorkflow if it is faulty.
+
+    Args:
+        version: Raise it when the graph's shape changes. A run stays on the one it started on.
+        types: Classes that are stored but that the state's type hints do not name, such as
+            a subclass or the argument of a Send.
+        max_steps: A run fails if it takes this many steps without stopping.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        graph: Builder | CompiledStateGraph[Any, Any, Any, Any],
+        *,
+        version: int = 1,
+        types: Iterable[type] = (),
+        max_steps: int = 10_000,
+    ) -> None:
+        try:
+            checked_name(name, "workflow's name")
+        except InvalidInput as error:
+            raise InvalidWorkflow(str(error)) from None
+        at_least_one(version, "version")
+        at_least_one(max_steps, "max_steps")
+        if not isinstance(graph, StateGraph | CompiledStateGraph):
+            raise InvalidWorkflow(f"Workflow takes a StateGraph, not {type(graph).__name__}.")
+        outermost = Graph(graph if isinstance(graph, StateGraph) else graph.builder)
+        if found := list(dict.fromkeys(faults(outermost, graph))):
+            raise InvalidWorkflow(f"Workflow '{name}' is faulty: {'; '.join(found)}.")
+        try:
+            super().__init__(name, version, outermost, types, max_steps)
+        except ValueError as error:  # LangGraph's own checks
+            raise InvalidWorkflow(f"Workflow '{name}' is faulty: {error}") from error
+
+    def __repr__(self) -> str:
+        return f"Workflow({self.name!r}, version={self.version})"

@@ -1,0 +1,92 @@
+"""Every test gets a home of its own and, if it asks, an empty database on a real Postgres."""
+
+import os
+import secrets
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import psycopg
+import pytest
+from hypothesis import settings
+
+from paraph import Paraph
+from paraph.storage.embedded import EmbeddedPostgres
+from paraph.storage.migrate import migrate
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("paraph", derandomize=True, deadline=None, database=None)
+settings.load_profile("paraph")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """PARAPH_HOME. No test sees the settings or the data of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith("PARAPH_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("PARAPH_HOME", str(tmp_path / "paraph-home"))
+    return tmp_path / "paraph-home"
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The administrator's URL of a server that the tests share. Its database is the template."""
+    postgres = EmbeddedPostgres(tmp_path_factory.mktemp("server"))
+    url = postgres.start()
+    with psycopg.connect(url, autocommit=True) as connection:
+        migrate(connection)
+    yield url
+    postgres.stop()
+
+
+@pytest.fixture
+def database_url(server, monkeypatch):
+    """A migrated, empty database. It is PARAPH_DATABASE_URL too, for subprocesses."""
+    name = f"test_{secrets.token_hex(6)}"
+    url = server.replace("/paraph?", f"/{name}?")
+    with psycopg.connect(server.replace("/paraph?", "/postgres?"), autocommit=True) as admin:
+        admin.execute(f"create database {name} template paraph")
+        monkeypatch.setenv("PARAPH_DATABASE_URL", url)
+        yield url
+        admin.execute(f"drop database {name} with (force)")
+
+
+@pytest.fixture
+def sql(database_url):
+    """Runs a statement as the administrator, and returns its rows."""
+    with psycopg.connect(database_url, autocommit=True) as connection:
+
+        def run(statement, *params):
+            cursor = connection.execute(statement, params or None)
+            return cursor.fetchall() if cursor.description is not None else None
+
+        yield run
+
+
+@pytest.fixture
+def open_app(database_url):
+    """`open_app(*workflows)` gives a Paraph on this test's database, and closes it afterwards."""
+    with ExitStack() as stack:
+        yield lambda *workflows, **options: stack.enter_context(Paraph(workflows, **options))
+
+
+@pytest.fixture
+def command(database_url):
+    """Runs `paraph` in a real subprocess, and checks its exit code."""
+
+    def run(*args, code=0, env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "paraph", *map(str, args)],
+            capture_output=True,
+            text=True,
+            cwd=ROOT,
+            env=os.environ | {"COLUMNS": "120"} | (env or {}),
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    return run
