@@ -27,12 +27,12 @@ _CONTRADICTION_WEIGHT = 1.5
 _OBJECTION_WEIGHT = 3.0
 _MAX_CONFIDENCE = 0.99
 _MIN_FAMILIARITY = 0.5
-_NEARLY_RELEVANT = -0.5
+_NEARLY_RELEVANT = -0.2
 
 
 class BuiltinReviewer:
     redrafts = False
-    """Redrafting breaks about as many readings as it fixes: see benchmarks/critic.py."""
+    """Redrafting fixes no more readings than it breaks: see benchmarks/critic.py."""
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -46,7 +46,7 @@ class BuiltinReviewer:
         assessment = self._read(document, requirement, precedent)
         if precedent and any(objection.by == "critic" for objection in objections):
             # An objection holds only words, but the critic is deterministic and can be asked again.
-            raised = doubts(document, requirement, precedent, assessment)
+            raised = doubts(document, precedent, assessment)
             assessment = self._read(document, requirement, precedent, raised)
         if any(objection.by == "person" for objection in objections):
             note = "The built-in reviewer cannot weigh a comment: edit the finding to change it."
@@ -57,7 +57,7 @@ class BuiltinReviewer:
         self, document: Document, requirement: Requirement, assessment: Assessment
     ) -> list[Objection]:
         precedent = self.weights.precedent_for(requirement)
-        raised = doubts(document, requirement, precedent, assessment) if precedent else []
+        raised = doubts(document, precedent, assessment) if precedent else []
         return [Objection(message=doubt.message, about=requirement.id) for doubt in raised]
 
     def _read(
@@ -110,7 +110,9 @@ def _judge(
         side = STATES if reading == "stated" else CONTRADICTS
         passages = _best_evidence(features, 0.7 * scores[RELEVANT] + 0.3 * scores[side])
         rationale = _likeness_to_precedent(document, features, precedent, passages[0], side)
-    if chances[rival] >= 0.2:
+    if chances[rival] > chances[reading]:
+        rationale += f" Flagged out of caution: it is more likely {rival} ({chances[rival]:.0%})."
+    elif chances[rival] >= 0.2:
         rationale += f" It could also be {rival} ({chances[rival]:.0%})."
     return Assessment(
         reading=reading,

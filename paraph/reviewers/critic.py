@@ -1,7 +1,7 @@
-"""The built-in critic: rules that look for what a weighing of words can miss.
+"""The built-in critic: checks for what a weighing of words can miss.
 
-One "not" hardly moves the generator's score and reverses a clause. The critic never sees the
-generator's confidence; it looks at the cited passages, at their neighbours, and for rivals.
+One "not" hardly moves the generator's score, and reverses a clause. The critic never sees the
+generator's confidence: it looks at the first quote, at what follows it, and for a rival passage.
 """
 
 import re
@@ -10,91 +10,74 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paraph.playbooks import Requirement
-from paraph.reviewers.features import Features, features_of, hashed
-from paraph.reviewers.likeness import likeness
+from paraph.reviewers.features import features_of
 from paraph.reviewers.phrasing import cite
+from paraph.reviewers.polarity import predicates
 from paraph.reviewers.precedent import CONTRADICTS, STATES, Precedent
-from paraph.reviewers.wording import denials, spellings
+from paraph.reviewers.wording import spellings
 from paraph.state.documents import Document
 from paraph.state.findings import Assessment, Reading
 
 _OVERRIDE = re.compile(
-    r"\b(notwithstanding|however|(shall|does|do|will)\s+not\s+apply|by\s+way\s+of\s+exception)\b",
+    # Nearly every NDA lists the information that it "does not apply to"; that is no surprise.
+    r"\b(notwithstanding|however|by way of exception|not apply(?! to (\w+ ){0,2}information))\b",
     re.IGNORECASE,
 )
-RIVAL = -0.2
-LIKE = 0.5
+_SURPRISING_LOG_ODDS = 2.0
+_RIVAL_SCORE = -0.2
 
 
 @dataclass(frozen=True)
 class Doubt:
     check: str
-    passage: int
     suggests: Reading
     message: str
 
 
-def doubts(
-    document: Document, requirement: Requirement, precedent: Precedent, assessment: Assessment
-) -> list[Doubt]:
-    if assessment.reading == "unknown" or not document.passages:
+def doubts(document: Document, precedent: Precedent, assessment: Assessment) -> list[Doubt]:
+    """Reasons to doubt a reading that rests on a quote, whichever reviewer made it."""
+    if assessment.reading not in ("stated", "contradicted") or not assessment.evidence:
         return []
-    features = features_of(document)
-    if assessment.reading == "absent":
-        return list(_overlooked(document, features, requirement))
-    cited = [
-        index
-        for evidence in assessment.evidence
-        for index, passage in enumerate(document.passages)
-        if passage.start < evidence.end and evidence.start < passage.end
-    ]
-    if not cited:
+    start = assessment.evidence[0].start
+    quoted = next((i for i, passage in enumerate(document.passages) if passage.end > start), None)
+    if quoted is None:
         return []
-    stated = assessment.reading == "stated"
+    if assessment.reading == "contradicted":
+        return list(_conflicting(document, precedent, quoted, "stated"))
     return [
-        *(_reversed(document, features, precedent, cited[0]) if stated else ()),
-        *_overridden(document, features, precedent, cited[0], stated),
-        *_conflicting(document, features, precedent, cited[0], stated),
+        *_reversed(document, precedent, quoted),
+        *_overridden(document, precedent, quoted),
+        *_conflicting(document, precedent, quoted, "contradicted"),
     ]
 
 
-def _reversed(
-    document: Document, features: Features, precedent: Precedent, quoted: int
-) -> Iterator[Doubt]:
-    """A key word is denied where precedent affirms it, or the other way round."""
-    denied = denials(features.words[quoted], features.lead_in_words(quoted))
-    spelt = spellings(document.quote(document.passages[quoted]).quote)
-    for word in precedent.key_words(features.words[quoted])[:KEYS]:
-        unusual = precedent.usually_affirmed if denied[word] else precedent.usually_denied
-        if hashed(word) in unusual:
-            here, usually = ("a", "none") if denied[word] else ("no", "one")
+def _reversed(document: Document, precedent: Precedent, quoted: int) -> Iterator[Doubt]:
+    """The quote denies what precedent affirms, or the other way round."""
+    features = features_of(document)
+    for predicate in predicates(features.words[quoted], features.lead_in_words(quoted)):
+        odds = sum(precedent.denial.get(cue, 0) for cue in predicate.cues)
+        if (-odds if predicate.denied else odds) > _SURPRISING_LOG_ODDS:
+            verb = spellings(_text(document, quoted)).get(predicate.verb)
+            here, usually = ("a", "none") if predicate.denied else ("no", "one")
             yield Doubt(
                 "negation",
-                quoted,
                 "contradicted",
-                f"There is {here} negation before “{spelt.get(word, word)}” in "
+                f"There is {here} negation{f' before “{verb}”' if verb else ''} in "
                 f"{cite(document, quoted)}, where clauses that state this usually have {usually}. "
                 "Check that it does not say the opposite.",
             )
             return
 
 
-KEYS = 3
-
-
-def _overridden(
-    document: Document, features: Features, precedent: Precedent, quoted: int, stated: bool
-) -> Iterator[Doubt]:
+def _overridden(document: Document, precedent: Precedent, quoted: int) -> Iterator[Doubt]:
     """An exception on the same subject follows the quote."""
-    subject = set(precedent.key_words(features.words[quoted]))
-    for index in range(quoted + 1, min(quoted + 3, len(document.passages))):
-        opening = document.quote(document.passages[index]).quote[:80]
-        if _OVERRIDE.search(opening) and subject.intersection(features.words[index]):
+    words = features_of(document).words
+    subject = set(precedent.key_words(words[quoted])[:3])
+    for index in range(quoted + 1, min(quoted + 3, len(words))):
+        if _OVERRIDE.search(_text(document, index)[:100]) and subject.intersection(words[index]):
             yield Doubt(
                 "exception",
-                index,
-                "contradicted" if stated else "stated",
+                "contradicted",
                 f"An exception follows the quote, in {cite(document, index)}. "
                 "Check how much it takes away.",
             )
@@ -102,35 +85,22 @@ def _overridden(
 
 
 def _conflicting(
-    document: Document, features: Features, precedent: Precedent, quoted: int, stated: bool
+    document: Document, precedent: Precedent, quoted: int, other: Reading
 ) -> Iterator[Doubt]:
-    """Another passage, taken alone, points the other way."""
-    scores = precedent.passage_scores(features)
-    ours, theirs = scores[[STATES, CONTRADICTS] if stated else [CONTRADICTS, STATES]]
+    """A later passage, taken alone, points the other way."""
+    scores = precedent.passage_scores(features_of(document))
+    theirs, ours = scores[[STATES, CONTRADICTS] if other == "stated" else [CONTRADICTS, STATES]]
     rivals = np.where(theirs > ours, theirs, -np.inf)
-    rivals[quoted] = -np.inf
-    if rivals.max() > RIVAL:
-        index = int(rivals.argmax())
+    # An earlier one is usually the general rule, to which the quote is the exception.
+    rivals[: quoted + 1] = -np.inf
+    if rivals.max() > _RIVAL_SCORE:
         yield Doubt(
             "conflict",
-            index,
-            "contradicted" if stated else "stated",
-            f"Another passage seems to {'contradict' if stated else 'state'} this: "
-            f"{cite(document, index)}. Check which prevails.",
+            other,
+            f"A later passage seems to {'state' if other == 'stated' else 'contradict'} this: "
+            f"{cite(document, int(rivals.argmax()))}. Check which prevails.",
         )
 
 
-def _overlooked(
-    document: Document, features: Features, requirement: Requirement
-) -> Iterator[Doubt]:
-    """A passage is close to the playbook's own wording, which the generator does not use."""
-    scores = likeness(features, [requirement.statement, *requirement.examples])
-    if scores.max() > LIKE:
-        index = int(scores.argmax())
-        yield Doubt(
-            "overlooked",
-            index,
-            "stated",
-            f"This was read as absent, but the playbook's wording is close to "
-            f"{cite(document, index)}. Check whether that covers it.",
-        )
+def _text(document: Document, index: int) -> str:
+    return " ".join(document.quote(document.passages[index]).quote.split())

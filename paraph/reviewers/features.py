@@ -13,10 +13,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.reviewers.wording import concepts, moods, stems
+from paraph.reviewers.wording import concepts, gist, moods, stems
 from paraph.state.documents import Document
 
-VERSION = 1
+VERSION = 2
 """Weights fitted on another version's features are refused."""
 
 Floats = NDArray[np.float64]
@@ -122,11 +122,13 @@ def _row(words: list[str], lead_in: list[str], previous: list[str]) -> dict[str,
     opening = concepts(lead_in)[-_CONCEPT_REACH:]
     skeleton = opening + concepts(words)
     phrases = [f"{first} {second}" for first, second in pairwise(words)]
-    phrases += [f"{mood}:{word}" for mood, word in governed if mood]
+    phrases += [f"{mood}:{term}" for mood, word in governed if mood for term in gist([word])]
     for index in range(len(opening), len(skeleton)):
         earlier = skeleton[max(0, index - _CONCEPT_REACH) : index]
         phrases += [f"{concept}>{skeleton[index]}" for concept in ["", *earlier]]
-    own = dict.fromkeys(words, 1.0) | dict.fromkeys(phrases, 0.7)
+    terms = gist(lead_in[-3:] + words)
+    nearby = [f"{term}~{later}" for i, term in enumerate(terms) for later in terms[i + 1 : i + 4]]
+    own = dict.fromkeys(words, 1.0) | dict.fromkeys(phrases, 0.7) | dict.fromkeys(nearby, 0.5)
     return (
         _scaled(own, 1.3, padding=10)
         | _scaled({f"lead-in:{word}": 1.0 for word in lead_in}, 0.4, padding=2)

@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +10,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
+from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
 from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers.features import Features, Floats, Indices, extract, hashed, look_up
+from paraph.reviewers.features import Features, Floats, Indices, extract, look_up
 from paraph.reviewers.labelled import Labelled
+from paraph.reviewers.polarity import predicates
 from paraph.reviewers.precedent import (
     READINGS,
     RELEVANT,
@@ -26,7 +26,6 @@ from paraph.reviewers.precedent import (
     signals,
 )
 from paraph.reviewers.weights import Weights
-from paraph.reviewers.wording import denials
 
 Mask = NDArray[np.bool_]
 
@@ -37,7 +36,7 @@ TOO_FEW = (
     f"and two different readings that are each given {MIN_EACH} times."
 )
 _FOLDS = 5
-_MAX_FEATURES = 16_000
+_MAX_FEATURES = 28_000
 _STATED, _CONTRADICTED, _ABSENT = range(len(READINGS))
 
 
@@ -150,7 +149,7 @@ def _fit_requirement(corpus: Corpus, requirement: Requirement, credit: str) -> P
     weights, biases = models[:-1], models[-1]
     strength = (np.abs(weights) / np.abs(weights).max(axis=0, initial=1e-9)).max(axis=1)
     kept = np.sort(np.argsort(-strength, kind="stable")[:_MAX_FEATURES])
-    precedent = Precedent(
+    return Precedent(
         meaning=meaning_of(requirement),
         credit=credit,
         counts=tuple(counts.tolist()),
@@ -158,10 +157,8 @@ def _fit_requirement(corpus: Corpus, requirement: Requirement, credit: str) -> P
         weights=weights[kept],
         biases=biases,
         blend=_fit_blend(inputs[labelled], readings[labelled]),
-        usually_denied=frozenset(),
-        usually_affirmed=frozenset(),
+        denial=_fit_denial(corpus, stating),
     )
-    return _with_usual_polarity(precedent, corpus, stating)
 
 
 def _matrix(features: Features) -> sparse.csr_matrix:
@@ -208,22 +205,24 @@ def _fit_blend(inputs: Floats, readings: Indices) -> Floats:
     return blend
 
 
-def _with_usual_polarity(precedent: Precedent, corpus: Corpus, stating: Mask) -> Precedent:
-    """Note which key words the stating passages agree in denying or affirming, for the critic."""
-    uses: Counter[str] = Counter()
-    denied: Counter[str] = Counter()
-    for features, marks in zip(corpus.features, np.split(stating, corpus.boundaries), strict=True):
-        for index in np.flatnonzero(marks).tolist():
-            words = denials(features.words[index], features.lead_in_words(index))
-            uses.update(words.keys())
-            denied.update(word for word in words if words[word])
-    shares = {
-        hashed(word): denied[word] / uses[word]
-        for word in precedent.key_words(list(uses))
-        if uses[word] >= 10
-    }
-    return replace(
-        precedent,
-        usually_denied=frozenset(word for word, share in shares.items() if share >= 0.9),
-        usually_affirmed=frozenset(word for word, share in shares.items() if share <= 0.05),
-    )
+def _fit_denial(corpus: Corpus, stating: Mask) -> dict[int, float]:
+    """Learn where the clauses that state a requirement have a negation, and where none."""
+    found = [
+        predicate
+        for features, marks in zip(
+            corpus.features, np.split(stating, corpus.boundaries), strict=True
+        )
+        for index in np.flatnonzero(marks).tolist()
+        for predicate in predicates(features.words[index], features.lead_in_words(index))
+    ]
+    uses = Counter(cue for predicate in found for cue in predicate.cues)
+    cues = sorted(cue for cue, count in uses.items() if count >= 3)
+    if not cues:
+        return {}
+    encoder = MultiLabelBinarizer(classes=cues, sparse_output=True)
+    rows = encoder.fit_transform([predicate.cues.intersection(cues) for predicate in found])
+    denied = np.array([predicate.denied for predicate in found])
+    # Mirrored, so that there are two classes to fit even where no clause is ever denied.
+    model = LogisticRegression(C=0.5, fit_intercept=False)
+    model.fit(sparse.vstack([rows, -rows]), np.concatenate([denied, ~denied]))
+    return dict(zip(cues, model.coef_[0].tolist(), strict=True))

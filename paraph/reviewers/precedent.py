@@ -7,13 +7,14 @@ way? A small logistic model turns all five into calibrated probabilities.
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from paraph.playbooks import Requirement
 from paraph.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
-from paraph.reviewers.wording import FILLER
+from paraph.reviewers.wording import FILLER, concepts
 from paraph.state.findings import Reading
 
 READINGS: tuple[Reading, ...] = ("stated", "contradicted", "absent")
@@ -47,9 +48,8 @@ class Precedent:
     biases: Floats
     blend: Floats
     """A row for each of `READINGS`: a weight for each signal, then a bias."""
-    usually_denied: frozenset[int]
-    usually_affirmed: frozenset[int]
-    """Hashes of key words that are nearly always denied, or never, where it is stated."""
+    denial: Mapping[int, float]
+    """For the critic: each cue's log-odds of a negation, in clauses that state the requirement."""
 
     @property
     def commonest(self) -> Reading:
@@ -76,9 +76,10 @@ class Precedent:
     def key_words(self, words: list[str]) -> list[str]:
         """Those of the words that point to this requirement, most telling first."""
         distinct = [word for word in dict.fromkeys(words) if word not in FILLER]
-        hashes = np.array([hashed(word) for word in distinct], dtype=np.uint32)
-        weights = self._weights_for(hashes)[:, RELEVANT]
-        floor = self.weights[:, RELEVANT].max(initial=0) / 6
+        names = [name for word in distinct for name in (word, ">" + "".join(concepts([word])))]
+        hashes = np.array([hashed(name) for name in names], dtype=np.uint32)
+        weights = self._weights_for(hashes)[:, RELEVANT].reshape(-1, 2).sum(axis=1)
+        floor = self.weights[:, RELEVANT].max(initial=0) / 10
         return [distinct[index] for index in best_first(weights) if weights[index] > floor]
 
     def _weights_for(self, hashes: Hashes) -> Floats:

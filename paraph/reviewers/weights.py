@@ -33,8 +33,7 @@ class _Entry(BaseModel):
     """Weights are stored as one byte each: a multiple of their column's step."""
     biases: list[FiniteFloat]
     blend: list[list[FiniteFloat]]
-    usually_denied: list[int]
-    usually_affirmed: list[int]
+    denial: dict[int, FiniteFloat]
 
 
 class _Index(BaseModel):
@@ -150,8 +149,7 @@ def _pack(precedent: Precedent) -> tuple[_Entry, bytes]:
         steps=steps.round(10).tolist(),
         biases=precedent.biases.round(5).tolist(),
         blend=precedent.blend.round(5).tolist(),
-        usually_denied=sorted(precedent.usually_denied),
-        usually_affirmed=sorted(precedent.usually_affirmed),
+        denial={cue: round(odds, 2) for cue, odds in sorted(precedent.denial.items())},
     )
     return entry, precedent.hashes.astype("<u4").tobytes() + multiples.T.tobytes()
 
@@ -168,6 +166,5 @@ def _unpack(entry: _Entry, arrays: bytes) -> Precedent:
         weights=multiples * np.reshape(entry.steps, models),
         biases=np.reshape(entry.biases, models),
         blend=np.reshape(entry.blend, (len(READINGS), SIGNALS + 1)),
-        usually_denied=frozenset(entry.usually_denied),
-        usually_affirmed=frozenset(entry.usually_affirmed),
+        denial=entry.denial,
     )

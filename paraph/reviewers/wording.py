@@ -5,7 +5,7 @@ Weights are fitted on what this module gives: after a change, raise `features.VE
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 _ALIASES = [
@@ -20,20 +20,25 @@ _ALIASES = [
         (r"\b(whether or not|regardless of|irrespective of)\b", "regardless"),
         (r"\b(no|not) (later|less|more|event less) than\b", "within"),
         (r"\b(other than|save (for|as|that|to|where)|with the exception of)\b", "except"),
-        (r"\bcannot\b", "can not"),
+        (r"\bfor no (other )?(purpose|reason)\b", "only for purpose"),
+        (r"\b(cannot|can['’]t)\b", "can not"),
+        (r"\b(wo|sha)n['’]t\b", "shall not"),
+        (r"\b(need not|(is|are) not (required|obliged|obligated) to)\b", "shall not need"),
+        (r"\b((shall )?have|has|(is|are) under) no (obligation|duty) to\b", "shall not need"),
+        (r"\b(is|are|shall be|will be) (free|entitled|permitted|allowed) to\b", "may"),
         (r"n['’]t\b", " not"),
         (r"['’]s\b", ""),
+        (r"\b(agrees?|undertakes?|covenants?) not to\b", "shall not"),
         (r"\b(will|must|(agrees?|undertakes?) to)\b", "shall"),
     )
 ]
 _WORD = re.compile(r"[^\W\d_]{2,}|\d+|[;:]")
-_SUFFIX = re.compile(r"(?<=...)(ations?|ions?|ings?|ures?|ies|ied|ly|ed|es|al|e|y|(?<!s)s)$")
-# Cut down, these would be mistaken for "not", "provide" and "on".
-_WHOLE = frozenset({"nothing", "note", "notes", "noted", "only", "exist", "except"})
+_SUFFIX = re.compile(r"(?<=...)(ations?|ions?|y?ings?|ures?|ies|ied|ly|ed|es|al|e|y|(?<!s)s)$")
+# Cut down, these would be mistaken for "not" or "on".
+_WHOLE = frozenset({"nothing", "note", "notes", "noted", "only"})
 
 NEGATIONS = frozenset({"not", "no", "nor", "neither", "never", "nothing", "none", "refrain"})
 _EXCEPTIONS = frozenset({"except", "unless", "however", "notwith", "without"})
-_DENIAL_REACH = 4
 
 _CONCEPTS = {
     "staff": "employee officer director staff personnel",
@@ -113,6 +118,11 @@ def concepts(words: Iterable[str]) -> list[str]:
     return [_CONCEPT_OF[word] for word in words if word in _CONCEPT_OF]
 
 
+def gist(words: Iterable[str]) -> list[str]:
+    """The words that carry meaning, with each synonym as its concept."""
+    return [_CONCEPT_OF.get(word, word) for word in words if word not in FILLER or word == "shall"]
+
+
 def moods(words: Iterable[str]) -> list[str]:
     """What governs each word: "not", "except", "may", or nothing."""
     mood, governed = "", []
@@ -125,14 +135,3 @@ def moods(words: Iterable[str]) -> list[str]:
             mood = "may"
         governed.append(mood)
     return governed
-
-
-def denials(words: Sequence[str], lead_in: Sequence[str] = ()) -> dict[str, bool]:
-    """For each word, whether a negation stands just before it every time that it is used."""
-    sentence = [*lead_in[-_DENIAL_REACH:], *words]
-    denied: dict[str, bool] = {}
-    for index in range(len(sentence) - len(words), len(sentence)):
-        before = sentence[max(0, index - _DENIAL_REACH) : index]
-        word = sentence[index]
-        denied[word] = denied.get(word, True) and not NEGATIONS.isdisjoint(before)
-    return denied

@@ -15,7 +15,7 @@ name: lease
 version: 1
 title: Lease
 requirements:
-  - {id: pets, title: Pets, statement: The tenant may keep a pet., severity: low, position: required}
+  - {id: pets, title: Pets, statement: Pets are allowed., severity: low, position: required}
   - {id: deposit, title: Deposit, statement: A deposit is due., severity: low, position: optional}
   - {id: parking, title: Parking, statement: There is parking., severity: low, position: optional}
 """

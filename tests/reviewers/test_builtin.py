@@ -150,7 +150,8 @@ def test_reviewing_does_not_import_the_fitting_libraries():
         "from paraph.playbooks import load_playbook\n"
         "from paraph.reviewers import BuiltinReviewer, shipped_weights\n"
         "nda = load_playbook('nda')\n"
-        "BuiltinReviewer(shipped_weights(nda)).assess(from_text('It is.', 'a'), nda.requirements[0])\n"
+        "reviewer = BuiltinReviewer(shipped_weights(nda))\n"
+        "reviewer.assess(from_text('It is.', 'a'), nda.requirements[0])\n"
         "print({'scipy', 'sklearn'} & set(sys.modules))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
