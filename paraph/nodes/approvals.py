@@ -104,6 +104,7 @@ class Approval(GateNode):
         assert home is not None
         at_home = home is context.graph
         shown = {name: values.get(name) for name in self.show}
+        editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
@@ -119,7 +120,8 @@ class Approval(GateNode):
                     actions=tuple(self.route_of) if at_home else ("approve", "reject"),
                     defined_at=path,
                     namespace=context.namespace,
-                    editable=tuple(n for n in self.editable if n in context.graph.schema.hints),
+                    editable=editable,
+                    edits_reach={name: _reach(context.graph, name) for name in editable},
                     rejection_ends=at_home and self.route_of["reject"] == (END,),
                     needs_code=self.check is not None,
                 ),
@@ -167,3 +169,15 @@ class Approval(GateNode):
         elif isinstance(edit, Mapping) and {"value", "status"} <= edit.keys():
             edit = edit["value"]  # the whole draft, as the gate showed it
         return dict(current) | {"value": edit}
+
+
+def _reach(graph: Graph, field: str) -> int:
+    """A subgraph hands a changed field to its parent, where it replaces theirs or is merged."""
+    while (
+        graph.parent
+        and field in graph.compiled.output_channels
+        and field in graph.parent.schema.hints
+        and field not in graph.parent.schema.reducers
+    ):
+        graph = graph.parent
+    return len(graph.path)

@@ -118,8 +118,8 @@ class Effect(Guarded):
         # Once a person has been asked, the outcome is theirs to give.
         if self.check and all(row.key != key for row in context.drive.gates.at(context.position)):
             try:
-                found = await _within(context.timeout, self.check, state, entry.key)
-                if found is not None and found is not False:
+                # An empty result is how most look-ups say "nothing found".
+                if found := await _within(context.timeout, self.check, state, entry.key):
                     result = self.stored_result(context, None if found is True else found)
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"

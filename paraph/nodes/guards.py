@@ -10,6 +10,7 @@ from langgraph.types import Command
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
+from paraph.runtime.closing import ending_rejections
 from paraph.runtime.context import Context
 from paraph.runtime.node import Diverted, Node
 from paraph.runtime.position import Path, Position
@@ -128,9 +129,11 @@ class Guarded(Node):
         for row in (row for rows in latest.values() for row in rows):
             if row.gate.outcome not in self.on:
                 return _Refusal("skipped", _decided_otherwise(row))
-        if undecided := ["/".join(path) for path, rows in latest.items() if not rows]:
-            reason = f"the gate '{undecided[0]}' has not been decided"
-            if context.drive.gates.ended(context.position):
+        if undecided := [path for path, rows in latest.items() if not rows]:
+            reason = f"the gate '{'/'.join(undecided[0])}' has not been decided"
+            if context.drive.gates.ended(context.position) or any(
+                _cut_off(context, path) for path in undecided
+            ):
                 return _Refusal("skipped", f"{reason}, and a rejection has ended its graph")
             if len(undecided) < len(latest):  # a join: the last branch to arrive will act
                 return _Refusal("held", reason)
@@ -175,6 +178,14 @@ def _latest_decisions(context: Context, path: Path) -> list[GateRow]:
             position == later or position.precedes(later) for later, _ in earlier[index + 1 :]
         )
     ]
+
+
+def _cut_off(context: Context, path: Path) -> bool:
+    """Whether a rejection ended a subgraph that holds this gate, before the gate was reached."""
+    return any(
+        path[: len(position.scope)] == position.path[:-1] and position.precedes(context.position)
+        for position in ending_rejections(context.drive.gates.rows)
+    )
 
 
 def _still_holds(context: Context, row: GateRow, values: dict[str, Any]) -> bool:

@@ -3,13 +3,15 @@
 import asyncio
 import hashlib
 import inspect
+import itertools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import lru_cache, wraps
+from dataclasses import replace
+from functools import lru_cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
 from paraph.errors import InvalidWorkflow
-from paraph.runtime.context import Context, running
+from paraph.runtime.context import Context, running, setting
 from paraph.runtime.node import no_exit
 from paraph.state.codec import Codec, canonical
 from paraph.storage.ledger import Entry
@@ -25,14 +27,19 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
     """Wrap a read, such as a credit score or the time, so that a node that runs again gets the
     same result without another call.
 
-    Call it inside any node, or add it as a node. Outside a run it simply calls `fetch`.
+    Call it inside any node, or add it as a node. Outside a run it simply calls `fetch`. If the
+    node fails validation, its reads stay on the record and are made afresh on resume.
     """
     name = getattr(fetch, "__qualname__", type(fetch).__name__)
+
+    @lru_cache(maxsize=16)
+    def with_result_type(codec: Codec) -> Codec:
+        return codec.including(_return_type(fetch))
 
     def begin(context: Context, args: Any, kwargs: dict[str, Any]) -> "Recording":
         given = {key: value for key, value in kwargs.items() if key not in _INJECTED}
         request = {"function": name, "args": args, "kwargs": given}
-        return Recording(context, "read", request, _codec_for(context.drive.program.codec, fetch))
+        return Recording(context, "read", request, with_result_type(context.drive.program.codec))
 
     @wraps(fetch)
     async def read_async(*args: Any, **kwargs: Any) -> Any:
@@ -66,27 +73,34 @@ class Recording:
     def __init__(self, context: Context, kind: str, request: Any, codec: Codec) -> None:
         self._context, self._kind, self._codec = context, kind, codec
         self._request = canonical(request)
-        digest = hashlib.sha256(self._request).hexdigest()
+        # Reads inside another are counted apart, since they are not made once that is recorded.
+        digest = hashlib.sha256(context.inside.encode() + self._request).hexdigest()
         context.calls[digest] += 1
-        self._key = context.drive.ledger.key(context.position, kind, digest, context.calls[digest])
+        self._place = kind, digest, context.calls[digest]
 
     async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
         ledger = self._context.drive.ledger
-        entry = await ledger.find(self._key) or await self._fetch_and_record(fetch)
-        # Always as read back, so that the first run and every later one see the same.
-        return self._codec.loads((entry.result or "null").encode())
+        for attempt in itertools.count(1):
+            key = ledger.key(self._context.position, *self._place, attempt)
+            entry = await ledger.find(key) or await self._fetch_and_record(fetch, key, attempt)
+            if entry.status != "invalid":
+                # Always as read back, so that the first run and every later one see the same.
+                return self._codec.loads((entry.result or "null").encode())
 
-    async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]]) -> Entry:
-        with no_exit():
+    async def _fetch_and_record(
+        self, fetch: Callable[[], Awaitable[Any]], key: str, attempt: int
+    ) -> Entry:
+        with no_exit(), setting(running, replace(self._context, inside=key)):
             result = self._codec.dumps(await fetch()).decode()
         position, request = str(self._context.position), self._request.decode()
-        entry = Entry(self._key, position, self._kind, "done", request=request, result=result)
+        entry = Entry(key, position, self._kind, "done", attempt, request=request, result=result)
         await self._context.drive.ledger.write(entry)
         return entry
 
 
-@lru_cache(maxsize=256)
-def _codec_for(codec: Codec, fetch: Callable[..., Any]) -> Codec:
+def _return_type(fetch: Callable[..., Any]) -> Any:
+    function = fetch.func if isinstance(fetch, partial) else fetch
     with suppress(NameError, TypeError):
-        return codec.including(get_type_hints(fetch).get("return"))
-    return codec
+        hinted = function if inspect.isroutine(function) else type(function).__call__
+        return get_type_hints(hinted).get("return")
+    return None

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import psycopg
+from psycopg.pq import TransactionStatus
 
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
@@ -74,13 +75,24 @@ class TransactionNode(Guarded):
             connection.execute(database.preamble(held.tenant))
             faults.reach("effect.before_call", name)
             with _watched(connection, drive.engine.settings.lease_seconds / 4, context.timeout):
-                output = self.change(state, connection)
+                output = self._change_within_transaction(state, connection)
             faults.reach("effect.after_call", name)
             done = replace(entry, status="done", result=self.stored_result(context, output))
             # Last, so that the run's row is locked only for the commit.
             if commits.send(connection, [drive.ledger.fenced(done)]) != [True]:
                 raise LeaseLost
         return done
+
+    def _change_within_transaction(self, state: Any, connection: Connection) -> Any:
+        """Otherwise the ledger would record as done a change that was rolled back."""
+        with suppress(psycopg.Rollback):
+            output = self.change(state, connection)
+            with connection.lock:  # or the status may be that of a keep-alive
+                if connection.info.transaction_status != TransactionStatus.IDLE:
+                    return output
+        raise InvalidWorkflow(
+            "it ended the transaction itself. Return to commit, or raise an error to roll back"
+        )
 
 
 @contextmanager

@@ -9,15 +9,18 @@ from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 
 
-def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
-    """Whether a rejection routed to END has ended a graph instance that holds this position."""
-    return any(
-        row.gate.status == "decided"
-        and row.gate.outcome == "reject"
-        and row.rules.rejection_ends
-        and position.within(Position.parse(row.position).scope)
+def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
+    """Where a rejection was routed to END."""
+    return [
+        Position.parse(row.position)
         for row in rows
-    )
+        if (row.gate.status, row.gate.outcome) == ("decided", "reject") and row.rules.rejection_ends
+    ]
+
+
+def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
+    """Whether such a rejection has ended a graph instance that holds this position."""
+    return any(position.within(rejected.scope) for rejected in ending_rejections(rows))
 
 
 def close_gates(tx: Transaction, rows: Iterable[GateRow], status: GateStatus, reason: str) -> None:

@@ -157,16 +157,16 @@ def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ball
 
 
 def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: Vetted) -> None:
-    """Two gates of one step cannot both replace a field."""
-    mine = Position.parse(row.position)
+    """Two branches of one step cannot both replace a field: their outputs would never merge."""
     for other in rows:
-        theirs = Position.parse(other.position)
-        if (
-            theirs != mine
-            and (theirs.scope, theirs.steps) == (mine.scope, mine.steps)
-            and other.gate.status in ("open", "decided")
-            and (both := sorted(vetted.edits.keys() & other.edited))
-        ):
+        depth = Position.parse(row.position).parallel_at(Position.parse(other.position))
+        if depth is None or other.gate.status not in ("open", "decided"):
+            continue
+        if both := [
+            name
+            for name in sorted(vetted.edits.keys() & other.edited)
+            if max(row.rules.edits_reach[name], other.rules.edits_reach[name]) <= depth
+        ]:
             raise Conflict(
                 f"{', '.join(both)} was already edited at the gate '{other.gate.node}'. "
                 "Decide without that edit: before anything is sent, you will be shown theirs."

@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
+from pydantic import ValidationError
 
 from paraph.checkpoints.saver import FencedSaver
 from paraph.errors import ParaphError
@@ -163,6 +164,7 @@ class Drive:
             details="".join(traceback.format_exception(error)),
             discarded=[(merge.namespace, merge.checkpoint_id) for merge in bad_merges],
             voided=self.gates.voided,
+            invalid_at=position if isinstance(error, InvalidState | ValidationError) else None,
         )
 
     def _is_leaf(self, position: Position) -> bool:

@@ -41,12 +41,15 @@ class Position(tuple[Hop, ...]):
         """The graph or subgraph instance that the node runs in."""
         return self[:-1]
 
-    @property
-    def steps(self) -> tuple[int, ...]:
-        return tuple(hop.step for hop in self)
-
     def within(self, scope: tuple[Hop, ...]) -> bool:
         return self[: len(scope)] == scope
+
+    def parallel_at(self, other: "Position") -> int | None:
+        """The depth of the graph in which the two are branches of one step, if they are."""
+        for depth, (mine, theirs) in enumerate(zip(self, other, strict=False)):
+            if mine != theirs:
+                return depth if mine.step == theirs.step else None
+        return None
 
     def precedes(self, other: "Position") -> bool:
         """Whether this node had finished before `other` could start."""

@@ -45,6 +45,8 @@ class Stop:
     discarded: Sequence[tuple[str, str]] = ()
     """Checkpoints, by namespace and id, whose tasks must run again."""
     voided: Sequence[GateRow] = ()
+    invalid_at: Position | None = None
+    """A node that failed validation. With the same reads, it would fail again."""
 
 
 def release(tx: Transaction, held: RunRow, found: Progress, stop: Stop) -> RunStatus:
@@ -57,6 +59,9 @@ def release(tx: Transaction, held: RunRow, found: Progress, stop: Stop) -> RunSt
     for namespace, checkpoint_id in stop.discarded:
         checkpoints.discard_writes(tx, run.id, namespace, checkpoint_id)
         events.append(tx, run.id, "step.discarded", namespace=namespace, checkpoint=checkpoint_id)
+    if stop.invalid_at:
+        for key in ledger.invalidate_reads(tx, run.id, str(stop.invalid_at)):
+            events.append(tx, run.id, "read.invalid", key=key, position=str(stop.invalid_at))
     close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     for request in stop.requests:
         ended = ended_by_rejection(now, Position.parse(request.position))

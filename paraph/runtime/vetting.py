@@ -34,6 +34,10 @@ class Ballot:
     answer: Any = None
     revision: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.revision is not None and type(self.revision) is not int:
+            raise InvalidInput("The revision must be a whole number. Give the one that you saw.")
+
     @cached_property
     def digest(self) -> str:
         said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]

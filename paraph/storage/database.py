@@ -121,6 +121,11 @@ class Database:
             self.close()
             if isinstance(error, ConnectionLost):
                 raise _unreachable(error) from None
+            if isinstance(error, psycopg.Error):
+                raise Unavailable(
+                    f"Paraph's tables cannot be set up or read: {_first_line(error)}. Connect to "
+                    "the primary server, as a role that owns the schema 'paraph' or may create it."
+                ) from None
             raise
 
     def connect(self) -> Connection:
@@ -128,13 +133,12 @@ class Database:
         url = self._embedded.start() if self._embedded else self._settings.database_url
         try:
             options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "")
+            return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
         except psycopg.ProgrammingError:
             raise InvalidInput(
                 "The database URL is malformed. "
                 "Write it as postgresql://user:password@host:5432/database."
             ) from None
-        try:
-            return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
         except psycopg.OperationalError as error:
             raise ConnectionLost(_first_line(error)) from error
 

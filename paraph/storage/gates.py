@@ -25,6 +25,8 @@ class Rules(BaseModel, frozen=True):
     namespace: str = ""
     """Where the checkpoints of the waiting graph are."""
     editable: tuple[str, ...] = ()
+    edits_reach: dict[str, int] = {}
+    """For each editable field, the depth of the outermost graph in which an edit replaces it."""
     rejection_ends: bool = False
     needs_code: bool = False
     """The workflow has its own check of each decision."""
@@ -101,7 +103,8 @@ def queue(
           and (%(run)s::uuid is null or run_id = %(run)s)
           and (%(workflow)s::text is null or workflow = %(workflow)s)
           and (%(role)s::text is null or role = %(role)s)
-          and seq > coalesce((select seq from paraph.gates where id = %(after)s), 0)
+          and seq > coalesce(
+              (select seq from paraph.gates where tenant = %(tenant)s and id = %(after)s), 0)
         order by seq limit %(limit)s
         """,
         run=run_id,

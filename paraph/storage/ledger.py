@@ -1,4 +1,4 @@
-"""Queries on the ledger. Only a run's driver writes it, through `commits`."""
+"""Queries on the ledger. Only a run's driver writes it, mostly through `commits`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,7 @@ from uuid import UUID
 
 from paraph.storage.database import Row, Transaction
 
-EntryStatus = Literal["started", "done", "not_sent", "held", "skipped"]
+EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,21 @@ def find(tx: Transaction, run_id: UUID, key: str) -> Entry | None:
 def effects_of(tx: Transaction, run_id: UUID) -> list[Entry]:
     query = f"{_SELECT} and kind in ('effect', 'transaction') order by started_at"
     return [_entry(row) for row in tx.rows(query, run=run_id)]
+
+
+def invalidate_reads(tx: Transaction, run_id: UUID, position: str) -> list[str]:
+    """Mark a node's recorded reads as not to be used again. Returns their keys."""
+    rows = tx.rows(
+        """
+        update paraph.ledger set status = 'invalid', updated_at = paraph.now()
+        where tenant = %(tenant)s and run_id = %(run)s and position = %(position)s
+          and kind = 'read' and status = 'done'
+        returning key
+        """,
+        run=run_id,
+        position=position,
+    )
+    return [row["key"] for row in rows]
 
 
 def _entry(row: Row) -> Entry:

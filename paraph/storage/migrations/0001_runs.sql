@@ -133,7 +133,8 @@ create table paraph.ledger (
     key         text not null,
     position    text not null,
     kind        text not null,
-    status      text not null check (status in ('started', 'done', 'not_sent', 'held', 'skipped')),
+    status      text not null check (status in
+        ('started', 'done', 'not_sent', 'held', 'skipped', 'invalid')),
     attempt     integer not null,
     approvals   text[] not null,     -- the gates that this call used up
     request     bytea,
