@@ -19,8 +19,8 @@ from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
+    from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
-    from paraph.workflows.review import Reviews
     from paraph.workflows.workflow import Workflow
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
@@ -188,7 +188,7 @@ class Paraph:
     @property
     def reviews(self) -> "Reviews":
         """The built-in review of documents."""
-        from paraph.workflows.review import Reviews
+        from paraph.reviews import Reviews
 
         return Reviews(self)
 

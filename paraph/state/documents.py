@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from paraph.errors import InvalidInput
 from paraph.state.findings import Evidence
 
 Format = Literal["pdf", "docx", "html", "markdown", "text"]
@@ -44,3 +45,11 @@ class Document(BaseModel):
             page=passage.page,
             clause=passage.clause,
         )
+
+    def excerpt(self, start: int, end: int) -> Evidence:
+        """Cite any stretch of the text, under the page and clause that it starts in."""
+        if not 0 <= start < end <= len(self.text):
+            raise InvalidInput(f"{self.name} has no text from {start} to {end}. Select it again.")
+        span = {"start": start, "end": end}
+        within = next((each for each in self.passages if each.end > start), Passage(start=0, end=0))
+        return self.quote(within.model_copy(update=span))

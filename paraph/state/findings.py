@@ -33,6 +33,12 @@ class Evidence(BaseModel):
     page: int | None = None
     clause: str | None = None
 
+    @property
+    def place(self) -> str:
+        """Where a person would look for it."""
+        parts = [self.clause and f"clause {self.clause}", self.page and f"page {self.page}"]
+        return ", ".join(str(part) for part in parts if part) or f"character {self.start:,}"
+
     @model_validator(mode="after")
     def _spans_its_quote(self) -> Self:
         if self.end - self.start != len(self.quote):
@@ -58,6 +64,8 @@ class Finding(Assessment):
     requirement: str
     outcome: Outcome
     severity: Severity
+    corrected_from: Reading | None = None
+    """The reviewer's reading, where a person has replaced it. No reviewer drafts it again."""
 
     @property
     def id(self) -> str:

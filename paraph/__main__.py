@@ -1,0 +1,3 @@
+from paraph.cli import main
+
+main()

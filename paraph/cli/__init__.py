@@ -1,0 +1,60 @@
+"""The `paraph` command. It calls what a library user would, and only adds the printing.
+
+Commands import what they need when they run, so that `--help` and `queue` start quickly.
+"""
+
+import logging
+import sys
+
+import typer
+
+from paraph.cli import db, gates, learn, read, review, runs
+from paraph.cli.common import BAD_INPUT, warn
+from paraph.errors import ParaphError
+
+app = typer.Typer(
+    name="paraph",
+    help="Compliance reviews that wait for a person, forget nothing and never act twice.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, and so contracts
+)
+
+_PANELS = {
+    "Documents": [review.review, read.read],
+    "Gates": [
+        gates.queue,
+        gates.approve,
+        gates.reject,
+        gates.revise,
+        gates.answer,
+        gates.confirm,
+        gates.retry,
+    ],
+    "Runs": [runs.run, runs.runs, runs.show, runs.resume, runs.cancel],
+    "The built-in reviewer": [learn.learn],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
+app.command("eval", rich_help_panel="The built-in reviewer")(learn.evaluate)
+app.add_typer(db.app, name="db", rich_help_panel="Operations")
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+def main() -> None:
+    logger = logging.getLogger("paraph")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_Notices())
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a terminal may lack a contract's characters
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="paraph")
+    except ParaphError as error:
+        warn(str(error))
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,184 @@
+"""`paraph queue`, and one command for each decision. Deciding carries the run on."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from paraph.cli.common import As, AsJson, actor, json_argument, open_app, print_json, warn
+from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
+
+if TYPE_CHECKING:
+    from paraph import Gate, Paraph
+    from paraph.state.runs import Action
+
+Target = Annotated[
+    str, typer.Argument(metavar="ID", help="A gate, or a thread with one open gate.")
+]
+Comment = Annotated[str, typer.Option(help="Why, for the record.")]
+Revision = Annotated[
+    int | None, typer.Option(help="The revision that you saw. Refused if it was edited since.")
+]
+Edits = Annotated[
+    str | None, typer.Option(metavar="JSON", help="Shown fields to replace: JSON or @FILE.")
+]
+Readings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="REQUIREMENT=READING[@CLAUSE]",
+        help="In a review, give your own reading: stated, contradicted or absent. Repeatable.",
+    ),
+]
+
+
+def queue(
+    thread: Annotated[str | None, typer.Option(help="Only this thread's.")] = None,
+    workflow: Annotated[str | None, typer.Option(help="Only this workflow's.")] = None,
+    role: Annotated[str | None, typer.Option(help="Only this role's.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most to list.")] = 1000,
+    as_json: AsJson = False,
+) -> None:
+    """List the gates that wait for a person, oldest first."""
+    from paraph.cli.printing import age, print_table
+    from paraph.state.codec import plain
+
+    with open_app(with_code=False) as app:
+        gates = app.queue(thread_id=thread, workflow=workflow, role=role, limit=limit + 1)
+    if len(gates) > limit:
+        warn(f"Only the oldest {limit} are listed. Raise --limit for more.")
+    if as_json:
+        print_json(plain(gates[:limit]))
+    elif not gates:
+        typer.echo("Nothing is waiting.")
+    else:
+        rows = [(g.thread_id, g.id, age(g.opened_at), g.title) for g in gates[:limit]]
+        print_table(["Thread", "Gate", "Age", "Waiting for"], rows)
+        typer.echo("\nNext: paraph show THREAD")
+
+
+def _verdict(action: "Action", summary: str) -> Any:
+    def command(
+        target: Target,
+        comment: Comment = "",
+        readings: Readings = None,
+        edits: Edits = None,
+        revision: Revision = None,
+        name: As = None,
+        as_json: AsJson = False,
+    ) -> None:
+        if readings and edits:
+            raise InvalidInput("--set and --edits both replace the findings. Use one of them.")
+        changes = None if edits is None else json_argument(edits, "--edits")
+        with open_app() as app:
+            gate = _gate(app, target)
+            if readings:
+                changes = _corrected(app, gate, readings, comment)
+                revision = gate.revision if revision is None else revision
+            decision = {"comment": comment, "edits": changes, "revision": revision}
+            _decide(app, gate, action, name, as_json, **decision)
+
+    command.__name__, command.__doc__ = action, summary
+    return command
+
+
+approve = _verdict("approve", "Approve at a gate. For a review: accept the document.")
+reject = _verdict("reject", "Reject at a gate. For a review: refuse the document.")
+revise = _verdict("revise", "Send it back to be drafted again, with your comment as instructions.")
+
+
+def answer(
+    target: Target,
+    value: Annotated[str, typer.Argument(help="The answer: text, a number, or JSON.")],
+    comment: Comment = "",
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a question."""
+    with open_app() as app:
+        gate = _gate(app, target)
+        _decide(app, gate, "answer", name, as_json, comment=comment, answer=_typed(gate, value))
+
+
+def confirm(
+    target: Target,
+    result: Annotated[
+        str | None, typer.Option(metavar="JSON", help="The fields that it would have returned.")
+    ] = None,
+    comment: Comment = "",
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that an effect whose outcome is unknown did happen."""
+    fields = None if result is None else json_argument(result, "--result")
+    with open_app() as app:
+        _decide(app, _gate(app, target), "confirm", name, as_json, comment=comment, answer=fields)
+
+
+def retry(target: Target, comment: Comment = "", name: As = None, as_json: AsJson = False) -> None:
+    """Say that an effect whose outcome is unknown did not happen, and allow one more attempt."""
+    with open_app() as app:
+        _decide(app, _gate(app, target), "retry", name, as_json, comment=comment)
+
+
+def _decide(
+    app: "Paraph", gate: "Gate", action: "Action", name: str | None, as_json: bool, **decision: Any
+) -> None:
+    from paraph.cli.printing import report
+
+    app.decide(gate.id, action, actor=actor(name), **decision)
+    try:
+        run = app.resume(gate.thread_id, actor=actor(name))
+    except InvalidWorkflow as error:
+        warn(f"The decision is recorded, but the run was not carried on. {error}")
+        run = app.get(gate.thread_id)
+    report(app, run, as_json, in_full=run.workflow != "review")
+
+
+def _gate(app: "Paraph", target: str) -> "Gate":
+    try:
+        return app.gate(target)
+    except NotFound:
+        pass
+    try:
+        gates = app.queue(thread_id=target)
+    except NotFound:
+        raise NotFound(
+            f"There is no gate or thread {target!r}. `paraph queue` lists the open ones."
+        ) from None
+    if len(gates) == 1:
+        return gates[0]
+    if gates:
+        listed = ", ".join(f"{gate.id} ({gate.node})" for gate in gates)
+        raise InvalidInput(f"Thread '{target}' has several open gates. Name one: {listed}.")
+    run = app.get(target)
+    if run.decisions:  # the same decision again is harmless, and any other is told who won
+        return app.gate(run.decisions[-1].gate_id)
+    raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.")
+
+
+def _corrected(app: "Paraph", gate: "Gate", readings: Sequence[str], reason: str) -> dict[str, Any]:
+    from paraph.reviews import Correction
+
+    corrections = {}
+    for given in readings:
+        requirement, equals, rest = given.partition("=")
+        if not equals:
+            raise InvalidInput(f"--set {given} lacks a reading. Write it as {given}=stated.")
+        reading: Any
+        reading, _, clause = rest.partition("@")
+        corrections[requirement.strip()] = Correction(
+            reading.strip().lower(), reason, clause.strip() or None
+        )
+    return app.reviews.edits(gate.id, corrections)
+
+
+def _typed(gate: "Gate", value: str) -> Any:
+    """JSON where it parses, unless the question asks for text: a postcode stays a string."""
+    schema = gate.answer_schema or {}
+    kinds = {option.get("type") for option in schema.get("anyOf", [schema])} - {"null"}
+    try:
+        return value if kinds == {"string"} else json.loads(value)
+    except ValueError:
+        return value

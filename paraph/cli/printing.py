@@ -1,0 +1,171 @@
+"""Runs and gates, for a terminal or as JSON.
+
+Whatever came from a document or a person goes through `text`, so it is never markup or an escape.
+"""
+
+import json
+import shlex
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from paraph import Paraph
+from paraph.cli.common import FAILED, print_json, warn
+from paraph.state.codec import plain
+from paraph.state.findings import Finding
+from paraph.state.reviews import Review
+from paraph.state.runs import Gate, Run
+from paraph.state.text import one_line
+
+console = Console(highlight=False)
+
+_STYLES = {"breached": "red", "missing": "red", "not_assessed": "yellow", "met": "green"}
+_ARGUMENTS = {"answer": " VALUE", "revise": ' --comment "..."'}
+
+
+def text(content: object, style: str = "", limit: int = 2000) -> Text:
+    return Text(one_line(str(content), limit), style)
+
+
+def run_json(run: Run) -> dict[str, Any]:
+    """A review's fields stand at the top, where `state` would."""
+    data: dict[str, Any] = plain(run)
+    if isinstance(run.state, Review):
+        data |= data.pop("state") | {"findings": run.state.findings_json()}
+        for gate in data["gates"]:
+            del gate["shows"]
+    return data
+
+
+def report(app: Paraph, run: Run, as_json: bool, *, in_full: bool = True) -> None:
+    """Print where a run has got to, and exit with 1 if it failed."""
+    if as_json:
+        print_json(run_json(run))
+    else:
+        print_run(app, run, in_full=in_full)
+    if run.status == "failed":
+        warn(f"{run.error} Mend the cause, then: paraph resume {shlex.quote(run.thread_id)}")
+        raise typer.Exit(FAILED)
+
+
+def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool = False) -> None:
+    if in_full and isinstance(run.state, Review):
+        _print_review(app, run, run.state, every_quote)
+    elif in_full and run.state is not None:
+        _print_fields(plain(run.state))
+    console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
+    if run.error:
+        console.print(text(run.error, "red"))
+    for decision in run.decisions:
+        said = f": {decision.comment}" if decision.comment else ""
+        when = f"{decision.at:%Y-%m-%d %H:%M %Z}"
+        console.print(text(f"{decision.actor}, {when}, {decision.action} at {decision.node}{said}"))
+    if isinstance(run.state, Review) and run.state.report:
+        console.print(text(f"Report: {run.state.report}"), soft_wrap=True)
+    for gate in run.gates:
+        _print_gate(run, gate)
+    if run.status == "queued":
+        _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Ids are never cut short or wrapped, since they are there to be copied."""
+    cells = [[text(cell) for cell in row] for row in rows]
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    needed = 30
+    for index, name in enumerate(columns[:-1]):
+        table.add_column(name, no_wrap=True)
+        needed += 2 + max(len(name), *(row[index].cell_len for row in cells))
+    table.add_column(columns[-1], overflow="fold")
+    for row in cells:
+        table.add_row(*row)
+    Console(highlight=False, width=max(console.width, needed)).print(table)
+
+
+def age(moment: datetime) -> str:
+    seconds = max((datetime.now(UTC) - moment).total_seconds(), 0)
+    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{seconds // length:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def _print_review(app: Paraph, run: Run, review: Review, every_quote: bool) -> None:
+    titles = {
+        each.id: f"Forbidden: {each.title}" if each.position == "forbidden" else each.title
+        for each in app.reviews.playbook(run.thread_id).requirements
+    }
+    console.print(text(f"{review.document.name}: {review.tally()}", "bold"))
+    console.print(text(f"{review.playbook.title}, read by {review.reviewer.identity}", "dim"))
+    for warning in review.document.warnings:
+        console.print(text(f"Warning: {warning}", "yellow"))
+    for objection in review.objections_to(None):
+        console.print(text(f"Open objection: {objection.message}", "yellow"))
+    console.print()
+    for finding in review.ranked:
+        _print_finding(review, finding, titles[finding.requirement], every_quote)
+    console.print()
+
+
+def _print_finding(review: Review, finding: Finding, title: str, every_quote: bool) -> None:
+    label = finding.outcome.replace("_", " ").upper()
+    certainty = "set by a person" if finding.corrected_from else f"{finding.confidence:.0%}"
+    reading = finding.reading if finding.reading == "unknown" else f"{finding.reading}, {certainty}"
+    console.print(
+        Text(f"{label:<8}", f"bold {_STYLES.get(finding.outcome, 'dim')}"),
+        text(title, "bold"),
+        text(f"({finding.requirement}: {reading}; {finding.severity})", "dim"),
+    )
+    needs_a_look = every_quote or finding.outcome in ("breached", "missing", "not_assessed")
+    lines = [text(finding.rationale)] if needs_a_look and not finding.evidence else []
+    if finding.reading == "unknown" and finding.evidence:
+        lines.append(text(finding.rationale))
+    for evidence in finding.evidence[: None if needs_a_look else 1]:
+        quote = one_line(evidence.quote, 100_000 if every_quote else 400 if needs_a_look else 140)
+        lines.append(Text.assemble(text(f"{evidence.place}:", "cyan"), f" “{quote}”"))
+    for objection in review.objections_to(finding):
+        lines.append(text(f"The {objection.by} objects: {objection.message}", "yellow"))
+    for line in lines:
+        for wrapped in line.wrap(console, max(console.width - 9, 20)):
+            wrapped.rstrip()
+            console.print(" " * 8, wrapped)
+
+
+def _print_fields(fields: dict[str, Any]) -> None:
+    for name, value in fields.items():
+        console.print(text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False)))
+    console.print()
+
+
+def _print_gate(run: Run, gate: Gate) -> None:
+    arguments = dict(_ARGUMENTS)
+    console.print()
+    if isinstance(run.state, Review) and gate.kind == "approval":
+        console.print("Sign the findings, and accept or refuse the document:")
+        arguments["approve"] = ""
+        if run.state.with_outcome("not_assessed"):
+            arguments["approve"] += " --set REQUIREMENT=READING ..."
+        if run.state.with_outcome("breached", "missing"):
+            arguments["approve"] += ' --comment "why the failures are acceptable"'
+    else:
+        votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
+        role = f", for {gate.role}" if gate.role else ""
+        console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
+        state = plain(run.state) or {}
+        # What is signed can differ from the state: after an edit, or in a subgraph.
+        if differing := {
+            n: v for n, v in gate.shows.items() if v not in (state.get(n), gate.title)
+        }:
+            _print_fields(differing)
+    # By gate, not by thread, so that the same command typed twice cannot decide the next gate.
+    for action in gate.actions:
+        _print_command(f"paraph {action} {gate.id}{arguments.get(action, '')}")
+
+
+def _print_command(command: str) -> None:
+    console.print(" ", text(command, "cyan"), soft_wrap=True)

@@ -1,0 +1,143 @@
+"""`paraph run`, `runs`, `show`, `resume` and `cancel`: any workflow's runs."""
+
+import shlex
+from typing import Annotated, Any, get_args
+
+import typer
+
+from paraph.cli.common import (
+    As,
+    AsJson,
+    Thread,
+    actor,
+    json_argument,
+    load_workflows,
+    open_app,
+    print_json,
+    warn,
+)
+from paraph.errors import InvalidInput
+
+
+def run(
+    workflow: Annotated[
+        str,
+        typer.Argument(help="A name from PARAPH_WORKFLOWS, module:attribute or file.py:attribute."),
+    ],
+    given: Annotated[
+        str, typer.Option("--input", metavar="JSON", help="The input: JSON, @FILE, or - for stdin.")
+    ] = "{}",
+    thread: Annotated[
+        str | None, typer.Option(metavar="ID", help="The thread id. Default: a new one.")
+    ] = None,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a workflow, and run it to its first stop."""
+    from paraph.cli.printing import report
+    from paraph.settings import load_settings
+
+    values = json_argument(given, "--input")
+    named = load_workflows(workflow) if ":" in workflow else []
+    with open_app(more=named) as app:
+        chosen = named[-1].name if named else workflow
+        started = app.start(chosen, values, thread_id=thread, actor=actor(name))
+        if named and started.status != "done" and workflow not in load_settings().workflows:
+            warn(f"Later commands need its code: export PARAPH_WORKFLOWS={shlex.quote(workflow)}")
+        report(app, started, as_json)
+
+
+def runs(
+    status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
+    workflow: Annotated[str | None, typer.Option(help="Only this workflow's.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most to list.")] = 1000,
+    as_json: AsJson = False,
+) -> None:
+    """List runs, newest first."""
+    from paraph.cli.printing import age, print_table
+    from paraph.state.runs import RunStatus
+
+    wanted: Any = status
+    if wanted not in (None, *get_args(RunStatus)):
+        raise InvalidInput(f"There is no status {status!r}. Use {', '.join(get_args(RunStatus))}.")
+    with open_app(with_code=False) as app:
+        found = app.runs(status=wanted, workflow=workflow, limit=limit + 1)
+    if len(found) > limit:
+        warn(f"Only the newest {limit} are listed. Raise --limit for more.")
+    if as_json:
+        print_json([each.model_dump(mode="json") for each in found[:limit]])
+    elif not found:
+        typer.echo("There are no runs. Start one with `paraph review FILE` or `paraph run`.")
+    else:
+        print_table(
+            ["Thread", "Workflow", "Age", "Status"],
+            [
+                (
+                    each.thread_id,
+                    f"{each.workflow} v{each.version}",
+                    age(each.started_at),
+                    f"{each.status}: {each.error}" if each.error else each.status,
+                )
+                for each in found[:limit]
+            ],
+        )
+
+
+def show(
+    thread: Thread,
+    events: Annotated[bool, typer.Option("--events", help="Show its log instead.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a run: its findings or state, its decisions and its open gates."""
+    from paraph.cli.printing import print_run, print_table, run_json
+    from paraph.state.codec import plain
+
+    with open_app() as app:
+        if events and as_json:
+            print_json(plain(app.events(thread)))
+        elif events:
+            rows = [(e.seq, f"{e.at:%F %T}", e.kind, _gist(e.content)) for e in app.events(thread)]
+            print_table(["#", "Time", "Event", "Content"], rows)
+        elif as_json:
+            print_json(run_json(app.get(thread)))
+        else:
+            print_run(app, app.get(thread), every_quote=True)
+
+
+def resume(
+    thread: Thread,
+    timeout: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="SECONDS", help="How long to wait for another process."),
+    ] = None,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Carry a run on after a decision, a failure or a crash."""
+    from paraph.cli.printing import report
+
+    with open_app() as app:
+        if not as_json and app.get(thread).status == "running":
+            warn("Another process holds this run. Waiting until it stops or its lease lapses.")
+        report(app, app.resume(thread, actor=actor(name), timeout=timeout), as_json)
+
+
+def cancel(
+    thread: Thread,
+    reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """End a run for good. A review is discarded, and nothing is released."""
+    from paraph.cli.printing import report
+
+    with open_app(with_code=False) as app:
+        report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, in_full=False)
+
+
+def _gist(content: dict[str, Any] | None) -> str:
+    if content is None:
+        return "(erased)"
+    words = [(content.get("actor") or {}).get("name"), *content.get("nodes", ())]
+    words += [content.get(key) for key in ("position", "action", "comment", "reason", "error")]
+    return " ".join(str(word) for word in words if word)

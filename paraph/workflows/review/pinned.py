@@ -1,0 +1,63 @@
+"""What a review is pinned to. It is attached at the start, so later changes cannot reach it."""
+
+import hashlib
+from collections.abc import Callable
+from functools import lru_cache
+
+from paraph.nodes import attachment
+from paraph.playbooks import Playbook
+from paraph.reviewers import BuiltinReviewer, Reviewer, Weights
+from paraph.state.documents import Document
+from paraph.state.reviews import DocumentRef, PlaybookRef, Review, ReviewerRef
+
+Reader = Callable[[str], bytes]
+
+
+def pin(
+    original: bytes, document: Document, playbook: Playbook, weights: Weights
+) -> tuple[Review, list[bytes]]:
+    """A new review's state, and the attachments that it points to."""
+    # Without its name, so that a renamed copy is stored once.
+    text = document.model_copy(update={"name": ""}).model_dump_json().encode()
+    policy, precedent = playbook.model_dump_json().encode(), weights.to_bytes()
+    review = Review(
+        document=DocumentRef(
+            name=document.name,
+            sha256=document.sha256,
+            text_sha256=_digest(text),
+            format=document.format,
+            warnings=document.warnings,
+        ),
+        playbook=PlaybookRef(
+            name=playbook.name,
+            version=playbook.version,
+            title=playbook.title,
+            sha256=_digest(policy),
+        ),
+        reviewer=ReviewerRef(
+            identity=BuiltinReviewer(weights).identity, weights_sha256=_digest(precedent)
+        ),
+    )
+    return review, [original, text, policy, precedent]
+
+
+def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
+    document = Document.model_validate_json(read(pointer.text_sha256))
+    return document.model_copy(update={"name": pointer.name})
+
+
+def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
+    return Playbook.model_validate_json(read(pointer.sha256))
+
+
+def reviewer_of(pointer: ReviewerRef) -> Reviewer:
+    return _builtin_reviewer(attachment(pointer.weights_sha256))
+
+
+@lru_cache(maxsize=4)
+def _builtin_reviewer(weights: bytes) -> Reviewer:
+    return BuiltinReviewer(Weights.from_bytes(weights))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,86 @@
+"""The signed report: one HTML page for people, and its JSON for programs."""
+
+import json
+import os
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from paraph.playbooks import Playbook
+from paraph.runtime.context import running
+from paraph.state.reviews import Review
+from paraph.state.text import one_line
+from paraph.workflows.review.pinned import playbook_of
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["lines"] = lambda text: "\n".join(
+    one_line(line, len(line)) for line in text.splitlines()
+)
+
+
+def release_report(review: Review, key: str) -> dict[str, str]:
+    """The same key gives the same files in the same place, so writing them again is harmless."""
+    drive = running.get().drive
+    thread_id, playbook = drive.lease.run.thread_id, playbook_of(review.playbook)
+    folder = drive.engine.settings.home / "reports" / f"{_file_name(thread_id)}-{key[:8]}"
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    data = report_json(thread_id, review)
+    _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
+    _write_whole(folder / "report.html", report_html(thread_id, review, playbook))
+    return {"report": str(folder / "report.html")}
+
+
+def report_json(thread_id: str, review: Review) -> dict[str, Any]:
+    assert review.sign_off is not None
+    signature = {"actor", "identified_by", "action", "comment"}
+    return {
+        "thread_id": thread_id,
+        "decision": review.sign_off.action,
+        "signatures": [
+            decision.model_dump(include=signature) | {"at": decision.at.isoformat()}
+            for decision in review.sign_off.decisions
+        ],
+        "document": review.document.model_dump(mode="json"),
+        "playbook": review.playbook.model_dump(mode="json"),
+        "reviewer": review.reviewer.model_dump(mode="json"),
+        "findings": review.findings_json(),
+    }
+
+
+def report_html(thread_id: str, review: Review, playbook: Playbook) -> str:
+    return _TEMPLATES.get_template("report.html").render(
+        thread_id=thread_id,
+        review=review,
+        requirements={requirement.id: requirement for requirement in playbook.requirements},
+    )
+
+
+def _file_name(thread_id: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_]+", "-", thread_id).strip("-")[:80] or "review"
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """On disk before the ledger says so, and never seen half-written."""
+    for left_by_a_crash in path.parent.glob(f".{path.name}.*"):
+        left_by_a_crash.unlink(missing_ok=True)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    with partial.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+    if os.name == "posix":
+        directory = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(directory)
+        finally:
+            os.close(directory)
