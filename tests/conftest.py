@@ -90,3 +90,13 @@ def command(database_url):
         return done
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI only absent public data excuses a test. A missing tool is a failure."""
+    report = yield
+    excused = hasattr(report, "wasxfail") or "shared/data" in str(report.longrepr)
+    if os.environ.get("CI") and report.skipped and not excused:
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
