@@ -7,7 +7,9 @@ import pytest
 from pydantic import ValidationError
 
 from paraph.errors import InvalidInput
-from paraph.settings import Location, Settings, Table, load, load_settings
+from paraph.settings import Settings, load_settings
+from paraph.settings.loading import load
+from paraph.settings.table import Location, Table
 
 
 @pytest.fixture(autouse=True)

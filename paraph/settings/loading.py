@@ -1,8 +1,4 @@
-"""Settings, from `paraph.toml` and the environment. The environment wins.
-
-Every field of `Settings` is a key in the file and a variable, PARAPH_<FIELD>. A field that is
-itself a model is a table, whose variables are PARAPH_<TABLE>_<FIELD>.
-"""
+"""Fills the settings from their file and the environment, and says where a fault is."""
 
 import codecs
 import difflib
@@ -11,82 +7,19 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
-import platformdirs
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
     ValidationError,
 )
 from pydantic_core import ErrorDetails
 
 from paraph.errors import InvalidInput
+from paraph.settings.table import Table
 
 Key = tuple[str, ...]
-T = TypeVar("T", bound="Table")
-
-
-def _not_boolean(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-def _not_blank(value: object) -> object:
-    if isinstance(value, str) and (not value.strip() or "\0" in value):
-        raise ValueError("should not be blank or hold a null character")
-    return value
-
-
-def _absolute(path: Path) -> Path:
-    try:
-        return path.expanduser().absolute()
-    except RuntimeError:
-        raise ValueError("should not start with the ~ of an unknown user") from None
-
-
-def _postgres_url(url: str) -> str:
-    if not re.match(r"postgres(ql)?://|\w+\s*=", url):
-        raise ValueError("should look like postgresql://user:password@host:5432/database")
-    return url
-
-
-def _import_path(name: str) -> str:
-    if not re.fullmatch(r".+:[^\W\d][\w.]*", name):
-        raise ValueError("should name each workflow as module:attribute, such as loans:workflow")
-    return name
-
-
-Text = Annotated[str, BeforeValidator(_not_blank)]
-Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(_absolute)]
-Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_not_boolean)]
-
-
-class Table(BaseModel):
-    """Base of the settings and of each table in them."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", hide_input_in_errors=True, validate_default=True
-    )
-
-
-class Settings(Table):
-    home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
-    database_url: Annotated[Text, AfterValidator(_postgres_url)] | None = Field(None, repr=False)
-    lease_seconds: Seconds = 15
-    reconnect_seconds: Seconds = 60
-    pool_size: Annotated[int, Field(ge=1), BeforeValidator(_not_boolean)] = 8
-    workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
-    tenant: Text = "default"
-
-
-def load_settings() -> Settings:
-    """Read the settings afresh, or raise InvalidInput that says where the fault is."""
-    return load(Settings)
+T = TypeVar("T", bound=Table)
 
 
 def load(model: type[T]) -> T:

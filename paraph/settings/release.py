@@ -1,0 +1,7 @@
+"""Where a signed review goes, besides its folder."""
+
+from paraph.settings.table import Table
+
+
+class Release(Table):
+    pass
