@@ -33,6 +33,8 @@ from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
 Write = tuple[str, Any]
+ERROR_HANDLER = ", node_error_handler, "
+"""In the path of a task that handles another's error."""
 
 
 class Lease(Protocol):
@@ -131,7 +133,8 @@ class FencedSaver(BasePostgresSaver):
         # If this task ends the step, its checkpoint is already scheduled and will carry it.
         # Otherwise siblings are still at work, and a kill must not make this one run again.
         await asyncio.sleep(0)
-        if task.stored:
+        # A failure is not stored, so its node runs again, and then so must its error handler.
+        if task.stored or ERROR_HANDLER in task_path:
             return
         task.stored = True
         encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]

@@ -1,19 +1,20 @@
 """The bounded loop of a generator, its validation and its critic, around one `Draft` field."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from langgraph.types import Command
+from pydantic import BaseModel
 
 from paraph.nodes.arguments import Names, at_least_one, names, require_function
 from paraph.runtime.context import Context
 from paraph.runtime.node import Node, call
 from paraph.runtime.program import Graph
-from paraph.runtime.schema import same
 from paraph.runtime.step import checked
 from paraph.state.checking import InvalidState, copied, unconstrained
+from paraph.state.codec import same
 from paraph.state.drafts import Draft, Objection
 
 Critique = Iterable[Objection | str] | Objection | str | None
@@ -143,7 +144,7 @@ class Check(_OnDraft):
     def _objections(self, critique: Critique) -> list[Objection]:
         if critique is None or critique == "":
             return []
-        if isinstance(critique, str | Objection) or not isinstance(critique, Iterable):
+        if isinstance(critique, str | BaseModel | Mapping) or not isinstance(critique, Iterable):
             critique = [critique]
         objections = []
         for point in critique:

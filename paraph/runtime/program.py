@@ -3,11 +3,13 @@
 import copy
 import dataclasses
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph import START
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.store.base import BaseStore
 from langgraph.types import RetryPolicy
 
 from paraph.checkpoints.serializer import checkpoint_codec
@@ -15,6 +17,7 @@ from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.schema import Builder, Schema
 from paraph.runtime.step import Step
+from paraph.state.checking import copied
 from paraph.state.codec import fields_of, to_json
 
 
@@ -23,15 +26,22 @@ class Graph:
 
     compiled: CompiledStateGraph[Any, Any, Any, Any]
 
-    def __init__(self, builder: Builder, path: Path = (), parent: "Graph | None" = None) -> None:
+    def __init__(
+        self,
+        given: Builder | CompiledStateGraph[Any, Any, Any, Any],
+        path: Path = (),
+        parent: "Graph | None" = None,
+    ) -> None:
+        builder: Builder = given.builder if isinstance(given, CompiledStateGraph) else given
         self.builder, self.path, self.parent = builder, path, parent
+        self._store: BaseStore | None = getattr(given, "store", None)
         self.schema = Schema(builder)
         self.nodes: dict[str, Node] = {}
         """Those that the factories made."""
         self.subgraphs: dict[str, Graph] = {}
         for name, spec in builder.nodes.items():
             if isinstance(spec.runnable, CompiledStateGraph):
-                self.subgraphs[name] = Graph(spec.runnable.builder, (*path, name), self)
+                self.subgraphs[name] = Graph(spec.runnable, (*path, name), self)
             elif isinstance(node := getattr(spec.runnable, "afunc", None), Node):
                 self.nodes[name] = node
         self.gates = {name: n for name, n in self.nodes.items() if isinstance(n, GateNode)}
@@ -78,12 +88,20 @@ class Graph:
     def compile(self) -> None:
         builder = copy.copy(self.builder)
         defaults = builder._node_defaults
-        builder._node_defaults = dataclasses.replace(defaults, retry_policy=None, timeout=None)
+        # The user's own compile() has made a node of the default handler already.
+        handler = None if builder.compiled else defaults.error_handler
+        builder._node_defaults = dataclasses.replace(
+            defaults, retry_policy=None, timeout=None, error_handler=handler
+        )
+        builder.channels = dict(builder.channels)
+        for name, reducer in self.schema.reducers.items():
+            channel = BinaryOperatorAggregate(builder.channels[name].ValueType, _on_a_copy(reducer))
+            channel.key, builder.channels[name] = name, channel
         builder.nodes = {
             name: dataclasses.replace(spec, ends=self.routes(name), timeout=None)
             for name, spec in builder.nodes.items()
         }
-        self.compiled = builder.compile()
+        self.compiled = builder.compile(store=self._store)
         for subgraph in self.subgraphs.values():
             subgraph.compile()
         for name, node in self.compiled.nodes.items():
@@ -121,6 +139,11 @@ class Graph:
                 for name in builder.nodes
             },
         }
+
+
+def _on_a_copy(reducer: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """LangGraph reduces once more for a conditional edge, which doubles a change made in place."""
+    return lambda current, update: reducer(copied(current), update)
 
 
 class Program:

@@ -1,6 +1,8 @@
 """One graph's state: its fields and reducers, and what may be written to them."""
 
 import dataclasses
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -30,11 +32,15 @@ class Schema:
     def __init__(self, builder: Builder) -> None:
         self.kind: type = builder.state_schema
         self.input_kind: type = builder.input_schema
-        self.input_fields = frozenset(builder.schemas[builder.input_schema])
+        self.input_fields = frozenset(
+            builder.schemas[builder.input_schema].keys() - builder.managed
+        )
+        self._managed = frozenset(builder.managed)
+        """Such as `RemainingSteps`: LangGraph works them out, and they are never stored."""
         self.hints: dict[str, Any] = {
             name: hint
             for kind in (*builder.schemas, self.kind)  # the state's own hint wins
-            for name, hint in get_type_hints(kind, include_extras=True).items()
+            for name, hint in _hints_of(kind).items()
             if name in builder.channels
         }
         self.reducers: dict[str, Callable[[Any, Any], Any]] = {}
@@ -45,12 +51,7 @@ class Schema:
                 if channel.is_available():
                     self._empty[name] = channel.get()
         self._own_fields = frozenset(builder.schemas[self.kind]) & self.hints.keys()
-        self._model = self.kind if issubclass(self.kind, BaseModel) else None
-        self._model_needs = {
-            name
-            for name, field in (self._model.model_fields if self._model else {}).items()
-            if field.is_required()
-        }
+        self._required = _required_by(self.kind)
         self._adapter = cache(lambda name: adapter_for(self.hints[name]))
         self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
 
@@ -60,25 +61,27 @@ class Schema:
         if values is None:
             raise InvalidState((), f"expected the state's fields, not {type(given).__name__}")
         values = copied(values, validate_at=())
+        # A reducer may take shapes that its field does not, as add_messages takes ("user", "Hi").
+        raw = {name: values[name] for name in values if name in self.reducers}
         if issubclass(self.input_kind, BaseModel):
-            values = _validated_model(self.input_kind, values)
+            reduced = self.merge({}, [(name, self._prepared(name, raw[name])) for name in raw])
+            values |= {name: reduced[name] for name in raw}
+            values = _validated_model(self.input_kind, values) | raw
         elif dataclasses.is_dataclass(self.input_kind):
-            try:
-                values = fields_of(self.input_kind(**values)) or {}
-            except (TypeError, ValueError) as error:
-                raise InvalidState((), str(error)) from None
-        for name in values.keys() - self.input_fields:
+            values = _constructed(self.input_kind, values)
+        for name in values.keys() - self.input_fields - self._managed:
             raise InvalidState((name,), f"{self.input_kind.__name__} has no such field")
         return dict(self.check(self._empty, values.items()))
 
     def check(self, current: Mapping[str, Any], writes: Iterable[Write]) -> list[Write]:
         """Validate writes, and the state that they would leave. Returns them as they are stored."""
-        checked = [(name, self._prepared(name, value)) for name, value in writes]
+        checked = [(n, self._prepared(n, value)) for n, value in writes if n not in self._managed]
         merged = self.validate(self.merge(current, checked), dict(checked))
-        result = []
+        result, writers = [], Counter(name for name, _ in checked)
         for name, value in checked:
             replaces = isinstance(value, Overwrite)
-            if name not in self.reducers or (replaces and name not in current):
+            first = name not in current and name not in self._empty  # it bypasses the reducer
+            if name not in self.reducers or (first and writers[name] == 1):
                 value = merged[name]
             elif replaces:
                 value = Overwrite(merged[name])
@@ -88,13 +91,18 @@ class Schema:
     def merge(self, current: Mapping[str, Any], writes: Iterable[Write]) -> dict[str, Any]:
         """What LangGraph's channels will hold after these writes."""
         merged = {**self._empty, **current}
-        written = set()
+        written, replaced = set(), set()
         for name, value in writes:
             if name in written and name not in self.reducers:
                 raise InvalidState((name,), "it has no reducer, and was written twice in one step")
             written.add(name)
             if isinstance(value, Overwrite):
+                if name in replaced:
+                    raise InvalidState((name,), "it was overwritten twice in one step")
+                replaced.add(name)
                 merged[name] = value.value
+            elif name in replaced:
+                continue
             elif name in self.reducers and name in merged:
                 try:  # on copies, as a reducer may work in place
                     merged[name] = self.reducers[name](copied(merged[name]), copied(value))
@@ -107,12 +115,16 @@ class Schema:
     def validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
         valid: dict[str, Any] = {}
         # With an input schema of its own, a model may still lack fields that it requires.
-        if self._model and self._model_needs <= values.keys():
-            own = {name: values[name] for name in self._own_fields if name in values}
-            valid = _validated_model(self._model, own)
+        complete = self._required <= values.keys()
+        own = {name: values[name] for name in self._own_fields if name in values}
+        if complete and issubclass(self.kind, BaseModel):
+            valid = _validated_model(self.kind, own)
+            valid = {name: value for name, value in valid.items() if name in self.hints}
         for name in changed:
             if name in self.hints and name not in valid:
                 valid[name] = validated(self._adapter(name), values[name], (name,))
+        if complete and hasattr(self.kind, "__post_init__"):  # or the next node's input would fail
+            _constructed(self.kind, copied({name: valid.get(name, own[name]) for name in own}))
         return valid
 
     def _prepared(self, name: str, value: Any) -> Any:
@@ -123,7 +135,7 @@ class Schema:
         value = copied(value, validate_at=(name,))
         if name in self.reducers and type(value) in (list, dict):
             # So that the reducer meets models and not their dicts. It may take other shapes too.
-            with suppress(ValidationError, PydanticUserError):
+            with suppress(ValidationError, PydanticUserError, TypeError):
                 typed = self._loose_adapter(name).validate_python(value)
                 refuse_dropped_keys(value, typed, (name,))
                 return typed if isinstance(typed, type(value) | BaseModel) else value
@@ -140,18 +152,20 @@ class Schema:
         """The write that takes a reducer's field from `before` to `after`.
 
         A subgraph returns all of a shared field, and writing that would double what it was given.
+        If no write would do, as when it removed items, the result is an `Overwrite`.
         """
         guesses: list[Callable[[], Any]] = [
             lambda: after[len(before) :],
             lambda: [item for item in after if item not in before],
             lambda: {key: item for key, item in after.items() if (key, item) not in before.items()},
             lambda: after - before,
+            lambda: after,
         ]
         for guess in guesses:
             with suppress(Exception):
-                if self.reducers[name](copied(before), guess()) == after:
+                if _close(self.reducers[name](copied(before), copied(guess())), after):
                     return guess()
-        return after
+        return Overwrite(after)
 
     def values_of(self, state: Any) -> dict[str, Any]:
         """A node's input, or a checkpoint's channels, as the state's fields."""
@@ -178,10 +192,36 @@ def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str
         instance = model.model_validate(values, by_name=True)
     except ValidationError as error:
         raise InvalidState.of(error) from None
+    except TypeError as error:  # pydantic lets one from a validator through
+        raise InvalidState((), str(error)) from None
     refuse_dropped_keys(values, instance, ())
     return fields_of(instance) or {}
 
 
-def same(first: Any, second: Any) -> bool:
-    """Equal, and not merely as 1 equals True."""
-    return first is second or (first == second and canonical(first) == canonical(second))
+def _constructed(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return fields_of(kind(**values)) or {}
+    except ValidationError as error:
+        raise InvalidState.of(error) from None
+    except (TypeError, ValueError) as error:
+        raise InvalidState((), str(error)) from None
+
+
+def _hints_of(kind: type) -> dict[str, Any]:
+    if issubclass(kind, BaseModel):  # with the constraints of each `= Field(...)`
+        return {name: field.rebuild_annotation() for name, field in kind.model_fields.items()}
+    return get_type_hints(kind, include_extras=True)
+
+
+def _required_by(kind: type) -> set[str]:
+    """The fields without which the class cannot be made."""
+    if issubclass(kind, BaseModel):
+        return {name for name, field in kind.model_fields.items() if field.is_required()}
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return {f.name for f in fields if f.default is f.default_factory is dataclasses.MISSING}
+
+
+def _close(first: Any, second: Any) -> bool:
+    if isinstance(first, float):  # a + (b - a) may round differently from b
+        return math.isclose(first, second)
+    return canonical(first) == canonical(second)

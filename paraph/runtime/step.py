@@ -15,16 +15,16 @@ from langgraph._internal._constants import (
     TASKS,
 )
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
-from langgraph.types import Command, Send
+from langgraph.types import Command, Overwrite, Send
 
 from paraph.runtime import faults
 from paraph.runtime.context import Context, running, setting
 from paraph.runtime.node import Diverted, no_exit
 from paraph.runtime.position import Hop, Position
-from paraph.runtime.schema import Write, same
+from paraph.runtime.schema import Write
 from paraph.runtime.waiting import AtGate, Withdrawn
 from paraph.state.checking import InvalidState, copied
-from paraph.state.codec import Unstorable, fields_of
+from paraph.state.codec import Unstorable, fields_of, same
 
 if TYPE_CHECKING:
     from paraph.runtime.program import Graph
@@ -97,6 +97,8 @@ class Step(Runnable[Any, Any]):
         if isinstance(output, Diverted):
             output, writers = Command(update=output.update, goto=output.goto), writers[:1]
         writes, commands = unpacked(output)
+        if self._graph.parent is None and any(command.graph for command in commands):
+            raise InvalidState((), "it routes to Command.PARENT, but is not in a subgraph")
         schema, before = self._graph.schema, context.values
         changes = [
             (name, value)
@@ -108,7 +110,7 @@ class Step(Runnable[Any, Any]):
 
     async def _act(self, context: Context, state: Any, config: RunnableConfig) -> Any:
         if subgraph := self._graph.subgraphs.get(self._name):
-            return await self._enter(subgraph, state, config)
+            return await self._enter(context, subgraph, state, config)
         gates, internals = context.drive.gates, config["configurable"]
         gates.hold_for_open_questions(context.position)
         try:
@@ -121,6 +123,13 @@ class Step(Runnable[Any, Any]):
         except GraphInterrupt as interrupted:
             gates.ask(context, interrupted.args[0])
             raise
+        except AttributeError as error:
+            if error.name != "_put_checkpoint_fut":  # LangGraph awaits a commit that it never made
+                raise
+            raise RuntimeError(
+                "it invoked a graph compiled with checkpointer=False. "
+                "Leave that argument out, or add the graph with add_node."
+            ) from error
         scratchpad = internals[CONFIG_KEY_SCRATCHPAD]
         if scratchpad.interrupt_counter() > len(scratchpad.resume):
             raise RuntimeError(
@@ -129,7 +138,9 @@ class Step(Runnable[Any, Any]):
             )
         return output
 
-    async def _enter(self, subgraph: "Graph", state: Any, config: RunnableConfig) -> Any:
+    async def _enter(
+        self, context: Context, subgraph: "Graph", state: Any, config: RunnableConfig
+    ) -> Any:
         given = subgraph.input_from(state)
         try:
             result = await subgraph.compiled.ainvoke(given, config)
@@ -139,24 +150,35 @@ class Step(Runnable[Any, Any]):
                 raise
             return Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
         schema, changes = self._graph.schema, {}
+        handed = schema.values_of(state)  # `given` has the subgraph's own defaults too
         for name, value in schema.values_of(result or {}).items():
-            if name not in given:
-                changes[name] = value
-            elif not same(given[name], value):
-                shared = name in schema.reducers and name in subgraph.schema.reducers
-                changes[name] = schema.increment(name, given[name], value) if shared else value
+            reduced = name in schema.reducers
+            if name in given and (reduced or name in handed) and same(given[name], value):
+                continue
+            if name in given and reduced and name in subgraph.schema.reducers:
+                value = schema.increment(name, given[name], value)
+                if isinstance(value, Overwrite) and context.position[-1].send is not None:
+                    value = value.value  # it started from a Send's value, not from this graph's
+            changes[name] = value
         return changes
 
     @staticmethod
     async def _follow(
         writers: Sequence[Runnable[Any, Any]], output: Any, config: RunnableConfig
     ) -> None:
-        for writer in writers:
-            output = await writer.ainvoke(output, config)
+        try:
+            for writer in writers:
+                output = await writer.ainvoke(output, config)
+        except GraphInterrupt:
+            raise RuntimeError("its conditional edge called interrupt(). Ask in a node.") from None
 
     def _checking_routes(self, context: Context, config: RunnableConfig) -> RunnableConfig:
         """LangGraph only logs a route to nowhere, and then finishes the run."""
-        send = config["configurable"][CONFIG_KEY_SEND]
+        internals = config["configurable"]
+        send, read = internals[CONFIG_KEY_SEND], internals[CONFIG_KEY_READ]
+
+        def read_copy(*args: Any, **kwargs: Any) -> Any:
+            return copied(read(*args, **kwargs))  # conditional edges get a copy, as nodes do
 
         def checked_send(writes: Sequence[Write]) -> None:
             for channel, value in writes:
@@ -166,7 +188,8 @@ class Step(Runnable[Any, Any]):
                     self._check_target(channel.removeprefix(ROUTE))
             send(writes)
 
-        return {**config, "configurable": {**config["configurable"], CONFIG_KEY_SEND: checked_send}}
+        guarded = {CONFIG_KEY_SEND: checked_send, CONFIG_KEY_READ: read_copy}
+        return {**config, "configurable": internals | guarded}
 
     def _check_target(self, name: str) -> None:
         if name not in self._graph.builder.nodes:

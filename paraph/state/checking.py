@@ -2,7 +2,7 @@
 
 import dataclasses
 import typing
-from collections import deque
+from collections import Counter, OrderedDict, deque
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
@@ -48,7 +48,8 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
         return copied(item, validate_at=None if validate_at is None else (*validate_at, key))
 
     if isinstance(value, dict):
-        return {key: part(key, item) for key, item in value.items()}
+        items = {key: part(key, item) for key, item in value.items()}
+        return kind(items) if kind in (Counter, OrderedDict) else items
     if kind in (list, tuple, set, frozenset, deque):
         return kind(part(index, item) for index, item in enumerate(value))
     fields = fields_of(value)
@@ -66,8 +67,9 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
         for name in value.__dict__.keys() - fields.keys():
             if not hasattr(kind, name):
                 raise InvalidState((*validate_at, name), f"{kind.__name__} has no such field")
-        given = fields["root"] if value.__pydantic_root_model__ else fields
-        return value.model_validate(given, by_name=True, by_alias=False)
+        if value.__pydantic_root_model__:
+            return kind(fields["root"])
+        return value.model_validate(fields, by_name=True, by_alias=False)
     except ValidationError as error:
         raise InvalidState.of(error, validate_at) from None
 
@@ -77,6 +79,8 @@ def validated(adapter: TypeAdapter[Any], value: Any, at: Location) -> Any:
         result = adapter.validate_python(value)
     except ValidationError as error:
         raise InvalidState.of(error, at) from None
+    except TypeError as error:  # pydantic lets one from a validator through
+        raise InvalidState(at, str(error)) from None
     refuse_dropped_keys(value, result, at)
     return result
 
@@ -94,11 +98,15 @@ def refuse_dropped_keys(given: Any, result: Any, at: Location) -> None:
     for key, before in given.items():
         if key in kept:
             refuse_dropped_keys(before, kept[key], (*at, key))
-        elif isinstance(result, BaseModel) and _drops(type(result), key):
+        elif isinstance(result, dict) and len(result) < len(given):  # a TypedDict in a model
+            raise InvalidState((*at, key), "there is no such field")
+        elif _drops(type(result), key):
             raise InvalidState((*at, key), f"{type(result).__name__} has no such field")
 
 
-def _drops(model: type[BaseModel], key: str) -> bool:
+def _drops(model: type, key: str) -> bool:
+    if not issubclass(model, BaseModel):
+        return dataclasses.is_dataclass(model) and not hasattr(model, "__pydantic_config__")
     validators = model.__pydantic_decorators__.model_validators.values()
     aliases = [field.validation_alias or "" for field in model.model_fields.values()]
     return not (
@@ -141,8 +149,8 @@ def _without_presence(hint: Any) -> Any:
 
 
 def _portable(hint: Any, within: frozenset[Any] = frozenset()) -> Any:
-    """Before Python 3.12, pydantic takes only the TypedDict of typing_extensions."""
-    if typing.is_typeddict(hint):
+    """With each TypedDict rebuilt to refuse unknown keys, and as pydantic needs it on 3.11."""
+    if typing_extensions.is_typeddict(hint):
         return dict[str, Any] if hint in within else _portable_dict(hint, within | {hint})
     origin, args = get_origin(hint), get_args(hint)
     if origin is None or origin is Literal:
@@ -160,9 +168,12 @@ def _portable(hint: Any, within: frozenset[Any] = frozenset()) -> Any:
 def _portable_dict(hint: Any, within: frozenset[Any]) -> Any:
     fields = {}
     for name, field in get_type_hints(hint, include_extras=True).items():
-        presence: Any = typing.Required if name in hint.__required_keys__ else typing.NotRequired
+        # __required_keys__ is blind to a NotRequired in a postponed annotation.
+        required = name in hint.__required_keys__ and get_origin(field) is not typing.NotRequired
+        presence: Any = typing.Required if required else typing.NotRequired
         fields[name] = presence[_portable(_without_presence(field), within)]
     make: Any = typing_extensions.TypedDict
     rebuilt = make(hint.__name__, fields)
-    rebuilt.__pydantic_config__ = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
+    config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
+    rebuilt.__pydantic_config__ = config | getattr(hint, "__pydantic_config__", {})
     return rebuilt

@@ -9,7 +9,8 @@ import base64
 import dataclasses
 import ipaddress
 import json
-from collections import Counter, deque
+import sys
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -67,6 +68,7 @@ _STANDARD = (
     Form(datetime, _dump_datetime, _load_datetime),
     Form(bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
     Form(Path, str, Path),
+    *(Form(kind, dict, kind) for kind in (Counter, OrderedDict)),
     *(Form(kind, str, kind) for kind in (Decimal, UUID, PurePath)),
     *(Form(kind, str, kind) for kind in (ipaddress.IPv4Address, ipaddress.IPv6Address)),
     *(Form(kind, str, kind) for kind in (pydantic.AnyUrl, pydantic.HttpUrl, pydantic.AnyHttpUrl)),
@@ -161,11 +163,7 @@ class Codec:
         declared = (_form_of(kind) for hint in self._hints for kind in _classes_in(hint, seen))
         by_kind = {form.kind: form for form in (*filter(None, declared), *_STANDARD, *self._extra)}
         by_kind.pop(BaseModel, None)
-        uses = Counter(kind.__name__ for kind in by_kind)
-        self._names = {
-            kind: kind.__name__ if uses[kind.__name__] == 1 else _full_name(kind)
-            for kind in by_kind
-        }
+        self._names = _distinct_names(by_kind)
         self._forms = {self._names[kind]: form for kind, form in by_kind.items()}
         self._names[type(Path())] = self._names[Path]
 
@@ -239,8 +237,24 @@ class _AnyType(Codec):
         return f"<{type(value).__name__}>"
 
 
-def _full_name(kind: type) -> str:
-    return f"{kind.__module__}.{kind.__qualname__}"
+def _distinct_names(kinds: Iterable[type]) -> dict[type, str]:
+    """The shortest name that tells each class from the others."""
+    options = {kind: _names_of(kind) for kind in kinds}
+    uses = Counter(name for names in options.values() for name in set(names))
+    twins: Counter[str] = Counter()  # classes that one function made, in order of declaration
+    chosen = {}
+    for kind, names in options.items():
+        twins[names[-1]] += 1
+        unique = (name for name in names if uses[name] == 1)
+        chosen[kind] = next(unique, f"{names[-1]}#{twins[names[-1]]}")
+    return chosen
+
+
+def _names_of(kind: type) -> tuple[str, ...]:
+    # By its file first: a script is `__main__` in one process and is imported in the next.
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    homes = Path(file).stem if file else kind.__module__, kind.__module__
+    return kind.__name__, *(f"{home}.{kind.__qualname__}" for home in homes)
 
 
 def untagged(data: Any) -> Any:
@@ -268,6 +282,14 @@ def _any_type() -> Codec:
 def to_json(data: Any, *, sort_keys: bool = False) -> bytes:
     """Pure ASCII, so that NUL and lone surrogates survive Postgres."""
     return json.dumps(data, separators=(",", ":"), sort_keys=sort_keys).encode()
+
+
+def same(first: Any, second: Any) -> bool:
+    """Whether one could be stored for the other: NaN is NaN, 1 is not True, and order counts."""
+    if first is second:
+        return True
+    alike = first == second or repr(first) == repr(second)
+    return alike and to_json(plain(first)) == to_json(plain(second))
 
 
 def canonical(value: Any) -> bytes:

@@ -2,7 +2,7 @@
 
 from typing import Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, field_validator
 
 T = TypeVar("T")
 
@@ -14,10 +14,18 @@ class Objection(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    message: str = Field(min_length=1)
+    message: str
     about: str | None = None
     """The field or item objected to, such as a requirement's id. None means the whole draft."""
     by: Literal["critic", "validation", "person"] = "critic"
+
+    @field_validator("message")
+    @classmethod
+    def _says_something(cls, message: str) -> str:
+        # Not min_length, with which pydantic refuses text that has a lone surrogate.
+        if not message:
+            raise ValueError("an objection needs a message")
+        return message
 
 
 class Draft(BaseModel, Generic[T]):

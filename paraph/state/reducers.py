@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
+from paraph.state.codec import same
+
 T = TypeVar("T")
 
 
@@ -13,12 +15,15 @@ def merge_by_id(current: Iterable[T], update: Iterable[T]) -> list[T]:
     an item, give the new one a higher `revision`. Two different items with the same id and
     revision are an error, as keeping either would lose the other in silence.
     """
+    if isinstance(update, Mapping) or hasattr(update, "id"):
+        raise ValueError("merge_by_id takes a list; put a single item in one")
     seen: dict[tuple[Any, int], T] = {}
     for item in (*current, *update):
         id_, revision = _read(item, "id"), _read(item, "revision") or 0
         if id_ is None:
             raise ValueError(f"merge_by_id needs items with an id, and got a {type(item).__name__}")
-        if seen.setdefault((id_, revision), item) != item:
+        kept = seen.setdefault((id_, revision), item)
+        if kept != item and not same(kept, item):
             raise ValueError(
                 f"two different items have the id {id_!r}; "
                 "to replace one, give the new item a higher `revision`"

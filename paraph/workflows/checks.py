@@ -100,16 +100,18 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
             fan_outs += map(set, node.route_of.values())
         elif isinstance(node, Question):
             fan_outs.append(set(node.then))
+    deferred = {name for name, spec in graph.builder.nodes.items() if spec.defer}
     steps = set()
-    for together in map(frozenset, fan_outs):
+    for fan_out in fan_outs:
+        together = frozenset(fan_out - deferred)
         while len(together) > 1 and together not in steps:
             steps.add(together)
-            together = frozenset().union(*(edges[name] for name in together))
+            together = frozenset().union(*(edges[name] - deferred for name in together))
     for step in sorted(map(sorted, steps)):
         first_writer: dict[str, str] = {}
         for name in step:
             spec = graph.builder.nodes.get(name)
-            if spec is None or spec.defer:
+            if spec is None:
                 continue
             fields = (
                 graph.nodes[name].writes if name in graph.nodes else fields_written(spec.runnable)

@@ -41,7 +41,7 @@ class Workflow(Program):
         at_least_one(max_steps, "max_steps")
         if not isinstance(graph, StateGraph | CompiledStateGraph):
             raise InvalidWorkflow(f"Workflow takes a StateGraph, not {type(graph).__name__}.")
-        outermost = Graph(graph if isinstance(graph, StateGraph) else graph.builder)
+        outermost = Graph(graph)
         if found := list(dict.fromkeys(faults(outermost, graph))):
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {'; '.join(found)}.")
         try:
