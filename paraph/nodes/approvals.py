@@ -7,9 +7,10 @@ from typing import Any
 from langgraph.graph import END
 from langgraph.types import Command
 
-from paraph.errors import InvalidInput
+from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
 from paraph.nodes.arguments import Names, at_least_one, names
 from paraph.runtime.context import Context
+from paraph.runtime.drive import explain
 from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.program import Graph
@@ -157,7 +158,16 @@ class Approval(GateNode):
         return self.heading or f"Approve {', '.join(self.show)}"
 
     def vet(self, shown: Any, action: Action, comment: str) -> None:
-        if self.check and (reason := self.check(shown, action, comment)):
+        try:
+            reason = self.check and self.check(shown, action, comment)
+        except ParaphError:
+            raise
+        except Exception as error:
+            raise InvalidWorkflow(
+                f"The gate's check failed, so nothing was decided: {one_line(explain(error))}. "
+                "Mend the check."
+            ) from error
+        if reason:
             raise InvalidInput(reason)
 
     def replacement(self, current: Any, edit: Any) -> Any:

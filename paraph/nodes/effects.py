@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
 from paraph.runtime import faults
@@ -12,8 +13,8 @@ from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
 from paraph.runtime.node import Node, call
 from paraph.state.checking import InvalidState
-from paraph.state.codec import to_json
-from paraph.state.text import one_line
+from paraph.state.codec import plain, to_json
+from paraph.state.text import checked_name, one_line
 from paraph.state.views import HiddenField
 from paraph.storage.gates import GateRequest, GateRow, Rules
 from paraph.storage.ledger import Entry
@@ -55,6 +56,9 @@ def effect(
         role: Who is asked about a call in doubt.
     """
     require_function(send, "effect")
+    if check is not None and not callable(check):
+        raise InvalidWorkflow(f"`check=` takes a function of the state and the key, not {check!r}.")
+    role = None if role is None else checked_name(role, "role")
     return Effect(send, after, on, unsigned, idempotent, check, role)
 
 
@@ -134,7 +138,8 @@ class Effect(Guarded):
 
     def _ask(self, context: Context, state: Any, entry: Entry, key: str, reason: str) -> GateRow:
         shows = {"reason": reason, "key": entry.key, "attempt": entry.attempt}
-        content = {"content": context.graph.schema.values_of(state)}
+        # With no gate, it may have been handed anything by a Send.
+        content = {"content": context.graph.schema.values_of(state) if self.after else plain(state)}
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),

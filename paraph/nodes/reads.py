@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import inspect
-import itertools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -79,17 +78,18 @@ class Recording:
         self._place = kind, digest, context.calls[digest]
 
     async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
-        ledger = self._context.drive.ledger
-        for attempt in itertools.count(1):
-            key = ledger.key(self._context.position, *self._place, attempt)
-            entry = await ledger.find(key) or await self._fetch_and_record(fetch, key, attempt)
-            if entry.status != "invalid":
-                # Always as read back, so that the first run and every later one see the same.
-                return self._codec.loads((entry.result or "null").encode())
+        ledger, attempt = self._context.drive.ledger, 1
+        while (entry := await ledger.find(self._key(attempt))) and entry.status == "invalid":
+            attempt += 1
+        entry = entry or await self._fetch_and_record(fetch, attempt)
+        # Always as read back, so that the first run and every later one see the same.
+        return self._codec.loads((entry.result or "null").encode())
 
-    async def _fetch_and_record(
-        self, fetch: Callable[[], Awaitable[Any]], key: str, attempt: int
-    ) -> Entry:
+    def _key(self, attempt: int) -> str:
+        return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
+
+    async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]], attempt: int) -> Entry:
+        key = self._key(attempt)
         with no_exit(), setting(running, replace(self._context, inside=key)):
             result = self._codec.dumps(await fetch()).decode()
         position, request = str(self._context.position), self._request.decode()

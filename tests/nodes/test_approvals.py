@@ -7,7 +7,7 @@ from langgraph.graph import END, START
 from langgraph.types import Send
 from pydantic import BaseModel
 
-from paraph import Conflict, InvalidInput
+from paraph import Conflict, InvalidInput, InvalidWorkflow
 from paraph.nodes import approval, effect
 from paraph.state.runs import SignOff
 from tests.support import outside
@@ -126,6 +126,28 @@ def test_a_gates_own_check_sees_the_edit_and_can_refuse(open_app):
     with pytest.raises(InvalidInput, match="Name the year"):
         decide(app)
     assert finished(decide(app, edits={"report": "Q3 2026"})).receipt == "for Q3 2026"
+
+
+def test_a_check_that_raises_decides_nothing(open_app):
+    app = open_app(filing(check=lambda *_: 1 / 0))
+    before = start(app)
+    with pytest.raises(InvalidWorkflow, match=r"check failed.*ZeroDivisionError"):
+        decide(app)
+    assert app.get("t") == before
+
+
+def test_an_edit_that_clashes_with_a_parallel_node_is_asked_again(open_app):
+    app = open_app(
+        flow(
+            *("START sign", "START other"),
+            sign=approval(show="report", approve=END),
+            other=lambda state: {"report": "theirs"},
+        )
+    )
+    start(app)
+    assert "cannot be merged" in decide(app, edits={"report": "mine"}).error
+    assert open_at(app.resume("t")) == ["sign"]
+    assert finished(decide(app)).report == "theirs"
 
 
 def test_a_repeated_decision_does_not_answer_the_same_node_next_time_round(open_app):

@@ -235,3 +235,39 @@ def test_an_effect_that_joins_branches_of_unequal_length_acts_once(open_app):
     assert outside.seen("sent") == []
     finished(decide(app))
     assert outside.seen("sent") == ["Q3"]
+
+
+def test_a_deferred_effect_joins_unequal_branches_at_every_turn_of_a_loop(open_app):
+    app = open_app(
+        flow(
+            *("START begin", "begin legal", "begin prepare", "prepare risk", "send begin"),
+            begin=lambda state: None,
+            legal=approval(show="report", approve="send"),
+            prepare=lambda state: None,
+            risk=approval(show="report", approve="send"),
+            send=(effect(send, after=["legal", "risk"]), {"defer": True}),
+        )
+    )
+    start(app)
+    for count in (1, 2):
+        assert open_at(decide(app)) == ["risk"]
+        assert open_at(decide(app)) == ["legal"]
+        assert len(outside.seen("sent")) == count
+
+
+def test_a_rejection_elsewhere_leaves_a_call_in_doubt_open(open_app):
+    sign, sender = approval(show="report", approve=END), effect(failing(1), after=None)
+    app = open_app(flow("START sign", "START send", sign=sign, send=sender))
+    start(app)
+    assert open_at(decide(app, "reject", at="sign")) == ["send"]
+    finished(decide(app, "confirm"))
+
+
+@pytest.mark.parametrize("given", ["ann@example.org", {"to": "ann@example.org"}])
+def test_a_call_in_doubt_shows_what_send_gave_it(open_app, given):
+    fan_out = START, lambda state: [Send("send", given)], ["send"]
+    app = open_app(flow(fan_out, send=effect(lambda *_: 1 / 0, after=None)))
+    run = start(app)
+    assert open_at(run) == ["send"]
+    assert run.gates[0].shows["content"] == given
+    finished(decide(app, "confirm"))

@@ -64,3 +64,20 @@ def test_parallel_interrupts_each_get_their_own_answer(open_app):
         run = app.resume("t")
     assert sorted(finished(run).notes) == ["aA", "bB", "cC"]
     assert sorted(outside.seen("ran")) == list("aabbcc")
+
+
+def test_a_graph_that_a_node_invokes_can_ask(open_app):
+    inner = graph("START inner", inner=lambda state: {"amount": interrupt("How much?")}).compile()
+    app = open_app(flow("START node", node=lambda state: {"amount": inner.invoke({})["amount"]}))
+    assert [gate.title for gate in start(app).gates] == ["How much?"]
+    assert finished(decide(app, "answer", answer=7)).amount == 7
+
+
+def test_an_answer_that_an_interrupts_schema_refuses_is_asked_again(open_app):
+    app = open_app(
+        flow("START node", node=lambda state: {"amount": interrupt("?", response_schema=int)})
+    )
+    start(app)
+    assert decide(app, "answer", answer="lots").status == "failed"
+    assert app.resume("t").status == "waiting"
+    assert finished(decide(app, "answer", answer=7)).amount == 7

@@ -1,5 +1,6 @@
 """Real processes to kill, freeze and race. They fork from one that has done the slow imports."""
 
+import itertools
 import multiprocessing
 import os
 import signal
@@ -69,12 +70,12 @@ class Child:
         self._pipe.close()
 
 
-def signal_at(number, point=None, node=None, occurrence=1):
-    """Call in a child. It signals itself on reaching a named point, or any, for the nth time."""
-    reached = iter(range(1, 10**9))
+def signal_at(number, points, node=None, occurrence=1):
+    """Call in a child. It signals itself the nth time that it reaches the named point or points."""
+    points, reached = [points] if isinstance(points, str) else points, itertools.count(1)
 
     def hook(here, name):
-        if point in (None, here) and node in (None, name) and next(reached) == occurrence:
+        if here in points and node in (None, name) and next(reached) == occurrence:
             # To this very thread, so that it takes no further step before the signal lands.
             signal.raise_signal(number)
 
