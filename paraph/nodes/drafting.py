@@ -17,8 +17,6 @@ from paraph.state.checking import InvalidState, copied, unconstrained
 from paraph.state.codec import same
 from paraph.state.drafts import Draft, Objection
 
-Critique = Iterable[Objection | str] | Objection | str | None
-
 
 def generator(write: Callable[[Any, Draft[Any]], Any], *, reads: Names, into: str) -> Node:
     """Draft a value with `write(state, draft)`, and keep it in the `Draft` field `into`.
@@ -141,7 +139,7 @@ class Check(_OnDraft):
         marked = draft.model_copy(update={"objections": objections, "status": status})
         return Command(update={self.field: marked}, goto=self.back if again else self.onward)
 
-    def _objections(self, critique: Critique) -> list[Objection]:
+    def _objections(self, critique: Any) -> list[Objection]:
         if critique is None or critique == "":
             return []
         if isinstance(critique, str | BaseModel | Mapping) or not isinstance(critique, Iterable):

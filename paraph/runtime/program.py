@@ -3,7 +3,8 @@
 import copy
 import dataclasses
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from langgraph.channels import BinaryOperatorAggregate
@@ -17,7 +18,6 @@ from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.schema import Builder, Schema
 from paraph.runtime.step import Step
-from paraph.state.checking import copied
 from paraph.state.codec import fields_of, to_json
 
 
@@ -78,12 +78,13 @@ class Graph:
         graph = self.at(path[:-1])
         return graph.gates.get(path[-1]) if graph and path else None
 
-    def input_from(self, state: Any) -> dict[str, Any]:
+    def input_from(self, state: Any, *, sent: bool) -> dict[str, Any]:
         """This subgraph's input, out of its parent's state or a Send."""
         values = state if isinstance(state, dict) else fields_of(state)
         if values is not None:
             state = {name: values[name] for name in self.schema.input_fields & values.keys()}
-        return self.schema.accept(state)
+        reduced = self.parent.schema.reducers if self.parent and not sent else ()
+        return self.schema.entered(state, reduced)
 
     def compile(self) -> None:
         builder = copy.copy(self.builder)
@@ -94,8 +95,9 @@ class Graph:
             defaults, retry_policy=None, timeout=None, error_handler=handler
         )
         builder.channels = dict(builder.channels)
-        for name, reducer in self.schema.reducers.items():
-            channel = BinaryOperatorAggregate(builder.channels[name].ValueType, _on_a_copy(reducer))
+        for name in self.schema.reducers:
+            reducer = partial(self.schema.reduce, name)
+            channel = BinaryOperatorAggregate(builder.channels[name].ValueType, reducer)
             channel.key, builder.channels[name] = name, channel
         builder.nodes = {
             name: dataclasses.replace(spec, ends=self.routes(name), timeout=None)
@@ -139,11 +141,6 @@ class Graph:
                 for name in builder.nodes
             },
         }
-
-
-def _on_a_copy(reducer: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """LangGraph reduces once more for a conditional edge, which doubles a change made in place."""
-    return lambda current, update: reducer(copied(current), update)
 
 
 class Program:

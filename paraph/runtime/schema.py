@@ -1,11 +1,12 @@
 """One graph's state: its fields and reducers, and what may be written to them."""
 
+import copy
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Set
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from typing import Any, get_type_hints
 
 from langgraph.channels import BinaryOperatorAggregate
@@ -56,22 +57,45 @@ class Schema:
         self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
 
     def accept(self, given: Any) -> dict[str, Any]:
-        """A run's input, validated. Defaults are filled in once, or a factory would run anew."""
+        """A run's first state. Defaults are filled in once, or a factory would run anew."""
+        values = self.entered(given)
+        left_out = self._own_fields - values.keys() - self._required
+        return values | _defaults_of(self.kind, values, left_out) if left_out else values
+
+    def entered(self, given: Any, reduced: Container[str] = ()) -> dict[str, Any]:
+        """An input, validated and put through the reducers, but for fields `reduced` already."""
         values = dict(given) if isinstance(given, Mapping) else fields_of(given)
         if values is None:
             raise InvalidState((), f"expected the state's fields, not {type(given).__name__}")
+        stated = given.model_fields_set if isinstance(given, BaseModel) else set(values)
         values = copied(values, validate_at=())
-        # A reducer may take shapes that its field does not, as add_messages takes ("user", "Hi").
-        raw = {name: values[name] for name in values if name in self.reducers}
+        # First, as a reducer may take shapes that its field does not, such as ("user", "Hi").
+        for name in stated & self.reducers.keys():
+            if name not in reduced:
+                values[name] = self.merge({}, [(name, self._prepared(name, values[name]))])[name]
         if issubclass(self.input_kind, BaseModel):
-            reduced = self.merge({}, [(name, self._prepared(name, raw[name])) for name in raw])
-            values |= {name: reduced[name] for name in raw}
-            values = _validated_model(self.input_kind, values) | raw
+            values = _validated_model(self.input_kind, values)
         elif dataclasses.is_dataclass(self.input_kind):
             values = _constructed(self.input_kind, values)
         for name in values.keys() - self.input_fields - self._managed:
             raise InvalidState((name,), f"{self.input_kind.__name__} has no such field")
-        return dict(self.check(self._empty, values.items()))
+        valid = self.validate(self._empty | values, values)
+        return {name: valid[name] for name in values if name in self.hints}
+
+    def seeds(self, values: Mapping[str, Any]) -> list[Write]:
+        """The writes that put an accepted input, as it is, into a graph's new channels."""
+        return [
+            (name, Overwrite(value) if name in self._empty else value)
+            for name, value in values.items()
+        ]
+
+    def reduce(self, name: str, current: Any, update: Any) -> Any:
+        """The reducer as a channel runs it: never in place, and giving the field's own types."""
+        # LangGraph reduces once more for a conditional edge, which doubles a change made in place.
+        merged = self.reducers[name](copy.copy(current), update)
+        with suppress(ValidationError, PydanticUserError, TypeError):  # `validate` reports these
+            return self._loose_adapter(name).validate_python(merged)
+        return merged
 
     def check(self, current: Mapping[str, Any], writes: Iterable[Write]) -> list[Write]:
         """Validate writes, and the state that they would leave. Returns them as they are stored."""
@@ -91,7 +115,7 @@ class Schema:
     def merge(self, current: Mapping[str, Any], writes: Iterable[Write]) -> dict[str, Any]:
         """What LangGraph's channels will hold after these writes."""
         merged = {**self._empty, **current}
-        written, replaced = set(), set()
+        written, replaced, ours = set(), set(), set()
         for name, value in writes:
             if name in written and name not in self.reducers:
                 raise InvalidState((name,), "it has no reducer, and was written twice in one step")
@@ -104,8 +128,11 @@ class Schema:
             elif name in replaced:
                 continue
             elif name in self.reducers and name in merged:
-                try:  # on copies, as a reducer may work in place
-                    merged[name] = self.reducers[name](copied(merged[name]), copied(value))
+                # On copies, as a reducer may work in place.
+                so_far = merged[name] if name in ours else copied(merged[name])
+                ours.add(name)
+                try:
+                    merged[name] = self.reducers[name](so_far, copied(value))
                 except Exception as error:
                     raise InvalidState((name,), f"its reducer failed: {error}") from error
             else:
@@ -148,24 +175,24 @@ class Schema:
             for name, value in values.items()
         ]
 
-    def increment(self, name: str, before: Any, after: Any) -> Any:
-        """The write that takes a reducer's field from `before` to `after`.
+    def increments(self, name: str, before: Any, after: Any) -> list[Any] | None:
+        """The writes that take a reducer's field from `before` to `after`, if any would.
 
         A subgraph returns all of a shared field, and writing that would double what it was given.
-        If no write would do, as when it removed items, the result is an `Overwrite`.
         """
-        guesses: list[Callable[[], Any]] = [
-            lambda: after[len(before) :],
-            lambda: [item for item in after if item not in before],
-            lambda: {key: item for key, item in after.items() if (key, item) not in before.items()},
-            lambda: after - before,
-            lambda: after,
+        guesses: list[Callable[[], list[Any]]] = [
+            lambda: [after[len(before) :]],
+            lambda: list(after[len(before) :]),
+            lambda: [[item for item in after if item not in before]],
+            lambda: [dict(pair for pair in after.items() if pair not in before.items())],
+            lambda: [after - before],
+            lambda: [after],
         ]
         for guess in guesses:
             with suppress(Exception):
-                if _close(self.reducers[name](copied(before), copied(guess())), after):
+                if _close(reduce(self.reducers[name], copied(guess()), copied(before)), after):
                     return guess()
-        return Overwrite(after)
+        return None
 
     def values_of(self, state: Any) -> dict[str, Any]:
         """A node's input, or a checkpoint's channels, as the state's fields."""
@@ -211,6 +238,18 @@ def _hints_of(kind: type) -> dict[str, Any]:
     if issubclass(kind, BaseModel):  # with the constraints of each `= Field(...)`
         return {name: field.rebuild_annotation() for name, field in kind.model_fields.items()}
     return get_type_hints(kind, include_extras=True)
+
+
+def _defaults_of(kind: type, values: dict[str, Any], names: Set[str]) -> dict[str, Any]:
+    """For fields that an input schema leaves out."""
+    if issubclass(kind, BaseModel):
+        defaults = kind.model_construct(**values)
+        return {name: getattr(defaults, name) for name in sorted(names)}
+    return {
+        field.name: field.default_factory() if callable(field.default_factory) else field.default
+        for field in (dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ())
+        if field.name in names
+    }
 
 
 def _required_by(kind: type) -> set[str]:

@@ -60,8 +60,9 @@ class Step(Runnable[Any, Any]):
         with setting(running, context), setting(var_child_runnable_config, config):
             try:
                 with no_exit():
-                    if self._action is None:  # START, which has only edges to follow
-                        await self._follow(self._writers, input, config)
+                    if self._action is None:  # START
+                        config["configurable"][CONFIG_KEY_SEND](self._graph.schema.seeds(input))
+                        await self._follow(self._writers[1:], input, config)
                     else:
                         await self._run(context, input, config)
             except GraphBubbleUp:
@@ -141,7 +142,8 @@ class Step(Runnable[Any, Any]):
     async def _enter(
         self, context: Context, subgraph: "Graph", state: Any, config: RunnableConfig
     ) -> Any:
-        given = subgraph.input_from(state)
+        sent = context.position[-1].send is not None
+        given = subgraph.input_from(state, sent=sent)
         try:
             result = await subgraph.compiled.ainvoke(given, config)
         except ParentCommand as bubbling:
@@ -149,18 +151,21 @@ class Step(Runnable[Any, Any]):
             if bubbling.args[0].graph not in (namespace, recast_checkpoint_ns(namespace)):
                 raise
             return Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
-        schema, changes = self._graph.schema, {}
+        schema = self._graph.schema
+        changes: list[Write] = []
         handed = schema.values_of(state)  # `given` has the subgraph's own defaults too
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
             if name in given and (reduced or name in handed) and same(given[name], value):
                 continue
             if name in given and reduced and name in subgraph.schema.reducers:
-                value = schema.increment(name, given[name], value)
-                if isinstance(value, Overwrite) and context.position[-1].send is not None:
-                    value = value.value  # it started from a Send's value, not from this graph's
-            changes[name] = value
-        return changes
+                # Failing that it removed items, which a Send's own copy of the field cannot do.
+                whole = value if sent else Overwrite(value)
+                parts = schema.increments(name, given[name], value) or [whole]
+                changes += [(name, part) for part in parts]
+            else:
+                changes.append((name, value))
+        return Command(update=changes)
 
     @staticmethod
     async def _follow(
@@ -204,7 +209,7 @@ class Step(Runnable[Any, Any]):
                 "node. Send to a subgraph that holds the gate and its effect",
             )
         if subgraph := self._graph.subgraphs.get(send.node):
-            subgraph.input_from(send.arg)
+            subgraph.input_from(send.arg, sent=True)
         _refuse_unstorable(context, f"Send({send.node})", copied(send.arg, validate_at=()))
 
 
@@ -217,17 +222,22 @@ def unpacked(output: Any) -> tuple[list[Write], list[Command[Any]]]:
         if isinstance(part, Command) and part.graph == Command.PARENT:
             commands.append(part)
         elif isinstance(part, Command):
-            update = part.update
-            writes += update.items() if isinstance(update, Mapping) else part._update_as_tuples()
+            writes += _writes_in(part.update)
             commands.append(Command(goto=part.goto))
-        elif isinstance(part, Mapping):
-            writes += part.items()
-        elif fields_of(part) is not None:
-            writes += Command(update=part)._update_as_tuples()
+        elif isinstance(part, Mapping) or fields_of(part) is not None:
+            writes += _writes_in(part)
         elif part is not None:
             kind = type(part).__name__
             raise InvalidState((), f"it returned a {kind}, not a dict of the state's fields")
     return writes, commands
+
+
+def _writes_in(update: Any) -> list[Write]:
+    if isinstance(update, Mapping):
+        return list(update.items())
+    writes, fields = Command(update=update)._update_as_tuples(), fields_of(update)
+    # LangGraph takes a model's class variables and private attributes for fields.
+    return [(name, value) for name, value in writes if fields is None or name in fields]
 
 
 def checked(context: Context, writes: Sequence[Write]) -> list[Write]:

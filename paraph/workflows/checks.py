@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from langgraph.channels import BinaryOperatorAggregate, LastValue
 from langgraph.graph import END, START
+from pydantic import BaseModel
 
 from paraph.nodes.approvals import Approval
 from paraph.nodes.questions import Question
@@ -33,10 +34,17 @@ def _state_faults(graph: Graph, where: str) -> Iterator[str]:
     if not graph.schema.hints:
         yield f"the state of {where} has no typed fields. Use a pydantic model or a TypedDict"
         return
+    kind = graph.schema.kind
+    by_name = ("validate_by_name", "populate_by_name")
+    if issubclass(kind, BaseModel) and not any(map(kind.model_config.get, by_name)):
+        # LangGraph builds the state by name, so nodes would get the default in silence.
+        for name, field in kind.model_fields.items():
+            if field.validation_alias not in (None, name):
+                yield f"the field '{name}' of {where} has an alias. Set validate_by_name=True"
     for name, channel in graph.builder.channels.items():
         if type(channel) not in (LastValue, BinaryOperatorAggregate):
-            kind = type(channel).__name__
-            yield f"the field '{name}' of {where} is a {kind}. Use a plain field or a reducer"
+            other = type(channel).__name__
+            yield f"the field '{name}' of {where} is a {other}. Use a plain field or a reducer"
 
 
 def _successors(graph: Graph) -> dict[str, set[str]]:

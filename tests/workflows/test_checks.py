@@ -5,7 +5,7 @@ from typing import Annotated
 
 import pytest
 from langgraph.graph import END, START
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from paraph import InvalidWorkflow, Workflow
 from paraph.nodes import approval, critic, effect, generator
@@ -68,6 +68,19 @@ def test_what_follows_a_deferred_node_is_not_in_parallel(open_app):
     graph = chain(State, a=nothing, b=sets_text).add_node("late", nothing, defer=True)
     graph.add_node("c", sets_text).add_edge(START, "late").add_edge("late", "c")
     assert open_app(Workflow("w", graph)).start("w", {}).state.log == ["x", "x"]
+
+
+def test_an_alias_that_would_hide_a_field_from_nodes_is_refused(open_app):
+    class Aliased(BaseModel):
+        my_count: int = Field(0, alias="myCount")
+
+    class ByName(Aliased, populate_by_name=True):
+        pass
+
+    with pytest.raises(InvalidWorkflow, match="'my_count' of the graph has an alias"):
+        Workflow("w", chain(Aliased, a=nothing))
+    graph = chain(ByName, a=lambda state: {"my_count": state.my_count + 1})
+    assert open_app(Workflow("w", graph)).start("w", {"myCount": 5}).state.my_count == 6
 
 
 def test_a_breakpoint_is_refused():

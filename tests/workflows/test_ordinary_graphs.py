@@ -5,7 +5,8 @@ import math
 import operator
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, ClassVar, Literal, NotRequired, TypedDict
+from uuid import UUID, uuid4
 
 import pytest
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage
@@ -17,7 +18,7 @@ from langgraph.managed import RemainingSteps
 from langgraph.runtime import Runtime
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command, Overwrite, RetryPolicy, Send, interrupt
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from paraph import Workflow
 from tests.workflows.graphs import chain, parallel, writes
@@ -212,6 +213,67 @@ def test_changes_made_in_place_by_nodes_edges_and_reducers_do_not_leak(finish):
     graph.add_node("count", lambda state: {"log": [str(len(state["todo"]))]})
     graph.add_conditional_edges("meddle", lambda state: state["todo"].pop())
     assert finish(graph, {"todo": ["count"]}) == {"log": ["once", "1"], "todo": ["count"]}
+
+
+def test_a_default_that_the_input_schema_leaves_out_is_made_once(finish):
+    class In(BaseModel):
+        word: str = ""
+
+    class Whole(In):
+        id: UUID = Field(default_factory=uuid4)
+        seen: Annotated[list[UUID], operator.add] = []
+
+    def look(state):
+        return {"seen": [state.id]}
+
+    state = finish(chain(StateGraph(Whole, input_schema=In), a=look, ask=asks, b=look))
+    assert state.seen == [state.id, state.id]
+
+
+def test_a_reducer_starts_from_its_fields_default(finish):
+    class State(BaseModel):
+        lowest: Annotated[int, lambda a, b: min(a, b)] = 100
+
+    assert finish(chain(State, a=writes(lowest=5), b=writes(lowest=7))).lowest == 5
+
+
+def test_a_reducer_that_takes_one_item_gives_typed_items_through_subgraphs(finish):
+    class Party(BaseModel):
+        name: str
+
+    class State(TypedDict):
+        parties: Annotated[list[Party], lambda a, b: [*a, b]]
+
+    def adding(*names):
+        return chain(State, **{name: writes(parties={"name": name}) for name in names}).compile()
+
+    graph = parallel(State, left=adding("b", "c"), right=adding("d"))
+    state = finish(graph, {"parties": {"name": "a"}})
+    assert [party.name for party in state["parties"]] == ["a", "b", "c", "d"]
+
+
+def test_a_node_may_return_a_model_that_has_more_than_fields(finish):
+    class State(BaseModel):
+        STEP: ClassVar[int] = 2
+        _base: int = 3
+        count: int = 0
+
+    def whole(state):
+        state.count = state._base + state.STEP
+        return state
+
+    assert finish(chain(State, whole=whole)).count == 5
+
+
+def test_send_gives_each_subgraph_its_own_input(finish):
+    class Item(BaseModel):
+        word: str
+        log: Annotated[list[str], operator.add] = []
+
+    each = chain(Item, ask=lambda item: {"log": [item.word + interrupt("?")]}).compile()
+    graph = StateGraph(Log).add_node("each", each)
+    graph.add_conditional_edges(START, lambda s: [Send("each", Item(word=w)) for w in "ab"])
+    assert finish(graph, {"log": ["given"]})["log"] == ["given", "ayes", "byes"]
 
 
 def test_sorting_a_dict_is_a_change(finish):
