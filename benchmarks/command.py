@@ -7,11 +7,9 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-from paraph.storage.embedded import EmbeddedPostgres
+from benchmarks.harness import scratch_database
 
 ROUNDS = 7
 
@@ -29,14 +27,9 @@ def main(document: str = "examples/nda.md") -> None:
         "paraph queue": lambda _: seconds("-m", "paraph", "queue"),
         "paraph review": lambda n: seconds("-m", "paraph", "review", document, "--thread", f"t{n}"),
     }
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["PARAPH_HOME"] = home
-        server = EmbeddedPostgres(Path(home))
-        os.environ["PARAPH_DATABASE_URL"] = server.start()
-        try:
-            rounds = [[trial(n) for trial in trials.values()] for n in range(ROUNDS)]
-        finally:
-            server.stop()
+    with scratch_database():
+        del os.environ["PARAPH_DATABASE_URL"]  # so that each command finds the server itself
+        rounds = [[trial(n) for trial in trials.values()] for n in range(ROUNDS)]
     columns = list(zip(*rounds, strict=True))
     baseline = statistics.median(columns[0])
     for name, times in zip(trials, columns, strict=True):

@@ -5,14 +5,11 @@ python -m benchmarks.reviews FOLDER LABELS.jsonl.gz [PLAYBOOK]
 
 import gzip
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-from paraph.storage.embedded import EmbeddedPostgres
+from benchmarks.harness import scratch_database
 
 
 def paraph(*arguments: str) -> str:
@@ -23,16 +20,10 @@ def paraph(*arguments: str) -> str:
 def main(folder: str, labelled: str, playbook: str = "nda") -> None:
     with gzip.open(labelled, "rt") as lines:
         labels = {each["name"]: each["labels"] for each in map(json.loads, lines)}
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["PARAPH_HOME"] = home
-        server = EmbeddedPostgres(Path(home))
-        os.environ["PARAPH_DATABASE_URL"] = server.start()
-        try:
-            began = time.perf_counter()
-            output = paraph("review", folder, "--playbook", playbook)
-            took = time.perf_counter() - began
-        finally:
-            server.stop()
+    with scratch_database():
+        began = time.perf_counter()
+        output = paraph("review", folder, "--playbook", playbook)
+        took = time.perf_counter() - began
     reviews = [json.loads(line) for line in output.splitlines()]
     right, exact = [], []
     for review in reviews:

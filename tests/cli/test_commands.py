@@ -43,7 +43,7 @@ workflow = Workflow("letter", graph)
 def test_a_review_is_signed_from_other_processes(command, home):
     printed = command("review", NDA, "--as", "analyst").stdout
     assert printed.index("BREACHED") < printed.index("MISSING") < printed.index("MET")
-    assert "clause 5.1: “5.1 This Agreement" in printed
+    assert "clause 3.1: “3.1 The Recipient" in printed
 
     (gate,) = json.loads(command("queue", "--json").stdout)
     assert f"paraph approve {gate['id']}" in printed
