@@ -1,0 +1,43 @@
+"""A request to the outside world that is made once, and then answered from the ledger."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+
+from paraph.runtime.context import Context, running, setting
+from paraph.runtime.node import no_exit
+from paraph.state.codec import Codec, canonical
+from paraph.storage.ledger import Entry
+
+
+class Recording:
+    """One request's place in the ledger: its position, its content, and which time of asking."""
+
+    def __init__(self, context: Context, kind: str, request: Any, codec: Codec) -> None:
+        self._context, self._kind, self._codec = context, kind, codec
+        self._request = canonical(request)
+        # Reads inside another are counted apart, since they are not made once that is recorded.
+        digest = hashlib.sha256(context.inside.encode() + self._request).hexdigest()
+        context.calls[digest] += 1
+        self._place = kind, digest, context.calls[digest]
+
+    async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
+        ledger, attempt = self._context.drive.ledger, 1
+        while (entry := await ledger.find(self._key(attempt))) and entry.status == "invalid":
+            attempt += 1
+        entry = entry or await self._fetch_and_record(fetch, attempt)
+        # Always as read back, so that the first run and every later one see the same.
+        return self._codec.loads((entry.result or "null").encode())
+
+    def _key(self, attempt: int) -> str:
+        return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
+
+    async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]], attempt: int) -> Entry:
+        key = self._key(attempt)
+        with no_exit(), setting(running, replace(self._context, inside=key)):
+            result = self._codec.dumps(await fetch()).decode()
+        position, request = str(self._context.position), self._request.decode()
+        entry = Entry(key, position, self._kind, "done", attempt, request=request, result=result)
+        await self._context.drive.ledger.write(entry)
+        return entry
