@@ -19,8 +19,12 @@ from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
+    from paraph.deploys import Deploys
+    from paraph.memory.archive import Archive
+    from paraph.models.transcripts import Transcripts
     from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
+    from paraph.workers import Worker
     from paraph.workflows.workflow import Workflow
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
@@ -109,7 +113,7 @@ class Paraph:
 
     def cancel(self, thread_id: str, *, actor: str | Actor, reason: str = "") -> Run:
         """End a run for good. A node at work may finish, but no other starts."""
-        canceller = _actor(actor)
+        canceller = Actor.of(actor)
         self._engine.database.run(
             self.tenant, lambda tx: threads.cancel(tx, thread_id, canceller, reason)
         )
@@ -123,6 +127,7 @@ class Paraph:
         limit: int | None = 1000,
     ) -> list[RunSummary]:
         """Newest first."""
+        _check_filters(limit, status=status, workflow=workflow)
         rows = self._engine.database.run(
             self.tenant, lambda tx: runs.newest(tx, status=status, workflow=workflow, limit=limit)
         )
@@ -149,6 +154,7 @@ class Paraph:
         limit: int | None = 1000,
     ) -> list[Gate]:
         """Open gates, oldest first. For the next page, pass the last one's id as `after`."""
+        _check_filters(limit, workflow=workflow, role=role, gate=after)
 
         def read(tx: Transaction) -> list[Gate]:
             run_id = None if thread_id is None else threads.require(tx, thread_id).id
@@ -182,7 +188,7 @@ class Paraph:
         """
         if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
             raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
-        ballot = Ballot(action, _actor(actor), comment, edits or {}, answer, revision)
+        ballot = Ballot(action, Actor.of(actor), comment, edits or {}, answer, revision)
         return deciding.decide(self._engine, self.tenant, gate_id, ballot)
 
     @property
@@ -191,6 +197,33 @@ class Paraph:
         from paraph.reviews import Reviews
 
         return Reviews(self)
+
+    @property
+    def deploys(self) -> "Deploys":
+        """Moving runs to new code, and finding those that need help."""
+        from paraph.deploys import Deploys
+
+        return Deploys(self._engine, self.tenant)
+
+    @property
+    def transcripts(self) -> "Transcripts":
+        """What models were sent, and what they replied."""
+        from paraph.models.transcripts import Transcripts
+
+        return Transcripts(self._engine, self.tenant)
+
+    @property
+    def memory(self) -> "Archive":
+        """This tenant's archival memory."""
+        from paraph.memory.archive import Archive
+
+        return Archive(self._engine, self.tenant)
+
+    def worker(self, *, concurrency: int = 16) -> "Worker":
+        """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
+        from paraph.workers import Worker
+
+        return Worker(self._engine, concurrency=concurrency)
 
     def close(self) -> None:
         self._engine.close()
@@ -229,12 +262,16 @@ class Paraph:
         )
 
 
-def _actor(actor: str | Actor) -> Actor:
-    return actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
-
-
 def _optional(actor: str | Actor | None) -> Actor | None:
-    return None if actor is None else _actor(actor)
+    return None if actor is None else Actor.of(actor)
+
+
+def _check_filters(limit: int | None, **names: str | None) -> None:
+    if limit is not None and (type(limit) is not int or not 0 <= limit < 2**31):
+        raise InvalidInput(f"The limit {limit!r} is not a count. Give a whole number, or None.")
+    for what, name in names.items():
+        if name is not None:
+            checked_name(name, what)
 
 
 def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:

@@ -58,7 +58,12 @@ class OpenStep:
 
     checkpoint_id: str
     values: dict[str, Any]
+    versions: ChannelVersions
     tasks: dict[str, FinishedTask] = field(default_factory=dict)
+
+    def written(self, name: str) -> bool:
+        """Whether a node has written the field. Its input has the version at which START ended."""
+        return str(self.versions.get(name, "")) > str(self.versions[START])
 
 
 class FencedSaver(BasePostgresSaver):
@@ -98,7 +103,8 @@ class FencedSaver(BasePostgresSaver):
             return None
         values = self._codec.decode(stored.values)
         writes = [(w.task_id, w.channel, self._codec.decode(w.value)) for w in stored.writes]
-        step = self.steps[namespace] = OpenStep(stored.checkpoint["id"], values)
+        versions = stored.checkpoint["channel_versions"]
+        step = self.steps[namespace] = OpenStep(stored.checkpoint["id"], values, versions)
         for task_id, position in {w.task_id: w.position for w in stored.writes}.items():
             own = [(channel, value) for task, channel, value in writes if task == task_id]
             step.tasks[task_id] = FinishedTask(position, own, stored=True)
@@ -162,34 +168,17 @@ class FencedSaver(BasePostgresSaver):
             task.stored = True
         if len(tasks) > 1:  # a lone task's output was checked against the whole state
             self._check_merge(namespace, values)
-        blobs = {
-            channel: self._codec.dumps(values[channel])
-            for channel in new_versions
-            if values.get(channel) is not None
-        }
-        inline = {channel: None for channel, value in values.items() if value is None}
-        stored = {**checkpoint, "channel_values": inline}
-        self.steps[namespace] = OpenStep(checkpoint["id"], values)
-        await self._lease.commit(
-            "step",
-            {
-                "nodes": sorted(task.position for task in tasks if task.position),
-                "namespace": namespace,
-                "checkpoint": checkpoint["id"],
-                "digest": _digest(to_json([stored, metadata], sort_keys=True)),
-                "changes": {channel: _digest(data) for channel, data in blobs.items()},
-            },
-            ns=namespace,
-            parent=config["configurable"].get("checkpoint_id"),
-            checkpoint=stored,
-            metadata=metadata,
-            blobs=[(name, new_versions[name], data.decode()) for name, data in blobs.items()],
+        parent = config["configurable"].get("checkpoint_id")
+        body, changes = as_commit(
+            self._codec, namespace, parent, checkpoint, metadata, new_versions
         )
+        self.steps[namespace] = OpenStep(checkpoint["id"], values, checkpoint["channel_versions"])
+        nodes = sorted(task.position for task in tasks if task.position)
+        await self._lease.commit("step", {"nodes": nodes, **body}, **changes)
         return self._address(namespace, checkpoint["id"])
 
     def get_next_version(self, current: str | None, channel: None) -> str:
-        """The stock saver adds a random part in case histories fork. Fenced ones cannot."""
-        return f"{int(current or 0) + 1:08}"
+        return next_version(current)
 
     # A sync node may invoke a graph of its own, which inherits this saver on the node's thread.
 
@@ -224,6 +213,41 @@ class FencedSaver(BasePostgresSaver):
                 "checkpoint_id": checkpoint_id,
             }
         }
+
+
+def as_commit(
+    codec: Codec,
+    namespace: str,
+    parent: str | None,
+    checkpoint: Checkpoint,
+    metadata: CheckpointMetadata,
+    new_versions: ChannelVersions,
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A checkpoint as the body of its event, and the changes that store it."""
+    values = checkpoint["channel_values"]
+    blobs = {
+        name: codec.dumps(values[name]) for name in new_versions if values.get(name) is not None
+    }
+    inline = {name: None for name, value in values.items() if value is None}
+    stored = {**checkpoint, "channel_values": inline}
+    body = {
+        "namespace": namespace,
+        "checkpoint": checkpoint["id"],
+        "digest": _digest(to_json([stored, metadata], sort_keys=True)),
+        "changes": {name: _digest(data) for name, data in blobs.items()},
+    }
+    return body, {
+        "ns": namespace,
+        "parent": parent,
+        "checkpoint": stored,
+        "metadata": metadata,
+        "blobs": [(name, new_versions[name], data.decode()) for name, data in blobs.items()],
+    }
+
+
+def next_version(current: str | None) -> str:
+    """The stock saver adds a random part in case histories fork. Fenced ones cannot."""
+    return f"{int(current or 0) + 1:08}"
 
 
 def _digest(data: bytes) -> str:

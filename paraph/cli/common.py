@@ -46,10 +46,8 @@ def open_app(*, with_code: bool = True, more: Iterable["Workflow"] = ()) -> "Par
     return Paraph([*workflows, *more], tenant=settings.tenant)
 
 
-def load_workflows(name: str) -> list["Workflow"]:
-    """What `module:attribute` or `file.py:attribute` names: one workflow, or a list of them."""
-    from paraph import Workflow
-
+def load_attribute(name: str) -> Any:
+    """What `module:attribute` or `file.py:attribute` names."""
     where, _, attribute = name.rpartition(":")
     try:
         found: Any = _import(where)
@@ -57,12 +55,20 @@ def load_workflows(name: str) -> list["Workflow"]:
         raise
     except Exception as error:
         raise InvalidWorkflow(
-            f"{where} could not be imported ({type(error).__name__}: {error}). "
-            "Check the name, and that Python can import it from this directory."
+            f"{name} could not be imported ({type(error).__name__}: {error}). Write it as "
+            "module:attribute, and check that Python can import it from this directory."
         ) from None
     for part in attribute.split("."):
         if (found := getattr(found, part, None)) is None:
-            raise NotFound(f"{where} has nothing named {attribute!r}. Name its Workflow.")
+            raise NotFound(f"{where} has nothing named {attribute!r}. Check the name.")
+    return found
+
+
+def load_workflows(name: str) -> list["Workflow"]:
+    """The attribute may be one workflow, or a list of them."""
+    from paraph import Workflow
+
+    found = load_attribute(name)
     workflows = list(found) if isinstance(found, list | tuple) else [found]
     if not workflows or not all(isinstance(each, Workflow) for each in workflows):
         raise InvalidWorkflow(f"{name} is not a workflow. Wrap its graph in Workflow(name, graph).")

@@ -139,7 +139,7 @@ class Guarded(Node):
                 return _Refusal("held", reason)
             raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
         for path, rows in latest.items():
-            if not all(_still_holds(context, row, clearance.values) for row in rows):
+            if not all(_still_holds(context, gates[path], row, clearance.values) for row in rows):
                 # What only the gate's own graph holds is shown as it was signed.
                 signed = context.drive.program.codec.decode(rows[0].encoded_shows)
                 key = f"approval:{len(_fresh_gates(context))}"
@@ -188,7 +188,11 @@ def _cut_off(context: Context, path: Path) -> bool:
     )
 
 
-def _still_holds(context: Context, row: GateRow, values: dict[str, Any]) -> bool:
+def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[str, Any]) -> bool:
+    # The run may have moved to a version whose gate asks for more.
+    asked_enough = set(gate.show) <= row.gate.shows.keys() and gate.quorum <= row.gate.quorum
+    if not asked_enough or gate.role != row.gate.role:
+        return False
     if context.drive.ledger.spent(context.position, row.gate.id):
         return False
     here = row.gate.shows.keys() & context.graph.schema.hints.keys()

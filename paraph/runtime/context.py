@@ -33,6 +33,8 @@ class Context:
     values: dict[str, Any] = field(default_factory=dict)
     """That graph's state. It is shared: copy before handing any of it to users' code."""
     timeout: float | None = None
+    defaulted: frozenset[str] = frozenset()
+    """The fields of a subgraph that began as its own defaults, not as its parent's values."""
     inside: str = ""
     """The key of the recorded read that is being fetched, if any."""
     calls: Counter[str] = field(default_factory=Counter)

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from paraph.checkpoints.saver import FencedSaver
 from paraph.errors import ParaphError
+from paraph.runtime import telemetry
 from paraph.runtime.context import Context, reading_attachments, running
 from paraph.runtime.engine import Engine
 from paraph.runtime.lease import Lease
@@ -52,6 +53,7 @@ class Drive:
         self.gates = RunGates(progress.gates)
         self.ledger = Ledger(lease, progress.effects)
         self._progress, self._control = progress, control
+        self._caller = telemetry.caller()
         self._blamed: dict[Exception, Position] = {}
         self._protected: set[asyncio.Task[Any]] = set()
 
@@ -66,6 +68,12 @@ class Drive:
         return await asyncio.shield(task)
 
     async def to_next_stop(self) -> Stop:
+        with telemetry.drive(self.lease.run, self._caller) as report:
+            stop = await self._drive()
+            report("lost" if self.lease.lost else stop.status)
+        return stop
+
+    async def _drive(self) -> Stop:
         try:
             with reading_attachments(self.engine.database, self.lease.run):
                 await self._invoke()

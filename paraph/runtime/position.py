@@ -4,6 +4,7 @@ LangGraph's task ids change on a retry, a migration or a replay. A position does
 and ledger keys hang on it.
 """
 
+from functools import cached_property
 from typing import NamedTuple, Self
 
 Path = tuple[str, ...]
@@ -19,9 +20,16 @@ class Hop(NamedTuple):
 class Position(tuple[Hop, ...]):
     """One hop for each level of nesting, written as `items:2:0|send:1`."""
 
-    # LangGraph keeps ":" and "|" out of node names.
     def __str__(self) -> str:
-        return "|".join(":".join(str(part) for part in hop if part is not None) for hop in self)
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        # LangGraph keeps ":" and "|" out of node names.
+        return "|".join(
+            f"{node}:{step}" if send is None else f"{node}:{step}:{send}"
+            for node, step, send in self
+        )
 
     @classmethod
     def parse(cls, text: str) -> Self:

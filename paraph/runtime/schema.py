@@ -62,6 +62,17 @@ class Schema:
         left_out = self._own_fields - values.keys() - self._required
         return values | _defaults_of(self.kind, values, left_out) if left_out else values
 
+    def whole(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A state that is not an input, validated and with its defaults."""
+        values = {name: self._prepared(name, value) for name, value in given.items()}
+        if self.input_kind is self.kind:
+            for name in self._required - values.keys():
+                raise InvalidState((name,), "field required")
+        left_out = self._own_fields - values.keys() - self._required
+        values |= _defaults_of(self.kind, values, left_out)
+        valid = self.validate(values, values)
+        return {name: valid[name] for name in values}
+
     def entered(self, given: Any, reduced: Container[str] = ()) -> dict[str, Any]:
         """An input, validated and put through the reducers, but for fields `reduced` already."""
         values = dict(given) if isinstance(given, Mapping) else fields_of(given)

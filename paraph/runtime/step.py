@@ -1,6 +1,7 @@
 """Runs one node in LangGraph's place, and lets only valid output and known routes through."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -17,7 +18,7 @@ from langgraph._internal._constants import (
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
 from langgraph.types import Command, Overwrite, Send
 
-from paraph.runtime import faults
+from paraph.runtime import faults, telemetry
 from paraph.runtime.context import Context, running, setting
 from paraph.runtime.node import Diverted, no_exit
 from paraph.runtime.position import Hop, Position
@@ -64,7 +65,8 @@ class Step(Runnable[Any, Any]):
                         config["configurable"][CONFIG_KEY_SEND](self._graph.schema.seeds(input))
                         await self._follow(self._writers[1:], input, config)
                     else:
-                        await self._run(context, input, config)
+                        with telemetry.node(drive.lease.run, position):
+                            await self._run(context, input, config)
             except GraphBubbleUp:
                 raise
             except Exception as error:
@@ -85,6 +87,7 @@ class Step(Runnable[Any, Any]):
             namespace=internals["checkpoint_ns"].rpartition("|")[0],
             values=internals[CONFIG_KEY_READ](self._fields, False),
             timeout=self._timeout,
+            defaulted=outer.defaulted,
         )
 
     async def _run(self, context: Context, state: Any, config: RunnableConfig) -> None:
@@ -101,10 +104,12 @@ class Step(Runnable[Any, Any]):
         if self._graph.parent is None and any(command.graph for command in commands):
             raise InvalidState((), "it routes to Command.PARENT, but is not in a subgraph")
         schema, before = self._graph.schema, context.values
+        # A write that changes nothing is not stored again, unless a parent has to hear of it.
+        needed = context.defaulted | schema.reducers.keys()
         changes = [
             (name, value)
             for name, value in checked(context, writes)
-            if name in schema.reducers or name not in before or not same(before[name], value)
+            if name in needed or name not in before or not same(before[name], value)
         ]
         await self._follow(writers, [Command(update=changes), *commands], config)
         faults.reach("node.after", self._name)
@@ -144,19 +149,21 @@ class Step(Runnable[Any, Any]):
     ) -> Any:
         sent = context.position[-1].send is not None
         given = subgraph.input_from(state, sent=sent)
+        schema, namespace = self._graph.schema, config["configurable"]["checkpoint_ns"]
+        defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
         try:
-            result = await subgraph.compiled.ainvoke(given, config)
+            with setting(running, replace(context, defaulted=defaulted)):
+                result = await subgraph.compiled.ainvoke(given, config)
         except ParentCommand as bubbling:
-            namespace = config["configurable"]["checkpoint_ns"]
             if bubbling.args[0].graph not in (namespace, recast_checkpoint_ns(namespace)):
                 raise
             return Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
-        schema = self._graph.schema
         changes: list[Write] = []
-        handed = schema.values_of(state)  # `given` has the subgraph's own defaults too
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
-            if name in given and (reduced or name in handed) and same(given[name], value):
+            if name in defaulted and not context.drive.saver.steps[namespace].written(name):
+                continue
+            if name in given and (reduced or name not in defaulted) and same(given[name], value):
                 continue
             if name in given and reduced and name in subgraph.schema.reducers:
                 # Failing that it removed items, which a Send's own copy of the field cannot do.

@@ -32,9 +32,9 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
     def read(tx: Transaction) -> tuple[RunRow, list[GateRow], Any, list[StoredWrite]]:
         run = require(tx, thread_id)
         latest, rows = checkpoints.latest(tx, run.id), gates.of_run(tx, run.id)
-        if latest is None or latest.metadata["source"] == "input":
+        if latest is None:
             return run, rows, json.loads(runs.input_of(tx, run.id) or "null"), []
-        return run, rows, latest.values, latest.writes
+        return run, rows, latest.state, latest.writes
 
     run, rows, values, writes = engine.database.run(tenant, read, snapshot=True)
     decisions = [decision for row in rows for decision in row.gate.decisions]
@@ -58,8 +58,7 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
                     merged = schema.merge(values, since)
                     values = merged | schema.validate(merged, dict(since))
             return schema.state_of(values)
-    # LangGraph's own channels are named __like_this or like:this.
-    return {k: untagged(v) for k, v in stored.items() if not (k.startswith("__") or ":" in k)}
+    return untagged(stored)
 
 
 def cancel(tx: Transaction, thread_id: str, actor: Actor, reason: str) -> None:

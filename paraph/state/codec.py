@@ -28,6 +28,7 @@ from pydantic import BaseModel, TypeAdapter
 from paraph.errors import InvalidWorkflow
 
 TAG = "$type"
+_ENCODERS = [json.JSONEncoder(separators=(",", ":"), sort_keys=sort) for sort in (False, True)]
 _JSON_SCALARS = (str, int, float, bool, type(None))
 _COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (tuple, set, frozenset, deque)}
 
@@ -281,7 +282,7 @@ def _any_type() -> Codec:
 
 def to_json(data: Any, *, sort_keys: bool = False) -> bytes:
     """Pure ASCII, so that NUL and lone surrogates survive Postgres."""
-    return json.dumps(data, separators=(",", ":"), sort_keys=sort_keys).encode()
+    return _ENCODERS[sort_keys].encode(data).encode()
 
 
 def same(first: Any, second: Any) -> bool:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from paraph.state.text import checked_name
+
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled", "erased"]
 GateKind = Literal["approval", "question", "unknown_outcome"]
 GateStatus = Literal["open", "decided", "withdrawn", "superseded"]
@@ -21,6 +23,10 @@ class Actor(_Record):
     name: str
     identified_by: str = "assertion"
     """`assertion` means that the caller gave a name and nothing checked it."""
+
+    @classmethod
+    def of(cls, given: "str | Actor") -> "Actor":
+        return given if isinstance(given, Actor) else cls(name=checked_name(given, "actor"))
 
 
 class Decision(_Record):

@@ -25,6 +25,12 @@ class StoredCheckpoint:
     values: dict[str, Any]
     writes: list[StoredWrite]
 
+    @property
+    def state(self) -> dict[str, Any]:
+        """The state's fields. LangGraph's own channels are named __like_this or like:this."""
+        values = self.values.get("__start__") or self.values  # until the graph has taken its input
+        return {k: v for k, v in values.items() if not (k.startswith("__") or ":" in k)}
+
 
 def latest(
     tx: Transaction, run_id: UUID, namespace: str = "", *, checkpoint_id: str | None = None

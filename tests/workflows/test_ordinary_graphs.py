@@ -358,6 +358,19 @@ def test_a_subgraphs_result_reaches_its_parent_when_it_equals_the_default(finish
     assert finish(chain(Log, inner=inner))["word"] == "pass"
 
 
+def test_a_send_does_not_write_the_subgraphs_defaults_over_its_parent(open_app):
+    class Order(BaseModel):
+        item: str = ""
+        amount: int = 0
+        receipt: str | None = None
+
+    graph = StateGraph(Order)
+    graph.add_node("inner", chain(Order, work=writes(receipt=None)).compile())
+    graph.add_conditional_edges(START, lambda state: [Send("inner", {"item": "pen"})], ["inner"])
+    run = open_app(Workflow("flow", graph)).start("flow", {"amount": 7, "receipt": "old"})
+    assert (run.state.amount, run.state.receipt) == (7, None)  # a node did write the receipt
+
+
 def test_a_graph_invoked_in_a_function_resumes_where_it_stopped(finish):
     calls = []
     inner = chain(Log, once=lambda state: calls.append(1), ask=asks).compile()

@@ -1,0 +1,61 @@
+"""`paraph doctor` and `paraph move`: runs across a deploy."""
+
+from typing import Annotated
+
+import typer
+
+from paraph.cli.common import (
+    FAILED,
+    As,
+    AsJson,
+    Thread,
+    actor,
+    load_attribute,
+    open_app,
+    print_json,
+)
+from paraph.errors import InvalidInput
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """List stuck runs, and paused runs that the code at hand could not resume."""
+    from paraph.cli.printing import print_table
+
+    with open_app() as app:
+        problems = app.deploys.doctor()
+    if as_json:
+        print_json([problem.model_dump() for problem in problems])
+    elif problems:
+        print_table(
+            ["Thread", "Problem", "Advice"], [(p.thread_id, p.kind, p.message) for p in problems]
+        )
+    else:
+        typer.echo("No run is stuck, and this code can resume every paused one.")
+    raise typer.Exit(FAILED if problems else 0)
+
+
+def move(
+    thread: Thread,
+    to: Annotated[int | None, typer.Option(min=1, help="The version. Default: the newest.")] = None,
+    node: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="The new name of a node that the run waits at."),
+    ] = None,
+    state: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE:FUNCTION", help="Turns the old state's JSON into the new."),
+    ] = None,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Migrate a paused run to another version of its workflow, and carry it on."""
+    from paraph.cli.printing import report
+
+    pairs = [given.partition("=") for given in node or ()]
+    if not all(old and new for old, _, new in pairs):
+        raise InvalidInput("--node takes a node's old and new names. Write it as OLD=NEW.")
+    rewrite = load_attribute(state) if state else None
+    with open_app() as app:
+        nodes = {old: new for old, _, new in pairs}
+        app.deploys.move(thread, actor=actor(name), version=to, state=rewrite, nodes=nodes)
+        report(app, app.resume(thread, actor=actor(name)), as_json)

@@ -1,0 +1,45 @@
+"""`app.deploys`: moving runs to new code, and finding the runs that need help."""
+
+from collections.abc import Mapping
+
+from paraph.deploys.doctor import Problem, problems
+from paraph.deploys.moving import Rewrite, move
+from paraph.runtime import threads
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor, Run
+
+__all__ = ["Deploys", "Problem"]
+
+
+class Deploys:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def doctor(self, *, patience: float = 60) -> list[Problem]:
+        """Runs that are stuck, and paused runs that the code at hand could not resume.
+
+        A queued run counts as stuck after `patience` seconds.
+        """
+        return list(problems(self._engine, self._tenant, patience))
+
+    def move(
+        self,
+        thread_id: str,
+        *,
+        actor: str | Actor,
+        version: int | None = None,
+        state: Rewrite | None = None,
+        nodes: Mapping[str, str] | None = None,
+    ) -> Run:
+        """Migrate a paused run to another version, by default the newest, and queue it.
+
+        It needs only the new version's code. The step that the run stopped in starts again, so
+        its gates are superseded and asked anew.
+
+        Args:
+            state: Takes the old state as JSON, and returns the new one.
+            nodes: The new names of the nodes that the run is about to enter.
+        """
+        mover = Actor.of(actor)
+        move(self._engine, self._tenant, thread_id, mover, version, state, nodes or {})
+        return threads.look(self._engine, self._tenant, thread_id)

@@ -1,0 +1,67 @@
+"""Finds the runs that will not get anywhere without help."""
+
+from collections.abc import Iterator
+from functools import partial
+from shlex import quote
+from typing import Literal
+
+from pydantic import BaseModel
+
+from paraph.errors import InvalidWorkflow
+from paraph.runtime.engine import Engine
+from paraph.storage import deploys, runs
+from paraph.storage.deploys import Unfinished
+from paraph.storage.runs import RunRow
+
+Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_doubt"]
+
+
+class Problem(BaseModel, frozen=True):
+    thread_id: str
+    workflow: str
+    version: int
+    kind: Kind
+    message: str
+    """The cause, and the next step."""
+
+
+def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Problem]:
+    after = ""
+    while page := engine.database.run(tenant, partial(deploys.unfinished, after=after)):
+        for each in page:
+            run = engine.database.run(tenant, partial(runs.find, key=each.id))
+            if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
+                where = run.summary().model_dump(include={"thread_id", "workflow", "version"})
+                yield Problem(**where, kind=found[0], message=found[1])
+        after = page[-1].thread_id
+
+
+def _unresumable(engine: Engine, run: RunRow, each: Unfinished) -> tuple[Kind, str] | None:
+    move = f"Or move it: paraph move {quote(run.thread_id)}"
+    try:
+        program = engine.catalog.require(run)
+    except InvalidWorkflow as error:
+        return "no_code", f"{error} {move}"
+    try:
+        for stored in each.values:
+            program.codec.loads(stored)
+    except (InvalidWorkflow, ValueError) as error:  # ValueError: an enum has lost the member
+        return "unreadable", f"{str(error).rstrip('.')}. {move}"
+    return None
+
+
+def _stuck(run: RunRow, each: Unfinished, patience: float) -> tuple[Kind, str] | None:
+    resume = f"paraph resume {quote(run.thread_id)}"
+    if run.status == "failed":
+        return "failed", f"{(run.error or '').rstrip('.')}. Mend the cause, then: {resume}"
+    if run.lapsed:
+        return "abandoned", f"Its driver ({run.driver}) is gone. Start a worker, or: {resume}"
+    if run.status == "queued" and each.idle_seconds > patience:
+        waited = f"{each.idle_seconds:.0f} s"
+        return "unclaimed", f"No worker has taken it for {waited}. Start one, or: {resume}"
+    if each.in_doubt:
+        return (
+            "in_doubt",
+            f"An effect's outcome is unknown. See: paraph show {quote(run.thread_id)}",
+        )
+    return None

@@ -1,0 +1,225 @@
+"""Moves a paused run to another version of its workflow, as one recorded change.
+
+The new checkpoint keeps the step's number. Positions, and so the ledger's keys, stay as they were.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from langgraph._internal._constants import TASKS
+from langgraph.channels import LastValueAfterFinish
+from langgraph.checkpoint.base import CheckpointMetadata
+from langgraph.graph import START
+from langgraph.pregel._checkpoint import empty_checkpoint
+from langgraph.types import Send
+
+from paraph.checkpoints.saver import as_commit, next_version
+from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
+from paraph.runtime import threads
+from paraph.runtime.advance import new_driver
+from paraph.runtime.closing import close_gates
+from paraph.runtime.drive import explain
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
+from paraph.runtime.program import Program
+from paraph.runtime.release import Progress
+from paraph.runtime.step import ROUTE
+from paraph.state.checking import InvalidState
+from paraph.state.codec import Unstorable, canonical, to_json, untagged
+from paraph.state.runs import Actor
+from paraph.storage import commits, deploys, gates, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+Rewrite = Callable[[dict[str, Any]], Any]
+
+
+def move(
+    engine: Engine,
+    tenant: str,
+    thread_id: str,
+    actor: Actor,
+    version: int | None,
+    rewrite: Rewrite | None,
+    renamed: Mapping[str, str],
+) -> None:
+    def look(tx: Transaction) -> tuple[RunRow, Progress]:
+        run = threads.require(tx, thread_id)
+        _require_paused(run)
+        return run, Progress.of(tx, run)
+
+    seen, progress = engine.database.run(tenant, look, snapshot=True)
+    program = _target(engine, seen, version)
+    if engine.catalog.find(seen) is program and not (rewrite or renamed):
+        return
+    step = progress.checkpoint.metadata["step"] + 1 if progress.checkpoint else 0
+    _refuse_to_repeat_effects(seen, progress, program, step, renamed)
+    body, changes = _checkpoint(program, progress, step, rewrite, renamed)
+    body |= {
+        "actor": actor.model_dump(),
+        "from": {"version": seen.version, "fingerprint": seen.fingerprint},
+        "to": {"version": program.version, "fingerprint": program.fingerprint},
+        "renamed": dict(renamed),
+    }
+
+    def work(tx: Transaction) -> None:
+        run = threads.require(tx, thread_id, lock=True)
+        if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
+            return  # a second try, and the first got through
+        if run.fence != seen.fence:
+            raise Conflict(f"Thread '{thread_id}' went on while it was being moved. Try again.")
+        _require_paused(run)
+        run = runs.take_lease(tx, run, new_driver(), engine.settings.lease_seconds)
+        deploys.pin(tx, run.id, program.version, program.fingerprint)
+        fence = {"tenant": tenant, "run": str(run.id), "fence": run.fence}
+        event = {"event": "run.moved", "body": to_json(body).decode()}
+        commits.send(tx.connection, [fence | event | changes])
+        at_this_step = [
+            row
+            for row in gates.of_run(tx, run.id)
+            if row.gate.status in ("open", "decided")
+            and Position.parse(row.position)[0].step == step
+        ]
+        close_gates(tx, at_this_step, "superseded", f"moved to version {program.version}")
+        runs.set_status(tx, run.id, "queued")
+
+    engine.database.run(tenant, work)
+
+
+def _require_paused(run: RunRow) -> None:
+    if run.status not in runs.UNFINISHED or (run.status == "running" and not run.lapsed):
+        raise Conflict(f"Thread '{run.thread_id}' is {run.status}. Only a paused run can be moved.")
+
+
+def _target(engine: Engine, run: RunRow, version: int | None) -> Program:
+    newest = engine.catalog.newest(run.workflow)
+    if program := engine.catalog.versions(run.workflow).get(version or newest.version):
+        return program
+    raise NotFound(
+        f"This process has no version {version} of '{run.workflow}'. Add it to PARAPH_WORKFLOWS."
+    )
+
+
+def _refuse_to_repeat_effects(
+    run: RunRow, progress: Progress, program: Program, step: int, renamed: Mapping[str, str]
+) -> None:
+    """The step starts again. That is safe only where its effects will find their ledger entries."""
+    refused = f"Thread '{run.thread_id}' cannot be moved"
+    with_gates = {row.position for row in progress.gates}
+    for entry in progress.effects:
+        position = Position.parse(entry.position)
+        if entry.status == "started":
+            raise Conflict(
+                f"{refused} while the outcome of '{position.name}' is in doubt. "
+                f"Resume it on version {run.version}, and settle that first."
+            )
+        if entry.status != "done" or position[0].step != step:
+            continue
+        node = program.graph.nodes.get(position[0].node)
+        kept = getattr(node, "kind", None) == entry.kind and position[0].node not in renamed
+        if len(position) > 1 or not kept or entry.position in with_gates:
+            raise Conflict(
+                f"{refused} now: '{position.name}' has acted in the step that would start again. "
+                f"Let that step finish on version {run.version} first."
+            )
+    for row in progress.gates:
+        at_this_step = Position.parse(row.position)[0].step == step
+        if at_this_step and row.gate.status == "decided" and row.gate.outcome == "reject":
+            raise Conflict(
+                f"{refused} now, as that would undo the rejection at '{row.gate.node}'. "
+                f"Resume it on version {run.version} first, or cancel it."
+            )
+
+
+def _checkpoint(
+    program: Program,
+    progress: Progress,
+    step: int,
+    rewrite: Rewrite | None,
+    renamed: Mapping[str, str],
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    old = progress.checkpoint
+    stored = old.state if old else json.loads(progress.input or b"{}")
+    version = next_version(max(old.checkpoint["channel_versions"].values()) if old else None)
+    metadata: CheckpointMetadata = {"source": "update", "step": step - 1, "parents": {}}
+    checkpoint = empty_checkpoint()
+    try:
+        values = _state(program, stored, rewrite)
+        if old and step:
+            values |= _pending_work(program, old.values, renamed)
+        else:
+            values = {START: values}
+        checkpoint["channel_values"] = values
+        checkpoint["channel_versions"] = dict.fromkeys(values, version)
+        checkpoint["updated_channels"] = sorted(values)
+        parent = old.checkpoint["id"] if old else None
+        return as_commit(
+            program.codec, "", parent, checkpoint, metadata, checkpoint["channel_versions"]
+        )
+    except (InvalidState, Unstorable) as error:
+        raise InvalidInput(
+            f"The run does not fit version {program.version}: {error}. "
+            "Give a function that rewrites its state."
+        ) from None
+
+
+def _state(program: Program, stored: dict[str, Any], rewrite: Rewrite | None) -> dict[str, Any]:
+    """The old state, rewritten and validated as the new version's."""
+    values = untagged(stored)
+    if rewrite:
+        try:
+            values = dict(rewrite(values))
+        except ParaphError:
+            raise
+        except Exception as error:
+            raise InvalidInput(
+                f"Rewriting the state failed ({explain(error)}). Mend it."
+            ) from error
+    for name in values.keys() & stored.keys():
+        # JSON alone would lose a subclass, or a date in an untyped field.
+        if canonical(values[name]) == canonical(untagged(stored[name])):
+            with suppress(InvalidWorkflow):
+                values[name] = program.codec.decode(stored[name])
+    return program.graph.schema.whole(values)
+
+
+def _pending_work(
+    program: Program, channels: dict[str, Any], renamed: Mapping[str, str]
+) -> dict[str, Any]:
+    """The routes, Sends and half-met joins that say what the run does next."""
+    graph, unused = program.graph, dict(renamed)
+
+    def target(name: str) -> str:
+        unused.pop(name, None)
+        if (new := renamed.get(name, name)) not in graph.builder.nodes:
+            raise InvalidWorkflow(
+                f"The run is about to enter '{new}', which version {program.version} lacks. "
+                f"Say where it should go, as nodes={{'{name}': ...}} or --node {name}=..."
+            )
+        return new
+
+    pending: dict[str, Any] = {}
+    for channel, stored in channels.items():
+        if channel.startswith(ROUTE):
+            route = ROUTE + target(channel.removeprefix(ROUTE))
+            if not isinstance(graph.compiled.channels[route], LastValueAfterFinish):
+                pending[route] = None
+            else:  # a deferred node, which is ready unless it was deferred before
+                pending[route] = program.codec.decode(stored) or (None, True)
+        elif channel == TASKS:
+            sends = program.codec.decode(stored)
+            pending[TASKS] = [Send(target(s.node), s.arg, timeout=s.timeout) for s in sends]
+        elif channel.startswith("join:"):
+            arrived = program.codec.decode(stored)
+            if channel in graph.compiled.channels:
+                pending[channel] = arrived
+            elif arrived if isinstance(arrived, set) else arrived[0]:
+                raise InvalidWorkflow(
+                    f"The run is half-way through {channel}, which version {program.version} "
+                    "lacks. Let it pass that join first."
+                )
+    for name in unused:
+        raise InvalidInput(f"The run is not about to enter '{name}'. Leave that name out.")
+    return pending

@@ -1,0 +1,90 @@
+"""Log records and OpenTelemetry spans for runs and nodes.
+
+Nothing is sent anywhere unless the application sets up a handler or an SDK. Both carry ids and
+names only: an error's message may quote a document, and erasure cannot reach a log collector.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from langgraph.errors import GraphBubbleUp
+from opentelemetry import context, trace
+
+from paraph.runtime.position import Position
+from paraph.storage.runs import RunRow
+
+logger = logging.getLogger("paraph.runs")
+logger.addHandler(logging.NullHandler())
+_tracer = trace.get_tracer("paraph")
+
+caller = context.get_current
+"""The span that a drive belongs under. Take it on the caller's thread."""
+
+
+@contextmanager
+def drive(run: RunRow, parent: context.Context) -> Iterator[Callable[[str], None]]:
+    """Covers one lease. Call what it yields with the reason why the drive stopped."""
+    fields, began = _fields(run), time.perf_counter()
+    with _span(f"run {run.workflow}", fields, parent) as span:
+
+        def report(status: str) -> None:
+            span.set_attribute("paraph.status", status)
+            if status == "failed":
+                span.set_status(trace.StatusCode.ERROR)
+            level = logging.WARNING if status in ("failed", "lost") else logging.INFO
+            extra = fields | {"status": status, "seconds": _since(began)}
+            logger.log(level, "Thread %s stopped: %s", run.thread_id, status, extra=extra)
+
+        logger.info("Thread %s is running", run.thread_id, extra=fields)
+        yield report
+
+
+@contextmanager
+def node(run: RunRow, position: Position) -> Iterator[None]:
+    """Covers one attempt at a node."""
+    name, began = position.name, time.perf_counter()
+    fields = _fields(run) | {"node": name, "position": str(position)}
+    with _span(f"node {name}", fields) as span:
+        try:
+            yield
+        except GraphBubbleUp:  # it waits at a gate, or the worker is draining
+            raise
+        except Exception as error:
+            kind = type(error).__name__
+            span.set_attribute("error.type", kind)
+            span.set_status(trace.StatusCode.ERROR)
+            extra = fields | {"error": kind, "seconds": _since(began)}
+            logger.warning("Node %s of %s raised %s", name, run.thread_id, kind, extra=extra)
+            raise
+        extra = fields | {"seconds": _since(began)}
+        logger.debug("Node %s of %s finished", name, run.thread_id, extra=extra)
+
+
+@contextmanager
+def _span(
+    name: str, fields: dict[str, Any], parent: context.Context | None = None
+) -> Iterator[trace.Span]:
+    if parent is None and not trace.get_current_span().is_recording():
+        yield trace.INVALID_SPAN  # the usual case, and a no-op span is not free
+        return
+    attributes = {f"paraph.{key}": value for key, value in fields.items()}
+    with _tracer.start_as_current_span(
+        name, parent, attributes=attributes, record_exception=False, set_status_on_exception=False
+    ) as span:
+        yield span
+
+
+def _fields(run: RunRow) -> dict[str, Any]:
+    return {
+        "tenant": run.tenant,
+        "thread_id": run.thread_id,
+        "workflow": run.workflow,
+        "version": run.version,
+    }
+
+
+def _since(began: float) -> float:
+    return round(time.perf_counter() - began, 4)

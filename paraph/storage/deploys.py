@@ -1,0 +1,68 @@
+"""Queries for moving runs between versions, and for checking on the unfinished ones."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from paraph.storage.database import Transaction
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    id: UUID
+    thread_id: str
+    idle_seconds: float
+    in_doubt: bool
+    values: list[bytes]
+    """What a driver would have to decode, in every graph of the run."""
+
+
+def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished]:
+    rows = tx.rows(
+        """
+        select id, thread_id, extract(epoch from paraph.now() - updated_at)::float as idle_seconds,
+            exists (
+                select from paraph.gates
+                where run_id = runs.id and status = 'open' and kind = 'unknown_outcome'
+            ) as in_doubt,
+            coalesce(nullif(array(
+                select blob from (
+                    select distinct on (checkpoint_ns) * from paraph.checkpoints c
+                    where c.thread_id = runs.id::text
+                      and checkpoint_id >= (  -- earlier subgraphs have finished
+                          select max(checkpoint_id) from paraph.checkpoints
+                          where thread_id = c.thread_id and checkpoint_ns = '')
+                    order by checkpoint_ns, checkpoint_id desc
+                ) latest
+                cross join jsonb_each_text(checkpoint -> 'channel_versions') as v (channel, version)
+                join paraph.checkpoint_blobs using (thread_id, checkpoint_ns, channel, version)
+            ), '{}'), array[input]) as values
+        from paraph.runs
+        where tenant = %(tenant)s and thread_id > %(after)s
+          and status in ('queued', 'running', 'waiting', 'failed')
+        order by thread_id limit %(limit)s
+        """,
+        after=after,
+        limit=limit,
+    )
+    return [Unfinished(**row) for row in rows]
+
+
+def pin(tx: Transaction, run_id: UUID, version: int, fingerprint: str) -> None:
+    tx.rows(
+        """
+        update paraph.runs set version = %(version)s, fingerprint = %(fingerprint)s
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=run_id,
+        version=version,
+        fingerprint=fingerprint,
+    )
+
+
+def has_checkpoint(tx: Transaction, run_id: UUID, checkpoint_id: str) -> bool:
+    query = """
+        select true from paraph.checkpoints
+        where tenant = %(tenant)s and thread_id = %(run)s
+          and checkpoint_ns = '' and checkpoint_id = %(id)s
+    """
+    return bool(tx.rows(query, run=str(run_id), id=checkpoint_id))
