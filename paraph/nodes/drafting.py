@@ -1,13 +1,16 @@
 """The bounded loop of a generator, its validation and its critic, around one `Draft` field."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from functools import reduce
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from langgraph.types import Command
 from pydantic import BaseModel
 
+from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, at_least_one, names, require_function
 from paraph.runtime.context import Context
 from paraph.runtime.node import Node, call
@@ -17,14 +20,30 @@ from paraph.state.checking import InvalidState, copied, unconstrained
 from paraph.state.codec import same
 from paraph.state.drafts import Draft, Objection
 
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
 
-def generator(write: Callable[[Any, Draft[Any]], Any], *, reads: Names, into: str) -> Node:
+    from paraph.models import ModelLike
+    from paraph.nodes.prompted import Prompted
+
+
+def generator(
+    write: "Callable[[Any, Draft[Any]], Any] | ModelLike | None" = None,
+    *,
+    reads: Names,
+    into: str,
+    prompt: str | None = None,
+    tools: "Sequence[BaseTool]" = (),
+) -> Node:
     """Draft a value with `write(state, draft)`, and keep it in the `Draft` field `into`.
 
     `state` has only the fields in `reads`. `draft` has the last value and the objections to it.
+
+    In place of a function, give a chat model or `provider:model`, with a `prompt` and any `tools`.
+    Leave it out for the settings' model. If no valid draft comes, the draft is marked `invalid`.
     """
-    require_function(write, "generator")
-    return Generator(write, names(reads, "reads", may_be_empty=True), into)
+    author = _author("generator", write, prompt, tools)
+    return Generator(author, names(reads, "reads", may_be_empty=True), into)
 
 
 def validation(
@@ -41,33 +60,65 @@ def validation(
 
 
 def critic(
-    challenge: Callable[[Any, Any], Any],
+    challenge: "Callable[[Any, Any], Any] | ModelLike | None" = None,
     *,
     reads: Names,
     of: str,
     revise: Names,
     then: Names,
     rounds: int = 3,
+    prompt: str | None = None,
+    tools: "Sequence[BaseTool]" = (),
 ) -> Node:
     """Attack a draft. `challenge(state, value)` returns its objections, if it has any.
 
     `state` has only the fields in `reads`. A draft with objections goes to `revise`. When `rounds`
     drafts have been made, or the generator repeats itself, it goes on to `then` marked `disputed`.
+
+    A model is given as for `generator`. Its `prompt` is added to Paraph's own, which hunts for
+    errors, missed exceptions and broken constraints. No valid answer leaves the draft `disputed`.
     """
-    require_function(challenge, "critic")
+    author = _author("critic", challenge, prompt, tools)
     handed = names(reads, "reads", may_be_empty=True)
     routes = names(then, "then"), names(revise, "revise")
-    return Check("critic", challenge, handed, of, *routes, at_least_one(rounds, "rounds"))
+    return Check("critic", author, handed, of, *routes, at_least_one(rounds, "rounds"))
+
+
+def _author(
+    role: Literal["generator", "critic"], given: Any, prompt: str | None, tools: Sequence[Any]
+) -> "Callable[..., Any] | Prompted":
+    if callable(given):
+        if prompt is not None or tools:
+            raise InvalidWorkflow(f"`prompt=` and `tools=` are for a model, not a {role} function.")
+        function: Callable[..., Any] = given
+        return function
+    from paraph.nodes.prompted import Prompted  # plain functions need none of what this imports
+
+    prompted = Prompted(role, given, prompt or "", tools)
+    if not isinstance(prompt, str | None) or (role == "generator" and not prompt):
+        raise InvalidWorkflow(f"{role}() takes a function, or a model and its `prompt=` as text.")
+    return prompted
+
+
+def _options(hint: Any) -> list[Any]:
+    """A union's types, but for None."""
+    options = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
+    return [kind for kind in options if kind is not NoneType]
 
 
 class _OnDraft(Node):
     field: str
 
     def faults(self, graph: Graph) -> Iterator[str]:
-        hint = unconstrained(graph.schema.hints.get(self.field, Draft))
-        options = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
-        if not any(isinstance(kind, type) and issubclass(kind, Draft) for kind in options):
+        if self.draft_type(graph) is None:
             yield f"works on '{self.field}', which is not a Draft"
+
+    def draft_type(self, graph: Graph) -> type[Draft[Any]] | None:
+        options = _options(unconstrained(graph.schema.hints.get(self.field, Draft)))
+        return next((k for k in options if isinstance(k, type) and issubclass(k, Draft)), None)
+
+    def hand_off(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: values[name] for name in self.reads if name in values}
 
     def draft_in(self, values: dict[str, Any]) -> Draft[Any]:
         return values.get(self.field) or Draft()
@@ -75,7 +126,7 @@ class _OnDraft(Node):
 
 @dataclass(eq=False)
 class Generator(_OnDraft):
-    write: Callable[[Any, Draft[Any]], Any]
+    write: "Callable[[Any, Draft[Any]], Any] | Prompted"
     handed: tuple[str, ...]
     field: str
 
@@ -88,13 +139,41 @@ class Generator(_OnDraft):
     async def run(self, context: Context, state: Any) -> dict[str, Any]:
         values = context.graph.schema.values_of(state)
         last = self.draft_in(values)
+        if not callable(self.write):
+            return {self.field: await self._ask(self.write, context, values, last)}
         value = await call(self.write, context.graph.schema.view(values, self.reads), copied(last))
+        return {self.field: self._drafted(context, last, value)}
+
+    async def _ask(
+        self, model: "Prompted", context: Context, values: dict[str, Any], last: Draft[Any]
+    ) -> Draft[Any]:
+        from paraph.models import NoAnswer
+
+        def fits_the_state(value: Any) -> str | None:
+            try:
+                self._drafted(context, last, value)
+            except InvalidState as error:
+                return f"{error}."
+            return None
+
+        hint = (self.draft_type(context.graph) or Draft).model_fields["value"].annotation
+        kind = reduce(operator.or_, _options(hint))
+        answer = await model.draft(self.field, kind, self.hand_off(values), last, fits_the_state)
+        if not isinstance(answer, NoAnswer):
+            return self._drafted(context, last, answer.value)
+        # The last value stays, with the objections that nothing has answered.
+        objections = [*last.objections, Objection(message=str(answer), by="validation")]
+        failed = {"status": "invalid", "round": last.round + 1}
+        return last.model_copy(update=failed | {"objections": list(dict.fromkeys(objections))})
+
+    def _drafted(self, context: Context, last: Draft[Any], value: Any) -> Draft[Any]:
         if value is None:
             raise InvalidState((self.field, "value"), "the generator returned nothing")
         fields = {"value": value, "round": last.round + 1, "status": "drafted"}
+        draft: Draft[Any]
         ((_, draft),) = checked(context, [(self.field, fields)])
         draft.stalled = last.status in ("invalid", "disputed") and same(draft.value, last.value)
-        return {self.field: draft}
+        return draft
 
 
 @dataclass(eq=False)
@@ -102,7 +181,7 @@ class Check(_OnDraft):
     """A validation or a critic. They differ in what they see and how they mark the draft."""
 
     by: Literal["validation", "critic"]
-    check: Callable[[Any, Any], Any]
+    check: "Callable[[Any, Any], Any] | Prompted"
     handed: tuple[str, ...] | None
     field: str
     onward: tuple[str, ...]
@@ -119,23 +198,32 @@ class Check(_OnDraft):
     async def run(self, context: Context, state: Any) -> Command[str]:
         values = context.graph.schema.values_of(state)
         draft = self.draft_in(values)
+        if draft.status == "invalid" and (self.by == "critic" or draft.value is None):
+            return Command(goto=self.onward)  # nothing fit to attack has come
         if draft.value is None:
             raise InvalidState((self.field,), "there is no draft yet; put a generator first")
-        if draft.status == "invalid" and self.by == "critic":
-            return Command(goto=self.onward)  # the rounds ran out with nothing fit to attack
+        if not callable(self.check):
+            points = await self.check.challenge(self.field, self.hand_off(values), draft.value)
+            if isinstance(points, list):
+                return self._verdict(draft, points)
+            # No new draft could answer this objection, so it goes on to a person.
+            unchecked = Objection(message=f"The critic has not checked this draft. {points}")
+            return self._verdict(draft, [unchecked], final=True)
         if self.handed is not None:
             state = context.graph.schema.view(values, self.handed)
         raised = self._objections(await call(self.check, state, copied(draft.value)))
         return self._verdict(draft, raised)
 
-    def _verdict(self, draft: Draft[Any], raised: list[Objection]) -> Command[str]:
+    def _verdict(
+        self, draft: Draft[Any], raised: list[Objection], final: bool = False
+    ) -> Command[str]:
         good, bad = ("valid", "invalid") if self.by == "validation" else ("agreed", "disputed")
         # An earlier check may have let the draft through for lack of rounds. That still shows.
         standing = draft.status in ("invalid", "disputed")
         objections = list(dict.fromkeys([*draft.objections, *raised])) if standing else raised
         status = bad if raised else draft.status if standing else good
         # Only a new draft can go back, so the loop ends even if its route misses the generator.
-        again = raised and not standing and not draft.stalled and draft.round < self.rounds
+        again = raised and not (standing or draft.stalled or final) and draft.round < self.rounds
         marked = draft.model_copy(update={"objections": objections, "status": status})
         return Command(update={self.field: marked}, goto=self.back if again else self.onward)
 

@@ -61,4 +61,6 @@ def _change(entry: Entry) -> tuple[str, dict[str, Any], dict[str, Any]]:
     in_doubt = entry.status == "started" and entry.error is not None
     if entry.kind == "effect" and (in_doubt or entry.status in ("done", "not_sent")):
         changes["ends_call"] = True
+    if entry.kind == "model" and entry.status != "started":
+        changes["ends_call"] = True
     return f"{entry.kind}.{'in_doubt' if in_doubt else entry.status}", body, changes

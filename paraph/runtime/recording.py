@@ -1,5 +1,6 @@
 """A request to the outside world that is made once, and then answered from the ledger."""
 
+import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -23,18 +24,31 @@ class Recording:
         self._place = kind, digest, context.calls[digest]
 
     async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
-        ledger, attempt = self._context.drive.ledger, 1
-        while (entry := await ledger.find(self._key(attempt))) and entry.status == "invalid":
-            attempt += 1
+        attempt, entry = await self._live()
         entry = entry or await self._fetch_and_record(fetch, attempt)
         # Always as read back, so that the first run and every later one see the same.
         return self._codec.loads((entry.result or "null").encode())
 
-    def _key(self, attempt: int) -> str:
+    async def note(self, result: Any) -> None:
+        """Record a result that is already at hand, unless there is one."""
+        await self.once(lambda: asyncio.sleep(0, result))
+
+    async def live_key(self) -> str:
+        """The key that `once` would use. It changes when the entry is marked invalid."""
+        attempt, _ = await self._live()
+        return self.key(attempt)
+
+    async def _live(self) -> tuple[int, Entry | None]:
+        ledger, attempt = self._context.drive.ledger, 1
+        while (entry := await ledger.find(self.key(attempt))) and entry.status == "invalid":
+            attempt += 1
+        return attempt, entry
+
+    def key(self, attempt: int) -> str:
         return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
 
     async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]], attempt: int) -> Entry:
-        key = self._key(attempt)
+        key = self.key(attempt)
         with no_exit(), setting(running, replace(self._context, inside=key)):
             result = self._codec.dumps(await fetch()).decode()
         position, request = str(self._context.position), self._request.decode()

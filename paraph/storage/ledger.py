@@ -43,12 +43,15 @@ def effects_of(tx: Transaction, run_id: UUID) -> list[Entry]:
 
 
 def invalidate_reads(tx: Transaction, run_id: UUID, position: str) -> list[str]:
-    """Mark a node's recorded reads as not to be used again. Returns their keys."""
+    """Mark a node's recorded reads as not to be used again. Returns their keys.
+
+    Calls to models stay in use, except those of a consultation that ended in no answer.
+    """
     rows = tx.rows(
         """
         update paraph.ledger set status = 'invalid', updated_at = paraph.now()
         where tenant = %(tenant)s and run_id = %(run)s and position = %(position)s
-          and kind = 'read' and status = 'done'
+          and kind in ('read', 'no_answer') and status = 'done'
         returning key
         """,
         run=run_id,

@@ -1,0 +1,31 @@
+"""Language models: bounded prompts, validated answers, and every call on the record."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from paraph.models.messages import Identity, Usage, count_tokens
+from paraph.models.model import Model, ModelLike
+
+if TYPE_CHECKING:
+    from paraph.models.consulting import Answer, NoAnswer, consult
+    from paraph.models.wire import ModelUnavailable
+
+__all__ = [
+    "Answer",
+    "Identity",
+    "Model",
+    "ModelLike",
+    "ModelUnavailable",
+    "NoAnswer",
+    "Usage",
+    "consult",
+    "count_tokens",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """These import LangChain and LangGraph, which reading a transcript does not need."""
+    if name not in __all__:
+        raise AttributeError(name)
+    module = "wire" if name == "ModelUnavailable" else "consulting"
+    return getattr(importlib.import_module(f"paraph.models.{module}"), name)

@@ -1,0 +1,183 @@
+"""Getting one reply: from the ledger if it is there, and else paid for, once, on the record."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+from paraph.models import wire
+from paraph.models.budget import require_budget
+from paraph.models.messages import Reply, Request, Usage
+from paraph.models.model import Model
+from paraph.runtime.context import Context
+from paraph.runtime.drive import Drive
+from paraph.runtime.recording import Recording
+from paraph.state.codec import Codec, to_json
+from paraph.storage import model_calls
+from paraph.storage.ledger import Entry
+
+_LONGEST_BACKOFF = 30
+_LONGEST_RETRY_AFTER = 300
+_HAND_OVER = 0.01
+"""Seconds in which a consultation that has ended may let another begin."""
+
+
+@dataclass
+class _Lane:
+    """One loop's calls to one model. A rate limit that one of them meets holds them all."""
+
+    slots: asyncio.Semaphore
+    not_before: float = 0.0
+
+
+_lanes: dict[tuple[asyncio.AbstractEventLoop, str | None, str, int], _Lane] = {}
+
+
+def _lane(model: Model) -> _Lane:
+    for old in [key for key in list(_lanes) if key[0].is_closed()]:
+        _lanes.pop(old, None)
+    identity, width = model.identity, model.settings.concurrency
+    key = asyncio.get_running_loop(), identity.endpoint, identity.name, width
+    return _lanes.setdefault(key, _Lane(asyncio.Semaphore(width)))
+
+
+@dataclass
+class _Traffic:
+    """One drive's calls."""
+
+    spent: Usage | None = None
+    in_flight: dict[str, asyncio.Lock] = field(default_factory=dict)
+    consultations: int = 0
+    keeper: "asyncio.Task[None] | None" = None
+
+
+_traffic: "WeakKeyDictionary[Drive, _Traffic]" = WeakKeyDictionary()
+
+
+@asynccontextmanager
+async def holding(drive: Drive) -> AsyncIterator[None]:
+    """Keep the lease until this ends.
+
+    When one of a node's gathered tasks raises, the others live on. Their replies could not be
+    recorded once the lease had gone, and would be paid for again.
+    """
+    traffic = _traffic.setdefault(drive, _Traffic())
+
+    async def keep() -> None:
+        while traffic.consultations:
+            while traffic.consultations:
+                await asyncio.sleep(_HAND_OVER)
+            await asyncio.sleep(_HAND_OVER)
+        traffic.keeper = None
+
+    traffic.consultations += 1
+    try:
+        traffic.keeper = traffic.keeper or asyncio.create_task(drive.protect(keep()))
+        yield
+    finally:
+        traffic.consultations -= 1
+
+
+class Call:
+    """A request outside any run: it is sent, and tried again within bounds."""
+
+    def __init__(self, model: Model, request: Request) -> None:
+        self.model, self.request = model, request
+
+    async def reply(self) -> Reply:
+        settings, lane, attempt = self.model.settings, _lane(self.model), 0
+        while True:
+            attempt += 1
+            try:
+                async with lane.slots:
+                    while (wait := lane.not_before - time.monotonic()) > 0:
+                        await asyncio.sleep(wait)
+                    return await self._attempt()
+            except wire.CallFailed as failure:
+                asked = failure.retry_after or 0.0
+                last = attempt >= settings.attempts or asked > _LONGEST_RETRY_AFTER
+                if last or not failure.may_pass:
+                    raise self._unavailable(failure, attempt) from None
+                lane.not_before = max(lane.not_before, time.monotonic() + asked)
+            backoff = min(settings.retry_seconds * 2 ** min(attempt - 1, 20), _LONGEST_BACKOFF)
+            await asyncio.sleep(backoff * random.uniform(0.5, 1))
+
+    async def _attempt(self) -> Reply:
+        return await wire.send(self.model, self.request)
+
+    def _unavailable(self, failure: wire.CallFailed, attempts: int) -> wire.ModelUnavailable:
+        identity, advice = self.model.identity, "Try again later"
+        if not failure.may_pass:
+            advice = "Check the model's name, its key and the [models] settings"
+        elif failure.retry_after:
+            advice = f"Try again in {failure.retry_after:.0f} seconds"
+        return wire.ModelUnavailable(
+            f"{identity.name} at {identity.destination} gave no reply in {attempts} "
+            f"attempt{'s' * (attempts > 1)} ({failure}). {advice}."
+        )
+
+
+class RecordedCall(Call):
+    """Each attempt is an entry: `started`, then `done`, or `invalid` if no reply came."""
+
+    def __init__(self, context: Context, model: Model, request: Request) -> None:
+        super().__init__(model, request)
+        self._context, self._drive = context, context.drive
+        self._traffic = _traffic.setdefault(context.drive, _Traffic())
+        self._place = Recording(context, "model", request.model_dump(), Codec())
+        self._number = 0
+
+    async def reply(self) -> Reply:
+        return await self._recorded() or await super().reply()
+
+    async def _recorded(self) -> Reply | None:
+        while entry := await self._drive.ledger.find(self._place.key(self._number + 1)):
+            if entry.status == "done":
+                return Reply(**json.loads(entry.result or ""))
+            self._number += 1
+        return None
+
+    async def _attempt(self) -> Reply:
+        lease, traffic = self._drive.lease, self._traffic
+        if traffic.spent is None:
+            results = await lease.read(lambda tx: model_calls.results(tx, lease.run.id))
+            traffic.spent = traffic.spent or sum(map(Usage.of_result, results), Usage())
+        return await self._drive.protect(self._pay_once())
+
+    async def _pay_once(self) -> Reply:
+        """A node that is retried may find its earlier attempt's call still under way."""
+        twins = self._traffic.in_flight
+        has_twin = (first := self._place.key(1)) in twins
+        async with twins.setdefault(first, asyncio.Lock()):
+            if has_twin:
+                self._number = 0
+                if reply := await self._recorded():
+                    return reply
+            return await self._pay()
+
+    async def _pay(self) -> Reply:
+        key, ledger = self._place.key(self._number + 1), self._drive.ledger
+        await asyncio.to_thread(self.model.client)
+        require_budget(self._context, self.model, self._traffic.spent or Usage())
+        self._number += 1
+        position, request = str(self._context.position), self.request.stored()
+        entry = Entry(key, position, "model", "started", self._number, request=request)
+        # First, so that the record has all that left, and a driver without its lease pays nothing.
+        await ledger.write(entry)
+        try:
+            reply = await wire.send(self.model, self.request)
+        except wire.CallFailed as failure:
+            self._count(failure.usage)
+            result = to_json({"usage": failure.usage.model_dump()}).decode()
+            await ledger.write(replace(entry, status="invalid", result=result, error=str(failure)))
+            raise
+        self._count(reply.usage)
+        await ledger.write(replace(entry, status="done", result=reply.stored()))
+        return Reply(**json.loads(reply.stored()))  # as a resumed run will read it
+
+    def _count(self, usage: Usage) -> None:
+        self._traffic.spent = (self._traffic.spent or Usage()) + usage

@@ -1,0 +1,90 @@
+"""The messages of one consultation, kept in order and under a limit."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from paraph.models.messages import Message, count_tokens, first_tokens
+
+_TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
+_DROPPED = "[Removed to save space.]"
+_CUT = "\n[The rest was cut to save space.]\n</data>"
+
+
+def as_data(name: str, text: str) -> str:
+    """Text between tags that nothing inside it can close."""
+    label = re.sub(r'["<>\s]+', " ", name)
+    return f'<data name="{label}">\n{_TAG.sub("&lt;", text)}\n</data>'
+
+
+def sendable(text: str) -> str:
+    """A lone surrogate cannot be encoded, so no client could send it."""
+    return text.encode(errors="replace").decode()
+
+
+@dataclass
+class _Turn:
+    said: Message
+    responses: list[Message]
+
+    @property
+    def tokens(self) -> int:
+        return sum(message.tokens for message in (self.said, *self.responses))
+
+
+class Conversation:
+    """After the system prompt and the task come only whole turns."""
+
+    def __init__(self) -> None:
+        self._turns: list[_Turn] = []
+
+    def add_turn(self, said: Message, responses: Sequence[str]) -> None:
+        """The model's message and our side: a result for each of its tool calls, or one remark."""
+        texts = map(sendable, responses)
+        if said.tool_calls:
+            pairs = zip(said.tool_calls, texts, strict=True)
+            ours = [Message(role="tool", text=text, tool_call_id=call.id) for call, text in pairs]
+        else:
+            (remark,) = texts
+            ours = [Message(role="user", text=remark)]
+        self._turns.append(_Turn(said.model_copy(update={"text": sendable(said.text)}), ours))
+
+    def messages(self, system: str, task: str, limit: int) -> tuple[Message, ...] | None:
+        """At most `limit` tokens. None if the pinned parts and the last turn cannot fit."""
+        pinned = Message(role="system", text=sendable(system)), _user(task)
+        room = limit - sum(message.tokens for message in pinned)
+        turns = [_Turn(turn.said, list(turn.responses)) for turn in self._turns]
+        excess = sum(turn.tokens for turn in turns) - room
+        for turn in turns[:-1]:
+            for index, message in enumerate(turn.responses):
+                stub = message.model_copy(update={"text": _DROPPED})
+                if excess > 0 and message.role == "tool" and message.tokens > stub.tokens:
+                    turn.responses[index] = stub
+                    excess -= message.tokens - stub.tokens
+        while excess > 0 and len(turns) > 1:
+            excess -= turns.pop(0).tokens  # whole, so that no call loses its result
+        if excess > 0 and turns:
+            _shorten(turns[0], excess)
+        if sum(turn.tokens for turn in turns) > room:
+            return None
+        return (*pinned, *(m for turn in turns for m in (turn.said, *turn.responses)))
+
+
+def _user(text: str) -> Message:
+    return Message(role="user", text=sendable(text))
+
+
+def _shorten(turn: _Turn, excess: int) -> None:
+    """The newest results share what room is left. A failed answer gives way to our remark."""
+    if not turn.said.tool_calls:
+        kept = first_tokens(turn.said.text, count_tokens(turn.said.text) - excess - 2)
+        turn.said = Message(role="assistant", text=f"{kept}…")
+        return
+    sizes = [count_tokens(message.text) for message in turn.responses]
+    room = sum(sizes) - excess
+    for done, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        share, message = room // (len(sizes) - done), turn.responses[index]
+        if sizes[index] > share:
+            text = first_tokens(message.text, share - count_tokens(_CUT) - 2) + _CUT
+            turn.responses[index] = message.model_copy(update={"text": text})
+        room -= min(share, sizes[index])

@@ -1,0 +1,168 @@
+"""What is sent to a model and what comes back, in the form that the ledger keeps."""
+
+import hashlib
+import ipaddress
+import json
+import re
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict
+
+from paraph.state.codec import to_json
+
+_TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\s{2,16}|[^ ]")
+_FRAMING = 8
+"""Tokens that a chat template puts around one message."""
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that needs no tokenizer, and so is the same for every model and in a replay."""
+    return sum(1 for _ in _TOKEN.finditer(text))
+
+
+def first_tokens(text: str, count: int) -> str:
+    for number, token in enumerate(_TOKEN.finditer(text)):
+        if number >= count:
+            return text[: token.start()]
+    return text
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def stored(self) -> str:
+        return to_json(self.model_dump()).decode()
+
+
+class Identity(Record):
+    """A model and all that shapes its replies. It holds no secret."""
+
+    name: str
+    """`provider:model`."""
+    endpoint: str | None = None
+    settings: dict[str, Any] = {}
+    """Arguments of its LangChain class."""
+    prompt_tokens: int
+    enforce_schema: bool = True
+    rebuildable: bool = False
+    """Whether Paraph can make its client from this alone."""
+
+    @property
+    def provider(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(to_json(self.model_dump(), sort_keys=True)).hexdigest()
+
+    @property
+    def hosted(self) -> bool:
+        """Whether text leaves this machine and its private network. In doubt, it does."""
+        if self.provider == "scripted":
+            return False
+        if self.endpoint is None or self._relayed:
+            return True
+        host = urlsplit(self.endpoint).hostname or ""
+        try:
+            return not ipaddress.ip_address(host).is_private
+        except ValueError:
+            return host != "localhost"
+
+    @property
+    def destination(self) -> str:
+        """Where text goes, for a person to read."""
+        if self.provider == "scripted":
+            return "this process"
+        if self.endpoint is None:
+            return f"wherever the {self.provider} client sends it"
+        host = urlsplit(self.endpoint).netloc
+        return f"Ollama's cloud, through {host}" if self._relayed else host
+
+    @property
+    def _relayed(self) -> bool:
+        return self.provider == "ollama" and self.name.endswith((":cloud", "-cloud"))
+
+
+class ToolCall(Record):
+    id: str
+    name: str
+    args: dict[str, Any]
+    malformed: str | None = None
+    """The arguments as the model wrote them, if they were not JSON."""
+
+
+class Message(Record):
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str | None = None
+    blocks: list[Any] | None = None
+    extras: dict[str, Any] = {}
+    """With `blocks`, what a provider wants back unchanged, such as signed reasoning."""
+
+    @property
+    def tokens(self) -> int:
+        said = self.text if self.blocks is None else json.dumps(self.blocks, ensure_ascii=False)
+        asked = "".join(f"{call.id} {call.name} {call.args}" for call in self.tool_calls)
+        return _FRAMING + count_tokens(f"{said}{asked}{self.tool_call_id or ''}")
+
+
+class Request(Record):
+    by: str
+    """Who asked, such as `generator` or `critic`."""
+    about: str | None
+    model: Identity
+    messages: tuple[Message, ...]
+    tools: tuple[dict[str, Any], ...] = ()
+    may_call_tools: bool = False
+    output_schema: dict[str, Any] | None = None
+    """What the provider was told to hold the reply to."""
+
+    @property
+    def tokens(self) -> int:
+        offered = count_tokens(json.dumps(self.tools)) if self.tools else 0
+        return offered + sum(message.tokens for message in self.messages)
+
+
+class Usage(Record):
+    """Add them with `+`, or `sum(usages, Usage())`."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+    """None if any call's model has no price."""
+    seconds: float = 0.0
+    estimated: bool = False
+    """A provider gave no count of tokens."""
+
+    @classmethod
+    def of_result(cls, result: str | None) -> "Usage":
+        """Of a call's result, as the ledger keeps it."""
+        return cls(**json.loads(result)["usage"]) if result else cls()
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            seconds=self.seconds + other.seconds,
+            estimated=self.estimated or other.estimated,
+        )
+
+
+Ending = Literal["complete", "cut_off", "refused", "too_long"]
+
+
+class Reply(Record):
+    message: Message
+    ending: Ending
+    usage: Usage
+    served_by: str | None = None
+    """The provider's own name for the model that replied."""

@@ -1,0 +1,205 @@
+"""A chat model as Paraph uses it: an identity, a price, and a client made when first needed."""
+
+import hashlib
+import importlib
+import json
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from urllib.parse import urlsplit
+
+from paraph.errors import InvalidInput
+from paraph.models.messages import Identity
+from paraph.runtime.context import running
+from paraph.settings import load_settings
+from paraph.settings.models import Models, model_name
+from paraph.state.codec import canonical, plain
+from paraph.state.text import one_line
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+class _Provider(NamedTuple):
+    class_name: str
+    default_url: str
+    url_variables: tuple[str, ...]
+    key_variable: str | None
+
+
+_PROVIDERS = {
+    "openai": _Provider(
+        "ChatOpenAI",
+        "https://api.openai.com/v1",
+        ("OPENAI_API_BASE", "OPENAI_BASE_URL"),
+        "OPENAI_API_KEY",
+    ),
+    "anthropic": _Provider(
+        "ChatAnthropic",
+        "https://api.anthropic.com",
+        ("ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"),
+        "ANTHROPIC_API_KEY",
+    ),
+    "ollama": _Provider("ChatOllama", "http://localhost:11434", ("OLLAMA_HOST",), None),
+}
+
+# Named one by one, so that no key or header of an unknown class reaches the record.
+_SHAPING = (
+    *("temperature", "top_p", "top_k", "seed", "stop", "stop_sequences", "verbosity"),
+    *("max_tokens", "max_output_tokens", "num_predict", "num_ctx", "use_responses_api"),
+    *("reasoning", "reasoning_effort", "thinking", "output_config"),
+    *("presence_penalty", "frequency_penalty", "repeat_penalty"),
+)
+_FREE_FORM = ("model_kwargs", "extra_body")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    identity: Identity
+    settings: Models
+    given: "BaseChatModel | None" = None
+
+    @classmethod
+    def of(cls, model: "ModelLike", settings: Models | None = None) -> "Model":
+        """From `provider:model`, a LangChain chat model or an identity. It contacts nothing."""
+        if isinstance(model, Model):
+            return model
+        settings = settings or current_settings()
+        if isinstance(model, Identity):
+            return cls(model, settings)
+        if isinstance(model, str):
+            return cls(_named(model, settings), settings)
+        return cls(_described(model, settings), settings, model)
+
+    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        """None where the settings give no price."""
+        if (price := self.settings.prices.get(self.identity.name)) is None:
+            return None
+        return (input_tokens * price.input + output_tokens * price.output) / 1e6
+
+    def client(self) -> "BaseChatModel":
+        """Raises InvalidInput if an extra or a key is missing. Call it to find out early."""
+        if self.given is not None:
+            return self.given
+        identity = self.identity
+        if not identity.rebuildable or identity.endpoint is None:
+            raise InvalidInput(
+                f"The model {identity.name} was given as an object that Paraph cannot rebuild. "
+                "Pass that object again, or name another model."
+            )
+        provider = _PROVIDERS[identity.provider]
+        configured = _url(identity.provider, self.settings)  # it may hold a password
+        url = configured if _public(configured) == identity.endpoint else identity.endpoint
+        key = os.environ.get(provider.key_variable or "")
+        if provider.key_variable and not key and url == provider.default_url:
+            raise InvalidInput(f"{identity.name} needs a key. Set {provider.key_variable}.")
+        options = json.dumps(identity.settings)
+        return _build(identity.name, options, url, key, self.settings.timeout_seconds)
+
+
+ModelLike: TypeAlias = "Model | Identity | str | BaseChatModel"
+
+
+def current_settings() -> Models:
+    context = running.get(None)
+    return (context.drive.engine.settings if context else load_settings()).models
+
+
+def _named(name: str, settings: Models) -> Identity:
+    try:
+        provider = model_name(name).partition(":")[0]
+    except ValueError as error:
+        raise InvalidInput(
+            f"The model '{one_line(name, 80)}' {error}. "
+            "For another provider, pass its LangChain chat model in Python."
+        ) from None
+    options: dict[str, Any] = {"max_tokens": settings.reply_tokens}
+    if provider == "ollama":
+        # Beyond its context, which is small by default, Ollama drops text without a word.
+        context = settings.prompt_tokens + settings.reply_tokens
+        options = {"num_predict": settings.reply_tokens, "num_ctx": context}
+    if settings.temperature is not None:
+        options["temperature"] = settings.temperature
+    return Identity(
+        name=name,
+        endpoint=_public(_url(provider, settings)),
+        settings=options,
+        prompt_tokens=settings.prompt_tokens,
+        enforce_schema=settings.enforce_schema,
+        rebuildable=True,
+    )
+
+
+def _described(chat: Any, settings: Models) -> Identity:
+    from langchain_core.language_models import BaseChatModel
+
+    if not isinstance(chat, BaseChatModel):
+        raise InvalidInput(
+            f"A {type(chat).__name__} is not a chat model. Give 'provider:model', or a LangChain "
+            "chat model with nothing bound to it."
+        )
+    classes = [kind.__name__ for kind in type(chat).__mro__]
+    known = next((name for name, p in _PROVIDERS.items() if p.class_name in classes), None)
+    options = plain(_attributes(chat, _SHAPING))
+    if free_form := _attributes(chat, _FREE_FORM):
+        options["other_sha256"] = hashlib.sha256(canonical(free_form)).hexdigest()
+    model = _first(chat, "model_name", "model", "model_id", "deployment_name") or classes[0]
+    url = _first(chat, "azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url")
+    if known and not url:  # its client has read the environment, not our settings
+        url = _url(known, Models())
+    return Identity(
+        name=f"{known or chat._llm_type}:{model}",
+        endpoint=_public(url) if url else None,
+        settings=options,
+        prompt_tokens=settings.prompt_tokens,
+        enforce_schema=settings.enforce_schema,
+        rebuildable=bool(known and _PROVIDERS[known].class_name == classes[0] and not free_form),
+    )
+
+
+def _attributes(chat: Any, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(chat, name, None)) not in (None, {})}
+
+
+def _first(chat: Any, *names: str) -> str | None:
+    return next((v for v in _attributes(chat, names).values() if isinstance(v, str)), None)
+
+
+def _url(provider: str, settings: Models) -> str:
+    known = _PROVIDERS[provider]
+    named = (getattr(settings, f"{provider}_url"), *map(os.environ.get, known.url_variables))
+    url: str = next(filter(None, named), known.default_url)
+    if provider == "ollama" and "://" not in url:  # as OLLAMA_HOST is often written
+        return f"http://{url}" if ":" in url else f"http://{url}:11434"
+    return url
+
+
+def _public(url: str) -> str:
+    """Without a password or a query."""
+    parts = urlsplit(url if "://" in url else f"http://{url}")
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+
+@lru_cache(maxsize=32)
+def _build(name: str, options: str, url: str, key: str | None, timeout: float) -> "BaseChatModel":
+    provider, _, model = name.partition(":")
+    try:
+        module = importlib.import_module(f"langchain_{provider}")
+    except ImportError:
+        raise InvalidInput(
+            f"The client for {name} is not installed. Run: pip install 'paraph[{provider}]'"
+        ) from None
+    # The clients' own retries would be calls that the record lacks.
+    ours: dict[str, Any] = {"api_key": key or "none", "timeout": timeout, "max_retries": 0}
+    if provider == "ollama":
+        ours = {"client_kwargs": {"timeout": timeout, "event_hooks": {"response": [_keep_headers]}}}
+    kind = getattr(module, _PROVIDERS[provider].class_name)
+    chat: BaseChatModel = kind(model=model, base_url=url, **ours, **json.loads(options))
+    return chat
+
+
+def _keep_headers(response: Any) -> None:
+    """The Ollama client's own error drops Retry-After."""
+    if response.is_error and "retry-after" in response.headers:
+        response.raise_for_status()

@@ -1,0 +1,146 @@
+"""The form of an answer: how it is described, enforced and read."""
+
+import json
+import re
+from collections import Counter
+from typing import Any, Generic, TypeVar
+
+from pydantic import PydanticUserError, TypeAdapter, ValidationError, create_model
+
+from paraph.errors import InvalidWorkflow
+
+T = TypeVar("T")
+Schema = dict[str, Any]
+
+# What each provider's constrained decoding accepts, beyond the subset that `_strict` keeps.
+_LIMITS: dict[str, dict[str, int]] = {
+    "openai": {
+        "properties": 5000,
+        "depth": 10,
+        "enum values": 1000,
+        "characters": 120_000,
+        "characters of a long enum": 15_000,
+    },
+    "anthropic": {"unions": 16},
+    "ollama": {},
+}
+_FORMATS = ("date-time", "date", "time", "uuid")
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_OPENING = re.compile(r'\{\s*["}]')
+
+
+class Unfit(ValueError):
+    """A reply is not a valid answer. The message is for the model."""
+
+
+class _Inexpressible(Exception):
+    """Constrained decoding cannot hold a reply to this schema."""
+
+
+class Output(Generic[T]):
+    def __init__(self, kind: Any) -> None:
+        try:
+            self._adapter: TypeAdapter[Any] = TypeAdapter(kind)
+            self._wrapped = "properties" not in self._adapter.json_schema()
+            if self._wrapped:  # providers want an object at the root
+                self._adapter = TypeAdapter(create_model("Answer", value=(kind, ...)))
+            self.schema: Schema = self._adapter.json_schema()
+        except PydanticUserError as error:
+            raise InvalidWorkflow(
+                f"A model cannot be asked for {kind!r}, which has no JSON Schema. "
+                "Use a pydantic model of JSON's types."
+            ) from error
+
+    def described(self) -> str:
+        return json.dumps(_untitled(self.schema), ensure_ascii=False, separators=(",", ":"))
+
+    def enforceable(self, provider: str) -> Schema | None:
+        """The part of the schema that the provider can enforce. `read` enforces all of it."""
+        if provider not in _LIMITS:
+            return None
+        size: Counter[str] = Counter()
+        try:
+            strict = _strict(self.schema, self.schema.get("$defs", {}), (), 1, size)
+        except _Inexpressible:
+            return None
+        return strict if all(size[k] <= most for k, most in _LIMITS[provider].items()) else None
+
+    def read(self, text: str) -> T:
+        """Small models wrap their JSON in prose or a fence, so it is looked for."""
+        found = _objects_in(_THINKING.sub("", text))
+        if not found:
+            raise Unfit("The reply holds no complete JSON object.")
+        if any(other != found[0] for other in found):
+            # One may be quoted from the data, and a guess could take it for the answer.
+            raise Unfit("The reply holds several JSON objects.")
+        try:
+            parsed = self._adapter.validate_json(json.dumps(found[0]))
+        except ValidationError as error:
+            faults = (
+                f"{'.'.join(map(str, fault['loc'])) or 'The object'}: {fault['msg']}."
+                for fault in error.errors()[:8]
+            )
+            raise Unfit(" ".join(faults)) from None
+        value: T = parsed.value if self._wrapped else parsed
+        return value
+
+
+def _objects_in(text: str) -> list[Any]:
+    decoder, found, start = json.JSONDecoder(strict=False), [], 0
+    while opening := _OPENING.search(text, start):
+        try:
+            value, start = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            return []  # an object inside a broken one is not the answer
+        found.append(value)
+    return found
+
+
+def _untitled(node: Any) -> Any:
+    """Pydantic's titles repeat the names, at a cost in tokens."""
+    if isinstance(node, list):
+        return [_untitled(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    return {k: _untitled(v) for k, v in node.items() if not (k == "title" and isinstance(v, str))}
+
+
+def _strict(
+    node: Schema, definitions: Schema, within: tuple[str, ...], depth: int, size: Counter[str]
+) -> Schema:
+    """Every field required, no other allowed, no reference, and no bound or pattern."""
+
+    def inner(child: Schema, deeper: int = 1) -> Schema:
+        return _strict(child, definitions, within, depth + deeper, size)
+
+    if name := node.get("$ref", "").rpartition("/")[2]:
+        if name in within or name not in definitions:
+            raise _Inexpressible
+        return _strict(definitions[name], definitions, (*within, name), depth, size)
+    if options := node.get("anyOf") or node.get("oneOf"):
+        size["unions"] += 1
+        return {"anyOf": [inner(option, 0) for option in options]}
+    if not isinstance(kind := node.get("type"), str):
+        raise _Inexpressible
+    if kind in ("object", "array"):
+        size["depth"] = max(size["depth"], depth)
+    if kind == "object":
+        if not (fields := node.get("properties")) or node.get("additionalProperties"):
+            raise _Inexpressible
+        size.update(properties=len(fields), characters=sum(map(len, fields)))
+        return {
+            "type": kind,
+            "properties": {name: inner(field) for name, field in fields.items()},
+            "required": list(fields),
+            "additionalProperties": False,
+        }
+    if kind == "array":
+        if "prefixItems" in node:
+            raise _Inexpressible
+        return {"type": kind, "items": inner(node.get("items", {}))}
+    if values := [node["const"]] if "const" in node else node.get("enum"):
+        length = sum(len(str(value)) for value in values)
+        size.update({"enum values": len(values), "characters": length})
+        size["characters of a long enum"] += length if len(values) > 250 else 0
+        return {"type": kind, "enum": values}
+    return {"type": kind} | ({"format": node["format"]} if node.get("format") in _FORMATS else {})

@@ -1,0 +1,71 @@
+"""Running the tools that a model calls."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.tools import BaseTool, ToolException
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import ValidationError
+
+from paraph.errors import InvalidWorkflow
+from paraph.models.conversation import as_data
+from paraph.models.messages import ToolCall
+from paraph.runtime.context import running
+from paraph.runtime.recording import Recording
+from paraph.state.codec import Codec, plain
+
+_MOST_CALLS = 8
+"""In one turn."""
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
+
+
+class Toolbox:
+    def __init__(self, tools: Sequence[BaseTool]) -> None:
+        if not all(isinstance(tool, BaseTool) for tool in tools):
+            raise InvalidWorkflow("`tools=` takes a list of LangChain tools. Make each with @tool.")
+        self._tools = {tool.name: tool for tool in tools}
+        if len(self._tools) < len(tools):
+            raise InvalidWorkflow("Two tools have the same name. Rename one.")
+        self.offered = tuple(convert_to_openai_tool(tool) for tool in tools)
+
+    async def results(self, calls: Sequence[ToolCall]) -> list[str]:
+        """One for each call. They run in order, as one may change what the next finds."""
+        results = [await self._result(call) for call in calls[:_MOST_CALLS]]
+        return results + [f"Not run: at most {_MOST_CALLS} calls a turn."] * len(
+            calls[_MOST_CALLS:]
+        )
+
+    async def _result(self, call: ToolCall) -> str:
+        if (tool := self._tools.get(call.name)) is None:
+            return f"There is no such tool. The tools are: {', '.join(self._tools)}."
+        if call.malformed is not None:
+            return "The arguments were not a JSON object. Call it again."
+        context = running.get(None)
+        if context is None or _runs_again(tool):
+            return await _run(tool, call)
+        request = {"tool": call.name, "args": call.args}
+        text: str = await Recording(context, "tool", request, Codec()).once(
+            lambda: _run(tool, call)
+        )
+        return text
+
+
+def _runs_again(tool: BaseTool) -> bool:
+    """A memory tool records its own reads, and rebuilds the working block by being run."""
+    metadata = tool.metadata or {}
+    return "tier" in metadata or metadata.get("recorded") is False
+
+
+async def _run(tool: BaseTool, call: ToolCall) -> str:
+    """A mistake of the model's goes back to it. Any other error fails the node."""
+    try:
+        return as_data(call.name, as_text(await tool.ainvoke(dict(call.args))))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        return f"The arguments are invalid. {'; '.join(faults)}."
+    except ToolException as error:
+        return as_data(call.name, f"Error: {error}")

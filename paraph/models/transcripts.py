@@ -1,0 +1,149 @@
+"""What models were sent in a run, and what they replied."""
+
+import asyncio
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime
+from typing import Literal
+from uuid import uuid4
+
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.models.messages import Record, Reply, Request, Usage
+from paraph.models.model import Model, ModelLike
+from paraph.runtime import threads
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
+from paraph.state.runs import Actor
+from paraph.state.text import checked_name
+from paraph.storage import events, model_calls
+from paraph.storage.database import Row, Transaction
+from paraph.storage.ledger import Entry
+
+
+class ModelCall(Record):
+    number: int
+    """From 1, in the order of sending."""
+    node: str
+    at: datetime
+    status: Literal["replied", "failed", "unfinished", "erased"]
+    """`unfinished`: it is under way, or its process died."""
+    request: Request | None
+    reply: Reply | None
+    error: str | None
+    usage: Usage
+    resent: bool
+    """A person sent it, outside the run."""
+
+
+class Transcripts:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def calls(self, thread_id: str) -> list[ModelCall]:
+        """Every attempt, oldest first."""
+        return [_call(row) for row in self._rows(thread_id)]
+
+    def call(self, thread_id: str, number: int) -> ModelCall:
+        return _call(self._row(thread_id, number))
+
+    def usage(self, thread_id: str) -> Usage:
+        """The run's own total, as its budget counts it."""
+        results = self._engine.database.run(
+            self._tenant, lambda tx: model_calls.results(tx, threads.require(tx, thread_id).id)
+        )
+        return sum(map(Usage.of_result, results), Usage())
+
+    def resend(
+        self,
+        thread_id: str,
+        number: int,
+        *,
+        actor: str | Actor,
+        message: int | None = None,
+        text: str | None = None,
+        model: "ModelLike | None" = None,
+    ) -> ModelCall:
+        """Send a call once more, with `text` in place of its `message`, counted from 1.
+
+        It goes to the recorded model unless another is given. The new call joins the transcript
+        and the log. No tool is run, and nothing in the run changes.
+        """
+        from paraph.models import wire
+
+        actor = actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
+        row = self._row(thread_id, number)
+        if (request := _call(row).request) is None:
+            raise Conflict(f"Call {number} has been erased, so it cannot be sent again.")
+        chosen = Model.of(request.model if model is None else model, self._engine.settings.models)
+        request = _changed(request, message, text).model_copy(update={"model": chosen.identity})
+        chosen.client()
+        entry = Entry(str(uuid4()), row["position"], "resend", "started", request=request.stored())
+        origin = {"actor": actor, "of": row["key"], "message": message}
+        self._record(thread_id, entry, origin)
+        try:
+            with ThreadPoolExecutor(1) as thread:  # the caller's own loop may be running
+                reply = thread.submit(asyncio.run, wire.send(chosen, request)).result()
+            entry = replace(entry, status="done", result=reply.stored())
+        except wire.CallFailed as failure:
+            entry = replace(entry, status="invalid", error=str(failure))
+        self._record(thread_id, entry, origin)
+        return next(_call(row) for row in self._rows(thread_id) if row["key"] == entry.key)
+
+    def _rows(self, thread_id: str, number: int | None = None) -> list[Row]:
+        return self._engine.database.run(
+            self._tenant,
+            lambda tx: model_calls.of_run(tx, threads.require(tx, thread_id).id, number),
+        )
+
+    def _row(self, thread_id: str, number: int) -> Row:
+        if rows := self._rows(thread_id, number if 0 < number < 2**31 else 0):
+            return rows[0]
+        raise NotFound(f"The thread has no call {number}. `paraph transcript` lists its calls.")
+
+    def _record(self, thread_id: str, entry: Entry, origin: dict[str, object]) -> None:
+        digests = {
+            name: content and hashlib.sha256(content.encode()).hexdigest()
+            for name, content in (("request", entry.request), ("result", entry.result))
+        }
+
+        def write(tx: Transaction) -> None:
+            run = threads.require(tx, thread_id, lock=True)
+            if run.status == "erased":
+                raise Conflict(f"Thread '{thread_id}' has been erased, and takes no more calls.")
+            model_calls.put(tx, run.id, entry)
+            events.append(tx, run.id, f"resend.{entry.status}", **vars(entry) | digests | origin)
+
+        self._engine.database.run(self._tenant, write)
+
+
+def _changed(request: Request, number: int | None, text: str | None) -> Request:
+    from paraph.models.conversation import sendable
+
+    if number is None and text is None:
+        return request
+    messages = list(request.messages)
+    if number is None or not text or not 1 <= number <= len(messages):
+        raise InvalidInput(f"Give a message from 1 to {len(messages)}, and its new text.")
+    change = {"text": sendable(text), "blocks": None}
+    messages[number - 1] = messages[number - 1].model_copy(update=change)
+    return request.model_copy(update={"messages": tuple(messages)})
+
+
+def _call(row: Row) -> ModelCall:
+    request, result = row["request"], row["result"]
+    statuses = {"done": "replied", "started": "unfinished"}
+    return ModelCall.model_validate(
+        {
+            "number": row["number"],
+            "node": Position.parse(row["position"]).name,
+            "at": row["started_at"],
+            "status": statuses.get(row["status"], "failed") if request else "erased",
+            "request": request and json.loads(request),
+            "reply": json.loads(result) if result and row["status"] == "done" else None,
+            "error": row["error"],
+            "usage": Usage.of_result(result),
+            "resent": row["kind"] == "resend",
+        }
+    )

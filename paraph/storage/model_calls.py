@@ -1,0 +1,53 @@
+"""Queries on the ledger's calls to models: a run's own (`model`), and people's (`resend`)."""
+
+from uuid import UUID
+
+from paraph.storage.database import Row, Transaction
+from paraph.storage.ledger import Entry
+
+
+def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row]:
+    """Numbered in the order of sending. All, or the one with this number."""
+    return tx.rows(
+        """
+        select number, key, position, kind, status, error, started_at,
+               convert_from(request, 'UTF8') as request, convert_from(result, 'UTF8') as result
+        from (
+            select *, row_number() over (order by started_at, key) as number from paraph.ledger
+            where tenant = %(tenant)s and run_id = %(run)s and kind in ('model', 'resend')
+        ) as calls
+        where %(number)s::bigint is null or number = %(number)s order by number
+        """,
+        run=run_id,
+        number=number,
+    )
+
+
+def results(tx: Transaction, run_id: UUID) -> list[str]:
+    """Of the run's own calls. Postgres cannot look inside JSON that may hold NUL."""
+    rows = tx.rows(
+        """
+        select convert_from(result, 'UTF8') as result from paraph.ledger
+        where tenant = %(tenant)s and run_id = %(run)s and kind = 'model' and result is not null
+        order by started_at, key
+        """,
+        run=run_id,
+    )
+    return [row["result"] for row in rows]
+
+
+def put(tx: Transaction, run_id: UUID, entry: Entry) -> None:
+    """For a call made without the lease. The caller holds the run's row."""
+    tx.rows(
+        """
+        insert into paraph.ledger
+            (tenant, run_id, key, position, kind, status, attempt, approvals, request)
+        values (%(tenant)s, %(run)s, %(key)s, %(position)s, %(kind)s, %(status)s, 1, '{}',
+                convert_to(%(request)s, 'UTF8'))
+        on conflict (run_id, key) do update
+        set status = excluded.status, result = convert_to(%(result)s, 'UTF8'), error = %(error)s,
+            updated_at = paraph.now()
+        """,
+        run=run_id,
+        **vars(entry),
+    )
