@@ -1,0 +1,30 @@
+"""A run's memory, for use in its nodes: working, archival and episodic."""
+
+from paraph.memory.archival import note, search, search_many, share, share_in
+from paraph.memory.desk import Desk
+from paraph.memory.episodic import history, search_history
+from paraph.memory.records import on_record
+from paraph.memory.tools import memory_tools
+from paraph.memory.words import rank
+from paraph.state.memories import Entry, Match, Memo, Query, Source
+from paraph.state.working import Working
+
+__all__ = [
+    "Desk",
+    "Entry",
+    "Match",
+    "Memo",
+    "Query",
+    "Source",
+    "Working",
+    "history",
+    "memory_tools",
+    "note",
+    "on_record",
+    "rank",
+    "search",
+    "search_history",
+    "search_many",
+    "share",
+    "share_in",
+]

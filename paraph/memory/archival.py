@@ -1,0 +1,123 @@
+"""Archival memory from inside a node."""
+
+import asyncio
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from paraph.errors import InvalidInput
+from paraph.memory import searching
+from paraph.memory.records import current, on_record
+from paraph.memory.storing import Batch
+from paraph.runtime.lease import LeaseLost
+from paraph.state.memories import Match, Memo, Query
+from paraph.storage import memory, runs
+from paraph.storage.database import Connection, Transaction
+
+Within = Literal["all", "shared", "notes"]
+
+NOTE_LENGTH = 500
+"""Longer notes are stored in parts, so that a search can show any part whole."""
+_OVERLAP = 100
+
+
+async def search(
+    query: str,
+    *,
+    kind: str | None = None,
+    topic: str | None = None,
+    within: Within = "all",
+    limit: int = 5,
+    embed: bool = True,
+) -> list[Match]:
+    """Among shared entries and this run's notes. Best first, and empty if nothing is relevant."""
+    asked = [Query(text=query, kind=kind, topic=topic)]
+    return (await search_many(asked, within=within, limit=limit, embed=embed))[0]
+
+
+async def search_many(
+    queries: Sequence[str | Query], *, within: Within = "all", limit: int = 5, embed: bool = True
+) -> list[list[Match]]:
+    """The matches of each query, in one record. With `embed=False`, by words alone."""
+    drive, asked = current().drive, searching.checked_queries(queries, limit)
+    run = drive.lease.run
+    scopes = {
+        "shared": [memory.SHARED],
+        "notes": [str(run.id)],
+        "all": [memory.SHARED, str(run.id)],
+    }
+    if within not in scopes:
+        raise InvalidInput(f"There is no scope {within!r}. Use all, shared or notes.")
+
+    async def fetch() -> list[list[dict[str, Any]]]:
+        with drive.lease.noting_outage():
+            found = await asyncio.to_thread(
+                searching.search, drive.engine, run.tenant, scopes[within], asked, limit, embed
+            )
+        if quoted := [match.entry.id for best in found for match in best if match.entry.shared]:
+            key = current().inside
+            await drive.lease.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted))
+        return [[match.model_dump() for match in best] for best in found]
+
+    request = {"queries": asked, "within": within, "limit": limit}
+    found = await on_record("archival", "search", request, fetch)
+    return [[Match.model_validate(match) for match in best] for best in found]
+
+
+async def note(text: str, *, topic: str | None = None, who: str | None = None) -> list[int]:
+    """Keep text for this run alone. Returns the ids of its parts."""
+    batch = Batch(Memo(text=part, kind="note", topic=topic, who=who) for part in parts(text))
+    return await on_record("archival", "note", {"memos": batch.memos}, lambda: keep(batch))
+
+
+async def share(memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
+    """Store entries for all of the tenant's runs, once. Call it in an idempotent `effect`."""
+    batch = Batch(memos)
+    request = {"memos": batch.memos}
+    return await on_record(
+        "archival", "share", request, lambda: _store(batch, memory.SHARED, embed)
+    )
+
+
+def share_in(connection: Connection, memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
+    """`share` for a `transaction` node. The entries commit with its record, or not at all."""
+    context, batch = current(), Batch(memos)
+    drive, run = context.drive, context.drive.lease.run
+    tx = Transaction(connection, run.tenant)
+    if embed:
+        batch.embed(drive.engine, run.tenant, tx)
+    return batch.store(tx, memory.SHARED, run.id, drive.ledger.key(context.position))
+
+
+def parts(text: str) -> list[str]:
+    """Each part repeats the end of the one before, so that a cut does not hide a fact."""
+    if len(text) <= NOTE_LENGTH or not text.strip():
+        return [text]
+    runs_of_words = textwrap.wrap(text, _OVERLAP - 1, break_on_hyphens=False)
+    each = NOTE_LENGTH // _OVERLAP
+    starts = range(0, max(len(runs_of_words) - 1, 1), each - 1)
+    return [" ".join(runs_of_words[start : start + each]) for start in starts]
+
+
+async def keep(batch: Batch) -> list[int]:
+    """Store notes, from inside a recording."""
+    return await _store(batch, str(current().drive.lease.run.id), embed=True)
+
+
+async def _store(batch: Batch, shelf: str, embed: bool) -> list[int]:
+    # A crash can fall between this write and its record, so the record's key marks the write.
+    drive, write_id = current().drive, current().inside
+    held = drive.lease.run
+    if embed:
+        with drive.lease.noting_outage():
+            await asyncio.to_thread(batch.embed, drive.engine, held.tenant)
+
+    def write(tx: Transaction) -> list[int]:
+        ids = batch.store(tx, shelf, held.id, write_id)
+        # Or a driver that wakes after an erasure would bring its notes back.
+        run = runs.find(tx, held.id, lock=True)
+        if run is None or (run.status, run.fence) != ("running", held.fence):
+            raise LeaseLost
+        return ids
+
+    return await drive.lease.read(write)

@@ -1,0 +1,95 @@
+"""A sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
+
+import hashlib
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from paraph.errors import NotFound
+
+_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+_LONGEST = 256
+
+
+class OnnxModel:
+    """Averages the tokens' vectors, as sentence-transformers' models expect."""
+
+    def __init__(self, file: Path, tokenizer_file: Path) -> None:
+        import onnxruntime  # type: ignore[import-untyped]
+        from tokenizers import Tokenizer, Truncation
+
+        content = file.read_bytes()
+        # By content: the same file is one model wherever it lies, and a revised one is another.
+        self.name = f"onnx:{hashlib.sha256(content).hexdigest()[:12]}"
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_LONGEST)
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # runs are what is parallel
+        self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        # One by one: in a quantised model, a text's vector would depend on the rest of its batch.
+        return [self.embed_query(text) for text in texts]
+
+    def embed_query(self, text: str) -> list[float]:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        wanted = {each.name: inputs[each.name] for each in self._session.get_inputs()}
+        vector: list[float] = self._session.run(None, wanted)[0][0].mean(axis=0).tolist()
+        return vector
+
+
+def at_hand(name: str) -> OnnxModel | None:
+    """The model of a folder, or of the hub's cache. It never touches the network."""
+    folder = Path(name).expanduser()
+    if folder.is_dir() or name.startswith(("/", ".", "~")):
+        for file in _MODEL_FILES:
+            if (folder / file).is_file() and (folder / _TOKENIZER).is_file():
+                return _loaded(folder / file, folder / _TOKENIZER)
+        raise NotFound(f"the folder lacks {_TOKENIZER} or model.onnx")
+
+    from huggingface_hub import try_to_load_from_cache
+
+    tokenizer = try_to_load_from_cache(name, _TOKENIZER)
+    for file in _MODEL_FILES:
+        model = try_to_load_from_cache(name, file)
+        if isinstance(model, str) and isinstance(tokenizer, str):
+            return _loaded(Path(model), Path(tokenizer))
+    return None
+
+
+_loaded = cache(OnnxModel)
+
+
+def start_download(name: str) -> Future[None]:
+    """On a daemon thread, so that a silent network holds up neither the caller nor its exit."""
+    done: Future[None] = Future()
+
+    def download() -> None:
+        try:
+            _download(name)
+        except Exception as error:
+            done.set_exception(error)
+        else:
+            done.set_result(None)
+
+    threading.Thread(target=download, name="paraph-download", daemon=True).start()
+    return done
+
+
+def _download(name: str) -> None:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    hf_hub_download(name, _TOKENIZER)
+    for file in _MODEL_FILES:
+        with suppress(RemoteEntryNotFoundError):
+            hf_hub_download(name, file)
+            return
+    raise NotFound("it has no ONNX file")

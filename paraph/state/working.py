@@ -1,0 +1,156 @@
+"""Working memory: a typed block that is always in the prompt, and never outgrows its limit."""
+
+import json
+import re
+from bisect import bisect_left
+from typing import Any, ClassVar, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
+
+from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.state.codec import plain
+from paraph.state.text import one_line
+
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,4}| (?= )|[^ ]")
+_OVERFLOWING = object()
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs high: one for up to four letters, and one for each byte of anything else."""
+    return sum(
+        1 if piece.isascii() else len(piece.encode(errors="surrogatepass"))
+        for piece in _TOKEN.findall(text)
+    )
+
+
+class Piece(NamedTuple):
+    """What leaves the block at a time: one item of a list, or the whole of another field."""
+
+    field: str
+    value: Any
+
+    def __str__(self) -> str:
+        return self.value if isinstance(self.value, str) else _json(self.value)
+
+
+class Working(BaseModel):
+    """Subclass it, give each field a default, and keep it in the workflow's state."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    token_limit: ClassVar[int] = 1000
+
+    write_order: tuple[str, ...] = ()
+    """The field of each piece, oldest first."""
+    moved_out: int = 0
+
+    @staticmethod
+    def count_tokens(text: str) -> int:
+        """Override it to count with your model's own tokenizer."""
+        return estimate_tokens(text)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if required := [name for name, field in cls.model_fields.items() if field.is_required()]:
+            raise InvalidWorkflow(
+                f"{cls.__name__}.{required[0]} has no default. Give it one, for the field to "
+                "hold when its content has moved to the notes."
+            )
+
+    @classmethod
+    def own_fields(cls) -> list[str]:
+        return [name for name in cls.model_fields if name not in Working.model_fields]
+
+    @model_validator(mode="after")
+    def _within_limit(self, info: ValidationInfo) -> Self:
+        if info.context is not _OVERFLOWING and (size := self.tokens()) > self.token_limit:
+            raise ValueError(
+                f"it takes {size} tokens, and its limit is {self.token_limit}. "
+                "Change it through a Desk, which moves the overflow to the run's notes"
+            )
+        return self
+
+    def render(self) -> str:
+        """A line of JSON for each field, so that no content can pass for another field."""
+        lines = [f"{name}: {_json(getattr(self, name))}" for name in self.own_fields()]
+        if self.moved_out:
+            lines.append(f"({self.moved_out} more in your notes)")
+        return "\n".join(lines)
+
+    def tokens(self) -> int:
+        return self.count_tokens(self.render())
+
+    def changed(self, field: str, value: Any, *, add: bool = False) -> tuple[Self, list[Piece]]:
+        """With a field set, or one item added to a list; and the pieces that no longer fit."""
+        if field not in self.own_fields():
+            raise InvalidInput(
+                f"The working block has no field {one_line(field, 40)!r}. "
+                f"Use one of: {', '.join(self.own_fields())}."
+            )
+        if add and not self._is_list(field):
+            raise InvalidInput(f"The field {field} is not a list. Set it instead.")
+        given = {**dict(self), field: [*getattr(self, field), value] if add else value}
+        new = self._validated(given, _OVERFLOWING)._pieces_of(field)
+        kept = [piece for piece in self._pieces() if add or piece.field != field]
+        return self._fitted([*kept, *(new[-1:] if add else new)])
+
+    @classmethod
+    def _validated(cls, values: dict[str, Any], context: object = None) -> Self:
+        try:
+            return cls.model_validate(values, context=context, by_name=True)
+        except ValidationError as error:
+            first = error.errors()[0]
+            fault = one_line(f"{'.'.join(map(str, first['loc']))} {first['msg']}", 300)
+            raise InvalidInput(f"The working block was not changed: {fault}.") from None
+
+    @classmethod
+    def _default(cls, field: str) -> Any:
+        return cls.model_fields[field].get_default(call_default_factory=True)
+
+    @classmethod
+    def _is_list(cls, field: str) -> bool:
+        return isinstance(cls._default(field), list | tuple)
+
+    def _pieces_of(self, field: str) -> list[Piece]:
+        value = getattr(self, field)
+        if self._is_list(field):
+            return [Piece(field, item) for item in value or ()]
+        return [] if value == self._default(field) else [Piece(field, value)]
+
+    def _pieces(self) -> list[Piece]:
+        """Oldest first. What the block was made with is older than any update."""
+        held = {field: self._pieces_of(field) for field in self.own_fields()}
+        dated = [held[field].pop() for field in reversed(self.write_order) if held.get(field)]
+        return [*(piece for rest in held.values() for piece in rest), *reversed(dated)]
+
+    def _values(self, pieces: list[Piece], moved: int) -> dict[str, Any]:
+        values = {
+            field: [] if self._is_list(field) else self._default(field)
+            for field in self.own_fields()
+        }
+        for field, value in pieces:
+            if self._is_list(field):
+                values[field].append(value)
+            else:
+                values[field] = value
+        order = tuple(piece.field for piece in pieces)
+        return values | {"write_order": order, "moved_out": self.moved_out + moved}
+
+    def _fitted(self, pieces: list[Piece]) -> tuple[Self, list[Piece]]:
+        def fits(kept: list[Piece]) -> bool:
+            block = self.model_construct(**self._values(kept, len(pieces) - len(kept)))
+            return block.tokens() <= self.token_limit
+
+        kept, moved = pieces, []
+        if not fits(pieces):
+            # A piece too large for an empty block goes alone: moving the others would not help.
+            moved = [piece for piece in pieces if not fits([piece])]
+            small = [piece for piece in pieces if fits([piece])]
+            cut = bisect_left(range(len(small)), True, key=lambda first: fits(small[first:]))
+            kept, moved = small[cut:], small[:cut] + moved
+        return self._validated(self._values(kept, len(moved))), moved
+
+
+def _json(value: Any) -> str:
+    text = json.dumps(plain(value), ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()  # a lone surrogate cannot be sent

@@ -1,0 +1,28 @@
+"""A run's log, with what its effects and recorded reads returned."""
+
+import json
+from uuid import UUID
+
+from paraph.state.codec import untagged
+from paraph.state.runs import Event
+from paraph.storage import events
+from paraph.storage.database import Transaction
+
+
+def of_run(tx: Transaction, run_id: UUID) -> list[Event]:
+    """The log holds only digests of results. Here each is replaced by the ledger's content."""
+    rows = tx.rows(
+        """
+        select key, request, result from paraph.ledger
+        where tenant = %(tenant)s and run_id = %(run)s and status = 'done'
+          and kind in ('effect', 'transaction', 'read')
+        """,
+        run=run_id,
+    )
+    calls = {row.pop("key"): row for row in rows}
+    log = events.of_run(tx, run_id)
+    for event in log:
+        if event.content and event.kind.endswith(".done"):
+            for name, stored in calls.get(event.content.get("key"), {}).items():
+                event.content[name] = stored and untagged(json.loads(stored))
+    return log
