@@ -1,7 +1,6 @@
 """Every test gets a home of its own and, if it asks, an empty database on a real Postgres."""
 
 import os
-import secrets
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -12,8 +11,8 @@ import pytest
 from hypothesis import settings
 
 from paraph import Paraph
-from paraph.storage.embedded import EmbeddedPostgres
-from paraph.storage.migrate import migrate
+
+pytest_plugins = ["paraph.testing.fixtures"]
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,26 +31,15 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(paraph_server):
     """The administrator's URL of a server that the tests share. Its database is the template."""
-    postgres = EmbeddedPostgres(tmp_path_factory.mktemp("server"))
-    url = postgres.start()
-    with psycopg.connect(url, autocommit=True) as connection:
-        migrate(connection)
-    yield url
-    postgres.stop()
+    return paraph_server.url
 
 
 @pytest.fixture
-def database_url(server, monkeypatch):
+def database_url(paraph_database):
     """A migrated, empty database. It is PARAPH_DATABASE_URL too, for subprocesses."""
-    name = f"test_{secrets.token_hex(6)}"
-    url = server.replace("/paraph?", f"/{name}?")
-    with psycopg.connect(server.replace("/paraph?", "/postgres?"), autocommit=True) as admin:
-        admin.execute(f"create database {name} template paraph")
-        monkeypatch.setenv("PARAPH_DATABASE_URL", url)
-        yield url
-        admin.execute(f"drop database {name} with (force)")
+    return paraph_database.url
 
 
 @pytest.fixture
