@@ -57,14 +57,15 @@ class Reviews:
         original = file if isinstance(file, bytes) else load_file(Path(file))
         name = name or ("document" if isinstance(file, bytes) else Path(file).name)
         document = read_bytes(original, name)
-        review, contents = pin(original, document, policy, weights or shipped_weights(policy))
+        precedent, release = weights or shipped_weights(policy), self._app._engine.settings.release
+        review, contents = pin(original, document, policy, precedent, release)
         if thread_id is None:
             thread_id = f"{policy.name}-{_identity(review)[:12]}"
         try:
             return self._app.start(
                 "review", review, thread_id=thread_id, actor=actor, attachments=contents
             )
-        except Conflict:  # it may be the same document under another name
+        except Conflict:  # it may be the same document under another name, or other settings
             first = self._app.get(thread_id).state
             if not isinstance(first, Review) or _identity(first) != _identity(review):
                 raise

@@ -37,16 +37,48 @@ class ReviewerRef(_Pointer):
     weights_sha256: str
 
 
+class WebhookRef(_Pointer):
+    origin: str
+    url_sha256: str
+    """In place of the whole URL, whose path or query can hold a token."""
+
+
+class EmailRef(_Pointer):
+    sender: str
+    to: tuple[str, ...]
+
+
+class Destinations(_Pointer):
+    """Where the report goes once it is signed, besides its folder."""
+
+    webhook: WebhookRef | None = None
+    email: EmailRef | None = None
+
+    def described(self) -> list[str]:
+        """A line for each, for whoever is about to sign."""
+        lines = []
+        if self.webhook:
+            lines.append(f"Either decision posts the findings to {self.webhook.origin}.")
+        if self.email:
+            lines.append(f"Either decision e-mails the report to {', '.join(self.email.to)}.")
+        return lines
+
+
 class Review(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     document: DocumentRef
     playbook: PlaybookRef
     reviewer: ReviewerRef
+    destinations: Destinations = Destinations()
     findings: Draft[list[Finding]] = Draft()
     sign_off: SignOff | None = None
     report: str | None = None
     """Where the report was released to."""
+    webhook_id: str | None = None
+    """Set once the receiver has accepted the webhook."""
+    message_id: str | None = None
+    """Set once the mail server has accepted the e-mail."""
 
     @property
     def ranked(self) -> list[Finding]:

@@ -1,14 +1,17 @@
 """The review, made of the same nodes that any workflow can use."""
 
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import RetryPolicy
 
-from paraph.nodes import approval, critic, effect, generator, validation
+from paraph.effects import WebhookFailed, email, webhook
+from paraph.nodes import NotSent, approval, critic, effect, generator, validation
 from paraph.state.reviews import Review
-from paraph.workflows.review import judging
+from paraph.workflows.review import judging, sending
 from paraph.workflows.review.report import release_report
 from paraph.workflows.workflow import Workflow
 
 _PINNED = ["document", "playbook", "reviewer"]
+_EITHER = ["approve", "reject"]
 
 _graph = StateGraph(Review)
 _graph.add_node("draft", generator(judging.draft_findings, reads=_PINNED, into="findings"))
@@ -25,7 +28,7 @@ _graph.add_node(
 _graph.add_node(
     "sign_off",
     approval(
-        show=[*_PINNED, "findings"],
+        show=[*_PINNED, "findings", "destinations"],
         editable="findings",
         title=lambda review: f"{review.document.name}: {review.tally()}",
         check=judging.reason_to_refuse,
@@ -35,10 +38,26 @@ _graph.add_node(
         revise="draft",
     ),
 )
+_graph.add_node("release", effect(release_report, after="sign_off", on=_EITHER, idempotent=True))
 _graph.add_node(
-    "release", effect(release_report, after="sign_off", on=["approve", "reject"], idempotent=True)
+    "webhook",
+    webhook(
+        sending.endpoint,
+        sending.event,
+        sending.data,
+        after="sign_off",
+        on=_EITHER,
+        into="webhook_id",
+    ),
+    retry_policy=RetryPolicy(retry_on=WebhookFailed),
+)
+_graph.add_node(
+    "email",
+    email(sending.mail_server, sending.mail, after="sign_off", on=_EITHER, into="message_id"),
+    retry_policy=RetryPolicy(retry_on=lambda error: type(error) is NotSent),
 )
 _graph.add_edge(START, "draft")
 _graph.add_edge("draft", "validate")
+_graph.add_conditional_edges("release", sending.channels, ["webhook", "email", END])
 
 REVIEW = Workflow("review", _graph, version=1)

@@ -1,0 +1,17 @@
+"""Ready-made effects: a signed webhook, and e-mail."""
+
+from paraph.effects.mail import Mail, email
+from paraph.effects.smtp import MailInDoubt, MailRefused, MailServer
+from paraph.effects.webhooks import Endpoint, WebhookFailed, WebhookRefused, webhook
+
+__all__ = [
+    "Endpoint",
+    "Mail",
+    "MailInDoubt",
+    "MailRefused",
+    "MailServer",
+    "WebhookFailed",
+    "WebhookRefused",
+    "email",
+    "webhook",
+]

@@ -1,0 +1,159 @@
+"""A webhook, signed to the Standard Webhooks scheme."""
+
+import asyncio
+import json
+import re
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+from standardwebhooks import Webhook
+
+from paraph.effects.common import require, verifying
+from paraph.errors import InvalidWorkflow
+from paraph.nodes import effect, recorded
+from paraph.nodes.arguments import Names, require_function
+from paraph.runtime.node import Node, call
+from paraph.settings.release import checked_secrets, checked_url
+from paraph.state.codec import plain
+
+# With an idempotency key, 409 says that an earlier attempt is still being worked on.
+_WORTH_ANOTHER_TRY = {408, 409, 425, 429, *range(500, 600)} - {501, 505}
+
+
+class WebhookFailed(Exception):
+    """Another attempt may succeed. LangGraph's default retry policy makes one."""
+
+
+class WebhookRefused(RuntimeError):
+    """Another attempt would end the same way. The default retry policy passes over it."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A receiver of webhooks. Only its origin is ever shown, since a path can hold a token."""
+
+    url: str = field(repr=False)
+    secret: str = field(repr=False)
+    """`whsec_...`. While you change it, give the old and the new with a space between."""
+    _: KW_ONLY
+    timeout: float = 20
+    ca_file: Path | str | None = None
+
+    def __post_init__(self) -> None:
+        require(checked_url, self.url, "The webhook's URL")
+        require(checked_secrets, self.secret, "The webhook's secret")
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def webhook(
+    endpoint: Endpoint | Callable[[Any], Endpoint],
+    event: str | Callable[[Any], str],
+    data: Callable[[Any], Any],
+    *,
+    after: Names | None,
+    on: Names = "approve",
+    unsigned: Names = (),
+    into: str | None = None,
+) -> Node:
+    """Post `{"type": event, "timestamp": ..., "data": data(state)}`, as an idempotent effect.
+
+    `endpoint` and `event` may be functions of the state. `into` names a field for the message's
+    id, which is set once the receiver has accepted it. The rest is as for `effect`.
+    """
+    require_function(data, "webhook")
+    if not (isinstance(endpoint, Endpoint) or callable(endpoint)):
+        raise InvalidWorkflow("webhook() takes an Endpoint(url, secret) first.")
+
+    async def send(state: Any, key: str) -> dict[str, str] | None:
+        async def body() -> str:
+            message = {
+                "type": await call(event, state) if callable(event) else event,
+                "timestamp": datetime.now(UTC).isoformat(),
+                "data": plain(await call(data, state)),
+            }
+            return json.dumps(message, separators=(",", ":"), allow_nan=False)
+
+        # From the ledger, so that neither the time nor new code can change it under the same key.
+        # The name is part of its place there.
+        body.__qualname__ = "webhook body"
+        receiver = await call(endpoint, state) if callable(endpoint) else endpoint
+        await _post(receiver, key, (await recorded(body)()).encode())
+        return {into: key} if into else None
+
+    node = effect(send, after=after, on=on, idempotent=True, unsigned=unsigned)
+    node.writes = (into,) if into else ()
+    return node
+
+
+async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
+    """It never raises NotSent: whatever became of this attempt, an earlier one may have arrived."""
+    origin, now = origin_of(endpoint.url), datetime.now(UTC)
+    headers = {
+        "content-type": "application/json",
+        "user-agent": "Paraph",
+        "idempotency-key": key,
+        "webhook-id": key,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": " ".join(
+            Webhook(secret).sign(key, now, body.decode()) for secret in endpoint.secret.split()
+        ),
+    }
+    request = httpx.Request("POST", endpoint.url, headers=headers, content=body)
+    context = await asyncio.to_thread(verifying, endpoint.ca_file)
+    try:
+        # The bare transport follows no redirect, and unlike a client does not log the URL.
+        async with (
+            httpx.AsyncHTTPTransport(verify=context) as transport,
+            asyncio.timeout(endpoint.timeout),
+        ):
+            response = await transport.handle_async_request(request)
+            await response.aclose()
+    except TimeoutError:
+        raise WebhookFailed(f"{origin} gave no answer within {endpoint.timeout:g} s") from None
+    except (httpx.TransportError, OSError) as error:
+        raise _broken(origin, error) from None
+    status = response.status_code
+    if response.is_success:
+        return
+    # Not its own words, which could repeat the URL.
+    answer = f"{origin} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
+    if status in _WORTH_ANOTHER_TRY:
+        await asyncio.sleep(min(_retry_after(response), endpoint.timeout))
+        raise WebhookFailed(f"{answer}. Resume when it has recovered")
+    if 300 <= status < 400:
+        raise WebhookRefused(f"{answer}, and redirects are not followed. Give the final URL")
+    raise WebhookRefused(f"{answer}. Check the URL and the secret, then resume")
+
+
+def _broken(origin: str, error: BaseException) -> Exception:
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return WebhookRefused(
+                f"the certificate of {origin} is not trusted ({cause.verify_message}). "
+                "If its authority is your own, give that as ca_file"
+            )
+        cause = cause.__cause__ or cause.__context__
+    trouble = "could not be reached" if isinstance(error, httpx.ConnectError) else "did not answer"
+    return WebhookFailed(f"{origin} {trouble} ({type(error).__name__}). Resume when it is back")
+
+
+def _retry_after(response: httpx.Response) -> float:
+    asked = response.headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]+", asked):
+        return float(asked)
+    with suppress(ValueError, TypeError, OverflowError):
+        return max((parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds(), 0)
+    return 0

@@ -1,0 +1,87 @@
+"""A signed review goes to the destinations that its gate showed. The settings add the secrets."""
+
+from langgraph.graph import END
+
+from paraph.effects import Endpoint, Mail, MailServer
+from paraph.errors import InvalidInput
+from paraph.runtime.context import running
+from paraph.settings.release import Release
+from paraph.state.reviews import Review
+from paraph.state.text import one_line
+from paraph.workflows.review.pinned import playbook_of, webhook_ref
+from paraph.workflows.review.report import report_html, report_json
+
+_PAST = {"approve": "approved", "reject": "rejected"}
+
+
+def channels(review: Review) -> list[str]:
+    """One with no destination is not entered, so the record holds no effect for it."""
+    pinned = {"webhook": review.destinations.webhook, "email": review.destinations.email}
+    return [name for name, destination in pinned.items() if destination] or [END]
+
+
+def endpoint(review: Review) -> Endpoint:
+    settings, signed = _settings(), review.destinations.webhook
+    assert signed is not None
+    if not settings.webhook_url or webhook_ref(settings.webhook_url) != signed:
+        raise InvalidInput(
+            f"release.webhook_url is not the URL at {signed.origin} that was signed for. "
+            "Resume with PARAPH_RELEASE_WEBHOOK_URL set to that one, or cancel the run."
+        )
+    if not settings.webhook_secret:
+        raise InvalidInput("There is no secret. Set PARAPH_RELEASE_WEBHOOK_SECRET, then resume.")
+    return Endpoint(settings.webhook_url, settings.webhook_secret, ca_file=settings.ca_file)
+
+
+def event(review: Review) -> str:
+    return f"review.{_verdict(review)}"
+
+
+def data(review: Review) -> object:
+    return report_json(_thread_id(), review)
+
+
+def mail_server(review: Review) -> MailServer:
+    settings = _settings()
+    if not settings.smtp_host:
+        raise InvalidInput("There is no mail server. Set release.smtp_host, then resume.")
+    return MailServer(
+        settings.smtp_host,
+        settings.smtp_port,
+        security=settings.smtp_security,
+        user=settings.smtp_user,
+        password=settings.smtp_password,
+        ca_file=settings.ca_file,
+    )
+
+
+def mail(review: Review) -> Mail:
+    assert review.destinations.email and review.sign_off
+    name, verdict = one_line(review.document.name), _verdict(review)
+    signers = " and ".join(decision.actor for decision in review.sign_off.decisions)
+    # Made afresh, since the released file may be on another machine.
+    page = report_html(_thread_id(), review, playbook_of(review.playbook))
+    return Mail(
+        sender=review.destinations.email.sender,
+        to=review.destinations.email.to,
+        subject=f"{verdict.capitalize()}: {name}",
+        text=(
+            f"{name} was {verdict} by {signers}.\n\n"
+            f"{review.playbook.title}: {review.tally()}.\n\n"
+            f"The signed report is attached. Its thread is {_thread_id()}.\n"
+        ),
+        files={"report.html": page.encode(errors="replace")},
+    )
+
+
+def _verdict(review: Review) -> str:
+    assert review.sign_off is not None
+    return _PAST[review.sign_off.action]
+
+
+def _settings() -> Release:
+    return running.get().drive.engine.settings.release
+
+
+def _thread_id() -> str:
+    return running.get().drive.lease.run.thread_id

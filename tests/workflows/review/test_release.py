@@ -1,0 +1,113 @@
+import json
+from pathlib import Path
+
+import pytest
+from standardwebhooks import Webhook
+
+from paraph import InvalidInput
+from tests.effects.receivers import SECRET, TOKEN, everything_stored, mail_server, web_server
+
+NDA = Path(__file__).parents[3] / "examples" / "nda.md"
+
+
+@pytest.fixture
+def configure(monkeypatch, open_app):
+    """Changes the release's settings, and opens a Paraph that has them."""
+
+    def open_with(server=None, inbox=None, **settings):
+        if server:
+            settings = {"webhook_url": server.url, "webhook_secret": SECRET} | settings
+        if inbox:
+            mail = {"email_to": "a@example.com, b@example.com", "email_from": "us@example.com"}
+            relay = {"smtp_host": "127.0.0.1", "smtp_port": inbox.port, "smtp_security": "none"}
+            settings = mail | relay | settings
+        for name, value in settings.items():
+            monkeypatch.setenv(f"PARAPH_RELEASE_{name.upper()}", str(value))
+        return open_app()
+
+    return open_with
+
+
+def sign(app, run, action="reject"):
+    app.decide(run.gates[0].id, action, actor="officer", comment="Seen.")
+    return app.resume(run.thread_id)
+
+
+@pytest.mark.parametrize(("action", "verdict"), [("approve", "approved"), ("reject", "rejected")])
+def test_either_decision_goes_to_the_destinations_that_the_gate_showed(
+    configure, sql, action, verdict
+):
+    with web_server() as server, mail_server() as inbox:
+        app = configure(server, inbox)
+        run = app.reviews.start(NDA)
+        shown = run.gates[0].shows["destinations"]
+        assert shown["webhook"]["origin"] == server.origin
+        assert run.state.destinations.described() == [
+            f"Either decision posts the findings to {server.origin}.",
+            "Either decision e-mails the report to a@example.com, b@example.com.",
+        ]
+        assert (server.calls, inbox.messages) == ([], [])
+        state = sign(configure(email_to="later@example.com"), run, action).state
+    (call,), (message,), page = server.calls, inbox.messages, Path(state.report)
+    posted = Webhook(SECRET).verify(call.body, call.headers)
+    assert posted["type"] == f"review.{verdict}"
+    assert posted["data"] == json.loads(page.with_suffix(".json").read_text())
+    assert inbox.envelopes[0].rcpt_tos == shown["email"]["to"]
+    assert message["Subject"] == f"{verdict.capitalize()}: nda.md"
+    assert next(message.iter_attachments()).get_payload(decode=True) == page.read_bytes()
+    assert state.webhook_id == call.headers["webhook-id"]
+    assert state.message_id == message["Message-ID"]
+    stored = everything_stored(sql)
+    assert server.origin in stored and TOKEN not in stored and SECRET[6:] not in stored
+
+
+def test_a_review_that_began_with_no_destination_sends_and_claims_nothing(configure, sql):
+    run = configure().reviews.start(NDA)
+    with web_server() as server, mail_server() as inbox:
+        app = configure(server, inbox)
+        assert app.reviews.start(NDA).gates == run.gates
+        done = sign(app, run)
+    assert (done.status, done.state.webhook_id, done.state.message_id) == ("done", None, None)
+    assert (server.calls, inbox.messages) == ([], [])
+    assert sql("select split_part(position, ':', 1) from paraph.ledger") == [("release",)]
+
+
+def test_a_changed_url_gets_nothing_and_does_not_hold_up_the_mail(configure):
+    with web_server() as server, mail_server() as inbox:
+        run = configure(server, inbox).reviews.start(NDA)
+        failed = sign(configure(webhook_url=f"{server.origin}/elsewhere"), run)
+        assert "that was signed for" in failed.error
+        assert (len(server.calls), len(inbox.messages)) == (0, 1)
+        assert configure(server).resume(run.thread_id).status == "done"
+    assert (len(server.calls), len(inbox.messages)) == (1, 1)
+
+
+def test_a_mail_in_doubt_asks_a_person_while_the_webhook_is_tried_again(configure):
+    with web_server(503) as server, mail_server("drop") as inbox:
+        app = configure(server, inbox)
+        run = sign(app, app.reviews.start(NDA))
+        assert [(gate.node, gate.kind) for gate in run.gates] == [("email", "unknown_outcome")]
+        assert sign(app, run, "confirm").status == "done"
+    assert (len(server.calls), len(inbox.messages)) == (2, 1)
+
+
+def test_the_signer_cannot_change_the_destinations(configure):
+    app = configure()
+    gate = app.reviews.start(NDA).gates[0]
+    with pytest.raises(InvalidInput, match="destinations"):
+        app.decide(gate.id, "reject", actor="officer", edits={"destinations": {}})
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"email_to": "a@example.com"}, "release.email_from"),
+        ({"email_to": "nobody"}, "PARAPH_RELEASE_EMAIL_TO"),
+        ({"webhook_secret": "hidden"}, "PARAPH_RELEASE_WEBHOOK_SECRET"),
+    ],
+)
+def test_a_bad_setting_is_named_before_a_review_starts(configure, sql, settings, named):
+    with pytest.raises(InvalidInput, match=named) as refusal:
+        configure(**settings).reviews.start(NDA)
+    assert "hidden" not in str(refusal.value)
+    assert sql("select from paraph.runs") == []
