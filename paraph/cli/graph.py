@@ -1,0 +1,63 @@
+"""`paraph graph`: draws a workflow. It needs no database and no network."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from paraph.cli.common import AsJson, load_workflows, print_json
+from paraph.errors import NotFound
+
+if TYPE_CHECKING:
+    from paraph.runtime.program import Program
+
+
+class Format(StrEnum):
+    text = "text"
+    mermaid = "mermaid"
+    svg = "svg"
+
+
+def graph(
+    workflow: Annotated[
+        str,
+        typer.Argument(
+            help="review, a name from PARAPH_WORKFLOWS, module:attribute or file.py:attribute."
+        ),
+    ],
+    form: Annotated[Format, typer.Option("--format", help="What to print.")] = Format.text,
+    version: Annotated[int | None, typer.Option(help="Default: the newest.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a workflow's nodes and routes."""
+    from dataclasses import asdict
+
+    from paraph.workflows.drawing import as_mermaid, as_svg, as_text, diagram
+
+    drawn = diagram(_find(workflow, version))
+    if as_json:
+        print_json(asdict(drawn))
+    elif form is Format.svg:
+        typer.echo(as_svg(drawn))
+    else:
+        typer.echo(as_mermaid(drawn) if form is Format.mermaid else as_text(drawn))
+
+
+def _find(name: str, version: int | None) -> "Program":
+    from paraph.app import _review_versions
+    from paraph.runtime.catalog import Catalog
+    from paraph.settings import load_settings
+
+    if ":" in name:
+        workflows = load_workflows(name)
+        name = workflows[-1].name
+    else:
+        workflows = [each for path in load_settings().workflows for each in load_workflows(path)]
+    catalog = Catalog(workflows, {"review": _review_versions})
+    newest, versions = catalog.newest(name), catalog.versions(name)
+    if version is None:
+        return newest
+    if version not in versions:
+        known = ", ".join(map(str, sorted(versions)))
+        raise NotFound(f"'{name}' has no version {version} here. Choose from {known}.")
+    return versions[version]

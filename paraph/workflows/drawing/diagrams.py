@@ -1,0 +1,176 @@
+"""What there is to draw."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from langgraph.graph import END, START
+
+from paraph.nodes.approvals import Approval
+from paraph.nodes.drafting import Check, Generator
+from paraph.nodes.effects import Effect
+from paraph.nodes.questions import Question
+from paraph.nodes.transactions import TransactionNode
+from paraph.runtime.program import Graph, Program
+from paraph.state.text import one_line
+
+Kind = Literal[
+    "start",
+    "end",
+    "node",
+    "generator",
+    "validation",
+    "critic",
+    "gate",
+    "effect",
+    "transaction",
+    "subgraph",
+]
+
+
+@dataclass(frozen=True)
+class Node:
+    path: str
+    """Its name, after those of the subgraphs that hold it: `legal/sign`."""
+    name: str
+    kind: Kind
+    notes: tuple[str, ...] = ()
+    parent: str | None = None
+    """The path of its subgraph."""
+
+    @property
+    def title(self) -> str:
+        return self.kind if self.kind in ("start", "end") else one_line(self.name)
+
+    @property
+    def caption(self) -> str:
+        kind = () if self.kind in ("start", "end", "node") else (self.kind,)
+        return one_line(", ".join((*kind, *self.notes)))
+
+
+@dataclass(frozen=True)
+class Edge:
+    """It joins two nodes of one graph or subgraph, by their paths."""
+
+    source: str
+    target: str
+    labels: tuple[str, ...] = ()
+    conditional: bool = False
+
+    @property
+    def caption(self) -> str:
+        return one_line(", ".join(self.labels))
+
+
+@dataclass(frozen=True)
+class Diagram:
+    workflow: str
+    version: int
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+
+    def inside(self, parent: str | None) -> list[Node]:
+        return [node for node in self.nodes if node.parent == parent]
+
+    def leaving(self, node: Node) -> list[Edge]:
+        return [edge for edge in self.edges if edge.source == node.path]
+
+
+_Route = tuple[str, str, str, bool]
+"""Source, target, label, and whether it is only sometimes taken."""
+
+
+def diagram(workflow: Program) -> Diagram:
+    """The nodes and edges of a workflow and all of its subgraphs."""
+    graphs = list(workflow.graph.walk())
+    edges = [edge for graph in graphs for edge in _edges(graph)]
+    targets = {edge.target for edge in edges}
+    nodes = [
+        Node(_path(graph, name), name, *_described(graph, name), "/".join(graph.path) or None)
+        for graph in graphs
+        for name in (START, *graph.builder.nodes, END)
+        if name != END or _path(graph, END) in targets
+    ]
+    return Diagram(workflow.name, workflow.version, tuple(nodes), tuple(edges))
+
+
+def _path(graph: Graph, name: str) -> str:
+    return "/".join((*graph.path, name))
+
+
+def _described(graph: Graph, name: str) -> tuple[Kind, tuple[str, ...]]:
+    if name in (START, END):
+        return "start" if name == START else "end", ()
+    match graph.nodes.get(name):
+        case Approval(role=role, quorum=quorum):
+            return "gate", _given(role and f"for {role}", quorum > 1 and f"{quorum} approvals")
+        case Question(role=role):
+            return "gate", _given("question", role and f"for {role}")
+        case Effect(idempotent=idempotent, after=after):
+            return "effect", _given(idempotent and "idempotent", not after and "no approval")
+        case TransactionNode(after=after):
+            return "transaction", _given(not after and "no approval")
+        case Generator():
+            return "generator", ()
+        case Check(by=kind):
+            return kind, ()
+    return "subgraph" if name in graph.subgraphs else "node", ()
+
+
+def _given(*notes: str | bool | None) -> tuple[str, ...]:
+    return tuple(note for note in notes if isinstance(note, str))
+
+
+def _edges(graph: Graph) -> Iterator[Edge]:
+    builder = graph.builder
+    routes = [route for name in (START, *builder.nodes) for route in _routes(graph, name)]
+    # A router that declares nothing could go anywhere. Drawn are the nodes that only it can reach.
+    reached = {target for source, target, _, _ in routes if source != target}
+    for source, branches in builder.branches.items():
+        if any(not branch.ends for branch in branches.values()):
+            unreached = [name for name in builder.nodes if name not in reached and name != source]
+            routes += [(source, target, "?", True) for target in unreached or [END]]
+    sources = {source for source, _, label, _ in routes if label != "error"}
+    routes += [(name, END, "", False) for name in builder.nodes if name not in sources]
+    for pair in dict.fromkeys(route[:2] for route in routes):
+        alike = [route for route in routes if route[:2] == pair]
+        yield Edge(
+            _path(graph, pair[0]),
+            _path(graph, pair[1]),
+            tuple(dict.fromkeys(label for _, _, label, _ in alike if label)),
+            all(conditional for *_, conditional in alike),
+        )
+
+
+def _routes(graph: Graph, name: str) -> Iterator[_Route]:
+    builder = graph.builder
+    for source, target in sorted(builder.edges):
+        if source == name:
+            yield name, target, "", False
+    for sources, target in sorted(builder.waiting_edges):
+        if name in sources:
+            yield name, target, "join", False
+    for branch in builder.branches.get(name, {}).values():
+        for answer, target in (branch.ends or {}).items():
+            yield name, target, "" if answer == target else str(answer), True
+    for label, targets in _outcomes(graph, name).items():
+        yield from ((name, target, label, True) for target in targets)
+    if spec := builder.nodes.get(name):
+        for target in spec.ends or ():
+            label = spec.ends[target] if isinstance(spec.ends, dict) else ""
+            yield name, target, label, True
+        if spec.error_handler_node:
+            yield name, spec.error_handler_node, "error", True
+
+
+def _outcomes(graph: Graph, name: str) -> dict[str, tuple[str, ...]]:
+    match node := graph.nodes.get(name):
+        case Approval(route_of=routes):
+            return {str(action): targets for action, targets in routes.items()}
+        case Question(then=then):
+            return {"answer": then}
+        case Check(by="validation", onward=onward, back=back):
+            return {"passed": onward, "failed": back}
+        case Check(onward=onward, back=back):
+            return {"done": onward, "revise": back}
+    return {"": node.routes} if node else {}
