@@ -162,13 +162,16 @@ class FencedSaver(BasePostgresSaver):
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
         namespace = config["configurable"]["checkpoint_ns"]
-        values = checkpoint["channel_values"]
-        tasks = list(self.steps[namespace].tasks.values()) if namespace in self.steps else []
+        values, last = checkpoint["channel_values"], self.steps.get(namespace)
+        if last is None and metadata["source"] == "input":
+            # Only a copy of what the run or the parent graph holds, and no node starts from it.
+            return self._address(namespace, checkpoint["id"])
+        tasks = list(last.tasks.values()) if last else []
         for task in tasks:
             task.stored = True
         if len(tasks) > 1:  # a lone task's output was checked against the whole state
             self._check_merge(namespace, values)
-        parent = config["configurable"].get("checkpoint_id")
+        parent = last.checkpoint_id if last else None
         body, changes = as_commit(
             self._codec, namespace, parent, checkpoint, metadata, new_versions
         )

@@ -96,7 +96,7 @@ def test_a_large_input_is_not_stored_again_at_each_step(open_app, sql):
              + (select coalesce(sum(length(blob)), 0) from paraph.checkpoint_writes)
              + (select sum(length(checkpoint::text || metadata::text)) from paraph.checkpoints)
     """)
-    assert stored // size == 2  # as the graph's input, and as its field
+    assert stored // size == 1
 
 
 def test_a_stored_type_that_is_no_longer_declared_is_refused_but_stays_readable(open_app):
