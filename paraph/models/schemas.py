@@ -41,10 +41,10 @@ class Output(Generic[T]):
     def __init__(self, kind: Any) -> None:
         try:
             self._adapter: TypeAdapter[Any] = TypeAdapter(kind)
-            self._wrapped = "properties" not in self._adapter.json_schema()
+            self._wrapped = "properties" not in _rooted(self._adapter.json_schema())
             if self._wrapped:  # providers want an object at the root
                 self._adapter = TypeAdapter(create_model("Answer", value=(kind, ...)))
-            self.schema: Schema = self._adapter.json_schema()
+            self.schema: Schema = _rooted(self._adapter.json_schema())
         except PydanticUserError as error:
             raise InvalidWorkflow(
                 f"A model cannot be asked for {kind!r}, which has no JSON Schema. "
@@ -83,6 +83,13 @@ class Output(Generic[T]):
             raise Unfit(" ".join(faults)) from None
         value: T = parsed.value if self._wrapped else parsed
         return value
+
+
+def _rooted(schema: Schema) -> Schema:
+    """A recursive model's root is only a reference."""
+    if "$ref" not in schema:
+        return schema
+    return {"$defs": schema["$defs"], **schema["$defs"][schema["$ref"].rpartition("/")[2]]}
 
 
 def _objects_in(text: str) -> list[Any]:

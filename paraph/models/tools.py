@@ -1,7 +1,9 @@
 """Running the tools that a model calls."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
@@ -11,7 +13,7 @@ from pydantic import ValidationError
 from paraph.errors import InvalidWorkflow
 from paraph.models.conversation import as_data
 from paraph.models.messages import ToolCall
-from paraph.runtime.context import running
+from paraph.runtime.context import Context, running, setting
 from paraph.runtime.recording import Recording
 from paraph.state.codec import Codec, plain
 
@@ -45,19 +47,29 @@ class Toolbox:
         if call.malformed is not None:
             return "The arguments were not a JSON object. Call it again."
         context = running.get(None)
-        if context is None or _runs_again(tool):
-            return await _run(tool, call)
-        request = {"tool": call.name, "args": call.args}
-        text: str = await Recording(context, "tool", request, Codec()).once(
-            lambda: _run(tool, call)
-        )
-        return text
+        return await (_run_once(context, tool, call) if context else _run(tool, call))
 
 
-def _runs_again(tool: BaseTool) -> bool:
-    """A memory tool records its own reads, and rebuilds the working block by being run."""
-    metadata = tool.metadata or {}
-    return "tier" in metadata or metadata.get("recorded") is False
+async def _run_once(context: Context, tool: BaseTool, call: ToolCall) -> str:
+    """The result is recorded, or a resumed node's next prompt would differ and be paid for.
+
+    A tool may also change an object of the node's, as memory's tools do the working block. So one
+    that makes recorded requests of its own, or asks for it, is run again to make that change.
+    """
+    recording = Recording(context, "tool", {"tool": call.name, "args": call.args}, Codec())
+    own_requests: Counter[str] = Counter()
+    ran = False
+
+    async def run(key: str) -> dict[str, Any]:
+        nonlocal ran
+        ran = True
+        with setting(running, replace(context, inside=key, calls=own_requests)):
+            return {"text": await _run(tool, call), "records": bool(own_requests)}
+
+    result = await recording.once(lambda: run(running.get().inside))
+    if not ran and (result["records"] or (tool.metadata or {}).get("rerun")):
+        await run(await recording.live_key())
+    return str(result["text"])
 
 
 async def _run(tool: BaseTool, call: ToolCall) -> str:

@@ -70,12 +70,10 @@ async def send(model: Model, request: Request) -> Reply:
         answer = salvaged
     seconds = time.monotonic() - began
     message, ending = _message_of(answer), _ending_of(answer)
-    if counts := answer.usage_metadata:
-        sent, received = counts["input_tokens"], counts["output_tokens"]
-    if estimated := ending != "too_long" and not (counts and counts["input_tokens"]):
+    counts = answer.usage_metadata
+    sent, received = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
+    if estimated := not sent and ending != "too_long":
         sent, received = request.tokens, message.tokens
-    elif not counts:
-        sent = received = 0
     usage = Usage(
         calls=1,
         input_tokens=sent,
@@ -142,7 +140,8 @@ def _for_client(message: Message) -> BaseMessage:
 
 def _reply_in(error: Exception) -> AIMessage | None:
     """Clients raise for some replies that were made, and billed."""
-    if isinstance(error, exceptions.ContextOverflowError):
+    code = getattr(error, "code", None)
+    if isinstance(error, exceptions.ContextOverflowError) or code == "context_length_exceeded":
         return AIMessage("", response_metadata={"too_long": True})
     reasons = {
         "LengthFinishReasonError": "length",

@@ -170,8 +170,7 @@ class Generator(_OnDraft):
         if value is None:
             raise InvalidState((self.field, "value"), "the generator returned nothing")
         fields = {"value": value, "round": last.round + 1, "status": "drafted"}
-        draft: Draft[Any]
-        ((_, draft),) = checked(context, [(self.field, fields)])
+        draft: Draft[Any] = dict(checked(context, [(self.field, fields)]))[self.field]
         draft.stalled = last.status in ("invalid", "disputed") and same(draft.value, last.value)
         return draft
 
