@@ -6,6 +6,8 @@ It downloads the default embedding model. docs/memory.md explains the queries an
 """
 
 import argparse
+import gzip
+import json
 import os
 import random
 import statistics
@@ -21,7 +23,6 @@ from benchmarks.harness import scratch_database
 from paraph import Paraph
 from paraph.memory import Match, Memo, Query, onnx
 from paraph.memory.words import words
-from paraph.reviewers.labelled import read_labelled
 from paraph.settings import load_settings
 
 Clause = tuple[str, str]  # its type and its text
@@ -49,13 +50,18 @@ ABSENT = {
 TOP = 5
 
 
+def read(path: Path) -> list[dict]:
+    with gzip.open(path) as lines:
+        return list(map(json.loads, lines))
+
+
 def clauses(documents, types) -> list[Clause]:
     """The first labelled passage of each type in each document."""
     found = [
-        (type, " ".join(document.text[slice(*label.evidence[0])].split())[:2000])
+        (type, " ".join(document["text"][slice(*label["evidence"][0])].split())[:2000])
         for document in documents
-        for type, label in document.labels.items()
-        if type in types and label.evidence
+        for type, label in document["labels"].items()
+        if type in types and label["evidence"]
     ]
     return [(type, text) for type, text in found if text]
 
@@ -123,7 +129,7 @@ class Filler:
 
 def fill(app: Paraph, train, count: int) -> None:
     """Runs of 40 words from real contracts, spread over 17 topics."""
-    texts = [document.text.split() for document in train]
+    texts = [document["text"].split() for document in train]
     runs = [" ".join(text[n : n + 40]) for text in texts for n in range(0, len(text) - 40, 20)]
     runs = random.Random(0).sample(sorted(set(runs)), count)
     for start in range(0, count, 2000):
@@ -197,7 +203,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=["quality", "speed"])
     parser.add_argument("--entries", type=int, default=100_000)
     args = parser.parse_args()
-    train, dev = (list(read_labelled(args.data / f"{name}.jsonl.gz")) for name in ("train", "dev"))
+    train, dev = (read(args.data / f"{name}.jsonl.gz") for name in ("train", "dev"))
     with scratch_database() as url:
         if args.only != "speed":
             quality(train, dev)

@@ -54,7 +54,8 @@ async def search_many(
             found = await asyncio.to_thread(
                 searching.search, drive.engine, run.tenant, scopes[within], asked, limit, embed
             )
-        if quoted := [match.entry.id for best in found for match in best if match.entry.shared]:
+        sources = (source for best in found for match in best for source in match.entry.sources)
+        if quoted := {source.thread_id for source in sources if source.thread_id} - {run.thread_id}:
             key = current().inside
             await drive.lease.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted))
         return [[match.model_dump() for match in best] for best in found]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from paraph.errors import InvalidInput
 from paraph.memory import archival, episodic
 from paraph.memory.desk import Desk
+from paraph.memory.records import Tier
 from paraph.state.memories import Match
 from paraph.state.text import one_line
 
@@ -32,7 +33,12 @@ def memory_tools(desk: Desk[Any] | None = None, *, topic: str | None = None) -> 
             await archival.search(query, topic=topic, within="shared", limit=_MOST_RESULTS)
         )
 
-    tools = [_tool(each) for each in (search_precedent, search_notes, search_history, write_note)]
+    tools = [
+        _tool(search_precedent, "archival"),
+        _tool(search_notes, "archival"),
+        _tool(write_note, "archival"),
+        _tool(search_history, "episodic"),
+    ]
     return [*tools, _working_tool(desk)] if desk else tools
 
 
@@ -76,7 +82,7 @@ def _working_tool(desk: Desk[Any]) -> "BaseTool":
         "Set one field of your working block, or with add=true add one item to a list. "
         f"Give a value that is not text as JSON. Fields: {described}"
     )
-    return _tool(update_working)
+    return _tool(update_working, "working")
 
 
 def _brief(schema: Any) -> Any:
@@ -90,7 +96,7 @@ def _brief(schema: Any) -> Any:
     }
 
 
-def _tool(function: Callable[..., Awaitable[str]]) -> "BaseTool":
+def _tool(function: Callable[..., Awaitable[str]], tier: Tier) -> "BaseTool":
     from langchain_core.tools import StructuredTool
 
     @wraps(function)
@@ -100,7 +106,8 @@ def _tool(function: Callable[..., Awaitable[str]]) -> "BaseTool":
         except InvalidInput as error:  # the model's mistake, for the model to mend
             return f"Error: {error}"
 
-    return StructuredTool.from_function(coroutine=answer)
+    # A tier tells the tool loop to run it again on resume: it keeps its own record.
+    return StructuredTool.from_function(coroutine=answer, metadata={"tier": tier})
 
 
 def _listed(matches: list[Match]) -> str:

@@ -12,6 +12,6 @@ Share = Annotated[float, Field(gt=0, le=1)]
 class Memory(Table):
     embeddings: Text = "Xenova/all-MiniLM-L6-v2"
     download_seconds: Seconds = 10
-    min_score: Share = 0.5
+    min_score: Share = 0.55
     min_words: Share = 0.4
     digest_after_events: Count = 40

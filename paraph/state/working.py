@@ -124,7 +124,7 @@ class Working(BaseModel):
         return [*(piece for rest in held.values() for piece in rest), *reversed(dated)]
 
     def _values(self, pieces: list[Piece], moved: int) -> dict[str, Any]:
-        values = {
+        values: dict[str, Any] = {
             field: [] if self._is_list(field) else self._default(field)
             for field in self.own_fields()
         }

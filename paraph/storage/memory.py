@@ -122,12 +122,19 @@ def _settle(tx: Transaction, ids: Sequence[int], keys: Sequence[bytes | None]) -
     """Work out again which sources of these keys stand, and how long their entries live."""
     changed = tx.rows(
         """
-        update paraph.memory_sources source set superseded = not superseded
-        where tenant = %(tenant)s and key = any(%(keys)s::bytea[]) and superseded <> exists (
-            select from paraph.memory_sources later
-            where later.tenant = %(tenant)s and later.key = source.key
-              and later.seq > source.seq and later.entry_id <> source.entry_id)
-        returning entry_id
+        with keyed as (
+            select entry_id, digest, key, seq,
+                   first_value(entry_id) over (partition by key order by seq desc) as latest
+            from paraph.memory_sources where tenant = %(tenant)s and key = any(%(keys)s::bytea[])
+        ), due as (
+            select entry_id, digest, seq <= coalesce(
+                max(seq) filter (where entry_id <> latest) over (partition by key), 0) as superseded
+            from keyed
+        )
+        update paraph.memory_sources source set superseded = due.superseded from due
+        where (source.entry_id, source.digest) = (due.entry_id, due.digest)
+          and source.superseded <> due.superseded
+        returning source.entry_id
         """,
         keys=[key for key in keys if key],
     )
@@ -291,17 +298,17 @@ def _forget(tx: Transaction, which: str, **params: object) -> int:
     return len(ids)
 
 
-def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, ids: Sequence[int]) -> None:
+def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, threads: set[str]) -> None:
     tx.rows(
         """
         insert into paraph.memory_quotes
-        select distinct tenant, run_id, %(run)s, %(key)s from paraph.memory_sources
-        where tenant = %(tenant)s and entry_id = any(%(ids)s::bigint[]) and run_id <> %(run)s
+        select tenant, id, %(run)s, %(key)s from paraph.runs
+        where tenant = %(tenant)s and thread_id = any(%(threads)s::text[]) and id <> %(run)s
         on conflict do nothing
         """,
         run=run_id,
         key=ledger_key,
-        ids=list(ids),
+        threads=list(threads),
     )
 
 

@@ -1,12 +1,15 @@
 import asyncio
 
 import pytest
+from langchain_core.messages import AIMessage
 from pydantic import BaseModel
 
 from paraph import InvalidWorkflow, memory
 from paraph.memory import Desk, Memo, Working, memory_tools
+from paraph.models import consult
 from paraph.nodes import approval, effect, recorded, transaction
 from paraph.runtime.ledger import Ledger
+from paraph.testing.models import ScriptedModel
 from tests.support.graphs import decide, finished, flow, start
 
 
@@ -51,6 +54,28 @@ def test_what_overflows_the_working_block_is_found_again_after_a_gate(open_app):
     assert (case.pad.facts[-2:], case.pad.pages) == (["Annex 11 is dull", "12"], 12)
     assert case.said[0].startswith("Error: The working block was not changed: pages")
     assert case.said[1] == "- facts: The escrow agent is Zanzibar Trust"
+
+
+def test_a_resumed_tool_loop_rebuilds_the_block_and_repeats_no_call(open_app):
+    change = {"field": "facts", "value": "Zanzibar is the agent", "add": True}
+    calls = [{"name": "update_working", "args": change, "id": "1"}]
+    model, attempts = ScriptedModel(AIMessage("", tool_calls=calls), {"done": True}), []
+
+    class Done(BaseModel):
+        done: bool
+
+    async def node(case):
+        desk = Desk(case.pad)
+        pinned = {"working": desk.render}
+        answer = await consult(model, Done, system="Read.", data=pinned, tools=memory_tools(desk))
+        attempts.append(answer.require())
+        assert len(attempts) > 1
+        return {"pad": desk.block}
+
+    app = open_app(one_node(node))
+    assert start(app).status == "failed"
+    assert finished(app.resume("t")).pad.facts == ["Zanzibar is the agent"]
+    assert ["Zanzibar" in prompt[1].text for prompt in model.prompts] == [False, True]
 
 
 def test_a_note_is_seen_by_its_own_run_alone(open_app):
