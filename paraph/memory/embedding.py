@@ -114,7 +114,7 @@ class Embedder:
             if time.time() - self._last_download.stat().st_mtime < _SECONDS_BETWEEN_DOWNLOADS:
                 return False
         try:
-            self._last_download.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._last_download.parent.mkdir(parents=True, exist_ok=True)
             self._last_download.touch()
         except OSError:
             return self._download is None

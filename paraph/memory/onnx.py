@@ -84,9 +84,11 @@ def start_download(name: str) -> Future[None]:
 
 
 def _download(name: str) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
+    # With no network this fails at once, where a download would retry loudly for half a minute.
+    get_hf_file_metadata(hf_hub_url(name, _TOKENIZER))
     hf_hub_download(name, _TOKENIZER)
     for file in _MODEL_FILES:
         with suppress(RemoteEntryNotFoundError):

@@ -67,20 +67,25 @@ def test_a_role_that_cannot_create_pgvector_has_words_until_it_is_added(
     assert archive.search(BY_MEANING)
 
 
-def test_a_silent_hub_is_given_up_on_and_not_asked_again(archive, command, tmp_path):
+@pytest.mark.parametrize("hub", ["silent", "refusing"])
+def test_a_missing_hub_is_given_up_on_and_not_asked_again(archive, command, tmp_path, hub):
     archive.add(CAR)
-    with socket.create_server(("127.0.0.1", 0)) as silent:
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if hub == "silent":
+            server.listen()
         env = {name: "" for name in os.environ if name.lower().endswith("_proxy")} | {
-            "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.getsockname()[1]}",
             "HF_HUB_CACHE": str(tmp_path / "hub"),
             "HF_HUB_ETAG_TIMEOUT": "1000",
             "PARAPH_MEMORY_EMBEDDINGS": "some/model",
         }
-        for seconds in ("0.2", "1000"):
+        for seconds in ("0.2", "1000") if hub == "silent" else ("1000",):
             env["PARAPH_MEMORY_DOWNLOAD_SECONDS"] = seconds
             done = command("memory", "search", "car", env=env)
             assert "doctor bought car" in done.stdout
-            assert done.stderr.count("words alone") == 1
+            (notice,) = done.stderr.splitlines()
+            assert "words alone" in notice
 
 
 def test_the_real_model_which_this_downloads_finds_a_paraphrase(open_app, monkeypatch):
