@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 from uuid import uuid4
 
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.runtime import deciding, threads
+from paraph.gates import Gates, check_filters
+from paraph.runtime import authority, deciding, threads
 from paraph.runtime.catalog import Catalog
 from paraph.runtime.context import read_attachment
 from paraph.runtime.engine import Engine
@@ -14,9 +15,10 @@ from paraph.runtime.vetting import Ballot
 from paraph.settings import load_settings
 from paraph.state.runs import Action, Actor, Event, Gate, Run, RunStatus, RunSummary
 from paraph.state.text import checked_name
-from paraph.storage import events, gates, runs
+from paraph.storage import events, runs
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
+from paraph.workflows import BUILT_IN
 
 if TYPE_CHECKING:
     from paraph.deploys import Deploys
@@ -48,7 +50,9 @@ class Paraph:
         settings = load_settings()
         if database_url is not None:
             settings = settings.model_copy(update={"database_url": database_url})
-        self._engine = Engine(settings, Catalog(_checked(workflows), {"review": _review_versions}))
+        self._engine = Engine(settings, Catalog(_checked(workflows), BUILT_IN))
+        self.settings = settings
+        self.gates = Gates(self._engine, self.tenant)
 
     def start(
         self,
@@ -101,7 +105,14 @@ class Paraph:
         seconds of waiting, return the run as `running`.
         """
         resumer = _optional(actor)
-        run = self._engine.database.run(self.tenant, lambda tx: threads.require(tx, thread_id))
+
+        def look(tx: Transaction) -> RunRow:
+            run = threads.require(tx, thread_id)
+            if run.status == "failed":  # carrying on is anyone's to do, but trying again is not
+                authority.require_control(tx, resumer, run, "retry")
+            return run
+
+        run = self._engine.database.run(self.tenant, look)
         if run.status in ("queued", "running", "failed"):
             from paraph.runtime.advance import carry_on
 
@@ -127,7 +138,7 @@ class Paraph:
         limit: int | None = 1000,
     ) -> list[RunSummary]:
         """Newest first."""
-        _check_filters(limit, status=status, workflow=workflow)
+        check_filters(limit, status=status, workflow=workflow)
         rows = self._engine.database.run(
             self.tenant, lambda tx: runs.newest(tx, status=status, workflow=workflow, limit=limit)
         )
@@ -154,20 +165,8 @@ class Paraph:
         limit: int | None = 1000,
     ) -> list[Gate]:
         """Open gates, oldest first. For the next page, pass the last one's id as `after`."""
-        _check_filters(limit, workflow=workflow, role=role, gate=after)
-
-        def read(tx: Transaction) -> list[Gate]:
-            run_id = None if thread_id is None else threads.require(tx, thread_id).id
-            return gates.queue(
-                tx, run_id=run_id, workflow=workflow, role=role, after=after, limit=limit
-            )
-
-        return self._engine.database.run(self.tenant, read, snapshot=True)
-
-    def gate(self, gate_id: str) -> Gate:
-        """Any gate, open or closed."""
-        return self._engine.database.run(
-            self.tenant, lambda tx: deciding.require_gate(tx, gate_id).gate, snapshot=True
+        return self.gates.find(
+            thread_id=thread_id, workflow=workflow, role=role, after=after, limit=limit
         )
 
     def decide(
@@ -266,14 +265,6 @@ def _optional(actor: str | Actor | None) -> Actor | None:
     return None if actor is None else Actor.of(actor)
 
 
-def _check_filters(limit: int | None, **names: str | None) -> None:
-    if limit is not None and (type(limit) is not int or not 0 <= limit < 2**31):
-        raise InvalidInput(f"The limit {limit!r} is not a count. Give a whole number, or None.")
-    for what, name in names.items():
-        if name is not None:
-            checked_name(name, what)
-
-
 def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:
     given = list(workflows)
     for workflow in given:
@@ -281,9 +272,3 @@ def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:
             kind = type(workflow).__name__
             raise InvalidWorkflow(f"A {kind} is not a workflow. Wrap it in Workflow(name, graph).")
     return given
-
-
-def _review_versions() -> list["Workflow"]:
-    from paraph.workflows.review.graph import REVIEW
-
-    return [REVIEW]

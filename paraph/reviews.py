@@ -47,29 +47,29 @@ class Reviews:
         weights: Weights | None = None,
         thread_id: str | None = None,
         actor: str | Actor | None = None,
+        detach: bool = False,
     ) -> Run:
         """Review a file, or its bytes, up to the sign-off. Nothing is stored if it is unreadable.
 
         The same document, playbook and reviewer give the same thread, unless `thread_id` names
-        another. `weights` replaces the shipped precedent.
+        another. `weights` replaces the shipped precedent. With `detach`, a worker reviews it.
         """
         policy = playbook if isinstance(playbook, Playbook) else load_playbook(playbook)
         original = file if isinstance(file, bytes) else load_file(Path(file))
         name = name or ("document" if isinstance(file, bytes) else Path(file).name)
         document = read_bytes(original, name)
-        precedent, release = weights or shipped_weights(policy), self._app._engine.settings.release
+        precedent, release = weights or shipped_weights(policy), self._app.settings.release
         review, contents = pin(original, document, policy, precedent, release)
         if thread_id is None:
             thread_id = f"{policy.name}-{_identity(review)[:12]}"
+        begin = self._app.submit if detach else self._app.start
         try:
-            return self._app.start(
-                "review", review, thread_id=thread_id, actor=actor, attachments=contents
-            )
+            return begin("review", review, thread_id=thread_id, actor=actor, attachments=contents)
         except Conflict:  # it may be the same document under another name, or other settings
             first = self._app.get(thread_id).state
             if not isinstance(first, Review) or _identity(first) != _identity(review):
                 raise
-            return self._app.resume(thread_id, actor=actor)
+            return self._app.get(thread_id) if detach else self._app.resume(thread_id, actor=actor)
 
     def document(self, thread_id: str) -> Document:
         """The text that the review's quotes are slices of."""
@@ -89,7 +89,7 @@ class Reviews:
 
     def edits(self, gate_id: str, corrections: Mapping[str, Correction]) -> dict[str, Any]:
         """The `edits` for `decide` that give these requirements, by id, a person's readings."""
-        gate = self._app.gate(gate_id)
+        gate = self._app.gates.get(gate_id)
         document, playbook = self.document(gate.thread_id), self.playbook(gate.thread_id)
         requirements = {requirement.id: requirement for requirement in playbook.requirements}
         findings = {

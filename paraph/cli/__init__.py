@@ -3,12 +3,26 @@
 Commands import what they need when they run, so that `--help` and `queue` start quickly.
 """
 
-import logging
 import sys
 
 import typer
 
-from paraph.cli import db, gates, learn, read, review, runs
+from paraph.cli import (
+    db,
+    deploys,
+    gates,
+    graph,
+    learn,
+    logs,
+    memory,
+    migrate,
+    playbook,
+    read,
+    review,
+    runs,
+    transcript,
+    worker,
+)
 from paraph.cli.common import BAD_INPUT, warn
 from paraph.errors import ParaphError
 
@@ -30,26 +44,31 @@ _PANELS = {
         gates.answer,
         gates.confirm,
         gates.retry,
+        gates.claim,
     ],
-    "Runs": [runs.run, runs.runs, runs.show, runs.resume, runs.cancel],
+    "Runs": [
+        runs.run,
+        runs.runs,
+        runs.show,
+        runs.resume,
+        runs.cancel,
+        transcript.transcript,
+        graph.graph,
+    ],
+    "Operations": [worker.worker, migrate.migrate, deploys.doctor, deploys.move],
     "The built-in reviewer": [learn.learn],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.command("eval", rich_help_panel="The built-in reviewer")(learn.evaluate)
+app.add_typer(playbook.app, name="playbook", rich_help_panel="Documents")
+app.add_typer(memory.app, name="memory", rich_help_panel="Operations")
 app.add_typer(db.app, name="db", rich_help_panel="Operations")
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
-
-
 def main() -> None:
-    logger = logging.getLogger("paraph")
-    logger.setLevel(logging.INFO)
-    logger.addHandler(_Notices())
+    logs.as_notices()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a terminal may lack a contract's characters
             stream.reconfigure(errors="replace")

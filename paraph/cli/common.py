@@ -23,6 +23,7 @@ As = Annotated[
     str | None,
     typer.Option("--as", metavar="NAME", help="Who acts, for the record. Default: your login."),
 ]
+Detach = Annotated[bool, typer.Option("--detach", help="Leave it to a worker, and return at once.")]
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The run's thread id.")]
 
 

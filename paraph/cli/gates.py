@@ -53,9 +53,19 @@ def queue(
     elif not gates:
         typer.echo("Nothing is waiting.")
     else:
-        rows = [(g.thread_id, g.id, age(g.opened_at), g.title) for g in gates[:limit]]
+        rows = [(g.thread_id, g.id, age(g.opened_at), _standing(g)) for g in gates[:limit]]
         print_table(["Thread", "Gate", "Age", "Waiting for"], rows)
         typer.echo("\nNext: paraph show THREAD")
+
+
+def _standing(gate: "Gate") -> str:
+    notes = [
+        gate.overdue and "overdue",
+        gate.role and f"for {gate.role}",
+        gate.claimed_by and f"claimed by {gate.claimed_by}",
+        gate.asked and f"waiting for {gate.submitter} to reply",
+    ]
+    return gate.title + "".join(f" [{note}]" for note in notes if note)
 
 
 def _verdict(action: "Action", summary: str) -> Any:
@@ -122,6 +132,34 @@ def retry(target: Target, comment: Comment = "", name: As = None, as_json: AsJso
         _decide(app, _gate(app, target), "retry", name, as_json, comment=comment)
 
 
+def claim(
+    target: Target,
+    to: Annotated[str | None, typer.Option(metavar="NAME", help="Reassign it to them.")] = None,
+    release: Annotated[bool, typer.Option("--release", help="Give the claim up.")] = False,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take a gate up, so that nobody else decides it meanwhile."""
+    from paraph.cli.printing import console, text
+    from paraph.state.codec import plain
+
+    if to and release:
+        raise InvalidInput("--to hands the gate on and --release frees it. Use one of them.")
+    with open_app(with_code=False) as app:
+        gate = _gate(app, target)
+        if to:
+            gate = app.gates.reassign(gate.id, to, actor=actor(name))
+        else:
+            gate = (app.gates.release if release else app.gates.claim)(gate.id, actor=actor(name))
+    if as_json:
+        print_json(plain(gate))
+    elif gate.claimed_by:
+        until = f"{gate.claimed_until:%Y-%m-%d %H:%M %Z}"
+        console.print(text(f"{gate.claimed_by} has gate {gate.id} until {until}."))
+    else:
+        typer.echo(f"Gate {gate.id} is free.")
+
+
 def _decide(
     app: "Paraph", gate: "Gate", action: "Action", name: str | None, as_json: bool, **decision: Any
 ) -> None:
@@ -138,7 +176,7 @@ def _decide(
 
 def _gate(app: "Paraph", target: str) -> "Gate":
     try:
-        return app.gate(target)
+        return app.gates.get(target)
     except NotFound:
         pass
     try:
@@ -154,7 +192,7 @@ def _gate(app: "Paraph", target: str) -> "Gate":
         raise InvalidInput(f"Thread '{target}' has several open gates. Name one: {listed}.")
     run = app.get(target)
     if run.decisions:  # the same decision again is harmless, and any other is told who won
-        return app.gate(run.decisions[-1].gate_id)
+        return app.gates.get(run.decisions[-1].gate_id)
     raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.")
 
 

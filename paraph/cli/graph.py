@@ -44,16 +44,16 @@ def graph(
 
 
 def _find(name: str, version: int | None) -> "Program":
-    from paraph.app import _review_versions
     from paraph.runtime.catalog import Catalog
     from paraph.settings import load_settings
+    from paraph.workflows import BUILT_IN
 
     if ":" in name:
         workflows = load_workflows(name)
         name = workflows[-1].name
     else:
         workflows = [each for path in load_settings().workflows for each in load_workflows(path)]
-    catalog = Catalog(workflows, {"review": _review_versions})
+    catalog = Catalog(workflows, BUILT_IN)
     newest, versions = catalog.newest(name), catalog.versions(name)
     if version is None:
         return newest

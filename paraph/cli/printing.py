@@ -70,6 +70,7 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
     for gate in run.gates:
         _print_gate(run, gate)
     if run.status == "queued":
+        console.print("A worker will take it up. Without one:")
         _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
 
 
@@ -146,6 +147,8 @@ def _print_gate(run: Run, gate: Gate) -> None:
     arguments = dict(_ARGUMENTS)
     console.print()
     if isinstance(run.state, Review) and gate.kind == "approval":
+        for line in run.state.destinations.described():
+            console.print(text(line))
         console.print("Sign the findings, and accept or refuse the document:")
         arguments["approve"] = ""
         if run.state.with_outcome("not_assessed"):

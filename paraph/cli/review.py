@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import BAD_INPUT, FAILED, As, AsJson, actor, open_app, print_json, warn
+from paraph.cli.common import (
+    BAD_INPUT,
+    FAILED,
+    As,
+    AsJson,
+    Detach,
+    actor,
+    open_app,
+    print_json,
+    warn,
+)
 from paraph.errors import Conflict, InvalidInput, NotFound
 
 if TYPE_CHECKING:
@@ -30,6 +40,7 @@ def review(
     thread: Annotated[
         str | None, typer.Option(metavar="ID", help="Name the thread, to review a document anew.")
     ] = None,
+    detach: Detach = False,
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
@@ -62,7 +73,12 @@ def review(
         for file in progress.track(files, description="Reviewing"):
             try:
                 run = app.reviews.start(
-                    file, playbook=policy, weights=precedent, thread_id=thread, actor=submitter
+                    file,
+                    playbook=policy,
+                    weights=precedent,
+                    thread_id=thread,
+                    actor=submitter,
+                    detach=detach,
                 )
             except (Conflict, InvalidInput, NotFound) as error:
                 warn(str(error))

@@ -8,6 +8,7 @@ import typer
 from paraph.cli.common import (
     As,
     AsJson,
+    Detach,
     Thread,
     actor,
     json_argument,
@@ -30,6 +31,7 @@ def run(
     thread: Annotated[
         str | None, typer.Option(metavar="ID", help="The thread id. Default: a new one.")
     ] = None,
+    detach: Detach = False,
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
@@ -41,7 +43,8 @@ def run(
     named = load_workflows(workflow) if ":" in workflow else []
     with open_app(more=named) as app:
         chosen = named[-1].name if named else workflow
-        started = app.start(chosen, values, thread_id=thread, actor=actor(name))
+        begin = app.submit if detach else app.start
+        started = begin(chosen, values, thread_id=thread, actor=actor(name))
         if named and started.status != "done" and workflow not in load_settings().workflows:
             warn(f"Later commands need its code: export PARAPH_WORKFLOWS={shlex.quote(workflow)}")
         report(app, started, as_json)

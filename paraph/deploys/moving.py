@@ -17,7 +17,7 @@ from langgraph.types import Send
 
 from paraph.checkpoints.saver import as_commit, next_version
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
-from paraph.runtime import threads
+from paraph.runtime import authority, threads
 from paraph.runtime.advance import new_driver
 from paraph.runtime.closing import close_gates
 from paraph.runtime.drive import explain
@@ -29,6 +29,7 @@ from paraph.runtime.step import ROUTE
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, canonical, to_json, untagged
 from paraph.state.runs import Actor
+from paraph.state.users import ADMIN
 from paraph.storage import commits, deploys, gates, runs
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
@@ -47,6 +48,7 @@ def move(
 ) -> None:
     def look(tx: Transaction) -> tuple[RunRow, Progress]:
         run = threads.require(tx, thread_id)
+        authority.require_role(tx, actor, f"move thread '{run.thread_id}'", ADMIN)
         _require_paused(run)
         return run, Progress.of(tx, run)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from langgraph.graph import END
 from langgraph.types import Command
 
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
-from paraph.nodes.arguments import Names, at_least_one, names
+from paraph.nodes.arguments import Deciders, Names, at_least_one, names
 from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
 from paraph.runtime.node import GateNode, Node
@@ -16,7 +17,7 @@ from paraph.runtime.position import Path
 from paraph.runtime.program import Graph
 from paraph.state.drafts import Draft, Objection
 from paraph.state.runs import Action, SignOff
-from paraph.state.text import checked_name, one_line
+from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
 
 Check = Callable[[Any, Action, str], str | None]
@@ -30,9 +31,13 @@ def approval(
     revise: Names | None = None,
     role: str | None = None,
     quorum: int = 1,
+    due: timedelta | None = None,
+    escalate_to: str | None = None,
+    alone_may_sign: bool = False,
     editable: Names | None = None,
     into: str | None = None,
     title: str | Callable[[Any], str] | None = None,
+    risk: Callable[[Any], int] | None = None,
     check: Check | None = None,
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
@@ -41,9 +46,12 @@ def approval(
         revise: Where to send it back to. The comment joins the objections of the shown draft.
         role: Whose queue it is in.
         quorum: How many people must approve. One rejection is enough.
+        due: After this long it is overdue, and `escalate_to` names a role that may then decide too.
+        alone_may_sign: Let the embedded database's only user approve their own submission.
         editable: The shown fields that a decision may replace. All of them by default.
         into: A field to keep the `SignOff` in: who decided, when, and their comments.
         title: The gate's line in the queue, or a function of the shown fields that gives it.
+        risk: A function of the shown fields. The queue can list the highest first.
         check: `check(shown, action, comment)` returns a reason to refuse a decision, or None.
     """
     routes: dict[Action, tuple[str, ...]] = {
@@ -56,7 +64,9 @@ def approval(
     return Approval(
         show=shown,
         route_of=routes,
-        role=None if role is None else checked_name(role, "role"),
+        deciders=Deciders(role, due, escalate_to),
+        alone_may_sign=alone_may_sign,
+        risk=risk,
         quorum=at_least_one(quorum, "quorum"),
         editable=shown if editable is None else names(editable, "editable", may_be_empty=True),
         into=into,
@@ -69,7 +79,9 @@ def approval(
 class Approval(GateNode):
     show: tuple[str, ...]
     route_of: dict[Action, tuple[str, ...]]
-    role: str | None
+    deciders: Deciders
+    alone_may_sign: bool
+    risk: Callable[[Any], int] | None
     quorum: int
     editable: tuple[str, ...]
     into: str | None
@@ -82,7 +94,14 @@ class Approval(GateNode):
         self.writes = (self.into,) if self.into else ()
 
     def shape(self) -> Any:
-        return ["approval", sorted(self.show), self.route_of, self.role, self.quorum, self.into]
+        return [
+            "approval",
+            sorted(self.show),
+            self.route_of,
+            self.deciders.role,
+            self.quorum,
+            self.into,
+        ]
 
     def faults(self, graph: Graph) -> Iterator[str]:
         for name in set(self.editable) - set(self.show):
@@ -106,15 +125,17 @@ class Approval(GateNode):
         at_home = home is context.graph
         shown = {name: values.get(name) for name in self.show}
         editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
+        view = home.schema.view(shown, self.show)
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
                 key=key,
                 node=path[-1],
                 kind="approval",
-                title=one_line(self.title(path[-1], home.schema.view(shown, self.show))),
+                title=one_line(self.title(path[-1], view)),
+                risk=int(self.risk(view)) if self.risk else 0,
                 shows=context.drive.program.codec.encode(shown),
-                role=self.role,
+                **vars(self.deciders),
                 quorum=self.quorum,
                 rules=Rules(
                     # Its routes cannot be reached from another graph.
@@ -124,6 +145,7 @@ class Approval(GateNode):
                     editable=editable,
                     edits_reach={name: _reach(context.graph, name) for name in editable},
                     rejection_ends=at_home and self.route_of["reject"] == (END,),
+                    alone_may_sign=self.alone_may_sign,
                     needs_code=self.check is not None,
                 ),
             )

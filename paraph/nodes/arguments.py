@@ -1,9 +1,12 @@
 """Checks on the factories' arguments, so that a mistake shows where it was made."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from paraph.errors import InvalidWorkflow
+from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.state.text import checked_name
 
 Names = str | Sequence[str]
 
@@ -24,3 +27,26 @@ def at_least_one(given: int, argument: str) -> int:
 def require_function(given: Any, factory: str) -> None:
     if not callable(given):
         raise InvalidWorkflow(f"{factory}() takes a function, not {type(given).__name__}.")
+
+
+@dataclass(frozen=True)
+class Deciders:
+    """Whose gate it is, and whose it becomes if they are late."""
+
+    role: str | None = None
+    due: timedelta | None = None
+    escalate_to: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            for role in (self.role, self.escalate_to):
+                if role is not None:
+                    checked_name(role, "role")
+        except InvalidInput as error:
+            raise InvalidWorkflow(str(error)) from None
+        if self.due is not None and not (
+            isinstance(self.due, timedelta) and self.due > timedelta()
+        ):
+            raise InvalidWorkflow(f"`due=` takes a timedelta above zero, not {self.due!r}.")
+        if self.escalate_to and not self.due:
+            raise InvalidWorkflow("`escalate_to=` needs a deadline. Give `due=` too.")

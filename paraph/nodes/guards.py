@@ -191,7 +191,7 @@ def _cut_off(context: Context, path: Path) -> bool:
 def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[str, Any]) -> bool:
     # The run may have moved to a version whose gate asks for more.
     asked_enough = set(gate.show) <= row.gate.shows.keys() and gate.quorum <= row.gate.quorum
-    if not asked_enough or gate.role != row.gate.role:
+    if not asked_enough or gate.deciders.role != row.gate.role:
         return False
     if context.drive.ledger.spent(context.position, row.gate.id):
         return False

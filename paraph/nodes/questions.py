@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from langgraph.types import Command
 
-from paraph.nodes.arguments import Names, names
+from paraph.nodes.arguments import Deciders, Names, names
 from paraph.runtime.context import Context
 from paraph.runtime.node import GateNode, Node
-from paraph.state.text import checked_name, one_line
+from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, Rules
 
 
@@ -20,6 +21,8 @@ def ask(
     then: Names,
     show: Names = (),
     role: str | None = None,
+    due: timedelta | None = None,
+    escalate_to: str | None = None,
 ) -> Node:
     """Wait for a person's answer, validate it as the field `into`, and go on to `then`.
 
@@ -30,7 +33,7 @@ def ask(
         into,
         names(then, "then"),
         names(show, "show", may_be_empty=True),
-        None if role is None else checked_name(role, "role"),
+        Deciders(role, due, escalate_to),
     )
 
 
@@ -40,13 +43,13 @@ class Question(GateNode):
     into: str
     then: tuple[str, ...]
     show: tuple[str, ...]
-    role: str | None
+    deciders: Deciders
 
     def __post_init__(self) -> None:
         self.routes, self.reads, self.writes = self.then, self.show, (self.into,)
 
     def shape(self) -> Any:
-        return ["ask", self.into, sorted(self.show), self.role]
+        return ["ask", self.into, sorted(self.show), self.deciders.role]
 
     async def run(self, context: Context, state: Any) -> Command[str]:
         schema, codec = context.graph.schema, context.drive.program.codec
@@ -62,7 +65,7 @@ class Question(GateNode):
                 kind="question",
                 title=one_line(question),
                 shows=codec.encode({"question": question} | {n: values.get(n) for n in self.show}),
-                role=self.role,
+                **vars(self.deciders),
                 rules=Rules(
                     actions=("answer",),
                     defined_at=context.position.path,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.runtime import faults
+from paraph.runtime import authority, faults
 from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
@@ -13,7 +13,8 @@ from paraph.runtime.vetting import Ballot, Vetted, vet
 from paraph.state.codec import untagged
 from paraph.state.runs import Decision, Gate
 from paraph.state.text import one_line
-from paraph.storage import events, gates, runs
+from paraph.state.users import folded
+from paraph.storage import events, gates, queue, runs
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
@@ -44,10 +45,14 @@ def require_gate(tx: Transaction, gate_id: str) -> GateRow:
 def decide(engine: Engine, tenant: str, gate_id: str, ballot: Ballot) -> Gate:
     """The workflow's own checks run before the lock is taken, and again if the gate has moved."""
 
+    embedded = engine.settings.database_url is None
+
     def look(tx: Transaction) -> _Seen:
         row = require_gate(tx, gate_id)
         run = runs.find(tx, row.run_id)
         assert run is not None
+        if not _already_cast(row, ballot):  # before the workflow's checks tell them anything
+            authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
         return _Seen(run, row)
 
     while True:
@@ -55,7 +60,9 @@ def decide(engine: Engine, tenant: str, gate_id: str, ballot: Ballot) -> Gate:
         if _already_cast(seen.row, ballot):
             return seen.row.gate
         vetted = vet(engine, seen.run, seen.row, ballot)
-        if gate := engine.database.run(tenant, partial(_record, seen.row, ballot, vetted)):
+        if gate := engine.database.run(
+            tenant, partial(_record, seen.row, ballot, vetted, embedded)
+        ):
             faults.reach("decision.after_commit")
             return gate
 
@@ -94,7 +101,9 @@ def _told(decisions: list[Decision]) -> str:
     return f"{_PAST[last.action]} by {names} at {last.at:%Y-%m-%d %H:%M:%S %Z}"
 
 
-def _record(seen: GateRow, ballot: Ballot, vetted: Vetted, tx: Transaction) -> Gate | None:
+def _record(
+    seen: GateRow, ballot: Ballot, vetted: Vetted, embedded: bool, tx: Transaction
+) -> Gate | None:
     """None if an edit came between the vetting and the lock."""
     run = runs.find(tx, seen.run_id, lock=True)
     assert run is not None
@@ -105,17 +114,19 @@ def _record(seen: GateRow, ballot: Ballot, vetted: Vetted, tx: Transaction) -> G
         return gate
     if revision != seen.gate.revision:
         return None
+    own = authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
     if vetted.edits:
         _refuse_rival_edit(rows, row, vetted)
         gates.edit(tx, gate.id, vetted.shows, sorted({*row.edited, *vetted.edits}), vetted.title)
         revision, votes = revision + 1, ()
-    approvers = {vote.actor for vote in votes if vote.action == "approve"}
-    if ballot.action == "approve" and ballot.actor.name in approvers:
+    approvers = {folded(vote.actor) for vote in votes if vote.action == "approve"}
+    if ballot.action == "approve" and folded(ballot.actor.name) in approvers:
         raise Conflict(
             f"{ballot.actor.name} has already approved gate {gate.id}. "
             "It needs the approval of someone else."
         )
     content = {"comment": ballot.comment, "edits": vetted.edits, "answer": vetted.answer}
+    content["own_submission"] = own
     gates.insert_decision(
         tx, row, ballot.action, ballot.actor, revision, content | {"request": ballot.digest}
     )
@@ -133,6 +144,8 @@ def _record(seen: GateRow, ballot: Ballot, vetted: Vetted, tx: Transaction) -> G
     )
     if ballot.action != "approve" or len(approvers) + 1 >= gate.quorum:
         _close(tx, run, rows, row, ballot)
+    elif gate.claimed_by:  # the quorum needs someone else now
+        queue.claim(tx, gate.id, None)
     faults.reach("decision.before_commit")
     return require_gate(tx, gate.id).gate
 

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 from pydantic import BaseModel
 
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
-from paraph.runtime import faults
+from paraph.runtime import authority, faults
 from paraph.runtime.advance import Taken, new_driver
 from paraph.runtime.engine import Engine
 from paraph.runtime.program import Program
@@ -49,6 +49,7 @@ def create(
         stored = InvalidInput(f"The input of '{name}' is invalid: {error}. Correct it.")
 
     def work(tx: Transaction) -> RunRow:
+        submitter = authority.require_submitter(tx, actor)
         if (run := runs.find(tx, thread_id)) is None:
             if isinstance(stored, InvalidInput):
                 raise stored
@@ -62,7 +63,7 @@ def create(
                 fingerprint=program.fingerprint,
                 input=stored,
                 input_digest=digest,
-                submitter=actor.name if actor else None,
+                submitter=submitter,
                 priority=priority,
                 driver=driver,
                 lease_seconds=engine.settings.lease_seconds,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from paraph.errors import Conflict, InvalidWorkflow, NotFound
+from paraph.runtime import authority
 from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
 from paraph.state.checking import InvalidState
@@ -64,6 +65,7 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
 def cancel(tx: Transaction, thread_id: str, actor: Actor, reason: str) -> None:
     """The database refuses the driver's next write, so no further node or effect starts."""
     run = require(tx, thread_id, lock=True)
+    authority.require_control(tx, actor, run, "cancel")
     if run.status == "cancelled":
         return
     if run.status not in runs.UNFINISHED:

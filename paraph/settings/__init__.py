@@ -11,6 +11,8 @@ import platformdirs
 from pydantic import AfterValidator, Field
 
 from paraph.settings.loading import load
+from paraph.settings.memory import Memory
+from paraph.settings.models import Models
 from paraph.settings.release import Release
 from paraph.settings.table import Count, Location, Seconds, Table, Text
 
@@ -31,11 +33,14 @@ class Settings(Table):
     home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
     database_url: Annotated[Text, AfterValidator(_postgres_url)] | None = Field(None, repr=False)
     lease_seconds: Seconds = 15
+    claim_seconds: Seconds = 4 * 3600
     reconnect_seconds: Seconds = 60
     pool_size: Count = 8
     workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
     tenant: Text = "default"
     release: Release = Release()
+    models: Models = Models()
+    memory: Memory = Memory()
 
 
 def load_settings() -> Settings:

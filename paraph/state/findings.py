@@ -32,6 +32,8 @@ class Evidence(BaseModel):
     end: int
     page: int | None = None
     clause: str | None = None
+    document: str | None = None
+    """In a dossier, the name of the document that it is from."""
 
     @property
     def place(self) -> str:
@@ -56,6 +58,8 @@ class Assessment(BaseModel):
     rationale: str
     evidence: tuple[Evidence, ...] = ()
     """Best first. For `unknown`, the likeliest passages."""
+    seen: float = Field(1, ge=0, le=1)
+    """The share of the text that the reviewer saw. It qualifies an `absent`."""
 
 
 class Finding(Assessment):

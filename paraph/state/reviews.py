@@ -92,6 +92,13 @@ class Review(BaseModel):
         about = finding.requirement if finding else None
         return [each for each in self.findings.objections if each.about == about]
 
+    def risk(self) -> int:
+        """Orders the queue: what has failed or was not assessed, weighed by severity."""
+        weights = {"critical": 100, "high": 20, "medium": 4, "low": 1}
+        return sum(
+            weights[f.severity] for f in self.with_outcome("breached", "missing", "not_assessed")
+        )
+
     def tally(self) -> str:
         """Such as "2 breached, 1 missing, 14 met"."""
         counts = Counter(finding.outcome for finding in self.ranked)

@@ -43,6 +43,17 @@ class Decision(_Record):
     comment: str = ""
     edits: dict[str, Any] = {}
     answer: Any = None
+    own_submission: bool = False
+    """They approved what they had submitted, as the embedded database's only user."""
+
+
+class Message(_Record):
+    """A decider's question to the submitter, or the answer."""
+
+    kind: Literal["question", "answer"]
+    actor: str
+    text: str
+    at: datetime
 
 
 class SignOff(_Record):
@@ -76,8 +87,20 @@ class Gate(_Record):
     role: str | None
     quorum: int
     outcome: Action | None
+    submitter: str | None
+    risk: int
     opened_at: datetime
+    due_at: datetime | None
+    overdue: bool
+    escalate_to: str | None
+    """The role that may decide it too, once it is overdue."""
+    claimed_by: str | None
+    """None once the claim has lapsed."""
+    claimed_until: datetime | None
+    asked: bool
+    """A question to the submitter is unanswered."""
     decisions: tuple[Decision, ...] = ()
+    messages: tuple[Message, ...] = ()
 
     @property
     def votes(self) -> tuple[Decision, ...]:

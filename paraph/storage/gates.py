@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -12,7 +13,7 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
 from paraph.state.codec import to_json, untagged
-from paraph.state.runs import Action, Actor, Decision, Gate, GateKind, GateStatus
+from paraph.state.runs import Action, Actor, Decision, Gate, GateKind, GateStatus, Message
 from paraph.storage.database import Row, Transaction
 
 
@@ -28,6 +29,8 @@ class Rules(BaseModel, frozen=True):
     edits_reach: dict[str, int] = {}
     """For each editable field, the depth of the outermost graph in which an edit replaces it."""
     rejection_ends: bool = False
+    alone_may_sign: bool = False
+    """The embedded database's only user may approve their own submission."""
     needs_code: bool = False
     """The workflow has its own check of each decision."""
     answer_into: str | None = None
@@ -48,6 +51,9 @@ class GateRequest:
     rules: Rules
     role: str | None = None
     quorum: int = 1
+    due: timedelta | None = None
+    escalate_to: str | None = None
+    risk: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,59 +77,39 @@ class GateRow:
         return shows
 
 
-_SELECT = """
-    select gates.*, runs.thread_id, runs.workflow from paraph.gates
-    join paraph.runs on runs.id = gates.run_id
-    where gates.tenant = %(tenant)s
-"""
+def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
+    """`rest` is a condition on the tenant's gates, and whatever follows it."""
+    rows = tx.rows(
+        f"""
+        select gates.*, thread_id, workflow, submitter, paraph.now() as now from paraph.gates
+        join paraph.runs on runs.id = gates.run_id
+        where gates.tenant = %(tenant)s and {rest}
+        """,
+        **params,
+    )
+    return _load(tx, rows)
 
 
 def find(tx: Transaction, gate_id: str) -> GateRow | None:
-    found = _load(tx, tx.rows(f"{_SELECT} and gates.id = %(id)s", id=gate_id))
-    return found[0] if found else None
+    return next(iter(select(tx, "gates.id = %(id)s", id=gate_id)), None)
 
 
 def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
     """Open and closed, oldest first."""
-    return _load(tx, tx.rows(f"{_SELECT} and run_id = %(run)s order by seq", run=run_id))
-
-
-def queue(
-    tx: Transaction,
-    *,
-    run_id: UUID | None,
-    workflow: str | None,
-    role: str | None,
-    after: str | None,
-    limit: int | None,
-) -> list[Gate]:
-    """Open gates, oldest first."""
-    rows = tx.rows(
-        f"""{_SELECT} and gates.status = 'open'
-          and (%(run)s::uuid is null or run_id = %(run)s)
-          and (%(workflow)s::text is null or workflow = %(workflow)s)
-          and (%(role)s::text is null or role = %(role)s)
-          and seq > coalesce(
-              (select seq from paraph.gates where tenant = %(tenant)s and id = %(after)s), 0)
-        order by seq limit %(limit)s
-        """,
-        run=run_id,
-        workflow=workflow,
-        role=role,
-        after=after,
-        limit=limit,
-    )
-    return [row.gate for row in _load(tx, rows)]
+    return select(tx, "run_id = %(run)s order by seq", run=run_id)
 
 
 def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
     gate_id = f"g-{secrets.token_hex(8)}"
     tx.rows(
         """
-        insert into paraph.gates
-            (id, tenant, run_id, key, position, node, kind, title, shows, role, quorum, rules)
-        values (%(id)s, %(tenant)s, %(run)s, %(key)s, %(position)s, %(node)s, %(kind)s,
-                %(title)s, %(shows)s, %(role)s, %(quorum)s, %(rules)s)
+        insert into paraph.gates (
+            id, tenant, run_id, key, position, node, kind, title, shows, role, quorum, rules,
+            due_at, escalate_to, risk)
+        values (
+            %(id)s, %(tenant)s, %(run)s, %(key)s, %(position)s, %(node)s, %(kind)s, %(title)s,
+            %(shows)s, %(role)s, %(quorum)s, %(rules)s,
+            paraph.now() + %(due)s::interval, %(escalate_to)s, %(risk)s)
         """,
         **vars(request)
         | {"shows": to_json(request.shows), "rules": Jsonb(request.rules.model_dump())},
@@ -190,25 +176,29 @@ def _load(tx: Transaction, rows: list[Row]) -> list[GateRow]:
     if not rows:
         return []
     decisions: dict[str, list[Row]] = {row["id"]: [] for row in rows}
-    for decision in tx.rows(
-        """
-        select * from paraph.decisions
-        where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq
-        """,
-        ids=list(decisions),
-    ):
-        decisions[decision["gate_id"]].append(decision | json.loads(decision.pop("content")))
-    return [_gate_row(row, decisions[row["id"]]) for row in rows]
+    messages: dict[str, list[Message]] = {row["id"]: [] for row in rows}
+    query = (
+        "select * from paraph.{} where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq"
+    )
+    for each in tx.rows(query.format("decisions"), ids=list(decisions)):
+        decisions[each["gate_id"]].append(each | json.loads(each.pop("content")))
+    for each in tx.rows(query.format("gate_messages"), ids=list(messages)):
+        messages[each["gate_id"]].append(Message(text=json.loads(each.pop("text")), **each))
+    return [_gate_row(row, decisions[row["id"]], messages[row["id"]]) for row in rows]
 
 
-def _gate_row(row: Row, decisions: list[Row]) -> GateRow:
-    rules = Rules(**row["rules"])
+def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRow:
+    rules, is_open = Rules(**row["rules"]), row["status"] == "open"
+    if not (is_open and row["claimed_until"] and row["claimed_until"] > row["now"]):
+        row |= {"claimed_by": None, "claimed_until": None}
     gate = Gate(
         **row | {"shows": untagged(json.loads(row["shows"]))},
         actions=rules.actions,
         editable=rules.editable,
         answer_schema=rules.answer_schema,
+        overdue=bool(is_open and row["due_at"] and row["due_at"] < row["now"]),
         decisions=tuple(Decision(node=row["node"], **untagged(each)) for each in decisions),
+        messages=tuple(messages),
     )
     return GateRow(
         gate=gate,

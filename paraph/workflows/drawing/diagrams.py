@@ -7,6 +7,7 @@ from typing import Literal
 from langgraph.graph import END, START
 
 from paraph.nodes.approvals import Approval
+from paraph.nodes.arguments import Deciders
 from paraph.nodes.drafting import Check, Generator
 from paraph.nodes.effects import Effect
 from paraph.nodes.questions import Question
@@ -102,9 +103,9 @@ def _described(graph: Graph, name: str) -> tuple[Kind, tuple[str, ...]]:
     if name in (START, END):
         return "start" if name == START else "end", ()
     match graph.nodes.get(name):
-        case Approval(role=role, quorum=quorum):
+        case Approval(deciders=Deciders(role=role), quorum=quorum):
             return "gate", _given(role and f"for {role}", quorum > 1 and f"{quorum} approvals")
-        case Question(role=role):
+        case Question(deciders=Deciders(role=role)):
             return "gate", _given("question", role and f"for {role}")
         case Effect(idempotent=idempotent, after=after):
             return "effect", _given(idempotent and "idempotent", not after and "no approval")

@@ -31,6 +31,8 @@ _graph.add_node(
         show=[*_PINNED, "findings", "destinations"],
         editable="findings",
         title=lambda review: f"{review.document.name}: {review.tally()}",
+        risk=Review.risk,
+        alone_may_sign=True,
         check=judging.reason_to_refuse,
         into="sign_off",
         approve="release",

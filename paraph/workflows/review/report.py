@@ -41,7 +41,7 @@ def release_report(review: Review, key: str) -> dict[str, str]:
 
 def report_json(thread_id: str, review: Review) -> dict[str, Any]:
     assert review.sign_off is not None
-    signature = {"actor", "identified_by", "action", "comment"}
+    signature = {"actor", "identified_by", "action", "comment", "own_submission"}
     return {
         "thread_id": thread_id,
         "decision": review.sign_off.action,

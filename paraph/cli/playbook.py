@@ -1,0 +1,5 @@
+"""Playbooks."""
+
+import typer
+
+app = typer.Typer()

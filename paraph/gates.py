@@ -1,0 +1,202 @@
+"""`app.gates`: finding gates and taking them up. Deciding is `app.decide`."""
+
+from collections.abc import Callable
+from typing import get_args
+
+from paraph.errors import Conflict, Forbidden, InvalidInput
+from paraph.runtime import authority, threads
+from paraph.runtime.deciding import require_gate
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor, Gate
+from paraph.state.text import checked_name, one_line
+from paraph.state.users import ADMIN, REVIEWER, User, same_person
+from paraph.storage import events, queue, runs
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+from paraph.storage.queue import Order, Selection, View
+
+
+class Gates:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def get(self, gate_id: str) -> Gate:
+        """Any gate, open or closed."""
+        return self._engine.database.run(
+            self._tenant, lambda tx: require_gate(tx, gate_id).gate, snapshot=True
+        )
+
+    def find(
+        self,
+        *,
+        thread_id: str | None = None,
+        workflow: str | None = None,
+        role: str | None = None,
+        search: str | None = None,
+        actor: str | Actor | None = None,
+        view: View = "all",
+        order: Order = "age",
+        after: str | None = None,
+        limit: int | None = 1000,
+    ) -> list[Gate]:
+        """Open gates. For the next page, pass the last one's id as `after`.
+
+        Args:
+            search: Part of a gate's title, or a whole gate or thread id.
+            actor: Lists only what this person may see. `mine` and `roles` need one.
+            view: `mine` is what they have claimed or been asked; `roles` is what they could take.
+        """
+        check_filters(limit, workflow=workflow, role=role, gate=after)
+        if order not in get_args(Order):
+            raise InvalidInput(f"There is no order {order!r}. Use {', '.join(get_args(Order))}.")
+
+        def read(tx: Transaction) -> list[Gate]:
+            selection = _selection(tx, thread_id, workflow, role, search, actor, view)
+            return queue.page(tx, selection, order, after, limit)
+
+        return self._engine.database.run(self._tenant, read, snapshot=True)
+
+    def count(
+        self, *, search: str | None = None, actor: str | Actor | None = None, view: View = "all"
+    ) -> int:
+        return self._engine.database.run(
+            self._tenant,
+            lambda tx: queue.count(tx, _selection(tx, None, None, None, search, actor, view)),
+            snapshot=True,
+        )
+
+    def claim(self, gate_id: str, *, actor: str | Actor) -> Gate:
+        """Keep others from deciding the gate until the claim lapses. Claiming again renews it."""
+        claimer = Actor.of(actor)
+
+        def change(tx: Transaction, row: GateRow) -> None:
+            name = authority.require_decider(tx, claimer, row.gate)
+            authority.require_unclaimed(row.gate, name)
+            self._hand_to(tx, row, name, "gate.claimed", claimer)
+
+        return self._change(gate_id, change)
+
+    def release(self, gate_id: str, *, actor: str | Actor) -> Gate:
+        """Give up one's own claim, or as an administrator, anyone's."""
+        releaser = Actor.of(actor)
+
+        def change(tx: Transaction, row: GateRow) -> None:
+            _require_holder_or_admin(tx, releaser, row.gate)
+            if row.gate.claimed_by:
+                self._hand_to(tx, row, None, "gate.released", releaser)
+
+        return self._change(gate_id, change)
+
+    def reassign(self, gate_id: str, to: str, *, actor: str | Actor) -> Gate:
+        """Claim the gate for someone else, who must be able to decide it."""
+        assigner, assignee = Actor.of(actor), Actor.of(to)
+
+        def change(tx: Transaction, row: GateRow) -> None:
+            _require_holder_or_admin(tx, assigner, row.gate)
+            if authority.user_of(tx, assigner) and not authority.user_of(tx, assignee):
+                raise InvalidInput(f"There is no user {to!r}. Check the name.")
+            name = authority.require_decider(tx, assignee, row.gate)
+            self._hand_to(tx, row, name, "gate.reassigned", assigner)
+
+        return self._change(gate_id, change)
+
+    def ask(self, gate_id: str, question: str, *, actor: str | Actor) -> Gate:
+        """Put a question to the run's submitter. The gate stays open, and claimed by the asker."""
+        asker = Actor.of(actor)
+
+        def change(tx: Transaction, row: GateRow) -> None:
+            name = authority.require_decider(tx, asker, row.gate)
+            authority.require_unclaimed(row.gate, name)
+            if row.gate.submitter is None:
+                raise InvalidInput(f"Thread '{row.gate.thread_id}' has no submitter to ask.")
+            if _say(tx, row, "question", asker, name, question):
+                queue.claim(tx, row.gate.id, name, self._engine.settings.claim_seconds)
+
+        return self._change(gate_id, change)
+
+    def reply(self, gate_id: str, answer: str, *, actor: str | Actor) -> Gate:
+        """The submitter's answer. The gate goes back to whoever asked."""
+        replier = Actor.of(actor)
+
+        def change(tx: Transaction, row: GateRow) -> None:
+            gate = row.gate
+            authority.user_of(tx, replier)
+            if not (gate.submitter and same_person(replier.name, gate.submitter)):
+                raise Forbidden(f"Only the submitter of thread '{gate.thread_id}' can reply.")
+            if not _say(tx, row, "answer", replier, gate.submitter, answer):
+                return
+            if not gate.asked:
+                raise Conflict(f"Gate {gate.id} has no question waiting for a reply.")
+            back_to = gate.claimed_by or gate.messages[-1].actor
+            queue.claim(tx, gate.id, back_to, self._engine.settings.claim_seconds)
+
+        return self._change(gate_id, change)
+
+    def _change(self, gate_id: str, change: Callable[[Transaction, GateRow], None]) -> Gate:
+        def work(tx: Transaction) -> Gate:
+            runs.find(tx, require_gate(tx, gate_id).run_id, lock=True)
+            row = require_gate(tx, gate_id)
+            if row.gate.status != "open":
+                raise Conflict(f"Gate {gate_id} is {row.gate.status}. Take another from the queue.")
+            change(tx, row)
+            return require_gate(tx, gate_id).gate
+
+        return self._engine.database.run(self._tenant, work)
+
+    def _hand_to(
+        self, tx: Transaction, row: GateRow, name: str | None, event: str, actor: Actor
+    ) -> None:
+        queue.claim(tx, row.gate.id, name, self._engine.settings.claim_seconds)
+        before = row.gate.claimed_by
+        events.append(tx, row.run_id, event, gate=row.gate.id, actor=actor, before=before, to=name)
+
+
+def check_filters(limit: int | None, **names: str | None) -> None:
+    if limit is not None and (type(limit) is not int or not 0 <= limit < 2**31):
+        raise InvalidInput(f"The limit {limit!r} is not a count. Give a whole number, or None.")
+    for what, name in names.items():
+        if name is not None:
+            checked_name(name, what)
+
+
+def _selection(
+    tx: Transaction,
+    thread_id: str | None,
+    workflow: str | None,
+    role: str | None,
+    search: str | None,
+    actor: str | Actor | None,
+    view: View,
+) -> Selection:
+    if view not in get_args(View) or (actor is None and view in ("mine", "roles")):
+        raise InvalidInput(f"Use a view from {', '.join(get_args(View))}, and say whose it is.")
+    user = None
+    if actor is not None:
+        viewer = Actor.of(actor)
+        user = authority.user_of(tx, viewer) or User(name=viewer.name, roles=frozenset({REVIEWER}))
+    return Selection(
+        run_id=None if thread_id is None else threads.require(tx, thread_id).id,
+        workflow=workflow,
+        role=role,
+        search=one_line(search or "", 200),  # as titles are kept
+        view=view,
+        user=user,
+        restricted=user is not None and not authority.sees_everything(user),
+    )
+
+
+def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:
+    user = authority.user_of(tx, actor)
+    if not (user and user.has(ADMIN)):
+        authority.require_unclaimed(gate, authority.require_decider(tx, actor, gate))
+
+
+def _say(tx: Transaction, row: GateRow, kind: str, actor: Actor, name: str, text: str) -> bool:
+    """False if this is the last message again."""
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidInput(f"The {kind} is empty. Write one.")
+    if [(m.kind, m.actor, m.text) for m in row.gate.messages[-1:]] == [(kind, name, text)]:
+        return False
+    queue.add_message(tx, row, kind, name, text)
+    events.append(tx, row.run_id, f"gate.{kind}", gate=row.gate.id, actor=actor, comment=text)
+    return True

@@ -1,0 +1,28 @@
+"""The people that a tenant has registered, and their roles."""
+
+import unicodedata
+
+from pydantic import BaseModel
+
+SUBMITTER, REVIEWER, AUDITOR, ADMIN = "submitter", "reviewer", "auditor", "admin"
+BUILT_IN_ROLES = (SUBMITTER, REVIEWER, AUDITOR, ADMIN)
+
+
+class User(BaseModel, frozen=True):
+    name: str
+    roles: frozenset[str]
+    """The built-in ones, and any that a workflow's gates name."""
+    disabled: bool = False
+
+    def has(self, *roles: str | None) -> bool:
+        """Any of them."""
+        return not self.disabled and not self.roles.isdisjoint(roles)
+
+
+def folded(name: str) -> str:
+    """Two names are one person's if these are equal, so a change of case is no second vote."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def same_person(first: str | None, second: str | None) -> bool:
+    return first is not None and second is not None and folded(first) == folded(second)

@@ -1,0 +1,129 @@
+"""Queries on the queue of open gates: finding them, and taking them up."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+from uuid import UUID
+
+from paraph.state.codec import to_json
+from paraph.state.runs import Gate
+from paraph.state.users import REVIEWER, User
+from paraph.storage import gates
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+
+View = Literal["all", "mine", "roles", "overdue"]
+Order = Literal["age", "risk", "deadline"]
+
+# Each has an index of its own.
+_KEYS: dict[Order, tuple[str, ...]] = {
+    "age": ("gates.seq",),
+    "risk": ("-gates.risk", "gates.seq"),
+    "deadline": ("coalesce(gates.due_at, 'infinity')", "gates.seq"),
+}
+# The time is read once, in a subquery, or no index could be used.
+_OVERDUE = "coalesce(gates.due_at, 'infinity') < (select paraph.now())"
+_CLAIMED = "coalesce(gates.claimed_until > (select paraph.now()), false)"
+_OF_RUNS = "gates.run_id in (select id from paraph.runs where tenant = %(tenant)s and {})"
+_SUBMITTED = _OF_RUNS.format("submitter = %(name)s")
+_FOR_ROLES = f"""(
+    coalesce(gates.role, '{REVIEWER}') = any(%(roles)s)
+    or gates.escalate_to = any(%(roles)s) and {_OVERDUE}
+    or gates.kind = 'unknown_outcome' and gates.role is null and 'admin' = any(%(roles)s)
+)"""
+_VIEWS: dict[View, str] = {
+    "all": "true",
+    "mine": f"""(
+        gates.claimed_by = %(name)s and {_CLAIMED}
+        or (gates.asked or gates.kind = 'question' and gates.role is null) and {_SUBMITTED}
+    )""",
+    "roles": f"{_FOR_ROLES} and not gates.asked and (not {_CLAIMED} or claimed_by = %(name)s)",
+    "overdue": _OVERDUE,
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    run_id: UUID | None = None
+    workflow: str | None = None
+    role: str | None = None
+    search: str | None = None
+    view: View = "all"
+    user: User | None = None
+    """Whose view it is."""
+    restricted: bool = False
+    """Only what the user submitted, or has a role for."""
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        of_thread = _OF_RUNS.format("thread_id = %(search)s")
+        conditions = {
+            "gates.run_id = %(run_id)s": self.run_id,
+            _OF_RUNS.format("workflow = %(workflow)s"): self.workflow,
+            "gates.role = %(role)s": self.role,
+            f"(gates.title ilike %(like)s or gates.id = %(search)s or {of_thread})": self.search,
+            f"({_FOR_ROLES} or {_SUBMITTED})": self.restricted,
+        }
+        chosen = [_VIEWS[self.view], *(sql for sql, wanted in conditions.items() if wanted)]
+        return f"gates.status = 'open' and {' and '.join(chosen)}", {
+            **{name: getattr(self, name) for name in ("run_id", "workflow", "role", "search")},
+            "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", self.search or "") + "%",
+            "name": self.user.name if self.user else None,
+            "roles": sorted(self.user.roles) if self.user else [],
+        }
+
+
+def page(
+    tx: Transaction, selection: Selection, order: Order, after: str | None, limit: int | None
+) -> list[Gate]:
+    (where, params), key = selection.where(), ", ".join(_KEYS[order])
+    if after is not None:
+        # As values, so that the planner can start the index scan at them.
+        columns = ", ".join(f"({part})::text as k{n}" for n, part in enumerate(_KEYS[order]))
+        last = tx.row(
+            f"select {columns} from paraph.gates where tenant = %(tenant)s and id = %(id)s",
+            id=after,
+        )
+        if last is None:
+            return []
+        where += f" and ({key}) > ({', '.join(f'%({name})s' for name in last)})"
+        params |= last
+    rows = gates.select(tx, f"{where} order by {key} limit %(limit)s", limit=limit, **params)
+    return [row.gate for row in rows]
+
+
+def count(tx: Transaction, selection: Selection) -> int:
+    where, params = selection.where()
+    query = f"select count(*) from paraph.gates where gates.tenant = %(tenant)s and {where}"
+    return int(tx.rows(query, **params)[0]["count"])
+
+
+def claim(tx: Transaction, gate_id: str, name: str | None, seconds: float = 0) -> None:
+    """With no name, release it."""
+    tx.rows(
+        """
+        update paraph.gates
+        set claimed_by = %(name)s, claimed_until = paraph.now() + make_interval(secs => %(secs)s)
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=gate_id,
+        name=name,
+        secs=seconds if name else None,
+    )
+
+
+def add_message(tx: Transaction, row: GateRow, kind: str, actor: str, text: str) -> None:
+    tx.rows(
+        """
+        with noted as (
+            insert into paraph.gate_messages (tenant, run_id, gate_id, kind, actor, text)
+            values (%(tenant)s, %(run)s, %(id)s, %(kind)s, %(actor)s, %(text)s)
+        )
+        update paraph.gates set asked = %(kind)s = 'question'
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        run=row.run_id,
+        id=row.gate.id,
+        kind=kind,
+        actor=actor,
+        text=to_json(text),
+    )
