@@ -1,5 +1,6 @@
 """The built-in reviewer: it reads by labelled precedent, with no key, GPU or download."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 
 from paraph.playbooks import Requirement
@@ -37,6 +38,23 @@ class BuiltinReviewer:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.identity = f"builtin:{weights.digest[:16]}"
+
+    async def read(
+        self,
+        document: Document,
+        requirements: Sequence[Requirement],
+        objections: Sequence[Objection] = (),
+    ) -> list[Assessment]:
+        return await asyncio.to_thread(
+            lambda: [self.assess(document, requirement, objections) for requirement in requirements]
+        )
+
+    async def criticise(
+        self, document: Document, assessed: Sequence[tuple[Requirement, Assessment]]
+    ) -> list[Objection]:
+        return await asyncio.to_thread(
+            lambda: [raised for pair in assessed for raised in self.challenge(document, *pair)]
+        )
 
     def assess(
         self, document: Document, requirement: Requirement, objections: Sequence[Objection] = ()

@@ -10,7 +10,7 @@ from paraph.state.findings import Assessment
 
 
 class Reviewer(Protocol):
-    """A generator and its critic. Both are called from several threads at once."""
+    """A generator and its critic."""
 
     @property
     def identity(self) -> str:
@@ -20,12 +20,19 @@ class Reviewer(Protocol):
     def redrafts(self) -> bool:
         """Whether drafting again after an objection helps. If not, disputes go to the person."""
 
-    def assess(
-        self, document: Document, requirement: Requirement, objections: Sequence[Objection] = ()
-    ) -> Assessment:
-        """Read the document. `stated` and `contradicted` always come with evidence."""
+    async def read(
+        self,
+        document: Document,
+        requirements: Sequence[Requirement],
+        objections: Sequence[Objection] = (),
+    ) -> list[Assessment]:
+        """One assessment for each requirement, in order.
 
-    def challenge(
-        self, document: Document, requirement: Requirement, assessment: Assessment
+        `stated` and `contradicted` always come with evidence. An objection is `about` a
+        requirement's id, or None for all of them.
+        """
+
+    async def criticise(
+        self, document: Document, assessed: Sequence[tuple[Requirement, Assessment]]
     ) -> list[Objection]:
-        """Reasons to doubt an assessment, each `about` the requirement's id."""
+        """Reasons to doubt the assessments, each `about` a requirement's id."""
