@@ -27,6 +27,7 @@ def home(tmp_path, monkeypatch):
         if name.startswith("PARAPH_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PARAPH_HOME", str(tmp_path / "paraph-home"))
+    monkeypatch.setenv("PARAPH_MEMORY_EMBEDDINGS", "none")  # it would download a model
     return tmp_path / "paraph-home"
 
 

@@ -142,7 +142,7 @@ def test_when_the_assignee_has_left_the_claim_lapses_and_the_gate_escalates(
     with pytest.raises(Forbidden):
         app.decide(gate, "approve", actor="max")
     assert app.gates.find(actor="max") == app.gates.find(view="overdue") == []
-    paraph_database.advance(2 * DAY)
+    paraph_database.advance(days=2)
     (late,) = app.gates.find(actor="max", view="roles")
     assert (late.overdue, late.claimed_by, app.resume("t").status) == (True, None, "waiting")
     finished(decide(app, actor="max"))
