@@ -1,5 +1,6 @@
 """`Paraph`: the library's front door. The command and the web app call what a user would."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -21,9 +22,12 @@ from paraph.storage.runs import RunRow
 from paraph.workflows import BUILT_IN
 
 if TYPE_CHECKING:
+    from paraph.accounts import Accounts
     from paraph.deploys import Deploys
+    from paraph.history import History
     from paraph.memory.archive import Archive
     from paraph.models.transcripts import Transcripts
+    from paraph.office import Office
     from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
     from paraph.workers import Worker
@@ -52,7 +56,12 @@ class Paraph:
             settings = settings.model_copy(update={"database_url": database_url})
         self._engine = Engine(settings, Catalog(_checked(workflows), BUILT_IN))
         self.settings = settings
-        self.gates = Gates(self._engine, self.tenant)
+
+    def for_tenant(self, tenant: str) -> "Paraph":
+        """Another tenant's view, on the same connections. It closes when this one does."""
+        other = copy.copy(self)
+        other.tenant = checked_name(tenant, "tenant")
+        return other
 
     def start(
         self,
@@ -191,11 +200,37 @@ class Paraph:
         return deciding.decide(self._engine, self.tenant, gate_id, ballot)
 
     @property
+    def gates(self) -> Gates:
+        """Finding gates, claiming them, and asking their submitters."""
+        return Gates(self._engine, self.tenant)
+
+    @property
     def reviews(self) -> "Reviews":
         """The built-in review of documents."""
         from paraph.reviews import Reviews
 
         return Reviews(self)
+
+    @property
+    def accounts(self) -> "Accounts":
+        """Users, their roles and passwords, and their tokens."""
+        from paraph.accounts import Accounts
+
+        return Accounts(self._engine, self.tenant)
+
+    @property
+    def history(self) -> "History":
+        """The path that a run took, and what each step changed."""
+        from paraph.history import History
+
+        return History(self._engine, self.tenant)
+
+    @property
+    def office(self) -> "Office":
+        """What supports the work at the queue: unsent drafts, batches and the overview."""
+        from paraph.office import Office
+
+        return Office(self._engine, self.tenant)
 
     @property
     def deploys(self) -> "Deploys":
