@@ -42,7 +42,8 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> Taken | No
         assert run is not None
         if run.driver != driver:  # else this is a second try, and the first got through
             unchanged = (run.fence, run.fingerprint) == (seen.fence, seen.fingerprint)
-            if not (unchanged and (run.status in ("queued", "failed") or run.lapsed)):
+            free = run.lapsed or run.status == "queued" or run.status == seen.status == "failed"
+            if not (unchanged and free):
                 return None
             kind = "run.taken_over" if run.lapsed else "run.resumed"
             run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)

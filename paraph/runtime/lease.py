@@ -14,7 +14,7 @@ from paraph.runtime import faults
 from paraph.state.codec import to_json
 from paraph.storage import runs
 from paraph.storage.commits import Commit, Committer
-from paraph.storage.database import Database, Transaction
+from paraph.storage.database import Database, Pool, Transaction
 from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
@@ -75,6 +75,8 @@ class Heartbeat:
 
     def __init__(self, database: Database, lease_seconds: float) -> None:
         self._database, self._seconds = database, lease_seconds
+        # Its own, as callers that wait for a locked run may hold all of the shared ones.
+        self._pool = Pool(database.connect, 1)
         self._leases: set[Lease] = set()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._beat, name="paraph-heartbeat", daemon=True)
@@ -91,20 +93,25 @@ class Heartbeat:
     def close(self) -> None:
         self._closed.set()
         self._thread.join(timeout=1)
+        self._pool.close()
 
     def _beat(self) -> None:
-        while not self._closed.wait(self._seconds / 4):
-            leases = self._leases.copy()
+        pause = beat = self._seconds / 4
+        while not self._closed.wait(pause):
+            leases, pause = self._leases.copy(), beat
             for tenant in {lease.run.tenant for lease in leases}:
                 try:
-                    self._renew(tenant, [lease for lease in leases if lease.run.tenant == tenant])
+                    if not self._renew(tenant, [it for it in leases if it.run.tenant == tenant]):
+                        pause = beat / 10
                 except Exception as error:  # the next beat may get through
                     logger.warning("Leases were not renewed: %s", error)
 
-    def _renew(self, tenant: str, leases: list[Lease]) -> None:
+    def _renew(self, tenant: str, leases: list[Lease]) -> bool:
+        """False if a run's row was locked, so that its lease must be tried again soon."""
         held = [lease.run for lease in leases]
         renew = partial(runs.renew_leases, runs=held, seconds=self._seconds)
-        kept = self._database.run(tenant, renew)
+        kept = self._database.run(tenant, renew, pool=self._pool)
         for lease in leases:
-            if lease.run.id not in kept:
+            if (lease.run.id, lease.run.fence) not in kept:
                 lease.lost = True
+        return all(kept.values())

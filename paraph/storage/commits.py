@@ -10,6 +10,7 @@ import json
 import queue
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import psycopg
@@ -18,15 +19,25 @@ from psycopg.rows import tuple_row
 from paraph.storage.database import Connection, Database, Pool
 
 Commit = dict[str, Any]
+_Outcome = bool | Exception | None
+
+# Between tries at a run whose row is locked, in seconds.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.05
 
 
-def send(connection: Connection, commits: Sequence[Commit]) -> list[bool]:
-    """Whether each was accepted. Sending a numbered commit twice applies it once."""
+def send(
+    connection: Connection, commits: Sequence[Commit], *, wait: bool = True
+) -> list[bool | None]:
+    """Whether each was accepted. Sending a numbered commit twice applies it once.
+
+    Without `wait`, the commits of a run whose row is locked give None, and must be sent again.
+    """
     cursor = connection.cursor(row_factory=tuple_row).execute(
-        "select paraph.commit_steps(%b::jsonb)", [json.dumps(commits, separators=(",", ":"))]
+        "select paraph.commit_steps(%b::jsonb, %b)",
+        [json.dumps(commits, separators=(",", ":")), wait],
     )
-    ((refused,),) = cursor.fetchall()
-    return [index not in refused for index in range(len(commits))]
+    ((accepted,),) = cursor.fetchall()
+    return list(accepted)
 
 
 class _Waiting(NamedTuple):
@@ -56,34 +67,52 @@ class Committer:
         self._pool.close()
 
     def _serve(self) -> None:
-        while True:
-            arrived = [self._waiting.get()]
-            while not self._waiting.empty():
-                arrived.append(self._waiting.get())
-            # Runs are locked in the order of their ids, by every process.
-            batch = sorted(filter(None, arrived), key=lambda each: each.commit["run"])
-            if batch:
-                self._loop.call_soon_threadsafe(_settle, batch, self._outcomes(batch))
-            if None in arrived:
-                return
+        """Never waits for a run's row: whoever holds that one would hold up every other run."""
+        held_over: list[_Waiting] = []
+        pause = _SHORTEST_PAUSE
+        while None not in (arrived := self._arrivals(pause if held_over else None)):
+            batch = [*held_over, *filter(None, arrived)]
+            outcomes = self._outcomes(batch)
+            held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
+            pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
+            with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
+                self._loop.call_soon_threadsafe(_settle, batch, outcomes)
 
-    def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[bool | Exception]:
-        def attempt() -> list[bool]:
+    def _arrivals(self, timeout: float | None) -> list[_Waiting | None]:
+        arrived = []
+        with suppress(queue.Empty):
+            arrived.append(self._waiting.get(timeout=timeout))
+        while not self._waiting.empty():
+            arrived.append(self._waiting.get())
+        return arrived
+
+    def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
+        def attempt() -> list[bool | None]:
             with self._pool.connection() as connection:
-                return send(connection, [each.commit for each in batch])
+                return send(connection, [each.commit for each in batch], wait=False)
 
         try:
             return self._database.persist(attempt)
         except Exception as error:
             if len(batch) > 1 and isinstance(error, psycopg.Error):
-                # One run's faulty commit must not fail the others.
-                return [self._outcomes([each])[0] for each in batch]
+                return self._one_by_one(batch)
             return [error] * len(batch)
 
+    def _one_by_one(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
+        """One run's faulty commit must not fail the others."""
+        outcomes: list[_Outcome] = []
+        busy = set()
+        for each in batch:
+            run = each.commit["run"]
+            outcomes.append(None if run in busy else self._outcomes([each])[0])
+            if outcomes[-1] is None:
+                busy.add(run)
+        return outcomes
 
-def _settle(batch: Sequence[_Waiting], outcomes: Sequence[bool | Exception]) -> None:
+
+def _settle(batch: Sequence[_Waiting], outcomes: Sequence[_Outcome]) -> None:
     for (_, accepted), outcome in zip(batch, outcomes, strict=True):
-        if accepted.cancelled():
+        if outcome is None or accepted.cancelled():
             continue
         if isinstance(outcome, Exception):
             accepted.set_exception(outcome)

@@ -13,10 +13,10 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
-from paraph.errors import InvalidInput, ParaphError, Unavailable
+from paraph.errors import Forbidden, InvalidInput, NotFound, ParaphError, Unavailable
 from paraph.settings import Settings
 from paraph.storage.embedded import EmbeddedPostgres
-from paraph.storage.migrate import migrate
+from paraph.storage.migrate import Migration, grants, migrate
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -34,6 +34,7 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "30000",
 }
+_ROLE = "select from pg_roles where rolname = %s"
 _CONTENTION = (psycopg.errors.DeadlockDetected, psycopg.errors.SerializationFailure)
 
 
@@ -108,25 +109,41 @@ class Database:
     Nothing relies on a session's state, so a transaction pooler can sit in between.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, grant_to: str | None = None) -> None:
         self._settings = settings
         self._embedded = None if settings.database_url else EmbeddedPostgres(settings.home)
         self.pool = Pool(self.connect, settings.pool_size)
         # Apart, so that users' slow transactions cannot starve the heartbeat.
         self.node_pool = Pool(self.connect, settings.pool_size)
         try:
-            with self.pool.connection() as connection:
-                migrate(connection)
-        except BaseException as error:
+            self.applied = self._set_up(grant_to)
+            """The migrations that this process applied."""
+        except BaseException:
             self.close()
-            if isinstance(error, ConnectionLost):
-                raise _unreachable(error) from None
-            if isinstance(error, psycopg.Error):
-                raise Unavailable(
-                    f"Paraph's tables cannot be set up or read: {_first_line(error)}. Connect to "
-                    "the primary server, as a role that owns the schema 'paraph' or may create it."
-                ) from None
             raise
+
+    def _set_up(self, grant_to: str | None) -> list[Migration]:
+        granting = None if grant_to is None else grants(grant_to)
+        try:
+            with self.pool.connection() as connection:
+                if granting and not connection.execute(_ROLE, [grant_to]).rowcount:
+                    raise NotFound(f"The database has no role {grant_to!r}. Create it first.")
+                applied = migrate(connection)
+                if granting:
+                    _grant(connection, granting)
+                return applied
+        except ConnectionLost as error:
+            raise _unreachable(error) from None
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise Unavailable(
+                f"This role may not use Paraph's tables: {_first_line(error)}. Have an "
+                "administrator run `paraph migrate --role NAME` for it."
+            ) from None
+        except psycopg.Error as error:
+            raise Unavailable(
+                f"Paraph's tables cannot be set up or read: {_first_line(error)}. Connect to "
+                "the primary server, as a role that owns the schema 'paraph' or may create it."
+            ) from None
 
     def connect(self) -> Connection:
         """A new connection in autocommit mode."""
@@ -142,7 +159,14 @@ class Database:
         except psycopg.OperationalError as error:
             raise ConnectionLost(_first_line(error)) from error
 
-    def run(self, tenant: str, work: Callable[[Transaction], T], *, snapshot: bool = False) -> T:
+    def run(
+        self,
+        tenant: str,
+        work: Callable[[Transaction], T],
+        *,
+        snapshot: bool = False,
+        pool: Pool | None = None,
+    ) -> T:
         """Do `work` in one transaction; with `snapshot`, a read-only one that sees one moment.
 
         It is tried again after a lost connection, when its commit may in fact have been applied.
@@ -151,7 +175,7 @@ class Database:
         mode = "repeatable read read only" if snapshot else "read committed"
 
         def attempt() -> T:
-            with self.pool.connection() as connection:
+            with (pool or self.pool).connection() as connection:
                 try:
                     connection.execute(f"begin isolation level {mode}; {self.preamble(tenant)}")
                     result = work(Transaction(connection, tenant))
@@ -189,6 +213,17 @@ class Database:
     def close(self) -> None:
         self.pool.close()
         self.node_pool.close()
+
+
+def _grant(connection: Connection, statements: str) -> None:
+    """Postgres only warns of a grant that the role may not make."""
+    owns = "select from pg_namespace where nspname = 'paraph' and pg_has_role(nspowner, 'usage')"
+    if not connection.execute(owns).rowcount:
+        raise Forbidden(
+            f"The role '{connection.info.user}' does not own the schema 'paraph', so it cannot "
+            "grant rights. Set PARAPH_DATABASE_URL to the administrator's for this command."
+        )
+    connection.execute(statements)
 
 
 def _first_line(error: Exception) -> str:

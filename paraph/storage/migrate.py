@@ -4,11 +4,14 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 import psycopg
+from psycopg import sql
 
-from paraph.errors import Unavailable
+from paraph.errors import InvalidInput, Unavailable
+from paraph.storage import job_schema
 
 _OLDEST_POSTGRES = 15
 _LOCK = 0x706172617068  # "paraph"
+_JOBS = 2  # the migration that brings DBOS's schema with it
 
 _BOOTSTRAP = """\
 create schema if not exists paraph;
@@ -26,6 +29,8 @@ class Migration(NamedTuple):
     @property
     def sql(self) -> str:
         text = (resources.files(__package__) / "migrations" / self.name).read_text("utf-8")
+        if self.version == _JOBS:
+            text = f"{job_schema.fresh()}\n{text}"
         return f"{text}\ninsert into paraph.migrations (version) values ({self.version});\n"
 
 
@@ -55,8 +60,19 @@ def migrate(connection: psycopg.Connection[Any]) -> list[Migration]:
     major = connection.info.server_version // 10_000
     if major < _OLDEST_POSTGRES:
         raise Unavailable(f"This server is Postgres {major}. Use {_OLDEST_POSTGRES} or later.")
-    if not pending(connection):
+    if not (missing := pending(connection)):
         return []
+    try:
+        return _apply(connection)
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise Unavailable(
+            f"The database's schema is behind this Paraph: it lacks {missing[0].name}, which the "
+            f"role '{connection.info.user}' may not apply ({error.diag.message_primary}). Have an "
+            "administrator run `paraph migrate`, or the SQL that `paraph migrate --sql` prints."
+        ) from None
+
+
+def _apply(connection: psycopg.Connection[Any]) -> list[Migration]:
     with connection.transaction():
         connection.execute("set transaction isolation level read committed")
         connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
@@ -66,3 +82,49 @@ def migrate(connection: psycopg.Connection[Any]) -> list[Migration]:
         for migration in missing:
             connection.execute(migration.sql)
     return missing
+
+
+def grants(role: str) -> str:
+    """Lets a role use Paraph, and change neither its schema nor the links of its event chains.
+
+    The default privileges cover whatever later migrations by the same administrator add.
+    """
+    if not (role.isprintable() and 0 < len(role.encode()) < 64) or role == "public":
+        raise InvalidInput(
+            f"{role!r} cannot be the application's role. Name the one it logs in as."
+        )
+    name, schemas = sql.Identifier(role).as_string(), f"paraph, {job_schema.SCHEMA}"
+    rights = {
+        "tables": "select, insert, update, delete",
+        "sequences": "usage",
+        "functions": "execute",
+    }
+    statements = [f"grant usage on schema {schemas} to {name}"]
+    for kind, allowed in rights.items():
+        statements += [
+            f"grant {allowed} on all {kind} in schema {schemas} to {name}",
+            f"alter default privileges in schema {schemas} grant {allowed} on {kind} to {name}",
+        ]
+    statements += [
+        f"revoke insert, update, delete on paraph.migrations from {name}",
+        f"revoke update, delete on paraph.events from {name}",
+    ]
+    return "".join(f"{statement};\n" for statement in statements)
+
+
+def script(role: str | None = None) -> str:
+    """What `migrate` does, for an administrator to read and run on a database of any version."""
+    parts = [
+        "-- Paraph's schema. Applies the migrations that the database lacks, all or nothing.\n"
+        f"begin isolation level read committed;\nselect pg_advisory_xact_lock({_LOCK});\n",
+        _BOOTSTRAP,
+        *(
+            f"-- {migration.name}\ndo $guard$ begin\n"
+            f"if not exists (select from paraph.migrations where version = {migration.version})\n"
+            f"then execute $migration$\n{migration.sql}$migration$; end if; end $guard$;\n"
+            for migration in migrations()
+        ),
+        "" if role is None else grants(role),
+        "commit;\n",
+    ]
+    return "\n".join(parts)

@@ -14,6 +14,9 @@ from paraph.storage.database import Transaction
 
 UNFINISHED = ("queued", "running", "waiting", "failed")
 
+Hold = tuple[UUID, int]
+"""A run and a fence. One process may have both a stale hold on a run and the current one."""
+
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
     started_at, updated_at, fence, driver, crashes,
@@ -151,8 +154,7 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
         f"""
         update paraph.runs
         set status = 'running', error = null, fence = fence + 1, driver = %(driver)s,
-            last_commit = 0, crashes = case when status = 'running' then crashes + 1
-                                            when status = 'failed' then 0 else crashes end,
+            last_commit = 0, crashes = crashes + (status = 'running')::integer,
             lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
         where tenant = %(tenant)s and id = %(id)s
         returning {_COLUMNS}
@@ -164,27 +166,33 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
     return RunRow(**row)
 
 
-def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> set[UUID]:
-    """Extend these leases. Returns the runs whose lease is still ours."""
+def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dict[Hold, bool]:
+    """Of these leases, those that are still ours, and whether each was extended.
+
+    One whose row is locked is not: waiting for it would put all the others at risk.
+    """
     rows = tx.rows(
         """
         with ours as (
-            select id from paraph.runs
+            select id, fence from paraph.runs
             join unnest(%(ids)s::uuid[], %(fences)s::bigint[]) as held (id, fence)
                 using (id, fence)
             where tenant = %(tenant)s and status = 'running'
-            order by id  -- the order in which commit_steps locks them too
-            for no key update of runs
+        ), free as (
+            select id from paraph.runs join ours using (id, fence)
+            where status = 'running' for no key update of runs skip locked
+        ), renewed as (
+            update paraph.runs set lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
+            from free where runs.id = free.id
+            returning runs.id
         )
-        update paraph.runs set lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
-        from ours where runs.id = ours.id
-        returning runs.id
+        select id, fence, id in (select id from renewed) as renewed from ours
         """,
         ids=[run.id for run in runs],
         fences=[run.fence for run in runs],
         seconds=seconds,
     )
-    return {row["id"] for row in rows}
+    return {(row["id"], row["fence"]): row["renewed"] for row in rows}
 
 
 def set_status(tx: Transaction, run_id: UUID, status: RunStatus, error: str | None = None) -> None:
@@ -192,7 +200,8 @@ def set_status(tx: Transaction, run_id: UUID, status: RunStatus, error: str | No
     tx.rows(
         """
         update paraph.runs
-        set status = %(status)s, error = %(error)s, driver = null, lease_expires = null
+        set status = %(status)s, error = %(error)s, driver = null, lease_expires = null,
+            crashes = case when %(status)s = 'queued' then crashes else 0 end
         where tenant = %(tenant)s and id = %(id)s
         """,
         id=run_id,

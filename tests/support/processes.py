@@ -16,7 +16,14 @@ _PATIENCE = 60
 # Not a plain fork: the test process has threads and connections.
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
-    ["pytest", "paraph.app", "paraph.nodes", "paraph.runtime.starting", "paraph.workflows.workflow"]
+    [
+        "pytest",
+        "paraph.app",
+        "paraph.nodes",
+        "paraph.runtime.starting",
+        "paraph.workers",
+        "paraph.workflows.review.graph",
+    ]
 )
 
 

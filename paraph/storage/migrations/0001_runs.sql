@@ -219,15 +219,18 @@ end $$;
 
 -- Everything that a driver writes while it runs a graph comes through here, so the fence is
 -- checked in the same statement as the write, and the event shares its transaction. Takes the
--- commits of any number of runs, and returns the indexes of those that it refused.
-create function paraph.commit_steps(_commits jsonb) returns integer[] language plpgsql as $$
+-- commits of any number of runs, and returns whether it accepted each. Without _wait, it passes over
+-- a run whose row is locked, and returns null for that run's commits.
+create function paraph.commit_steps(_commits jsonb, _wait boolean)
+returns boolean[] language plpgsql as $$
 declare
-    _commit  jsonb;
-    _index   integer;
-    _run     uuid;
-    _tenant  text;
-    _lease   record;
-    _refused integer[] := '{}';
+    _commit   jsonb;
+    _index    integer;
+    _run      uuid;
+    _tenant   text;
+    _lease    record;
+    _busy     uuid[] := '{}';
+    _accepted boolean[] := '{}';
 begin
     for _index in 0 .. jsonb_array_length(_commits) - 1 loop
         _commit := _commits -> _index;
@@ -235,15 +238,28 @@ begin
         _tenant := set_config('paraph.tenant', _commit ->> 'tenant', true);
 
         select fence, status, last_commit, last_event, last_hash into _lease
-        from paraph.runs where id = _run and tenant = _tenant for no key update;
+        from paraph.runs where id = _run and tenant = _tenant
+            and _run <> all (_busy)  -- a later commit must not overtake one that was passed over
+        for no key update skip locked;
+        if not found then
+            if _wait then
+                select fence, status, last_commit, last_event, last_hash into _lease
+                from paraph.runs where id = _run and tenant = _tenant for no key update;
+            elsif exists (select from paraph.runs where id = _run and tenant = _tenant) then
+                _busy := _busy || _run;
+                _accepted := array_append(_accepted, null);
+                continue;
+            end if;
+        end if;
 
         -- How a call ended is worth knowing even if the run was cancelled meanwhile.
         if not found or _lease.fence <> (_commit ->> 'fence')::bigint
             or not (_lease.status = 'running'
                     or _lease.status = 'cancelled' and _commit ? 'ends_call') then
-            _refused := _refused || _index;
+            _accepted := _accepted || false;
             continue;
         end if;
+        _accepted := _accepted || true;
         -- Sent again because the reply to its commit was lost.
         continue when (_commit ->> 'number')::bigint <= _lease.last_commit;
 
@@ -290,5 +306,5 @@ begin
             updated_at = paraph.now()
         where id = _run;
     end loop;
-    return _refused;
+    return _accepted;
 end $$;

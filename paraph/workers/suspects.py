@@ -1,0 +1,31 @@
+"""Runs that may be what kills their workers, as by exhausting memory or crashing a library.
+
+A death counts against every run that the worker held. So a run that has seen a few is driven with
+no other beside it, and only deaths from then on can park it. One committed step clears it.
+"""
+
+from paraph.storage import events, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+ALONE_AFTER = 2
+PARKED_AFTER = 5
+
+
+def deaths(run: RunRow) -> int:
+    """Since the run's last step. `crashes` counts a lapsed lease only once it is taken over."""
+    return run.crashes + run.lapsed
+
+
+def park(tx: Transaction, seen: RunRow) -> bool:
+    """Fail the run, unless something has become of it since it was seen."""
+    run = runs.find(tx, seen.id, lock=True)
+    if run is None or not run.lapsed or deaths(run) < PARKED_AFTER:
+        return False
+    error = (
+        f"The process driving this run died or froze {deaths(run)} times at the same step, last "
+        f"{run.driver}. Look in that process's log for a crash or a lack of memory, then resume."
+    )
+    runs.set_status(tx, run.id, "failed", error)
+    events.append(tx, run.id, "run.failed", error=error, details=None)
+    return True
