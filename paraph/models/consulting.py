@@ -76,6 +76,7 @@ async def consult(
     data: Mapping[str, Any] | None = None,
     tools: Sequence[BaseTool] = (),
     check: Callable[[T], Any] | None = None,
+    watch: Callable[[Request], None] | None = None,
     by: str = "node",
     about: str | None = None,
     turns: int = 6,
@@ -86,6 +87,7 @@ async def consult(
     `system` and `task` are your own words. Each value of `data` is marked as data, and may be a
     function, which is called before every turn. None of these is ever dropped from the prompt.
     `check(value)` returns what is wrong with a valid value, as text or a list of texts, or None.
+    `watch(request)` sees each prompt as it was sent, after any cuts.
     `by` and `about` label the calls in the transcript.
 
     In a node, every call is recorded and none that finished is made again. Raises
@@ -94,7 +96,7 @@ async def consult(
     """
     form: Output[T] = Output(output)
     consultation = _Consultation(
-        Model.of(model), form, system, task, data or {}, Toolbox(tools), check, by, about
+        Model.of(model), form, system, task, data or {}, Toolbox(tools), check, watch, by, about
     )
     if (context := running.get(None)) is None:
         return await consultation.run(turns, repairs)
@@ -120,6 +122,7 @@ class _Consultation(Generic[T]):
     data: Mapping[str, Any]
     toolbox: Toolbox
     check: Callable[[T], Any] | None
+    watch: Callable[[Request], None] | None
     by: str
     about: str | None
 
@@ -138,6 +141,8 @@ class _Consultation(Generic[T]):
             usage, said = usage + reply.usage, reply.message
             if reply.ending == "too_long":
                 return NoAnswer("too_long", "Lower models.prompt_tokens to fit the model.", usage)
+            if self.watch:
+                self.watch(request)
             if reply.ending == "complete" and said.tool_calls and request.may_call_tools:
                 conversation.add_turn(said, await self.toolbox.results(said.tool_calls))
                 turns -= 1

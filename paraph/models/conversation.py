@@ -14,7 +14,11 @@ _CUT = "\n[The rest was cut to save space.]\n</data>"
 def as_data(name: str, text: str) -> str:
     """Text between tags that nothing inside it can close."""
     label = re.sub(r'["<>\s]+', " ", name)
-    return f'<data name="{label}">\n{_TAG.sub("&lt;", text)}\n</data>'
+    return f'<data name="{label}">\n{escaped(text)}\n</data>'
+
+
+def escaped(text: str) -> str:
+    return _TAG.sub("&lt;", text)
 
 
 def sendable(text: str) -> str:

@@ -1,7 +1,21 @@
 """Reviewers judge what a document says about a requirement. Policy is not their concern."""
 
+from typing import TYPE_CHECKING, Any
+
 from paraph.reviewers.builtin import BuiltinReviewer
 from paraph.reviewers.protocol import Reviewer
 from paraph.reviewers.weights import Weights, shipped_weights
 
-__all__ = ["BuiltinReviewer", "Reviewer", "Weights", "shipped_weights"]
+if TYPE_CHECKING:
+    from paraph.reviewers.chat import ChatReviewer
+
+__all__ = ["BuiltinReviewer", "ChatReviewer", "Reviewer", "Weights", "shipped_weights"]
+
+
+def __getattr__(name: str) -> Any:
+    """It imports LangChain, which the built-in reviewer does not need."""
+    if name != "ChatReviewer":
+        raise AttributeError(name)
+    from paraph.reviewers.chat import ChatReviewer
+
+    return ChatReviewer

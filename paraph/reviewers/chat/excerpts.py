@@ -1,0 +1,96 @@
+"""A document's passages as a model is shown them, and the account of which it saw."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from paraph.models.conversation import escaped
+from paraph.models.messages import Request, count_tokens
+from paraph.reviewers.chat.prompts import clipped
+from paraph.reviewers.features import features_of
+from paraph.state.documents import Document
+
+_NUMBERED = re.compile(r"^\[(\d{1,9})\] .*$", re.MULTILINE)
+_GAP = "…"
+
+
+class _Line(NamedTuple):
+    text: str
+    tokens: int
+    characters: int
+    """How many of the passage's characters it holds."""
+
+
+class Excerpts:
+    """Passages are numbered by their index. One longer than `longest` tokens is cut."""
+
+    def __init__(self, document: Document, longest: int) -> None:
+        self.document, self.features = document, features_of(document)
+        self.texts = [document.text[each.start : each.end] for each in document.passages]
+        self._longest = longest
+        self._lines: dict[int, _Line] = {}
+
+    def fitting(self, wanted: Iterable[int], room: int) -> list[int]:
+        """The first of `wanted` that fit in `room` tokens, each with the opening of its list."""
+        chosen: dict[int, None] = {}
+        for index in wanted:
+            pair = (self.features.lead_ins[index], index)
+            new = [each for each in pair if each is not None and each not in chosen]
+            room -= sum(self.line(each).tokens for each in new)
+            if room < 0 and chosen:
+                break
+            chosen |= dict.fromkeys(new)
+        return list(chosen)
+
+    def listed(self, indexes: Iterable[int]) -> str:
+        """In the document's order, with the gaps marked."""
+        lines, last = [], -1
+        for index in sorted(set(indexes)):
+            lines += [_GAP] * (index > last + 1) + [self.line(index).text]
+            last = index
+        return "\n".join(lines + [_GAP] * (last + 1 < len(self.texts)))
+
+    def line(self, index: int) -> _Line:
+        if index not in self._lines:
+            whole, clause = self.texts[index], self.document.passages[index].clause
+            words = " ".join(whole.split())
+            shown = clipped(words, self._longest)
+            label = (
+                f"(clause {clipped(clause, 12)}) "
+                if clause and not words.startswith(clause)
+                else ""
+            )
+            text = escaped(f"[{index}] {label}{shown}")
+            share = min(1, len(shown) / max(1, len(words)))
+            self._lines[index] = _Line(text, count_tokens(text) + 3, round(len(whole) * share))
+        return self._lines[index]
+
+
+class Sight:
+    """What one consultation was shown.
+
+    It is read off the prompts as they are sent, since a tool's result may be cut to fit.
+    """
+
+    def __init__(self, excerpts: Excerpts) -> None:
+        self._excerpts = excerpts
+        self._shown: set[int] = set()
+
+    def watch(self, request: Request) -> None:
+        ours = (message for message in request.messages if message.role in ("user", "tool"))
+        for line in (line for message in ours for line in _NUMBERED.finditer(message.text)):
+            index = int(line[1])
+            if index < len(self._excerpts.texts) and line[0] == self._excerpts.line(index).text:
+                self._shown.add(index)
+
+    def fault(self, cited: Iterable[int]) -> str | None:
+        if unseen := sorted(set(cited) - self._shown):
+            return f"You were not shown passages {unseen}. Cite only those that you were shown."
+        return None
+
+    @property
+    def share(self) -> float:
+        """Rounded down, so that 1 means all of it."""
+        seen = sum(self._excerpts.line(index).characters for index in self._shown)
+        return math.floor(1000 * seen / sum(map(len, self._excerpts.texts))) / 1000

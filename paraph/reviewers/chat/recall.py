@@ -1,0 +1,80 @@
+"""What the generator remembers of a dossier's earlier documents.
+
+All of it follows from recorded answers, taken in the playbook's order. So a node that runs again
+builds the same prompts, whichever call had finished first.
+"""
+
+from collections.abc import Sequence
+
+from paraph.memory import Desk, Working, note, rank
+from paraph.playbooks import Requirement
+from paraph.reviewers.chat.prompts import clipped
+from paraph.runtime.context import running
+from paraph.state.findings import Assessment
+
+_LINE_TOKENS = 90
+_MOST_RECALLED = 3
+
+
+class Pad(Working):
+    token_limit = 300
+
+    facts: list[str] = []  # noqa: RUF012
+
+
+class OwnDesk(Desk[Pad]):
+    """One question's copy of the block. Questions run together, and must not see each other's."""
+
+    def __init__(self, block: Pad) -> None:
+        super().__init__(block)
+        self.written: list[str] = []
+
+    async def add(self, field: str, item: object) -> int:
+        moved = await super().add(field, item)
+        self.written.append(str(item))
+        return moved
+
+    async def set(self, field: str, value: object) -> int:
+        before, moved = self.block.facts, await super().set(field, value)
+        self.written += [fact for fact in self.block.facts if fact not in before]
+        return moved
+
+
+class Recall:
+    def __init__(self) -> None:
+        self._desk = Desk(Pad())
+        self._facts: dict[str, None] = {}
+        self._findings: dict[str, list[str]] = {}
+
+    def desk(self) -> OwnDesk:
+        return OwnDesk(self._desk.block)
+
+    def about(self, requirement: Requirement, at_hand: str) -> list[str]:
+        """A few lines, however many documents came before.
+
+        They are the first finding on the requirement, which later documents amend, and the latest;
+        then the facts that have left the working block and are most like the text at hand.
+        """
+        findings = self._findings.get(requirement.id, [])
+        moved = [fact for fact in self._facts if fact not in self._desk.block.facts]
+        alike = rank(f"{requirement.statement} {at_hand}", moved, limit=_MOST_RECALLED)
+        return [*findings[:1], *findings[1:][-1:], *(moved[index] for index, _ in alike)]
+
+    async def keep(
+        self, name: str, requirement: Requirement, assessment: Assessment, facts: Sequence[str]
+    ) -> None:
+        """Only adds, so that no document can have an earlier one forgotten."""
+        name = clipped(name, 30)
+        for fact in facts:
+            if (line := f"{name}: {clipped(fact, _LINE_TOKENS)}") not in self._facts:
+                self._facts[line] = None
+                await self._desk.add("facts", line)
+        if assessment.reading in ("stated", "contradicted"):
+            first = assessment.evidence[0]
+            line = (
+                f"{name}, {first.place}: {requirement.id} is {assessment.reading}: "
+                f"“{clipped(first.quote, _LINE_TOKENS)}”"
+            )
+            self._findings.setdefault(requirement.id, []).append(line)
+            if running.get(None):
+                await note(line, topic=requirement.id, who="generator")

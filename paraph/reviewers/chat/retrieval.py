@@ -1,0 +1,86 @@
+"""Which passages a question needs, likeliest first."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from paraph.memory import rank
+from paraph.playbooks import Requirement
+from paraph.reviewers.chat.excerpts import Excerpts
+from paraph.reviewers.features import Floats
+from paraph.reviewers.likeness import likeness
+from paraph.reviewers.phrasing import cite
+from paraph.reviewers.precedent import RELEVANT, Precedent, best_first
+from paraph.state.drafts import Objection
+from paraph.state.findings import Evidence
+
+_PRECEDENT_WEIGHT = 3
+_LEADERS = 4
+_REFERENCE = re.compile(
+    r"\b(?:section|clause|article|paragraph)s?\s+(\d+(?:\.\d+)*)", re.IGNORECASE
+)
+
+
+def likeliest(
+    excerpts: Excerpts, requirement: Requirement, precedent: Precedent | None
+) -> list[int]:
+    """Every passage. Precedent finds the usual wording, and likeness the playbook's own."""
+    features = excerpts.features
+    wordings = [requirement.statement, *requirement.examples]
+    scores = _by_rank(likeness(features, wordings))
+    if precedent:
+        scores += _PRECEDENT_WEIGHT * _by_rank(precedent.passage_scores(features)[RELEVANT])
+    order: list[int] = best_first(scores).tolist()
+    return order
+
+
+def in_context(excerpts: Excerpts, order: Sequence[int], first: Sequence[int] = ()) -> list[int]:
+    """`first` and the leaders, then what may qualify them, then the rest."""
+    leaders = list(dict.fromkeys([*first, *order[:_LEADERS]]))
+    following = [index + 1 for index in leaders if index + 1 < len(order)]
+    referring = list(_referring_to(excerpts, leaders))[:3]
+    return [*leaders, *order[: 2 * _LEADERS], *following, *referring, *order]
+
+
+def objected_to(excerpts: Excerpts, objections: Iterable[Objection]) -> list[int]:
+    """The passages that objections cite, and those worded like a person's comment."""
+    found: list[int] = []
+    for objection in objections:
+        indexes = range(len(excerpts.texts))
+        found += [i for i in indexes if cite(excerpts.document, i) in objection.message][:5]
+        if objection.by == "person":
+            for clause in _REFERENCE.findall(objection.message)[:3]:
+                found += of_clause(excerpts, clause)[:3]
+            found += [index for index, _ in rank(objection.message, excerpts.texts, limit=2)]
+    return found
+
+
+def quoted(excerpts: Excerpts, evidence: Iterable[Evidence]) -> list[int]:
+    return [
+        index
+        for quote in evidence
+        for index, passage in enumerate(excerpts.document.passages)
+        if passage.start < quote.end and quote.start < passage.end
+    ]
+
+
+def of_clause(excerpts: Excerpts, clause: str) -> list[int]:
+    """With its subclauses."""
+    within = re.compile(rf"(?:\w+ )?{re.escape(clause)}(?!\w)", re.IGNORECASE)
+    passages = enumerate(excerpts.document.passages)
+    return [index for index, passage in passages if within.match(passage.clause or "")]
+
+
+def _referring_to(excerpts: Excerpts, indexes: Sequence[int]) -> Iterator[int]:
+    """An exception often stands far from its rule: "Notwithstanding clause 5.1, ..."."""
+    clauses = (excerpts.document.passages[index].clause or "" for index in indexes)
+    numbers = {clause.partition("(")[0] for clause in clauses}
+    for index, text in enumerate(excerpts.texts):
+        if index not in indexes and numbers.intersection(_REFERENCE.findall(text)):
+            yield index
+
+
+def _by_rank(scores: Floats) -> Floats:
+    """Reciprocal ranks, which can be added where the scores themselves cannot."""
+    return 1 / (5.0 + np.argsort(best_first(scores)))

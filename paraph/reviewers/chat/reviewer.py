@@ -1,0 +1,277 @@
+"""One bounded question for each requirement. The model cites numbers, and the code quotes."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cached_property
+
+from langchain_core.tools import BaseTool
+
+from paraph.memory import memory_tools
+from paraph.models import Model, NoAnswer, Usage, consult, count_tokens
+from paraph.playbooks import Requirement
+from paraph.reviewers.chat import prompts, retrieval
+from paraph.reviewers.chat.excerpts import Excerpts, Sight
+from paraph.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
+from paraph.reviewers.chat.recall import OwnDesk, Recall
+from paraph.reviewers.chat.tools import document_tools
+from paraph.reviewers.phrasing import cite
+from paraph.reviewers.weights import Weights, _shipped
+from paraph.runtime.context import running
+from paraph.state.documents import Document
+from paraph.state.drafts import Objection
+from paraph.state.findings import Assessment, Evidence
+from paraph.state.text import one_line
+
+_TURNS = 4
+_LEAST_FOR_TOOLS = 4000
+"""In a smaller prompt, tools and their results would crowd out the passages."""
+_FRAME_TOKENS, _TOOL_TOKENS, _REPLY_TOKENS = 400, 130, 150
+"""For the estimate: the schema and the tags, one tool's description, and a usual reply."""
+
+
+class ChatReviewer:
+    """Make one for each execution of a node. With `dossier`, it remembers what it has read.
+
+    `weights`, or else the shipped ones, only choose which passages are shown first.
+    """
+
+    redrafts = True
+
+    def __init__(
+        self,
+        generator: Model,
+        critic: Model,
+        *,
+        dossier: bool = False,
+        weights: Weights | None = None,
+    ) -> None:
+        self.generator, self.critic = generator, critic
+        self.usage = {"generator": Usage(), "critic": Usage()}
+        self._dossier, self._recall = dossier, Recall()
+        self._weights = [weights] if weights else _shipped()
+        self._system = prompts.GENERATOR + prompts.DOSSIER * dossier
+
+    @cached_property
+    def identity(self) -> str:
+        deciding = [
+            [self.generator.identity.digest, self.critic.identity.digest],
+            [prompts.VERSION, prompts.GENERATOR, prompts.DOSSIER, prompts.CRITIC, prompts.OBJECTED],
+            [Verdict.model_json_schema(), Critique.model_json_schema()],
+            [weights.digest for weights in self._weights],
+        ]
+        digest = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
+        return f"{self.generator.identity.name}:{digest[:16]}"
+
+    def estimate(self, document: Document, requirements: Sequence[Requirement]) -> int:
+        """About how many tokens one draft and its critique take, if no tool is called."""
+        if not document.passages:
+            return 0
+        whole = count_tokens(" ".join(document.text.split())) + 8 * len(document.passages)
+        questions = sum(count_tokens(prompts.question(each)) for each in requirements)
+        total = 0
+        for model, system, tools in (
+            (self.generator, self._system, 7),
+            (self.critic, prompts.CRITIC, 2),
+        ):
+            fixed = count_tokens(system) + _FRAME_TOKENS + _REPLY_TOKENS
+            fixed += tools * _TOOL_TOKENS * _has_tools(model)
+            total += questions + len(requirements) * (fixed + min(whole, _room(model)))
+        return total
+
+    async def read(
+        self,
+        document: Document,
+        requirements: Sequence[Requirement],
+        objections: Sequence[Objection] = (),
+    ) -> list[Assessment]:
+        if not document.passages:
+            return [_unknown("The document has no text to read.", (), 0) for _ in requirements]
+        excerpts = await asyncio.to_thread(Excerpts, document, _room(self.generator) // 3)
+        desks = [self._recall.desk() for _ in requirements]
+        assessments = await asyncio.gather(
+            *(
+                self._assess(
+                    excerpts, each, [o for o in objections if o.about in (None, each.id)], desk
+                )
+                for each, desk in zip(requirements, desks, strict=True)
+            )
+        )
+        if self._dossier:
+            for requirement, assessment, desk in zip(requirements, assessments, desks, strict=True):
+                await self._recall.keep(document.name, requirement, assessment, desk.written)
+        return assessments
+
+    async def criticise(
+        self, document: Document, assessed: Sequence[tuple[Requirement, Assessment]]
+    ) -> list[Objection]:
+        """An `unknown` claims nothing, and goes to a person as it is."""
+        claims = [pair for pair in assessed if pair[1].reading != "unknown" and document.passages]
+        excerpts = await asyncio.to_thread(Excerpts, document, _room(self.critic) // 3)
+        raised = await asyncio.gather(*(self._challenge(excerpts, *claim) for claim in claims))
+        return [objection for objections in raised for objection in objections]
+
+    async def _assess(
+        self,
+        excerpts: Excerpts,
+        requirement: Requirement,
+        objections: Sequence[Objection],
+        desk: OwnDesk,
+    ) -> Assessment:
+        document, room, sight = excerpts.document, _room(self.generator), Sight(excerpts)
+        order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
+        wanted = retrieval.in_context(excerpts, order, retrieval.objected_to(excerpts, objections))
+        chosen = excerpts.fitting(wanted, room)
+        data: dict[str, object] = {
+            "document": _heading(excerpts, chosen),
+            "passages": excerpts.listed(chosen),
+        }
+        tools = _tools(self.generator, excerpts)
+        if tools and running.get(None):
+            tools += memory_tools(desk)
+            data["working block"] = desk.render
+        at_hand = " ".join(excerpts.texts[index] for index in order[:3])
+        if recalled := self._recall.about(requirement, at_hand):
+            data["from earlier documents"] = "\n".join(recalled)
+        if objections:
+            data["objections"] = _objections(objections, room // 2)
+        answer = await consult(
+            self.generator,
+            Verdict,
+            system=self._system,
+            task=prompts.question(requirement) + f"\n\n{prompts.OBJECTED}" * bool(objections),
+            data=data,
+            tools=tools,
+            check=lambda verdict: _verdict_fault(verdict, sight),
+            watch=sight.watch,
+            by="generator",
+            about=self._about(document, requirement),
+            turns=_TURNS,
+        )
+        self.usage["generator"] += answer.usage
+        nearest = _quotes(document, order[:3])
+        if isinstance(answer, NoAnswer):
+            return _unknown(f"{answer} The reading is yours to make.", nearest, sight.share)
+        return _assessment(document, answer.value, nearest, sight.share)
+
+    async def _challenge(
+        self, excerpts: Excerpts, requirement: Requirement, assessment: Assessment
+    ) -> list[Objection]:
+        document, sight = excerpts.document, Sight(excerpts)
+        order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
+        cited = retrieval.quoted(excerpts, assessment.evidence)
+        # The quotes are shown even where they alone fill the room.
+        wanted = retrieval.in_context(excerpts, order, cited)
+        chosen = [*cited, *excerpts.fitting(wanted, _room(self.critic))]
+        evidence = f"Its quotes are the passages {cited}." if cited else "It has no quotes."
+        answer = await consult(
+            self.critic,
+            Critique,
+            system=prompts.CRITIC,
+            task=f"{prompts.question(requirement)}\n\n"
+            f"The reading to attack: {assessment.reading}. {evidence}",
+            data={"document": _heading(excerpts, chosen), "passages": excerpts.listed(chosen)},
+            tools=_tools(self.critic, excerpts),
+            check=lambda critique: _critique_fault(critique, sight),
+            watch=sight.watch,
+            by="critic",
+            about=self._about(document, requirement),
+            turns=_TURNS,
+        )
+        self.usage["critic"] += answer.usage
+        if isinstance(answer, NoAnswer):
+            messages = [f"The critic could not check this reading. {answer}"]
+        else:
+            messages = [_worded(document, assessment, each) for each in answer.value.objections]
+        return [Objection(message=message, about=requirement.id) for message in messages]
+
+    def _likeliest(self, excerpts: Excerpts, requirement: Requirement) -> list[int]:
+        found = (weights.precedent_for(requirement) for weights in self._weights)
+        return retrieval.likeliest(excerpts, requirement, next(filter(None, found), None))
+
+    def _about(self, document: Document, requirement: Requirement) -> str:
+        return f"{requirement.id} in {document.name}" if self._dossier else requirement.id
+
+
+def _room(model: Model) -> int:
+    """Tokens for the first passages. The rest is for instructions, memory and tools' results."""
+    return model.identity.prompt_tokens // 4
+
+
+def _has_tools(model: Model) -> bool:
+    return model.identity.prompt_tokens >= _LEAST_FOR_TOOLS
+
+
+def _tools(model: Model, excerpts: Excerpts) -> list[BaseTool]:
+    return document_tools(excerpts, _room(model) // 2) if _has_tools(model) else []
+
+
+def _heading(excerpts: Excerpts, chosen: Sequence[int]) -> str:
+    """The opening words tell what kind of document it is, and who its parties are."""
+    document, count, shown = excerpts.document, len(excerpts.texts), len(set(chosen))
+    name = clipped(document.name, 40)
+    if shown == count:
+        return f"{name}. All of its passages follow."
+    opening = clipped(document.text[:1000], 100)
+    return f"{name}. {shown} of its {count} passages follow. It begins: {opening}"
+
+
+def _objections(objections: Sequence[Objection], room: int) -> str:
+    """A person's come first, and are the last to be left out."""
+    kept = sorted(objections, key=lambda objection: objection.by != "person")[:6]
+    return "\n".join(f"By {o.by}: {clipped(o.message, room // len(kept))}" for o in kept)
+
+
+def _verdict_fault(verdict: Verdict, sight: Sight) -> str | None:
+    if verdict.reading in ("stated", "contradicted") and not verdict.passages:
+        return f"A reading of {verdict.reading} needs the number of at least one passage."
+    return sight.fault(verdict.passages)
+
+
+def _critique_fault(critique: Critique, sight: Sight) -> str | None:
+    if not all(each.message.strip() for each in critique.objections):
+        return "Each objection needs a message."
+    return sight.fault(index for each in critique.objections for index in each.passages)
+
+
+def _assessment(
+    document: Document, verdict: Verdict, nearest: tuple[Evidence, ...], seen: float
+) -> Assessment:
+    rationale, evidence = one_line(verdict.rationale, 1500), _quotes(document, verdict.passages)
+    if verdict.reading == "unknown":
+        return _unknown(rationale or "The model could not tell.", evidence or nearest, seen)
+    if verdict.reading == "absent":
+        if document.unread_pages:
+            return _unknown(
+                "Not found in the text that could be read, but some pages have no text. "
+                "Run OCR on the file first, or read those pages yourself.",
+                nearest,
+                seen,
+            )
+        share = "all" if seen == 1 else "under 1%" if seen < 0.01 else f"{int(seen * 100)}%"
+        rationale, evidence = f"{rationale} The model saw {share} of the text.".strip(), ()
+    return Assessment(
+        reading=verdict.reading,
+        confidence=verdict.confidence,
+        rationale=rationale,
+        evidence=evidence,
+        seen=seen,
+    )
+
+
+def _worded(document: Document, assessment: Assessment, challenge: Challenge) -> str:
+    """Complete in itself: a person reads it, and the next draft finds its passages by it."""
+    places = "; ".join(cite(document, index) for index in dict.fromkeys(challenge.passages))
+    message = f"Against {assessment.reading} ({challenge.kind}): {one_line(challenge.message, 600)}"
+    return f"{message} See {places}." if places else message
+
+
+def _unknown(rationale: str, evidence: tuple[Evidence, ...], seen: float) -> Assessment:
+    return Assessment(
+        reading="unknown", confidence=0, rationale=rationale, evidence=evidence, seen=seen
+    )
+
+
+def _quotes(document: Document, indexes: Sequence[int]) -> tuple[Evidence, ...]:
+    return tuple(document.quote(document.passages[index]) for index in dict.fromkeys(indexes))
