@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from paraph.cli import logs
 from paraph.cli.common import load_workflows, open_app
 from paraph.errors import InvalidInput
 
@@ -21,6 +22,7 @@ def worker(
         ),
     ] = None,
     concurrency: Annotated[int, typer.Option(help="The most runs to drive at once.")] = 16,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Log each node too.")] = False,
 ) -> None:
     """Advance queued runs, and take over those of dead processes.
 
@@ -31,6 +33,7 @@ def worker(
             raise InvalidInput(f"{name!r} does not name a workflow. Write it as module:attribute.")
     with open_app(more=[each for name in workflows or () for each in load_workflows(name)]) as app:
         working = app.worker(concurrency=concurrency)
+        logs.as_json_lines(verbose=verbose)
 
         def drain(*_: object) -> None:
             for number in _STOP_SIGNALS:

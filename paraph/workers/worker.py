@@ -152,10 +152,9 @@ class Worker:
                 self._inbox.get_nowait()()
 
     def _drain(self) -> None:
-        if self._slots:
-            logger.info("Stopping when %d runs have finished their step.", len(self._slots))
         for slot in self._slots:
             slot.control.request_drain()
+        logger.info("Stopping. Runs that have a step to finish: %d.", len(self._slots))
         while self._slots:
             self._read_inbox(None)
         with suppress(Unavailable):  # then the claims lapse
