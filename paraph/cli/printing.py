@@ -36,7 +36,9 @@ def run_json(run: Run) -> dict[str, Any]:
     """A review's fields stand at the top, where `state` would."""
     data: dict[str, Any] = plain(run)
     if isinstance(run.state, Review):
-        data |= data.pop("state") | {"findings": run.state.findings_json()}
+        data |= data.pop("state") | run.state.documents_json()
+        data["findings"] = run.state.findings_json()
+        del data["precedent"]  # each finding has its own
         for gate in data["gates"]:
             del gate["shows"]
     return data
@@ -101,9 +103,9 @@ def _print_review(app: Paraph, run: Run, review: Review, every_quote: bool) -> N
         each.id: f"Forbidden: {each.title}" if each.position == "forbidden" else each.title
         for each in app.reviews.playbook(run.thread_id).requirements
     }
-    console.print(text(f"{review.document.name}: {review.tally()}", "bold"))
+    console.print(text(f"{review.name}: {review.tally()}", "bold"))
     console.print(text(f"{review.playbook.title}, read by {review.reviewer.identity}", "dim"))
-    for warning in review.document.warnings:
+    for warning in review.warnings:
         console.print(text(f"Warning: {warning}", "yellow"))
     for objection in review.objections_to(None):
         console.print(text(f"Open objection: {objection.message}", "yellow"))

@@ -56,9 +56,9 @@ def move(
     program = _target(engine, seen, version)
     if engine.catalog.find(seen) is program and not (rewrite or renamed):
         return
-    step = progress.checkpoint.metadata["step"] + 1 if progress.checkpoint else 0
+    step = next_step(progress)
     _refuse_to_repeat_effects(seen, progress, program, step, renamed)
-    body, changes = _checkpoint(program, progress, step, rewrite, renamed)
+    body, changes = new_checkpoint(program, progress, rewrite, renamed)
     body |= {
         "actor": actor.model_dump(),
         "from": {"version": seen.version, "fingerprint": seen.fingerprint},
@@ -73,21 +73,40 @@ def move(
         if run.fence != seen.fence:
             raise Conflict(f"Thread '{thread_id}' went on while it was being moved. Try again.")
         _require_paused(run)
-        run = runs.take_lease(tx, run, new_driver(), engine.settings.lease_seconds)
         deploys.pin(tx, run.id, program.version, program.fingerprint)
-        fence = {"tenant": tenant, "run": str(run.id), "fence": run.fence}
-        event = {"event": "run.moved", "body": to_json(body).decode()}
-        commits.send(tx.connection, [fence | event | changes])
-        at_this_step = [
-            row
-            for row in gates.of_run(tx, run.id)
-            if row.gate.status in ("open", "decided")
-            and Position.parse(row.position)[0].step == step
-        ]
-        close_gates(tx, at_this_step, "superseded", f"moved to version {program.version}")
-        runs.set_status(tx, run.id, "queued")
+        reason = f"moved to version {program.version}"
+        start_step_again(tx, engine, run, step, changes, "run.moved", body, reason)
 
     engine.database.run(tenant, work)
+
+
+def next_step(progress: Progress) -> int:
+    return progress.checkpoint.metadata["step"] + 1 if progress.checkpoint else 0
+
+
+def start_step_again(
+    tx: Transaction,
+    engine: Engine,
+    locked: RunRow,
+    step: int,
+    changes: dict[str, Any],
+    event: str,
+    body: dict[str, Any],
+    reason: str,
+) -> None:
+    """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run."""
+    run = runs.take_lease(tx, locked, new_driver(), engine.settings.lease_seconds)
+    fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
+    commits.send(
+        tx.connection, [fence | {"event": event, "body": to_json(body).decode()} | changes]
+    )
+    at_this_step = [
+        row
+        for row in gates.of_run(tx, run.id)
+        if row.gate.status in ("open", "decided") and Position.parse(row.position)[0].step == step
+    ]
+    close_gates(tx, at_this_step, "superseded", reason)
+    runs.set_status(tx, run.id, "queued")
 
 
 def _require_paused(run: RunRow) -> None:
@@ -135,14 +154,16 @@ def _refuse_to_repeat_effects(
             )
 
 
-def _checkpoint(
+def new_checkpoint(
     program: Program,
     progress: Progress,
-    step: int,
     rewrite: Rewrite | None,
     renamed: Mapping[str, str],
+    *,
+    enter: str | None = None,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    old = progress.checkpoint
+    """An event's body, and the changes to commit. With `enter`, only that node is next."""
+    old, step = progress.checkpoint, next_step(progress)
     stored = old.state if old else json.loads(progress.input or b"{}")
     version = next_version(max(old.checkpoint["channel_versions"].values()) if old else None)
     metadata: CheckpointMetadata = {"source": "update", "step": step - 1, "parents": {}}
@@ -150,7 +171,9 @@ def _checkpoint(
     try:
         values = _state(program, stored, rewrite)
         if old and step:
-            values |= _pending_work(program, old.values, renamed)
+            values |= (
+                {ROUTE + enter: None} if enter else _pending_work(program, old.values, renamed)
+            )
         else:
             values = {START: values}
         checkpoint["channel_values"] = values

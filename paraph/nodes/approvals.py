@@ -1,7 +1,7 @@
 """The gate at which people approve, reject or send back what they are shown."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -29,10 +29,10 @@ def approval(
     approve: Names,
     reject: Names = END,
     revise: Names | None = None,
-    role: str | None = None,
-    quorum: int = 1,
-    due: timedelta | None = None,
-    escalate_to: str | None = None,
+    role: str | Callable[[Any], str | None] | None = None,
+    quorum: int | Callable[[Any], int] = 1,
+    due: timedelta | Callable[[Any], timedelta | None] | None = None,
+    escalate_to: str | Callable[[Any], str | None] | None = None,
     alone_may_sign: bool = False,
     editable: Names | None = None,
     into: str | None = None,
@@ -41,6 +41,8 @@ def approval(
     check: Check | None = None,
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
+
+    `role`, `quorum`, `due` and `escalate_to` can each be a function of the shown fields.
 
     Args:
         revise: Where to send it back to. The comment joins the objections of the shown draft.
@@ -61,13 +63,20 @@ def approval(
     if revise is not None:
         routes["revise"] = names(revise, "revise")
     shown = names(show, "show")
+    terms: dict[str, Any] = {"role": role, "quorum": quorum, "due": due, "escalate_to": escalate_to}
+    varying = {name: term for name, term in terms.items() if callable(term)}
+    fixed = {name: term for name, term in terms.items() if name not in varying}
+    if "due" in varying:  # whether there is a deadline to escalate at is known only then
+        varying.setdefault("escalate_to", lambda _: escalate_to)
+        fixed.pop("escalate_to", None)
     return Approval(
+        quorum=at_least_one(fixed.pop("quorum", 1), "quorum"),
         show=shown,
         route_of=routes,
-        deciders=Deciders(role, due, escalate_to),
+        deciders=Deciders(**fixed),
+        varying=varying,
         alone_may_sign=alone_may_sign,
         risk=risk,
-        quorum=at_least_one(quorum, "quorum"),
         editable=shown if editable is None else names(editable, "editable", may_be_empty=True),
         into=into,
         heading=title,
@@ -80,6 +89,8 @@ class Approval(GateNode):
     show: tuple[str, ...]
     route_of: dict[Action, tuple[str, ...]]
     deciders: Deciders
+    varying: dict[str, Callable[[Any], Any]]
+    """The functions that replace `quorum`, or a field of `deciders`."""
     alone_may_sign: bool
     risk: Callable[[Any], int] | None
     quorum: int
@@ -101,7 +112,17 @@ class Approval(GateNode):
             self.deciders.role,
             self.quorum,
             self.into,
+            *sorted(self.varying.keys() & {"role", "quorum"}),
         ]
+
+    def terms(self, home: Graph, values: Mapping[str, Any]) -> tuple[Deciders, int]:
+        """Who decides on these values, and how many of them must approve."""
+        if not self.varying:
+            return self.deciders, self.quorum
+        view = home.schema.view({name: values.get(name) for name in self.show}, self.show)
+        found = {name: term(view) for name, term in self.varying.items()}
+        quorum = at_least_one(found.pop("quorum", self.quorum), "quorum")
+        return replace(self.deciders, **found), quorum
 
     def faults(self, graph: Graph) -> Iterator[str]:
         for name in set(self.editable) - set(self.show):
@@ -126,6 +147,7 @@ class Approval(GateNode):
         shown = {name: values.get(name) for name in self.show}
         editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
         view = home.schema.view(shown, self.show)
+        deciders, quorum = self.terms(home, shown)
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
@@ -135,8 +157,8 @@ class Approval(GateNode):
                 title=one_line(self.title(path[-1], view)),
                 risk=int(self.risk(view)) if self.risk else 0,
                 shows=context.drive.program.codec.encode(shown),
-                **vars(self.deciders),
-                quorum=self.quorum,
+                **vars(deciders),
+                quorum=quorum,
                 rules=Rules(
                     # Its routes cannot be reached from another graph.
                     actions=tuple(self.route_of) if at_home else ("approve", "reject"),
@@ -145,7 +167,7 @@ class Approval(GateNode):
                     editable=editable,
                     edits_reach={name: _reach(context.graph, name) for name in editable},
                     rejection_ends=at_home and self.route_of["reject"] == (END,),
-                    alone_may_sign=self.alone_may_sign,
+                    alone_may_sign=self.alone_may_sign and quorum == 1,
                     needs_code=self.check is not None,
                 ),
             )

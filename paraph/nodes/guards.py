@@ -190,8 +190,14 @@ def _cut_off(context: Context, path: Path) -> bool:
 
 def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[str, Any]) -> bool:
     # The run may have moved to a version whose gate asks for more.
-    asked_enough = set(gate.show) <= row.gate.shows.keys() and gate.quorum <= row.gate.quorum
-    if not asked_enough or gate.deciders.role != row.gate.role:
+    if not set(gate.show) <= row.gate.shows.keys():
+        return False
+    # Or an edit may have changed what the gate's terms are taken from.
+    home = context.graph.at(row.rules.defined_at[:-1])
+    assert home is not None
+    signed = context.drive.program.codec.decode(row.encoded_shows) if gate.varying else {}
+    deciders, quorum = gate.terms(home, signed)
+    if quorum > row.gate.quorum or deciders.role != row.gate.role:
         return False
     if context.drive.ledger.spent(context.position, row.gate.id):
         return False

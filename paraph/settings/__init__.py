@@ -14,6 +14,7 @@ from paraph.settings.loading import load
 from paraph.settings.memory import Memory
 from paraph.settings.models import Models
 from paraph.settings.release import Release
+from paraph.settings.review import Review
 from paraph.settings.table import Count, Location, Seconds, Table, Text
 
 
@@ -38,6 +39,7 @@ class Settings(Table):
     pool_size: Count = 8
     workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
     tenant: Text = "default"
+    review: Review = Review()
     release: Release = Release()
     models: Models = Models()
     memory: Memory = Memory()

@@ -17,6 +17,8 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
     "optional": {"stated": "noted", "contradicted": "noted", "absent": "noted"},
 }
 
+LOW_CONFIDENCE = 0.7
+
 
 def outcome_of(reading: Reading, position: Position) -> Outcome:
     return "not_assessed" if reading == "unknown" else _OUTCOMES[position][reading]
@@ -41,6 +43,11 @@ class Evidence(BaseModel):
         parts = [self.clause and f"clause {self.clause}", self.page and f"page {self.page}"]
         return ", ".join(str(part) for part in parts if part) or f"character {self.start:,}"
 
+    @property
+    def citation(self) -> str:
+        """The place, after the document's name in a dossier."""
+        return f"{self.document}, {self.place}" if self.document else self.place
+
     @model_validator(mode="after")
     def _spans_its_quote(self) -> Self:
         if self.end - self.start != len(self.quote):
@@ -62,6 +69,12 @@ class Assessment(BaseModel):
     """The share of the text that the reviewer saw. It qualifies an `absent`."""
 
 
+class Account(Assessment):
+    """What one document of a dossier says about a requirement."""
+
+    document: str
+
+
 class Finding(Assessment):
     """An assessment of one requirement, with the outcome that the playbook gives it."""
 
@@ -70,10 +83,44 @@ class Finding(Assessment):
     severity: Severity
     corrected_from: Reading | None = None
     """The reviewer's reading, where a person has replaced it. No reviewer drafts it again."""
+    set_aside: tuple[Evidence, ...] = ()
+    """The reviewer's quotes, where a person has found that they do not bear on it."""
+    accounts: tuple[Account, ...] = ()
+    """In a dossier, the reviewer's reading of each document, in order."""
 
     @property
     def id(self) -> str:
         return self.requirement
+
+    def accounts_that_read(self, reading: Reading) -> list[Account]:
+        return [account for account in self.accounts if account.reading == reading]
+
+    @property
+    def conflict(self) -> bool:
+        """One document states it, and another contradicts it. Only a person can settle that."""
+        return {"stated", "contradicted"} <= {account.reading for account in self.accounts}
+
+    @property
+    def unassessed_in(self) -> list[str]:
+        """The documents that could not be judged, although others gave the reading."""
+        if self.corrected_from or self.reading == "unknown":
+            return []
+        return [account.document for account in self.accounts_that_read("unknown")]
+
+    @property
+    def caveats(self) -> list[str]:
+        """Reasons to look again, even where it passes."""
+        if self.corrected_from or self.reading == "unknown":
+            return []
+        caveats = []
+        if self.confidence < LOW_CONFIDENCE:
+            caveats.append("Low confidence: check this reading.")
+        if self.reading == "absent" and self.seen < 1:
+            share = f"{min(self.seen, 0.99):.0%}" if self.seen >= 0.01 else "under 1%"
+            caveats.append(f"The reviewer saw {share} of the text, and it may be in the rest.")
+        if self.unassessed_in:
+            caveats.append(f"Not assessed in {', '.join(self.unassessed_in)}.")
+        return caveats
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,13 +1,14 @@
-"""The state of a document's review. It holds findings, and pointers to everything large."""
+"""The state of a review. It holds findings, and pointers to everything large."""
 
 from collections import Counter
-from typing import Any, get_args
+from datetime import datetime
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.state.documents import Format
 from paraph.state.drafts import Draft, Objection
-from paraph.state.findings import Finding, Outcome, worst_first
+from paraph.state.findings import Finding, Outcome, Reading, worst_first
 from paraph.state.runs import SignOff
 
 
@@ -32,9 +33,54 @@ class PlaybookRef(_Pointer):
     sha256: str
 
 
+class ModelRef(_Pointer):
+    name: str
+    destination: str
+    """Where the documents' text goes."""
+    sha256: str
+    """The attachment that holds its `Identity`."""
+
+
 class ReviewerRef(_Pointer):
+    """The built-in reviewer's weights, or two chat models."""
+
     identity: str
-    weights_sha256: str
+    weights_sha256: str | None = None
+    generator: ModelRef | None = None
+    critic: ModelRef | None = None
+
+
+class Signing(_Pointer):
+    """Who signs, and by when."""
+
+    role: str | None = None
+    quorum: int = 1
+    due_hours: float | None = None
+    escalate_to: str | None = None
+
+
+class Precedent(_Pointer):
+    """How a like clause was decided in another review."""
+
+    thread_id: str
+    """The review that all of this is borrowed from."""
+    document: str
+    quote: str
+    reading: Reading
+    corrected: bool
+    """The reading was the signer's own, not the reviewer's."""
+    decision: Literal["approve", "reject"]
+    """On that document as a whole."""
+    by: str
+    at: datetime
+
+    def described(self) -> str:
+        verdict = "approved" if self.decision == "approve" else "rejected"
+        how = "corrected to" if self.corrected else "signed as"
+        return (
+            f"A like clause was {how} {self.reading} by {self.by}, who {verdict} the document "
+            f"on {self.at:%Y-%m-%d} (thread {self.thread_id})."
+        )
 
 
 class WebhookRef(_Pointer):
@@ -67,11 +113,17 @@ class Destinations(_Pointer):
 class Review(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    document: DocumentRef
+    documents: tuple[DocumentRef, ...] = Field(min_length=1)
+    """In the order of reading. No two share a name."""
+    dossier: str | None = None
+    """Its name, where the documents are reviewed as a set. Evidence then names its document."""
     playbook: PlaybookRef
     reviewer: ReviewerRef
     destinations: Destinations = Destinations()
+    signing: Signing = Signing()
     findings: Draft[list[Finding]] = Draft()
+    precedent: dict[str, tuple[Precedent, ...]] = {}
+    """By requirement, the most alike first. Apart from the findings, so no edit can change it."""
     sign_off: SignOff | None = None
     report: str | None = None
     """Where the report was released to."""
@@ -79,6 +131,18 @@ class Review(BaseModel):
     """Set once the receiver has accepted the webhook."""
     message_id: str | None = None
     """Set once the mail server has accepted the e-mail."""
+
+    @property
+    def name(self) -> str:
+        return self.dossier or self.documents[0].name
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{document.name}: {warning}" if self.dossier else warning
+            for document in self.documents
+            for warning in document.warnings
+        ]
 
     @property
     def ranked(self) -> list[Finding]:
@@ -91,6 +155,9 @@ class Review(BaseModel):
         """The open objections to one finding, or with None, to the review as a whole."""
         about = finding.requirement if finding else None
         return [each for each in self.findings.objections if each.about == about]
+
+    def precedent_for(self, finding: Finding) -> tuple[Precedent, ...]:
+        return self.precedent.get(finding.requirement, ())
 
     def risk(self) -> int:
         """Orders the queue: what has failed or was not assessed, weighed by severity."""
@@ -105,9 +172,25 @@ class Review(BaseModel):
         parts = [f"{counts[o]} {o.replace('_', ' ')}" for o in get_args(Outcome) if counts[o]]
         return ", ".join(parts) or "no findings yet"
 
-    def findings_json(self) -> list[dict[str, Any]]:
+    def documents_json(self) -> dict[str, Any]:
+        """With `document` too, where there is only the one."""
+        documents = [document.model_dump(mode="json") for document in self.documents]
+        listed = {"dossier": self.dossier, "documents": documents}
+        return listed if self.dossier else listed | {"document": documents[0]}
+
+    def findings_json(self, *, borrowed_text: bool = True) -> list[dict[str, Any]]:
+        """Without `borrowed_text`, precedent neither names nor quotes other reviews' documents."""
+        withheld = None if borrowed_text else {"document", "quote"}
         return [
             finding.model_dump(mode="json")
-            | {"objections": [objection.message for objection in self.objections_to(finding)]}
+            | {
+                "conflict": finding.conflict,
+                "caveats": finding.caveats,
+                "objections": [objection.message for objection in self.objections_to(finding)],
+                "precedent": [
+                    each.model_dump(mode="json", exclude=withheld)
+                    for each in self.precedent_for(finding)
+                ],
+            }
             for finding in self.ranked
         ]

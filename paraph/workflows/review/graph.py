@@ -1,37 +1,47 @@
 """The review, made of the same nodes that any workflow can use."""
 
+from datetime import timedelta
+
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import RetryPolicy
 
 from paraph.effects import WebhookFailed, email, webhook
-from paraph.nodes import NotSent, approval, critic, effect, generator, validation
+from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
 from paraph.state.reviews import Review
-from paraph.workflows.review import judging, sending
+from paraph.workflows.review import judging, precedent, reading, sending
 from paraph.workflows.review.report import release_report
 from paraph.workflows.workflow import Workflow
 
-_PINNED = ["document", "playbook", "reviewer"]
+_PINNED = ["documents", "dossier", "playbook", "reviewer"]
 _EITHER = ["approve", "reject"]
 
+
+def _due(review: Review) -> timedelta | None:
+    return timedelta(hours=review.signing.due_hours) if review.signing.due_hours else None
+
+
 _graph = StateGraph(Review)
-_graph.add_node("draft", generator(judging.draft_findings, reads=_PINNED, into="findings"))
+_graph.add_node("draft", generator(reading.draft_findings, reads=_PINNED, into="findings"))
 _graph.add_node(
     "validate",
     validation(judging.validate_findings, of="findings", passed="critique", failed="draft"),
 )
 _graph.add_node(
     "critique",
-    critic(
-        judging.challenge_findings, reads=_PINNED, of="findings", revise="draft", then="sign_off"
-    ),
+    critic(reading.challenge_findings, reads=_PINNED, of="findings", revise="draft", then="recall"),
 )
+_graph.add_node("recall", precedent.recall)
 _graph.add_node(
     "sign_off",
     approval(
-        show=[*_PINNED, "findings", "destinations"],
+        show=[*_PINNED, "findings", "precedent", "destinations", "signing"],
         editable="findings",
-        title=lambda review: f"{review.document.name}: {review.tally()}",
+        title=lambda review: f"{review.name}: {review.tally()}",
         risk=Review.risk,
+        role=lambda review: review.signing.role,
+        quorum=lambda review: review.signing.quorum,
+        due=_due,
+        escalate_to=lambda review: review.signing.escalate_to,
         alone_may_sign=True,
         check=judging.reason_to_refuse,
         into="sign_off",
@@ -41,6 +51,7 @@ _graph.add_node(
     ),
 )
 _graph.add_node("release", effect(release_report, after="sign_off", on=_EITHER, idempotent=True))
+_graph.add_node("remember", transaction(precedent.remember, after="sign_off", on=_EITHER))
 _graph.add_node(
     "webhook",
     webhook(
@@ -60,6 +71,8 @@ _graph.add_node(
 )
 _graph.add_edge(START, "draft")
 _graph.add_edge("draft", "validate")
-_graph.add_conditional_edges("release", sending.channels, ["webhook", "email", END])
+_graph.add_edge("recall", "sign_off")
+_graph.add_edge("release", "remember")
+_graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
 REVIEW = Workflow("review", _graph, version=1)

@@ -1,62 +1,25 @@
-"""The review's generator, validation and critic, and its rules for signing."""
+"""The review's validation, and its rules for signing."""
 
 from collections.abc import Iterator
 
-from paraph.playbooks import Playbook, Requirement
+from paraph.playbooks import Playbook
 from paraph.state.documents import Document
-from paraph.state.drafts import Draft, Objection
-from paraph.state.findings import Assessment, Finding, outcome_of
+from paraph.state.drafts import Objection
+from paraph.state.findings import Finding
 from paraph.state.reviews import Review
 from paraph.state.runs import Action
-from paraph.workflows.review.pinned import document_of, playbook_of, reviewer_of
+from paraph.workflows.review.findings import finding_for
+from paraph.workflows.review.pinned import document_of, playbook_of
 
-
-def finding_for(requirement: Requirement, assessment: Assessment) -> Finding:
-    """Reviewers give the reading. The outcome is policy, and only ever derived here."""
-    return Finding(
-        **{name: getattr(assessment, name) for name in Assessment.model_fields},
-        requirement=requirement.id,
-        outcome=outcome_of(assessment.reading, requirement.position),
-        severity=requirement.severity,
-    )
-
-
-def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Finding]:
-    """Assess every requirement at first, and after that only those objected to."""
-    document, reviewer = document_of(review.document), reviewer_of(review.reviewer)
-    earlier = {finding.requirement: finding for finding in draft.value or ()}
-
-    def drafted(requirement: Requirement) -> Finding:
-        objections = [
-            objection
-            for objection in draft.objections
-            if objection.about in (None, requirement.id)
-            and (reviewer.redrafts or objection.by != "critic")
-        ]
-        last = earlier.get(requirement.id)
-        if last and (last.corrected_from or not objections):
-            return last
-        return finding_for(requirement, reviewer.assess(document, requirement, objections))
-
-    return [drafted(requirement) for requirement in playbook_of(review.playbook).requirements]
+Documents = dict[str | None, Document]
+"""By the name that evidence gives, which is None outside a dossier."""
 
 
 def validate_findings(review: Review, findings: list[Finding]) -> list[Objection]:
-    document, playbook = document_of(review.document), playbook_of(review.playbook)
+    documents = {p.name if review.dossier else None: document_of(p) for p in review.documents}
     return [
         Objection(about=requirement, message=problem)
-        for requirement, problem in _problems(document, playbook, findings)
-    ]
-
-
-def challenge_findings(review: Review, findings: list[Finding]) -> list[Objection]:
-    document, reviewer = document_of(review.document), reviewer_of(review.reviewer)
-    requirements = {each.id: each for each in playbook_of(review.playbook).requirements}
-    return [
-        objection
-        for finding in findings
-        if not finding.corrected_from
-        for objection in reviewer.challenge(document, requirements[finding.requirement], finding)
+        for requirement, problem in _problems(documents, playbook_of(review.playbook), findings)
     ]
 
 
@@ -67,6 +30,11 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
         return f"The finding for '{first.about}' cannot be signed: {first.message}. Correct it."
     if action != "approve":
         return None
+    if conflicts := [f for f in review.with_outcome("not_assessed") if f.conflict]:
+        return (
+            f"It cannot be approved while its documents conflict ({_listed(conflicts)}). "
+            "Give each the reading that prevails, or reject the dossier."
+        )
     if unassessed := review.with_outcome("not_assessed"):
         return (
             f"It cannot be approved while findings are not assessed ({_listed(unassessed)}). "
@@ -77,11 +45,16 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
             f"Approving over breached or missing requirements ({_listed(failed)}) needs a comment. "
             "Say why they are acceptable, or reject the document."
         )
+    if (partial := [f for f in review.ranked if f.unassessed_in]) and not comment.strip():
+        return (
+            f"Approving what was not assessed in every document ({_listed(partial)}) needs a "
+            "comment. Say that you have read those documents, or reject the dossier."
+        )
     return None
 
 
 def _problems(
-    document: Document, playbook: Playbook, findings: list[Finding]
+    documents: Documents, playbook: Playbook, findings: list[Finding]
 ) -> Iterator[tuple[str, str]]:
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
     for finding in findings:
@@ -92,16 +65,29 @@ def _problems(
         derived = finding_for(requirement, finding)
         if (finding.outcome, finding.severity) != (derived.outcome, derived.severity):
             yield name, f"the playbook makes it {derived.outcome}, of {derived.severity} severity"
-        if any(document.text[each.start : each.end] != each.quote for each in finding.evidence):
+        if not _quotes_are_exact(documents, finding):
             yield name, "a quote is not the document's text at that place"
+        if [each.document for each in finding.accounts] != [each for each in documents if each]:
+            yield name, "it does not give one account of each document of a dossier"
         if finding.corrected_from:
             continue  # a person may have read what we could not, such as a scanned page
         if finding.reading in ("stated", "contradicted") and not finding.evidence:
             yield name, f"it reads {finding.reading} without evidence"
-        if finding.reading == "absent" and document.unread_pages:
+        if finding.reading == "absent" and any(each.unread_pages for each in documents.values()):
             yield name, "it reads absent although some pages could not be read"
+        if finding.conflict and finding.reading != "unknown":
+            yield name, "the documents conflict, and no person has said which prevails"
     for name in requirements:
         yield name, "it is missing"
+
+
+def _quotes_are_exact(documents: Documents, finding: Finding) -> bool:
+    accounted = (quote for account in finding.accounts for quote in account.evidence)
+    return all(
+        (document := documents.get(each.document))
+        and document.text[each.start : each.end] == each.quote
+        for each in (*finding.evidence, *finding.set_aside, *accounted)
+    )
 
 
 def _listed(findings: list[Finding], most: int = 5) -> str:

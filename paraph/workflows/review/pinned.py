@@ -1,14 +1,13 @@
 """What a review is pinned to. It is attached at the start, so later changes cannot reach it."""
 
 import hashlib
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 
 from paraph.effects.webhooks import origin_of
 from paraph.errors import InvalidInput
 from paraph.nodes import attachment
 from paraph.playbooks import Playbook
-from paraph.reviewers import BuiltinReviewer, Reviewer, Weights
+from paraph.settings import Settings
 from paraph.settings.release import Release
 from paraph.state.documents import Document
 from paraph.state.reviews import (
@@ -18,6 +17,7 @@ from paraph.state.reviews import (
     PlaybookRef,
     Review,
     ReviewerRef,
+    Signing,
     WebhookRef,
 )
 
@@ -25,36 +25,46 @@ Reader = Callable[[str], bytes]
 
 
 def pin(
-    original: bytes, document: Document, playbook: Playbook, weights: Weights, release: Release
+    files: Sequence[tuple[bytes, Document]],
+    dossier: str | None,
+    playbook: Playbook,
+    reviewer: ReviewerRef,
+    settings: Settings,
 ) -> tuple[Review, list[bytes]]:
-    """A new review's state, and the attachments that it points to."""
-    # Without its name, so that a renamed copy is stored once.
-    text = document.model_copy(update={"name": ""}).model_dump_json().encode()
-    policy, precedent = playbook.model_dump_json().encode(), weights.to_bytes()
+    """A new review's state, and the attachments of its documents and playbook."""
+    policy = playbook.model_dump_json().encode()
+    contents, pointers = [policy], []
+    for original, document in files:
+        # Without its name, so that a renamed copy is stored once.
+        text = document.model_copy(update={"name": ""}).model_dump_json().encode()
+        contents += [original, text]
+        pointers.append(
+            DocumentRef(
+                name=document.name,
+                sha256=document.sha256,
+                text_sha256=digest(text),
+                format=document.format,
+                warnings=document.warnings,
+            )
+        )
     review = Review(
-        document=DocumentRef(
-            name=document.name,
-            sha256=document.sha256,
-            text_sha256=_digest(text),
-            format=document.format,
-            warnings=document.warnings,
-        ),
+        documents=tuple(pointers),
+        dossier=dossier,
         playbook=PlaybookRef(
             name=playbook.name,
             version=playbook.version,
             title=playbook.title,
-            sha256=_digest(policy),
+            sha256=digest(policy),
         ),
-        reviewer=ReviewerRef(
-            identity=BuiltinReviewer(weights).identity, weights_sha256=_digest(precedent)
-        ),
-        destinations=_destinations(release),
+        reviewer=reviewer,
+        destinations=_destinations(settings.release),
+        signing=Signing(**settings.review.model_dump()),
     )
-    return review, [original, text, policy, precedent]
+    return review, contents
 
 
 def webhook_ref(url: str) -> WebhookRef:
-    return WebhookRef(origin=origin_of(url), url_sha256=_digest(url.encode()))
+    return WebhookRef(origin=origin_of(url), url_sha256=digest(url.encode()))
 
 
 def _destinations(release: Release) -> Destinations:
@@ -76,14 +86,5 @@ def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
     return Playbook.model_validate_json(read(pointer.sha256))
 
 
-def reviewer_of(pointer: ReviewerRef) -> Reviewer:
-    return _builtin_reviewer(attachment(pointer.weights_sha256))
-
-
-@lru_cache(maxsize=4)
-def _builtin_reviewer(weights: bytes) -> Reviewer:
-    return BuiltinReviewer(Weights.from_bytes(weights))
-
-
-def _digest(content: bytes) -> str:
+def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()

@@ -49,10 +49,10 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
             decision.model_dump(include=signature) | {"at": decision.at.isoformat()}
             for decision in review.sign_off.decisions
         ],
-        "document": review.document.model_dump(mode="json"),
+        **review.documents_json(),
         "playbook": review.playbook.model_dump(mode="json"),
         "reviewer": review.reviewer.model_dump(mode="json"),
-        "findings": review.findings_json(),
+        "findings": review.findings_json(borrowed_text=False),  # a released file cannot be erased
     }
 
 

@@ -57,7 +57,7 @@ def mail_server(review: Review) -> MailServer:
 
 def mail(review: Review) -> Mail:
     assert review.destinations.email and review.sign_off
-    name, verdict = one_line(review.document.name), _verdict(review)
+    name, verdict = one_line(review.name), _verdict(review)
     signers = " and ".join(decision.actor for decision in review.sign_off.decisions)
     # Made afresh, since the released file may be on another machine.
     page = report_html(_thread_id(), review, playbook_of(review.playbook))

@@ -1,0 +1,216 @@
+"""`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from paraph.errors import Conflict, InvalidInput
+from paraph.models import ModelLike
+from paraph.playbooks import Playbook, load_playbook
+from paraph.reviewers import Weights
+from paraph.reviews.corrections import Correction, corrected
+from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
+from paraph.state.documents import Document
+from paraph.state.reviews import Review
+from paraph.state.runs import Actor, Gate, Run
+from paraph.workflows.review.pinned import digest, document_of, pin, playbook_of
+from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+
+__all__ = ["Correction", "Estimate", "Reviews", "is_sign_off"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a review would send to hosted models."""
+
+    destinations: tuple[str, ...]
+    """Each hosted model, and where it is."""
+    documents: int
+    tokens: int
+
+
+def is_sign_off(gate: Gate) -> bool:
+    """A review has other approvals too, such as that of its budget."""
+    return (gate.workflow, gate.node, gate.kind) == ("review", "sign_off", "approval")
+
+
+class Reviews:
+    def __init__(self, app: "Paraph") -> None:
+        self._app = app
+
+    def start(
+        self,
+        file: Path | str | bytes,
+        *,
+        name: str | None = None,
+        playbook: Playbook | str = "nda",
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        detach: bool = False,
+    ) -> Run:
+        """Review a file, or its bytes, up to the sign-off. Nothing is stored if it is unreadable.
+
+        The same document, playbook and reviewer give the same thread, unless `thread_id` names
+        another. With `detach`, a worker reviews it.
+
+        Args:
+            model: A chat model, `provider:model` or `builtin`. By default that of the settings,
+                or else the built-in reviewer.
+            critic_model: By default that of the settings, or else `model`.
+            weights: For the built-in reviewer, in place of the shipped ones.
+        """
+        policy, models = _policy(playbook), self._models(model, critic_model, weights)
+        files = [read_one(file, name)]
+        return self._begin(files, None, policy, models, weights, thread_id, actor, detach)
+
+    def start_dossier(
+        self,
+        paths: Path | str | Iterable[Path | str | Upload],
+        *,
+        name: str | None = None,
+        playbook: Playbook | str = "nda",
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        detach: bool = False,
+    ) -> Run:
+        """Review documents that belong together, in one thread with one sign-off.
+
+        `paths` are files, folders or `(name, bytes)`, in the order of reading. One that cannot be
+        read refuses the dossier. `name` is the dossier's. The rest is as for `start`.
+        """
+        policy, models = _policy(playbook), self._models(model, critic_model, weights)
+        name, files = read_dossier(paths, name)
+        return self._begin(files, name, policy, models, weights, thread_id, actor, detach)
+
+    def reassess(
+        self,
+        thread_id: str,
+        *,
+        actor: str | Actor,
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        detach: bool = False,
+    ) -> Run:
+        """Run an unsigned review again with another reviewer. People's corrections are kept."""
+        from paraph.reviews.reassessing import reassess
+
+        app, by = self._app, Actor.of(actor)
+        dossier = self.state(thread_id).dossier is not None
+        models = self._models(model, critic_model, weights)
+        chosen = staff(models, weights, self.playbook(thread_id), dossier=dossier)
+        chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
+        reassess(app._engine, app.tenant, thread_id, by, chosen)
+        return app.get(thread_id) if detach else app.resume(thread_id, actor=by)
+
+    def estimate(
+        self,
+        documents: Iterable[Document],
+        *,
+        playbook: Playbook | str = "nda",
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        dossier: bool = False,
+    ) -> Estimate | None:
+        """None, without a look at the documents, if no model is hosted. It sends nothing."""
+        models = self._models(model, critic_model, weights)
+        hosted = [each.identity for each in models or () if each.identity.hosted]
+        if not (models and hosted):
+            return None
+        reviewer = chat_reviewer(models, dossier=dossier)
+        requirements = _policy(playbook).requirements
+        tokens = [reviewer.estimate(document, requirements) for document in documents]
+        places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
+        return Estimate(tuple(places), len(tokens), sum(tokens))
+
+    def state(self, thread_id: str) -> Review:
+        state = self._app.get(thread_id).state
+        if not isinstance(state, Review):
+            raise InvalidInput(f"Thread '{thread_id}' does not hold the review of a document.")
+        return state
+
+    def document(self, thread_id: str, name: str | None = None) -> Document:
+        """The text that the review's quotes are slices of. In a dossier, name the document."""
+        read = partial(self._app.attachment, thread_id)
+        return document_of(pointer_to(self.state(thread_id), name), read)
+
+    def original(self, thread_id: str, name: str | None = None) -> bytes:
+        """The file as it was submitted."""
+        return self._app.attachment(thread_id, pointer_to(self.state(thread_id), name).sha256)
+
+    def playbook(self, thread_id: str) -> Playbook:
+        """The playbook as it stood when the review began."""
+        read = partial(self._app.attachment, thread_id)
+        return playbook_of(self.state(thread_id).playbook, read)
+
+    def shown(self, gate: Gate) -> Review:
+        """The review as its sign-off shows it, with the edits that the state has yet to get."""
+        if not is_sign_off(gate):
+            raise InvalidInput(
+                f"Gate {gate.id} at {gate.node} is not a review's sign-off, so it has no findings. "
+                "Decide it without any."
+            )
+        return Review.model_validate(gate.shows)
+
+    def edits(self, gate_id: str, corrections: Mapping[str, Correction]) -> dict[str, Any]:
+        """The `edits` for `decide` that give these requirements, by id, a person's readings."""
+        gate = self._app.gates.get(gate_id)
+        read = partial(self._app.attachment, gate.thread_id)
+        return {"findings": corrected(self.shown(gate), corrections, read)}
+
+    def _models(
+        self, model: "ModelLike | None", critic_model: "ModelLike | None", weights: Weights | None
+    ) -> Pair | None:
+        return models_for(self._app.settings.models, model, critic_model, weights)
+
+    def _begin(
+        self,
+        files: Sequence[File],
+        dossier: str | None,
+        playbook: Playbook,
+        models: Pair | None,
+        weights: Weights | None,
+        named: str | None,
+        actor: str | Actor | None,
+        detach: bool,
+    ) -> Run:
+        app, chosen = self._app, staff(models, weights, playbook, dossier=dossier is not None)
+        review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
+        identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
+        thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
+        chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
+        begin, contents = app.submit if detach else app.start, contents + chosen.contents
+        try:
+            return begin("review", review, thread_id=thread_id, actor=actor, attachments=contents)
+        except Conflict:  # it may be the same document under another name, or other settings
+            first = app.get(thread_id).state
+            if not isinstance(first, Review) or _subject(first) != _subject(review):
+                raise
+            # An id of our making vouches for the first reviewer, even after a reassessment.
+            if named and first.reviewer.identity != review.reviewer.identity:
+                raise Conflict(
+                    f"Thread '{thread_id}' already exists, with another reviewer. "
+                    "Reassess it, or choose another thread id."
+                ) from None
+            return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
+
+
+def _policy(playbook: Playbook | str) -> Playbook:
+    return playbook if isinstance(playbook, Playbook) else load_playbook(playbook)
+
+
+def _subject(review: Review) -> str:
+    kind = ["dossier"] if review.dossier else []
+    return " ".join([*kind, *(each.sha256 for each in review.documents), review.playbook.sha256])

@@ -1,0 +1,78 @@
+"""A person's own readings, in place of the reviewer's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.intake import pointer_to
+from paraph.state.findings import Assessment, Evidence, Finding, Reading
+from paraph.state.reviews import Review
+from paraph.workflows.review.findings import finding_for, leading_quotes, named
+from paraph.workflows.review.pinned import Reader, document_of, playbook_of
+
+_ANSWERS = ("stated", "contradicted")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A person's own reading of a requirement."""
+
+    reading: Reading
+    reason: str = ""
+    clause: str | None = None
+    """Quote this clause as the evidence."""
+    span: tuple[int, int] | None = None
+    """Or quote these characters of the document's text."""
+    document: str | None = None
+    """In a dossier, the name of the document that `clause` or `span` is in."""
+
+
+def corrected(review: Review, corrections: Mapping[str, Correction], read: Reader) -> list[Finding]:
+    requirements = {each.id: each for each in playbook_of(review.playbook, read).requirements}
+    findings = {finding.requirement: finding for finding in review.findings.value or ()}
+    for name, correction in corrections.items():
+        if name not in requirements:
+            raise NotFound(
+                f"The playbook has no requirement {name!r}. `paraph show THREAD` lists their ids."
+            )
+        if correction.reading not in get_args(Reading):
+            raise InvalidInput(
+                f"{correction.reading!r} is not a reading. Use stated, contradicted or absent."
+            )
+        last, reading = findings[name], correction.reading
+        # The reviewer's quotes bear on the question only where it had found an answer.
+        quoted = last.evidence if last.reading in _ANSWERS else last.set_aside
+        if last.conflict and reading in _ANSWERS:
+            quoted = leading_quotes(last.accounts_that_read(reading))
+        assessment = Assessment(
+            reading=reading,
+            confidence=1,
+            rationale=correction.reason or "No reason was given.",
+            evidence=_cited(review, correction, read) or (quoted if reading in _ANSWERS else ()),
+        )
+        findings[name] = finding_for(
+            requirements[name],
+            assessment,
+            corrected_from=last.corrected_from or last.reading,
+            set_aside=() if reading in _ANSWERS else quoted,
+            accounts=last.accounts,
+        )
+    return list(findings.values())
+
+
+def _cited(review: Review, correction: Correction, read: Reader) -> tuple[Evidence, ...]:
+    if correction.span is None and correction.clause is None:
+        if correction.document is not None:
+            raise InvalidInput(f"Give the clause of {correction.document} that is the evidence.")
+        return ()
+    document = document_of(pointer_to(review, correction.document), read)
+    if correction.span:
+        quotes = [document.excerpt(*correction.span)]
+    else:
+        quotes = [document.quote(p) for p in document.passages if p.clause == correction.clause]
+    if not quotes:
+        raise NotFound(
+            f"{document.name} has no clause {correction.clause!r}. `paraph read --json` lists them."
+        )
+    return named(document.name if review.dossier else None, quotes)

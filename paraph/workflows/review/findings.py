@@ -1,0 +1,91 @@
+"""How assessments become a finding: of one document, or of all those in a dossier."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from paraph.playbooks import Requirement
+from paraph.state.findings import Account, Assessment, Evidence, Finding, outcome_of
+
+
+def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -> Finding:
+    """Reviewers give the reading. The outcome is policy, and only ever derived here."""
+    return Finding(
+        **_fields(assessment),
+        **more,
+        requirement=requirement.id,
+        outcome=outcome_of(assessment.reading, requirement.position),
+        severity=requirement.severity,
+    )
+
+
+def account_of(name: str, assessment: Assessment) -> Account:
+    return Account(
+        **_fields(assessment) | {"evidence": named(name, assessment.evidence)}, document=name
+    )
+
+
+def assessment_in(account: Account) -> Assessment:
+    """As the reviewer gave it."""
+    return Assessment(**_fields(account) | {"evidence": named(None, account.evidence)})
+
+
+def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
+    return tuple(quote.model_copy(update={"document": name}) for quote in quotes)
+
+
+def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
+    """What a dossier says. One document is enough to state it, and it takes all to lack it."""
+    ranked = sorted(accounts, key=lambda account: -account.confidence)
+    stated, contradicted, unknown = (
+        [account for account in ranked if account.reading == reading]
+        for reading in ("stated", "contradicted", "unknown")
+    )
+    if stated and contradicted:
+        # Which prevails turns on dates, signatures and precedence clauses, so a person says.
+        return Assessment(
+            reading="unknown",
+            confidence=0,
+            rationale=(
+                f"The documents conflict. It is stated in {_listed(stated)}, and contradicted in "
+                f"{_listed(contradicted)}. Which of them prevails is yours to say."
+            ),
+            evidence=leading_quotes([*stated, *contradicted]),
+        )
+    if speaking := stated or contradicted:
+        best, *others = speaking
+        also = f" It is also {best.reading} in {_listed(others)}." if others else ""
+        return Assessment(
+            reading=best.reading,
+            confidence=best.confidence,
+            rationale=f"{best.document}: {best.rationale}{also}",
+            evidence=best.evidence + leading_quotes(others),
+            seen=best.seen,
+        )
+    if unknown:
+        return Assessment(
+            reading="unknown",
+            confidence=0,
+            rationale=f"Not assessed in {_listed(unknown)}. {unknown[0].rationale}",
+            evidence=leading_quotes(unknown),
+        )
+    seen = sum(each.seen * length for each, length in zip(accounts, lengths, strict=True))
+    doubtful = ranked[-1]
+    return Assessment(
+        reading="absent",
+        confidence=doubtful.confidence,
+        rationale=f"Found in no document. Least surely, {doubtful.document}: {doubtful.rationale}",
+        seen=min(seen / sum(lengths), 1) if any(lengths) else 1,
+    )
+
+
+def leading_quotes(accounts: Sequence[Account]) -> tuple[Evidence, ...]:
+    return tuple(quote for account in accounts for quote in account.evidence[:1])
+
+
+def _fields(assessment: Assessment) -> dict[str, Any]:
+    return {name: getattr(assessment, name) for name in Assessment.model_fields}
+
+
+def _listed(accounts: Sequence[Account], most: int = 3) -> str:
+    names = ", ".join(account.document for account in accounts[:most])
+    return names + (f" and {len(accounts) - most} more" if len(accounts) > most else "")

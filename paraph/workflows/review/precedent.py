@@ -1,0 +1,96 @@
+"""What people have signed, kept for later reviews and shown beside like clauses.
+
+Both ways go by words alone, so that no review waits for an embedding model.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from paraph import memory
+from paraph.memory.storing import LONGEST_TEXT
+from paraph.playbooks import Requirement
+from paraph.state.findings import Evidence, Finding
+from paraph.state.memories import Entry, Memo, Query
+from paraph.state.reviews import Precedent, Review
+from paraph.storage.database import Connection
+from paraph.workflows.review.pinned import digest, playbook_of
+
+KIND = "precedent"
+_SHOWN = 3
+
+
+async def recall(review: Review) -> dict[str, Any]:
+    playbook = await asyncio.to_thread(playbook_of, review.playbook)
+    requirements = {requirement.id: requirement for requirement in playbook.requirements}
+    asked = [
+        Query(text=quotes[0].quote, kind=KIND, topic=finding.requirement)
+        for finding in review.findings.value or ()
+        if (quotes := finding.evidence or finding.set_aside)
+    ]
+    found = await memory.search_many(asked, within="shared", limit=2 * _SHOWN, embed=False)
+    precedent = {}
+    for query, matches in zip(asked, found, strict=True):
+        requirement = requirements[str(query.topic)]
+        decided = [each for match in matches if (each := _precedent(match.entry, requirement))]
+        if decided:
+            precedent[requirement.id] = tuple(decided[:_SHOWN])
+    return {"precedent": precedent}
+
+
+def remember(review: Review, connection: Connection) -> None:
+    memory.share_in(connection, list(_memos(review)), embed=False)
+
+
+def _memos(review: Review) -> Iterator[Memo]:
+    assert review.sign_off is not None
+    decision = review.sign_off.action
+    signed = [each for each in review.sign_off.decisions if each.action == decision]
+    requirements = {each.id: each for each in playbook_of(review.playbook).requirements}
+    for finding in review.findings.value or ():
+        statement = _statement(requirements[finding.requirement])
+        for evidence in _clauses(finding):
+            text = evidence.quote.strip()[:LONGEST_TEXT]
+            yield Memo(
+                text=text,
+                kind=KIND,
+                topic=finding.requirement,
+                data={"reading": finding.reading, "decision": decision, "statement": statement},
+                key=digest(" ".join([statement, *text.casefold().split()]).encode()),
+                who=" and ".join(each.actor for each in signed),
+                details={
+                    "document": evidence.document or review.name,
+                    "corrected": finding.corrected_from is not None,
+                    "at": signed[-1].at.isoformat(),
+                },
+            )
+
+
+def _clauses(finding: Finding) -> list[Evidence]:
+    """The leading quote of each document. A rejection signs no reading of what was not assessed."""
+    if finding.reading == "unknown":
+        return []
+    leading: dict[str | None, Evidence] = {}
+    for evidence in finding.set_aside if finding.reading == "absent" else finding.evidence:
+        if evidence.quote.strip():
+            leading.setdefault(evidence.document, evidence)
+    return list(leading.values())
+
+
+def _precedent(entry: Entry, requirement: Requirement) -> Precedent | None:
+    """None where another playbook means something else by this id, or no review stored it."""
+    if entry.data.get("statement") != _statement(requirement) or not entry.sources:
+        return None
+    latest = entry.sources[0]
+    fields = {"thread_id": latest.thread_id, "by": latest.who, "quote": entry.text}
+    fields |= {name: entry.data.get(name) for name in ("reading", "decision")}
+    try:
+        return Precedent.model_validate(latest.details | fields)
+    except ValidationError:
+        return None
+
+
+def _statement(requirement: Requirement) -> str:
+    return digest(requirement.statement.encode())[:12]

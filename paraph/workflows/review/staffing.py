@@ -1,0 +1,119 @@
+"""Which reviewer a review has: chosen at its start, and rebuilt by whichever process drives it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from paraph.errors import InvalidInput
+from paraph.models import Identity, Model, ModelLike
+from paraph.nodes import attachment
+from paraph.playbooks import Playbook
+from paraph.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
+from paraph.runtime.context import running
+from paraph.runtime.engine import Engine
+from paraph.settings.models import Models
+from paraph.state.reviews import ModelRef, Review, ReviewerRef
+from paraph.workflows.review.pinned import digest
+
+if TYPE_CHECKING:
+    from paraph.reviewers.chat import ChatReviewer
+
+BUILTIN = "builtin"
+
+Pair = tuple[Model, Model]
+"""A generator and its critic."""
+
+_lent: WeakKeyDictionary[Engine, dict[tuple[str, str, ReviewerRef], Pair]] = WeakKeyDictionary()
+"""Models that were given as objects, by tenant and thread: two objects can share an identity."""
+
+
+@dataclass(frozen=True)
+class Staff:
+    pointer: ReviewerRef
+    contents: list[bytes]
+    """The attachments that it points to."""
+    models: Pair | None = None
+
+    def lend(self, engine: Engine, tenant: str, thread_id: str, *, detach: bool) -> None:
+        """Let this process use the given objects for the thread. Raises if it could not be read."""
+        if self.models is None:
+            return
+        for model in self.models:
+            if not detach:
+                model.client()  # a missing key or extra shows before anything is stored
+            elif not model.identity.rebuildable:
+                raise InvalidInput(
+                    f"A worker could not rebuild the model {model.identity.name}. "
+                    "Name it as provider:model, or review without detaching."
+                )
+        if any(model.given is not None for model in self.models):
+            _lent.setdefault(engine, {})[tenant, thread_id, self.pointer] = self.models
+
+
+def models_for(
+    settings: Models,
+    model: "ModelLike | None",
+    critic_model: "ModelLike | None",
+    weights: Weights | None = None,
+) -> Pair | None:
+    """None means the built-in reviewer."""
+    if model is None and weights is None:
+        model = settings.generator
+    if model is None or model == BUILTIN:
+        if critic_model not in (None, BUILTIN):
+            raise InvalidInput("The built-in reviewer has its own critic. Name a model too.")
+        return None
+    if weights is not None:
+        raise InvalidInput("Weights are for the built-in reviewer. Give them or a model, not both.")
+    if critic_model == BUILTIN:
+        raise InvalidInput("The built-in critic checks only the built-in reviewer. Name a model.")
+    critic = critic_model or settings.critic or model
+    return Model.of(model, settings), Model.of(critic, settings)
+
+
+def staff(
+    models: Pair | None, weights: Weights | None, playbook: Playbook, *, dossier: bool
+) -> Staff:
+    if models is None:
+        weights = weights or shipped_weights(playbook)
+        content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
+        return Staff(ReviewerRef(identity=identity, weights_sha256=digest(content)), [content])
+    contents = [model.identity.model_dump_json().encode() for model in models]
+    generator, critic = (
+        ModelRef(name=m.identity.name, destination=m.identity.destination, sha256=digest(content))
+        for m, content in zip(models, contents, strict=True)
+    )
+    identity = chat_reviewer(models, dossier=dossier).identity
+    pointer = ReviewerRef(identity=identity, generator=generator, critic=critic)
+    return Staff(pointer, contents, models)
+
+
+def chat_reviewer(models: Pair, *, dossier: bool) -> "ChatReviewer":
+    from paraph.reviewers.chat import ChatReviewer  # the built-in needs none of what this imports
+
+    return ChatReviewer(*models, dossier=dossier)
+
+
+def reviewer_of(review: Review) -> Reviewer:
+    """For one execution of a node, as a chat reviewer holds its working memory."""
+    pointer = review.reviewer
+    if pointer.weights_sha256:
+        return _builtin_reviewer(attachment(pointer.weights_sha256))
+    assert pointer.generator and pointer.critic
+    drive = running.get().drive
+    run = drive.lease.run
+    models = _lent.get(drive.engine, {}).get((run.tenant, run.thread_id, pointer))
+    models = models or (_rebuilt(pointer.generator), _rebuilt(pointer.critic))
+    return chat_reviewer(models, dossier=review.dossier is not None)
+
+
+def _rebuilt(pointer: ModelRef) -> Model:
+    model = Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
+    model.client()
+    return model
+
+
+@lru_cache(maxsize=4)
+def _builtin_reviewer(weights: bytes) -> Reviewer:
+    return BuiltinReviewer(Weights.from_bytes(weights))
