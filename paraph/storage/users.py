@@ -28,3 +28,27 @@ def save(tx: Transaction, user: User) -> None:
         roles=sorted(user.roles),
         disabled=user.disabled,
     )
+
+
+def lock(tx: Transaction) -> None:
+    """Orders changes of accounts, so that two administrators cannot each remove the other."""
+    tx.rows("select pg_advisory_xact_lock(hashtext('paraph.users'), hashtext(%(tenant)s))")
+
+
+def password_hash(tx: Transaction, name: str) -> str | None:
+    row = tx.row(
+        "select hash from paraph.passwords where tenant = %(tenant)s and user_key = %(key)s",
+        key=folded(name),
+    )
+    return row["hash"] if row else None
+
+
+def set_password_hash(tx: Transaction, name: str, hashed: str) -> None:
+    tx.rows(
+        """
+        insert into paraph.passwords (tenant, user_key, hash) values (%(tenant)s, %(key)s, %(hash)s)
+        on conflict (tenant, user_key) do update set hash = excluded.hash
+        """,
+        key=folded(name),
+        hash=hashed,
+    )

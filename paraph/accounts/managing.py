@@ -1,0 +1,224 @@
+"""Managing one tenant's users and tokens."""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+
+from paraph.accounts import passwords
+from paraph.accounts.changes import Details, change
+from paraph.accounts.secrets import Secret
+from paraph.accounts.signing_in import Sessions
+from paraph.accounts.views import View
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.runtime import authority
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor
+from paraph.state.text import checked_name
+from paraph.state.users import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
+from paraph.storage import credentials, users
+from paraph.storage.credentials import Credential
+from paraph.storage.database import Transaction
+
+LINK_LASTS = timedelta(hours=24)
+_MOST_DAYS = 3650
+
+
+class Accounts:
+    """A registered actor needs the role admin, except to manage their own tokens."""
+
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    @property
+    def sessions(self) -> Sessions:
+        """Signing in and out, and telling whose a secret is."""
+        return Sessions(self._engine, self._tenant)
+
+    def view(self, user: User) -> View:
+        """The runs and gates that this user may see."""
+        return View(self._engine, self._tenant, user)
+
+    def get(self, name: str) -> User:
+        return self._engine.database.run(self._tenant, lambda tx: _require(tx, name))
+
+    def users(self) -> list[User]:
+        """By name, the disabled too."""
+        return self._engine.database.run(self._tenant, users.everyone)
+
+    def add(self, name: str, roles: Iterable[str], *, actor: str | Actor) -> User:
+        """They sign in with a `link`, or once they have a password."""
+        user = User(name=checked_name(name, "user's name"), roles=_checked_roles(roles))
+
+        def apply(tx: Transaction) -> Details | None:
+            if (known := users.find(tx, name)) is None:
+                users.save(tx, user)
+                return {"user": name, "roles": sorted(user.roles)}
+            if known != user:
+                raise Conflict(
+                    f"There is already a user {known.name}. Change them, or choose another name."
+                )
+            return None
+
+        self._change("user.added", actor, apply)
+        return user
+
+    def add_first(self, name: str) -> bool:
+        """Give a tenant without users one with every built-in role. False if it has any."""
+        first = Actor.of(name)
+
+        def apply(tx: Transaction) -> Details | None:
+            if users.everyone(tx, limit=1):
+                return None
+            users.save(tx, User(name=name, roles=frozenset(BUILT_IN_ROLES)))
+            return {"user": name, "roles": sorted(BUILT_IN_ROLES)}
+
+        return change(self._engine, self._tenant, "user.added", first, apply)
+
+    def grant(self, name: str, *roles: str, actor: str | Actor) -> User:
+        more = _checked_roles(roles)
+        return self._update("roles.granted", name, actor, lambda user: {"roles": user.roles | more})
+
+    def revoke(self, name: str, *roles: str, actor: str | Actor) -> User:
+        less = _checked_roles(roles)
+        return self._update("roles.revoked", name, actor, lambda user: {"roles": user.roles - less})
+
+    def disable(self, name: str, *, actor: str | Actor) -> User:
+        """Their sessions, links and tokens end for good."""
+        return self._update("user.disabled", name, actor, lambda _: {"disabled": True})
+
+    def enable(self, name: str, *, actor: str | Actor) -> User:
+        return self._update("user.enabled", name, actor, lambda _: {"disabled": False})
+
+    def set_password(self, name: str, password: str, *, actor: str | Actor) -> None:
+        """Ends their sessions and links. Users change their own through `sessions`."""
+        hashed = passwords.hashed(password, checked_name(name, "user's name"))
+
+        def apply(tx: Transaction) -> Details:
+            user = _require(tx, name)
+            users.set_password_hash(tx, name, hashed)
+            credentials.delete_all(tx, name, "session", "link")
+            return {"user": user.name}
+
+        self._change("password.set", actor, apply)
+
+    def link(self, name: str, *, actor: str | Actor) -> str:
+        """The secret of a link that signs them in once. It replaces any earlier one."""
+        secret = Secret.new("link", self._tenant)
+
+        def apply(tx: Transaction) -> Details:
+            user = _require_active(tx, name)
+            credentials.delete_all(tx, name, "link")
+            credentials.insert(
+                tx, "link", secret.id, secret.digest, name, identified_by="link", lasts=LINK_LASTS
+            )
+            return {"user": user.name}
+
+        self._change("link.made", actor, apply)
+        return secret.text
+
+    def create_token(
+        self, name: str, label: str, *, actor: str | Actor, days: int | None = 90
+    ) -> Secret:
+        """An API token that acts as the user. Its `text` cannot be had again."""
+        checked_name(label, "token's label")
+        if days is not None and (type(days) is not int or not 0 < days <= _MOST_DAYS):
+            raise InvalidInput(f"A token lasts 1 to {_MOST_DAYS} days. Give a whole number.")
+        maker, secret = Actor.of(actor), Secret.new("token", self._tenant)
+
+        def apply(tx: Transaction) -> Details:
+            _require_self_or(tx, maker, name, "make another user's token", ADMIN)
+            user = _require_active(tx, name)
+            credentials.insert(
+                tx,
+                "token",
+                secret.id,
+                secret.digest,
+                name,
+                identified_by=f"token {secret.id}",
+                lasts=None if days is None else timedelta(days=days),
+                label=label,
+            )
+            return {"user": user.name, "token": secret.id, "label": label, "days": days}
+
+        change(self._engine, self._tenant, "token.created", maker, apply)
+        return secret
+
+    def tokens(self, name: str | None = None, *, actor: str | Actor) -> list[Credential]:
+        """Those that still work: one user's, or everyone's."""
+        viewer = Actor.of(actor)
+
+        def read(tx: Transaction) -> list[Credential]:
+            _require_self_or(tx, viewer, name, "list other users' tokens", ADMIN, AUDITOR)
+            return credentials.tokens(tx, None if name is None else _require(tx, name).name)
+
+        return self._engine.database.run(self._tenant, read)
+
+    def revoke_token(self, token_id: str, *, actor: str | Actor) -> None:
+        revoker = Actor.of(actor)
+
+        def apply(tx: Transaction) -> Details:
+            token = next((each for each in credentials.tokens(tx) if each.id == token_id), None)
+            if token is None:  # not echoed: it may be the secret, given by mistake
+                raise NotFound("No working token has that id. `paraph tokens list` shows them.")
+            _require_self_or(tx, revoker, token.user, "revoke another user's token", ADMIN)
+            credentials.delete(tx, token.id)
+            return {"user": token.user, "token": token.id}
+
+        change(self._engine, self._tenant, "token.revoked", revoker, apply)
+
+    def _update(
+        self, kind: str, name: str, actor: str | Actor, fields: Callable[[User], Details]
+    ) -> User:
+        def apply(tx: Transaction) -> Details | None:
+            before = _require(tx, name)
+            after = before.model_copy(update=fields(before))
+            if after == before:
+                return None
+            users.save(tx, after)
+            if after.disabled:
+                credentials.delete_all(tx, name, "session", "link", "token")
+            return {
+                "user": after.name,
+                "before": sorted(before.roles),
+                "roles": sorted(after.roles),
+            }
+
+        self._change(kind, actor, apply)
+        return self.get(name)
+
+    def _change(
+        self, kind: str, actor: str | Actor, apply: Callable[[Transaction], Details | None]
+    ) -> None:
+        manager = Actor.of(actor)
+
+        def as_admin(tx: Transaction) -> Details | None:
+            authority.require_role(tx, manager, "manage users", ADMIN)
+            return apply(tx)
+
+        change(self._engine, self._tenant, kind, manager, as_admin)
+
+
+def _require(tx: Transaction, name: str) -> User:
+    if user := users.find(tx, checked_name(name, "user's name")):
+        return user
+    raise NotFound(f"There is no user {name!r}. `paraph users list` shows them.")
+
+
+def _require_active(tx: Transaction, name: str) -> User:
+    if (user := _require(tx, name)).disabled:
+        raise Conflict(f"{user.name} is disabled. Enable them first.")
+    return user
+
+
+def _require_self_or(
+    tx: Transaction, actor: Actor, owner: str | None, deed: str, *roles: str
+) -> None:
+    if same_person(actor.name, owner):
+        authority.user_of(tx, actor)
+    else:
+        authority.require_role(tx, actor, deed, *roles)
+
+
+def _checked_roles(roles: Iterable[str]) -> frozenset[str]:
+    return frozenset(
+        checked_name(r, "role") for r in ([roles] if isinstance(roles, str) else roles)
+    )

@@ -1,0 +1,43 @@
+"""Passwords, hashed with argon2id."""
+
+import threading
+import unicodedata
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from paraph.errors import InvalidInput
+from paraph.state.users import folded
+
+SHORTEST, LONGEST = 12, 256
+
+_hasher = PasswordHasher()
+_at_once = threading.BoundedSemaphore(4)  # each hash takes 64 MB
+
+
+def hashed(password: str, name: str) -> str:
+    if not isinstance(password, str) or not SHORTEST <= len(password) <= LONGEST:
+        raise InvalidInput(
+            f"A password takes {SHORTEST} to {LONGEST} characters. A few words make a good one."
+        )
+    if len(set(password)) < 5 or folded(password) == folded(name):
+        raise InvalidInput("That password is too easy to guess. A few words make a good one.")
+    with _at_once:
+        return _hasher.hash(_encoded(password))
+
+
+def matches(password: str, stored: str | None) -> bool:
+    """It takes as long with nothing stored, so that the time does not tell who has an account."""
+    with _at_once:
+        if stored is None:
+            _hasher.hash(_encoded(password))
+            return False
+        try:
+            return _hasher.verify(stored, _encoded(password))
+        except VerificationError:
+            return False
+
+
+def _encoded(password: str) -> bytes:
+    """Keyboards differ in how they spell an accent."""
+    return unicodedata.normalize("NFKC", password[: LONGEST + 1]).encode(errors="surrogatepass")

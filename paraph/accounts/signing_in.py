@@ -1,0 +1,162 @@
+"""Signing in and out, and telling whose a secret is."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from paraph.accounts import passwords
+from paraph.accounts.changes import Details, change
+from paraph.accounts.secrets import Secret, digest_of
+from paraph.accounts.throttle import Attempt
+from paraph.errors import Forbidden
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor
+from paraph.state.text import checked_name
+from paraph.state.users import User
+from paraph.storage import credentials, users
+from paraph.storage.credentials import Credential, Kind
+from paraph.storage.database import Transaction
+
+SESSION_LASTS = timedelta(hours=12)
+# A link is how someone who has forgotten their password gets to choose another.
+_RESET_WITHIN = timedelta(minutes=15)
+
+
+class SignInFailed(Forbidden):
+    """A wrong name, password or link. The message does not say which."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    user: User
+    credential: Credential
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(name=self.user.name, identified_by=self.credential.identified_by)
+
+
+class Sessions:
+    """Each way of signing in returns the secret of a new session."""
+
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._database, self._tenant = engine, engine.database, tenant
+
+    def identify(self, kind: Kind, secret: str) -> Identity | None:
+        """None if it is unknown, expired or revoked. Looking at a link does not use it up."""
+
+        def work(tx: Transaction) -> Identity | None:
+            if identity := _identify(tx, kind, secret):
+                credentials.touch(tx, identity.credential.id)
+            return identity
+
+        return self._database.run(self._tenant, work)
+
+    def with_password(self, name: str, password: str, *, address: str) -> str:
+        wrong = SignInFailed("The name or the password is wrong. Check both and try again.")
+        name, session = name.strip(), Secret.new("session", self._tenant)
+        if (checked := self._check(name, password, address)) is None:
+            raise wrong
+
+        def work(tx: Transaction) -> None:
+            users.lock(tx)  # the password may have been changed while we were checking it
+            if users.password_hash(tx, name) != checked:
+                raise wrong
+            _open(tx, session, name, "password")
+
+        self._database.run(self._tenant, work)
+        return session.text
+
+    def with_link(self, secret: str) -> str:
+        session = Secret.new("session", self._tenant)
+
+        def work(tx: Transaction) -> None:
+            users.lock(tx)
+            if link := _identify(tx, "link", secret):
+                credentials.delete(tx, link.credential.id)
+                _open(tx, session, link.user.name, "link")
+            elif not _identify(tx, "session", session.text):
+                raise SignInFailed(
+                    "This link has been used or has expired. "
+                    "An administrator can make another with `paraph users link NAME`."
+                )
+
+        self._database.run(self._tenant, work)
+        return session.text
+
+    def vouched_for(self, name: str, *, by: str) -> str:
+        """For a user whom something else has identified, such as a single sign-on provider."""
+        session = Secret.new("session", self._tenant)
+
+        def work(tx: Transaction) -> None:
+            users.lock(tx)
+            _open(tx, session, checked_name(name, "user's name"), checked_name(by, "provider"))
+
+        self._database.run(self._tenant, work)
+        return session.text
+
+    def end(self, identity: Identity) -> None:
+        if identity.credential.kind == "session":
+            self._database.run(
+                self._tenant, lambda tx: credentials.delete(tx, identity.credential.id)
+            )
+
+    def needs_current_password(self, identity: Identity) -> bool:
+        """To choose a new one."""
+        session = identity.credential
+        if session.identified_by == "link" and session.age < _RESET_WITHIN:
+            return False
+        name = identity.user.name
+        return bool(self._database.run(self._tenant, lambda tx: users.password_hash(tx, name)))
+
+    def change_password(self, secret: str, current: str, new: str, *, address: str) -> str:
+        """Ends all of the user's sessions, the one given too."""
+        ended = SignInFailed("Changing a password takes a browser's session. Sign in again.")
+        if (identity := self.identify("session", secret)) is None:
+            raise ended
+        name, session = identity.user.name, Secret.new("session", self._tenant)
+        if self.needs_current_password(identity) and not self._check(name, current, address):
+            raise SignInFailed("The current password is wrong. Type it again.")
+        hashed = passwords.hashed(new, name)
+
+        def apply(tx: Transaction) -> Details | None:
+            if users.password_hash(tx, name) == hashed:
+                return None
+            if not _identify(tx, "session", secret):
+                raise ended
+            users.set_password_hash(tx, name, hashed)
+            credentials.delete_all(tx, name, "session", "link")
+            _open(tx, session, name, "password")
+            return {"user": name}
+
+        change(self._engine, self._tenant, "password.set", identity.actor, apply)
+        return session.text
+
+    def _check(self, name: str, password: str, address: str) -> str | None:
+        """The stored hash, if the password is right and the user is active."""
+
+        def read(tx: Transaction) -> str | None:
+            user = users.find(tx, name) if name.isprintable() else None
+            return users.password_hash(tx, name) if user and not user.disabled else None
+
+        attempt = Attempt(self._database, self._tenant, name, address)
+        attempt.count()
+        stored = self._database.run(self._tenant, read)
+        if not passwords.matches(password, stored):
+            return None
+        attempt.refund()
+        return stored
+
+
+def _identify(tx: Transaction, kind: Kind, secret: str) -> Identity | None:
+    credential = credentials.find(tx, kind, digest_of(secret))
+    user = users.find(tx, credential.user) if credential else None
+    return Identity(user, credential) if credential and user and not user.disabled else None
+
+
+def _open(tx: Transaction, session: Secret, name: str, by: str) -> None:
+    user = users.find(tx, name)
+    if user is None or user.disabled:
+        raise SignInFailed(f"{name} has no active account. Ask an administrator.")
+    credentials.insert(
+        tx, "session", session.id, session.digest, name, identified_by=by, lasts=SESSION_LASTS
+    )

@@ -1,0 +1,69 @@
+"""Limits on guessing passwords. They are counted in the database, so they hold across processes."""
+
+import ipaddress
+import json
+import math
+from datetime import timedelta
+
+from paraph.accounts.secrets import digest_of
+from paraph.errors import Forbidden
+from paraph.state.users import folded
+from paraph.storage import credentials
+from paraph.storage.database import Database, Transaction
+
+WINDOW = timedelta(minutes=15)
+# The first is the tightest, so that one stranger cannot lock a user out.
+PER_NAME_AND_ADDRESS, PER_ADDRESS, PER_NAME = 5, 50, 25
+
+# An address is counted across tenants. No tenant's name can start with a space.
+_NO_TENANT = " sign-in"
+
+
+class Throttled(Forbidden):
+    """Too many wrong passwords."""
+
+    def __init__(self, wait: timedelta) -> None:
+        self.seconds = math.ceil(wait.total_seconds())
+        super().__init__(
+            f"There have been too many wrong passwords. Try again in {math.ceil(self.seconds / 60)}"
+            " min, or ask an administrator for a sign-in link."
+        )
+
+
+class Attempt:
+    """It is counted before the password is checked, so guessing in parallel gains nothing."""
+
+    def __init__(self, database: Database, tenant: str, name: str, address: str) -> None:
+        who, where = [tenant, folded(name)], _network(address)
+        self._database = database
+        self._limits = {
+            digest_of(json.dumps([who, where])): PER_NAME_AND_ADDRESS,
+            digest_of(json.dumps([None, where])): PER_ADDRESS,
+            digest_of(json.dumps([who, None])): PER_NAME,
+        }
+
+    def count(self) -> None:
+        def work(tx: Transaction) -> None:
+            for key, limit in self._limits.items():
+                attempts, remaining = credentials.count_attempt(tx, key, WINDOW)
+                if attempts > limit:  # rolls back, so a refused attempt costs the user nothing
+                    raise Throttled(remaining)
+            credentials.forget_old_attempts(tx)
+
+        self._database.run(_NO_TENANT, work)
+
+    def refund(self) -> None:
+        def work(tx: Transaction) -> None:
+            for key in self._limits:
+                credentials.refund_attempt(tx, key)
+
+        self._database.run(_NO_TENANT, work)
+
+
+def _network(address: str) -> str:
+    """One IPv6 subscriber has a whole /64."""
+    try:
+        ip = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False))

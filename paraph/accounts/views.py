@@ -1,0 +1,96 @@
+"""A tenant's runs as one user may see them. What they may not see does not exist for them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from paraph.errors import InvalidInput, NotFound
+from paraph.runtime import authority
+from paraph.runtime.deciding import require_gate
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Event, Gate, RunStatus, RunSummary
+from paraph.state.text import checked_name, one_line
+from paraph.state.users import User, same_person
+from paraph.storage import runs, visible
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+T = TypeVar("T")
+
+
+class View:
+    def __init__(self, engine: Engine, tenant: str, user: User) -> None:
+        self._engine, self._tenant, self._user = engine, tenant, user
+
+    def summary(self, thread_id: str) -> RunSummary:
+        return self._read(lambda tx: self._require(tx, thread_id).summary())
+
+    def gate(self, gate_id: str) -> Gate:
+        def read(tx: Transaction) -> Gate:
+            try:
+                gate = require_gate(tx, gate_id).gate
+                self._require(tx, gate.thread_id)
+            except NotFound:
+                raise _unseen("gate", gate_id) from None
+            return gate
+
+        return self._read(read)
+
+    def runs(
+        self,
+        *,
+        status: RunStatus | None = None,
+        workflow: str | None = None,
+        submitter: str | None = None,
+        after: str | None = None,
+        limit: int = 50,
+    ) -> list[RunSummary]:
+        """Newest first. For the next page, pass the last one's thread id as `after`."""
+        for what, name in {"status": status, "workflow": workflow, "submitter": submitter}.items():
+            if name is not None:
+                checked_name(name, what)
+
+        def read(tx: Transaction) -> list[RunSummary]:
+            last = None if after is None else self._find(tx, after)
+            if after is not None and last is None:
+                raise InvalidInput("That page's start is not known. Begin at the first page.")
+            return visible.newest(
+                tx,
+                None if authority.sees_everything(self._user) else self._user,
+                before=(last.started_at, last.id) if last else None,
+                limit=limit,
+                status=status,
+                workflow=workflow,
+                submitter=submitter,
+            )
+
+        return self._read(read)
+
+    def events(self, thread_id: str, *, after: int, limit: int) -> tuple[list[Event], RunStatus]:
+        """The events with a higher `seq`, and the run's status at the same moment."""
+
+        def read(tx: Transaction) -> tuple[list[Event], RunStatus]:
+            run = self._require(tx, thread_id)
+            return visible.events_after(tx, run.id, after, limit), run.status
+
+        return self._read(read)
+
+    def _find(self, tx: Transaction, thread_id: str) -> RunRow | None:
+        run = runs.find(tx, thread_id) if thread_id.isprintable() else None
+        seen = run is not None and (
+            authority.sees_everything(self._user)
+            or same_person(self._user.name, run.submitter)
+            or visible.can_see(tx, run.id, self._user)
+        )
+        return run if seen else None
+
+    def _require(self, tx: Transaction, thread_id: str) -> RunRow:
+        if run := self._find(tx, thread_id):
+            return run
+        raise _unseen("thread", thread_id)
+
+    def _read(self, read: Callable[[Transaction], T]) -> T:
+        return self._engine.database.run(self._tenant, read, snapshot=True)
+
+
+def _unseen(what: str, name: str) -> NotFound:
+    return NotFound(f"There is no {what} '{one_line(name, 200)}' that you may see. Check the id.")

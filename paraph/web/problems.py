@@ -1,0 +1,82 @@
+"""Errors as responses: problem+json (RFC 9457) for programs, and a page for people."""
+
+import json
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse, Response
+
+from paraph import errors
+from paraph.accounts import Throttled
+from paraph.state.text import one_line
+from paraph.web import pages
+from paraph.web.callers import NotSignedIn
+
+MEDIA_TYPE = "application/problem+json"
+EXPECTED = (errors.ParaphError, HTTPException, RequestValidationError, ClientDisconnect)
+
+_STATUSES = {
+    NotSignedIn: 401,
+    Throttled: 429,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.InvalidWorkflow: 409,
+    errors.InvalidInput: 422,
+}
+_PLAINER = {
+    "Not Found": "There is nothing at this address. Check it.",
+    "Method Not Allowed": "This address does not take that method. Use one from `Allow`.",
+}
+
+
+class Problem(BaseModel):
+    title: str
+    status: int
+    detail: str
+    """The cause, then the next step."""
+
+
+def respond(request: Request, error: Exception) -> Response:
+    status, detail, headers = _describe(error)
+    path = request.scope["path"]
+    if path.startswith("/api/") or path in ("/api", "/healthz", "/metrics"):
+        return problem(status, detail, headers)
+    if isinstance(error, NotSignedIn):
+        # Coming back is a GET, which a form's address may not take.
+        here = request.scope["raw_path"].decode("latin-1") if request.method == "GET" else "/"
+        if request.method == "GET" and (query := request.scope["query_string"]):
+            here += f"?{query.decode('latin-1')}"
+        return RedirectResponse(f"/sign-in?{urlencode({'next': here})}", 303)
+    page: Response = pages.error_page(request, status, detail)
+    page.headers.update(headers)
+    return page
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return Response(json.dumps(dict(body)), status, headers, MEDIA_TYPE)
+
+
+def _describe(error: Exception) -> tuple[int, str, dict[str, str]]:
+    if isinstance(error, HTTPException):
+        detail = _PLAINER.get(error.detail, error.detail)
+        return error.status_code, one_line(detail), dict(error.headers or {})
+    if isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+        return 422, one_line(f"The request is invalid ({'; '.join(faults)}). Correct it."), {}
+    if isinstance(error, ClientDisconnect):
+        return 400, "The request broke off. Send it again.", {}
+    if isinstance(error, errors.Unavailable):  # its own message names the database's host
+        return 503, "The database cannot be reached. Try again shortly.", {"Retry-After": "5"}
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+            if isinstance(error, Throttled):
+                headers["Retry-After"] = str(error.seconds)
+            return status, one_line(str(error)), headers
+    return 500, "Something went wrong in Paraph. The server's log has the cause.", {}

@@ -1,0 +1,74 @@
+"""Where a server is reached, and how much it accepts."""
+
+import ipaddress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+
+from paraph.documents.limits import FILE_BYTES, MEGABYTE
+from paraph.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+
+BODY_BYTES = 2 * MEGABYTE
+"""For any request but a signed-in user's upload."""
+
+
+@dataclass(frozen=True)
+class Site:
+    url: str | None = None
+    """What users type, where a proxy stands in front."""
+    any_host: bool = False
+    """Otherwise only loopback names and the host of `url` are served."""
+    upload_bytes: int = FILE_BYTES
+
+    def __post_init__(self) -> None:
+        if self.url is None:
+            return
+        try:
+            parts = urlsplit(self.url)
+            fine = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            fine = False
+        if not fine or self.url.rstrip("/").lower() != f"{parts.scheme}://{parts.netloc}".lower():
+            raise InvalidInput(
+                f"{self.url!r} cannot be the server's address. "
+                "Write it as https://paraph.example.com, with no path."
+            )
+
+    @property
+    def origin(self) -> str | None:
+        return self.url and self.url.rstrip("/").lower()
+
+    def serves(self, host: str) -> bool:
+        """A page elsewhere can point its own name at 127.0.0.1, but cannot forge this header."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        return self.any_host or is_loopback(name) or name == urlsplit(self.url or "").hostname
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+def paraph_of(request: Request) -> "Paraph":
+    """The server's own. A caller's tenant is `Caller.app`."""
+    app: Paraph = request.app.state.paraph
+    return app
+
+
+def is_secure(request: Request) -> bool:
+    return request.scope["scheme"] == "https" or (site_of(request).origin or "").startswith("https")
