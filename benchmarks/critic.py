@@ -6,6 +6,7 @@ Every document is reviewed by weights that were fitted without it or any copy of
 """
 
 import argparse
+import asyncio
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -103,7 +104,8 @@ def report_tampering(findings, threshold):
 
 
 def report(pairs, playbook):
-    trials = [t for example, reviewer in pairs for t in try_reviewer(reviewer, playbook, example)]
+    tried = (asyncio.run(try_reviewer(reviewer, playbook, example)) for example, reviewer in pairs)
+    trials = [trial for trials in tried for trial in trials]
     evaluation = summarise(trials, {})
     print(evaluation.reviewer, *evaluation.by_confidence, sep="\n", end="\n\n")
     findings = list(judged(pairs, playbook))

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from pydantic import BaseModel
 
-from paraph.playbooks import Playbook
+from paraph.playbooks import Playbook, Requirement
 from paraph.reviewers.labelled import Labelled
 from paraph.reviewers.protocol import Reviewer
 from paraph.state.documents import Document
-from paraph.state.findings import Reading
+from paraph.state.findings import Assessment, Reading
 
 _BANDS = (0.0, 0.6, 0.8, 0.95, 1.0)
+_ROUNDS = 3
+"""As in a review."""
 
 
 @dataclass(frozen=True)
@@ -64,23 +66,92 @@ class Evaluation(BaseModel):
     commonest_by_requirement: dict[str, Scores]
 
 
-def try_reviewer(
+class Disputes(BaseModel):
+    """What the critic did to the first drafts."""
+
+    errors: int
+    disputed: int
+    errors_disputed: int
+    fixed: int
+    broken: int
+    still_disputed: int
+
+
+@dataclass(frozen=True)
+class Debate:
+    """A first draft, and what became of it."""
+
+    first: Trial
+    last: Trial
+    disputed: bool
+    still_disputed: bool
+
+
+async def try_reviewer(
     reviewer: Reviewer, playbook: Playbook, example: Labelled, original: Document | None = None
-) -> Iterator[Trial]:
+) -> list[Trial]:
     """Assess the labelled text or, if it is given, the same document as read from its file."""
-    for requirement in playbook.requirements:
-        if (label := example.labels.get(requirement.id)) is None:
-            continue
-        assessment = reviewer.assess(original or example.document, requirement)
-        hit = None
-        if label.evidence and assessment.evidence:
-            first = assessment.evidence[0]
-            if original:
-                spans = (example.document.text[start:end] for start, end in label.evidence)
-                hit = any(_same_passage(first.quote, span) for span in spans)
-            else:
-                hit = label.covers(first.start, first.end)
-        yield Trial(requirement.id, label.reading, assessment.reading, assessment.confidence, hit)
+    requirements = labelled_in(example, playbook)
+    assessments = await reviewer.read(original or example.document, requirements)
+    return [
+        _trial(example, original, *pair) for pair in zip(requirements, assessments, strict=True)
+    ]
+
+
+async def try_with_critic(
+    reviewer: Reviewer, playbook: Playbook, example: Labelled, original: Document | None = None
+) -> list[Debate]:
+    """As a review goes: draft again what is disputed, until agreement, no change or the limit."""
+    document, requirements = original or example.document, labelled_in(example, playbook)
+    first = dict(zip(requirements, await reviewer.read(document, requirements), strict=True))
+    last = dict(first)
+    objections = await reviewer.criticise(document, list(first.items()))
+    disputed = {objection.about for objection in objections}
+    for _ in range(_ROUNDS - 1 if reviewer.redrafts else 0):
+        again = [each for each in requirements if any(o.about == each.id for o in objections)]
+        drafts = list(zip(again, await reviewer.read(document, again, objections), strict=True))
+        if all(last[requirement] == assessment for requirement, assessment in drafts):
+            break
+        last.update(drafts)
+        objections = await reviewer.criticise(document, drafts)
+    return [
+        Debate(
+            first=_trial(example, original, each, first[each]),
+            last=_trial(example, original, each, last[each]),
+            disputed=each.id in disputed,
+            still_disputed=any(objection.about == each.id for objection in objections),
+        )
+        for each in requirements
+    ]
+
+
+def labelled_in(example: Labelled, playbook: Playbook) -> list[Requirement]:
+    return [each for each in playbook.requirements if each.id in example.labels]
+
+
+def count_disputes(debates: Sequence[Debate]) -> Disputes:
+    return Disputes(
+        errors=sum(not d.first.right for d in debates),
+        disputed=sum(d.disputed for d in debates),
+        errors_disputed=sum(d.disputed and not d.first.right for d in debates),
+        fixed=sum(d.last.right and not d.first.right for d in debates),
+        broken=sum(d.first.right and not d.last.right for d in debates),
+        still_disputed=sum(d.still_disputed for d in debates),
+    )
+
+
+def _trial(
+    example: Labelled, original: Document | None, requirement: Requirement, assessment: Assessment
+) -> Trial:
+    label, hit = example.labels[requirement.id], None
+    if label.evidence and assessment.evidence:
+        first = assessment.evidence[0]
+        if original:
+            spans = (example.document.text[start:end] for start, end in label.evidence)
+            hit = any(_same_passage(first.quote, span) for span in spans)
+        else:
+            hit = label.covers(first.start, first.end)
+    return Trial(requirement.id, label.reading, assessment.reading, assessment.confidence, hit)
 
 
 def summarise(trials: Sequence[Trial], commonest: Mapping[str, Reading]) -> Evaluation:

@@ -19,7 +19,7 @@ _MOST_RECALLED = 3
 class Pad(Working):
     token_limit = 300
 
-    facts: list[str] = []  # noqa: RUF012
+    facts: list[str] = []
 
 
 class OwnDesk(Desk[Pad]):

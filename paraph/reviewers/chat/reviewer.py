@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -48,7 +49,8 @@ class ChatReviewer:
         weights: Weights | None = None,
     ) -> None:
         self.generator, self.critic = generator, critic
-        self.usage = {"generator": Usage(), "critic": Usage()}
+        self.usage: dict[str, Usage] = defaultdict(Usage)
+        """What it has spent on each of `draft`, `critique` and `redraft`."""
         self._dossier, self._recall = dossier, Recall()
         self._weights = [weights] if weights else _shipped()
         self._system = prompts.GENERATOR + prompts.DOSSIER * dossier
@@ -128,7 +130,7 @@ class ChatReviewer:
             "passages": excerpts.listed(chosen),
         }
         tools = _tools(self.generator, excerpts)
-        if tools and running.get(None):
+        if tools and running.get(None) is not None:
             tools += memory_tools(desk)
             data["working block"] = desk.render
         at_hand = " ".join(excerpts.texts[index] for index in order[:3])
@@ -149,7 +151,7 @@ class ChatReviewer:
             about=self._about(document, requirement),
             turns=_TURNS,
         )
-        self.usage["generator"] += answer.usage
+        self.usage["redraft" if objections else "draft"] += answer.usage
         nearest = _quotes(document, order[:3])
         if isinstance(answer, NoAnswer):
             return _unknown(f"{answer} The reading is yours to make.", nearest, sight.share)
@@ -179,7 +181,7 @@ class ChatReviewer:
             about=self._about(document, requirement),
             turns=_TURNS,
         )
-        self.usage["critic"] += answer.usage
+        self.usage["critique"] += answer.usage
         if isinstance(answer, NoAnswer):
             messages = [f"The critic could not check this reading. {answer}"]
         else:
