@@ -8,6 +8,7 @@ import sys
 import typer
 
 from paraph.cli import (
+    accounts,
     db,
     deploys,
     gates,
@@ -20,6 +21,7 @@ from paraph.cli import (
     read,
     review,
     runs,
+    serve,
     transcript,
     worker,
 )
@@ -55,7 +57,7 @@ _PANELS = {
         transcript.transcript,
         graph.graph,
     ],
-    "Operations": [worker.worker, migrate.migrate, deploys.doctor, deploys.move],
+    "Operations": [serve.serve, worker.worker, migrate.migrate, deploys.doctor, deploys.move],
     "The built-in reviewer": [learn.learn],
 }
 for _panel, _commands in _PANELS.items():
@@ -63,6 +65,8 @@ for _panel, _commands in _PANELS.items():
         app.command(rich_help_panel=_panel)(_command)
 app.command("eval", rich_help_panel="The built-in reviewer")(learn.evaluate)
 app.add_typer(playbook.app, name="playbook", rich_help_panel="Documents")
+app.add_typer(accounts.users, name="users", rich_help_panel="Operations")
+app.add_typer(accounts.tokens, name="tokens", rich_help_panel="Operations")
 app.add_typer(memory.app, name="memory", rich_help_panel="Operations")
 app.add_typer(db.app, name="db", rich_help_panel="Operations")
 

@@ -1,0 +1,6 @@
+"""Accounts."""
+
+import typer
+
+users = typer.Typer()
+tokens = typer.Typer()

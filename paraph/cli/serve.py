@@ -1,0 +1,5 @@
+"""Serve."""
+
+
+def serve() -> None:
+    raise NotImplementedError

@@ -1,0 +1,139 @@
+"""`app.history`: the path that a run took, and what each step and each person changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from paraph.errors import NotFound
+from paraph.runtime import threads
+from paraph.runtime.deciding import require_gate
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
+from paraph.state.codec import same, untagged
+from paraph.state.runs import Event
+from paraph.storage import checkpoints, events
+from paraph.storage.database import Transaction
+
+if TYPE_CHECKING:
+    from paraph.workflows.drawing import Diagram
+
+_END = "__end__"  # LangGraph's name for it, which takes a second to import
+
+
+@dataclass(frozen=True)
+class Change:
+    """One value that differs, as JSON. None stands for a value that was not there, too."""
+
+    path: tuple[str | int, ...]
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True)
+class Step:
+    seq: int
+    """Of its event in the thread's log."""
+    at: datetime
+    nodes: tuple[str, ...]
+    """By their paths, such as `legal/sign`. Empty where a graph takes its input."""
+    wrote: tuple[str, ...]
+    """The fields that it gave a value."""
+
+    @classmethod
+    def of(cls, event: Event) -> "Step | None":
+        """None for another kind of event, or an erased one."""
+        if event.kind != "step" or event.content is None:
+            return None
+        nodes = (Position.parse(node).name for node in event.content["nodes"])
+        wrote = (n for n in event.content["changes"] if not (n.startswith("__") or ":" in n))
+        return cls(event.seq, event.at, tuple(nodes), tuple(sorted(wrote)))
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a decision replaced at a gate."""
+
+    actor: str
+    at: datetime
+    revision: int
+    """The one that it made."""
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+class History:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def steps(self, thread_id: str) -> list[Step]:
+        """Oldest first, those of subgraphs included."""
+        return [step for event in self._log(thread_id) if (step := Step.of(event))]
+
+    def path(self, thread_id: str) -> list[str]:
+        """The nodes that the run has reached, in the order of first arrival."""
+        reached: list[str] = []
+        for event in self._log(thread_id):
+            content = event.content or {}
+            positions = [*content.get("nodes", ()), content.get("position")]
+            reached += [Position.parse(each).name for each in positions if each]
+            if event.kind == "run.done":
+                reached.append(_END)
+        return list(dict.fromkeys(reached))
+
+    def changes(self, thread_id: str, seq: int) -> list[Change]:
+        """How a step left its graph's state different."""
+
+        def read(tx: Transaction) -> list[Change]:
+            run = threads.require(tx, thread_id)
+            event = next((e for e in events.of_run(tx, run.id) if e.seq == seq), None)
+            if event is None or event.kind != "step" or event.content is None:
+                raise NotFound(f"Event {seq} of thread '{thread_id}' is no step that is kept.")
+            namespace, wanted = event.content["namespace"], event.content["checkpoint"]
+            after = checkpoints.latest(tx, run.id, namespace, checkpoint_id=wanted)
+            if after is None:
+                raise NotFound(f"The state at event {seq} of thread '{thread_id}' is not kept.")
+            before = after.parent_id and checkpoints.latest(
+                tx, run.id, namespace, checkpoint_id=after.parent_id
+            )
+            return list(differences(untagged(before.state) if before else {}, untagged(after.state)))
+
+        return self._engine.database.run(self._tenant, read, snapshot=True)
+
+    def edits(self, gate_id: str) -> list[Edit]:
+        """Oldest first."""
+        log = self._engine.database.run(
+            self._tenant, lambda tx: events.of_run(tx, require_gate(tx, gate_id).run_id)
+        )
+        return [
+            Edit(said["actor"]["name"], event.at, said["revision"], said["before"], said["edits"])
+            for event in log
+            if event.kind == "decision" and (said := event.content)
+            if said["gate"] == gate_id and said["edits"]
+        ]
+
+    def diagram(self, thread_id: str) -> "Diagram | None":
+        """The graph that the run is on. None where this process lacks that version's code."""
+        from paraph.workflows.drawing import diagram
+
+        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+        program = self._engine.catalog.find(run)
+        return diagram(program) if program else None
+
+    def _log(self, thread_id: str) -> list[Event]:
+        return self._engine.database.run(
+            self._tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
+        )
+
+
+def differences(before: Any, after: Any, path: tuple[str | int, ...] = ()) -> Iterator[Change]:
+    """The smallest parts in which two JSON values differ. Lists are compared by position."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in after | before:
+            yield from differences(before.get(key), after.get(key), (*path, key))
+    elif isinstance(before, list) and isinstance(after, list):
+        for index in range(max(len(before), len(after))):
+            old, new = (each[index] if index < len(each) else None for each in (before, after))
+            yield from differences(old, new, (*path, index))
+    elif not same(before, after):
+        yield Change(path, before, after)

@@ -1,0 +1,157 @@
+"""`app.office`: what supports the work at the queue. None of it is part of a run's record."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.office.batches import Batch, Upload, upload_of
+from paraph.office.briefs import Brief, brief_of
+from paraph.office.figures import Overview, overview
+from paraph.runtime import authority, threads
+from paraph.runtime.deciding import require_gate
+from paraph.runtime.engine import Engine
+from paraph.state.codec import to_json
+from paraph.state.runs import Actor
+from paraph.state.text import checked_name, one_line
+from paraph.state.users import ADMIN, AUDITOR, REVIEWER, folded, same_person
+from paraph.storage import gate_drafts, runs, uploads
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+from paraph.storage.runs import RunRow
+
+__all__ = ["Batch", "Brief", "Office", "Overview", "Unsent", "Upload"]
+
+DRAFT_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Unsent:
+    """What one person has typed at a gate. Nobody else can read it."""
+
+    fields: dict[str, str]
+    revision: int
+    """The gate's, as they saw it."""
+    saved_at: datetime
+
+
+class Office:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def draft(self, gate_id: str, *, actor: str | Actor) -> Unsent | None:
+        author = folded(Actor.of(actor).name)
+        row = self._engine.database.run(
+            self._tenant, lambda tx: gate_drafts.find(tx, require_gate(tx, gate_id).gate.id, author)
+        )
+        return Unsent(json.loads(row["fields"]), row["revision"], row["saved_at"]) if row else None
+
+    def save_draft(
+        self, gate_id: str, fields: Mapping[str, str], *, revision: int, actor: str | Actor
+    ) -> None:
+        """Replace the actor's draft, or with no fields, discard it.
+
+        A closed gate takes one too: whoever loses a race keeps what they wrote.
+        """
+        author, content = Actor.of(actor), to_json(dict(fields))
+        if len(content) > DRAFT_BYTES:
+            raise InvalidInput("The draft is over 1 MB. Shorten it.")
+
+        def write(tx: Transaction) -> None:
+            row = require_gate(tx, gate_id)
+            if not fields:
+                return gate_drafts.discard(tx, gate_id, folded(author.name))
+            if not same_person(author.name, row.gate.submitter):  # who may have a reply to draft
+                # Once it is closed a gate is not overdue, whatever it was when they began.
+                closed = row.gate.model_copy(update={"overdue": True})
+                authority.require_decider(tx, author, row.gate if _is_open(row) else closed)
+            if _run_of(tx, row, lock=True).status == "erased":
+                raise Conflict(f"Thread '{row.gate.thread_id}' has been erased.")
+            seen = min(max(revision, 1), row.gate.revision)
+            return gate_drafts.save(tx, row, folded(author.name), seen, content)
+
+        self._engine.database.run(self._tenant, write)
+
+    def brief(self, gate_id: str) -> Brief:
+        """The schemas of a gate's fields, and the effects that wait for its decision."""
+
+        def read(tx: Transaction) -> tuple[RunRow, GateRow]:
+            row = require_gate(tx, gate_id)
+            return _run_of(tx, row), row
+
+        run, row = self._engine.database.run(self._tenant, read, snapshot=True)
+        return brief_of(self._engine.catalog.find(run), row)
+
+    def note_upload(
+        self,
+        batch_id: str,
+        name: str,
+        *,
+        playbook: str,
+        actor: str | Actor,
+        thread_id: str | None = None,
+        refusal: str | None = None,
+    ) -> None:
+        """Add a file to a batch, with the thread that reviews it or the reason why none does."""
+        batch, policy = checked_name(batch_id, "batch id"), checked_name(playbook, "playbook")
+        if (thread_id is None) == (refusal is None):
+            raise InvalidInput("Give an upload either its thread or the reason for its refusal.")
+        uploader, reason = Actor.of(actor), refusal and one_line(refusal)
+
+        def write(tx: Transaction) -> None:
+            owner = authority.require_submitter(tx, uploader) or uploader.name
+            first = uploads.first(tx, batch)
+            if first and (first["uploader"], first["playbook"]) != (owner, policy):
+                raise Conflict("That batch has another uploader or playbook. Start a new one.")
+            run_id = None if thread_id is None else threads.require(tx, thread_id).id
+            uploads.add(tx, batch, owner, policy, one_line(name, 300), run_id, reason)
+
+        self._engine.database.run(self._tenant, write)
+
+    def batches(self, *, actor: str | Actor, limit: int = 10) -> list[Batch]:
+        """The newest that the actor may see."""
+        rows = self._engine.database.run(
+            self._tenant, lambda tx: uploads.batches(tx, _confined_to(tx, actor), limit)
+        )
+        return [Batch(**row) for row in rows]
+
+    def batch(self, batch_id: str, *, actor: str | Actor) -> tuple[Batch, list[Upload]]:
+        def read(tx: Transaction) -> tuple[Batch, list[Upload]]:
+            only = _confined_to(tx, actor)
+            first = uploads.first(tx, batch_id) if batch_id.isprintable() else None
+            if first is None or only not in (None, first["uploader"]):
+                raise NotFound(f"There is no batch '{one_line(batch_id, 200)}'.")
+            files = [
+                upload_of(row, visible=only is None or same_person(only, row["submitter"]))
+                for row in uploads.of_batch(tx, batch_id)
+            ]
+            return Batch(batch_id, **first, size=len(files), first_name=files[0].name), files
+
+        return self._engine.database.run(self._tenant, read, snapshot=True)
+
+    def overview(self, *, actor: str | Actor, period: timedelta = timedelta(days=30)) -> Overview:
+        """The backlog now, and the decisions of the last `period`."""
+
+        def read(tx: Transaction) -> Overview:
+            deed = "see the overview"
+            authority.require_role(tx, Actor.of(actor), deed, REVIEWER, AUDITOR, ADMIN)
+            return overview(tx, period)
+
+        return self._engine.database.run(self._tenant, read, snapshot=True)
+
+
+def _is_open(row: GateRow) -> bool:
+    return row.gate.status == "open"
+
+
+def _run_of(tx: Transaction, row: GateRow, *, lock: bool = False) -> RunRow:
+    run = runs.find(tx, row.run_id, lock=lock)
+    assert run is not None
+    return run
+
+
+def _confined_to(tx: Transaction, actor: str | Actor) -> str | None:
+    """The user's name, if they see only their own."""
+    user = authority.user_of(tx, Actor.of(actor))
+    return user.name if user and not authority.sees_everything(user) else None
