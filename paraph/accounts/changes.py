@@ -1,6 +1,5 @@
-"""The one way in which users, roles, passwords, links and tokens change."""
+"""The one way in which users, roles, passwords, links and tokens change: on the record."""
 
-import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -8,10 +7,8 @@ from paraph.errors import Conflict
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor
 from paraph.state.users import ADMIN
-from paraph.storage import users
+from paraph.storage import account_log, users
 from paraph.storage.database import Transaction
-
-logger = logging.getLogger("paraph.accounts")
 
 Details = dict[str, Any]
 """What changed. Never a secret."""
@@ -25,21 +22,24 @@ def change(
     apply: Callable[[Transaction], Details | None],
 ) -> bool:
     """`apply` checks the actor's right, and returns None if there was nothing to change."""
+    written: bytes | None = None
 
-    def work(tx: Transaction) -> Details | None:
+    def work(tx: Transaction) -> bool:
+        nonlocal written
         users.lock(tx)
+        if written and account_log.has(tx, written):  # the reply to our commit was lost
+            return True
         had_admin = _has_admin(tx)
-        details = apply(tx)
+        if (details := apply(tx)) is None:
+            return False
         if had_admin and not _has_admin(tx):
             raise Conflict(
                 "That would leave no administrator. Give someone else the role admin first."
             )
-        return details
+        written = account_log.append(tx, kind, {"actor": actor, **details})
+        return True
 
-    details = engine.database.run(tenant, work)
-    if details is not None:
-        logger.debug("%s in tenant %s, by %s: %s", kind, tenant, actor.name, details)
-    return details is not None
+    return engine.database.run(tenant, work)
 
 
 def _has_admin(tx: Transaction) -> bool:

@@ -11,10 +11,10 @@ from paraph.accounts.views import View
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.runtime import authority
 from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor
+from paraph.state.runs import Actor, Event
 from paraph.state.text import checked_name
 from paraph.state.users import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
-from paraph.storage import credentials, users
+from paraph.storage import account_log, credentials, events, users
 from paraph.storage.credentials import Credential
 from paraph.storage.database import Transaction
 
@@ -43,6 +43,16 @@ class Accounts:
     def users(self) -> list[User]:
         """By name, the disabled too."""
         return self._engine.database.run(self._tenant, users.everyone)
+
+    def log(self, *, actor: str | Actor) -> list[Event]:
+        """Every change of a user, role, password, link or token, oldest first."""
+        reader = Actor.of(actor)
+
+        def read(tx: Transaction) -> list[Event]:
+            authority.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
+            return events.of_run(tx, account_log.chain_id(self._tenant))
+
+        return self._engine.database.run(self._tenant, read)
 
     def add(self, name: str, roles: Iterable[str], *, actor: str | Actor) -> User:
         """They sign in with a `link`, or once they have a password."""
@@ -73,13 +83,21 @@ class Accounts:
 
         return change(self._engine, self._tenant, "user.added", first, apply)
 
-    def grant(self, name: str, *roles: str, actor: str | Actor) -> User:
-        more = _checked_roles(roles)
-        return self._update("roles.granted", name, actor, lambda user: {"roles": user.roles | more})
-
-    def revoke(self, name: str, *roles: str, actor: str | Actor) -> User:
-        less = _checked_roles(roles)
-        return self._update("roles.revoked", name, actor, lambda user: {"roles": user.roles - less})
+    def change_roles(
+        self,
+        name: str,
+        *,
+        grant: Iterable[str] = (),
+        revoke: Iterable[str] = (),
+        actor: str | Actor,
+    ) -> User:
+        """It holds from their next request on, in sessions and tokens that they already have."""
+        more, less = _checked_roles(grant), _checked_roles(revoke)
+        if both := sorted(more & less):
+            raise InvalidInput(f"The role {both[0]} is both granted and revoked. Choose one.")
+        return self._update(
+            "roles.changed", name, actor, lambda user: {"roles": (user.roles | more) - less}
+        )
 
     def disable(self, name: str, *, actor: str | Actor) -> User:
         """Their sessions, links and tokens end for good."""
