@@ -3,8 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from paraph.models.messages import Identity, Usage, count_tokens
+from paraph.models.messages import Identity, Usage
 from paraph.models.model import Model, ModelLike
+from paraph.state.tokens import count_tokens
 
 if TYPE_CHECKING:
     from paraph.models.consulting import Answer, NoAnswer, consult

@@ -12,7 +12,7 @@ from langchain_core.tools import BaseTool
 from paraph.models.budget import BudgetRefused
 from paraph.models.calls import Call, RecordedCall, holding
 from paraph.models.conversation import Conversation, as_data
-from paraph.models.messages import Message, Reply, Request, Usage, count_tokens, first_tokens
+from paraph.models.messages import Message, Reply, Request, Usage
 from paraph.models.model import Model, ModelLike
 from paraph.models.schemas import Output, Unfit
 from paraph.models.tools import Toolbox, as_text
@@ -21,6 +21,7 @@ from paraph.runtime.recording import Recording
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, to_json
 from paraph.state.text import one_line
+from paraph.state.tokens import count_tokens, first_tokens
 
 T = TypeVar("T")
 Reason = Literal["invalid", "refused", "cut_off", "too_long", "budget"]
@@ -182,7 +183,7 @@ class _Consultation(Generic[T]):
         messages = conversation.messages(self.system + _RULES + self.output.described(), task, room)
         if messages is None:
             return None
-        enforce = identity.enforce_schema and not may_call
+        enforce = identity.is_constrained and not may_call
         return Request(
             by=self.by,
             about=self.about,

@@ -3,29 +3,16 @@
 import hashlib
 import ipaddress
 import json
-import re
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict
 
 from paraph.state.codec import to_json
+from paraph.state.tokens import count_tokens
 
-_TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\s{2,16}|[^ ]")
 _FRAMING = 8
 """Tokens that a chat template puts around one message."""
-
-
-def count_tokens(text: str) -> int:
-    """An estimate that needs no tokenizer, and so is the same for every model and in a replay."""
-    return sum(1 for _ in _TOKEN.finditer(text))
-
-
-def first_tokens(text: str, count: int) -> str:
-    for number, token in enumerate(_TOKEN.finditer(text)):
-        if number >= count:
-            return text[: token.start()]
-    return text
 
 
 class Record(BaseModel):
@@ -78,6 +65,12 @@ class Identity(Record):
             return f"wherever the {self.provider} client sends it"
         host = urlsplit(self.endpoint).netloc
         return f"Ollama's cloud, through {host}" if self._relayed else host
+
+    @property
+    def is_constrained(self) -> bool:
+        """Ollama's cloud has no structured outputs, whether it is relayed to or called directly."""
+        in_cloud = self._relayed or urlsplit(self.endpoint or "").hostname == "ollama.com"
+        return self.enforce_schema and not (self.provider == "ollama" and in_cloud)
 
     @property
     def _relayed(self) -> bool:

@@ -74,7 +74,7 @@ class Output(Generic[T]):
             # One may be quoted from the data, and a guess could take it for the answer.
             raise Unfit("The reply holds several JSON objects.")
         try:
-            parsed = self._adapter.validate_json(json.dumps(found[0]))
+            parsed = self._adapter.validate_json(json.dumps(self._recased(found[0], self.schema)))
         except ValidationError as error:
             faults = (
                 f"{'.'.join(map(str, fault['loc'])) or 'The object'}: {fault['msg']}."
@@ -83,6 +83,22 @@ class Output(Generic[T]):
             raise Unfit(" ".join(faults)) from None
         value: T = parsed.value if self._wrapped else parsed
         return value
+
+    def _recased(self, value: Any, node: Schema) -> Any:
+        """Anthropic's constrained decoding does not hold an enum's value to its capitals."""
+        if name := node.get("$ref", "").rpartition("/")[2]:
+            node = self.schema.get("$defs", {}).get(name, {})
+        options = [each for each in node.get("anyOf", ()) if each.get("type") != "null"]
+        if len(options) == 1:  # in a wider union, another member may take the value as it is
+            return self._recased(value, options[0])
+        if isinstance(value, dict):
+            fields = node.get("properties", {})
+            return {k: self._recased(v, fields[k]) if k in fields else v for k, v in value.items()}
+        if isinstance(value, list) and isinstance(node.get("items"), dict):
+            return [self._recased(item, node["items"]) for item in value]
+        allowed = node.get("enum", [node.get("const")])
+        alike = [a for a in allowed if isinstance(a, str) and a.casefold() == str(value).casefold()]
+        return alike[0] if isinstance(value, str) and len(alike) == 1 else value
 
 
 def _rooted(schema: Schema) -> Schema:

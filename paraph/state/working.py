@@ -1,7 +1,6 @@
 """Working memory: a typed block that is always in the prompt, and never outgrows its limit."""
 
 import json
-import re
 from bisect import bisect_left
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -10,17 +9,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, mod
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.state.codec import plain
 from paraph.state.text import one_line
+from paraph.state.tokens import count_tokens
 
-_TOKEN = re.compile(r"[A-Z]?[a-z]{1,4}| (?= )|[^ ]")
 _OVERFLOWING = object()
-
-
-def estimate_tokens(text: str) -> int:
-    """Errs high: one for up to four letters, and one for each byte of anything else."""
-    return sum(
-        1 if piece.isascii() else len(piece.encode(errors="surrogatepass"))
-        for piece in _TOKEN.findall(text)
-    )
 
 
 class Piece(NamedTuple):
@@ -47,7 +38,7 @@ class Working(BaseModel):
     @staticmethod
     def count_tokens(text: str) -> int:
         """Override it to count with your model's own tokenizer."""
-        return estimate_tokens(text)
+        return count_tokens(text)
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

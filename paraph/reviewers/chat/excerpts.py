@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from paraph.models.conversation import escaped
-from paraph.models.messages import Request, count_tokens
+from paraph.models.messages import Request
 from paraph.reviewers.chat.prompts import clipped
 from paraph.reviewers.features import features_of
 from paraph.state.documents import Document
+from paraph.state.tokens import count_tokens
 
 _NUMBERED = re.compile(r"^\[(\d{1,9})\] .*$", re.MULTILINE)
 _GAP = "…"
