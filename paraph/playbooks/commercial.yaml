@@ -7,6 +7,8 @@ description: >
   on liability and control over assignment are required, restraints on trade are forbidden, and other
   terms that bind for long are noted. It finds a clause whichever party it binds, so check whose
   duty each one is. A starting point for your own policy, not legal advice.
+language: english
+keywords: [agreement*, contract*, party, parties, hereby, shall]
 
 requirements:
   - id: governing-law

@@ -3,11 +3,11 @@
 from difflib import get_close_matches
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.playbooks.schema import Playbook, Requirement
+from paraph.playbooks.schema import Check, Fact, Playbook, Requirement
 from paraph.playbooks.source import Source
 
 MAX_BYTES = 1_000_000
@@ -23,13 +23,16 @@ def load_playbook(name_or_path: str) -> Playbook:
     builtin = name_or_path in builtin_names()
     path = _BUILTIN / f"{name_or_path}.yaml" if builtin else Path(name_or_path)
     source = Source(_read(path, name_or_path), name_or_path)
-    _refuse_repeated_ids(source)
+    _refuse_repeated_ids(source, "facts")
+    _refuse_repeated_ids(source, "requirements")
     try:
-        return Playbook.model_validate(source.value)
+        playbook = Playbook.model_validate(source.value)
     except ValidationError as error:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise source.fault(source.line_of(first["loc"]), _explain(first)) from None
+    _refuse_undeclared_facts(source, playbook)
+    return playbook
 
 
 def _read(path: Path, asked: str) -> bytes:
@@ -50,25 +53,48 @@ def _read(path: Path, asked: str) -> bytes:
     return data
 
 
-def _refuse_repeated_ids(source: Source) -> None:
-    requirements = source.value.get("requirements") if isinstance(source.value, dict) else None
+def _refuse_repeated_ids(source: Source, key: str) -> None:
+    items = source.value.get(key) if isinstance(source.value, dict) else None
     lines: dict[str, int] = {}
-    for index, item in enumerate(requirements if isinstance(requirements, list) else []):
+    for index, item in enumerate(items if isinstance(items, list) else []):
         if isinstance(item, dict) and isinstance(name := item.get("id"), str):
-            line = source.line_of(("requirements", index, "id"))
+            line = source.line_of((key, index, "id"))
             if name in lines:
                 raise source.fault(
                     line,
                     f"the id {name!r} is already used on line {lines[name]}. "
-                    "Give each requirement its own",
+                    f"Give each {key[:-1]} its own",
                 )
             lines[name] = line
+
+
+def _refuse_undeclared_facts(source: Source, playbook: Playbook) -> None:
+    declared = {fact.id: fact.values for fact in playbook.facts}
+    for index, requirement in enumerate(playbook.requirements):
+        for name, values in requirement.when.items():
+            line = source.line_of(("requirements", index, "when", name))
+            if name not in declared:
+                raise source.fault(line, f"there is no fact {name!r}. Declare it under 'facts'")
+            for value in values:
+                if value.casefold() not in map(str.casefold, declared[name]):
+                    choices = ", ".join(declared[name])
+                    raise source.fault(
+                        line, f"{name!r} cannot be {value!r}. Write one of: {choices}"
+                    )
+
+
+def _owner(location: tuple[int | str, ...]) -> type[BaseModel]:
+    if len(location) < 2:
+        return Playbook
+    if location[0] == "facts":
+        return Fact
+    return Check if location[2:3] == ("check",) else Requirement
 
 
 def _explain(fault: ErrorDetails) -> str:
     location, given = fault["loc"], fault["input"]
     key = next((part for part in reversed(location) if isinstance(part, str)), "")
-    owner = Requirement if len(location) > 1 else Playbook
+    owner = _owner(location)
     noun = owner.__name__.lower()
     match fault["type"]:
         case "extra_forbidden":
@@ -84,6 +110,8 @@ def _explain(fault: ErrorDetails) -> str:
             return f"{key!r} takes text here. Put it in quotes if it holds ': ' or brackets"
         case "tuple_type" | "too_short":
             return f"{key!r} takes a list. Put each item on a line below it, starting with '- '"
+        case "dict_type":
+            return f"{key!r} takes 'fact: value' lines, indented below it"
         case "model_type":
             first = next(iter(owner.model_fields))
             return f"a {noun} is a set of 'key: value' lines. Start it with '{first}:'"

@@ -6,6 +6,8 @@ description: >
   Takes the side of the party that discloses information. Terms that protect it are required, terms
   that narrow what is protected are forbidden, and the customary allowances to the recipient are
   noted. A starting point for your own policy, not legal advice.
+language: english
+keywords: [confidential*, disclos*, non-disclosure, proprietary, secre*, evaluation material*, recipient*, receiving party]
 
 requirements:
   - id: marking-required

@@ -4,11 +4,16 @@ import hashlib
 import json
 import re
 import unicodedata
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from paraph.playbooks.periods import period_of
+from paraph.playbooks.phrases import pattern_of
 from paraph.state.findings import Position, Severity
+
+Language = Literal["english", "dutch", "french", "german", "italian", "portuguese", "spanish"]
+_YES_OR_NO = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
 
 
 def _slug(value: str) -> str:
@@ -33,11 +38,77 @@ def _filled(value: str) -> str:
     return value
 
 
+def _phrase(value: str) -> str:
+    pattern_of(value)
+    return value
+
+
+def _bound(value: str) -> str:
+    return value and period_of(value).text
+
+
+def _listed(value: object) -> object:
+    """A list may be left blank, and one of a single item needs no dash."""
+    return ((value,) if value else ()) if isinstance(value, str) else value
+
+
 Slug = Annotated[str, AfterValidator(_slug)]
 Prose = Annotated[str, AfterValidator(_prose)]
 FilledProse = Annotated[Prose, AfterValidator(_filled)]
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _MAY_BE_BLANK = BeforeValidator(lambda value: () if value == "" else value)
+Texts = Annotated[tuple[FilledProse, ...], BeforeValidator(_listed)]
+Phrases = Annotated[tuple[Annotated[Prose, AfterValidator(_phrase)], ...], BeforeValidator(_listed)]
+Bound = Annotated[Prose, AfterValidator(_bound)]
+
+
+class Fact(BaseModel):
+    """Something that the document cannot tell, and whoever asks for the review can."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: Slug
+    question: FilledProse
+    values: Texts = ("yes", "no")
+
+    @model_validator(mode="after")
+    def _offers_a_choice(self) -> Self:
+        if len({value.casefold() for value in self.values}) < max(2, len(self.values)):
+            raise ValueError("needs two or more different 'values', as in [small, large]")
+        return self
+
+    def spelling_of(self, given: str) -> str | None:
+        """The declared value that this means, if any."""
+        values = {value.casefold(): value for value in self.values}
+        given = unicodedata.normalize("NFC", " ".join(given.split())).casefold()
+        return values.get(given) or values.get(_YES_OR_NO.get(given, ""))
+
+
+class Check(BaseModel):
+    """An exact test, which takes the place of a reviewer: of a phrase, a law or a period."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    phrase: Phrases = ()
+    """Any one of these states the requirement."""
+    governing_law: Texts = ()
+    """The places whose law is allowed."""
+    about: Phrases = ()
+    """The passage that gives the period holds all of these."""
+    at_least: Bound = ""
+    at_most: Bound = ""
+
+    @model_validator(mode="after")
+    def _tests_one_thing(self) -> Self:
+        bounded = bool(self.at_least or self.at_most)
+        if bounded != bool(self.about):
+            raise ValueError("of a period needs 'about', and 'at_least' or 'at_most'")
+        if bounded + bool(self.phrase) + bool(self.governing_law) != 1:
+            raise ValueError("takes one of 'phrase', 'governing_law', or 'about' with a bound")
+        bounds = [period_of(bound) for bound in (self.at_least, self.at_most) if bound]
+        if bounds[1:] and bounds[0].exceeds(bounds[1]):
+            raise ValueError("has 'at_least' above 'at_most'. Swap them")
+        return self
 
 
 class Requirement(BaseModel):
@@ -59,6 +130,9 @@ class Requirement(BaseModel):
     """Wording that states it. Without precedent, passages are found by their likeness to these."""
     suggested_wording: Prose = ""
     """A clause to propose when the requirement is breached or missing."""
+    when: dict[Slug, Annotated[Texts, Field(min_length=1)]] = {}
+    """It applies only if each of these facts has one of its values here, or was not given."""
+    check: Check | None = None
 
 
 class Playbook(BaseModel):
@@ -70,6 +144,11 @@ class Playbook(BaseModel):
     version: FilledProse
     title: FilledProse
     description: Prose = ""
+    language: Annotated[Language | None, _ANY_CASE] = None
+    """A document that is plainly in another is refused."""
+    keywords: Phrases = ()
+    """Words that documents of this kind are full of. One with hardly any is refused."""
+    facts: Annotated[tuple[Fact, ...], _MAY_BE_BLANK] = ()
     requirements: tuple[Requirement, ...] = Field(min_length=1)
 
     @model_validator(mode="after")

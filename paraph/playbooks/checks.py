@@ -1,0 +1,150 @@
+"""Exact checks: readings that code makes, where a model could only guess at a number or a name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from paraph.playbooks.laws import laws_chosen, same_place, speaks_of_governing_law
+from paraph.playbooks.periods import Period, period_of, periods_in
+from paraph.playbooks.phrases import pattern_of
+from paraph.playbooks.schema import Check
+from paraph.state.documents import Document
+from paraph.state.findings import Assessment, Evidence, Reading
+
+_QUOTES = 3
+_FOUND = 0.95
+"""A number or a name is read exactly, but its clause is chosen by wording."""
+_NOT_FOUND = 0.6
+"""Low enough to be flagged: the document may put it in other words."""
+
+
+@dataclass(frozen=True)
+class _Term:
+    """A period or a law that the document names, and whether policy allows it."""
+
+    text: str
+    allowed: bool | None
+    quote: Evidence
+
+
+def check_exactly(document: Document, check: Check) -> Assessment:
+    """The reading of a requirement that has a `check`. It takes the place of any reviewer's.
+
+    It is `stated` if the phrase is there, or the period or law is an allowed one, and
+    `contradicted` if that is not allowed. Where terms disagree it is `unknown`. Nothing is `absent`
+    from a document that was not read in full. The same document always gives the same reading.
+    """
+    if check.phrase:
+        assessment = _phrase(document, check.phrase)
+    elif check.governing_law:
+        assessment = _law(document, check.governing_law)
+    else:
+        assessment = _period(document, check)
+    if assessment.reading == "absent" and (document.partly_unread or not document.passages):
+        return _reads(
+            "unknown", 0, "not found, but some of the document has no text. Run OCR first"
+        )
+    return assessment
+
+
+def _phrase(document: Document, phrases: Sequence[str]) -> Assessment:
+    if not (found := list(pattern_of(*phrases).finditer(document.text))):
+        return _reads("absent", 1, f"the text does not hold {_either(phrases)}")
+    quotes = []
+    for match in found[:_QUOTES]:
+        around = [p for p in document.passages if p.start < match.end() and match.start() < p.end]
+        start = min([match.start(), *(passage.start for passage in around)])
+        end = max([match.end(), *(passage.end for passage in around)])
+        quotes.append(document.excerpt(start, end))
+    more = f", and it is found {len(found)} times in all" if len(found) > 1 else ""
+    return _reads("stated", 1, f"the text holds “{' '.join(found[0][0].split())}”{more}", quotes)
+
+
+def _law(document: Document, allowed: Sequence[str]) -> Assessment:
+    clauses = [
+        q for q in map(document.quote, document.passages) if speaks_of_governing_law(q.quote)
+    ]
+    terms = [
+        _Term(place, any(same_place(place, listed) for listed in allowed), clause)
+        for clause in clauses
+        for place in laws_chosen(clause.quote)
+    ]
+    if terms:
+        return _weigh(terms, "governing law", _either(allowed))
+    if clauses:
+        return _reads("unknown", 0, "no place could be read from these passages on law", clauses)
+    return _reads("absent", _NOT_FOUND, "no passage chooses a governing law")
+
+
+def _period(document: Document, check: Check) -> Assessment:
+    subject = [pattern_of(words) for words in check.about]
+    quotes = [document.quote(passage) for passage in document.passages]
+    about = [
+        index
+        for index, text in enumerate(_with_lead_ins(quotes))
+        if all(words.search(text) for words in subject)
+    ]
+    terms = [
+        _Term(period.text, _within(period, check), quotes[index])
+        for index in about
+        for period in periods_in(quotes[index].quote)
+    ]
+    bounds = {"at least": check.at_least, "at most": check.at_most}
+    wanted = " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)
+    if terms:
+        return _weigh(terms, "period", wanted)
+    if about:
+        # It may be in the next sentence or on a cover page, or be only "promptly".
+        cause = f"these passages are on the subject but give no period. It should be {wanted}"
+        return _reads("unknown", 0, cause, [quotes[index] for index in about])
+    topics = " together with ".join(_either([words]) for words in check.about)
+    return _reads("absent", _NOT_FOUND, f"no passage holds {topics}")
+
+
+def _with_lead_ins(quotes: Sequence[Evidence]) -> Iterator[str]:
+    """Each passage's text; for a list item, after the words that open the list."""
+    lead_in = ""
+    for quote in quotes:
+        yield f"{lead_in} {quote.quote}"
+        if quote.quote.endswith((":", ".")):
+            lead_in = quote.quote[-500:] if quote.quote.endswith(":") else ""
+
+
+def _within(period: Period, check: Check) -> bool | None:
+    faults = {
+        period.exceeds(period_of(check.at_most)) if check.at_most else False,
+        period_of(check.at_least).exceeds(period) if check.at_least else False,
+    }
+    return False if True in faults else None if None in faults else True
+
+
+def _weigh(terms: Sequence[_Term], noun: str, wanted: str) -> Assessment:
+    # Those that fail come first, so that the few quotes shown include them.
+    terms = sorted(terms, key=lambda term: bool(term.allowed))
+    names = list(dict.fromkeys(f"“{term.text}”" for term in terms))
+    given = f"the {noun} is given as {' and '.join(names[:5])}"
+    quotes = [term.quote for term in terms]
+    verdicts = {term.allowed for term in terms}
+    if verdicts == {True}:
+        return _reads("stated", _FOUND, f"{given}, and the playbook asks for {wanted}", quotes)
+    if verdicts == {False}:
+        return _reads(
+            "contradicted", _FOUND, f"{given}, but the playbook asks for {wanted}", quotes
+        )
+    doubt = "Which one counts" if len(names) > 1 else "Whether that is met"
+    cause = f"{given}, and the playbook asks for {wanted}. {doubt} is yours to say"
+    return _reads("unknown", 0, cause, quotes)
+
+
+def _either(phrases: Sequence[str]) -> str:
+    return " or ".join(f"“{each.strip()}”" for phrase in phrases for each in phrase.split("|"))
+
+
+def _reads(
+    reading: Reading, confidence: float, cause: str, quotes: Sequence[Evidence] = ()
+) -> Assessment:
+    return Assessment(
+        reading=reading,
+        confidence=confidence,
+        rationale=f"Exact check: {cause}.",
+        evidence=tuple(dict.fromkeys(quotes))[:_QUOTES],
+    )

@@ -1,0 +1,99 @@
+"""Periods of time as contracts write them: "72 hours", "thirty (30) business days"."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: value for value, word in enumerate(_SMALL.split())}
+_NUMBERS |= {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
+_NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|thousand)\b"
+_WORDS = rf"\b{_NUMBER}(?:(?:(?<=hundred)\s+and)?[\s\-‐‑–]{{1,9}}{_NUMBER}){{0,5}}"
+_FIGURES = r"(?<![\w.,/])(?:\d{1,3},\d{3}|\d{1,6}(?:\.\d{1,3})?)"
+_AMOUNT = rf"{_WORDS}|{_FIGURES}"
+_GAP = r"[\s\-‐‑–\]]{0,9}"
+_PERIOD = re.compile(
+    rf"(?P<amount>{_AMOUNT}){_GAP}(?:\(\s?(?P<again>{_AMOUNT})\s?\){_GAP})?"
+    rf"(?P<half>and\s(?:a|one)[\s-]half{_GAP})?"
+    rf"(?:(?:(?P<business>business|working|banking)|calendar|consecutive|full|clear){_GAP}){{0,2}}"
+    r"(?P<unit>(?a:minute|hour|hr|day|week|month|year))s?\b",
+    re.IGNORECASE,
+)
+_SCALES = {
+    "minute": ("hour", 1 / 60),
+    "hour": ("hour", 1),
+    "hr": ("hour", 1),
+    "day": ("hour", 24),
+    "week": ("hour", 168),
+    "month": ("month", 1),
+    "year": ("month", 12),
+}
+
+
+@dataclass(frozen=True)
+class Period:
+    text: str
+    unit: str
+    """One of three that do not convert exactly: "hour", "business day" and "month"."""
+    amounts: tuple[float, ...]
+    """Two where words and figures both give it. They may disagree: "thirty (60) days"."""
+
+    def exceeds(self, other: "Period") -> bool | None:
+        """None where it depends on the calendar, or on whether words or figures prevail."""
+        if self.unit == other.unit:
+            ours, theirs = self.amounts, other.amounts
+        else:
+            ours, theirs = self._hours(), other._hours()
+        if min(ours) > max(theirs):
+            return True
+        return False if max(ours) <= min(theirs) else None
+
+    def _hours(self) -> tuple[float, ...]:
+        least, most = min(self.amounts), max(self.amounts)
+        if self.unit == "month":
+            days = least // 12 * 365 + least % 12 * 28, most // 12 * 366 + most % 12 * 31
+        elif self.unit == "business day":  # With the weekends that it may span, but no holidays.
+            days = least + max(least - 1, 0) // 5 * 2, most + math.ceil(most / 5) * 2
+        else:
+            return self.amounts
+        return days[0] * 24, days[1] * 24
+
+
+def periods_in(text: str) -> Iterator[Period]:
+    return map(_period, _PERIOD.finditer(text))
+
+
+def period_of(text: str) -> Period:
+    """A bound, as a playbook gives it."""
+    if not (match := _PERIOD.fullmatch(text)):
+        raise ValueError("must be a period, such as '72 hours', '5 business days' or '2 years'")
+    return _period(match)
+
+
+def _period(match: re.Match[str]) -> Period:
+    unit, scale = _SCALES[match["unit"].lower()]
+    if match["business"] and unit == "hour":
+        # Eight hours make a working day, and five days a working week.
+        unit, scale = "business day", {24: 1.0, 168: 5.0}.get(int(scale), scale / 8)
+    amounts = [_value(given) for given in match.group("amount", "again") if given]
+    half = 0.5 if match["half"] else 0
+    return Period(" ".join(match[0].split()), unit, tuple((n + half) * scale for n in amounts))
+
+
+def _value(amount: str) -> float:
+    if amount[0].isdigit():
+        return float(amount.replace(",", ""))
+    thousands = rest = 0
+    for word in re.findall(r"\w+", amount.lower()):
+        if word == "thousand":
+            thousands, rest = (rest or 1) * 1000, 0
+        elif word == "hundred":
+            rest = (rest or 1) * 100
+        else:
+            rest += _NUMBERS.get(word, 0)
+    return thousands + rest
