@@ -27,7 +27,7 @@ Readings = Annotated[
     list[str] | None,
     typer.Option(
         "--set",
-        metavar="REQUIREMENT=READING[@CLAUSE]",
+        metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
         help="In a review, give your own reading: stated, contradicted or absent. Repeatable.",
     ),
 ]
@@ -205,9 +205,10 @@ def _corrected(app: "Paraph", gate: "Gate", readings: Sequence[str], reason: str
         if not equals:
             raise InvalidInput(f"--set {given} lacks a reading. Write it as {given}=stated.")
         reading: Any
-        reading, _, clause = rest.partition("@")
+        reading, _, place = rest.partition("@")
+        document, _, clause = (part.strip() or None for part in place.rpartition(":"))
         corrections[requirement.strip()] = Correction(
-            reading.strip().lower(), reason, clause.strip() or None
+            reading.strip().lower(), reason, clause, document=document
         )
     return app.reviews.edits(gate.id, corrections)
 

@@ -17,14 +17,13 @@ from rich.text import Text
 from paraph import Paraph
 from paraph.cli.common import FAILED, print_json, warn
 from paraph.state.codec import plain
-from paraph.state.findings import Finding
+from paraph.state.findings import FAILURES
 from paraph.state.reviews import Review
 from paraph.state.runs import Gate, Run
 from paraph.state.text import one_line
 
 console = Console(highlight=False)
 
-_STYLES = {"breached": "red", "missing": "red", "not_assessed": "yellow", "met": "green"}
 _ARGUMENTS = {"answer": " VALUE", "revise": ' --comment "..."'}
 
 
@@ -32,22 +31,31 @@ def text(content: object, style: str = "", limit: int = 2000) -> Text:
     return Text(one_line(str(content), limit), style)
 
 
-def run_json(run: Run) -> dict[str, Any]:
-    """A review's fields stand at the top, where `state` would."""
+def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
+    """A review's fields stand at the top, where `state` would. With `app`, so do its changes."""
     data: dict[str, Any] = plain(run)
-    if isinstance(run.state, Review):
-        data |= data.pop("state") | run.state.documents_json()
-        data["findings"] = run.state.findings_json()
+    if review := _review_in(run):
+        data |= data.pop("state") | review.documents_json()
+        data |= {"warnings": review.warnings, "findings": review.findings_json()}
         del data["precedent"]  # each finding has its own
+        if review.revises:
+            comparison = app and app.reviews.comparison(run.thread_id)
+            changes = plain(comparison.changes) if comparison else None
+            data["revises"] = {"thread_id": review.revises.thread_id, "changes": changes}
         for gate in data["gates"]:
-            del gate["shows"]
+            if gate["node"] == "sign_off":
+                del gate["shows"]
     return data
+
+
+def _review_in(run: Run) -> Review | None:
+    return run.state.as_shown(run.gates) if isinstance(run.state, Review) else None
 
 
 def report(app: Paraph, run: Run, as_json: bool, *, in_full: bool = True) -> None:
     """Print where a run has got to, and exit with 1 if it failed."""
     if as_json:
-        print_json(run_json(run))
+        print_json(run_json(run, app))
     else:
         print_run(app, run, in_full=in_full)
     if run.status == "failed":
@@ -56,8 +64,10 @@ def report(app: Paraph, run: Run, as_json: bool, *, in_full: bool = True) -> Non
 
 
 def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool = False) -> None:
-    if in_full and isinstance(run.state, Review):
-        _print_review(app, run, run.state, every_quote)
+    from paraph.cli.findings import print_review
+
+    if in_full and (review := _review_in(run)):
+        print_review(app, run.thread_id, review, every_quote=every_quote)
     elif in_full and run.state is not None:
         _print_fields(plain(run.state))
     console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
@@ -98,47 +108,6 @@ def age(moment: datetime) -> str:
     return f"{seconds:.0f} s"
 
 
-def _print_review(app: Paraph, run: Run, review: Review, every_quote: bool) -> None:
-    titles = {
-        each.id: f"Forbidden: {each.title}" if each.position == "forbidden" else each.title
-        for each in app.reviews.playbook(run.thread_id).requirements
-    }
-    console.print(text(f"{review.name}: {review.tally()}", "bold"))
-    console.print(text(f"{review.playbook.title}, read by {review.reviewer.identity}", "dim"))
-    for warning in review.warnings:
-        console.print(text(f"Warning: {warning}", "yellow"))
-    for objection in review.objections_to(None):
-        console.print(text(f"Open objection: {objection.message}", "yellow"))
-    console.print()
-    for finding in review.ranked:
-        _print_finding(review, finding, titles[finding.requirement], every_quote)
-    console.print()
-
-
-def _print_finding(review: Review, finding: Finding, title: str, every_quote: bool) -> None:
-    label = finding.outcome.replace("_", " ").upper()
-    certainty = "set by a person" if finding.corrected_from else f"{finding.confidence:.0%}"
-    reading = finding.reading if finding.reading == "unknown" else f"{finding.reading}, {certainty}"
-    console.print(
-        Text(f"{label:<8}", f"bold {_STYLES.get(finding.outcome, 'dim')}"),
-        text(title, "bold"),
-        text(f"({finding.requirement}: {reading}; {finding.severity})", "dim"),
-    )
-    needs_a_look = every_quote or finding.outcome in ("breached", "missing", "not_assessed")
-    lines = [text(finding.rationale)] if needs_a_look and not finding.evidence else []
-    if finding.reading == "unknown" and finding.evidence:
-        lines.append(text(finding.rationale))
-    for evidence in finding.evidence[: None if needs_a_look else 1]:
-        quote = one_line(evidence.quote, 100_000 if every_quote else 400 if needs_a_look else 140)
-        lines.append(Text.assemble(text(f"{evidence.place}:", "cyan"), f" “{quote}”"))
-    for objection in review.objections_to(finding):
-        lines.append(text(f"The {objection.by} objects: {objection.message}", "yellow"))
-    for line in lines:
-        for wrapped in line.wrap(console, max(console.width - 9, 20)):
-            wrapped.rstrip()
-            console.print(" " * 8, wrapped)
-
-
 def _print_fields(fields: dict[str, Any]) -> None:
     for name, value in fields.items():
         console.print(text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False)))
@@ -148,18 +117,20 @@ def _print_fields(fields: dict[str, Any]) -> None:
 def _print_gate(run: Run, gate: Gate) -> None:
     arguments = dict(_ARGUMENTS)
     console.print()
-    if isinstance(run.state, Review) and gate.kind == "approval":
-        for line in run.state.destinations.described():
+    votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
+    role = f", for {gate.role}" if gate.role else ""
+    if gate.node == "sign_off" and (review := _review_in(run)):
+        for line in review.destinations.described():
             console.print(text(line))
-        console.print("Sign the findings, and accept or refuse the document:")
+        console.print(
+            text(f"Sign the findings, and accept or refuse the {review.noun}{role}{votes}:")
+        )
         arguments["approve"] = ""
-        if run.state.with_outcome("not_assessed"):
+        if review.with_outcome("not_assessed"):
             arguments["approve"] += " --set REQUIREMENT=READING ..."
-        if run.state.with_outcome("breached", "missing"):
+        if review.with_outcome(*FAILURES):
             arguments["approve"] += ' --comment "why the failures are acceptable"'
     else:
-        votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
-        role = f", for {gate.role}" if gate.role else ""
         console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
         state = plain(run.state) or {}
         # What is signed can differ from the state: after an edit, or in a subgraph.

@@ -1,7 +1,9 @@
 """`paraph review`: review documents up to the sign-off."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,23 +21,54 @@ from paraph.cli.common import (
 from paraph.errors import Conflict, InvalidInput, NotFound
 
 if TYPE_CHECKING:
-    from paraph import Run
+    from paraph import Paraph, Run
+    from paraph.reviews import Estimate
+    from paraph.state.documents import Document
 
 
 def review(
     paths: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(
             metavar="PATH...",
             help="PDF, DOCX, HTML, Markdown or text files, or folders of them.",
             readable=False,
         ),
-    ],
+    ] = None,
     playbook: Annotated[
-        str, typer.Option(help="A built-in playbook's name, or a YAML file.")
-    ] = "nda",
+        str | None, typer.Option(help="A built-in playbook's name, or a YAML file. Default: nda.")
+    ] = None,
+    facts: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--fact", metavar="NAME=VALUE", help="A fact that the playbook asks for. Repeatable."
+        ),
+    ] = None,
+    dossier: Annotated[
+        bool, typer.Option("--dossier", help="Review the documents as a set, with one sign-off.")
+    ] = False,
+    revises: Annotated[
+        str | None,
+        typer.Option(
+            metavar="THREAD", help="Compare with this earlier version, under its playbook."
+        ),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Review it even if it does not suit the playbook.")
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="PROVIDER:MODEL", help="A chat model as the reviewer, or builtin."),
+    ] = None,
+    critic_model: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:MODEL", help="Its critic. Default: the same.")
+    ] = None,
     weights: Annotated[
         Path | None, typer.Option(help="Precedent from `paraph learn`, in place of the shipped.")
+    ] = None,
+    reassess: Annotated[
+        str | None,
+        typer.Option(metavar="THREAD", help="Run this unsigned review again, with this reviewer."),
     ] = None,
     thread: Annotated[
         str | None, typer.Option(metavar="ID", help="Name the thread, to review a document anew.")
@@ -45,62 +78,128 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
+    from paraph.cli.printing import report
+    from paraph.playbooks import load_playbook
+    from paraph.reviewers import Weights
+
+    precedent = Weights.load(weights) if weights else None
+    reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
+    running: dict[str, Any] = {"actor": actor(name), "detach": detach}
+    if reassess is not None:
+        if paths or playbook or facts or dossier or revises or force or thread:
+            raise InvalidInput(
+                "--reassess keeps the review's documents, playbook and facts. "
+                "Give it only --model, --critic-model or --weights."
+            )
+        with open_app(with_code=False) as app:
+            _announce(app.reviews.estimate(reassess, **reviewer))
+            report(app, app.reviews.reassess(reassess, **reviewer, **running), as_json)
+        return
+
+    policy = None if playbook is None else load_playbook(playbook)
+    case: dict[str, Any] = {"playbook": policy, "facts": _facts(facts or ()), "revises": revises}
+    files = _files(paths)
+    if len(files) > 1 and not dossier and (thread or revises):
+        raise InvalidInput(
+            f"{'--thread' if thread else '--revises'} is for one review, and there are "
+            f"{len(files)} documents. Name one, or add --dossier."
+        )
+    options = case | reviewer | running | {"thread_id": thread, "force": force}
+    with open_app(with_code=False) as app:
+        _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
+        if dossier:
+            run = app.reviews.start_dossier(files, **options)
+            _show(app, run, None, as_json, alone=True)
+            raise typer.Exit(_ending(run, "The dossier"))
+        raise typer.Exit(_review_each(app, files, options, as_json))
+
+
+def _files(paths: list[Path] | None) -> list[Path]:
+    from paraph.documents import find_documents
+
+    if not paths:
+        raise InvalidInput("There is nothing to review. Name a file or a folder.")
+    if files := find_documents(paths):
+        return files
+    raise NotFound(f"There are no documents in {paths[0]}. Name a file, or another folder.")
+
+
+def _facts(given: Sequence[str]) -> dict[str, str]:
+    facts: dict[str, str] = {}
+    for each in given:
+        name, _, value = (part.strip() for part in each.partition("="))
+        if not (name and value):
+            raise InvalidInput(f"--fact {each} is incomplete. Write it as NAME=VALUE.")
+        if facts.setdefault(name, value) != value:
+            raise InvalidInput(f"--fact gives {name} two values. Keep one.")
+    return facts
+
+
+def _readable(files: Sequence[Path]) -> Iterator["Document"]:
+    """The others are reported when their turn comes."""
+    from paraph.documents import read_file
+
+    for file in files:
+        with suppress(InvalidInput, NotFound):
+            yield read_file(file)
+
+
+def _announce(estimate: "Estimate | None") -> None:
+    if estimate and estimate.documents:
+        warn(estimate.described())
+
+
+def _review_each(
+    app: "Paraph", files: Sequence[Path], options: dict[str, Any], as_json: bool
+) -> int:
+    """The exit code. One bad document does not stop the rest."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     from paraph.cli import printing
-    from paraph.documents import find_documents
-    from paraph.playbooks import load_playbook
-    from paraph.reviewers import Weights
+    from paraph.reviews import DocumentRefused
 
-    policy, submitter = load_playbook(playbook), actor(name)
-    precedent = Weights.load(weights) if weights else None
-    files = find_documents(paths)
-    if not files:
-        raise NotFound(f"There are no documents in {paths[0]}. Name a file, or another folder.")
-    if thread and len(files) > 1:
-        raise InvalidInput(f"--thread names one review, and there are {len(files)} documents.")
-    errors, worst, reviewed = Console(stderr=True), 0, 0
-    progress = Progress(
+    errors, worst, reviewed, alone = Console(stderr=True), 0, 0, len(files) == 1
+    with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=errors,
         transient=True,
         redirect_stdout=printing.console.is_terminal,
-        disable=len(files) == 1 or not errors.is_terminal,
-    )
-    with open_app(with_code=False) as app, progress:
+        disable=alone or not errors.is_terminal,
+    ) as progress:
         for file in progress.track(files, description="Reviewing"):
             try:
-                run = app.reviews.start(
-                    file,
-                    playbook=policy,
-                    weights=precedent,
-                    thread_id=thread,
-                    actor=submitter,
-                    detach=detach,
-                )
-            except (Conflict, InvalidInput, NotFound) as error:
+                run = app.reviews.start(file, **options)
+            except (Conflict, DocumentRefused, NotFound) as error:
                 warn(str(error))
                 worst = BAD_INPUT
                 continue
-            reviewed += 1
-            if as_json:
-                print_json(printing.run_json(run) | {"path": str(file)})
-            elif len(files) == 1:
-                printing.print_run(app, run)
-            else:
-                line = f"{run.thread_id} {run.status} {file.name}: {_tally(run)}"
-                printing.console.print(printing.text(line), soft_wrap=True)
-            if run.status == "failed":
-                warn(f"{file.name}: {run.error} Mend the cause, then review it again.")
-                worst = max(worst, FAILED)
-            elif run.status in ("done", "cancelled", "erased"):
-                warn(f"{file.name} was reviewed before. To review it anew, give --thread a new id.")
-    if len(files) > 1 and not as_json:
-        typer.echo(f"\nReviewed {reviewed} of {len(files)} documents. Next: paraph queue")
-    raise typer.Exit(worst)
+            _show(app, run, file, as_json, alone=alone)
+            reviewed, worst = reviewed + 1, max(worst, _ending(run, file.name))
+    if not (alone or as_json):
+        verb, then = ("Queued", "worker") if options["detach"] else ("Reviewed", "queue")
+        typer.echo(f"\n{verb} {reviewed} of {len(files)} documents. Next: paraph {then}")
+    return worst
 
 
-def _tally(run: "Run") -> str:
-    return run.state.tally() if hasattr(run.state, "tally") else "no findings"
+def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone: bool) -> None:
+    from paraph.cli import printing
+
+    if as_json:
+        print_json(printing.run_json(run, app) | ({"path": str(file)} if file else {}))
+    elif alone or file is None:
+        printing.print_run(app, run)
+    else:
+        tally = run.state.tally() if hasattr(run.state, "tally") else "no findings"
+        line = f"{run.thread_id} {run.status} {file.name}: {tally}"
+        printing.console.print(printing.text(line), soft_wrap=True)
+
+
+def _ending(run: "Run", name: str) -> int:
+    if run.status == "failed":
+        warn(f"{name}: {run.error} Mend the cause, then review it again.")
+        return FAILED
+    if run.status in ("done", "cancelled", "erased"):
+        warn(f"{name} was reviewed before. To review it anew, give --thread a new id.")
+    return 0

@@ -19,6 +19,7 @@ class Extraction:
     """In a PDF, PAGE_BREAK stands just before the first word of each page after the first."""
     warnings: list[str] = field(default_factory=list)
     unread_pages: list[int] = field(default_factory=list)
+    unread_objects: int = 0
 
 
 class Aside(str):

@@ -46,6 +46,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
         ],
         "warnings": extraction.warnings,
         "unread_pages": extraction.unread_pages,
+        "unread_objects": extraction.unread_objects,
     }
 
 

@@ -1,5 +1,6 @@
 """`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,20 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 from paraph.errors import Conflict, InvalidInput
 from paraph.models import ModelLike
-from paraph.playbooks import Playbook, load_playbook
+from paraph.playbooks import Playbook
 from paraph.reviewers import Weights
+from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
-from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
+from paraph.reviews.intake import DocumentRefused, File, Upload, pointer_to, read_dossier, read_one
 from paraph.state.documents import Document
 from paraph.state.reviews import Review
+from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
 from paraph.workflows.review.pinned import digest, document_of, pin, playbook_of
+from paraph.workflows.review.revising import comparison
 from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
-__all__ = ["Correction", "Estimate", "Reviews", "is_sign_off"]
+__all__ = ["Correction", "DocumentRefused", "Estimate", "Reviews", "is_sign_off"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,14 @@ class Estimate:
     """Each hosted model, and where it is."""
     documents: int
     tokens: int
+    """For one draft and its critique. Tools and further rounds take more."""
+
+    def described(self) -> str:
+        documents = f"{self.documents} document{'s' * (self.documents != 1)}"
+        return (
+            f"Text from {documents} will go to {' and '.join(self.destinations)}: about "
+            f"{round(self.tokens, -2):,} tokens, and more if the model uses tools or drafts again."
+        )
 
 
 def is_sign_off(gate: Gate) -> bool:
@@ -48,7 +60,10 @@ class Reviews:
         file: Path | str | bytes,
         *,
         name: str | None = None,
-        playbook: Playbook | str = "nda",
+        playbook: Playbook | str | None = None,
+        facts: Mapping[str, str] | None = None,
+        revises: str | None = None,
+        force: bool = False,
         model: "ModelLike | None" = None,
         critic_model: "ModelLike | None" = None,
         weights: Weights | None = None,
@@ -58,25 +73,32 @@ class Reviews:
     ) -> Run:
         """Review a file, or its bytes, up to the sign-off. Nothing is stored if it is unreadable.
 
-        The same document, playbook and reviewer give the same thread, unless `thread_id` names
-        another. With `detach`, a worker reviews it.
+        The same document, playbook, facts and reviewer give the same thread, unless `thread_id`
+        names another. With `detach`, a worker reviews it.
 
         Args:
+            playbook: By default that of the review that it revises, or else `nda`.
+            facts: What the playbook asks about the case, to tell which requirements apply.
+            revises: The thread that reviewed an earlier version. Its facts are the defaults.
+            force: Review it even if it is plainly not of the playbook's kind or language.
             model: A chat model, `provider:model` or `builtin`. By default that of the settings,
                 or else the built-in reviewer.
             critic_model: By default that of the settings, or else `model`.
             weights: For the built-in reviewer, in place of the shipped ones.
         """
-        policy, models = _policy(playbook), self._models(model, critic_model, weights)
-        files = [read_one(file, name)]
-        return self._begin(files, None, policy, models, weights, thread_id, actor, detach)
+        case = Case.of(self._app, playbook, facts, revises, force)
+        models, files = self._models(model, critic_model, weights), [read_one(file, name)]
+        return self._begin(files, None, case, models, weights, thread_id, actor, detach)
 
     def start_dossier(
         self,
         paths: Path | str | Iterable[Path | str | Upload],
         *,
         name: str | None = None,
-        playbook: Playbook | str = "nda",
+        playbook: Playbook | str | None = None,
+        facts: Mapping[str, str] | None = None,
+        revises: str | None = None,
+        force: bool = False,
         model: "ModelLike | None" = None,
         critic_model: "ModelLike | None" = None,
         weights: Weights | None = None,
@@ -89,9 +111,10 @@ class Reviews:
         `paths` are files, folders or `(name, bytes)`, in the order of reading. One that cannot be
         read refuses the dossier. `name` is the dossier's. The rest is as for `start`.
         """
-        policy, models = _policy(playbook), self._models(model, critic_model, weights)
+        case = Case.of(self._app, playbook, facts, revises, force)
+        models = self._models(model, critic_model, weights)
         name, files = read_dossier(paths, name)
-        return self._begin(files, name, policy, models, weights, thread_id, actor, detach)
+        return self._begin(files, name, case, models, weights, thread_id, actor, detach)
 
     def reassess(
         self,
@@ -116,21 +139,32 @@ class Reviews:
 
     def estimate(
         self,
-        documents: Iterable[Document],
+        documents: Iterable[Document] | str,
         *,
-        playbook: Playbook | str = "nda",
+        playbook: Playbook | str | None = None,
+        facts: Mapping[str, str] | None = None,
+        revises: str | None = None,
         model: "ModelLike | None" = None,
         critic_model: "ModelLike | None" = None,
         weights: Weights | None = None,
         dossier: bool = False,
     ) -> Estimate | None:
-        """None, without a look at the documents, if no model is hosted. It sends nothing."""
+        """What reviewing these documents would send, or given a thread's id, reassessing it.
+
+        None, without a look at the documents, if no model is hosted. It sends nothing.
+        """
+        if isinstance(documents, str):
+            review, read = self.state(documents), partial(self._app.attachment, documents)
+            playbook, facts = playbook_of(review.playbook, read), review.facts
+            documents = (document_of(each, read) for each in review.documents)
+            dossier = review.dossier is not None
+        case = Case.of(self._app, playbook, facts, revises)
         models = self._models(model, critic_model, weights)
         hosted = [each.identity for each in models or () if each.identity.hosted]
         if not (models and hosted):
             return None
         reviewer = chat_reviewer(models, dossier=dossier)
-        requirements = _policy(playbook).requirements
+        requirements = case.playbook.requirements
         tokens = [reviewer.estimate(document, requirements) for document in documents]
         places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
         return Estimate(tuple(places), len(tokens), sum(tokens))
@@ -154,6 +188,12 @@ class Reviews:
         """The playbook as it stood when the review began."""
         read = partial(self._app.attachment, thread_id)
         return playbook_of(self.state(thread_id).playbook, read)
+
+    def comparison(self, thread_id: str) -> Comparison | None:
+        """What changed since the version that it revises. None if that is erased, or none."""
+        app = self._app
+        read = partial(app.attachment, thread_id)
+        return comparison(app._engine, app.tenant, self.state(thread_id), read)
 
     def shown(self, gate: Gate) -> Review:
         """The review as its sign-off shows it, with the edits that the state has yet to get."""
@@ -179,15 +219,18 @@ class Reviews:
         self,
         files: Sequence[File],
         dossier: str | None,
-        playbook: Playbook,
+        case: Case,
         models: Pair | None,
         weights: Weights | None,
         named: str | None,
         actor: str | Actor | None,
         detach: bool,
     ) -> Run:
-        app, chosen = self._app, staff(models, weights, playbook, dossier=dossier is not None)
+        app, playbook = self._app, case.playbook
+        intake = case.fields([document for _, document in files], dossier=dossier is not None)
+        chosen = staff(models, weights, playbook, dossier=dossier is not None)
         review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
+        review = review.model_copy(update=intake)
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
@@ -207,10 +250,11 @@ class Reviews:
             return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
 
 
-def _policy(playbook: Playbook | str) -> Playbook:
-    return playbook if isinstance(playbook, Playbook) else load_playbook(playbook)
-
-
 def _subject(review: Review) -> str:
+    """What is reviewed, whatever the files are called and whoever reads them."""
     kind = ["dossier"] if review.dossier else []
-    return " ".join([*kind, *(each.sha256 for each in review.documents), review.playbook.sha256])
+    parts = [*kind, *(each.sha256 for each in review.documents), review.playbook.sha256]
+    if review.facts or review.revises:
+        earlier = review.revises and review.revises.thread_id
+        parts.append(json.dumps([review.facts, earlier], sort_keys=True))
+    return " ".join(parts)

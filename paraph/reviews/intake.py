@@ -15,10 +15,17 @@ Upload = tuple[str, bytes]
 File = tuple[bytes, Document]
 
 
+class DocumentRefused(InvalidInput):
+    """The fault is this document's own, so the rest of a batch can go on."""
+
+
 def read_one(file: Path | str | bytes, name: str | None) -> File:
-    original = file if isinstance(file, bytes) else load_file(Path(file))
     name = name or ("document" if isinstance(file, bytes) else Path(file).name)
-    return original, read_bytes(original, name)
+    try:
+        original = file if isinstance(file, bytes) else load_file(Path(file))
+        return original, read_bytes(original, name)
+    except InvalidInput as error:
+        raise DocumentRefused(str(error)) from None
 
 
 def read_dossier(

@@ -35,6 +35,12 @@ class Document(BaseModel):
     warnings: tuple[str, ...] = ()
     unread_pages: tuple[int, ...] = ()
     """Pages that hold something but no text. While there are any, nothing counts as absent."""
+    unread_objects: int = 0
+    """The same for large pictures and embedded files in a DOCX, which has no fixed pages."""
+
+    @property
+    def partly_unread(self) -> bool:
+        return bool(self.unread_pages or self.unread_objects)
 
     def quote(self, passage: Passage) -> Evidence:
         """Cite a passage. Quotes are only ever sliced here, so that none can be invented."""

@@ -17,6 +17,7 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
     "optional": {"stated": "noted", "contradicted": "noted", "absent": "noted"},
 }
 
+FAILURES: tuple[Outcome, ...] = ("breached", "missing")
 LOW_CONFIDENCE = 0.7
 
 
@@ -83,6 +84,8 @@ class Finding(Assessment):
     severity: Severity
     corrected_from: Reading | None = None
     """The reviewer's reading, where a person has replaced it. No reviewer drafts it again."""
+    carried_from: str | None = None
+    """The thread where that person read it, if it was an earlier version's."""
     set_aside: tuple[Evidence, ...] = ()
     """The reviewer's quotes, where a person has found that they do not bear on it."""
     accounts: tuple[Account, ...] = ()
@@ -116,7 +119,7 @@ class Finding(Assessment):
         if self.confidence < LOW_CONFIDENCE:
             caveats.append("Low confidence: check this reading.")
         if self.reading == "absent" and self.seen < 1:
-            share = f"{min(self.seen, 0.99):.0%}" if self.seen >= 0.01 else "under 1%"
+            share = f"{int(self.seen * 100)}%" if self.seen >= 0.01 else "under 1%"
             caveats.append(f"The reviewer saw {share} of the text, and it may be in the rest.")
         if self.unassessed_in:
             caveats.append(f"Not assessed in {', '.join(self.unassessed_in)}.")

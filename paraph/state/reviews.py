@@ -1,6 +1,7 @@
 """The state of a review. It holds findings, and pointers to everything large."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal, get_args
 
@@ -8,8 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.state.documents import Format
 from paraph.state.drafts import Draft, Objection
-from paraph.state.findings import Finding, Outcome, Reading, worst_first
-from paraph.state.runs import SignOff
+from paraph.state.findings import FAILURES, Finding, Outcome, Reading, worst_first
+from paraph.state.revisions import Progress, Revises
+from paraph.state.runs import Gate, SignOff
 
 
 class _Pointer(BaseModel):
@@ -48,6 +50,11 @@ class ReviewerRef(_Pointer):
     weights_sha256: str | None = None
     generator: ModelRef | None = None
     critic: ModelRef | None = None
+
+    def described(self) -> str:
+        if not (self.generator and self.critic):
+            return self.identity
+        return f"{self.generator.name}, with {self.critic.name} as critic"
 
 
 class Signing(_Pointer):
@@ -118,6 +125,12 @@ class Review(BaseModel):
     dossier: str | None = None
     """Its name, where the documents are reviewed as a set. Evidence then names its document."""
     playbook: PlaybookRef
+    facts: dict[str, str] = {}
+    """What the submitter said of the case. They decide which requirements apply."""
+    forced: str | None = None
+    """Why the documents seemed wrong for the playbook, where the submitter insisted."""
+    revises: Revises | None = None
+    """`app.reviews.comparison` gives the changes to the text."""
     reviewer: ReviewerRef
     destinations: Destinations = Destinations()
     signing: Signing = Signing()
@@ -137,8 +150,18 @@ class Review(BaseModel):
         return self.dossier or self.documents[0].name
 
     @property
+    def noun(self) -> str:
+        return "dossier" if self.dossier else "document"
+
+    def as_shown(self, gates: Iterable[Gate]) -> "Review":
+        """Given the run's open gates. Edits that wait for a quorum are not yet in the state."""
+        shown = (Review.model_validate(gate.shows) for gate in gates if gate.node == "sign_off")
+        return next(shown, self)
+
+    @property
     def warnings(self) -> list[str]:
-        return [
+        forced = [f"The review was forced. {self.forced}"] if self.forced else []
+        return forced + [
             f"{document.name}: {warning}" if self.dossier else warning
             for document in self.documents
             for warning in document.warnings
@@ -159,12 +182,24 @@ class Review(BaseModel):
     def precedent_for(self, finding: Finding) -> tuple[Precedent, ...]:
         return self.precedent.get(finding.requirement, ())
 
+    def progress_of(self, finding: Finding) -> Progress | None:
+        """Since the version that this revises, if any."""
+        return self.revises.progress(finding) if self.revises else None
+
+    def caveats_to(self, finding: Finding) -> list[str]:
+        """The finding's own, and what became of a person's reading of the earlier version."""
+        caveats = finding.caveats
+        if self.revises and (reading := self.revises.lapsed(finding)):
+            caveats.append(
+                f"A person read the earlier version as {reading}. "
+                "That has not carried over, as the text has changed."
+            )
+        return caveats
+
     def risk(self) -> int:
         """Orders the queue: what has failed or was not assessed, weighed by severity."""
         weights = {"critical": 100, "high": 20, "medium": 4, "low": 1}
-        return sum(
-            weights[f.severity] for f in self.with_outcome("breached", "missing", "not_assessed")
-        )
+        return sum(weights[f.severity] for f in self.with_outcome(*FAILURES, "not_assessed"))
 
     def tally(self) -> str:
         """Such as "2 breached, 1 missing, 14 met"."""
@@ -185,7 +220,8 @@ class Review(BaseModel):
             finding.model_dump(mode="json")
             | {
                 "conflict": finding.conflict,
-                "caveats": finding.caveats,
+                "caveats": self.caveats_to(finding),
+                "progress": self.progress_of(finding),
                 "objections": [objection.message for objection in self.objections_to(finding)],
                 "precedent": [
                     each.model_dump(mode="json", exclude=withheld)

@@ -39,7 +39,7 @@ def read_docx(data: bytes) -> Extraction:
     text = reader.blocks(body)
     asides = reader.notes(package) + reader.margins(package, body)
     text += map(Aside, dict.fromkeys(asides))
-    return Extraction(text, reader.warnings(package))
+    return Extraction(text, reader.warnings(package), unread_objects=reader.unread_objects)
 
 
 @dataclass
@@ -57,7 +57,7 @@ class _Reader:
         self._omissions = Omissions()
         self._read: list[Element] = []
         self._cited_notes: list[tuple[str, str | None]] = []
-        self._unread_objects = 0
+        self.unread_objects = 0
         self._on_white = on_white
 
     def blocks(self, part: Element) -> list[str]:
@@ -98,9 +98,9 @@ class _Reader:
             warnings.append(
                 f"The document has {count(comments, 'comment')}; comments do not count as terms."
             )
-        if self._unread_objects:
+        if self.unread_objects:
             warnings.append(
-                f"Large pictures or embedded files ({self._unread_objects}) were not read; "
+                f"Large pictures or embedded files ({self.unread_objects}) were not read; "
                 "if they hold terms, save the document as PDF and run OCR first."
             )
         return warnings + self._omissions.warnings()
@@ -113,7 +113,7 @@ class _Reader:
         paragraph = _Paragraph()
         for block in _children(parent, (f"{W}p", f"{W}tbl", f"{W}altChunk")):
             if block.tag == f"{W}altChunk":
-                self._unread_objects += 1
+                self.unread_objects += 1
                 continue
             if block.tag == f"{W}tbl":
                 texts += _finish(paragraph, "") + self._table(block, on_white)
@@ -199,9 +199,7 @@ class _Reader:
         size = drawing.find(".//{*}extent")
         area = 0 if size is None else integer(size.get("cx"), 0) * integer(size.get("cy"), 0)
         is_picture = drawing.find(".//{*}blip") is not None and not boxes
-        self._unread_objects += drawing.tag == f"{W}object" or (
-            is_picture and area > _LARGE_PICTURE
-        )
+        self.unread_objects += drawing.tag == f"{W}object" or (is_picture and area > _LARGE_PICTURE)
 
 
 def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:

@@ -12,7 +12,7 @@ from paraph.workflows.review import judging, precedent, reading, sending
 from paraph.workflows.review.report import release_report
 from paraph.workflows.workflow import Workflow
 
-_PINNED = ["documents", "dossier", "playbook", "reviewer"]
+_PINNED = ["documents", "dossier", "playbook", "facts", "revises", "reviewer"]
 _EITHER = ["approve", "reject"]
 
 
@@ -34,7 +34,7 @@ _graph.add_node("recall", precedent.recall)
 _graph.add_node(
     "sign_off",
     approval(
-        show=[*_PINNED, "findings", "precedent", "destinations", "signing"],
+        show=[*_PINNED, "forced", "findings", "precedent", "destinations", "signing"],
         editable="findings",
         title=lambda review: f"{review.name}: {review.tally()}",
         risk=Review.risk,

@@ -73,7 +73,7 @@ def _problems(
             continue  # a person may have read what we could not, such as a scanned page
         if finding.reading in ("stated", "contradicted") and not finding.evidence:
             yield name, f"it reads {finding.reading} without evidence"
-        if finding.reading == "absent" and any(each.unread_pages for each in documents.values()):
+        if finding.reading == "absent" and any(each.partly_unread for each in documents.values()):
             yield name, "it reads absent although some pages could not be read"
         if finding.conflict and finding.reading != "unknown":
             yield name, "the documents conflict, and no person has said which prevails"

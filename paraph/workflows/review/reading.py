@@ -13,6 +13,7 @@ from paraph.state.findings import Assessment, Finding
 from paraph.state.reviews import Review
 from paraph.workflows.review.findings import account_of, assessment_in, combined, finding_for
 from paraph.workflows.review.pinned import document_of, playbook_of
+from paraph.workflows.review.revising import carried_over
 from paraph.workflows.review.staffing import reviewer_of
 
 
@@ -63,11 +64,13 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
 def _finding(
     review: Review, requirement: Requirement, assessments: list[Assessment], lengths: list[int]
 ) -> Finding:
-    if not review.dossier:
-        return finding_for(requirement, assessments[0])
-    pairs = zip(review.documents, assessments, strict=True)
-    accounts = tuple(account_of(pointer.name, assessment) for pointer, assessment in pairs)
-    return finding_for(requirement, combined(accounts, lengths), accounts=accounts)
+    if review.dossier:
+        pairs = zip(review.documents, assessments, strict=True)
+        accounts = tuple(account_of(pointer.name, assessment) for pointer, assessment in pairs)
+        fresh = finding_for(requirement, combined(accounts, lengths), accounts=accounts)
+    else:
+        fresh = finding_for(requirement, assessments[0])
+    return carried_over(review, requirement, fresh)
 
 
 def _assessment_of(finding: Finding, index: int) -> Assessment:

@@ -51,6 +51,9 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
         ],
         **review.documents_json(),
         "playbook": review.playbook.model_dump(mode="json"),
+        "facts": review.facts,
+        "revises": review.revises and review.revises.thread_id,
+        "warnings": review.warnings,
         "reviewer": review.reviewer.model_dump(mode="json"),
         "findings": review.findings_json(borrowed_text=False),  # a released file cannot be erased
     }

@@ -1,0 +1,147 @@
+"""Two versions of a text, compared passage by passage."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from paraph.state.documents import Document
+from paraph.state.findings import Evidence
+from paraph.state.revisions import Change, Words
+
+# Another program's typography is no change to the terms.
+_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
+_LEAST_ALIKE = 0.5
+_LOOK_AHEAD = 20
+"""Passages searched for the one that a passage was reworded from. It keeps the time linear."""
+_MOST_WORDS = 2000
+"""In a longer passage the commonest words anchor no match, as that takes quadratic time."""
+
+
+class Version:
+    """`label` is the name that its quotes give, which is None outside a dossier."""
+
+    def __init__(self, document: Document, label: str | None) -> None:
+        self.document, self.label = document, label
+        self.words = [self._unnumbered(index) for index in range(len(document.passages))]
+        self.keys = [" ".join(words).translate(_PLAIN) for words in self.words]
+
+    def quote(self, index: int) -> Evidence:
+        quote = self.document.quote(self.document.passages[index])
+        return quote.model_copy(update={"document": self.label})
+
+    def under(self, quote: Evidence) -> list[int]:
+        passages = enumerate(self.document.passages)
+        return [i for i, each in passages if each.start < quote.end and quote.start < each.end]
+
+    def around(self, index: int) -> list[str]:
+        """Its whole clause, with the list and its lead-in; or if unnumbered, its neighbours."""
+        stems, first, last = self._stems, index, index + 1
+        if stems[index] is None:
+            return self.keys[max(index - 1, 0) : index + 2]
+        while first and stems[first - 1] == stems[index]:
+            first -= 1
+        while last < len(stems) and stems[last] == stems[index]:
+            last += 1
+        return self.keys[first:last]
+
+    @cached_property
+    def _stems(self) -> list[str | None]:
+        return [each.clause and each.clause.partition("(")[0] for each in self.document.passages]
+
+    def _unnumbered(self, index: int) -> list[str]:
+        passages = self.document.passages
+        passage = passages[index]
+        words = self.document.text[passage.start : passage.end].split()
+        opens = passage.clause and (not index or passages[index - 1].clause != passage.clause)
+        if opens and words and (label := re.findall(r"\w+", words[0])):
+            return words[re.findall(r"\w+", passage.clause or "")[-len(label) :] == label :]
+        return words
+
+
+class Versions:
+    """One is None where a dossier has gained or lost the document."""
+
+    def __init__(self, old: Version | None, new: Version | None) -> None:
+        self.old, self.new = old, new
+        keys = (old.keys if old else [], new.keys if new else [])
+        self._blocks = SequenceMatcher(None, *keys).get_opcodes()
+
+    def changes(self) -> Iterator[Change]:
+        for kind, old_from, old_to, new_from, new_to in self._blocks:
+            if kind != "equal":
+                for before, after in self._paired(range(old_from, old_to), range(new_from, new_to)):
+                    if change := self._change(before, after):
+                        yield change
+
+    def unchanged(self, quote: Evidence) -> list[Evidence] | None:
+        """The passages of an old quote in the new text, if their clauses are as they were."""
+        old, new = self.old, self.new
+        if not (old and new):
+            return None
+        found = []
+        for index in old.under(quote):
+            place = self._places.get(index)
+            if place is None or old.around(index) != new.around(place):
+                return None
+            found.append(new.quote(place))
+        return found or None
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {
+            index: index - old_from + new_from
+            for kind, old_from, old_to, new_from, _ in self._blocks
+            if kind == "equal"
+            for index in range(old_from, old_to)
+        }
+
+    def _paired(self, gone: range, come: range) -> Iterator[tuple[int | None, int | None]]:
+        for after in come:
+            before = self._reworded_from(gone[:_LOOK_AHEAD], after)
+            if before is not None:
+                yield from ((index, None) for index in range(gone.start, before))
+                gone = range(before + 1, gone.stop)
+            yield before, after
+        yield from ((index, None) for index in gone)
+
+    def _reworded_from(self, candidates: range, after: int) -> int | None:
+        if not (self.old and self.new and candidates):
+            return None
+        words = set(self.new.keys[after].split())
+        shares = {}
+        for index in candidates:
+            others = set(self.old.keys[index].split())
+            shares[index] = 2 * len(words & others) / max(len(words) + len(others), 1)
+        best = max(shares, key=shares.__getitem__)
+        return best if shares[best] >= _LEAST_ALIKE else None
+
+    def _change(self, before: int | None, after: int | None) -> Change | None:
+        was, old_words = _side(self.old, before)
+        now, new_words = _side(self.new, after)
+        redline = tuple(_redline(old_words, new_words))
+        if all(each.kind == "kept" for each in redline):
+            return None  # a bare number, or a passage too common for the matcher to anchor on
+        return Change(
+            kind="reworded" if was and now else "added" if now else "removed",
+            before=was,
+            after=now,
+            redline=redline,
+        )
+
+
+def _side(version: Version | None, index: int | None) -> tuple[Evidence | None, list[str]]:
+    if version is None or index is None:
+        return None, []
+    return version.quote(index), version.words[index]
+
+
+def _redline(old: Sequence[str], new: Sequence[str]) -> Iterator[Words]:
+    plain = [[word.translate(_PLAIN) for word in side] for side in (old, new)]
+    matcher = SequenceMatcher(None, *plain, autojunk=max(len(old), len(new)) > _MOST_WORDS)
+    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if kind != "equal" and old_from < old_to:
+            yield Words(kind="removed", text=" ".join(old[old_from:old_to]))
+        if new_from < new_to:
+            text = " ".join(new[new_from:new_to])
+            yield Words(kind="kept" if kind == "equal" else "added", text=text)
