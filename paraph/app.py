@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping
+from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 from uuid import uuid4
@@ -126,6 +127,12 @@ class Paraph:
             from paraph.runtime.advance import carry_on
 
             carry_on(self._engine, run, resumer, timeout)
+        return self.get(thread_id)
+
+    def retry(self, thread_id: str, *, actor: str | Actor) -> Run:
+        """Queue a failed run for a worker. Any other is returned unchanged."""
+        retrier = Actor.of(actor)
+        self._engine.database.run(self.tenant, lambda tx: threads.retry(tx, thread_id, retrier))
         return self.get(thread_id)
 
     def get(self, thread_id: str) -> Run:
@@ -255,9 +262,18 @@ class Paraph:
 
     def worker(self, *, concurrency: int = 16) -> "Worker":
         """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
+        from paraph.runtime.escalating import escalate
         from paraph.workers import Worker
+        from paraph.workers.chores import Chore
 
-        return Worker(self._engine, concurrency=concurrency)
+        chores = [
+            Chore("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
+        ]
+        return Worker(self._engine, concurrency=concurrency, chores=chores)
+
+    def ping(self) -> None:
+        """Raise Unavailable unless the database answers now. It does not wait out an outage."""
+        self._engine.database.ping()
 
     def close(self) -> None:
         self._engine.close()

@@ -1,20 +1,29 @@
 """A tenant's runs as one user may see them. What they may not see does not exist for them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from datetime import timedelta
+from typing import NamedTuple, TypeVar
 
-from paraph.errors import InvalidInput, NotFound
+from paraph.errors import Forbidden, InvalidInput, NotFound
 from paraph.runtime import authority
 from paraph.runtime.deciding import require_gate
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Event, Gate, RunStatus, RunSummary
 from paraph.state.text import checked_name, one_line
 from paraph.state.users import User, same_person
-from paraph.storage import runs, visible
+from paraph.storage import figures, runs, visible
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
+
+
+class Backlog(NamedTuple):
+    runs: list[tuple[str, str, int]]
+    """How many each workflow has in each unfinished status."""
+    open_gates: int
+    overdue_gates: int
+    oldest_gate: timedelta
 
 
 class View:
@@ -71,6 +80,18 @@ class View:
         def read(tx: Transaction) -> tuple[list[Event], RunStatus]:
             run = self._require(tx, thread_id)
             return visible.events_after(tx, run.id, after, limit), run.status
+
+        return self._read(read)
+
+    def backlog(self) -> Backlog:
+        """The whole tenant's."""
+        if not authority.sees_everything(self._user):
+            raise Forbidden("The backlog counts other people's runs. Ask a reviewer for it.")
+
+        def read(tx: Transaction) -> Backlog:
+            gates = figures.backlog(tx)
+            oldest = gates["oldest"] or timedelta()
+            return Backlog(visible.unfinished(tx), gates["open"], gates["overdue"], oldest)
 
         return self._read(read)
 

@@ -68,4 +68,6 @@ def serve(
                 typer.echo(f"Paraph is at {address}")
                 if link:
                     typer.echo(f"Sign in as {first} with this link. It works once:\n  {link}")
+                else:
+                    typer.echo(f"For a sign-in link: paraph users link NAME --url {address}")
             worker.run() if worker else stopped.wait()

@@ -1,4 +1,4 @@
-"""Looking at a thread, and cancelling one. Neither needs the lease."""
+"""Looking at a thread, retrying one and cancelling one. None needs the lease."""
 
 import json
 from contextlib import suppress
@@ -60,6 +60,14 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
                     values = merged | schema.validate(merged, dict(since))
             return schema.state_of(values)
     return untagged(stored)
+
+
+def retry(tx: Transaction, thread_id: str, actor: Actor) -> None:
+    run = require(tx, thread_id, lock=True)
+    authority.require_control(tx, actor, run, "retry")
+    if run.status == "failed":
+        runs.set_status(tx, run.id, "queued")
+        events.append(tx, run.id, "run.retried", actor=actor)
 
 
 def cancel(tx: Transaction, thread_id: str, actor: Actor, reason: str) -> None:

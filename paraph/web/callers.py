@@ -12,6 +12,7 @@ from paraph.accounts import Identity, tenant_of
 from paraph.accounts.views import View
 from paraph.app import Paraph
 from paraph.errors import Forbidden, ParaphError
+from paraph.runtime import authority
 from paraph.state.runs import Actor, Gate, Run
 from paraph.state.users import User
 from paraph.storage.credentials import Kind
@@ -43,6 +44,11 @@ class Caller:
     @property
     def actor(self) -> Actor:
         return self.identity.actor
+
+    @property
+    def sees_everything(self) -> bool:
+        """Of their tenant. Others must not be shown what a run has borrowed from another."""
+        return authority.sees_everything(self.user)
 
     @property
     def view(self) -> View:

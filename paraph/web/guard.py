@@ -1,6 +1,8 @@
 """What every request passes on its way in, and every response on its way out."""
 
 import logging
+import time
+from urllib.parse import unquote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -12,6 +14,7 @@ from paraph.documents.limits import MEGABYTE
 from paraph.errors import Forbidden
 from paraph.web import problems
 from paraph.web.callers import SAFE_METHODS, NotSignedIn, identify
+from paraph.web.monitoring import HEALTH_PATH
 from paraph.web.site import BODY_BYTES, is_secure, site_of
 
 logger = logging.getLogger("paraph")
@@ -39,7 +42,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request, started = Request(scope), False
+        if scope["path"].startswith("/api/"):
+            scope["path"] = _with_slashes_escaped(scope["raw_path"])
+        request, started, began = Request(scope), False, time.perf_counter()
 
         async def send_with_headers(message: Message) -> None:
             nonlocal started
@@ -49,9 +54,12 @@ class Guard:
                     headers.setdefault(name, value)
                 if is_secure(request):
                     headers.setdefault("Strict-Transport-Security", "max-age=31536000")
+                seconds = time.perf_counter() - began
+                request.app.state.traffic.record(scope, message["status"], seconds)
             await send(message)
 
-        if not site_of(request).serves(request.headers.get("host", "")):
+        named = site_of(request).serves(request.headers.get("host", ""))
+        if not named and scope["path"] != HEALTH_PATH:  # a probe knows only our address
             detail = "This server does not go by that name. Start it with --url to give it one."
             return await problems.problem(421, detail)(scope, receive, send_with_headers)
         try:
@@ -65,6 +73,12 @@ class Guard:
             response = await run_in_threadpool(problems.respond, request, error)
             await response(scope, receive, send_with_headers)
         return None
+
+
+def _with_slashes_escaped(raw_path: bytes) -> str:
+    """The server decodes `%2F` before routing, which would cut a thread id such as `2026/7`."""
+    parts = (unquote(part) for part in raw_path.split(b"/"))
+    return "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
 
 
 def _refuse_other_sites(request: Request) -> None:
@@ -87,7 +101,7 @@ async def _limited(request: Request, receive: Receive) -> Receive:
     limit, received = BODY_BYTES, 0
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         limit = site_of(request).upload_bytes
-        # A route's body is parsed before its caller is known, and a stranger must not fill the disk.
+        # A body is parsed before its caller is known, and a stranger must not fill the disk.
         large = declared > BODY_BYTES or "transfer-encoding" in request.headers
         if large and await run_in_threadpool(identify, request) is None:
             raise NotSignedIn

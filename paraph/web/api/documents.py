@@ -1,0 +1,104 @@
+"""Documents on their way into a review, and their text and findings on the way out."""
+
+from typing import Annotated, Any
+
+from fastapi import File, Form, Query, Response, UploadFile
+from pydantic import BaseModel, ConfigDict
+
+from paraph.errors import InvalidInput
+from paraph.playbooks import Playbook, builtin_names, load_playbook
+from paraph.reviews.intake import pointer_to
+from paraph.state.documents import Document
+from paraph.state.findings import Finding
+from paraph.state.runs import Run
+from paraph.state.text import one_line
+from paraph.state.users import ADMIN, SUBMITTER
+from paraph.web.api import common
+from paraph.web.api.common import IdempotencyKey, ThreadId, reply
+from paraph.web.callers import SignedIn
+from paraph.web.downloads import download
+
+router = common.router_for("documents")
+
+Name = Annotated[str | None, Query(description="In a dossier, which document.")]
+
+
+class ReviewedFinding(Finding):
+    model_config = ConfigDict(extra="allow")
+
+    objections: list[str]
+    precedent: list[dict[str, Any]]
+
+
+class Findings(BaseModel):
+    findings: list[ReviewedFinding]
+    warnings: list[str]
+
+
+@router.post("/documents", status_code=202, response_model=Run)
+def upload_document(
+    caller: SignedIn,
+    file: Annotated[list[UploadFile], File(description="PDF, DOCX, HTML, Markdown or text.")],
+    playbook: Annotated[str, Form()] = "nda",
+    dossier: Annotated[
+        str | None, Form(description="A name, to review several files as one.")
+    ] = None,
+    thread_id: Annotated[str | None, Form()] = None,
+    idempotency_key: IdempotencyKey = None,
+) -> Response:
+    """Queue a review. Without an id or a key, the same file and playbook give the same run."""
+    caller.require(SUBMITTER, ADMIN)  # before the work of reading
+    if playbook not in builtin_names():  # anything else would be taken for a path on the server
+        raise InvalidInput(
+            f"There is no playbook '{one_line(playbook, 60)}'. "
+            f"Choose from {', '.join(builtin_names())}."
+        )
+    if len(file) > 1 and dossier is None:
+        raise InvalidInput("There are several files. Post each alone, or name their `dossier`.")
+    uploads = [(each.filename or "document", each.file.read()) for each in file]
+    options: dict[str, Any] = {
+        "playbook": playbook,
+        "thread_id": common.thread_for(caller, thread_id, idempotency_key),
+        "actor": caller.actor,
+        "detach": True,
+    }
+    if dossier is None:
+        ((name, content),) = uploads
+        run = caller.app.reviews.start(content, name=name, **options)
+    else:
+        run = caller.app.reviews.start_dossier(uploads, name=dossier, **options)
+    return common.accepted(caller, run)
+
+
+@router.get("/runs/{thread_id}/findings", response_model=Findings)
+def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """A review's findings, worst first, and what could not be read."""
+    caller.view.summary(thread_id)
+    review = caller.app.reviews.state(thread_id)
+    findings = review.findings_json(borrowed_text=caller.sees_everything)
+    return reply({"findings": findings, "warnings": review.warnings})
+
+
+@router.get("/runs/{thread_id}/document/text", response_model=Document)
+def get_text(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Response:
+    """The text that quotes are slices of. Offsets count Unicode code points."""
+    caller.view.summary(thread_id)
+    return reply(caller.app.reviews.document(thread_id, name))
+
+
+@router.get(
+    "/runs/{thread_id}/document/original",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+)
+def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Response:
+    """The file as it was submitted."""
+    caller.view.summary(thread_id)
+    pointer = pointer_to(caller.app.reviews.state(thread_id), name)
+    return download(caller.app.attachment(thread_id, pointer.sha256), pointer.name)
+
+
+@router.get("/playbooks", response_model=list[Playbook])
+def list_playbooks(_: SignedIn) -> Response:
+    """Those that an upload can name."""
+    return reply([load_playbook(name) for name in builtin_names()])

@@ -1,0 +1,104 @@
+"""A run's log, in pages or as server-sent events."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from typing import Annotated, Literal
+
+from fastapi import Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from paraph.errors import InvalidInput, ParaphError
+from paraph.state.runs import Event, RunStatus
+from paraph.web.api import common
+from paraph.web.api.common import Cursor, Limit, Page, ThreadId
+from paraph.web.callers import Caller, NotSignedIn, SignedIn, identify
+
+router = common.router_for("events")
+
+_BATCH = 200
+_LAST_SEQ = 2**31 - 1
+# LISTEN would not pass a transaction pooler. A quiet run is looked at less and less often.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+_KEEP_ALIVE_SECONDS = 15
+_FINISHED = ("done", "cancelled", "erased")
+_ENDS = {"end": _FINISHED, "stop": (*_FINISHED, "waiting", "failed")}
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+
+@router.get("/runs/{thread_id}/events", response_model=Page[Event])
+def list_events(
+    caller: SignedIn, thread_id: ThreadId, cursor: Cursor = None, limit: Limit = 50
+) -> Response:
+    """Oldest first. `content` is null but for reviewers, auditors and administrators."""
+    after = common.key_in(cursor) or "0"
+    if not (after.isascii() and after.isdigit() and len(after) < 10):
+        raise InvalidInput("That cursor is another list's. Begin at the first page.")
+    found, _ = _read(caller, thread_id, int(after), limit + 1)
+    return common.page(found, limit, lambda event: str(event.seq))
+
+
+@router.get(
+    "/runs/{thread_id}/events/stream",
+    response_class=EventStream,
+    responses={204: {"description": "The run has finished, and you have had every event."}},
+)
+def stream_events(
+    request: Request,
+    caller: SignedIn,
+    thread_id: ThreadId,
+    until: Annotated[
+        Literal["end", "stop"], Query(description="`stop` also ends at a gate or a failure.")
+    ] = "end",
+    last_event_id: Annotated[int, Header(ge=0, le=_LAST_SEQ, description="Begin after it.")] = 0,
+) -> Response:
+    """Each event, with its `seq` as the id, and a `status` message whenever that has changed."""
+    found, status = _read(caller, thread_id, last_event_id, 1)
+    if status in _FINISHED and not found:  # which tells an EventSource not to come back
+        return Response(status_code=204)
+    messages = _follow(request, thread_id, last_event_id, _ENDS[until])
+    return EventStream(messages, headers={"X-Accel-Buffering": "no"})
+
+
+async def _follow(
+    request: Request, thread_id: str, after: int, ends: tuple[str, ...]
+) -> AsyncIterator[bytes]:
+    def look() -> tuple[list[Event], RunStatus]:
+        # Afresh, because a stream outlives a revoked token or role.
+        if (caller := identify(request)) is None:
+            raise NotSignedIn
+        return _read(caller, thread_id, after, _BATCH)
+
+    told, pause, last_sent = None, _SHORTEST_PAUSE, time.monotonic()
+    while not request.app.state.stopping:
+        try:
+            found, status = await run_in_threadpool(look)
+        except ParaphError:  # the client is told why when it comes back
+            return
+        for event in found:
+            after, pause = event.seq, _SHORTEST_PAUSE
+            yield b"id: %d\ndata: %b\n\n" % (event.seq, common.as_json(event))
+        if len(found) == _BATCH:
+            continue
+        if status != told:
+            told = status
+            yield b"event: status\ndata: %b\n\n" % common.as_json({"status": status})
+        if status in ends:
+            return
+        if time.monotonic() - last_sent > _KEEP_ALIVE_SECONDS:
+            last_sent = time.monotonic()
+            yield b":\n\n"
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+
+
+def _read(caller: Caller, thread_id: str, after: int, limit: int) -> tuple[list[Event], RunStatus]:
+    """An event's content can hold what a node recalled from other people's runs."""
+    found, status = caller.view.events(thread_id, after=after, limit=limit)
+    if not caller.sees_everything:
+        found = [event.model_copy(update={"content": None}) for event in found]
+    return found, status

@@ -1,0 +1,81 @@
+"""Starting runs, finding them, and ending them."""
+
+from fastapi import Response
+from pydantic import Field, JsonValue
+
+from paraph.errors import InvalidInput
+from paraph.state.runs import Run, RunStatus, RunSummary
+from paraph.state.users import ADMIN, SUBMITTER
+from paraph.web.api import common
+from paraph.web.api.common import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
+from paraph.web.callers import SignedIn
+from paraph.workflows import BUILT_IN
+
+router = common.router_for("runs")
+
+
+class NewRun(Body):
+    workflow: str
+    input: dict[str, JsonValue] = {}
+    thread_id: str | None = None
+    """The same id and input again give the same run. It takes the place of a key."""
+    priority: int = Field(0, ge=-1000, le=1000)
+    """Workers take a higher one first."""
+
+
+class Cancellation(Body):
+    reason: str = ""
+
+
+@router.post("/runs", status_code=202, response_model=Run)
+def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = None) -> Response:
+    """Queue a run for a worker."""
+    caller.require(SUBMITTER, ADMIN)
+    if new.workflow in BUILT_IN:  # its input says who signs and where the report goes
+        raise InvalidInput(f"A review starts with a file. Post it to {common.PREFIX}/documents.")
+    run = caller.app.submit(
+        new.workflow,
+        new.input,
+        thread_id=common.thread_for(caller, new.thread_id, idempotency_key),
+        actor=caller.actor,
+        priority=new.priority,
+    )
+    return common.accepted(caller, run)
+
+
+@router.get("/runs", response_model=Page[RunSummary])
+def list_runs(
+    caller: SignedIn,
+    status: RunStatus | None = None,
+    workflow: str | None = None,
+    submitter: str | None = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Response:
+    """The runs that you may see, newest first."""
+    after = common.key_in(cursor)
+    found = caller.view.runs(
+        status=status, workflow=workflow, submitter=submitter, after=after, limit=limit + 1
+    )
+    return common.page(found, limit, lambda run: run.thread_id)
+
+
+@router.get("/runs/{thread_id}", response_model=Run)
+def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """A run with its state, open gates and decisions."""
+    return reply(common.run_for(caller, caller.run(thread_id)))
+
+
+@router.post("/runs/{thread_id}/cancel", response_model=Run)
+def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None = None) -> Response:
+    """End a run for good. A node at work may finish, but no other starts."""
+    caller.view.summary(thread_id)
+    run = caller.app.cancel(thread_id, actor=caller.actor, reason=why.reason if why else "")
+    return reply(common.run_for(caller, run))
+
+
+@router.post("/runs/{thread_id}/retry", status_code=202, response_model=Run)
+def retry_run(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """Queue a failed run to carry on from its last step. Any other is left as it is."""
+    caller.view.summary(thread_id)
+    return common.accepted(caller, caller.app.retry(thread_id, actor=caller.actor))
