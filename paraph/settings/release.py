@@ -66,6 +66,7 @@ class Release(Table):
     webhook_url: Annotated[str, AfterValidator(checked_url)] | None = Field(None, repr=False)
     webhook_secret: Annotated[str, AfterValidator(checked_secrets)] | None = Field(None, repr=False)
     email_to: tuple[Address, ...] = ()
+    escalation_email_to: tuple[Address, ...] = ()
     email_from: Address | None = None
     smtp_host: Text | None = None
     smtp_port: Annotated[Count, Field(le=65535)] | None = None

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 import psycopg
@@ -13,10 +13,11 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
-from paraph.errors import Forbidden, InvalidInput, NotFound, ParaphError, Unavailable
+from paraph.errors import InvalidInput, ParaphError, Unavailable
 from paraph.settings import Settings
+from paraph.storage import roles
 from paraph.storage.embedded import EmbeddedPostgres
-from paraph.storage.migrate import Migration, grants, migrate
+from paraph.storage.migrate import Migration, migrate
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -34,7 +35,6 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "30000",
 }
-_ROLE = "select from pg_roles where rolname = %s"
 _CONTENTION = (psycopg.errors.DeadlockDetected, psycopg.errors.SerializationFailure)
 
 
@@ -123,14 +123,16 @@ class Database:
             raise
 
     def _set_up(self, grant_to: str | None) -> list[Migration]:
-        granting = None if grant_to is None else grants(grant_to)
+        embedded = self._embedded is not None
         try:
-            with self.pool.connection() as connection:
-                if granting and not connection.execute(_ROLE, [grant_to]).rowcount:
-                    raise NotFound(f"The database has no role {grant_to!r}. Create it first.")
+            with closing(Pool(self._connect_as_given, 1)) as own, own.connection() as connection:
+                if grant_to is not None:
+                    roles.require(connection, grant_to)
                 applied = migrate(connection)
-                if granting:
-                    _grant(connection, granting)
+                if grant_to is not None:
+                    roles.grant(connection, grant_to)
+                superuser = roles.stand_in(connection, embedded=embedded, renew=bool(applied))
+                self._steps_down = superuser and not embedded
                 return applied
         except ConnectionLost as error:
             raise _unreachable(error) from None
@@ -147,9 +149,14 @@ class Database:
 
     def connect(self) -> Connection:
         """A new connection in autocommit mode."""
+        if self._embedded:
+            return self._connect_as_given(user=roles.APPLICATION)
+        return self._connect_as_given()
+
+    def _connect_as_given(self, **overrides: str) -> Connection:
         url = self._embedded.start() if self._embedded else self._settings.database_url
         try:
-            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "")
+            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "") | overrides
             return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
         except psycopg.ProgrammingError:
             raise InvalidInput(
@@ -173,11 +180,14 @@ class Database:
         So `work` must recognise its own earlier result.
         """
         mode = "repeatable read read only" if snapshot else "read committed"
+        begin = f"begin isolation level {mode}; {self.preamble(tenant)}"
+        if self._steps_down:
+            begin += f"; set local role {roles.APPLICATION}"
 
         def attempt() -> T:
             with (pool or self.pool).connection() as connection:
                 try:
-                    connection.execute(f"begin isolation level {mode}; {self.preamble(tenant)}")
+                    connection.execute(begin)
                     result = work(Transaction(connection, tenant))
                 except (ParaphError, *_CONTENTION):
                     connection.rollback()
@@ -186,6 +196,13 @@ class Database:
                 return result
 
         return self.persist(attempt)
+
+    def ping(self) -> None:
+        """On a connection of its own: the pool's may all be busy, or left from before a restart."""
+        try:
+            self.connect().close()
+        except ConnectionLost as error:
+            raise _unreachable(error) from None
 
     def preamble(self, tenant: str) -> str:
         """Opens every transaction. A frozen process loses its row locks along with its lease."""
@@ -213,17 +230,6 @@ class Database:
     def close(self) -> None:
         self.pool.close()
         self.node_pool.close()
-
-
-def _grant(connection: Connection, statements: str) -> None:
-    """Postgres only warns of a grant that the role may not make."""
-    owns = "select from pg_namespace where nspname = 'paraph' and pg_has_role(nspowner, 'usage')"
-    if not connection.execute(owns).rowcount:
-        raise Forbidden(
-            f"The role '{connection.info.user}' does not own the schema 'paraph', so it cannot "
-            "grant rights. Set PARAPH_DATABASE_URL to the administrator's for this command."
-        )
-    connection.execute(statements)
 
 
 def _first_line(error: Exception) -> str:

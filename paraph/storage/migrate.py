@@ -4,10 +4,10 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 import psycopg
-from psycopg import sql
 
-from paraph.errors import InvalidInput, Unavailable
+from paraph.errors import Unavailable
 from paraph.storage import job_schema
+from paraph.storage.roles import grants
 
 _OLDEST_POSTGRES = 15
 _LOCK = 0x706172617068  # "paraph"
@@ -82,34 +82,6 @@ def _apply(connection: psycopg.Connection[Any]) -> list[Migration]:
         for migration in missing:
             connection.execute(migration.sql)
     return missing
-
-
-def grants(role: str) -> str:
-    """Lets a role use Paraph, and change neither its schema nor the links of its event chains.
-
-    The default privileges cover whatever later migrations by the same administrator add.
-    """
-    if not (role.isprintable() and 0 < len(role.encode()) < 64) or role == "public":
-        raise InvalidInput(
-            f"{role!r} cannot be the application's role. Name the one it logs in as."
-        )
-    name, schemas = sql.Identifier(role).as_string(), f"paraph, {job_schema.SCHEMA}"
-    rights = {
-        "tables": "select, insert, update, delete",
-        "sequences": "usage",
-        "functions": "execute",
-    }
-    statements = [f"grant usage on schema {schemas} to {name}"]
-    for kind, allowed in rights.items():
-        statements += [
-            f"grant {allowed} on all {kind} in schema {schemas} to {name}",
-            f"alter default privileges in schema {schemas} grant {allowed} on {kind} to {name}",
-        ]
-    statements += [
-        f"revoke insert, update, delete on paraph.migrations from {name}",
-        f"revoke update, delete on paraph.events from {name}",
-    ]
-    return "".join(f"{statement};\n" for statement in statements)
 
 
 def script(role: str | None = None) -> str:

@@ -18,11 +18,11 @@ Order = Literal["age", "risk", "deadline"]
 # Each has an index of its own.
 _KEYS: dict[Order, tuple[str, ...]] = {
     "age": ("gates.seq",),
-    "risk": ("-gates.risk", "gates.seq"),
-    "deadline": ("coalesce(gates.due_at, 'infinity')", "gates.seq"),
+    "risk": ("gates.risk_order", "gates.seq"),
+    "deadline": ("gates.due_order", "gates.seq"),
 }
 # The time is read once, in a subquery, or no index could be used.
-_OVERDUE = "coalesce(gates.due_at, 'infinity') < (select paraph.now())"
+_OVERDUE = "gates.due_order < (select paraph.now())"
 _CLAIMED = "coalesce(gates.claimed_until > (select paraph.now()), false)"
 _OF_RUNS = "gates.run_id in (select id from paraph.runs where tenant = %(tenant)s and {})"
 _SUBMITTED = _OF_RUNS.format("submitter = %(name)s")
@@ -126,4 +126,29 @@ def add_message(tx: Transaction, row: GateRow, kind: str, actor: str, text: str)
         kind=kind,
         actor=actor,
         text=to_json(text),
+    )
+
+
+def newly_overdue(tx: Transaction, limit: int) -> list[GateRow]:
+    return gates.select(
+        tx,
+        """
+        gates.status = 'open' and escalated_at is null and due_at < (select paraph.now())
+        order by due_at limit %(limit)s
+        """,
+        limit=limit,
+    )
+
+
+def mark_escalated(tx: Transaction, gate_id: str) -> bool:
+    """False if it has been already, or is no longer open."""
+    return bool(
+        tx.rows(
+            """
+            update paraph.gates set escalated_at = paraph.now()
+            where tenant = %(tenant)s and id = %(id)s and status = 'open' and escalated_at is null
+            returning id
+            """,
+            id=gate_id,
+        )
     )

@@ -11,6 +11,7 @@ from typing import Self
 import psycopg
 
 from paraph.errors import InvalidInput
+from paraph.storage import roles
 from paraph.storage.embedded import EmbeddedPostgres
 from paraph.storage.migrate import migrate
 
@@ -60,6 +61,7 @@ class Server:
             self.url = postgres.start()
             with psycopg.connect(self.url, autocommit=True) as connection:
                 migrate(connection)
+                roles.stand_in(connection, embedded=False, renew=True)
             self._cleanup = stack.pop_all()
         return self
 

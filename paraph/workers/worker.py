@@ -5,7 +5,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -25,6 +25,7 @@ from paraph.storage.database import ConnectionLost
 from paraph.storage.jobs import Job, Queues
 from paraph.storage.runs import RunRow
 from paraph.workers import suspects
+from paraph.workers.chores import Chore, doing
 
 logger = logging.getLogger("paraph")
 
@@ -49,13 +50,13 @@ class Worker:
     Call `run`, or use it in a `with` block, which runs it on a thread. It runs once.
     """
 
-    def __init__(self, engine: Engine, *, concurrency: int) -> None:
+    def __init__(self, engine: Engine, *, concurrency: int, chores: Sequence[Chore]) -> None:
         if type(concurrency) is not int or not 1 <= concurrency <= _MOST_AT_ONCE:
             raise InvalidInput(
                 f"The concurrency must be a whole number from 1 to {_MOST_AT_ONCE}. "
                 "For more, start more workers."
             )
-        self._engine, self._concurrency = engine, concurrency
+        self._engine, self._concurrency, self._chores = engine, concurrency, chores
         self._programs = sorted(engine.catalog, key=lambda each: (each.name, each.version))
         self._started = self._stopping = self._cut_off = False
         # These two are the loop's alone. Other threads send it what to do with them.
@@ -99,6 +100,7 @@ class Worker:
         with (
             closing(Queues(self._engine.database, names, new_driver())) as queues,
             ThreadPoolExecutor(self._concurrency, "paraph-run") as self._threads,
+            doing(self._chores, self._engine.database),
         ):
             served = ", ".join(f"{each.name} v{each.version}" for each in self._programs)
             logger.info("Working on %s, up to %d runs at once.", served, self._concurrency)

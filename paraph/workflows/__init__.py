@@ -13,5 +13,11 @@ def _review() -> list["Workflow"]:
     return [REVIEW]
 
 
-BUILT_IN: dict[str, Callable[[], list["Workflow"]]] = {"review": _review}
+def _escalation() -> list["Workflow"]:
+    from paraph.workflows.escalation import ESCALATION
+
+    return [ESCALATION]
+
+
+BUILT_IN: dict[str, Callable[[], list["Workflow"]]] = {"review": _review, "escalation": _escalation}
 """Each gives a workflow's versions, when they are first needed: LangGraph is slow to import."""

@@ -5,7 +5,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from paraph import Paraph, Unavailable
-from paraph.storage.migrate import grants
+from paraph.storage.roles import grants
 from tests.support.working import pay_through_a_worker, payment
 
 

@@ -7,6 +7,9 @@
 create function paraph.now() returns timestamptz
 language sql volatile as 'select clock_timestamp()';
 
+-- The only table that can be read across tenants, so that workers can visit each in turn.
+create table paraph.tenants (tenant text primary key);
+
 create table paraph.runs (
     id            uuid primary key,
     tenant        text not null,
@@ -41,7 +44,7 @@ create table paraph.runs (
 create index runs_newest on paraph.runs (tenant, started_at desc);
 create index runs_unfinished on paraph.runs (tenant, workflow, version, fingerprint)
     where status in ('queued', 'running', 'waiting', 'failed');
-create index runs_to_drive on paraph.runs (status) where status in ('queued', 'running');
+create index runs_to_drive on paraph.runs (tenant, status) where status in ('queued', 'running');
 
 -- These three have the columns that LangGraph's own Postgres saver reads. thread_id is runs.id.
 create table paraph.checkpoints (
@@ -197,6 +200,9 @@ declare
         _run, _seq, (extract(epoch from _at) * 1000000)::bigint, _kind, encode(_digest, 'hex')
     ), 'UTF8'));
 begin
+    if _seq = 1 then
+        insert into paraph.tenants values (_tenant) on conflict do nothing;
+    end if;
     insert into paraph.events values (_tenant, _run, _seq, _at, _kind, _digest, _hash);
     insert into paraph.event_contents values (_tenant, _run, _seq, _salt, _body);
     return _hash;

@@ -83,6 +83,7 @@ declare
     _settled  boolean := pg_postmaster_start_time()
                          < clock_timestamp() - make_interval(secs => _lease_seconds / 2);
     _statuses text[] := case when _thorough then '{running,queued}' else '{running}' end;
+    _tenant   text;
     _run      paraph.runs;
 begin
     update paraph_dbos.workflow_status
@@ -94,17 +95,18 @@ begin
             workflow_uuid = any (_held) or started_at_epoch_ms < _now_ms - _lease_seconds * 1000)
         for update skip locked);
 
-    for _run in
-        select * from paraph.runs
-        where status in ('queued', 'running') and status = any (_statuses)
-          and (status = 'queued' or _settled and lease_expires < paraph.now())
-          and not exists (
-              select from paraph_dbos.workflow_status
-              where workflow_uuid = paraph.job_id(runs) and status in ('ENQUEUED', 'PENDING'))
-        for no key update skip locked
-    loop
-        perform paraph.schedule(_run);
+    for _tenant in select tenant from paraph.tenants loop
+        perform set_config('paraph.tenant', _tenant, true);
+        for _run in
+            select * from paraph.runs
+            where tenant = _tenant and status in ('queued', 'running') and status = any (_statuses)
+              and (status = 'queued' or _settled and lease_expires < paraph.now())
+              and not exists (
+                  select from paraph_dbos.workflow_status
+                  where workflow_uuid = paraph.job_id(runs) and status in ('ENQUEUED', 'PENDING'))
+            for no key update skip locked
+        loop
+            perform paraph.schedule(_run);
+        end loop;
     end loop;
 end $$;
-
-select paraph.schedule(runs) from paraph.runs where status = 'queued';

@@ -19,9 +19,16 @@ alter table paraph.gates
     add column claimed_until timestamptz,
     add column asked         boolean not null default false;  -- the submitter owes an answer
 
-create index gates_by_risk on paraph.gates (tenant, (-risk), seq) where status = 'open';
-create index gates_by_deadline on paraph.gates (tenant, coalesce(due_at, 'infinity'), seq)
-    where status = 'open';
+-- The queue's orders. Under row-level security the planner cannot seek in an index on expressions.
+alter table paraph.gates
+    add column risk_order integer not null generated always as (-risk) stored,
+    add column due_order  timestamptz not null
+        generated always as (coalesce(due_at, '9999-01-01Z')) stored;
+
+create index gates_by_risk on paraph.gates (tenant, risk_order, seq) where status = 'open';
+create index gates_by_deadline on paraph.gates (tenant, due_order, seq) where status = 'open';
+create index gates_to_escalate on paraph.gates (tenant, due_at)
+    where status = 'open' and due_at is not null and escalated_at is null;
 
 -- A decider's questions to the submitter, and the answers.
 create table paraph.gate_messages (

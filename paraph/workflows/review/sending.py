@@ -3,9 +3,9 @@
 from langgraph.graph import END
 
 from paraph.effects import Endpoint, Mail, MailServer
+from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
 from paraph.errors import InvalidInput
 from paraph.runtime.context import running
-from paraph.settings.release import Release
 from paraph.state.reviews import Review
 from paraph.state.text import one_line
 from paraph.workflows.review.pinned import playbook_of, webhook_ref
@@ -21,16 +21,14 @@ def channels(review: Review) -> list[str]:
 
 
 def endpoint(review: Review) -> Endpoint:
-    settings, signed = _settings(), review.destinations.webhook
+    settings, signed = release_settings(), review.destinations.webhook
     assert signed is not None
     if not settings.webhook_url or webhook_ref(settings.webhook_url) != signed:
         raise InvalidInput(
             f"release.webhook_url is not the URL at {signed.origin} that was signed for. "
             "Resume with PARAPH_RELEASE_WEBHOOK_URL set to that one, or cancel the run."
         )
-    if not settings.webhook_secret:
-        raise InvalidInput("There is no secret. Set PARAPH_RELEASE_WEBHOOK_SECRET, then resume.")
-    return Endpoint(settings.webhook_url, settings.webhook_secret, ca_file=settings.ca_file)
+    return configured_endpoint()
 
 
 def event(review: Review) -> str:
@@ -42,17 +40,7 @@ def data(review: Review) -> object:
 
 
 def mail_server(review: Review) -> MailServer:
-    settings = _settings()
-    if not settings.smtp_host:
-        raise InvalidInput("There is no mail server. Set release.smtp_host, then resume.")
-    return MailServer(
-        settings.smtp_host,
-        settings.smtp_port,
-        security=settings.smtp_security,
-        user=settings.smtp_user,
-        password=settings.smtp_password,
-        ca_file=settings.ca_file,
-    )
+    return configured_mail_server()
 
 
 def mail(review: Review) -> Mail:
@@ -77,10 +65,6 @@ def mail(review: Review) -> Mail:
 def _verdict(review: Review) -> str:
     assert review.sign_off is not None
     return _PAST[review.sign_off.action]
-
-
-def _settings() -> Release:
-    return running.get().drive.engine.settings.release
 
 
 def _thread_id() -> str:

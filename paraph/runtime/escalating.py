@@ -1,0 +1,52 @@
+"""Putting missed deadlines on the record, once each. A gate stays open however late it is."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+
+from paraph.errors import Conflict
+from paraph.runtime.engine import Engine
+from paraph.storage import events, queue, runs
+from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
+
+logger = logging.getLogger("paraph")
+
+NOTICE = "escalation"
+"""The built-in workflow that tells others."""
+
+_AT_ONCE = 200
+
+
+def notice_thread(gate_id: str) -> str:
+    return f"{NOTICE}-{gate_id}"
+
+
+def escalate(engine: Engine, tenant: str) -> None:
+    settings = engine.settings.release
+    for row in engine.database.run(tenant, partial(queue.newly_overdue, limit=_AT_ONCE)):
+        # First, as it is safe to repeat: a crash before the next line loses nothing.
+        if settings.webhook_url or settings.escalation_email_to:
+            _submit_notice(engine, tenant, row.gate.id)
+        if engine.database.run(tenant, partial(_record, row=row)):
+            logger.warning("Gate %s of thread '%s' is overdue.", row.gate.id, row.gate.thread_id)
+
+
+def _submit_notice(engine: Engine, tenant: str, gate_id: str) -> None:
+    from paraph.runtime.starting import create
+
+    thread, given = notice_thread(gate_id), {"gate_id": gate_id}
+    with suppress(Conflict):  # someone has taken the thread id; the other gates must not wait
+        create(
+            engine, tenant, NOTICE, given, thread_id=thread, actor=None, contents=(), inline=False
+        )
+
+
+def _record(tx: Transaction, row: GateRow) -> bool:
+    runs.find(tx, row.run_id, lock=True)
+    if first := queue.mark_escalated(tx, row.gate.id):
+        gate = row.gate
+        events.append(
+            tx, row.run_id, "gate.escalated", gate=gate.id, due_at=gate.due_at, to=gate.escalate_to
+        )
+    return first
