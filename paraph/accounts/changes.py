@@ -7,7 +7,7 @@ from paraph.errors import Conflict
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor
 from paraph.state.users import ADMIN
-from paraph.storage import account_log, users
+from paraph.storage import tenant_log, users
 from paraph.storage.database import Transaction
 
 Details = dict[str, Any]
@@ -27,7 +27,7 @@ def change(
     def work(tx: Transaction) -> bool:
         nonlocal written
         users.lock(tx)
-        if written and account_log.has(tx, written):  # the reply to our commit was lost
+        if written and tenant_log.has(tx, written):  # the reply to our commit was lost
             return True
         had_admin = _has_admin(tx)
         if (details := apply(tx)) is None:
@@ -36,7 +36,7 @@ def change(
             raise Conflict(
                 "That would leave no administrator. Give someone else the role admin first."
             )
-        written = account_log.append(tx, kind, {"actor": actor, **details})
+        written = tenant_log.append(tx, kind, actor=actor, **details)
         return True
 
     return engine.database.run(tenant, work)

@@ -14,7 +14,7 @@ from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor, Event
 from paraph.state.text import checked_name
 from paraph.state.users import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
-from paraph.storage import account_log, credentials, events, users
+from paraph.storage import credentials, tenant_log, users
 from paraph.storage.credentials import Credential
 from paraph.storage.database import Transaction
 
@@ -50,7 +50,7 @@ class Accounts:
 
         def read(tx: Transaction) -> list[Event]:
             authority.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
-            return events.of_run(tx, account_log.chain_id(self._tenant))
+            return tenant_log.read(tx, "user", "password", "link", "token")
 
         return self._engine.database.run(self._tenant, read)
 

@@ -1,9 +1,11 @@
-"""Each tenant's changes of accounts: a chain in the event log, like a thread's but with no run."""
+"""The tenant's own log: a chain like a thread's, for accounts, models, policies and restores."""
 
 from typing import Any
 from uuid import UUID, uuid5
 
 from paraph.state.codec import plain, to_json
+from paraph.state.runs import Event
+from paraph.storage import events
 from paraph.storage.database import Transaction
 
 _NAMESPACE = UUID("6f1d0c52-3b7e-4f0a-9a55-8e2c41d7b9a3")
@@ -14,8 +16,13 @@ def chain_id(tenant: str) -> UUID:
     return uuid5(_NAMESPACE, tenant)
 
 
-def append(tx: Transaction, kind: str, content: dict[str, Any]) -> bytes:
-    """Returns the new head. The caller holds `users.lock`, which orders the links."""
+def append(tx: Transaction, kind: str, /, **content: Any) -> bytes:
+    """Returns the new head. The log is locked until the transaction ends, so lock any run first.
+
+    Nothing here is ever erased: put in nothing from a thread's content.
+    """
+    # A statement of its own, so that the next one sees the head that the last holder left.
+    tx.rows("select pg_advisory_xact_lock(hashtext('paraph.log'), hashtext(%(tenant)s))")
     (row,) = tx.rows(
         """
         select paraph.link_event(%(tenant)s, %(chain)s, coalesce(head.seq, 0) + 1,
@@ -32,7 +39,14 @@ def append(tx: Transaction, kind: str, content: dict[str, Any]) -> bytes:
     return bytes(row["hash"])
 
 
+def read(tx: Transaction, *subjects: str) -> list[Event]:
+    """Oldest first. A subject is the part of a kind before its dot; with none, every event."""
+    log = events.of_run(tx, chain_id(tx.tenant))
+    return [event for event in log if not subjects or event.kind.split(".")[0] in subjects]
+
+
 def has(tx: Transaction, link: bytes) -> bool:
+    """Whether a commit whose reply was lost went through."""
     return bool(
         tx.rows(
             """
