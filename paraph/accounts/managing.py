@@ -50,7 +50,7 @@ class Accounts:
 
         def read(tx: Transaction) -> list[Event]:
             authority.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
-            return tenant_log.read(tx, "user", "password", "link", "token")
+            return tenant_log.read(tx, "user", "roles", "password", "link", "token")
 
         return self._engine.database.run(self._tenant, read)
 
