@@ -134,6 +134,9 @@ class Requirement(BaseModel):
     """It applies only if each of these facts has one of its values here, or was not given."""
     check: Check | None = None
 
+    def __hash__(self) -> int:
+        return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
+
 
 class Playbook(BaseModel):
     """A policy for one kind of document."""
