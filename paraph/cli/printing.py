@@ -86,6 +86,15 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
         _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
 
 
+def print_in_brief(run: Run, name: str) -> None:
+    """A review among many. Its warnings are what would explain a tally."""
+    review = _review_in(run)
+    tally = review.tally() if review else "no findings"
+    console.print(text(f"{run.thread_id} {run.status} {name}: {tally}"), soft_wrap=True)
+    for warning in review.warnings if review else ():
+        console.print(" ", text(warning, "yellow"), soft_wrap=True)
+
+
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Ids are never cut short or wrapped, since they are there to be copied."""
     cells = [[text(cell) for cell in row] for row in rows]

@@ -79,7 +79,7 @@ def review(
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
     from paraph.cli.printing import report
-    from paraph.playbooks import load_playbook
+    from paraph.playbooks import load_playbook, parse_facts
     from paraph.reviewers import Weights
 
     precedent = Weights.load(weights) if weights else None
@@ -97,7 +97,8 @@ def review(
         return
 
     policy = None if playbook is None else load_playbook(playbook)
-    case: dict[str, Any] = {"playbook": policy, "facts": _facts(facts or ()), "revises": revises}
+    known = parse_facts(facts or ())
+    case: dict[str, Any] = {"playbook": policy, "facts": known, "revises": revises}
     files = _files(paths)
     if len(files) > 1 and not dossier and (thread or revises):
         raise InvalidInput(
@@ -122,17 +123,6 @@ def _files(paths: list[Path] | None) -> list[Path]:
     if files := find_documents(paths):
         return files
     raise NotFound(f"There are no documents in {paths[0]}. Name a file, or another folder.")
-
-
-def _facts(given: Sequence[str]) -> dict[str, str]:
-    facts: dict[str, str] = {}
-    for each in given:
-        name, _, value = (part.strip() for part in each.partition("="))
-        if not (name and value):
-            raise InvalidInput(f"--fact {each} is incomplete. Write it as NAME=VALUE.")
-        if facts.setdefault(name, value) != value:
-            raise InvalidInput(f"--fact gives {name} two values. Keep one.")
-    return facts
 
 
 def _readable(files: Sequence[Path]) -> Iterator["Document"]:
@@ -191,9 +181,7 @@ def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone:
     elif alone or file is None:
         printing.print_run(app, run)
     else:
-        tally = run.state.tally() if hasattr(run.state, "tally") else "no findings"
-        line = f"{run.thread_id} {run.status} {file.name}: {tally}"
-        printing.console.print(printing.text(line), soft_wrap=True)
+        printing.print_in_brief(run, file.name)
 
 
 def _ending(run: "Run", name: str) -> int:

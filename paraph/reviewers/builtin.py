@@ -85,7 +85,7 @@ class BuiltinReviewer:
         precedent: Precedent | None,
         raised: Sequence[Doubt] = (),
     ) -> Assessment:
-        features = features_of(document)
+        features, finder = features_of(document), self.weights.finder_for(requirement)
         if not document.passages:
             return _unknown("The document has no text to read.")
         if precedent is None:
@@ -93,17 +93,23 @@ class BuiltinReviewer:
                 cause = "The precedent under this id is for another statement, so it was not used."
             else:
                 cause = "The built-in reviewer has no precedent for this requirement."
+            if finder and finder.familiarity(features) >= _MIN_FAMILIARITY:
+                return _offer_found(document, finder.passage_scores(features)[RELEVANT])
             return _offer_passages(document, features, requirement, cause)
         if precedent.familiarity(features) < _MIN_FAMILIARITY:
             cause = (
                 "The document's wording is too unlike the precedent's. Is it in another language?"
             )
             return _offer_passages(document, features, requirement, cause)
-        return _judge(document, features, precedent, raised)
+        return _judge(document, features, precedent, raised, finder)
 
 
 def _judge(
-    document: Document, features: Features, precedent: Precedent, raised: Sequence[Doubt]
+    document: Document,
+    features: Features,
+    precedent: Precedent,
+    raised: Sequence[Doubt],
+    finder: Precedent | None,
 ) -> Assessment:
     scores = precedent.passage_scores(features)
     chances = dict(zip(READINGS, precedent.probabilities(features, scores).tolist(), strict=True))
@@ -114,7 +120,7 @@ def _judge(
 
     if reading == "absent":
         likeliest = best_first(scores[RELEVANT])[:_QUOTES].tolist()
-        if document.unread_pages:
+        if document.partly_unread:
             return _unknown(
                 "Not found in the text that could be read, but some pages have no text. "
                 "Run OCR on the file first, or read those pages yourself.",
@@ -126,7 +132,8 @@ def _judge(
             rationale += f" The nearest is {cite(document, likeliest[0])}."
     else:
         side = STATES if reading == "stated" else CONTRADICTS
-        passages = _best_evidence(features, 0.7 * scores[RELEVANT] + 0.3 * scores[side])
+        found = finder.passage_scores(features) if finder else scores
+        passages = _best_evidence(features, 0.7 * found[RELEVANT] + 0.3 * found[side])
         rationale = _likeness_to_precedent(document, features, precedent, passages[0], side)
     if chances[rival] > chances[reading]:
         rationale += f" Flagged out of caution: it is more likely {rival} ({chances[rival]:.0%})."
@@ -175,6 +182,14 @@ def _offer_passages(
     return _unknown(
         f"{cause} These passages are the most like its wording; the reading is yours to make.",
         _quotes(document, passages),
+    )
+
+
+def _offer_found(document: Document, relevance: Floats) -> Assessment:
+    return _unknown(
+        "The built-in reviewer has not yet learned to read this requirement. These passages are "
+        "the most like those in your signed reviews; the reading is yours to make.",
+        _quotes(document, best_first(relevance)[:_QUOTES].tolist()),
     )
 
 

@@ -19,7 +19,7 @@ from paraph.state.reviews import Review
 from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
 from paraph.workflows.review.pinned import digest, document_of, pin, playbook_of
-from paraph.workflows.review.revising import comparison
+from paraph.workflows.review.revising import Earlier
 from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class Reviews:
         if not (models and hosted):
             return None
         reviewer = chat_reviewer(models, dossier=dossier)
-        requirements = case.playbook.requirements
+        requirements = case.for_the_reviewer
         tokens = [reviewer.estimate(document, requirements) for document in documents]
         places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
         return Estimate(tuple(places), len(tokens), sum(tokens))
@@ -191,9 +191,11 @@ class Reviews:
 
     def comparison(self, thread_id: str) -> Comparison | None:
         """What changed since the version that it revises. None if that is erased, or none."""
-        app = self._app
-        read = partial(app.attachment, thread_id)
-        return comparison(app._engine, app.tenant, self.state(thread_id), read)
+        app, review = self._app, self.state(thread_id)
+        earlier = review.revises and Earlier.find(app._engine, app.tenant, review.revises.thread_id)
+        return (
+            earlier.compared_with(review, partial(app.attachment, thread_id)) if earlier else None
+        )
 
     def shown(self, gate: Gate) -> Review:
         """The review as its sign-off shows it, with the edits that the state has yet to get."""

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook, load_playbook
+from paraph.playbooks import Playbook, Requirement, load_playbook, validate_facts, why_unsuited
+from paraph.reviews.intake import DocumentRefused
 from paraph.state.documents import Document
+from paraph.workflows.review.findings import needs_a_reviewer
 from paraph.workflows.review.revising import Earlier
 
 if TYPE_CHECKING:
@@ -33,15 +35,30 @@ class Case:
         if playbook is None:
             playbook = earlier.playbook if earlier else "nda"
         policy = playbook if isinstance(playbook, Playbook) else load_playbook(playbook)
-        return cls(policy, dict(facts or {}), earlier, force)
+        known = earlier.review.facts if earlier else {}
+        inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
+        return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)
+
+    @property
+    def for_the_reviewer(self) -> list[Requirement]:
+        return [each for each in self.playbook.requirements if needs_a_reviewer(each, self.facts)]
 
     def fields(self, documents: Sequence[Document], *, dossier: bool) -> dict[str, Any]:
-        """Of the review's state."""
-        earlier = self.earlier
+        """Of the review's state. Raises if the documents do not suit the playbook."""
+        earlier, misfit = self.earlier, self._misfit(documents)
+        if misfit and not self.force:
+            raise DocumentRefused(f"{misfit} To review it regardless, force it (--force).")
         return {
             "facts": self.facts,
+            "forced": misfit,
             "revises": earlier and earlier.revised_by(documents, self.playbook, dossier=dossier),
         }
+
+    def _misfit(self, documents: Sequence[Document]) -> str | None:
+        """An annex may be a mere list of prices, so one document that suits will do for all."""
+        if all(why_unsuited(document, self.playbook) for document in documents):
+            return why_unsuited(documents[0], self.playbook)
+        return None
 
 
 def _earlier(app: "Paraph", thread_id: str) -> Earlier:

@@ -41,6 +41,11 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
                 f"{correction.reading!r} is not a reading. Use stated, contradicted or absent."
             )
         last, reading = findings[name], correction.reading
+        if last.outcome == "not_applicable":
+            raise InvalidInput(
+                f"{name} takes no reading. {last.rationale} If that is wrong, review it again "
+                "with the right facts."
+            )
         # The reviewer's quotes bear on the question only where it had found an answer.
         quoted = last.evidence if last.reading in _ANSWERS else last.set_aside
         if last.conflict and reading in _ANSWERS:

@@ -48,6 +48,8 @@ class ReviewerRef(_Pointer):
 
     identity: str
     weights_sha256: str | None = None
+    unlearned: tuple[str, ...] = ()
+    """The requirements that the weights hold no precedent for."""
     generator: ModelRef | None = None
     critic: ModelRef | None = None
 
@@ -159,9 +161,21 @@ class Review(BaseModel):
         return next(shown, self)
 
     @property
+    def lack_of_precedent(self) -> str | None:
+        """Said until a person has given each of those readings."""
+        left = [f for f in self.with_outcome("not_assessed") if f.id in self.reviewer.unlearned]
+        if not left:
+            return None
+        return (
+            f"The built-in reviewer has no precedent for {len(left)} of the playbook's "
+            f"{len(self.ranked)} requirements. There it only offers the likeliest passages, and "
+            "leaves the reading to a person or a chat model."
+        )
+
+    @property
     def warnings(self) -> list[str]:
-        forced = [f"The review was forced. {self.forced}"] if self.forced else []
-        return forced + [
+        forced = self.forced and f"The review was forced. {self.forced}"
+        return [*filter(None, [forced, self.lack_of_precedent])] + [
             f"{document.name}: {warning}" if self.dossier else warning
             for document in self.documents
             for warning in document.warnings

@@ -137,6 +137,10 @@ def mail_server(*answers, starttls=None, tls=None, password=PASSWORD):
 
 
 def everything_stored(sql):
-    """Every value in Paraph's tables, as text."""
-    tables = sql("select tablename from pg_tables where schemaname = 'paraph'")
-    return repr([sql(f"select * from paraph.{table}") for (table,) in tables])
+    """Every value in Paraph's tables, as text. Not times: Python has none for `infinity`."""
+    tables = sql(
+        "select table_name, string_agg(quote_ident(column_name), ', ') "
+        "from information_schema.columns "
+        "where table_schema = 'paraph' and udt_name <> 'timestamptz' group by table_name"
+    )
+    return repr([sql(f"select {columns} from paraph.{table}") for table, columns in tables])

@@ -244,7 +244,7 @@ def _assessment(
     if verdict.reading == "unknown":
         return _unknown(rationale or "The model could not tell.", evidence or nearest, seen)
     if verdict.reading == "absent":
-        if document.unread_pages:
+        if document.partly_unread:
             return _unknown(
                 "Not found in the text that could be read, but some pages have no text. "
                 "Run OCR on the file first, or read those pages yourself.",

@@ -1,9 +1,9 @@
 """How assessments become a finding: of one document, or of all those in a dossier."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paraph.playbooks import Requirement
+from paraph.playbooks import Requirement, why_not_applicable
 from paraph.state.findings import Account, Assessment, Evidence, Finding, outcome_of
 
 
@@ -16,6 +16,18 @@ def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -
         outcome=outcome_of(assessment.reading, requirement.position),
         severity=requirement.severity,
     )
+
+
+def excused(requirement: Requirement, facts: Mapping[str, str]) -> Finding | None:
+    """The finding for a requirement that does not apply. Nobody reads the document for it."""
+    if (reason := why_not_applicable(requirement, facts)) is None:
+        return None
+    unread = finding_for(requirement, Assessment(reading="unknown", confidence=0, rationale=reason))
+    return unread.model_copy(update={"outcome": "not_applicable"})
+
+
+def needs_a_reviewer(requirement: Requirement, facts: Mapping[str, str]) -> bool:
+    return not (requirement.check or why_not_applicable(requirement, facts))
 
 
 def account_of(name: str, assessment: Assessment) -> Account:

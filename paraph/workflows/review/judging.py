@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from paraph.playbooks import Playbook
 from paraph.state.documents import Document
 from paraph.state.drafts import Objection
-from paraph.state.findings import Finding
+from paraph.state.findings import FAILURES, Finding
 from paraph.state.reviews import Review
 from paraph.state.runs import Action
-from paraph.workflows.review.findings import finding_for
+from paraph.workflows.review.findings import excused, finding_for
 from paraph.workflows.review.pinned import document_of, playbook_of
 
 Documents = dict[str | None, Document]
@@ -17,10 +17,8 @@ Documents = dict[str | None, Document]
 
 def validate_findings(review: Review, findings: list[Finding]) -> list[Objection]:
     documents = {p.name if review.dossier else None: document_of(p) for p in review.documents}
-    return [
-        Objection(about=requirement, message=problem)
-        for requirement, problem in _problems(documents, playbook_of(review.playbook), findings)
-    ]
+    problems = _problems(documents, playbook_of(review.playbook), review.facts, findings)
+    return [Objection(about=requirement, message=problem) for requirement, problem in problems]
 
 
 def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None:
@@ -38,12 +36,12 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
     if unassessed := review.with_outcome("not_assessed"):
         return (
             f"It cannot be approved while findings are not assessed ({_listed(unassessed)}). "
-            "Give each a reading first, or reject the document."
+            f"Give each a reading first, or reject the {review.noun}."
         )
-    if (failed := review.with_outcome("breached", "missing")) and not comment.strip():
+    if (failed := review.with_outcome(*FAILURES)) and not comment.strip():
         return (
             f"Approving over breached or missing requirements ({_listed(failed)}) needs a comment. "
-            "Say why they are acceptable, or reject the document."
+            f"Say why they are acceptable, or reject the {review.noun}."
         )
     if (partial := [f for f in review.ranked if f.unassessed_in]) and not comment.strip():
         return (
@@ -54,13 +52,17 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
 
 
 def _problems(
-    documents: Documents, playbook: Playbook, findings: list[Finding]
+    documents: Documents, playbook: Playbook, facts: dict[str, str], findings: list[Finding]
 ) -> Iterator[tuple[str, str]]:
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
     for finding in findings:
         name = finding.requirement
         if (requirement := requirements.pop(name, None)) is None:
             yield name, "it is listed twice, or is not in the playbook"
+            continue
+        if inapplicable := excused(requirement, facts):
+            if finding != inapplicable:
+                yield name, "the facts make it not applicable"
             continue
         derived = finding_for(requirement, finding)
         if (finding.outcome, finding.severity) != (derived.outcome, derived.severity):

@@ -7,11 +7,20 @@ ledger, so a step that is cut short loses none of them.
 import asyncio
 from collections.abc import Sequence
 
-from paraph.playbooks import Requirement
+from paraph.playbooks import Requirement, check_exactly
+from paraph.reviewers import Reviewer
+from paraph.state.documents import Document
 from paraph.state.drafts import Draft, Objection
 from paraph.state.findings import Assessment, Finding
 from paraph.state.reviews import Review
-from paraph.workflows.review.findings import account_of, assessment_in, combined, finding_for
+from paraph.workflows.review.findings import (
+    account_of,
+    assessment_in,
+    combined,
+    excused,
+    finding_for,
+    needs_a_reviewer,
+)
 from paraph.workflows.review.pinned import document_of, playbook_of
 from paraph.workflows.review.revising import carried_over
 from paraph.workflows.review.staffing import reviewer_of
@@ -23,7 +32,9 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     requirements = (await asyncio.to_thread(playbook_of, review.playbook)).requirements
     earlier = {finding.requirement: finding for finding in draft.value or ()}
     objections = [each for each in draft.objections if reviewer.redrafts or each.by != "critic"]
-    unsettled = [r for r in requirements if not (r.id in earlier and earlier[r.id].corrected_from)]
+    settled = {name: finding for name, finding in earlier.items() if finding.corrected_from}
+    settled |= {r.id: finding for r in requirements if (finding := excused(r, review.facts))}
+    unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
     lengths = []
     for index, pointer in enumerate(review.documents):
@@ -32,14 +43,11 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
-        answers = await reviewer.read(document, asked, raised) if asked else []
-        fresh = {each.id: answer for each, answer in zip(asked, answers, strict=True)}
+        fresh = await _assessed(reviewer, document, asked, raised)
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
-        _finding(review, each, assessments[each.id], lengths)
-        if each.id in assessments
-        else earlier[each.id]
+        settled.get(each.id) or _finding(review, each, assessments[each.id], lengths)
         for each in requirements
     ]
 
@@ -48,7 +56,12 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
     reviewer = await asyncio.to_thread(reviewer_of, review)
     playbook = await asyncio.to_thread(playbook_of, review.playbook)
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
-    unsettled = [finding for finding in findings if not finding.corrected_from]
+    unsettled = [
+        finding
+        for finding in findings
+        if needs_a_reviewer(requirements[finding.requirement], review.facts)
+        and not finding.corrected_from
+    ]
     objections = []
     for index, pointer in enumerate(review.documents if unsettled else ()):
         document = await asyncio.to_thread(document_of, pointer)
@@ -59,6 +72,24 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
             for objection in await reviewer.criticise(document, assessed)
         ]
     return objections
+
+
+async def _assessed(
+    reviewer: Reviewer,
+    document: Document,
+    requirements: Sequence[Requirement],
+    objections: Sequence[Objection],
+) -> dict[str, Assessment]:
+    """By requirement. An exact check takes the reviewer's place."""
+    found = {
+        each.id: await asyncio.to_thread(check_exactly, document, each.check)
+        for each in requirements
+        if each.check
+    }
+    if asked := [each for each in requirements if not each.check]:
+        answers = await reviewer.read(document, asked, objections)
+        found |= {each.id: answer for each, answer in zip(asked, answers, strict=True)}
+    return found
 
 
 def _finding(

@@ -68,6 +68,20 @@ class Earlier:
             },
         )
 
+    def compared_with(self, review: Review, read: Reader) -> Comparison:
+        documents = [document_of(pointer, read) for pointer in review.documents]
+        pairs = self._paired(documents, review.dossier is not None)
+        corrected = review.revises.corrections if review.revises else {}
+        return Comparison(
+            name=self.review.name,
+            changes=tuple(change for pair in pairs for change in pair.changes()),
+            reasons={
+                finding.requirement: finding.rationale
+                for finding in self.review.ranked
+                if finding.corrected_from and not finding.carried_from and finding.id in corrected
+            },
+        )
+
     def _paired(self, documents: Sequence[Document], dossier: bool) -> list[Versions]:
         """By name, and then the only one that is left on each side, as a renamed file."""
         review = self.review
@@ -80,26 +94,6 @@ class Earlier:
         if len(gone) == len(come) == 1:
             old[come.pop()] = old.pop(gone.pop())
         return [Versions(old.get(name), new.get(name)) for name in new | old]
-
-
-def comparison(engine: Engine, tenant: str, review: Review, read: Reader) -> Comparison | None:
-    """None if it revises nothing, or the earlier review has been erased."""
-    if not review.revises:
-        return None
-    if (earlier := Earlier.find(engine, tenant, review.revises.thread_id)) is None:
-        return None
-    documents = [document_of(pointer, read) for pointer in review.documents]
-    pairs = earlier._paired(documents, review.dossier is not None)
-    corrected = review.revises.corrections
-    return Comparison(
-        name=earlier.review.name,
-        changes=tuple(change for pair in pairs for change in pair.changes()),
-        reasons={
-            finding.requirement: finding.rationale
-            for finding in earlier.review.ranked
-            if finding.corrected_from and finding.requirement in corrected
-        },
-    )
 
 
 def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Finding:

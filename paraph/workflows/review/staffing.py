@@ -78,7 +78,13 @@ def staff(
     if models is None:
         weights = weights or shipped_weights(playbook)
         content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
-        return Staff(ReviewerRef(identity=identity, weights_sha256=digest(content)), [content])
+        unlearned = (
+            r.id for r in playbook.requirements if not (r.check or weights.precedent_for(r))
+        )
+        pointer = ReviewerRef(
+            identity=identity, weights_sha256=digest(content), unlearned=tuple(unlearned)
+        )
+        return Staff(pointer, [content])
     contents = [model.identity.model_dump_json().encode() for model in models]
     generator, critic = (
         ModelRef(name=m.identity.name, destination=m.identity.destination, sha256=digest(content))
