@@ -7,7 +7,7 @@ description: >
   more. A starting point for your own policy, not legal advice.
 language: english
 keywords:
-  - privacy | cookie* | personal data | personal information
+  - privacy | cookie* | personal data | personal information | data subject*
   - your personal | your data | your information | your rights | your consent
   - we collect | we use | we process | we share | we may | contact us
 

@@ -10,7 +10,7 @@ from paraph.state.documents import Document
 
 _MIN_WORDS = 40
 """Less text than this shows nothing plainly."""
-_HARDLY_ANY, _FEW = 0.002, 0.01
+_HARDLY_ANY, _FEW = 0.002, 0.02
 """Keywords as a share of all words. A typical document of the kind has about 0.04."""
 _FAR_MORE = 4
 _GENERAL = "commercial"
@@ -60,7 +60,7 @@ def _why_another_kind(document: Document, playbook: Playbook, length: int) -> st
     if better and density(better) < max(_FAR_MORE * own, _FEW):
         if own >= _HARDLY_ANY:
             return None
-        better = general if density(general) >= _FEW else None
+        better = general if density(general) >= _FEW / 2 else None
     advice = (
         f"Try the playbook {better.name!r} ({better.title})"
         if better

@@ -175,7 +175,7 @@ def _likeness_to_precedent(
 def _offer_passages(
     document: Document, features: Features, requirement: Requirement, cause: str
 ) -> Assessment:
-    scores = likeness(features, [requirement.statement, *requirement.examples])
+    scores = likeness(features, requirement)
     passages = [index for index in best_first(scores)[:_QUOTES].tolist() if scores[index] > 0]
     if not passages:
         return _unknown(f"{cause} No passage shares its wording; the reading is yours to make.")

@@ -1,35 +1,53 @@
-"""Find passages by their likeness to given wording. This needs no precedent."""
+"""Find passages by their likeness to a requirement's own wording. This needs no precedent."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
+from paraph.playbooks import Requirement
 from paraph.reviewers.features import Features, Floats, hashed, look_up
 from paraph.reviewers.wording import FILLER, concepts, stems
 
+_HEADING_WORDS, _LONG_WORDS = 6, 60
 
-def likeness(features: Features, wordings: Iterable[str]) -> Floats:
-    """For each passage, 0 to 1: its best share of any wording's terms, the rare counting most."""
-    passages = len(features.words)
-    uses = np.bincount(features.columns, minlength=len(features.hashes))
-    owners = np.repeat(np.arange(passages), np.diff(features.offsets))
+
+def likeness(features: Features, requirement: Requirement) -> Floats:
+    """For each passage, how like the requirement's wording it is: 0 if it shares no term.
+
+    The mixture was chosen on the training NDAs and commercial agreements.
+    """
+    wordings = [_shared(features, text) for text in (requirement.statement, *requirement.examples)]
+    scores: Floats = 0.4 * np.max(wordings, axis=0) + 0.6 * np.mean(wordings, axis=0)
+    scores += 0.2 * _shared(features, requirement.title)
+    scores += 0.3 * _shared(features, requirement.suggested_wording)
     lengths = np.array([len(words) for words in features.words])
-    best = np.zeros(passages)
-    for wording in wordings:
-        terms = _terms(wording)
-        found, columns = look_up(np.array(list(terms), dtype=np.uint32), features.hashes)
-        frequency = np.ones(len(terms))
-        frequency[found] = uses[columns]
-        worth = np.array(list(terms.values())) * np.log1p(passages / frequency)
-        weights = np.zeros(len(features.hashes))
-        weights[columns] = worth[found] / (worth.sum() or 1)
-        best = np.maximum(best, np.bincount(owners, weights[features.columns], passages))
-    # A long passage shares words with anything.
-    best /= np.maximum(1, lengths / 60) ** 0.25
-    return best
+    # A long passage shares words with anything, and a heading alone is no evidence.
+    scores /= np.maximum(1, lengths / _LONG_WORDS) ** 0.25
+    scores[lengths < _HEADING_WORDS] /= 2
+    return scores
+
+
+def _shared(features: Features, wording: str) -> Floats:
+    """Each passage's share of the wording's terms, those rare in the document counting most."""
+    passages = len(features.words)
+    terms = _terms(wording)
+    lead_ins = np.array([-1 if index is None else index for index in features.lead_ins], np.intp)
+    found, columns = look_up(np.array(list(terms), dtype=np.uint32), features.hashes)
+    weights = np.array(list(terms.values()))
+    entries = np.flatnonzero(np.isin(features.columns, columns))
+    owners = np.searchsorted(features.offsets, entries, side="right") - 1
+    shared, total = np.zeros(passages), weights[~found].sum() * math.log1p(passages) ** 1.5
+    for column, weight in zip(columns, weights[found], strict=True):
+        holders = owners[features.columns[entries] == column]
+        worth = weight * math.log1p(passages / len(holders)) ** 1.5
+        # A list item has a part in the words that open its list.
+        held = 0.4 * np.isin(lead_ins, holders)
+        held[holders] = 1
+        shared += worth * held
+        total += worth
+    return shared / float(total or 1)
 
 
 def _terms(wording: str) -> dict[int, float]:

@@ -27,8 +27,7 @@ def likeliest(
 ) -> list[int]:
     """Every passage. Precedent finds the usual wording, and likeness the playbook's own."""
     features = excerpts.features
-    wordings = [requirement.statement, *requirement.examples]
-    scores = _by_rank(likeness(features, wordings))
+    scores = _by_rank(likeness(features, requirement))
     if precedent:
         scores += _PRECEDENT_WEIGHT * _by_rank(precedent.passage_scores(features)[RELEVANT])
     order: list[int] = best_first(scores).tolist()
