@@ -26,9 +26,7 @@ from langgraph.checkpoint.postgres.base import BasePostgresSaver
 from langgraph.constants import START
 
 from paraph.state.codec import Codec, to_json
-from paraph.storage import checkpoints
 from paraph.storage.checkpoints import StoredCheckpoint
-from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
@@ -42,7 +40,7 @@ class Lease(Protocol):
 
     async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None: ...
 
-    async def read(self, query: Callable[[Transaction], T]) -> T: ...
+    async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None: ...
 
 
 @dataclass
@@ -94,11 +92,7 @@ class FencedSaver(BasePostgresSaver):
         if namespace not in self.steps and (not namespace or self._latest is None):
             stored = self._latest  # a run with no checkpoint has none in its subgraphs either
         else:
-            stored = await self._lease.read(
-                lambda tx: checkpoints.latest(
-                    tx, self._lease.run.id, namespace, checkpoint_id=wanted
-                )
-            )
+            stored = await self._lease.checkpoint(namespace, wanted)
         if stored is None:
             return None
         values = self._codec.decode(stored.values)
@@ -144,9 +138,11 @@ class FencedSaver(BasePostgresSaver):
             return
         task.stored = True
         encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
+        digests = [[channel, _digest(data)] for channel, data in encoded]
+        where = {"namespace": namespace, "parent": checkpoint_id, "task": task_id}
         await self._lease.commit(
             "node.finished",
-            {"nodes": [task.position], "writes": [[c, _digest(data)] for c, data in encoded]},
+            {"nodes": [task.position], "writes": digests, **where},
             ns=namespace,
             parent=checkpoint_id,
             task=task_id,
@@ -236,6 +232,7 @@ def as_commit(
     body = {
         "namespace": namespace,
         "checkpoint": checkpoint["id"],
+        "parent": parent,
         "digest": _digest(to_json([stored, metadata], sort_keys=True)),
         "changes": {name: _digest(data) for name, data in blobs.items()},
     }

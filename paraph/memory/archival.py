@@ -84,6 +84,8 @@ def share_in(connection: Connection, memos: Iterable[Memo], *, embed: bool = Tru
     """`share` for a `transaction` node. The entries commit with its record, or not at all."""
     context, batch = current(), Batch(memos)
     drive, run = context.drive, context.drive.lease.run
+    if run.forked_from:
+        return []
     tx = Transaction(connection, run.tenant)
     if embed:
         batch.embed(drive.engine, run.tenant, tx)
@@ -109,6 +111,8 @@ async def _store(batch: Batch, shelf: str, embed: bool) -> list[int]:
     # A crash can fall between this write and its record, so the record's key marks the write.
     drive, write_id = current().drive, current().inside
     held = drive.lease.run
+    if held.forked_from and shelf == memory.SHARED:
+        return []
     if embed:
         with drive.lease.noting_outage():
             await asyncio.to_thread(batch.embed, drive.engine, held.tenant)

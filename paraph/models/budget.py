@@ -16,12 +16,16 @@ class BudgetRefused(Exception):
     """A person has refused the run any more calls."""
 
 
+def require_no_refusal(context: Context) -> None:
+    rows = context.drive.gates.rows
+    if any(row.key.startswith(_KEY) and row.gate.outcome == "reject" for row in rows):
+        raise BudgetRefused
+
+
 def require_budget(context: Context, model: Model, usage: Usage) -> None:
-    """Return if another call may be paid for. Otherwise stop at a gate, or raise BudgetRefused."""
+    """Return if another call may be paid for. Otherwise stop at a gate."""
     gates = context.drive.gates
     ours = [row for row in gates.rows if row.key.startswith(_KEY)]
-    if any(row.gate.outcome == "reject" for row in ours):
-        raise BudgetRefused
     budget = context.drive.engine.settings.models.budget.model_dump(exclude_none=True)
     if "cost" in budget and model.cost(0, 0) is None:
         raise InvalidInput(

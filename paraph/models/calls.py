@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from paraph.models import wire
-from paraph.models.budget import require_budget
+from paraph.models.budget import require_budget, require_no_refusal
 from paraph.models.messages import Reply, Request, Usage
 from paraph.models.model import Model
 from paraph.runtime.context import Context
@@ -161,6 +161,8 @@ class RecordedCall(Call):
 
     async def _pay(self) -> Reply:
         key, ledger = self._place.key(self._number + 1), self._drive.ledger
+        require_no_refusal(self._context)  # which is on the record, so a replay meets it too
+        self._place.admit()
         await asyncio.to_thread(self.model.client)
         require_budget(self._context, self.model, self._traffic.spent or Usage())
         self._number += 1

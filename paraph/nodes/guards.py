@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langgraph.types import Command
@@ -82,7 +82,12 @@ class Guarded(Node):
                 return Diverted(schema.replacing(clearance.updates), refusal.goto)
             # Before any await, so that a parallel execution of this node finds them spent.
             drive.ledger.spend(position, clearance.approvals)
+        if drive.lease.run.forked_from:
+            skipped = Entry(key, str(position), self.kind, "skipped", error="this is a what-if")
+            await drive.ledger.write(replace(skipped, approvals=tuple(clearance.approvals)))
+            return Command(update=schema.replacing(clearance.updates))
         if entry is None or entry.status != "done":
+            drive.ledger.admit(position, self.kind)
             fresh = entry is None or entry.status in ("held", "skipped")
             if entry is None or fresh:
                 approvals = tuple(clearance.approvals)
@@ -126,6 +131,11 @@ class Guarded(Node):
         """Collect the approvals, or say why not. Where one no longer holds, this asks again."""
         gates = self._gates(context.graph)
         latest = {path: _latest_decisions(context, path) for path in gates}
+        for path, outcome in context.drive.gates.passed.items():
+            if latest.get(path) == []:  # a what-if began after this gate, and has not met it again
+                del latest[path]
+                if outcome not in self.on:
+                    return _Refusal("skipped", f"the gate '{path[-1]}' ended in {outcome}")
         for row in (row for rows in latest.values() for row in rows):
             if row.gate.outcome not in self.on:
                 return _Refusal("skipped", _decided_otherwise(row))

@@ -50,7 +50,7 @@ class Drive:
         control: RunControl,
     ) -> None:
         self.engine, self.program, self.lease = engine, program, lease
-        self.gates = RunGates(progress.gates)
+        self.gates = RunGates(progress.gates, progress.passed)
         self.ledger = Ledger(lease, progress.effects)
         self._progress, self._control = progress, control
         self._caller = telemetry.caller()

@@ -26,7 +26,7 @@ def escalate(engine: Engine, tenant: str) -> None:
     settings = engine.settings.release
     for row in engine.database.run(tenant, partial(queue.newly_overdue, limit=_AT_ONCE)):
         # First, as it is safe to repeat: a crash before the next line loses nothing.
-        if settings.webhook_url or settings.escalation_email_to:
+        if (settings.webhook_url or settings.escalation_email_to) and not row.gate.forked_from:
             _submit_notice(engine, tenant, row.gate.id)
         if engine.database.run(tenant, partial(_record, row=row)):
             logger.warning("Gate %s of thread '%s' is overdue.", row.gate.id, row.gate.thread_id)

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from paraph.errors import Unavailable
 from paraph.runtime import faults
 from paraph.state.codec import to_json
-from paraph.storage import runs
+from paraph.storage import checkpoints, runs
+from paraph.storage.checkpoints import StoredCheckpoint
 from paraph.storage.commits import Commit, Committer
 from paraph.storage.database import Database, Pool, Transaction
 from paraph.storage.runs import RunRow
@@ -60,6 +61,12 @@ class Lease:
     async def read(self, query: Callable[[Transaction], T]) -> T:
         with self.noting_outage():
             return await asyncio.to_thread(self._database.run, self.run.tenant, query)
+
+    async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
+        """A graph's latest, unless one is wanted by its id."""
+        return await self.read(
+            lambda tx: checkpoints.latest(tx, self.run.id, namespace, checkpoint_id=wanted)
+        )
 
     @contextmanager
     def noting_outage(self) -> Iterator[None]:

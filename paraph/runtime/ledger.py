@@ -36,6 +36,9 @@ class Ledger:
     async def find(self, key: str) -> Entry | None:
         return await self._lease.read(lambda tx: ledger.find(tx, self._lease.run.id, key))
 
+    def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
+        """Comes before every call that the ledger cannot answer. A replay's ledger refuses."""
+
     async def write(self, entry: Entry) -> None:
         event, body, changes = _change(entry)
         await self._lease.commit(event, body, **changes)

@@ -44,10 +44,14 @@ class Recording:
             attempt += 1
         return attempt, entry
 
+    def admit(self) -> None:
+        self._context.drive.ledger.admit(self._context.position, self._kind, self._request)
+
     def key(self, attempt: int) -> str:
         return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
 
     async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]], attempt: int) -> Entry:
+        self.admit()
         key = self.key(attempt)
         with no_exit(), setting(running, replace(self._context, inside=key)):
             result = self._codec.dumps(await fetch()).decode()

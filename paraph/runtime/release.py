@@ -1,14 +1,14 @@
 """The two ends of a lease: what a driver finds, and what it leaves."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from paraph.runtime.closing import close_gates, ended_by_rejection, still_open
-from paraph.runtime.position import Position
+from paraph.runtime.position import Path, Position
 from paraph.state.codec import to_json
-from paraph.state.runs import RunStatus
-from paraph.storage import checkpoints, events, gates, ledger, runs
+from paraph.state.runs import Action, RunStatus
+from paraph.storage import checkpoints, events, forks, gates, ledger, runs
 from paraph.storage.checkpoints import StoredCheckpoint
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRequest, GateRow
@@ -25,13 +25,17 @@ class Progress:
     checkpoint: StoredCheckpoint | None = None
     gates: Sequence[GateRow] = ()
     effects: Sequence[Entry] = ()
+    passed: Mapping[Path, Action] = field(default_factory=dict)
+    """In a what-if, how the gates before the step that it began at were decided."""
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "Progress":
         checkpoint = checkpoints.latest(tx, run.id)
         if checkpoint is None:
             return cls(input=runs.input_of(tx, run.id))
-        return cls(None, checkpoint, gates.of_run(tx, run.id), ledger.effects_of(tx, run.id))
+        rows, effects = gates.of_run(tx, run.id), ledger.effects_of(tx, run.id)
+        passed = forks.passed(tx, run.id) if run.forked_from else {}
+        return cls(None, checkpoint, rows, effects, passed)
 
 
 @dataclass(frozen=True)
@@ -90,5 +94,10 @@ def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
         kind=request.kind,
         role=request.role,
         quorum=request.quorum,
+        title=request.title,
+        key=request.key,
+        rules=request.rules.model_dump(exclude={"answer_schema"}),
+        due_seconds=None if request.due is None else request.due.total_seconds(),
+        escalate_to=request.escalate_to,
         shows=hashlib.sha256(to_json(request.shows)).hexdigest(),
     )

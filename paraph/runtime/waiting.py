@@ -5,15 +5,16 @@ so no answer can arrive twice or reach another gate.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
 from paraph.runtime.closing import ended_by_rejection
-from paraph.runtime.position import Position
+from paraph.runtime.position import Path, Position
 from paraph.state.codec import Codec, plain
+from paraph.state.runs import Action
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
 
@@ -33,7 +34,8 @@ class Withdrawn(Exception):
 
 
 class RunGates:
-    def __init__(self, rows: Iterable[GateRow]) -> None:
+    def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
+        self.passed = passed
         self.rows = [row for row in rows if row.gate.status != "superseded"]
         self.requests: list[GateRequest] = []
         """To open when the lease is released."""

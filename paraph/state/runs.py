@@ -99,6 +99,8 @@ class Gate(_Record):
     claimed_until: datetime | None
     asked: bool
     """A question to the submitter is unanswered."""
+    forked_from: str | None = None
+    """Set in a what-if, where no decision sends or teaches anything."""
     decisions: tuple[Decision, ...] = ()
     messages: tuple[Message, ...] = ()
 
@@ -119,6 +121,8 @@ class RunSummary(_Record):
     started_at: datetime
     updated_at: datetime
     error: str | None
+    forked_from: str | None = None
+    """Set in a what-if: the thread that it was forked from."""
 
 
 class Run(RunSummary):

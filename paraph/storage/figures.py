@@ -6,7 +6,7 @@ from datetime import timedelta
 from paraph.storage.database import Row, Transaction
 
 _DECIDED = """
-    gates.tenant = %(tenant)s and gates.status = 'decided'
+    gates.tenant = %(tenant)s and gates.status = 'decided' and runs.forked_from is null
     and closed_at > (select paraph.now() - %(period)s)
 """
 

@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -81,8 +81,8 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
     """`rest` is a condition on the tenant's gates, and whatever follows it."""
     rows = tx.rows(
         f"""
-        select gates.*, thread_id, workflow, submitter, paraph.now() as now from paraph.gates
-        join paraph.runs on runs.id = gates.run_id
+        select gates.*, thread_id, workflow, submitter, forked_from, paraph.now() as now
+        from paraph.gates join paraph.runs on runs.id = gates.run_id
         where gates.tenant = %(tenant)s and {rest}
         """,
         **params,
@@ -152,15 +152,16 @@ def insert_decision(
     action: Action,
     actor: Actor,
     revision: int,
-    content: dict[str, Any],
-) -> None:
+    content: bytes,
+) -> datetime:
     """`content` holds the comment, the request's digest, and the edits and answer encoded."""
-    tx.rows(
+    (inserted,) = tx.rows(
         """
         insert into paraph.decisions
             (tenant, run_id, gate_id, action, actor, identified_by, revision, content)
         values (%(tenant)s, %(run)s, %(gate)s, %(action)s, %(actor)s, %(identified_by)s,
                 %(revision)s, %(content)s)
+        returning at
         """,
         run=row.run_id,
         gate=row.gate.id,
@@ -168,8 +169,10 @@ def insert_decision(
         actor=actor.name,
         identified_by=actor.identified_by,
         revision=revision,
-        content=to_json(content),
+        content=content,
     )
+    at: datetime = inserted["at"]
+    return at
 
 
 def _load(tx: Transaction, rows: list[Row]) -> list[GateRow]:

@@ -19,7 +19,7 @@ Hold = tuple[UUID, int]
 
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
-    started_at, updated_at, fence, driver, crashes,
+    started_at, updated_at, fence, driver, crashes, forked_from,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
 
@@ -41,6 +41,7 @@ class RunRow:
     fence: int
     driver: str | None
     crashes: int
+    forked_from: str | None
     lapsed: bool
 
     def summary(self) -> RunSummary:
@@ -61,17 +62,18 @@ def insert(
     priority: int,
     driver: str | None,
     lease_seconds: float,
+    forked_from: str | None = None,
 ) -> RunRow | None:
     """A new run, leased to `driver` or else queued. None if the thread id is taken."""
     row = tx.row(
         f"""
         insert into paraph.runs (
             id, tenant, thread_id, workflow, version, fingerprint, status, input, input_digest,
-            submitter, priority, driver, lease_expires)
+            submitter, priority, driver, lease_expires, forked_from)
         values (
             %(id)s, %(tenant)s, %(thread_id)s, %(workflow)s, %(version)s, %(fingerprint)s,
             %(status)s, %(input)s, %(input_digest)s, %(submitter)s, %(priority)s, %(driver)s,
-            paraph.now() + make_interval(secs => %(lease_seconds)s))
+            paraph.now() + make_interval(secs => %(lease_seconds)s), %(forked_from)s)
         on conflict do nothing
         returning {_COLUMNS}
         """,
@@ -87,6 +89,7 @@ def insert(
         priority=priority,
         driver=driver,
         lease_seconds=lease_seconds if driver else None,
+        forked_from=forked_from,
     )
     return RunRow(**row) if row else None
 
