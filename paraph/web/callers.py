@@ -83,7 +83,11 @@ def identify(request: Request) -> Caller | None:
     app = paraph_of(request).for_tenant(tenant)
     if (identity := app.accounts.sessions.identify(kind, secret)) is None:
         return None
-    return Caller(app, identity, hmac.new(secret.encode(), b"csrf", "sha256").hexdigest())
+    return Caller(app, identity, csrf_token_of(secret))
+
+
+def csrf_token_of(secret: str) -> str:
+    return hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
 
 
 _bearer = HTTPBearer(auto_error=False, description="From `paraph tokens create`.")

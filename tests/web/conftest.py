@@ -10,6 +10,7 @@ from argon2 import PasswordHasher
 from paraph.accounts import passwords
 from paraph.state.runs import Actor
 from paraph.web import sessions
+from paraph.web.callers import csrf_token_of
 from paraph.web.server import Server
 
 USERS = {
@@ -63,10 +64,11 @@ class Served:
         secret = self.accounts_of(name).sessions.vouched_for(name, by="password")
         return {"name": "paraph_session", "value": secret, "url": self.url}
 
-    def browser(self, name):
-        """A client with a session's cookie."""
+    def browser(self, name, *, csrf=False):
+        """A client with a session's cookie, and with `csrf`, its CSRF token on every request."""
         cookie = self.cookie(name)
-        return self.anonymous(cookies={cookie["name"]: cookie["value"]})
+        headers = {"X-CSRF-Token": csrf_token_of(cookie["value"])} if csrf else {}
+        return self.anonymous(cookies={cookie["name"]: cookie["value"]}, headers=headers)
 
     def link(self, name):
         return sessions.link_url(self.url, self.accounts_of(name).link(name, actor="setup"))

@@ -10,6 +10,7 @@ from paraph.playbooks import Playbook, builtin_names, load_playbook
 from paraph.reviews.intake import pointer_to
 from paraph.state.documents import Document
 from paraph.state.findings import Finding
+from paraph.state.revisions import Comparison
 from paraph.state.runs import Run
 from paraph.state.text import one_line
 from paraph.state.users import ADMIN, SUBMITTER
@@ -39,7 +40,12 @@ class Findings(BaseModel):
 def upload_document(
     caller: SignedIn,
     file: Annotated[list[UploadFile], File(description="PDF, DOCX, HTML, Markdown or text.")],
-    playbook: Annotated[str, Form()] = "nda",
+    playbook: Annotated[
+        str | None, Form(description="By default that of the review it revises, or else `nda`.")
+    ] = None,
+    fact: Annotated[list[str] | None, Form(description="NAME=VALUE, for the playbook.")] = None,
+    revises: Annotated[str | None, Form(description="The thread of an earlier version.")] = None,
+    force: Annotated[bool, Form(description="Even if it does not suit the playbook.")] = False,
     dossier: Annotated[
         str | None, Form(description="A name, to review several files as one.")
     ] = None,
@@ -48,16 +54,21 @@ def upload_document(
 ) -> Response:
     """Queue a review. Without an id or a key, the same file and playbook give the same run."""
     caller.require(SUBMITTER, ADMIN)  # before the work of reading
-    if playbook not in builtin_names():  # anything else would be taken for a path on the server
+    if playbook is not None and playbook not in builtin_names():  # it would be taken for a path
         raise InvalidInput(
             f"There is no playbook '{one_line(playbook, 60)}'. "
             f"Choose from {', '.join(builtin_names())}."
         )
     if len(file) > 1 and dossier is None:
         raise InvalidInput("There are several files. Post each alone, or name their `dossier`.")
+    if revises is not None:
+        caller.view.summary(revises)
     uploads = [(each.filename or "document", each.file.read()) for each in file]
     options: dict[str, Any] = {
         "playbook": playbook,
+        "facts": dict(map(_fact, fact or ())),
+        "revises": revises,
+        "force": force,
         "thread_id": common.thread_for(caller, thread_id, idempotency_key),
         "actor": caller.actor,
         "detach": True,
@@ -77,6 +88,15 @@ def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
     review = caller.app.reviews.state(thread_id)
     findings = review.findings_json(borrowed_text=caller.sees_everything)
     return reply({"findings": findings, "warnings": review.warnings})
+
+
+@router.get("/runs/{thread_id}/document/changes", response_model=Comparison | None)
+def get_changes(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """What changed since the version that it revises. Null if there is none, or it is erased."""
+    caller.view.summary(thread_id)
+    if earlier := caller.app.reviews.state(thread_id).revises:
+        caller.view.summary(earlier.thread_id)  # the changes quote it
+    return reply(caller.app.reviews.comparison(thread_id))
 
 
 @router.get("/runs/{thread_id}/document/text", response_model=Document)
@@ -102,3 +122,10 @@ def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Re
 def list_playbooks(_: SignedIn) -> Response:
     """Those that an upload can name."""
     return reply([load_playbook(name) for name in builtin_names()])
+
+
+def _fact(given: str) -> tuple[str, str]:
+    name, equals, value = given.partition("=")
+    if not equals:
+        raise InvalidInput(f"The fact '{one_line(given, 60)}' has no value. Write NAME=VALUE.")
+    return name, value

@@ -24,10 +24,7 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 _KEEP_ALIVE_SECONDS = 15
 _FINISHED = ("done", "cancelled", "erased")
 _ENDS = {"end": _FINISHED, "stop": (*_FINISHED, "waiting", "failed")}
-
-
-class EventStream(StreamingResponse):
-    media_type = "text/event-stream"
+_MEDIA_TYPE = "text/event-stream"
 
 
 @router.get("/runs/{thread_id}/events", response_model=Page[Event])
@@ -44,8 +41,11 @@ def list_events(
 
 @router.get(
     "/runs/{thread_id}/events/stream",
-    response_class=EventStream,
-    responses={204: {"description": "The run has finished, and you have had every event."}},
+    response_class=Response,
+    responses={
+        200: {"content": {_MEDIA_TYPE: {}}},
+        204: {"description": "The run has finished, and you have had every event."},
+    },
 )
 def stream_events(
     request: Request,
@@ -61,7 +61,7 @@ def stream_events(
     if status in _FINISHED and not found:  # which tells an EventSource not to come back
         return Response(status_code=204)
     messages = _follow(request, thread_id, last_event_id, _ENDS[until])
-    return EventStream(messages, headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(messages, media_type=_MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
 
 
 async def _follow(
