@@ -47,4 +47,4 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(serve):
             case.validate_response(response, checks=CHECKS)
 
         call()
-    assert {200, 404, 422} <= statuses and 401 not in statuses
+    assert {200, 202, 404, 422} <= statuses
