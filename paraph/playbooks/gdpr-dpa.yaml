@@ -83,7 +83,7 @@ requirements:
       Its rights run through the whole agreement. Look for the clause that names it as controller
       and says what it answers for.
     examples:
-      - The Customer is the Controller and the Provider is the Processor of the Personal Data.
+      - As between the parties, the Customer acts as Controller and the Vendor as Processor.
       - The Customer is responsible for the lawfulness of the data, and for all notices and consents.
       - The Controller shall comply with its obligations under Data Protection Laws.
     suggested_wording: >
@@ -135,7 +135,7 @@ requirements:
     source: GDPR Article 28(3)(a)
     guidance: The notice comes before the processing. Only a ban in that same law excuses it.
     examples:
-      - Where required by law to process the data, the Provider will notify the Customer of the legal requirement first, unless legally prohibited.
+      - Where required by law to process the data, the Vendor gives notice of the legal requirement first, unless legally prohibited.
       - The Processor will give notice of any order, subpoena or demand of a government authority to disclose the data.
     suggested_wording: >
       Before any processing that the law compels, the Processor shall tell the Controller what the
@@ -167,7 +167,7 @@ requirements:
     guidance: >
       Look for named measures, often in an annex, and for a bar on weakening them without your say.
     examples:
-      - The Provider will implement and maintain technical and organizational measures to protect Personal Data against loss and unauthorized access.
+      - Technical and organizational measures shall protect Personal Data against loss and unauthorized access.
       - The Processor shall ensure a level of security appropriate to the risk.
       - The Provider will maintain the security measures and safeguards described in its security policy.
     suggested_wording: >
@@ -186,7 +186,7 @@ requirements:
       This is needed even where none is planned. If the authorisation is general, ask for today's
       list.
     examples:
-      - The Customer generally authorizes the Provider to engage Subprocessors.
+      - The Vendor has a general authorization to engage Subprocessors.
       - The Processor shall not appoint a Sub-processor or subcontract without the Controller's prior written consent.
       - The Customer agrees that the Provider may use the approved Subprocessors on its list.
     suggested_wording: >
@@ -206,7 +206,7 @@ requirements:
       A need for your consent to each one meets this too. A web page that changes without a message
       to you is weak notice. See what follows an objection.
     examples:
-      - The Provider will notify the Customer at least 30 days before any new Subprocessor is added or replaced.
+      - The Vendor must give advance notice whenever a new Subprocessor is added or one is replaced.
       - The Customer may object to a new Sub-processor on reasonable grounds.
     suggested_wording: >
       The Processor shall write to the Controller [30] days before adding or replacing a
@@ -221,7 +221,7 @@ requirements:
     when: {subprocessors: yes}
     guidance: The Regulation asks for the same obligations. "Similar" ones may fall short.
     examples:
-      - The Provider will enter into a written agreement with each Subprocessor, with terms no less protective than this DPA.
+      - Every Subprocessor must sign a written agreement whose terms are at least as protective as these.
       - Each Sub-processor is bound by substantially the same obligations as the Processor.
     suggested_wording: >
       The Processor shall bind each sub-processor, in a written contract, to the data protection
@@ -236,7 +236,7 @@ requirements:
     when: {subprocessors: yes}
     guidance: Read it beside any cap on liability in the main agreement.
     examples:
-      - The Provider is liable for the acts and omissions of its Subprocessors.
+      - The Vendor is liable for any Subprocessor's acts or omissions as for its own.
       - The Processor remains responsible for each Sub-processor's performance of its obligations.
     suggested_wording: >
       If a sub-processor fails in its data protection duties, the Processor answers to the
@@ -282,7 +282,7 @@ requirements:
       Time should run from when it becomes aware, not from when it has confirmed the breach. The 72
       hours of Article 33(1) are yours, toward the authority; the processor has no fixed period.
     examples:
-      - The Provider will notify the Customer without undue delay after becoming aware of a Security Incident.
+      - If it becomes aware of a Security Incident, the Vendor must notify the Customer at once.
       - The Processor shall promptly inform the Controller, within 48 hours, of any Personal Data Breach.
     suggested_wording: >
       Once it knows of a personal data breach, the Processor shall tell the Controller without undue
@@ -333,7 +333,7 @@ requirements:
       The choice must be yours, and copies must go too. Only Union or Member State law can justify
       keeping any, so question an open-ended exception for backups.
     examples:
-      - Upon termination or expiration of the Agreement, the Provider will delete all Personal Data.
+      - All Personal Data must be deleted once the Agreement terminates or expires.
       - At the Customer's request the Processor shall return or destroy the data and all copies, unless the law requires retention.
     suggested_wording: >
       When the services end, the Processor shall return or delete the Personal Data, whichever the
@@ -347,7 +347,7 @@ requirements:
     source: GDPR Article 28(3)(h)
     guidance: A yearly certificate may not answer your questions. Look for a right to ask for more.
     examples:
-      - On request the Provider will give the Customer the information and records needed to verify compliance with this DPA.
+      - On request the Vendor must supply the information and records needed to verify its compliance.
       - The Provider will provide a copy of its audit reports and certifications, and answer security questionnaires.
     suggested_wording: >
       On request, the Processor shall give the Controller whatever information it takes to show that
@@ -380,7 +380,7 @@ requirements:
     guidance: It is often left out, or softened by a denial of any duty to check instructions.
     examples:
       - The Provider will notify the Customer if, in its opinion, an instruction violates Data Protection Laws.
-      - The Processor will inform the Controller if it is unable to follow the instructions.
+      - The Processor must warn the Controller about an instruction that it cannot lawfully follow.
     suggested_wording: >
       If the Processor thinks that an instruction breaks the GDPR or other Union or Member State data
       protection law, it shall tell the Controller at once.

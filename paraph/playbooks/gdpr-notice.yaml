@@ -51,7 +51,7 @@ requirements:
     guidance: More than one way is best, such as a postal address and an email address.
     examples:
       - If you have questions about this privacy notice, contact us by email or write to our address.
-      - Contact us through our contact form, or by emailing our privacy team.
+      - You can contact our privacy team by post, by telephone or online.
     suggested_wording: You can reach us at [postal address] or [email address].
 
   - id: representative
@@ -111,7 +111,7 @@ requirements:
     when: {legitimate-interests: yes}
     guidance: Citing the basis is not enough. It must say what the interests are.
     examples:
-      - We process data for our legitimate interests, such as securing our services and preventing fraud.
+      - We have a legitimate interest in preventing fraud and keeping our systems secure.
     suggested_wording: We do this because of our legitimate interest in [interest].
 
   - id: recipients
@@ -163,7 +163,7 @@ requirements:
     source: GDPR Article 13(2)(a)
     guidance: '"As long as necessary" alone gives a reader no way to work out the period.'
     examples:
-      - We retain your personal data for as long as your account is active, or as needed to meet legal obligations.
+      - We retain personal data only while you are a customer, or for as long as the law demands.
       - We keep your information for a retention period of six years, and then delete it.
     suggested_wording: We keep your [type of data] for [period] after [event], and then delete it.
 
@@ -186,7 +186,7 @@ requirements:
     source: GDPR Article 13(2)(b)
     guidance: It covers completing data as well as correcting it.
     examples:
-      - You have the right to correct, rectify or update inaccurate or incomplete data.
+      - If your data is inaccurate or incomplete, you have the right to have us correct or rectify it.
     suggested_wording: You may have us correct or complete your data.
 
   - id: right-to-erasure
@@ -219,7 +219,7 @@ requirements:
     source: GDPR Article 13(2)(b)
     guidance: Article 21(4) asks that it be shown clearly, and apart from other information.
     examples:
-      - You have the right to object to the processing of your data, including for direct marketing.
+      - You have a right to object when we process your data, including for direct marketing.
     suggested_wording: >
       You may object to any use of your data that rests on legitimate interests or a public task. If
       you object to direct marketing, we will stop.
@@ -259,7 +259,7 @@ requirements:
     source: GDPR Article 13(2)(d)
     guidance: It must not depend on complaining to the controller first.
     examples:
-      - You may complain to your local data protection authority or regulator.
+      - You may complain to the data protection authority or regulator where you live.
     suggested_wording: >
       You may complain to a data protection authority, such as the one where you live or work.
 

@@ -59,7 +59,7 @@ requirements:
     source: 45 CFR 164.504(e)(2)(ii)(A)
     guidance: '"As permitted by law" is much wider than "as required by law".'
     examples:
-      - Business Associate will not use or disclose PHI other than as permitted by this BAA or as Required by Law.
+      - Except as this BAA permits or as Required by Law, Business Associate will not use or disclose PHI.
     suggested_wording: >
       Business Associate shall make no use or disclosure of PHI except one that this Agreement allows
       or the law compels.
@@ -74,7 +74,7 @@ requirements:
     source: 45 CFR 164.504(e)(2)(ii)(B)
     guidance: This covers paper and speech as well as electronic records.
     examples:
-      - Business Associate will implement administrative, physical and technical safeguards to protect PHI.
+      - Business Associate will protect PHI with safeguards that are administrative, physical and technical.
     suggested_wording: >
       Business Associate shall keep safeguards that are fit to stop PHI, in any form, from being used
       or disclosed outside this Agreement.
@@ -264,7 +264,7 @@ requirements:
     source: 45 CFR 164.504(e)(2)(iii)
     guidance: A short time to cure is usual. See that you can end the main services agreement with it.
     examples:
-      - Either party may terminate this BAA if the other fails to cure a material breach after notice.
+      - A material breach that is not cured after notice entitles Covered Entity to terminate this BAA.
     suggested_wording: >
       Covered Entity may end this Agreement, and the services that depend on it, on finding that
       Business Associate has broken a material term.
