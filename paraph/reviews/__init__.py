@@ -84,7 +84,7 @@ class Reviews:
             model: A chat model, `provider:model` or `builtin`. By default that of the settings,
                 or else the built-in reviewer.
             critic_model: By default that of the settings, or else `model`.
-            weights: For the built-in reviewer, in place of the shipped ones.
+            weights: For the built-in reviewer, in place of the shipped and learned ones.
         """
         case = Case.of(self._app, playbook, facts, revises, force)
         models, files = self._models(model, critic_model, weights), [read_one(file, name)]
@@ -132,7 +132,8 @@ class Reviews:
         app, by = self._app, Actor.of(actor)
         dossier = self.state(thread_id).dossier is not None
         models = self._models(model, critic_model, weights)
-        chosen = staff(models, weights, self.playbook(thread_id), dossier=dossier)
+        playbook = self.playbook(thread_id)
+        chosen = staff(app._engine, app.tenant, models, weights, playbook, dossier=dossier)
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
         reassess(app._engine, app.tenant, thread_id, by, chosen)
         return app.get(thread_id) if detach else app.resume(thread_id, actor=by)
@@ -230,7 +231,9 @@ class Reviews:
     ) -> Run:
         app, playbook = self._app, case.playbook
         intake = case.fields([document for _, document in files], dossier=dossier is not None)
-        chosen = staff(models, weights, playbook, dossier=dossier is not None)
+        chosen = staff(
+            app._engine, app.tenant, models, weights, playbook, dossier=dossier is not None
+        )
         review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
         review = review.model_copy(update=intake)
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())

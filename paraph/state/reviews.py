@@ -208,6 +208,9 @@ class Review(BaseModel):
                 f"A person read the earlier version as {reading}. "
                 "That has not carried over, as the text has changed."
             )
+        carried_absence = finding.carried_from and finding.reading == "absent"
+        if carried_absence and self.revises and any(self.revises.new_text.values()):
+            caveats.append("That person did not see the new text. Check that it is not there.")
         return caveats
 
     def risk(self) -> int:

@@ -4,11 +4,11 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-NDA = Path(__file__).parents[2] / "examples" / "nda.md"
+from tests.models.server import Say, ScriptedServer
+from tests.reviews.cases import AMENDMENT, LOAN, LOANS, NDA, NOTICE, answer_to
 
 WORKFLOW = """
 from pathlib import Path
@@ -78,6 +78,47 @@ def test_one_bad_file_does_not_stop_a_folder(command, tmp_path):
     assert quotes and all(text[each["start"] : each["end"]] == each["quote"] for each in quotes)
 
 
+def test_a_revision_prints_its_changes_and_how_like_clauses_were_decided(
+    command, open_app, tmp_path
+):
+    app = open_app()
+    app.decide(app.reviews.start(NDA, thread_id="v1").gates[0].id, "reject", actor="officer")
+    app.resume("v1")
+    second = tmp_path / "v2.md"
+    second.write_text(NDA.read_text().replace("twelve", "six") + f"\n7. {NOTICE}\n")
+    printed = command("review", second, "--revises", "v1", "--thread", "v2").stdout
+    assert "[-twelve-] {+six+}" in printed and "Notice of compelled disclosure [fixed]" in printed
+    assert "A like clause was signed as stated by officer, who rejected" in printed
+    shown = json.loads(command("show", "v2", "--json").stdout)
+    assert [each["kind"] for each in shown["revises"]["changes"]] == ["reworded", "added"]
+
+
+def test_a_detached_dossier_is_reassessed_by_a_hosted_model_and_its_conflict_settled(
+    command, tmp_path
+):
+    folder, rules = tmp_path / "deal", tmp_path / "loans.yaml"
+    folder.mkdir()
+    (folder / "a-loan.txt").write_text(LOAN)
+    (folder / "b-change.txt").write_text(AMENDMENT)
+    rules.write_text(LOANS.model_dump_json(exclude_defaults=True))
+    queued = command("review", folder, "--dossier", "--playbook", rules, "--thread=d", "--detach")
+    assert "Thread d is queued" in queued.stdout
+    assert "no precedent for 2" in command("resume", "d").stdout
+
+    with ScriptedServer(lambda body: Say(answer_to(body["messages"][1]["content"]))) as server:
+        models = ["--model", "ollama:big-cloud", "--critic-model", "ollama:small"]
+        done = command("review", "--reassess", "d", *models, env=server.environment)
+    assert {request["model"] for request in server.requests} == {"big-cloud", "small"}
+    assert "2 documents will go to ollama:big-cloud at Ollama's cloud" in done.stderr
+    assert "small" not in done.stderr
+    (sides,) = [line for line in done.stdout.splitlines() if "a-loan.txt, clause 2" in line]
+    assert "b-change.txt, clause 1" in sides
+
+    mine = ["--set", "depot=stated@a-loan.txt:2", "--comment", "It is unsigned.", "--as", "officer"]
+    signed = json.loads(command("approve", "d", *mine, "--json").stdout)
+    assert signed["findings"][1]["evidence"][0]["document"] == "a-loan.txt"
+
+
 def test_a_users_own_workflow_runs_through_every_kind_of_gate(command, tmp_path):
     (tmp_path / "letters.py").write_text(WORKFLOW)
     (tmp_path / "broken").touch()
@@ -107,6 +148,11 @@ def test_a_users_own_workflow_runs_through_every_kind_of_gate(command, tmp_path)
     [
         (["review", "no-such.pdf"], "no-such.pdf"),
         (["review", NDA, "--playbook", "ndaa"], "ndaa"),
+        (["review"], "nothing to review"),
+        (["review", NDA, NDA.with_name("loan.py"), "--fact", "size=big"], "no fact 'size'"),
+        (["review", NDA, NDA.with_name("loan.py"), "--revises", "x"], "is for one review"),
+        (["review", NDA, "--reassess", "x"], "--reassess keeps"),
+        (["review", NDA, "--critic-model", "ollama:m"], "Name a model too"),
         (["show", "nobody"], "no thread 'nobody'"),
         (["approve", "g-0"], "no gate or thread 'g-0'"),
         (["cancel", "x", "--as", " "], "actor is empty"),

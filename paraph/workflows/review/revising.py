@@ -135,7 +135,7 @@ def _moved(
 
     evidence, set_aside = found(finding.evidence), found(finding.set_aside)
     # With no quote to go by, or an absence beside unread pages, only the same text will do.
-    checkable = not unread if finding.reading == "absent" else bool(finding.evidence)
+    checkable = finding.evidence or (finding.set_aside and not unread)
     if evidence is None or set_aside is None or not (checkable or same):
         return EarlierCorrection(reading=finding.reading, intact=False)
     return EarlierCorrection(

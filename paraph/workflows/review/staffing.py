@@ -1,5 +1,6 @@
 """Which reviewer a review has: chosen at its start, and rebuilt by whichever process drives it."""
 
+import logging
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -14,10 +15,13 @@ from paraph.runtime.context import running
 from paraph.runtime.engine import Engine
 from paraph.settings.models import Models
 from paraph.state.reviews import ModelRef, Review, ReviewerRef
+from paraph.storage import learned
 from paraph.workflows.review.pinned import digest
 
 if TYPE_CHECKING:
     from paraph.reviewers.chat import ChatReviewer
+
+logger = logging.getLogger("paraph")
 
 BUILTIN = "builtin"
 
@@ -72,11 +76,32 @@ def models_for(
     return Model.of(model, settings), Model.of(critic, settings)
 
 
+def weights_in_use(engine: Engine, tenant: str, playbook: Playbook) -> Weights:
+    """What the tenant has learned, over the shipped weights."""
+    own = engine.database.run(tenant, lambda tx: learned.content(tx, playbook.name))
+    try:
+        return _over_shipped(own, playbook.model_dump_json()) if own else shipped_weights(playbook)
+    except InvalidInput as error:  # an upgrade must not stop every review
+        logger.warning("%s Until then, reviews use the shipped weights.", error)
+        return shipped_weights(playbook)
+
+
+@lru_cache(maxsize=4)
+def _over_shipped(own: bytes, playbook: str) -> Weights:
+    return Weights(own, "The tenant's model").over_shipped(Playbook.model_validate_json(playbook))
+
+
 def staff(
-    models: Pair | None, weights: Weights | None, playbook: Playbook, *, dossier: bool
+    engine: Engine,
+    tenant: str,
+    models: Pair | None,
+    weights: Weights | None,
+    playbook: Playbook,
+    *,
+    dossier: bool,
 ) -> Staff:
     if models is None:
-        weights = weights or shipped_weights(playbook)
+        weights = weights or weights_in_use(engine, tenant, playbook)
         content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
         unlearned = (
             r.id for r in playbook.requirements if not (r.check or weights.precedent_for(r))

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def app(open_app):
+    return open_app()
