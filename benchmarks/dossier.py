@@ -88,17 +88,17 @@ def numbers(text):
 def review(app, paths, playbook):
     model = ScriptedModel(partial(read_by_overlap, playbook.requirements[0]))
     if len(paths) == 1:
-        run = app.reviews.start(paths[0], model=model, playbook=playbook.name)
+        run = app.reviews.start(paths[0], model=model, playbook=playbook, force=True)
     else:
-        run = app.reviews.start_dossier(paths, model=model, playbook=playbook.name)
+        run = app.reviews.start_dossier(paths, model=model, playbook=playbook, force=True)
     assert run.status == "waiting", run.error
     return run, recorded(app, run.thread_id)
 
 
 def report_sizes(prompts, documents):
-    """`as_asked` has our questions, each with the text so far. `at_once` has one a document."""
+    """Two baselines resend the text so far: with each of our questions, or once a document."""
     history = list(accumulate(count_tokens(document.text) for document in documents))
-    print("documents  largest prompt  total tokens  each document  to as_asked  to at_once")
+    print("documents  largest prompt  total tokens  each document  to as asked  to at once")
     for count in sorted({1, *range(10, len(prompts), 10), len(prompts)}):
         sizes = [size for each in prompts[:count] for size in each.sizes]
         as_asked = sum(
@@ -138,7 +138,7 @@ def report_evidence(cases):
 
 def report_memory(prompts, first_name):
     last = prompts[-1].first.values()
-    moved = max(int(n) for text in last for n in re.findall(r"\((\d+) more in your notes", text))
+    moved = max(map(int, re.findall(r"\((\d+) more in your notes", "".join(last))), default=0)
     findings = sum(f"\n{first_name}, " in text for text in last)
     facts = sum(f"\n{first_name}: " in text for text in last)
     print(

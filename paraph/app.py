@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from paraph.accounts import Accounts
     from paraph.deploys import Deploys
     from paraph.history import History
+    from paraph.learning import Learning
     from paraph.memory.archive import Archive
     from paraph.models.transcripts import Transcripts
     from paraph.office import Office
@@ -231,6 +232,13 @@ class Paraph:
         from paraph.history import History
 
         return History(self._engine, self.tenant)
+
+    @property
+    def learning(self) -> "Learning":
+        """The tenant's own model for each playbook, fitted on its signed reviews."""
+        from paraph.learning import Learning
+
+        return Learning(self._engine, self.tenant)
 
     @property
     def office(self) -> "Office":

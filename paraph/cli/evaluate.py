@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from paraph.cli.common import AsJson
 from paraph.errors import InvalidInput, NotFound
 from paraph.state.text import one_line
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 Data = Annotated[Path, typer.Argument(help="Labelled documents: JSON Lines, gzipped or not.")]
 PlaybookName = Annotated[str, typer.Option(help="A built-in playbook's name, or a YAML file.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _MEASURES = {
     "accuracy": "Readings right",

@@ -4,32 +4,99 @@ import json
 import os
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.evaluate import AsJson, Data, PlaybookName, evaluate, progress
+from paraph.cli import lessons
+from paraph.cli.common import As, AsJson, actor, open_app
+from paraph.cli.evaluate import PlaybookName, evaluate, progress
 from paraph.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from paraph import Paraph
+    from paraph.learning import Lesson
 
 __all__ = ["evaluate", "learn"]
 
 
 def learn(
-    data: Data,
-    output: Annotated[Path, typer.Option(help="The weights file to write.")],
+    data: Annotated[
+        Path | None,
+        typer.Argument(help="Labelled documents to fit a weights file on, in place of reviews."),
+    ] = None,
     playbook: PlaybookName = "nda",
+    failures_found: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Of held-out failures, for a promotion. Default: 0.8."),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Score, and store nothing.")] = False,
+    listed: Annotated[bool, typer.Option("--list", help="Only list the versions.")] = False,
+    restore: Annotated[
+        int | None,
+        typer.Option(metavar="VERSION", help="Only go back to this. 0 is the shipped weights."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(help="Write the fit of DATA here, or else the weights in use.")
+    ] = None,
     credit: Annotated[
-        str, typer.Option(help="Who labelled the data, and its licence. Kept in the file.")
+        str, typer.Option(help="Who labelled DATA, and its licence. Kept in the file.")
     ] = "",
+    name: As = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fit the built-in reviewer on labelled documents."""
+    """Fit the built-in reviewer on your signed reviews, or on a file of labelled documents."""
+    ways = {
+        "DATA": data is not None,
+        "--list": listed,
+        "--restore": restore is not None,
+        "--dry-run" if dry_run else "--failures-found": dry_run or failures_found is not None,
+    }
+    if len(given := [way for way, chosen in ways.items() if chosen]) > 1:
+        raise InvalidInput(f"{given[0]} and {given[1]} do not go together. Leave one out.")
+    if credit and data is None:
+        raise InvalidInput("--credit is for a file of labelled documents. Name one.")
+    if output is not None:
+        _check_output(output)
+    if data is not None:
+        if output is None:
+            raise InvalidInput(f"The fit of {data} goes to a weights file. Name it with --output.")
+        _fit_file(data, output, playbook, credit, as_json)
+        return
+    with open_app(with_code=False) as app:
+        if listed:
+            lessons.print_versions(app.learning.versions(playbook), as_json)
+        elif restore is not None:
+            version = app.learning.restore(playbook, restore, actor=actor(name))
+            lessons.print_versions([version], as_json)
+        else:
+            lessons.print_lesson(_learn(app, playbook, failures_found, dry_run, name), as_json)
+        if output is not None:
+            _write_whole(output, app.learning.weights(playbook).to_bytes())
+
+
+def _learn(
+    app: "Paraph", playbook: str, failures_found: float | None, dry_run: bool, name: str | None
+) -> "Lesson":
+    from paraph.learning.reports import FAILURES_FOUND
+
+    with progress() as bar:
+        task = bar.add_task("Fitting", total=1)
+        return app.learning.learn(
+            playbook,
+            actor=actor(name),
+            failures_found=FAILURES_FOUND if failures_found is None else failures_found,
+            dry_run=dry_run,
+            progress=lambda share: bar.update(task, completed=share),
+        )
+
+
+def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: bool) -> None:
     from paraph.playbooks import load_playbook
     from paraph.reviewers.fitting import TOO_FEW, fit
     from paraph.reviewers.labelled import read_labelled
 
     policy = load_playbook(playbook)
-    _check_output(output)
     examples = read_labelled(data, policy)
     with progress() as bar:
         task = bar.add_task("Fitting", total=len(policy.requirements))

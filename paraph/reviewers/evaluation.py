@@ -94,7 +94,7 @@ async def try_reviewer(
     requirements = labelled_in(example, playbook)
     assessments = await reviewer.read(original or example.document, requirements)
     return [
-        _trial(example, original, *pair) for pair in zip(requirements, assessments, strict=True)
+        trial_of(example, original, *pair) for pair in zip(requirements, assessments, strict=True)
     ]
 
 
@@ -103,21 +103,23 @@ async def try_with_critic(
 ) -> list[Debate]:
     """As a review goes: draft again what is disputed, until agreement, no change or the limit."""
     document, requirements = original or example.document, labelled_in(example, playbook)
-    first = dict(zip(requirements, await reviewer.read(document, requirements), strict=True))
+    drafts = list(zip(requirements, await reviewer.read(document, requirements), strict=True))
+    first = {requirement.id: assessment for requirement, assessment in drafts}
     last = dict(first)
-    objections = await reviewer.criticise(document, list(first.items()))
+    objections = await reviewer.criticise(document, drafts)
     disputed = {objection.about for objection in objections}
     for _ in range(_ROUNDS - 1 if reviewer.redrafts else 0):
         again = [each for each in requirements if any(o.about == each.id for o in objections)]
         drafts = list(zip(again, await reviewer.read(document, again, objections), strict=True))
-        if all(last[requirement] == assessment for requirement, assessment in drafts):
+        redrafted = {requirement.id: assessment for requirement, assessment in drafts}
+        if last | redrafted == last:
             break
-        last.update(drafts)
+        last |= redrafted
         objections = await reviewer.criticise(document, drafts)
     return [
         Debate(
-            first=_trial(example, original, each, first[each]),
-            last=_trial(example, original, each, last[each]),
+            first=trial_of(example, original, each, first[each.id]),
+            last=trial_of(example, original, each, last[each.id]),
             disputed=each.id in disputed,
             still_disputed=any(objection.about == each.id for objection in objections),
         )
@@ -140,7 +142,7 @@ def count_disputes(debates: Sequence[Debate]) -> Disputes:
     )
 
 
-def _trial(
+def trial_of(
     example: Labelled, original: Document | None, requirement: Requirement, assessment: Assessment
 ) -> Trial:
     label, hit = example.labels[requirement.id], None

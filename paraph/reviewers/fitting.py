@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,11 +44,11 @@ _STATED, _CONTRADICTED, _ABSENT = range(len(READINGS))
 class Corpus:
     """Labelled documents as one matrix, over the features that several of them share."""
 
-    def __init__(self, examples: Sequence[Labelled]) -> None:
+    def __init__(self, examples: Sequence[Labelled], features: Sequence[Features] = ()) -> None:
         self.examples = examples
-        self.features = [extract(example.document) for example in examples]
+        self.features = features or [extract(example.document) for example in examples]
         hashes, documents = np.unique(
-            np.concatenate([features.hashes for features in self.features]), return_counts=True
+            np.concatenate([each.hashes for each in self.features]), return_counts=True
         )
         # Wording peculiar to one or two documents, such as a name, teaches nothing and stays out.
         self.hashes = hashes[documents >= (4 if len(examples) > 100 else 3)]
@@ -59,6 +60,10 @@ class Corpus:
         uses = np.bincount(self.passages.indices, minlength=len(self.hashes))
         self.rarity = (np.log(len(self.owners) / np.maximum(uses, 1)) + 1) / 5
         self.folds = self._folds()
+
+    def without(self, fold: int) -> "Corpus":
+        kept = np.flatnonzero(self.folds != fold).tolist()
+        return Corpus([self.examples[i] for i in kept], [self.features[i] for i in kept])
 
     def stack(self, blocks: Sequence[sparse.csr_matrix | Floats]) -> sparse.csr_matrix:
         """Join rows given for each document in turn, in that document's own columns."""
@@ -99,14 +104,16 @@ def fit(
     corpus = Corpus(examples)
     precedents = {}
     for requirement in playbook.requirements:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            if precedent := _fit_requirement(corpus, requirement, credit):
-                precedents[requirement.id] = precedent
+        if precedent := fit_requirement(corpus, requirement, credit):
+            precedents[requirement.id] = precedent
         progress()
     return Weights.of(precedents)
 
 
-def _fit_requirement(corpus: Corpus, requirement: Requirement, credit: str) -> Precedent | None:
+def fit_requirement(
+    corpus: Corpus, requirement: Requirement, credit: str = "", *, on_trial: bool = False
+) -> Precedent | None:
+    """One that is `on_trial` will be scored before it is used, so any labels will do."""
     labels = [example.labels.get(requirement.id) for example in corpus.examples]
     readings = np.array([READINGS.index(label.reading) if label else -1 for label in labels])
     labelled = readings >= 0
@@ -119,7 +126,7 @@ def _fit_requirement(corpus: Corpus, requirement: Requirement, credit: str) -> P
     located = np.isin(np.arange(len(labels)), corpus.owners[evidence])
     counts = np.bincount(readings[labelled], minlength=len(READINGS))
     enough = labelled.sum() >= MIN_DOCUMENTS and min(located.sum(), sorted(counts)[-2]) >= MIN_EACH
-    if not enough or not len(corpus.hashes):
+    if not (labelled.any() if on_trial else enough) or not len(corpus.hashes):
         return None
 
     # Where a clause is known to be there but was not located, no passage is a safe negative.
@@ -161,6 +168,11 @@ def _fit_requirement(corpus: Corpus, requirement: Requirement, credit: str) -> P
     )
 
 
+def _fitted(model: Any, rows: Any, target: Any) -> Any:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(rows, target)
+
+
 def _matrix(features: Features) -> sparse.csr_matrix:
     shape = (len(features.words), len(features.hashes))
     return sparse.csr_matrix((features.values, features.columns, features.offsets), shape)
@@ -192,15 +204,18 @@ def _fit_linear(rows: sparse.csr_matrix, target: Mask, scale: Floats | float) ->
     scaled = sparse.csr_matrix(
         (rows.data * scale[rows.indices], rows.indices, rows.indptr), rows.shape
     )
-    svm = LinearSVC(C=0.3, dual=True, tol=0.1, random_state=0).fit(scaled, target)
+    svm = _fitted(LinearSVC(C=0.3, dual=True, tol=0.1, random_state=0), scaled, target)
     return np.append(svm.coef_[0] * scale, svm.intercept_)
 
 
 def _fit_blend(inputs: Floats, readings: Indices) -> Floats:
-    model = LogisticRegression(C=2, max_iter=500).fit(inputs, readings)
-    rows = np.column_stack([model.coef_, model.intercept_])
-    blend = np.zeros((len(READINGS), rows.shape[1]))
+    blend = np.zeros((len(READINGS), inputs.shape[1] + 1))
     blend[:, -1] = -100  # A reading that no label gave is never chosen.
+    blend[readings, -1] = 0
+    if len(set(readings)) == 1:
+        return blend
+    model = _fitted(LogisticRegression(C=2, max_iter=500), inputs, readings)
+    rows = np.column_stack([model.coef_, model.intercept_])
     blend[model.classes_] = rows if len(rows) > 1 else np.vstack([np.zeros_like(rows), rows])
     return blend
 
@@ -224,5 +239,5 @@ def _fit_denial(corpus: Corpus, stating: Mask) -> dict[int, float]:
     denied = np.array([predicate.denied for predicate in found])
     # Mirrored, so that there are two classes to fit even where no clause is ever denied.
     model = LogisticRegression(C=0.5, fit_intercept=False)
-    model.fit(sparse.vstack([rows, -rows]), np.concatenate([denied, ~denied]))
+    _fitted(model, sparse.vstack([rows, -rows]), np.concatenate([denied, ~denied]))
     return dict(zip(cues, model.coef_[0].tolist(), strict=True))

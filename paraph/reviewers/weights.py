@@ -39,10 +39,14 @@ class _Entry(BaseModel):
 class _Index(BaseModel):
     features: int
     requirements: dict[str, _Entry]
+    finders: dict[str, _Entry] = {}
 
 
 class Weights:
-    """Precedent by requirement id. It is always read from its bytes, so they are its identity."""
+    """Precedent by requirement id. It is always read from its bytes, so they are its identity.
+
+    `precedents` read. `finders` only choose passages, in place of whatever else would.
+    """
 
     def __init__(self, data: bytes, origin: str = "The weights file") -> None:
         try:
@@ -59,6 +63,10 @@ class Weights:
                     name: _unpack(entry, archive.read(f"{name}.bin"))
                     for name, entry in index.requirements.items()
                 }
+                self.finders: Mapping[str, Precedent] = {
+                    name: _unpack(entry, archive.read(f"finders/{name}.bin"))
+                    for name, entry in index.finders.items()
+                }
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
             raise InvalidInput(
                 f"{origin} is damaged or does not hold weights. Make one with `paraph learn`."
@@ -67,12 +75,15 @@ class Weights:
         self.digest = hashlib.sha256(data).hexdigest()
 
     @classmethod
-    def of(cls, precedents: Mapping[str, Precedent]) -> Self:
-        packed = {name: _pack(precedents[name]) for name in sorted(precedents)}
-        entries = {name: entry for name, (entry, _) in packed.items()}
-        index = _Index(features=features.VERSION, requirements=entries)
-        members = {_INDEX: index.model_dump_json().encode()}
-        members |= {f"{name}.bin": arrays for name, (_, arrays) in packed.items()}
+    def of(
+        cls, precedents: Mapping[str, Precedent], finders: Mapping[str, Precedent] | None = None
+    ) -> Self:
+        index, members = _Index(features=features.VERSION, requirements={}), {}
+        for name, precedent in sorted(precedents.items()):
+            index.requirements[name], members[f"{name}.bin"] = _pack(precedent)
+        for name, finder in sorted((finders or {}).items()):
+            index.finders[name], members[f"finders/{name}.bin"] = _pack(finder)
+        members = {_INDEX: index.model_dump_json(exclude_defaults=True).encode()} | members
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, content in members.items():
@@ -103,8 +114,27 @@ class Weights:
 
     def precedent_for(self, requirement: Requirement) -> Precedent | None:
         """None unless both the id and the statement are the ones that were fitted."""
-        precedent = self.precedents.get(requirement.id)
-        return precedent if precedent and precedent.meaning == meaning_of(requirement) else None
+        return _fitted_for(requirement, self.precedents)
+
+    def finder_for(self, requirement: Requirement) -> Precedent | None:
+        return _fitted_for(requirement, self.finders)
+
+    def over_shipped(self, playbook: Playbook) -> "Weights":
+        """With the shipped precedent for each requirement that these do not read."""
+        shipped = shipped_weights(playbook)
+        precedents, finders = {}, {}
+        for each in playbook.requirements:
+            if precedent := self.precedent_for(each) or shipped.precedent_for(each):
+                precedents[each.id] = precedent
+            if finder := self.finder_for(each):
+                finders[each.id] = finder
+        own = finders or any(map(self.precedent_for, playbook.requirements))
+        return Weights.of(precedents, finders) if own else shipped
+
+
+def _fitted_for(requirement: Requirement, among: Mapping[str, Precedent]) -> Precedent | None:
+    precedent = among.get(requirement.id)
+    return precedent if precedent and precedent.meaning == meaning_of(requirement) else None
 
 
 def holds_weights(path: Path) -> bool:
@@ -132,6 +162,10 @@ def shipped_weights(playbook: Playbook) -> Weights:
             if (precedent := weights.precedent_for(requirement))
         }
     )
+
+
+def shipped_ids() -> set[str]:
+    return {name for weights in _shipped() for name in weights.precedents}
 
 
 @cache

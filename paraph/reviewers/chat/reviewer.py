@@ -189,7 +189,7 @@ class ChatReviewer:
         return [Objection(message=message, about=requirement.id) for message in messages]
 
     def _likeliest(self, excerpts: Excerpts, requirement: Requirement) -> list[int]:
-        found = (weights.precedent_for(requirement) for weights in self._weights)
+        found = (w.finder_for(requirement) or w.precedent_for(requirement) for w in self._weights)
         return retrieval.likeliest(excerpts, requirement, next(filter(None, found), None))
 
     def _about(self, document: Document, requirement: Requirement) -> str:

@@ -1,0 +1,74 @@
+"""The account that each version of a tenant's model gives of itself."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FAILURES_FOUND = 0.8
+"""By default, the share of held-out failures that a promoted reading must find."""
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Scores(_Record):
+    """Counts of signed documents. Each was read by a fit that had not seen it."""
+
+    documents: int
+    right: int
+    commonest_right: int
+    failures: int
+    """Signed as breached or missing."""
+    failures_found: int
+    compared: int
+    """Those that the model in use had not seen either. The counts below are among these."""
+    new_right: int
+    old_right: int
+    new_quotes: int
+    """The first quote is a signed one."""
+    old_quotes: int
+
+
+class Standing(_Record):
+    requirement: str
+    change: Literal["reading", "passages", "none"]
+    """What the new fit takes over."""
+    shortfall: str | None
+    """Why it does not take over the reading."""
+    scores: Scores
+
+
+class Report(_Record):
+    documents: int = 0
+    failures_found: float = FAILURES_FOUND
+    standings: tuple[Standing, ...] = ()
+    reads: dict[str, int] = {}
+    """The requirements that the tenant's model reads, and the version in which each was fitted."""
+    finds: dict[str, int] = {}
+    """Likewise, those for which it only chooses the passages."""
+    restores: int | None = None
+    """The version that this one brought back. 0 is the shipped weights alone."""
+
+
+class Version(_Record):
+    playbook: str
+    version: int
+    sha256: str
+    """Of the tenant's own weights. A review pins them together with the shipped ones."""
+    report: Report
+    needs_refit: bool
+    """A review that it was fitted on has been erased."""
+    made_by: str
+    made_at: datetime
+    threads: tuple[str, ...]
+    """The reviews that it was fitted on."""
+
+
+class Lesson(_Record):
+    """What one fit showed."""
+
+    report: Report
+    stored: Version | None
+    """None for a dry run, and where there was nothing to change."""

@@ -1,0 +1,74 @@
+"""Signed reviews as labelled documents."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
+
+from paraph.playbooks import Playbook
+from paraph.reviewers.labelled import Label, Labelled
+from paraph.reviewers.precedent import meaning_of
+from paraph.state.findings import Finding
+from paraph.state.reviews import Review
+from paraph.storage import attachments, learned
+from paraph.storage.database import Database, Transaction
+from paraph.workflows.review.pinned import document_of, playbook_of
+
+MOST_DOCUMENTS = 500
+"""Bounds the time and memory of a fit."""
+
+
+class Signed(NamedTuple):
+    run_id: UUID
+    example: Labelled
+
+
+def signed_documents(database: Database, tenant: str, playbook: Playbook) -> list[Signed]:
+    """The latest first. Of a text that was signed twice, the later decision counts."""
+    found: dict[str, Signed] = {}
+    for gate_id in database.run(tenant, lambda tx: learned.signed(tx, "review", "sign_off")):
+        # A transaction each, since one that idles through a long read is ended.
+        read = partial(_signed_at, gate_id, playbook)
+        for each in database.run(tenant, read, snapshot=True):
+            found.setdefault(each.example.document.text, each)
+        if len(found) >= MOST_DOCUMENTS:
+            break
+    return list(found.values())[:MOST_DOCUMENTS]
+
+
+def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed]:
+    row = learned.unerased_gate(tx, gate_id)
+    if row is None or row.gate.shows["playbook"]["name"] != playbook.name:
+        return []
+
+    def read(sha256: str) -> bytes:
+        content = attachments.read(tx, row.run_id, sha256)
+        assert content is not None
+        return content
+
+    review = Review.model_validate(row.gate.shows)
+    meant = {
+        (each.id, meaning_of(each)) for each in playbook_of(review.playbook, read).requirements
+    }
+    unchanged = {each.id for each in playbook.requirements if (each.id, meaning_of(each)) in meant}
+    findings = [each for each in review.findings.value or () if each.requirement in unchanged]
+    signed = []
+    for pointer in review.documents:
+        document = document_of(pointer, read)
+        labels = dict(_labels(findings, pointer.name if review.dossier else None))
+        # A person may have signed what is on a page that we could not read.
+        if labels and document.passages and not document.partly_unread:
+            signed.append(Signed(row.run_id, Labelled(document, labels)))
+    return signed
+
+
+def _labels(findings: list[Finding], name: str | None) -> Iterator[tuple[str, Label]]:
+    """In a dossier, a signature vouches for the documents that are quoted, or for all's silence."""
+    for finding in findings:
+        if finding.outcome in ("not_assessed", "not_applicable"):
+            continue
+        spans = tuple((each.start, each.end) for each in finding.evidence if each.document == name)
+        if finding.reading == "absent":
+            yield finding.requirement, Label(reading="absent")
+        elif spans or name is None:
+            yield finding.requirement, Label(reading=finding.reading, evidence=spans)
