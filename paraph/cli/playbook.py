@@ -1,5 +1,158 @@
-"""Playbooks."""
+"""`paraph playbook`: list, read, check and start playbooks."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-app = typer.Typer()
+from paraph.cli.common import FAILED, AsJson, print_json, warn
+from paraph.errors import InvalidInput
+from paraph.state.text import one_line
+
+if TYPE_CHECKING:
+    from paraph.playbooks import Playbook, Requirement
+
+app = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="A built-in name, or a YAML file.")]
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the built-in playbooks."""
+    from paraph.cli.printing import print_table
+    from paraph.playbooks import builtin_names, load_playbook
+
+    summaries = [_summary(load_playbook(name)) for name in builtin_names()]
+    if as_json:
+        print_json(summaries)
+        return
+    print_table(
+        ["Playbook", "Requirements", "Built-in reviewer", "Title"],
+        [
+            (
+                s["name"],
+                len(s["read_by"]),
+                ", ".join(dict.fromkeys(s["read_by"].values())),
+                s["title"],
+            )
+            for s in summaries
+        ],
+    )
+
+
+@app.command()
+def show(name: Name, as_json: AsJson = False) -> None:
+    """Show a playbook in full, with whatever it inherits."""
+    from paraph.playbooks import load_playbook
+
+    playbook = load_playbook(name)
+    summary = _summary(playbook)
+    if as_json:
+        print_json(playbook.model_dump(mode="json") | summary)
+        return
+    _say(f"{playbook.title} ({playbook.name}, version {playbook.version})")
+    _say(playbook.description)
+    if playbook.facts:
+        typer.echo("\nFacts, for `paraph review --fact NAME=VALUE`")
+    for fact in playbook.facts:
+        _say(f"{fact.id}={'|'.join(fact.values)}: {fact.question}", "  ")
+    for requirement in playbook.requirements:
+        typer.echo()
+        _say(f"{requirement.id}: {requirement.title}")
+        for label, detail in _details(requirement, summary["read_by"][requirement.id]):
+            _say(detail, f"  {label:11}")
+
+
+@app.command()
+def check(name: Name, as_json: AsJson = False) -> None:
+    """Check a playbook, and say how much of it the built-in reviewer can read."""
+    from paraph.playbooks import load_playbook
+
+    try:
+        summary = _summary(load_playbook(name))
+    except InvalidInput as error:
+        if as_json:
+            print_json({"valid": False, "error": str(error)})
+        warn(str(error))
+        raise typer.Exit(FAILED) from None
+    if as_json:
+        print_json({"valid": True} | summary)
+        return
+    counts = Counter(summary["read_by"].values())
+    _say(f"{summary['name']}, version {summary['version']}, is valid. Its requirements:")
+    meanings = {
+        "exact check": "read by an exact check",
+        "precedent": "read from the shipped precedent",
+        "passages only": "with no precedent: the built-in reviewer offers passages, and leaves "
+        "the reading to a person or a chat model",
+    }
+    for method, meaning in meanings.items():
+        if counts[method]:
+            _say(meaning, f"{counts[method]:4} ")
+    for warning in summary["warnings"]:
+        _say(warning, "Warning: ")
+
+
+@app.command()
+def new(
+    path: Annotated[Path, typer.Argument(help="The file to write, such as policy.yaml.")],
+    extends: Annotated[
+        str | None, typer.Option(metavar="PLAYBOOK", help="Start from this one, by name or path.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a playbook to edit."""
+    from paraph.playbooks.starter import write_starter
+
+    if not path.suffix and not path.is_dir():
+        path = Path(f"{path}.yaml")
+    write_starter(path, extends)
+    if as_json:
+        print_json({"path": str(path)})
+    else:
+        command = f"paraph playbook check {shlex.quote(str(path))}"
+        typer.echo(one_line(f"Wrote {path}. Edit it, then run: {command}"))
+
+
+def _summary(playbook: "Playbook") -> dict[str, Any]:
+    from paraph.reviewers import shipped_weights
+    from paraph.reviewers.coverage import advice_on, method_for
+
+    weights = shipped_weights(playbook)
+    return playbook.model_dump(include={"name", "version", "title"}) | {
+        "digest": playbook.digest,
+        "read_by": {each.id: method_for(each, weights) for each in playbook.requirements},
+        "warnings": list(advice_on(playbook, weights)),
+    }
+
+
+def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
+    when = [f"{name} is {' or '.join(values)}" for name, values in requirement.when.items()]
+    tests = requirement.check.model_dump(exclude_defaults=True) if requirement.check else {}
+    return [
+        ("Statement", requirement.statement),
+        ("Policy", f"{requirement.position}, of {requirement.severity} severity"),
+        ("Only when", " and ".join(when)),
+        ("Read by", method),
+        *(
+            ("Check", f"{key}: {value if isinstance(value, str) else ', '.join(value)}")
+            for key, value in tests.items()
+        ),
+        ("Source", requirement.source),
+        ("Guidance", requirement.guidance),
+        *(("Example", example) for example in requirement.examples),
+        ("Suggested", requirement.suggested_wording),
+    ]
+
+
+def _say(text: str, label: str = "") -> None:
+    if text:
+        indent = " " * len(label)
+        lines = fill(
+            text, 100, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+        )
+        typer.echo(lines)

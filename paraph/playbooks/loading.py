@@ -7,10 +7,12 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from paraph.errors import InvalidInput, NotFound
+from paraph.playbooks import extending
 from paraph.playbooks.schema import Check, Fact, Playbook, Requirement
-from paraph.playbooks.source import Source
+from paraph.playbooks.source import Source, Value
 
 MAX_BYTES = 1_000_000
+_MAX_DEPTH = 20
 _BUILTIN = Path(__file__).parent
 
 
@@ -20,19 +22,44 @@ def builtin_names() -> list[str]:
 
 def load_playbook(name_or_path: str) -> Playbook:
     """A built-in playbook by its name, or a YAML file. `./nda` means a file called nda."""
+    return _load(_locate(name_or_path, Path()), name_or_path)
+
+
+def _locate(name_or_path: str, folder: Path) -> Path:
     builtin = name_or_path in builtin_names()
-    path = _BUILTIN / f"{name_or_path}.yaml" if builtin else Path(name_or_path)
-    source = Source(_read(path, name_or_path), name_or_path)
+    return _BUILTIN / f"{name_or_path}.yaml" if builtin else folder / name_or_path
+
+
+def _load(path: Path, asked: str, depth: int = 0) -> Playbook:
+    source = Source(_read(path, asked), asked)
     _refuse_repeated_ids(source, "facts")
     _refuse_repeated_ids(source, "requirements")
+    content: object = source.value
+    parent = None
+    if isinstance(source.value, dict) and "extends" in source.value:
+        parent = _parent(source, source.value["extends"], path.parent, depth + 1)
+        content = extending.merged(source, source.value, parent)
     try:
-        playbook = Playbook.model_validate(source.value)
+        playbook = Playbook.model_validate(content)
     except ValidationError as error:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise source.fault(source.line_of(first["loc"]), _explain(first)) from None
     _refuse_undeclared_facts(source, playbook)
-    return playbook
+    return extending.in_order(playbook, parent) if parent else playbook
+
+
+def _parent(source: Source, name: Value, folder: Path, depth: int) -> Playbook:
+    line = source.line_of(("extends",))
+    if not isinstance(name, str) or not name.strip():
+        raise source.fault(line, "'extends' takes one playbook. Give a built-in name or a path")
+    if depth > _MAX_DEPTH:
+        raise source.fault(line, "playbooks extend each other in a circle. Remove one 'extends'")
+    path = _locate(name, folder)
+    try:
+        return _load(path, name if name in builtin_names() else str(path), depth)
+    except NotFound as error:
+        raise source.fault(line, f"t{str(error)[1:-1]}") from None
 
 
 def _read(path: Path, asked: str) -> bytes:
@@ -79,7 +106,8 @@ def _refuse_undeclared_facts(source: Source, playbook: Playbook) -> None:
                 if value.casefold() not in map(str.casefold, declared[name]):
                     choices = ", ".join(declared[name])
                     raise source.fault(
-                        line, f"{name!r} cannot be {value!r}. Write one of: {choices}"
+                        line,
+                        f"{requirement.id!r} needs {name!r} to be {value!r}. It can be: {choices}",
                     )
 
 
@@ -98,10 +126,13 @@ def _explain(fault: ErrorDetails) -> str:
     noun = owner.__name__.lower()
     match fault["type"]:
         case "extra_forbidden":
-            close = get_close_matches(key.lower(), owner.model_fields, n=1)
+            if owner is Playbook and key == "remove":
+                return "'remove' needs a playbook to remove from. Name one with 'extends'"
+            keys = [*owner.model_fields, *(extending.KEYS if owner is Playbook else ())]
+            close = get_close_matches(key.lower(), keys, n=1)
             if close:
                 return f"unknown key {key!r}. Did you mean {close[0]!r}?"
-            return f"unknown key {key!r}. A {noun} takes: {', '.join(owner.model_fields)}"
+            return f"unknown key {key!r}. A {noun} takes: {', '.join(keys)}"
         case "missing":
             return f"this {noun} has no {key!r}. Add it"
         case "literal_error":
@@ -115,5 +146,7 @@ def _explain(fault: ErrorDetails) -> str:
         case "model_type":
             first = next(iter(owner.model_fields))
             return f"a {noun} is a set of 'key: value' lines. Start it with '{first}:'"
+        case "value_error" if isinstance(given, dict) and isinstance(location[-1], int):
+            return f"this {noun} {fault['msg'].removeprefix('Value error, ')}"
         case _:
             return f"{key!r} {fault['msg'].removeprefix('Value error, ')}"

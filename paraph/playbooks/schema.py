@@ -57,8 +57,10 @@ Prose = Annotated[str, AfterValidator(_prose)]
 FilledProse = Annotated[Prose, AfterValidator(_filled)]
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _MAY_BE_BLANK = BeforeValidator(lambda value: () if value == "" else value)
+_BLANK_IS_NONE = BeforeValidator(lambda value: value or None)
 Texts = Annotated[tuple[FilledProse, ...], BeforeValidator(_listed)]
 Phrases = Annotated[tuple[Annotated[Prose, AfterValidator(_phrase)], ...], BeforeValidator(_listed)]
+Conditions = dict[Slug, Annotated[Texts, Field(min_length=1)]]
 Bound = Annotated[Prose, AfterValidator(_bound)]
 
 
@@ -130,9 +132,9 @@ class Requirement(BaseModel):
     """Wording that states it. Without precedent, passages are found by their likeness to these."""
     suggested_wording: Prose = ""
     """A clause to propose when the requirement is breached or missing."""
-    when: dict[Slug, Annotated[Texts, Field(min_length=1)]] = {}
+    when: Annotated[Conditions, BeforeValidator(lambda value: value or {})] = {}
     """It applies only if each of these facts has one of its values here, or was not given."""
-    check: Check | None = None
+    check: Annotated[Check | None, _BLANK_IS_NONE] = None
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
@@ -147,7 +149,7 @@ class Playbook(BaseModel):
     version: FilledProse
     title: FilledProse
     description: Prose = ""
-    language: Annotated[Language | None, _ANY_CASE] = None
+    language: Annotated[Language | None, _ANY_CASE, _BLANK_IS_NONE] = None
     """A document that is plainly in another is refused."""
     keywords: Phrases = ()
     """Words that documents of this kind are full of. One with hardly any is refused."""
