@@ -132,7 +132,7 @@ workflow = Workflow("loan", graph, version=1)
 
 
 if __name__ == "__main__":
-    with Paraph(workflows=[workflow]) as app:
+    with Paraph(workflows=[workflow], tenant="examples") as app:
         run = app.start("loan", {"application": {"applicant": "Ada", "amount": 60_000}})
         app.decide(run.gates[0].id, "answer", actor="clerk", answer=4_000)
         run = app.resume(run.thread_id)

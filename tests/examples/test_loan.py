@@ -62,7 +62,7 @@ def test_the_script_plays_through_and_an_importer_reads_its_run(open_app, home):
     played = python("examples/loan.py")
     assert "The run is done: booking 1" in played.stdout, played.stderr
     assert len(payments(home)) == 1
-    app = open_app(workflow)
+    app = open_app(workflow, tenant="examples")
     assert isinstance(app.get(app.runs()[0].thread_id).state.advice.value, Advice)
 
 

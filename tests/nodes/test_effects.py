@@ -271,3 +271,23 @@ def test_a_call_in_doubt_shows_what_send_gave_it(open_app, given):
     assert open_at(run) == ["send"]
     assert run.gates[0].shows["content"] == given
     finished(decide(app, "confirm"))
+
+
+def test_three_send_backs_give_one_notification_each(open_app):
+    app = open_app(
+        flow(
+            "START draft",
+            "draft sign",
+            "tell draft",
+            draft=lambda state: {"report": f"{state.report}+"},
+            sign=approval(show="report", approve=END, revise="tell"),
+            tell=effect(send, after="sign", on="revise"),
+        )
+    )
+    start(app)
+    for _ in range(3):
+        decide(app, "revise", comment="Again.")
+        app.resume("t")
+    finished(decide(app))
+    assert outside.seen("sent") == ["Q3+", "Q3++", "Q3+++"]
+    assert len(set(outside.seen("key"))) == 3

@@ -1,13 +1,18 @@
+import threading
 from contextlib import suppress
 
 import psutil
 import pytest
+from pydantic import BaseModel
 
 from paraph import Paraph
+from paraph.nodes import generator
+from paraph.state import Draft
 from paraph.storage.embedded import EmbeddedPostgres, processes
+from paraph.testing.models import ScriptedModel
 from tests.support import outside
 from tests.support.chain import chains_hold
-from tests.support.graphs import decide, finished, start
+from tests.support.graphs import decide, finished, flow, start
 from tests.support.processes import wait_until
 from tests.support.proxy import losing_reply
 from tests.support.working import held, payment, reaches
@@ -65,3 +70,27 @@ def test_runs_finish_after_postgres_is_restarted_and_killed_in_mid_node(tmp_path
     finally:
         server.stop()
     assert sorted(outside.seen("sent")) == outside.seen("began") == ["t", "u"]
+
+
+class Greeting(BaseModel):
+    name: str = "Ada"
+    text: Draft[str] = Draft()
+
+
+def test_a_model_call_that_outlives_postgres_is_recorded_and_paid_for_once(tmp_path):
+    server = EmbeddedPostgres(tmp_path / "server")
+
+    def reply(messages):
+        kill(server)
+        threading.Timer(0.3, server.start).start()
+        return {"value": "Hello"}
+
+    model = ScriptedModel(reply)
+    draft = generator(model, prompt="Greet.", reads="name", into="text")
+    workflow = flow("START draft", state=Greeting, draft=draft)
+    try:
+        with Paraph([workflow], database_url=server.start()) as app:
+            assert finished(start(app)).text.value == "Hello"
+            assert app.transcripts.usage("t").calls == len(model.prompts) == 1
+    finally:
+        server.stop()
