@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from paraph.memory.archive import Archive
     from paraph.models.transcripts import Transcripts
     from paraph.office import Office
+    from paraph.retention import Retention
     from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
     from paraph.workers import Worker
@@ -268,14 +269,23 @@ class Paraph:
 
         return Archive(self._engine, self.tenant)
 
+    @property
+    def retention(self) -> "Retention":
+        """How long threads are kept, legal holds, and erasure."""
+        from paraph.retention import Retention
+
+        return Retention(self._engine, self.tenant)
+
     def worker(self, *, concurrency: int = 16) -> "Worker":
         """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
+        from paraph.retention.expiring import expire
         from paraph.runtime.escalating import escalate
         from paraph.workers import Worker
         from paraph.workers.chores import Chore
 
         chores = [
             Chore("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
+            Chore("Retention", 3600, partial(expire, self._engine)),
         ]
         return Worker(self._engine, concurrency=concurrency, chores=chores)
 

@@ -19,6 +19,7 @@ from paraph.cli import (
     migrate,
     playbook,
     read,
+    retention,
     review,
     runs,
     serve,
@@ -57,6 +58,7 @@ _PANELS = {
         transcript.transcript,
         graph.graph,
     ],
+    "The record": [retention.hold, retention.erase],
     "Operations": [serve.serve, worker.worker, migrate.migrate, deploys.doctor, deploys.move],
     "The built-in reviewer": [learn.learn],
 }
@@ -65,6 +67,7 @@ for _panel, _commands in _PANELS.items():
         app.command(rich_help_panel=_panel)(_command)
 app.command("eval", rich_help_panel="The built-in reviewer")(learn.evaluate)
 app.add_typer(playbook.app, name="playbook", rich_help_panel="Documents")
+app.add_typer(retention.app, name="retention", rich_help_panel="The record")
 app.add_typer(accounts.users, name="users", rich_help_panel="Operations")
 app.add_typer(accounts.tokens, name="tokens", rich_help_panel="Operations")
 app.add_typer(memory.app, name="memory", rich_help_panel="Operations")

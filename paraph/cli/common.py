@@ -24,6 +24,7 @@ As = Annotated[
     typer.Option("--as", metavar="NAME", help="Who acts, for the record. Default: your login."),
 ]
 Detach = Annotated[bool, typer.Option("--detach", help="Leave it to a worker, and return at once.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The run's thread id.")]
 
 
@@ -34,6 +35,16 @@ def actor(name: str | None) -> str:
         return getpass.getuser()
     except (KeyError, OSError):
         raise InvalidInput("This account has no name to record. Give one with --as.") from None
+
+
+def confirm(consequence: str) -> None:
+    """Before what cannot be undone. A script has to say --yes."""
+    from paraph.state.text import one_line
+
+    if not sys.stdin.isatty():
+        raise InvalidInput(f"{consequence} Add --yes to go ahead.")
+    if not typer.confirm(f"{one_line(consequence)} Go ahead?", err=True):
+        raise InvalidInput("Nothing was changed.")
 
 
 def open_app(*, with_code: bool = True, more: Iterable["Workflow"] = ()) -> "Paraph":

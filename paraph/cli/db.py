@@ -3,19 +3,20 @@
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from paraph.cli.common import FAILED, As, AsJson, Yes, actor, confirm, open_app, print_json, warn
 from paraph.errors import InvalidInput
 from paraph.storage.embedded import EmbeddedPostgres
 
 if TYPE_CHECKING:
     from paraph.settings import Settings
+    from paraph.state.retention import Restoration
 
-app = typer.Typer(help="Start, stop and inspect the embedded Postgres.", no_args_is_help=True)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+app = typer.Typer(help="Control and back up the embedded Postgres.", no_args_is_help=True)
 
 EXTERNAL = "Paraph uses the Postgres that PARAPH_DATABASE_URL or the database_url setting names"
 
@@ -67,6 +68,70 @@ def url(as_json: AsJson = False) -> None:
         )
     address = external or EmbeddedPostgres(settings.home).start()
     typer.echo(json.dumps({"embedded": not external, "url": address}) if as_json else address)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file, such as paraph.dump.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole database to a file. Runs go on meanwhile."""
+    from paraph.storage.embedded import backups
+
+    backups.back_up(_embedded("Back it up with pg_dump"), file)
+    if as_json:
+        print_json({"file": str(file), "bytes": file.stat().st_size})
+    else:
+        typer.echo(f"Wrote {file}. No erasure reaches it, and it has no keys or released reports.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="What `paraph db backup` wrote.")],
+    yes: Yes = False,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Replace the database with a backup."""
+    from paraph import Paraph
+    from paraph.state.runs import Actor
+    from paraph.storage.embedded import backups
+
+    by = Actor.of(actor(name))
+    server = _embedded("Restore it with pg_restore, and then run `paraph db restored`")
+    backups.check(server, file)
+    if not yes and backups.holds_records(server):
+        confirm("This replaces the database, and all that has happened since the backup is lost.")
+    with backups.restoring(server, file) as copy, Paraph(database_url=copy) as paraph:
+        done = paraph.retention.declare_restore(actor=by)
+    _report_restoration(done, as_json)
+
+
+@app.command()
+def restored(name: As = None, as_json: AsJson = False) -> None:
+    """Declare a restore that you made yourself. Run it before anything else uses the database."""
+    with open_app(with_code=False) as paraph:
+        _report_restoration(paraph.retention.declare_restore(actor=actor(name)), as_json)
+
+
+def _report_restoration(done: "Restoration", as_json: bool) -> None:
+    if as_json:
+        print_json(done.model_dump(mode="json"))
+    else:
+        typer.echo("The restore is on the record.")
+        typer.echo(f"  Unfinished runs, which will ask before they send: {done.unfinished}")
+        typer.echo(f"  Threads erased since the backup, and now again: {done.erased_again}")
+    for refusal in done.refusals:
+        warn(f"An erased thread has come back. {refusal}")
+    if done.refusals:
+        raise typer.Exit(FAILED)
+
+
+def _embedded(instead: str) -> EmbeddedPostgres:
+    settings = _settings()
+    if settings.database_url:
+        raise InvalidInput(f"{EXTERNAL}. {instead}.")
+    return EmbeddedPostgres(settings.home)
 
 
 def _settings() -> "Settings":

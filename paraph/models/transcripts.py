@@ -141,7 +141,7 @@ def _call(row: Row) -> ModelCall:
             "at": row["started_at"],
             "status": statuses.get(row["status"], "failed") if request else "erased",
             "request": request and json.loads(request),
-            "reply": json.loads(result) if result and row["status"] == "done" else None,
+            "reply": json.loads(result) if request and row["status"] == "done" else None,
             "error": row["error"],
             "usage": Usage.of_result(result),
             "resent": row["kind"] == "resend",

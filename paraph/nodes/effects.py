@@ -21,6 +21,8 @@ from paraph.storage.ledger import Entry
 
 Send = Callable[[Any, str], Any]
 
+_RESTORED = "the database was restored from a backup, and it may have been sent since"
+
 
 class NotSent(Exception):
     """Raise this from an effect that is sure it did nothing, as when a connection is refused.
@@ -84,7 +86,11 @@ class Effect(Guarded):
     async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
         while entry.status != "done":
             if not fresh and entry.status == "started" and not self.idempotent:
-                entry = await self._settle_doubt(context, state, entry)
+                reason = entry.error or "the process stopped during the call"
+                key = f"outcome:{entry.attempt}"
+                entry = await self._settle_doubt(context, state, entry, key, reason)
+            if entry.status != "done" and not self.idempotent and (asked := _rewound(context)):
+                entry = await self._settle_doubt(context, state, entry, asked, _RESTORED)
             if entry.status != "done":
                 attempt = entry.attempt if fresh else entry.attempt + 1
                 entry = replace(entry, status="started", attempt=attempt, error=None)
@@ -115,10 +121,11 @@ class Effect(Guarded):
         faults.reach("effect.after_record", name)
         return entry
 
-    async def _settle_doubt(self, context: Context, state: Any, entry: Entry) -> Entry:
+    async def _settle_doubt(
+        self, context: Context, state: Any, entry: Entry, key: str, reason: str
+    ) -> Entry:
         """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
-        key, result = f"outcome:{entry.attempt}", None
-        reason = entry.error or "the process stopped during the call"
+        result = None
         # Once a person has been asked, the outcome is theirs to give.
         if self.check and all(row.key != key for row in context.drive.gates.at(context.position)):
             try:
@@ -156,6 +163,17 @@ class Effect(Guarded):
                 ),
             )
         )
+
+
+def _rewound(context: Context) -> str | None:
+    """The key of the gate that a restore calls for, until a person has allowed the call since."""
+    restored_at = context.drive.lease.run.restored_at
+    if restored_at is None or any(
+        row.gate.outcome == "retry" and row.gate.decisions[-1].at > restored_at
+        for row in context.drive.gates.at(context.position)
+    ):
+        return None
+    return f"restored:{restored_at.timestamp()}"
 
 
 async def _within(seconds: float | None, function: Send, state: Any, key: str) -> Any:

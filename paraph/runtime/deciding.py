@@ -10,7 +10,7 @@ from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.runtime.vetting import Ballot, Vetted, vet
-from paraph.state.codec import untagged
+from paraph.state.codec import to_json, untagged
 from paraph.state.runs import Decision, Gate
 from paraph.state.text import one_line
 from paraph.state.users import folded
@@ -104,15 +104,14 @@ def _told(decisions: list[Decision]) -> str:
 def _record(
     seen: GateRow, ballot: Ballot, vetted: Vetted, embedded: bool, tx: Transaction
 ) -> Gate | None:
-    """None if an edit came between the vetting and the lock."""
+    """None if an edit or a redaction came between the vetting and the lock."""
     run = runs.find(tx, seen.run_id, lock=True)
     assert run is not None
-    rows = gates.of_run(tx, run.id)
-    row = next(row for row in rows if row.gate.id == seen.gate.id)
+    rows, row = gates.of_run(tx, run.id), require_gate(tx, seen.gate.id)
     gate, revision, votes = row.gate, row.gate.revision, row.gate.votes
     if _already_cast(row, ballot):
         return gate
-    if revision != seen.gate.revision:
+    if (revision, row.stored_shows) != (seen.gate.revision, seen.stored_shows):
         return None
     own = authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
     if vetted.edits:
@@ -127,9 +126,8 @@ def _record(
         )
     content = {"comment": ballot.comment, "edits": vetted.edits, "answer": vetted.answer}
     content["own_submission"] = own
-    gates.insert_decision(
-        tx, row, ballot.action, ballot.actor, revision, content | {"request": ballot.digest}
-    )
+    stored = to_json(content | {"request": ballot.digest})
+    at = gates.insert_decision(tx, row, ballot.action, ballot.actor, revision, stored)
     events.append(
         tx,
         run.id,
@@ -138,6 +136,9 @@ def _record(
         action=ballot.action,
         actor=ballot.actor,
         revision=revision,
+        at=at,
+        title=vetted.title if vetted.edits else gate.title,
+        stored=hashlib.sha256(stored).hexdigest(),
         signed=hashlib.sha256(vetted.shows).hexdigest(),
         before={name: gate.shows.get(name) for name in vetted.edits},
         **untagged(content),
@@ -159,7 +160,7 @@ def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ball
             other
             for other in still_open(rows)
             # An effect in doubt needs its answer whatever else happens.
-            if other is not row
+            if other.gate.id != row.gate.id
             and other.gate.kind != "unknown_outcome"
             and Position.parse(other.position).within(scope)
         ]

@@ -298,18 +298,26 @@ def _forget(tx: Transaction, which: str, **params: object) -> int:
     return len(ids)
 
 
-def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, threads: set[str]) -> None:
-    tx.rows(
+def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, threads: set[str]) -> bool:
+    """False if one of the threads was erased since it was read. Later erasures see the note."""
+    tx.rows("select pg_advisory_xact_lock_shared(hashtext(%(tenant)s), hashtext(''))::text")
+    erased = tx.rows(
         """
-        insert into paraph.memory_quotes
-        select tenant, id, %(run)s, %(key)s from paraph.runs
-        where tenant = %(tenant)s and thread_id = any(%(threads)s::text[]) and id <> %(run)s
-        on conflict do nothing
+        with source as (
+            select id, status from paraph.runs
+            where tenant = %(tenant)s and thread_id = any(%(threads)s::text[]) and id <> %(run)s
+        ), noted as (
+            insert into paraph.memory_quotes
+            select %(tenant)s, id, %(run)s, %(key)s from source where status <> 'erased'
+            on conflict do nothing
+        )
+        select id from source where status = 'erased'
         """,
         run=run_id,
         key=ledger_key,
         threads=list(threads),
     )
+    return not erased
 
 
 def quotes_of(tx: Transaction, run_id: UUID) -> list[tuple[UUID, str]]:

@@ -15,7 +15,7 @@ APPLICATION = "paraph_app"
 """Stands in for a superuser, whom row-level security does not bind."""
 
 _LOCK = 0x726F6C6573  # "roles"
-_CREATE = f"""
+CREATE = f"""
 do $$ begin
     create role {APPLICATION};
 exception when duplicate_object or unique_violation then  -- roles belong to the whole server
@@ -55,7 +55,7 @@ def grants(role: str) -> str:
         ]
     statements += [
         f"revoke insert, update, delete on paraph.migrations from {name}",
-        f"revoke update, delete on paraph.events, paraph.tenants from {name}",
+        f"revoke update, delete on paraph.events, paraph.seals, paraph.tenants from {name}",
         f"revoke update on paraph.event_contents from {name}",
     ]
     return "".join(f"{statement};\n" for statement in statements)
@@ -92,7 +92,7 @@ def stand_in(connection: psycopg.Connection[Any], *, embedded: bool, renew: bool
     if superuser and (renew or not ready):
         with connection.transaction():
             connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
-            connection.execute(_CREATE)
+            connection.execute(CREATE)
             if embedded:
                 connection.execute(_AT_HOME)
             connection.execute(grants(APPLICATION))

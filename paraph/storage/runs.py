@@ -19,7 +19,7 @@ Hold = tuple[UUID, int]
 
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
-    started_at, updated_at, fence, driver, crashes, forked_from,
+    started_at, updated_at, fence, driver, crashes, forked_from, restored_at,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
 
@@ -43,6 +43,8 @@ class RunRow:
     crashes: int
     forked_from: str | None
     lapsed: bool
+    restored_at: datetime | None = None
+    """When a restore put it back. It may have gone further before that."""
 
     def summary(self) -> RunSummary:
         return RunSummary.model_validate(self, from_attributes=True)

@@ -33,9 +33,9 @@ def socket_directory(data: Path) -> Path:
     return LINKS_ROOT / f"paraph-{os.geteuid()}" / digest
 
 
-def url(data: Path) -> str:
+def url(data: Path, database: str = DATABASE) -> str:
     host = quote(str(socket_directory(data)))
-    return f"postgresql://{ADMINISTRATOR}@/{DATABASE}?host={host}&port={PORT}"
+    return f"postgresql://{ADMINISTRATOR}@/{database}?host={host}&port={PORT}"
 
 
 def link(data: Path) -> None:

@@ -2,8 +2,8 @@
 
 import json
 import os
-import re
 import secrets
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from paraph.playbooks import Playbook
 from paraph.runtime.context import running
 from paraph.state.reviews import Review
 from paraph.state.text import one_line
+from paraph.storage import erasure
+from paraph.workflows.review.folders import folder_name
 from paraph.workflows.review.pinned import playbook_of
 
 _TEMPLATES = Environment(
@@ -31,11 +33,15 @@ def release_report(review: Review, key: str) -> dict[str, str]:
     """The same key gives the same files in the same place, so writing them again is harmless."""
     drive = running.get().drive
     thread_id, playbook = drive.lease.run.thread_id, playbook_of(review.playbook)
-    folder = drive.engine.settings.home / "reports" / f"{_file_name(thread_id)}-{key[:8]}"
+    folder = drive.engine.settings.home / "reports" / folder_name(thread_id, key)
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     data = report_json(thread_id, review)
     _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
     _write_whole(folder / "report.html", report_html(thread_id, review, playbook))
+    # An erasure that looked for these files before they were written has left word.
+    database, tenant = drive.engine.database, drive.lease.run.tenant
+    if database.run(tenant, lambda tx: erasure.folders_among(tx, [folder.name])):
+        shutil.rmtree(folder, ignore_errors=True)
     return {"report": str(folder / "report.html")}
 
 
@@ -65,10 +71,6 @@ def report_html(thread_id: str, review: Review, playbook: Playbook) -> str:
         review=review,
         requirements={requirement.id: requirement for requirement in playbook.requirements},
     )
-
-
-def _file_name(thread_id: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_]+", "-", thread_id).strip("-")[:80] or "review"
 
 
 def _write_whole(path: Path, text: str) -> None:

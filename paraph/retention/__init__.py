@@ -1,0 +1,206 @@
+"""`app.retention`: how long threads are kept, legal holds, and erasure."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.retention import erasing, expiring, files, restoring, searching
+from paraph.runtime import authority, threads
+from paraph.runtime.engine import Engine
+from paraph.state.redactions import Redaction
+from paraph.state.retention import Due, Erasure, Hold, Mention, Policy, Restoration
+from paraph.state.runs import Actor
+from paraph.state.text import checked_name, one_line
+from paraph.state.users import ADMIN, REVIEWER
+from paraph.storage import events, redactions, retention, runs, tenant_log
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+__all__ = ["Due", "Erasure", "Hold", "Mention", "Policy", "Restoration", "Retention"]
+
+T = TypeVar("T")
+
+_MOST_DAYS = 100_000
+_LONGEST_REASON = 2000
+
+
+class Retention:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._engine, self._tenant = engine, tenant
+
+    def policies(self) -> list[Policy]:
+        return self._run(retention.policies)
+
+    def set_policy(
+        self,
+        workflow: str | None = None,
+        *,
+        min_days: int | None = None,
+        max_days: int | None = None,
+        transcript_days: int | None = None,
+        actor: str | Actor,
+    ) -> Policy:
+        """Replace a workflow's policy, or with None, that of the workflows that have none.
+
+        Days count from the end of a run. Workers apply the maximums to existing threads too.
+        """
+        ages = {"min_days": min_days, "max_days": max_days, "transcript_days": transcript_days}
+        for days in ages.values():
+            _check_days(days)
+        if max_days is not None and max(min_days or 0, transcript_days or 0) > max_days:
+            raise InvalidInput(
+                f"Threads would be erased after {max_days} days, before their minimum age or "
+                "their transcripts'. Raise the maximum, or lower the other."
+            )
+        policy = Policy(workflow=_workflow(workflow), **ages)
+        self._change_policy(workflow, policy, Actor.of(actor))
+        return policy
+
+    def remove_policy(self, workflow: str | None = None, *, actor: str | Actor) -> None:
+        self._change_policy(_workflow(workflow), None, Actor.of(actor))
+
+    def preview(self, *, within_days: int = 0) -> list[Due]:
+        """What is past a maximum age, or will be within so many days. It changes nothing."""
+        _check_days(within_days)
+        return self._run(lambda tx: retention.due(tx, within_days))
+
+    def apply(self, *, actor: str | Actor) -> list[Due]:
+        """Remove what `preview` lists and nothing keeps, as workers do every hour."""
+        by = Actor.of(actor)
+        self._run(lambda tx: authority.require_role(tx, by, "apply retention", ADMIN))
+        return expiring.expire(self._engine, self._tenant, by)
+
+    def hold(self, thread_id: str, *, reason: str, actor: str | Actor) -> Hold:
+        """Keep all of a thread until the hold is lifted. Each reason is a hold of its own."""
+        by, reason = Actor.of(actor), _reason(reason)
+
+        def work(tx: Transaction) -> Hold:
+            run = threads.require(tx, thread_id, lock=True)
+            name = authority.require_role(tx, by, f"hold thread '{thread_id}'", REVIEWER, ADMIN)
+            if run.status == "erased":
+                raise Conflict(f"Thread '{thread_id}' has been erased. There is nothing to hold.")
+            if all(hold.reason != reason for hold in retention.holds(tx, run.id)):
+                hold_id = retention.add_hold(tx, run.id, reason, name or by.name)
+                events.append(tx, run.id, "hold.placed", hold=hold_id, actor=by, reason=reason)
+            return next(hold for hold in retention.holds(tx, run.id) if hold.reason == reason)
+
+        return self._run(work)
+
+    def lift(
+        self, thread_id: str, hold_id: str | None = None, *, reason: str, actor: str | Actor
+    ) -> list[Hold]:
+        """Lift a hold, or a thread's only one, and return those that remain.
+
+        After the last, the thread loses what it had kept of threads that were erased meanwhile.
+        """
+        by, reason = Actor.of(actor), _reason(reason)
+
+        def choose(tx: Transaction) -> str:
+            authority.require_role(tx, by, f"lift a hold on thread '{thread_id}'", ADMIN)
+            ids = [hold.id for hold in retention.holds(tx, threads.require(tx, thread_id).id)]
+            if not ids or hold_id not in (None, *ids):
+                which = "hold" if hold_id is None else f"hold {one_line(hold_id, 40)}"
+                raise NotFound(
+                    f"Thread '{thread_id}' has no {which}. `paraph retention holds` lists them."
+                )
+            if hold_id is None and len(ids) > 1:
+                raise InvalidInput(f"Thread '{thread_id}' has holds {', '.join(ids)}. Name one.")
+            return hold_id or ids[0]
+
+        chosen = self._run(choose)
+
+        def work(tx: Transaction) -> list[Hold]:
+            erasing.lock(tx)
+            run = threads.require(tx, thread_id, lock=True)
+            if retention.drop_hold(tx, run.id, chosen):
+                events.append(tx, run.id, "hold.lifted", hold=chosen, actor=by, reason=reason)
+                if not retention.holds(tx, run.id):
+                    erasing.catch_up(tx, run, by)
+            return retention.holds(tx, run.id)
+
+        return self._run(work)
+
+    def holds(self, thread_id: str | None = None) -> list[Hold]:
+        """Those in force, oldest first: one thread's, or all."""
+        if thread_id is None:
+            return self._run(retention.holds)
+        return self._run(lambda tx: retention.holds(tx, threads.require(tx, thread_id).id))
+
+    def erase(self, thread_id: str, *, reason: str, actor: str | Actor) -> Erasure:
+        """Remove a thread's content for good, even in mid-run. Its id and `reason` stay.
+
+        A hold or a minimum age is a Conflict, and the refusal goes on the thread's record.
+        """
+        by, reason = Actor.of(actor), _reason(reason)
+
+        def work(tx: Transaction) -> RunRow | str:
+            authority.require_role(tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN)
+            erasing.lock(tx)
+            run = threads.require(tx, thread_id, lock=True)
+            if run.status != "erased":
+                if refusal := erasing.refusal(tx, run, by, reason):
+                    return refusal
+                erasing.erase(tx, run, by, reason)
+            return runs.find(tx, run.id) or run
+
+        run = self._run(work)
+        if isinstance(run, str):
+            raise Conflict(run)
+        files.sweep(self._engine, self._tenant)
+        files.note(self._engine.settings.home, self._tenant, run.id)
+        if (erased := self.erasure(thread_id)) is None:
+            raise Conflict(f"Thread '{thread_id}' is erased, off the record. Verify the log.")
+        return erased
+
+    def erasure(self, thread_id: str) -> Erasure | None:
+        """None unless the thread has been erased."""
+        return self._run(lambda tx: erasing.tombstone(tx, threads.require(tx, thread_id)))
+
+    def redactions(self, thread_id: str) -> list[Redaction]:
+        """What has been taken out of a thread that stays."""
+        return self._run(lambda tx: redactions.of_run(tx, threads.require(tx, thread_id).id))
+
+    def search(self, *names: str) -> list[Mention]:
+        """The threads that mention any of these: whole words, in any case. It is not logged."""
+        return searching.search(self._engine.database, self._tenant, names)
+
+    def declare_restore(self, *, actor: str | Actor) -> Restoration:
+        """Say that the database has been restored, before anything else uses it. For all tenants.
+
+        Unfinished runs then ask a person before each effect that is not idempotent, and what was
+        erased from this PARAPH_HOME is erased again.
+        """
+        return restoring.declare(self._engine, Actor.of(actor))
+
+    def _change_policy(self, workflow: str | None, policy: Policy | None, actor: Actor) -> None:
+        def work(tx: Transaction) -> None:
+            authority.require_role(tx, actor, "change retention", ADMIN)
+            erasing.lock(tx)  # so that no erasure goes by a policy that has been replaced
+            before = next((p for p in retention.policies(tx) if p.workflow == workflow), None)
+            if policy == before:
+                return
+            if policy:
+                retention.save_policy(tx, policy)
+            else:
+                retention.drop_policy(tx, workflow)
+            tenant_log.append(tx, "retention.changed", actor=actor, before=before, after=policy)
+
+        self._run(work)
+
+    def _run(self, work: Callable[[Transaction], T]) -> T:
+        return self._engine.database.run(self._tenant, work)
+
+
+def _workflow(name: str | None) -> str | None:
+    return None if name is None else checked_name(name, "workflow")
+
+
+def _check_days(days: int | None) -> None:
+    if days is not None and (type(days) is not int or not 0 <= days <= _MOST_DAYS):
+        raise InvalidInput(f"{days!r} is not an age. Give whole days, from 0 to {_MOST_DAYS:,}.")
+
+
+def _reason(text: str) -> str:
+    if not isinstance(text, str) or not 0 < len(text.strip()) <= _LONGEST_REASON:
+        raise InvalidInput(f"The record needs a reason. Give up to {_LONGEST_REASON} characters.")
+    return text.strip()

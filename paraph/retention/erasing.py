@@ -1,0 +1,135 @@
+"""Erasing a thread, in one transaction.
+
+Memory's lock comes before any run's row, as it does for a node that stores an entry. It also puts
+erasures in order, and keeps a run from taking a new quote of the thread meanwhile.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from uuid import UUID
+
+from paraph.retention import quotes
+from paraph.retention.texts import documents_of
+from paraph.state.retention import Erasure
+from paraph.state.runs import Actor
+from paraph.storage import erasure, events, learned, ledger, memory, retention, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+from paraph.workflows.review.folders import folder_name
+
+
+def lock(tx: Transaction) -> None:
+    memory.lock(tx, memory.SHARED)
+
+
+def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | None:
+    """Why the run must be kept, if it must. That goes on its record, so let it commit."""
+    holds, minimum = retention.holds(tx, run.id), retention.unmet_minimum(tx, run.id)
+    if holds:
+        why = f"it is {holds[0].described().rstrip('.')}. Have its holds lifted first"
+    elif minimum:
+        days, until = minimum
+        when = f"Try again after {until:%Y-%m-%d %H:%M %Z}" if until else "It has not ended yet"
+        why = f"policy keeps it for {days} days from its end. {when}"
+    else:
+        return None
+    cause = {"holds": [hold.id for hold in holds], "min_days": minimum and minimum[0]}
+    events.append(tx, run.id, "erasure.refused", actor=actor, reason=reason, **cause)
+    return f"Thread '{run.thread_id}' cannot be erased: {why}."
+
+
+def erase(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> None:
+    """With its forks. The caller has taken `lock`, and then the run's row."""
+    erased, held = [], []
+    for fork in _forks(tx, run):
+        if retention.holds(tx, fork.id):
+            held.append(fork.thread_id)
+        else:
+            _erase_one(tx, fork, actor, reason, [], [])
+            erased.append(fork.thread_id)
+    _erase_one(tx, run, actor, reason, erased, held)
+
+
+def catch_up(tx: Transaction, run: RunRow, actor: Actor) -> None:
+    """Finish the erasures that a hold on this run had stopped short. Locks are as for `erase`."""
+    origin: RunRow | None = run
+    while origin and origin.status != "erased":
+        origin = runs.find(tx, origin.forked_from) if origin.forked_from else None
+    if origin:
+        erase(tx, run, actor, f"It is a fork of thread '{origin.thread_id}', which was erased.")
+        return
+    for source_id in erasure.erased_sources(tx, run.id):
+        _remove_quotes(tx, _run(tx, source_id), {run.id})
+
+
+def tombstone(tx: Transaction, run: RunRow) -> Erasure | None:
+    if run.status == "erased":
+        for event in reversed(events.of_run(tx, run.id)):
+            if event.kind == "run.erased" and event.content:
+                by = event.content["actor"]["name"]
+                return Erasure.model_validate(event.content | {"actor": by, "at": event.at})
+    return None
+
+
+def _erase_one(
+    tx: Transaction, run: RunRow, actor: Actor, reason: str, forks: list[str], held: list[str]
+) -> None:
+    quoting = {run_id for run_id, _ in memory.quotes_of(tx, run.id)}
+    redacted, spared = _remove_quotes(tx, run, quoting)
+    documents = documents_of(tx, run)
+    if run.workflow == "review":
+        keys = [entry.key for entry in ledger.effects_of(tx, run.id)]
+        erasure.add_folders(tx, [folder_name(run.thread_id, key) for key in keys])
+    memory.forget_run(tx, run.id)
+    erasure.empty(tx, run.id)
+    events.append(
+        tx,
+        run.id,
+        "run.erased",
+        tenant=run.tenant,
+        thread_id=run.thread_id,
+        workflow=run.workflow,
+        actor=actor,
+        reason=reason,
+        forks=forks,
+        redacted=redacted,
+        held=sorted({*held, *spared}),
+        documents_kept_by=erasure.users_of(tx, documents),
+        refit=learned.mark_for_refit(tx, run.id),
+    )
+
+
+def _remove_quotes(
+    tx: Transaction, source: RunRow, quoting: set[UUID]
+) -> tuple[list[str], list[str]]:
+    """The threads that lost a quote, and the held ones. A fork has what its origin was shown."""
+    borrowed: dict[UUID, set[quotes.Phrase]] = defaultdict(set)
+    for run_id in sorted(quoting):
+        run = _run(tx, run_id)
+        phrases = quotes.borrowed(tx, source, run)
+        for each in (run, *_forks(tx, run)):
+            borrowed[each.id] |= phrases
+    redacted, held = [], []
+    for run_id, phrases in borrowed.items():
+        run = _run(tx, run_id)
+        if retention.holds(tx, run_id):
+            erasure.keep_quotes(tx, source.id, run_id)
+            held.append(run.thread_id)
+        elif quotes.remove(tx, source, run, phrases):
+            redacted.append(run.thread_id)
+    return sorted(redacted), held
+
+
+def _forks(tx: Transaction, run: RunRow) -> Iterator[RunRow]:
+    """Locked, with their own forks before them. The erased ones are left out."""
+    for fork_id in erasure.forks_of(tx, run.thread_id):
+        fork = _run(tx, fork_id)
+        yield from _forks(tx, fork)
+        if fork.status != "erased":
+            yield fork
+
+
+def _run(tx: Transaction, run_id: UUID) -> RunRow:
+    run = runs.find(tx, run_id, lock=True)
+    assert run is not None
+    return run

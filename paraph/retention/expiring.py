@@ -1,0 +1,42 @@
+"""Applies a tenant's maximum ages. Workers do it by the clock."""
+
+from functools import partial
+from uuid import UUID
+
+from paraph.retention import erasing, files, redacting
+from paraph.runtime import threads
+from paraph.runtime.engine import Engine
+from paraph.state.retention import Due
+from paraph.state.runs import Actor
+from paraph.storage import retention
+from paraph.storage.database import Transaction
+
+_POLICY = Actor(name="retention policy", identified_by="policy")
+
+
+def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
+    """What was removed. Each thread has a transaction, so that nobody waits for them all."""
+    database, removed = engine.database, []
+    for seen in database.run(tenant, retention.due):
+        if not seen.kept and (done := database.run(tenant, partial(_expire, seen, actor))):
+            run_id, due = done
+            removed.append(due)
+            if due.what == "thread":
+                files.note(engine.settings.home, tenant, run_id)
+    database.run(tenant, lambda tx: retention.expire_refused_uploads(tx, "review"))
+    files.sweep(engine, tenant)
+    return removed
+
+
+def _expire(seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None:
+    erasing.lock(tx)
+    run = threads.require(tx, seen.thread_id, lock=True)
+    # A hold, a change of policy or another worker may have come first.
+    due = next(iter(retention.due(tx, run_id=run.id)), None)
+    if due is None or due.kept:
+        return None
+    if due.what == "thread":
+        erasing.erase(tx, run, actor, "It was past its maximum age.")
+    else:
+        redacting.expire_transcripts(tx, run.id)
+    return run.id, due

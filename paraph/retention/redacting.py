@@ -1,0 +1,49 @@
+"""Changes to the content of a thread that stays. Each goes on its record, with its digests."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from uuid import UUID
+
+from paraph.state.codec import to_json
+from paraph.state.redactions import REDACTED, Redaction, Removal
+from paraph.storage import contents, events, retention
+from paraph.storage.contents import Piece
+from paraph.storage.database import Transaction
+
+Change = tuple[Piece, bytes | None]
+
+
+def apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str) -> bool:
+    """False if there were none. The caller holds the run's row."""
+    removed = []
+    for piece, content in list(changes):
+        contents.replace(tx, run_id, piece, content)
+        is_event = piece.store is contents.EVENTS
+        removed.append(
+            Removal(
+                store=piece.store.name,
+                at=piece.at,
+                was=hashlib.sha256(piece.content).hexdigest(),
+                now=None if is_event or content is None else hashlib.sha256(content).hexdigest(),
+                content=json.loads(content) if is_event and content else None,
+            )
+        )
+    if removed:
+        record = Redaction.model_validate({"removed": removed, **why})
+        events.append(tx, run_id, REDACTED, **record.model_dump())
+    return bool(removed)
+
+
+def expire_transcripts(tx: Transaction, run_id: UUID) -> None:
+    """What each call cost stays."""
+    keys = retention.transcribed(tx, run_id)
+
+    def changes() -> Iterator[Change]:
+        for piece in contents.of_run(tx, run_id, contents.REQUESTS, contents.RESULTS):
+            if piece.at[0] in keys:
+                usage = json.loads(piece.content).get("usage")
+                if (left := to_json({"usage": usage}) if usage else None) != piece.content:
+                    yield piece, left
+
+    apply(tx, run_id, changes(), cause="transcripts_expired")

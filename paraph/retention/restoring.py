@@ -1,0 +1,51 @@
+"""What a database needs once it has been put back to an earlier moment."""
+
+from functools import partial
+from uuid import UUID
+
+from paraph.retention import erasing, files
+from paraph.runtime.engine import Engine
+from paraph.state.retention import Restoration
+from paraph.state.runs import Actor
+from paraph.storage import erasure, events, runs, tenant_log, tenants
+from paraph.storage.database import Transaction
+
+_REASON = "It had been erased before the database was restored."
+
+
+def declare(engine: Engine, actor: Actor) -> Restoration:
+    database = engine.database
+    names = database.run("", tenants.names)
+    unfinished = sum(database.run(tenant, partial(_mark, actor)) for tenant in names)
+    outcomes = [
+        database.run(tenant, partial(_erase_again, run_id, actor))
+        for tenant, run_id in files.noted(engine.settings.home)
+        if tenant in names
+    ]
+    for tenant in names:
+        files.sweep(engine, tenant)
+    return Restoration(
+        unfinished=unfinished,
+        erased_again=outcomes.count(True),
+        refusals=tuple(each for each in outcomes if isinstance(each, str)),
+    )
+
+
+def _mark(actor: Actor, tx: Transaction) -> int:
+    marked = erasure.mark_restored(tx)
+    for run_id in marked:
+        events.append(tx, run_id, "run.restored", actor=actor)
+    tenant_log.append(tx, "database.restored", actor=actor, unfinished=len(marked))
+    return len(marked)
+
+
+def _erase_again(run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
+    """Whether the backup had it, or else why it must stay."""
+    erasing.lock(tx)
+    run = runs.find(tx, run_id, lock=True)
+    if run is None or run.status == "erased":
+        return False
+    if refusal := erasing.refusal(tx, run, actor, _REASON):
+        return refusal
+    erasing.erase(tx, run, actor, _REASON)
+    return True

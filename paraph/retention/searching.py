@@ -1,0 +1,76 @@
+"""Finds the threads that mention a person. It reads everything, as no index may hold content."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from paraph.errors import InvalidInput
+from paraph.retention.texts import WORD, documents_of, folded, texts_in, words
+from paraph.state.retention import Mention
+from paraph.state.text import one_line
+from paraph.storage import attachments, contents, retention, runs
+from paraph.storage.database import Database, Transaction
+
+_PAGE = 20
+_AROUND = 40
+
+
+def search(database: Database, tenant: str, names: Sequence[str]) -> list[Mention]:
+    wanted = [words(name) if isinstance(name, str) else [] for name in names]
+    if not (wanted and all(wanted)):
+        raise InvalidInput("There is nothing to look for. Give a name, an address or a number.")
+    wanted += [[name[-1], *name[:-1]] for name in wanted if len(name) > 1]  # "Doe, Jane"
+    found: list[Mention] = []
+    after: str | None = ""
+    while after is not None:
+        after, page = database.run(tenant, partial(_page, wanted, after), snapshot=True)
+        found += page
+    return found
+
+
+def _page(wanted: list[list[str]], after: str, tx: Transaction) -> tuple[str | None, list[Mention]]:
+    last, found = None, []
+    for run_id in retention.unerased(tx, after, _PAGE):
+        run = runs.find(tx, run_id)
+        assert run is not None
+        last, excerpts = run.thread_id, dict[str, str]()
+        for place, content in _contents(tx, run):
+            if place not in excerpts and (excerpt := _excerpt(content, wanted)):
+                excerpts[place] = excerpt
+        if excerpts:
+            found.append(_mention(tx, run, excerpts))
+    return last, found
+
+
+def _mention(tx: Transaction, run: runs.RunRow, excerpts: dict[str, str]) -> Mention:
+    return Mention(
+        thread_id=run.thread_id,
+        workflow=run.workflow,
+        status=run.status,
+        held=bool(retention.holds(tx, run.id)),
+        places=tuple(excerpts),
+        excerpt=next(iter(excerpts.values())),
+    )
+
+
+def _contents(tx: Transaction, run: runs.RunRow) -> Iterator[tuple[str, bytes]]:
+    for digest in documents_of(tx, run):
+        yield "documents", attachments.read(tx, run.id, digest) or b""
+    for piece in contents.of_run(tx, run.id, *contents.EVERY):
+        yield piece.store.place, piece.content
+    for _, content in contents.memories(tx, run.id):
+        yield "memory", content
+
+
+def _excerpt(content: bytes, wanted: list[list[str]]) -> str | None:
+    for text in texts_in(content):
+        whole = folded(text)
+        if not (likely := [name for name in wanted if all(word in whole for word in name)]):
+            continue
+        matches = list(WORD.finditer(text))
+        found = [folded(match[0]) for match in matches]
+        for start in range(len(found)):
+            for name in likely:
+                if found[start : start + len(name)] == name:
+                    first, last = matches[start].start(), matches[start + len(name) - 1].end()
+                    return one_line(text[max(first - _AROUND, 0) : last + _AROUND])
+    return None

@@ -1,0 +1,174 @@
+"""Queries that erase a run, and that take runs from their drivers. Callers hold the run's row."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from paraph.storage.database import Transaction
+
+# Those that point to a gate come before the gates.
+_BY_RUN = (
+    "gate_drafts",
+    "gate_messages",
+    "decisions",
+    "gates",
+    "ledger",
+    "memory_quotes",
+    "uploads",
+    "event_contents",
+)
+_BY_THREAD = ("checkpoint_writes", "checkpoint_blobs", "checkpoints")
+# Drivers from after a backup may still be alive, with fences above the restored ones.
+_PAST_LOST_FENCES = 1_000_000
+
+
+def empty(tx: Transaction, run_id: UUID) -> None:
+    """Leave the run's row as a tombstone, and its chain's links. The job goes with the status."""
+    tx.rows(
+        """
+        update paraph.runs
+        set status = 'erased', fence = fence + 1, driver = null, lease_expires = null,
+            input = null, input_digest = null, submitter = null, error = null
+        where tenant = %(tenant)s and id = %(run)s
+        """,
+        run=run_id,
+    )
+    tx.rows(
+        """
+        delete from paraph.uploads where tenant = %(tenant)s and run_id is null and name in (
+            select name from paraph.uploads where run_id = %(run)s)  -- earlier tries, refused
+        """,
+        run=run_id,
+    )
+    delete = "delete from paraph.{} where tenant = %(tenant)s and {} = %(run)s"
+    for table in _BY_RUN:
+        tx.rows(delete.format(table, "run_id"), run=run_id)
+    for table in _BY_THREAD:
+        tx.rows(delete.format(table, "thread_id"), run=str(run_id))
+    _detach(tx, run_id)
+
+
+def _detach(tx: Transaction, run_id: UUID) -> None:
+    """The lock waits for a run that is linking to the same content, so the last look sees it."""
+    rows = tx.rows(
+        """
+        with unlinked as (
+            delete from paraph.run_attachments where tenant = %(tenant)s and run_id = %(run)s
+            returning sha256
+        )
+        select sha256 from paraph.attachments
+        where tenant = %(tenant)s and sha256 in (select sha256 from unlinked)
+          and not exists (
+              select from paraph.run_attachments link
+              where (link.tenant, link.sha256) = (attachments.tenant, attachments.sha256)
+                and run_id <> %(run)s)
+        order by sha256 for update
+        """,
+        run=run_id,
+    )
+    tx.rows(
+        """
+        delete from paraph.attachments
+        where tenant = %(tenant)s and sha256 = any(%(digests)s::text[]) and not exists (
+            select from paraph.run_attachments link
+            where (link.tenant, link.sha256) = (attachments.tenant, attachments.sha256))
+        """,
+        digests=[row["sha256"] for row in rows],
+    )
+
+
+def users_of(tx: Transaction, digests: Collection[str]) -> list[str]:
+    """The threads that have any of these attachments."""
+    rows = tx.rows(
+        """
+        select distinct thread_id from paraph.run_attachments link
+        join paraph.runs on runs.id = run_id
+        where link.tenant = %(tenant)s and sha256 = any(%(digests)s::text[]) order by thread_id
+        """,
+        digests=list(digests),
+    )
+    return [row["thread_id"] for row in rows]
+
+
+def forks_of(tx: Transaction, thread_id: str) -> list[UUID]:
+    rows = tx.rows(
+        "select id from paraph.runs where tenant = %(tenant)s and forked_from = %(thread)s",
+        thread=thread_id,
+    )
+    return [row["id"] for row in rows]
+
+
+def revoke(tx: Transaction, run_id: UUID) -> None:
+    """Refuse whoever has the run's state in memory. One that was running is queued again."""
+    tx.rows(
+        """
+        update paraph.runs
+        set fence = fence + 1, driver = null, lease_expires = null,
+            status = case status when 'running' then 'queued' else status end
+        where tenant = %(tenant)s and id = %(run)s
+        """,
+        run=run_id,
+    )
+
+
+def mark_restored(tx: Transaction) -> list[UUID]:
+    """Of the tenant's unfinished runs. This locks them."""
+    rows = tx.rows(
+        """
+        update paraph.runs
+        set restored_at = paraph.now(), fence = fence + %(jump)s, driver = null,
+            lease_expires = null, status = case status when 'running' then 'queued' else status end
+        where tenant = %(tenant)s and status in ('queued', 'running', 'waiting', 'failed')
+        returning id
+        """,
+        jump=_PAST_LOST_FENCES,
+    )
+    return [row["id"] for row in rows]
+
+
+def erased_sources(tx: Transaction, run_id: UUID) -> list[UUID]:
+    """The erased runs that this one still quotes."""
+    rows = tx.rows(
+        """
+        select distinct source_run from paraph.memory_quotes quotes
+        join paraph.runs on runs.id = source_run
+        where quotes.tenant = %(tenant)s and run_id = %(run)s and status = 'erased'
+        """,
+        run=run_id,
+    )
+    return [row["source_run"] for row in rows]
+
+
+def keep_quotes(tx: Transaction, source: UUID, run_id: UUID) -> None:
+    """For a held run. If it is a fork, it has the quotes of its origin and no note of them."""
+    tx.rows(
+        "insert into paraph.memory_quotes values (%(tenant)s, %(source)s, %(run)s, '') "
+        "on conflict do nothing",
+        source=source,
+        run=run_id,
+    )
+
+
+def drop_quotes(tx: Transaction, source: UUID, run_id: UUID) -> None:
+    tx.rows(
+        "delete from paraph.memory_quotes "
+        "where tenant = %(tenant)s and source_run = %(source)s and run_id = %(run)s",
+        source=source,
+        run=run_id,
+    )
+
+
+def add_folders(tx: Transaction, names: Collection[str]) -> None:
+    tx.rows(
+        "insert into paraph.erased_folders select %(tenant)s, unnest(%(names)s::text[]) "
+        "on conflict do nothing",
+        names=list(names),
+    )
+
+
+def folders_among(tx: Transaction, names: Collection[str]) -> list[str]:
+    rows = tx.rows(
+        "select name from paraph.erased_folders "
+        "where tenant = %(tenant)s and name = any(%(names)s::text[])",
+        names=list(names),
+    )
+    return [row["name"] for row in rows]

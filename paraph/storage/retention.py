@@ -1,0 +1,168 @@
+"""Queries on retention policies, holds, and the ages of runs."""
+
+import json
+import secrets
+from datetime import datetime
+from uuid import UUID
+
+from paraph.state.codec import to_json
+from paraph.state.retention import Due, Hold, Policy
+from paraph.storage.database import Transaction
+
+TRANSCRIBED = "kind in ('model', 'resend', 'tool') and request is not null"
+
+# A run ends once. Its `updated_at` would not do, since every hold and refusal moves that.
+_AGED = """
+    from paraph.runs, lateral (
+        select * from paraph.retention_policies
+        where tenant = runs.tenant and workflow in (runs.workflow, '')
+        order by workflow desc limit 1
+    ) policy left join lateral (
+        select at as ended_at from paraph.events
+        where run_id = runs.id and kind in ('run.done', 'run.cancelled') order by seq desc limit 1
+    ) ending on true
+"""
+_DAY = "interval '24 hours'"
+
+
+def policies(tx: Transaction) -> list[Policy]:
+    rows = tx.rows(
+        """
+        select nullif(workflow, '') as workflow, min_days, max_days, transcript_days
+        from paraph.retention_policies policy where tenant = %(tenant)s order by policy.workflow
+        """
+    )
+    return [Policy(**row) for row in rows]
+
+
+def save_policy(tx: Transaction, policy: Policy) -> None:
+    tx.rows(
+        """
+        insert into paraph.retention_policies values (%(tenant)s, coalesce(%(workflow)s, ''),
+            %(min_days)s, %(max_days)s, %(transcript_days)s)
+        on conflict (tenant, workflow) do update
+        set (min_days, max_days, transcript_days)
+            = (excluded.min_days, excluded.max_days, excluded.transcript_days)
+        """,
+        **dict(policy),
+    )
+
+
+def drop_policy(tx: Transaction, workflow: str | None) -> None:
+    tx.rows(
+        "delete from paraph.retention_policies "
+        "where tenant = %(tenant)s and workflow = coalesce(%(workflow)s, '')",
+        workflow=workflow,
+    )
+
+
+def unmet_minimum(tx: Transaction, run_id: UUID) -> tuple[int, datetime | None] | None:
+    """The policy's days, and when they will have passed if the run has ended."""
+    row = tx.row(
+        f"""
+        select min_days, ended_at + min_days * {_DAY} as until {_AGED}
+        where runs.tenant = %(tenant)s and runs.id = %(run)s and min_days > 0
+          and coalesce(ended_at + min_days * {_DAY} > paraph.now(), true)
+        """,
+        run=run_id,
+    )
+    return (row["min_days"], row["until"]) if row else None
+
+
+def due(tx: Transaction, within_days: int = 0, run_id: UUID | None = None) -> list[Due]:
+    """Longest overdue first. An unfinished run is aged from its start."""
+    rows = tx.rows(
+        f"""
+        select thread_id, runs.workflow, what, since, case
+            when exists (select from paraph.holds where run_id = runs.id) then 'held'
+            when ended_at is null then 'unfinished' end as kept
+        {_AGED}, lateral (
+            select what, coalesce(ended_at, started_at) + days * {_DAY} as since
+            from (values ('thread', max_days), ('transcripts', transcript_days)) age (what, days)
+            where coalesce(ended_at, started_at) + days * {_DAY}
+                  <= (select paraph.now()) + %(within)s * {_DAY}
+              and (what = 'thread' or exists (
+                  select from paraph.ledger where run_id = runs.id and {TRANSCRIBED}))
+            order by what limit 1
+        ) expiry
+        where runs.tenant = %(tenant)s and status <> 'erased'
+          and (%(run)s::uuid is null or runs.id = %(run)s)
+          and started_at <= (
+              select paraph.now() + (%(within)s - min(least(max_days, transcript_days))) * {_DAY}
+              from paraph.retention_policies where tenant = %(tenant)s)
+        order by since, thread_id
+        """,
+        within=within_days,
+        run=run_id,
+    )
+    return [Due(**row) for row in rows]
+
+
+def transcribed(tx: Transaction, run_id: UUID) -> set[str]:
+    """The ledger keys of the run's calls to models, and of the tools that they called."""
+    rows = tx.rows(
+        "select key from paraph.ledger "
+        f"where tenant = %(tenant)s and run_id = %(run)s and {TRANSCRIBED}",
+        run=run_id,
+    )
+    return {row["key"] for row in rows}
+
+
+def expire_refused_uploads(tx: Transaction, workflow: str) -> None:
+    """They have a file's name and no thread, and last as long as the workflow's threads would."""
+    tx.rows(
+        f"""
+        delete from paraph.uploads where tenant = %(tenant)s and run_id is null and at <= (
+            select paraph.now() - max_days * {_DAY} from paraph.retention_policies
+            where tenant = %(tenant)s and workflow in (%(workflow)s, '')
+            order by workflow desc limit 1)
+        """,
+        workflow=workflow,
+    )
+
+
+def holds(tx: Transaction, run_id: UUID | None = None) -> list[Hold]:
+    """Oldest first. One run's, or all."""
+    rows = tx.rows(
+        """
+        select holds.*, thread_id from paraph.holds join paraph.runs on runs.id = run_id
+        where holds.tenant = %(tenant)s and (%(run)s::uuid is null or run_id = %(run)s) order by at
+        """,
+        run=run_id,
+    )
+    return [Hold(**row | {"reason": json.loads(row["reason"])}) for row in rows]
+
+
+def add_hold(tx: Transaction, run_id: UUID, reason: str, actor: str) -> str:
+    hold_id = f"h-{secrets.token_hex(4)}"
+    tx.rows(
+        "insert into paraph.holds values (%(tenant)s, %(run)s, %(id)s, %(reason)s, %(actor)s)",
+        run=run_id,
+        id=hold_id,
+        reason=to_json(reason),
+        actor=actor,
+    )
+    return hold_id
+
+
+def drop_hold(tx: Transaction, run_id: UUID, hold_id: str) -> bool:
+    """False if it had already gone."""
+    query = """
+        delete from paraph.holds where tenant = %(tenant)s and run_id = %(run)s and id = %(id)s
+        returning id
+    """
+    return bool(tx.rows(query, run=run_id, id=hold_id))
+
+
+def unerased(tx: Transaction, after: str, limit: int) -> list[UUID]:
+    """A page of runs, by thread id."""
+    rows = tx.rows(
+        """
+        select id from paraph.runs
+        where tenant = %(tenant)s and thread_id > %(after)s and status <> 'erased'
+        order by thread_id limit %(limit)s
+        """,
+        after=after,
+        limit=limit,
+    )
+    return [row["id"] for row in rows]
