@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint check install constraints
+.PHONY: demo test lint wheel check trials install constraints
 
 demo: $(INSTALLED)  ## Review the example NDA, up to its sign-off
 	@$(BIN)/paraph review examples/nda.md
@@ -18,7 +18,16 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-check: lint test  ## What CI runs
+wheel: $(INSTALLED)  ## Build the wheel, install it elsewhere and try it
+	rm -rf dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	$(BIN)/python .ci/installed.py dist/*.whl
+
+check: lint test wheel  ## What CI runs
+
+trials: $(INSTALLED)  ## The long tests: a kill at every point, and chaos
+	$(BIN)/python -m benchmarks.crashes
+	$(BIN)/python -m benchmarks.chaos
 
 install: $(INSTALLED)
 
