@@ -96,7 +96,9 @@ class History:
             before = after.parent_id and checkpoints.latest(
                 tx, run.id, namespace, checkpoint_id=after.parent_id
             )
-            return list(differences(untagged(before.state) if before else {}, untagged(after.state)))
+            return list(
+                differences(untagged(before.state) if before else {}, untagged(after.state))
+            )
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
 

@@ -1,7 +1,7 @@
 """`app.office`: what supports the work at the queue. None of it is part of a run's record."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -129,6 +129,11 @@ class Office:
             return Batch(batch_id, **first, size=len(files), first_name=files[0].name), files
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
+
+    def names(self, thread_ids: Sequence[str]) -> dict[str, str]:
+        """What each of these threads was first uploaded as, if it was."""
+        rows = self._engine.database.run(self._tenant, lambda tx: uploads.names(tx, thread_ids))
+        return {row["thread_id"]: row["name"] for row in rows}
 
     def overview(self, *, actor: str | Actor, period: timedelta = timedelta(days=30)) -> Overview:
         """The backlog now, and the decisions of the last `period`."""

@@ -1,5 +1,6 @@
 """Queries on batches of uploads."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from paraph.storage.database import Row, Transaction
@@ -72,4 +73,16 @@ def batches(tx: Transaction, uploader: str | None, limit: int) -> list[Row]:
         """,
         uploader=uploader,
         limit=limit,
+    )
+
+
+def names(tx: Transaction, thread_ids: Sequence[str]) -> list[Row]:
+    return tx.rows(
+        """
+        select distinct on (thread_id) thread_id, name
+        from paraph.runs join paraph.uploads on uploads.run_id = runs.id
+        where runs.tenant = %(tenant)s and thread_id = any(%(threads)s) and status <> 'erased'
+        order by thread_id, uploads.seq
+        """,
+        threads=list(thread_ids),
     )

@@ -1,0 +1,163 @@
+"""A JSON value as the inputs that its schema calls for, and those inputs as a value again.
+
+Each input has a twin, `was:NAME`, with the text that it began with. Only inputs that differ from
+their twins count, so an untouched value is never rewritten, and a stale page undoes nobody's edit.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+from urllib.parse import quote
+
+from paraph.errors import InvalidInput
+from paraph.web.pages.wording import as_json, label
+
+Kind = Literal["group", "list", "choice", "integer", "number", "date", "line", "text", "json"]
+Schema = Mapping[str, Any]
+
+_MOST_INPUTS = 150
+_EMPTY_DEPTH = 3
+"""A schema may refer to itself, so fields without a value are laid out only this deep."""
+_TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    key: str | int
+    title: str
+    kind: Kind
+    value: Any
+    help: str = ""
+    nullable: bool = False
+    choices: tuple[Any, ...] = ()
+    parts: tuple["Field", ...] = ()
+    """A list's last part is blank, for adding an item."""
+
+    @property
+    def text(self) -> str:
+        if self.value is None:
+            return ""
+        return as_json(self.value) if self.kind in ("json", "choice") else str(self.value)
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
+
+    def touched(self, typed: Mapping[str, str]) -> bool:
+        removed = f"remove:{self.name}" in typed
+        return removed or self.name in typed or any(part.touched(typed) for part in self.parts)
+
+    def read(self, typed: Mapping[str, str]) -> Any:
+        """The value, with what was typed."""
+        if not self.touched(typed):
+            return self.value
+        if self.kind == "group":
+            changed = {part.key: part.read(typed) for part in self.parts if part.touched(typed)}
+            return (self.value or {}) | changed
+        if self.kind == "list":
+            *items, blank = self.parts
+            kept = [item for item in items if f"remove:{item.name}" not in typed]
+            return [item.read(typed) for item in kept + [blank] * blank.touched(typed)]
+        return self._parsed(typed.get(self.name, self.text))
+
+    def _parsed(self, text: str) -> Any:
+        if self.kind in ("line", "text"):
+            return None if self.nullable and not text else text
+        if not text.strip():
+            return None
+        if self.kind == "date":
+            return text
+        try:
+            value = json.loads(text, parse_constant=int)
+            if self.kind in ("json", "choice") or math.isfinite(value):
+                return value
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            pass
+        wanted = {"json": "valid JSON", "choice": "one of its choices"}.get(self.kind, "a number")
+        raise InvalidInput(f"{self.title} is not {wanted}. Correct it.")
+
+
+def field_of(name: str, schema: Schema | None, value: Any) -> Field:
+    root = schema or {}
+    if is_draft(value):  # people edit its value, and the rest is the record of the loop
+        schema = _resolved(root, root)[0].get("properties", {}).get("value")
+        value = value["value"]
+    field = _field(f"field:{_escaped(name)}", name, schema or {}, value, root, 0)
+    return field if field.size <= _MOST_INPUTS else replace(field, kind="json", parts=())
+
+
+def is_draft(value: Any) -> bool:
+    return isinstance(value, dict) and {"value", "objections", "round", "status"} <= value.keys()
+
+
+def changed(form: Mapping[str, str]) -> dict[str, str]:
+    """The form without the inputs that are as they began."""
+    return {
+        name: text
+        for name, text in form.items()
+        if not name.startswith("was:") and text != form.get(f"was:{name}", "")
+    }
+
+
+def _field(name: str, key: str | int, given: Schema, value: Any, root: Schema, empty: int) -> Field:
+    schema, nullable = _resolved(given, root)
+    kind, empty = _kind(schema, value), empty + (value is None)
+    if kind in ("group", "list") and empty > _EMPTY_DEPTH:
+        kind = "json"
+    inner: list[tuple[str | int, Schema, Any]] = []
+    if kind == "group":
+        properties = schema.get("properties") or {}
+        others = schema.get("additionalProperties")
+        inner = [
+            (each, properties.get(each, others), (value or {}).get(each))
+            for each in {**properties, **(value or {})}
+        ]
+    elif kind == "list":
+        inner = [(n, schema["items"], item) for n, item in enumerate([*(value or ()), None])]
+    return Field(
+        name=name,
+        key=key,
+        title=f"Item {key + 1}" if isinstance(key, int) else label(key),
+        kind=kind,
+        value=value,
+        help=str(given.get("description", "")) if isinstance(given, Mapping) else "",
+        nullable=nullable,
+        choices=tuple(schema.get("enum", (True, False))) if kind == "choice" else (),
+        parts=tuple(_field(f"{name}/{_escaped(k)}", k, s, v, root, empty) for k, s, v in inner),
+    )
+
+
+def _kind(schema: Schema, value: Any) -> Kind:
+    declared = schema.get("type") if schema else _TYPES.get(type(value))
+    if isinstance(schema.get("enum"), list) or declared == "boolean":
+        return "choice"
+    if declared == "object" and schema.get("properties") and isinstance(value, dict | None):
+        return "group"
+    if declared == "array" and schema.get("items") and isinstance(value, list | None):
+        return "list"
+    if declared == "string" and isinstance(value, str | None):
+        if schema.get("format") == "date":
+            return "date"
+        return "text" if value and (len(value) > 70 or not value.isprintable()) else "line"
+    return "integer" if declared == "integer" else "number" if declared == "number" else "json"
+
+
+def _resolved(schema: Any, root: Schema) -> tuple[Schema, bool]:
+    """Without its reference or its alternative of null, and whether it had the latter."""
+    if not isinstance(schema, Mapping):
+        return {}, False
+    options = [each for each in schema.get("anyOf", [schema]) if each != {"type": "null"}]
+    nullable = len(options) < len(schema.get("anyOf", [schema]))
+    if {str(each.get("type")) for each in options} == {"number", "string"}:
+        return {"type": "string"}, nullable  # a Decimal, whose digits a float would round
+    only = options[0] if len(options) == 1 else schema
+    if "$ref" in only:
+        only = root.get("$defs", {}).get(only["$ref"].rpartition("/")[2], {})
+    return only, nullable
+
+
+def _escaped(key: str | int) -> str:
+    return quote(str(key), safe="", errors="replace")

@@ -1,0 +1,109 @@
+"""The queue, and the way from one case to the next."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from paraph.office.batches import findings_in
+from paraph.reviews import is_sign_off
+from paraph.runtime.authority import may_decide
+from paraph.state.findings import Outcome
+from paraph.state.runs import Gate
+from paraph.state.users import ADMIN, AUDITOR, SUBMITTER, same_person
+from paraph.storage.queue import Order, View
+from paraph.web.callers import Caller, SignedIn
+from paraph.web.pages.rendering import render, see
+
+router = APIRouter()
+
+PAGE = 25
+_LOOK_AHEAD = 100
+
+
+@dataclass(frozen=True)
+class _Place:
+    """The list that someone is working through. It goes with them from page to page."""
+
+    view: View | None = None
+    order: Order | None = None
+    search: str = ""
+
+
+Place = Annotated[_Place, Depends()]
+
+
+@dataclass(frozen=True)
+class Line:
+    gate: Gate
+    name: str
+    subject: str
+    tally: dict[str, int]
+    """A review's findings by outcome, worst first."""
+
+
+@router.get("/")
+def queue(
+    request: Request,
+    caller: SignedIn,
+    place: Place,
+    after: str | None = None,
+    done: str | None = None,
+) -> Response:
+    view = place.view or ("roles" if caller.user.roles - {SUBMITTER, AUDITOR, ADMIN} else "all")
+    gates = _find(caller, place, view, after, PAGE + 1)
+    counts = {
+        each: caller.app.gates.count(actor=caller.actor, view=each, search=place.search)
+        for each in get_args(View)
+    }
+    return render(
+        request,
+        "queue",
+        lines=[line_of(gate) for gate in gates[:PAGE]],
+        more=len(gates) > PAGE,
+        after=after,
+        view=view,
+        place=vars(place),
+        counts=counts,
+        done=done and line_of(caller.gate(done)),
+    )
+
+
+@router.get("/next")
+def next_case(
+    caller: SignedIn, place: Place, after: str | None = None, done: str | None = None
+) -> Response:
+    """The next that waits for the caller, going round to the top. With none left, the queue."""
+    for start in dict.fromkeys((after, None)):
+        for gate in _find(caller, place, place.view or "roles", start, _LOOK_AHEAD):
+            if gate.id != after and _waits_for(caller, gate):
+                return see(f"/gates/{gate.id}", **vars(place), done=done)
+    return see("/", **vars(place), done=done)
+
+
+def line_of(gate: Gate) -> Line:
+    if not (is_sign_off(gate) and "documents" in gate.shows):
+        return Line(gate, gate.title, f"{gate.workflow} · {gate.thread_id}", {})
+    shows = gate.shows
+    counts = Counter(finding["outcome"] for finding in findings_in(shows))
+    tally = {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
+    name = shows["dossier"] or shows["documents"][0]["name"]
+    return Line(gate, name, shows["playbook"]["title"], tally)
+
+
+def _find(caller: Caller, place: _Place, view: View, after: str | None, limit: int) -> list[Gate]:
+    order, search = place.order or "risk", place.search
+    return caller.app.gates.find(
+        actor=caller.actor, view=view, order=order, search=search, after=after, limit=limit
+    )
+
+
+def _waits_for(caller: Caller, gate: Gate) -> bool:
+    name = caller.user.name
+    own = same_person(name, gate.submitter)
+    if gate.asked:
+        return own
+    voted = any(same_person(name, vote.actor) for vote in gate.votes)
+    free = gate.claimed_by is None or same_person(name, gate.claimed_by)
+    return may_decide(caller.user, gate) and free and not voted

@@ -1,0 +1,90 @@
+"""The list of runs, and what happened in one."""
+
+from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
+
+from paraph.state.reviews import Review
+from paraph.state.runs import RunStatus
+from paraph.state.users import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
+from paraph.web.callers import SignedIn
+from paraph.web.downloads import download
+from paraph.web.pages.queue import PAGE, line_of
+from paraph.web.pages.rendering import Typed, render, see
+from paraph.web.pages.timeline import timeline
+from paraph.workflows.drawing import as_svg
+
+router = APIRouter()
+
+# A run's state and its prompts can quote other people's runs, as precedent.
+_MAY_LOOK_INSIDE = (REVIEWER, AUDITOR, ADMIN)
+
+
+@router.get("/runs")
+def runs(
+    request: Request, caller: SignedIn, status: RunStatus | None = None, after: str | None = None
+) -> Response:
+    found = caller.view.runs(status=status, after=after, limit=PAGE + 1)
+    return render(
+        request,
+        "runs",
+        runs=found[:PAGE],
+        names=caller.app.office.names([run.thread_id for run in found[:PAGE]]),
+        more=len(found) > PAGE,
+        status=status,
+        after=after,
+    )
+
+
+@router.get("/run")
+def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
+    app, user, run = caller.app, caller.user, caller.run(thread_id)
+    diagram = app.history.diagram(thread_id)
+    own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
+    return render(
+        request,
+        "run",
+        run=run,
+        review=run.state if isinstance(run.state, Review) else None,
+        lines=[line_of(gate) for gate in run.gates],
+        graph=diagram and Markup(as_svg(diagram, app.history.path(thread_id))),
+        timeline=list(timeline(app.events(thread_id))),
+        calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
+        usage=app.transcripts.usage(thread_id),
+        may_control=own or user.has(REVIEWER, ADMIN),
+    )
+
+
+@router.get("/run/step")
+def step(request: Request, caller: SignedIn, thread_id: str, seq: int) -> Response:
+    caller.view.summary(thread_id)
+    caller.require(*_MAY_LOOK_INSIDE)
+    changes = caller.app.history.changes(thread_id, seq)
+    return render(request, "step", thread_id=thread_id, seq=seq, changes=changes)
+
+
+@router.get("/run/call")
+def call(request: Request, caller: SignedIn, thread_id: str, number: int) -> Response:
+    caller.view.summary(thread_id)
+    caller.require(*_MAY_LOOK_INSIDE)
+    found = caller.app.transcripts.call(thread_id, number)
+    return render(request, "call", thread_id=thread_id, call=found)
+
+
+@router.get("/run/original")
+def original(caller: SignedIn, thread_id: str, name: str) -> Response:
+    caller.view.summary(thread_id)
+    return download(caller.app.reviews.original(thread_id, name), name)
+
+
+@router.post("/run/retry")
+def retry(caller: SignedIn, thread_id: str) -> Response:
+    caller.view.summary(thread_id)
+    caller.app.retry(thread_id, actor=caller.actor)
+    return see("/run", thread_id=thread_id)
+
+
+@router.post("/run/cancel")
+def cancel(caller: SignedIn, thread_id: str, typed: Typed) -> Response:
+    caller.view.summary(thread_id)
+    caller.app.cancel(thread_id, actor=caller.actor, reason=typed.get("reason", "").strip())
+    return see("/run", thread_id=thread_id)

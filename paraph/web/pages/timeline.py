@@ -1,0 +1,78 @@
+"""A run's log as a list that a person can read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from paraph.history import Step
+from paraph.runtime.position import Position
+from paraph.state.runs import Event
+from paraph.web.pages.wording import label, past
+
+# Each event's tone and words. Another kind is shown by its name.
+_TOLD = {
+    "run.started": ("plain", "Started"),
+    "run.resumed": ("quiet", "Carried on"),
+    "run.taken_over": ("plain", "Taken over from a process that had stopped"),
+    "run.reassessed": ("person", "Sent to another reviewer"),
+    "run.done": ("good", "Finished"),
+    "run.failed": ("bad", "Failed"),
+    "run.cancelled": ("bad", "Cancelled"),
+    "gate.opened": ("person", "Waiting for a person at"),
+    "gate.claimed": ("person", "Claimed"),
+    "gate.released": ("person", "Released"),
+    "gate.reassigned": ("person", "Reassigned"),
+    "gate.question": ("person", "Question to the submitter"),
+    "gate.answer": ("person", "Reply"),
+    "effect.started": ("quiet", "Calling out from"),
+    "effect.done": ("good", "Took effect:"),
+    "effect.not_sent": ("bad", "Not sent:"),
+    "effect.in_doubt": ("bad", "Outcome unknown:"),
+    "transaction.done": ("good", "Committed:"),
+}
+# They repeat a neighbour, or are listed with the model calls.
+_LEFT_OUT = ("run.waiting", "run.queued", "gate.decided", "model.", "resend.")
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: datetime
+    tone: str
+    words: str
+    node: str | None = None
+    actor: str | None = None
+    note: str | None = None
+    gate_id: str | None = None
+    step: Step | None = None
+    details: str | None = None
+    """A failure's traceback."""
+
+
+def timeline(events: Sequence[Event]) -> Iterator[Entry]:
+    for event in events:
+        if step := Step.of(event):
+            if step.nodes or step.wrote:
+                words = "Ran" if step.nodes else "Took the input"
+                yield Entry(event.at, "plain", words, ", ".join(step.nodes), step=step)
+        elif not event.kind.startswith(_LEFT_OUT):
+            yield _entry(event)
+
+
+def _entry(event: Event) -> Entry:
+    said = event.content or {}
+    tone, words = _TOLD.get(event.kind, ("quiet", label(event.kind.replace(".", " "))))
+    if event.kind == "decision" and said:
+        tone, words = "person", label(past(said["action"])) + " with edits" * bool(said["edits"])
+    if event.kind == "gate.reassigned" and said:
+        words += f" to {said['to']}"
+    actor, position = said.get("actor"), said.get("position")
+    return Entry(
+        event.at,
+        tone,
+        words,
+        node=position and Position.parse(position).name,
+        actor=f"{actor['name']} ({actor['identified_by']})" if isinstance(actor, dict) else None,
+        note=said.get("comment") or said.get("reason") or said.get("error"),
+        gate_id=said.get("gate") if event.kind in ("gate.opened", "decision") else None,
+        details=said.get("details"),
+    )

@@ -1,0 +1,117 @@
+"""Submitting documents, and watching a batch of them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+from uuid import uuid4
+
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.datastructures import UploadFile
+
+from paraph.documents.limits import MEGABYTE
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.playbooks import Playbook, builtin_names, load_playbook
+from paraph.state.text import checked_name
+from paraph.web.callers import Caller, SignedIn
+from paraph.web.pages.rendering import MAY_SUBMIT, Typed, render, see
+from paraph.web.site import site_of
+
+router = APIRouter()
+
+
+async def _files(request: Request) -> list[UploadFile]:
+    given = (await request.form()).getlist("files")
+    return [file for file in given if isinstance(file, UploadFile) and file.filename]
+
+
+@router.get("/upload")
+def upload_page(request: Request, caller: SignedIn, revises: str | None = None) -> Response:
+    caller.require(*MAY_SUBMIT)
+    return render(
+        request,
+        "upload",
+        playbooks=_playbooks(caller, revises).values(),
+        revises=revises,
+        earlier=revises and caller.app.reviews.state(revises),
+        batch_id=uuid4().hex,
+        batches=caller.app.office.batches(actor=caller.actor),
+        limit=site_of(request).upload_bytes,
+        megabyte=MEGABYTE,
+    )
+
+
+@router.post("/upload")
+def upload(
+    caller: SignedIn, typed: Typed, files: Annotated[list[UploadFile], Depends(_files)]
+) -> Response:
+    """The page's script sends one file at a time, unless they are a dossier."""
+    caller.require(*MAY_SUBMIT)
+    batch_id, revises = checked_name(typed.get("batch"), "batch id"), typed.get("revises") or None
+    if not (batch_id.isascii() and batch_id.isalnum()):
+        raise InvalidInput("The batch id takes letters and digits only. Reload the page.")
+    if (playbook := _playbooks(caller, revises).get(typed.get("playbook", ""))) is None:
+        raise InvalidInput("That playbook is not on offer here. Choose one from the list.")
+    if not files:
+        raise InvalidInput("No file was chosen. Choose one or more.")
+    reviews, case = caller.app.reviews, _case(caller, typed, playbook, revises)
+    for name, contents in _submissions(files, typed):
+        outcome: dict[str, str] = {}
+        try:
+            if isinstance(contents, bytes):
+                outcome["thread_id"] = reviews.start(contents, name=name, **case).thread_id
+            else:
+                outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
+        except (Conflict, InvalidInput, NotFound) as error:
+            outcome["refusal"] = str(error)
+        caller.app.office.note_upload(
+            batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
+        )
+    return see(f"/batches/{batch_id}")
+
+
+@router.get("/batches/{batch_id}")
+def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
+    batch, uploads = caller.app.office.batch(batch_id, actor=caller.actor)
+    judged = next((each.thread_id for each in uploads if each.outcomes), None)
+    return render(
+        request,
+        "batch",
+        batch=batch,
+        uploads=uploads,
+        busy=sum(each.status in ("queued", "running") for each in uploads),
+        playbook=judged and caller.app.reviews.playbook(judged),
+    )
+
+
+def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
+    """By name. A name from a form is looked up here, and never taken for a path."""
+    if revises is not None:
+        caller.view.summary(revises)
+        earlier = caller.app.reviews.playbook(revises)
+        return {earlier.name: earlier}
+    return {name: load_playbook(name) for name in builtin_names()}
+
+
+def _case(
+    caller: Caller, typed: Mapping[str, str], playbook: Playbook, revises: str | None
+) -> dict[str, Any]:
+    prefix = f"fact:{playbook.name}:"
+    facts = {k.removeprefix(prefix): v for k, v in typed.items() if k.startswith(prefix) and v}
+    return {
+        "playbook": playbook,
+        "facts": facts,
+        "revises": revises,
+        "force": "force" in typed,
+        "actor": caller.actor,
+        "detach": True,
+    }
+
+
+def _submissions(
+    files: list[UploadFile], typed: Mapping[str, str]
+) -> Iterator[tuple[str, bytes | list[tuple[str, bytes]]]]:
+    """Each review's name, with its file or its dossier's files."""
+    contents = ((file.filename or "", file.file.read()) for file in files)
+    if "dossier" in typed:
+        yield typed.get("name", "").strip() or f"{files[0].filename} and others", list(contents)
+    else:
+        yield from contents

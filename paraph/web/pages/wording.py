@@ -1,0 +1,67 @@
+"""Values as people read them. Each function is a filter of the templates."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from markupsafe import Markup
+
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+_PAST = {
+    "approve": "approved",
+    "reject": "rejected",
+    "revise": "sent back",
+    "answer": "answered",
+    "confirm": "confirmed",
+    "retry": "retried",
+}
+
+
+def label(name: object) -> str:
+    """`not_assessed` is "Not assessed"."""
+    words = str(name).replace("_", " ").strip()
+    return words[:1].upper() + words[1:]
+
+
+def past(action: str) -> str:
+    return _PAST[action]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(length: timedelta | None) -> str:
+    if length is None:
+        return "–"
+    seconds = abs(length.total_seconds())
+    for unit, size in _UNITS:
+        if seconds >= size * (2 if unit == "day" else 1):
+            return counted(round(seconds / size), unit)
+    return "under a minute"
+
+
+def relative(moment: datetime) -> Markup:
+    away = moment - datetime.now(UTC)
+    if abs(away) < timedelta(minutes=1):
+        return _time(moment, "just now", "relative")
+    words = f"in {duration(away)}" if away > timedelta() else f"{duration(away)} ago"
+    return _time(moment, words, "relative")
+
+
+def absolute(moment: datetime) -> Markup:
+    """In UTC. The page's script puts it in the reader's own time zone."""
+    return _time(moment, _in_utc(moment), "absolute")
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+def _in_utc(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _time(moment: datetime, words: str, kind: str) -> Markup:
+    tag = Markup('<time class="{}" datetime="{}" title="{}">{}</time>')
+    return tag.format(kind, moment.isoformat(timespec="seconds"), _in_utc(moment), words)
