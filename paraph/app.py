@@ -24,6 +24,7 @@ from paraph.workflows import BUILT_IN
 
 if TYPE_CHECKING:
     from paraph.accounts import Accounts
+    from paraph.audit import Audit
     from paraph.deploys import Deploys
     from paraph.history import History
     from paraph.learning import Learning
@@ -228,6 +229,13 @@ class Paraph:
         return Accounts(self._engine, self.tenant)
 
     @property
+    def audit(self) -> "Audit":
+        """Sealing the record, verifying it, and packs for auditors."""
+        from paraph.audit import Audit
+
+        return Audit(self._engine, self.tenant)
+
+    @property
     def history(self) -> "History":
         """The path that a run took, and what each step changed."""
         from paraph.history import History
@@ -283,7 +291,11 @@ class Paraph:
         from paraph.workers import Worker
         from paraph.workers.chores import Chore
 
+        def seal(tenant: str) -> None:
+            self.for_tenant(tenant).audit.seal()
+
         chores = [
+            Chore("Sealing", self.settings.audit.seal_seconds, seal),
             Chore("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
             Chore("Retention", 3600, partial(expire, self._engine)),
         ]

@@ -9,8 +9,10 @@ import typer
 
 from paraph.cli import (
     accounts,
+    audit,
     db,
     deploys,
+    export,
     gates,
     graph,
     learn,
@@ -58,7 +60,7 @@ _PANELS = {
         transcript.transcript,
         graph.graph,
     ],
-    "The record": [retention.hold, retention.erase],
+    "The record": [export.export, retention.hold, retention.erase],
     "Operations": [serve.serve, worker.worker, migrate.migrate, deploys.doctor, deploys.move],
     "The built-in reviewer": [learn.learn],
 }
@@ -67,6 +69,7 @@ for _panel, _commands in _PANELS.items():
         app.command(rich_help_panel=_panel)(_command)
 app.command("eval", rich_help_panel="The built-in reviewer")(learn.evaluate)
 app.add_typer(playbook.app, name="playbook", rich_help_panel="Documents")
+app.add_typer(audit.app, name="audit", rich_help_panel="The record")
 app.add_typer(retention.app, name="retention", rich_help_panel="The record")
 app.add_typer(accounts.users, name="users", rich_help_panel="Operations")
 app.add_typer(accounts.tokens, name="tokens", rich_help_panel="Operations")

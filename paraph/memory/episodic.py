@@ -17,6 +17,7 @@ _RECENT = _NOTABLE = 8
 _MOST_COUNTED = 12
 _OPAQUE = re.compile(r"[0-9a-f-]{32,}")
 _PLUMBING = {"checkpoint", "driver", "fingerprint", "identified_by", "namespace", "attempt"}
+_FOR_VERIFYING = {"at", "parent", "rules", "stored", "task", "title"}
 _NOTABLE_KINDS = ("decision", "run.failed", "run.cancelled", "effect.", "transaction.")
 
 
@@ -104,7 +105,7 @@ def _excerpt(body: str, query: str) -> str:
 def _body(event: Event) -> str:
     if event.content is None:
         return "(erased)"
-    content = dict(event.content)
+    content = {name: value for name, value in event.content.items() if name not in _FOR_VERIFYING}
     if event.kind.startswith("run."):
         content.pop("details", None)  # a traceback
     shown = ((name, " ".join(_said(value))) for name, value in content.items())

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models.messages import Record, Reply, Request, Usage
@@ -129,6 +129,10 @@ def _changed(request: Request, number: int | None, text: str | None) -> Request:
     change = {"text": sendable(text), "blocks": None}
     messages[number - 1] = messages[number - 1].model_copy(update=change)
     return request.model_copy(update={"messages": tuple(messages)})
+
+
+def calls_of(tx: Transaction, run_id: UUID) -> list[ModelCall]:
+    return [_call(row) for row in model_calls.of_run(tx, run_id)]
 
 
 def _call(row: Row) -> ModelCall:

@@ -10,6 +10,7 @@ from typing import Annotated
 import platformdirs
 from pydantic import AfterValidator, Field
 
+from paraph.settings.audit import Audit
 from paraph.settings.loading import load
 from paraph.settings.memory import Memory
 from paraph.settings.models import Models
@@ -43,6 +44,7 @@ class Settings(Table):
     release: Release = Release()
     models: Models = Models()
     memory: Memory = Memory()
+    audit: Audit = Audit()
 
 
 def load_settings() -> Settings:

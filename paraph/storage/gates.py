@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -172,7 +172,7 @@ def insert_decision(
         content=content,
     )
     at: datetime = inserted["at"]
-    return at
+    return at.astimezone(UTC)
 
 
 def _load(tx: Transaction, rows: list[Row]) -> list[GateRow]:

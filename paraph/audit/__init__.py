@@ -1,0 +1,138 @@
+"""The record, for someone who does not trust the operator: seals, verification and packs."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import UTC, date, datetime, time
+from itertools import chain
+from pathlib import Path
+
+from paraph.audit.files import writing
+from paraph.audit.keys import pem_of, read_public
+from paraph.audit.packs import verify_pack
+from paraph.audit.seals import Seal, Seals
+from paraph.audit.verdicts import Problem, Verdict
+from paraph.audit.verifying import Verification
+from paraph.errors import InvalidInput, NotFound
+from paraph.runtime import authority, threads
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor, Event
+from paraph.state.text import one_line
+from paraph.state.users import ADMIN, AUDITOR
+from paraph.storage import tenant_log
+
+__all__ = ["Audit", "Problem", "Seal", "Verdict", "verify_pack"]
+
+
+class Audit:
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._database, self._tenant = engine.database, tenant
+        self._seals = Seals(engine, tenant)
+
+    def seal(self) -> list[Seal]:
+        """Sign the heads of the chains that have grown. Empty if none has. Workers do this too."""
+        return self._seals.seal_changes()
+
+    def seal_after_restore(self, reason: str, *, actor: str | Actor) -> list[Seal]:
+        """Sign that the seals made since the backup no longer bind the database, and go on.
+
+        Every later verification says so. Where no seal was lost, it only seals.
+        """
+        admin = self._require(actor, "set seals aside", ADMIN)
+        if not isinstance(reason, str) or not reason.strip():
+            raise InvalidInput("The reason is empty. Say what was restored, and why.")
+        aside = self._seals.set_aside(admin, one_line(reason))
+        return [*filter(None, [aside]), *self.seal()]
+
+    def verify(
+        self, thread_id: str | None = None, *, public_keys: Iterable[Path | str] = ()
+    ) -> Verdict:
+        """Hold the log to its seals, and what is stored to the log. It changes nothing.
+
+        `public_keys` are PEM files, to trust in place of those in this machine's keys folder.
+        """
+        with closing(Verification(self._database, self._tenant)) as verification:
+            verification.seals(self._seals, read_public(public_keys) or None)
+            if thread_id is None:
+                verification.everything()
+            else:
+                verification.thread(thread_id)
+            return verification.verdict
+
+    def export(
+        self,
+        to: Path | str,
+        thread_id: str | None = None,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        actor: str | Actor,
+    ) -> Verdict:
+        """Write the pack of a thread, or of those started in a period: whole days, in UTC.
+
+        A thread that does not verify is packed as it is, with no report, and the pack says so.
+        """
+        from paraph.audit.exporting import Export
+
+        by, scope = self._require(actor, "export", AUDITOR, ADMIN), _scope(thread_id, since, until)
+        with closing(Verification(self._database, self._tenant)) as verification:
+            chains: Iterable[tuple[str, str]]
+            if thread_id is None:
+                batches = verification.batches(*_bounds(since, until))
+                if (first := next(batches, None)) is None:
+                    raise NotFound("No thread was started in that period. Widen it.")
+                chains = (each for batch in chain([first], batches) for each in batch.items())
+            else:
+                run = self._database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+                chains = [(str(run.id), run.thread_id)]
+            try:
+                with writing(Path(to), replace=True) as file:
+                    verification.seals(self._seals, None)
+                    export = Export(self._database, self._tenant, self._seals, verification)
+                    export.write(file, chains, scope, by)
+                    self._note("pack.exported", actor=by, scope=scope)
+            except OSError as error:
+                raise InvalidInput(
+                    f"{to} cannot be written ({error.strerror}). Choose another path."
+                ) from None
+            return verification.verdict
+
+    def public_keys(self) -> dict[str, str]:
+        """In PEM by id, for an auditor: every key that has signed here, or is about to."""
+        self._seals.keyring.signer()
+        return {name: pem_of(key).decode() for name, key in self._seals.keyring.public().items()}
+
+    def rotate_key(self, *, actor: str | Actor) -> str:
+        """Destroy the signing key, which all tenants share, and return the id of the new one."""
+        admin = self._require(actor, "rotate the key", ADMIN)
+        key = self._seals.keyring.rotate()
+        self._note("key.rotated", actor=admin, key=key)
+        return key
+
+    def log(self, *, actor: str | Actor) -> list[Event]:
+        """The tenant's own log: accounts, models, policies, keys, exports and restores."""
+        self._require(actor, "read the tenant's log", AUDITOR, ADMIN)
+        return self._database.run(self._tenant, tenant_log.read)
+
+    def _require(self, actor: str | Actor, deed: str, *roles: str) -> Actor:
+        known = Actor.of(actor)
+        self._database.run(self._tenant, lambda tx: authority.require_role(tx, known, deed, *roles))
+        return known
+
+    def _note(self, kind: str, **content: object) -> None:
+        self._database.run(self._tenant, lambda tx: tenant_log.append(tx, kind, **content))
+
+
+def _scope(thread_id: str | None, since: date | None, until: date | None) -> str:
+    if (thread_id is None) == (since is None and until is None):
+        raise InvalidInput("A pack is of one thread or of a period. Give one, and not both.")
+    if thread_id is not None:
+        return f"Thread {thread_id}"
+    if since and until and since > until:
+        raise InvalidInput("The period ends before it begins. Swap its dates.")
+    ends = (f"{word} {day:%Y-%m-%d}" for word, day in (("from", since), ("up to", until)) if day)
+    return f"Threads started {' '.join(ends)}"
+
+
+def _bounds(since: date | None, until: date | None) -> tuple[datetime | None, datetime | None]:
+    start = since and datetime.combine(since, time.min, UTC)
+    return start, until and datetime.combine(until, time.max, UTC)

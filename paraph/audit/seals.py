@@ -1,0 +1,246 @@
+"""Seals: a numbered chain of signed statements, each of the heads that moved since the last."""
+
+import hashlib
+import heapq
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from paraph.audit import keys
+from paraph.audit.files import safe_name, writing
+from paraph.audit.keys import Keyring
+from paraph.errors import Conflict, Unavailable
+from paraph.runtime.engine import Engine
+from paraph.state.runs import Actor
+from paraph.storage import seals
+from paraph.storage.database import Transaction
+from paraph.storage.sealed_heads import SealedHead
+from paraph.storage.seals import StoredSeal, Tip
+
+FORMAT = "paraph-seal-1"
+MOST_HEADS = 1000
+"""In one seal. More take several."""
+_PAGE = 50
+
+
+class SetAside(BaseModel, frozen=True):
+    """Seals of a history that a restore has lost."""
+
+    first: int
+    last: int
+    by: str
+    reason: str
+
+
+class Seal(BaseModel, frozen=True):
+    key: str
+    tenant: str
+    number: int
+    at: datetime
+    """By the signer's clock, not the database's."""
+    previous: str | None
+    """SHA-256 of the file of the seal before."""
+    heads: list[tuple[str, str, int, str]]
+    """Chain, digest of the thread id, and the number and hash of its last event."""
+    sets_aside: SetAside | None = None
+
+    def sealed_heads(self) -> list[SealedHead]:
+        return [SealedHead(*head, self.number) for head in self.heads]
+
+
+class Copies(NamedTuple):
+    number: int
+    outside: bytes | None
+    inside: bytes | None
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def name_digest(thread_id: str) -> str:
+    """A pack holds whole seals, which must not tell the names of other threads."""
+    return digest(thread_id.encode("utf-8", "replace"))[:32]
+
+
+class Folder:
+    """A tenant's seals outside the database, a thousand to a subfolder."""
+
+    def __init__(self, root: Path, tenant: str) -> None:
+        self.path = root / f"{safe_name(tenant)}-{name_digest(tenant)[:8]}"
+
+    def numbers(self) -> Iterator[int]:
+        """Highest first."""
+        for thousand in self._numbered(self.path, ""):
+            yield from self._numbered(self.path / f"{thousand:06}", ".seal")
+
+    def read(self, number: int) -> bytes | None:
+        try:
+            return self._file(number).read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self._unusable(error) from None
+
+    def add(self, number: int, signed: bytes) -> None:
+        try:
+            self._file(number).parent.mkdir(parents=True, exist_ok=True)
+            with writing(self._file(number), replace=False, mode=0o644) as file:
+                file.write(signed)
+        except OSError as error:
+            raise self._unusable(error) from None
+
+    def _file(self, number: int) -> Path:
+        return self.path / f"{number // 1000:06}" / f"{number:09}.seal"
+
+    def _numbered(self, folder: Path, suffix: str) -> list[int]:
+        try:
+            stems = [each.stem for each in folder.iterdir() if each.suffix == suffix]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise self._unusable(error) from None
+        return sorted((int(stem) for stem in stems if stem.isdecimal()), reverse=True)
+
+    def _unusable(self, error: OSError) -> Unavailable:
+        return Unavailable(
+            f"The seals' folder {self.path} cannot be used ({error.strerror}). "
+            "Give this account access to it, or set audit.seals to another folder."
+        )
+
+
+class Seals:
+    """One tenant's. A seal is committed before it is copied, so the folder is never ahead."""
+
+    def __init__(self, engine: Engine, tenant: str) -> None:
+        self._database, self._tenant, settings = engine.database, tenant, engine.settings
+        self.keyring = Keyring(settings.audit.keys or settings.home / "keys")
+        self.folder = Folder(settings.audit.seals or settings.home / "seals", tenant)
+
+    def seal_changes(self) -> list[Seal]:
+        made: list[Seal] = []
+        after: str | None = None
+
+        def work(tx: Transaction) -> tuple[list[Tip], Seal | None]:
+            last = self._continued(tx)
+            tips, own = seals.unsealed(tx, after, MOST_HEADS), seals.log_tip(tx)
+            moved = [own, *tips] if own and own.seq != (last and last.log_seq) else tips
+            seal = self._append(tx, last, moved, own.seq if own else 0) if moved else None
+            seals.mark(tx, tips)  # last, so that the runs' rows are held only for the commit
+            return tips, seal
+
+        while True:
+            tips, seal = self._database.run(self._tenant, work)
+            made += [seal] if seal else []
+            self._copy_out()
+            if len(tips) < MOST_HEADS:
+                return made
+            after = tips[-1].chain
+
+    def seal_exactly(self, tips: Sequence[Tip]) -> list[Seal]:
+        """For a pack, whose threads may have gone on since it read them."""
+
+        def work(tx: Transaction) -> list[Seal]:
+            made = []
+            for start in range(0, len(tips), MOST_HEADS):
+                last = self._continued(tx)
+                part = tips[start : start + MOST_HEADS]
+                made.append(self._append(tx, last, part, last.log_seq if last else 0))
+            return made
+
+        made = self._database.run(self._tenant, work)
+        self._copy_out()
+        return made
+
+    def set_aside(self, actor: Actor, reason: str) -> Seal | None:
+        """Take back the seals that the database lacks, and sign that they no longer bind it."""
+
+        def work(tx: Transaction) -> Seal | None:
+            seals.lock(tx)
+            last = seals.newest(tx)
+            first = last.number + 1 if last else 1
+            if (top := next(self.folder.numbers(), 0)) < first:
+                return None
+            for number in range(first, top + 1):
+                if signed := self.folder.read(number):
+                    last = StoredSeal(number, signed, 0)
+                    seals.insert(tx, last)
+            aside = SetAside(first=first, last=top, by=actor.name, reason=reason)
+            return self._append(tx, last, [], 0, aside)
+
+        return self._database.run(self._tenant, work)
+
+    def copies(self) -> Iterator[Copies]:
+        """Newest first. The folder is listed first, so a seal made meanwhile does not seem lost."""
+        outside = ((number, None) for number in self.folder.numbers())
+        both = heapq.merge(outside, self._stored(), key=lambda each: each[0], reverse=True)
+        for number, found in groupby(both, key=lambda each: each[0]):
+            inside = next((signed for _, signed in found if signed is not None), None)
+            yield Copies(number, self.folder.read(number), inside)
+
+    def signed(self, number: int) -> bytes:
+        if outside := self.folder.read(number):
+            return outside
+        return self._database.run(
+            self._tenant, lambda tx: seals.page(tx, up_to=number, limit=1)[0].signed
+        )
+
+    def _stored(self) -> Iterator[tuple[int, bytes | None]]:
+        up_to: int | None = None
+
+        def older(tx: Transaction) -> list[StoredSeal]:
+            return seals.page(tx, up_to=up_to, limit=_PAGE)
+
+        while page := self._database.run(self._tenant, older):
+            yield from ((seal.number, seal.signed) for seal in page)
+            up_to = page[-1].number - 1
+
+    def _continued(self, tx: Transaction) -> StoredSeal | None:
+        """The seal to follow. Signing a second one of some number would fork the chain."""
+        seals.lock(tx)
+        last, top = seals.newest(tx), next(self.folder.numbers(), 0)
+        if top > (last.number if last else 0):
+            raise Conflict(
+                f"The database lacks seal {top}, which is in {self.folder.path}. Run `paraph audit "
+                "verify` to see what is lost, and if it was restored from a backup, `paraph audit "
+                "seal --after-restore REASON`. If it is another database, set audit.seals."
+            )
+        return last
+
+    def _append(
+        self,
+        tx: Transaction,
+        last: StoredSeal | None,
+        tips: Sequence[Tip],
+        log_seq: int,
+        sets_aside: SetAside | None = None,
+    ) -> Seal:
+        key = self.keyring.signer()
+        seal = Seal(
+            key=keys.id_of(key.public_key()),
+            tenant=self._tenant,
+            number=last.number + 1 if last else 1,
+            at=datetime.now(UTC),
+            previous=digest(last.signed) if last else None,
+            heads=[(tip.chain, name_digest(tip.thread_id), tip.seq, tip.hash) for tip in tips],
+            sets_aside=sets_aside,
+        )
+        signed = keys.sign(key, FORMAT, seal.model_dump(mode="json"))
+        seals.insert(tx, StoredSeal(seal.number, signed, log_seq))
+        return seal
+
+    def _copy_out(self) -> None:
+        """Oldest first, with those that other machines made or a crash left uncopied."""
+        copied = next(self.folder.numbers(), 0)
+
+        def following(tx: Transaction) -> list[StoredSeal]:
+            return seals.page(tx, above=copied, up_to=copied + _PAGE, limit=_PAGE)
+
+        while page := self._database.run(self._tenant, following):
+            for seal in reversed(page):
+                self.folder.add(seal.number, seal.signed)
+            copied = page[0].number
