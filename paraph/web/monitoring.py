@@ -10,13 +10,11 @@ from starlette.types import Scope
 
 from paraph.state.users import ADMIN, AUDITOR
 from paraph.web.callers import Caller, SignedIn
-from paraph.web.site import paraph_of
+from paraph.web.site import METHODS, paraph_of
 
 HEALTH_PATH = "/healthz"
 
 router = APIRouter(include_in_schema=False)
-
-_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 
 
 class Traffic:
@@ -35,7 +33,7 @@ class Traffic:
 
     def record(self, scope: Scope, status: int, seconds: float) -> None:
         """No label comes from the caller, who could otherwise make series without end."""
-        method = scope["method"] if scope["method"] in _METHODS else "other"
+        method = scope["method"] if scope["method"] in METHODS else "other"
         route = getattr(scope.get("route"), "path", "other")
         self._seconds.labels(method, route, status).observe(seconds)
 

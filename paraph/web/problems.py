@@ -9,12 +9,14 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
+from starlette.routing import Match
 
 from paraph import errors
 from paraph.accounts import Throttled
 from paraph.state.text import one_line
 from paraph.web import pages
 from paraph.web.callers import NotSignedIn
+from paraph.web.site import METHODS
 
 MEDIA_TYPE = "application/problem+json"
 EXPECTED = (errors.ParaphError, HTTPException, RequestValidationError, ClientDisconnect)
@@ -43,6 +45,8 @@ class Problem(BaseModel):
 
 def respond(request: Request, error: Exception) -> Response:
     status, detail, headers = _describe(error)
+    if status == 405:  # the router names only the first route's
+        headers["Allow"] = ", ".join(method for method in METHODS if _takes(request, method))
     path = request.scope["path"]
     if path.startswith("/api/") or path in ("/api", "/healthz", "/metrics"):
         return problem(status, detail, headers)
@@ -60,6 +64,11 @@ def respond(request: Request, error: Exception) -> Response:
 def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
     return Response(json.dumps(dict(body)), status, headers, MEDIA_TYPE)
+
+
+def _takes(request: Request, method: str) -> bool:
+    scope = {"type": "http", "method": method, "path": request.scope["path"], "headers": []}
+    return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
 
 
 def _describe(error: Exception) -> tuple[int, str, dict[str, str]]:

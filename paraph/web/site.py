@@ -13,6 +13,7 @@ from paraph.errors import InvalidInput
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
+METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 BODY_BYTES = 2 * MEGABYTE
 """For any request but a signed-in user's upload."""
 

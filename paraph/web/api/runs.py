@@ -31,8 +31,11 @@ class Cancellation(Body):
 def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = None) -> Response:
     """Queue a run for a worker."""
     caller.require(SUBMITTER, ADMIN)
-    if new.workflow in BUILT_IN:  # its input says who signs and where the report goes
-        raise InvalidInput(f"A review starts with a file. Post it to {common.PREFIX}/documents.")
+    if new.workflow in BUILT_IN:  # their input says who signs, and where things are sent
+        raise InvalidInput(
+            f"The workflow '{new.workflow}' is built in, and takes no input from callers. "
+            f"For a review, post a file to {common.PREFIX}/documents."
+        )
     run = caller.app.submit(
         new.workflow,
         new.input,

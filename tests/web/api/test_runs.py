@@ -129,6 +129,7 @@ def test_a_faulty_request_is_a_problem_and_stores_nothing(served):
         assert response.status_code == response.json()["status"] == status, response.text
         assert cause in response.json()["detail"]
     assert served.app.runs() == []
+    assert sam.delete(RUNS).headers["allow"] == "GET, POST"
 
 
 def test_a_state_that_json_cannot_hold_is_still_readable(serve):
