@@ -1,12 +1,20 @@
 """Who may call each route. `test_access.py` fails for a route that has no line here.
 
-Every call is about a case that sam has submitted: its ids fill the path's parameters. To add a
-route, add a line. For a new kind of parameter, add its value to `ids_of`.
+Every call is about a case that sam has submitted: its ids fill the `{...}` in the path and
+the query. To add a route, add a line. For a new kind of id, add it to `ids_of`.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from langgraph.graph import END
+from pydantic import BaseModel
+
+from paraph import Workflow, nodes
+from paraph.state import Draft
+from paraph.testing.models import ScriptedModel
+from tests.support.graphs import filing, graph
 
 SECRET = "Zebrawood"
 """It is in the case's content, and in no answer to someone who may not see the case."""
@@ -22,6 +30,31 @@ SIGNED_IN = READERS | {"sue", "lee", OTHER_TENANT}
 ANYONE = SIGNED_IN | {ANONYMOUS}
 
 
+class Summary(BaseModel):
+    words: int
+
+
+class Summarised(BaseModel):
+    report: str
+    summary: Draft[Summary] = Draft()
+
+
+def workflows():
+    model = ScriptedModel({"words": 1})
+    steps = graph(
+        "START draft",
+        "draft sign",
+        state=Summarised,
+        draft=nodes.generator(model, prompt="Count.", reads="report", into="summary"),
+        sign=nodes.approval(show="summary", approve=END),
+    )
+    return filing(), Workflow("summary", steps)
+
+
+def model_call(app, thread_id):
+    return app.start("summary", {"report": SECRET}, thread_id=thread_id, actor="sam")
+
+
 def approval(app, thread_id):
     return app.start("flow", {"report": SECRET}, thread_id=thread_id, actor="sam")
 
@@ -33,11 +66,19 @@ def questioned(app, thread_id):
 
 
 def review(app, thread_id):
-    return app.reviews.start(NDA, name=f"{SECRET}.md", thread_id=thread_id, actor="sam")
+    return app.reviews.start(NDA, name="nda.md", thread_id=thread_id, actor="sam")
 
 
 def ids_of(app, run):
-    return {"thread_id": run.thread_id, "gate_id": run.gates[0].id}
+    batch = run.thread_id
+    app.office.note_upload(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
+    return {
+        "thread_id": run.thread_id,
+        "gate_id": run.gates[0].id,
+        "batch_id": batch,
+        "seq": next(event.seq for event in app.events(run.thread_id) if event.kind == "step"),
+        "name": "paraph.svg",  # of an asset
+    }
 
 
 @dataclass(frozen=True)
@@ -45,6 +86,7 @@ class Access:
     allowed: set[str]
     send: dict = field(default_factory=dict)
     """httpx's arguments, for a request that is in order."""
+    query: str = ""
     about: Callable = approval
     """Makes the case."""
     answers: tuple[int, ...] = (200, 202, 204, 303)
@@ -55,6 +97,11 @@ def json(**body):
     return {"json": body}
 
 
+def form(**fields):
+    return {"data": fields}
+
+
+FILE, THREAD = ("a.md", NDA.replace(SECRET.encode(), b"Other")), "thread_id={thread_id}"
 RUN, GATE = "/api/v1/runs/{thread_id}", "/api/v1/gates/{gate_id}"
 
 ROUTES = {
@@ -64,8 +111,7 @@ ROUTES = {
     "GET /api/v1/me": Access(SIGNED_IN),
     "GET /api/v1/playbooks": Access(SIGNED_IN),
     "POST /api/v1/documents": Access(
-        SUBMITTERS,
-        {"files": {"file": ("a.md", NDA[14:])}, "headers": {"Idempotency-Key": "k"}},
+        SUBMITTERS, {"files": {"file": FILE}, "headers": {"Idempotency-Key": "k"}}
     ),
     "POST /api/v1/runs": Access(SUBMITTERS, json(workflow="flow")),
     "GET /api/v1/runs": Access(SIGNED_IN),
@@ -73,7 +119,7 @@ ROUTES = {
     f"POST {RUN}/cancel": Access(SAM | REVIEWER | ADMIN),
     f"POST {RUN}/retry": Access(SAM | REVIEWER | ADMIN),
     f"GET {RUN}/events": Access(READERS),
-    f"GET {RUN}/events/stream": Access(READERS, {"params": {"until": "stop"}}),
+    f"GET {RUN}/events/stream": Access(READERS, query="until=stop"),
     f"GET {RUN}/findings": Access(READERS, about=review),
     f"GET {RUN}/document/changes": Access(READERS, about=review),
     f"GET {RUN}/document/text": Access(READERS, about=review),
@@ -86,4 +132,31 @@ ROUTES = {
     f"POST {GATE}/reassign": Access(REVIEWER | ADMIN, json(to="raj")),
     f"POST {GATE}/ask": Access(REVIEWER, json(text="Why?")),
     f"POST {GATE}/reply": Access(SAM, json(text="Because."), about=questioned),
+    # The pages.
+    "GET /static/{name}": Access(ANYONE),
+    "GET /sign-in": Access(ANYONE),
+    "POST /sign-in": Access(ANYONE, form(name="rita", password="correct horse battery")),
+    # A link's secret is its own authority, and these have none.
+    "GET /sign-in/link": Access(ANYONE, answers=(403,)),
+    "POST /sign-in/link": Access(ANYONE, answers=(403,)),
+    "POST /sign-out": Access(SIGNED_IN),
+    "GET /account": Access(SIGNED_IN),
+    "POST /account": Access(SIGNED_IN, form(new="two that", again="differ"), answers=(422,)),
+    "GET /": Access(SIGNED_IN, query="view=all"),
+    "GET /next": Access(SIGNED_IN),
+    "GET /overview": Access(STAFF | {OTHER_TENANT}),
+    "GET /upload": Access(SUBMITTERS),
+    # Without a file: a batch id is one uploader's.
+    "POST /upload": Access(SUBMITTERS, form(batch="b", playbook="nda"), answers=(422,)),
+    "GET /batches/{batch_id}": Access(READERS, about=review),
+    "GET /gates/{gate_id}": Access(READERS, about=review),
+    "POST /gates/{gate_id}": Access(REVIEWER, form(action="approve", revision=1)),
+    "POST /gates/{gate_id}/draft": Access(SAM | REVIEWER, form(note="Later.", revision=1)),
+    "GET /runs": Access(SIGNED_IN),
+    "GET /run": Access(READERS, query=THREAD),
+    "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),
+    "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
+    "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
+    "POST /run/retry": Access(SAM | REVIEWER | ADMIN, query=THREAD),
+    "POST /run/cancel": Access(SAM | REVIEWER | ADMIN, query=THREAD),
 }

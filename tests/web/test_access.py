@@ -6,8 +6,16 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from paraph.web import create_app
-from tests.support.graphs import filing
-from tests.web.access import ANONYMOUS, ANYONE, OTHER_TENANT, READERS, ROUTES, SECRET, ids_of
+from tests.web.access import (
+    ANONYMOUS,
+    ANYONE,
+    OTHER_TENANT,
+    READERS,
+    ROUTES,
+    SECRET,
+    ids_of,
+    workflows,
+)
 
 
 def discovered():
@@ -33,9 +41,10 @@ class Walk:
     def call(self, client, route, *, fresh=False):
         """With `fresh`, on a case of its own, which it may change."""
         (method, path), access, app = route.split(), ROUTES[route], self.served.app
+        path += f"?{access.query}"
         ids = self._kept.get(access.about)
         if ids is None or (fresh and "{" in path):
-            ids = ids_of(app, access.about(app, f"case-{next(self._count)}"))
+            ids = ids_of(app, access.about(app, f"case{next(self._count)}"))
         if not fresh:
             self._kept[access.about] = ids
         return client.request(method, path.format(**ids), **access.send)
@@ -43,7 +52,7 @@ class Walk:
 
 @pytest.fixture
 def walk(serve):
-    return Walk(serve(filing(), worker=False))
+    return Walk(serve(*workflows(), worker=False))
 
 
 def sent_to_sign_in(response):
