@@ -40,7 +40,7 @@ def print_review(app: "Paraph", thread_id: str, review: Review, *, every_quote: 
             _print_indented(text(finding.rationale))
             console.print(Padding(_side_by_side(finding), (0, 0, 0, _INDENT), expand=False))
         else:
-            _print_indented(*_grounds(finding, every_quote))
+            _print_indented(*_grounds(review, finding, every_quote))
         if finding.carried_from and comparison:
             reason = comparison.reasons.get(finding.requirement)
             _print_indented(*([text(f"Their reason then: {reason}")] if reason else []))
@@ -109,9 +109,11 @@ def _needs_a_look(finding: Finding) -> bool:
     return finding.outcome in (*FAILURES, "not_assessed")
 
 
-def _grounds(finding: Finding, every_quote: bool) -> Iterator[Text]:
+def _grounds(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
     closely = every_quote or _needs_a_look(finding)
-    if closely or finding.carried_from or finding.outcome == "not_applicable":
+    unlearned = finding.outcome == "not_assessed" and finding.id in review.reviewer.unlearned
+    said_above = unlearned and finding.evidence and not every_quote
+    if (closely and not said_above) or finding.carried_from or finding.outcome == "not_applicable":
         yield text(finding.rationale)
     for evidence in finding.evidence[: None if closely else 1]:
         yield _quote(evidence, _WHOLE if every_quote else 400 if closely else 140)

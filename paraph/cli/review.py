@@ -105,7 +105,7 @@ def review(
             f"{'--thread' if thread else '--revises'} is for one review, and there are "
             f"{len(files)} documents. Name one, or add --dossier."
         )
-    options = case | reviewer | running | {"thread_id": thread, "force": force}
+    options: dict[str, Any] = case | reviewer | running | {"thread_id": thread, "force": force}
     with open_app(with_code=False) as app:
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:

@@ -54,7 +54,7 @@ class Revises(_Record):
         """Such as "1 new, 1 remaining, 2 fixed"."""
         counts = Counter(self.progress(finding) for finding in findings)
         parts = [f"{counts[each]} {each}" for each in get_args(Progress) if counts[each]]
-        return ", ".join(parts) or "no failures in either version"
+        return ", ".join(parts) or "none in what was assessed"
 
 
 class Words(_Record):

@@ -113,6 +113,17 @@ def test_a_revision_holds_none_of_the_earlier_text(app):
     assert "marmalade" not in kept and "our cover" not in kept
 
 
+def test_a_revision_outlives_the_erasure_of_the_earlier_thread(app):
+    first = sign(app, review(app), "approve", COVERED)
+    second = review(app, LOAN.replace("three", "four"), revises=first.thread_id)
+    app.retention.erase(first.thread_id, reason="On request.", actor="officer")
+    assert app.reviews.comparison(second.thread_id) is None
+    done = sign(app, app.get(second.thread_id), "approve")
+    assert (done.status, outcomes(done)["insured"]) == ("done", "met")
+    with pytest.raises(InvalidInput, match="has been erased"):
+        review(app, revises=first.thread_id)
+
+
 def test_the_same_file_revising_another_thread_is_another_review(app):
     first = review(app)
     second = review(app, revises=first.thread_id)

@@ -52,7 +52,7 @@ class Version:
     def _unnumbered(self, index: int) -> list[str]:
         passages = self.document.passages
         passage = passages[index]
-        words = self.document.text[passage.start : passage.end].split()
+        words = self.document.text[passage.start : passage.end].removeprefix("•").split()
         opens = passage.clause and (not index or passages[index - 1].clause != passage.clause)
         if opens and words and (label := re.findall(r"\w+", words[0])):
             return words[re.findall(r"\w+", passage.clause or "")[-len(label) :] == label :]

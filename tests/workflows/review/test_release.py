@@ -69,7 +69,8 @@ def test_a_review_that_began_with_no_destination_sends_and_claims_nothing(config
         done = sign(app, run)
     assert (done.status, done.state.webhook_id, done.state.message_id) == ("done", None, None)
     assert (server.calls, inbox.messages) == ([], [])
-    assert sql("select split_part(position, ':', 1) from paraph.ledger") == [("release",)]
+    recorded = sql("select split_part(position, ':', 1) from paraph.ledger")
+    assert {node for (node,) in recorded} == {"recall", "release", "remember"}
 
 
 def test_a_changed_url_gets_nothing_and_does_not_hold_up_the_mail(configure):
