@@ -9,6 +9,8 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.office.batches import Batch, Upload, upload_of
 from paraph.office.briefs import Brief, brief_of
 from paraph.office.figures import Overview, overview
+from paraph.office.shelf import playbooks_of
+from paraph.playbooks import Playbook
 from paraph.runtime import authority, threads
 from paraph.runtime.deciding import require_gate
 from paraph.runtime.engine import Engine
@@ -83,6 +85,10 @@ class Office:
         run, row = self._engine.database.run(self._tenant, read, snapshot=True)
         return brief_of(self._engine.catalog.find(run), row)
 
+    def playbooks(self) -> dict[str, Playbook]:
+        """Those in `playbooks/TENANT/` under the home folder, then the built-in ones, by name."""
+        return playbooks_of(self._engine.settings.home, self._tenant)
+
     def note_upload(
         self,
         batch_id: str,
@@ -104,8 +110,9 @@ class Office:
             first = uploads.first(tx, batch)
             if first and (first["uploader"], first["playbook"]) != (owner, policy):
                 raise Conflict("That batch has another uploader or playbook. Start a new one.")
-            run_id = None if thread_id is None else threads.require(tx, thread_id).id
-            uploads.add(tx, batch, owner, policy, one_line(name, 300), run_id, reason)
+            run = None if thread_id is None else threads.require(tx, thread_id, lock=True)
+            kept = "(erased)" if run and run.status == "erased" else one_line(name, 300)
+            uploads.add(tx, batch, owner, policy, kept, run.id if run else None, reason)
 
         self._engine.database.run(self._tenant, write)
 

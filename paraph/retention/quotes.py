@@ -5,11 +5,12 @@ clauses share much of that, so what the quoting thread has from its own document
 """
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from paraph.retention import redacting
-from paraph.retention.texts import WORD, folded, strings, texts_in, words
+from paraph.retention.texts import Word, strings, texts_in, unescaped_words
 from paraph.state.codec import TAG, to_json, untagged
 from paraph.storage import attachments, contents, erasure, memory
 from paraph.storage.contents import Piece
@@ -19,6 +20,7 @@ from paraph.storage.runs import RunRow
 ERASED = "[erased]"
 _PHRASE = 5
 """So many words in a row are taken for a copy. A shorter passage must be there whole."""
+_DATE = re.compile(r"\d{4}-\d\d-\d\d[-+:.\dTZ ]*")
 
 Phrase = tuple[str, ...]
 
@@ -66,10 +68,11 @@ def _passages(value: Any, thread_id: str) -> Iterator[str]:
 
 
 def _phrases(passage: str) -> Iterator[Phrase]:
-    """A word alone is too likely to be a status, or anyone's."""
-    found = words(passage)
-    for start in range(max(len(found) - _PHRASE + 1, 1) if len(found) > 1 else 0):
-        yield tuple(found[start : start + _PHRASE])
+    """A date or a single word is too likely to be the quoting thread's own, such as a status."""
+    found = [word.folded for word in unescaped_words(passage)]
+    if len(found) > 1 and not _DATE.fullmatch(passage):
+        for start in range(max(len(found) - _PHRASE + 1, 1)):
+            yield tuple(found[start : start + _PHRASE])
 
 
 def _own_texts(tx: Transaction, run: RunRow) -> Iterator[str]:
@@ -95,7 +98,7 @@ class _Lent:
         self._openings = {phrase[0] for phrase in phrases}
 
     def phrases_in(self, text: str) -> set[Phrase]:
-        return {phrase for _, phrase in self._found(words(text))}
+        return {phrase for _, phrase in self._found(unescaped_words(text))}
 
     def taken_from(self, piece: Piece) -> bytes | None:
         """None if it holds nothing of the kind."""
@@ -111,7 +114,8 @@ class _Lent:
             return self._blanked(value)
         if isinstance(value, list):
             return [self._without(item) for item in value if not self._cites(item)]
-        if isinstance(value, dict):
+        # Text with a tag is an enum, a date or the like, and could not be read back in part.
+        if isinstance(value, dict) and not (TAG in value and isinstance(value["value"], str)):
             return {k: item if k == TAG else self._without(item) for k, item in value.items()}
         return value
 
@@ -125,26 +129,27 @@ class _Lent:
         return cites and fields.get("thread_id") == self._thread_id
 
     def _blanked(self, text: str) -> str:
-        matches = list(WORD.finditer(text))
+        found = unescaped_words(text)
         covered = {
             index
-            for start, phrase in self._found([folded(match[0]) for match in matches])
+            for start, phrase in self._found(found)
             for index in range(start, start + len(phrase))
         }
         parts, kept_from = [], 0
         for index in sorted(covered):
             if index - 1 not in covered:
-                parts += [text[kept_from : matches[index].start()], ERASED]
-            kept_from = matches[index].end()
+                parts += [text[kept_from : found[index].start], ERASED]
+            kept_from = found[index].end
         return "".join([*parts, text[kept_from:]])
 
-    def _found(self, found: list[str]) -> Iterable[tuple[int, Phrase]]:
+    def _found(self, found: list[Word]) -> list[tuple[int, Phrase]]:
+        sequence = [word.folded for word in found]
         return [
             (start, phrase)
-            for start, word in enumerate(found)
+            for start, word in enumerate(sequence)
             if word in self._openings
             for length in self._lengths
-            if (phrase := tuple(found[start : start + length])) in self._phrases
+            if (phrase := tuple(sequence[start : start + length])) in self._phrases
         ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from paraph.errors import InvalidInput
-from paraph.retention.texts import WORD, documents_of, folded, texts_in, words
+from paraph.retention.texts import documents_of, folded, texts_in, words
 from paraph.state.retention import Mention
 from paraph.state.text import one_line
 from paraph.storage import attachments, contents, retention, runs
@@ -15,7 +15,7 @@ _AROUND = 40
 
 
 def search(database: Database, tenant: str, names: Sequence[str]) -> list[Mention]:
-    wanted = [words(name) if isinstance(name, str) else [] for name in names]
+    wanted = [[word.folded for word in words(str(name))] for name in names]
     if not (wanted and all(wanted)):
         raise InvalidInput("There is nothing to look for. Give a name, an address or a number.")
     wanted += [[name[-1], *name[:-1]] for name in wanted if len(name) > 1]  # "Doe, Jane"
@@ -66,11 +66,11 @@ def _excerpt(content: bytes, wanted: list[list[str]]) -> str | None:
         whole = folded(text)
         if not (likely := [name for name in wanted if all(word in whole for word in name)]):
             continue
-        matches = list(WORD.finditer(text))
-        found = [folded(match[0]) for match in matches]
+        matches = words(text)
+        found = [word.folded for word in matches]
         for start in range(len(found)):
             for name in likely:
                 if found[start : start + len(name)] == name:
-                    first, last = matches[start].start(), matches[start + len(name) - 1].end()
+                    first, last = matches[start].start, matches[start + len(name) - 1].end
                     return one_line(text[max(first - _AROUND, 0) : last + _AROUND])
     return None

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from paraph.state.codec import TAG, untagged
@@ -14,7 +14,14 @@ from paraph.storage.database import Transaction
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _ACCENTS = "\u0300-\u036f"
-WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}][{_ACCENTS}]*)+")
+_WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}][{_ACCENTS}]*)+")
+_ESCAPE_OR_CHARACTER = re.compile(r"\\{1,8}(?:u([0-9a-fA-F]{4})|([nrt]))|.", re.DOTALL)
+
+
+class Word(NamedTuple):
+    folded: str
+    start: int
+    end: int
 
 
 def folded(word: str) -> str:
@@ -23,8 +30,21 @@ def folded(word: str) -> str:
     return re.sub(f"[{_ACCENTS}]", "", unicodedata.normalize("NFKD", word).casefold())
 
 
-def words(text: str) -> list[str]:
-    return [folded(word) for word in WORD.findall(text)]
+def words(text: str) -> list[Word]:
+    return [Word(folded(match[0]), *match.span()) for match in _WORD.finditer(text)]
+
+
+def unescaped_words(text: str) -> list[Word]:
+    """For text that may have JSON inside it, as prompts and replies do."""
+    if "\\" not in text:
+        return words(text)
+    units = list(_ESCAPE_OR_CHARACTER.finditer(text))
+    plain = "".join(
+        chr(int(each[1], 16)) if each[1] else " " if each[2] else each[0] for each in units
+    )
+    return [
+        Word(word, units[start].start(), units[end - 1].end()) for word, start, end in words(plain)
+    ]
 
 
 def texts_in(content: bytes) -> Iterator[str]:
