@@ -1,7 +1,7 @@
 import asyncio
 import re
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 from pydantic import BaseModel, create_model
 
-from paraph.models import Model, consult
+from paraph.models import Identity, Model, consult
 from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Message, ToolCall
 from paraph.models.schemas import Output, Unfit
@@ -120,3 +120,17 @@ def test_a_schema_beyond_a_providers_limits_is_left_to_the_prompt():
     for kind in (Tree, dict[str, int], tuple[int, str], Any):
         assert enforced_by(kind) == []
     assert Output(Tree).read('{"branches": [{"branches": []}]}').branches == [Tree(branches=[])]
+
+
+def test_an_enums_value_is_taken_in_any_capitals():
+    class Graded(BaseModel):
+        grades: list[Literal["pass", "near miss"]] | None
+
+    model = ScriptedModel({"grades": ["Pass", "near Miss"]})
+    answer = asyncio.run(consult(model, Graded, system="Grade."))
+    assert answer.value.grades == ["pass", "near miss"]
+
+
+@pytest.mark.parametrize(("name", "constrained"), [("ollama:m", True), ("ollama:m:cloud", False)])
+def test_ollamas_cloud_is_not_asked_to_enforce_a_schema(name, constrained):
+    assert Identity(name=name, prompt_tokens=1000).is_constrained == constrained
