@@ -71,6 +71,8 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
     elif in_full and run.state is not None:
         _print_fields(plain(run.state))
     console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
+    for notice in app.retention.notices(run.thread_id):
+        console.print(text(notice, "yellow"), soft_wrap=True)
     if run.error:
         console.print(text(run.error, "red"))
     for decision in run.decisions:

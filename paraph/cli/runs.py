@@ -102,7 +102,8 @@ def show(
             rows = [(e.seq, f"{e.at:%F %T}", e.kind, _gist(e.content)) for e in app.events(thread)]
             print_table(["#", "Time", "Event", "Content"], rows)
         elif as_json:
-            print_json(run_json(app.get(thread), app))
+            kept = {"holds": app.retention.holds(thread), "erasure": app.retention.erasure(thread)}
+            print_json(run_json(app.get(thread), app) | plain(kept))
         else:
             print_run(app, app.get(thread), every_quote=True)
 

@@ -160,6 +160,15 @@ class Retention:
         """What has been taken out of a thread that stays."""
         return self._run(lambda tx: redactions.of_run(tx, threads.require(tx, thread_id).id))
 
+    def notices(self, thread_id: str) -> list[str]:
+        """For whoever looks at a thread: its holds, redactions or erasure, a sentence each."""
+        erased = self.erasure(thread_id)
+        return [
+            *([f"It was {erased.described()}"] if erased else []),
+            *(f"It is {hold.described()}" for hold in self.holds(thread_id)),
+            *(f"It is no longer whole: {each.described()}." for each in self.redactions(thread_id)),
+        ]
+
     def search(self, *names: str) -> list[Mention]:
         """The threads that mention any of these: whole words, in any case. It is not logged."""
         return searching.search(self._engine.database, self._tenant, names)

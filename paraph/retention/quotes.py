@@ -12,7 +12,7 @@ from typing import Any
 from paraph.retention import redacting
 from paraph.retention.texts import Word, strings, texts_in, unescaped_words
 from paraph.state.codec import TAG, to_json, untagged
-from paraph.storage import attachments, contents, erasure, memory
+from paraph.storage import attachments, contents, erasure, events, memory
 from paraph.storage.contents import Piece
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
@@ -21,6 +21,7 @@ ERASED = "[erased]"
 _PHRASE = 5
 """So many words in a row are taken for a copy. A shorter passage must be there whole."""
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[-+:.\dTZ ]*")
+_NAMING_NODES = ("nodes", "position", "writes")
 
 Phrase = tuple[str, ...]
 
@@ -76,6 +77,9 @@ def _phrases(passage: str) -> Iterator[Phrase]:
 
 
 def _own_texts(tx: Transaction, run: RunRow) -> Iterator[str]:
+    yield run.thread_id
+    for event in events.of_run(tx, run.id):
+        yield from strings([(event.content or {}).get(name) for name in _NAMING_NODES])
     for piece in contents.of_run(tx, run.id, contents.INPUT, contents.MESSAGES):
         yield from texts_in(piece.content)
     for piece in contents.of_run(tx, run.id, contents.DECISIONS):

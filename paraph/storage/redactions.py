@@ -1,6 +1,7 @@
 """The redactions in a run's log. Whatever holds stored values against the log allows for them."""
 
 import json
+from collections.abc import Iterator
 from uuid import UUID
 
 from paraph.state.redactions import REDACTED, Redaction
@@ -8,7 +9,7 @@ from paraph.storage.database import Transaction
 
 
 def of_run(tx: Transaction, run_id: UUID) -> list[Redaction]:
-    """Oldest first. A value that is redacted twice has the first `now` as its second `was`."""
+    """A value that is redacted twice has the first `now` as its second `was`."""
     rows = tx.rows(
         """
         select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
@@ -17,4 +18,12 @@ def of_run(tx: Transaction, run_id: UUID) -> list[Redaction]:
         run=run_id,
         kind=REDACTED,
     )
-    return [Redaction(**json.loads(row["body"])) for row in rows]
+    return [each for row in rows for each in _unfolded(Redaction(**json.loads(row["body"])))]
+
+
+def _unfolded(redaction: Redaction) -> Iterator[Redaction]:
+    """It has what is left of any earlier one that it redacted."""
+    for removal in redaction.removed:
+        if removal.content and "removed" in removal.content:
+            yield from _unfolded(Redaction(**removal.content))
+    yield redaction

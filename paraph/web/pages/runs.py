@@ -45,6 +45,7 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
         "run",
         run=run,
         review=run.state if isinstance(run.state, Review) else None,
+        notices=app.retention.notices(thread_id),
         lines=[line_of(gate) for gate in run.gates],
         graph=diagram and Markup(as_svg(diagram, app.history.path(thread_id))),
         timeline=list(timeline(app.events(thread_id))),
