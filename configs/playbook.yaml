@@ -8,6 +8,12 @@ name: inbound-nda          # Lower-case letters, digits and hyphens.
 version: 1.0               # Any text. Each review keeps the exact playbook that it used.
 title: NDA under which we receive information
 description: Takes the side of the recipient.
+language: english          # A document that is plainly in another is refused, unless forced.
+
+# Answered at intake, as in `--fact hiring=no`. One that is left out excuses nothing.
+facts:
+  - id: hiring
+    question: Do we recruit in the discloser's field?
 
 requirements:
   # The first four have the id and statement of a requirement in the built-in `nda` playbook, so
@@ -44,6 +50,7 @@ requirements:
     statement: The recipient must not solicit some of the discloser's employees or other representatives.
     position: forbidden
     severity: medium
+    when: {hiring: yes}    # Otherwise it is not applicable.
 
   # This one is new, so the built-in reviewer has no precedent for it. It offers the passages most
   # like the statement and the examples, and leaves the reading to you.
@@ -56,3 +63,12 @@ requirements:
     examples:
       - The Recipient shall pay liquidated damages of 10,000 euros for each breach.
       - "Penalty: any violation incurs a contractual fine."   # Quote text that holds ': '.
+
+  # Code reads a requirement that has a `check`, whichever reviewer is used.
+  - id: familiar-law
+    title: A law that our advisers know
+    statement: The agreement is governed by the law of England and Wales, or of Ireland.
+    position: required
+    severity: high
+    check:
+      governing_law: [England and Wales, Ireland]

@@ -3,9 +3,9 @@
 import re
 
 _CHOOSES = re.compile(
-    r"\b(govern(s|ed|ing)?|construed|interpreted)\b"
+    r"\b(govern(s|ed|ing)?|construed|interpreted|interpretation|controlled by the laws?)\b"
     r"|\b(agreement|contract|terms)\b.{0,40}\bsubject to\b.{0,30}\blaw"
-    r"|\blaws?\b.{0,50}\b(shall apply|will apply|applies) to (this|these)\b",
+    r"|\blaws?\b.{0,50}\b(shall apply|will apply|applies)( to (this|these)\b|\.)",
     re.IGNORECASE,
 )
 _LAW = re.compile(r"\blaws?\b", re.IGNORECASE)
@@ -20,19 +20,21 @@ _TITLE = (
 )
 _OF_PLACE = re.compile(
     r"(?: ?\([^()]{0,200}\))?(?: and \w+)?,? "
-    r"(?:of|(?:in force|in effect|applicable|prevailing) in) "
+    r"(?:of|(?:in force|in effect|applicable|prevailing) in|in(?= the state of)) "
     rf"(?:the )?(?P<title>{_TITLE})?(?:the )?(?P<place>.*)",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-ZÀ-Þ][\w’']+(?: [A-ZÀ-Þ][\w’']+){0,2}")
+_BY = re.compile(r"\b(by|with|under) (the )?(\w+ ){1,2}$", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"(?:{_NAME.pattern}) $")
 # Capitals do not make these a place, in a heading, a defined term or a clause set in capitals.
 _COMMON = re.compile(
     r"(?i)\b(the|a|an|any|all|such|that|this|said|other|by|with|under|to|of|in|on|and|or|as|is|are"
     r"|shall|will|which|without|applicable|governing|governed|chosen|state|country|jurisdiction"
     r"|territory|federal|internal|substantive|domestic|local|common|excluding|except|regardless"
-    r"|union|member|data|protection|privacy|contract|patent|party|company|customer|agreement)\b"
+    r"|those|another|general|obligations|union|member|data|protection|privacy|contract|patent|party|company|customer|agreement)\b"
 )
+_FEDERATIONS = ("united states", "canada", "australia")
 _ADJECTIVES = {
     "american": "united states",
     "australian": "australia",
@@ -83,9 +85,14 @@ def laws_chosen(text: str) -> list[str]:
         if of := _OF_PLACE.match(text[law.end() : law.end() + 320]):
             name = _NAME.match(of["place"])
             places.append(_COMMON.split(name[0])[0].strip() if name else "")
-        elif (name := _NAME_BEFORE.search(before)) and (law[0].islower() or text.isupper()):
+        elif name := _NAME_BEFORE.search(before):
+            # "Export Control Laws" is a defined term, but "governed by Delaware Law" is a choice.
+            if not law[0].islower() and not _BY.search(before):
+                continue
             places.append(_COMMON.split(name[0].rstrip().removesuffix(" State"))[-1].strip())
-    return [place for place in dict.fromkeys(places) if place]
+    places = [place for place in dict.fromkeys(places) if place]
+    # A state's law is often chosen together with the federal law that applies there.
+    return [place for place in places if _plain(place) not in _FEDERATIONS] or places
 
 
 def same_place(chosen: str, listed: str) -> bool:

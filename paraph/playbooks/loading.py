@@ -1,6 +1,7 @@
 """Find a playbook by name or path, and explain what is wrong with a faulty one."""
 
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -22,12 +23,14 @@ def builtin_names() -> list[str]:
 
 def load_playbook(name_or_path: str) -> Playbook:
     """A built-in playbook by its name, or a YAML file. `./nda` means a file called nda."""
-    return _load(_locate(name_or_path, Path()), name_or_path)
+    if name_or_path in builtin_names():
+        return _builtin(name_or_path)
+    return _load(Path(name_or_path), name_or_path)
 
 
-def _locate(name_or_path: str, folder: Path) -> Path:
-    builtin = name_or_path in builtin_names()
-    return _BUILTIN / f"{name_or_path}.yaml" if builtin else folder / name_or_path
+@cache
+def _builtin(name: str) -> Playbook:
+    return _load(_BUILTIN / f"{name}.yaml", name)
 
 
 def _load(path: Path, asked: str, depth: int = 0) -> Playbook:
@@ -55,9 +58,9 @@ def _parent(source: Source, name: Value, folder: Path, depth: int) -> Playbook:
         raise source.fault(line, "'extends' takes one playbook. Give a built-in name or a path")
     if depth > _MAX_DEPTH:
         raise source.fault(line, "playbooks extend each other in a circle. Remove one 'extends'")
-    path = _locate(name, folder)
+    path = folder / name
     try:
-        return _load(path, name if name in builtin_names() else str(path), depth)
+        return _builtin(name) if name in builtin_names() else _load(path, str(path), depth)
     except NotFound as error:
         raise source.fault(line, f"t{str(error)[1:-1]}") from None
 

@@ -16,11 +16,12 @@ _NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|thousand)\b"
 _WORDS = rf"\b{_NUMBER}(?:(?:(?<=hundred)\s+and)?[\s\-‐‑–]{{1,9}}{_NUMBER}){{0,5}}"
 _FIGURES = r"(?<![\w.,/])(?:\d{1,3},\d{3}|\d{1,6}(?:\.\d{1,3})?)"
 _AMOUNT = rf"{_WORDS}|{_FIGURES}"
-_GAP = r"[\s\-‐‑–\]]{0,9}"
+_GAP = r"[\s\-‐‑–\])_]{0,9}"
+_QUALIFIER = "calendar|consecutive|successive|additional|further|contract|full|clear"
 _PERIOD = re.compile(
-    rf"(?P<amount>{_AMOUNT}){_GAP}(?:\(\s?(?P<again>{_AMOUNT})\s?\){_GAP})?"
+    rf"(?P<amount>{_AMOUNT}){_GAP}(?:[(\[][\s\"“]?(?P<again>{_AMOUNT})[\"”]?{_GAP})?"
     rf"(?P<half>and\s(?:a|one)[\s-]half{_GAP})?"
-    rf"(?:(?:(?P<business>business|working|banking)|calendar|consecutive|full|clear){_GAP}){{0,2}}"
+    rf"(?:(?:(?P<business>business|working|banking|trading)|{_QUALIFIER}){_GAP}){{0,2}}"
     r"(?P<unit>(?a:minute|hour|hr|day|week|month|year))s?\b",
     re.IGNORECASE,
 )
@@ -65,7 +66,7 @@ class Period:
 
 
 def periods_in(text: str) -> Iterator[Period]:
-    return map(_period, _PERIOD.finditer(text))
+    return map(_period, _PERIOD.finditer(" ".join(text.split())))
 
 
 def period_of(text: str) -> Period:
@@ -82,7 +83,7 @@ def _period(match: re.Match[str]) -> Period:
         unit, scale = "business day", {24: 1.0, 168: 5.0}.get(int(scale), scale / 8)
     amounts = [_value(given) for given in match.group("amount", "again") if given]
     half = 0.5 if match["half"] else 0
-    return Period(" ".join(match[0].split()), unit, tuple((n + half) * scale for n in amounts))
+    return Period(match[0], unit, tuple((n + half) * scale for n in amounts))
 
 
 def _value(amount: str) -> float:

@@ -21,6 +21,7 @@ _BOMS = (
 _HINTS = {
     "mapping values are not allowed": "Put text that holds ': ' in quotes, and check the indent",
     "'\\t'": "Indent with spaces, not tabs",
+    "'`'": "Remove any ``` lines around the playbook, and quote text that starts with `",
     "unknown escape": "Use single quotes around text that holds a backslash",
     "another document": "Keep one playbook in each file",
 }

@@ -1,12 +1,14 @@
 """The built-in reviewer: it reads by labelled precedent, with no key, GPU or download."""
 
 import asyncio
+import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from paraph.playbooks import Requirement
 from paraph.reviewers.critic import Doubt, doubts
 from paraph.reviewers.features import Features, Floats, features_of
-from paraph.reviewers.likeness import likeness
+from paraph.reviewers.likeness import likeness, unlike_each_other
 from paraph.reviewers.phrasing import cite, place
 from paraph.reviewers.precedent import (
     CONTRADICTS,
@@ -29,6 +31,8 @@ _OBJECTION_WEIGHT = 3.0
 _MAX_CONFIDENCE = 0.99
 _MIN_FAMILIARITY = 0.5
 _NEARLY_RELEVANT = -0.2
+_COVER_PAGE = re.compile(r"cover (page|sheet)|incorporat.{0,80}by reference", re.IGNORECASE)
+_COVER_PAGE_CHARACTERS = 3000
 
 
 class BuiltinReviewer:
@@ -130,6 +134,8 @@ def _judge(
         rationale = "No passage is worded closely enough to the precedent for this."
         if scores[RELEVANT, likeliest[0]] > _NEARLY_RELEVANT or chances[rival] >= 0.2:
             rationale += f" The nearest is {cite(document, likeliest[0])}."
+        if len(document.text) < _COVER_PAGE_CHARACTERS and _COVER_PAGE.search(document.text):
+            rationale += " This looks like a cover page: review it with its terms, as a dossier."
     else:
         side = STATES if reading == "stated" else CONTRADICTS
         found = finder.passage_scores(features) if finder else scores
@@ -176,7 +182,8 @@ def _offer_passages(
     document: Document, features: Features, requirement: Requirement, cause: str
 ) -> Assessment:
     scores = likeness(features, requirement)
-    passages = [index for index in best_first(scores)[:_QUOTES].tolist() if scores[index] > 0]
+    order = [index for index in best_first(scores).tolist() if scores[index] > 0]
+    passages = list(islice(unlike_each_other(features, order), _QUOTES))
     if not passages:
         return _unknown(f"{cause} No passage shares its wording; the reading is yours to make.")
     return _unknown(

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from paraph.reviewers.features import Features, Floats, hashed, look_up
 from paraph.reviewers.wording import FILLER, concepts, stems
 
 _HEADING_WORDS, _LONG_WORDS = 6, 60
+_REPEAT = 0.75
 
 
 def likeness(features: Features, requirement: Requirement) -> Floats:
@@ -22,11 +24,21 @@ def likeness(features: Features, requirement: Requirement) -> Floats:
     scores: Floats = 0.4 * np.max(wordings, axis=0) + 0.6 * np.mean(wordings, axis=0)
     scores += 0.2 * _shared(features, requirement.title)
     scores += 0.3 * _shared(features, requirement.suggested_wording)
-    lengths = np.array([len(words) for words in features.words])
+    lengths = np.array([len(words) - words.count("0") for words in features.words])
     # A long passage shares words with anything, and a heading alone is no evidence.
     scores /= np.maximum(1, lengths / _LONG_WORDS) ** 0.25
     scores[lengths < _HEADING_WORDS] /= 2
     return scores
+
+
+def unlike_each_other(features: Features, order: Iterable[int]) -> Iterator[int]:
+    """Less any passage that all but repeats an earlier one, as annexes of standard clauses do."""
+    taken: list[set[str]] = []
+    for index in order:
+        words = set(features.words[index])
+        if all(len(words & other) < _REPEAT * len(words | other) for other in taken):
+            taken.append(words)
+            yield index
 
 
 def _shared(features: Features, wording: str) -> Floats:

@@ -112,6 +112,7 @@ def test_an_optional_key_may_be_left_blank(load):
         (GOOD + "  - late fees\n", 10, "Start it with 'id:'"),
         (GOOD.split("  - ")[0], 4, "takes a list"),
         (GOOD + "---\n" + GOOD, 10, "one playbook in each file"),
+        (f"```yaml\n{GOOD}```\n", 1, "Remove any ``` lines"),
         ("[" * 5000, 1, "nested too deeply"),
         (b"%PDF-1.7\n\x01\x02", 2, "not plain text"),
     ],

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph.documents import from_text
-from paraph.playbooks import Requirement, load_playbook
+from paraph.playbooks import Requirement, check_exactly, load_playbook
 from paraph.reviewers import BuiltinReviewer, shipped_weights
 from paraph.reviewers.features import features_of
 from paraph.state.drafts import Objection
@@ -87,6 +87,38 @@ def test_without_precedent_it_offers_passages_and_no_reading(reviewer, contract)
     assert reviewer.challenge(contract(), GOVERNING_LAW, assessment) == []
 
 
+def test_a_heading_or_a_repeated_clause_does_not_crowd_out_other_passages(reviewer):
+    repeated = "This contract is governed by the laws of Ruritania and nowhere else."
+    other = "The annex is governed by the laws of Elbonia, whoever signs it."
+    text = "\n\n".join(["7.1 Governing law.", repeated, repeated, f"(b) {repeated}", other])
+    quotes = [each.quote for each in reviewer.assess(from_text(text, "a"), GOVERNING_LAW).evidence]
+    assert quotes == [repeated, other, "7.1 Governing law."]
+
+
+@pytest.mark.parametrize("name", ["gdpr-dpa", "gdpr-notice", "hipaa-baa"])
+def test_the_duties_of_a_regulation_find_their_own_clauses_among_the_others(name):
+    playbook = load_playbook(name)
+    reviewer = BuiltinReviewer(shipped_weights(playbook))
+    document = from_text("\n\n".join(r.suggested_wording for r in playbook.requirements), "a.txt")
+    missed = []
+    for duty in playbook.requirements:
+        # Without the clause itself to go by, which would find it at once.
+        found = reviewer.assess(document, duty.model_copy(update={"suggested_wording": ""}))
+        assert found.reading == "unknown"
+        if not any(each.quote in duty.suggested_wording for each in found.evidence):
+            missed.append(duty.id)
+    assert len(missed) <= len(playbook.requirements) / 5, missed
+
+
+def test_a_cover_page_is_named_as_the_reason_that_terms_are_absent(
+    reviewer, requirements, contract
+):
+    text = "By signing this Cover Page, the parties agree to the terms of the standard agreement."
+    cover = reviewer.assess(from_text(text, "cover.txt"), requirements["no-solicitation"])
+    assert (cover.reading, "as a dossier" in cover.rationale) == ("absent", True)
+    assert "dossier" not in reviewer.assess(contract(), requirements["no-solicitation"]).rationale
+
+
 def test_precedent_follows_the_statement_and_not_the_policy(reviewer, requirements, contract):
     original = requirements["return-or-destroy"]
     retyped = original.statement.upper().rstrip(".")
@@ -105,8 +137,10 @@ def test_an_id_with_another_statement_gets_no_precedent(reviewer, requirements, 
 def test_the_example_playbook_reuses_precedent_as_its_comments_say(contract):
     playbook = load_playbook(str(ROOT / "configs/playbook.yaml"))
     reviewer = BuiltinReviewer(shipped_weights(playbook))
-    readings = [reviewer.assess(contract(), r).reading for r in playbook.requirements]
+    *judged, checked = playbook.requirements
+    readings = [reviewer.assess(contract(), requirement).reading for requirement in judged]
     assert readings == ["stated", "stated", "stated", "absent", "unknown"]
+    assert check_exactly(contract(), checked.check).reading == "stated"
 
 
 def test_it_says_that_it_cannot_act_on_a_persons_comment(reviewer, requirements, contract):

@@ -1,0 +1,83 @@
+"""The playbooks' own code on real documents: refusals, the governing-law check, and the cost.
+
+python -m benchmarks.playbooks DATA
+
+DATA holds nda/ and commercial/, each with train.jsonl.gz and dev.jsonl.gz, and nda/dev-files/.
+"""
+
+import resource
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+
+from paraph.documents import read_file
+from paraph.playbooks import Check, builtin_names, check_exactly, load_playbook, why_unsuited
+from paraph.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviewers.labelled import Labelled, read_labelled
+
+
+def cpu_seconds() -> float:
+    """With those of the processes that parse files."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def cost(files: list[Path]) -> None:
+    nda = load_playbook("nda")
+    reviewer = BuiltinReviewer(shipped_weights(nda))
+    reading, reviewing, refused = [], [], 0
+    for file in files:
+        began = cpu_seconds()
+        document = read_file(file)
+        reading.append(cpu_seconds() - began)
+        refused += bool(why_unsuited(document, nda))
+        for requirement in nda.requirements:
+            reviewer.challenge(document, requirement, reviewer.assess(document, requirement))
+        reviewing.append(cpu_seconds() - began)
+    own, parser = (
+        resource.getrusage(who).ru_maxrss / 1024
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    print(
+        f"{len(files)} NDA files, {refused} refused. CPU seconds each: mean {mean(reviewing):.2f} "
+        f"({sum(reviewing) / sum(reading):.1f}x reading alone), most {max(reviewing):.2f}. "
+        f"Peak memory: {own:.0f} MB, and {parser:.0f} MB in the parser."
+    )
+
+
+def refusals(kind: str, examples: list[Labelled]) -> None:
+    for playbook in map(load_playbook, builtin_names()):
+        refused = sum(bool(why_unsuited(each.document, playbook)) for each in examples)
+        print(f"{kind} documents refused by {playbook.name}: {refused} of {len(examples)}")
+
+
+def governing_law(examples: list[Labelled]) -> None:
+    """The labels mark the clause and not the place, so any place that is read counts."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        label = example.labels["governing-law"]
+        assessment = check_exactly(example.document, Check(governing_law=("New York",)))
+        result = assessment.reading
+        if result in ("stated", "contradicted"):
+            right = any(label.covers(quote.start, quote.end) for quote in assessment.evidence)
+            result = f"a place read from {'the labelled' if right else 'another'} clause"
+        counts[label.reading, result] += 1
+    for (labelled, result), count in sorted(counts.items()):
+        print(f"Governing law labelled {labelled}, {result}: {count}")
+
+
+def main(data: str) -> None:
+    cost(sorted(Path(data, "nda/dev-files").iterdir()))  # First, while the peak is its own.
+    for kind in ("nda", "commercial"):
+        train, dev = (
+            read_labelled(Path(data, kind, f"{part}.jsonl.gz"), load_playbook(kind))
+            for part in ("train", "dev")
+        )
+        refusals(kind, train + dev)
+    governing_law(dev)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

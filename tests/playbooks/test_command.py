@@ -1,0 +1,66 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from paraph.cli import app
+from paraph.errors import InvalidInput, NotFound
+from paraph.playbooks import builtin_names, load_playbook
+
+
+@pytest.fixture
+def playbook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(app, ["playbook", *arguments], catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return json.loads(result.stdout) if "--json" in arguments else result.output
+
+    return run
+
+
+def test_the_list_says_which_playbooks_have_precedent(playbook):
+    listed = {each["name"]: each for each in playbook("list", "--json")}
+    assert list(listed) == builtin_names()
+    assert set(listed["commercial"]["read_by"].values()) == {"precedent"}
+    assert set(listed["hipaa-baa"]["read_by"].values()) == {"passages only"}
+    assert not any(each["warnings"] for each in listed.values())
+    assert "passages only" in playbook("list")
+
+
+def test_a_new_playbook_is_valid_and_overwrites_nothing(playbook):
+    playbook("new", "Café supplies")
+    checked = playbook("check", "Café supplies.yaml", "--json")
+    assert (checked["valid"], checked["name"], checked["warnings"]) == (True, "cafe-supplies", [])
+    assert "at_least: 30 days" in playbook("show", "Café supplies.yaml")
+    with pytest.raises(InvalidInput, match="already exists"):
+        playbook("new", "Café supplies.yaml")
+
+
+def test_a_new_playbook_can_extend_one_in_another_folder(playbook, tmp_path):
+    (tmp_path / "team").mkdir()
+    playbook("new", "base #1.yaml", "--extends", "gdpr-dpa")
+    playbook("new", "team/ours.yaml", "--extends", "base #1.yaml")
+    assert load_playbook("team/ours.yaml").requirements == load_playbook("gdpr-dpa").requirements
+    assert "GDPR Article 28(3)(h)" in playbook("show", "team/ours.yaml")
+    with pytest.raises(NotFound):
+        playbook("new", "other.yaml", "--extends", "none")
+    assert not (tmp_path / "other.yaml").exists()
+
+
+def test_check_warns_of_lost_precedent_and_an_idle_fact(playbook, tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "name: p\nversion: 1\nextends: nda\nfacts: [{id: mutual, question: Mutual}]\n"
+        "requirements: [{id: copies-allowed, statement: Copying is fine.}]\n"
+    )
+    said = " ".join(playbook("check", "p.yaml").split())
+    assert "16 read from the shipped precedent" in said
+    assert "'copies-allowed' has the id of a built-in requirement" in said
+    assert "'mutual' decides nothing" in said
+
+
+def test_a_faulty_playbook_fails_the_check(playbook, tmp_path):
+    (tmp_path / "p.yaml").write_text("name: p\nversoin: 1\n")
+    checked = playbook("check", "p.yaml", "--json", code=1)
+    assert (checked["valid"], "line 2" in checked["error"]) == (False, True)
