@@ -16,32 +16,33 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.runtime import authority, threads
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor, Event
-from paraph.state.text import one_line
 from paraph.state.users import ADMIN, AUDITOR
-from paraph.storage import tenant_log
+from paraph.storage import tenant_log, tenants
 
 __all__ = ["Audit", "Problem", "Seal", "Verdict", "verify_pack"]
 
 
 class Audit:
     def __init__(self, engine: Engine, tenant: str) -> None:
-        self._database, self._tenant = engine.database, tenant
+        self._engine, self._database, self._tenant = engine, engine.database, tenant
         self._seals = Seals(engine, tenant)
 
-    def seal(self) -> list[Seal]:
+    def seal(self, *, actor: str | Actor | None = None) -> list[Seal]:
         """Sign the heads of the chains that have grown. Empty if none has. Workers do this too."""
-        return self._seals.seal_changes()
+        return self._seals.seal_changes(None if actor is None else Actor.of(actor).name)
 
-    def seal_after_restore(self, reason: str, *, actor: str | Actor) -> list[Seal]:
-        """Sign that the seals made since the backup no longer bind the database, and go on.
+    def seal_after_restore(self, *, actor: str | Actor) -> list[Seal]:
+        """Sign that the seals made since a backup no longer bind the database. For all tenants.
 
-        Every later verification says so. Where no seal was lost, it only seals.
+        Returns a seal for each tenant that lost any. Every later verification tells of it.
         """
-        admin = self._require(actor, "set seals aside", ADMIN)
-        if not isinstance(reason, str) or not reason.strip():
-            raise InvalidInput("The reason is empty. Say what was restored, and why.")
-        aside = self._seals.set_aside(admin, one_line(reason))
-        return [*filter(None, [aside]), *self.seal()]
+        by = Actor.of(actor)
+        made: list[Seal] = []
+        for tenant in sorted({self._tenant, *self._database.run("", tenants.names)}):
+            seals = Seals(self._engine, tenant)
+            made += filter(None, [seals.set_aside(by.name)])
+            seals.seal_changes(by.name)
+        return made
 
     def verify(
         self, thread_id: str | None = None, *, public_keys: Iterable[Path | str] = ()
@@ -74,6 +75,8 @@ class Audit:
         from paraph.audit.exporting import Export
 
         by, scope = self._require(actor, "export", AUDITOR, ADMIN), _scope(thread_id, since, until)
+        if Path(to).is_dir():
+            raise InvalidInput(f"{to} is a folder. Name the pack's file.")
         with closing(Verification(self._database, self._tenant)) as verification:
             chains: Iterable[tuple[str, str]]
             if thread_id is None:

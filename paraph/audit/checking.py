@@ -144,7 +144,7 @@ class Check:
         if self._awaited:
             last = self._awaited[0]
             raise Mismatch(
-                f"The log ends at event {self.seq}, but seal {last.seal} signed it up to {last.seq}.",
+                f"The log ends at event {self.seq}, but seal {last.seal} signed {last.seq}.",
                 self.seq + 1,
             )
         for sealed in self.sealed:

@@ -66,11 +66,24 @@ _KEYS = {
     "checkpoint_blobs": ("Version {2} of the state's '{1}'", "namespace channel version"),
     "checkpoint_writes": ("Output {3} of task {2}", "namespace parent task idx"),
     "run_attachments": ("The document or attachment {0}", "sha256"),
+    "holds": ("The legal hold {0}", "id"),
+    "retention_policies": ("The retention policy '{0}'", "workflow"),
     "users": ("The user {0}", "key"),
 }
 _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(
-        ("input", "error", "title", "shows", "content", "text", "request", "result", "blob"),
+        (
+            "input",
+            "error",
+            "title",
+            "shows",
+            "content",
+            "text",
+            "request",
+            "result",
+            "blob",
+            "reason",
+        ),
         _digest,
     ),
     **dict.fromkeys(("at", "started_at", "opened_at", "closed_at", "due_at"), _time),
@@ -116,6 +129,17 @@ class Expectations:
             self._run(deed, at, said)
         elif subject == "gate":
             self._gate(deed, at, said)
+        elif kind == "hold.placed":
+            hold = {"reason": _digest(to_json(said["reason"])), "at": Near(at)}
+            self._expect("holds", (said["hold"],), **hold, actor=folded(said["actor"]["name"]))
+        elif kind == "hold.lifted":
+            del self._rows["holds"][(said["hold"],)]
+        elif kind == "retention.changed":
+            workflow = ((said["after"] or said["before"])["workflow"] or "",)
+            self._rows["retention_policies"].pop(workflow, None)
+            if said["after"]:
+                ages = _pick(said["after"], "min_days max_days transcript_days")
+                self._expect("retention_policies", workflow, **ages)
         elif subject in ("user", "roles"):
             account = {"roles": said["roles"]}
             if subject == "user":
@@ -192,7 +216,10 @@ class Expectations:
                 "gates",
                 gate,
                 **_pick(said, "node position key kind role quorum rules escalate_to shows"),
-                **{"status": "open", "outcome": None, "revision": 1, "edited": []},
+                status="open",
+                outcome=None,
+                revision=1,
+                edited=[],
                 title=_digest(said["title"]),
                 opened_at=Near(at),
                 closed_at=None,
@@ -222,9 +249,15 @@ class Expectations:
             at=_time(said["at"]),
             content=said["stored"],
         )
-        edited = sorted({*self._rows["gates"][(gate,)]["edited"], *said["edits"]})
-        shown = {"shows": said["signed"], "title": _digest(said["title"]), "edited": edited}
-        self._expect("gates", (gate,), revision=said["revision"], **shown)
+        if said["edits"]:
+            self._expect(
+                "gates",
+                (gate,),
+                revision=said["revision"],
+                shows=said["signed"],
+                title=_digest(said["title"]),
+                edited=sorted({*self._rows["gates"][(gate,)]["edited"], *said["edits"]}),
+            )
 
     def _call(self, at: datetime, said: Fields) -> None:
         key = (said["key"],)
@@ -236,12 +269,12 @@ class Expectations:
     def _redaction(self, redaction: Redaction) -> None:
         for removal in redaction.removed:
             table, _, column = removal.store.partition(".")
-            if table == "event_contents":
+            if table not in _KEYS:  # events' contents, and unsent drafts
                 continue
             if table == "checkpoint_blobs" and removal.at not in self._rows[table]:
                 self._first_redacted[removal.at] = removal.was, self._seq
-            # It is `now` already if the event that gave it was redacted along with it.
-            elif (logged := self._rows[table][removal.at][column]) != removal.now:
+            elif column not in ("title", "error"):  # the log's copies were redacted with them
+                logged = self._rows[table][removal.at][column]
                 _require_untouched(table, removal.at, logged, removal.was, self._seq)
             self._expect(table, removal.at, **{column: removal.now})
 

@@ -77,7 +77,8 @@ class Export:
                         self._add(self._database.run(self._tenant, work, snapshot=True), tables)
                 for name in ("findings.xlsx", *(f"{table}.csv" for table in TABLES)):
                     self._put(name, Path(scratch, name).read_bytes())
-            self._sealed_by |= {seal.number for seal in self._seals.seal_exactly(self._unsealed)}
+            fresh = self._seals.seal_exactly(self._unsealed, by.name)
+            self._sealed_by |= {seal.number for seal in fresh}
             verdict.unsealed = 0
             for number in sorted(self._sealed_by):
                 self._put(f"{packs.SEALS}{number:09}.seal", self._seals.signed(number))

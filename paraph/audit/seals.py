@@ -15,7 +15,6 @@ from paraph.audit.files import safe_name, writing
 from paraph.audit.keys import Keyring
 from paraph.errors import Conflict, Unavailable
 from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor
 from paraph.storage import seals
 from paraph.storage.database import Transaction
 from paraph.storage.sealed_heads import SealedHead
@@ -32,8 +31,6 @@ class SetAside(BaseModel, frozen=True):
 
     first: int
     last: int
-    by: str
-    reason: str
 
 
 class Seal(BaseModel, frozen=True):
@@ -42,6 +39,8 @@ class Seal(BaseModel, frozen=True):
     number: int
     at: datetime
     """By the signer's clock, not the database's."""
+    by: str | None
+    """Who asked for it. None for a worker."""
     previous: str | None
     """SHA-256 of the file of the seal before."""
     heads: list[tuple[str, str, int, str]]
@@ -121,7 +120,7 @@ class Seals:
         self.keyring = Keyring(settings.audit.keys or settings.home / "keys")
         self.folder = Folder(settings.audit.seals or settings.home / "seals", tenant)
 
-    def seal_changes(self) -> list[Seal]:
+    def seal_changes(self, by: str | None) -> list[Seal]:
         made: list[Seal] = []
         after: str | None = None
 
@@ -129,7 +128,7 @@ class Seals:
             last = self._continued(tx)
             tips, own = seals.unsealed(tx, after, MOST_HEADS), seals.log_tip(tx)
             moved = [own, *tips] if own and own.seq != (last and last.log_seq) else tips
-            seal = self._append(tx, last, moved, own.seq if own else 0) if moved else None
+            seal = self._append(tx, last, by, moved, own.seq if own else 0) if moved else None
             seals.mark(tx, tips)  # last, so that the runs' rows are held only for the commit
             return tips, seal
 
@@ -141,7 +140,7 @@ class Seals:
                 return made
             after = tips[-1].chain
 
-    def seal_exactly(self, tips: Sequence[Tip]) -> list[Seal]:
+    def seal_exactly(self, tips: Sequence[Tip], by: str) -> list[Seal]:
         """For a pack, whose threads may have gone on since it read them."""
 
         def work(tx: Transaction) -> list[Seal]:
@@ -149,14 +148,14 @@ class Seals:
             for start in range(0, len(tips), MOST_HEADS):
                 last = self._continued(tx)
                 part = tips[start : start + MOST_HEADS]
-                made.append(self._append(tx, last, part, last.log_seq if last else 0))
+                made.append(self._append(tx, last, by, part, last.log_seq if last else 0))
             return made
 
         made = self._database.run(self._tenant, work)
         self._copy_out()
         return made
 
-    def set_aside(self, actor: Actor, reason: str) -> Seal | None:
+    def set_aside(self, by: str) -> Seal | None:
         """Take back the seals that the database lacks, and sign that they no longer bind it."""
 
         def work(tx: Transaction) -> Seal | None:
@@ -169,8 +168,7 @@ class Seals:
                 if signed := self.folder.read(number):
                     last = StoredSeal(number, signed, 0)
                     seals.insert(tx, last)
-            aside = SetAside(first=first, last=top, by=actor.name, reason=reason)
-            return self._append(tx, last, [], 0, aside)
+            return self._append(tx, last, by, [], 0, SetAside(first=first, last=top))
 
         return self._database.run(self._tenant, work)
 
@@ -206,8 +204,8 @@ class Seals:
         if top > (last.number if last else 0):
             raise Conflict(
                 f"The database lacks seal {top}, which is in {self.folder.path}. Run `paraph audit "
-                "verify` to see what is lost, and if it was restored from a backup, `paraph audit "
-                "seal --after-restore REASON`. If it is another database, set audit.seals."
+                "verify` to see what is lost, and after a restore from a backup, `paraph db "
+                "restored`. If it is another database, set audit.seals."
             )
         return last
 
@@ -215,6 +213,7 @@ class Seals:
         self,
         tx: Transaction,
         last: StoredSeal | None,
+        by: str | None,
         tips: Sequence[Tip],
         log_seq: int,
         sets_aside: SetAside | None = None,
@@ -225,6 +224,7 @@ class Seals:
             tenant=self._tenant,
             number=last.number + 1 if last else 1,
             at=datetime.now(UTC),
+            by=by,
             previous=digest(last.signed) if last else None,
             heads=[(tip.chain, name_digest(tip.thread_id), tip.seq, tip.hash) for tip in tips],
             sets_aside=sets_aside,

@@ -61,8 +61,8 @@ class Verification:
             if aside := seal.sets_aside:
                 binding_below = min(aside.first, binding_below or aside.first)
                 verdict.notes.append(
-                    f"On {seal.at:%Y-%m-%d}, {aside.by} set seals {aside.first} to {aside.last} "
-                    f"aside after a restore, so what only they covered is lost: {aside.reason}"
+                    f"On {seal.at:%Y-%m-%d}, {seal.by} set seals {aside.first} to {aside.last} "
+                    "aside after a restore. What only they covered is lost."
                 )
         if expected:
             wrong = Problem(message="Seal 1 is missing.")

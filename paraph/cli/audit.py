@@ -53,28 +53,16 @@ def print_details(verdict: "Verdict") -> None:
 
 
 @app.command()
-def seal(
-    after_restore: Annotated[
-        str | None,
-        typer.Option(metavar="REASON", help="Set aside the seals made since the backup."),
-    ] = None,
-    name: As = None,
-    as_json: AsJson = False,
-) -> None:
+def seal(name: As = None, as_json: AsJson = False) -> None:
     """Sign what has happened since the last seal. Workers do this by themselves."""
     with open_app(with_code=False) as paraph:
-        if after_restore is None:
-            made = paraph.audit.seal()
-        else:
-            made = paraph.audit.seal_after_restore(after_restore, actor=actor(name))
+        made = paraph.audit.seal(actor=actor(name))
     if as_json:
         print_json([each.model_dump(mode="json") for each in made])
         return
     for each in made:
-        what = f"covers {len(each.heads):,} chain{'s' * (len(each.heads) != 1)}"
-        if aside := each.sets_aside:
-            what = f"sets seals {aside.first} to {aside.last} aside"
-        typer.echo(f"Seal {each.number} {what}, signed with the key {each.key}.")
+        chains = f"{len(each.heads):,} chain{'s' * (len(each.heads) != 1)}"
+        typer.echo(f"Seal {each.number} covers {chains}, signed with the key {each.key}.")
     if not made:
         typer.echo("Everything is sealed already.")
 

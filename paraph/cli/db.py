@@ -104,6 +104,8 @@ def restore(
         confirm("This replaces the database, and all that has happened since the backup is lost.")
     with backups.restoring(server, file) as copy, Paraph(database_url=copy) as paraph:
         done = paraph.retention.declare_restore(actor=by)
+    with Paraph() as paraph:  # only now, as a seal cannot be taken back if the restore fails
+        paraph.audit.seal_after_restore(actor=by)
     _report_restoration(done, as_json)
 
 
@@ -111,7 +113,9 @@ def restore(
 def restored(name: As = None, as_json: AsJson = False) -> None:
     """Declare a restore that you made yourself. Run it before anything else uses the database."""
     with open_app(with_code=False) as paraph:
-        _report_restoration(paraph.retention.declare_restore(actor=actor(name)), as_json)
+        done = paraph.retention.declare_restore(actor=actor(name))
+        paraph.audit.seal_after_restore(actor=actor(name))
+    _report_restoration(done, as_json)
 
 
 def _report_restoration(done: "Restoration", as_json: bool) -> None:

@@ -66,13 +66,19 @@ _QUERIES = {
     "run_attachments": f"""
         select run_id::text as chain, sha256 from paraph.run_attachments {_BY_RUN}
         order by sha256""",
+    "holds": f"""
+        select run_id::text as chain, id, reason, actor, {_time("at")}
+        from paraph.holds {_BY_RUN} order by id""",
+    "retention_policies": """
+        select (%(chains)s::text[])[1] as chain, workflow, min_days, max_days, transcript_days
+        from paraph.retention_policies where tenant = %(tenant)s order by workflow""",
     "users": """
         select (%(chains)s::text[])[1] as chain, key, name, roles, disabled from paraph.users
         where tenant = %(tenant)s order by key""",
 }
 
-OF_TENANT = ("redactions", "events", "users")
-OF_THREAD = tuple(table for table in _QUERIES if table != "users")
+OF_TENANT = ("redactions", "events", "retention_policies", "users")
+OF_THREAD = tuple(table for table in _QUERIES if table not in OF_TENANT[2:])
 """In the order in which a check needs them."""
 
 
