@@ -1,6 +1,7 @@
 """Every route of the application, as a stranger, as each role and as another tenant."""
 
 import itertools
+import re
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -98,6 +99,18 @@ def test_those_who_may_are_served_their_own_under_a_strict_policy(walk):
             policy = response.headers["content-security-policy"]
             if not policy.startswith("default-src 'none'") or "unsafe" in policy or "*" in policy:
                 faults.append(f"{route} has the policy {policy}")
+    assert faults == []
+
+
+def test_no_route_fails_on_an_id_that_cannot_be_one(walk):
+    """Schemathesis covers the API in depth. The pages are in no OpenAPI document."""
+    faults, client = [], walk.served.api("ada")
+    for route, access in ROUTES.items():
+        method, path = route.split()
+        for odd in ("%00", "%FF%ED%A0%80", "9" * 30) if "{" in path + access.query else ():
+            url = re.sub(r"{\w+}", odd, f"{path}?{access.query}")
+            if (status := client.request(method, url, **access.send).status_code) not in (404, 422):
+                faults.append(f"{method} {url}: {status}")
     assert faults == []
 
 

@@ -49,7 +49,8 @@ def test_precedent_does_not_show_a_submitter_someone_elses_document(served):
     for path in ("runs/t", "runs/t/findings", "gates", f"gates/{gate.id}"):
         assert "sams-merger" in rita.get(f"/api/v1/{path}").text
         assert "sams-merger" not in sue.get(f"/api/v1/{path}").text
-    assert "sams-merger" not in sue.get("/api/v1/runs/t/events", params={"limit": 200}).text
+    for path in ("/api/v1/runs/t/events?limit=200", f"/gates/{gate.id}", "/run?thread_id=t"):
+        assert "sams-merger" not in sue.get(path).raise_for_status().text
 
 
 def test_a_new_version_is_compared_with_ones_own_review_only(served):
