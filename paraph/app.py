@@ -29,8 +29,12 @@ if TYPE_CHECKING:
     from paraph.history import History
     from paraph.learning import Learning
     from paraph.memory.archive import Archive
+    from paraph.models import ModelLike
     from paraph.models.transcripts import Transcripts
     from paraph.office import Office
+    from paraph.playbooks import Playbook
+    from paraph.replay import Replay
+    from paraph.reviewers import Weights
     from paraph.retention import Retention
     from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
@@ -148,6 +152,42 @@ class Paraph:
             self.tenant, lambda tx: threads.cancel(tx, thread_id, canceller, reason)
         )
         return self.get(thread_id)
+
+    def replay(self, thread_id: str) -> "Replay":
+        """Run the workflow's code again on the thread's record, and compare every step.
+
+        Models, memory, recorded reads, effects and people are not asked, and nothing is stored.
+        """
+        from paraph.replay.replaying import replay
+
+        return replay(self._engine, self.tenant, thread_id)
+
+    def fork(
+        self,
+        source: str,
+        *,
+        step: int | None = None,
+        thread_id: str | None = None,
+        actor: str | Actor,
+        detach: bool = False,
+        playbook: "Playbook | str | None" = None,
+        facts: Mapping[str, str] | None = None,
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: "Weights | None" = None,
+    ) -> Run:
+        """Run a what-if of the thread `source`: its gates are fresh, and its effects are off.
+
+        It goes on from the state after `step`, a `seq` of `history.steps`, or else from the input.
+        The last five arguments are for a review, which then begins again with what they change.
+        """
+        from paraph.replay.what_if import what_if
+
+        changes = {"playbook": playbook, "facts": facts, "weights": weights}
+        other = changes | {"model": model, "critic_model": critic_model}
+        by = Actor.of(actor)
+        made = what_if(self, source, thread_id, by, step, other, detach=detach)
+        return self.get(made) if detach else self.resume(made, actor=by)
 
     def runs(
         self,

@@ -21,6 +21,7 @@ from paraph.cli import (
     migrate,
     playbook,
     read,
+    replay,
     retention,
     review,
     runs,
@@ -60,7 +61,7 @@ _PANELS = {
         transcript.transcript,
         graph.graph,
     ],
-    "The record": [export.export, retention.hold, retention.erase],
+    "The record": [replay.replay, replay.fork, export.export, retention.hold, retention.erase],
     "Operations": [serve.serve, worker.worker, migrate.migrate, deploys.doctor, deploys.move],
     "The built-in reviewer": [learn.learn],
 }

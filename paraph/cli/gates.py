@@ -60,6 +60,7 @@ def queue(
 
 def _standing(gate: "Gate") -> str:
     notes = [
+        gate.forked_from and "what-if",
         gate.overdue and "overdue",
         gate.role and f"for {gate.role}",
         gate.claimed_by and f"claimed by {gate.claimed_by}",

@@ -73,6 +73,9 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
     console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
     for notice in app.retention.notices(run.thread_id):
         console.print(text(notice, "yellow"), soft_wrap=True)
+    if run.forked_from:
+        what_if = f"It is a what-if of thread {run.forked_from}, so nothing is sent or learned."
+        console.print(text(what_if, "yellow"), soft_wrap=True)
     if run.error:
         console.print(text(run.error, "red"))
     for decision in run.decisions:
@@ -131,7 +134,7 @@ def _print_gate(run: Run, gate: Gate) -> None:
     votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
     role = f", for {gate.role}" if gate.role else ""
     if gate.node == "sign_off" and (review := _review_in(run)):
-        for line in review.destinations.described():
+        for line in () if run.forked_from else review.destinations.described():
             console.print(text(line))
         console.print(
             text(f"Sign the findings, and accept or refuse the {review.noun}{role}{votes}:")

@@ -77,7 +77,7 @@ def runs(
             [
                 (
                     each.thread_id,
-                    f"{each.workflow} v{each.version}",
+                    f"{each.workflow} v{each.version}{' what-if' * bool(each.forked_from)}",
                     age(each.started_at),
                     f"{each.status}: {each.error}" if each.error else each.status,
                 )

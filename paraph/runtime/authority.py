@@ -35,11 +35,11 @@ def require_submitter(tx: Transaction, actor: Actor | None) -> str | None:
     return require_role(tx, actor, "start a run", SUBMITTER, ADMIN)
 
 
-def require_control(tx: Transaction, actor: Actor | None, run: RunRow, deed: str) -> None:
-    """To cancel or retry a run."""
+def require_control(tx: Transaction, actor: Actor | None, run: RunRow, deed: str) -> str | None:
+    """To cancel, retry or fork a run. Returns the actor's name, as registered if it is."""
     own = actor is not None and same_person(actor.name, run.submitter)
     roles = (REVIEWER, ADMIN, SUBMITTER) if own else (REVIEWER, ADMIN)
-    require_role(tx, actor, f"{deed} thread '{run.thread_id}'", *roles)
+    return require_role(tx, actor, f"{deed} thread '{run.thread_id}'", *roles)
 
 
 def roles_for(gate: Gate) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ def create(
                 return work(tx)
             if attached:
                 attachments.attach(tx, run_id, attached)
-            _record_start(tx, run, actor, _digest(stored), sorted(attached))
+            record_start(tx, run, actor, _digest(stored), sorted(attached))
         elif run.status != "erased" and (
             run.workflow != name
             or not (run.input_digest == digest or _has_input(tx, run.id, stored))
@@ -89,7 +89,7 @@ def create(
     return run
 
 
-def _record_start(
+def record_start(
     tx: Transaction, run: RunRow, actor: Actor | None, input_digest: str, attached: list[str]
 ) -> None:
     events.append(

@@ -1,6 +1,7 @@
 """Queries on what a what-if takes over from the thread that it was forked from."""
 
 import json
+from datetime import datetime
 from uuid import UUID
 
 from paraph.state.runs import Action
@@ -18,3 +19,54 @@ def passed(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], Action]:
     )
     outcomes = json.loads(row["body"]).get("passed", ()) if row else ()
     return {tuple(path): outcome for path, outcome in outcomes}
+
+
+def share_attachments(tx: Transaction, source: UUID, fork: UUID) -> list[str]:
+    """Returns their digests."""
+    rows = tx.rows(
+        """
+        insert into paraph.run_attachments
+        select tenant, %(fork)s, sha256 from paraph.run_attachments
+        where tenant = %(tenant)s and run_id = %(source)s
+        returning sha256
+        """,
+        source=source,
+        fork=fork,
+    )
+    return [row["sha256"] for row in rows]
+
+
+def copy_notes(tx: Transaction, source: UUID, fork: UUID, until: datetime) -> None:
+    """Onto the fork's own shelf, with their embeddings."""
+    tx.rows(
+        """
+        with old as (
+            select * from paraph.memory_entries entry
+            where tenant = %(tenant)s and shelf = %(source)s::text and exists (
+                select from paraph.memory_sources where entry_id = entry.id and at <= %(until)s)
+        ), new as (
+            insert into paraph.memory_entries
+                (tenant, shelf, kind, topic, digest, live_until, model, signs)
+            select tenant, %(fork)s::text, kind, topic, digest, live_until, model, signs
+            from old order by id
+            returning id, shelf, topic, digest
+        ), pair as (
+            select old.id as entry_id, new.id, new.shelf, topic
+            from old join new using (topic, digest)
+        ), contents as (
+            insert into paraph.memory_contents (tenant, entry_id, content, terms, embedding)
+            select tenant, id, content, terms, embedding
+            from pair join paraph.memory_contents using (entry_id)
+        ), terms as (
+            insert into paraph.memory_terms
+            select tenant, shelf, unnest(terms), topic, id
+            from pair join paraph.memory_contents using (entry_id)
+        )
+        insert into paraph.memory_sources (tenant, entry_id, digest, run_id, content, write_id, at)
+        select tenant, id, digest, %(fork)s, content, write_id, at
+        from pair join paraph.memory_sources using (entry_id) where at <= %(until)s
+        """,
+        source=source,
+        fork=fork,
+        until=until,
+    )

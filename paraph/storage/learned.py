@@ -16,7 +16,7 @@ def signed(tx: Transaction, workflow: str, node: str) -> list[str]:
         select gates.id from paraph.gates join paraph.runs on runs.id = gates.run_id
         where gates.tenant = %(tenant)s and workflow = %(workflow)s and node = %(node)s
           and kind = 'approval' and gates.status = 'decided' and outcome in ('approve', 'reject')
-          and runs.status not in ('cancelled', 'erased')
+          and runs.status not in ('cancelled', 'erased') and runs.forked_from is null
         order by closed_at desc, seq desc
         """,
         workflow=workflow,

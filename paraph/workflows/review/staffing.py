@@ -140,9 +140,8 @@ def reviewer_of(review: Review) -> Reviewer:
 
 
 def _rebuilt(pointer: ModelRef) -> Model:
-    model = Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
-    model.client()
-    return model
+    """Its client is made at the first call that the ledger cannot answer: in a replay, never."""
+    return Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
 
 
 @lru_cache(maxsize=4)

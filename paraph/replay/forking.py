@@ -1,0 +1,169 @@
+"""Makes a what-if: a new thread that begins with another's input, or with its state at a step."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+from paraph.checkpoints.saver import as_commit
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.runtime import authority, threads
+from paraph.runtime.advance import new_driver
+from paraph.runtime.engine import Engine
+from paraph.runtime.position import Path, Position
+from paraph.runtime.program import Program
+from paraph.runtime.starting import record_start
+from paraph.state.codec import to_json
+from paraph.state.runs import Action, Actor, Event
+from paraph.storage import attachments, checkpoints, commits, events, forks, gates, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+
+@dataclass(frozen=True)
+class OtherInput:
+    """What a fork begins with, in place of its source's input."""
+
+    state: Any
+    contents: Mapping[str, bytes]
+    """Its attachments, by digest."""
+    changed: dict[str, Any]
+    """For the record."""
+
+
+def require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool = False) -> RunRow:
+    source = threads.require(tx, thread_id, lock=lock)
+    authority.require_control(tx, actor, source, "fork")
+    if source.status == "erased":
+        raise Conflict(f"Thread '{thread_id}' has been erased, so there is nothing to fork.")
+    return source
+
+
+def fork(
+    engine: Engine,
+    tenant: str,
+    source_id: str,
+    thread_id: str,
+    actor: Actor,
+    step: int | None,
+    other: OtherInput | None,
+) -> None:
+    """Queue the new thread. All is copied under the source's lock, so no erasure can miss it."""
+    run_id = uuid4()
+
+    def look(tx: Transaction) -> tuple[RunRow, list[Event]]:
+        source = require_source(tx, source_id, actor)
+        return source, events.of_run(tx, source.id)
+
+    source, log = engine.database.run(tenant, look, snapshot=True)
+    before = _until(log, step, source_id)
+    program = _program(engine, source, log[len(before) :], other)
+
+    def work(tx: Transaction) -> None:
+        require_source(tx, source_id, actor, lock=True)
+        if runs.find(tx, run_id):
+            return  # a second try, and the first got through
+        given = runs.input_of(tx, source.id) or b""
+        if other:
+            given = program.codec.dumps(program.graph.schema.accept(other.state))
+        digest = hashlib.sha256(given).hexdigest()
+        run = runs.insert(
+            tx,
+            id=run_id,
+            thread_id=thread_id,
+            workflow=source.workflow,
+            version=program.version,
+            fingerprint=program.fingerprint,
+            input=given,
+            input_digest=digest,
+            submitter=authority.require_control(tx, actor, source, "fork"),
+            priority=0,
+            driver=new_driver(),
+            lease_seconds=engine.settings.lease_seconds,
+            forked_from=source.thread_id,
+        )
+        if run is None:
+            raise Conflict(f"Thread '{thread_id}' already exists. Choose another thread id.")
+        if other:
+            attachments.attach(tx, run.id, other.contents)
+        attached = other.contents if other else forks.share_attachments(tx, source.id, run.id)
+        record_start(tx, run, actor, digest, sorted(attached))
+        said = {"actor": actor, "step": step, "changed": other.changed if other else {}}
+        events.append(tx, source.id, "fork.made", thread_id=thread_id, **said)
+        passed = _passed(tx, source, before) if step else {}
+        events.append(tx, run.id, "run.forked", source=source_id, passed=[*passed.items()], **said)
+        if step:
+            _copy_state(tx, program, source, run, before)
+            forks.copy_notes(tx, source.id, run.id, before[-1].at)
+        runs.set_status(tx, run.id, "queued")
+
+    engine.database.run(tenant, work)
+
+
+def _until(log: list[Event], step: int | None, thread_id: str) -> list[Event]:
+    if step is None:
+        return []
+    if type(step) is not int:
+        raise InvalidInput(f"{step!r} is not a step. Give its number.")
+    if not any(event.seq == step and event.kind == "step" and event.content for event in log):
+        raise NotFound(
+            f"Event {step} of thread '{thread_id}' is no step. "
+            "`paraph show THREAD --events` lists the steps with their numbers."
+        )
+    return [event for event in log if event.seq <= step]
+
+
+def _program(
+    engine: Engine, source: RunRow, later: Sequence[Event], other: OtherInput | None
+) -> Program:
+    """The version that the source was on at that point."""
+    if other:
+        return engine.catalog.newest(source.workflow)
+    moves = (e.content["from"] for e in later if e.kind == "run.moved" and e.content)
+    return engine.catalog.require(replace(source, **next(moves, {})))
+
+
+def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Path, Action]:
+    """An effect that follows one of these gates must not wait for it in the fork."""
+    ran = {
+        node
+        for event in before
+        if event.kind == "step" and event.content
+        for node in event.content["nodes"]
+    }
+    return forks.passed(tx, source.id) | {
+        row.rules.defined_at: row.gate.outcome
+        for row in gates.of_run(tx, source.id)
+        if (row.gate.kind, row.gate.status) == ("approval", "decided") and row.gate.outcome
+        if row.position in ran and Position.parse(row.position).path == row.rules.defined_at
+    }
+
+
+def _copy_state(
+    tx: Transaction, program: Program, source: RunRow, run: RunRow, before: Sequence[Event]
+) -> None:
+    """The latest checkpoint of each graph that was under way.
+
+    They keep their ids, from which LangGraph derives the namespaces of subgraphs.
+    """
+    latest: dict[str, str] = {}
+    for event in before:
+        if (said := event.content) and "checkpoint" in said and "changes" in said:
+            inside = f"{said['namespace']}|".removeprefix("|")
+            latest = {each: id for each, id in latest.items() if not each.startswith(inside)}
+            latest[said["namespace"]] = said["checkpoint"]
+    fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
+    for namespace, wanted in latest.items():
+        stored = checkpoints.latest(tx, source.id, namespace, checkpoint_id=wanted)
+        if stored is None:
+            raise NotFound(f"The state at event {before[-1].seq} is not kept. Choose another step.")
+        checkpoint: Any = stored.checkpoint | {
+            "channel_values": program.codec.decode(stored.values)
+        }
+        metadata: Any = stored.metadata
+        body, changes = as_commit(
+            program.codec, namespace, None, checkpoint, metadata, checkpoint["channel_versions"]
+        )
+        copied = {"event": "step.copied", "body": to_json(body).decode()}
+        commits.send(tx.connection, [fence | copied | changes])

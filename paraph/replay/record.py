@@ -1,0 +1,157 @@
+"""A run's record, read at one moment and checked for gaps before any code runs."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from paraph.replay.results import CannotReplay
+from paraph.runtime.position import Hop, Position
+from paraph.runtime.release import Progress
+from paraph.state.runs import Event
+from paraph.storage import checkpoints, events, redactions, replays, runs
+from paraph.storage.database import Transaction
+from paraph.storage.runs import RunRow
+
+Place = tuple[tuple[Hop, ...], int]
+"""A graph instance and the number of one of its steps. Unlike a namespace, a replay shares it."""
+
+
+def place_of(namespace: str, nodes: Sequence[str]) -> Place | None:
+    """None where a subgraph takes its input, or in a graph that a node invokes by itself.
+
+    Those steps show in the result of the next step, or of that node.
+    """
+    if nodes:
+        position = Position.parse(nodes[0])
+        return position.scope, position[-1].step
+    return None if namespace else ((), 0)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A point of the record that the replay must agree with."""
+
+    seq: int
+    nodes: tuple[str, ...]
+    """By position."""
+    namespace: str = ""
+    checkpoint_id: str | None = None
+
+
+@dataclass
+class Leg:
+    """The steps that follow from the input, or from a state that was put in place for them."""
+
+    begins: dict[str, str] = field(default_factory=dict)
+    """Checkpoint ids by namespace. Empty for a leg that begins with the input."""
+    steps: dict[Place, Mark] = field(default_factory=dict)
+    early: dict[str, Mark] = field(default_factory=dict)
+    """By position: nodes that finished in a step that never did."""
+    gates: dict[str, Mark] = field(default_factory=dict)
+    """By position: those that are still open."""
+
+    def step_holding(self, position: Position) -> Mark | None:
+        """The innermost finished step that the node is a part of."""
+        places = ((position[:depth], hop.step) for depth, hop in enumerate(position))
+        return next((self.steps[each] for each in reversed([*places]) if each in self.steps), None)
+
+    def mark_of(self, position: Position) -> Mark | None:
+        """None for a node of which the record has no result."""
+        text = str(position)
+        return self.step_holding(position) or self.early.get(text) or self.gates.get(text)
+
+
+@dataclass(frozen=True)
+class Record:
+    run: RunRow
+    input: bytes | None
+    progress: Progress
+    legs: list[Leg]
+
+    @classmethod
+    def of(cls, tx: Transaction, run: RunRow) -> "Record":
+        if run.status == "erased":
+            raise CannotReplay("thread", "it has been erased")
+        log, given = events.of_run(tx, run.id), runs.input_of(tx, run.id)
+        _require_whole(tx, run, log, given)
+        progress = Progress.of(tx, run)
+        still_open = {row.gate.id for row in progress.gates if row.gate.status == "open"}
+        legs = _legs(log, still_open)
+        if not any(leg.steps or leg.gates for leg in legs):
+            raise CannotReplay("steps", "it has not taken a step yet")
+        return cls(run, given, progress, legs)
+
+    def start_of(self, tx: Transaction, leg: Leg) -> dict[str, checkpoints.StoredCheckpoint]:
+        """Without the writes made since, or those nodes would not run."""
+        return {
+            namespace: replace(stored_at(tx, self.run, namespace, wanted), writes=[])
+            for namespace, wanted in leg.begins.items()
+        }
+
+
+def stored_at(
+    tx: Transaction, run: RunRow, namespace: str, wanted: str | None
+) -> checkpoints.StoredCheckpoint:
+    if stored := checkpoints.latest(tx, run.id, namespace, checkpoint_id=wanted):
+        return stored
+    raise CannotReplay("record", f"its checkpoint {wanted} is no longer kept")
+
+
+def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
+    legs = [Leg()]
+    for event in log:
+        leg, said = legs[-1], event.content or {}
+        if event.kind == "step":
+            if place := place_of(said["namespace"], said["nodes"]):
+                nodes = tuple(said["nodes"])
+                leg.steps[place] = Mark(event.seq, nodes, said["namespace"], said["checkpoint"])
+        elif event.kind == "node.finished" and said["nodes"][0]:
+            leg.early[said["nodes"][0]] = Mark(event.seq, tuple(said["nodes"]))
+        elif event.kind == "step.discarded":
+            leg.early.clear()
+        elif event.kind == "gate.opened" and said["gate"] in still_open:
+            leg.gates[said["position"]] = Mark(event.seq, (said["position"],))
+        elif event.kind == "step.copied":
+            leg.begins[said["namespace"]] = said["checkpoint"]
+        elif event.kind == "run.reassessed":
+            leg.early.clear()
+            legs.append(Leg({said["namespace"]: said["checkpoint"]}))
+    leg = legs[-1]
+    leg.early = {
+        at: mark for at, mark in leg.early.items() if not leg.step_holding(Position.parse(at))
+    }
+    return legs
+
+
+def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: bytes | None) -> None:
+    """The log has a digest of all that a replay is fed, so what has gone since can be named."""
+    for redaction in redactions.of_run(tx, run.id):
+        expired = redaction.cause == "transcripts_expired"
+        raise CannotReplay("transcript" if expired else "quotation", redaction.described())
+    results, attached = replays.result_digests(tx, run.id), replays.attached(tx, run.id)
+    for event in log:
+        kind, said = event.kind, event.content
+        if said is None:
+            raise CannotReplay("record", f"its event {event.seq} ({kind}) has been erased")
+        if kind == "run.moved":
+            raise CannotReplay(
+                "migration",
+                f"it was moved from version {said['from']['version']} to version "
+                f"{said['to']['version']} at event {event.seq}, so no one version ran all of it",
+            )
+        if kind == "run.started" and hashlib.sha256(given or b"").hexdigest() != said["input"]:
+            raise CannotReplay("record", "its input has been erased or changed, at least in part")
+        for digest in sorted({*said.get("attachments", ())} - attached):
+            raise CannotReplay("attachment", f"its attachment {digest} is no longer kept")
+        if kind.endswith(".done") and "key" in said and results.get(said["key"]) != said["result"]:
+            _refuse_lost_result(event.seq, said)
+
+
+def _refuse_lost_result(seq: int, call: dict[str, Any]) -> None:
+    where = f"at '{Position.parse(call['position']).name}' (event {seq})"
+    if call["kind"] == "resend":  # a person's own trial, which no node has seen
+        return
+    if call["kind"] == "model":
+        raise CannotReplay("transcript", f"the model's reply {where} is no longer kept as it was")
+    raise CannotReplay("record", f"the {call['kind']} result {where} is no longer kept as it was")

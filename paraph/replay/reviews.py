@@ -1,0 +1,74 @@
+"""The input of a review's what-if: the same documents, with another playbook or reviewer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from paraph.models import Identity, Model, ModelLike
+from paraph.playbooks import Playbook, load_playbook
+from paraph.replay.forking import OtherInput
+from paraph.reviewers import Weights
+from paraph.reviews.cases import Case
+from paraph.state.reviews import Review
+from paraph.workflows.review.pinned import Reader, digest, document_of, pin, playbook_of
+from paraph.workflows.review.staffing import Pair, models_for, staff
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+
+
+@dataclass(frozen=True)
+class Variation:
+    """None keeps what the review is pinned to."""
+
+    playbook: Playbook | str | None = None
+    facts: Mapping[str, str] | None = None
+    model: "ModelLike | None" = None
+    critic_model: "ModelLike | None" = None
+    weights: Weights | None = None
+
+    def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> OtherInput:
+        old, read = app.reviews.state(source_id), partial(app.attachment, source_id)
+        playbook = self.playbook or playbook_of(old.playbook, read)
+        if not isinstance(playbook, Playbook):
+            playbook = load_playbook(playbook)
+        known = {f.id: old.facts[f.id] for f in playbook.facts if old.facts.get(f.id) in f.values}
+        # A playbook of another kind may be the very question, so it is a warning and no refusal.
+        case = Case.of(app, playbook, known | dict(self.facts or {}), None, force=True)
+        files = [(read(each.sha256), document_of(each, read)) for each in old.documents]
+        dossier = old.dossier is not None
+        models, weights = self._reviewer(app, old, playbook, read)
+        chosen = staff(app._engine, app.tenant, models, weights, playbook, dossier=dossier)
+        chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
+        new, contents = pin(files, old.dossier, playbook, chosen.pointer, app.settings)
+        fields = case.fields([document for _, document in files], dossier=dossier)
+        if new.playbook == old.playbook:  # what was carried over rests on the playbook
+            fields["revises"] = old.revises
+        new = new.model_copy(update=fields | {"signing": old.signing})
+        return OtherInput(
+            new,
+            {digest(content): content for content in (*contents, *chosen.contents)},
+            {
+                name: getattr(new, name)
+                for name in ("playbook", "facts", "reviewer")
+                if getattr(new, name) != getattr(old, name)
+            },
+        )
+
+    def _reviewer(
+        self, app: "Paraph", old: Review, playbook: Playbook, read: Reader
+    ) -> tuple[Pair | None, Weights | None]:
+        settings, pinned = app.settings.models, old.reviewer
+        if self.model is not None or self.weights is not None:
+            return models_for(settings, self.model, self.critic_model, self.weights), self.weights
+        if pinned.generator and pinned.critic:
+            generator, critic = (
+                Model.of(Identity.model_validate_json(read(each.sha256)), settings)
+                for each in (pinned.generator, pinned.critic)
+            )
+            return models_for(settings, generator, self.critic_model or critic), None
+        assert pinned.weights_sha256
+        same = playbook.name == old.playbook.name
+        weights = Weights.from_bytes(read(pinned.weights_sha256)) if same else None
+        return models_for(settings, "builtin", self.critic_model), weights

@@ -1,0 +1,175 @@
+"""A lease, a ledger and gates that answer from the record, and store nothing.
+
+The nodes, the steps and the saver are those of a real run. Only these three are replaced.
+"""
+
+import asyncio
+import dataclasses
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from langgraph._internal._constants import CONFIG_KEY_SCRATCHPAD
+from langgraph.config import get_config
+
+from paraph.models.wire import ModelUnavailable
+from paraph.replay.comparing import Mismatch, first_mismatch, readable
+from paraph.replay.record import Leg, Mark, Place, Record, place_of, stored_at
+from paraph.runtime.lease import Lease
+from paraph.runtime.ledger import Ledger
+from paraph.runtime.position import Position
+from paraph.runtime.program import Program
+from paraph.runtime.waiting import AtGate, RunGates
+from paraph.storage import replays
+from paraph.storage.checkpoints import StoredCheckpoint
+from paraph.storage.database import Database, Transaction
+from paraph.storage.gates import GateRequest, GateRow
+from paraph.storage.ledger import Entry
+
+T = TypeVar("T")
+
+
+class Unrecorded(RuntimeError):
+    """A node asked for something that it did not ask for in the run."""
+
+    def __init__(self, position: Position, kind: str, request: bytes | None) -> None:
+        super().__init__(f"the record has no such {kind} call")
+        self.position, self.kind, self.request = position, kind, request
+
+
+class UnrecordedReply(Unrecorded, ModelUnavailable):
+    """So that a node which did without a model that was down does so again."""
+
+
+class Comparer(Lease):
+    """Holds each commit against the record, in place of making it."""
+
+    def __init__(
+        self, record: Record, leg: Leg, database: Database, start: dict[str, StoredCheckpoint]
+    ) -> None:
+        self.run, self.lost, self.outage = record.run, False, None
+        self._leg, self._database, self._latest = leg, database, dict(start)
+        self.reached: set[Place] = set()
+        self.mismatches: dict[Mark, Mismatch] = {}
+        self.gap: Exception | None = None
+        """Why the record could not be read, which is no fault of the node that was running."""
+
+    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
+        if event == "step":
+            stored = self._keep(**changes)
+            place = place_of(changes["ns"], body["nodes"])
+            if place and (mark := self._leg.steps.get(place)):
+                recorded = await self.read(
+                    lambda tx: stored_at(tx, self.run, mark.namespace, mark.checkpoint_id)
+                )
+                self.reached.add(place)
+                self.compare(mark, readable(recorded.values), readable(stored.values))
+        elif event == "node.finished" and (mark := self._leg.early.get(changes["position"])):
+            written: dict[str, list[Any]] = {}
+            for channel, value in changes["writes"]:
+                written.setdefault(channel, []).append(json.loads(value))
+            query = partial(replays.early_writes, run_id=self.run.id, position=changes["position"])
+            self.compare(mark, _as_output(await self.read(query)), _as_output(written))
+
+    def compare(self, mark: Mark, recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
+        if mismatch := first_mismatch(recorded, replayed):
+            self.mismatches.setdefault(mark, mismatch)
+
+    async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
+        return self._latest.get(namespace)
+
+    async def read(self, query: Callable[[Transaction], T]) -> T:
+        try:
+            return await asyncio.to_thread(
+                self._database.run, self.run.tenant, query, snapshot=True
+            )
+        except Exception as error:
+            self.gap = error
+            raise
+
+    def _keep(
+        self,
+        ns: str,
+        parent: str | None,
+        checkpoint: dict[str, Any],
+        metadata: dict[str, Any],
+        blobs: list[tuple[str, str, str]],
+    ) -> StoredCheckpoint:
+        """As the database would give it back."""
+        last, versions = self._latest.get(ns), checkpoint["channel_versions"]
+        before = last.checkpoint["channel_versions"] if last else {}
+        values = {
+            k: v for k, v in (last.values if last else {}).items() if before[k] == versions[k]
+        }
+        values |= checkpoint["channel_values"] | {name: json.loads(data) for name, _, data in blobs}
+        self._latest[ns] = StoredCheckpoint(checkpoint, metadata, parent, values, [])
+        return self._latest[ns]
+
+
+def _as_output(writes: dict[str, list[Any]]) -> dict[str, Any]:
+    return readable({name: each[0] if len(each) == 1 else each for name, each in writes.items()})
+
+
+class ClosedLedger(Ledger):
+    def __init__(self, lease: Comparer, record: Record) -> None:
+        super().__init__(lease, record.progress.effects)
+        self.used: set[str] = set()
+
+    async def find(self, key: str) -> Entry | None:
+        self.used.add(key)
+        return await super().find(key)
+
+    def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
+        raise (UnrecordedReply if kind == "model" else Unrecorded)(position, kind, request)
+
+
+class DecidedGates(RunGates):
+    """Every decision is there from the start, so one drive does the work of all the run's."""
+
+    def __init__(self, lease: Comparer, record: Record, leg: Leg, program: Program) -> None:
+        super().__init__(record.progress.gates, record.progress.passed)
+        self._lease, self._leg, self._program = lease, leg, program
+
+    def hold_for_open_questions(self, position: Position) -> None:
+        """Also holds a node that the record has no result of, or that follows a difference."""
+        leg = self._leg
+        finished = leg.step_holding(position) or str(position) in leg.early
+        waits = str(position) in leg.gates and self._program.graph.gate_at(position.path)
+        astray = any(
+            not mark.nodes or Position.parse(mark.nodes[0]).precedes(position)
+            for mark in self._lease.mismatches
+        )
+        if astray or not (finished or waits):
+            raise AtGate
+        super().hold_for_open_questions(position)
+        self._supply_answers(position)
+
+    def outcome_of(self, request: GateRequest) -> GateRow:
+        position = Position.parse(request.position)
+        row = next((row for row in self.at(position) if row.key == request.key), None)
+        if row and (mark := self._leg.mark_of(position)):
+            # An edit has replaced what was first shown. That was the state, which is compared.
+            shown = {k: v for k, v in row.encoded_shows.items() if k not in row.edited}
+            asked = {k: v for k, v in request.shows.items() if k not in row.edited}
+            self._lease.compare(
+                mark,
+                {"(gate)": {"shows": shown, "role": row.gate.role, "quorum": row.gate.quorum}},
+                {"(gate)": {"shows": asked, "role": request.role, "quorum": request.quorum}},
+            )
+        return super().outcome_of(request)
+
+    def answers(self, codec: Any) -> dict[str, list[Any]]:
+        return {}
+
+    def _supply_answers(self, position: Position) -> None:
+        """By position, because the task that a plain interrupt() had is not this one."""
+        answers = iter(
+            self._program.codec.decode(row.stored_answer)
+            for row in self.at(position)
+            if row.rules.task_id and row.gate.status == "decided"
+        )
+        internals = get_config()["configurable"]
+        internals[CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
+            internals[CONFIG_KEY_SCRATCHPAD], get_null_resume=lambda _: next(answers, None)
+        )
