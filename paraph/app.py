@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from paraph.office import Office
     from paraph.playbooks import Playbook
     from paraph.replay import Replay
-    from paraph.reviewers import Weights
     from paraph.retention import Retention
+    from paraph.reviewers import Weights
     from paraph.reviews import Reviews
     from paraph.runtime.advance import Taken
     from paraph.workers import Worker

@@ -197,6 +197,9 @@ class Expectations:
             self._expect(
                 "runs", (), **fields, **unfinished, submitter=submitter, started_at=Near(at)
             )
+            self._expect("runs", (), forked_from=None)
+        elif deed == "forked":
+            self._expect("runs", (), forked_from=said["source"])
         elif deed == "moved":
             self._expect("runs", (), **_pick(said["to"], "version fingerprint"))
         elif deed == "erased":

@@ -33,7 +33,7 @@ def what_if(
 
         if step is not None:
             raise InvalidInput(
-                "With another playbook, fact or reviewer, a review begins again. Leave the step out."
+                "With another playbook, fact or reviewer, a review begins again. Give no step."
             )
         other = Variation(**changes).of(app, source, thread_id, detach=detach)
     fork(app._engine, app.tenant, source, thread_id, actor, step, other)

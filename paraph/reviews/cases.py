@@ -68,6 +68,8 @@ def _earlier(app: "Paraph", thread_id: str) -> Earlier:
             f"Thread '{thread_id}' holds no review, or has been erased. "
             "Name the earlier version's thread, or review this one by itself."
         )
+    if source := app.get(thread_id).forked_from:  # its corrections would be carried over
+        raise InvalidInput(f"Thread '{thread_id}' is a what-if. Name its source, '{source}'.")
     if not earlier.review.ranked:
         raise InvalidInput(
             f"Thread '{thread_id}' has no findings to compare with. "

@@ -32,7 +32,7 @@ _QUERIES = {
     "events": f"{_EVENTS} order by run_id, seq",
     "runs": f"""
         select id::text as chain, tenant, thread_id, workflow, version, fingerprint, status,
-               submitter, error, input, {_time("started_at")}, last_event,
+               submitter, forked_from, error, input, {_time("started_at")}, last_event,
                encode(last_hash, 'hex') as last_hash
         from paraph.runs where tenant = %(tenant)s and id = any(%(chains)s::uuid[])""",
     "decisions": f"""
