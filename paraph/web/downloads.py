@@ -1,16 +1,18 @@
 """Users' files on their way out. A browser saves them, and never shows or runs them."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 
-def download(content: bytes, name: str) -> Response:
+def download(content: bytes | Iterator[bytes], name: str) -> Response:
     name = "".join(c if c.isprintable() and c not in "/\\" else "_" for c in name[-200:]) or "file"
     plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
     headers = {
         "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}",
         "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
     }
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    kind = Response if isinstance(content, bytes) else StreamingResponse
+    return kind(content, headers=headers, media_type="application/octet-stream")

@@ -132,7 +132,19 @@ ROUTES = {
     f"POST {GATE}/reassign": Access(REVIEWER | ADMIN, json(to="raj")),
     f"POST {GATE}/ask": Access(REVIEWER, json(text="Why?")),
     f"POST {GATE}/reply": Access(SAM, json(text="Because."), about=questioned),
+    "GET /api/v1/audit/verification": Access(AUDITOR | ADMIN | {OTHER_TENANT}),
+    "POST /api/v1/audit/pack": Access(
+        AUDITOR | ADMIN | {OTHER_TENANT}, json(until="2000-01-01"), answers=(404,)
+    ),
+    f"GET {RUN}/verification": Access(AUDITOR | ADMIN),
+    f"POST {RUN}/pack": Access(AUDITOR | ADMIN),
     # The pages.
+    "GET /audit": Access(AUDITOR | ADMIN | {OTHER_TENANT}, query="verify=yes"),
+    "POST /audit/pack": Access(
+        AUDITOR | ADMIN | {OTHER_TENANT}, form(until="2000-01-01"), answers=(404,)
+    ),
+    "GET /run/verdict": Access(AUDITOR | ADMIN, query=THREAD),
+    "POST /run/pack": Access(AUDITOR | ADMIN, query=THREAD),
     "GET /static/{name}": Access(ANYONE),
     "GET /sign-in": Access(ANYONE),
     "POST /sign-in": Access(ANYONE, form(name="rita", password="correct horse battery")),

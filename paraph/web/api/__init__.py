@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from paraph.web.api import common, documents, events, gates, runs
+from paraph.web.api import audit, common, documents, events, gates, runs
 from paraph.web.api.common import PREFIX
 from paraph.web.callers import SignedIn
 
@@ -26,5 +26,5 @@ def who_am_i(caller: SignedIn) -> Response:
 
 
 router = APIRouter()
-for _part in (runs.router, events.router, documents.router, gates.router, _account):
+for _part in (runs.router, events.router, documents.router, gates.router, audit.router, _account):
     router.include_router(_part)

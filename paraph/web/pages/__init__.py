@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
-from paraph.web.pages import assets, entrance, gates, overview, queue, runs, uploads
+from paraph.web.pages import assets, audit, entrance, gates, overview, queue, runs, uploads
 from paraph.web.pages.rendering import render
 
 router = APIRouter(include_in_schema=False)
-for _part in (assets, entrance, queue, gates, uploads, runs, overview):
+for _part in (assets, entrance, queue, gates, uploads, runs, overview, audit):
     router.include_router(_part.router)
 
 _HEADINGS = {403: "You may not do that", 404: "Not found", 409: "It has changed meanwhile"}

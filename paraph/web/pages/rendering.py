@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from paraph.state.users import ADMIN, SUBMITTER
+from paraph.state.users import ADMIN, AUDITOR, SUBMITTER
 from paraph.web.pages import wording
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)
@@ -20,13 +20,10 @@ def url(path: str, **query: object) -> str:
 
 
 _templates = Environment(
-    loader=PackageLoader("paraph.web.pages"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
+    loader=PackageLoader("paraph.web.pages"), autoescape=True, undefined=StrictUndefined
 )
 _templates.globals.update(url=url)
+_templates.tests.update(records=wording.are_records)
 _templates.filters.update(
     absolute=wording.absolute,
     as_json=wording.as_json,
@@ -44,6 +41,7 @@ def render(request: Request, template: str, code: int = 200, /, **context: Any) 
     page = _templates.get_template(f"{template}.html").render(
         me=caller,
         may_submit=caller and caller.user.has(*MAY_SUBMIT),
+        may_audit=caller and caller.user.has(AUDITOR, ADMIN),
         **context,
     )
     return HTMLResponse(page.encode(errors="replace"), code)  # text can hold a lone surrogate

@@ -1,0 +1,50 @@
+"""Verifying the record and taking packs of it, for auditors and administrators."""
+
+from datetime import date
+from typing import Any
+
+from fastapi import Response
+
+from paraph.audit import Verdict
+from paraph.web.api import common
+from paraph.web.api.common import Body, ThreadId, reply
+from paraph.web.auditing import pack_for, verdict_for
+from paraph.web.callers import SignedIn
+
+router = common.router_for("audit")
+
+_A_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/octet-stream": {}}}},
+}
+
+
+class Period(Body):
+    """Whole days in UTC, on which the threads were started. Give either, or both."""
+
+    since: date | None = None
+    until: date | None = None
+
+
+@router.get("/audit/verification", response_model=Verdict)
+def verify_everything(caller: SignedIn) -> Response:
+    """Check the tenant's whole record. It answers 200 whatever it finds, so read `ok`."""
+    return reply(verdict_for(caller, None).model_dump(mode="json"))
+
+
+@router.get("/runs/{thread_id}/verification", response_model=Verdict)
+def verify_run(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """Check one thread against its log and the seals."""
+    return reply(verdict_for(caller, thread_id).model_dump(mode="json"))
+
+
+@router.post("/audit/pack", **_A_FILE)
+def export_period(caller: SignedIn, period: Period) -> Response:
+    """A period's pack, as a ZIP file. The export goes on the tenant's log."""
+    return pack_for(caller, None, period.since, period.until)
+
+
+@router.post("/runs/{thread_id}/pack", **_A_FILE)
+def export_run(caller: SignedIn, thread_id: ThreadId) -> Response:
+    """A thread's pack, as a ZIP file. The export goes on the tenant's log."""
+    return pack_for(caller, thread_id)
