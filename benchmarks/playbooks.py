@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 from paraph.documents import read_file
-from paraph.playbooks import Check, builtin_names, check_exactly, load_playbook, why_unsuited
+from paraph.playbooks import Check, check_exactly, load_playbook, why_unsuited
 from paraph.reviewers import BuiltinReviewer, shipped_weights
 from paraph.reviewers.labelled import Labelled, read_labelled
 
@@ -48,7 +48,7 @@ def cost(files: list[Path]) -> None:
 
 
 def refusals(kind: str, examples: list[Labelled]) -> None:
-    for playbook in map(load_playbook, builtin_names()):
+    for playbook in map(load_playbook, [kind, "gdpr-dpa"]):
         refused = sum(bool(why_unsuited(each.document, playbook)) for each in examples)
         print(f"{kind} documents refused by {playbook.name}: {refused} of {len(examples)}")
 

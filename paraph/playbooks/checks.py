@@ -43,6 +43,10 @@ def check_exactly(document: Document, check: Check) -> Assessment:
         return _reads(
             "unknown", 0, "not found, but some of the document has no text. Run OCR first"
         )
+    if assessment.evidence and all(quote.unticked for quote in assessment.evidence):
+        return _reads(
+            "unknown", 0, "found only in options that are not ticked", assessment.evidence
+        )
     return assessment
 
 

@@ -42,6 +42,9 @@ def doubts(document: Document, precedent: Precedent, assessment: Assessment) -> 
     quoted = next((i for i, passage in enumerate(document.passages) if passage.end > start), None)
     if quoted is None:
         return []
+    if assessment.evidence[0].unticked:
+        message = f"The box is not ticked in {cite(document, quoted)}. Check that it was agreed."
+        return [Doubt("unticked", "absent", message)]
     if assessment.reading == "contradicted":
         return list(_conflicting(document, precedent, quoted, "stated"))
     return [

@@ -45,6 +45,11 @@ class Evidence(BaseModel):
         return ", ".join(str(part) for part in parts if part) or f"character {self.start:,}"
 
     @property
+    def unticked(self) -> bool:
+        """It opens with an empty box, as a form's option that was not chosen does."""
+        return self.quote.startswith(("[ ]", "( )", "☐"))
+
+    @property
     def citation(self) -> str:
         """The place, after the document's name in a dossier."""
         return f"{self.document}, {self.place}" if self.document else self.place

@@ -114,6 +114,12 @@ def test_nothing_is_absent_from_what_was_not_read(check):
     assert read("", check).reading == "unknown"
 
 
+def test_an_option_that_is_not_ticked_decides_nothing():
+    option = "This Agreement is governed by the laws of Ireland."
+    assert read(f"[ x ] {option}", LAW).reading == "stated"
+    assert read(f"[ ] {option}", LAW).reading == "unknown"
+
+
 WORDS = (
     "notify breach governed by laws Law of the Texas ( ) 30 ٣ sıx hundred DAYS mınutes best efforts"
 )

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from paraph.errors import InvalidInput
@@ -81,3 +84,9 @@ def test_a_fault_is_named_with_its_line_in_the_extending_file(load, text, line, 
         load(text)
     assert f"ours.yaml, line {line}: " in str(caught.value)
     assert cause in str(caught.value)
+
+
+def test_the_manuals_playbooks_are_valid(load):
+    page = (Path(__file__).parents[2] / "docs/playbooks.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"^```yaml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    assert len({load(block).name for block in blocks}) == 4

@@ -113,7 +113,7 @@ def test_an_optional_key_may_be_left_blank(load):
         (GOOD.split("  - ")[0], 4, "takes a list"),
         (GOOD + "---\n" + GOOD, 10, "one playbook in each file"),
         (f"```yaml\n{GOOD}```\n", 1, "Remove any ``` lines"),
-        ("[" * 5000, 1, "nested too deeply"),
+        ("- " * 2000, 1, "nested too deeply"),
         (b"%PDF-1.7\n\x01\x02", 2, "not plain text"),
     ],
     ids=lambda value: str(value)[-24:],

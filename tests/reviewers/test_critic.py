@@ -1,5 +1,6 @@
 import pytest
 
+from paraph.documents import from_text
 from paraph.reviewers.polarity import predicates
 from paraph.reviewers.wording import stems
 
@@ -69,3 +70,12 @@ def test_a_later_conflicting_clause_is_pointed_out(objections, contract):
 def test_a_negation_is_found_however_it_is_drafted(lead_in, text, denied):
     [predicate] = predicates(stems(text), stems(lead_in))
     assert ([predicate.verb], predicate.denied) == (stems("copy"), denied)
+
+
+def test_an_option_that_is_not_ticked_is_disputed(reviewer, requirements):
+    requirement = requirements["no-reverse-engineering"]
+    clause = "The Recipient shall not reverse engineer or decompile any Confidential Information."
+    for box, disputed in (("☐", True), ("☒", False)):
+        document = from_text(f"{box} {clause}", "form.txt")
+        raised = reviewer.challenge(document, requirement, reviewer.assess(document, requirement))
+        assert any("not ticked" in objection.message for objection in raised) == disputed
