@@ -20,6 +20,7 @@ from paraph.workflows.review.folders import folder_name
 
 def lock(tx: Transaction) -> None:
     memory.lock(tx, memory.SHARED)
+    erasure.allow_pauses(tx)
 
 
 def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | None:

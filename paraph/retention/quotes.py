@@ -7,10 +7,11 @@ clauses share much of that, so what the quoting thread has from its own document
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from paraph.retention import redacting
-from paraph.retention.texts import Word, strings, texts_in, unescaped_words
+from paraph.retention.texts import strings, texts_in, unescaped_words, wording
 from paraph.state.codec import TAG, to_json, untagged
 from paraph.storage import attachments, contents, erasure, events, memory
 from paraph.storage.contents import Piece
@@ -39,7 +40,7 @@ def borrowed(tx: Transaction, source: RunRow, run: RunRow) -> set[Phrase]:
 def remove(tx: Transaction, source: RunRow, run: RunRow, phrases: set[Phrase]) -> bool:
     """False if the run had kept nothing. The caller holds memory's lock, and the run's row."""
     pieces = list(contents.of_run(tx, run.id, *contents.DERIVED))
-    own = map(_Lent(source.thread_id, phrases).phrases_in, _own_texts(tx, run))
+    own = map(_Lent(source.thread_id, phrases).phrases_in, set(_own_texts(tx, run)))
     lent = _Lent(source.thread_id, phrases.difference(*own))
     notes = {
         entry
@@ -70,10 +71,9 @@ def _passages(value: Any, thread_id: str) -> Iterator[str]:
 
 def _phrases(passage: str) -> Iterator[Phrase]:
     """A date or a single word is too likely to be the quoting thread's own, such as a status."""
-    found = [word.folded for word in unescaped_words(passage)]
+    found = wording(passage)
     if len(found) > 1 and not _DATE.fullmatch(passage):
-        for start in range(max(len(found) - _PHRASE + 1, 1)):
-            yield tuple(found[start : start + _PHRASE])
+        yield from _windows(found, min(len(found), _PHRASE))
 
 
 def _own_texts(tx: Transaction, run: RunRow) -> Iterator[str]:
@@ -99,10 +99,13 @@ class _Lent:
     def __init__(self, thread_id: str, phrases: set[Phrase]) -> None:
         self._thread_id, self._phrases = thread_id, phrases
         self._lengths = {len(phrase) for phrase in phrases}
-        self._openings = {phrase[0] for phrase in phrases}
+        self._blanks: dict[str, str] = {}  # most texts recur at every step
 
     def phrases_in(self, text: str) -> set[Phrase]:
-        return {phrase for _, phrase in self._found(unescaped_words(text))}
+        found = wording(text)
+        return self._phrases.intersection(
+            chain.from_iterable(_windows(found, length) for length in self._lengths)
+        )
 
     def taken_from(self, piece: Piece) -> bytes | None:
         """None if it holds nothing of the kind."""
@@ -133,28 +136,31 @@ class _Lent:
         return cites and fields.get("thread_id") == self._thread_id
 
     def _blanked(self, text: str) -> str:
-        found = unescaped_words(text)
-        covered = {
-            index
-            for start, phrase in self._found(found)
-            for index in range(start, start + len(phrase))
-        }
-        parts, kept_from = [], 0
-        for index in sorted(covered):
-            if index - 1 not in covered:
-                parts += [text[kept_from : found[index].start], ERASED]
-            kept_from = found[index].end
-        return "".join([*parts, text[kept_from:]])
+        if text not in self._blanks:
+            phrases = self.phrases_in(text)
+            self._blanks[text] = _blank(text, phrases) if phrases else text
+        return self._blanks[text]
 
-    def _found(self, found: list[Word]) -> list[tuple[int, Phrase]]:
-        sequence = [word.folded for word in found]
-        return [
-            (start, phrase)
-            for start, word in enumerate(sequence)
-            if word in self._openings
-            for length in self._lengths
-            if (phrase := tuple(sequence[start : start + length])) in self._phrases
-        ]
+
+def _blank(text: str, phrases: set[Phrase]) -> str:
+    found = unescaped_words(text)
+    covered = {
+        index
+        for length in {len(phrase) for phrase in phrases}
+        for start, window in enumerate(_windows([word.folded for word in found], length))
+        if window in phrases
+        for index in range(start, start + length)
+    }
+    parts, kept_from = [], 0
+    for index in sorted(covered):
+        if index - 1 not in covered:
+            parts += [text[kept_from : found[index].start], ERASED]
+        kept_from = found[index].end
+    return "".join([*parts, text[kept_from:]])
+
+
+def _windows(found: list[str], length: int) -> Iterator[Phrase]:
+    return zip(*(found[start:] for start in range(length)), strict=False)
 
 
 def _fields(value: Any) -> dict[str, Any]:

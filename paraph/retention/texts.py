@@ -15,7 +15,8 @@ from paraph.storage.database import Transaction
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _ACCENTS = "\u0300-\u036f"
 _WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}][{_ACCENTS}]*)+")
-_ESCAPE_OR_CHARACTER = re.compile(r"\\{1,8}(?:u([0-9a-fA-F]{4})|([nrt]))|.", re.DOTALL)
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_ESCAPE = re.compile(r"\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt])")
 
 
 class Word(NamedTuple):
@@ -36,23 +37,33 @@ def words(text: str) -> list[Word]:
 
 def unescaped_words(text: str) -> list[Word]:
     """For text that may have JSON inside it, as prompts and replies do."""
-    if "\\" not in text:
-        return words(text)
-    units = list(_ESCAPE_OR_CHARACTER.finditer(text))
-    plain = "".join(
-        chr(int(each[1], 16)) if each[1] else " " if each[2] else each[0] for each in units
-    )
-    return [
-        Word(word, units[start].start(), units[end - 1].end()) for word, start, end in words(plain)
-    ]
+    starts: list[int] = []  # where each character of the unescaped text began
+    after = 0
+    for escape in _ESCAPE.finditer(text):
+        starts += range(after, escape.start() + 1)
+        after = escape.end()
+    starts += range(after, len(text) + 1)
+    return [Word(word, starts[start], starts[end]) for word, start, end in words(_unescaped(text))]
+
+
+def wording(text: str) -> list[str]:
+    """What `unescaped_words` finds, without their places, which take most of its time."""
+    text = _unescaped(text)
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [folded(word) for word in _WORD.findall(text)]
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", text)
 
 
 def texts_in(content: bytes) -> Iterator[str]:
-    """Each text of JSON, keys included. Anything else is one text."""
+    """Each text of JSON, keys included. Anything else is one text, unless it is binary."""
     try:
         return strings(json.loads(content))
     except (ValueError, RecursionError):
-        return iter([content.decode(errors="replace")])
+        return iter([] if b"\0" in content else [content.decode(errors="replace")])
 
 
 def strings(value: Any) -> Iterator[str]:

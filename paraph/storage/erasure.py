@@ -21,6 +21,11 @@ _BY_THREAD = ("checkpoint_writes", "checkpoint_blobs", "checkpoints")
 _PAST_LOST_FENCES = 1_000_000
 
 
+def allow_pauses(tx: Transaction) -> None:
+    """Going through a large thread's text can outlast a lease, which ends other transactions."""
+    tx.rows("select set_config('idle_in_transaction_session_timeout', '5min', true)")
+
+
 def empty(tx: Transaction, run_id: UUID) -> None:
     """Leave the run's row as a tombstone, and its chain's links. The job goes with the status."""
     tx.rows(

@@ -91,7 +91,7 @@ def test_nothing_is_left_of_a_review_or_of_its_passages_in_others(app, find, sql
     found = find(*MARKERS)
     assert found >= {f"paraph.{table}" for table in tables.split()}
     assert any(place.startswith("reports/") for place in found)
-    links = sql("select run_id, seq, hash from paraph.events")
+    app.audit.seal()
 
     erased = erase(app, thread)
 
@@ -101,7 +101,7 @@ def test_nothing_is_left_of_a_review_or_of_its_passages_in_others(app, find, sql
         (),
         (),
     )
-    assert set(sql("select run_id, seq, hash from paraph.events")) > set(links)
+    assert app.audit.verify().problems == []
     assert [event.kind for event in app.events(thread) if event.content] == ["run.erased"]
     after = app.get("signed").state
     assert thread not in cited(after)
@@ -148,6 +148,7 @@ def test_a_held_thread_keeps_its_quotes_until_its_last_hold_is_lifted(app, find)
     app.retention.lift("held", reason="Closed.", actor="counsel")
     assert find(*MARKERS) == set()
     assert [each.source for each in app.retention.redactions("held")] == ["source"]
+    assert app.audit.verify().problems == []
 
 
 def test_erasing_a_waiting_run_closes_its_gate_and_a_retried_start_sends_nothing(open_app):
@@ -260,7 +261,7 @@ def case(app):
     app.memory.add([memory.Memo(text=PASSAGE, kind="case")], thread_id="source")
 
 
-def test_a_passage_is_taken_out_of_prompts_replies_state_and_notes(open_app, case, find, sql):
+def test_a_passage_is_taken_out_of_prompts_replies_state_and_notes(open_app, case, find):
     app = open_app(quoting())
     assert IN_TEXT in finished(start(app, report="My tenant may keep a cat on a lead.")).notes[0]
     erase(app, "source")
@@ -269,11 +270,41 @@ def test_a_passage_is_taken_out_of_prompts_replies_state_and_notes(open_app, cas
     assert "[erased]" in state.notes[0]
     assert state.report == "My tenant may keep a cat on a lead."
     assert [call.status for call in app.transcripts.calls("t")] == ["replied", "replied"]
-    (redaction,) = app.retention.redactions("t")
-    for removal in redaction.removed:
-        table, column = removal.store.split(".")
-        digests = sql(f"select encode(sha256({column}), 'hex') from paraph.{table}")
-        assert (removal.now,) in digests and (removal.was,) not in digests
+    assert app.audit.verify().problems == []
+
+
+def test_forks_lose_what_their_origin_loses_unless_they_are_held(open_app, case, find):
+    app = open_app(quoting())
+    start(app, report=IN_NAME)
+    for source, thread in (("t", "fork"), ("fork", "held")):
+        app.fork(source, step=app.history.steps(source)[-1].seq, thread_id=thread, actor="ann")
+    assert erase(app, "source").redacted == ("fork", "held", "t")
+    assert find(IN_TEXT) == set()
+    app.retention.hold("held", reason="A v. B", actor="counsel")
+    erased = erase(app, "t")
+    assert (erased.forks, erased.held) == (("fork",), ("held",))
+    assert app.get("held").state.report == IN_NAME
+    app.retention.lift("held", reason="Settled.", actor="counsel")
+    assert (find(*MARKERS), app.audit.verify().problems) == (set(), [])
+
+
+def test_a_failure_that_quotes_two_threads_still_verifies_once_both_are_erased(
+    open_app, case, find
+):
+    async def fail(state):
+        raise ValueError([match.entry.text for match in await memory.search("tenant keep cat")])
+
+    app = open_app(flow("START fail", fail=fail))
+    app.submit("flow", {}, thread_id="second")
+    memo = memory.Memo(text=f"No tenant called {IN_NAME} can keep any cat.", kind="case")
+    app.memory.add([memo], thread_id="second")
+    error = start(app).error
+    assert IN_TEXT in error and IN_NAME in error
+    for thread in ("source", "second"):
+        erase(app, thread)
+        assert app.audit.verify().problems == []
+    assert find(*MARKERS) == set()
+    assert [each.source for each in app.retention.redactions("t")] == ["source", "second"]
 
 
 def test_a_run_that_has_the_passage_in_hand_starts_its_node_again(open_app, case, find):

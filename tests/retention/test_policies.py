@@ -120,6 +120,7 @@ def test_transcripts_expire_first_and_what_they_cost_stays(app, paraph_database,
     assert [(call.status, call.reply) for call in app.transcripts.calls("t")] == [("erased", None)]
     assert (app.transcripts.usage("t"), app.get("t").state) == (usage, before)
     assert [each.cause for each in app.retention.redactions("t")] == ["transcripts_expired"]
+    assert app.audit.verify().problems == []
 
 
 def test_the_name_of_a_refused_upload_expires_too(app, paraph_database, find):

@@ -109,6 +109,7 @@ def test_a_backup_restores_here_and_in_a_fresh_home(embedded, tmp_path, monkeypa
         paraph("db", "backup", dump)
         finished(decide(app))
         app.retention.erase("forgotten", reason="Request 17", actor="dpo")
+        app.audit.seal()
     assert stat.S_IMODE(dump.stat().st_mode) == 0o600
     assert [path.name for path in tmp_path.glob("*dump*")] == [dump.name]
 
@@ -135,6 +136,7 @@ def test_a_backup_restores_here_and_in_a_fresh_home(embedded, tmp_path, monkeypa
         assert app.get("forgotten").status == "erased"
         assert kinds(decide(app)) == ["unknown_outcome"]
         finished(decide(app, "confirm"))
+        assert app.audit.verify().problems == []
     assert outside.seen("sent") == ["Q3"]
 
     monkeypatch.setenv("PARAPH_HOME", str(tmp_path / "fresh"))
