@@ -115,7 +115,7 @@ def measure() -> None:
         began = time.process_time()
         verdict = app.audit.verify()
         verifying = time.process_time() - began
-    assert verdict.ok and not verdict.unsealed, verdict
+    assert verdict.ok and not verdict.unsealed, verdict.problems[:1]
     status = Path("/proc/self/status").read_text()  # getrusage would count the parent's peak
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
@@ -139,7 +139,7 @@ def main(sizes: list[int]) -> None:
             grow(connection, size)
             with Paraph() as app:
                 app.audit.seal()
-                app.retention.hold("original", reason=str(size), actor="officer")
+                app.retention.hold("copy-1", reason=str(size), actor="officer")
                 connection.execute("vacuum analyze runs")
                 began = time.perf_counter()
                 assert [len(seal.heads) for seal in app.audit.seal()] == [1]

@@ -193,15 +193,12 @@ class Expectations:
         if deed == "started":
             submitter = said["actor"] and folded(said["actor"]["name"])
             fields = _pick(said, "tenant thread_id workflow version fingerprint input")
-            unfinished = {"status": None, "error": None}
-            self._expect(
-                "runs", (), **fields, **unfinished, submitter=submitter, started_at=Near(at)
-            )
-            self._expect("runs", (), forked_from=None)
-        elif deed == "forked":
-            self._expect("runs", (), forked_from=said["source"])
+            as_yet = {"status": None, "error": None, "forked_from": None}
+            self._expect("runs", (), **fields, **as_yet, submitter=submitter, started_at=Near(at))
         elif deed == "moved":
             self._expect("runs", (), **_pick(said["to"], "version fingerprint"))
+        elif deed == "forked":
+            self._expect("runs", (), forked_from=said["source"])
         elif deed == "erased":
             self._rows.clear()
             self._changes.clear()

@@ -238,9 +238,9 @@ class Seals:
         copied = next(self.folder.numbers(), 0)
 
         def following(tx: Transaction) -> list[StoredSeal]:
-            return seals.page(tx, above=copied, up_to=copied + _PAGE, limit=_PAGE)
+            return seals.following(tx, copied, _PAGE)
 
         while page := self._database.run(self._tenant, following):
-            for seal in reversed(page):
+            for seal in page:
                 self.folder.add(seal.number, seal.signed)
-            copied = page[0].number
+            copied = page[-1].number

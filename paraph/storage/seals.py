@@ -7,6 +7,8 @@ from uuid import UUID
 from paraph.storage import tenant_log
 from paraph.storage.database import Transaction
 
+_SELECT = "select number, signed, log_seq from paraph.seals where tenant = %(tenant)s"
+
 
 class StoredSeal(NamedTuple):
     number: int
@@ -28,21 +30,17 @@ def lock(tx: Transaction) -> None:
     tx.rows("select pg_advisory_xact_lock(hashtext('paraph.seals'), hashtext(%(tenant)s))")
 
 
-def page(
-    tx: Transaction, *, above: int = 0, up_to: int | None = None, limit: int
-) -> list[StoredSeal]:
+def page(tx: Transaction, *, up_to: int | None = None, limit: int) -> list[StoredSeal]:
     """Newest first."""
-    rows = tx.rows(
-        """
-        select number, signed, log_seq from paraph.seals
-        where tenant = %(tenant)s and number > %(above)s and number <= %(up_to)s
-        order by number desc limit %(limit)s
-        """,
-        above=above,
-        up_to=2**63 - 1 if up_to is None else up_to,
-        limit=limit,
-    )
+    query = f"{_SELECT} and number <= %(up_to)s order by number desc limit %(limit)s"
+    rows = tx.rows(query, up_to=2**63 - 1 if up_to is None else up_to, limit=limit)
     return [StoredSeal(**row) for row in rows]
+
+
+def following(tx: Transaction, number: int, limit: int) -> list[StoredSeal]:
+    """Oldest first."""
+    query = f"{_SELECT} and number > %(number)s order by number limit %(limit)s"
+    return [StoredSeal(**row) for row in tx.rows(query, number=number, limit=limit)]
 
 
 def newest(tx: Transaction) -> StoredSeal | None:

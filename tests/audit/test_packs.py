@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import re
+import subprocess
+import sys
 import warnings
 from datetime import timedelta
 from zipfile import ZipFile
@@ -203,3 +206,16 @@ def test_the_commands_and_a_pack_checked_with_no_database(app, command, tmp_path
     sql("update paraph.decisions set actor = 'bob'")
     verdict = json.loads(command("audit", "verify", "--json", code=1).stdout)
     assert (verdict["ok"], verdict["problems"][0]["thread_id"]) == (False, "a")
+
+
+def test_the_manuals_own_checker_accepts_a_pack_and_refuses_a_changed_log(app, pack, key, home):
+    manual = (NDA.parents[1] / "docs" / "record.md").read_text()
+    (program,) = re.findall(r"^```python\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)
+    check = [sys.executable, "-c", program, pack, *key]
+    complete(app, "a")
+    app.accounts.add("audrey", ["auditor"], actor="ada")
+    app.audit.export(pack, "a", actor="audrey")
+    assert subprocess.run(check, capture_output=True).stderr == b""
+    files = {name: content.replace(b"Fine.", b"Dire.") for name, content in contents(pack).items()}
+    repack(pack, signed_again(files, home / "keys"))
+    assert b"AssertionError" in subprocess.run(check, capture_output=True).stderr

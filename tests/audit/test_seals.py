@@ -216,3 +216,12 @@ def test_rights_and_bad_input(app, home, tmp_path):
         app.audit.seal()
     app.audit.rotate_key(actor="ada")
     assert app.audit.seal() and intact(app).unsealed == 0
+
+
+def test_a_stray_seal_cannot_keep_later_ones_from_being_copied_out(app, home, sql):
+    sql("insert into paraph.seals values ('default', 5000, 'junk', 0)")
+    begin(app, "a")
+    app.audit.seal()
+    sql("delete from paraph.seals")
+    assert [path.stem for path in files(home)] == ["000005000", "000005001"]
+    assert not app.audit.verify().ok

@@ -87,8 +87,7 @@ IN_THREAD_A = {
         "(decision) is gone",
     ),
     "pass a removal off as an erasure": (
-        f"delete from event_contents where {OF_A};"
-        f"update runs set status = 'erased' where id = {A}",
+        f"delete from event_contents where {OF_A};update runs set status = 'erased' where id = {A}",
         "no erasure accounts for it",
     ),
     "reorder events": (
@@ -157,6 +156,10 @@ IN_THREAD_A = {
     "change the input": (f"update runs set input = '{{ }}' where id = {A}", "field 'input'"),
     "change the submitter": (f"update runs set submitter = 'eve' where id = {A}", "'submitter'"),
     "change the version": (f"update runs set version = 2 where id = {A}", "field 'version'"),
+    "pass it off as a what-if": (
+        f"update runs set forked_from = 'b' where id = {A}",
+        "'forked_from'",
+    ),
     "age a thread": (
         f"update runs set started_at = started_at - interval '9 years' where id = {A}",
         "field 'started_at'",
