@@ -44,10 +44,10 @@ def filing() -> Workflow:
     return Workflow("filing", graph)
 
 
-def multiply(url: str, copies: int) -> None:
+def multiply(url: str, copies: int, tables: dict[str, dict[str, str]] = COPIED) -> None:
     """Copy the database's only run."""
     with psycopg.connect(url, autocommit=True) as connection:
-        for table, changed in COPIED.items():
+        for table, changed in tables.items():
             columns = connection.execute(
                 "select column_name from information_schema.columns where table_schema = 'paraph'"
                 " and table_name = %s and is_identity = 'NO' and is_generated = 'NEVER'",

@@ -57,11 +57,18 @@ class Gates:
         return self._engine.database.run(self._tenant, read, snapshot=True)
 
     def count(
-        self, *, search: str | None = None, actor: str | Actor | None = None, view: View = "all"
+        self,
+        *,
+        search: str | None = None,
+        actor: str | Actor | None = None,
+        view: View = "all",
+        limit: int | None = None,
     ) -> int:
+        """It stops counting at `limit`."""
+        check_filters(limit)
         return self._engine.database.run(
             self._tenant,
-            lambda tx: queue.count(tx, _selection(tx, None, None, None, search, actor, view)),
+            lambda tx: queue.count(tx, _selection(tx, None, None, None, search, actor, view), limit),
             snapshot=True,
         )
 

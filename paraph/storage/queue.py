@@ -91,10 +91,10 @@ def page(
     return [row.gate for row in rows]
 
 
-def count(tx: Transaction, selection: Selection) -> int:
+def count(tx: Transaction, selection: Selection, limit: int | None) -> int:
     where, params = selection.where()
-    query = f"select count(*) from paraph.gates where gates.tenant = %(tenant)s and {where}"
-    return int(tx.rows(query, **params)[0]["count"])
+    rows = f"select from paraph.gates where gates.tenant = %(tenant)s and {where} limit %(limit)s"
+    return int(tx.rows(f"select count(*) from ({rows}) found", limit=limit, **params)[0]["count"])
 
 
 def claim(tx: Transaction, gate_id: str, name: str | None, seconds: float = 0) -> None:
