@@ -22,12 +22,12 @@ KIND = "precedent"
 _SHOWN = 3
 
 
-async def recall(review: Review) -> dict[str, Any]:
-    playbook = await asyncio.to_thread(playbook_of, review.playbook)
+async def recall(state: Review) -> dict[str, Any]:
+    playbook = await asyncio.to_thread(playbook_of, state.playbook)
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
     asked = [
         Query(text=quotes[0].quote, kind=KIND, topic=finding.requirement)
-        for finding in review.findings.value or ()
+        for finding in state.findings.value or ()
         if (quotes := finding.evidence or finding.set_aside)
     ]
     found = await memory.search_many(asked, within="shared", limit=2 * _SHOWN, embed=False)
