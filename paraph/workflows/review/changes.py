@@ -137,8 +137,8 @@ def _side(version: Version | None, index: int | None) -> tuple[Evidence | None, 
 
 
 def _redline(old: Sequence[str], new: Sequence[str]) -> Iterator[Words]:
-    plain = [[word.translate(_PLAIN) for word in side] for side in (old, new)]
-    matcher = SequenceMatcher(None, *plain, autojunk=max(len(old), len(new)) > _MOST_WORDS)
+    was, now = ([word.translate(_PLAIN) for word in side] for side in (old, new))
+    matcher = SequenceMatcher(None, was, now, autojunk=max(len(old), len(new)) > _MOST_WORDS)
     for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         if kind != "equal" and old_from < old_to:
             yield Words(kind="removed", text=" ".join(old[old_from:old_to]))
