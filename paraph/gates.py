@@ -68,7 +68,9 @@ class Gates:
         check_filters(limit)
         return self._engine.database.run(
             self._tenant,
-            lambda tx: queue.count(tx, _selection(tx, None, None, None, search, actor, view), limit),
+            lambda tx: queue.count(
+                tx, _selection(tx, None, None, None, search, actor, view), limit
+            ),
             snapshot=True,
         )
 

@@ -6,7 +6,7 @@ from fastapi import File, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict
 
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook, builtin_names, load_playbook
+from paraph.playbooks import Playbook
 from paraph.reviews.intake import pointer_to
 from paraph.state.documents import Document
 from paraph.state.findings import Finding
@@ -54,10 +54,10 @@ def upload_document(
 ) -> Response:
     """Queue a review. Without an id or a key, the same file and playbook give the same run."""
     caller.require(SUBMITTER, ADMIN)  # before the work of reading
-    if playbook is not None and playbook not in builtin_names():  # it would be taken for a path
+    offered = caller.app.office.playbooks()
+    if playbook is not None and playbook not in offered:  # it would be taken for a path
         raise InvalidInput(
-            f"There is no playbook '{one_line(playbook, 60)}'. "
-            f"Choose from {', '.join(builtin_names())}."
+            f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."
         )
     if len(file) > 1 and dossier is None:
         raise InvalidInput("There are several files. Post each alone, or name their `dossier`.")
@@ -65,7 +65,7 @@ def upload_document(
         caller.view.summary(revises)
     uploads = [(each.filename or "document", each.file.read()) for each in file]
     options: dict[str, Any] = {
-        "playbook": playbook,
+        "playbook": None if playbook is None else offered[playbook],
         "facts": dict(map(_fact, fact or ())),
         "revises": revises,
         "force": force,
@@ -119,9 +119,9 @@ def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Re
 
 
 @router.get("/playbooks", response_model=list[Playbook])
-def list_playbooks(_: SignedIn) -> Response:
+def list_playbooks(caller: SignedIn) -> Response:
     """Those that an upload can name."""
-    return reply([load_playbook(name) for name in builtin_names()])
+    return reply(list(caller.app.office.playbooks().values()))
 
 
 def _fact(given: str) -> tuple[str, str]:

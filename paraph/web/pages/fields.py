@@ -71,10 +71,11 @@ class Field:
         if self.kind == "date":
             return text
         try:
-            value = json.loads(text, parse_constant=int)
-            if self.kind in ("json", "choice") or math.isfinite(value):
+            value = json.loads(text, parse_constant=int)  # which refuses NaN
+            finite = type(value) is int or (type(value) is float and math.isfinite(value))
+            if finite or self.kind in ("json", "choice"):
                 return value
-        except (ValueError, TypeError, OverflowError, RecursionError):
+        except (ValueError, RecursionError):
             pass
         wanted = {"json": "valid JSON", "choice": "one of its choices"}.get(self.kind, "a number")
         raise InvalidInput(f"{self.title} is not {wanted}. Correct it.")

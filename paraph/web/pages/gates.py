@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from fastapi import APIRouter, Request, Response
 
-from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound
+from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.history import differences
 from paraph.office import Brief
 from paraph.reviews import is_sign_off
@@ -117,8 +117,6 @@ def _page(
     error: Exception | None = None,
     done: str | None = None,
 ) -> Response:
-    if caller.view.summary(gate.thread_id).status == "erased":
-        raise NotFound(f"Thread '{gate.thread_id}' has been erased. Its run's page has the record.")
     app, user, is_open = caller.app, caller.user, gate.status == "open"
     edits = app.history.edits(gate.id) if gate.revision > 1 else []
     may_decide = is_open and authority.may_decide(user, gate)

@@ -20,6 +20,7 @@ router = APIRouter()
 
 PAGE = 25
 _LOOK_AHEAD = 100
+_COUNTED = 999
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ def queue(
     view = place.view or ("roles" if caller.user.roles - {SUBMITTER, AUDITOR, ADMIN} else "all")
     gates = _find(caller, place, view, after, PAGE + 1)
     counts = {
-        each: caller.app.gates.count(actor=caller.actor, view=each, search=place.search)
-        for each in get_args(View)
+        each: caller.app.gates.count(actor=caller.actor, view=each, limit=_COUNTED + 1)
+        for each in (() if place.search else get_args(View))  # a search reads every title
     }
     return render(
         request,
@@ -63,9 +64,10 @@ def queue(
         lines=[line_of(gate) for gate in gates[:PAGE]],
         more=len(gates) > PAGE,
         after=after,
+        any_waits=any(_waits_for(caller, gate) for gate in gates),
         view=view,
         place=vars(place),
-        counts=counts,
+        counts={each: f"{_COUNTED}+" if n > _COUNTED else n for each, n in counts.items()},
         done=done and line_of(caller.gate(done)),
     )
 
@@ -83,7 +85,7 @@ def next_case(
 
 
 def line_of(gate: Gate) -> Line:
-    if not (is_sign_off(gate) and "documents" in gate.shows):
+    if not is_sign_off(gate):
         return Line(gate, gate.title, f"{gate.workflow} · {gate.thread_id}", {})
     shows = gate.shows
     counts = Counter(finding["outcome"] for finding in findings_in(shows))

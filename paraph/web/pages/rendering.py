@@ -1,5 +1,6 @@
 """What all pages share: the templates, addresses, and submitted forms."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -51,9 +52,9 @@ def see(path: str, **query: object) -> RedirectResponse:
     return RedirectResponse(url(path, **query), 303)
 
 
-async def _typed(request: Request) -> dict[str, str]:
-    form = await request.form()
-    return {k: v.replace("\r\n", "\n") for k, v in form.items() if isinstance(v, str)}
+async def _typed(request: Request) -> AsyncIterator[dict[str, str]]:
+    async with request.form() as form:  # which closes its files afterwards
+        yield {k: v.replace("\r\n", "\n") for k, v in form.items() if isinstance(v, str)}
 
 
 Typed = Annotated[dict[str, str], Depends(_typed)]

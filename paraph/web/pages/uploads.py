@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 
 from paraph.documents.limits import MEGABYTE
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.playbooks import Playbook, builtin_names, load_playbook
+from paraph.playbooks import Playbook
 from paraph.state.text import checked_name
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.pages.rendering import MAY_SUBMIT, Typed, render, see
@@ -88,7 +88,7 @@ def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
         caller.view.summary(revises)
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
-    return {name: load_playbook(name) for name in builtin_names()}
+    return caller.app.office.playbooks()
 
 
 def _case(

@@ -1,6 +1,7 @@
-"""Values as people read them. Each function is a filter of the templates."""
+"""Values as people read them. The templates use these as filters."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -36,7 +37,7 @@ def duration(length: timedelta | None) -> str:
         return "–"
     seconds = abs(length.total_seconds())
     for unit, size in _UNITS:
-        if seconds >= size * (2 if unit == "day" else 1):
+        if seconds >= size * (1.5 if unit == "day" else 1):
             return counted(round(seconds / size), unit)
     return "under a minute"
 
@@ -56,6 +57,17 @@ def absolute(moment: datetime) -> Markup:
 
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+def are_records(items: Sequence[Any]) -> bool:
+    """Whether they fit a table: a few plain values each, under the same names."""
+    return all(
+        isinstance(item, dict)
+        and list(item) == list(items[0])
+        and 0 < len(item) <= 5
+        and not any(isinstance(each, dict | list) for each in item.values())
+        for item in items
+    )
 
 
 def _in_utc(moment: datetime) -> str:

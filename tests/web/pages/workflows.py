@@ -86,7 +86,9 @@ ALL = [
     chain(
         "memo",
         Memo,
-        write=generator(ScriptedModel(HOSTILE), reads="topic", into="text", prompt="Write a memo."),
+        write=generator(
+            ScriptedModel({"value": HOSTILE}), reads="topic", into="text", prompt="Write a memo."
+        ),
         file=file_memo,
     ),
 ]

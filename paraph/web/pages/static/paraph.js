@@ -57,7 +57,6 @@ for (const [key, step] of [["j", 1], ["k", -1]]) {
 
 on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
 on("click", "[data-closes]", (button) => button.closest("dialog").close());
-on("change", "[data-submits]", (select) => select.form.requestSubmit());
 
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 function localise() {

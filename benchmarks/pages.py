@@ -1,0 +1,82 @@
+"""The queue page with 100,000 open gates, and the review page of a 200-page contract.
+
+python -m benchmarks.pages
+
+A real server answers over loopback, to a session's cookie. The queue holds SQL copies of one real
+review's run and gate, with varied titles, risks, deadlines and claims. The baseline is the account
+page, which signs the caller in and renders a template but reads next to nothing.
+"""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import psycopg
+
+from benchmarks.backlog import NEW_RUN, multiply
+from benchmarks.harness import scratch_database
+from paraph import Paraph
+from paraph.web.server import Server
+
+GATES, PAGES, WORDS_A_PAGE, ROUNDS, TARGET_MS = 100_000, 200, 500, 20, 300
+NDA = Path(__file__).parents[1] / "examples" / "nda.md"
+
+COPIED = {
+    "runs": {"id": NEW_RUN, "thread_id": "'t' || n"},
+    "gates": {
+        "id": "'g-' || n",
+        "run_id": NEW_RUN,
+        "title": "'supplier-' || n || '.pdf: 2 breached, 1 missing, 7 noted, 7 met'",
+        "risk": "n * 37 % 200",
+        "due_at": "now() + (n % 100 - 9) * interval '1 hour'",
+        "claimed_by": "case when n % 1000 = 0 then 'rita' end",
+        "claimed_until": "case when n % 1000 = 0 then now() + interval '1 hour' end",
+    },
+}
+
+
+def long_contract() -> bytes:
+    text = NDA.read_text()
+    copies = PAGES * WORDS_A_PAGE // len(text.split()) + 1
+    return "\n".join(text.replace("Walrus", f"Walrus {n}") for n in range(copies)).encode()
+
+
+def main() -> None:
+    with scratch_database() as url, Paraph() as app:
+        app.accounts.add("sam", ["submitter"], actor="setup")
+        app.accounts.add("rita", ["reviewer"], actor="setup")
+        app.reviews.start(NDA, actor="sam")
+        multiply(url, GATES - 2, COPIED)
+        contract = app.reviews.start(long_contract(), name="long.md", actor="sam")
+        with psycopg.connect(url) as connection:
+            assert connection.execute("select count(*) from paraph.gates").fetchone() == (GATES,)
+        trials = {
+            "baseline": ("rita", "/account"),
+            "queue, by risk": ("rita", "/"),
+            "queue, a later page": ("rita", "/?view=all&order=deadline&after=g-50050"),
+            "queue, mine": ("rita", "/?view=mine"),
+            "queue, overdue": ("rita", "/?view=overdue&order=age"),
+            "queue, a search": ("rita", "/?search=supplier-77777"),
+            "queue, a submitter's": ("sam", "/"),
+            "review, 200 pages": ("rita", f"/gates/{contract.gates[0].id}"),
+        }
+        secrets = {n: app.accounts.sessions.vouched_for(n, by="password") for n in ("rita", "sam")}
+        times = {name: [] for name in trials}
+        server = Server(app)
+        with server.running(), httpx.Client(base_url=server.url, trust_env=False) as client:
+            for _ in range(ROUNDS + 1):
+                for name, (user, path) in trials.items():
+                    cookie, began = f"paraph_session={secrets[user]}", time.perf_counter()
+                    client.get(path, headers={"Cookie": cookie}, timeout=60).raise_for_status()
+                    times[name].append((time.perf_counter() - began) * 1000)
+    medians = {name: statistics.median(taken[1:]) for name, taken in times.items()}
+    for name, median in medians.items():
+        ratio, slowest = median / medians["baseline"], max(times[name][1:])
+        print(f"{name:22} median {median:4.0f} ms ({ratio:4.1f}x), slowest {slowest:4.0f} ms")
+    sys.exit(max(medians.values()) >= TARGET_MS)
+
+
+if __name__ == "__main__":
+    main()
