@@ -46,8 +46,8 @@ def _overdue(gate_id: str) -> Overdue:
     return Overdue(tenant=run.tenant, gate_id=gate_id, **dict(gate))
 
 
-def _look_up(notice: Notice) -> dict[str, Overdue]:
-    return {"overdue": _overdue(notice.gate_id)}
+def _look_up(state: Notice) -> dict[str, Overdue]:
+    return {"overdue": _overdue(state.gate_id)}
 
 
 @recorded
