@@ -32,7 +32,8 @@ _COMMON = re.compile(
     r"(?i)\b(the|a|an|any|all|such|that|this|said|other|by|with|under|to|of|in|on|and|or|as|is|are"
     r"|shall|will|which|without|applicable|governing|governed|chosen|state|country|jurisdiction"
     r"|territory|federal|internal|substantive|domestic|local|common|excluding|except|regardless"
-    r"|those|another|general|obligations|union|member|data|protection|privacy|contract|patent|party|company|customer|agreement)\b"
+    r"|export|securities|tax|environmental|those|another|general|obligations"
+    r"|union|member|data|protection|privacy|contract|patent|party|company|customer|agreement)\b"
 )
 _FEDERATIONS = ("united states", "canada", "australia")
 _ADJECTIVES = {
