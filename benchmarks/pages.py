@@ -4,15 +4,18 @@ python -m benchmarks.pages
 
 A real server answers over loopback, to a session's cookie. The queue holds SQL copies of one real
 review's run and gate, with varied titles, risks, deadlines and claims. The baseline is the account
-page, which signs the caller in and renders a template but reads next to nothing.
+page, which signs the caller in and renders a template but reads next to nothing. Processor time, of the
+client, the server and Postgres together, is the figure to trust on a busy machine.
 """
 
 import statistics
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 
 from benchmarks.backlog import NEW_RUN, multiply
@@ -43,6 +46,15 @@ def long_contract() -> bytes:
     return "\n".join(text.replace("Walrus", f"Walrus {n}") for n in range(copies)).encode()
 
 
+def processor_ms(postgres: psutil.Process) -> float:
+    """Its children that have ended, such as parallel workers, are in its own count."""
+    seconds = time.process_time() + sum(postgres.cpu_times()[:4])
+    for child in postgres.children():
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:2])
+    return seconds * 1000
+
+
 def main() -> None:
     with scratch_database() as url, Paraph() as app:
         app.accounts.add("sam", ["submitter"], actor="setup")
@@ -52,6 +64,7 @@ def main() -> None:
         contract = app.reviews.start(long_contract(), name="long.md", actor="sam")
         with psycopg.connect(url) as connection:
             assert connection.execute("select count(*) from paraph.gates").fetchone() == (GATES,)
+            postgres = psutil.Process(connection.info.backend_pid).parent()
         trials = {
             "baseline": ("rita", "/account"),
             "queue, by risk": ("rita", "/"),
@@ -63,18 +76,20 @@ def main() -> None:
             "review, 200 pages": ("rita", f"/gates/{contract.gates[0].id}"),
         }
         secrets = {n: app.accounts.sessions.vouched_for(n, by="password") for n in ("rita", "sam")}
-        times = {name: [] for name in trials}
+        times, work = {name: [] for name in trials}, {name: [] for name in trials}
         server = Server(app)
         with server.running(), httpx.Client(base_url=server.url, trust_env=False) as client:
             for _ in range(ROUNDS + 1):
                 for name, (user, path) in trials.items():
+                    before = processor_ms(postgres)
                     cookie, began = f"paraph_session={secrets[user]}", time.perf_counter()
                     client.get(path, headers={"Cookie": cookie}, timeout=60).raise_for_status()
                     times[name].append((time.perf_counter() - began) * 1000)
+                    work[name].append(processor_ms(postgres) - before)
     medians = {name: statistics.median(taken[1:]) for name, taken in times.items()}
     for name, median in medians.items():
-        ratio, slowest = median / medians["baseline"], max(times[name][1:])
-        print(f"{name:22} median {median:4.0f} ms ({ratio:4.1f}x), slowest {slowest:4.0f} ms")
+        ratio, processor = median / medians["baseline"], statistics.mean(work[name][1:])
+        print(f"{name:22} {median:4.0f} ms ({ratio:4.1f}x), processor {processor:4.0f} ms")
     sys.exit(max(medians.values()) >= TARGET_MS)
 
 

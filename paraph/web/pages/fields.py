@@ -103,12 +103,12 @@ def changed(form: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _field(name: str, key: str | int, given: Schema, value: Any, root: Schema, empty: int) -> Field:
+def _field(name: str, key: str | int, given: Any, value: Any, root: Schema, empty: int) -> Field:
     schema, nullable = _resolved(given, root)
     kind, empty = _kind(schema, value), empty + (value is None)
     if kind in ("group", "list") and empty > _EMPTY_DEPTH:
         kind = "json"
-    inner: list[tuple[str | int, Schema, Any]] = []
+    inner: list[tuple[str | int, Any, Any]] = []
     if kind == "group":
         properties = schema.get("properties") or {}
         others = schema.get("additionalProperties")

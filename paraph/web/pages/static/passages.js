@@ -3,7 +3,7 @@
 const lines = (paper) => [...paper.querySelectorAll("[data-start]")];
 
 /** The offset of a point, which may lie outside any line. */
-function offsetOf(paper, node, offset, edge) {
+export function offsetOf(paper, node, offset, edge) {
   const point = new Range();
   point.setStart(node, offset);
   const inOrder = edge === "start" ? lines(paper) : lines(paper).reverse();

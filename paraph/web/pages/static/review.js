@@ -1,13 +1,13 @@
 // The review page: findings and their evidence follow each other, and take a person's readings.
 import { all, on, shortcuts } from "./paraph.js";
-import { passagesOf, rangeOf, selectedIn, topOf } from "./passages.js";
+import { offsetOf, passagesOf, rangeOf, selectedIn, topOf } from "./passages.js";
 
 const findings = all(".finding");
 const pages = document.getElementById("pages");
 const picker = document.getElementById("picker");
 const panes = document.querySelector(".panes");
 let current = null;
-/** While a passage is chosen by keyboard: the numbers of the first and the latest passage. */
+/** While whole passages are being chosen: the numbers of the first and the latest passage. */
 let cursor = null;
 
 const titleOf = (finding) => finding.querySelector(".what strong").textContent;
@@ -43,6 +43,7 @@ function showQuote(key) {
 function open(finding, { follow = true, focus = true } = {}) {
   if (!finding) return;
   current = finding;
+  cursor = null;
   for (const each of findings) each.open = each === finding;
   const keys = all("[data-mark]", finding).map((quote) => quote.dataset.mark);
   for (const mark of all("mark", pages)) {
@@ -67,13 +68,13 @@ function takeStock() {
     badge.hidden = !choice;
     badge.textContent = choice?.dataset.outcome ? `Now ${choice.dataset.outcome}` : "✓ Accepted";
   }
-  const open = findings.filter((finding) => finding.querySelector(".verdict"));
-  const checked = open.filter(choiceOf).length;
-  const changed = open.filter((finding) => choiceOf(finding)?.dataset.outcome).length;
-  document.getElementById("progress").textContent = `${checked} of ${open.length} checked`;
+  const readable = findings.filter((finding) => finding.querySelector(".verdict"));
+  const checked = readable.filter(choiceOf).length;
+  const changed = readable.filter((finding) => choiceOf(finding)?.dataset.outcome).length;
+  document.getElementById("progress").textContent = `${checked} of ${readable.length} checked`;
   for (const summary of all("[data-summary]")) {
     summary.textContent = `You sign all ${findings.length} findings. You changed ${changed}, `
-      + `accepted ${checked - changed} and left ${open.length - checked} unchecked.`;
+      + `accepted ${checked - changed} and left ${readable.length - checked} unchecked.`;
   }
   const lists = { unassessed: byOutcome("not_assessed"), failures: byOutcome("breached", "missing") };
   for (const [id, listed] of Object.entries(lists)) {
@@ -107,8 +108,8 @@ function offerSelection() {
   if (!picker) return;
   picker.hidden = !(current?.querySelector(".verdict") && selectedIn(paper()));
   if (picker.hidden) return;
-  const keys = cursor ? " ↑ ↓ move, Shift extends, Enter takes it." : "";
-  picker.firstElementChild.textContent = `For “${titleOf(current)}”.${keys}`;
+  picker.querySelector("strong").textContent = titleOf(current);
+  picker.querySelector("small").hidden = !cursor;
 }
 
 function takeSelection() {
@@ -144,7 +145,6 @@ function moveCursor(step, extend) {
 }
 
 function stopChoosing() {
-  cursor = null;
   getSelection().removeAllRanges();
   showPane("findings");
   open(current, { follow: false });
@@ -159,7 +159,13 @@ pages.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
-pages.addEventListener("pointerdown", () => (cursor = null));
+pages.addEventListener("click", () => {
+  const { isCollapsed, anchorNode, anchorOffset } = getSelection();
+  if (!cursor || !isCollapsed || !paper().contains(anchorNode)) return;
+  const offset = offsetOf(paper(), anchorNode, anchorOffset, "start");
+  const clicked = passagesOf(paper()).findLastIndex(([start]) => start <= offset);
+  moveCursor(clicked - cursor[1], false);
+});
 
 on("click", ".finding > summary", (summary, event) => {
   if (summary.parentElement.open) return;
@@ -200,7 +206,8 @@ if (picker) {
     shortcuts.set(`${index + 1}`, () => choose(reading)));
   // Pressing these must not clear the selection that they are about to take.
   on("mousedown", "#picker, [data-picks], .finding > summary", (_, event) => event.preventDefault());
-  on("click", "#picker button", takeSelection);
+  on("click", "#picker .primary", takeSelection);
+  on("click", "#picker .bare", stopChoosing);
   on("click", "[data-picks]", () => takeSelection() || startChoosing());
   on("click", "[data-unpicks]", (button) => setEvidence(button.closest(".finding"), "", ""));
   on("click", "[data-undoes]", (button) => {
