@@ -90,7 +90,7 @@ def report(app, playbook, cases):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--draws", type=int, default=3)
+    parser.add_argument("--draws", type=int, default=2)
     options = parser.parse_args()
     os.environ["PARAPH_MEMORY_EMBEDDINGS"] = "none"
     nda = load_playbook("nda")

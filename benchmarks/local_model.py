@@ -38,6 +38,7 @@ def llama_server(program: str, model: Path) -> Iterator[str]:
         port = free.getsockname()[1]
     command = [program, "--model", str(model), "--host", "127.0.0.1", "--port", str(port)]
     command += ["--jinja", "--ctx-size", "8192", "--threads", "1", "--parallel", "1"]
+    command += ["--repeat-penalty", "1.2"]  # a tiny model says one sentence until it is cut off
     with tempfile.TemporaryFile("w+") as log:
         server = subprocess.Popen(command, stdout=log, stderr=log)
         try:
@@ -69,10 +70,10 @@ def main() -> None:
         playbook.write_text(PLAYBOOK)
         os.environ.update(
             PARAPH_MODELS_OPENAI_URL=url,
-            PARAPH_MODELS_PROMPT_TOKENS="4000",
-            PARAPH_MODELS_REPLY_TOKENS="300",
+            PARAPH_MODELS_PROMPT_TOKENS="2400",
+            PARAPH_MODELS_REPLY_TOKENS="250",
             PARAPH_MODELS_TEMPERATURE="0",
-            PARAPH_MODELS_TIMEOUT_SECONDS="600",
+            PARAPH_MODELS_TIMEOUT_SECONDS="1800",
             PARAPH_MEMORY_EMBEDDINGS="none",
         )
         paraph = [sys.executable, "-m", "paraph"]

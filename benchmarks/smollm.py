@@ -59,9 +59,7 @@ def convert(folder: Path, output: Path) -> None:
             values = (
                 values.reshape(-1, 2, half, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
             )
-        kind = gguf.GGMLQuantizationType["Q8_0" if values.ndim > 1 else "F32"]
-        renamed = names.get_name(name, try_suffixes=[".weight"])
-        writer.add_tensor(renamed, gguf.quantize(values, kind), raw_dtype=kind)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), values)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
