@@ -3,7 +3,6 @@
 import copy
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from langgraph.runtime import RunControl
@@ -93,7 +92,7 @@ class _Replaying(Drive):
 
     def _failure(self, error: Exception) -> Stop:
         self._error = error
-        return replace(super()._failure(error), details=None)
+        return super()._failure(error)
 
     def mismatches(self, stop: Stop) -> Iterator[tuple[Mark, Mismatch]]:
         """A failure past the end of the record is none: the run did not get past that point."""

@@ -7,6 +7,7 @@ import asyncio
 import dataclasses
 import json
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from typing import Any, TypeVar
 
@@ -49,7 +50,8 @@ class Comparer(Lease):
         self, record: Record, leg: Leg, database: Database, start: dict[str, StoredCheckpoint]
     ) -> None:
         self.run, self.lost, self.outage = record.run, False, None
-        self._leg, self._database, self._latest = leg, database, dict(start)
+        self._leg, self._database = leg, database
+        self._latest = deepcopy(start)  # LangGraph changes a checkpoint that it has loaded
         self.reached: set[Place] = set()
         self.mismatches: dict[Mark, Mismatch] = {}
         self.gap: Exception | None = None
@@ -77,7 +79,7 @@ class Comparer(Lease):
             self.mismatches.setdefault(mark, mismatch)
 
     async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
-        return self._latest.get(namespace)
+        return deepcopy(self._latest.get(namespace))
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
         try:
