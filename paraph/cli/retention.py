@@ -39,12 +39,14 @@ def hold(
             paraph.retention.lift(thread, hold_id, reason=reason, actor=actor(name))
         else:
             paraph.retention.hold(thread, reason=reason, actor=actor(name))
-        in_force = paraph.retention.holds(thread)
+        in_force, erased = paraph.retention.holds(thread), paraph.retention.erasure(thread)
     if as_json:
         print_json({"thread_id": thread, "holds": _json(in_force)})
         return
     for state in [each.described() for each in in_force] or ["no longer held."]:
         _say(f"Thread {thread} is {state}")
+    if erased:
+        _print_erasure(erased)
 
 
 def erase(

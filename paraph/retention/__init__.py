@@ -109,16 +109,18 @@ class Retention:
 
         chosen = self._run(choose)
 
-        def work(tx: Transaction) -> list[Hold]:
+        def work(tx: Transaction) -> RunRow:
             erasing.lock(tx)
             run = threads.require(tx, thread_id, lock=True)
             if retention.drop_hold(tx, run.id, chosen):
                 events.append(tx, run.id, "hold.lifted", hold=chosen, actor=by, reason=reason)
                 if not retention.holds(tx, run.id):
                     erasing.catch_up(tx, run, by)
-            return retention.holds(tx, run.id)
+            return runs.find(tx, run.id) or run
 
-        return self._run(work)
+        if (run := self._run(work)).status == "erased":  # it was a fork of an erased thread
+            files.note(self._engine.settings.home, self._tenant, run.id)
+        return self.holds(thread_id)
 
     def holds(self, thread_id: str | None = None) -> list[Hold]:
         """Those in force, oldest first: one thread's, or all."""

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from paraph.state.codec import TAG, untagged
 from paraph.storage import contents, runs
@@ -78,15 +77,9 @@ def strings(value: Any) -> Iterator[str]:
 
 def documents_of(tx: Transaction, run: runs.RunRow) -> list[str]:
     """The run's attachments, less a review's playbook and weights, which all reviews share."""
+    attached = contents.attached(tx, run.id)
     if run.workflow != "review":
-        return contents.attached(tx, run.id)
-    return [
-        document[name]
-        for document in _input(tx, run.id).get("documents", ())
-        for name in ("sha256", "text_sha256")
-    ]
-
-
-def _input(tx: Transaction, run_id: UUID) -> dict[str, Any]:
-    given: dict[str, Any] = untagged(json.loads(runs.input_of(tx, run_id) or "{}"))
-    return given
+        return attached
+    given = untagged(json.loads(runs.input_of(tx, run.id) or "{}"))
+    named = set(strings(given.get("documents")))
+    return [digest for digest in attached if digest in named] or attached

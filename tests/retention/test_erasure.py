@@ -276,8 +276,8 @@ def test_a_passage_is_taken_out_of_prompts_replies_state_and_notes(open_app, cas
 def test_forks_lose_what_their_origin_loses_unless_they_are_held(open_app, case, find):
     app = open_app(quoting())
     start(app, report=IN_NAME)
-    for source, thread in (("t", "fork"), ("fork", "held")):
-        app.fork(source, step=app.history.steps(source)[-1].seq, thread_id=thread, actor="ann")
+    app.fork("t", step=app.history.steps("t")[-1].seq, thread_id="fork", actor="ann")
+    app.fork("fork", thread_id="held", actor="ann")
     assert erase(app, "source").redacted == ("fork", "held", "t")
     assert find(IN_TEXT) == set()
     app.retention.hold("held", reason="A v. B", actor="counsel")

@@ -11,11 +11,8 @@ from psycopg import sql as compose
 def traces(sql, home, *markers):
     """The tables and files that hold any of the markers, in any form."""
     forms = {form.lower() for marker in markers for form in _forms(sql, marker)}
-    return {
-        place
-        for place, content in (*_tables(sql), *_files(home))
-        if any(form in content.lower() for form in forms)
-    }
+    kept = ((place, content.lower()) for place, content in (*_tables(sql), *_files(home)))
+    return {place for place, content in kept if any(form in content for form in forms)}
 
 
 def _forms(sql, marker):

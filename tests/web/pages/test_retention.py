@@ -12,7 +12,7 @@ def test_a_runs_page_tells_of_its_hold_and_then_of_its_erasure(serve):
     retention.erase("t", reason="Request 17", actor="ada")
     page = browser.get("/run?thread_id=t").text
     assert "It was erased by ada" in page and "A v. B" not in page
-    for path in ("/", "/runs", "/api/runs/t"):
+    for path in ("/", "/runs", "/overview"):
         listed = browser.get(path, follow_redirects=True)
         assert listed.status_code == 200 and "Jane Doe" not in listed.text
     assert browser.get(f"/gates/{gate.id}").status_code == 404
