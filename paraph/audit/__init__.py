@@ -137,5 +137,5 @@ def _scope(thread_id: str | None, since: date | None, until: date | None) -> str
 
 
 def _bounds(since: date | None, until: date | None) -> tuple[datetime | None, datetime | None]:
-    start = since and datetime.combine(since, time.min, UTC)
-    return start, until and datetime.combine(until, time.max, UTC)
+    start = datetime.combine(since, time.min, UTC) if since else None
+    return start, datetime.combine(until, time.max, UTC) if until else None

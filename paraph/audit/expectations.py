@@ -119,8 +119,8 @@ class Expectations:
                 self._expect("checkpoint_writes", where, **fields)
         elif kind == "step.discarded":
             step, writes = (said["namespace"], said["checkpoint"]), self._rows["checkpoint_writes"]
-            for where in [each for each in writes if each[:2] == step]:
-                del writes[where]
+            for discarded in [each for each in writes if each[:2] == step]:
+                del writes[discarded]
         elif kind == "decision":
             self._decision(said)
         elif kind == REDACTED:

@@ -163,9 +163,11 @@ def _listed(thread_id: str, folder: str, readable: Readable | None) -> _Listed:
         return _Listed(thread_id, folder)
     run, review = readable.run, readable.review
     signed = ""
-    if review and review.sign_off:
-        names = ", ".join(decision.actor for decision in review.sign_off.decisions)
-        signed = f"{'Approved' if review.sign_off.action == 'approve' else 'Rejected'} by {names}"
+    if sign_off := readable.signed:
+        names = ", ".join(decision.actor for decision in sign_off.decisions)
+        signed = f"{'Approved' if sign_off.action == 'approve' else 'Rejected'} by {names}"
     started = f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M}"
     subject = review.name if review else run.workflow
+    if run.forked_from:
+        subject += f" (a what-if of {run.forked_from})"
     return _Listed(thread_id, folder, run.status, subject, started, signed)

@@ -37,7 +37,7 @@ def pem_of(key: Ed25519PublicKey) -> bytes:
 
 def read_public(paths: Iterable[Path | str]) -> dict[str, Ed25519PublicKey]:
     """Each file holds one or more keys, and may have text around them, as after an e-mail."""
-    keys = {}
+    keys: dict[str, Ed25519PublicKey] = {}
     for path in paths:
         try:
             # Without its NULs, what Windows' shell redirects to a file as UTF-16 is plain ASCII.

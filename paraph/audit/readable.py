@@ -14,7 +14,7 @@ from paraph.audit.sheets import Cell
 from paraph.models.transcripts import ModelCall
 from paraph.state.codec import plain
 from paraph.state.reviews import Review
-from paraph.state.runs import Event, Gate, RunSummary
+from paraph.state.runs import Event, Gate, RunSummary, SignOff
 from paraph.state.text import one_line
 from paraph.workflows.review.pinned import document_of, playbook_of
 from paraph.workflows.review.report import report_html
@@ -95,8 +95,13 @@ class Readable:
     attachments: Mapping[str, bytes]
     review: Review | None
 
+    @property
+    def signed(self) -> SignOff | None:
+        """A what-if's sign-off accepts nothing, and must not look as if it did."""
+        return self.review.sign_off if self.review and not self.run.forked_from else None
+
     def files(self) -> Iterator[tuple[str, bytes]]:
-        yield "record.html", page("record.html", **vars(self))
+        yield "record.html", page("record.html", **vars(self), signed=self.signed)
         if self.run.status == "erased":
             return
         yield "state.json", _encoded(_json(self.state))
@@ -115,7 +120,7 @@ class Readable:
         policy = playbook.model_dump(mode="json", exclude_defaults=True)
         yield "playbook.yaml", _encoded(yaml.safe_dump(policy, allow_unicode=True, sort_keys=False))
         yield "reviewer.json", _encoded(_json(review.reviewer))
-        if review.sign_off:
+        if self.signed:
             yield "report.html", _encoded(report_html(self.run.thread_id, review, playbook))
         for number, pointer in enumerate(review.documents, 1):
             name = f"{number}-{safe_name(pointer.name)}"
@@ -129,6 +134,7 @@ class Readable:
         for gate in self.gates:
             for decision in gate.decisions:
                 counts = decision in gate.votes and gate.status in ("open", "decided")
+                counts &= not self.run.forked_from
                 answer = None if decision.answer is None else _json(decision.answer).strip()
                 row: list[Cell] = [self.run.thread_id, gate.id, gate.node, gate.title]
                 row += [decision.action, decision.actor, decision.identified_by, _when(decision.at)]
@@ -138,7 +144,7 @@ class Readable:
     def _findings(self, review: Review) -> Iterator[list[Cell]]:
         playbook = playbook_of(review.playbook, self.attachments.__getitem__)
         requirements = {requirement.id: requirement for requirement in playbook.requirements}
-        signed = review.sign_off
+        signed, unsigned = self.signed, "what-if" if self.run.forked_from else "unsigned"
         for finding in review.ranked:
             requirement = requirements[finding.requirement]
             yield [
@@ -148,6 +154,6 @@ class Readable:
                 *(finding.corrected_from, finding.rationale),
                 "\n\n".join(evidence.quote for evidence in finding.evidence),
                 "\n".join(evidence.citation for evidence in finding.evidence),
-                signed.action if signed else "unsigned",
+                signed.action if signed else unsigned,
                 ", ".join(decision.actor for decision in signed.decisions) if signed else None,
             ]

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from starlette.responses import Response, StreamingResponse
 
+_OPAQUE = "application/octet-stream"
+
 
 def download(content: bytes | Iterator[bytes], name: str) -> Response:
     name = "".join(c if c.isprintable() and c not in "/\\" else "_" for c in name[-200:]) or "file"
@@ -14,5 +16,6 @@ def download(content: bytes | Iterator[bytes], name: str) -> Response:
         "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}",
         "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
     }
-    kind = Response if isinstance(content, bytes) else StreamingResponse
-    return kind(content, headers=headers, media_type="application/octet-stream")
+    if isinstance(content, bytes):
+        return Response(content, headers=headers, media_type=_OPAQUE)
+    return StreamingResponse(content, headers=headers, media_type=_OPAQUE)

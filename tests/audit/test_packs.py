@@ -85,6 +85,18 @@ def test_a_reviews_pack_has_what_an_auditor_needs(app, pack, key, tmp_path):
     intact(app)
 
 
+def test_a_what_if_does_not_pass_for_a_signed_review(app, pack):
+    app.reviews.start(NDA, thread_id="real", actor="sam")
+    (gate,) = app.fork("real", thread_id="trial", actor="sam").gates
+    app.decide(gate.id, "reject", actor="ann")
+    app.resume("trial")
+    assert app.audit.export(pack, "trial", actor="audrey").ok
+    files = contents(pack)
+    assert {row["Sign-off"] for row in table(files["findings.csv"])} == {"what-if"}
+    assert [row["Counts"] for row in table(files["decisions.csv"])] == ["no"]
+    assert not [name for name in files if name.endswith("report.html")]
+
+
 def test_cells_that_look_like_formulas_stay_text(tmp_path):
     risky = ["=1+1", "+1", "-1", "@A1", "\t=1", "\r=1", "  =1", "＝1", '=HYPERLINK("x"),"y"\n=2']
     plain = ["a=1", "{=1}", "007", "https://example.com", "<r></r></is><f>1</f><is><r></r>"]
