@@ -10,20 +10,29 @@ from markdown_it.token import Token
 from paraph.documents.characters import visible
 from paraph.documents.extraction import Extraction
 from paraph.documents.html import read_html
+from paraph.documents.omissions import Omissions
 
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 _HTML_TAGS = tags | {"template", "main", "picture"}
+# Settings for a site generator: `key: value` lines, and lines indented or listed under them.
+_FRONT_MATTER = re.compile(r"---\n([a-z][\w-]*:.*\n(?:(?:[a-z][\w-]*:|[ #]|- ).*\n|\n)*)---\n")
 
 
 def read_markdown(text: str) -> Extraction:
+    text, omissions = visible(text), Omissions()
+    if front := _FRONT_MATTER.match(text):
+        omissions.add("Front matter", front[1])
+        text = text[front.end() :]
     options = {"breaks": True, "maxNesting": 100}
     # Contracts indent their sub-clauses, and those are not code.
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("code")
-    tokens = markdown.parse(visible(text))
+    tokens = markdown.parse(text)
     _keep_typed_numbers(tokens)
     html = markdown.renderer.render(tokens, markdown.options, {})
     # A blank such as <Company name> is no tag.
-    return read_html(_TAG.sub(lambda t: t[0] if t[1].lower() in _HTML_TAGS else escape(t[0]), html))
+    read = read_html(_TAG.sub(lambda t: t[0] if t[1].lower() in _HTML_TAGS else escape(t[0]), html))
+    read.warnings += omissions.warnings()
+    return read
 
 
 def _keep_typed_numbers(tokens: list[Token]) -> None:

@@ -47,6 +47,7 @@ _NUMBER_WORD = re.compile(
     r"|fifty|sixty|seventy|eighty|ninety|hundred)|teen|_)$",
     re.IGNORECASE,
 )
+_UNIT = re.compile(r"\s+(?:(?:business|calendar|working)\s+)?(?:hour|day|week|month|year)s?\b")
 SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
 ITEM_END = re.compile(r"(?:[.:;][\"”’)]?|[;,]\s*(?:and|or|and/or),?)$", re.IGNORECASE)
 _ABBREVIATION = re.compile(
@@ -142,7 +143,7 @@ def starts_item(before: str, after: str, new_line: bool) -> bool:
     if _REFERENCE_AFTER.match(rest):
         return False
     if marker["bracketed"]:
-        return not (label[1].isdigit() and _NUMBER_WORD.search(before))
+        return not (label[1].isdigit() and (_NUMBER_WORD.search(before) or _UNIT.match(rest)))
     if label.endswith(")"):
         return closed or before.endswith((",", " and", " or")) or (new_line and "(" not in before)
     capital = rest.lstrip()[:1].isupper() or rest.lstrip().startswith(("“", '"', "("))

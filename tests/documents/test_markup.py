@@ -102,3 +102,12 @@ def test_a_paragraph_that_ends_in_a_comma_does_not_swallow_the_next_clause():
         "<p>8. The Recipient may use what its staff happen to remember,<p>9. Dutch law applies."
     )
     assert cited(document, "Dutch").clause == "9"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_front_matter_is_left_out_and_a_clause_between_rules_is_not(line_end):
+    text = "---\ntitle: Terms\ntags:\n  - legal\n---\n# Terms\n\nPlans are secret.\n"
+    document = read(text.replace("\n", line_end), ".md")
+    assert quotes(document) == ["Terms", "Plans are secret."]
+    assert "Front matter" in document.warnings[0]
+    assert "Note: plans" in read("---\nNote: plans are secret.\n\n---\n", ".md").text

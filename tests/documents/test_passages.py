@@ -15,6 +15,7 @@ SPLITS = [
     "It is owned by Acme Inc.|The Recipient has no rights, e.g. Patents.",
     "The Recipient shall:|(a) hold the plans; and|(b) return them if|(i) asked or|(ii) sued.",
     "It lasts five (5) years, as Section 4 (b) and clauses (c) and (d) above say.",
+    "The plans must be sent back within (29) days, or within (5) business days if asked.",
     "Each must keep to Section 3, or|(ii) pay 2.5 percent of the fee(s).",
     "It ends as set out in Section 7.|The rest survives.",
     "7. Term.|7.1 It lasts a year.|7.2 (a) It may be renewed.",
