@@ -117,8 +117,8 @@ class _Replaying(Drive):
         if not isinstance(error, Unrecorded) or error.request is None:
             return Mismatch("(failure)", None, one_line(explain(error)))
         name, asked = f"({error.kind} request)", json.loads(error.request)
-        where = {"run_id": self.lease.run.id, "position": str(error.position), "kind": error.kind}
-        recorded = self._read(partial(replays.requests_at, **where))
+        where = self.lease.run.id, str(error.position), error.kind
+        recorded = self._read(lambda tx: replays.requests_at(tx, *where))
         unused = [request for key, request in recorded.items() if key not in self.ledger.used]
         nearest = min(unused, key=lambda each: len([*differences(each, asked)]), default=None)
         mismatch = nearest and first_mismatch({name: nearest}, {name: asked})

@@ -62,9 +62,8 @@ class Comparer(Lease):
             stored = self._keep(**changes)
             place = place_of(changes["ns"], body["nodes"])
             if place and (mark := self._leg.steps.get(place)):
-                recorded = await self.read(
-                    lambda tx: stored_at(tx, self.run, mark.namespace, mark.checkpoint_id)
-                )
+                wanted = mark.namespace, mark.checkpoint_id
+                recorded = await self.read(lambda tx: stored_at(tx, self.run, *wanted))
                 self.reached.add(place)
                 self.compare(mark, readable(recorded.values), readable(stored.values))
         elif event == "node.finished" and (mark := self._leg.early.get(changes["position"])):

@@ -48,7 +48,7 @@ def test_from_every_step_nothing_is_sent_and_the_record_holds(open_app):
         state = finished(approve_all(app, run))
         assert state.notes == ["The depot floods."]
         assert state.receipt == (original.receipt if (step or 0) >= step_of(app, "send") else None)
-        assert app.replay(run.thread_id).identical or step == step_of(app, "learn")
+        assert app.replay(run.thread_id).identical == (step != step_of(app, "learn"))
         made, forked = app.events("t")[-1], app.events(run.thread_id)[1]
         assert (made.kind, made.content["thread_id"]) == ("fork.made", run.thread_id)
         assert (forked.kind, forked.content["step"]) == ("run.forked", step)
@@ -62,7 +62,12 @@ def test_a_worker_leaves_the_effects_of_a_fork_of_a_fork_off(open_app):
     app = open_app(filing())
     start(app)
     app.fork("t", thread_id="u", actor="ann")
-    assert app.fork("u", step=app.history.steps("u")[0].seq, thread_id="v", actor="ann", detach=True).status == "queued"
+    assert (
+        app.fork(
+            "u", step=app.history.steps("u")[0].seq, thread_id="v", actor="ann", detach=True
+        ).status
+        == "queued"
+    )
     with open_app(filing()).worker():
         wait_until(lambda: app.get("v").gates)
         app.decide(app.get("v").gates[0].id, "approve", actor="bob")

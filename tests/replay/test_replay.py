@@ -264,16 +264,13 @@ def test_a_crashed_run_and_a_cancelled_one_go_no_further(open_app, monkeypatch):
     assert len(outside.seen("sent")) == 2
 
 
-def test_a_refused_budget_and_a_model_that_was_down(open_app, monkeypatch):
+def test_a_refused_budget_is_refused_again_whatever_the_settings(open_app, monkeypatch):
     monkeypatch.setenv("PARAPH_MODELS_BUDGET_TOKENS", "1")
-    monkeypatch.setenv("PARAPH_MODELS_ATTEMPTS", "1")
-    down, up = ScriptedModel(ValueError("down"), model_name="down"), ScriptedModel('{"value": 1}')
+    model = ScriptedModel({"value": 1})
 
     async def asking(state):
-        with pytest.raises(ModelUnavailable):
-            await consult(down, int, system="Count.")
-        first = await consult(up, int, system="Count.")
-        second = await consult(up, int, system="Count again.")
+        first = await consult(model, int, system="Count.")
+        second = await consult(model, int, system="Count again.")
         return {"amount": first.require(), "notes": [second.reason]}
 
     app = open_app(flow("START ask", ask=asking))
@@ -282,6 +279,22 @@ def test_a_refused_budget_and_a_model_that_was_down(open_app, monkeypatch):
     assert finished(decide(app, "reject")).notes == ["budget"]
     monkeypatch.delenv("PARAPH_MODELS_BUDGET_TOKENS")
     identical(open_app(flow("START ask", ask=asking)))
+
+
+def test_a_node_that_did_without_a_model_does_so_again(open_app):
+    model = ScriptedModel(ValueError("down"))
+
+    async def asking(state):
+        try:
+            return {"amount": (await consult(model, int, system="Count.")).require()}
+        except ModelUnavailable:
+            return {"amount": -1}
+
+    app = open_app(flow("START ask", ask=asking))
+    assert finished(start(app)).amount == -1
+    asked = len(model.prompts)
+    identical(app)
+    assert len(model.prompts) == asked
 
 
 def test_what_is_missing_is_named(open_app, sql):
