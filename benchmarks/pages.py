@@ -4,8 +4,8 @@ python -m benchmarks.pages
 
 A real server answers over loopback, to a session's cookie. The queue holds SQL copies of one real
 review's run and gate, with varied titles, risks, deadlines and claims. The baseline is the account
-page, which signs the caller in and renders a template but reads next to nothing. Processor time, of the
-client, the server and Postgres together, is the figure to trust on a busy machine.
+page, which signs the caller in and renders a template but reads next to nothing. Processor time,
+of the client, the server and Postgres together, is the figure to trust on a busy machine.
 """
 
 import statistics
@@ -23,8 +23,9 @@ from benchmarks.harness import scratch_database
 from paraph import Paraph
 from paraph.web.server import Server
 
-GATES, PAGES, WORDS_A_PAGE, ROUNDS, TARGET_MS = 100_000, 200, 500, 20, 300
+GATES, PAGES, WORDS_A_PAGE, ROUNDS, TARGET_MS = 100_000, 200, 500, 10, 300
 NDA = Path(__file__).parents[1] / "examples" / "nda.md"
+USERS = {"rita": "reviewer", "sam": "submitter", "sue": "submitter"}
 
 COPIED = {
     "runs": {"id": NEW_RUN, "thread_id": "'t' || n"},
@@ -57,8 +58,8 @@ def processor_ms(postgres: psutil.Process) -> float:
 
 def main() -> None:
     with scratch_database() as url, Paraph() as app:
-        app.accounts.add("sam", ["submitter"], actor="setup")
-        app.accounts.add("rita", ["reviewer"], actor="setup")
+        for name, role in USERS.items():
+            app.accounts.add(name, [role], actor="setup")
         app.reviews.start(NDA, actor="sam")
         multiply(url, GATES - 2, COPIED)
         contract = app.reviews.start(long_contract(), name="long.md", actor="sam")
@@ -72,10 +73,11 @@ def main() -> None:
             "queue, mine": ("rita", "/?view=mine"),
             "queue, overdue": ("rita", "/?view=overdue&order=age"),
             "queue, a search": ("rita", "/?search=supplier-77777"),
-            "queue, a submitter's": ("sam", "/"),
+            "queue, sam, who sent all": ("sam", "/"),
+            "queue, sue, who sent none": ("sue", "/"),
             "review, 200 pages": ("rita", f"/gates/{contract.gates[0].id}"),
         }
-        secrets = {n: app.accounts.sessions.vouched_for(n, by="password") for n in ("rita", "sam")}
+        secrets = {n: app.accounts.sessions.vouched_for(n, by="password") for n in USERS}
         times, work = {name: [] for name in trials}, {name: [] for name in trials}
         server = Server(app)
         with server.running(), httpx.Client(base_url=server.url, trust_env=False) as client:
@@ -89,7 +91,7 @@ def main() -> None:
     medians = {name: statistics.median(taken[1:]) for name, taken in times.items()}
     for name, median in medians.items():
         ratio, processor = median / medians["baseline"], statistics.mean(work[name][1:])
-        print(f"{name:22} {median:4.0f} ms ({ratio:4.1f}x), processor {processor:4.0f} ms")
+        print(f"{name:26} {median:4.0f} ms ({ratio:4.1f}x), processor {processor:4.0f} ms")
     sys.exit(max(medians.values()) >= TARGET_MS)
 
 

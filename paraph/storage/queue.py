@@ -87,6 +87,11 @@ def page(
             return []
         where += f" and ({key}) > ({', '.join(f'%({name})s' for name in last)})"
         params |= last
+    if selection.search:
+        # A rare title means reading every row, which is slow in an index's order. Sorting by the
+        # key as one value keeps the planner from that index.
+        found = f"select id from paraph.gates where tenant = %(tenant)s and {where}"
+        where = f"gates.id = any(array({found} order by row({key}) limit %(limit)s))"
     rows = gates.select(tx, f"{where} order by {key} limit %(limit)s", limit=limit, **params)
     return [row.gate for row in rows]
 

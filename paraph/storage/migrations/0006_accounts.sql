@@ -37,4 +37,4 @@ create table paraph.sign_in_attempts (
 
 create index sign_in_attempts_by_age on paraph.sign_in_attempts (tenant, until);
 
-create index runs_of_submitter on paraph.runs (tenant, submitter, started_at desc);
+create index runs_of_submitter on paraph.runs (tenant, submitter, started_at desc) include (id);

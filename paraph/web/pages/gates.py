@@ -51,7 +51,8 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
             return see(f"/gates/{gate.id}", **vars(place))
         if action in ("ask", "reply"):
             say = caller.app.gates.ask if action == "ask" else caller.app.gates.reply
-            say(gate.id, typed.pop(f"comment:{action}", ""), actor=caller.actor)
+            say(gate.id, typed.get(f"comment:{action}", ""), actor=caller.actor)
+            del typed[f"comment:{action}"]
             _keep(caller, gate, typed, seen)
         else:
             _decide(caller, gate, cast(Action, action), typed, seen)

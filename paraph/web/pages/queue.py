@@ -54,9 +54,11 @@ def queue(
 ) -> Response:
     view = place.view or ("roles" if caller.user.roles - {SUBMITTER, AUDITOR, ADMIN} else "all")
     gates = _find(caller, place, view, after, PAGE + 1)
+    # With a search, or for someone who sees only a part, each count would read every open gate.
+    counted = () if place.search else get_args(View) if caller.sees_everything else ("mine",)
     counts = {
         each: caller.app.gates.count(actor=caller.actor, view=each, limit=_COUNTED + 1)
-        for each in (() if place.search else get_args(View))  # a search reads every title
+        for each in counted
     }
     return render(
         request,

@@ -41,7 +41,10 @@ def upload_page(request: Request, caller: SignedIn, revises: str | None = None) 
 
 @router.post("/upload")
 def upload(
-    caller: SignedIn, typed: Typed, files: Annotated[list[UploadFile], Depends(_files)]
+    request: Request,
+    caller: SignedIn,
+    typed: Typed,
+    files: Annotated[list[UploadFile], Depends(_files)],
 ) -> Response:
     """The page's script sends one file at a time, unless they are a dossier."""
     caller.require(*MAY_SUBMIT)
@@ -65,6 +68,8 @@ def upload(
         caller.app.office.note_upload(
             batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
         )
+    if request.headers.get("prefer") == "return=minimal":
+        return Response(status_code=204)
     return see(f"/batches/{batch_id}")
 
 

@@ -23,6 +23,11 @@ form.elements.files.addEventListener("change", () => {
   }));
 });
 
+// A batch has one playbook.
+form.addEventListener("change", ({ target }) => {
+  if (target.name === "playbook") form.elements.batch.value = crypto.getRandomValues(new Uint32Array(4)).join("x");
+});
+
 /** Returns the reason if it failed. */
 async function send(files) {
   if (files.reduce((sum, file) => sum + file.size, 0) > form.dataset.limit) {
@@ -31,9 +36,11 @@ async function send(files) {
   const body = new FormData(form);
   body.delete("files");
   for (const file of files) body.append("files", file);
-  const response = await fetch(form.action, { method: "POST", body }).catch(() => null);
+  const options = { method: "POST", body, headers: { Prefer: "return=minimal" }, redirect: "manual" };
+  const response = await fetch(form.action, options).catch(() => null);
   if (!response) return "The connection broke. Try again.";
-  if (response.ok) return response.url.includes("/sign-in") ? "Your session has ended. Sign in again." : null;
+  if (response.ok) return null;
+  if (response.type === "opaqueredirect") return "Your session has ended. Sign in again.";
   return (await parsed(response)).querySelector("main [role=alert]")?.textContent ?? "It was refused.";
 }
 
