@@ -13,7 +13,7 @@ from paraph.reviews import Correction
 from paraph.runtime import threads
 from paraph.storage import learned
 
-SIGNED = 24
+SIGNED = 20
 
 
 @pytest.fixture
