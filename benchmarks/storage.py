@@ -74,9 +74,8 @@ def main() -> None:
                     sizes.append(stored(url))
         each = (sizes[2] - sizes[1]) / REVIEWS
         print(f"A signed review of a {len(nda) / 1000:.0f} kB NDA: {each / 1000:.0f} kB")
-        print(
-            f"Once for each tenant, the weights and playbook: {(sizes[1] - sizes[0] - each) / 1e6:.1f} MB"
-        )
+        once = sizes[1] - sizes[0] - each
+        print(f"Once for each tenant, the weights and playbook: {once / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":
