@@ -10,6 +10,7 @@ demo: $(INSTALLED)  ## Review the example NDA, up to its sign-off
 	@echo 'To have `paraph` on your PATH, first run: source .venv/bin/activate'
 
 test: $(INSTALLED)  ## Run the tests, on a real Postgres that they start themselves
+	@$(BIN)/python -m compileall -q paraph  # or each of their subprocesses may compile it again
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 lint: $(INSTALLED)
@@ -36,6 +37,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing into .venv ..."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/python -m compileall -q paraph
 	@touch $@
 
 constraints:  ## Pin the versions that .venv holds

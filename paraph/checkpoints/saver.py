@@ -73,12 +73,18 @@ class FencedSaver(BasePostgresSaver):
         latest: StoredCheckpoint | None,
         answers: Mapping[str, list[Any]],
         check_merge: Callable[[str, dict[str, Any]], None],
+        plan_ahead: bool,
     ) -> None:
-        """`answers` are those given so far to each task's `interrupt()` calls, in order."""
+        """`answers` are those given so far to each task's `interrupt()` calls, in order.
+
+        With `plan_ahead`, LangGraph prepares the outermost graph's next tasks during a commit.
+        """
         super().__init__()
         self._lease, self._codec, self._latest = lease, codec, latest
         self._answers, self._check_merge = answers, check_merge
         self._loop = asyncio.get_running_loop()
+        self._plan_ahead = plan_ahead
+        self._in_flight: asyncio.Task[None] | None = None
         self.steps: dict[str, OpenStep] = {}
         """By namespace."""
         self.positions: dict[str, str] = {}
@@ -173,8 +179,19 @@ class FencedSaver(BasePostgresSaver):
         )
         self.steps[namespace] = OpenStep(checkpoint["id"], values, checkpoint["channel_versions"])
         nodes = sorted(task.position for task in tasks if task.position)
-        await self._lease.commit("step", {"nodes": nodes, **body}, **changes)
+        await self.committed()
+        commit = self._lease.commit("step", {"nodes": nodes, **body}, **changes)
+        if namespace or not self._plan_ahead:
+            await commit
+        else:
+            self._in_flight = asyncio.create_task(commit)
+            await asyncio.sleep(0)  # so that it is sent before the planning begins
         return self._address(namespace, checkpoint["id"])
+
+    async def committed(self) -> None:
+        """Wait for the last step's commit, as each node does before it starts."""
+        if self._in_flight:
+            await asyncio.shield(self._in_flight)
 
     def get_next_version(self, current: str | None, channel: None) -> str:
         return next_version(current)

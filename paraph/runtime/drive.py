@@ -98,6 +98,8 @@ class Drive:
             latest=latest,
             answers=self.gates.answers(codec),
             check_merge=self._check_merge,
+            # Otherwise a slow database would use up a node's time or its attempts.
+            plan_ahead=not any(n.timeout or n.retry_policy for n in graph.compiled.nodes.values()),
         )
         running.set(Context(self, graph, Position()))
         config: RunnableConfig = {
@@ -105,13 +107,16 @@ class Drive:
             "recursion_limit": self.program.max_steps,
         }
         no_output: Any = []
-        await graph.compiled.ainvoke(
-            codec.loads(given) if given else None,
-            config,
-            stream_mode=no_output,
-            durability="sync",
-            control=self._control,
-        )
+        try:
+            await graph.compiled.ainvoke(
+                codec.loads(given) if given else None,
+                config,
+                stream_mode=no_output,
+                durability="sync",
+                control=self._control,
+            )
+        finally:
+            await self.saver.committed()
 
     def _addressed(self, request: GateRequest) -> GateRequest:
         """A plain interrupt's answer goes to the task that raised it, however deep that is."""

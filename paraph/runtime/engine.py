@@ -30,10 +30,9 @@ class Engine:
         """Started for the first run that this process drives. Reading and deciding need none."""
         with self._lock:
             if self._threads is None:
-                loop = Loop()
                 self._threads = Threads(
-                    loop,
-                    Committer(self.database, loop.asyncio),
+                    Loop(),
+                    Committer(self.database),
                     Heartbeat(self.database, self.settings.lease_seconds),
                 )
             return self._threads

@@ -54,6 +54,7 @@ class Step(Runnable[Any, Any]):
         assert config is not None
         context = self._context(config)
         drive, position = context.drive, context.position
+        await drive.saver.committed()
         drive.lease.check()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)

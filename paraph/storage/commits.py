@@ -6,14 +6,16 @@ one flush per batch, and no caller ever waits for a batch to fill.
 """
 
 import asyncio
+import contextvars
 import json
-import queue
-import threading
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import psycopg
+from psycopg.pq import ExecStatus
+from psycopg.pq.abc import PGconn
 from psycopg.rows import tuple_row
 
 from paraph.storage.database import Connection, Database, Pool
@@ -33,11 +35,42 @@ def send(
     Without `wait`, the commits of a run whose row is locked give None, and must be sent again.
     """
     cursor = connection.cursor(row_factory=tuple_row).execute(
-        "select paraph.commit_steps(%b::jsonb, %b)",
-        [json.dumps(commits, separators=(",", ":")), wait],
+        "select paraph.commit_steps(%b::jsonb, %b)", [_as_json(commits), wait]
     )
     ((accepted,),) = cursor.fetchall()
     return list(accepted)
+
+
+async def _send_on_loop(wire: PGconn, commits: Sequence[Commit]) -> list[bool | None] | None:
+    """As `send` without `wait`, or None if the server refused the statement."""
+    loop, ready, socket = asyncio.get_running_loop(), asyncio.Event(), wire.socket
+    query = b"select to_json(paraph.commit_steps($1::jsonb, false))"
+    wire.send_query_params(query, [_as_json(commits).encode()])
+    loop.add_reader(socket, ready.set)
+    try:
+        while wire.flush():  # larger than the socket's buffer
+            loop.add_writer(socket, ready.set)
+            ready.clear()
+            await ready.wait()
+            loop.remove_writer(socket)
+            wire.consume_input()
+        reply = None
+        while True:
+            while wire.is_busy():
+                ready.clear()
+                await ready.wait()
+                wire.consume_input()
+            if (result := wire.get_result()) is None:
+                return json.loads(reply) if reply else None
+            # An error in committing follows the row, and voids it.
+            reply = result.get_value(0, 0) if result.status == ExecStatus.TUPLES_OK else None
+    finally:
+        loop.remove_reader(socket)
+        loop.remove_writer(socket)
+
+
+def _as_json(commits: Sequence[Commit]) -> str:
+    return json.dumps(commits, separators=(",", ":"))
 
 
 class _Waiting(NamedTuple):
@@ -46,45 +79,50 @@ class _Waiting(NamedTuple):
 
 
 class Committer:
-    """A thread that commits for one event loop, keeping each run's commits in order."""
+    """Commits for one event loop, keeping each run's commits in order."""
 
-    def __init__(self, database: Database, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
         self._pool = Pool(database.connect, 1)
-        self._loop = loop
-        self._waiting: queue.SimpleQueue[_Waiting | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._serve, name="paraph-commits", daemon=True)
-        self._thread.start()
+        self._waiting: list[_Waiting] = []
+        self._arrived = asyncio.Event()
+        self._serving: asyncio.Task[None] | None = None
 
     def submit(self, commit: Commit) -> "asyncio.Future[bool]":
-        waiting = _Waiting(commit, self._loop.create_future())
-        self._waiting.put(waiting)
+        waiting = _Waiting(commit, asyncio.get_running_loop().create_future())
+        self._waiting.append(waiting)
+        self._arrived.set()
+        if self._serving is None:
+            self._serving = asyncio.create_task(self._serve(), context=contextvars.Context())
         return waiting.accepted
 
     def close(self) -> None:
-        self._waiting.put(None)
-        self._thread.join()
+        """Once the loop has ended."""
         self._pool.close()
 
-    def _serve(self) -> None:
+    async def _serve(self) -> None:
         """Never waits for a run's row: whoever holds that one would hold up every other run."""
         held_over: list[_Waiting] = []
         pause = _SHORTEST_PAUSE
-        while None not in (arrived := self._arrivals(pause if held_over else None)):
-            batch = [*held_over, *filter(None, arrived)]
-            outcomes = self._outcomes(batch)
+        while True:
+            if held_over:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._arrived.wait(), pause)
+            else:
+                await self._arrived.wait()
+            self._arrived.clear()
+            batch, self._waiting = held_over + self._waiting, []
+            outcomes = await self._at_once(batch) or await asyncio.to_thread(self._outcomes, batch)
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
-            with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
-                self._loop.call_soon_threadsafe(_settle, batch, outcomes)
+            _settle(batch, outcomes)
 
-    def _arrivals(self, timeout: float | None) -> list[_Waiting | None]:
-        arrived = []
-        with suppress(queue.Empty):
-            arrived.append(self._waiting.get(timeout=timeout))
-        while not self._waiting.empty():
-            arrived.append(self._waiting.get())
-        return arrived
+    async def _at_once(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
+        """The usual case, without the cost of a thread. None leaves any trouble to `_outcomes`."""
+        if self._pool.has_idle and os.name == "posix":
+            with suppress(Exception), self._pool.connection() as connection:
+                return await _send_on_loop(connection.pgconn, [each.commit for each in batch])
+        return None
 
     def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
         def attempt() -> list[bool | None]:

@@ -71,6 +71,10 @@ class Pool:
         self._idle: list[Connection] = []
         self._closed = False
 
+    @property
+    def has_idle(self) -> bool:
+        return bool(self._idle)
+
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         with self._slots:

@@ -100,18 +100,21 @@ class Worker:
         with (
             closing(Queues(self._engine.database, names, new_driver())) as queues,
             ThreadPoolExecutor(self._concurrency, "paraph-run") as self._threads,
-            doing(self._chores, self._engine.database),
         ):
             served = ", ".join(f"{each.name} v{each.version}" for each in self._programs)
             logger.info("Working on %s, up to %d runs at once.", served, self._concurrency)
             try:
-                while not self._stopping:
-                    self._turn(queues)
-                    self._read_inbox(_RETRY_SECONDS if self._cut_off else _POLL_SECONDS)
+                self._turn(queues)  # before a chore can lock the rows that it has to recover
+                with doing(self._chores, self._engine.database):
+                    while not self._stopping:
+                        self._read_inbox(_RETRY_SECONDS if self._cut_off else _POLL_SECONDS)
+                        self._turn(queues)
             finally:  # Ctrl-C too
                 self._drain()
 
     def _turn(self, queues: Queues) -> None:
+        if self._stopping:
+            return
         try:
             self._recover(queues)
             self._fill(queues)

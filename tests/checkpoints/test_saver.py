@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypedDict
 import psycopg
 import pytest
 from langgraph.checkpoint.postgres import PostgresSaver
-from langgraph.graph import END
+from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 from psycopg.rows import dict_row
 from pydantic import BaseModel
@@ -40,6 +40,31 @@ def test_each_step_is_committed_before_the_next_node_starts(open_app):
 
     app = open_app(Workflow("w", chain(Model, a=look, b=look, c=look)))
     assert app.start("w", {"count": 10}, thread_id="t").state.count == 13
+
+
+def test_a_slow_commit_holds_back_the_next_node_and_uses_none_of_its_time(open_app, sql):
+    sql(
+        "create function slow() returns trigger language plpgsql "
+        "as 'begin perform pg_sleep(0.3); return new; end';"
+        "create trigger slow before insert on paraph.checkpoints "
+        "for each row execute function slow()"
+    )
+
+    async def look(state):
+        return {"count": sql("select count(*) from paraph.checkpoints")[0][0]}
+
+    for timeout in (None, 0.25):
+        sql("delete from paraph.checkpoints")
+        graph = StateGraph(Model).add_node("look", look, timeout=timeout).add_edge(START, "look")
+        run = open_app(Workflow("w", graph)).start("w", {})
+        assert (run.error, run.state.count) == (None, 1)
+
+
+def test_a_commit_that_fails_stops_the_next_node(open_app, sql):
+    sql("alter table paraph.checkpoints add check (metadata ->> 'step' <> '1')")
+    started = []
+    app = open_app(Workflow("w", chain(Model, a=started.append, b=started.append)))
+    assert (app.start("w", {}).status, len(started)) == ("failed", 1)
 
 
 def test_nul_lone_surrogates_and_nan_survive(open_app):

@@ -131,7 +131,7 @@ def test_a_users_own_workflow_runs_through_every_kind_of_gate(command, tmp_path)
     assert "Which postcode?" in command("resume", "t", env=code).stdout
     assert "The decision is recorded" in command("answer", "t", "01234").stderr  # without its code
     assert "paraph approve g-" in command("resume", "t", env=code).stdout
-    doubt = command("approve", "t", "--edits", '{"text": "Hello"}', env=code).stdout
+    doubt = command("approve", "t", "--as", "ann", "--edits", '{"text": "Hello"}', env=code).stdout
     assert "the line dropped" in doubt and "paraph retry g-" in doubt
     done = command("confirm", "t", "--result", '{"sent": "by hand"}', "--json", env=code)
     assert json.loads(done.stdout)["state"] == {

@@ -1,4 +1,4 @@
--- Runs, their checkpoints, gates, ledger and event log.
+-- Runs, their checkpoints, ledger and event log.
 --
 -- Content that users wrote is JSON in bytea columns: jsonb and text refuse NUL, and jsonb would
 -- change the bytes that the log's digests cover. Every row has a tenant.
@@ -6,6 +6,22 @@
 -- The one clock for leases, deadlines and the record, whichever machine asks.
 create function paraph.now() returns timestamptz
 language sql volatile as 'select clock_timestamp()';
+
+-- Every query names its tenant. Row-level security is the second wall, for the one that forgets.
+-- It is forced, so that it binds the tables' owner too: a migration that changes rows must visit
+-- each of paraph.tenants, as paraph.recover_jobs does.
+create function paraph.isolate(variadic _tables text[]) returns void language plpgsql as $$
+declare
+    _table text;
+begin
+    foreach _table in array _tables loop
+        execute format(
+            'alter table paraph.%I enable row level security, force row level security', _table);
+        execute format(
+            'create policy own_tenant on paraph.%I using (tenant = current_setting(%L, true))',
+            _table, 'paraph.tenant');
+    end loop;
+end $$;
 
 -- The only table that can be read across tenants, so that workers can visit each in turn.
 create table paraph.tenants (tenant text primary key);
@@ -38,6 +54,17 @@ create table paraph.runs (
     last_event    bigint not null default 0,
     last_hash     bytea not null default '',
 
+    -- Which chains the next seal must name. It is kept on the row that every writer locks, so the
+    -- order of commits does not matter. `unsealed` changes once between seals, so a step's update
+    -- still touches no index. Verification trusts neither column.
+    sealed_event  bigint not null default 0,
+    unsealed      boolean not null generated always as (last_event > sealed_event) stored,
+
+    -- The origin of a what-if. It never changes, so every driver knows that nothing may leave it.
+    forked_from   text,
+    -- Set on the runs that were unfinished in a restored backup. They may since have gone further.
+    restored_at   timestamptz,
+
     unique (tenant, thread_id)
 ) with (fillfactor = 80);
 
@@ -45,6 +72,9 @@ create index runs_newest on paraph.runs (tenant, started_at desc);
 create index runs_unfinished on paraph.runs (tenant, workflow, version, fingerprint)
     where status in ('queued', 'running', 'waiting', 'failed');
 create index runs_to_drive on paraph.runs (tenant, status) where status in ('queued', 'running');
+create index runs_of_submitter on paraph.runs (tenant, submitter, started_at desc) include (id);
+create index runs_to_seal on paraph.runs (tenant, id) where unsealed;
+create index runs_forked on paraph.runs (tenant, forked_from) where forked_from is not null;
 
 -- These three have the columns that LangGraph's own Postgres saver reads. thread_id is runs.id.
 create table paraph.checkpoints (
@@ -83,51 +113,6 @@ create table paraph.checkpoint_writes (
     task_path     text not null,     -- the task's position
     primary key (thread_id, checkpoint_ns, checkpoint_id, task_id, idx)
 );
-
-create table paraph.gates (
-    id        text primary key,
-    seq       bigint generated always as identity,
-    tenant    text not null,
-    run_id    uuid not null references paraph.runs,
-    key       text not null,         -- tells apart the gates of one position
-    position  text not null,
-    node      text not null,
-    kind      text not null check (kind in ('approval', 'question', 'unknown_outcome')),
-    status    text not null default 'open'
-        check (status in ('open', 'decided', 'withdrawn', 'superseded')),
-    outcome   text,
-    title     text not null,
-    shows     bytea not null,
-    edited    text[] not null default '{}',
-    revision  integer not null default 1,
-    role      text,
-    quorum    integer not null,
-    rules     jsonb not null,
-    opened_at timestamptz not null default paraph.now(),
-    closed_at timestamptz,
-    check (status = 'superseded' or (status = 'decided') = (outcome is not null))
-);
-
-create unique index gates_one_per_position on paraph.gates (run_id, position, key)
-    where status <> 'superseded';
-create index gates_of_run on paraph.gates (run_id, seq);
-create index gates_queue on paraph.gates (tenant, seq) where status = 'open';
-
-create table paraph.decisions (
-    seq           bigint generated always as identity primary key,
-    tenant        text not null,
-    run_id        uuid not null references paraph.runs,
-    gate_id       text not null references paraph.gates,
-    action        text not null,
-    actor         text not null,
-    identified_by text not null,
-    revision      integer not null,
-    content       bytea not null,    -- comment, edits and answer
-    at            timestamptz not null default paraph.now(),
-    unique (gate_id, revision, actor, action)
-);
-
-create index decisions_of_run on paraph.decisions (run_id);
 
 -- Calls to the outside world: effects, transactions and recorded reads.
 create table paraph.ledger (
@@ -314,3 +299,7 @@ begin
     end loop;
     return _accepted;
 end $$;
+
+select paraph.isolate(
+    'runs', 'checkpoints', 'checkpoint_blobs', 'checkpoint_writes', 'ledger', 'attachments',
+    'run_attachments', 'events', 'event_contents');

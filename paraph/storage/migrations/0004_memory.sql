@@ -69,6 +69,8 @@ create table paraph.memory_quotes (
     primary key (source_run, run_id, ledger_key)
 );
 
+create index memory_quotes_of_run on paraph.memory_quotes (run_id);
+
 -- Postgres's English stems, except that its stop list would drop the negations.
 create function paraph.terms(_words text) returns text[] language sql stable as $$
     select coalesce(array_agg(distinct term), '{}')
@@ -76,3 +78,6 @@ create function paraph.terms(_words text) returns text[] language sql stable as 
          unnest(case when word in ('no', 'nor', 'not') then array[word]
                      else ts_lexize('pg_catalog.english_stem', word) end) term
 $$;
+
+select paraph.isolate(
+    'memory_entries', 'memory_contents', 'memory_terms', 'memory_sources', 'memory_quotes');

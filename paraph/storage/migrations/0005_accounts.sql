@@ -1,4 +1,14 @@
--- How users prove who they are. Only hashes are kept.
+-- Users, and how they prove who they are. Only hashes of their secrets are kept.
+
+create table paraph.users (
+    tenant     text not null,
+    key        text not null,        -- the name, folded, so that "Ann" and "ann" are one person
+    name       text not null,
+    roles      text[] not null,
+    disabled   boolean not null default false,
+    created_at timestamptz not null default paraph.now(),
+    primary key (tenant, key)
+);
 
 create table paraph.passwords (
     tenant   text not null,
@@ -37,4 +47,4 @@ create table paraph.sign_in_attempts (
 
 create index sign_in_attempts_by_age on paraph.sign_in_attempts (tenant, until);
 
-create index runs_of_submitter on paraph.runs (tenant, submitter, started_at desc) include (id);
+select paraph.isolate('users', 'passwords', 'credentials', 'sign_in_attempts');

@@ -1,4 +1,4 @@
--- How long threads are kept, what keeps them longer, and what a restore leaves in doubt.
+-- How long threads are kept, what keeps them longer, and what erasure leaves to do.
 
 create table paraph.retention_policies (
     tenant          text not null,
@@ -27,11 +27,4 @@ create table paraph.erased_folders (
     primary key (tenant, name)
 );
 
-select paraph.isolate('paraph.retention_policies');
-select paraph.isolate('paraph.holds');
-select paraph.isolate('paraph.erased_folders');
-
-create index memory_quotes_of_run on paraph.memory_quotes (run_id);
-
--- Set on the runs that were unfinished in a restored backup. They may since have gone further.
-alter table paraph.runs add column restored_at timestamptz;
+select paraph.isolate('retention_policies', 'holds', 'erased_folders');

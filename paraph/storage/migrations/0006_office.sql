@@ -29,7 +29,5 @@ create table paraph.uploads (
 
 create index uploads_of_batch on paraph.uploads (tenant, batch, seq);
 create index uploads_of_run on paraph.uploads (run_id);
--- The few that can be in someone's own view of the queue.
-create index gates_of_someone on paraph.gates (tenant, seq)
-    where status = 'open' and (claimed_by is not null or asked or kind = 'question');
-create index gates_decided on paraph.gates (tenant, closed_at) where status = 'decided';
+
+select paraph.isolate('gate_drafts', 'uploads');

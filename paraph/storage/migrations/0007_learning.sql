@@ -25,5 +25,4 @@ create table paraph.learned_from (
 
 create index learned_from_run on paraph.learned_from (run_id);
 
-select paraph.isolate('paraph.learned_models');
-select paraph.isolate('paraph.learned_from');
+select paraph.isolate('learned_models', 'learned_from');
