@@ -284,7 +284,7 @@ class Paraph:
 
     @property
     def learning(self) -> "Learning":
-        """The tenant's own model for each playbook, fitted on its signed reviews."""
+        """The tenant's own weights for each playbook, fitted on its signed reviews."""
         from paraph.learning import Learning
 
         return Learning(self._engine, self.tenant)

@@ -112,7 +112,7 @@ class Audit:
         return key
 
     def log(self, *, actor: str | Actor) -> list[Event]:
-        """The tenant's own log: accounts, models, policies, keys, exports and restores."""
+        """The tenant's own log: accounts, weights, policies, keys, exports and restores."""
         self._require(actor, "read the tenant's log", AUDITOR, ADMIN)
         return self._database.run(self._tenant, tenant_log.read)
 

@@ -91,7 +91,7 @@ def rotate(name: As = None, as_json: AsJson = False) -> None:
 
 @app.command()
 def log(name: As = None, as_json: AsJson = False) -> None:
-    """List the tenant's own log: accounts, models, policies, keys, exports and restores."""
+    """List the tenant's own log: accounts, weights, policies, keys, exports and restores."""
     from paraph.cli.printing import print_table
 
     with open_app(with_code=False) as paraph:

@@ -1,4 +1,4 @@
-"""`app.learning`: a tenant's own model, fitted on its signed reviews."""
+"""`app.learning`: a tenant's own weights, fitted on its signed reviews."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from paraph.workflows.review.staffing import weights_in_use
 
 __all__ = ["Learning", "Lesson", "Standing", "Version"]
 
-_DEED = "change the tenant's model"
+_DEED = "change the tenant's weights"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Tries a new fit against the model in use, on documents that neither was fitted on."""
+"""Tries a new fit against the weights in use, on documents that neither was fitted on."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Contest:
     repointed: Trial
     """The old reading, with the new fit's passages."""
     fair: bool
-    """The old model was not fitted on the document either."""
+    """The old weights were not fitted on the document either."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _shortfall(requirement: Requirement, scores: Scores, failures_found: float) 
     if scores.right < scores.commonest_right + MARGIN:
         return "does not beat the commonest answer"
     if scores.new_right < scores.old_right + MARGIN:
-        return "does not beat the model in use"
+        return "does not beat the weights in use"
     if requirement.position != "optional" and scores.failures < MIN_EACH:
         return "too few failures to test it on"
     if scores.failures and scores.failures_found / scores.failures < failures_found:

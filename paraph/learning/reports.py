@@ -1,4 +1,4 @@
-"""The account that each version of a tenant's model gives of itself."""
+"""The account that each version of a tenant's weights gives of itself."""
 
 from datetime import datetime
 from typing import Literal
@@ -23,7 +23,7 @@ class Scores(_Record):
     """Signed as breached or missing."""
     failures_found: int
     compared: int
-    """Those that the model in use had not seen either. The counts below are among these."""
+    """Those that the weights in use had not seen either. The counts below are among these."""
     new_right: int
     old_right: int
     new_quotes: int
@@ -45,7 +45,7 @@ class Report(_Record):
     failures_found: float = FAILURES_FOUND
     standings: tuple[Standing, ...] = ()
     reads: dict[str, int] = {}
-    """The requirements that the tenant's model reads, and the version in which each was fitted."""
+    """The requirements that the tenant's weights read, and the version in which each was fitted."""
     finds: dict[str, int] = {}
     """Likewise, those for which it only chooses the passages."""
     restores: int | None = None

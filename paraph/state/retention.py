@@ -72,7 +72,7 @@ class Erasure(BaseModel, frozen=True):
     documents_kept_by: tuple[str, ...] = ()
     """They were given the same document."""
     refit: tuple[str, ...] = ()
-    """The playbooks whose model in use was fitted on it."""
+    """The playbooks whose weights in use were fitted on it."""
 
     def described(self) -> str:
         return f"erased by {self.actor} on {self.at:%Y-%m-%d}: {self.reason}"

@@ -1,4 +1,4 @@
-"""Queries on a tenant's own models, and on the signed runs that they are fitted on."""
+"""Queries on a tenant's own weights, and on the signed runs that they are fitted on."""
 
 from collections.abc import Collection
 from uuid import UUID
@@ -35,7 +35,7 @@ def versions(tx: Transaction, playbook: str) -> list[Row]:
     return tx.rows(
         f"""
         select playbook, version, sha256, report, needs_refit, made_by, made_at
-        from paraph.learned_models where {_OF_PLAYBOOK} order by version
+        from paraph.learned_weights where {_OF_PLAYBOOK} order by version
         """,
         playbook=playbook,
     )
@@ -45,7 +45,7 @@ def content(tx: Transaction, playbook: str, version: int | None = None) -> bytes
     """Of that version, or of the one in use."""
     row = tx.row(
         f"""
-        select content from paraph.learned_models
+        select content from paraph.learned_weights
         where {_OF_PLAYBOOK} and (%(version)s::integer is null or version = %(version)s)
         order by version desc limit 1
         """,
@@ -98,7 +98,7 @@ def add(
     key = {"playbook": playbook, "version": version}
     added = tx.row(
         """
-        insert into paraph.learned_models
+        insert into paraph.learned_weights
             (tenant, playbook, version, sha256, content, report, made_by)
         values (%(tenant)s, %(playbook)s, %(version)s, %(sha256)s, %(content)s,
                 %(report)s::jsonb, %(by)s)
@@ -123,19 +123,19 @@ def add(
 
 
 def mark_for_refit(tx: Transaction, run_id: UUID) -> list[str]:
-    """For erasure, which holds the run's row. Returns the playbooks whose model in use is marked.
+    """For erasure, which holds the run's row. Returns the playbooks whose weights in use are marked.
 
     That one serves until it is fitted again. Earlier versions lose their weights at once.
     """
     rows = tx.rows(
         """
-        update paraph.learned_models as models set needs_refit = true
+        update paraph.learned_weights as weights set needs_refit = true
         where tenant = %(tenant)s and (playbook, version) in (
             select playbook, version from paraph.learned_from
             where tenant = %(tenant)s and run_id = %(run)s)
         returning playbook, version = (
-            select max(version) from paraph.learned_models
-            where tenant = %(tenant)s and playbook = models.playbook) as in_use
+            select max(version) from paraph.learned_weights
+            where tenant = %(tenant)s and playbook = weights.playbook) as in_use
         """,
         run=run_id,
     )
@@ -146,9 +146,9 @@ def mark_for_refit(tx: Transaction, run_id: UUID) -> list[str]:
 def _drop_superseded(tx: Transaction) -> None:
     tx.rows(
         """
-        update paraph.learned_models as models set content = null
+        update paraph.learned_weights as weights set content = null
         where tenant = %(tenant)s and needs_refit and content is not null and version < (
-            select max(version) from paraph.learned_models
-            where tenant = %(tenant)s and playbook = models.playbook)
+            select max(version) from paraph.learned_weights
+            where tenant = %(tenant)s and playbook = weights.playbook)
         """
     )

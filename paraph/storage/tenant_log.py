@@ -1,4 +1,4 @@
-"""The tenant's own log: a chain like a thread's, for accounts, models, policies and restores."""
+"""The tenant's own log: a chain like a thread's, for accounts, weights, policies and restores."""
 
 from typing import Any
 from uuid import UUID, uuid5

@@ -92,7 +92,7 @@ def test_versions_are_kept_restored_and_refitted_after_an_erasure(app, taught, p
         learning.restore(policy, 1, actor="ada")
     fourth = learning.learn(policy, actor="ada").stored
     assert (fourth.threads, fourth.needs_refit) == (tuple(sorted(taught[1:])), False)
-    kept = "select version from paraph.learned_models where content is not null order by 1"
+    kept = "select version from paraph.learned_weights where content is not null order by 1"
     assert sql(kept) == [(2,), (4,)]
 
     erase(taught[1])
@@ -152,7 +152,7 @@ def test_a_model_of_another_release_does_not_stop_reviews(
         patch.setattr(features, "VERSION", 0)
         content = fit(examples[:20], policy).to_bytes()
     sql(
-        "insert into paraph.learned_models (tenant, playbook, version, sha256, content, report, "
+        "insert into paraph.learned_weights (tenant, playbook, version, sha256, content, report, "
         "made_by) values ('default', 'lease', 1, '', %s, '{}', 'ada')",
         content,
     )

@@ -28,7 +28,7 @@ GOOD = Scores(
         ({}, None),
         ({"documents": 9}, "under 10 signed readings"),
         ({"commonest_right": 17}, "does not beat the commonest answer"),
-        ({"old_right": 17}, "does not beat the model in use"),
+        ({"old_right": 17}, "does not beat the weights in use"),
         ({"failures": 1, "failures_found": 1}, "too few failures to test it on"),
         ({"failures_found": 3}, "misses too many failures"),
     ],
@@ -84,4 +84,4 @@ def test_the_old_model_is_not_scored_on_what_it_was_fitted_on(examples, policy):
     old = fit(examples[:20], policy)
     pets = tried(examples[:30], policy, old, seen={"pets": range(20)})["pets"].standing
     assert (pets.scores.documents, pets.scores.compared) == (30, 10)
-    assert pets.shortfall == "does not beat the model in use"
+    assert pets.shortfall == "does not beat the weights in use"

@@ -1,6 +1,6 @@
 -- What a tenant has learned for each playbook. The highest version is the one in use.
 
-create table paraph.learned_models (
+create table paraph.learned_weights (
     tenant      text not null,
     playbook    text not null,
     version     integer not null,
@@ -20,9 +20,9 @@ create table paraph.learned_from (
     version  integer not null,
     run_id   uuid not null references paraph.runs,
     primary key (tenant, playbook, version, run_id),
-    foreign key (tenant, playbook, version) references paraph.learned_models
+    foreign key (tenant, playbook, version) references paraph.learned_weights
 );
 
 create index learned_from_run on paraph.learned_from (run_id);
 
-select paraph.isolate('learned_models', 'learned_from');
+select paraph.isolate('learned_weights', 'learned_from');

@@ -88,7 +88,9 @@ def weights_in_use(engine: Engine, tenant: str, playbook: Playbook) -> Weights:
 
 @lru_cache(maxsize=4)
 def _over_shipped(own: bytes, playbook: str) -> Weights:
-    return Weights(own, "The tenant's model").over_shipped(Playbook.model_validate_json(playbook))
+    return Weights(own, "The tenant's weights file").over_shipped(
+        Playbook.model_validate_json(playbook)
+    )
 
 
 def staff(
