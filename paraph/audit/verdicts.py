@@ -5,6 +5,8 @@ from datetime import datetime
 
 from pydantic import BaseModel, computed_field
 
+from paraph.state.text import counted
+
 MOST_PROBLEMS = 100
 
 
@@ -48,14 +50,14 @@ class Verdict(BaseModel):
 
     def described(self) -> str:
         counts = {"event": self.events, "thread": self.threads, "seal": self.seals}
-        events, threads, seals = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        events, threads, seals = (counted(n, noun) for noun, n in counts.items())
         state = "The record is intact" if self.ok else "The record does not verify"
         return f"{state}: checked {events} in {threads}, against {seals}."
 
     def caveats(self) -> list[str]:
-        counted = [
+        tallies = [
             (self.unsealed, "Events not yet sealed, which could still be rewritten unnoticed"),
             (self.erased, "Erased threads, of which only the chain is left"),
             (self.redacted, "Threads with transcripts or quotes removed by retention"),
         ]
-        return [f"{what}: {count:,}." for count, what in counted if count] + self.notes
+        return [f"{what}: {count:,}." for count, what in tallies if count] + self.notes

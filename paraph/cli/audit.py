@@ -60,8 +60,10 @@ def seal(name: As = None, as_json: AsJson = False) -> None:
     if as_json:
         print_json([each.model_dump(mode="json") for each in made])
         return
+    from paraph.state.text import counted
+
     for each in made:
-        chains = f"{len(each.heads):,} chain{'s' * (len(each.heads) != 1)}"
+        chains = counted(len(each.heads), "chain")
         typer.echo(f"Seal {each.number} covers {chains}, signed with the key {each.key}.")
     if not made:
         typer.echo("Everything is sealed already.")

@@ -1,12 +1,11 @@
 """`paraph eval`: score the built-in reviewer, or a chat model, on labelled documents."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import AsJson
+from paraph.cli.common import AsJson, print_json
 from paraph.errors import InvalidInput, NotFound
 from paraph.state.text import one_line
 
@@ -87,7 +86,7 @@ def evaluate(
     evaluation = summarise(trials, commonest)
     if as_json:
         heading = {"identity": reviewer.identity, "documents": len(cases)}
-        typer.echo(json.dumps(heading | evaluation.model_dump()))
+        print_json(heading | evaluation.model_dump())
     else:
         typer.echo(f"{reviewer.identity} on {len(cases)} documents, {len(trials)} findings")
         _print({"Reviewer": evaluation})
@@ -186,7 +185,7 @@ def _report(
             "with_critic": last.model_dump() | {"usage": together.model_dump()},
             "disputes": disputes.model_dump(),
         }
-        typer.echo(json.dumps(heading | scores))
+        print_json(heading | scores)
         return
     title = "{identity}, criticised by {critic}, on {documents} documents".format(**heading)
     typer.echo(f"{title}, {len(debates)} findings")

@@ -1,6 +1,5 @@
 """`paraph learn`: fit the built-in reviewer."""
 
-import json
 import os
 import tempfile
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraph.cli import lessons
-from paraph.cli.common import As, AsJson, actor, open_app
+from paraph.cli.common import As, AsJson, actor, open_app, print_json
 from paraph.cli.evaluate import PlaybookName, evaluate, progress
 from paraph.errors import InvalidInput
 
@@ -111,7 +110,7 @@ def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: boo
     if as_json:
         result = {"output": str(output), "sha256": weights.digest, "documents": len(examples)}
         fitted = list(weights.precedents)
-        typer.echo(json.dumps(result | {"fitted": fitted, "skipped": skipped, "ignored": ignored}))
+        print_json(result | {"fitted": fitted, "skipped": skipped, "ignored": ignored})
         return
     typer.echo(
         f"Fitted {len(weights.precedents)} of {len(ids)} requirements on {len(examples)} documents "

@@ -96,10 +96,12 @@ def embed(as_json: AsJson = False) -> None:
 
 
 def _report(done: str, count: int, as_json: bool) -> None:
+    from paraph.state.text import counted
+
     if as_json:
         print_json({done: count})
     else:
-        typer.echo(f"{count} {'entry' if count == 1 else 'entries'} {done}.")
+        typer.echo(f"{counted(count, 'entry', 'entries')} {done}.")
 
 
 def _json(entry: "Entry") -> object:

@@ -1,11 +1,12 @@
 """`paraph read`: a document as the reviewers get it."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from paraph.cli.common import print_json
 
 
 def read(
@@ -25,7 +26,7 @@ def read(
             {**passage.model_dump(), "text": document.quote(passage).quote}
             for passage in document.passages
         ]
-        typer.echo(json.dumps({**document.model_dump(), "passages": passages}))
+        print_json({**document.model_dump(), "passages": passages})
         return
     # A terminal that lacks a character shows a question mark, not a traceback.
     encoding = sys.stdout.encoding or "utf-8"

@@ -37,10 +37,10 @@ def serve(
     With no users yet, it adds one with every built-in role and prints a link that signs them in.
     SIGTERM or Ctrl-C lets requests and steps finish. A second one ends the server at once.
     """
+    from paraph.settings.release import is_loopback
     from paraph.web import Site
     from paraph.web.server import Server
     from paraph.web.sessions import link_url
-    from paraph.web.site import is_loopback
 
     exposed = not is_loopback(host)
     site = Site(url, any_host=exposed and url is None)

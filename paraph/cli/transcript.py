@@ -102,7 +102,9 @@ def _print_list(calls: "list[ModelCall]", usage: "Usage") -> None:
         return
     for call in calls:
         _say(f"{call.number:>4}  {_summary(call)}")
-    _say(f"The run: {usage.calls} repl{'y' if usage.calls == 1 else 'ies'}, {_figures(usage)}")
+    from paraph.state.text import counted
+
+    _say(f"The run: {counted(usage.calls, 'reply', 'replies')}, {_figures(usage)}")
 
 
 def _print_call(call: "ModelCall") -> None:

@@ -26,10 +26,6 @@ class Aside(str):
     """A paragraph that stands outside the clauses: a header, a footer or a footnote."""
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def name_pages(pages: Sequence[int]) -> str:
     """'Page 3', or 'Pages 1, 4-6'."""
     runs: list[list[int]] = []

@@ -17,6 +17,7 @@ from paraph.runtime.context import Context
 from paraph.runtime.drive import Drive
 from paraph.runtime.recording import Recording
 from paraph.state.codec import Codec, to_json
+from paraph.state.text import counted
 from paraph.storage import model_calls
 from paraph.storage.ledger import Entry
 
@@ -116,8 +117,8 @@ class Call:
         elif failure.retry_after:
             advice = f"Try again in {failure.retry_after:.0f} seconds"
         return wire.ModelUnavailable(
-            f"{identity.name} at {identity.destination} gave no reply in {attempts} "
-            f"attempt{'s' * (attempts > 1)} ({failure}). {advice}."
+            f"{identity.name} at {identity.destination} gave no reply in "
+            f"{counted(attempts, 'attempt')} ({failure}). {advice}."
         )
 
 

@@ -19,7 +19,7 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress, Stop
-from paraph.state.text import one_line
+from paraph.state.text import counted, one_line
 from paraph.storage import replays
 from paraph.storage.database import Transaction
 
@@ -40,8 +40,8 @@ def replay(engine: Engine, tenant: str, thread_id: str) -> Replay:
     steps = [mark.seq for leg in record.legs for mark in leg.steps.values()]
     if difference is None:
         extent = "" if status == "done" else f", as far as it got (it is {status})"
-        counted = f"{len(steps)} step{'s' * (len(steps) != 1)}"
-        message = f"Thread '{thread_id}' replays identically in {counted}{extent}."
+        length = counted(len(steps), "step")
+        message = f"Thread '{thread_id}' replays identically in {length}{extent}."
         return Replay(thread_id, status, "identical", message, len(steps))
     nodes = ", ".join(dict.fromkeys(difference.nodes)) or "its input"
     message = (

@@ -18,6 +18,7 @@ from paraph.state.documents import Document
 from paraph.state.reviews import Review
 from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
+from paraph.state.text import counted
 from paraph.workflows.review.pinned import digest, document_of, pin, playbook_of
 from paraph.workflows.review.revising import Earlier
 from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
@@ -39,7 +40,7 @@ class Estimate:
     """For one draft and its critique. Tools and further rounds take more."""
 
     def described(self) -> str:
-        documents = f"{self.documents} document{'s' * (self.documents != 1)}"
+        documents = counted(self.documents, "document")
         return (
             f"Text from {documents} will go to {' and '.join(self.destinations)}: about "
             f"{round(self.tokens, -2):,} tokens, and more if the model uses tools or drafts again."

@@ -11,22 +11,13 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.runtime.vetting import Ballot, Vetted, vet
 from paraph.state.codec import to_json, untagged
-from paraph.state.runs import Decision, Gate
+from paraph.state.runs import PAST_TENSE, Decision, Gate
 from paraph.state.text import one_line
 from paraph.state.users import folded
 from paraph.storage import events, gates, queue, runs
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
-
-_PAST = {
-    "approve": "approved",
-    "reject": "rejected",
-    "revise": "sent back",
-    "answer": "answered",
-    "confirm": "confirmed",
-    "retry": "retried",
-}
 
 
 @dataclass(frozen=True)
@@ -98,7 +89,7 @@ def _already_cast(row: GateRow, ballot: Ballot) -> bool:
 def _told(decisions: list[Decision]) -> str:
     last = decisions[-1]
     names = " and ".join(decision.actor for decision in decisions)
-    return f"{_PAST[last.action]} by {names} at {last.at:%Y-%m-%d %H:%M:%S %Z}"
+    return f"{PAST_TENSE[last.action]} by {names} at {last.at:%Y-%m-%d %H:%M:%S %Z}"
 
 
 def _record(

@@ -29,7 +29,7 @@ def checked_url(url: str) -> str:
         raise ValueError("should look like https://example.com/hook, in ASCII")
     if "@" in parts.netloc:
         raise ValueError("should not hold a user or password, as the signature identifies us")
-    if parts.scheme == "http" and not _is_loopback(parts.hostname or ""):
+    if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
         raise ValueError("should start with https://, unless it is on this machine")
     return url
 
@@ -52,7 +52,7 @@ def checked_address(address: str) -> str:
     return address
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -11,6 +11,14 @@ RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled
 GateKind = Literal["approval", "question", "unknown_outcome"]
 GateStatus = Literal["open", "decided", "withdrawn", "superseded"]
 Action = Literal["approve", "reject", "revise", "answer", "confirm", "retry"]
+PAST_TENSE = {
+    "approve": "approved",
+    "reject": "rejected",
+    "revise": "sent back",
+    "answer": "answered",
+    "confirm": "confirmed",
+    "retry": "retried",
+}
 
 
 class _Record(BaseModel):

@@ -1,4 +1,4 @@
-"""Users' text where only one printable line will do."""
+"""Text for messages: one printable line, a checked name, a count."""
 
 from paraph.errors import InvalidInput
 
@@ -22,3 +22,8 @@ def checked_name(name: object, what: str) -> str:
             "printable characters, with no space at either end."
         )
     return name
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """As in "1 step" and "1,200 steps"."""
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

@@ -1,6 +1,5 @@
 """Where a server is reached, and how much it accepts."""
 
-import ipaddress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -9,6 +8,7 @@ from starlette.requests import Request
 
 from paraph.documents.limits import FILE_BYTES, MEGABYTE
 from paraph.errors import InvalidInput
+from paraph.settings.release import is_loopback
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -51,13 +51,6 @@ class Site:
         except ValueError:
             return False
         return self.any_host or is_loopback(name) or name == urlsplit(self.url or "").hostname
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def site_of(request: Request) -> Site:

@@ -7,11 +7,12 @@ from paraph.documents.characters import clean
 from paraph.documents.docx.numbering import Numbering
 from paraph.documents.docx.package import Element, Package, R, W, is_on, value
 from paraph.documents.docx.styles import Styles, is_shading
-from paraph.documents.extraction import Aside, Extraction, count
+from paraph.documents.extraction import Aside, Extraction
 from paraph.documents.flow import PAGE_NUMBER, join_cells, paragraphs
 from paraph.documents.labels import integer
 from paraph.documents.omissions import HIDDEN, STRUCK, Omissions
 from paraph.documents.text import typed_lines
+from paraph.state.text import counted
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
@@ -84,7 +85,7 @@ class _Reader:
     def warnings(self, package: Package) -> list[str]:
         warnings = []
         changes = [
-            count(number, noun)
+            counted(number, noun)
             for tag, noun in _CHANGES.items()
             if (number := sum(map(_is_own_change, self._all(W + tag))))
         ]
@@ -96,7 +97,7 @@ class _Reader:
             )
         if comments := len(package.part("comments").findall(f"{W}comment")):
             warnings.append(
-                f"The document has {count(comments, 'comment')}; comments do not count as terms."
+                f"The document has {counted(comments, 'comment')}; comments do not count as terms."
             )
         if self.unread_objects:
             warnings.append(

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from paraph.state.text import counted
 from paraph.state.users import ADMIN, AUDITOR, SUBMITTER
 from paraph.web.pages import wording
 
@@ -28,7 +29,7 @@ _templates.tests.update(records=wording.are_records)
 _templates.filters.update(
     absolute=wording.absolute,
     as_json=wording.as_json,
-    counted=wording.counted,
+    counted=counted,
     duration=wording.duration,
     label=wording.label,
     past=wording.past,

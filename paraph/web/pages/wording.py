@@ -7,15 +7,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from paraph.state.runs import PAST_TENSE
+from paraph.state.text import counted
+
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
-_PAST = {
-    "approve": "approved",
-    "reject": "rejected",
-    "revise": "sent back",
-    "answer": "answered",
-    "confirm": "confirmed",
-    "retry": "retried",
-}
 
 
 def label(name: object) -> str:
@@ -25,11 +20,7 @@ def label(name: object) -> str:
 
 
 def past(action: str) -> str:
-    return _PAST[action]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return PAST_TENSE[action]
 
 
 def duration(length: timedelta | None) -> str:

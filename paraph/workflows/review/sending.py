@@ -7,11 +7,10 @@ from paraph.effects.configured import configured_endpoint, configured_mail_serve
 from paraph.errors import InvalidInput
 from paraph.runtime.context import running
 from paraph.state.reviews import Review
+from paraph.state.runs import PAST_TENSE
 from paraph.state.text import one_line
 from paraph.workflows.review.pinned import playbook_of, webhook_ref
 from paraph.workflows.review.report import report_html, report_json
-
-_PAST = {"approve": "approved", "reject": "rejected"}
 
 
 def channels(review: Review) -> list[str]:
@@ -64,7 +63,7 @@ def mail(review: Review) -> Mail:
 
 def _verdict(review: Review) -> str:
     assert review.sign_off is not None
-    return _PAST[review.sign_off.action]
+    return PAST_TENSE[review.sign_off.action]
 
 
 def _thread_id() -> str:
