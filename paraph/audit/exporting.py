@@ -18,11 +18,11 @@ from paraph.audit.checking import Check
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
 from paraph.audit.readable import TABLES, Readable, page
-from paraph.audit.seals import Seals, digest
+from paraph.audit.seals import Seals
 from paraph.audit.sheets import Sheet, sheets
 from paraph.audit.verifying import Verification
 from paraph.models.transcripts import calls_of
-from paraph.state.codec import untagged
+from paraph.state.codec import digest, untagged
 from paraph.state.reviews import Review
 from paraph.state.runs import Actor
 from paraph.storage import checkpoints, events, gates, record, runs

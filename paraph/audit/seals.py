@@ -1,8 +1,9 @@
 """Seals: a numbered chain of signed statements, each of the heads that moved since the last."""
 
-import hashlib
 import heapq
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +16,7 @@ from paraph.audit.files import safe_name, writing
 from paraph.audit.keys import Keyring
 from paraph.errors import Conflict, Unavailable
 from paraph.runtime.engine import Engine
+from paraph.state.codec import digest
 from paraph.storage import seals
 from paraph.storage.database import Transaction
 from paraph.storage.sealed_heads import SealedHead
@@ -55,10 +57,6 @@ class Copies(NamedTuple):
     number: int
     outside: bytes | None
     inside: bytes | None
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def name_digest(thread_id: str) -> str:
@@ -112,13 +110,24 @@ class Folder:
         )
 
 
+def _root(engine: Engine) -> Path:
+    return engine.settings.audit.seals or engine.settings.home / "seals"
+
+
+def sealed_tenants(engine: Engine) -> Iterator[str]:
+    """Those with a first seal outside the database. A damaged one is left to verification."""
+    for first in _root(engine).glob("*/000000/000000001.seal"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            yield str(json.loads(first.read_bytes().partition(b"\n")[0])["tenant"])
+
+
 class Seals:
     """One tenant's. A seal is committed before it is copied, so the folder is never ahead."""
 
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._database, self._tenant, settings = engine.database, tenant, engine.settings
         self.keyring = Keyring(settings.audit.keys or settings.home / "keys")
-        self.folder = Folder(settings.audit.seals or settings.home / "seals", tenant)
+        self.folder = Folder(_root(engine), tenant)
 
     def seal_changes(self, by: str | None) -> list[Seal]:
         made: list[Seal] = []

@@ -7,10 +7,11 @@ from functools import cache, partial
 from paraph.audit import keys
 from paraph.audit.checking import Check
 from paraph.audit.keys import NotSigned, Trusted
-from paraph.audit.seals import FORMAT, Copies, Seal, Seals, digest, name_digest
+from paraph.audit.seals import FORMAT, Copies, Seal, Seals, name_digest
 from paraph.audit.verdicts import MOST_PROBLEMS, Problem, Verdict
 from paraph.errors import NotFound
 from paraph.runtime import threads
+from paraph.state.codec import digest
 from paraph.storage import record, tenant_log
 from paraph.storage.database import Database, Row, Transaction
 from paraph.storage.sealed_heads import SealedHeads

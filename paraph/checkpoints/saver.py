@@ -9,7 +9,6 @@ It differs from the stock saver, which can still read what it writes, in three w
 """
 
 import asyncio
-import hashlib
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
@@ -25,7 +24,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.postgres.base import BasePostgresSaver
 from langgraph.constants import START
 
-from paraph.state.codec import Codec, to_json
+from paraph.state.codec import Codec, digest, to_json
 from paraph.storage.checkpoints import StoredCheckpoint
 from paraph.storage.runs import RunRow
 
@@ -144,7 +143,7 @@ class FencedSaver(BasePostgresSaver):
             return
         task.stored = True
         encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
-        digests = [[channel, _digest(data)] for channel, data in encoded]
+        digests = [[channel, digest(data)] for channel, data in encoded]
         where = {"namespace": namespace, "parent": checkpoint_id, "task": task_id}
         await self._lease.commit(
             "node.finished",
@@ -250,8 +249,8 @@ def as_commit(
         "namespace": namespace,
         "checkpoint": checkpoint["id"],
         "parent": parent,
-        "digest": _digest(to_json([stored, metadata], sort_keys=True)),
-        "changes": {name: _digest(data) for name, data in blobs.items()},
+        "digest": digest(to_json([stored, metadata], sort_keys=True)),
+        "changes": {name: digest(data) for name, data in blobs.items()},
     }
     return body, {
         "ns": namespace,
@@ -265,7 +264,3 @@ def as_commit(
 def next_version(current: str | None) -> str:
     """The stock saver adds a random part in case histories fork. Fenced ones cannot."""
     return f"{int(current or 0) + 1:08}"
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

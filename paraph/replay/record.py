@@ -9,7 +9,7 @@ from paraph.replay.results import CannotReplay
 from paraph.runtime.position import Hop, Position
 from paraph.runtime.release import Progress
 from paraph.state.runs import Event
-from paraph.storage import checkpoints, events, redactions, replays, runs
+from paraph.storage import attachments, checkpoints, events, redactions, replays, runs
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
@@ -129,7 +129,7 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
     for redaction in redactions.of_run(tx, run.id):
         expired = redaction.cause == "transcripts_expired"
         raise CannotReplay("transcript" if expired else "quotation", redaction.described())
-    results, attached = replays.result_digests(tx, run.id), replays.attached(tx, run.id)
+    results, attached = replays.result_digests(tx, run.id), attachments.of_run(tx, run.id)
     for event in log:
         kind, said = event.kind, event.content
         if said is None:

@@ -10,8 +10,9 @@ from paraph.playbooks import Playbook, load_playbook
 from paraph.replay.forking import OtherInput
 from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
+from paraph.state.codec import digest
 from paraph.state.reviews import Review
-from paraph.workflows.review.pinned import Reader, digest, document_of, pin, playbook_of
+from paraph.workflows.review.pinned import Reader, document_of, pin, playbook_of
 from paraph.workflows.review.staffing import Pair, models_for, staff
 
 if TYPE_CHECKING:

@@ -84,7 +84,7 @@ def _own_texts(tx: Transaction, run: RunRow) -> Iterator[str]:
         yield from texts_in(piece.content)
     for piece in contents.of_run(tx, run.id, contents.DECISIONS):
         yield json.loads(piece.content)["comment"]
-    for digest in contents.attached(tx, run.id):
+    for digest in attachments.of_run(tx, run.id):
         yield from texts_in(attachments.read(tx, run.id, digest) or b"")
 
 

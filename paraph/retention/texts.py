@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from paraph.state.codec import TAG, untagged
-from paraph.storage import contents, runs
+from paraph.storage import attachments, runs
 from paraph.storage.database import Transaction
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
@@ -77,7 +77,7 @@ def strings(value: Any) -> Iterator[str]:
 
 def documents_of(tx: Transaction, run: runs.RunRow) -> list[str]:
     """The run's attachments, less a review's playbook and weights, which all reviews share."""
-    attached = contents.attached(tx, run.id)
+    attached = attachments.of_run(tx, run.id)
     if run.workflow != "review":
         return attached
     given = untagged(json.loads(runs.input_of(tx, run.id) or "{}"))

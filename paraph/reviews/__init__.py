@@ -14,12 +14,13 @@ from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.intake import DocumentRefused, File, Upload, pointer_to, read_dossier, read_one
+from paraph.state.codec import digest
 from paraph.state.documents import Document
 from paraph.state.reviews import Review
 from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
 from paraph.state.text import counted
-from paraph.workflows.review.pinned import digest, document_of, pin, playbook_of
+from paraph.workflows.review.pinned import document_of, pin, playbook_of
 from paraph.workflows.review.revising import Earlier
 from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
 

@@ -9,12 +9,12 @@ from paraph.runtime import authority, threads
 from paraph.runtime.closing import still_open
 from paraph.runtime.engine import Engine
 from paraph.runtime.release import Progress
+from paraph.state.codec import digest
 from paraph.state.runs import Actor
 from paraph.storage import attachments, deploys, gates
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
-from paraph.workflows.review.pinned import digest
 from paraph.workflows.review.staffing import Staff
 
 

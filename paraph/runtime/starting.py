@@ -1,6 +1,5 @@
 """Making a run, once for each thread id."""
 
-import hashlib
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +14,7 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Unstorable, canonical, untagged
+from paraph.state.codec import Unstorable, canonical, digest, untagged
 from paraph.state.runs import Actor
 from paraph.storage import attachments, events, runs
 from paraph.storage.database import Transaction
@@ -37,10 +36,10 @@ def create(
     """A new run, leased to this process if `inline`; or the thread's, if it has this input."""
     program = engine.catalog.newest(name)
     run_id, driver = uuid4(), new_driver() if inline else None
-    attached = {_digest(content): content for content in contents}
+    attached = {digest(content): content for content in contents}
     # As given, because a default such as the time differs from one call to the next.
     stated = given.model_dump(exclude_unset=True) if isinstance(given, BaseModel) else given
-    digest = _digest(canonical(stated))
+    input_digest = digest(canonical(stated))
     stored: bytes | InvalidInput
     try:
         stored = program.codec.dumps(program.graph.schema.accept(given))
@@ -62,7 +61,7 @@ def create(
                 version=program.version,
                 fingerprint=program.fingerprint,
                 input=stored,
-                input_digest=digest,
+                input_digest=input_digest,
                 submitter=submitter,
                 priority=priority,
                 driver=driver,
@@ -72,10 +71,10 @@ def create(
                 return work(tx)
             if attached:
                 attachments.attach(tx, run_id, attached)
-            record_start(tx, run, actor, _digest(stored), sorted(attached))
+            record_start(tx, run, actor, digest(stored), sorted(attached))
         elif run.status != "erased" and (
             run.workflow != name
-            or not (run.input_digest == digest or _has_input(tx, run.id, stored))
+            or not (run.input_digest == input_digest or _has_input(tx, run.id, stored))
         ):
             raise Conflict(
                 f"Thread '{thread_id}' already exists, with other input. Choose another thread id."
@@ -122,7 +121,3 @@ def _has_input(tx: Transaction, run_id: UUID, stored: bytes | InvalidInput) -> b
     if first is None or isinstance(stored, InvalidInput):
         return False
     return canonical(untagged(json.loads(first))) == canonical(untagged(json.loads(stored)))
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

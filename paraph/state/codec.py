@@ -7,6 +7,7 @@ move between modules.
 
 import base64
 import dataclasses
+import hashlib
 import ipaddress
 import json
 import sys
@@ -296,3 +297,8 @@ def same(first: Any, second: Any) -> bool:
 def canonical(value: Any) -> bytes:
     """Equal for two values exactly when a person would be shown the same."""
     return to_json(plain(value), sort_keys=True)
+
+
+def digest(content: bytes) -> str:
+    """SHA-256 in hex, by which attachments are named and the record vouches for content."""
+    return hashlib.sha256(content).hexdigest()

@@ -95,14 +95,6 @@ def replace(tx: Transaction, run_id: UUID, piece: Piece, content: bytes | None) 
     )
 
 
-def attached(tx: Transaction, run_id: UUID) -> list[str]:
-    rows = tx.rows(
-        "select sha256 from paraph.run_attachments where tenant = %(tenant)s and run_id = %(run)s",
-        run=run_id,
-    )
-    return [row["sha256"] for row in rows]
-
-
 def memories(tx: Transaction, run_id: UUID) -> list[tuple[int, bytes]]:
     """By entry, its notes and what it has shared: each one's text, and then its source."""
     rows = tx.rows(

@@ -123,7 +123,7 @@ def add(
 
 
 def mark_for_refit(tx: Transaction, run_id: UUID) -> list[str]:
-    """For erasure, which holds the run's row. Returns the playbooks whose weights in use are marked.
+    """For erasure, which holds the run's row. Returns the playbooks with marked weights in use.
 
     That one serves until it is fitted again. Earlier versions lose their weights at once.
     """

@@ -36,14 +36,6 @@ def requests_at(tx: Transaction, run_id: UUID, position: str, kind: str) -> dict
     return {row["key"]: json.loads(row["request"]) for row in rows}
 
 
-def attached(tx: Transaction, run_id: UUID) -> set[str]:
-    rows = tx.rows(
-        "select sha256 from paraph.run_attachments where tenant = %(tenant)s and run_id = %(run)s",
-        run=run_id,
-    )
-    return {row["sha256"] for row in rows}
-
-
 def early_writes(tx: Transaction, run_id: UUID, position: str) -> dict[str, list[Any]]:
     """What a node wrote before its step was over, by channel. Values are encoded."""
     rows = tx.rows(

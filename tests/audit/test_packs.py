@@ -14,9 +14,9 @@ from lxml import html
 
 from paraph import InvalidInput, NotFound
 from paraph.audit import keys, packs, verify_pack
-from paraph.audit.seals import digest
 from paraph.audit.sheets import sheets
 from paraph.playbooks import load_playbook
+from paraph.state.codec import digest
 from tests.audit.cases import CASE, NDA, begin, complete, first_problem, intact, signed_review
 
 

@@ -1,6 +1,5 @@
 """What a review is pinned to. It is attached at the start, so later changes cannot reach it."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 
 from paraph.effects.webhooks import origin_of
@@ -9,6 +8,7 @@ from paraph.nodes import attachment
 from paraph.playbooks import Playbook
 from paraph.settings import Settings
 from paraph.settings.release import Release
+from paraph.state.codec import digest
 from paraph.state.documents import Document
 from paraph.state.reviews import (
     Destinations,
@@ -84,7 +84,3 @@ def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
 
 def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
     return Playbook.model_validate_json(read(pointer.sha256))
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

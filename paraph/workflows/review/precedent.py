@@ -12,11 +12,12 @@ from pydantic import ValidationError
 from paraph import memory
 from paraph.memory.storing import LONGEST_TEXT
 from paraph.playbooks import Requirement
+from paraph.state.codec import digest
 from paraph.state.findings import Evidence, Finding
 from paraph.state.memories import Entry, Memo, Query
 from paraph.state.reviews import Precedent, Review
 from paraph.storage.database import Connection
-from paraph.workflows.review.pinned import digest, playbook_of
+from paraph.workflows.review.pinned import playbook_of
 
 KIND = "precedent"
 _SHOWN = 3

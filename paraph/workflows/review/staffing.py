@@ -14,9 +14,9 @@ from paraph.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
 from paraph.runtime.context import running
 from paraph.runtime.engine import Engine
 from paraph.settings.models import Models
+from paraph.state.codec import digest
 from paraph.state.reviews import ModelRef, Review, ReviewerRef
 from paraph.storage import learned
-from paraph.workflows.review.pinned import digest
 
 if TYPE_CHECKING:
     from paraph.reviewers.chat import ChatReviewer
