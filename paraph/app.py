@@ -114,14 +114,23 @@ class Paraph:
         return self.get(made.thread_id)
 
     def resume(
-        self, thread_id: str, *, actor: str | Actor | None = None, timeout: float | None = None
+        self,
+        thread_id: str,
+        *,
+        actor: str | Actor | None = None,
+        timeout: float | None = None,
+        detach: bool = False,
     ) -> Run:
         """Drive a run to its next stop, after a decision, a failure or a crash.
 
         If another process holds it, wait until that stops or its lease lapses. After `timeout`
-        seconds of waiting, return the run as `running`.
+        seconds of waiting, return the run as `running`. With `detach`, a failed run is queued for
+        a worker, and any other is returned unchanged.
         """
         resumer = _optional(actor)
+        if detach:
+            self._engine.database.run(self.tenant, lambda tx: threads.retry(tx, thread_id, resumer))
+            return self.get(thread_id)
 
         def look(tx: Transaction) -> RunRow:
             run = threads.require(tx, thread_id)
@@ -134,12 +143,6 @@ class Paraph:
             from paraph.runtime.advance import carry_on
 
             carry_on(self._engine, run, resumer, timeout)
-        return self.get(thread_id)
-
-    def retry(self, thread_id: str, *, actor: str | Actor) -> Run:
-        """Queue a failed run for a worker. Any other is returned unchanged."""
-        retrier = Actor.of(actor)
-        self._engine.database.run(self.tenant, lambda tx: threads.retry(tx, thread_id, retrier))
         return self.get(thread_id)
 
     def get(self, thread_id: str) -> Run:

@@ -62,7 +62,7 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
     return untagged(stored)
 
 
-def retry(tx: Transaction, thread_id: str, actor: Actor) -> None:
+def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
     run = require(tx, thread_id, lock=True)
     authority.require_control(tx, actor, run, "retry")
     if run.status == "failed":

@@ -117,7 +117,7 @@ ROUTES = {
     "GET /api/v1/runs": Access(SIGNED_IN),
     f"GET {RUN}": Access(READERS),
     f"POST {RUN}/cancel": Access(SAM | REVIEWER | ADMIN),
-    f"POST {RUN}/retry": Access(SAM | REVIEWER | ADMIN),
+    f"POST {RUN}/resume": Access(SAM | REVIEWER | ADMIN),
     f"GET {RUN}/events": Access(READERS),
     f"GET {RUN}/events/stream": Access(READERS, query="until=stop"),
     f"GET {RUN}/findings": Access(READERS, about=review),
@@ -169,6 +169,6 @@ ROUTES = {
     "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),
     "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
     "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
-    "POST /run/retry": Access(SAM | REVIEWER | ADMIN, query=THREAD),
+    "POST /run/resume": Access(SAM | REVIEWER | ADMIN, query=THREAD),
     "POST /run/cancel": Access(SAM | REVIEWER | ADMIN, query=THREAD),
 }

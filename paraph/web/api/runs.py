@@ -77,8 +77,8 @@ def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None =
     return reply(common.run_for(caller, run))
 
 
-@router.post("/runs/{thread_id}/retry", status_code=202, response_model=Run)
-def retry_run(caller: SignedIn, thread_id: ThreadId) -> Response:
+@router.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)
+def resume_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """Queue a failed run to carry on from its last step. Any other is left as it is."""
     caller.view.summary(thread_id)
-    return common.accepted(caller, caller.app.retry(thread_id, actor=caller.actor))
+    return common.accepted(caller, caller.app.resume(thread_id, actor=caller.actor, detach=True))

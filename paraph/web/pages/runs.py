@@ -77,10 +77,10 @@ def original(caller: SignedIn, thread_id: str, name: str) -> Response:
     return download(caller.app.reviews.original(thread_id, name), name)
 
 
-@router.post("/run/retry")
-def retry(caller: SignedIn, thread_id: str) -> Response:
+@router.post("/run/resume")
+def resume(caller: SignedIn, thread_id: str) -> Response:
     caller.view.summary(thread_id)
-    caller.app.retry(thread_id, actor=caller.actor)
+    caller.app.resume(thread_id, actor=caller.actor, detach=True)
     return see("/run", thread_id=thread_id)
 
 

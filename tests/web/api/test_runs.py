@@ -154,7 +154,7 @@ def test_a_failed_run_is_retried_by_a_worker_on_the_record(serve):
     served = serve(flow("START a", a=flaky))
     start(served.api("sam"), thread_id="t")
     assert served.settled("t").status == "failed"
-    assert served.api("rita").post(f"{RUNS}/t/retry").status_code == 202
+    assert served.api("rita").post(f"{RUNS}/t/resume").status_code == 202
     assert served.settled("t").status == "done"
     retries = [event.content for event in served.app.events("t") if event.kind == "run.retried"]
     assert [each["actor"]["name"] for each in retries] == ["rita"]

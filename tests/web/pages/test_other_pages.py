@@ -107,7 +107,7 @@ def test_a_run_shows_its_steps_and_model_calls_and_can_be_retried_or_cancelled(s
     expect(page.locator(".calls pre").last).to_contain_text("<script>alert(1)</script>")
     expect(page.locator("main :is(img, script)")).to_have_count(0)
     OUTSIDE["down"] = False
-    press(page, "Retry")
+    press(page, "Resume")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Done")
 
     page.goto("/run?thread_id=other")
