@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from paraph.memory.archive import Archive
     from paraph.models import ModelLike
     from paraph.models.transcripts import Transcripts
-    from paraph.office import Office
     from paraph.playbooks import Playbook
     from paraph.replay import Replay
     from paraph.retention import Retention
@@ -293,13 +292,6 @@ class Paraph:
         return Learning(self._engine, self.tenant)
 
     @property
-    def office(self) -> "Office":
-        """What supports the work at the queue: unsent drafts, batches and the overview."""
-        from paraph.office import Office
-
-        return Office(self._engine, self.tenant)
-
-    @property
     def deploys(self) -> "Deploys":
         """Moving runs to new code, and finding those that need help."""
         from paraph.deploys import Deploys
@@ -343,10 +335,6 @@ class Paraph:
             Chore("Retention", 3600, partial(expire, self._engine)),
         ]
         return Worker(self._engine, concurrency=concurrency, chores=chores)
-
-    def ping(self) -> None:
-        """Raise Unavailable unless the database answers now. It does not wait out an outage."""
-        self._engine.database.ping()
 
     def close(self) -> None:
         self._engine.close()

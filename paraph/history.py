@@ -1,13 +1,12 @@
-"""`app.history`: the path that a run took, and what each step and each person changed."""
+"""`app.history`: the steps that a run took, and what each changed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paraph.errors import NotFound
 from paraph.runtime import threads
-from paraph.runtime.deciding import require_gate
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.state.codec import same, untagged
@@ -15,10 +14,7 @@ from paraph.state.runs import Event
 from paraph.storage import checkpoints, events
 from paraph.storage.database import Transaction
 
-if TYPE_CHECKING:
-    from paraph.workflows.drawing import Diagram
-
-_END = "__end__"  # LangGraph's name for it, which takes a second to import
+__all__ = ["Change", "Step"]
 
 
 @dataclass(frozen=True)
@@ -50,36 +46,16 @@ class Step:
         return cls(event.seq, event.at, tuple(nodes), tuple(sorted(wrote)))
 
 
-@dataclass(frozen=True)
-class Edit:
-    """What a decision replaced at a gate."""
-
-    actor: str
-    at: datetime
-    revision: int
-    """The one that it made."""
-    before: dict[str, Any]
-    after: dict[str, Any]
-
-
 class History:
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant = engine, tenant
 
     def steps(self, thread_id: str) -> list[Step]:
         """Oldest first, those of subgraphs included."""
-        return [step for event in self._log(thread_id) if (step := Step.of(event))]
-
-    def path(self, thread_id: str) -> list[str]:
-        """The nodes that the run has reached, in the order of first arrival."""
-        reached: list[str] = []
-        for event in self._log(thread_id):
-            content = event.content or {}
-            positions = [*content.get("nodes", ()), content.get("position")]
-            reached += [Position.parse(each).name for each in positions if each]
-            if event.kind == "run.done":
-                reached.append(_END)
-        return list(dict.fromkeys(reached))
+        log = self._engine.database.run(
+            self._tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
+        )
+        return [step for event in log if (step := Step.of(event))]
 
     def changes(self, thread_id: str, seq: int) -> list[Change]:
         """How a step left its graph's state different."""
@@ -101,31 +77,6 @@ class History:
             )
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
-
-    def edits(self, gate_id: str) -> list[Edit]:
-        """Oldest first."""
-        log = self._engine.database.run(
-            self._tenant, lambda tx: events.of_run(tx, require_gate(tx, gate_id).run_id)
-        )
-        return [
-            Edit(said["actor"]["name"], event.at, said["revision"], said["before"], said["edits"])
-            for event in log
-            if event.kind == "decision" and (said := event.content)
-            if said["gate"] == gate_id and said["edits"]
-        ]
-
-    def diagram(self, thread_id: str) -> "Diagram | None":
-        """The graph that the run is on. None where this process lacks that version's code."""
-        from paraph.workflows.drawing import diagram
-
-        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
-        program = self._engine.catalog.find(run)
-        return diagram(program) if program else None
-
-    def _log(self, thread_id: str) -> list[Event]:
-        return self._engine.database.run(
-            self._tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
-        )
 
 
 def differences(before: Any, after: Any, path: tuple[str | int, ...] = ()) -> Iterator[Change]:

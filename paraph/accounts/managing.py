@@ -6,8 +6,6 @@ from datetime import timedelta
 from paraph.accounts import passwords
 from paraph.accounts.changes import Details, change
 from paraph.accounts.secrets import Secret
-from paraph.accounts.signing_in import Sessions
-from paraph.accounts.views import View
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.runtime import authority
 from paraph.runtime.engine import Engine
@@ -27,15 +25,6 @@ class Accounts:
 
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant = engine, tenant
-
-    @property
-    def sessions(self) -> Sessions:
-        """Signing in and out, and telling whose a secret is."""
-        return Sessions(self._engine, self._tenant)
-
-    def view(self, user: User) -> View:
-        """The runs and gates that this user may see."""
-        return View(self._engine, self._tenant, user)
 
     def get(self, name: str) -> User:
         return self._engine.database.run(self._tenant, lambda tx: _require(tx, name))

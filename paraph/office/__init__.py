@@ -1,10 +1,13 @@
-"""`app.office`: what supports the work at the queue. None of it is part of a run's record."""
+"""What the web app needs beyond the library's interface. It is internal, and free to change."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
+from paraph.accounts.signing_in import Sessions
+from paraph.accounts.views import View
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.office.batches import Batch, Upload, upload_of
 from paraph.office.briefs import Brief, brief_of
@@ -13,19 +16,22 @@ from paraph.office.shelf import playbooks_of
 from paraph.playbooks import Playbook
 from paraph.runtime import authority, threads
 from paraph.runtime.deciding import require_gate
-from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
 from paraph.state.codec import to_json
 from paraph.state.runs import Actor
 from paraph.state.text import checked_name, one_line
-from paraph.state.users import ADMIN, AUDITOR, REVIEWER, folded, same_person
-from paraph.storage import gate_drafts, runs, uploads
+from paraph.state.users import ADMIN, AUDITOR, REVIEWER, User, folded, same_person
+from paraph.storage import events, gate_drafts, runs, uploads
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
 
-__all__ = ["Batch", "Brief", "Office", "Overview", "Unsent", "Upload"]
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+    from paraph.workflows.drawing import Diagram
 
 DRAFT_BYTES = 1_000_000
+_END = "__end__"  # LangGraph's name for it, which takes a second to import
 
 
 @dataclass(frozen=True)
@@ -38,9 +44,65 @@ class Unsent:
     saved_at: datetime
 
 
+@dataclass(frozen=True)
+class Edit:
+    """What a decision replaced at a gate."""
+
+    actor: str
+    at: datetime
+    revision: int
+    """The one that it made."""
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
 class Office:
-    def __init__(self, engine: Engine, tenant: str) -> None:
-        self._engine, self._tenant = engine, tenant
+    def __init__(self, app: "Paraph") -> None:
+        self._app, self._engine, self._tenant = app, app._engine, app.tenant
+
+    def ping(self) -> None:
+        """Raise Unavailable unless the database answers now. It does not wait out an outage."""
+        self._engine.database.ping()
+
+    @property
+    def sessions(self) -> Sessions:
+        """Signing in and out, and telling whose a secret is."""
+        return Sessions(self._engine, self._tenant)
+
+    def view(self, user: User) -> View:
+        """The runs and gates that this user may see."""
+        return View(self._engine, self._tenant, user)
+
+    def path(self, thread_id: str) -> list[str]:
+        """The nodes that the run has reached, in the order of first arrival."""
+        reached: list[str] = []
+        for event in self._app.events(thread_id):
+            content = event.content or {}
+            positions = [*content.get("nodes", ()), content.get("position")]
+            reached += [Position.parse(each).name for each in positions if each]
+            if event.kind == "run.done":
+                reached.append(_END)
+        return list(dict.fromkeys(reached))
+
+    def edits(self, gate_id: str) -> list[Edit]:
+        """Oldest first."""
+        log = self._engine.database.run(
+            self._tenant, lambda tx: events.of_run(tx, require_gate(tx, gate_id).run_id)
+        )
+        return [
+            Edit(said["actor"]["name"], event.at, said["revision"], said["before"], said["edits"])
+            for event in log
+            if event.kind == "decision" and (said := event.content)
+            if said["gate"] == gate_id and said["edits"]
+        ]
+
+    def diagram(self, thread_id: str) -> "Diagram | None":
+        """The graph that the run is on. None where this process lacks that version's code."""
+        from paraph.workflows.drawing import diagram
+
+        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+        program = self._engine.catalog.find(run)
+        return diagram(program) if program else None
 
     def draft(self, gate_id: str, *, actor: str | Actor) -> Unsent | None:
         author = folded(Actor.of(actor).name)

@@ -12,6 +12,7 @@ from paraph.accounts import Identity, tenant_of
 from paraph.accounts.views import View
 from paraph.app import Paraph
 from paraph.errors import Forbidden, ParaphError
+from paraph.office import Office
 from paraph.runtime import authority
 from paraph.state.runs import Actor, Gate, Run
 from paraph.state.users import User
@@ -51,9 +52,13 @@ class Caller:
         return authority.sees_everything(self.user)
 
     @property
+    def office(self) -> Office:
+        return Office(self.app)
+
+    @property
     def view(self) -> View:
         """Lists of runs, and their events, as far as this user may see them."""
-        return self.app.accounts.view(self.user)
+        return self.office.view(self.user)
 
     def run(self, thread_id: str) -> Run:
         """NotFound for one that this user may not see."""
@@ -81,7 +86,7 @@ def identify(request: Request) -> Caller | None:
     if (tenant := tenant_of(secret)) is None:
         return None
     app = paraph_of(request).for_tenant(tenant)
-    if (identity := app.accounts.sessions.identify(kind, secret)) is None:
+    if (identity := Office(app).sessions.identify(kind, secret)) is None:
         return None
     return Caller(app, identity, csrf_token_of(secret))
 

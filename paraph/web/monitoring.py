@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, ge
 from prometheus_client.core import GaugeMetricFamily, Metric
 from starlette.types import Scope
 
+from paraph.office import Office
 from paraph.state.users import ADMIN, AUDITOR
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.site import METHODS, paraph_of
@@ -57,7 +58,7 @@ class _Backlog:
 @router.api_route(HEALTH_PATH, methods=["GET", "HEAD"])
 async def health(request: Request) -> dict[str, str]:
     # Not on the routes' threads: in an outage those all wait for the database.
-    await asyncio.to_thread(paraph_of(request).ping)
+    await asyncio.to_thread(Office(paraph_of(request)).ping)
     return {"status": "ok"}
 
 

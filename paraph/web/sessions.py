@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from paraph.accounts import Sessions, tenant_of
 from paraph.accounts.signing_in import SESSION_LASTS
+from paraph.office import Office
 from paraph.state.users import User
 from paraph.web.site import is_secure, paraph_of
 
@@ -42,20 +43,20 @@ def sign_in_with_link(request: Request, response: Response, token: str) -> None:
 
 
 def sign_out(request: Request, response: Response, caller: "Caller") -> None:
-    caller.app.accounts.sessions.end(caller.identity)
+    caller.office.sessions.end(caller.identity)
     response.delete_cookie(cookie_name(request), secure=is_secure(request), httponly=True)
 
 
 def needs_current_password(caller: "Caller") -> bool:
     """Not if they have none, or have just come in by a link."""
-    return caller.app.accounts.sessions.needs_current_password(caller.identity)
+    return caller.office.sessions.needs_current_password(caller.identity)
 
 
 def change_password(
     request: Request, response: Response, caller: "Caller", current: str, new: str
 ) -> None:
     """Signs the user out everywhere else."""
-    secret, sessions = request.cookies.get(cookie_name(request), ""), caller.app.accounts.sessions
+    secret, sessions = request.cookies.get(cookie_name(request), ""), caller.office.sessions
     fresh = sessions.change_password(secret, current, new, address=_address(request))
     _set(request, response, fresh)
 
@@ -74,7 +75,7 @@ def cookie_name(request: Request) -> str:
 
 def _sessions(request: Request, tenant: str | None) -> Sessions:
     app = paraph_of(request)
-    return app.for_tenant(tenant or app.tenant).accounts.sessions
+    return Office(app.for_tenant(tenant or app.tenant)).sessions
 
 
 def _set(request: Request, response: Response, secret: str) -> None:

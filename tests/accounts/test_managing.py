@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Paraph
+from paraph.office import Office
 from tests.support.proxy import losing_reply
 
 PASSWORD = "correct horse battery"
@@ -92,11 +93,14 @@ def test_names_and_passwords_that_would_not_do_are_refused(accounts):
             accounts.set_password("rita", password, actor="ada")
 
 
-def test_a_token_ends_when_revoked_expired_or_its_user_is_disabled(accounts, paraph_database):
+def test_a_token_ends_when_revoked_expired_or_its_user_is_disabled(
+    accounts, open_app, paraph_database
+):
+    sessions = Office(open_app()).sessions
     tokens = [accounts.create_token("rita", "x", actor="rita", days=days) for days in (9, 1, None)]
 
     def working():
-        return [bool(accounts.sessions.identify("token", token.text)) for token in tokens]
+        return [bool(sessions.identify("token", token.text)) for token in tokens]
 
     assert working() == [True, True, True]
     accounts.revoke_token(tokens[0].id, actor="rita")
@@ -110,7 +114,7 @@ def test_a_token_ends_when_revoked_expired_or_its_user_is_disabled(accounts, par
 def test_a_tenant_has_users_tokens_and_a_log_of_its_own(accounts, open_app):
     token, other = accounts.create_token("rita", "x", actor="ada"), open_app(tenant="b").accounts
     assert other.add_first("rita") and not accounts.get("rita").has("admin")
-    assert other.sessions.identify("token", token.text) is None
+    assert Office(open_app(tenant="b")).sessions.identify("token", token.text) is None
     with pytest.raises(NotFound):
         other.revoke_token(token.id, actor="rita")
     assert len(other.log(actor="rita")) == 1

@@ -5,14 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from paraph.accounts import SignInFailed, Throttled, throttle
+from paraph.office import Office
 
 PASSWORD, NEW = "correct horse battéry", "another few words"
 
 
 @pytest.fixture
-def sessions(accounts):
+def sessions(accounts, open_app):
     accounts.set_password("rita", PASSWORD, actor="ada")
-    return accounts.sessions
+    return Office(open_app()).sessions
 
 
 def attempt(sessions, name="rita", password="wrong", address="192.0.2.1"):

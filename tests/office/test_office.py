@@ -6,6 +6,7 @@ import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound
 from paraph.history import Change, differences
+from paraph.office import Office
 from paraph.reviews import Correction
 from tests.reviews.cases import LOAN, review, sign
 from tests.web.pages.workflows import ALL, ORDER
@@ -21,7 +22,7 @@ def app(open_app):
 
 
 def test_a_draft_is_its_authors_alone_and_goes_with_an_erasure(app, sql):
-    gate, office = app.start("order", ORDER, thread_id="o", actor="sam").gates[0].id, app.office
+    gate, office = app.start("order", ORDER, thread_id="o", actor="sam").gates[0].id, Office(app)
     office.save_draft(gate, {"comment": "Hm \x00😀"}, revision=9, actor="rita")
     draft = office.draft(gate, actor="RITA")
     assert (draft.fields, draft.revision) == ({"comment": "Hm \x00😀"}, 1)
@@ -31,7 +32,7 @@ def test_a_draft_is_its_authors_alone_and_goes_with_an_erasure(app, sql):
     with pytest.raises(InvalidInput, match="over 1 MB"):
         office.save_draft(gate, {"comment": "x" * 10**6}, revision=1, actor="rita")
     with pytest.raises(NotFound):
-        app.for_tenant("other").office.draft(gate, actor="rita")
+        Office(app.for_tenant("other")).draft(gate, actor="rita")
 
     app.cancel("o", actor="sam")
     app.retention.erase("o", reason="Asked for.", actor="setup")
@@ -39,7 +40,7 @@ def test_a_draft_is_its_authors_alone_and_goes_with_an_erasure(app, sql):
 
 
 def test_a_batch_shows_outcomes_and_nothing_of_another_submitters_review(app):
-    office, thread_id = app.office, review(app, actor="sam").thread_id
+    office, thread_id = Office(app), review(app, actor="sam").thread_id
     for _ in range(2):
         office.note_upload("b", "a.txt", playbook="loans", actor="sam", thread_id=thread_id)
     office.note_upload("b", "b.txt", playbook="loans", actor="sam", refusal="It is empty.")
@@ -64,14 +65,14 @@ def test_the_overview_counts_the_backlog_the_pace_and_the_overrides(app, paraph_
     paraph_database.advance(days=2)
     sign(app, second, "reject", actor="rita")
     app.start("order", ORDER, actor="sam")
-    figures = app.office.overview(actor="audrey")
+    figures = Office(app).overview(actor="audrey")
     assert (figures.open, figures.ages, figures.oldest.days) == (2, [1, 0, 1, 0, 0], 4)
     assert (figures.pace.approved, figures.pace.rejected, figures.pace.median.days) == (1, 1, 3)
     assert [(o.requirement, o.changed, o.signed, o.commonest) for o in figures.overrides] == [
         ("depot", 1, 2, ("stated", "absent"))
     ]
-    assert app.office.overview(actor="rita", period=timedelta(days=1)).overrides == []
-    assert app.for_tenant("other").office.overview(actor="setup").open == 0
+    assert Office(app).overview(actor="rita", period=timedelta(days=1)).overrides == []
+    assert Office(app.for_tenant("other")).overview(actor="setup").open == 0
 
 
 def test_a_tenant_is_offered_its_own_playbooks_and_a_faulty_one_is_logged(app, home, caplog):
@@ -79,18 +80,18 @@ def test_a_tenant_is_offered_its_own_playbooks_and_a_faulty_one_is_logged(app, h
     folder.mkdir(parents=True)
     (folder / "ours.yaml").write_text("extends: nda\nname: ours\nversion: 1\ntitle: Ours\n")
     (folder / "faulty.yaml").write_text("name: [")
-    assert list(app.office.playbooks())[:2] == ["ours", "nda"]
+    assert list(Office(app).playbooks())[:2] == ["ours", "nda"]
     assert "faulty.yaml" in caplog.text
-    assert "ours" not in app.for_tenant("../playbooks/default").office.playbooks()
+    assert "ours" not in Office(app.for_tenant("../playbooks/default")).playbooks()
 
 
 def test_history_gives_the_path_each_steps_change_and_each_edit(app):
     gate = app.start("order", ORDER, thread_id="o", actor="sam").gates[0].id
-    assert app.history.path("o")[-1] == "sign"
-    assert [each.node for each in app.office.brief(gate).consequences] == ["place"]
+    assert Office(app).path("o")[-1] == "sign"
+    assert [each.node for each in Office(app).brief(gate).consequences] == ["place"]
     app.decide(gate, "reject", actor="rita", edits={"items": [{"name": "Paper", "count": 1}]})
     app.resume("o")
-    (edit,) = app.history.edits(gate)
+    (edit,) = Office(app).edits(gate)
     expected = [
         Change(("items", 0, "count"), 4, 1),
         Change(("items", 1), {"name": "Ink", "count": 2}, None),
@@ -98,6 +99,6 @@ def test_history_gives_the_path_each_steps_change_and_each_edit(app):
     assert (edit.actor, list(differences(edit.before, edit.after))) == ("rita", expected)
     last = app.history.steps("o")[-1]
     assert (last.nodes, app.history.changes("o", last.seq)) == (("sign",), expected)
-    assert "place" not in app.history.path("o")
+    assert "place" not in Office(app).path("o")
     with pytest.raises(NotFound):
         app.history.changes("o", 1)

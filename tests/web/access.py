@@ -12,6 +12,7 @@ from langgraph.graph import END
 from pydantic import BaseModel
 
 from paraph import Workflow, nodes
+from paraph.office import Office
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import filing, graph
@@ -71,7 +72,7 @@ def review(app, thread_id):
 
 def ids_of(app, run):
     batch = run.thread_id
-    app.office.note_upload(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
+    Office(app).note_upload(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
     return {
         "thread_id": run.thread_id,
         "gate_id": run.gates[0].id,

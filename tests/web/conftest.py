@@ -8,6 +8,7 @@ import pytest
 from argon2 import PasswordHasher
 
 from paraph.accounts import passwords
+from paraph.office import Office
 from paraph.state.runs import Actor
 from paraph.web import sessions
 from paraph.web.callers import csrf_token_of
@@ -39,8 +40,11 @@ class Served:
                 tenant.accounts.add(name, roles, actor="setup")
                 tenant.accounts.set_password(name, self.password, actor="setup")
 
+    def app_of(self, name):
+        return self.other if name in OTHER_TENANT else self.app
+
     def accounts_of(self, name):
-        return (self.other if name in OTHER_TENANT else self.app).accounts
+        return self.app_of(name).accounts
 
     def actor(self, name):
         return Actor(name=name, identified_by="password")
@@ -61,7 +65,7 @@ class Served:
 
     def cookie(self, name):
         """A new session's cookie, as Playwright's `add_cookies` takes it."""
-        secret = self.accounts_of(name).sessions.vouched_for(name, by="password")
+        secret = Office(self.app_of(name)).sessions.vouched_for(name, by="password")
         return {"name": "paraph_session", "value": secret, "url": self.url}
 
     def browser(self, name, *, csrf=False):

@@ -9,6 +9,7 @@ import sys
 import httpx
 
 from paraph import Paraph
+from paraph.office import Office
 from tests.web.access import NDA
 
 
@@ -21,7 +22,7 @@ def test_the_first_start_lets_one_user_in_reviews_and_stops_cleanly(command):
             assert started["listening"].startswith("http://127.0.0.1:")
             link = started["sign_in_link"].partition("token=")[2]
             with Paraph() as app:
-                assert app.accounts.sessions.identify("link", link).user.has("admin")
+                assert Office(app).sessions.identify("link", link).user.has("admin")
             command("users", "add", "sam", "--role", "submitter", "--as", "ada")
             token = json.loads(command("tokens", "create", "sam", "--as", "ada", "--json").stdout)
             headers = {"Authorization": f"Bearer {token['token']}"}

@@ -54,7 +54,7 @@ def upload_document(
 ) -> Response:
     """Queue a review. Without an id or a key, the same file and playbook give the same run."""
     caller.require(SUBMITTER, ADMIN)  # before the work of reading
-    offered = caller.app.office.playbooks()
+    offered = caller.office.playbooks()
     if playbook is not None and playbook not in offered:  # it would be taken for a path
         raise InvalidInput(
             f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."
@@ -121,7 +121,7 @@ def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Re
 @router.get("/playbooks", response_model=list[Playbook])
 def list_playbooks(caller: SignedIn) -> Response:
     """Those that an upload can name."""
-    return reply(list(caller.app.office.playbooks().values()))
+    return reply(list(caller.office.playbooks().values()))
 
 
 def _fact(given: str) -> tuple[str, str]:

@@ -28,7 +28,7 @@ def gate_page(
     request: Request, caller: SignedIn, gate_id: str, place: Place, done: str | None = None
 ) -> Response:
     gate = caller.gate(gate_id)
-    draft = caller.app.office.draft(gate.id, actor=caller.actor)
+    draft = caller.office.draft(gate.id, actor=caller.actor)
     typed, seen = (draft.fields, draft.revision) if draft else ({}, gate.revision)
     return _page(request, caller, gate, vars(place), typed, seen, done=done)
 
@@ -82,7 +82,7 @@ def _decide(
         if is_sign_off(gate):
             edits = reviewing.edits(caller, gate, typed)
         else:
-            inputs = _inputs(gate, caller.app.office.brief(gate.id))
+            inputs = _inputs(gate, caller.office.brief(gate.id))
             edits = {n: field.read(typed) for n, field in inputs.items() if field.touched(typed)}
     if gate.kind != "approval":
         answer = {"answer": edits.get("answer"), "confirm": edits or None}.get(action)
@@ -119,7 +119,7 @@ def _page(
     done: str | None = None,
 ) -> Response:
     app, user, is_open = caller.app, caller.user, gate.status == "open"
-    edits = app.history.edits(gate.id) if gate.revision > 1 else []
+    edits = caller.office.edits(gate.id) if gate.revision > 1 else []
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
@@ -152,7 +152,7 @@ def _page(
         typed = {k: v for k, v in typed.items() if not (k in moved and v == "accept")}
         page |= reviewing.context(caller, gate, typed if is_open else {}) | {"rereads": rereads}
     else:
-        brief = app.office.brief(gate.id)
+        brief = caller.office.brief(gate.id)
         page |= {
             "brief": brief,
             "inputs": _inputs(gate, brief) if may_decide else {},
@@ -169,7 +169,7 @@ def _part_in(caller: Caller, gate: Gate) -> bool:
 
 
 def _keep(caller: Caller, gate: Gate, typed: Mapping[str, str], seen: int) -> None:
-    caller.app.office.save_draft(gate.id, typed, revision=seen, actor=caller.actor)
+    caller.office.save_draft(gate.id, typed, revision=seen, actor=caller.actor)
 
 
 def _drafted(form: Mapping[str, str]) -> dict[str, str]:

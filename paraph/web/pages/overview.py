@@ -16,7 +16,7 @@ router = APIRouter()
 def overview(
     request: Request, caller: SignedIn, days: Annotated[int, Query(ge=1, le=3650)] = 30
 ) -> Response:
-    office = caller.app.office
+    office = caller.office
     return render(
         request,
         "overview",

@@ -12,7 +12,7 @@ from typing import Any, get_args
 from markupsafe import Markup
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.history import Edit
+from paraph.office import Edit
 from paraph.playbooks import Requirement
 from paraph.reviews import Correction
 from paraph.state.documents import Document

@@ -28,7 +28,7 @@ def runs(
         request,
         "runs",
         runs=found[:PAGE],
-        names=caller.app.office.names([run.thread_id for run in found[:PAGE]]),
+        names=caller.office.names([run.thread_id for run in found[:PAGE]]),
         more=len(found) > PAGE,
         status=status,
         after=after,
@@ -38,7 +38,7 @@ def runs(
 @router.get("/run")
 def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     app, user, run = caller.app, caller.user, caller.run(thread_id)
-    diagram = app.history.diagram(thread_id)
+    diagram = caller.office.diagram(thread_id)
     own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
     return render(
         request,
@@ -47,7 +47,7 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
         review=run.state if isinstance(run.state, Review) else None,
         notices=app.retention.notices(thread_id),
         lines=[line_of(gate) for gate in run.gates],
-        graph=diagram and Markup(as_svg(diagram, app.history.path(thread_id))),
+        graph=diagram and Markup(as_svg(diagram, caller.office.path(thread_id))),
         timeline=list(timeline(app.events(thread_id))),
         calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
         usage=app.transcripts.usage(thread_id),

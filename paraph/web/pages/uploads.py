@@ -33,7 +33,7 @@ def upload_page(request: Request, caller: SignedIn, revises: str | None = None) 
         revises=revises,
         earlier=revises and caller.app.reviews.state(revises),
         batch_id=uuid4().hex,
-        batches=caller.app.office.batches(actor=caller.actor),
+        batches=caller.office.batches(actor=caller.actor),
         limit=site_of(request).upload_bytes,
         megabyte=MEGABYTE,
     )
@@ -65,7 +65,7 @@ def upload(
                 outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
         except (Conflict, InvalidInput, NotFound) as error:
             outcome["refusal"] = str(error)
-        caller.app.office.note_upload(
+        caller.office.note_upload(
             batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
         )
     if request.headers.get("prefer") == "return=minimal":
@@ -75,7 +75,7 @@ def upload(
 
 @router.get("/batches/{batch_id}")
 def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
-    batch, uploads = caller.app.office.batch(batch_id, actor=caller.actor)
+    batch, uploads = caller.office.batch(batch_id, actor=caller.actor)
     judged = next((each.thread_id for each in uploads if each.outcomes), None)
     return render(
         request,
@@ -93,7 +93,7 @@ def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
         caller.view.summary(revises)
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
-    return caller.app.office.playbooks()
+    return caller.office.playbooks()
 
 
 def _case(
