@@ -13,7 +13,9 @@ from pathlib import Path
 from statistics import mean
 
 from paraph.documents import read_file
-from paraph.playbooks import Check, check_exactly, load_playbook, why_unsuited
+from paraph.playbooks import Check, load_playbook
+from paraph.playbooks.checks import check_exactly
+from paraph.playbooks.kinds import why_unsuited
 from paraph.reviewers import BuiltinReviewer, shipped_weights
 from paraph.reviewers.labelled import Labelled, read_labelled
 

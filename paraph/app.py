@@ -23,7 +23,7 @@ from paraph.storage.runs import RunRow
 from paraph.workflows import BUILT_IN
 
 if TYPE_CHECKING:
-    from paraph.accounts import Accounts
+    from paraph.accounts.managing import Accounts
     from paraph.audit import Audit
     from paraph.deploys import Deploys
     from paraph.history import History
@@ -266,7 +266,7 @@ class Paraph:
     @property
     def accounts(self) -> "Accounts":
         """Users, their roles and passwords, and their tokens."""
-        from paraph.accounts import Accounts
+        from paraph.accounts.managing import Accounts
 
         return Accounts(self._engine, self.tenant)
 

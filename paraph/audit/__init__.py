@@ -15,11 +15,12 @@ from paraph.audit.verifying import Verification
 from paraph.errors import InvalidInput, NotFound
 from paraph.runtime import authority, threads
 from paraph.runtime.engine import Engine
+from paraph.state.retention import Restoration
 from paraph.state.runs import Actor, Event
 from paraph.state.users import ADMIN, AUDITOR
-from paraph.storage import tenant_log, tenants
+from paraph.storage import tenant_log
 
-__all__ = ["Audit", "Problem", "Seal", "Verdict", "verify_pack"]
+__all__ = ["Problem", "Restoration", "Seal", "Verdict", "verify_pack"]
 
 
 class Audit:
@@ -31,18 +32,15 @@ class Audit:
         """Sign the heads of the chains that have grown. Empty if none has. Workers do this too."""
         return self._seals.seal_changes(None if actor is None else Actor.of(actor).name)
 
-    def seal_after_restore(self, *, actor: str | Actor) -> list[Seal]:
-        """Sign that the seals made since a backup no longer bind the database. For all tenants.
+    def declare_restore(self, *, actor: str | Actor) -> Restoration:
+        """Say that the database has been restored, before anything else uses it. For all tenants.
 
-        Returns a seal for each tenant that lost any. Every later verification tells of it.
+        Unfinished runs then ask a person before each effect that is not idempotent, what was
+        erased from this PARAPH_HOME is erased again, and the seals made since are set aside.
         """
-        by = Actor.of(actor)
-        made: list[Seal] = []
-        for tenant in sorted({self._tenant, *self._database.run("", tenants.names)}):
-            seals = Seals(self._engine, tenant)
-            made += filter(None, [seals.set_aside(by.name)])
-            seals.seal_changes(by.name)
-        return made
+        from paraph.audit.restores import declare
+
+        return declare(self._engine, Actor.of(actor))
 
     def verify(
         self, thread_id: str | None = None, *, public_keys: Iterable[Path | str] = ()

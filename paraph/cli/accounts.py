@@ -11,7 +11,7 @@ import typer
 from paraph.cli.common import As, AsJson, actor, open_app, print_json, warn
 
 if TYPE_CHECKING:
-    from paraph.accounts import Accounts
+    from paraph.accounts.managing import Accounts
     from paraph.state.users import User
 
 users = typer.Typer(help="Users, their roles and their passwords.", no_args_is_help=True)

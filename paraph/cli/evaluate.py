@@ -111,7 +111,7 @@ async def _trials(reviewer: "Reviewer", playbook: "Playbook", cases: "Cases") ->
 
 
 def _chat_reviewer(name: str, critic_name: str | None, weights: "Weights") -> "ChatReviewer":
-    from paraph.models import Model
+    from paraph.models.model import Model
     from paraph.reviewers import ChatReviewer
 
     generator = Model.of(name)

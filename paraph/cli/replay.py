@@ -64,7 +64,7 @@ def fork(
 ) -> None:
     """Try a what-if in a new thread, which asks its gates afresh and never sends anything."""
     from paraph.cli.printing import report
-    from paraph.playbooks import parse_facts
+    from paraph.playbooks.facts import parse_facts
     from paraph.reviewers import Weights
 
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model}

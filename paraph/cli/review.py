@@ -79,7 +79,8 @@ def review(
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
     from paraph.cli.printing import report
-    from paraph.playbooks import load_playbook, parse_facts
+    from paraph.playbooks import load_playbook
+    from paraph.playbooks.facts import parse_facts
     from paraph.reviewers import Weights
 
     precedent = Weights.load(weights) if weights else None

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 
-from paraph.deploys.doctor import Problem, problems
+from paraph.deploys.doctor import Diagnosis, problems
 from paraph.deploys.moving import Rewrite, move
 from paraph.runtime import threads
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor, Run
 
-__all__ = ["Deploys", "Problem"]
+__all__ = ["Diagnosis"]
 
 
 class Deploys:
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant = engine, tenant
 
-    def doctor(self, *, patience: float = 60) -> list[Problem]:
+    def doctor(self, *, patience: float = 60) -> list[Diagnosis]:
         """Runs that are stuck, and paused runs that the code at hand could not resume.
 
         A queued run counts as stuck after `patience` seconds.

@@ -16,7 +16,7 @@ from paraph.storage.runs import RunRow
 Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_doubt"]
 
 
-class Problem(BaseModel, frozen=True):
+class Diagnosis(BaseModel, frozen=True):
     thread_id: str
     workflow: str
     version: int
@@ -25,14 +25,14 @@ class Problem(BaseModel, frozen=True):
     """The cause, and the next step."""
 
 
-def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Problem]:
+def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis]:
     after = ""
     while page := engine.database.run(tenant, partial(deploys.unfinished, after=after)):
         for each in page:
             run = engine.database.run(tenant, partial(runs.find, key=each.id))
             if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
                 where = run.summary().model_dump(include={"thread_id", "workflow", "version"})
-                yield Problem(**where, kind=found[0], message=found[1])
+                yield Diagnosis(**where, kind=found[0], message=found[1])
         after = page[-1].thread_id
 
 

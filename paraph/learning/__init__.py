@@ -17,7 +17,7 @@ from paraph.storage import learned
 from paraph.storage.database import Transaction
 from paraph.workflows.review.staffing import weights_in_use
 
-__all__ = ["Learning", "Lesson", "Standing", "Version"]
+__all__ = ["Lesson", "Standing", "Version"]
 
 _DEED = "change the tenant's weights"
 

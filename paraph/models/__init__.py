@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from paraph.models.messages import Identity, Usage
-from paraph.models.model import Model, ModelLike
+from paraph.models.messages import Usage
+from paraph.models.model import ModelLike
 from paraph.state.tokens import count_tokens
 
 if TYPE_CHECKING:
@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
-    "Identity",
-    "Model",
     "ModelLike",
     "ModelUnavailable",
     "NoAnswer",

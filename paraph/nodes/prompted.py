@@ -7,8 +7,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.models import Answer, Model, NoAnswer, consult
-from paraph.models.model import current_settings
+from paraph.models import Answer, NoAnswer, consult
+from paraph.models.model import Model, current_settings
 from paraph.models.tools import Toolbox
 from paraph.settings.models import Models
 from paraph.state.drafts import Draft, Objection

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from paraph.models import Identity, Model, ModelLike
+from paraph.models import ModelLike
+from paraph.models.messages import Identity
+from paraph.models.model import Model
 from paraph.playbooks import Playbook, load_playbook
 from paraph.replay.forking import OtherInput
 from paraph.reviewers import Weights

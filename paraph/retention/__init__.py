@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.retention import erasing, expiring, files, restoring, searching
+from paraph.retention import erasing, expiring, files, searching
 from paraph.runtime import authority, threads
 from paraph.runtime.engine import Engine
 from paraph.state.redactions import Redaction
-from paraph.state.retention import Due, Erasure, Hold, Mention, Policy, Restoration
+from paraph.state.retention import Due, Erasure, Hold, Mention, Policy
 from paraph.state.runs import Actor
 from paraph.state.text import checked_name, one_line
 from paraph.state.users import ADMIN, REVIEWER
@@ -16,7 +16,7 @@ from paraph.storage import events, redactions, retention, runs, tenant_log
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
 
-__all__ = ["Due", "Erasure", "Hold", "Mention", "Policy", "Restoration", "Retention"]
+__all__ = ["Due", "Erasure", "Hold", "Mention", "Policy"]
 
 T = TypeVar("T")
 
@@ -174,14 +174,6 @@ class Retention:
     def search(self, *names: str) -> list[Mention]:
         """The threads that mention any of these: whole words, in any case. It is not logged."""
         return searching.search(self._engine.database, self._tenant, names)
-
-    def declare_restore(self, *, actor: str | Actor) -> Restoration:
-        """Say that the database has been restored, before anything else uses it. For all tenants.
-
-        Unfinished runs then ask a person before each effect that is not idempotent, and what was
-        erased from this PARAPH_HOME is erased again.
-        """
-        return restoring.declare(self._engine, Actor.of(actor))
 
     def _change_policy(self, workflow: str | None, policy: Policy | None, actor: Actor) -> None:
         def work(tx: Transaction) -> None:

@@ -27,7 +27,7 @@ from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, st
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
-__all__ = ["Correction", "DocumentRefused", "Estimate", "Reviews", "is_sign_off"]
+__all__ = ["Correction", "DocumentRefused", "Estimate", "Review", "Weights", "is_sign_off"]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook, Requirement, load_playbook, validate_facts, why_unsuited
+from paraph.playbooks import Playbook, Requirement, load_playbook
+from paraph.playbooks.facts import validate_facts
+from paraph.playbooks.kinds import why_unsuited
 from paraph.reviews.intake import DocumentRefused
 from paraph.state.documents import Document
 from paraph.workflows.review.findings import needs_a_reviewer

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from paraph.documents import find_documents, load_file, read_bytes
+from paraph.documents import find_documents, read_bytes
 from paraph.documents.characters import safe_name
+from paraph.documents.files import load_file
 from paraph.errors import InvalidInput, NotFound
 from paraph.state.documents import Document
 from paraph.state.reviews import DocumentRef, Review

@@ -18,6 +18,8 @@ from paraph.settings.release import Release
 from paraph.settings.review import Review
 from paraph.settings.table import Count, Location, Seconds, Table, Text
 
+__all__ = ["load_settings"]
+
 
 def _postgres_url(url: str) -> str:
     if not re.match(r"postgres(ql)?://|\w+\s*=", url):

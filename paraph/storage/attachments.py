@@ -48,9 +48,9 @@ def read(tx: Transaction, run_id: UUID, digest: str) -> bytes | None:
     return row["content"] if row else None
 
 
-def of_run(tx: Transaction, run_id: UUID) -> list[str]:
+def of_run(tx: Transaction, run_id: UUID) -> set[str]:
     rows = tx.rows(
         "select sha256 from paraph.run_attachments where tenant = %(tenant)s and run_id = %(run)s",
         run=run_id,
     )
-    return [row["sha256"] for row in rows]
+    return {row["sha256"] for row in rows}

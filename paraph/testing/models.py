@@ -12,6 +12,8 @@ from pydantic import PrivateAttr
 
 from paraph.state.codec import plain
 
+__all__ = ["ScriptedModel", "cut_off", "refusal", "tool_call"]
+
 
 class ScriptedModel(BaseChatModel):
     """Gives its replies in order, and the last one from then on.

@@ -8,7 +8,8 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from paraph.accounts import Identity, tenant_of
+from paraph.accounts.secrets import tenant_of
+from paraph.accounts.signing_in import Identity
 from paraph.accounts.views import View
 from paraph.app import Paraph
 from paraph.errors import Forbidden, ParaphError

@@ -12,7 +12,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Match
 
 from paraph import errors
-from paraph.accounts import Throttled
+from paraph.accounts.throttle import Throttled
 from paraph.state.text import one_line
 from paraph.web import pages
 from paraph.web.callers import NotSignedIn

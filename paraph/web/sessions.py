@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from starlette.requests import Request
 from starlette.responses import Response
 
-from paraph.accounts import Sessions, tenant_of
-from paraph.accounts.signing_in import SESSION_LASTS
+from paraph.accounts.secrets import tenant_of
+from paraph.accounts.signing_in import SESSION_LASTS, Sessions
 from paraph.office import Office
 from paraph.state.users import User
 from paraph.web.site import is_secure, paraph_of

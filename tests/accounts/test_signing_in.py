@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from paraph.accounts import SignInFailed, Throttled, throttle
+from paraph.accounts import throttle
+from paraph.accounts.signing_in import SignInFailed
+from paraph.accounts.throttle import Throttled
 from paraph.office import Office
 
 PASSWORD, NEW = "correct horse battéry", "another few words"

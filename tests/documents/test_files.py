@@ -11,7 +11,8 @@ import typer
 from typer.testing import CliRunner
 
 from paraph.cli.read import read
-from paraph.documents import find_documents, limits, load_file, read_bytes, read_file, reading
+from paraph.documents import find_documents, limits, read_bytes, read_file, reading
+from paraph.documents.files import load_file
 from paraph.errors import InvalidInput, NotFound
 from tests.documents.samples import lines, pdf
 

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 from pydantic import BaseModel, create_model
 
-from paraph.models import Identity, Model, consult
+from paraph.models import consult
 from paraph.models.conversation import Conversation, as_data
-from paraph.models.messages import Message, ToolCall
+from paraph.models.messages import Identity, Message, ToolCall
+from paraph.models.model import Model
 from paraph.models.schemas import Output, Unfit
 from paraph.settings.models import Models
 from paraph.testing.models import ScriptedModel, tool_call

@@ -12,7 +12,9 @@ from langchain_core.tools import tool
 from pydantic import BaseModel, Field
 
 from paraph.errors import InvalidInput
-from paraph.models import Identity, Model, ModelUnavailable, consult
+from paraph.models import ModelUnavailable, consult
+from paraph.models.messages import Identity
+from paraph.models.model import Model
 from tests.models.server import PROVIDERS, Fail, Say
 
 each = pytest.mark.parametrize("name", [f"{provider}:m" for provider in PROVIDERS])

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph.documents import from_text
-from paraph.playbooks import Check, check_exactly
+from paraph.playbooks import Check
+from paraph.playbooks.checks import check_exactly
 
 BREACH = Check(about=("notif* | inform*", "breach | incident"), at_most="72 hours")
 LAW = Check(governing_law=("England and Wales", "New York", "Mexico", "Ireland", "Virginia"))

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from paraph.documents import from_text, read_file
-from paraph.playbooks import builtin_names, load_playbook, why_unsuited
+from paraph.playbooks import builtin_names, load_playbook
+from paraph.playbooks.kinds import why_unsuited
 
 DOCUMENTS = Path(__file__).parents[3] / "shared/data/documents"
 NDA = load_playbook("nda")

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph.documents import from_text
-from paraph.playbooks import Requirement, check_exactly, load_playbook
+from paraph.playbooks import Requirement, load_playbook
+from paraph.playbooks.checks import check_exactly
 from paraph.reviewers import BuiltinReviewer, shipped_weights
 from paraph.reviewers.features import features_of
 from paraph.state.drafts import Objection

@@ -10,7 +10,8 @@ from functools import cached_property
 from langchain_core.tools import BaseTool
 
 from paraph.memory import memory_tools
-from paraph.models import Model, NoAnswer, Usage, consult, count_tokens
+from paraph.models import NoAnswer, Usage, consult, count_tokens
+from paraph.models.model import Model
 from paraph.playbooks import Requirement
 from paraph.reviewers.chat import prompts, retrieval
 from paraph.reviewers.chat.excerpts import Excerpts, Sight

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
-from paraph.accounts import SignInFailed, Throttled
 from paraph.accounts.passwords import SHORTEST
+from paraph.accounts.signing_in import SignInFailed
+from paraph.accounts.throttle import Throttled
 from paraph.errors import InvalidInput
 from paraph.web import sessions
 from paraph.web.callers import Caller, SignedIn

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.history import differences
-from paraph.office import Brief
+from paraph.office.briefs import Brief
 from paraph.reviews import is_sign_off
 from paraph.runtime import authority
 from paraph.state.runs import Action, Gate

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paraph.playbooks import Requirement, why_not_applicable
+from paraph.playbooks import Requirement
+from paraph.playbooks.facts import why_not_applicable
 from paraph.state.findings import Account, Assessment, Evidence, Finding, outcome_of
 
 

@@ -7,7 +7,8 @@ ledger, so a step that is cut short loses none of them.
 import asyncio
 from collections.abc import Sequence
 
-from paraph.playbooks import Requirement, check_exactly
+from paraph.playbooks import Requirement
+from paraph.playbooks.checks import check_exactly
 from paraph.reviewers import Reviewer
 from paraph.state.documents import Document
 from paraph.state.drafts import Draft, Objection
