@@ -59,8 +59,9 @@ class Verification:
             verdict.sealed_at = verdict.sealed_at or seal.at
             if binding_below is None or seal.number < binding_below:
                 self._heads.add(seal.sealed_heads())
+                if seal.sets_aside:  # else a later restore has undone this one
+                    binding_below = seal.sets_aside.first
             if aside := seal.sets_aside:
-                binding_below = min(aside.first, binding_below or aside.first)
                 verdict.notes.append(
                     f"On {seal.at:%Y-%m-%d}, {seal.by} set seals {aside.first} to {aside.last} "
                     "aside after a restore. What only they covered is lost."

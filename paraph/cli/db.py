@@ -93,7 +93,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Replace the database with a backup."""
-    from paraph import Paraph
+    from paraph.audit.restores import restore_embedded
     from paraph.state.runs import Actor
     from paraph.storage.embedded import backups
 
@@ -102,19 +102,14 @@ def restore(
     backups.check(server, file)
     if not yes and backups.holds_records(server):
         confirm("This replaces the database, and all that has happened since the backup is lost.")
-    with backups.restoring(server, file) as copy, Paraph(database_url=copy) as paraph:
-        done = paraph.retention.declare_restore(actor=by)
-    with Paraph() as paraph:  # only now, as a seal cannot be taken back if the restore fails
-        paraph.audit.seal_after_restore(actor=by)
-    _report_restoration(done, as_json)
+    _report_restoration(restore_embedded(_settings(), file, by), as_json)
 
 
 @app.command()
 def restored(name: As = None, as_json: AsJson = False) -> None:
     """Declare a restore that you made yourself. Run it before anything else uses the database."""
     with open_app(with_code=False) as paraph:
-        done = paraph.retention.declare_restore(actor=actor(name))
-        paraph.audit.seal_after_restore(actor=actor(name))
+        done = paraph.audit.declare_restore(actor=actor(name))
     _report_restoration(done, as_json)
 
 

@@ -197,6 +197,33 @@ def test_a_rewound_database_fails_until_the_keys_holder_declares_the_restore(app
     assert not app.audit.verify("kept").ok
 
 
+def test_a_restore_frees_the_seals_of_a_tenant_that_began_after_the_backup(app, rewind):
+    begin(app, "kept")
+    backup, later = rewind(), app.for_tenant("Später/1")
+    begin(later, "lost")
+    later.audit.seal()
+    backup()
+    app.audit.declare_restore(actor="ada")
+    begin(later, "new")
+    assert later.audit.seal() and "set seals 1 to 1 aside" in intact(later).notes[0]
+
+
+def test_seals_bind_again_when_a_second_restore_undoes_the_first(app, rewind, sql):
+    begin(app, "old")
+    app.audit.seal()
+    earlier = rewind()
+    begin(app, "new")
+    app.cancel("new", actor="sam")  # so that no restore adds to its chain
+    app.audit.seal()
+    later = rewind()
+    for backup in (earlier, later):
+        backup()
+        app.audit.declare_restore(actor="ada")
+    assert intact(app).unsealed == 0
+    sql("delete from paraph.events where seq > 1")
+    assert "but seal" in first_problem(app.audit.verify("new"))
+
+
 def test_rights_and_bad_input(app, home, tmp_path):
     begin(app, "a")
     app.accounts.add("ada", ["admin"], actor="ada")

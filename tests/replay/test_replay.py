@@ -281,7 +281,8 @@ def test_a_refused_budget_is_refused_again_whatever_the_settings(open_app, monke
     identical(open_app(flow("START ask", ask=asking)))
 
 
-def test_a_node_that_did_without_a_model_does_so_again(open_app):
+def test_a_node_that_did_without_a_model_does_so_again(open_app, monkeypatch):
+    monkeypatch.setenv("PARAPH_MODELS_RETRY_SECONDS", "0.001")
     model = ScriptedModel(ValueError("down"))
 
     async def asking(state):

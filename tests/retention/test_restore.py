@@ -14,7 +14,7 @@ from tests.support.graphs import decide, filing, finished, send, start
 
 
 def declare(app):
-    return app.retention.declare_restore(actor="operator")
+    return app.audit.declare_restore(actor="operator")
 
 
 def kinds(run):

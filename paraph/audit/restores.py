@@ -1,0 +1,42 @@
+"""Putting a restore on the record: first in the database, and then in the seals."""
+
+from contextlib import closing
+from pathlib import Path
+
+from paraph.audit.seals import Seals, sealed_tenants
+from paraph.retention import restoring
+from paraph.runtime.catalog import Catalog
+from paraph.runtime.engine import Engine
+from paraph.settings import Settings
+from paraph.state.retention import Restoration
+from paraph.state.runs import Actor
+from paraph.storage import tenants
+from paraph.storage.embedded import EmbeddedPostgres, backups
+from paraph.workflows import BUILT_IN
+
+
+def declare(engine: Engine, actor: Actor) -> Restoration:
+    done = restoring.declare(engine, actor)
+    _seal(engine, actor)
+    return done
+
+
+def restore_embedded(settings: Settings, file: Path, actor: Actor) -> Restoration:
+    """The copy is made safe before it takes over. It is sealed after, as that cannot be undone."""
+    catalog = Catalog([], BUILT_IN)
+    with (
+        backups.restoring(EmbeddedPostgres(settings.home), file) as url,
+        closing(Engine(settings.model_copy(update={"database_url": url}), catalog)) as copy,
+    ):
+        done = restoring.declare(copy, actor)
+    with closing(Engine(settings, catalog)) as engine:
+        _seal(engine, actor)
+    return done
+
+
+def _seal(engine: Engine, actor: Actor) -> None:
+    """A tenant that began after the backup is known only by its seals."""
+    for tenant in sorted({*engine.database.run("", tenants.names), *sealed_tenants(engine)}):
+        seals = Seals(engine, tenant)
+        seals.set_aside(actor.name)
+        seals.seal_changes(actor.name)
