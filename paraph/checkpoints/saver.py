@@ -72,6 +72,7 @@ class FencedSaver(BasePostgresSaver):
         latest: StoredCheckpoint | None,
         answers: Mapping[str, list[Any]],
         check_merge: Callable[[str, dict[str, Any]], None],
+        for_node: Callable[[Coroutine[Any, Any, Any]], Any],
         plan_ahead: bool,
     ) -> None:
         """`answers` are those given so far to each task's `interrupt()` calls, in order.
@@ -81,7 +82,7 @@ class FencedSaver(BasePostgresSaver):
         super().__init__()
         self._lease, self._codec, self._latest = lease, codec, latest
         self._answers, self._check_merge = answers, check_merge
-        self._loop = asyncio.get_running_loop()
+        self._loop, self._for_node = asyncio.get_running_loop(), for_node
         self._plan_ahead = plan_ahead
         self._in_flight: asyncio.Task[None] | None = None
         self.steps: dict[str, OpenStep] = {}
@@ -187,8 +188,11 @@ class FencedSaver(BasePostgresSaver):
             await asyncio.sleep(0)  # so that it is sent before the planning begins
         return self._address(namespace, checkpoint["id"])
 
+    @property
+    def committing(self) -> bool:
+        return self._in_flight is not None and not self._in_flight.done()
+
     async def committed(self) -> None:
-        """Wait for the last step's commit, as each node does before it starts."""
         if self._in_flight:
             await asyncio.shield(self._in_flight)
 
@@ -218,7 +222,8 @@ class FencedSaver(BasePostgresSaver):
         if asyncio._get_running_loop() is self._loop:
             call.close()
             raise RuntimeError("an async node must call its graph with ainvoke, not invoke")
-        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+        result: T = self._for_node(call)
+        return result
 
     def _address(self, namespace: str, checkpoint_id: str) -> RunnableConfig:
         return {

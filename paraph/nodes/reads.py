@@ -48,14 +48,14 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
     def read(*args: P.args, **kwargs: P.kwargs) -> T:
         if (context := running.get(None)) is None:
             return fetch(*args, **kwargs)
-        loop = context.drive.engine.threads.loop.asyncio
-        if asyncio._get_running_loop() is loop:
+        loop = context.drive.engine.threads.loop
+        if asyncio._get_running_loop() is loop.asyncio:
             raise InvalidWorkflow(
                 f"an async node called the sync recorded function {name}. "
                 "Make that async too, or call it with asyncio.to_thread"
             )
         once = begin(context, args, kwargs).once(lambda: asyncio.to_thread(fetch, *args, **kwargs))
-        result: T = asyncio.run_coroutine_threadsafe(once, loop).result()
+        result: T = loop.for_node(once)
         return result
 
     wrapper: Any = read_async if inspect.iscoroutinefunction(fetch) else read

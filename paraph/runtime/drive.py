@@ -61,6 +61,14 @@ class Drive:
         """Note the innermost node that an error passed through. Retry policies need its type."""
         self._blamed.setdefault(error, position)
 
+    async def admit_node(self) -> None:
+        """Wait for the last step's commit, and raise if no node may start after it."""
+        waited = self.saver.committing
+        await self.saver.committed()
+        self.lease.check()
+        if waited and self._control.drain_requested:  # LangGraph looked before the wait
+            raise GraphDrained
+
     async def protect(self, work: Coroutine[Any, Any, T]) -> T:
         """Let `work` finish even if a sibling fails: a call cut short would be left in doubt."""
         task = asyncio.create_task(work)
@@ -98,6 +106,7 @@ class Drive:
             latest=latest,
             answers=self.gates.answers(codec),
             check_merge=self._check_merge,
+            for_node=self.engine.threads.loop.for_node,
             # Otherwise a slow database would use up a node's time or its attempts.
             plan_ahead=not any(n.timeout or n.retry_policy for n in graph.compiled.nodes.values()),
         )

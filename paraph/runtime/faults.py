@@ -19,6 +19,11 @@ Point = Literal[
     "decision.after_commit",
 ]
 
+
+class Died(BaseException):
+    """Not an Exception, so that no retry policy or `except Exception` outlives the crash."""
+
+
 hooks: list[Callable[[Point, str], None]] = []
 """Each is called with the point and the node's name, if it has one. Empty outside tests."""
 

@@ -30,6 +30,8 @@ class LeaseLost(RuntimeError):
 class Lease:
     """One driver's hold on one run. The database, not this object, has the last word."""
 
+    _unstored: Exception | None = None
+
     def __init__(self, run: RunRow, database: Database, committer: Committer) -> None:
         self.run = run
         self.lost = False
@@ -39,8 +41,11 @@ class Lease:
         self._numbers = itertools.count(1)
 
     def check(self) -> None:
+        """A failed commit is no fault of its node, so no error handler or retry may pass it by."""
         if self.lost:
             raise LeaseLost
+        if self._unstored:
+            raise self._unstored
 
     def fenced(self, event: str, body: dict[str, Any], **changes: Any) -> Commit:
         """A change with its event, which the database accepts only under this lease."""
@@ -51,8 +56,12 @@ class Lease:
     async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
         faults.reach("commit.before")
         commit = self.fenced(event, body, number=next(self._numbers), **changes)
-        with self.noting_outage():
-            accepted = await self._committer.submit(commit)
+        try:
+            with self.noting_outage():
+                accepted = await self._committer.submit(commit)
+        except Exception as error:
+            self._unstored = error
+            raise
         if not accepted:
             self.lost = True
             raise LeaseLost

@@ -1,24 +1,47 @@
 """The event loop that graphs run on. Paraph owns it, so callers' own loops are left alone."""
 
 import asyncio
-import concurrent.futures
 import contextvars
+import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 # Sync nodes mostly wait on a network, and threads are made only as they are needed.
 _MOST_THREADS = 512
+_NODE_THREAD = "paraph-node"
+
+_holds_a_thread = contextvars.ContextVar("paraph_holds_a_thread", default=False)
+
+
+class _Executor(ThreadPoolExecutor):
+    """Work that a node's thread waits for is outside the limit: such threads may fill it."""
+
+    def __init__(self) -> None:
+        super().__init__(_MOST_THREADS, _NODE_THREAD)
+        self._spare = ThreadPoolExecutor(sys.maxsize, _NODE_THREAD)
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        def call() -> T:
+            try:
+                return fn(*args, **kwargs)
+            except StopIteration as error:  # asyncio cannot pass it on, and would wait for ever
+                raise RuntimeError("it raised StopIteration") from error
+
+        return self._spare.submit(call) if _holds_a_thread.get() else super().submit(call)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait, cancel_futures=cancel_futures)
+        self._spare.shutdown(wait, cancel_futures=cancel_futures)
 
 
 class Loop:
     def __init__(self) -> None:
         self.asyncio = asyncio.new_event_loop()
-        self.asyncio.set_default_executor(
-            concurrent.futures.ThreadPoolExecutor(_MOST_THREADS, "paraph-node")
-        )
+        self.asyncio.set_default_executor(_Executor())
         self._thread = threading.Thread(
             target=self.asyncio.run_forever, name="paraph-loop", daemon=True
         )
@@ -31,14 +54,22 @@ class Loop:
                 "Use asyncio.to_thread, or submit()."
             )
 
+    def for_node(self, work: Coroutine[Any, Any, T]) -> T:
+        """Wait for `work` on a sync node's thread. It runs as part of that node."""
+        context = contextvars.copy_context()
+        context.run(_holds_a_thread.set, True)
+        return context.run(asyncio.run_coroutine_threadsafe, work, self.asyncio).result()
+
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for `work`. If the wait is interrupted, as by Ctrl-C, it is wound up first."""
         ended = threading.Event()
         tasks: list[asyncio.Task[T]] = []
+        # An empty context, or LangGraph would take a caller's own graph for our parent.
+        context = contextvars.Context()
+        context.run(_holds_a_thread.set, threading.current_thread().name.startswith(_NODE_THREAD))
 
         def begin() -> None:
-            # An empty context, or LangGraph would take a caller's own graph for our parent.
-            tasks.append(self.asyncio.create_task(work, context=contextvars.Context()))
+            tasks.append(self.asyncio.create_task(work, context=context))
             tasks[0].add_done_callback(lambda _: ended.set())
 
         self.asyncio.call_soon_threadsafe(begin)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidWorkflow
+from paraph.runtime import faults
 from paraph.runtime.schema import Write
 from paraph.state.runs import Action
 
@@ -79,8 +80,10 @@ async def call(function: Callable[..., Any], *args: Any) -> Any:
 
 @contextmanager
 def no_exit() -> Iterator[None]:
-    """sys.exit() in users' code would stop the loop that other runs share."""
+    """sys.exit() or a library's panic must fail the node, and not the loop that runs share."""
     try:
         yield
-    except (SystemExit, KeyboardInterrupt) as error:
+    except (Exception, asyncio.CancelledError, GeneratorExit, faults.Died):
+        raise
+    except BaseException as error:
         raise RuntimeError(f"it raised {error!r}") from error

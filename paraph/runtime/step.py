@@ -54,8 +54,7 @@ class Step(Runnable[Any, Any]):
         assert config is not None
         context = self._context(config)
         drive, position = context.drive, context.position
-        await drive.saver.committed()
-        drive.lease.check()
+        await drive.admit_node()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
         config = self._checking_routes(context, config)

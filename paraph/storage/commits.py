@@ -10,6 +10,7 @@ import contextvars
 import json
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -84,6 +85,7 @@ class Committer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._pool = Pool(database.connect, 1)
+        self._thread = ThreadPoolExecutor(1, "paraph-commit")  # nodes may hold all of the loop's
         self._waiting: list[_Waiting] = []
         self._arrived = asyncio.Event()
         self._serving: asyncio.Task[None] | None = None
@@ -98,6 +100,7 @@ class Committer:
 
     def close(self) -> None:
         """Once the loop has ended."""
+        self._thread.shutdown(wait=False)
         self._pool.close()
 
     async def _serve(self) -> None:
@@ -112,17 +115,23 @@ class Committer:
                 await self._arrived.wait()
             self._arrived.clear()
             batch, self._waiting = held_over + self._waiting, []
-            outcomes = await self._at_once(batch) or await asyncio.to_thread(self._outcomes, batch)
+            outcomes = await self._at_once(batch) or await self._patiently(batch)
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
             _settle(batch, outcomes)
 
     async def _at_once(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
-        """The usual case, without the cost of a thread. None leaves any trouble to `_outcomes`."""
+        """The usual case, without the cost of a thread. None leaves any trouble to that."""
         if self._pool.has_idle and os.name == "posix":
             with suppress(Exception), self._pool.connection() as connection:
                 return await _send_on_loop(connection.pgconn, [each.commit for each in batch])
         return None
+
+    async def _patiently(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
+        try:
+            return await asyncio.wrap_future(self._thread.submit(self._outcomes, batch))
+        except RuntimeError as error:  # no thread can be started
+            return [error] * len(batch)
 
     def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
         def attempt() -> list[bool | None]:

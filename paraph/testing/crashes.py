@@ -17,10 +17,6 @@ POINTS: tuple[str, ...] = get_args(faults.Point)
 Points = str | Sequence[str]
 
 
-class _Died(BaseException):
-    """Not an Exception, so that no retry policy or `except Exception` outlives the crash."""
-
-
 class _Trigger:
     """Counts arrivals, from any thread, and tells which is the one."""
 
@@ -72,7 +68,7 @@ class Crash:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         self._undo.close()
         if self.point:
-            return isinstance(error, _Died | Unavailable)
+            return isinstance(error, faults.Died | Unavailable)
         if self._certain and error is None:
             raise AssertionError(f"The block ended without {self._awaited()}.")
         return False
@@ -91,7 +87,7 @@ class Crash:
         if self._trigger.fires(point, node):
             self.point, self.node = point, node or None
         if self.point:
-            raise _Died
+            raise faults.Died
 
 
 def crash_at(point: Points, *, node: str | None = None, occurrence: int = 1) -> Crash:

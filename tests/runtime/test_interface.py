@@ -93,7 +93,9 @@ def test_a_closed_gate_takes_only_the_same_decision_again(open_app):
     assert app.events("t") == events
 
 
-@pytest.mark.parametrize("error", [ValueError("bad\0"), SystemExit(1), asyncio.CancelledError()])
+@pytest.mark.parametrize(
+    "error", [ValueError("bad\0"), SystemExit(1), asyncio.CancelledError(), BaseException("panic")]
+)
 def test_a_nodes_exception_fails_the_run_which_resumes_once_mended(open_app, error):
     async def node(state):
         if not outside.seen("mended"):
