@@ -12,14 +12,14 @@ from paraph.storage.gates import GateRow
 
 logger = logging.getLogger("paraph")
 
-NOTICE = "escalation"
-"""The built-in workflow that tells others."""
+NOTICE = "paraph.escalation"
+"""The built-in workflow that tells others. A user's own may well be named `escalation`."""
 
 _AT_ONCE = 200
 
 
 def notice_thread(gate_id: str) -> str:
-    return f"{NOTICE}-{gate_id}"
+    return f"escalation-{gate_id}"
 
 
 def escalate(engine: Engine, tenant: str) -> None:

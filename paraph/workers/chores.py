@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import psycopg
+
 from paraph.errors import ParaphError, Unavailable
 from paraph.storage import tenants
 from paraph.storage.database import Database
@@ -50,7 +52,7 @@ def _repeat(chore: Chore, database: Database, ended: threading.Event) -> None:
         pause = chore.every_seconds
         try:
             names = database.run("", tenants.names)
-        except Unavailable:  # the worker's own loop reports that
+        except (Unavailable, psycopg.Error):  # the worker's own loop reports that
             continue
         for tenant in names:
             if ended.is_set():

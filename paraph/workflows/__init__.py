@@ -19,5 +19,8 @@ def _escalation() -> list["Workflow"]:
     return [ESCALATION]
 
 
-BUILT_IN: dict[str, Callable[[], list["Workflow"]]] = {"review": _review, "escalation": _escalation}
+BUILT_IN: dict[str, Callable[[], list["Workflow"]]] = {
+    "review": _review,
+    "paraph.escalation": _escalation,
+}
 """Each gives a workflow's versions, when they are first needed: LangGraph is slow to import."""

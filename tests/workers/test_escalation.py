@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import pytest
 
+from paraph import Workflow
 from paraph.runtime.escalating import escalate
 from paraph.storage import queue
 from tests.effects.receivers import SECRET, mail_server, web_server
 from tests.support import outside
-from tests.support.graphs import filing, start
+from tests.support.graphs import filing, graph, start
 from tests.support.processes import wait_until
 from tests.support.working import reaches
 
@@ -78,12 +79,22 @@ def test_a_crash_after_the_notice_neither_loses_nor_repeats_it(
         patch.setattr(queue, "mark_escalated", lambda *_: 1 / 0)
         escalate(app._engine, app.tenant)
     escalate(app._engine, app.tenant)
-    assert len(escalations(app)) == len(app.runs(workflow="escalation")) == 1
+    assert len(escalations(app)) == len(app.runs(workflow="paraph.escalation")) == 1
 
 
 def test_the_notice_cannot_be_raised_by_hand(told, open_app):
     (server, inbox), app = told, open_app(late())
     (gate,) = start(app).gates
-    run = app.start("escalation", {"gate_id": gate.id}, thread_id=f"escalation-{gate.id}")
+    run = app.start("paraph.escalation", {"gate_id": gate.id}, thread_id=f"escalation-{gate.id}")
     assert "Only workers start" in run.error
     assert (server.calls, inbox.messages) == ([], [])
+
+
+def test_a_users_own_escalation_workflow_is_not_taken_for_the_notice(
+    told, open_app, paraph_database
+):
+    app = open_app(late(), Workflow("escalation", graph("START a", a=print)))
+    start(app)
+    paraph_database.advance(days=2)
+    escalate(app._engine, app.tenant)
+    assert (len(escalations(app)), app.runs(workflow="escalation")) == (1, [])
