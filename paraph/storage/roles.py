@@ -84,7 +84,10 @@ def stand_in(connection: psycopg.Connection[Any], *, embedded: bool, renew: bool
         """
         select rolsuper, rolbypassrls, exists (
             select from pg_roles where rolname = %s and (rolcanlogin or not %s)
-            and has_schema_privilege(oid, 'paraph', 'usage'))
+            and has_schema_privilege(oid, 'paraph', 'usage')
+            -- Default privileges miss the tables that another administrator has added since.
+            and (select bool_and(has_table_privilege(pg_roles.oid, pg_class.oid, 'select'))
+                 from pg_class where relnamespace = 'paraph'::regnamespace and relkind = 'r'))
         from pg_roles where rolname = current_user
         """,
         [APPLICATION, embedded],

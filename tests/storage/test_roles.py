@@ -5,7 +5,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from paraph import Paraph, Unavailable
-from paraph.storage.roles import grants
+from paraph.storage.roles import APPLICATION, grants
 from tests.support.working import pay_through_a_worker, payment
 
 
@@ -53,3 +53,11 @@ def test_grants_cover_later_tables_and_neither_the_schema_nor_the_chain(sql, rol
 
 def test_an_unknown_role_is_named(command):
     assert "no role 'nobody'" in command("migrate", "--role", "nobody", code=2).stderr
+
+
+def test_a_superusers_stand_in_gets_the_tables_that_another_owner_adds(sql, role, url):
+    sql(f'grant usage, create on schema paraph to "{role}"')
+    with psycopg.connect(url) as connection:
+        connection.execute("create table paraph.later ()")
+    Paraph().close()
+    assert sql("select has_table_privilege(%s, 'paraph.later', 'insert')", APPLICATION) == [(True,)]
