@@ -50,7 +50,7 @@ def sign_and_check(nda):
     paraph("reject", review["thread_id"], "--comment", "Too one-sided.", "--as", "officer")
     assert list(Path("home").glob("reports/**/*.html"))
     assert "identical" in paraph("replay", review["thread_id"]).lower()
-    paraph("export", review["thread_id"])
+    paraph("export", review["thread_id"], "-o", "pack.zip")
     paraph("audit", "verify")
 
 
@@ -80,7 +80,7 @@ def main(source):
         pins = ["--constraint", ROOT / "constraints.txt"]
         subprocess.run(["venv/bin/pip", "install", "--quiet", *pins, source], check=True)
         try:
-            assert "paraph[openai]" in paraph("review", nda, "--model", "openai:any", code=2)
+            assert "paraph[ollama]" in paraph("review", nda, "--model", "ollama:any", code=2)
             review_by_a_worker(nda)
             sign_and_check(nda)
             serve()
