@@ -12,10 +12,12 @@ import pytest
 from langchain_core.runnables import RunnableLambda
 from langgraph._internal import _constants as keys
 from langgraph._internal._config import recast_checkpoint_ns
-from langgraph.channels import BinaryOperatorAggregate, LastValue
+from langgraph.channels import BinaryOperatorAggregate, LastValue, LastValueAfterFinish
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.config import get_config
 from langgraph.errors import ParentCommand
 from langgraph.graph import START, StateGraph
+from langgraph.pregel._checkpoint import empty_checkpoint
 from langgraph.types import Command, Overwrite, Send, interrupt
 
 from paraph.checkpoints.saver import ERROR_HANDLER
@@ -135,3 +137,38 @@ def test_errors_and_their_handlers_are_marked():  # checkpoints/saver.py
     drive(graph.add_node("a", lambda s: 1 / 0, error_handler=writes(word="x")).compile(), saver)
     assert [ERROR_HANDLER in path for path in saver.paths] == [False, False, True]
     assert any(keys.ERROR in call for call in saver.calls if isinstance(call, list))
+
+
+def test_a_scratchpad_can_be_given_answers():  # replay/stand_ins.py
+    def ask(state):
+        internals, answers = get_config()["configurable"], iter(["first", "second"])
+        internals[keys.CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
+            internals[keys.CONFIG_KEY_SCRATCHPAD], get_null_resume=lambda _: next(answers, None)
+        )
+        return {"log": [interrupt("?"), interrupt("?")]}
+
+    assert drive(chain(State, ask=ask).compile())["log"] == ["first", "second"]
+
+
+def test_a_checkpoint_made_by_hand_says_what_runs_next():  # deploys/moving.py, replay/comparing.py
+    graph = StateGraph(State).add_edge(START, "a").add_edge(["a", "b"], "joined")
+    for name in ("a", "b", "sent", "joined", "deferred"):
+        graph.add_node(name, writes(log=[name]), defer=name == "deferred")
+    compiled = graph.compile(InMemorySaver())
+    assert isinstance(compiled.channels[f"{ROUTE}deferred"], LastValueAfterFinish)
+    values = {
+        f"{ROUTE}b": None,
+        f"{ROUTE}deferred": (None, True),
+        keys.TASKS: [Send("sent", {})],
+        "join:a+b:joined": {"a"},
+    }
+    versions = dict.fromkeys(values, compiled.checkpointer.get_next_version(None, None))
+    checkpoint = empty_checkpoint() | {
+        "channel_values": values,
+        "channel_versions": versions,
+        "updated_channels": sorted(values),
+    }
+    config = {"configurable": {"thread_id": "t", "checkpoint_ns": ""}}
+    metadata = {"source": "update", "step": 1, "parents": {}}
+    compiled.checkpointer.put(config, checkpoint, metadata, versions)
+    assert compiled.invoke(None, config)["log"] == ["b", "deferred", "sent", "joined"]
