@@ -77,7 +77,7 @@ def strings(value: Any) -> Iterator[str]:
 
 def documents_of(tx: Transaction, run: runs.RunRow) -> list[str]:
     """The run's attachments, less a review's playbook and weights, which all reviews share."""
-    attached = attachments.of_run(tx, run.id)
+    attached = sorted(attachments.of_run(tx, run.id))
     if run.workflow != "review":
         return attached
     given = untagged(json.loads(runs.input_of(tx, run.id) or "{}"))
