@@ -15,6 +15,7 @@ from paraph.errors import InvalidInput, InvalidWorkflow, NotFound, ParaphError
 
 if TYPE_CHECKING:
     from paraph import Paraph, Workflow
+    from paraph.playbooks import Playbook
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -56,6 +57,15 @@ def open_app(*, with_code: bool = True, more: Iterable["Workflow"] = ()) -> "Par
     named = settings.workflows if with_code else ()
     workflows = [workflow for name in named for workflow in load_workflows(name)]
     return Paraph([*workflows, *more], tenant=settings.tenant)
+
+
+def playbook_named(name: str) -> "Playbook":
+    """As the tenant of the settings knows it. It needs no database."""
+    from paraph.playbooks.shelf import find_playbook
+    from paraph.settings import load_settings
+
+    settings = load_settings()
+    return find_playbook(name, settings.home, settings.tenant)
 
 
 def load_attribute(name: str) -> Any:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import AsJson, print_json
+from paraph.cli.common import AsJson, playbook_named, print_json
 from paraph.errors import InvalidInput, NotFound
 from paraph.state.text import one_line
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     Cases = list[tuple[Labelled, Document | None]]
 
 Data = Annotated[Path, typer.Argument(help="Labelled documents: JSON Lines, gzipped or not.")]
-PlaybookName = Annotated[str, typer.Option(help="A built-in playbook's name, or a YAML file.")]
+PlaybookName = Annotated[str, typer.Option(help="A playbook's name, or a YAML file.")]
 
 _MEASURES = {
     "accuracy": "Readings right",
@@ -60,14 +60,13 @@ def evaluate(
     import asyncio
 
     from paraph.documents import read_file
-    from paraph.playbooks import load_playbook
     from paraph.reviewers import BuiltinReviewer, Weights, shipped_weights
     from paraph.reviewers.evaluation import labelled_in, summarise
     from paraph.reviewers.labelled import read_labelled
 
     if critic_model is not None and model is None:
         raise InvalidInput("--critic-model needs a generator to criticise. Give --model too.")
-    policy = load_playbook(playbook)
+    policy = playbook_named(playbook)
     fitted = Weights.load(weights) if weights else shipped_weights(policy)
     chat = None if model is None else _chat_reviewer(model, critic_model, fitted)
     if files and not files.is_dir():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraph.cli import lessons
-from paraph.cli.common import As, AsJson, actor, open_app, print_json
+from paraph.cli.common import As, AsJson, actor, open_app, playbook_named, print_json
 from paraph.cli.evaluate import PlaybookName, evaluate, progress
 from paraph.errors import InvalidInput
 
@@ -91,11 +91,10 @@ def _learn(
 
 
 def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: bool) -> None:
-    from paraph.playbooks import load_playbook
     from paraph.reviewers.fitting import TOO_FEW, fit
     from paraph.reviewers.labelled import read_labelled
 
-    policy = load_playbook(playbook)
+    policy = playbook_named(playbook)
     examples = read_labelled(data, policy)
     with progress() as bar:
         task = bar.add_task("Fitting", total=len(policy.requirements))

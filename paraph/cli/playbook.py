@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import FAILED, AsJson, print_json, warn
+from paraph.cli.common import FAILED, AsJson, playbook_named, print_json, warn
 from paraph.errors import InvalidInput
 from paraph.state.text import one_line
 
@@ -17,16 +17,18 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="A built-in name, or a YAML file.")]
+Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YAML file.")]
 
 
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
-    """List the built-in playbooks."""
+    """List your tenant's playbooks, and the built-in ones."""
     from paraph.cli.printing import print_table
-    from paraph.playbooks import builtin_names, load_playbook
+    from paraph.playbooks.shelf import playbooks_of
+    from paraph.settings import load_settings
 
-    summaries = [_summary(load_playbook(name)) for name in builtin_names()]
+    settings = load_settings()
+    summaries = [_summary(each) for each in playbooks_of(settings.home, settings.tenant).values()]
     if as_json:
         print_json(summaries)
         return
@@ -47,9 +49,7 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def show(name: Name, as_json: AsJson = False) -> None:
     """Show a playbook in full, with whatever it inherits."""
-    from paraph.playbooks import load_playbook
-
-    playbook = load_playbook(name)
+    playbook = playbook_named(name)
     summary = _summary(playbook)
     if as_json:
         print_json(playbook.model_dump(mode="json") | summary)
@@ -70,10 +70,8 @@ def show(name: Name, as_json: AsJson = False) -> None:
 @app.command()
 def check(name: Name, as_json: AsJson = False) -> None:
     """Check a playbook, and say how much of it the built-in reviewer can read."""
-    from paraph.playbooks import load_playbook
-
     try:
-        summary = _summary(load_playbook(name))
+        summary = _summary(playbook_named(name))
     except InvalidInput as error:
         if as_json:
             print_json({"valid": False, "error": str(error)})

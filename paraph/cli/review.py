@@ -15,6 +15,7 @@ from paraph.cli.common import (
     Detach,
     actor,
     open_app,
+    playbook_named,
     print_json,
     warn,
 )
@@ -36,7 +37,7 @@ def review(
         ),
     ] = None,
     playbook: Annotated[
-        str | None, typer.Option(help="A built-in playbook's name, or a YAML file. Default: nda.")
+        str | None, typer.Option(help="A playbook's name, or a YAML file. Default: nda.")
     ] = None,
     facts: Annotated[
         list[str] | None,
@@ -79,7 +80,6 @@ def review(
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
     from paraph.cli.printing import report
-    from paraph.playbooks import load_playbook
     from paraph.playbooks.facts import parse_facts
     from paraph.reviewers import Weights
 
@@ -97,7 +97,7 @@ def review(
             report(app, app.reviews.reassess(reassess, **reviewer, **running), as_json)
         return
 
-    policy = None if playbook is None else load_playbook(playbook)
+    policy = None if playbook is None else playbook_named(playbook)
     known = parse_facts(facts or ())
     case: dict[str, Any] = {"playbook": policy, "facts": known, "revises": revises}
     files = _files(paths)

@@ -7,7 +7,8 @@ from uuid import UUID
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.learning.reports import FAILURES_FOUND, Lesson, Report, Standing, Version
 from paraph.learning.signed import Signed, signed_documents
-from paraph.playbooks import Playbook, load_playbook
+from paraph.playbooks import Playbook
+from paraph.playbooks.shelf import find_playbook
 from paraph.reviewers import Weights
 from paraph.runtime.authority import require_role
 from paraph.runtime.engine import Engine
@@ -54,7 +55,7 @@ class Learning:
 
         if not 0 <= failures_found <= 1:
             raise InvalidInput("The share of failures to find must be from 0 to 1, such as 0.8.")
-        policy, by, database = _policy(playbook), Actor.of(actor), self._engine.database
+        policy, by, database = self._policy(playbook), Actor.of(actor), self._engine.database
         database.run(self._tenant, lambda tx: require_role(tx, by, _DEED, ADMIN))
         versions = self.versions(policy)
         fitted_on = database.run(self._tenant, lambda tx: learned.fitted_on(tx, policy.name))
@@ -76,7 +77,7 @@ class Learning:
 
     def versions(self, playbook: Playbook | str = "nda") -> list[Version]:
         """Oldest first. The last is in use."""
-        name = _policy(playbook).name
+        name = self._policy(playbook).name
 
         def read(tx: Transaction) -> list[Version]:
             runs = learned.fitted_on(tx, name)
@@ -89,7 +90,7 @@ class Learning:
 
     def restore(self, playbook: Playbook | str, version: int, *, actor: str | Actor) -> Version:
         """Use an earlier version again, under a new number. 0 is the shipped weights alone."""
-        policy = _policy(playbook)
+        policy = self._policy(playbook)
         versions = self.versions(policy)
         if not (versions and 0 <= version <= len(versions)):
             raise NotFound(
@@ -107,7 +108,10 @@ class Learning:
 
     def weights(self, playbook: Playbook | str = "nda") -> Weights:
         """What a new review would use: the tenant's own, over the shipped ones."""
-        return weights_in_use(self._engine, self._tenant, _policy(playbook))
+        return weights_in_use(self._engine, self._tenant, self._policy(playbook))
+
+    def _policy(self, playbook: Playbook | str) -> Playbook:
+        return find_playbook(playbook, self._engine.settings.home, self._tenant)
 
     def _usable(self, version: Version) -> _Own | None:
         """None if nothing of it may be carried into another version."""
@@ -193,7 +197,3 @@ def _improved(
     sources = {**fitted_on, number: [each.run_id for each in signed]}
     run_ids = frozenset(run for v in {*reads.values(), *finds.values()} for run in sources[v])
     return _Own(Weights.of(precedents, finders), report, run_ids)
-
-
-def _policy(playbook: Playbook | str) -> Playbook:
-    return playbook if isinstance(playbook, Playbook) else load_playbook(playbook)

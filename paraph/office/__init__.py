@@ -12,8 +12,8 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.office.batches import Batch, Upload, upload_of
 from paraph.office.briefs import Brief, brief_of
 from paraph.office.figures import Overview, overview
-from paraph.office.shelf import playbooks_of
 from paraph.playbooks import Playbook
+from paraph.playbooks.shelf import playbooks_of
 from paraph.runtime import authority, threads
 from paraph.runtime.deciding import require_gate
 from paraph.runtime.position import Position

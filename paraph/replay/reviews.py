@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from paraph.models import ModelLike
 from paraph.models.messages import Identity
 from paraph.models.model import Model
-from paraph.playbooks import Playbook, load_playbook
+from paraph.playbooks import Playbook
+from paraph.playbooks.shelf import find_playbook
 from paraph.replay.forking import OtherInput
 from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
@@ -34,8 +35,7 @@ class Variation:
     def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> OtherInput:
         old, read = app.reviews.state(source_id), partial(app.attachment, source_id)
         playbook = self.playbook or playbook_of(old.playbook, read)
-        if not isinstance(playbook, Playbook):
-            playbook = load_playbook(playbook)
+        playbook = find_playbook(playbook, app.settings.home, app.tenant)
         known = {f.id: old.facts[f.id] for f in playbook.facts if old.facts.get(f.id) in f.values}
         # A playbook of another kind may be the very question, so it is a warning and no refusal.
         case = Case.of(app, playbook, known | dict(self.facts or {}), None, force=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook, Requirement, load_playbook
+from paraph.playbooks import Playbook, Requirement
 from paraph.playbooks.facts import validate_facts
 from paraph.playbooks.kinds import why_unsuited
+from paraph.playbooks.shelf import find_playbook
 from paraph.reviews.intake import DocumentRefused
 from paraph.state.documents import Document
 from paraph.workflows.review.findings import needs_a_reviewer
@@ -36,7 +37,7 @@ class Case:
         earlier = None if revises is None else _earlier(app, revises)
         if playbook is None:
             playbook = earlier.playbook if earlier else "nda"
-        policy = playbook if isinstance(playbook, Playbook) else load_playbook(playbook)
+        policy = find_playbook(playbook, app.settings.home, app.tenant)
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
         return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)

@@ -3,9 +3,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from paraph import InvalidInput, NotFound
 from paraph.cli import app
 from paraph.errors import InvalidInput, NotFound
 from paraph.playbooks import builtin_names, load_playbook
+from tests.reviews.cases import NDA
 
 
 @pytest.fixture
@@ -64,3 +66,21 @@ def test_a_faulty_playbook_fails_the_check(playbook, tmp_path):
     (tmp_path / "p.yaml").write_text("name: p\nversoin: 1\n")
     checked = playbook("check", "p.yaml", "--json", code=1)
     assert (checked["valid"], "line 2" in checked["error"]) == (False, True)
+
+
+def test_a_tenants_own_playbook_is_found_by_its_name(home, open_app):
+    folder = home / "playbooks" / "default"
+    folder.mkdir(parents=True)
+    (folder / "a.yaml").write_text("extends: nda\nname: ours\nversion: 1\ntitle: Ours\n")
+    assert playbook("list", "--json")[0]["name"] == "ours"
+    assert playbook("show", "ours", "--json")["title"] == "Ours"
+    app = open_app()
+    run = app.reviews.start(NDA, playbook="ours", actor="sam", detach=True)
+    assert (run.state.playbook.title, app.learning.versions("ours")) == ("Ours", [])
+    with pytest.raises(NotFound):
+        app.for_tenant("other").reviews.start(NDA, playbook="ours", detach=True)
+
+    (folder / "nda.yaml").write_text("name: [")
+    assert "nda" not in [each["name"] for each in playbook("list", "--json")]
+    with pytest.raises(InvalidInput, match=r"nda\.yaml, line"):
+        app.reviews.start(NDA, detach=True)
