@@ -14,7 +14,7 @@ from paraph.runtime.catalog import Catalog
 from paraph.runtime.context import read_attachment
 from paraph.runtime.engine import Engine
 from paraph.runtime.vetting import Ballot
-from paraph.settings import load_settings
+from paraph.settings import Settings, load_settings
 from paraph.state.runs import Action, Actor, Event, Gate, Run, RunStatus, RunSummary
 from paraph.state.text import checked_name
 from paraph.storage import events, runs
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from paraph.history import History
     from paraph.learning import Learning
     from paraph.memory.archive import Archive
-    from paraph.models import ModelLike
+    from paraph.models.model import ModelLike
     from paraph.models.transcripts import Transcripts
     from paraph.playbooks import Playbook
     from paraph.replay import Replay
@@ -49,6 +49,9 @@ class Paraph:
 
     With no `database_url` here or in the settings, it uses the embedded Postgres.
     """
+
+    tenant: str
+    settings: Settings
 
     def __init__(
         self,

@@ -4,7 +4,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from paraph.models.messages import Usage
-from paraph.models.model import ModelLike
 from paraph.state.tokens import count_tokens
 
 if TYPE_CHECKING:
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
-    "ModelLike",
     "ModelUnavailable",
     "NoAnswer",
     "Usage",

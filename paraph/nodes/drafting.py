@@ -23,7 +23,7 @@ from paraph.state.drafts import Draft, Objection
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
-    from paraph.models import ModelLike
+    from paraph.models.model import ModelLike
     from paraph.nodes.prompted import Prompted
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from paraph.models import ModelLike
 from paraph.models.messages import Identity
-from paraph.models.model import Model
+from paraph.models.model import Model, ModelLike
 from paraph.playbooks import Playbook
 from paraph.playbooks.shelf import find_playbook
 from paraph.replay.forking import OtherInput

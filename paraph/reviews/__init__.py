@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from paraph.errors import Conflict, InvalidInput
-from paraph.models import ModelLike
+from paraph.models.model import ModelLike
 from paraph.playbooks import Playbook
 from paraph.reviewers import Weights
 from paraph.reviews.cases import Case

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from paraph.errors import InvalidInput
-from paraph.models import ModelLike
 from paraph.models.messages import Identity
-from paraph.models.model import Model
+from paraph.models.model import Model, ModelLike
 from paraph.nodes import attachment
 from paraph.playbooks import Playbook
 from paraph.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
