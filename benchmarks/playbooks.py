@@ -15,7 +15,7 @@ from statistics import mean
 from paraph.documents import read_file
 from paraph.playbooks import Check, load_playbook
 from paraph.playbooks.checks import check_exactly
-from paraph.playbooks.kinds import why_unsuited
+from paraph.playbooks.kinds import why_doubtful, why_unsuited
 from paraph.reviewers import BuiltinReviewer, shipped_weights
 from paraph.reviewers.labelled import Labelled, read_labelled
 
@@ -50,9 +50,12 @@ def cost(files: list[Path]) -> None:
 
 
 def refusals(kind: str, examples: list[Labelled]) -> None:
-    for playbook in map(load_playbook, [kind, "gdpr-dpa"]):
-        refused = sum(bool(why_unsuited(each.document, playbook)) for each in examples)
-        print(f"{kind} documents refused by {playbook.name}: {refused} of {len(examples)}")
+    for playbook in map(load_playbook, dict.fromkeys([kind, "nda", "gdpr-dpa"])):
+        refused, warned = (
+            sum(bool(why(each.document, playbook)) for each in examples)
+            for why in (why_unsuited, why_doubtful)
+        )
+        print(f"{len(examples)} {kind}, by {playbook.name}: {refused} refused, {warned} warned of")
 
 
 def governing_law(examples: list[Labelled]) -> None:

@@ -38,6 +38,8 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
         data |= data.pop("state") | review.documents_json()
         data |= {"warnings": review.warnings, "findings": review.findings_json()}
         del data["precedent"]  # each finding has its own
+        if app:
+            data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
         if review.revises:
             comparison = app and app.reviews.comparison(run.thread_id)
             changes = plain(comparison.changes) if comparison else None
@@ -73,6 +75,8 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
     console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
     for notice in app.retention.notices(run.thread_id):
         console.print(text(notice, "yellow"), soft_wrap=True)
+    for newer in app.reviews.newer_versions(run.thread_id) if _review_in(run) else ():
+        console.print(text(f"A newer version is in thread {newer}.", "yellow"), soft_wrap=True)
     if run.forked_from:
         what_if = f"It is a what-if of thread {run.forked_from}, so nothing is sent or learned."
         console.print(text(what_if, "yellow"), soft_wrap=True)

@@ -12,6 +12,9 @@ _MIN_WORDS = 40
 """Less text than this shows nothing plainly."""
 _HARDLY_ANY, _FEW = 0.002, 0.02
 """Keywords as a share of all words. A typical document of the kind has about 0.04."""
+_VERY_FEW = 0.005
+_OPENING = 600
+"""Characters. A document of the kind nearly always says so in its title or first sentence."""
 _FAR_MORE = 4
 _GENERAL = "commercial"
 """Its keywords are in every contract, so they say nothing against a narrower playbook."""
@@ -46,6 +49,21 @@ def why_unsuited(document: Document, playbook: Playbook) -> str | None:
             f"{playbook.name!r} expects. Review a translation, or use a playbook in its language."
         )
     return _why_another_kind(document, playbook, words.total()) if playbook.keywords else None
+
+
+def why_doubtful(document: Document, playbook: Playbook) -> str | None:
+    """A warning, where there is too little to refuse on: real NDAs can be as thin in keywords."""
+    length = len(_WORD.findall(document.text))
+    if not playbook.keywords or length < _MIN_WORDS or why_unsuited(document, playbook):
+        return None
+    places = [found.start() for found in pattern_of(*playbook.keywords).finditer(document.text)]
+    announced = bool(places) and places[0] < _OPENING
+    if len(places) / length >= (_VERY_FEW if announced else _FEW):
+        return None
+    return (
+        f"It may be the wrong kind of document for the playbook {playbook.name!r} "
+        f"({playbook.title}), as it uses few of the usual words. If so, review it with another."
+    )
 
 
 def _why_another_kind(document: Document, playbook: Playbook, length: int) -> str | None:

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from paraph.errors import Conflict, InvalidInput
+from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models.model import ModelLike
 from paraph.playbooks import Playbook
 from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.intake import DocumentRefused, File, Upload, pointer_to, read_dossier, read_one
+from paraph.reviews.versions import newer_than, note_newer
 from paraph.state.codec import digest
 from paraph.state.documents import Document
 from paraph.state.reviews import Review
@@ -21,6 +22,7 @@ from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
 from paraph.state.text import counted
 from paraph.workflows.review.pinned import document_of, pin, playbook_of
+from paraph.workflows.review.report import report_html
 from paraph.workflows.review.revising import Earlier
 from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
 
@@ -200,6 +202,18 @@ class Reviews:
             earlier.compared_with(review, partial(app.attachment, thread_id)) if earlier else None
         )
 
+    def newer_versions(self, thread_id: str) -> list[str]:
+        """The threads that revise this one, oldest first, less any cancelled or erased."""
+        app = self._app
+        return app._engine.database.run(app.tenant, lambda tx: newer_than(tx, thread_id))
+
+    def report(self, thread_id: str) -> str:
+        """The signed report as HTML, made from the record, so that any server can give it."""
+        review = self.state(thread_id)
+        if review.report is None:
+            raise NotFound(f"Thread '{thread_id}' has released no report. It has to be signed.")
+        return report_html(thread_id, review, self.playbook(thread_id))
+
     def shown(self, gate: Gate) -> Review:
         """The review as its sign-off shows it, with the edits that the state has yet to get."""
         if not is_sign_off(gate):
@@ -243,7 +257,7 @@ class Reviews:
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
         begin, contents = app.submit if detach else app.start, contents + chosen.contents
         try:
-            return begin("review", review, thread_id=thread_id, actor=actor, attachments=contents)
+            run = begin("review", review, thread_id=thread_id, actor=actor, attachments=contents)
         except Conflict:  # it may be the same document under another name, or other settings
             first = app.get(thread_id).state
             if not isinstance(first, Review) or _subject(first) != _subject(review):
@@ -254,7 +268,13 @@ class Reviews:
                     f"Thread '{thread_id}' already exists, with another reviewer. "
                     "Reassess it, or choose another thread id."
                 ) from None
-            return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
+            run = app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
+        if earlier := case.earlier:
+            by = None if actor is None else Actor.of(actor)
+            app._engine.database.run(
+                app.tenant, lambda tx: note_newer(tx, earlier.thread_id, thread_id, by)
+            )
+        return run
 
 
 def _subject(review: Review) -> str:

@@ -186,6 +186,7 @@ class Drive:
             details="".join(traceback.format_exception(error)),
             discarded=[(merge.namespace, merge.checkpoint_id) for merge in bad_merges],
             voided=self.gates.voided,
+            failed_at=position,
             invalid_at=position if isinstance(error, InvalidState | ValidationError) else None,
         )
 

@@ -49,6 +49,7 @@ class Stop:
     discarded: Sequence[tuple[str, str]] = ()
     """Checkpoints, by namespace and id, whose tasks must run again."""
     voided: Sequence[GateRow] = ()
+    failed_at: Position | None = None
     invalid_at: Position | None = None
     """A node that failed validation. With the same reads, it would fail again."""
 
@@ -79,7 +80,8 @@ def release(tx: Transaction, held: RunRow, found: Progress, stop: Stop) -> RunSt
     elif status == "done":
         close_gates(tx, still_open(now), "withdrawn", "the run finished")
     runs.set_status(tx, run.id, status, error)
-    events.append(tx, run.id, f"run.{status}", error=error, details=stop.details)
+    where = {"position": str(stop.failed_at)} if stop.failed_at else {}
+    events.append(tx, run.id, f"run.{status}", error=error, details=stop.details, **where)
     return status
 
 

@@ -3,7 +3,6 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from paraph import InvalidInput, NotFound
 from paraph.cli import app
 from paraph.errors import InvalidInput, NotFound
 from paraph.playbooks import builtin_names, load_playbook
@@ -24,7 +23,7 @@ def playbook(tmp_path, monkeypatch):
 
 def test_the_list_says_which_playbooks_have_precedent(playbook):
     listed = {each["name"]: each for each in playbook("list", "--json")}
-    assert list(listed) == builtin_names()
+    assert sorted(listed) == builtin_names()
     assert set(listed["commercial"]["read_by"].values()) == {"precedent"}
     assert set(listed["hipaa-baa"]["read_by"].values()) == {"passages only"}
     assert not any(each["warnings"] for each in listed.values())
@@ -68,7 +67,7 @@ def test_a_faulty_playbook_fails_the_check(playbook, tmp_path):
     assert (checked["valid"], "line 2" in checked["error"]) == (False, True)
 
 
-def test_a_tenants_own_playbook_is_found_by_its_name(home, open_app):
+def test_a_tenants_own_playbook_is_found_by_its_name(playbook, home, open_app):
     folder = home / "playbooks" / "default"
     folder.mkdir(parents=True)
     (folder / "a.yaml").write_text("extends: nda\nname: ours\nversion: 1\ntitle: Ours\n")

@@ -4,7 +4,7 @@ import pytest
 
 from paraph.documents import from_text, read_file
 from paraph.playbooks import builtin_names, load_playbook
-from paraph.playbooks.kinds import why_unsuited
+from paraph.playbooks.kinds import why_doubtful, why_unsuited
 
 DOCUMENTS = Path(__file__).parents[3] / "shared/data/documents"
 NDA = load_playbook("nda")
@@ -20,6 +20,16 @@ def drafted(name):
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_document_of_the_kind_is_accepted(name):
     assert why_unsuited(drafted(name), load_playbook(name)) is None
+    assert why_doubtful(drafted(name), load_playbook(name)) is None
+
+
+def test_a_contract_with_a_confidentiality_clause_is_reviewed_as_an_nda_with_a_warning(open_app):
+    clause = "The Recipient shall keep Confidential Information secret, and not disclose it.\n\n"
+    sale = "The Seller shall deliver the goods to the Buyer, who shall pay for them.\n\n" * 30
+    start = open_app().reviews.start
+    (warning,) = start(f"{sale}{clause}".encode(), detach=True).state.warnings
+    assert "may be the wrong kind of document for the playbook 'nda'" in warning
+    assert start(f"{clause}{sale}".encode(), detach=True).state.warnings == []
 
 
 @pytest.mark.parametrize("name", ["gdpr-dpa", "gdpr-notice", "hipaa-baa"])

@@ -1,6 +1,7 @@
 import pytest
 
 from paraph import InvalidInput, NotFound
+from paraph.cli.printing import print_run
 from paraph.documents import from_text
 from paraph.reviews import Correction
 from paraph.workflows.review.changes import Version, Versions
@@ -140,3 +141,16 @@ def test_only_a_review_with_findings_in_this_tenant_can_be_revised(app):
     with pytest.raises(NotFound, match="no thread"):
         review(app.for_tenant("other"), revises=queued.thread_id)
     assert len(app.runs()) == 1
+
+
+def test_the_earlier_version_knows_of_the_newer_until_that_is_cancelled(app, capsys):
+    first = review(app)
+    for _ in range(2):
+        second = review(app, f"{LOAN}\n5. Fuel is free.\n", revises=first.thread_id)
+    assert app.reviews.newer_versions(first.thread_id) == [second.thread_id]
+    print_run(app, app.get(first.thread_id))
+    assert f"A newer version is in thread {second.thread_id}" in capsys.readouterr().out
+    app.cancel(second.thread_id, actor="officer")
+    assert app.reviews.newer_versions(first.thread_id) == []
+    sign(app, first, "reject")
+    assert app.audit.verify().ok and app.replay(first.thread_id).identical

@@ -15,6 +15,7 @@ from paraph import Workflow, nodes
 from paraph.office import Office
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
+from tests.reviews.cases import sign
 from tests.support.graphs import filing, graph
 
 SECRET = "Zebrawood"
@@ -68,6 +69,18 @@ def questioned(app, thread_id):
 
 def review(app, thread_id):
     return app.reviews.start(NDA, name="nda.md", thread_id=thread_id, actor="sam")
+
+
+def signed_review(app, thread_id):
+    run = review(app, thread_id)
+    sign(app, run, "reject", actor="rita")
+    return run
+
+
+def held(app, thread_id):
+    run = approval(app, thread_id)
+    app.retention.hold(thread_id, reason="A v. B", actor="rita")
+    return run
 
 
 def ids_of(app, run):
@@ -171,5 +184,9 @@ ROUTES = {
     "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
     "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
     "POST /run/resume": Access(SAM | REVIEWER | ADMIN, query=THREAD),
+    "GET /run/replay": Access(AUDITOR | ADMIN, query=THREAD),
+    "GET /run/report": Access(READERS, query=THREAD, about=signed_review),
+    "POST /run/hold": Access(REVIEWER | ADMIN, form(reason="A v. B"), query=THREAD),
+    "POST /run/lift": Access(ADMIN, form(reason="Settled."), query=THREAD, about=held),
     "POST /run/cancel": Access(SAM | REVIEWER | ADMIN, query=THREAD),
 }

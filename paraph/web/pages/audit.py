@@ -31,6 +31,13 @@ def run_verdict(request: Request, caller: SignedIn, thread_id: str) -> Response:
     return render(request, "verdict", verdict=verdict_for(caller, thread_id))
 
 
+@router.get("/run/replay")
+def run_replay(request: Request, caller: SignedIn, thread_id: str) -> Response:
+    caller.view.summary(thread_id)
+    caller.require(AUDITOR, ADMIN)
+    return render(request, "replay", replay=caller.app.replay(thread_id))
+
+
 @router.post("/run/pack")
 def run_pack(caller: SignedIn, thread_id: str) -> Response:
     return pack_for(caller, thread_id)

@@ -132,6 +132,7 @@ def _page(
         "problem": error and str(error),
         "conflict": isinstance(error, Conflict),
         "done": done and line_of(caller.gate(done)),
+        "notices": app.retention.notices(gate.thread_id),
         "may_decide": may_decide,
         "held": held,
         "own": own,

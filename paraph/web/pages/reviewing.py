@@ -75,8 +75,16 @@ def context(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, A
         "titles": {name: requirement.title for name, requirement in requirements.items()},
         "sheets": [_sheet(review, document) for document in documents],
         "comparison": _comparison(caller, thread_id, review),
+        "newer": newer_versions(caller, thread_id),
+        "released": gate.outcome in ("approve", "reject") and not gate.forked_from,
         "key_of": key_of,
     }
+
+
+def newer_versions(caller: Caller, thread_id: str) -> list[str | None]:
+    """Their threads, with None for one that the caller may not see."""
+    newer = caller.app.reviews.newer_versions(thread_id)
+    return [each if _may_see(caller, each) else None for each in newer]
 
 
 def edits(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any]:
@@ -89,7 +97,7 @@ def edits(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any
             continue
         if reading not in READINGS:
             raise InvalidInput(f"The reading of {finding.id} is none of ours. Choose it again.")
-        if not reason:
+        if not reason and (finding.reading != "unknown" or finding.conflict):
             raise InvalidInput(f"You changed the finding {finding.id}. Give your reason there.")
         place: dict[str, Any] = {}
         if span and reading != "absent":
@@ -149,10 +157,14 @@ def _parsed(span: str, documents: int) -> tuple[int, int, int]:
 
 def _comparison(caller: Caller, thread_id: str, review: Review) -> Comparison | None:
     """It quotes the earlier version, so it is for those who may see that."""
-    if review.revises is None:
-        return None
+    if review.revises and _may_see(caller, review.revises.thread_id):
+        return caller.app.reviews.comparison(thread_id)
+    return None
+
+
+def _may_see(caller: Caller, thread_id: str) -> bool:
     try:
-        caller.view.summary(review.revises.thread_id)
+        caller.view.summary(thread_id)
     except NotFound:
-        return None
-    return caller.app.reviews.comparison(thread_id)
+        return False
+    return True

@@ -10,7 +10,8 @@ from paraph.web.callers import SignedIn
 from paraph.web.downloads import download
 from paraph.web.pages.queue import PAGE, line_of
 from paraph.web.pages.rendering import Typed, render, see
-from paraph.web.pages.timeline import timeline
+from paraph.web.pages.reviewing import newer_versions
+from paraph.web.pages.timeline import failed_node, timeline
 from paraph.workflows.drawing import as_svg
 
 router = APIRouter()
@@ -40,6 +41,8 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     app, user, run = caller.app, caller.user, caller.run(thread_id)
     diagram = caller.office.diagram(thread_id)
     own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
+    log = app.events(thread_id)
+    failed = failed_node(log) if run.status == "failed" else None
     return render(
         request,
         "run",
@@ -47,10 +50,14 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
         review=run.state if isinstance(run.state, Review) else None,
         notices=app.retention.notices(thread_id),
         lines=[line_of(gate) for gate in run.gates],
-        graph=diagram and Markup(as_svg(diagram, caller.office.path(thread_id))),
-        timeline=list(timeline(app.events(thread_id))),
+        graph=diagram and Markup(as_svg(diagram, caller.office.path(thread_id), failed)),
+        timeline=list(timeline(log)),
         calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
         usage=app.transcripts.usage(thread_id),
+        newer=newer_versions(caller, thread_id),
+        holds=app.retention.holds(thread_id),
+        may_hold=user.has(REVIEWER, ADMIN),
+        may_lift=user.has(ADMIN),
         may_control=own or user.has(REVIEWER, ADMIN),
     )
 
@@ -77,6 +84,13 @@ def original(caller: SignedIn, thread_id: str, name: str) -> Response:
     return download(caller.app.reviews.original(thread_id, name), name)
 
 
+@router.get("/run/report")
+def report(caller: SignedIn, thread_id: str) -> Response:
+    caller.view.summary(thread_id)
+    page = caller.app.reviews.report(thread_id)
+    return download(page.encode(errors="replace"), f"report-{thread_id}.html")
+
+
 @router.post("/run/resume")
 def resume(caller: SignedIn, thread_id: str) -> Response:
     caller.view.summary(thread_id)
@@ -88,4 +102,19 @@ def resume(caller: SignedIn, thread_id: str) -> Response:
 def cancel(caller: SignedIn, thread_id: str, typed: Typed) -> Response:
     caller.view.summary(thread_id)
     caller.app.cancel(thread_id, actor=caller.actor, reason=typed.get("reason", "").strip())
+    return see("/run", thread_id=thread_id)
+
+
+@router.post("/run/hold")
+def hold(caller: SignedIn, thread_id: str, typed: Typed) -> Response:
+    caller.view.summary(thread_id)
+    caller.app.retention.hold(thread_id, reason=typed.get("reason", ""), actor=caller.actor)
+    return see("/run", thread_id=thread_id)
+
+
+@router.post("/run/lift")
+def lift(caller: SignedIn, thread_id: str, typed: Typed) -> Response:
+    caller.view.summary(thread_id)
+    reason = typed.get("reason", "")
+    caller.app.retention.lift(thread_id, typed.get("hold"), reason=reason, actor=caller.actor)
     return see("/run", thread_id=thread_id)

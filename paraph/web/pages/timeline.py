@@ -17,6 +17,7 @@ _TOLD = {
     "run.reassessed": ("person", "Sent to another reviewer"),
     "run.forked": ("person", "Forked as a what-if"),
     "fork.made": ("person", "A what-if was made"),
+    "version.submitted": ("person", "A newer version was submitted"),
     "step.copied": ("quiet", "Took over the state"),
     "effect.skipped": ("quiet", "Left out:"),
     "transaction.skipped": ("quiet", "Left out:"),
@@ -73,6 +74,12 @@ def timeline(events: Sequence[Event]) -> Iterator[Entry]:
                 yield Entry(event.at, "plain", words, ", ".join(step.nodes), step=step)
         elif not event.kind.startswith(_LEFT_OUT):
             yield _entry(event)
+
+
+def failed_node(events: Sequence[Event]) -> str | None:
+    """Where the last failure was, if one node was to blame."""
+    last = next((event for event in reversed(events) if event.kind == "run.failed"), None)
+    return _entry(last).node if last else None
 
 
 def _entry(event: Event) -> Entry:

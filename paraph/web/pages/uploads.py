@@ -64,7 +64,7 @@ def upload(
             else:
                 outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
         except (Conflict, InvalidInput, NotFound) as error:
-            outcome["refusal"] = str(error)
+            outcome["refusal"] = str(error).replace("force it (--force)", "tick “Force the review”")
         caller.office.note_upload(
             batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
         )

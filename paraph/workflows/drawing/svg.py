@@ -12,6 +12,7 @@ from paraph.workflows.drawing.diagrams import Diagram, Edge, Node
 from paraph.workflows.drawing.layout import Point, Size, lay_out
 
 _INK, _QUIET, _LINE = "#1c2330", "#566073", "#7d8799"
+_RED = "#b3261e"
 _PLAIN = ("#f6f8fa", "#98a2b3")
 _COLOURS = {
     "start": ("#e4e8ee", "#e4e8ee"),
@@ -28,10 +29,15 @@ _MARGIN, _HEADING, _LOOP, _HEAD = 20, 34, 24, 7
 _FADED = "0.35"
 
 
-def as_svg(diagram: Diagram, visited: Collection[str] | None = None) -> str:
-    """With `visited`, a set of nodes' paths, those get the class `visited` and the rest fade."""
+def as_svg(
+    diagram: Diagram, visited: Collection[str] | None = None, failed: str | None = None
+) -> str:
+    """With `visited`, a set of nodes' paths, those get the class `visited` and the rest fade.
+
+    The node at the path `failed` is marked so, in colour and in words.
+    """
     seen = None if visited is None else _with_implied(diagram, visited)
-    group, (width, height) = _level(diagram, None, seen)
+    group, (width, height) = _level(diagram, None, seen, failed)
     width, height = round(width + 2 * _MARGIN), round(height + 2 * _MARGIN)
     svg = _element(
         None,
@@ -62,11 +68,13 @@ def _with_implied(diagram: Diagram, visited: Collection[str]) -> set[str]:
     return paths | {n.path for n in diagram.nodes if n.kind == "start" and n.parent in entered}
 
 
-def _level(diagram: Diagram, parent: str | None, seen: set[str] | None) -> tuple[Element, Size]:
+def _level(
+    diagram: Diagram, parent: str | None, seen: set[str] | None, failed: str | None
+) -> tuple[Element, Size]:
     """One graph or subgraph. A subgraph is laid out first, and is then a large box."""
     nodes = diagram.inside(parent)
     edges = {(edge.source, edge.target): edge for node in nodes for edge in diagram.leaving(node)}
-    inner = {n.path: _level(diagram, n.path, seen) for n in nodes if n.kind == "subgraph"}
+    inner = {n.path: _level(diagram, n.path, seen, failed) for n in nodes if n.kind == "subgraph"}
     sizes = {n.path: _size(n, inner[n.path][1] if n.path in inner else None) for n in nodes}
     loops = {source: edge for (source, target), edge in edges.items() if source == target}
     # On both sides, so that the box stays in the middle of its room.
@@ -88,6 +96,8 @@ def _level(diagram: Diagram, parent: str | None, seen: set[str] | None) -> tuple
         if loop := loops.get(node.path):
             _loop(_edge_group(group, loop, seen), loop, (box.x + size[0] / 2, box.y))
         _node(group, node, (box.x, box.y), size, seen)
+        if node.path == failed:
+            _failure(group, (box.x, box.y), size)
         if node.path in inner:
             content, (width, _) = inner[node.path]
             left, top = box.x - width / 2, box.y - size[1] / 2 + _HEADING
@@ -144,6 +154,14 @@ def _node(parent: Element, node: Node, centre: Point, size: Size, seen: set[str]
         _text(group, node.caption, (x, y + 14), "caption", 11)
     else:
         _text(group, node.title, (x, y + 5), "name", 14)
+
+
+def _failure(parent: Element, centre: Point, size: Size) -> None:
+    group = _element(parent, "g", class_="failed")
+    _rect(group, centre, size, "outline", rx=7, fill="none", stroke=_RED, stroke_width=3)
+    x, y = centre[0] + size[0] / 2 - 20, centre[1] - size[1] / 2 - 2
+    _rect(group, (x, y), (52, 17), "flag", rx=8, fill=_RED)
+    _element(group, "text", x=x, y=y + 4, font_size=11, fill="#fff").text = "failed"
 
 
 def _edge_group(parent: Element, edge: Edge, seen: set[str] | None) -> Element:

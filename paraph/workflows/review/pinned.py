@@ -6,6 +6,7 @@ from paraph.effects.webhooks import origin_of
 from paraph.errors import InvalidInput
 from paraph.nodes import attachment
 from paraph.playbooks import Playbook
+from paraph.playbooks.kinds import why_doubtful
 from paraph.settings import Settings
 from paraph.settings.release import Release
 from paraph.state.codec import digest
@@ -34,7 +35,9 @@ def pin(
     """A new review's state, and the attachments of its documents and playbook."""
     policy = playbook.model_dump_json().encode()
     contents, pointers = [policy], []
-    for original, document in files:
+    # An annex may be a mere list of prices, so one document that suits will do for all.
+    doubts = [why_doubtful(document, playbook) for _, document in files]
+    for (original, document), doubt in zip(files, doubts, strict=True):
         # Without its name, so that a renamed copy is stored once.
         text = document.model_copy(update={"name": ""}).model_dump_json().encode()
         contents += [original, text]
@@ -44,7 +47,7 @@ def pin(
                 sha256=document.sha256,
                 text_sha256=digest(text),
                 format=document.format,
-                warnings=document.warnings,
+                warnings=(*([doubt] if doubt and all(doubts) else []), *document.warnings),
             )
         )
     review = Review(

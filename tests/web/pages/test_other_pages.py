@@ -100,6 +100,7 @@ def test_a_run_shows_its_steps_and_model_calls_and_can_be_retried_or_cancelled(s
     page.get_by_role("link", name="2026/../7").click()
     expect(page.locator(".notice.bad")).to_contain_text(f"the archive is down {HOSTILE}")
     expect(page.locator("svg .visited[data-path=write]")).to_be_visible()
+    expect(page.locator("svg [data-path=file] + .failed")).to_have_text("failed")
     page.get_by_text("Wrote text", exact=True).click()
     expect(page.locator(".changes")).to_contain_text(HOSTILE)
     page.locator(".calls summary").click()
@@ -109,6 +110,7 @@ def test_a_run_shows_its_steps_and_model_calls_and_can_be_retried_or_cancelled(s
     OUTSIDE["down"] = False
     press(page, "Resume")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Done")
+    expect(page.locator("svg .failed")).to_have_count(0)
 
     page.goto("/run?thread_id=other")
     press(page, "Cancel the run", "End the run")
@@ -141,7 +143,7 @@ def test_an_upload_takes_a_tenants_playbook_facts_a_dossier_and_force(served, vi
         files = [{"name": n, "mimeType": "", "buffer": t.encode()} for n, t in texts.items()]
         page.set_input_files("[type=file]", files)
         press(page, "Start the review")
-        expect(page.get_by_role("status")).to_contain_text("Nothing is under way")
+        expect(page.get_by_role("status")).to_contain_text("All processed")
 
     page.get_by_label("Do the robots go abroad?").select_option("no")
     page.get_by_label("as one dossier").check()
@@ -152,7 +154,7 @@ def test_an_upload_takes_a_tenants_playbook_facts_a_dossier_and_force(served, vi
     page.get_by_role("link", name="New version").click()
     send(loan=f"{LOAN}\n5. Fuel is free.\n", amendment=AMENDMENT)
     page.get_by_role("link", name="Walrus").click()
-    expect(page.locator("main")).to_contain_text("Since the earlier version")
+    expect(page.locator("main")).to_contain_text("Failures since the earlier version")
 
     recipe = "Stir the soup, and add the salt to it when it is hot enough for the table.\n\n" * 60
     page.goto("/upload")

@@ -2,6 +2,8 @@
 import { all, on, shortcuts } from "./paraph.js";
 import { offsetOf, passagesOf, rangeOf, selectedIn, topOf } from "./passages.js";
 
+/** A dialog names so many findings, and counts the rest. */
+const LISTED = 6;
 const findings = all(".finding");
 const pages = document.getElementById("pages");
 const picker = document.getElementById("picker");
@@ -21,6 +23,7 @@ function showPane(name) {
 
 function showSheet(name) {
   cursor = null;
+  if (pages.querySelector(".paper:not([hidden])").dataset.of !== name) pages.scrollTop = 0;
   for (const tab of all("[data-sheet]")) tab.ariaPressed = tab.dataset.sheet === name;
   for (const part of all("[data-of]")) part.hidden = part.dataset.of !== name;
 }
@@ -74,13 +77,16 @@ function takeStock() {
   document.getElementById("progress").textContent = `${checked} of ${readable.length} checked`;
   for (const summary of all("[data-summary]")) {
     summary.textContent = `You sign all ${findings.length} findings. You changed ${changed}, `
-      + `accepted ${checked - changed} and left ${readable.length - checked} unchecked.`;
+      + `accepted ${checked - changed} and left ${readable.length - checked} unchecked. `
+      + "The record keeps your changes, and does not tell accepted from unchecked.";
   }
   const lists = { unassessed: byOutcome("not_assessed"), failures: byOutcome("breached", "missing") };
   for (const [id, listed] of Object.entries(lists)) {
     const notice = document.getElementById(id);
     notice.hidden = !listed.length;
-    notice.querySelector("span").textContent = listed.map(titleOf).join("; ");
+    const more = listed.length > LISTED ? [`and ${listed.length - LISTED} more`] : [];
+    notice.querySelector("span").textContent =
+      [...listed.slice(0, LISTED).map(titleOf), ...more].join("; ");
   }
   document.querySelector("[name='comment:approve']").required = lists.failures.length > 0;
   document.querySelector("[value=approve]").disabled = lists.unassessed.length > 0;
@@ -93,7 +99,7 @@ function choose(reading) {
   if (!choice) return false;
   current.open = choice.checked = true;
   edited(current);
-  if (reading !== "accept") current.querySelector("textarea").focus();
+  if (reading !== "accept") current.querySelector("textarea:required")?.focus();
   return true;
 }
 
@@ -209,6 +215,12 @@ if (picker) {
   on("click", "#picker .primary", takeSelection);
   on("click", "#picker .bare", stopChoosing);
   on("click", "[data-picks]", () => takeSelection() || startChoosing());
+  on("click", "[data-takes]", (button) => {
+    const quote = button.parentElement.previousElementSibling.querySelector("q");
+    setEvidence(current, button.dataset.takes, quote.textContent);
+    choose("stated");
+    current.querySelector(".verdict").scrollIntoView({ block: "nearest" });
+  });
   on("click", "[data-unpicks]", (button) => setEvidence(button.closest(".finding"), "", ""));
   on("click", "[data-undoes]", (button) => {
     const finding = button.closest(".finding");
@@ -224,6 +236,6 @@ if (picker) {
 
 const named = findings.find((finding) => `#${finding.id}` === location.hash);
 const unexplained = findings.find((finding) =>
-  choiceOf(finding)?.dataset.outcome && !finding.querySelector("textarea").value.trim());
+  choiceOf(finding)?.dataset.outcome && finding.querySelector("textarea:required")?.value.trim() === "");
 const first = named ?? unexplained ?? findings.find((finding) => !choiceOf(finding)) ?? findings[0];
 open(first, { focus: Boolean(named) });
