@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from paraph.playbooks import Requirement
+from paraph.reviewers.citing import cite, place
 from paraph.reviewers.critic import Doubt, doubts
 from paraph.reviewers.features import Features, Floats, features_of
 from paraph.reviewers.likeness import likeness, unlike_each_other
-from paraph.reviewers.phrasing import cite, place
 from paraph.reviewers.precedent import (
     CONTRADICTS,
     READINGS,

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paraph.reviewers.citing import cite
 from paraph.reviewers.features import features_of
-from paraph.reviewers.phrasing import cite
 from paraph.reviewers.polarity import predicates
 from paraph.reviewers.precedent import CONTRADICTS, STATES, Precedent
 from paraph.reviewers.wording import spellings

@@ -8,9 +8,9 @@ import numpy as np
 from paraph.memory import rank
 from paraph.playbooks import Requirement
 from paraph.reviewers.chat.excerpts import Excerpts
+from paraph.reviewers.citing import cite
 from paraph.reviewers.features import Floats
 from paraph.reviewers.likeness import likeness
-from paraph.reviewers.phrasing import cite
 from paraph.reviewers.precedent import RELEVANT, Precedent, best_first
 from paraph.state.drafts import Objection
 from paraph.state.findings import Evidence

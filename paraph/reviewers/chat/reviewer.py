@@ -18,7 +18,7 @@ from paraph.reviewers.chat.excerpts import Excerpts, Sight
 from paraph.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
 from paraph.reviewers.chat.recall import OwnDesk, Recall
 from paraph.reviewers.chat.tools import document_tools
-from paraph.reviewers.phrasing import cite
+from paraph.reviewers.citing import cite
 from paraph.reviewers.weights import Weights, _shipped
 from paraph.runtime.context import running
 from paraph.state.documents import Document
