@@ -18,8 +18,8 @@ from paraph.reviewers.precedent import (
     Precedent,
     best_first,
 )
+from paraph.reviewers.stemming import spellings
 from paraph.reviewers.weights import Weights
-from paraph.reviewers.wording import spellings
 from paraph.state.documents import Document
 from paraph.state.drafts import Objection
 from paraph.state.findings import Assessment, Evidence

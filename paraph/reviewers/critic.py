@@ -14,7 +14,7 @@ from paraph.reviewers.citing import cite
 from paraph.reviewers.features import features_of
 from paraph.reviewers.polarity import predicates
 from paraph.reviewers.precedent import CONTRADICTS, STATES, Precedent
-from paraph.reviewers.wording import spellings
+from paraph.reviewers.stemming import spellings
 from paraph.state.documents import Document
 from paraph.state.findings import Assessment, Reading
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.reviewers.wording import concepts, gist, moods, stems
+from paraph.reviewers.stemming import concepts, gist, moods, stems
 from paraph.state.documents import Document
 
 VERSION = 2

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from paraph.reviewers.features import hashed
-from paraph.reviewers.wording import FILLER, NEGATIONS, concepts, stems
+from paraph.reviewers.stemming import FILLER, NEGATIONS, concepts, stems
 
 _MODALS = frozenset(stems("shall may can should does do"))
 _BREAKS = _MODALS | {";", "is", "are"}

@@ -14,7 +14,7 @@ import numpy as np
 
 from paraph.playbooks import Requirement
 from paraph.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
-from paraph.reviewers.wording import FILLER, concepts
+from paraph.reviewers.stemming import FILLER, concepts
 from paraph.state.findings import Reading
 
 READINGS: tuple[Reading, ...] = ("stated", "contradicted", "absent")

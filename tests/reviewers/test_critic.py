@@ -2,7 +2,7 @@ import pytest
 
 from paraph.documents import from_text
 from paraph.reviewers.polarity import predicates
-from paraph.reviewers.wording import stems
+from paraph.reviewers.stemming import stems
 
 
 @pytest.fixture
