@@ -209,7 +209,7 @@ def _corrected(app: "Paraph", gate: "Gate", readings: Sequence[str], reason: str
         reading, _, place = rest.partition("@")
         document, _, clause = (part.strip() or None for part in place.rpartition(":"))
         corrections[requirement.strip()] = Correction(
-            reading.strip().lower(), reason, clause, document=document
+            reading.strip().lower(), reason, clause=clause, document=document
         )
     return app.reviews.edits(gate.id, corrections)
 

@@ -1,7 +1,7 @@
 """A person's own readings, in place of the reviewer's."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import get_args
 
 from paraph.errors import InvalidInput, NotFound
@@ -20,6 +20,7 @@ class Correction:
 
     reading: Reading
     reason: str = ""
+    _: KW_ONLY
     clause: str | None = None
     """Quote this clause as the evidence."""
     span: tuple[int, int] | None = None
