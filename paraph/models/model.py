@@ -86,14 +86,16 @@ class Model:
         if not identity.rebuildable or identity.endpoint is None:
             raise InvalidInput(
                 f"The model {identity.name} was given as an object that Paraph cannot rebuild. "
-                "Pass that object again, or name another model."
+                "Resume the run in the process that gave it, or name another model."
             )
         provider = _PROVIDERS[identity.provider]
-        configured = _url(identity.provider, self.settings)  # it may hold a password
-        url = configured if _public(configured) == identity.endpoint else identity.endpoint
-        key = os.environ.get(provider.key_variable or "")
+        url = _url(identity.provider, self.settings)  # it may hold a password
+        key, wanted = os.environ.get(provider.key_variable or ""), provider.key_variable
+        if _public(url) != identity.endpoint:  # this process's key is for another server
+            url, key = identity.endpoint, None
+            wanted = f"{wanted}, and models.{identity.provider}_url to {url}"
         if provider.key_variable and not key and url == provider.default_url:
-            raise InvalidInput(f"{identity.name} needs a key. Set {provider.key_variable}.")
+            raise InvalidInput(f"{identity.name} needs a key. Set {wanted}.")
         options = json.dumps(identity.settings)
         return _build(identity.name, options, url, key, self.settings.timeout_seconds)
 

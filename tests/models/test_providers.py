@@ -177,3 +177,14 @@ def test_a_missing_extra_says_how_to_install_it(provider, monkeypatch):
     monkeypatch.setitem(sys.modules, "langchain_ollama", None)
     with pytest.raises(InvalidInput, match=r"pip install 'paraph\[ollama\]'"):
         ask(provider, "ollama:other", GOOD)
+
+
+@pytest.mark.parametrize("name", ["openai:m", "anthropic:m"])
+def test_a_key_goes_only_to_the_address_that_this_process_has_for_it(provider, name):
+    def key_for(identity):
+        chat = Model.of(identity, provider.settings()).client()
+        return getattr(chat, f"{identity.provider}_api_key").get_secret_value()
+
+    pinned = Model.of(name, provider.settings()).identity
+    assert key_for(pinned) == "sk-test-secret"
+    assert key_for(pinned.model_copy(update={"endpoint": f"{pinned.endpoint}/other"})) == "none"
