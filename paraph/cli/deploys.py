@@ -17,20 +17,28 @@ from paraph.cli.common import (
 from paraph.errors import InvalidInput
 
 
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    all_tenants: Annotated[
+        bool, typer.Option("--all-tenants", help="Look in every tenant, as workers do.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """List stuck runs, and paused runs that the code at hand could not resume."""
     from paraph.cli.printing import print_table
 
     with open_app() as app:
-        problems = app.deploys.doctor()
+        problems = app.deploys.doctor(all_tenants=all_tenants)
     if as_json:
         print_json([problem.model_dump() for problem in problems])
     elif problems:
+        first = 0 if all_tenants else 1
         print_table(
-            ["Thread", "Problem", "Advice"], [(p.thread_id, p.kind, p.message) for p in problems]
+            ["Tenant", "Thread", "Problem", "Advice"][first:],
+            [(p.tenant, p.thread_id, p.kind, p.message)[first:] for p in problems],
         )
     else:
-        typer.echo("No run is stuck, and this code can resume every paused one.")
+        scope = "any tenant" if all_tenants else f"the tenant '{app.tenant}'"
+        typer.echo(f"No run of {scope} is stuck, and this code can resume every paused one.")
     raise typer.Exit(FAILED if problems else 0)
 
 

@@ -7,6 +7,7 @@ from paraph.deploys.moving import Rewrite, move
 from paraph.runtime import threads
 from paraph.runtime.engine import Engine
 from paraph.state.runs import Actor, Run
+from paraph.storage import tenants
 
 __all__ = ["Diagnosis"]
 
@@ -15,12 +16,13 @@ class Deploys:
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant = engine, tenant
 
-    def doctor(self, *, patience: float = 60) -> list[Diagnosis]:
+    def doctor(self, *, patience: float = 60, all_tenants: bool = False) -> list[Diagnosis]:
         """Runs that are stuck, and paused runs that the code at hand could not resume.
 
         A queued run counts as stuck after `patience` seconds.
         """
-        return list(problems(self._engine, self._tenant, patience))
+        names = self._engine.database.run("", tenants.names) if all_tenants else [self._tenant]
+        return [found for name in names for found in problems(self._engine, name, patience)]
 
     def move(
         self,

@@ -17,6 +17,7 @@ Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_
 
 
 class Diagnosis(BaseModel, frozen=True):
+    tenant: str
     thread_id: str
     workflow: str
     version: int
@@ -32,7 +33,7 @@ def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis
             run = engine.database.run(tenant, partial(runs.find, key=each.id))
             if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
                 where = run.summary().model_dump(include={"thread_id", "workflow", "version"})
-                yield Diagnosis(**where, kind=found[0], message=found[1])
+                yield Diagnosis(tenant=tenant, **where, kind=found[0], message=found[1])
         after = page[-1].thread_id
 
 

@@ -234,3 +234,10 @@ def test_the_commands(open_app, command):
     moved = json.loads(command("move", "t", *options, env=code).stdout)
     assert (moved["version"], moved["gates"][0]["shows"]["amount"]) == (2, 9)
     assert json.loads(command("doctor", "--json", env=code).stdout) == []
+
+
+def test_the_doctor_can_look_in_every_tenant(open_app, command):
+    start(open_app(filing(), tenant="north"))
+    assert open_app().deploys.doctor() == []
+    row = command("doctor", "--all-tenants", code=1).stdout.splitlines()[1]
+    assert row.split()[:3] == ["north", "t", "no_code"]
