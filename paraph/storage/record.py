@@ -19,6 +19,17 @@ def _time(column: str) -> str:
     return f"""to_char({column} at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') as {column}"""
 
 
+def _of_gates(table: str) -> str:
+    """Pages find these rows by their gate, so one that names another run counts for both."""
+    return f"""(
+        select run_id::text as chain, * from paraph.{table} {_BY_RUN}
+        union all
+        select gates.run_id::text, stray.*
+        from paraph.{table} stray join paraph.gates on gates.id = stray.gate_id
+        where stray.tenant = %(tenant)s and gates.run_id = any(%(chains)s::uuid[])
+          and stray.run_id <> gates.run_id) as {table}"""
+
+
 _BY_RUN = "where tenant = %(tenant)s and run_id = any(%(chains)s::uuid[])"
 _BY_THREAD = "where tenant = %(tenant)s and thread_id = any(%(chains)s::text[])"
 _EVENTS = f"""
@@ -36,18 +47,18 @@ _QUERIES = {
                encode(last_hash, 'hex') as last_hash
         from paraph.runs where tenant = %(tenant)s and id = any(%(chains)s::uuid[])""",
     "decisions": f"""
-        select run_id::text as chain, gate_id, revision, actor, action, identified_by,
+        select chain, gate_id, revision, actor, action, identified_by,
                {_time("at")}, content
-        from paraph.decisions {_BY_RUN} order by seq""",
+        from {_of_gates("decisions")} order by seq""",
     "gates": f"""
         select run_id::text as chain, id, key, position, node, kind, status, outcome, title, shows,
                edited, revision, role, quorum, rules, escalate_to, {_time("opened_at")},
                {_time("closed_at")}, {_time("due_at")}
         from paraph.gates {_BY_RUN} order by seq""",
     "gate_messages": f"""
-        select run_id::text as chain, gate_id, kind, actor, text, {_time("at")},
-               row_number() over (partition by run_id order by seq) as number
-        from paraph.gate_messages {_BY_RUN} order by seq""",
+        select chain, gate_id, kind, actor, text, {_time("at")},
+               row_number() over (partition by chain order by seq) as number
+        from {_of_gates("gate_messages")} order by seq""",
     "ledger": f"""
         select run_id::text as chain, key, position, kind, status, attempt, approvals, request,
                result, error, {_time("started_at")}

@@ -70,6 +70,19 @@ IN_THREAD_A = {
         f"update events set at = at - interval '1 microsecond' where {OF_A} and seq = 3",
         "Event 3 ",
     ),
+    "add a signature under another thread's id": (
+        "set session_replication_role = replica;"
+        "insert into decisions (tenant, run_id, gate_id, action, actor, identified_by, revision, "
+        "content) select tenant, gen_random_uuid(), gate_id, action, 'eve', identified_by, "
+        f"revision, content from decisions where {OF_A}",
+        "by eve at gate",
+    ),
+    "add an answer under another thread's id": (
+        "set session_replication_role = replica;"
+        "insert into gate_messages (tenant, run_id, gate_id, kind, actor, text) select tenant, "
+        f"gen_random_uuid(), gate_id, kind, 'eve', text from gate_messages where {OF_A}",
+        "Message 3 about a gate is stored, but is not in the log",
+    ),
     "give an event no time": (
         f"update events set at = 'infinity' where {OF_A} and seq = 3",
         "Event 3 is malformed",
