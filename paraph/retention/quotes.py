@@ -13,7 +13,7 @@ from typing import Any
 from paraph.retention import redacting
 from paraph.retention.texts import strings, texts_in, unescaped_words, wording
 from paraph.state.codec import TAG, to_json, untagged
-from paraph.storage import attachments, contents, erasure, events, memory
+from paraph.storage import contents, erasure, events, memory
 from paraph.storage.contents import Piece
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
@@ -84,8 +84,8 @@ def _own_texts(tx: Transaction, run: RunRow) -> Iterator[str]:
         yield from texts_in(piece.content)
     for piece in contents.of_run(tx, run.id, contents.DECISIONS):
         yield json.loads(piece.content)["comment"]
-    for digest in attachments.of_run(tx, run.id):
-        yield from texts_in(attachments.read(tx, run.id, digest) or b"")
+    for content in contents.attached_texts(tx, run.id):
+        yield from texts_in(content)
 
 
 def _is_match(value: Any) -> bool:

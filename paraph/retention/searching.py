@@ -7,7 +7,7 @@ from paraph.errors import InvalidInput
 from paraph.retention.texts import documents_of, folded, texts_in, words
 from paraph.state.retention import Mention
 from paraph.state.text import one_line
-from paraph.storage import attachments, contents, retention, runs
+from paraph.storage import attachments, contents, erasure, retention, runs
 from paraph.storage.database import Database, Transaction
 
 _PAGE = 20
@@ -28,6 +28,7 @@ def search(database: Database, tenant: str, names: Sequence[str]) -> list[Mentio
 
 
 def _page(wanted: list[list[str]], after: str, tx: Transaction) -> tuple[str | None, list[Mention]]:
+    erasure.allow_pauses(tx)
     last, found = None, []
     for run_id in retention.unerased(tx, after, _PAGE):
         run = runs.find(tx, run_id)

@@ -95,6 +95,19 @@ def replace(tx: Transaction, run_id: UUID, piece: Piece, content: bytes | None) 
     )
 
 
+def attached_texts(tx: Transaction, run_id: UUID) -> list[bytes]:
+    """Without fetching those that are plainly binary, such as weights and most originals."""
+    rows = tx.rows(
+        r"""
+        select content from paraph.run_attachments join paraph.attachments using (tenant, sha256)
+        where tenant = %(tenant)s and run_id = %(run)s
+          and position('\x00'::bytea in substring(content for 8192)) = 0
+        """,
+        run=run_id,
+    )
+    return [row["content"] for row in rows]
+
+
 def memories(tx: Transaction, run_id: UUID) -> list[tuple[int, bytes]]:
     """By entry, its notes and what it has shared: each one's text, and then its source."""
     rows = tx.rows(

@@ -1,8 +1,11 @@
 """Verification accepts what retention says that it removed, and nothing else."""
 
+import time
+
 import pytest
 
 from paraph.audit import verify_pack
+from paraph.retention import quotes
 from tests.audit.cases import CASE, complete, first_problem, intact, signed_review
 
 CLAUSE = (
@@ -43,6 +46,16 @@ def test_quotes_erased_from_another_thread_verify_there_and_in_its_pack(app, sql
     assert verify_pack(tmp_path / "pack.zip", home.glob("keys/*.pub")).problems == []
     sql("update paraph.checkpoint_blobs set blob = '{}' where channel = 'precedent'")
     assert "the state's 'precedent'" in first_problem(app.audit.verify())
+
+
+def test_erasure_may_pause_over_a_text_for_longer_than_a_lease(open_app, monkeypatch):
+    monkeypatch.setenv("PARAPH_LEASE_SECONDS", "2")
+    monkeypatch.setenv("PARAPH_RECONNECT_SECONDS", "0.001")
+    app, remove = open_app(), quotes.remove
+    for name in ("Zebrawood", "Yarrow"):
+        signed_review(app, name, f"# Non-disclosure agreement\n\n{CLAUSE.format(name)}".encode())
+    monkeypatch.setattr(quotes, "remove", lambda *args: time.sleep(2.2) or remove(*args))
+    assert app.retention.erase("Zebrawood", reason="Asked.", actor="ada").redacted == ("Yarrow",)
 
 
 @pytest.mark.parametrize(
