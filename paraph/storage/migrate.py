@@ -13,7 +13,7 @@ _OLDEST_POSTGRES = 15
 _LOCK = 0x706172617068  # "paraph"
 _JOBS = 2  # the migration that brings DBOS's schema with it
 
-_BOOTSTRAP = """\
+BOOTSTRAP = """\
 create schema if not exists paraph;
 create table if not exists paraph.migrations (
     version    integer primary key,
@@ -78,7 +78,7 @@ def _apply(connection: psycopg.Connection[Any]) -> list[Migration]:
         connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
         missing = pending(connection)
         if missing:
-            connection.execute(_BOOTSTRAP)
+            connection.execute(BOOTSTRAP)
         for migration in missing:
             connection.execute(migration.sql)
     return missing
@@ -89,7 +89,7 @@ def script(role: str | None = None) -> str:
     parts = [
         "-- Paraph's schema. Applies the migrations that the database lacks, all or nothing.\n"
         f"begin isolation level read committed;\nselect pg_advisory_xact_lock({_LOCK});\n",
-        _BOOTSTRAP,
+        BOOTSTRAP,
         *(
             f"-- {migration.name}\ndo $guard$ begin\n"
             f"if not exists (select from paraph.migrations where version = {migration.version})\n"
