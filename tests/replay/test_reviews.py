@@ -14,15 +14,12 @@ from tests.reviews.cases import (
     LOAN,
     LOANS,
     NDA,
+    outcomes,
     playbook,
     reader,
     review,
     sign,
 )
-
-
-def outcomes(run):
-    return {finding.requirement: finding.outcome for finding in run.state.findings.value}
 
 
 def test_a_corrected_and_reassessed_dossier_replays_without_its_models(open_app):

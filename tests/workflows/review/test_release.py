@@ -6,6 +6,7 @@ from standardwebhooks import Webhook
 
 from paraph import InvalidInput
 from tests.effects.receivers import SECRET, TOKEN, everything_stored, mail_server, web_server
+from tests.reviews.cases import sign
 
 NDA = Path(__file__).parents[3] / "examples" / "nda.md"
 
@@ -26,11 +27,6 @@ def configure(monkeypatch, open_app):
         return open_app()
 
     return open_with
-
-
-def sign(app, run, action="reject"):
-    app.decide(run.gates[0].id, action, actor="officer", comment="Seen.")
-    return app.resume(run.thread_id)
 
 
 @pytest.mark.parametrize(("action", "verdict"), [("approve", "approved"), ("reject", "rejected")])
@@ -66,7 +62,7 @@ def test_a_review_that_began_with_no_destination_sends_and_claims_nothing(config
     with web_server() as server, mail_server() as inbox:
         app = configure(server, inbox)
         assert app.reviews.start(NDA).gates == run.gates
-        done = sign(app, run)
+        done = sign(app, run, "reject")
     assert (done.status, done.state.webhook_id, done.state.message_id) == ("done", None, None)
     assert (server.calls, inbox.messages) == ([], [])
     recorded = sql("select split_part(position, ':', 1) from paraph.ledger")
@@ -76,7 +72,7 @@ def test_a_review_that_began_with_no_destination_sends_and_claims_nothing(config
 def test_a_changed_url_gets_nothing_and_does_not_hold_up_the_mail(configure):
     with web_server() as server, mail_server() as inbox:
         run = configure(server, inbox).reviews.start(NDA)
-        failed = sign(configure(webhook_url=f"{server.origin}/elsewhere"), run)
+        failed = sign(configure(webhook_url=f"{server.origin}/elsewhere"), run, "reject")
         assert "that was signed for" in failed.error
         assert (len(server.calls), len(inbox.messages)) == (0, 1)
         assert configure(server).resume(run.thread_id).status == "done"
@@ -86,7 +82,7 @@ def test_a_changed_url_gets_nothing_and_does_not_hold_up_the_mail(configure):
 def test_a_mail_in_doubt_asks_a_person_while_the_webhook_is_tried_again(configure):
     with web_server(503) as server, mail_server("drop") as inbox:
         app = configure(server, inbox)
-        run = sign(app, app.reviews.start(NDA))
+        run = sign(app, app.reviews.start(NDA), "reject")
         assert [(gate.node, gate.kind) for gate in run.gates] == [("email", "unknown_outcome")]
         assert sign(app, run, "confirm").status == "done"
     assert (len(server.calls), len(inbox.messages)) == (2, 1)

@@ -8,6 +8,7 @@ from paraph import Conflict, InvalidInput, NotFound
 from paraph.reviewers import BuiltinReviewer
 from paraph.reviews import Correction
 from paraph.state import Objection
+from tests.reviews.cases import findings
 
 NDA = Path(__file__).parents[3] / "examples" / "nda.md"
 
@@ -38,10 +39,6 @@ def house(tmp_path):
 def sign(app, run, action, **decision):
     app.decide(run.gates[0].id, action, actor="officer", **decision)
     return app.resume(run.thread_id)
-
-
-def findings(run):
-    return {finding.requirement: finding for finding in run.state.ranked}
 
 
 def test_a_review_stops_at_the_gate_with_the_examples_defects_first(app, home):
