@@ -151,10 +151,10 @@ def test_a_scratchpad_can_be_given_answers():  # replay/stand_ins.py
 
 
 def test_a_checkpoint_made_by_hand_says_what_runs_next():  # deploys/moving.py, replay/comparing.py
-    graph = StateGraph(State).add_edge(START, "a").add_edge(["a", "b"], "joined")
+    graph = StateGraph(State).add_edge(START, "a")
     for name in ("a", "b", "sent", "joined", "deferred"):
         graph.add_node(name, writes(log=[name]), defer=name == "deferred")
-    compiled = graph.compile(InMemorySaver())
+    compiled = graph.add_edge(["a", "b"], "joined").compile(InMemorySaver())
     assert isinstance(compiled.channels[f"{ROUTE}deferred"], LastValueAfterFinish)
     values = {
         f"{ROUTE}b": None,
