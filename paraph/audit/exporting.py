@@ -166,7 +166,7 @@ def _listed(thread_id: str, folder: str, readable: Readable | None) -> _Listed:
     if sign_off := readable.signed:
         names = ", ".join(decision.actor for decision in sign_off.decisions)
         signed = f"{'Approved' if sign_off.action == 'approve' else 'Rejected'} by {names}"
-    started = f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M}"
+    started = f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
     subject = review.name if review else run.workflow
     if run.forked_from:
         subject += f" (a what-if of {run.forked_from})"

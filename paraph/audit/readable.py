@@ -69,6 +69,10 @@ def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
+def _packed_name(number: int, name: str) -> str:
+    return f"{number}-{safe_name(name)}"
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -77,6 +81,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"when": _when, "json": _json, "line": one_line}
+_TEMPLATES.globals["packed_name"] = _packed_name
 
 
 def page(template: str, **values: Any) -> bytes:
@@ -123,7 +128,7 @@ class Readable:
         if self.signed:
             yield "report.html", _encoded(report_html(self.run.thread_id, review, playbook))
         for number, pointer in enumerate(review.documents, 1):
-            name = f"{number}-{safe_name(pointer.name)}"
+            name = _packed_name(number, pointer.name)
             yield f"documents/{name}", read(pointer.sha256)
             yield f"text/{name}.txt", _encoded(document_of(pointer, read).text)
 

@@ -41,6 +41,8 @@ def verify(
         print_json(verdict.model_dump(mode="json"))
     else:
         typer.echo(verdict.described())
+        if verdict.sealed_at:
+            typer.echo(f"The newest seal is of {verdict.sealed_at:%Y-%m-%d at %H:%M} UTC.")
         print_details(verdict)
     raise typer.Exit(0 if verdict.ok else FAILED)
 
