@@ -161,7 +161,7 @@ def _print_erasure(erased: "Erasure") -> None:
         "Its passages were taken out of": erased.redacted,
         "Held, and so keeping some of it until that is lifted": erased.held,
         "Its documents stay, for these threads that have them too": erased.documents_kept_by,
-        "Fitted on it, and to be fitted again with `paraph learn`": erased.refit,
+        "Weights that keep traces of its words until you run `paraph learn`, for": erased.refit,
     }.items():
         if names:
             _say(f"{lead}: {', '.join(names)}")
