@@ -5,12 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
 import psycopg
 from psycopg import sql
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import TransactionStatus
+from psycopg.pq import Format, TransactionStatus
 from psycopg.rows import dict_row
 
 from paraph.errors import InvalidInput, ParaphError, Unavailable
@@ -40,6 +43,16 @@ _CONTENTION = (psycopg.errors.DeadlockDetected, psycopg.errors.SerializationFail
 
 class ConnectionLost(Exception):
     """The connection failed. A commit in flight may or may not have been applied."""
+
+
+class _InUtc(Loader):
+    """Times reach state and requests, where the server's zone would make a replay differ."""
+
+    format = Format.BINARY  # as `Transaction` reads. Users' own queries read text by default.
+    _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+    def load(self, data: Buffer) -> datetime:
+        return self._EPOCH + timedelta(microseconds=int.from_bytes(data, signed=True))
 
 
 class Transaction:
@@ -161,7 +174,9 @@ class Database:
         url = self._embedded.start() if self._embedded else self._settings.database_url
         try:
             options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "") | overrides
-            return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
+            connection = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
+            connection.adapters.register_loader("timestamptz", _InUtc)
+            return connection
         except psycopg.ProgrammingError:
             raise InvalidInput(
                 "The database URL is malformed. "

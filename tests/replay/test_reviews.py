@@ -33,6 +33,15 @@ def test_a_corrected_and_reassessed_dossier_replays_without_its_models(open_app)
     assert (result.outcome, result.steps) == ("identical", len(app.history.steps("t")))
 
 
+def test_a_review_replays_on_a_server_in_another_time_zone(open_app, monkeypatch):
+    monkeypatch.setenv("PGTZ", "Pacific/Kiritimati")
+    app = open_app()
+    sign(app, review(app, thread_id="t"), "reject")
+    monkeypatch.setenv("PGTZ", "America/Adak")
+    assert open_app().replay("t").outcome == "identical"
+    assert {event.at.tzname() for event in open_app().events("t")} == {"UTC"}
+
+
 def test_an_erased_quotation_and_an_expired_transcript_are_named(open_app):
     app = open_app()
     sign(app, review(app, thread_id="first"), "reject")
