@@ -10,8 +10,6 @@ from paraph.playbooks import load_playbook
 from paraph.reviewers import Weights, features, shipped_weights
 from paraph.reviewers.fitting import fit
 from paraph.reviews import Correction
-from paraph.runtime import threads
-from paraph.storage import learned
 
 SIGNED = 20
 
@@ -28,13 +26,6 @@ def taught(app, sign, leases):
 
 def readings(run):
     return {finding.requirement: finding.reading for finding in run.state.ranked}
-
-
-def mark(app, thread_id):
-    def work(tx):
-        return learned.mark_for_refit(tx, threads.require(tx, thread_id).id)
-
-    return app._engine.database.run(app.tenant, work)
 
 
 def test_signed_reviews_teach_new_runs_in_any_process_and_of_this_tenant_only(
@@ -83,8 +74,7 @@ def test_versions_are_kept_restored_and_refitted_after_an_erasure(app, taught, p
         learning.restore(policy, 4, actor="ada")
 
     def erase(thread_id):
-        sql("update paraph.runs set status = 'erased' where thread_id = %s", thread_id)
-        return mark(app, thread_id)
+        return list(app.retention.erase(thread_id, reason="Asked.", actor="ada").refit)
 
     assert erase(taught[0]) == ["lease"]
     assert [each.needs_refit for each in learning.versions(policy)] == [True, False, True]
@@ -102,6 +92,7 @@ def test_versions_are_kept_restored_and_refitted_after_an_erasure(app, taught, p
         erase(thread_id)
     assert learning.learn(policy, actor="ada").stored.threads == ()
     assert not learning.weights(policy).precedents
+    assert app.audit.verify().problems == []
 
 
 def test_only_what_was_signed_for_the_same_statement_is_a_label(app, sign, leases, policy):
