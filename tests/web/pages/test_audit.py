@@ -18,6 +18,8 @@ def test_an_auditor_verifies_and_takes_packs(serve, visit, sql, home):
     page = visit(served, "audrey", "/run?thread_id=t")
     page.get_by_text("Verify this run").click()
     expect(page.get_by_text("The record is intact")).to_be_visible()
+    page.get_by_text("Replay it").click()
+    expect(page.get_by_text(served.app.replay("t").message)).to_be_visible()
     assert downloaded("Download the audit pack").ok
 
     sql("update paraph.decisions set actor = '<b>eve</b>'")

@@ -62,7 +62,7 @@ def test_an_approval_is_edited_by_its_schema_and_a_stale_page_undoes_nothing(ser
     expect(raj.locator(".changes")).to_contain_text("Glue")
     press(raj, "Approve", "Sign and approve")
 
-    rita.goto(f"/gates/{gate.id}")
+    rita.goto(f"{served.url}/gates/{gate.id}")
     expect(rita.locator(".talk")).to_contain_text("Voided by a later edit")
     press(rita, "Approve", "Sign and approve")
     order = served.settled("o").state
@@ -86,7 +86,7 @@ def test_a_question_and_an_unknown_outcome_have_forms_of_their_own(served, visit
 
     expect(page.locator("main")).to_contain_text("the bank hung up")
     press(page, "It did not happen", "Try again")
-    page.goto(f"/gates/{served.settled('p').gates[0].id}")
+    page.goto(f"{served.url}/gates/{served.settled('p').gates[0].id}")
     page.get_by_text("record what it returned").click()
     page.get_by_label("Receipt").fill("R-7")
     press(page, "It did happen", "Confirm")
@@ -112,7 +112,7 @@ def test_a_run_shows_its_steps_and_model_calls_and_can_be_retried_or_cancelled(s
     expect(page.get_by_role("heading", level=1)).to_contain_text("Done")
     expect(page.locator("svg .failed")).to_have_count(0)
 
-    page.goto("/run?thread_id=other")
+    page.goto(f"{served.url}/run?thread_id=other")
     press(page, "Cancel the run", "End the run")
     assert served.app.get("other").status == "cancelled"
 
@@ -157,10 +157,10 @@ def test_an_upload_takes_a_tenants_playbook_facts_a_dossier_and_force(served, vi
     expect(page.locator("main")).to_contain_text("Failures since the earlier version")
 
     recipe = "Stir the soup, and add the salt to it when it is hot enough for the table.\n\n" * 60
-    page.goto("/upload")
+    page.goto(f"{served.url}/upload")
     send(soup=recipe)
     expect(page.get_by_role("row", name="soup")).to_contain_text("does not look like")
-    page.goto("/upload")
+    page.goto(f"{served.url}/upload")
     page.get_by_label("Force the review").check()
     send(soup=recipe)
     page.get_by_role("link", name="soup").click()
@@ -177,7 +177,7 @@ def test_a_link_a_new_password_signing_out_and_signing_in(served, visit):
     press(page, "Sign out")
     page.goto(link)
     expect(page.get_by_role("heading")).to_contain_text("has been used")
-    page.goto("/runs")
+    page.goto(f"{served.url}/runs")
     page.get_by_label("Name").fill("rita")
     page.get_by_label("Password").fill(served.password)
     press(page, "Sign in")

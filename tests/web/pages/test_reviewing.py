@@ -7,7 +7,18 @@ from playwright.sync_api import expect
 
 from paraph.office import Office
 from paraph.reviews import Correction
-from tests.reviews.cases import AMENDMENT, LOAN, LOANS, NDA, reader, review, sign
+from tests.reviews.cases import (
+    AMENDMENT,
+    DEPOT,
+    LOAN,
+    LOANS,
+    NDA,
+    playbook,
+    reader,
+    released,
+    review,
+    sign,
+)
 from tests.web.pages.workflows import HOSTILE
 
 NOTICE = "notice-of-compelled-disclosure"
@@ -78,14 +89,14 @@ def test_from_an_upload_through_a_question_to_a_signed_report(served, visit):
     decide(rita, "Ask", "Send the question", "Is this their paper?")
     expect(rita.get_by_role("status")).to_contain_text("now waits for sam to reply")
 
-    sam.goto("/?view=mine")
+    sam.goto(f"{served.url}/?view=mine")
     sam.get_by_role("link", name="nda.md").click()
     expect(button(sam, "Approve")).to_have_count(0)
     sam.get_by_label("Your reply to rita").fill("Yes, unchanged.")
     with sam.expect_navigation():
         button(sam, "Send the reply").click()
 
-    rita.goto("/?view=mine")
+    rita.goto(f"{served.url}/?view=mine")
     rita.get_by_role("link", name="nda.md").click()
     expect(rita.locator(".talk")).to_contain_text("Yes, unchanged.")
     expect(rita.locator(f"#finding-{NOTICE}")).to_contain_text("Now breached")
@@ -100,7 +111,11 @@ def test_from_an_upload_through_a_question_to_a_signed_report(served, visit):
     assert [(d.actor, d.comment) for d in run.decisions] == [("rita", "A short trial.")]
     assert run.state.report and signed(served, run.thread_id)[NOTICE].corrected_from == "absent"
     assert Office(served.app).draft(run.decisions[0].gate_id, actor="rita") is None
-    rita.goto("/overview")
+    rita.get_by_role("link", name="nda.md").click()
+    with rita.expect_download() as download:
+        rita.get_by_role("link", name="Signed report").click()
+    assert download.value.path().read_text() == released(run)[0]
+    rita.goto(f"{served.url}/overview")
     expect(rita.get_by_role("row", name=NOTICE)).to_contain_text("absent to contradicted")
 
 
@@ -268,6 +283,18 @@ def test_a_new_version_shows_its_changes_and_only_staff_see_other_documents(serv
     own = served.browser("sam").get(at(second))
     assert "A like clause" in own.text
     assert "secret-name" not in own.text and "What changed" not in own.text
+    for name, linked in (("rita", True), ("sue", False)):
+        earlier = served.browser(name).get(at(first)).text
+        assert "A newer version" in earlier and (second.thread_id in earlier) == linked
+
+
+def test_an_offered_passage_settles_a_finding_in_one_click(served, visit):
+    run = review(served.app, playbook=playbook(DEPOT), model=None, actor="sam")
+    page = visit(served, "rita", at(run))
+    button(page, "This passage states it").first.click()
+    decide(page, "Approve", "Sign and approve")
+    settled = signed(served, run.thread_id)["depot"]
+    assert (settled.outcome, settled.evidence) == ("met", run.state.ranked[0].evidence[:1])
 
 
 def test_hostile_text_stays_text(served, visit):
@@ -284,7 +311,7 @@ def test_hostile_text_stays_text(served, visit):
     decide(page, "Reject", "Sign and reject", HOSTILE)
     served.settled(run.thread_id)
     for path in (at(run), f"/run?thread_id={run.thread_id}", f"/?search={HOSTILE}"):
-        page.goto(path)
+        page.goto(served.url + path)
         expect(page.locator("main")).to_contain_text(HOSTILE)
         expect(page.locator("main :is(img, script)")).to_have_count(0)
 
@@ -302,7 +329,7 @@ def test_no_page_is_wider_than_a_phone_and_every_control_has_a_name(served, visi
     ).map((e) => e.outerHTML)"""
     paths = ["/", "/upload", "/batches/b", "/runs", "/overview", "/account"]
     for path in [*paths, f"/run?thread_id={run.thread_id}", at(run)]:
-        page.goto(path)
+        page.goto(served.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         assert page.evaluate(nameless) == [], path
     finding(page, "obligations-survive").locator(".quote").first.click()
