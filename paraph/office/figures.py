@@ -75,8 +75,11 @@ def _overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
         shows = shown(row)
         for finding in findings_in(shows):
             key = (shows["playbook"]["name"], finding["requirement"])
+            was = finding.get("corrected_from") or finding["reading"]
+            if was == "unknown":  # the reviewer gave no reading to overrule
+                continue
             signed[key] += 1
-            if (was := finding.get("corrected_from")) not in (None, finding["reading"]):
+            if was != finding["reading"]:
                 changes.setdefault(key, Counter())[was, finding["reading"]] += 1
                 latest.setdefault(key, row["thread_id"])
     counted = [

@@ -75,6 +75,11 @@ def test_the_overview_counts_the_backlog_the_pace_and_the_overrides(app, paraph_
     assert Office(app.for_tenant("other")).overview(actor="setup").open == 0
 
 
+def test_a_reading_that_the_reviewer_left_to_a_person_overrules_nothing(app):
+    sign(app, review(app, model=None), "reject", {"depot": Correction("stated")}, actor="rita")
+    assert Office(app).overview(actor="rita").overrides == []
+
+
 def test_a_tenant_is_offered_its_own_playbooks_and_a_faulty_one_is_logged(app, home, caplog):
     folder = home / "playbooks" / "default"
     folder.mkdir(parents=True)

@@ -78,7 +78,7 @@ function takeStock() {
   for (const summary of all("[data-summary]")) {
     summary.textContent = `You sign all ${findings.length} findings. You changed ${changed}, `
       + `accepted ${checked - changed} and left ${readable.length - checked} unchecked. `
-      + "The record keeps your changes, and does not tell accepted from unchecked.";
+      + "Only your changes are recorded, not which findings you accepted.";
   }
   const lists = { unassessed: byOutcome("not_assessed"), failures: byOutcome("breached", "missing") };
   for (const [id, listed] of Object.entries(lists)) {
