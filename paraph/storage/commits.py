@@ -104,21 +104,23 @@ class Committer:
         self._pool.close()
 
     async def _serve(self) -> None:
-        """Never waits for a run's row: whoever holds that one would hold up every other run."""
+        """Never waits for a run's row: whoever holds that one would hold up every other run.
+
+        It ends when idle, as asyncio complains of a task that is still pending at exit.
+        """
         held_over: list[_Waiting] = []
         pause = _SHORTEST_PAUSE
-        while True:
+        while held_over or self._waiting:
             if held_over:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._arrived.wait(), pause)
-            else:
-                await self._arrived.wait()
             self._arrived.clear()
             batch, self._waiting = held_over + self._waiting, []
             outcomes = await self._at_once(batch) or await self._patiently(batch)
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
             _settle(batch, outcomes)
+        self._serving = None
 
     async def _at_once(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
         """The usual case, without the cost of a thread. None leaves any trouble to that."""

@@ -1,5 +1,6 @@
 """Sync code never leaves a run waiting for ever."""
 
+import asyncio
 import threading
 
 import pytest
@@ -45,3 +46,9 @@ def exhausted(*_):
 )
 def test_stop_iteration_fails_the_node(open_app, node):
     assert "StopIteration" in start(open_app(flow("START node", node=node))).error
+
+
+def test_an_idle_process_has_no_task_to_complain_of_at_exit(open_app):
+    app = open_app(flow("START node", node=nothing))
+    finished(start(app))
+    assert asyncio.all_tasks(app._engine.threads.loop.asyncio) == set()
