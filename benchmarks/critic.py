@@ -1,6 +1,6 @@
 """Is the built-in critic worth having, and is redrafting?
 
-    python benchmarks/critic.py ../shared/data/nda/train.jsonl.gz
+    python -m benchmarks.critic ../shared/data/nda/train.jsonl.gz
 
 Every document is reviewed by weights that were fitted without it or any copy of its template.
 """
