@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test lint wheel check trials install constraints
+.PHONY: demo test test-slow lint wheel check trials install constraints
 
 demo: $(INSTALLED)  ## Review the example NDA, up to its sign-off
 	@$(BIN)/paraph review examples/nda.md
@@ -11,7 +12,10 @@ demo: $(INSTALLED)  ## Review the example NDA, up to its sign-off
 
 test: $(INSTALLED)  ## Run the tests, on a real Postgres that they start themselves
 	@$(BIN)/python -m compileall -q paraph  # or each of their subprocesses may compile it again
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST) -m "not slow"
+
+test-slow: $(INSTALLED)  ## The few tests that take longest
+	$(PYTEST) -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -24,7 +28,7 @@ wheel: $(INSTALLED)  ## Build the wheel, install it elsewhere and try it
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 	$(BIN)/python .ci/installed.py dist/*.whl
 
-check: lint test wheel  ## What CI runs
+check: lint test test-slow wheel  ## What CI runs
 
 trials: $(INSTALLED)  ## The long tests: a kill at every point, and chaos
 	$(BIN)/python -m benchmarks.crashes

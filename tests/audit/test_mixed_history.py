@@ -154,6 +154,7 @@ DEEDS = [name for name in vars(People) if not name.startswith("_")]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_an_honest_history_verifies(seed, open_app, paraph_database, rewind, home, tmp_path):
     chance, done = random.Random(seed), Counter()
     new, old = open_app(version(1), version(2)), open_app(version(1))

@@ -78,6 +78,7 @@ def test_one_bad_file_does_not_stop_a_folder(command, tmp_path):
     assert quotes and all(text[each["start"] : each["end"]] == each["quote"] for each in quotes)
 
 
+@pytest.mark.slow
 def test_a_revision_prints_its_changes_and_how_like_clauses_were_decided(
     command, open_app, tmp_path
 ):
@@ -93,6 +94,7 @@ def test_a_revision_prints_its_changes_and_how_like_clauses_were_decided(
     assert [each["kind"] for each in shown["revises"]["changes"]] == ["reworded", "added"]
 
 
+@pytest.mark.slow
 def test_a_detached_dossier_is_reassessed_by_a_hosted_model_and_its_conflict_settled(
     command, tmp_path
 ):

@@ -28,6 +28,7 @@ def readings(run):
     return {finding.requirement: finding.reading for finding in run.state.ranked}
 
 
+@pytest.mark.slow
 def test_signed_reviews_teach_new_runs_in_any_process_and_of_this_tenant_only(
     app, taught, leases, policy, lease_playbook, command, tmp_path
 ):
@@ -61,6 +62,7 @@ def test_signed_reviews_teach_new_runs_in_any_process_and_of_this_tenant_only(
     assert not any(word in stored for word in (b"tenant", b"landlord", b"pounds", b"lease-"))
 
 
+@pytest.mark.slow
 def test_versions_are_kept_restored_and_refitted_after_an_erasure(app, taught, policy, sql):
     learning = app.learning
     first = learning.learn(policy, actor="ada").stored

@@ -80,6 +80,7 @@ def test_a_what_if_with_another_playbook_releases_and_teaches_nothing(open_app, 
         app.fork("t", step=2, playbook=lenient, actor="ann")
 
 
+@pytest.mark.slow
 def test_the_commands_go_by_the_pinned_playbook(open_app, command, tmp_path, sql):
     app, policy = open_app(), tmp_path / "policy.yaml"
     policy.write_text((NDA.parents[1] / "paraph/playbooks/nda.yaml").read_text())

@@ -101,6 +101,7 @@ def embedded(home, tmp_path):
         server.stop()
 
 
+@pytest.mark.slow
 def test_a_backup_restores_here_and_in_a_fresh_home(embedded, tmp_path, monkeypatch):
     dump, cut = tmp_path / "-a backup.dump", tmp_path / "cut.dump"
     with Paraph([filing()]) as app:

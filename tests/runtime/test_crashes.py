@@ -129,6 +129,7 @@ def test_a_killed_run_resumes_after_its_last_finished_node(open_app):
     assert "run.taken_over" in [event.kind for event in app.events("t")]
 
 
+@pytest.mark.slow
 def test_a_kill_after_any_change_leaves_the_runs_result_the_same(open_app, sql):
     app = open_app(everything())
     for occurrence in itertools.count(1):

@@ -125,6 +125,7 @@ def test_the_clock_adds_up_dates_the_record_and_is_one_databases_own(
         paraph_database.advance(seconds=-1)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_passes_in_a_project_of_its_own(tmp_path):
     page = (ROOT / "docs" / "testing.md").read_text()
     (tmp_path / "test_payout.py").write_text(page.split("```python\n")[1].split("```")[0])

@@ -1,5 +1,6 @@
 """Schemathesis makes requests from the OpenAPI document, valid and invalid."""
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -22,6 +23,7 @@ CHECKS = [
 ]
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_server_error_or_an_undocumented_answer(serve):
     served = serve(filing(editable="report"), worker=False)
     app, statuses = served.other, set()

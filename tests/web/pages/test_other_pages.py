@@ -134,6 +134,7 @@ def test_the_queue_is_searched_sorted_and_paged(served, visit, monkeypatch):
     expect(page.locator("td.lead span")).to_have_text(["shipping · d"])
 
 
+@pytest.mark.slow
 def test_an_upload_takes_a_tenants_playbook_facts_a_dossier_and_force(served, visit, home):
     (home / "playbooks/default").mkdir(parents=True)
     (home / "playbooks/default/loans.yaml").write_text(LOANS)
