@@ -1,5 +1,7 @@
 """`paraph review`: review documents up to the sign-off."""
 
+import atexit
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -79,6 +81,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
+    _collect_less()
     from paraph.cli.printing import report
     from paraph.playbooks.facts import parse_facts
     from paraph.reviewers import Weights
@@ -114,6 +117,15 @@ def review(
             _show(app, run, None, as_json, alone=True)
             raise typer.Exit(_ending(run, "The dossier"))
         raise typer.Exit(_review_each(app, files, options, as_json))
+
+
+def _collect_less() -> None:
+    """Searching the imported modules for garbage, above all at exit, took a fifth of one review.
+
+    Only for a command that runs none of the user's code, which might count on its finalizers.
+    """
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _files(paths: list[Path] | None) -> list[Path]:
