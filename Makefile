@@ -14,7 +14,7 @@ test: $(INSTALLED)  ## Run the tests, on a real Postgres that they start themsel
 	@$(BIN)/python -m compileall -q paraph  # or each of their subprocesses may compile it again
 	$(PYTEST) -m "not slow"
 
-test-slow: $(INSTALLED)  ## The few tests that take longest
+test-slow: $(INSTALLED)  ## The tests that take longest, most of them across several processes
 	$(PYTEST) -m slow
 
 lint: $(INSTALLED)

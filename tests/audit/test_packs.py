@@ -206,6 +206,7 @@ def test_a_bad_request_leaves_no_file(app, tmp_path, key):
         verify_pack(key[0], key)
 
 
+@pytest.mark.slow
 def test_the_commands_and_a_pack_checked_with_no_database(app, command, tmp_path, sql):
     complete(app, "a")
     assert "Seal 1 covers 1 chain" in command("audit", "seal").stdout

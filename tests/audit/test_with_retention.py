@@ -32,6 +32,7 @@ def test_an_erased_thread_verifies_and_nothing_can_be_put_back(app, sql):
     assert "(run.erased) is gone" in first_problem(app.audit.verify())
 
 
+@pytest.mark.slow
 def test_quotes_erased_from_another_thread_verify_there_and_in_its_pack(app, sql, tmp_path, home):
     for name in ("Zebrawood", "Yarrow", "Quince"):
         text = f"# Non-disclosure agreement\n\n{CLAUSE.format(name)}"

@@ -63,6 +63,7 @@ def test_a_review_is_signed_from_other_processes(command, home):
     ]
 
 
+@pytest.mark.slow
 def test_one_bad_file_does_not_stop_a_folder(command, tmp_path):
     folder = tmp_path / "in"
     folder.mkdir()
@@ -121,6 +122,7 @@ def test_a_detached_dossier_is_reassessed_by_a_hosted_model_and_its_conflict_set
     assert signed["findings"][1]["evidence"][0]["document"] == "a-loan.txt"
 
 
+@pytest.mark.slow
 def test_a_users_own_workflow_runs_through_every_kind_of_gate(command, tmp_path):
     (tmp_path / "letters.py").write_text(WORKFLOW)
     (tmp_path / "broken").touch()

@@ -226,6 +226,7 @@ def with_an_amount(state):
     return state | {"amount": 9}
 
 
+@pytest.mark.slow
 def test_the_commands(open_app, command):
     start(open_app(filing()))
     code = {"PARAPH_WORKFLOWS": f"{__file__}:NEWEST"}

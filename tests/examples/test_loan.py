@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from examples.loan import Advice, workflow
 
 ROOT = Path(__file__).parents[2]
@@ -58,6 +60,7 @@ def test_a_kill_in_the_critic_loop_ends_in_one_booking_and_one_payment(
     assert payments(home) == [f"{run.state.payment} 50000"]
 
 
+@pytest.mark.slow
 def test_the_script_plays_through_and_an_importer_reads_its_run(open_app, home):
     played = python("examples/loan.py")
     assert "The run is done: booking 1" in played.stdout, played.stderr

@@ -148,6 +148,7 @@ def test_a_batch_with_a_bad_memo_stores_nothing(archive, bad):
     assert archive.entries() == []
 
 
+@pytest.mark.slow
 def test_the_command_searches_lists_and_forgets(archive, command):
     (id,) = archive.add([memo("late fee [bold]\x1b[2J\ud800", who="ann")])
     assert "late fee [bold]\\x1b[2J" in command("memory", "search", "late fees").stdout

@@ -47,6 +47,7 @@ def drive_the_loop():
         start(app)
 
 
+@pytest.mark.slow
 def test_a_kill_in_a_tool_loop_repeats_no_finished_call(provider, open_app, monkeypatch, sql):
     monkeypatch.setenv("PARAPH_LEASE_SECONDS", "0.6")
     turns = [Say(calls=[("clock", {"zone": zone})]) for zone in "abc"]
@@ -186,6 +187,7 @@ def test_a_budget_of_cost_refuses_a_model_without_a_price(provider, open_app, mo
     assert provider.requests == []
 
 
+@pytest.mark.slow
 def test_the_command_shows_a_call_and_sends_it_again_changed(provider, open_app, command, sql):
     provider.script(Say(calls=[("clock", {"zone": "a"})]), Say('\x1b[2J\0{"value": 1}'), Say("2"))
     app = open_app(looping())

@@ -22,6 +22,7 @@ from tests.reviews.cases import (
 )
 
 
+@pytest.mark.slow
 def test_a_corrected_and_reassessed_dossier_replays_without_its_models(open_app):
     app, files = open_app(), [("loan.txt", LOAN.encode()), ("amendment.txt", AMENDMENT.encode())]
     run = app.reviews.start_dossier(files, playbook=LOANS, model=reader(), thread_id="t")

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.support.graphs import decide, filing, start
 
 
+@pytest.mark.slow
 def test_holding_finding_and_erasing_from_the_command_line(open_app, command):
     start(open_app(filing()), report="About Jane Doe")
     assert "held by counsel" in command("hold", "t", "--reason", "A v. B", "--as", "counsel").stdout
@@ -17,6 +20,7 @@ def test_holding_finding_and_erasing_from_the_command_line(open_app, command):
     assert "erased by dpo" in command("show", "t").stdout
 
 
+@pytest.mark.slow
 def test_setting_previewing_and_applying_a_policy(open_app, command):
     app = open_app(filing())
     start(app)

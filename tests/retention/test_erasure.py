@@ -175,6 +175,7 @@ def test_erasure_stays_within_its_tenant(open_app):
     assert [each.thread_id for each in theirs.retention.search("same")] == ["t"]
 
 
+@pytest.mark.slow
 def test_erasing_at_any_moment_of_a_run_leaves_nothing_to_come_back(open_app, find, monkeypatch):
     async def think(state):
         await memory.note(state.report)

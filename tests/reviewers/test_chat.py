@@ -126,6 +126,7 @@ def test_a_critic_that_fails_is_not_taken_to_agree(review):
     assert "could not check" in run.state.objections_to(finding)[0].message
 
 
+@pytest.mark.slow
 def test_200_pages_are_read_within_the_limit_and_absent_says_how_much_was_seen(app, review):
     def cite_the_cat(messages):
         return verdict("stated", int(re.search(r"\[(\d+)\] .*a cat", messages[1].content)[1]))
@@ -150,6 +151,7 @@ def test_absent_says_so_when_all_was_seen(review):
     assert "saw all of the text" in finding.rationale
 
 
+@pytest.mark.slow
 def test_a_fact_of_the_first_document_reaches_the_last_after_an_overflow(review):
     fact = "Permitted Animal means a goldfish."
     furniture = "a bed, a desk, a lamp, " * 6

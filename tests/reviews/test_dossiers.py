@@ -64,6 +64,7 @@ def test_one_unreadable_document_refuses_the_whole_dossier(app):
     assert app.runs() == []
 
 
+@pytest.mark.slow
 def test_an_amendment_reopens_what_a_person_had_settled(app):
     mine = {"depot": Correction("stated", clause="2", document="loan.txt")}
     first = sign(app, dossier(app, loan=LOAN, annex=ANNEX), "approve", mine)

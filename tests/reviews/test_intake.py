@@ -103,6 +103,7 @@ def pages_of(texts):
     return [lines(*rows[start : start + 40]) for start in range(0, len(rows), 40)]
 
 
+@pytest.mark.slow
 def test_the_same_contract_in_any_format_or_encoding_gives_the_same_findings(app):
     texts = paragraphs()
     plain = "\n\n".join(textwrap.fill(text, 60, break_on_hyphens=False) for text in texts)

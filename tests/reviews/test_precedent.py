@@ -9,6 +9,7 @@ def precedent(app, **options):
     return run, run.state.precedent.get("depot", ())
 
 
+@pytest.mark.slow
 def test_what_nobody_signed_is_no_precedent(app, monkeypatch, open_app):
     review(app, thread_id="waiting")
     app.cancel(review(app, thread_id="cancelled").thread_id, actor="officer")

@@ -53,6 +53,7 @@ def test_a_change_of_case_is_no_second_vote(open_app):
         decide(app, actor="Ann")
 
 
+@pytest.mark.slow
 def test_only_the_lone_user_of_the_embedded_database_signs_their_own_review(
     open_app, monkeypatch, home
 ):

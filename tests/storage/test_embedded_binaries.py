@@ -106,6 +106,7 @@ print("pgvector", found.pgvector)
 """
 
 
+@pytest.mark.slow
 def test_a_killed_download_is_redone_once_by_processes_that_race(place):
     cache = place / "new" / "cache"
     command = [sys.executable, "-c", INSTALL, cache]

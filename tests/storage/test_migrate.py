@@ -16,6 +16,7 @@ def migrate_at(moment, url):
         return migrate(connection)
 
 
+@pytest.mark.slow
 def test_processes_that_migrate_at_once_apply_each_migration_once(database_url, sql):
     sql("drop schema paraph cascade")
     with ExitStack() as stack:

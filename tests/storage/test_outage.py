@@ -54,6 +54,7 @@ def kill(server):
             process.kill()
 
 
+@pytest.mark.slow
 def test_runs_finish_after_postgres_is_restarted_and_killed_in_mid_node(tmp_path):
     server = EmbeddedPostgres(tmp_path / "server")
     try:

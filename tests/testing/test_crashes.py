@@ -51,6 +51,7 @@ def test_a_crash_in_the_process_leaves_what_a_real_kill_leaves(open_app, point):
     assert remains("crashed") == remains("killed")
 
 
+@pytest.mark.slow
 def test_every_crash_of_a_parallel_graph_is_recovered_from(open_app, paraph_database, sql):
     sql("create table booked (report text)")
 

@@ -87,6 +87,7 @@ def test_those_who_may_not_are_refused_learn_nothing_and_change_nothing(walk, sq
     assert faults == []
 
 
+@pytest.mark.slow
 def test_those_who_may_are_served_their_own_under_a_strict_policy(walk):
     faults = []
     for route, access in ROUTES.items():

@@ -7,12 +7,14 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from paraph import Paraph
 from paraph.office import Office
 from tests.web.access import NDA
 
 
+@pytest.mark.slow
 def test_the_first_start_lets_one_user_in_reviews_and_stops_cleanly(command):
     arguments = [sys.executable, "-m", "paraph", "serve", "--port", "0", "--as", "ada", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -44,6 +46,7 @@ def test_the_first_start_lets_one_user_in_reviews_and_stops_cleanly(command):
     assert link not in log and token["token"] not in log
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_reported_and_makes_no_user(command, open_app):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = command("serve", "--no-worker", "--port", taken.getsockname()[1], code=2)

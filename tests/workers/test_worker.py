@@ -130,6 +130,7 @@ def test_a_dead_or_frozen_inline_driver_is_taken_over(open_app, sql, monkeypatch
     assert "run.taken_over" in [event.kind for event in app.events("t")]
 
 
+@pytest.mark.slow
 def test_a_run_that_kills_its_workers_is_parked_and_the_innocent_are_not(open_app, monkeypatch):
     monkeypatch.setenv("PARAPH_LEASE_SECONDS", "0.5")
     app = open_app(poisonous())
@@ -147,6 +148,7 @@ def test_a_run_that_kills_its_workers_is_parked_and_the_innocent_are_not(open_ap
     assert finished(app.resume("poison"))
 
 
+@pytest.mark.slow
 def test_sigterm_lets_the_step_finish_and_queues_the_rest(open_app, sql):
     app = open_app(HELD)
     app.submit("flow", {}, thread_id="t")

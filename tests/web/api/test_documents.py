@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[3]
 NDA = (ROOT / "examples" / "nda.md").read_bytes()
 
@@ -39,6 +41,7 @@ def test_a_document_is_reviewed_corrected_and_signed(served):
     assert signed[name]["evidence"][0]["quote"] == text[:20]
 
 
+@pytest.mark.slow
 def test_precedent_does_not_show_a_submitter_someone_elses_document(served):
     first = served.app.reviews.start(NDA, name="sams-merger.md", actor="sam")
     served.app.decide(first.gates[0].id, "reject", actor="rita")

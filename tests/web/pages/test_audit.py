@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from paraph.audit import verify_pack
 from tests.support.graphs import filing, start
 
 
+@pytest.mark.slow
 def test_an_auditor_verifies_and_takes_packs(serve, visit, sql, home):
     served = serve(filing(), worker=False)
     run = start(served.app)

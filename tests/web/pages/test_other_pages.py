@@ -38,6 +38,7 @@ def press(page, *names):
         page.get_by_role("button", name=names[-1], exact=True).click()
 
 
+@pytest.mark.slow
 def test_an_approval_is_edited_by_its_schema_and_a_stale_page_undoes_nothing(served, visit):
     gate = served.app.start("order", ORDER, thread_id="o", actor="sam").gates[0]
     rita, raj = (visit(served, name, f"/gates/{gate.id}") for name in ("rita", "raj"))
@@ -71,6 +72,7 @@ def test_an_approval_is_edited_by_its_schema_and_a_stale_page_undoes_nothing(ser
     assert order.terms.note == ORDER["terms"]["note"]
 
 
+@pytest.mark.slow
 def test_a_question_and_an_unknown_outcome_have_forms_of_their_own(served, visit):
     served.app.start("shipping", ORDER, thread_id="s", actor="sam")
     served.app.start("payment", {"amount": 5}, thread_id="p", actor="sam")
@@ -93,6 +95,7 @@ def test_a_question_and_an_unknown_outcome_have_forms_of_their_own(served, visit
     assert (served.settled("p").state.receipt, OUTSIDE["payments"]) == ("R-7", 2)
 
 
+@pytest.mark.slow
 def test_a_run_shows_its_steps_and_model_calls_and_can_be_retried_or_cancelled(served, visit):
     for thread_id in ("2026/../7", "other"):
         served.app.start("memo", {"topic": "Leases"}, thread_id=thread_id, actor="sam")

@@ -119,6 +119,7 @@ def test_from_an_upload_through_a_question_to_a_signed_report(served, visit):
     expect(rita.get_by_role("row", name=NOTICE)).to_contain_text("absent to contradicted")
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_takes_a_case_and_goes_on_to_the_next(served, visit):
     run = served.app.reviews.start(NDA, actor="sam")
     later = review(served.app, actor="sam")
@@ -202,6 +203,7 @@ def test_a_triple_click_selects_a_paragraph_and_a_draft_can_be_discarded(served,
     expect(page.locator("#progress")).to_have_text("0 of 2 checked")
 
 
+@pytest.mark.slow
 def test_of_two_officers_one_wins_and_the_other_is_told_and_keeps_their_words(served, visit):
     run = review(served.app, actor="sam")
     rita, raj = (visit(served, name, at(run)) for name in ("rita", "raj"))
@@ -213,6 +215,7 @@ def test_of_two_officers_one_wins_and_the_other_is_told_and_keeps_their_words(se
     assert [d.actor for d in served.settled(run.thread_id).decisions] == ["rita"]
 
 
+@pytest.mark.slow
 def test_a_stale_page_is_told_who_changed_what(serve, visit, monkeypatch):
     monkeypatch.setenv("PARAPH_REVIEW_QUORUM", "2")
     served = serve()
@@ -233,6 +236,7 @@ def test_a_stale_page_is_told_who_changed_what(serve, visit, monkeypatch):
     assert served.settled(run.thread_id).status == "done"
 
 
+@pytest.mark.slow
 def test_a_claim_keeps_others_out_until_it_is_handed_over(served, visit):
     run = review(served.app, actor="sam")
     rita, raj = (visit(served, name, at(run)) for name in ("rita", "raj"))
@@ -250,6 +254,7 @@ def test_a_claim_keeps_others_out_until_it_is_handed_over(served, visit):
     assert [(d.action, d.comment) for d in again.decisions] == [("revise", "Look at clause 4.")]
 
 
+@pytest.mark.slow
 def test_a_dossiers_conflict_is_side_by_side_and_bars_approval_until_it_is_settled(served, visit):
     files = [("loan.txt", LOAN.encode()), ("amendment.txt", AMENDMENT.encode())]
     run = served.app.reviews.start_dossier(files, playbook=LOANS, model=reader(), actor="sam")
@@ -270,6 +275,7 @@ def test_a_dossiers_conflict_is_side_by_side_and_bars_approval_until_it_is_settl
     assert (quote.document, quote.quote) == ("amendment.txt", "2. All other terms stand.")
 
 
+@pytest.mark.slow
 def test_a_new_version_shows_its_changes_and_only_staff_see_other_documents(served, visit):
     first = review(served.app, name="secret-name.txt", actor="sue")
     sign(served.app, first, "reject", {"depot": Correction("stated", "Plainly.")}, actor="rita")
@@ -297,6 +303,7 @@ def test_an_offered_passage_settles_a_finding_in_one_click(served, visit):
     assert (settled.outcome, settled.evidence) == ("met", run.state.ranked[0].evidence[:1])
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text(served, visit):
     run = review(served.app, f"1. The depot {HOSTILE}\n", name=f"{HOSTILE[:40]}.txt", actor="sam")
     served.app.gates.ask(run.gates[0].id, HOSTILE, actor="rita")
@@ -316,6 +323,7 @@ def test_hostile_text_stays_text(served, visit):
         expect(page.locator("main :is(img, script)")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_no_page_is_wider_than_a_phone_and_every_control_has_a_name(served, visit):
     run = served.app.reviews.start(NDA, name=f"{'long' * 30}.md", actor="sam")
     Office(served.app).note_upload(

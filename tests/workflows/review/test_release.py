@@ -79,6 +79,7 @@ def test_a_changed_url_gets_nothing_and_does_not_hold_up_the_mail(configure):
     assert (len(server.calls), len(inbox.messages)) == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_mail_in_doubt_asks_a_person_while_the_webhook_is_tried_again(configure):
     with web_server(503) as server, mail_server("drop") as inbox:
         app = configure(server, inbox)

@@ -72,6 +72,7 @@ def test_cancelling_releases_nothing(app, home):
     assert (run.status, app.queue(), list(home.glob("reports/*"))) == ("cancelled", [], [])
 
 
+@pytest.mark.slow
 def test_the_same_document_gives_the_same_thread_under_any_name(app, house):
     first = app.reviews.start(NDA)
     assert app.reviews.start(NDA.read_bytes(), name="copy.md") == first
