@@ -1,11 +1,13 @@
-"""pyproject.toml declares what the package imports, and nothing else."""
+"""pyproject.toml declares what the package imports, and nothing else. The pins install."""
 
 import ast
 import re
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).parent.parent
 # The first is pinned by pydantic, and only pytest itself loads `paraph.testing.fixtures`.
@@ -31,3 +33,17 @@ def test_each_import_is_declared_and_each_dependency_is_imported():
     }
     assert [module for module, names in providers.items() if not names & declared] == []
     assert declared - set().union(*providers.values()) == {"python-multipart"}  # Starlette's forms
+
+
+def test_every_pin_installs_on_the_oldest_python_that_we_name():
+    """Debian 12 has 3.11.2, and a release may ask for a later patch."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    oldest = project["requires-python"].removeprefix(">=")
+    pins = (ROOT / "constraints.txt").read_text().splitlines()
+    needs = {
+        found.name: SpecifierSet(found.metadata.get("Requires-Python", ""))
+        for found in distributions()
+        if f"{found.name}=={found.version}" in pins
+    }
+    assert "langgraph" in needs
+    assert {name: str(need) for name, need in needs.items() if oldest not in need} == {}
