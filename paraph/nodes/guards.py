@@ -18,7 +18,7 @@ from paraph.runtime.program import Graph
 from paraph.runtime.schema import Write
 from paraph.runtime.step import checked, unpacked
 from paraph.state.checking import InvalidState
-from paraph.state.codec import canonical
+from paraph.state.codec import signable
 from paraph.storage.gates import GateRow
 from paraph.storage.ledger import Entry, EntryStatus
 
@@ -150,10 +150,9 @@ class Guarded(Node):
             raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
         for path, rows in latest.items():
             if not all(_still_holds(context, gates[path], row, clearance.values) for row in rows):
-                # What only the gate's own graph holds is shown as it was signed.
-                signed = context.drive.program.codec.decode(rows[0].encoded_shows)
                 key = f"approval:{len(_fresh_gates(context))}"
-                gates[path].wait(context, path, signed | clearance.values, key)
+                shown = _signed_elsewhere(context, rows[0]) | clearance.values
+                gates[path].wait(context, path, shown, key)
                 raise AssertionError("a gate with a new key cannot have been decided")
             clearance.approvals += [row.gate.id for row in rows]
         return None
@@ -199,20 +198,26 @@ def _cut_off(context: Context, path: Path) -> bool:
 
 
 def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[str, Any]) -> bool:
-    # The run may have moved to a version whose gate asks for more.
+    # The run may have moved to a version whose gate shows more, or asks for other people.
     if not set(gate.show) <= row.gate.shows.keys():
-        return False
-    # Or an edit may have changed what the gate's terms are taken from.
-    home = context.graph.at(row.rules.defined_at[:-1])
-    assert home is not None
-    signed = context.drive.program.codec.decode(row.encoded_shows) if gate.varying else {}
-    deciders, quorum = gate.terms(home, signed)
-    if quorum > row.gate.quorum or deciders.role != row.gate.role:
         return False
     if context.drive.ledger.spent(context.position, row.gate.id):
         return False
-    here = row.gate.shows.keys() & context.graph.schema.hints.keys()
-    return all(canonical(values.get(name)) == canonical(row.gate.shows[name]) for name in here)
+    encode = context.drive.program.codec.encode
+    for name in row.encoded_shows.keys() & context.graph.schema.hints.keys():
+        if signable(encode(values.get(name))) != signable(row.encoded_shows[name]):
+            return False
+    home = context.graph.at(row.rules.defined_at[:-1])
+    assert home is not None
+    signed = _signed_elsewhere(context, row) | values if gate.varying else {}
+    deciders, quorum = gate.terms(home, signed)
+    return quorum <= row.gate.quorum and deciders.role == row.gate.role
+
+
+def _signed_elsewhere(context: Context, row: GateRow) -> dict[str, Any]:
+    """The fields that only the gate's own graph holds, as they were signed."""
+    here, decode = context.graph.schema.hints, context.drive.program.codec.decode
+    return {name: decode(value) for name, value in row.encoded_shows.items() if name not in here}
 
 
 def _decided_otherwise(row: GateRow) -> str:

@@ -17,7 +17,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePath
 from typing import Any, ClassVar, NamedTuple, get_args, get_origin, get_type_hints
 from uuid import UUID
@@ -239,6 +239,16 @@ class _AnyType(Codec):
         return f"<{type(value).__name__}>"
 
 
+class _AnyNamedType(_AnyType):
+    """For comparing values, where two classes with the same fields must differ."""
+
+    def _encode_other(self, value: Any) -> Any:
+        encoded = super()._encode_other(value)
+        if _form_of(type(value)):
+            return {TAG: _names_of(type(value))[1], "value": encoded}
+        return encoded
+
+
 def _distinct_names(kinds: Iterable[type]) -> dict[type, str]:
     """The shortest name that tells each class from the others."""
     options = {kind: _names_of(kind) for kind in kinds}
@@ -252,6 +262,7 @@ def _distinct_names(kinds: Iterable[type]) -> dict[type, str]:
     return chosen
 
 
+@lru_cache(maxsize=1024)
 def _names_of(kind: type) -> tuple[str, ...]:
     # By its file first: a script is `__main__` in one process and is imported in the next.
     file = getattr(sys.modules.get(kind.__module__), "__file__", None)
@@ -281,22 +292,52 @@ def _any_type() -> Codec:
     return _AnyType()
 
 
+def typed(value: Any) -> Any:
+    """Any value, encoded with the names of its types. It is for comparing, not for storing."""
+    return _any_named_type().encode(value)
+
+
+@cache
+def _any_named_type() -> Codec:
+    return _AnyNamedType()
+
+
 def to_json(data: Any, *, sort_keys: bool = False) -> bytes:
     """Pure ASCII, so that NUL and lone surrogates survive Postgres."""
     return _ENCODERS[sort_keys].encode(data).encode()
 
 
 def same(first: Any, second: Any) -> bool:
-    """Whether one could be stored for the other: NaN is NaN, 1 is not True, and order counts."""
+    """Whether one could be stored for the other.
+
+    NaN is NaN and 1 is not True. Order counts, and so does the class of every part.
+    """
     if first is second:
         return True
     alike = first == second or repr(first) == repr(second)
-    return alike and to_json(plain(first)) == to_json(plain(second))
+    return alike and to_json(typed(first)) == to_json(typed(second))
 
 
 def canonical(value: Any) -> bytes:
     """Equal for two values exactly when a person would be shown the same."""
     return to_json(plain(value), sort_keys=True)
+
+
+def signable(encoded: Any) -> bytes:
+    """Equal for two encoded values when content and types are, in any order of a dict's keys."""
+    return to_json(_keys_sorted(encoded), sort_keys=True)
+
+
+def _keys_sorted(data: Any) -> Any:
+    """A dict whose keys are not all text is encoded as a list of pairs, which JSON cannot sort."""
+    if isinstance(data, list):
+        return [_keys_sorted(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    inner = {key: _keys_sorted(item) for key, item in data.items()}
+    if inner.get(TAG) == "dict":
+        inner["value"].sort(key=lambda pair: to_json(pair[0]))
+    return inner
 
 
 def digest(content: bytes) -> str:
