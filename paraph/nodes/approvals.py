@@ -16,6 +16,7 @@ from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.program import Graph
 from paraph.state.drafts import Draft, Objection
+from paraph.state.edits import in_types_of
 from paraph.state.runs import Action, SignOff
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
@@ -217,12 +218,12 @@ class Approval(GateNode):
     def replacement(self, current: Any, edit: Any) -> Any:
         """People edit a draft's value. Its objections and status are the record of the loop."""
         if not isinstance(current, Draft):
-            return edit
+            return in_types_of(current, edit)
         if isinstance(edit, Draft):
             edit = edit.value
         elif isinstance(edit, Mapping) and {"value", "status"} <= edit.keys():
             edit = edit["value"]  # the whole draft, as the gate showed it
-        return dict(current) | {"value": edit}
+        return dict(current) | {"value": in_types_of(current.value, edit)}
 
 
 def _reach(graph: Graph, field: str) -> int:

@@ -10,6 +10,8 @@ from langgraph.types import Command
 from paraph.nodes.arguments import Deciders, Names, names
 from paraph.runtime.context import Context
 from paraph.runtime.node import GateNode, Node
+from paraph.runtime.step import checked
+from paraph.state.edits import mark_edited_drafts
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, Rules
 
@@ -75,4 +77,7 @@ class Question(GateNode):
                 ),
             )
         )
-        return Command(update={self.into: codec.decode(row.stored_answer)}, goto=self.then)
+        # The answer may have come as bare JSON, from a process that lacked the workflow's code.
+        ((_, answer),) = checked(context, [(self.into, codec.decode(row.stored_answer))])
+        mark_edited_drafts(values.get(self.into), answer)
+        return Command(update={self.into: answer}, goto=self.then)

@@ -26,6 +26,7 @@ from paraph.runtime.schema import Write
 from paraph.runtime.waiting import AtGate, Withdrawn
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import Unstorable, fields_of, same
+from paraph.state.edits import without_stale_verdict
 
 if TYPE_CHECKING:
     from paraph.runtime.program import Graph
@@ -46,6 +47,7 @@ class Step(Runnable[Any, Any]):
         self.name = self._name = name
         self._graph, self._action, self._writers, self._timeout = graph, action, writers, timeout
         self._fields = list(graph.schema.hints)
+        self._is_plain = name not in graph.nodes and name not in graph.subgraphs
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         raise NotImplementedError("Paraph drives graphs with ainvoke")
@@ -111,6 +113,8 @@ class Step(Runnable[Any, Any]):
             for name, value in checked(context, writes)
             if name in needed or name not in before or not same(before[name], value)
         ]
+        if self._is_plain:
+            changes = [(n, without_stale_verdict(before.get(n), value)) for n, value in changes]
         await self._follow(writers, [Command(update=changes), *commands], config)
         faults.reach("node.after", self._name)
 

@@ -11,7 +11,8 @@ from paraph.runtime.context import reading_attachments
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Codec, Unstorable, canonical, plain, signable, to_json, typed
+from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
+from paraph.state.edits import differ, mark_edited_drafts
 from paraph.state.runs import Action, Actor
 from paraph.state.text import one_line
 from paraph.storage import checkpoints
@@ -104,7 +105,9 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
         wanted = {name: node.replacement(shown.get(name), e) for name, e in ballot.edits.items()}
         writes = schema.check(values | schema.values_of(shown), schema.replacing(wanted))
         after = schema.merge({}, writes)
-        edits = {name: after[name] for name in wanted if _differ(after[name], shown.get(name))}
+        for name in wanted:
+            mark_edited_drafts(shown.get(name), after[name])
+        edits = {name: after[name] for name in wanted if differ(after[name], shown.get(name))}
     view = home.schema.view(shown | edits, node.reads)
     node.vet(view, ballot.action, ballot.comment)
     if not edits:
@@ -112,10 +115,6 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
     encoded = program.codec.encode(edits)
     title = one_line(node.title(row.gate.node, view))
     return Vetted(to_json(row.encoded_shows | encoded), title, encoded)
-
-
-def _differ(first: Any, second: Any) -> bool:
-    return signable(typed(first)) != signable(typed(second))
 
 
 def _state_at(

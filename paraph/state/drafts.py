@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 T = TypeVar("T")
 
-DraftStatus = Literal["empty", "drafted", "valid", "invalid", "agreed", "disputed", "sent_back"]
+DraftStatus = Literal[
+    "empty", "drafted", "valid", "invalid", "agreed", "disputed", "sent_back", "edited"
+]
 
 
 class Objection(BaseModel):
@@ -39,7 +41,11 @@ class Draft(BaseModel, Generic[T]):
     round: int = 0
     """Drafts made since the start, or since a person last sent it back."""
     status: DraftStatus = "empty"
-    """`invalid` and `disputed` at a gate mean that the rounds ran out."""
+    """`invalid` and `disputed` at a gate mean that the rounds ran out.
+
+    `edited` means that a person changed the value after its checks saw it. Any objections are
+    about the earlier value.
+    """
     stalled: bool = False
     """The last draft was the same as the one before, so another would not help."""
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from paraph.nodes.approvals import Approval
 from paraph.nodes.questions import Question
 from paraph.runtime.program import Graph
-from paraph.workflows.writers import fields_written
+from paraph.runtime.writers import fields_written
 
 
 def faults(graph: Graph, given: object) -> Iterator[str]:
