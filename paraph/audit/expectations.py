@@ -228,6 +228,8 @@ class Expectations:
         elif deed in ("decided", "withdrawn", "superseded"):
             outcome = _pick(said, "outcome") if deed == "decided" else {}
             self._expect("gates", gate, status=deed, closed_at=Near(at), **outcome)
+        elif deed == "terms_changed":
+            self._expect("gates", gate, **_pick(said, "revision role quorum escalate_to rules"))
         elif deed in ("question", "answer"):
             self._messages += 1
             self._expect(

@@ -1,7 +1,7 @@
 """The gate at which people approve, reject or send back what they are shown."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -9,10 +9,10 @@ from langgraph.graph import END
 from langgraph.types import Command
 
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
-from paraph.nodes.arguments import Deciders, Names, at_least_one, names
+from paraph.nodes.arguments import Deciders, Names, at_least_one, checked_role, names
 from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
-from paraph.runtime.node import GateNode, Node
+from paraph.runtime.node import GateNode, Node, Terms
 from paraph.runtime.position import Path
 from paraph.runtime.program import Graph
 from paraph.state.drafts import Draft, Objection
@@ -43,7 +43,8 @@ def approval(
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
 
-    `role`, `quorum`, `due` and `escalate_to` can each be a function of the shown fields.
+    `role`, `quorum`, `due` and `escalate_to` can each be a function of the shown fields. An edit
+    works them out again, but leaves the deadline where it is.
 
     Args:
         revise: Where to send it back to. The comment joins the objections of the shown draft.
@@ -102,7 +103,7 @@ class Approval(GateNode):
 
     def __post_init__(self) -> None:
         self.routes = tuple({name: None for route in self.route_of.values() for name in route})
-        self.reads = self.show
+        self.reads, self.sign_off_field = self.show, self.into
         self.writes = (self.into,) if self.into else ()
 
     def shape(self) -> Any:
@@ -116,14 +117,18 @@ class Approval(GateNode):
             *sorted(self.varying.keys() & {"role", "quorum"}),
         ]
 
-    def terms(self, home: Graph, values: Mapping[str, Any]) -> tuple[Deciders, int]:
-        """Who decides on these values, and how many of them must approve."""
-        if not self.varying:
-            return self.deciders, self.quorum
-        view = home.schema.view({name: values.get(name) for name in self.show}, self.show)
-        found = {name: term(view) for name, term in self.varying.items()}
-        quorum = at_least_one(found.pop("quorum", self.quorum), "quorum")
-        return replace(self.deciders, **found), quorum
+    def terms(self, shown: Any) -> Terms:
+        found = {name: term(shown) for name, term in self.varying.items() if name != "due"}
+        quorum = at_least_one(found.get("quorum", self.quorum), "quorum")
+        return Terms(
+            role=checked_role(found.get("role", self.deciders.role)),
+            quorum=quorum,
+            escalate_to=checked_role(found.get("escalate_to", self.deciders.escalate_to)),
+            alone_may_sign=self.alone_may_sign and quorum == 1,
+        )
+
+    def risk_of(self, shown: Any) -> int:
+        return int(self.risk(shown)) if self.risk else 0
 
     def faults(self, graph: Graph) -> Iterator[str]:
         for name in set(self.editable) - set(self.show):
@@ -148,7 +153,8 @@ class Approval(GateNode):
         shown = {name: values.get(name) for name in self.show}
         editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
         view = home.schema.view(shown, self.show)
-        deciders, quorum = self.terms(home, shown)
+        terms = self.terms(view)
+        due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
@@ -156,10 +162,10 @@ class Approval(GateNode):
                 node=path[-1],
                 kind="approval",
                 title=one_line(self.title(path[-1], view)),
-                risk=int(self.risk(view)) if self.risk else 0,
+                risk=self.risk_of(view),
                 shows=context.drive.program.codec.encode(shown),
-                **vars(deciders),
-                quorum=quorum,
+                **vars(Deciders(terms.role, due, terms.escalate_to)),
+                quorum=terms.quorum,
                 rules=Rules(
                     # Its routes cannot be reached from another graph.
                     actions=tuple(self.route_of) if at_home else ("approve", "reject"),
@@ -168,7 +174,7 @@ class Approval(GateNode):
                     editable=editable,
                     edits_reach={name: _reach(context.graph, name) for name in editable},
                     rejection_ends=at_home and self.route_of["reject"] == (END,),
-                    alone_may_sign=self.alone_may_sign and quorum == 1,
+                    alone_may_sign=terms.alone_may_sign,
                     needs_code=self.check is not None,
                 ),
             )

@@ -29,6 +29,13 @@ def require_function(given: Any, factory: str) -> None:
         raise InvalidWorkflow(f"{factory}() takes a function, not {type(given).__name__}.")
 
 
+def checked_role(role: str | None) -> str | None:
+    try:
+        return None if role is None else checked_name(role, "role")
+    except InvalidInput as error:
+        raise InvalidWorkflow(str(error)) from None
+
+
 @dataclass(frozen=True)
 class Deciders:
     """Whose gate it is, and whose it becomes if they are late."""
@@ -38,12 +45,8 @@ class Deciders:
     escalate_to: str | None = None
 
     def __post_init__(self) -> None:
-        try:
-            for role in (self.role, self.escalate_to):
-                if role is not None:
-                    checked_name(role, "role")
-        except InvalidInput as error:
-            raise InvalidWorkflow(str(error)) from None
+        checked_role(self.role)
+        checked_role(self.escalate_to)
         if self.due is not None and not (
             isinstance(self.due, timedelta) and self.due > timedelta()
         ):

@@ -209,9 +209,9 @@ def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[st
             return False
     home = context.graph.at(row.rules.defined_at[:-1])
     assert home is not None
-    signed = _signed_elsewhere(context, row) | values if gate.varying else {}
-    deciders, quorum = gate.terms(home, signed)
-    return quorum <= row.gate.quorum and deciders.role == row.gate.role
+    signed = dict.fromkeys(gate.show) | _signed_elsewhere(context, row) | values
+    terms = gate.terms(home.schema.view(signed, gate.show))
+    return terms.quorum <= row.gate.quorum and terms.role == row.gate.role
 
 
 def _signed_elsewhere(context: Context, row: GateRow) -> dict[str, Any]:

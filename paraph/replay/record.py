@@ -68,6 +68,8 @@ class Record:
     input: bytes | None
     progress: Progress
     legs: list[Leg]
+    first_terms: dict[str, tuple[str | None, int]]
+    """Each gate's role and quorum as it opened. An edit may have changed them since."""
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "Record":
@@ -80,7 +82,9 @@ class Record:
         legs = _legs(log, still_open)
         if not any(leg.steps or leg.gates for leg in legs):
             raise CannotReplay("steps", "it has not taken a step yet")
-        return cls(run, given, progress, legs)
+        opened = (event.content for event in log if event.kind == "gate.opened")
+        terms = {said["gate"]: (said["role"], said["quorum"]) for said in opened if said}
+        return cls(run, given, progress, legs, terms)
 
     def start_of(self, tx: Transaction, leg: Leg) -> dict[str, checkpoints.StoredCheckpoint]:
         """Without the writes made since, or those nodes would not run."""

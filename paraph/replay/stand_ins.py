@@ -131,6 +131,7 @@ class DecidedGates(RunGates):
     def __init__(self, lease: Comparer, record: Record, leg: Leg, program: Program) -> None:
         super().__init__(record.progress.gates, record.progress.passed)
         self._lease, self._leg, self._program = lease, leg, program
+        self._first_terms = record.first_terms
 
     def hold_for_open_questions(self, position: Position) -> None:
         """Also holds a node that the record has no result of, or that follows a difference."""
@@ -153,9 +154,10 @@ class DecidedGates(RunGates):
             # An edit has replaced what was first shown. That was the state, which is compared.
             shown = {k: v for k, v in row.encoded_shows.items() if k not in row.edited}
             asked = {k: v for k, v in request.shows.items() if k not in row.edited}
+            role, quorum = self._first_terms[row.gate.id]
             self._lease.compare(
                 mark,
-                {"(gate)": {"shows": shown, "role": row.gate.role, "quorum": row.gate.quorum}},
+                {"(gate)": {"shows": shown, "role": role, "quorum": quorum}},
                 {"(gate)": {"shows": asked, "role": request.role, "quorum": request.quorum}},
             )
         return super().outcome_of(request)

@@ -1,13 +1,14 @@
 """Recording a person's decision. Every front end comes through here."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound
 from paraph.runtime import authority, faults
 from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
+from paraph.runtime.node import Terms
 from paraph.runtime.position import Position
 from paraph.runtime.vetting import Ballot, Vetted, vet
 from paraph.state.codec import to_json, untagged
@@ -105,10 +106,14 @@ def _record(
     if (revision, row.stored_shows) != (seen.gate.revision, seen.stored_shows):
         return None
     own = authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
+    rerouted, counts = None, True
     if vetted.edits:
         _refuse_rival_edit(rows, row, vetted)
-        gates.edit(tx, gate.id, vetted.shows, sorted({*row.edited, *vetted.edits}), vetted.title)
+        edited = sorted({*row.edited, *vetted.edits})
+        gates.edit(tx, gate.id, vetted.shows, edited, vetted.title, vetted.risk)
         revision, votes = revision + 1, ()
+        if rerouted := _on_new_terms(row, vetted.terms):
+            counts = _still_entitled(tx, rerouted, ballot, embedded)
     approvers = {folded(vote.actor) for vote in votes if vote.action == "approve"}
     if ballot.action == "approve" and folded(ballot.actor.name) in approvers:
         raise Conflict(
@@ -134,12 +139,56 @@ def _record(
         before={name: gate.shows.get(name) for name in vetted.edits},
         **untagged(content),
     )
-    if ballot.action != "approve" or len(approvers) + 1 >= gate.quorum:
+    if rerouted:
+        # A decision counts only on the current revision, so one more voids that of the editor.
+        _change_terms(tx, rerouted, revision if counts else revision + 1)
+    quorum = (rerouted or row).gate.quorum
+    if counts and (ballot.action != "approve" or len(approvers) + 1 >= quorum):
         _close(tx, run, rows, row, ballot)
-    elif gate.claimed_by:  # the quorum needs someone else now
+    elif gate.claimed_by:  # The gate needs someone else now.
         queue.claim(tx, gate.id, None)
     faults.reach("decision.before_commit")
     return require_gate(tx, gate.id).gate
+
+
+def _on_new_terms(row: GateRow, terms: Terms | None) -> GateRow | None:
+    """The gate with the deciders that its edited content calls for, or None if it has them."""
+    if terms is None:
+        return None
+    gate = row.gate
+    escalate_to = terms.escalate_to if gate.due_at else None
+    people = {"role": terms.role, "quorum": terms.quorum, "escalate_to": escalate_to}
+    if people == gate.model_dump(include=set(people)):
+        return None
+    rules = row.rules.model_copy(update={"alone_may_sign": terms.alone_may_sign})
+    return replace(row, gate=gate.model_copy(update=people), rules=rules)
+
+
+def _still_entitled(tx: Transaction, row: GateRow, ballot: Ballot, embedded: bool) -> bool:
+    """Whether the editor may decide what they have made of it. Only an approval can wait."""
+    try:
+        authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
+    except Forbidden:
+        if ballot.action == "approve":
+            return False
+        raise Forbidden(
+            f"With that edit, gate {row.gate.id} is for the role "
+            f"{' or '.join(authority.roles_for(row.gate))}. Decide without the edit."
+        ) from None
+    return True
+
+
+def _change_terms(tx: Transaction, row: GateRow, revision: int) -> None:
+    gate = row.gate.model_copy(update={"revision": revision})
+    gates.set_terms(tx, replace(row, gate=gate))
+    events.append(
+        tx,
+        row.run_id,
+        "gate.terms_changed",
+        gate=gate.id,
+        **gate.model_dump(include={"revision", "role", "quorum", "escalate_to"}),
+        rules=row.rules.model_dump(exclude={"answer_schema"}),
+    )
 
 
 def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: Ballot) -> None:

@@ -47,11 +47,30 @@ class Node(ABC):
         )
 
 
+@dataclass(frozen=True)
+class Terms:
+    """Who may decide on a gate's content, and how many of them must approve."""
+
+    role: str | None
+    quorum: int
+    escalate_to: str | None
+    alone_may_sign: bool
+
+
 class GateNode(Node):
     """A node at which a person decides."""
 
+    sign_off_field: str | None = None
+
     def title(self, name: str, shown: Any) -> str:
         return name
+
+    def risk_of(self, shown: Any) -> int:
+        return 0
+
+    def terms(self, shown: Any) -> Terms | None:
+        """None for a gate whose content cannot be edited."""
+        return None
 
     def vet(self, shown: Any, action: Action, comment: str) -> None:
         """Raise if the workflow's own rules refuse this decision."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from paraph.errors import InvalidInput
 from paraph.runtime.context import reading_attachments
 from paraph.runtime.engine import Engine
+from paraph.runtime.node import Terms
 from paraph.runtime.position import Position
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
@@ -53,6 +54,9 @@ class Vetted:
     title: str
     edits: dict[str, Any] = field(default_factory=dict)
     answer: Any = None
+    risk: int = 0
+    terms: Terms | None = None
+    """Both are worked out from the edited content, and only where there is an edit."""
 
 
 def vet(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
@@ -112,9 +116,16 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
     node.vet(view, ballot.action, ballot.comment)
     if not edits:
         return Vetted(row.stored_shows, row.gate.title)
+    if forged := sorted(edits.keys() & home.sign_offs):
+        raise InvalidState((forged[0],), "it records an earlier decision")
+    try:
+        title = one_line(node.title(row.gate.node, view))
+        risk, terms = node.risk_of(view), node.terms(view)
+    except Exception as error:
+        problem = f"the gate's title, risk or deciders cannot be worked out from it ({error!r})"
+        raise InvalidState((), one_line(problem)) from error
     encoded = program.codec.encode(edits)
-    title = one_line(node.title(row.gate.node, view))
-    return Vetted(to_json(row.encoded_shows | encoded), title, encoded)
+    return Vetted(to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms)
 
 
 def _state_at(

@@ -69,7 +69,7 @@ class GateRow:
     edited: tuple[str, ...]
     stored_answer: Any
     requests: frozenset[str]
-    """Digests of the calls that made the current revision's decisions, to spot one made again."""
+    """Digests of the calls that made the latest decisions, to spot one that is made again."""
 
     @cached_property
     def encoded_shows(self) -> dict[str, Any]:
@@ -132,17 +132,35 @@ def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | N
     )
 
 
-def edit(tx: Transaction, gate_id: str, shows: bytes, edited: Sequence[str], title: str) -> None:
+def edit(
+    tx: Transaction, gate_id: str, shows: bytes, edited: Sequence[str], title: str, risk: int
+) -> None:
     tx.rows(
         """
         update paraph.gates
-        set shows = %(shows)s, edited = %(edited)s, title = %(title)s, revision = revision + 1
+        set shows = %(shows)s, edited = %(edited)s, title = %(title)s, risk = %(risk)s,
+            revision = revision + 1
         where tenant = %(tenant)s and id = %(id)s
         """,
         id=gate_id,
         shows=shows,
         edited=list(edited),
         title=title,
+        risk=risk,
+    )
+
+
+def set_terms(tx: Transaction, row: GateRow) -> None:
+    """Store who may decide the gate, and its revision, as `row` has them."""
+    tx.rows(
+        """
+        update paraph.gates
+        set role = %(role)s, quorum = %(quorum)s, escalate_to = %(escalate_to)s, rules = %(rules)s,
+            revision = %(revision)s
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        **row.gate.model_dump(include={"id", "role", "quorum", "escalate_to", "revision"}),
+        rules=Jsonb(row.rules.model_dump()),
     )
 
 
@@ -212,5 +230,7 @@ def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRo
         stored_shows=row["shows"],
         edited=tuple(row["edited"]),
         stored_answer=decisions[-1]["answer"] if decisions else None,
-        requests=frozenset(d["request"] for d in decisions if d["revision"] == gate.revision),
+        requests=frozenset(
+            each["request"] for each in decisions if each["revision"] == decisions[-1]["revision"]
+        ),
     )
