@@ -76,7 +76,7 @@ def email(
         return {into: message_id} if into else None
 
     node = effect(send, after=after, on=on, unsigned=unsigned, role=role)
-    node.writes = (into,) if into else ()
+    node.writes, node.writes_nothing_else = (into,) if into else (), True
     return node
 
 

@@ -93,7 +93,7 @@ def webhook(
         return {into: key} if into else None
 
     node = effect(send, after=after, on=on, idempotent=True, unsigned=unsigned)
-    node.writes = (into,) if into else ()
+    node.writes, node.writes_nothing_else = (into,) if into else (), True
     return node
 
 

@@ -12,6 +12,7 @@ from paraph.runtime import faults
 from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
 from paraph.runtime.node import Node, call
+from paraph.runtime.writers import fields_returnable
 from paraph.state.checking import InvalidState
 from paraph.state.codec import plain, to_json
 from paraph.state.text import checked_name, one_line
@@ -82,6 +83,9 @@ class Effect(Guarded):
 
     def shape(self) -> Any:
         return [*super().shape(), self.idempotent]
+
+    def may_write(self) -> set[str] | None:
+        return super().may_write() if self.writes_nothing_else else fields_returnable(self.send)
 
     async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
         while entry.status != "done":

@@ -26,6 +26,7 @@ class Node(ABC):
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
     """The fields that it always writes."""
+    writes_nothing_else = False
     handles_timeout = False
 
     @abstractmethod
@@ -35,6 +36,10 @@ class Node(ABC):
     def faults(self, graph: "Graph") -> Iterator[str]:
         """Whatever else is wrong with the node in this graph."""
         return iter(())
+
+    def may_write(self) -> set[str] | None:
+        """All the fields that its result can hold, where that is known."""
+        return set(self.writes) if self.writes_nothing_else else None
 
     def shape(self) -> Any:
         """What a paused run relies on, besides the routes. It is part of the fingerprint."""

@@ -1,7 +1,7 @@
 """Checking a decision's edits and answer, and the workflow's own rules, before it is recorded."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,13 +16,15 @@ from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
 from paraph.state.edits import differ, mark_edited_drafts
 from paraph.state.runs import Action, Actor
 from paraph.state.text import one_line
-from paraph.storage import checkpoints
+from paraph.storage import checkpoints, gates
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
     from paraph.runtime.program import Program
     from paraph.runtime.schema import Schema
+
+_RECORDS_A_DECISION = "it records an earlier decision"
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,7 @@ def vet(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
 def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Any:
     answer, into = ballot.answer, row.rules.answer_into
     if ballot.action == "confirm":
-        program = engine.catalog.require(run)
-        if not isinstance(answer, Mapping):
-            raise InvalidState((), "give the fields that the effect would have returned")
-        schema, values = _state_at(engine, program, run, row)
-        return program.codec.encode(dict(schema.check(values, answer.items())))
+        return _confirmed_result(engine, run, row, answer)
     if (found := engine.catalog.find(run)) is None:
         # It is validated when the run takes it up, and asked again if it fails.
         return Codec().encode(plain(answer))
@@ -96,6 +94,39 @@ def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Any:
         schema, values = _state_at(engine, found, run, row)
         ((_, answer),) = schema.check(values, [(into, answer)])
     return found.codec.encode(answer)
+
+
+def _confirmed_result(engine: Engine, run: RunRow, row: GateRow, answer: Any) -> Any:
+    """A confirmation stands in for the effect's result. It is no way around an approval."""
+    program = engine.catalog.require(run)
+    if not isinstance(answer, Mapping):
+        raise InvalidState((), "give the fields that the effect would have returned")
+    schema, values = _state_at(engine, program, run, row)
+    writes = schema.check(values, answer.items())
+    rows = engine.database.run(run.tenant, lambda tx: gates.of_run(tx, run.id))
+    refusals, after = unconfirmable(program, row, rows), schema.merge(values, writes)
+    for name, value in writes:
+        if name in refusals and differ(after[name], values.get(name)):
+            raise InvalidState((name,), refusals[name])
+        mark_edited_drafts(values.get(name), value)
+    return program.codec.encode(dict(writes))
+
+
+def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -> dict[str, str]:
+    """The fields that a confirmation may not change, each with the reason. `rows` are the run's."""
+    *inside, name = doubt.rules.defined_at
+    graph = program.graph.at(tuple(inside))
+    assert graph is not None
+    refusals = {}
+    if (returnable := graph.nodes[name].may_write()) is not None:
+        others = graph.schema.hints.keys() - returnable
+        refusals = dict.fromkeys(others, f"the effect '{name}' does not return it")
+    for each in program.graph.walk():
+        refusals |= dict.fromkeys(each.sign_offs, _RECORDS_A_DECISION)
+    for gate in (row.gate for row in rows):
+        if (gate.kind, gate.status) == ("approval", "decided"):
+            refusals |= dict.fromkeys(gate.shows, f"it was signed at the gate '{gate.node}'")
+    return refusals
 
 
 def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
@@ -117,7 +148,7 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
     if not edits:
         return Vetted(row.stored_shows, row.gate.title)
     if forged := sorted(edits.keys() & home.sign_offs):
-        raise InvalidState((forged[0],), "it records an earlier decision")
+        raise InvalidState((forged[0],), _RECORDS_A_DECISION)
     try:
         title = one_line(node.title(row.gate.node, view))
         risk, terms = node.risk_of(view), node.terms(view)
