@@ -4,7 +4,7 @@ The new checkpoint keeps the step's number. Positions, and so the ledger's keys,
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -32,6 +32,7 @@ from paraph.state.runs import Actor
 from paraph.state.users import ADMIN
 from paraph.storage import commits, deploys, gates, runs
 from paraph.storage.database import Transaction
+from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
 
 Rewrite = Callable[[dict[str, Any]], Any]
@@ -48,8 +49,7 @@ def move(
 ) -> None:
     def look(tx: Transaction) -> tuple[RunRow, Progress]:
         run = threads.require(tx, thread_id)
-        authority.require_role(tx, actor, f"move thread '{run.thread_id}'", ADMIN)
-        _require_paused(run)
+        _require_movable(tx, run, actor)
         return run, Progress.of(tx, run)
 
     seen, progress = engine.database.run(tenant, look, snapshot=True)
@@ -58,6 +58,7 @@ def move(
         return
     step = next_step(progress)
     _refuse_to_repeat_effects(seen, progress, program, step, renamed)
+    _refuse_to_undo_rejections(seen, progress.gates, step)
     body, changes = new_checkpoint(program, progress, rewrite, renamed)
     body |= {
         "actor": actor.model_dump(),
@@ -70,9 +71,14 @@ def move(
         run = threads.require(tx, thread_id, lock=True)
         if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
             return  # a second try, and the first got through
-        if run.fence != seen.fence:
-            raise Conflict(f"Thread '{thread_id}' went on while it was being moved. Try again.")
-        _require_paused(run)
+        _require_movable(tx, run, actor)
+        # The new checkpoint and every refusal were worked out before the lock was held.
+        now = Progress.of(tx, run)
+        _refuse_to_undo_rejections(run, now.gates, step)
+        if run.fence != seen.fence or not now.is_as(progress):
+            raise Conflict(
+                f"Thread '{thread_id}' went on, or was decided, while it was being moved. Try again."
+            )
         deploys.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"
         start_step_again(tx, engine, run, step, changes, "run.moved", body, reason)
@@ -95,21 +101,19 @@ def start_step_again(
     reason: str,
 ) -> None:
     """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run."""
+    rows = gates.of_run(tx, locked.id)
+    _refuse_to_undo_rejections(locked, rows, step)
     run = runs.take_lease(tx, locked, new_driver(), engine.settings.lease_seconds)
     fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
     commits.send(
         tx.connection, [fence | {"event": event, "body": to_json(body).decode()} | changes]
     )
-    at_this_step = [
-        row
-        for row in gates.of_run(tx, run.id)
-        if row.gate.status in ("open", "decided") and Position.parse(row.position)[0].step == step
-    ]
-    close_gates(tx, at_this_step, "superseded", reason)
+    close_gates(tx, _standing_at(step, rows), "superseded", reason)
     runs.set_status(tx, run.id, "queued")
 
 
-def _require_paused(run: RunRow) -> None:
+def _require_movable(tx: Transaction, run: RunRow, actor: Actor) -> None:
+    authority.require_role(tx, actor, f"move thread '{run.thread_id}'", ADMIN)
     if run.status not in runs.UNFINISHED or (run.status == "running" and not run.lapsed):
         raise Conflict(f"Thread '{run.thread_id}' is {run.status}. Only a paused run can be moved.")
 
@@ -145,13 +149,24 @@ def _refuse_to_repeat_effects(
                 f"{refused} now: '{position.name}' has acted in the step that would start again. "
                 f"Let that step finish on version {run.version} first."
             )
-    for row in progress.gates:
-        at_this_step = Position.parse(row.position)[0].step == step
-        if at_this_step and row.gate.status == "decided" and row.gate.outcome == "reject":
+
+
+def _refuse_to_undo_rejections(run: RunRow, rows: Iterable[GateRow], step: int) -> None:
+    for row in _standing_at(step, rows):
+        if row.gate.outcome == "reject":
             raise Conflict(
-                f"{refused} now, as that would undo the rejection at '{row.gate.node}'. "
-                f"Resume it on version {run.version} first, or cancel it."
+                f"Thread '{run.thread_id}' cannot be moved now, as that would undo the rejection "
+                f"at '{row.gate.node}'. Resume it on version {run.version} first, or cancel it."
             )
+
+
+def _standing_at(step: int, rows: Iterable[GateRow]) -> list[GateRow]:
+    """The gates that starting this step again would supersede."""
+    return [
+        row
+        for row in rows
+        if row.gate.status in ("open", "decided") and Position.parse(row.position)[0].step == step
+    ]
 
 
 def new_checkpoint(

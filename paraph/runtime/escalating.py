@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from paraph.errors import Conflict
+from paraph.runtime.deciding import require_gate
 from paraph.runtime.engine import Engine
 from paraph.storage import events, queue, runs
 from paraph.storage.database import Transaction
@@ -45,7 +46,7 @@ def _submit_notice(engine: Engine, tenant: str, gate_id: str) -> None:
 def _record(tx: Transaction, row: GateRow) -> bool:
     runs.find(tx, row.run_id, lock=True)
     if first := queue.mark_escalated(tx, row.gate.id):
-        gate = row.gate
+        gate = require_gate(tx, row.gate.id).gate  # An edit may have changed whom it goes to.
         events.append(
             tx, row.run_id, "gate.escalated", gate=gate.id, due_at=gate.due_at, to=gate.escalate_to
         )

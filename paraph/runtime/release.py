@@ -37,6 +37,16 @@ class Progress:
         passed = forks.passed(tx, run.id) if run.forked_from else {}
         return cls(None, checkpoint, rows, effects, passed)
 
+    def is_as(self, earlier: "Progress") -> bool:
+        """Whether nothing was run, decided or redacted in between. A claim does not count."""
+
+        def essence(each: Progress) -> object:
+            decided = [(r.gate.id, r.gate.status, len(r.gate.decisions)) for r in each.gates]
+            stored = each.checkpoint and to_json(vars(each.checkpoint), sort_keys=True)
+            return each.input, stored, decided, each.effects
+
+        return essence(self) == essence(earlier)
+
 
 @dataclass(frozen=True)
 class Stop:

@@ -1,9 +1,11 @@
 """New code arrives while runs of the old code are paused."""
 
 import json
+import threading
 from datetime import date
 
 import pytest
+from langgraph.graph import END
 from langgraph.types import Send
 from pydantic import create_model
 
@@ -242,3 +244,50 @@ def test_the_doctor_can_look_in_every_tenant(open_app, command):
     assert open_app().deploys.doctor() == []
     row = command("doctor", "--all-tenants", code=1).stdout.splitlines()[1]
     assert row.split()[:3] == ["north", "t", "no_code"]
+
+
+@pytest.mark.parametrize(
+    ("action", "refusal"), [("reject", "undo the rejection"), ("approve", "was decided")]
+)
+def test_a_decision_that_lands_during_a_move_stands(open_app, action, refusal):
+    old, new = open_app(filing()), open_app(renamed())
+    (gate,) = start(old).gates
+
+    def meanwhile(state):
+        old.decide(gate.id, action, actor="ann")
+        return state
+
+    with pytest.raises(Conflict, match=refusal):
+        new.deploys.move("t", actor="eng", state=meanwhile, nodes={"sign": "check"})
+    assert (old.gates.get(gate.id).status, old.resume("t").status) == ("decided", "done")
+    assert outside.seen("sent") == ["Q3"] * (action == "approve")
+
+
+def test_a_driver_that_wakes_during_a_move_keeps_its_work(open_app, paraph_database, monkeypatch):
+    monkeypatch.setenv("PARAPH_LEASE_SECONDS", "200")  # No heartbeat falls within the test.
+    began, wake = threading.Event(), threading.Event()
+
+    def slow(state):
+        began.set()
+        wake.wait(60)
+
+    nodes = {
+        "slow": slow,
+        "send": effect(send, after=None),
+        "sign": approval(show="report", approve=END),
+    }
+    edges = "START slow", "slow send", "send sign"
+    old, new = open_app(Workflow("flow", graph(*edges, **nodes))), open_app(second(*edges, **nodes))
+    driver = threading.Thread(target=start, args=[old])
+    driver.start()
+    began.wait(60)
+    paraph_database.advance(minutes=5)
+
+    def meanwhile(state):
+        wake.set()
+        driver.join()
+        return state
+
+    with pytest.raises(Conflict, match="went on"):
+        new.deploys.move("t", actor="eng", state=meanwhile)
+    assert (open_at(old.get("t")), outside.seen("sent")) == (["sign"], ["Q3"])
