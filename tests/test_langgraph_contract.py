@@ -21,6 +21,7 @@ from langgraph.pregel._checkpoint import empty_checkpoint
 from langgraph.types import Command, Overwrite, Send, interrupt
 
 from paraph.checkpoints.saver import ERROR_HANDLER
+from paraph.runtime.answers import _interrupt_call
 from paraph.runtime.step import ROUTE
 from tests.workflows.graphs import chain, parallel, writes
 
@@ -98,16 +99,6 @@ def test_a_task_knows_its_place_and_can_read_its_graph():  # runtime/step.py
     assert seen == [(1, keys.PUSH, 0, {"word": "given"})]
 
 
-def test_the_scratchpad_counts_interrupts():  # runtime/step.py
-    def swallow(state, config):
-        with pytest.raises(Exception, match="Interrupt"):
-            interrupt("?")
-        scratchpad = config["configurable"][keys.CONFIG_KEY_SCRATCHPAD]
-        return {"word": f"{scratchpad.interrupt_counter()} {scratchpad.resume}"}
-
-    assert drive(chain(State, swallow=swallow).compile())["word"] == "1 []"
-
-
 def test_a_parent_command_is_addressed_to_the_subgraphs_node():  # runtime/step.py
     inner = chain(State, leave=lambda state: Command(graph=Command.PARENT)).compile()
 
@@ -139,15 +130,24 @@ def test_errors_and_their_handlers_are_marked():  # checkpoints/saver.py
     assert any(keys.ERROR in call for call in saver.calls if isinstance(call, list))
 
 
-def test_a_scratchpad_can_be_given_answers():  # replay/stand_ins.py
-    def ask(state):
-        internals, answers = get_config()["configurable"], iter(["first", "second"])
-        internals[keys.CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
-            internals[keys.CONFIG_KEY_SCRATCHPAD], get_null_resume=lambda _: next(answers, None)
-        )
-        return {"log": [interrupt("?"), interrupt("?")]}
+@pytest.mark.parametrize("invoked", [False, True])
+def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # runtime/answers.py
+    def answer(consume):
+        call = _interrupt_call()
+        assert {"scratchpad", "adapter", "response_schema", "conf"} <= call.keys()
+        return f"{call['idx']} {call['value']}"
 
-    assert drive(chain(State, ask=ask).compile())["log"] == ["first", "second"]
+    def ask(state):
+        return {"log": [interrupt("a?"), interrupt("b?")]}
+
+    def node(state):
+        internals = get_config()["configurable"]
+        internals[keys.CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
+            internals[keys.CONFIG_KEY_SCRATCHPAD], get_null_resume=answer
+        )
+        return chain(State, ask=ask).compile().invoke({}) if invoked else ask(state)
+
+    assert drive(chain(State, node=node).compile())["log"] == ["0 a?", "1 b?"]
 
 
 def test_a_checkpoint_made_by_hand_says_what_runs_next():  # deploys/moving.py, replay/comparing.py

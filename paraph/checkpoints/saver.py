@@ -9,7 +9,7 @@ It differs from the stock saver, which can still read what it writes, in three w
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
@@ -70,18 +70,14 @@ class FencedSaver(BasePostgresSaver):
         codec: Codec,
         *,
         latest: StoredCheckpoint | None,
-        answers: Mapping[str, list[Any]],
         check_merge: Callable[[str, dict[str, Any]], None],
         for_node: Callable[[Coroutine[Any, Any, Any]], Any],
         plan_ahead: bool,
     ) -> None:
-        """`answers` are those given so far to each task's `interrupt()` calls, in order.
-
-        With `plan_ahead`, LangGraph prepares the outermost graph's next tasks during a commit.
-        """
+        """With `plan_ahead`, LangGraph prepares the outermost graph's next tasks in a commit."""
         super().__init__()
         self._lease, self._codec, self._latest = lease, codec, latest
-        self._answers, self._check_merge = answers, check_merge
+        self._check_merge = check_merge
         self._loop, self._for_node = asyncio.get_running_loop(), for_node
         self._plan_ahead = plan_ahead
         self._in_flight: asyncio.Task[None] | None = None
@@ -89,8 +85,6 @@ class FencedSaver(BasePostgresSaver):
         """By namespace."""
         self.positions: dict[str, str] = {}
         """By task id, filled in by each node as it starts."""
-        self.askers: dict[str, str] = {}
-        """The innermost task that raised each interrupt."""
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         namespace = config["configurable"].get("checkpoint_ns", "")
@@ -108,9 +102,6 @@ class FencedSaver(BasePostgresSaver):
         for task_id, position in {w.task_id: w.position for w in stored.writes}.items():
             own = [(channel, value) for task, channel, value in writes if task == task_id]
             step.tasks[task_id] = FinishedTask(position, own, stored=True)
-        # Answers are read afresh each time and never stored as writes. So there is no delivery
-        # that a crash could repeat, which would answer the task's next interrupt as well.
-        writes += [(task_id, RESUME, list(given)) for task_id, given in self._answers.items()]
         checkpoint: Any = stored.checkpoint | {"channel_values": values}
         metadata: Any = stored.metadata
         return CheckpointTuple(
@@ -125,8 +116,6 @@ class FencedSaver(BasePostgresSaver):
         self, config: RunnableConfig, writes: Sequence[Write], task_id: str, task_path: str = ""
     ) -> None:
         channels = dict(writes)
-        for interrupt in channels.get(INTERRUPT, ()):
-            self.askers.setdefault(interrupt.id, task_id)
         if INTERRUPT in channels or ERROR in channels:
             return
         namespace = config["configurable"]["checkpoint_ns"]

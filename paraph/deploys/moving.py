@@ -77,7 +77,7 @@ def move(
         _refuse_to_undo_rejections(run, now.gates, step)
         if run.fence != seen.fence or not now.is_as(progress):
             raise Conflict(
-                f"Thread '{thread_id}' went on, or was decided, while it was being moved. Try again."
+                f"Thread '{thread_id}' went on, or was decided, during the move. Try again."
             )
         deploys.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"

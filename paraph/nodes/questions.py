@@ -1,5 +1,6 @@
 """The gate at which a person supplies a value."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,9 +12,10 @@ from paraph.nodes.arguments import Deciders, Names, names
 from paraph.runtime.context import Context
 from paraph.runtime.node import GateNode, Node
 from paraph.runtime.step import checked
+from paraph.state.codec import signable
 from paraph.state.edits import mark_edited_drafts
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, Rules
+from paraph.storage.gates import GateRequest, GateRow, Rules
 
 
 def ask(
@@ -59,14 +61,15 @@ class Question(GateNode):
         question = self.question
         if callable(question):
             question = question(schema.view(values, self.show))
+        shows = codec.encode({"question": question} | {n: values.get(n) for n in self.show})
         row = context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
-                key="question",
+                key=_key_for(shows, context.drive.gates.at(context.position)),
                 node=context.position[-1].node,
                 kind="question",
                 title=one_line(question),
-                shows=codec.encode({"question": question} | {n: values.get(n) for n in self.show}),
+                shows=shows,
                 **vars(self.deciders),
                 rules=Rules(
                     actions=("answer",),
@@ -81,3 +84,11 @@ class Question(GateNode):
         ((_, answer),) = checked(context, [(self.into, codec.decode(row.stored_answer))])
         mark_edited_drafts(values.get(self.into), answer)
         return Command(update={self.into: answer}, goto=self.then)
+
+
+def _key_for(shows: dict[str, Any], asked: list[GateRow]) -> str:
+    """An answer holds only for what was shown with it. Anything else needs a gate of its own."""
+    for row in asked:
+        if row.gate.status != "decided" or signable(row.encoded_shows) == signable(shows):
+            return row.key
+    return f"question:{secrets.token_hex(4)}" if asked else "question"

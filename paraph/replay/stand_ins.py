@@ -4,15 +4,11 @@ The nodes, the steps and the saver are those of a real run. Only these three are
 """
 
 import asyncio
-import dataclasses
 import json
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 from typing import Any, TypeVar
-
-from langgraph._internal._constants import CONFIG_KEY_SCRATCHPAD
-from langgraph.config import get_config
 
 from paraph.models.wire import ModelUnavailable
 from paraph.replay.comparing import Mismatch, first_mismatch, readable
@@ -128,6 +124,8 @@ class ClosedLedger(Ledger):
 class DecidedGates(RunGates):
     """Every decision is there from the start, so one drive does the work of all the run's."""
 
+    knows_task_ids = False
+
     def __init__(self, lease: Comparer, record: Record, leg: Leg, program: Program) -> None:
         super().__init__(record.progress.gates, record.progress.passed)
         self._lease, self._leg, self._program = lease, leg, program
@@ -145,11 +143,13 @@ class DecidedGates(RunGates):
         if astray or not (finished or waits):
             raise AtGate
         super().hold_for_open_questions(position)
-        self._supply_answers(position)
 
     def outcome_of(self, request: GateRequest) -> GateRow:
         position = Position.parse(request.position)
-        row = next((row for row in self.at(position) if row.key == request.key), None)
+        rows = self.at(position)
+        # A question that the run never asked has a new key. It is held against the last one asked.
+        asked_last = rows[-1] if rows and request.kind == "question" else None
+        row = next((row for row in rows if row.key == request.key), asked_last)
         if row and (mark := self._leg.mark_of(position)):
             # An edit has replaced what was first shown. That was the state, which is compared.
             shown = {k: v for k, v in row.encoded_shows.items() if k not in row.edited}
@@ -161,18 +161,3 @@ class DecidedGates(RunGates):
                 {"(gate)": {"shows": asked, "role": request.role, "quorum": request.quorum}},
             )
         return super().outcome_of(request)
-
-    def answers(self, codec: Any) -> dict[str, list[Any]]:
-        return {}
-
-    def _supply_answers(self, position: Position) -> None:
-        """By position, because the task that a plain interrupt() had is not this one."""
-        answers = iter(
-            self._program.codec.decode(row.stored_answer)
-            for row in self.at(position)
-            if row.rules.task_id and row.gate.status == "decided"
-        )
-        internals = get_config()["configurable"]
-        internals[CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
-            internals[CONFIG_KEY_SCRATCHPAD], get_null_resume=lambda _: next(answers, None)
-        )

@@ -3,7 +3,7 @@
 import asyncio
 import traceback
 from collections.abc import Coroutine
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
@@ -26,7 +26,6 @@ from paraph.runtime.schema import Schema
 from paraph.runtime.waiting import RunGates
 from paraph.state.checking import InvalidState
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest
 
 T = TypeVar("T")
 
@@ -92,7 +91,7 @@ class Drive:
         finally:
             await asyncio.gather(*self._protected, return_exceptions=True)
         if self.gates.reached:
-            return Stop("waiting", requests=list(map(self._addressed, self.gates.requests)))
+            return Stop("waiting", requests=self.gates.requests)
         if stranded := self._stranded_effect():
             return Stop("failed", stranded)
         return Stop("done")
@@ -104,7 +103,6 @@ class Drive:
             self.lease,
             codec,
             latest=latest,
-            answers=self.gates.answers(codec),
             check_merge=self._check_merge,
             for_node=self.engine.threads.loop.for_node,
             # Otherwise a slow database would use up a node's time or its attempts.
@@ -126,11 +124,6 @@ class Drive:
             )
         finally:
             await self.saver.committed()
-
-    def _addressed(self, request: GateRequest) -> GateRequest:
-        """A plain interrupt's answer goes to the task that raised it, however deep that is."""
-        task_id = self.saver.askers.get(request.key)
-        return replace(request, rules=request.rules.model_copy(update={"task_id": task_id}))
 
     def _schema(self, namespace: str) -> Schema | None:
         """None for a graph that a node invokes by itself."""

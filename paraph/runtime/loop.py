@@ -4,8 +4,9 @@ import asyncio
 import contextvars
 import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -15,6 +16,35 @@ _MOST_THREADS = 512
 _NODE_THREAD = "paraph-node"
 
 _holds_a_thread = contextvars.ContextVar("paraph_holds_a_thread", default=False)
+_branches: contextvars.ContextVar[set[asyncio.Task[Any]]] = contextvars.ContextVar(
+    "paraph_branches"
+)
+# A node may also have begun a task that never ends, such as a client's keep-alive.
+_LONGEST_WAIT_FOR_BRANCHES = 10
+
+
+@asynccontextmanager
+async def finishing_branches() -> AsyncIterator[None]:
+    """If the block raises, wait for the tasks that it began: `gather` leaves them running."""
+    begun: set[asyncio.Task[Any]] = set()
+    token = _branches.set(begun)
+    try:
+        yield
+    except Exception:
+        if begun:
+            await asyncio.wait(begun.copy(), timeout=_LONGEST_WAIT_FOR_BRANCHES)
+        raise
+    finally:
+        _branches.reset(token)
+
+
+def _new_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asyncio.Task[Any]:
+    task = asyncio.Task(work, loop=loop, **options)
+    context = options.get("context")
+    if (begun := _branches.get(None) if context is None else context.get(_branches)) is not None:
+        begun.add(task)
+        task.add_done_callback(begun.discard)
+    return task
 
 
 class _Executor(ThreadPoolExecutor):
@@ -42,6 +72,7 @@ class Loop:
     def __init__(self) -> None:
         self.asyncio = asyncio.new_event_loop()
         self.asyncio.set_default_executor(_Executor())
+        self.asyncio.set_task_factory(_new_task)
         self._thread = threading.Thread(
             target=self.asyncio.run_forever, name="paraph-loop", daemon=True
         )

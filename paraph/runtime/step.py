@@ -1,6 +1,7 @@
 """Runs one node in LangGraph's place, and lets only valid output and known routes through."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,9 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_in
 from langgraph.types import Command, Overwrite, Send
 
 from paraph.runtime import faults, telemetry
+from paraph.runtime.answers import Answers
 from paraph.runtime.context import Context, running, setting
+from paraph.runtime.loop import finishing_branches
 from paraph.runtime.node import Diverted, no_exit
 from paraph.runtime.position import Hop, Position
 from paraph.runtime.schema import Write
@@ -59,7 +62,8 @@ class Step(Runnable[Any, Any]):
         await drive.admit_node()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
-        config = self._checking_routes(context, config)
+        answers = Answers(context, config["configurable"][CONFIG_KEY_TASK_ID])
+        config = self._guarded(context, answers, config)
         with setting(running, context), setting(var_child_runnable_config, config):
             try:
                 with no_exit():
@@ -68,12 +72,13 @@ class Step(Runnable[Any, Any]):
                         await self._follow(self._writers[1:], input, config)
                     else:
                         with telemetry.node(drive.lease.run, position):
-                            await self._run(context, input, config)
+                            await self._run(context, answers, input, config)
             except GraphBubbleUp:
                 raise
             except Exception as error:
-                at_gate = self._name in self._graph.gates
-                if is_invalid_resume(error) or (at_gate and isinstance(error, InvalidState)):
+                if is_invalid_resume(error) and answers.last_taken:
+                    drive.gates.voided.append(answers.last_taken)
+                elif self._name in self._graph.gates and isinstance(error, InvalidState):
                     drive.gates.void_input_at(position)
                 drive.blame(error, position)
                 raise
@@ -92,11 +97,13 @@ class Step(Runnable[Any, Any]):
             defaulted=outer.defaulted,
         )
 
-    async def _run(self, context: Context, state: Any, config: RunnableConfig) -> None:
+    async def _run(
+        self, context: Context, answers: Answers, state: Any, config: RunnableConfig
+    ) -> None:
         faults.reach("node.before", self._name)
         try:
             # On a copy: a change made in place would be seen until the next crash, and never after.
-            output = await self._act(context, copied(state), config)
+            output = await self._act(context, answers, copied(state), config)
         except Withdrawn:
             output = Diverted()
         writers = self._writers
@@ -118,20 +125,24 @@ class Step(Runnable[Any, Any]):
         await self._follow(writers, [Command(update=changes), *commands], config)
         faults.reach("node.after", self._name)
 
-    async def _act(self, context: Context, state: Any, config: RunnableConfig) -> Any:
+    async def _act(
+        self, context: Context, answers: Answers, state: Any, config: RunnableConfig
+    ) -> Any:
         if subgraph := self._graph.subgraphs.get(self._name):
             return await self._enter(context, subgraph, state, config)
-        gates, internals = context.drive.gates, config["configurable"]
+        gates = context.drive.gates
         gates.hold_for_open_questions(context.position)
         try:
             if node := self._graph.nodes.get(self._name):
                 return await node.run(context, state)
             assert self._action is not None
-            output = await self._action.ainvoke(state, config)
+            # One branch's question must not cut short another that has its answer.
+            async with finishing_branches() if answers.given else nullcontext():
+                output = await self._action.ainvoke(state, config)
         except AtGate:
             raise
         except GraphInterrupt as interrupted:
-            gates.ask(context, interrupted.args[0])
+            gates.ask(context.position, [*map(answers.gate_for, interrupted.args[0])])
             raise
         except AttributeError as error:
             if error.name != "_put_checkpoint_fut":  # LangGraph awaits a commit that it never made
@@ -140,8 +151,7 @@ class Step(Runnable[Any, Any]):
                 "it invoked a graph compiled with checkpointer=False. "
                 "Leave that argument out, or add the graph with add_node."
             ) from error
-        scratchpad = internals[CONFIG_KEY_SCRATCHPAD]
-        if scratchpad.interrupt_counter() > len(scratchpad.resume):
+        if answers.left_unanswered:
             raise RuntimeError(
                 "it caught its own interrupt(), so nobody was asked. "
                 "Move the call out of the try block."
@@ -188,8 +198,10 @@ class Step(Runnable[Any, Any]):
         except GraphInterrupt:
             raise RuntimeError("its conditional edge called interrupt(). Ask in a node.") from None
 
-    def _checking_routes(self, context: Context, config: RunnableConfig) -> RunnableConfig:
-        """LangGraph only logs a route to nowhere, and then finishes the run."""
+    def _guarded(
+        self, context: Context, answers: Answers, config: RunnableConfig
+    ) -> RunnableConfig:
+        """The task's config, with our own in place of its ways to read, write and ask."""
         internals = config["configurable"]
         send, read = internals[CONFIG_KEY_SEND], internals[CONFIG_KEY_READ]
 
@@ -204,10 +216,15 @@ class Step(Runnable[Any, Any]):
                     self._check_target(channel.removeprefix(ROUTE))
             send(writes)
 
-        guarded = {CONFIG_KEY_SEND: checked_send, CONFIG_KEY_READ: read_copy}
+        guarded = {
+            CONFIG_KEY_SEND: checked_send,
+            CONFIG_KEY_READ: read_copy,
+            CONFIG_KEY_SCRATCHPAD: answers.within(internals[CONFIG_KEY_SCRATCHPAD]),
+        }
         return {**config, "configurable": internals | guarded}
 
     def _check_target(self, name: str) -> None:
+        """LangGraph only logs a route to nowhere, and then finishes the run."""
         if name not in self._graph.builder.nodes:
             raise InvalidState((), f"it routes to '{name}', which is not a node")
 

@@ -5,21 +5,15 @@ so no answer can arrive twice or reach another gate.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
 
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
 from paraph.runtime.closing import ended_by_rejection
 from paraph.runtime.position import Path, Position
-from paraph.state.codec import Codec, plain
 from paraph.state.runs import Action
-from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, GateRow, Rules
-
-if TYPE_CHECKING:
-    from paraph.runtime.context import Context
+from paraph.storage.gates import GateRequest, GateRow
 
 
 class AtGate(GraphInterrupt):
@@ -34,6 +28,8 @@ class Withdrawn(Exception):
 
 
 class RunGates:
+    knows_task_ids = True
+
     def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
         self.passed = passed
         self.rows = [row for row in rows if row.gate.status != "superseded"]
@@ -75,37 +71,18 @@ class RunGates:
             self.reached = True
             raise AtGate
 
-    def ask(self, context: "Context", interrupts: Sequence[Interrupt[Any]]) -> None:
-        """Make a question of each plain interrupt()."""
-        if self.ended(context.position):
+    def ask(self, position: Position, questions: Iterable[GateRequest]) -> None:
+        """Open a gate for each plain interrupt() that has no answer."""
+        if self.ended(position):
             raise Withdrawn
         self.reached = True
-        for interrupt in interrupts:
-            value, schema = plain(interrupt.value), interrupt.response_schema
-            name = context.position.name
-            self.requests.append(
-                GateRequest(
-                    position=str(context.position),
-                    key=interrupt.id,
-                    node=context.position[-1].node,
-                    kind="question",
-                    title=one_line(value if isinstance(value, str) else f"A question from {name}"),
-                    shows={"question": context.drive.program.codec.encode(value)},
-                    rules=Rules(
-                        actions=("answer",),
-                        defined_at=context.position.path,
-                        answer_schema=schema if isinstance(schema, dict) else None,
-                    ),
-                )
-            )
+        self.requests += questions
 
-    def answers(self, codec: Codec) -> dict[str, list[Any]]:
-        """The answers to plain interrupts, for each task in the order of asking."""
-        answers = defaultdict(list)
-        for row in self.rows:
-            if row.rules.task_id and row.gate.status == "decided":
-                answers[row.rules.task_id].append(codec.decode(row.stored_answer))
-        return answers
+    def answered_at(self, position: Position) -> list[GateRow]:
+        """The plain interrupts that have an answer, in the order of asking."""
+        return [
+            row for row in self.at(position) if row.rules.task_id and row.gate.status == "decided"
+        ]
 
     def void_input_at(self, position: Position) -> None:
         """A decision cannot be changed, so an invalid edit or answer would jam the run."""
