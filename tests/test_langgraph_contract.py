@@ -13,6 +13,7 @@ from langchain_core.runnables import RunnableLambda
 from langgraph._internal import _constants as keys
 from langgraph._internal._config import recast_checkpoint_ns
 from langgraph.channels import BinaryOperatorAggregate, LastValue, LastValueAfterFinish
+from langgraph.channels.binop import _get_overwrite
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_config
 from langgraph.errors import ParentCommand
@@ -22,7 +23,7 @@ from langgraph.types import Command, Overwrite, Send, interrupt
 
 from paraph.checkpoints.saver import ERROR_HANDLER
 from paraph.runtime.answers import _interrupt_call
-from paraph.runtime.step import ROUTE
+from paraph.runtime.writes import ROUTE
 from tests.workflows.graphs import chain, parallel, writes
 
 
@@ -113,6 +114,10 @@ def test_a_parent_command_is_addressed_to_the_subgraphs_node():  # runtime/step.
 def test_an_overwrite_silences_later_writes_in_its_step():  # runtime/schema.py
     graph = parallel(State, a=writes(log=Overwrite(["a"])), b=writes(log=["b"]))
     assert drive(graph.compile())["log"] == ["a"]
+
+
+def test_a_dict_can_be_an_overwrite():  # runtime/schema.py
+    assert _get_overwrite({"__overwrite__": 1}) == _get_overwrite(Overwrite(1)) == (True, 1)
 
 
 def test_a_steps_checkpoint_follows_its_last_writes_at_once():  # checkpoints/saver.py

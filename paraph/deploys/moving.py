@@ -25,7 +25,7 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress
-from paraph.runtime.step import ROUTE
+from paraph.runtime.writes import ROUTE
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, canonical, to_json, untagged
 from paraph.state.runs import Actor

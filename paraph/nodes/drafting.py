@@ -15,7 +15,7 @@ from paraph.nodes.arguments import Names, at_least_one, names, require_function
 from paraph.runtime.context import Context
 from paraph.runtime.node import Node, call
 from paraph.runtime.program import Graph
-from paraph.runtime.step import checked
+from paraph.runtime.writes import checked
 from paraph.state.checking import InvalidState, copied, unconstrained
 from paraph.state.codec import same
 from paraph.state.drafts import Draft, Objection

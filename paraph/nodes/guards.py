@@ -16,7 +16,7 @@ from paraph.runtime.node import Diverted, Node
 from paraph.runtime.position import Path, Position
 from paraph.runtime.program import Graph
 from paraph.runtime.schema import Write
-from paraph.runtime.step import checked, unpacked
+from paraph.runtime.writes import checked, unpacked
 from paraph.state.checking import InvalidState
 from paraph.state.codec import signable
 from paraph.storage.gates import GateRow

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from langgraph._internal._constants import TASKS
 
 from paraph.history import differences
-from paraph.runtime.step import ROUTE
+from paraph.runtime.writes import ROUTE
 from paraph.state.codec import to_json, untagged
 
 

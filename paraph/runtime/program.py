@@ -45,7 +45,7 @@ class Graph:
             elif isinstance(node := getattr(spec.runnable, "afunc", None), Node):
                 self.nodes[name] = node
         self.gates = {name: n for name, n in self.nodes.items() if isinstance(n, GateNode)}
-        self.sign_offs = {name for gate in self.gates.values() if (name := gate.sign_off_field)}
+        self.sign_offs = {g.sign_off_field for g in self.gates.values() if g.sign_off_field}
         """The fields in which this graph's approvals keep who decided."""
 
     def walk(self) -> Iterator["Graph"]:

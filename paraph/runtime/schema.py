@@ -10,6 +10,7 @@ from functools import cache, reduce
 from typing import Any, get_type_hints
 
 from langgraph.channels import BinaryOperatorAggregate
+from langgraph.channels.binop import _get_overwrite
 from langgraph.graph import StateGraph
 from langgraph.types import Overwrite
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
@@ -168,8 +169,10 @@ class Schema:
     def _prepared(self, name: str, value: Any) -> Any:
         if name not in self.hints:
             raise InvalidState((name,), f"{self.kind.__name__} has no such field")
-        if isinstance(value, Overwrite):
-            return Overwrite(copied(value.value, validate_at=(name,)))
+        # A reducer's channel also takes some dicts for an Overwrite, so we must check them as one.
+        replaces, replacement = _get_overwrite(value)
+        if replaces and (name in self.reducers or isinstance(value, Overwrite)):
+            return Overwrite(copied(replacement, validate_at=(name,)))
         value = copied(value, validate_at=(name,))
         if name in self.reducers and type(value) in (list, dict):
             # So that the reducer meets models and not their dicts. It may take other shapes too.

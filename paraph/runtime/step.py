@@ -1,6 +1,6 @@
 """Runs one node in LangGraph's place, and lets only valid output and known routes through."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -14,10 +14,9 @@ from langgraph._internal._constants import (
     CONFIG_KEY_SEND,
     CONFIG_KEY_TASK_ID,
     PUSH,
-    TASKS,
 )
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
-from langgraph.types import Command, Overwrite, Send
+from langgraph.types import Command, Overwrite
 
 from paraph.runtime import faults, telemetry
 from paraph.runtime.answers import Answers
@@ -27,14 +26,32 @@ from paraph.runtime.node import Diverted, no_exit
 from paraph.runtime.position import Hop, Position
 from paraph.runtime.schema import Write
 from paraph.runtime.waiting import AtGate, Withdrawn
+from paraph.runtime.writes import Channels, unpacked
 from paraph.state.checking import InvalidState, copied
-from paraph.state.codec import Unstorable, fields_of, same
+from paraph.state.codec import same
 from paraph.state.edits import without_stale_verdict
 
 if TYPE_CHECKING:
     from paraph.runtime.program import Graph
 
-ROUTE = "branch:to:"
+
+class _Attempt:
+    """One attempt at a node, whose config has our own ways to read, write and ask."""
+
+    def __init__(self, context: Context, config: RunnableConfig) -> None:
+        internals = config["configurable"]
+        self.context = context
+        self.answers = Answers(context, internals[CONFIG_KEY_TASK_ID])
+        self.channels = Channels(context, internals)
+        internals = internals | {
+            CONFIG_KEY_READ: self.channels.read,
+            CONFIG_KEY_SEND: self.channels.send,
+            CONFIG_KEY_SCRATCHPAD: self.answers.within(internals[CONFIG_KEY_SCRATCHPAD]),
+        }
+        self.config: RunnableConfig = {**config, "configurable": internals}
+        internals = internals | {CONFIG_KEY_SEND: self.channels.send_checked}
+        self.trusting: RunnableConfig = {**config, "configurable": internals}
+        """For applying output that has been checked. It is never handed to users' code."""
 
 
 class Step(Runnable[Any, Any]):
@@ -57,22 +74,21 @@ class Step(Runnable[Any, Any]):
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         assert config is not None
-        context = self._context(config)
+        attempt = _Attempt(self._context(config), config)
+        context, answers = attempt.context, attempt.answers
         drive, position = context.drive, context.position
         await drive.admit_node()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
-        answers = Answers(context, config["configurable"][CONFIG_KEY_TASK_ID])
-        config = self._guarded(context, answers, config)
-        with setting(running, context), setting(var_child_runnable_config, config):
+        with setting(running, context), setting(var_child_runnable_config, attempt.config):
             try:
                 with no_exit():
                     if self._action is None:  # START
-                        config["configurable"][CONFIG_KEY_SEND](self._graph.schema.seeds(input))
-                        await self._follow(self._writers[1:], input, config)
+                        attempt.channels.send_checked(self._graph.schema.seeds(input))
+                        await self._follow(self._writers[1:], input, attempt)
                     else:
                         with telemetry.node(drive.lease.run, position):
-                            await self._run(context, answers, input, config)
+                            await self._run(attempt, input)
             except GraphBubbleUp:
                 raise
             except Exception as error:
@@ -97,18 +113,22 @@ class Step(Runnable[Any, Any]):
             defaulted=outer.defaulted,
         )
 
-    async def _run(
-        self, context: Context, answers: Answers, state: Any, config: RunnableConfig
-    ) -> None:
+    async def _run(self, attempt: _Attempt, state: Any) -> None:
         faults.reach("node.before", self._name)
+        context = attempt.context
         try:
             # On a copy: a change made in place would be seen until the next crash, and never after.
-            output = await self._act(context, answers, copied(state), config)
+            output = await self._act(attempt, copied(state))
         except Withdrawn:
             output = Diverted()
-        writers = self._writers
+        except ParentCommand as bubbling:
+            # A graph inside the node has handed off to this one. LangGraph would apply it unseen.
+            if not self._is_addressee(bubbling, attempt):
+                raise
+            output = Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
+        apply, *edges = self._writers
         if isinstance(output, Diverted):
-            output, writers = Command(update=output.update, goto=output.goto), writers[:1]
+            output, edges = Command(update=output.update, goto=output.goto), []
         writes, commands = unpacked(output)
         if self._graph.parent is None and any(command.graph for command in commands):
             raise InvalidState((), "it routes to Command.PARENT, but is not in a subgraph")
@@ -117,17 +137,21 @@ class Step(Runnable[Any, Any]):
         needed = context.defaulted | schema.reducers.keys()
         changes = [
             (name, value)
-            for name, value in checked(context, writes)
+            for name, value in attempt.channels.check(writes)
             if name in needed or name not in before or not same(before[name], value)
         ]
         if self._is_plain:
             changes = [(n, without_stale_verdict(before.get(n), value)) for n, value in changes]
-        await self._follow(writers, [Command(update=changes), *commands], config)
+        output = await apply.ainvoke([Command(update=changes), *commands], attempt.trusting)
+        await self._follow(edges, output, attempt)
         faults.reach("node.after", self._name)
 
-    async def _act(
-        self, context: Context, answers: Answers, state: Any, config: RunnableConfig
-    ) -> Any:
+    def _is_addressee(self, bubbling: ParentCommand, attempt: _Attempt) -> bool:
+        namespace = attempt.config["configurable"]["checkpoint_ns"]
+        return bubbling.args[0].graph in (namespace, recast_checkpoint_ns(namespace), self._name)
+
+    async def _act(self, attempt: _Attempt, state: Any) -> Any:
+        context, answers, config = attempt.context, attempt.answers, attempt.config
         if subgraph := self._graph.subgraphs.get(self._name):
             return await self._enter(context, subgraph, state, config)
         gates = context.drive.gates
@@ -165,13 +189,8 @@ class Step(Runnable[Any, Any]):
         given = subgraph.input_from(state, sent=sent)
         schema, namespace = self._graph.schema, config["configurable"]["checkpoint_ns"]
         defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
-        try:
-            with setting(running, replace(context, defaulted=defaulted)):
-                result = await subgraph.compiled.ainvoke(given, config)
-        except ParentCommand as bubbling:
-            if bubbling.args[0].graph not in (namespace, recast_checkpoint_ns(namespace)):
-                raise
-            return Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
+        with setting(running, replace(context, defaulted=defaulted)):
+            result = await subgraph.compiled.ainvoke(given, config)
         changes: list[Write] = []
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
@@ -188,96 +207,17 @@ class Step(Runnable[Any, Any]):
                 changes.append((name, value))
         return Command(update=changes)
 
-    @staticmethod
     async def _follow(
-        writers: Sequence[Runnable[Any, Any]], output: Any, config: RunnableConfig
+        self, edges: Sequence[Runnable[Any, Any]], output: Any, attempt: _Attempt
     ) -> None:
         try:
-            for writer in writers:
-                output = await writer.ainvoke(output, config)
+            for edge in edges:
+                output = await edge.ainvoke(output, attempt.config)
         except GraphInterrupt:
             raise RuntimeError("its conditional edge called interrupt(). Ask in a node.") from None
-
-    def _guarded(
-        self, context: Context, answers: Answers, config: RunnableConfig
-    ) -> RunnableConfig:
-        """The task's config, with our own in place of its ways to read, write and ask."""
-        internals = config["configurable"]
-        send, read = internals[CONFIG_KEY_SEND], internals[CONFIG_KEY_READ]
-
-        def read_copy(*args: Any, **kwargs: Any) -> Any:
-            return copied(read(*args, **kwargs))  # conditional edges get a copy, as nodes do
-
-        def checked_send(writes: Sequence[Write]) -> None:
-            for channel, value in writes:
-                if channel == TASKS:
-                    self._check_send(context, value)
-                elif channel.startswith(ROUTE):
-                    self._check_target(channel.removeprefix(ROUTE))
-            send(writes)
-
-        guarded = {
-            CONFIG_KEY_SEND: checked_send,
-            CONFIG_KEY_READ: read_copy,
-            CONFIG_KEY_SCRATCHPAD: answers.within(internals[CONFIG_KEY_SCRATCHPAD]),
-        }
-        return {**config, "configurable": internals | guarded}
-
-    def _check_target(self, name: str) -> None:
-        """LangGraph only logs a route to nowhere, and then finishes the run."""
-        if name not in self._graph.builder.nodes:
-            raise InvalidState((), f"it routes to '{name}', which is not a node")
-
-    def _check_send(self, context: Context, send: Send) -> None:
-        self._check_target(send.node)
-        if send.node in self._graph.gates:
-            raise InvalidState(
-                (),
-                f"it sends to the gate '{send.node}', whose content would not reach the next "
-                "node. Send to a subgraph that holds the gate and its effect",
-            )
-        if subgraph := self._graph.subgraphs.get(send.node):
-            subgraph.input_from(send.arg, sent=True)
-        _refuse_unstorable(context, f"Send({send.node})", copied(send.arg, validate_at=()))
-
-
-def unpacked(output: Any) -> tuple[list[Write], list[Command[Any]]]:
-    """A node's output as its writes, and commands that hold whatever else it asks for."""
-    writes: list[Write] = []
-    commands: list[Command[Any]] = []
-    is_list = type(output) in (list, tuple) and any(isinstance(o, Command) for o in output)
-    for part in output if is_list else [output]:
-        if isinstance(part, Command) and part.graph == Command.PARENT:
-            commands.append(part)
-        elif isinstance(part, Command):
-            writes += _writes_in(part.update)
-            commands.append(Command(goto=part.goto))
-        elif isinstance(part, Mapping) or fields_of(part) is not None:
-            writes += _writes_in(part)
-        elif part is not None:
-            kind = type(part).__name__
-            raise InvalidState((), f"it returned a {kind}, not a dict of the state's fields")
-    return writes, commands
-
-
-def _writes_in(update: Any) -> list[Write]:
-    if isinstance(update, Mapping):
-        return list(update.items())
-    writes, fields = Command(update=update)._update_as_tuples(), fields_of(update)
-    # LangGraph takes a model's class variables and private attributes for fields.
-    return [(name, value) for name, value in writes if fields is None or name in fields]
-
-
-def checked(context: Context, writes: Sequence[Write]) -> list[Write]:
-    """The writes as they may be stored, or InvalidState."""
-    valid = context.graph.schema.check(context.values, writes) if writes else []
-    for name, value in valid:
-        _refuse_unstorable(context, name, value)
-    return valid
-
-
-def _refuse_unstorable(context: Context, name: str, value: Any) -> None:
-    try:
-        context.drive.program.codec.encode(value)
-    except Unstorable as error:
-        raise InvalidState((name,), str(error)) from None
+        except ParentCommand as bubbling:
+            if not self._is_addressee(bubbling, attempt):
+                raise
+            raise RuntimeError(
+                "its conditional edge invoked a graph that handed off. Invoke that in a node."
+            ) from None

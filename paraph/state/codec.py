@@ -245,7 +245,7 @@ class _AnyNamedType(_AnyType):
     def _encode_other(self, value: Any) -> Any:
         encoded = super()._encode_other(value)
         if _form_of(type(value)):
-            return {TAG: _names_of(type(value))[1], "value": encoded}
+            return {TAG: _file_and_name(type(value)), "value": encoded}
         return encoded
 
 
@@ -262,12 +262,14 @@ def _distinct_names(kinds: Iterable[type]) -> dict[type, str]:
     return chosen
 
 
-@lru_cache(maxsize=1024)
 def _names_of(kind: type) -> tuple[str, ...]:
     # By its file first: a script is `__main__` in one process and is imported in the next.
     file = getattr(sys.modules.get(kind.__module__), "__file__", None)
     homes = Path(file).stem if file else kind.__module__, kind.__module__
     return kind.__name__, *(f"{home}.{kind.__qualname__}" for home in homes)
+
+
+_file_and_name: Callable[[type], str] = lru_cache(maxsize=1024)(lambda kind: _names_of(kind)[1])
 
 
 def untagged(data: Any) -> Any:
