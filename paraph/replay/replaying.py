@@ -98,7 +98,7 @@ class _Replaying(Drive):
         """A failure past the end of the record is none: the run did not get past that point."""
         leg, error = self._leg, self._error
         found = list(self.lease.mismatches.items())
-        position = self._blamed.get(error) if error else None
+        position = self._blamed_for(error)
         if error and position and (mark := leg.mark_of(position)):
             found.append((mark, self._explained(error)))
         if found:  # other branches may have been cut short by it

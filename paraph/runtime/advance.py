@@ -12,6 +12,7 @@ from paraph.runtime import faults
 from paraph.runtime.drive import Drive
 from paraph.runtime.engine import Engine
 from paraph.runtime.lease import Lease
+from paraph.runtime.loop import CancelledFromInside
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress, Stop, release
 from paraph.state.runs import Actor, RunStatus
@@ -66,6 +67,10 @@ def advance(engine: Engine, taken: Taken, control: RunControl | None = None) -> 
     with heartbeat.keeping(lease):
         try:
             stop = loop.run(drive.to_next_stop())
+        except CancelledFromInside:
+            stop = Stop(
+                "failed", "Some node in this process cancelled the task that drove the run."
+            )
         except BaseException:  # such as Ctrl-C: the next driver need not wait for the lease
             let_go(Stop("queued"))
             raise

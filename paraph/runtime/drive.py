@@ -3,6 +3,7 @@
 import asyncio
 import traceback
 from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -53,12 +54,16 @@ class Drive:
         self.ledger = Ledger(lease, progress.effects)
         self._progress, self._control = progress, control
         self._caller = telemetry.caller()
-        self._blamed: dict[Exception, Position] = {}
+        self._blamed: list[tuple[Exception, Position]] = []
         self._protected: set[asyncio.Task[Any]] = set()
 
     def blame(self, error: Exception, position: Position) -> None:
         """Note the innermost node that an error passed through. Retry policies need its type."""
-        self._blamed.setdefault(error, position)
+        self._blamed.append((error, position))
+
+    def _blamed_for(self, error: Exception | None) -> Position | None:
+        # By identity, as an exception that is a dataclass cannot be hashed.
+        return next((position for each, position in self._blamed if each is error), None)
 
     async def admit_node(self) -> None:
         """Wait for the last step's commit, and raise if no node may start after it."""
@@ -85,7 +90,9 @@ class Drive:
             with reading_attachments(self.engine.database, self.lease.run):
                 await self._invoke()
         except GraphDrained:
-            return Stop("queued")
+            if self._control.drain_requested:
+                return Stop("queued")
+            return Stop("failed", "A node raised GraphDrained, although no worker was stopping.")
         except Exception as error:
             return self._failure(error)
         finally:
@@ -159,7 +166,7 @@ class Drive:
 
     def _failure(self, error: Exception) -> Stop:
         bad_merges = self._bad_merges() if hasattr(self, "saver") else []
-        position = self._blamed.get(error)
+        position = self._blamed_for(error)
         if bad_merges and not (position and self._is_leaf(position)):
             message = bad_merges[-1].message
         elif isinstance(error, GraphRecursionError):
@@ -203,4 +210,6 @@ class Drive:
 def explain(error: BaseException) -> str:
     if isinstance(error, InvalidState | ParaphError):
         return str(error)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+    with suppress(Exception):  # Its own __str__ may be faulty, and the run must still fail.
+        return f"{type(error).__name__}: {error}".removesuffix(": ")
+    return type(error).__name__

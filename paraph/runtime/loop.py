@@ -47,6 +47,10 @@ def _new_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asy
     return task
 
 
+class CancelledFromInside(Exception):
+    """Neither the caller nor `close` cancelled the work, so some node on the loop did."""
+
+
 class _Executor(ThreadPoolExecutor):
     """Work that a node's thread waits for is outside the limit: such threads may fill it."""
 
@@ -58,8 +62,9 @@ class _Executor(ThreadPoolExecutor):
         def call() -> T:
             try:
                 return fn(*args, **kwargs)
-            except StopIteration as error:  # asyncio cannot pass it on, and would wait for ever
-                raise RuntimeError("it raised StopIteration") from error
+            except (StopIteration, GeneratorExit) as error:
+                # asyncio cannot pass these on: it would wait for ever, or close the waiting node.
+                raise RuntimeError(f"it raised {type(error).__name__}") from error
 
         return self._spare.submit(call) if _holds_a_thread.get() else super().submit(call)
 
@@ -70,6 +75,7 @@ class _Executor(ThreadPoolExecutor):
 
 class Loop:
     def __init__(self) -> None:
+        self._closing = False
         self.asyncio = asyncio.new_event_loop()
         self.asyncio.set_default_executor(_Executor())
         self.asyncio.set_task_factory(_new_task)
@@ -110,9 +116,12 @@ class Loop:
             self.asyncio.call_soon_threadsafe(lambda: tasks[0].cancel())
             ended.wait()
             raise
+        if tasks[0].cancelled() and not self._closing:
+            raise CancelledFromInside
         return tasks[0].result()
 
     def close(self) -> None:
+        self._closing = True
         self.run(_wind_up())
         self.asyncio.call_soon_threadsafe(self.asyncio.stop)
         self._thread.join()

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -111,3 +111,26 @@ def no_exit() -> Iterator[None]:
         raise
     except BaseException as error:
         raise RuntimeError(f"it raised {error!r}") from error
+
+
+async def in_own_task(work: Callable[[], Awaitable[None]]) -> None:
+    """Keep users' code from ending the task that drives it, which would look like a shutdown."""
+
+    async def guarded() -> None:
+        try:
+            with no_exit():
+                await work()
+        except GeneratorExit as error:
+            if asyncio._get_running_loop() is None or asyncio.current_task() is not task:
+                raise  # The coroutine is really being closed.
+            raise RuntimeError("it raised GeneratorExit") from error
+
+    task = asyncio.create_task(guarded())
+    try:
+        await task
+    except asyncio.CancelledError as error:
+        if (waiter := asyncio.current_task()) and waiter.cancelling():
+            raise
+        raise RuntimeError(
+            "its task was cancelled from inside. To limit its time, use timeout= or asyncio.timeout"
+        ) from error

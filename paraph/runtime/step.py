@@ -22,7 +22,7 @@ from paraph.runtime import faults, telemetry
 from paraph.runtime.answers import Answers
 from paraph.runtime.context import Context, running, setting
 from paraph.runtime.loop import finishing_branches
-from paraph.runtime.node import Diverted, no_exit
+from paraph.runtime.node import Diverted, in_own_task
 from paraph.runtime.position import Hop, Position
 from paraph.runtime.schema import Write
 from paraph.runtime.waiting import AtGate, Withdrawn
@@ -82,13 +82,12 @@ class Step(Runnable[Any, Any]):
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
         with setting(running, context), setting(var_child_runnable_config, attempt.config):
             try:
-                with no_exit():
-                    if self._action is None:  # START
-                        attempt.channels.send_checked(self._graph.schema.seeds(input))
-                        await self._follow(self._writers[1:], input, attempt)
-                    else:
-                        with telemetry.node(drive.lease.run, position):
-                            await self._run(attempt, input)
+                if self._action is None:  # START
+                    attempt.channels.send_checked(self._graph.schema.seeds(input))
+                    await in_own_task(lambda: self._follow(self._writers[1:], input, attempt))
+                else:
+                    with telemetry.node(drive.lease.run, position):
+                        await in_own_task(lambda: self._run(attempt, input))
             except GraphBubbleUp:
                 raise
             except Exception as error:

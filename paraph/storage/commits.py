@@ -94,7 +94,7 @@ class Committer:
         waiting = _Waiting(commit, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
         self._arrived.set()
-        if self._serving is None:
+        if self._serving is None or self._serving.done():
             self._serving = asyncio.create_task(self._serve(), context=contextvars.Context())
         return waiting.accepted
 
@@ -120,7 +120,6 @@ class Committer:
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
             _settle(batch, outcomes)
-        self._serving = None
 
     async def _at_once(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
         """The usual case, without the cost of a thread. None leaves any trouble to that."""

@@ -1,0 +1,82 @@
+"""However a node ends, its run fails with a reason, and is not queued again for ever."""
+
+import asyncio
+from dataclasses import dataclass
+
+import pytest
+from langgraph.errors import GraphDrained
+from langgraph.graph import END
+
+from paraph.nodes import effect
+from tests.support import outside
+from tests.support.graphs import flow
+from tests.support.processes import wait_until
+
+
+async def cancels_itself(*_):
+    outside.record("ran")
+    asyncio.get_running_loop().call_later(0.01, asyncio.current_task().cancel)
+    await asyncio.sleep(5)
+
+
+async def cancels_everything(*_):
+    outside.record("ran")
+    for task in asyncio.all_tasks():
+        task.cancel()
+    await asyncio.sleep(5)
+
+
+def raising(error, *, sync):
+    def node(*_):
+        outside.record("ran")
+        raise error
+
+    async def async_node(*_):
+        node()
+
+    return node if sync else async_node
+
+
+@dataclass
+class Unhashable(Exception):
+    code: int
+
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise ValueError
+
+
+FAULTS = {
+    "cancelled from inside": cancels_itself,
+    "raised GeneratorExit": raising(GeneratorExit(), sync=True),
+    "GeneratorExit": raising(GeneratorExit(), sync=False),
+    "GraphDrained": raising(GraphDrained(), sync=False),
+    "Unhashable": raising(Unhashable(1), sync=False),
+    "Unprintable": raising(Unprintable(), sync=True),
+}
+PLACES = {
+    "alone": lambda fault: flow("START node", node=fault),
+    "beside another": lambda fault: flow("START node", "START b", node=fault, b=lambda s: None),
+    "edge": lambda fault: flow("START node", ("node", fault, [END]), node=lambda s: None),
+    "effect": lambda fault: flow("START node", node=effect(fault, after=None, idempotent=True)),
+}
+
+
+def ending(app):
+    app.submit("flow", {}, thread_id="t")
+    with app.worker():
+        wait_until(lambda: app.get("t").error or len(outside.seen("ran")) > 1)
+    run = app.get("t")
+    assert (run.status, len(outside.seen("ran"))) == ("failed", 1)
+    return run.error
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("reason", FAULTS)
+def test_the_run_fails_once_and_says_why(open_app, place, reason):
+    assert reason in ending(open_app(PLACES[place](FAULTS[reason])))
+
+
+def test_a_node_that_cancels_every_task_fails_its_run(open_app):
+    assert "cancelled the task" in ending(open_app(PLACES["alone"](cancels_everything)))
