@@ -152,10 +152,7 @@ class Paraph:
 
     def cancel(self, thread_id: str, *, actor: str | Actor, reason: str = "") -> Run:
         """End a run for good. A node at work may finish, but no other starts."""
-        canceller = Actor.of(actor)
-        self._engine.database.run(
-            self.tenant, lambda tx: threads.cancel(tx, thread_id, canceller, reason)
-        )
+        threads.cancel(self._engine, self.tenant, thread_id, Actor.of(actor), reason)
         return self.get(thread_id)
 
     def replay(self, thread_id: str) -> "Replay":

@@ -11,6 +11,7 @@ from paraph.nodes.guards import Guarded
 from paraph.runtime import faults
 from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
+from paraph.runtime.lease import LeaseLost
 from paraph.runtime.node import Node, call
 from paraph.runtime.writers import fields_returnable
 from paraph.state.checking import InvalidState
@@ -34,6 +35,10 @@ class NotSent(Exception):
 
 class TimedOut(Exception):
     """Not a TimeoutError, which LangGraph's default retry policy passes over."""
+
+
+class _NeverBegun(LeaseLost):
+    """The intent is on the record, but the function was not called."""
 
 
 def effect(
@@ -108,10 +113,10 @@ class Effect(Guarded):
         await ledger.write(entry)
         faults.reach("effect.before_call", name)
         try:
-            output = await _within(context.timeout, self.send, state, entry.key)
+            output = await _within(context, self.send, state, entry.key)
             faults.reach("effect.after_call", name)
             entry = replace(entry, status="done", result=self.stored_result(context, output))
-        except NotSent as error:
+        except (NotSent, _NeverBegun) as error:
             await ledger.write(replace(entry, status="not_sent", error=one_line(str(error))))
             raise
         except Exception as error:
@@ -134,7 +139,7 @@ class Effect(Guarded):
         if self.check and all(row.key != key for row in context.drive.gates.at(context.position)):
             try:
                 # An empty result is how most look-ups say "nothing found".
-                if found := await _within(context.timeout, self.check, state, entry.key):
+                if found := await _within(context, self.check, state, entry.key):
                     result = self.stored_result(context, None if found is True else found)
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"
@@ -180,11 +185,23 @@ def _rewound(context: Context) -> str | None:
     return f"restored:{restored_at.timestamp()}"
 
 
-async def _within(seconds: float | None, function: Send, state: Any, key: str) -> Any:
+async def _within(context: Context, function: Send, state: Any, key: str) -> Any:
+    """Call it within the node's time limit, unless the run has ended by the time it could begin."""
+    begun = False
+
+    def begin() -> None:
+        nonlocal begun
+        begun = True
+
     try:
-        async with asyncio.timeout(seconds) as limit:
-            return await call(function, state, key)
+        await context.drive.lease.confirm()
+        async with asyncio.timeout(context.timeout) as limit:
+            return await call(function, state, key, on_start=begin)
+    except LeaseLost:
+        if begun:
+            raise
+        raise _NeverBegun("the run had ended before the call could begin") from None
     except TimeoutError:
         if limit.expired():
-            raise TimedOut(f"no answer within {seconds:g} s") from None
+            raise TimedOut(f"no answer within {context.timeout:g} s") from None
         raise

@@ -19,7 +19,7 @@ from paraph.runtime import faults
 from paraph.runtime.context import Context
 from paraph.runtime.lease import LeaseLost
 from paraph.runtime.node import Node, call
-from paraph.storage import commits, ledger, runs
+from paraph.storage import commits, ledger
 from paraph.storage.database import Connection, Transaction
 from paraph.storage.ledger import Entry
 
@@ -64,9 +64,7 @@ class TransactionNode(Guarded):
 
         def earlier_result(tx: Transaction) -> Entry | None:
             # The lock waits out a commit of ours whose reply was lost.
-            run = runs.find(tx, held.id, lock=True)
-            if run is None or (run.status, run.fence) != ("running", held.fence):
-                raise LeaseLost
+            drive.lease.require_held(tx, lock=True)
             return ledger.find(tx, held.id, entry.key)
 
         if (found := database.run(held.tenant, earlier_result)) and found.status == "done":
@@ -74,6 +72,7 @@ class TransactionNode(Guarded):
         with database.node_pool.connection() as connection, connection.transaction():
             connection.execute(database.preamble(held.tenant))
             faults.reach("effect.before_call", name)
+            drive.lease.confirm_on_thread()  # It may have waited long for the connection.
             with _watched(connection, drive.engine.settings.lease_seconds / 4, context.timeout):
                 output = self._change_within_transaction(state, connection)
             faults.reach("effect.after_call", name)

@@ -69,6 +69,12 @@ class Comparer(Lease):
             query = partial(replays.early_writes, run_id=self.run.id, position=changes["position"])
             self.compare(mark, _as_output(await self.read(query)), _as_output(written))
 
+    def confirm_on_thread(self) -> None:
+        """A replay holds no lease that it could lose."""
+
+    async def confirm(self) -> None:
+        pass
+
     def compare(self, mark: Mark, recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
         if mismatch := first_mismatch(recorded, replayed):
             self.mismatches.setdefault(mark, mismatch)

@@ -3,7 +3,9 @@
 import asyncio
 import itertools
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,6 +13,7 @@ from typing import Any, TypeVar
 
 from paraph.errors import Unavailable
 from paraph.runtime import faults
+from paraph.runtime.loop import PROMPT_START, on_spare_thread
 from paraph.state.codec import to_json
 from paraph.storage import checkpoints, runs
 from paraph.storage.checkpoints import StoredCheckpoint
@@ -21,6 +24,19 @@ from paraph.storage.runs import RunRow
 T = TypeVar("T")
 
 logger = logging.getLogger("paraph")
+
+
+# Work starts only on recent word from the database that the run goes on. Whoever ends a running
+# run then waits until all such word is too old, so nothing starts after they have returned.
+_WORD_LASTS = 0.2
+_SECONDS_TO_BE_HEARD = _WORD_LASTS + PROMPT_START + 0.1
+_MOST_ASKINGS = 3
+"""A slow database's reply is old when it arrives, and the run must not stall on that."""
+
+
+def wait_until_drivers_know() -> None:
+    """Call this after committing the end of a run that some process may be driving."""
+    time.sleep(_SECONDS_TO_BE_HEARD)
 
 
 class LeaseLost(RuntimeError):
@@ -39,6 +55,10 @@ class Lease:
         """Set if the database stayed away for too long, which is no fault of the run."""
         self._database, self._committer = database, committer
         self._numbers = itertools.count(1)
+        self._held_at = -math.inf
+        """When we sent the latest request that the database answered under this lease."""
+        self._asking = threading.Lock()
+        self._confirming: asyncio.Future[None] | None = None
 
     def check(self) -> None:
         """A failed commit is no fault of its node, so no error handler or retry may pass it by."""
@@ -46,6 +66,40 @@ class Lease:
             raise LeaseLost
         if self._unstored:
             raise self._unstored
+
+    def confirm_on_thread(self) -> None:
+        """Raise if the run has been ended. A node's thread calls this before it starts work."""
+        for _ in range(_MOST_ASKINGS):
+            with self._asking:  # One answer serves all who wait for it.
+                self.check()
+                if self._recently_held:
+                    return
+                asked_at = time.monotonic()
+                with self.noting_outage():
+                    self._database.run(self.run.tenant, self.require_held)
+                self._held_at = max(self._held_at, asked_at)
+
+    async def confirm(self) -> None:
+        """As `confirm_on_thread`, on the loop. Just after a commit it costs nothing."""
+        for _ in range(_MOST_ASKINGS):
+            self.check()
+            if self._recently_held:
+                return
+            if self._confirming is None or self._confirming.done():
+                self._confirming = on_spare_thread(self.confirm_on_thread)
+                # Read the outcome, or asyncio logs it if every waiter has been cancelled.
+                self._confirming.add_done_callback(lambda it: it.cancelled() or it.exception())
+            await asyncio.shield(self._confirming)
+
+    @property
+    def _recently_held(self) -> bool:
+        return time.monotonic() - self._held_at < _WORD_LASTS
+
+    def require_held(self, tx: Transaction, *, lock: bool = False) -> None:
+        run = runs.find(tx, self.run.id, lock=lock)
+        if run is None or (run.status, run.fence) != ("running", self.run.fence):
+            self.lost = True
+            raise LeaseLost
 
     def fenced(self, event: str, body: dict[str, Any], **changes: Any) -> Commit:
         """A change with its event, which the database accepts only under this lease."""
@@ -56,6 +110,7 @@ class Lease:
     async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
         faults.reach("commit.before")
         commit = self.fenced(event, body, number=next(self._numbers), **changes)
+        sent_at = time.monotonic()
         try:
             with self.noting_outage():
                 accepted = await self._committer.submit(commit)
@@ -65,6 +120,8 @@ class Lease:
         if not accepted:
             self.lost = True
             raise LeaseLost
+        if "ends_call" not in changes:  # A cancelled run accepts those too.
+            self._held_at = max(self._held_at, sent_at)
         faults.reach("commit.after")
 
     async def read(self, query: Callable[[Transaction], T]) -> T:

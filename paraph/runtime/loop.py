@@ -4,16 +4,21 @@ import asyncio
 import contextvars
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
+
+from paraph.runtime.context import running
 
 T = TypeVar("T")
 
 # Sync nodes mostly wait on a network, and threads are made only as they are needed.
 _MOST_THREADS = 512
 _NODE_THREAD = "paraph-node"
+PROMPT_START = 0.1
+"""Seconds. Work that waits longer for a thread checks its lease again before it starts."""
 
 _holds_a_thread = contextvars.ContextVar("paraph_holds_a_thread", default=False)
 _branches: contextvars.ContextVar[set[asyncio.Task[Any]]] = contextvars.ContextVar(
@@ -59,18 +64,31 @@ class _Executor(ThreadPoolExecutor):
         self._spare = ThreadPoolExecutor(sys.maxsize, _NODE_THREAD)
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        node, submitted = running.get(None), time.monotonic()
+        spare = _holds_a_thread.get()
+
         def call() -> T:
+            # The run may have been cancelled while this waited for a thread.
+            if node and not spare and time.monotonic() - submitted > PROMPT_START:
+                node.drive.lease.confirm_on_thread()
             try:
                 return fn(*args, **kwargs)
             except (StopIteration, GeneratorExit) as error:
                 # asyncio cannot pass these on: it would wait for ever, or close the waiting node.
                 raise RuntimeError(f"it raised {type(error).__name__}") from error
 
-        return self._spare.submit(call) if _holds_a_thread.get() else super().submit(call)
+        return self._spare.submit(call) if spare else super().submit(call)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         super().shutdown(wait, cancel_futures=cancel_futures)
         self._spare.shutdown(wait, cancel_futures=cancel_futures)
+
+
+def on_spare_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
+    """For Paraph's own work, which must not queue behind the nodes."""
+    context = contextvars.Context()
+    context.run(_holds_a_thread.set, True)
+    return context.run(asyncio.get_running_loop().run_in_executor, None, work)
 
 
 class Loop:

@@ -93,12 +93,19 @@ class Diverted:
     goto: Sequence[str] = ()
 
 
-async def call(function: Callable[..., Any], *args: Any) -> Any:
+async def call(
+    function: Callable[..., Any], *args: Any, on_start: Callable[[], None] = lambda: None
+) -> Any:
     """Call a user's function, sync or async, without holding up the loop."""
+
+    def start() -> Any:
+        on_start()
+        return function(*args)
+
     with no_exit():
-        if inspect.iscoroutinefunction(function):
-            return await function(*args)
-        result = await asyncio.to_thread(function, *args)
+        result = (
+            start() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(start)
+        )
         return await result if inspect.isawaitable(result) else result
 
 

@@ -114,10 +114,11 @@ class Step(Runnable[Any, Any]):
 
     async def _run(self, attempt: _Attempt, state: Any) -> None:
         faults.reach("node.before", self._name)
-        context = attempt.context
+        # On a copy: a change made in place would be seen until the next crash, and never after.
+        context, state = attempt.context, copied(state)
+        await context.drive.lease.confirm()
         try:
-            # On a copy: a change made in place would be seen until the next crash, and never after.
-            output = await self._act(attempt, copied(state))
+            output = await self._act(attempt, state)
         except Withdrawn:
             output = Diverted()
         except ParentCommand as bubbling:
