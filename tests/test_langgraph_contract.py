@@ -131,6 +131,7 @@ def test_errors_and_their_handlers_are_marked():  # checkpoints/saver.py
     saver = Spy()
     graph = StateGraph(State).add_edge(START, "a")
     drive(graph.add_node("a", lambda s: 1 / 0, error_handler=writes(word="x")).compile(), saver)
+    assert [spec.is_error_handler for spec in graph.nodes.values()].count(True) == 1
     assert [ERROR_HANDLER in path for path in saver.paths] == [False, False, True]
     assert any(keys.ERROR in call for call in saver.calls if isinstance(call, list))
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from paraph.errors import InvalidWorkflow
 from paraph.runtime.engine import Engine
+from paraph.runtime.position import Position
 from paraph.storage import deploys, runs
 from paraph.storage.deploys import Unfinished
 from paraph.storage.runs import RunRow
@@ -32,9 +33,20 @@ def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis
         for each in page:
             run = engine.database.run(tenant, partial(runs.find, key=each.id))
             if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
-                where = run.summary().model_dump(include={"thread_id", "workflow", "version"})
-                yield Diagnosis(tenant=tenant, **where, kind=found[0], message=found[1])
+                yield _diagnosis(run, *found)
         after = page[-1].thread_id
+    for call in engine.database.run(tenant, deploys.finished_in_doubt):
+        if run := engine.database.run(tenant, partial(runs.find, key=call["run_id"])):
+            message = (
+                f"It finished although the outcome of '{Position.parse(call['position']).name}' "
+                f"is unknown. Ask the receiver about the key {call['key']}."
+            )
+            yield _diagnosis(run, "in_doubt", message)
+
+
+def _diagnosis(run: RunRow, kind: Kind, message: str) -> Diagnosis:
+    where = run.summary().model_dump(include={"thread_id", "workflow", "version"})
+    return Diagnosis(tenant=run.tenant, **where, kind=kind, message=message)
 
 
 def _unresumable(engine: Engine, run: RunRow, each: Unfinished) -> tuple[Kind, str] | None:

@@ -10,15 +10,15 @@ from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
 from paraph.runtime import faults
 from paraph.runtime.context import Context
+from paraph.runtime.doubts import Call, cause_of, confirmed, question_key
 from paraph.runtime.drive import explain
 from paraph.runtime.lease import LeaseLost
 from paraph.runtime.node import Node, call
 from paraph.runtime.writers import fields_returnable
 from paraph.state.checking import InvalidState
-from paraph.state.codec import plain, to_json
+from paraph.state.codec import plain
 from paraph.state.text import checked_name, one_line
 from paraph.state.views import HiddenField
-from paraph.storage.gates import GateRequest, GateRow, Rules
 from paraph.storage.ledger import Entry
 
 Send = Callable[[Any, str], Any]
@@ -57,7 +57,8 @@ def effect(
         after: The gate or gates that must all have approved. None says that it needs no approval.
         on: The decision, or decisions, that it acts on.
         idempotent: The receiver ignores a second call with the same key, so one in doubt is
-            simply made again. Otherwise it never is, unless a person says so.
+            simply made again. Otherwise it never is, unless a person says so. Either way, no
+            error handler runs while a call is in doubt: a person is asked first.
         check: `check(state, key)` looks up a call in doubt. It returns what `send` would have, or
             True, if the call took effect. Otherwise a person is asked.
         unsigned: Fields that it may read although no gate showed them.
@@ -93,21 +94,29 @@ class Effect(Guarded):
         return super().may_write() if self.writes_nothing_else else fields_returnable(self.send)
 
     async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+        # With no gate, it may have been handed anything by a Send.
+        content = context.graph.schema.values_of(state) if self.after else plain(state)
+        context.drive.doubts.calls[entry.position] = Call(
+            context.namespace, {"content": content}, asyncio.current_task()
+        )
         while entry.status != "done":
-            if not fresh and entry.status == "started" and not self.idempotent:
-                reason = entry.error or "the process stopped during the call"
-                key = f"outcome:{entry.attempt}"
-                entry = await self._settle_doubt(context, state, entry, key, reason)
+            in_doubt, key = not fresh and entry.status == "started", question_key(entry)
+            if in_doubt and (not self.idempotent or _has_asked(context, key)):
+                entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
+                in_doubt = False
             if entry.status != "done" and not self.idempotent and (asked := _rewound(context)):
                 entry = await self._settle_doubt(context, state, entry, asked, _RESTORED)
             if entry.status != "done":
                 attempt = entry.attempt if fresh else entry.attempt + 1
                 entry = replace(entry, status="started", attempt=attempt, error=None)
-                entry, fresh = await self._attempt(context, state, entry), False
+                entry, fresh = await self._attempt(context, state, entry, in_doubt), False
         return entry
 
-    async def _attempt(self, context: Context, state: Any, entry: Entry) -> Entry:
-        """Make the call. Returns the entry as `done`, or in doubt for a person to settle."""
+    async def _attempt(self, context: Context, state: Any, entry: Entry, in_doubt: bool) -> Entry:
+        """Make the call. Returns the entry as `done`, or in doubt for a person to settle.
+
+        `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
+        """
         ledger, name = context.drive.ledger, context.position[-1].node
         faults.reach("effect.before_intent", name)
         await ledger.write(entry)
@@ -117,7 +126,11 @@ class Effect(Guarded):
             faults.reach("effect.after_call", name)
             entry = replace(entry, status="done", result=self.stored_result(context, output))
         except (NotSent, _NeverBegun) as error:
-            await ledger.write(replace(entry, status="not_sent", error=one_line(str(error))))
+            if in_doubt:
+                reason = f"an earlier attempt may have acted, and the last was not sent: {error}"
+                await ledger.write(replace(entry, error=one_line(reason)))
+            else:
+                await ledger.write(replace(entry, status="not_sent", error=one_line(str(error))))
             raise
         except Exception as error:
             entry = replace(entry, error=one_line(explain(error)))
@@ -134,44 +147,27 @@ class Effect(Guarded):
         self, context: Context, state: Any, entry: Entry, key: str, reason: str
     ) -> Entry:
         """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
-        result = None
+        done = None
         # Once a person has been asked, the outcome is theirs to give.
-        if self.check and all(row.key != key for row in context.drive.gates.at(context.position)):
+        if self.check and not _has_asked(context, key):
             try:
                 # An empty result is how most look-ups say "nothing found".
                 if found := await _within(context, self.check, state, entry.key):
                     result = self.stored_result(context, None if found is True else found)
+                    done = replace(entry, status="done", result=result)
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"
-        if result is None:
-            row = self._ask(context, state, entry, key, reason)
+        if done is None:
+            row = context.drive.doubts.ask(entry, key, reason)
             if row.gate.outcome == "retry":
                 return entry
-            result = to_json(row.stored_answer or {}).decode()
-        entry = replace(entry, status="done", result=result)
-        await context.drive.ledger.write(entry)
-        return entry
+            done = confirmed(entry, row)
+        await context.drive.ledger.write(done)
+        return done
 
-    def _ask(self, context: Context, state: Any, entry: Entry, key: str, reason: str) -> GateRow:
-        shows = {"reason": reason, "key": entry.key, "attempt": entry.attempt}
-        # With no gate, it may have been handed anything by a Send.
-        content = {"content": context.graph.schema.values_of(state) if self.after else plain(state)}
-        return context.drive.gates.outcome_of(
-            GateRequest(
-                position=str(context.position),
-                key=key,
-                node=context.position[-1].node,
-                kind="unknown_outcome",
-                title=one_line(f"Did '{context.position.name}' take effect? ({reason})"),
-                shows=context.drive.program.codec.encode(shows | content),
-                role=self.role,
-                rules=Rules(
-                    actions=("confirm", "retry"),
-                    defined_at=context.position.path,
-                    namespace=context.namespace,
-                ),
-            )
-        )
+
+def _has_asked(context: Context, key: str) -> bool:
+    return any(row.key == key for row in context.drive.gates.at(context.position))
 
 
 def _rewound(context: Context) -> str | None:

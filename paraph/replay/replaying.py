@@ -12,7 +12,7 @@ from paraph.history import differences
 from paraph.replay.comparing import Mismatch, first_mismatch
 from paraph.replay.record import Leg, Mark, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
-from paraph.replay.stand_ins import ClosedLedger, Comparer, DecidedGates, Unrecorded
+from paraph.replay.stand_ins import ClosedLedger, Comparer, DecidedGates, RecordedDoubts, Unrecorded
 from paraph.runtime import threads
 from paraph.runtime.drive import Drive, explain
 from paraph.runtime.engine import Engine
@@ -85,6 +85,7 @@ class _Replaying(Drive):
         super().__init__(engine, program, lease, progress, RunControl())
         self.ledger = ClosedLedger(lease, record)
         self.gates = DecidedGates(lease, record, leg, program)
+        self.doubts = RecordedDoubts(self)
         self._error: Exception | None = None
 
     async def to_next_stop(self) -> Stop:

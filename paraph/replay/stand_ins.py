@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from paraph.models.wire import ModelUnavailable
 from paraph.replay.comparing import Mismatch, first_mismatch, readable
 from paraph.replay.record import Leg, Mark, Place, Record, place_of, stored_at
+from paraph.runtime.doubts import Doubts
 from paraph.runtime.lease import Lease
 from paraph.runtime.ledger import Ledger
 from paraph.runtime.position import Position
@@ -125,6 +126,11 @@ class ClosedLedger(Ledger):
 
     def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
         raise (UnrecordedReply if kind == "model" else Unrecorded)(position, kind, request)
+
+
+class RecordedDoubts(Doubts):
+    async def settle_within(self, left: Position) -> None:
+        """A replay goes where the run went, and the gates hold it where the run stopped."""
 
 
 class DecidedGates(RunGates):

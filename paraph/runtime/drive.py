@@ -17,6 +17,7 @@ from paraph.checkpoints.saver import FencedSaver
 from paraph.errors import ParaphError
 from paraph.runtime import telemetry
 from paraph.runtime.context import Context, reading_attachments, running
+from paraph.runtime.doubts import Doubts
 from paraph.runtime.engine import Engine
 from paraph.runtime.lease import Lease
 from paraph.runtime.ledger import Ledger
@@ -24,7 +25,7 @@ from paraph.runtime.position import Position
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress, Stop
 from paraph.runtime.schema import Schema
-from paraph.runtime.waiting import RunGates
+from paraph.runtime.waiting import AtGate, RunGates
 from paraph.state.checking import InvalidState
 from paraph.state.text import one_line
 
@@ -52,6 +53,7 @@ class Drive:
         self.engine, self.program, self.lease = engine, program, lease
         self.gates = RunGates(progress.gates, progress.passed)
         self.ledger = Ledger(lease, progress.effects)
+        self.doubts = Doubts(self)
         self._progress, self._control = progress, control
         self._caller = telemetry.caller()
         self._blamed: list[tuple[Exception, Position]] = []
@@ -89,6 +91,10 @@ class Drive:
         try:
             with reading_attachments(self.engine.database, self.lease.run):
                 await self._invoke()
+            if not self.gates.reached:
+                # A run that began in format 1 may have passed an effect in doubt.
+                with suppress(AtGate):
+                    await self.doubts.settle_within(Position())
         except GraphDrained:
             if self._control.drain_requested:
                 return Stop("queued")

@@ -9,6 +9,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph._internal._config import recast_checkpoint_ns
 from langgraph._internal._constants import (
+    CONFIG_KEY_NODE_ERROR,
     CONFIG_KEY_READ,
     CONFIG_KEY_SCRATCHPAD,
     CONFIG_KEY_SEND,
@@ -52,6 +53,12 @@ class _Attempt:
         internals = internals | {CONFIG_KEY_SEND: self.channels.send_checked}
         self.trusting: RunnableConfig = {**config, "configurable": internals}
         """For applying output that has been checked. It is never handed to users' code."""
+
+    def handled_node(self) -> Position:
+        """For an error handler: the node that failed, whose step and Send it shares."""
+        *scope, own = self.context.position
+        failed = self.config["configurable"][CONFIG_KEY_NODE_ERROR].node
+        return Position((*scope, own._replace(node=failed)))
 
 
 class Step(Runnable[Any, Any]):
@@ -116,12 +123,15 @@ class Step(Runnable[Any, Any]):
         faults.reach("node.before", self._name)
         # On a copy: a change made in place would be seen until the next crash, and never after.
         context, state = attempt.context, copied(state)
+        if self._graph.compiled.builder.nodes[self._name].is_error_handler:
+            await context.drive.doubts.settle_within(attempt.handled_node())
         await context.drive.lease.confirm()
         try:
             output = await self._act(attempt, state)
         except Withdrawn:
             output = Diverted()
         except ParentCommand as bubbling:
+            await context.drive.doubts.settle_within(context.position)
             # A graph inside the node has handed off to this one. LangGraph would apply it unseen.
             if not self._is_addressee(bubbling, attempt):
                 raise

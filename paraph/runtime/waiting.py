@@ -33,8 +33,7 @@ class RunGates:
     def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
         self.passed = passed
         self.rows = [row for row in rows if row.gate.status != "superseded"]
-        self.requests: list[GateRequest] = []
-        """To open when the lease is released."""
+        self._requests: dict[tuple[str, str], GateRequest] = {}
         self.voided: list[GateRow] = []
         """Decided with input that proved invalid. They are asked again."""
         self.reached = False
@@ -42,6 +41,11 @@ class RunGates:
         self._by_position: dict[str, list[GateRow]] = defaultdict(list)
         for row in self.rows:
             self._by_position[row.position].append(row)
+
+    @property
+    def requests(self) -> list[GateRequest]:
+        """To open when the lease is released."""
+        return list(self._requests.values())
 
     def at(self, position: Position) -> list[GateRow]:
         return self._by_position.get(str(position), [])
@@ -58,7 +62,7 @@ class RunGates:
         if request.kind != "unknown_outcome" and self.ended(position):
             raise Withdrawn
         if row is None:
-            self.requests.append(request)
+            self._requests.setdefault((request.position, request.key), request)
         self.reached = True
         raise AtGate
 
@@ -76,7 +80,7 @@ class RunGates:
         if self.ended(position):
             raise Withdrawn
         self.reached = True
-        self.requests += questions
+        self._requests |= {(each.position, each.key): each for each in questions}
 
     def answered_at(self, position: Position) -> list[GateRow]:
         """The plain interrupts that have an answer, in the order of asking."""

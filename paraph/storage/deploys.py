@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from paraph.storage.database import Transaction
+from paraph.storage.database import Row, Transaction
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,18 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
         limit=limit,
     )
     return [Unfinished(**row) for row in rows]
+
+
+def finished_in_doubt(tx: Transaction) -> list[Row]:
+    """Effects of unknown outcome in runs that are done. Only format 1 let a run pass one."""
+    return tx.rows(
+        """
+        select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
+        where ledger.tenant = %(tenant)s and kind = 'effect' and ledger.status = 'started'
+          and runs.status = 'done'
+        order by thread_id, key
+        """
+    )
 
 
 def pin(tx: Transaction, run_id: UUID, version: int, fingerprint: str) -> None:
