@@ -23,6 +23,7 @@ from paraph.audit.sheets import Sheet, sheets
 from paraph.audit.verifying import Verification
 from paraph.models.transcripts import calls_of
 from paraph.state.codec import digest, untagged
+from paraph.state.decisions import DecisionHistory
 from paraph.state.reviews import Review
 from paraph.state.runs import Actor
 from paraph.storage import checkpoints, events, gates, record, runs
@@ -48,7 +49,8 @@ class _Listed:
     status: str = "does not verify"
     subject: str = ""
     started: str = ""
-    signed: str = ""
+    decided: str = ""
+    has_report: bool = False
 
 
 class Export:
@@ -148,26 +150,22 @@ def _readable(tx: Transaction, thread_id: str, attachments: Mapping[str, bytes])
     assert run is not None
     latest, every = checkpoints.latest(tx, run.id), [row.gate for row in gates.of_run(tx, run.id)]
     state = untagged(latest.state if latest else json.loads(runs.input_of(tx, run.id) or "null"))
-    review = None
+    history, review = DecisionHistory(run.summary(), every, events.of_run(tx, run.id)), None
     if run.workflow == "review":
         try:
-            review = Review.model_validate(state).as_shown(g for g in every if g.status == "open")
+            review = Review.model_validate(state).as_decided(history)
         except ValidationError:  # erased, or a user's own workflow of that name
             review = None
-    log, calls = events.of_run(tx, run.id), calls_of(tx, run.id)
-    return Readable(run.summary(), state, every, log, calls, attachments, review)
+    return Readable(history, state, calls_of(tx, run.id), attachments, review)
 
 
 def _listed(thread_id: str, folder: str, readable: Readable | None) -> _Listed:
     if readable is None:
         return _Listed(thread_id, folder)
     run, review = readable.run, readable.review
-    signed = ""
-    if sign_off := readable.signed:
-        names = ", ".join(decision.actor for decision in sign_off.decisions)
-        signed = f"{'Approved' if sign_off.action == 'approve' else 'Rejected'} by {names}"
     started = f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
     subject = review.name if review else run.workflow
     if run.forked_from:
         subject += f" (a what-if of {run.forked_from})"
-    return _Listed(thread_id, folder, run.status, subject, started, signed)
+    has_report = readable.signed is not None
+    return _Listed(thread_id, folder, run.status, subject, started, readable.decided, has_report)

@@ -13,8 +13,10 @@ from paraph.audit.files import safe_name
 from paraph.audit.sheets import Cell
 from paraph.models.transcripts import ModelCall
 from paraph.state.codec import plain
-from paraph.state.reviews import Review
-from paraph.state.runs import Event, Gate, RunSummary, SignOff
+from paraph.state.decisions import DecisionHistory, deciders, votes_at
+from paraph.state.remarks import EDITED, edited_drafts, particulars, with_edits_marked
+from paraph.state.reviews import SIGN_OFF, Review
+from paraph.state.runs import RunSummary, SignOff
 from paraph.state.text import one_line
 from paraph.workflows.review.pinned import document_of, playbook_of
 from paraph.workflows.review.report import report_html
@@ -37,6 +39,7 @@ TABLES = {
         "Where": 22,
         "Sign-off": 11,
         "Signed by": 18,
+        "Decisions": 40,
     },
     "decisions": {
         "Thread": 20,
@@ -52,6 +55,7 @@ TABLES = {
         "Edited": 16,
         "Answer": 30,
         "Comment": 60,
+        "Note": 40,
     },
 }
 """Their columns, with the widths."""
@@ -81,7 +85,9 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"when": _when, "json": _json, "line": one_line}
-_TEMPLATES.globals["packed_name"] = _packed_name
+_TEMPLATES.globals.update(
+    packed_name=_packed_name, votes_at=votes_at, particulars=particulars, EDITED=EDITED
+)
 
 
 def page(template: str, **values: Any) -> bytes:
@@ -92,25 +98,32 @@ def page(template: str, **values: Any) -> bytes:
 class Readable:
     """One thread."""
 
-    run: RunSummary
+    history: DecisionHistory
     state: Any
-    gates: Sequence[Gate]
-    events: Sequence[Event]
     calls: Sequence[ModelCall]
     attachments: Mapping[str, bytes]
     review: Review | None
+    """As `Review.as_decided` gives it."""
+
+    @property
+    def run(self) -> RunSummary:
+        return self.history.run
 
     @property
     def signed(self) -> SignOff | None:
-        """A what-if's sign-off accepts nothing, and must not look as if it did."""
-        return self.review.sign_off if self.review and not self.run.forked_from else None
+        return self.review.sign_off if self.review else None
+
+    @property
+    def decided(self) -> str:
+        """What became of a review, in a sentence. Other workflows have no one gate that tells."""
+        return self.history.summary(SIGN_OFF) if self.review else ""
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        yield "record.html", page("record.html", **vars(self), signed=self.signed)
+        yield "record.html", self._record()
         if self.run.status == "erased":
             return
         yield "state.json", _encoded(_json(self.state))
-        yield "decisions.json", _encoded(_json(self.gates))
+        yield "decisions.json", _encoded(_json(self.history.gates))
         if self.calls:
             yield (
                 "transcripts.json",
@@ -119,6 +132,28 @@ class Readable:
         if self.review:
             yield from self._of_review(self.review)
 
+    def _record(self) -> bytes:
+        history, state, edited = self.history, self.state, []
+        if isinstance(state, dict):
+            edited = edited_drafts(state, (vote.decision for vote in history.votes))
+            state = with_edits_marked(state, edited)
+        return page(
+            "record.html",
+            **vars(history),
+            state=state,
+            edited=edited,
+            calls=self.calls,
+            review=self.review,
+            signed=self.signed,
+            decided=self.decided,
+        )
+
+    def _report_notice(self, review: Review) -> str:
+        """A signed report, read alone, must not pass for that of a run which went to its end."""
+        if review.report is None:
+            return f"{self.decided}. The record shows no release of this report."
+        return "" if self.run.status == "done" else f"{self.decided}."
+
     def _of_review(self, review: Review) -> Iterator[tuple[str, bytes]]:
         read = self.attachments.__getitem__
         playbook = playbook_of(review.playbook, read)
@@ -126,7 +161,8 @@ class Readable:
         yield "playbook.yaml", _encoded(yaml.safe_dump(policy, allow_unicode=True, sort_keys=False))
         yield "reviewer.json", _encoded(_json(review.reviewer))
         if self.signed:
-            yield "report.html", _encoded(report_html(self.run.thread_id, review, playbook))
+            report = report_html(self.run.thread_id, review, playbook, self._report_notice(review))
+            yield "report.html", _encoded(report)
         for number, pointer in enumerate(review.documents, 1):
             name = _packed_name(number, pointer.name)
             yield f"documents/{name}", read(pointer.sha256)
@@ -136,20 +172,21 @@ class Readable:
         """Each with the name of its table."""
         if self.review:
             yield from (("findings", row) for row in self._findings(self.review))
-        for gate in self.gates:
-            for decision in gate.decisions:
-                counts = decision in gate.votes and gate.status in ("open", "decided")
-                counts &= not self.run.forked_from
+        for gate in self.history.gates:
+            for vote in votes_at(gate):
+                decision, counts = vote.decision, self.history.counts(vote)
+                note = "A what-if" if self.run.forked_from else vote.note
                 answer = None if decision.answer is None else _json(decision.answer).strip()
                 row: list[Cell] = [self.run.thread_id, gate.id, gate.node, gate.title]
                 row += [decision.action, decision.actor, decision.identified_by, _when(decision.at)]
                 row += [decision.revision, "yes" if counts else "no", ", ".join(decision.edits)]
-                yield "decisions", [*row, answer, decision.comment]
+                yield "decisions", [*row, answer, decision.comment, note]
 
     def _findings(self, review: Review) -> Iterator[list[Cell]]:
         playbook = playbook_of(review.playbook, self.attachments.__getitem__)
         requirements = {requirement.id: requirement for requirement in playbook.requirements}
         signed, unsigned = self.signed, "what-if" if self.run.forked_from else "unsigned"
+        decided = self.decided
         for finding in review.ranked:
             requirement = requirements[finding.requirement]
             yield [
@@ -160,5 +197,6 @@ class Readable:
                 "\n\n".join(evidence.quote for evidence in finding.evidence),
                 "\n".join(evidence.citation for evidence in finding.evidence),
                 signed.action if signed else unsigned,
-                ", ".join(decision.actor for decision in signed.decisions) if signed else None,
+                ", ".join(decision.actor for decision in deciders(signed)) if signed else None,
+                decided,
             ]

@@ -58,6 +58,8 @@ def _heading(review: Review) -> Iterator[Text]:
     if review.revises:
         tally = review.revises.tally(review.ranked)
         yield text(f"Failures since thread {review.revises.thread_id}: {tally}", "bold")
+    if review.edit_notice:
+        yield text(review.edit_notice, "dim")
     for warning in review.warnings:
         yield text(f"Warning: {warning}", "yellow")
     for objection in review.objections_to(None):
@@ -142,7 +144,8 @@ def _doubts(review: Review, finding: Finding) -> Iterator[Text]:
     for caveat in review.caveats_to(finding):
         yield text(caveat, "yellow")
     for objection in review.objections_to(finding):
-        yield text(f"The {objection.by} objects: {objection.message}", "yellow")
+        objects = "objected before a person changed it" if review.outdated(objection) else "objects"
+        yield text(f"The {objection.by} {objects}: {objection.message}", "yellow")
 
 
 def _precedent(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:

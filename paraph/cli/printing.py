@@ -16,10 +16,13 @@ from rich.text import Text
 
 from paraph import Paraph
 from paraph.cli.common import FAILED, print_json, warn
+from paraph.office import Office
 from paraph.state.codec import plain
+from paraph.state.decisions import DecisionHistory
 from paraph.state.findings import FAILURES
-from paraph.state.reviews import Review
-from paraph.state.runs import Gate, Run
+from paraph.state.remarks import EDITED, edited_drafts, with_edits_marked
+from paraph.state.reviews import SIGN_OFF, Review
+from paraph.state.runs import Decision, Gate, Run
 from paraph.state.text import one_line
 
 console = Console(highlight=False)
@@ -35,6 +38,8 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
     """A review's fields stand at the top, where `state` would. With `app`, so do its changes."""
     data: dict[str, Any] = plain(run)
     if review := _review_in(run):
+        if app:
+            review = review.as_decided(Office(app).decisions(run.thread_id))
         data |= data.pop("state") | review.documents_json()
         data |= {"warnings": review.warnings, "findings": review.findings_json()}
         del data["precedent"]  # each finding has its own
@@ -45,7 +50,7 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
             changes = plain(comparison.changes) if comparison else None
             data["revises"] = {"thread_id": review.revises.thread_id, "changes": changes}
         for gate in data["gates"]:
-            if gate["node"] == "sign_off":
+            if gate["node"] == SIGN_OFF:
                 del gate["shows"]
     return data
 
@@ -68,10 +73,11 @@ def report(app: Paraph, run: Run, as_json: bool, *, in_full: bool = True) -> Non
 def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool = False) -> None:
     from paraph.cli.findings import print_review
 
-    if in_full and (review := _review_in(run)):
-        print_review(app, run.thread_id, review, every_quote=every_quote)
+    history = Office(app).decisions(run.thread_id)
+    if in_full and isinstance(run.state, Review):
+        print_review(app, run.thread_id, run.state.as_decided(history), every_quote=every_quote)
     elif in_full and run.state is not None:
-        _print_fields(plain(run.state))
+        _print_fields(plain(run.state), run.decisions)
     console.print(text(f"Thread {run.thread_id} is {run.status}.", "bold"), soft_wrap=True)
     for notice in app.retention.notices(run.thread_id):
         console.print(text(notice, "yellow"), soft_wrap=True)
@@ -82,10 +88,7 @@ def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool 
         console.print(text(what_if, "yellow"), soft_wrap=True)
     if run.error:
         console.print(text(run.error, "red"))
-    for decision in run.decisions:
-        said = f": {decision.comment}" if decision.comment else ""
-        when = f"{decision.at:%Y-%m-%d %H:%M %Z}"
-        console.print(text(f"{decision.actor}, {when}, {decision.action} at {decision.node}{said}"))
+    _print_decisions(run, history)
     if isinstance(run.state, Review) and run.state.report:
         console.print(text(f"Report: {run.state.report}"), soft_wrap=True)
     for gate in run.gates:
@@ -126,9 +129,23 @@ def age(moment: datetime) -> str:
     return f"{seconds:.0f} s"
 
 
-def _print_fields(fields: dict[str, Any]) -> None:
-    for name, value in fields.items():
+def _print_decisions(run: Run, history: DecisionHistory) -> None:
+    for vote in history.votes:
+        decision = vote.decision
+        when = f"{decision.at:%Y-%m-%d %H:%M %Z}"
+        what = f"{decision.action} at {decision.node}" + (f" ({vote.note})" if vote.note else "")
+        said = f": {decision.comment}" if decision.comment else ""
+        console.print(text(f"{decision.actor}, {when}, {what}{said}"))
+    if isinstance(run.state, Review) and (summary := history.summary(SIGN_OFF)):
+        console.print(text(f"{summary}."), soft_wrap=True)
+
+
+def _print_fields(fields: dict[str, Any], decisions: Sequence[Decision]) -> None:
+    edited = edited_drafts(fields, decisions)
+    for name, value in with_edits_marked(fields, edited).items():
         console.print(text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False)))
+        if name in edited:
+            console.print(" ", text(f"{EDITED}.", "yellow"))
     console.print()
 
 
@@ -137,7 +154,7 @@ def _print_gate(run: Run, gate: Gate) -> None:
     console.print()
     votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
     role = f", for {gate.role}" if gate.role else ""
-    if gate.node == "sign_off" and (review := _review_in(run)):
+    if gate.node == SIGN_OFF and (review := _review_in(run)):
         for line in () if run.forked_from else review.destinations.described():
             console.print(text(line))
         console.print(
@@ -155,7 +172,7 @@ def _print_gate(run: Run, gate: Gate) -> None:
         if differing := {
             n: v for n, v in gate.shows.items() if v not in (state.get(n), gate.title)
         }:
-            _print_fields(differing)
+            _print_fields(differing, gate.decisions)
     # By gate, not by thread, so that the same command typed twice cannot decide the next gate.
     for action in gate.actions:
         _print_command(f"paraph {action} {gate.id}{arguments.get(action, '')}")

@@ -1,7 +1,7 @@
 """`paraph run`, `runs`, `show`, `resume` and `cancel`: any workflow's runs."""
 
 import shlex
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
@@ -18,6 +18,9 @@ from paraph.cli.common import (
     warn,
 )
 from paraph.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from paraph.state.runs import Event
 
 
 def run(
@@ -99,7 +102,7 @@ def show(
         if events and as_json:
             print_json(plain(app.events(thread)))
         elif events:
-            rows = [(e.seq, f"{e.at:%F %T}", e.kind, _gist(e.content)) for e in app.events(thread)]
+            rows = [(e.seq, f"{e.at:%F %T}", e.kind, _gist(e)) for e in app.events(thread)]
             print_table(["#", "Time", "Event", "Content"], rows)
         elif as_json:
             kept = {"holds": app.retention.holds(thread), "erasure": app.retention.erasure(thread)}
@@ -139,9 +142,11 @@ def cancel(
         report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, in_full=False)
 
 
-def _gist(content: dict[str, Any] | None) -> str:
-    if content is None:
+def _gist(event: "Event") -> str:
+    from paraph.state.remarks import particulars
+
+    if (content := event.content) is None:
         return "(erased)"
     words = [(content.get("actor") or {}).get("name"), *content.get("nodes", ())]
     words += [content.get(key) for key in ("position", "action", "comment", "reason", "error")]
-    return " ".join(str(word) for word in words if word)
+    return " ".join(str(word) for word in (*words, particulars(event)) if word)

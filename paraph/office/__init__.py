@@ -18,10 +18,11 @@ from paraph.runtime import authority, threads
 from paraph.runtime.deciding import require_gate
 from paraph.runtime.position import Position
 from paraph.state.codec import to_json
+from paraph.state.decisions import DecisionHistory
 from paraph.state.runs import Actor
 from paraph.state.text import checked_name, one_line
 from paraph.state.users import ADMIN, AUDITOR, REVIEWER, User, folded, same_person
-from paraph.storage import events, gate_drafts, runs, uploads
+from paraph.storage import events, gate_drafts, gates, runs, uploads
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
@@ -83,6 +84,16 @@ class Office:
             if event.kind == "run.done":
                 reached.append(_END)
         return list(dict.fromkeys(reached))
+
+    def decisions(self, thread_id: str) -> DecisionHistory:
+        """Who decided what in the thread, as one snapshot saw it."""
+
+        def read(tx: Transaction) -> DecisionHistory:
+            run = threads.require(tx, thread_id)
+            every = [row.gate for row in gates.of_run(tx, run.id)]
+            return DecisionHistory(run.summary(), every, events.of_run(tx, run.id))
+
+        return self._engine.database.run(self._tenant, read, snapshot=True)
 
     def edits(self, gate_id: str) -> list[Edit]:
         """Oldest first."""

@@ -7,11 +7,15 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from paraph.state.decisions import DecisionHistory
 from paraph.state.documents import Format
 from paraph.state.drafts import Draft, Objection
 from paraph.state.findings import FAILURES, Finding, Outcome, Reading, worst_first
 from paraph.state.revisions import Progress, Revises
-from paraph.state.runs import Gate, SignOff
+from paraph.state.runs import PAST_TENSE, Gate, SignOff
+
+SIGN_OFF = "sign_off"
+"""The node at which a review is signed."""
 
 
 class _Pointer(BaseModel):
@@ -77,18 +81,24 @@ class Precedent(_Pointer):
     quote: str
     reading: Reading
     corrected: bool
-    """The reading was the signer's own, not the reviewer's."""
+    """The reading was a person's own, not the reviewer's."""
     decision: Literal["approve", "reject"]
     """On that document as a whole."""
     by: str
+    """Who made the correction, whatever their vote. With no correction, who gave the decision."""
     at: datetime
+    """When the document was decided."""
 
     def described(self) -> str:
-        verdict = "approved" if self.decision == "approve" else "rejected"
-        how = "corrected to" if self.corrected else "signed as"
+        verdict, when = PAST_TENSE[self.decision], f"{self.at:%Y-%m-%d} (thread {self.thread_id})"
+        if self.corrected:
+            return (
+                f"A like clause was corrected to {self.reading} by {self.by}. "
+                f"The document was {verdict} on {when}."
+            )
         return (
-            f"A like clause was {how} {self.reading} by {self.by}, who {verdict} the document "
-            f"on {self.at:%Y-%m-%d} (thread {self.thread_id})."
+            f"A like clause was signed as {self.reading} by {self.by}, "
+            f"who {verdict} the document on {when}."
         )
 
 
@@ -157,8 +167,28 @@ class Review(BaseModel):
 
     def as_shown(self, gates: Iterable[Gate]) -> "Review":
         """Given the run's open gates. Edits that wait for a quorum are not yet in the state."""
-        shown = (Review.model_validate(gate.shows) for gate in gates if gate.node == "sign_off")
+        shown = (Review.model_validate(gate.shows) for gate in gates if gate.node == SIGN_OFF)
         return next(shown, self)
+
+    def as_decided(self, history: DecisionHistory) -> "Review":
+        """With the findings that were signed or wait to be, and a `sign_off` only if one stands.
+
+        The state lags behind a decision until the run moves on, which a cancelled run never does.
+        """
+        if signature := history.signature(SIGN_OFF):
+            (gate,) = (each for each in history.gates if each.id == signature.gate_id)
+            signed = Review.model_validate(gate.shows).findings
+            return self.model_copy(update={"findings": signed, "sign_off": signature})
+        shown = self.as_shown(gate for gate in history.gates if gate.status == "open")
+        return shown.model_copy(update={"sign_off": None})
+
+    @property
+    def edit_notice(self) -> str | None:
+        """Said of findings that are no longer those which the critic judged."""
+        corrected = any(each.corrected_from and not each.carried_from for each in self.ranked)
+        if corrected or str(self.findings.status) == "edited":
+            return "A person changed the findings after the critic saw them."
+        return None
 
     @property
     def lack_of_precedent(self) -> str | None:
@@ -192,6 +222,11 @@ class Review(BaseModel):
         """The open objections to one finding, or with None, to the review as a whole."""
         about = finding.requirement if finding else None
         return [each for each in self.findings.objections if each.about == about]
+
+    def outdated(self, objection: Objection) -> bool:
+        """Whether it was to a reading that a person has replaced, which no critic then sees."""
+        corrected = {each.requirement for each in self.findings.value or () if each.corrected_from}
+        return objection.by == "critic" and objection.about in corrected
 
     def precedent_for(self, finding: Finding) -> tuple[Precedent, ...]:
         return self.precedent.get(finding.requirement, ())

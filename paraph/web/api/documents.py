@@ -86,6 +86,9 @@ def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A review's findings, worst first, and what could not be read."""
     caller.view.summary(thread_id)
     review = caller.app.reviews.state(thread_id)
+    decided = review.as_decided(caller.office.decisions(thread_id))
+    if decided.sign_off:  # a run that is cancelled now never takes up the signed corrections
+        review = decided
     findings = review.findings_json(borrowed_text=caller.sees_everything)
     return reply({"findings": findings, "warnings": review.warnings})
 

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from paraph.errors import InvalidInput
+from paraph.state.remarks import is_draft
 from paraph.web.pages.wording import as_json, label
 
 Kind = Literal["group", "list", "choice", "integer", "number", "date", "line", "text", "json"]
@@ -88,10 +89,6 @@ def field_of(name: str, schema: Schema | None, value: Any) -> Field:
         value = value["value"]
     field = _field(f"field:{_escaped(name)}", name, schema or {}, value, root, 0)
     return field if field.size <= _MOST_INPUTS else replace(field, kind="json", parts=())
-
-
-def is_draft(value: Any) -> bool:
-    return isinstance(value, dict) and {"value", "objections", "round", "status"} <= value.keys()
 
 
 def changed(form: Mapping[str, str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A gate's page, and all that can be done on it. The runtime says who may do what."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any, cast
 
 from fastapi import APIRouter, Request, Response
@@ -10,6 +11,8 @@ from paraph.history import differences
 from paraph.office.briefs import Brief
 from paraph.reviews import is_sign_off
 from paraph.runtime import authority
+from paraph.state.decisions import DecisionHistory, votes_at
+from paraph.state.remarks import EDITED, edited_drafts, is_draft
 from paraph.state.runs import Action, Gate
 from paraph.state.users import ADMIN, same_person
 from paraph.web.callers import Caller, SignedIn
@@ -120,6 +123,7 @@ def _page(
 ) -> Response:
     app, user, is_open = caller.app, caller.user, gate.status == "open"
     edits = caller.office.edits(gate.id) if gate.revision > 1 else []
+    history = caller.office.decisions(gate.thread_id)
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
@@ -127,6 +131,7 @@ def _page(
     page: dict[str, Any] = {
         "gate": gate,
         "line": line_of(gate),
+        "votes": votes_at(gate),
         "place": place,
         "seen": seen,
         "problem": error and str(error),
@@ -151,17 +156,27 @@ def _page(
         # Whoever accepted a finding has not accepted what someone has made of it since.
         moved = {f"reading:{each.after.id}" for each in rereads if each.edit.revision > seen}
         typed = {k: v for k, v in typed.items() if not (k in moved and v == "accept")}
-        page |= reviewing.context(caller, gate, typed if is_open else {}) | {"rereads": rereads}
+        page |= reviewing.context(caller, gate, history, typed if is_open else {})
+        page["rereads"] = rereads
     else:
         brief = caller.office.brief(gate.id)
         page |= {
             "brief": brief,
             "inputs": _inputs(gate, brief) if may_decide else {},
             "edits": [(edit, list(differences(edit.before, edit.after))) for edit in edits],
-            "is_draft": fields.is_draft,
+            "is_draft": is_draft,
+            "edited": dict.fromkeys(_edited_drafts(gate, history), EDITED),
         }
     code = next((code for kind, code in _REFUSALS.items() if isinstance(error, kind)), 200)
     return render(request, "review" if is_sign_off(gate) else "gate", code, typed=typed, **page)
+
+
+def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
+    """Those that were changed at this gate, or came to it changed."""
+    earlier = takewhile(lambda each: each.id != gate.id, history.gates)
+    before = [decision for each in earlier for decision in each.decisions]
+    here = [name for each in gate.decisions for name in each.edits if is_draft(gate.shows[name])]
+    return [*edited_drafts(gate.shows, before), *here]
 
 
 def _part_in(caller: Caller, gate: Gate) -> bool:

@@ -15,9 +15,10 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.office import Edit
 from paraph.playbooks import Requirement
 from paraph.reviews import Correction
+from paraph.state.decisions import DecisionHistory
 from paraph.state.documents import Document
 from paraph.state.findings import Evidence, Finding, Reading, outcome_of
-from paraph.state.reviews import Review
+from paraph.state.reviews import SIGN_OFF, Review
 from paraph.state.revisions import Comparison
 from paraph.state.runs import Gate
 from paraph.web.callers import Caller
@@ -54,7 +55,9 @@ class Reread:
     after: Finding
 
 
-def context(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any]:
+def context(
+    caller: Caller, gate: Gate, history: DecisionHistory, typed: Mapping[str, str]
+) -> dict[str, Any]:
     reviews, thread_id = caller.app.reviews, gate.thread_id
     review = reviews.shown(gate)
     documents = [reviews.document(thread_id, each.name) for each in review.documents]
@@ -76,9 +79,19 @@ def context(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, A
         "sheets": [_sheet(review, document) for document in documents],
         "comparison": _comparison(caller, thread_id, review),
         "newer": newer_versions(caller, thread_id),
-        "released": gate.outcome in ("approve", "reject") and not gate.forked_from,
+        "decided": history.summary(SIGN_OFF),
+        "released": _has_report(caller, gate, history),
         "key_of": key_of,
     }
+
+
+def _has_report(caller: Caller, gate: Gate, history: DecisionHistory) -> bool:
+    """Whether the report of this gate's decision is released, or a worker is about to do that."""
+    signature = history.signature(SIGN_OFF)
+    if signature is None or signature.gate_id != gate.id:
+        return False
+    under_way = history.run.status in ("queued", "running")
+    return under_way or caller.app.reviews.state(gate.thread_id).report is not None
 
 
 def newer_versions(caller: Caller, thread_id: str) -> list[str | None]:

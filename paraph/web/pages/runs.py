@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
-from paraph.state.reviews import Review
+from paraph.state.reviews import SIGN_OFF, Review
 from paraph.state.runs import RunStatus
 from paraph.state.users import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
 from paraph.web.callers import SignedIn
@@ -41,17 +41,20 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     app, user, run = caller.app, caller.user, caller.run(thread_id)
     diagram = caller.office.diagram(thread_id)
     own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
-    log = app.events(thread_id)
-    failed = failed_node(log) if run.status == "failed" else None
+    history = caller.office.decisions(thread_id)
+    review = run.state if isinstance(run.state, Review) else None
+    failed = failed_node(history.events) if run.status == "failed" else None
     return render(
         request,
         "run",
         run=run,
-        review=run.state if isinstance(run.state, Review) else None,
+        review=review,
+        signed=review and history.signature(SIGN_OFF),
+        decided=review and history.summary(SIGN_OFF),
         notices=app.retention.notices(thread_id),
         lines=[line_of(gate) for gate in run.gates],
         graph=diagram and Markup(as_svg(diagram, caller.office.path(thread_id), failed)),
-        timeline=list(timeline(log)),
+        timeline=list(timeline(history)),
         calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
         usage=app.transcripts.usage(thread_id),
         newer=newer_versions(caller, thread_id),

@@ -1,11 +1,13 @@
 """A run's log as a list that a person can read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from paraph.history import Step
 from paraph.runtime.position import Position
+from paraph.state.decisions import DecisionHistory, votes_at
+from paraph.state.remarks import particulars
 from paraph.state.runs import Event
 from paraph.web.pages.wording import label, past
 
@@ -21,6 +23,7 @@ _TOLD = {
     "step.copied": ("quiet", "Took over the state"),
     "effect.skipped": ("quiet", "Left out:"),
     "transaction.skipped": ("quiet", "Left out:"),
+    "run.traced": ("plain", "Traced"),
     "run.retried": ("person", "Retried"),
     "run.erased": ("bad", "Erased"),
     "run.done": ("good", "Finished"),
@@ -32,6 +35,9 @@ _TOLD = {
     "gate.reassigned": ("person", "Reassigned"),
     "gate.question": ("person", "Question to the submitter"),
     "gate.answer": ("person", "Reply"),
+    "gate.terms_changed": ("person", "An edit changed the terms of the gate"),
+    "gate.withdrawn": ("quiet", "Gate withdrawn"),
+    "gate.superseded": ("quiet", "Gate superseded"),
     "gate.escalated": ("bad", "Overdue, and escalated"),
     "hold.placed": ("person", "Put on hold"),
     "hold.lifted": ("person", "Hold lifted"),
@@ -64,14 +70,21 @@ class Entry:
     step: Step | None = None
     details: str | None = None
     """A failure's traceback."""
+    void: str | None = None
+    """Why a decision does not stand."""
 
 
-def timeline(events: Sequence[Event]) -> Iterator[Entry]:
-    for event in events:
+def timeline(history: DecisionHistory) -> Iterator[Entry]:
+    # The log has a gate's decisions in the order in which the gate lists them.
+    votes = {gate.id: iter(votes_at(gate)) for gate in history.gates}
+    for event in history.events:
         if step := Step.of(event):
             if step.nodes or step.wrote:
                 words = "Ran" if step.nodes else "Took the input"
                 yield Entry(event.at, "plain", words, ", ".join(step.nodes), step=step)
+        elif event.kind == "decision" and event.content:
+            vote = next(votes.get(event.content["gate"], iter(())), None)
+            yield replace(_entry(event), void=vote.note if vote else None)
         elif not event.kind.startswith(_LEFT_OUT):
             yield _entry(event)
 
@@ -96,7 +109,7 @@ def _entry(event: Event) -> Entry:
         words,
         node=position and Position.parse(position).name,
         actor=f"{actor['name']} ({actor['identified_by']})" if isinstance(actor, dict) else None,
-        note=said.get("comment") or said.get("reason") or said.get("error"),
+        note=said.get("comment") or said.get("reason") or said.get("error") or particulars(event),
         gate_id=said.get("gate") if event.kind in ("gate.opened", "decision") else None,
         details=said.get("details"),
     )

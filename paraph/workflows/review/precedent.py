@@ -4,7 +4,7 @@ Both ways go by words alone, so that no review waits for an embedding model.
 """
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,11 +12,14 @@ from pydantic import ValidationError
 from paraph import memory
 from paraph.memory.storing import LONGEST_TEXT
 from paraph.playbooks import Requirement
+from paraph.runtime.context import running
 from paraph.state.codec import digest
+from paraph.state.decisions import deciders, names
 from paraph.state.findings import Evidence, Finding
 from paraph.state.memories import Entry, Memo, Query
 from paraph.state.reviews import Precedent, Review
-from paraph.storage.database import Connection
+from paraph.storage.database import Connection, Transaction
+from paraph.workflows.review.correctors import correctors
 from paraph.workflows.review.pinned import playbook_of
 
 KIND = "precedent"
@@ -42,13 +45,15 @@ async def recall(state: Review) -> dict[str, Any]:
 
 
 def remember(review: Review, connection: Connection) -> None:
-    memory.share_in(connection, list(_memos(review)), embed=False)
+    run = running.get().drive.lease.run
+    corrected_by = correctors(Transaction(connection, run.tenant), run.thread_id, review.ranked)
+    memory.share_in(connection, list(_memos(review, corrected_by)), embed=False)
 
 
-def _memos(review: Review) -> Iterator[Memo]:
+def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
+    """A correction is credited to whoever made it, and any other reading to those who decided."""
     assert review.sign_off is not None
-    decision = review.sign_off.action
-    signed = [each for each in review.sign_off.decisions if each.action == decision]
+    decision, signed = review.sign_off.action, deciders(review.sign_off)
     requirements = {each.id: each for each in playbook_of(review.playbook).requirements}
     for finding in review.findings.value or ():
         statement = _statement(requirements[finding.requirement])
@@ -60,10 +65,10 @@ def _memos(review: Review) -> Iterator[Memo]:
                 topic=finding.requirement,
                 data={"reading": finding.reading, "decision": decision, "statement": statement},
                 key=digest(" ".join([statement, *text.casefold().split()]).encode()),
-                who=" and ".join(each.actor for each in signed),
+                who=corrected_by.get(finding.requirement) or names(signed),
                 details={
                     "document": evidence.document or review.name,
-                    "corrected": finding.corrected_from is not None,
+                    "corrected": finding.requirement in corrected_by,
                     "at": signed[-1].at.isoformat(),
                 },
             )

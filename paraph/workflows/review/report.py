@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from paraph.playbooks import Playbook
 from paraph.runtime.context import running
 from paraph.state.reviews import Review
+from paraph.state.runs import PAST_TENSE
 from paraph.state.text import one_line
 from paraph.storage import erasure
 from paraph.workflows.review.folders import folder_name
@@ -65,10 +66,14 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
     }
 
 
-def report_html(thread_id: str, review: Review, playbook: Playbook) -> str:
+def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str = "") -> str:
+    """`notice` is for a copy that is made later, and says what became of the review."""
+    assert review.sign_off is not None
     return _TEMPLATES.get_template("report.html").render(
         thread_id=thread_id,
         review=review,
+        verdict=PAST_TENSE[review.sign_off.action].capitalize(),
+        notice=notice,
         requirements={requirement.id: requirement for requirement in playbook.requirements},
     )
 

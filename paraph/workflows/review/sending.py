@@ -6,6 +6,7 @@ from paraph.effects import Endpoint, Mail, MailServer
 from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
 from paraph.errors import InvalidInput
 from paraph.runtime.context import running
+from paraph.state.decisions import in_words
 from paraph.state.reviews import Review
 from paraph.state.runs import PAST_TENSE
 from paraph.state.text import one_line
@@ -45,7 +46,6 @@ def mail_server(review: Review) -> MailServer:
 def mail(review: Review) -> Mail:
     assert review.destinations.email and review.sign_off
     name, verdict = one_line(review.name), _verdict(review)
-    signers = " and ".join(decision.actor for decision in review.sign_off.decisions)
     # Made afresh, since the released file may be on another machine.
     page = report_html(_thread_id(), review, playbook_of(review.playbook))
     return Mail(
@@ -53,7 +53,7 @@ def mail(review: Review) -> Mail:
         to=review.destinations.email.to,
         subject=f"{verdict.capitalize()}: {name}",
         text=(
-            f"{name} was {verdict} by {signers}.\n\n"
+            f"{name} was {in_words(review.sign_off)}.\n\n"
             f"{review.playbook.title}: {review.tally()}.\n\n"
             f"The signed report is attached. Its thread is {_thread_id()}.\n"
         ),

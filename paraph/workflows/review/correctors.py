@@ -1,0 +1,112 @@
+"""Who gave each reading that a person set, from the edits in the log.
+
+The signatures cannot tell: a correction outlives its author's vote when a later edit voids that,
+when the review is sent back or reassessed, and when a new version carries the correction over.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from paraph.state.codec import untagged
+from paraph.state.findings import Finding
+from paraph.state.runs import Event
+from paraph.storage import events, runs
+from paraph.storage.database import Transaction
+
+UNKNOWN = "someone no longer on record"
+"""Stands for the author of a correction whose thread has been erased."""
+
+
+@dataclass(frozen=True)
+class _Change:
+    """One decision's change to one finding, which is given as JSON."""
+
+    actor: str
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+
+
+def correctors(tx: Transaction, thread_id: str, findings: Iterable[Finding]) -> dict[str, str]:
+    """By requirement, the people whose reading it is. The reviewer's own findings are left out."""
+    changes, found = list(_changes(_log(tx, thread_id))), {}
+    for finding in findings:
+        authors = _authors(changes, finding.requirement, finding.reading, finding.carried_from)
+        if not authors and finding.carried_from:
+            authors = _earlier_authors(tx, thread_id, finding)
+        if authors or finding.corrected_from:
+            found[finding.requirement] = " and ".join(authors) or UNKNOWN
+    return found
+
+
+def _earlier_authors(tx: Transaction, thread_id: str, finding: Finding) -> list[str]:
+    """Go back through the versions to the one in which a person gave this reading."""
+    newer, earlier, seen = thread_id, finding.carried_from, {thread_id}
+    while earlier and earlier not in seen:
+        seen.add(earlier)
+        changes = list(_changes(_until_revised(_log(tx, earlier), newer)))
+        if authors := _authors(changes, finding.requirement, finding.reading, None):
+            return authors
+        newer, earlier = earlier, _version_before(tx, earlier)
+    return []
+
+
+def _authors(
+    changes: Sequence[_Change], requirement: str, reading: str, carried_from: str | None
+) -> list[str]:
+    """Whoever last changed the reading to this one, and any who have since amended that finding."""
+    authors: list[str] = []
+    last = None
+    for change in changes:
+        before, after = change.before, change.after
+        if after["requirement"] != requirement:
+            continue
+        # A gate that was superseded takes its edits with it, so the next may not build on them.
+        builds_on_last = last is not None and _reading(before) == _reading(last)
+        if before["reading"] != after["reading"]:
+            authors = [change.actor]
+        elif builds_on_last and authors:
+            authors.append(change.actor)
+        else:
+            authors = [change.actor] if after["corrected_from"] else []
+        last = after
+    if last is None or (last["reading"], last["carried_from"]) != (reading, carried_from):
+        return []
+    return list(dict.fromkeys(authors))
+
+
+def _reading(finding: Mapping[str, Any]) -> tuple[Any, ...]:
+    return finding["reading"], finding["corrected_from"], finding["carried_from"]
+
+
+def _changes(log: Iterable[Event]) -> Iterator[_Change]:
+    for event in log:
+        said = event.content
+        if event.kind == "decision" and said and "findings" in said["edits"]:
+            before = {
+                each["requirement"]: each for each in said["before"]["findings"]["value"] or ()
+            }
+            for after in said["edits"]["findings"]["value"] or ():
+                if (was := before.get(after["requirement"], after)) != after:
+                    yield _Change(said["actor"]["name"], was, after)
+
+
+def _until_revised(log: Iterable[Event], newer: str) -> Iterator[Event]:
+    """An earlier version can still be corrected, but the newer one has already taken its copy."""
+    submission = ("version.submitted", newer)
+    return takewhile(lambda e: (e.kind, (e.content or {}).get("thread_id")) != submission, log)
+
+
+def _log(tx: Transaction, thread_id: str) -> list[Event]:
+    run = runs.find(tx, thread_id)
+    return events.of_run(tx, run.id) if run else []
+
+
+def _version_before(tx: Transaction, thread_id: str) -> str | None:
+    """The thread that this one revises. Return None if there is none, or this one is erased."""
+    run = runs.find(tx, thread_id)
+    given = untagged(json.loads(runs.input_of(tx, run.id) or "{}")) if run else {}
+    earlier: str | None = (given.get("revises") or {}).get("thread_id")
+    return earlier
