@@ -16,7 +16,6 @@ from rich.text import Text
 
 from paraph import Paraph
 from paraph.cli.common import FAILED, print_json, warn
-from paraph.office import Office
 from paraph.state.codec import plain
 from paraph.state.decisions import DecisionHistory
 from paraph.state.findings import FAILURES
@@ -39,7 +38,7 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
     data: dict[str, Any] = plain(run)
     if review := _review_in(run):
         if app:
-            review = review.as_decided(Office(app).decisions(run.thread_id))
+            review = review.as_decided(_history(app, run))
         data |= data.pop("state") | review.documents_json()
         data |= {"warnings": review.warnings, "findings": review.findings_json()}
         del data["precedent"]  # each finding has its own
@@ -53,6 +52,12 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
             if gate["node"] == SIGN_OFF:
                 del gate["shows"]
     return data
+
+
+def _history(app: Paraph, run: Run) -> DecisionHistory:
+    from paraph.office import Office  # slow to import, and the commands that list do without it
+
+    return Office(app).decisions(run.thread_id)
 
 
 def _review_in(run: Run) -> Review | None:
@@ -73,7 +78,7 @@ def report(app: Paraph, run: Run, as_json: bool, *, in_full: bool = True) -> Non
 def print_run(app: Paraph, run: Run, *, in_full: bool = True, every_quote: bool = False) -> None:
     from paraph.cli.findings import print_review
 
-    history = Office(app).decisions(run.thread_id)
+    history = _history(app, run)
     if in_full and isinstance(run.state, Review):
         print_review(app, run.thread_id, run.state.as_decided(history), every_quote=every_quote)
     elif in_full and run.state is not None:

@@ -186,7 +186,7 @@ class Review(BaseModel):
     def edit_notice(self) -> str | None:
         """Said of findings that are no longer those which the critic judged."""
         corrected = any(each.corrected_from and not each.carried_from for each in self.ranked)
-        if corrected or str(self.findings.status) == "edited":
+        if corrected or self.findings.status == "edited":
             return "A person changed the findings after the critic saw them."
         return None
 

@@ -163,3 +163,26 @@ def test_an_edited_draft_is_not_shown_as_agreed(start, tmp_path):
     for text in (views.gate_page(first), views.gate_page(second), views.printed, views.record):
         assert "A person changed it after the critic saw it" in text
         assert "agreed" not in text.lower()
+
+
+class Payment(BaseModel):
+    amount: int
+
+
+def test_an_edit_beyond_its_authors_role_is_not_called_a_later_edit(start, tmp_path):
+    def role(payment):
+        return "legal" if payment.amount > 100 else "reviewer"
+
+    graph = StateGraph(Payment)
+    graph.add_node("sign", approval(show="amount", approve=END, role=role))
+    graph.add_edge(START, "sign")
+    served, app = start(Workflow("payment", graph))
+    gate = app.start("payment", {"amount": 50}, thread_id="t", actor="sam").gates[0].id
+    app.decide(gate, "approve", actor="rita", edits={"amount": 900})
+    views = Views(served, "t", tmp_path)
+    for text in (views.run_page, views.gate_page(gate), views.printed, views.record):
+        assert "their own edit put the gate beyond their role" in text and "later edit" not in text
+    for text in (views.run_page, views.record):
+        assert "The gate now needs 1 approval from the role legal." in text
+    receipt = words(views.client.get("/", params={"done": gate}).text)
+    assert "is not approved" in receipt and "it now waits for the role legal" in receipt

@@ -163,12 +163,20 @@ def _page(
         page |= {
             "brief": brief,
             "inputs": _inputs(gate, brief) if may_decide else {},
-            "edits": [(edit, list(differences(edit.before, edit.after))) for edit in edits],
+            "edits": [
+                (edit, list(differences(_editable(edit.before), _editable(edit.after))))
+                for edit in edits
+            ],
             "is_draft": is_draft,
             "edited": dict.fromkeys(_edited_drafts(gate, history), EDITED),
         }
     code = next((code for kind, code in _REFUSALS.items() if isinstance(error, kind)), 200)
     return render(request, "review" if is_sign_off(gate) else "gate", code, typed=typed, **page)
+
+
+def _editable(values: Mapping[str, Any]) -> dict[str, Any]:
+    """What a person can edit: of a draft, its value and not its status."""
+    return {name: {"value": it["value"]} if is_draft(it) else it for name, it in values.items()}
 
 
 def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
