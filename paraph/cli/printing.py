@@ -55,7 +55,7 @@ def run_json(run: Run, app: Paraph | None = None) -> dict[str, Any]:
 
 
 def _history(app: Paraph, run: Run) -> DecisionHistory:
-    from paraph.office import Office  # slow to import, and the commands that list do without it
+    from paraph.office import Office  # the commands that only list start faster without it
 
     return Office(app).decisions(run.thread_id)
 

@@ -10,7 +10,6 @@ from paraph.accounts.signing_in import Sessions
 from paraph.accounts.views import View
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.office.batches import Batch, Upload, upload_of
-from paraph.office.briefs import Brief, brief_of
 from paraph.office.figures import Overview, overview
 from paraph.playbooks import Playbook
 from paraph.playbooks.shelf import playbooks_of
@@ -29,6 +28,7 @@ from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
+    from paraph.office.briefs import Brief
     from paraph.workflows.drawing import Diagram
 
 DRAFT_BYTES = 1_000_000
@@ -148,8 +148,9 @@ class Office:
 
         self._engine.database.run(self._tenant, write)
 
-    def brief(self, gate_id: str) -> Brief:
+    def brief(self, gate_id: str) -> "Brief":
         """The schemas of a gate's fields, and the effects that wait for its decision."""
+        from paraph.office.briefs import brief_of  # it loads LangGraph, which is slow
 
         def read(tx: Transaction) -> tuple[RunRow, GateRow]:
             row = require_gate(tx, gate_id)
