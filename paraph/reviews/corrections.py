@@ -10,6 +10,7 @@ from paraph.state.findings import Assessment, Evidence, Finding, Reading
 from paraph.state.reviews import Review
 from paraph.workflows.review.findings import finding_for, leading_quotes, named
 from paraph.workflows.review.pinned import Reader, document_of, playbook_of
+from paraph.workflows.review.revising import withheld_reading
 
 _ANSWERS = ("stated", "contradicted")
 
@@ -47,8 +48,9 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
                 f"{name} takes no reading. {last.rationale} If that is wrong, review it again "
                 "with the right facts."
             )
+        last_read = withheld_reading(last) or last.reading
         # The reviewer's quotes bear on the question only where it had found an answer.
-        quoted = last.evidence if last.reading in _ANSWERS else last.set_aside
+        quoted = last.evidence if last_read in _ANSWERS else last.set_aside
         if last.conflict and reading in _ANSWERS:
             quoted = leading_quotes(last.accounts_that_read(reading))
         assessment = Assessment(
@@ -60,7 +62,7 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
         findings[name] = finding_for(
             requirements[name],
             assessment,
-            corrected_from=last.corrected_from or last.reading,
+            corrected_from=last.corrected_from or last_read,
             set_aside=() if reading in _ANSWERS else quoted,
             accounts=last.accounts,
         )

@@ -9,12 +9,14 @@ from paraph.runtime import authority, threads
 from paraph.runtime.closing import still_open
 from paraph.runtime.engine import Engine
 from paraph.runtime.release import Progress
-from paraph.state.codec import digest
+from paraph.state.codec import digest, plain
+from paraph.state.findings import Finding
 from paraph.state.runs import Actor
 from paraph.storage import attachments, deploys, gates
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
+from paraph.workflows.review.revising import corrections_at
 from paraph.workflows.review.staffing import Staff
 
 
@@ -34,10 +36,10 @@ def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: 
     record: dict[str, Any] = {"actor": actor.model_dump(), "attachments": sorted(contents)}
 
     def rewrite(state: dict[str, Any]) -> dict[str, Any]:
-        # Corrections that wait for a quorum are on the gate, and not yet in the state.
-        shown = [row.gate.shows for row in still_open(progress.gates) if _signs(row)]
-        findings = (shown[0] if shown else state)["findings"]["value"] or []
-        kept = [finding for finding in findings if finding["corrected_from"]]
+        stored = map(Finding.model_validate, state["findings"]["value"] or [])
+        latest = {each.id: each for each in (*stored, *corrections_at(progress.gates))}
+        # One that was carried over is worked out again, as this reviewer may quote new text.
+        kept = [plain(f) for f in latest.values() if f.corrected_from and not f.carried_from]
         record["from"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
         record["kept"] = [finding["requirement"] for finding in kept]
         return state | {"reviewer": record["to"], "findings": {"value": kept}, "precedent": {}}
@@ -50,7 +52,7 @@ def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: 
             return  # a second try, and the first got through
         rows = gates.of_run(tx, run.id)
         _require_reassessable(tx, run, rows, actor)
-        if run.fence != seen.fence or _revisions(rows) != _revisions(progress.gates):
+        if run.fence != seen.fence or _decided(rows) != _decided(progress.gates):
             raise Conflict(f"Thread '{thread_id}' changed meanwhile. Look at it, and try again.")
         attachments.attach(tx, run.id, contents)
         step, reason = next_step(progress), f"reassessed by {chosen.pointer.identity}"
@@ -80,5 +82,6 @@ def _signs(row: GateRow) -> bool:
     return row.gate.node == "sign_off"
 
 
-def _revisions(rows: Sequence[GateRow]) -> dict[str, int]:
-    return {row.gate.id: row.gate.revision for row in rows}
+def _decided(rows: Sequence[GateRow]) -> dict[str, tuple[str, int]]:
+    """A decision moves no fence, and one without edits does not change its gate's revision."""
+    return {row.gate.id: (row.gate.status, len(row.gate.decisions)) for row in rows}

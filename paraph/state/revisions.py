@@ -10,6 +10,9 @@ from paraph.state.findings import FAILURES, Evidence, Finding, Outcome, Reading
 Progress = Literal["new", "remaining", "unassessed", "fixed"]
 """Of a failure, worst first. `unassessed` failed before, and has not been judged this time."""
 
+PolicyChange = Literal["meaning", "position"]
+"""How a requirement differs from the one that the earlier version was held to."""
+
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -20,7 +23,7 @@ class EarlierCorrection(_Record):
 
     reading: Reading
     intact: bool
-    """Whether the clauses that it rested on are as they were."""
+    """Whether the requirement, and the clauses that it rested on, are as they were."""
     evidence: tuple[Evidence, ...] = ()
     set_aside: tuple[Evidence, ...] = ()
 
@@ -36,13 +39,15 @@ class Revises(_Record):
     """By this review's documents, the starts and ends of what was added or reworded."""
 
     def progress(self, finding: Finding) -> Progress | None:
-        """None where there is no failure to speak of."""
+        """None where there is no failure to speak of, or the text had no part in its going."""
         failed = self.outcomes.get(finding.requirement) in FAILURES
         if finding.outcome in FAILURES:
             return "remaining" if failed else "new"
         if not failed or finding.outcome == "not_applicable":
             return None
-        return "unassessed" if finding.outcome == "not_assessed" else "fixed"
+        if finding.outcome == "not_assessed" or self.disputes(finding):
+            return "unassessed"
+        return None if self._other_cause(finding) else "fixed"
 
     def lapsed(self, finding: Finding) -> Reading | None:
         """A person's earlier reading that did not carry over, until a person gives another."""
@@ -50,11 +55,84 @@ class Revises(_Record):
         settled = finding.corrected_from or finding.outcome == "not_applicable"
         return earlier.reading if earlier and not settled else None
 
+    def disputes(self, finding: Finding) -> bool:
+        """Whether the reviewer passes a requirement that a person's lapsed reading would fail."""
+        reading = self.lapsed(finding)
+        if reading is None or finding.outcome != "met":
+            return False
+        # Under either position, one of `stated` and the other readings passes and one fails.
+        return (reading == "stated") != (finding.reading == "stated")
+
+    def caveats(self, finding: Finding) -> list[str]:
+        """What a mark leaves unsaid, and what became of a person's earlier reading."""
+        caveats = []
+        failed = self.outcomes.get(finding.requirement) in FAILURES
+        judged = finding.outcome not in ("not_assessed", "not_applicable")
+        turned = judged and failed != (finding.outcome in FAILURES)
+        if turned and (cause := self._other_cause(finding)):
+            caveats.append(f"It {'failed' if failed else 'did not fail'} before, but {cause}.")
+        if reading := self.lapsed(finding):
+            caveats.append(
+                f"A person read an earlier version as {reading}. "
+                f"That has not carried over, as {self._why_lapsed(finding.requirement)}."
+            )
+        if finding.carried_from and finding.reading == "absent" and any(self.new_text.values()):
+            caveats.append("That person did not see the new text. Check that it is not there.")
+        return caveats
+
+    def redefined(self, requirement: str) -> bool:
+        """Whether it asks something else than it did of the earlier version."""
+        return False
+
+    def _why_lapsed(self, requirement: str) -> str:
+        if self.redefined(requirement):
+            return "the requirement has changed"
+        if self.outcomes.get(requirement) == "not_applicable":
+            return "the requirement did not apply to the version in between"
+        return "the text has changed"
+
+    def _other_cause(self, finding: Finding) -> str | None:
+        """What would explain another outcome, other than a change to the text."""
+        return None
+
     def tally(self, findings: list[Finding]) -> str:
         """Such as "1 new, 1 remaining, 2 fixed"."""
         counts = Counter(self.progress(finding) for finding in findings)
         parts = [f"{counts[each]} {each}" for each in get_args(Progress) if counts[each]]
         return ", ".join(parts) or "none in what was assessed"
+
+
+class Revision(Revises):
+    """What a review that starts today keeps. The first release stored a bare `Revises`.
+
+    These fields have a class of their own because stored reviews must encode to the same bytes as
+    ever, or their signatures and replays would no longer match.
+    """
+
+    overruled: dict[str, Reading]
+    """By requirement, the reviewer's reading that a person's correction went against."""
+    policy_changes: dict[str, PolicyChange]
+    same_text: bool
+
+    def disputes(self, finding: Finding) -> bool:
+        """A reviewer that gave no reading, or the person's own, was not overruled.
+
+        Nor does a reading of another requirement count, unless the reviewer just repeats itself.
+        """
+        overruled = self.overruled.get(finding.requirement)
+        if self.redefined(finding.requirement) and overruled != finding.reading:
+            return False
+        return overruled is not None and super().disputes(finding)
+
+    def redefined(self, requirement: str) -> bool:
+        return self.policy_changes.get(requirement) == "meaning"
+
+    def _other_cause(self, finding: Finding) -> str | None:
+        if change := self.policy_changes.get(finding.requirement):
+            return f"the requirement's {change} has changed"
+        if self.outcomes.get(finding.requirement, "not_applicable") == "not_applicable":
+            return "the earlier version was not held to this requirement"
+        return "the text is the same" if self.same_text else None
 
 
 class Words(_Record):

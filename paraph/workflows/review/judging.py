@@ -38,6 +38,11 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
             f"It cannot be approved while findings are not assessed ({_listed(unassessed)}). "
             f"Give each a reading first, or reject the {review.noun}."
         )
+    if disputed := [f for f in review.ranked if review.revises and review.revises.disputes(f)]:
+        return (
+            f"It cannot be approved while findings pass against a person's earlier reading "
+            f"({_listed(disputed)}). Give each a reading first, or reject the {review.noun}."
+        )
     if (failed := review.with_outcome(*FAILURES)) and not comment.strip():
         return (
             f"Approving over breached or missing requirements ({_listed(failed)}) needs a comment. "

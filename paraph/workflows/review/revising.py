@@ -1,21 +1,35 @@
 """A review of a new version: what it takes over from the earlier one, and how the two differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Self, get_args
 
 from paraph.playbooks import Playbook, Requirement
 from paraph.runtime import threads
 from paraph.runtime.context import read_attachment
 from paraph.runtime.engine import Engine
 from paraph.state.documents import Document
-from paraph.state.findings import Assessment, Evidence, Finding
+from paraph.state.findings import Assessment, Evidence, Finding, Outcome, Reading
 from paraph.state.reviews import Review
-from paraph.state.revisions import Comparison, EarlierCorrection, Revises
+from paraph.state.revisions import (
+    Comparison,
+    EarlierCorrection,
+    PolicyChange,
+    Revises,
+    Revision,
+)
+from paraph.storage import gates
+from paraph.storage.gates import GateRow
 from paraph.workflows.review.changes import Version, Versions
 from paraph.workflows.review.findings import finding_for
+from paraph.workflows.review.meaning import same_meaning
 from paraph.workflows.review.pinned import Reader, document_of, playbook_of
+
+_WITHHELD = (
+    "The reviewer reads it as {}, which would pass. A person overruled the reviewer on this in an "
+    "earlier version, so the reading is yours to give."
+)
 
 
 @dataclass(frozen=True)
@@ -23,16 +37,20 @@ class Earlier:
     thread_id: str
     review: Review
     read: Reader
+    decisions: int
+    """How many the thread had when it was read. Another may have brought a correction."""
 
     @classmethod
     def find(cls, engine: Engine, tenant: str, thread_id: str) -> Self | None:
         """None if the thread holds no review, as once it is erased."""
+        row = engine.database.run(tenant, lambda tx: threads.require(tx, thread_id))
         run = threads.look(engine, tenant, thread_id)
         if not isinstance(run.state, Review):
             return None
-        review = run.state.as_shown(run.gates)
-        row = engine.database.run(tenant, lambda tx: threads.require(tx, thread_id))
-        return cls(thread_id, review, partial(read_attachment, engine.database, row))
+        rows = engine.database.run(tenant, lambda tx: gates.of_run(tx, row.id), snapshot=True)
+        review = _with_corrections(run.state, corrections_at(rows))
+        read = partial(read_attachment, engine.database, row)
+        return cls(thread_id, review, read, len(run.decisions))
 
     @property
     def playbook(self) -> Playbook:
@@ -40,32 +58,44 @@ class Earlier:
 
     def revised_by(
         self, documents: Sequence[Document], playbook: Playbook, *, dossier: bool
-    ) -> Revises:
+    ) -> Revision:
         pairs = self._paired(documents, dossier)
         changes = {
             pair.new.document.name if pair.new else None: list(pair.changes()) for pair in pairs
         }
-        # Another playbook, or another version of it, may mean something else by an id.
-        asked = {(each.id, each.statement) for each in playbook.requirements}
-        shared = {r.id for r in self.playbook.requirements if (r.id, r.statement) in asked}
+        shared = self._shared_with(playbook)
         findings = [each for each in self.review.ranked if each.requirement in shared]
         files = {each.sha256 for each in documents}
         same_files = files == {each.sha256 for each in self.review.documents}
         unread = any(document.partly_unread for document in documents)
         same = same_files or not (unread or any(changes.values()))
-        return Revises(
+        corrections = {}
+        for finding in findings:
+            corrected = finding.corrected_from and finding.reading != "unknown"
+            if corrected and shared[finding.id] != "meaning":
+                corrections[finding.id] = _moved(finding, pairs, same=same, unread=unread)
+            elif reading := finding.reading if corrected else self._still_lapsed(finding):
+                corrections[finding.id] = EarlierCorrection(reading=reading, intact=False)
+        return Revision(
             thread_id=self.thread_id,
-            outcomes={finding.requirement: finding.outcome for finding in findings},
-            corrections={
-                finding.requirement: _moved(finding, pairs, same=same, unread=unread)
-                for finding in findings
-                if finding.corrected_from and finding.reading != "unknown"
-            },
+            outcomes={finding.id: self._last_judged(finding) for finding in findings},
+            corrections=corrections,
             new_text={
                 name: tuple((each.after.start, each.after.end) for each in found if each.after)
                 for name, found in changes.items()
                 if name is not None
             },
+            overruled={
+                each.id: reading
+                for each in findings
+                if each.id in corrections and (reading := self._overruled(each))
+            },
+            policy_changes={
+                each.id: change
+                for each in findings
+                if (change := shared[each.id] or self._earlier_policy_change(each))
+            },
+            same_text=same,
         )
 
     def compared_with(self, review: Review, read: Reader) -> Comparison:
@@ -82,6 +112,56 @@ class Earlier:
             },
         )
 
+    def _shared_with(self, playbook: Playbook) -> dict[str, PolicyChange | None]:
+        """The requirements that both playbooks have, and how each has changed."""
+        earlier, shared = self.playbook, dict[str, PolicyChange | None]()
+        before = {each.id: each for each in earlier.requirements}
+        for new in playbook.requirements:
+            old = before.get(new.id)
+            # An unrelated playbook may use the same id for another subject.
+            if old is None or (playbook.name != earlier.name and old.statement != new.statement):
+                continue
+            if not same_meaning(old, new):
+                shared[new.id] = "meaning"
+            else:
+                shared[new.id] = None if old.position == new.position else "position"
+        return shared
+
+    def _still_lapsed(self, finding: Finding) -> Reading | None:
+        """A person's reading of a version before the earlier one, which nobody has replaced.
+
+        It is handed on, or submitting one more version would be a way around that person.
+        """
+        revises = self.review.revises
+        if revises is None or (revises.redefined(finding.id) and finding.reading != "unknown"):
+            return None
+        correction = revises.corrections.get(finding.id)
+        return correction.reading if correction and correction.reading != finding.reading else None
+
+    def _overruled(self, finding: Finding) -> Reading | None:
+        if finding.corrected_from not in (None, "unknown", finding.reading):
+            return finding.corrected_from
+        if finding.corrected_from and not finding.carried_from:
+            return None
+        revises = self.review.revises
+        if isinstance(revises, Revision):
+            return revises.overruled.get(finding.id)
+        return finding.reading if revises and revises.disputes(finding) else None
+
+    def _last_judged(self, finding: Finding) -> Outcome:
+        """A failure stands through the versions in which nobody judged it."""
+        revises = self.review.revises
+        if revises and revises.progress(finding) == "unassessed":
+            return revises.outcomes[finding.id]
+        return finding.outcome
+
+    def _earlier_policy_change(self, finding: Finding) -> PolicyChange | None:
+        """An outcome that is handed on was reached under the policy of its own day."""
+        revises = self.review.revises
+        if isinstance(revises, Revision) and finding.reading == "unknown":
+            return revises.policy_changes.get(finding.id)
+        return None
+
     def _paired(self, documents: Sequence[Document], dossier: bool) -> list[Versions]:
         """By name, and then the only one that is left on each side, as a renamed file."""
         review = self.review
@@ -96,16 +176,32 @@ class Earlier:
         return [Versions(old.get(name), new.get(name)) for name in new | old]
 
 
+def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
+    """The corrected findings at a review's latest sign-off.
+
+    A correction is on the gate from the moment that it is made. It reaches the state only when the
+    gate has closed and the run has gone on.
+    """
+    shown = [row.gate for row in rows if row.gate.node == "sign_off"]
+    if not shown or shown[-1].status == "superseded":
+        return []
+    return [each for each in Review.model_validate(shown[-1].shows).ranked if each.corrected_from]
+
+
 def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Finding:
-    """A person's earlier reading, unless the reviewer points at text that they never saw."""
+    """A person's earlier reading, unless the reviewer points at text that they never saw.
+
+    Where that reading lapses, the reviewer that it overruled cannot pass the requirement alone.
+    """
     revises = review.revises
     earlier = revises.corrections.get(requirement.id) if revises else None
-    if not (revises and earlier and earlier.intact):
+    if not (revises and earlier):
         return fresh
-    for quote in (*fresh.evidence, *(q for account in fresh.accounts for q in account.evidence)):
-        spans = revises.new_text.get(quote.document or review.documents[0].name, ())
-        if any(start < quote.end and quote.start < end for start, end in spans):
-            return fresh
+    if not earlier.intact or _quotes_new_text(review, revises, fresh):
+        # A review of the first release must replay as it ran. Its gate refuses the pass instead.
+        if isinstance(revises, Revision) and revises.disputes(fresh):
+            return _withheld(requirement, fresh)
+        return fresh
     assessment = Assessment(
         reading=earlier.reading,
         confidence=1,
@@ -120,6 +216,39 @@ def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Fi
         set_aside=earlier.set_aside,
         accounts=fresh.accounts,
     )
+
+
+def withheld_reading(finding: Finding) -> Reading | None:
+    """What the reviewer had read, if the finding is unknown only because that was withheld."""
+    readings: tuple[Reading, ...] = get_args(Reading)
+    withheld = (each for each in readings if finding.rationale == _WITHHELD.format(each))
+    return next(withheld, None) if finding.reading == "unknown" else None
+
+
+def _withheld(requirement: Requirement, fresh: Finding) -> Finding:
+    assessment = Assessment(
+        reading="unknown",
+        confidence=0,
+        rationale=_WITHHELD.format(fresh.reading),
+        evidence=fresh.evidence,
+        seen=fresh.seen,
+    )
+    return finding_for(requirement, assessment, accounts=fresh.accounts)
+
+
+def _quotes_new_text(review: Review, revises: Revises, finding: Finding) -> bool:
+    accounted = (quote for account in finding.accounts for quote in account.evidence)
+    return any(
+        start < quote.end and quote.start < end
+        for quote in (*finding.evidence, *accounted)
+        for start, end in revises.new_text.get(quote.document or review.documents[0].name, ())
+    )
+
+
+def _with_corrections(review: Review, corrections: Iterable[Finding]) -> Review:
+    findings = {each.id: each for each in (*(review.findings.value or ()), *corrections)}
+    draft = review.findings.model_copy(update={"value": list(findings.values())})
+    return review.model_copy(update={"findings": draft})
 
 
 def _moved(
