@@ -94,9 +94,10 @@ class Retention:
         After the last, the thread loses what it had kept of threads that were erased meanwhile.
         """
         by, reason = Actor.of(actor), _reason(reason)
+        deed = f"lift a hold on thread '{thread_id}'"
 
         def choose(tx: Transaction) -> str:
-            authority.require_role(tx, by, f"lift a hold on thread '{thread_id}'", ADMIN)
+            authority.require_role(tx, by, deed, ADMIN)
             ids = [hold.id for hold in retention.holds(tx, threads.require(tx, thread_id).id)]
             if not ids or hold_id not in (None, *ids):
                 which = "hold" if hold_id is None else f"hold {one_line(hold_id, 40)}"
@@ -112,6 +113,7 @@ class Retention:
         def work(tx: Transaction) -> RunRow:
             erasing.lock(tx)
             run = threads.require(tx, thread_id, lock=True)
+            authority.require_role(tx, by, deed, ADMIN)  # the role may have gone meanwhile
             if retention.drop_hold(tx, run.id, chosen):
                 events.append(tx, run.id, "hold.lifted", hold=chosen, actor=by, reason=reason)
                 if not retention.holds(tx, run.id):
@@ -136,8 +138,8 @@ class Retention:
         by, reason = Actor.of(actor), _reason(reason)
 
         def work(tx: Transaction) -> RunRow | str:
+            erasing.lock(tx)  # first, since waiting for it can outlast the actor's role
             authority.require_role(tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN)
-            erasing.lock(tx)
             run = threads.require(tx, thread_id, lock=True)
             if run.status != "erased":
                 if refusal := erasing.refusal(tx, run, by, reason):
@@ -148,8 +150,8 @@ class Retention:
         run = self._run(work)
         if isinstance(run, str):
             raise Conflict(run)
-        files.sweep(self._engine, self._tenant)
         files.note(self._engine.settings.home, self._tenant, run.id)
+        files.sweep(self._engine, self._tenant)
         if (erased := self.erasure(thread_id)) is None:
             raise Conflict(f"Thread '{thread_id}' is erased, off the record. Verify the log.")
         return erased
@@ -177,8 +179,8 @@ class Retention:
 
     def _change_policy(self, workflow: str | None, policy: Policy | None, actor: Actor) -> None:
         def work(tx: Transaction) -> None:
-            authority.require_role(tx, actor, "change retention", ADMIN)
             erasing.lock(tx)  # so that no erasure goes by a policy that has been replaced
+            authority.require_role(tx, actor, "change retention", ADMIN)
             before = next((p for p in retention.policies(tx) if p.workflow == workflow), None)
             if policy == before:
                 return

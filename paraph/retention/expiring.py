@@ -4,10 +4,11 @@ from functools import partial
 from uuid import UUID
 
 from paraph.retention import erasing, files, redacting
-from paraph.runtime import threads
+from paraph.runtime import authority, threads
 from paraph.runtime.engine import Engine
 from paraph.state.retention import Due
 from paraph.state.runs import Actor
+from paraph.state.users import ADMIN
 from paraph.storage import retention
 from paraph.storage.database import Transaction
 
@@ -30,6 +31,8 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
 
 def _expire(seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None:
     erasing.lock(tx)
+    if actor is not _POLICY:
+        authority.require_role(tx, actor, "apply retention", ADMIN)
     run = threads.require(tx, seen.thread_id, lock=True)
     # A hold, a change of policy or another worker may have come first.
     due = next(iter(retention.due(tx, run_id=run.id)), None)

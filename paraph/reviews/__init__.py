@@ -14,13 +14,14 @@ from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.intake import DocumentRefused, File, Upload, pointer_to, read_dossier, read_one
-from paraph.reviews.versions import newer_than, note_newer
+from paraph.reviews.versions import EarlierVersionChanged, newer_than, note_newer
 from paraph.state.codec import digest
 from paraph.state.documents import Document
 from paraph.state.reviews import Review
 from paraph.state.revisions import Comparison
 from paraph.state.runs import Actor, Gate, Run
 from paraph.state.text import counted
+from paraph.storage.database import Transaction
 from paraph.workflows.review.pinned import document_of, pin, playbook_of
 from paraph.workflows.review.report import report_html
 from paraph.workflows.review.revising import Earlier
@@ -255,9 +256,21 @@ class Reviews:
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
-        begin, contents = app.submit if detach else app.start, contents + chosen.contents
+        contents += chosen.contents
+
+        def link(tx: Transaction) -> None:
+            if case.earlier:
+                note_newer(tx, case.earlier, thread_id, None if actor is None else Actor.of(actor))
+
+        if not detach:
+            app._engine.threads.loop.refuse_own_thread()
         try:
-            run = begin("review", review, thread_id=thread_id, actor=actor, attachments=contents)
+            made = app._create(
+                "review", review, thread_id, actor, contents, inline=not detach, alongside=link
+            )
+        except EarlierVersionChanged:
+            case = case.read_again(app)
+            return self._begin(files, dossier, case, models, weights, named, actor, detach)
         except Conflict:  # it may be the same document under another name, or other settings
             first = app.get(thread_id).state
             if not isinstance(first, Review) or _subject(first) != _subject(review):
@@ -268,13 +281,8 @@ class Reviews:
                     f"Thread '{thread_id}' already exists, with another reviewer. "
                     "Reassess it, or choose another thread id."
                 ) from None
-            run = app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
-        if earlier := case.earlier:
-            by = None if actor is None else Actor.of(actor)
-            app._engine.database.run(
-                app.tenant, lambda tx: note_newer(tx, earlier.thread_id, thread_id, by)
-            )
-        return run
+            return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
+        return app.get(thread_id) if detach else app._drive(made, actor)
 
 
 def _subject(review: Review) -> str:

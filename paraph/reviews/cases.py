@@ -1,7 +1,7 @@
 """What a submitter says beside the files: the playbook, the facts and any earlier version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
@@ -41,6 +41,10 @@ class Case:
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
         return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)
+
+    def read_again(self, app: "Paraph") -> Self:
+        """With the earlier version as it stands now."""
+        return replace(self, earlier=self.earlier and _earlier(app, self.earlier.thread_id))
 
     @property
     def for_the_reviewer(self) -> list[Requirement]:

@@ -1,19 +1,33 @@
 """The way from a review to its newer versions, which is kept in its own log."""
 
+from paraph.errors import InvalidInput
 from paraph.runtime import threads
 from paraph.state.runs import Actor
-from paraph.storage import events, runs
+from paraph.storage import events, gates, runs
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
+from paraph.workflows.review.revising import Earlier
 
 _NOTED = "version.submitted"
 
 
-def note_newer(tx: Transaction, earlier: str, newer: str, actor: Actor | None) -> None:
-    """Once, however often the same version is submitted."""
-    run = threads.require(tx, earlier, lock=True)
-    if run.status != "erased" and newer not in _noted(tx, run):
-        events.append(tx, run.id, _NOTED, thread_id=newer, actor=actor)
+class EarlierVersionChanged(Exception):
+    """Someone decided on the earlier version after it was read, so it must be read again."""
+
+
+def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | None) -> None:
+    """Call it in the transaction that makes the newer thread, so that neither stands alone.
+
+    The earlier thread's lock keeps out decisions and erasure until that commits.
+    """
+    run = threads.require(tx, earlier.thread_id, lock=True)
+    if run.status == "erased":
+        raise InvalidInput(
+            f"Thread '{run.thread_id}' has just been erased. Review this version by itself."
+        )
+    if sum(len(row.gate.decisions) for row in gates.of_run(tx, run.id)) != earlier.decisions:
+        raise EarlierVersionChanged
+    events.append(tx, run.id, _NOTED, thread_id=newer, actor=actor)
 
 
 def newer_than(tx: Transaction, thread_id: str) -> list[str]:
