@@ -14,7 +14,7 @@ from paraph.state.codec import canonical, to_json
 from paraph.state.memories import Memo
 from paraph.storage import memory, memory_search
 from paraph.storage.database import Transaction
-from paraph.storage.memory import NewEntry, Vector
+from paraph.storage.memory import NewEntry, StoredMemo, Vector
 
 LONGEST_TEXT = 20_000
 
@@ -44,6 +44,11 @@ class Batch:
         if self._vectors:
             memory.set_vectors(tx, ids, self._vectors)
         return ids
+
+
+def replace(tx: Transaction, run_id: UUID, old: StoredMemo, new: Memo) -> None:
+    """Put a redacted memo in the place of what a run had stored. New text has no embedding."""
+    memory.replace_source(tx, old, _row(new, old.shelf, run_id))
 
 
 def _checked(memo: object) -> Memo:

@@ -24,6 +24,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_CONTRACTED_NOT.sub(" not", folded))
 
 
+def is_common(word: str) -> bool:
+    """Whether it is too frequent to say anything about a text."""
+    return bool(_COMMON.fullmatch(word))
+
+
 def rarity(among: int, found_in: int) -> float:
     """A term that is nowhere counts as one that is in one place, or it would drown the others."""
     return 1 + math.log((among + 1) / (max(found_in, 1) + 1))
@@ -49,4 +54,4 @@ def rank(query: str, passages: Sequence[str], *, limit: int = 5) -> list[tuple[i
 
 @lru_cache(maxsize=8192)  # a document's passages are ranked for one query after another
 def _stems(text: str) -> Counter[str]:
-    return Counter(_ENDING.sub("", word) for word in words(text) if not _COMMON.fullmatch(word))
+    return Counter(_ENDING.sub("", word) for word in words(text) if not is_common(word))

@@ -4,11 +4,9 @@ Memory's lock comes before any run's row, as it does for a node that stores an e
 erasures in order, and keeps a run from taking a new quote of the thread meanwhile.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
 from uuid import UUID
 
-from paraph.retention import quotes
+from paraph.retention import quotes, tracing
 from paraph.retention.texts import documents_of
 from paraph.state.retention import Erasure
 from paraph.state.runs import Actor
@@ -42,7 +40,7 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
 def erase(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> None:
     """With its forks. The caller has taken `lock`, and then the run's row."""
     erased, held = [], []
-    for fork in _forks(tx, run):
+    for fork in tracing.forks_of(tx, run):
         if retention.holds(tx, fork.id):
             held.append(fork.thread_id)
         else:
@@ -60,7 +58,7 @@ def catch_up(tx: Transaction, run: RunRow, actor: Actor) -> None:
         erase(tx, run, actor, f"It is a fork of thread '{origin.thread_id}', which was erased.")
         return
     for source_id in erasure.erased_sources(tx, run.id):
-        _remove_quotes(tx, _run(tx, source_id), {run.id})
+        _remove_quotes(tx, tracing.locked(tx, source_id), {run.id})
 
 
 def tombstone(tx: Transaction, run: RunRow) -> Erasure | None:
@@ -103,34 +101,12 @@ def _erase_one(
 def _remove_quotes(
     tx: Transaction, source: RunRow, quoting: set[UUID]
 ) -> tuple[list[str], list[str]]:
-    """The threads that lost a quote, and the held ones. A fork has what its origin was shown."""
-    borrowed: dict[UUID, set[quotes.Phrase]] = defaultdict(set)
-    for run_id in sorted(quoting):
-        run = _run(tx, run_id)
-        phrases = quotes.borrowed(tx, source, run)
-        for each in (run, *_forks(tx, run)):
-            borrowed[each.id] |= phrases
+    """The threads that lost a quote, and the held ones."""
     redacted, held = [], []
-    for run_id, phrases in borrowed.items():
-        run = _run(tx, run_id)
-        if retention.holds(tx, run_id):
-            erasure.keep_quotes(tx, source.id, run_id)
+    for run, borrowing in tracing.borrowings(tx, source, quoting):
+        if retention.holds(tx, run.id):
+            erasure.keep_quotes(tx, source.id, run.id, borrowing.dumps())
             held.append(run.thread_id)
-        elif quotes.remove(tx, source, run, phrases):
+        elif quotes.remove(tx, source, run, borrowing):
             redacted.append(run.thread_id)
     return sorted(redacted), held
-
-
-def _forks(tx: Transaction, run: RunRow) -> Iterator[RunRow]:
-    """Locked, with their own forks before them. The erased ones are left out."""
-    for fork_id in erasure.forks_of(tx, run.thread_id):
-        fork = _run(tx, fork_id)
-        yield from _forks(tx, fork)
-        if fork.status != "erased":
-            yield fork
-
-
-def _run(tx: Transaction, run_id: UUID) -> RunRow:
-    run = runs.find(tx, run_id, lock=True)
-    assert run is not None
-    return run

@@ -143,14 +143,40 @@ def erased_sources(tx: Transaction, run_id: UUID) -> list[UUID]:
     return [row["source_run"] for row in rows]
 
 
-def keep_quotes(tx: Transaction, source: UUID, run_id: UUID) -> None:
-    """For a held run. If it is a fork, it has the quotes of its origin and no note of them."""
+def erased_among(tx: Transaction, threads: Collection[str]) -> list[str]:
+    rows = tx.rows(
+        "select thread_id from paraph.runs "
+        "where tenant = %(tenant)s and thread_id = any(%(threads)s::text[]) and status = 'erased'",
+        threads=list(threads),
+    )
+    return [row["thread_id"] for row in rows]
+
+
+def keep_quotes(tx: Transaction, source: UUID, run_id: UUID, wording: bytes) -> None:
+    """Note what a held run has to lose of the source, once its holds are lifted."""
     tx.rows(
-        "insert into paraph.memory_quotes values (%(tenant)s, %(source)s, %(run)s, '') "
-        "on conflict do nothing",
+        """
+        insert into paraph.memory_quotes (tenant, source_run, run_id, ledger_key, wording)
+        values (%(tenant)s, %(source)s, %(run)s, '', %(wording)s)
+        on conflict (source_run, run_id, ledger_key) do update set wording = excluded.wording
+        """,
         source=source,
         run=run_id,
+        wording=wording,
     )
+
+
+def kept_quotes(tx: Transaction, source: UUID) -> dict[str, bytes]:
+    """What `keep_quotes` has noted of the source, by the held run's thread id."""
+    rows = tx.rows(
+        """
+        select thread_id, wording from paraph.memory_quotes quotes
+        join paraph.runs on runs.id = run_id
+        where quotes.tenant = %(tenant)s and source_run = %(source)s and wording is not null
+        """,
+        source=source,
+    )
+    return {row["thread_id"]: row["wording"] for row in rows}
 
 
 def drop_quotes(tx: Transaction, source: UUID, run_id: UUID) -> None:

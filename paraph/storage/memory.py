@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from paraph.state.memories import Entry, Source
+from paraph.state.memories import Entry, Memo, Source
 from paraph.storage.database import Row, Transaction
 
 SHARED = ""
@@ -38,6 +38,16 @@ class NewEntry:
     source_digest: bytes
     source: bytes
     expires_at: datetime | None
+
+
+@dataclass(frozen=True)
+class StoredMemo:
+    """One source of one entry."""
+
+    entry_id: int
+    source_digest: bytes
+    shelf: str
+    memo: Memo
 
 
 def lock(tx: Transaction, shelf: str) -> None:
@@ -248,6 +258,54 @@ def entries(tx: Transaction, ids: Sequence[int], sources: int | None = None) -> 
 
 def _part(row: Row, of: type[Entry | Source]) -> Row:
     return {name: value for name, value in row.items() if name in of.model_fields}
+
+
+def stored_by(tx: Transaction, run_id: UUID) -> list[StoredMemo]:
+    """A run's notes, and its part in shared entries."""
+    rows = tx.rows(
+        """
+        select id, source.digest, shelf, kind, nullif(topic, '') as topic, expires_at,
+               body.content, source.content as origin
+        from paraph.memory_sources source
+        join paraph.memory_entries on id = source.entry_id
+        join paraph.memory_contents body on body.entry_id = id
+        where source.tenant = %(tenant)s and run_id = %(run)s order by seq
+        """,
+        run=run_id,
+    )
+    found = []
+    for row in rows:
+        fields = json.loads(row["content"]) | json.loads(row["origin"])
+        memo = Memo(kind=row["kind"], topic=row["topic"], expires_at=row["expires_at"], **fields)
+        found.append(StoredMemo(row["id"], row["digest"], row["shelf"], memo))
+    return found
+
+
+def replace_source(tx: Transaction, old: StoredMemo, new: NewEntry) -> None:
+    """The source keeps its time, its key and its place among those that supersede each other."""
+    (entry_id,) = _insert_entries(tx, old.shelf, [new])
+    tx.rows(
+        """
+        insert into paraph.memory_sources
+            (seq, tenant, entry_id, digest, run_id, key, content, write_id, at, expires_at)
+        select seq, tenant, %(new)s, %(digest)s, run_id, key, %(content)s, write_id, at, expires_at
+        from paraph.memory_sources
+        where tenant = %(tenant)s and entry_id = %(old)s and digest = %(old_digest)s
+        on conflict do nothing
+        """,
+        new=entry_id,
+        digest=new.source_digest,
+        content=new.source,
+        old=old.entry_id,
+        old_digest=old.source_digest,
+    )
+    forget_source(tx, old)
+    _settle(tx, [entry_id], [])
+
+
+def forget_source(tx: Transaction, stored: StoredMemo) -> None:
+    which = "entry_id = %(entry)s and digest = %(digest)s"
+    _forget(tx, which, entry=stored.entry_id, digest=stored.source_digest)
 
 
 def forget_entries(tx: Transaction, ids: Sequence[int]) -> int:

@@ -317,7 +317,8 @@ def test_a_run_that_has_the_passage_in_hand_starts_its_node_again(open_app, case
         assert has_it.wait(30)
         erase(app, "source")
         erased.set()
-        assert "[erased]" in finished(running.result()).notes[0]
+        finished(running.result())
+    assert "run.resumed" in [event.kind for event in app.events("t")]
     assert find(IN_TEXT) == set()
 
 
