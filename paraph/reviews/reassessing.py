@@ -12,7 +12,7 @@ from paraph.runtime.release import Progress
 from paraph.state.codec import digest, plain
 from paraph.state.findings import Finding
 from paraph.state.runs import Actor
-from paraph.storage import attachments, deploys, gates
+from paraph.storage import attachments, deploys
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
@@ -50,9 +50,9 @@ def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: 
         run = threads.require(tx, thread_id, lock=True)
         if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
             return  # a second try, and the first got through
-        rows = gates.of_run(tx, run.id)
-        _require_reassessable(tx, run, rows, actor)
-        if run.fence != seen.fence or _decided(rows) != _decided(progress.gates):
+        now = Progress.of(tx, run)
+        _require_reassessable(tx, run, now.gates, actor)
+        if run.fence != seen.fence or not now.is_as(progress):
             raise Conflict(f"Thread '{thread_id}' changed meanwhile. Look at it, and try again.")
         attachments.attach(tx, run.id, contents)
         step, reason = next_step(progress), f"reassessed by {chosen.pointer.identity}"
@@ -80,8 +80,3 @@ def _require_reassessable(
 
 def _signs(row: GateRow) -> bool:
     return row.gate.node == "sign_off"
-
-
-def _decided(rows: Sequence[GateRow]) -> dict[str, tuple[str, int]]:
-    """A decision moves no fence, and one without edits does not change its gate's revision."""
-    return {row.gate.id: (row.gate.status, len(row.gate.decisions)) for row in rows}

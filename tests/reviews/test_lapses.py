@@ -5,9 +5,11 @@ import json
 import pytest
 
 from paraph import InvalidInput
+from paraph.learning.signed import signed_documents
 from paraph.reviews import Correction
 from paraph.state.revisions import Revises
 from paraph.testing.models import ScriptedModel
+from paraph.workflows.review import revising
 from paraph.workflows.review.revising import Earlier
 from tests.reviews.cases import (
     DEPOT,
@@ -131,8 +133,9 @@ def test_a_lapsed_pass_fails_again_and_says_what_the_person_had_read(app):
     assert standing(second) == ("breached", "new") and "as stated" in caveats(second)
 
 
-def test_a_pass_that_the_first_release_stored_is_not_fixed_and_cannot_be_approved(app, monkeypatch):
-    first, revised_by = corrected(app), Earlier.revised_by
+def revise_as_released(app, monkeypatch, *arguments):
+    """The first release stored less, and let nothing but a new statement end a correction."""
+    revised_by = Earlier.revised_by
 
     def as_released(*arguments, **options):
         revision = revised_by(*arguments, **options)
@@ -140,7 +143,20 @@ def test_a_pass_that_the_first_release_stored_is_not_fixed_and_cannot_be_approve
 
     with monkeypatch.context() as patch:
         patch.setattr(Earlier, "revised_by", as_released)
-        second = revise(app, first, REWORDED)
+        patch.setattr(revising, "same_meaning", lambda old, new: old.statement == new.statement)
+        return revise(app, *arguments)
+
+
+def test_a_correction_that_the_first_release_carried_too_far_goes_no_further(app, monkeypatch):
+    first = review(app, TWO_PERIODS, playbook=deadline(48))
+    sign(app, first, "approve", {"damage": Correction("stated", clause="1")})
+    second = revise_as_released(app, monkeypatch, first, TWO_PERIODS, deadline(12))
+    assert standing(second) == ("met", None)
+    assert standing(revise(app, second, TWO_PERIODS)) == ("breached", "new")
+
+
+def test_a_pass_that_the_first_release_stored_is_not_fixed_and_cannot_be_approved(app, monkeypatch):
+    second = revise_as_released(app, monkeypatch, corrected(app), REWORDED)
     assert standing(second) == ("met", "unassessed")
     with pytest.raises(InvalidInput, match="against a person's earlier reading"):
         sign(app, second, "approve")
@@ -167,6 +183,13 @@ def test_a_correction_lapses_when_the_check_changes(app):
     assert standing(same) == ("met", None) and list(same.state.precedent) == ["damage"]
     mended = revise(app, second, "1. The Borrower shall report damage within 6 hours.\n")
     assert (standing(mended), caveats(mended)) == (("met", "fixed"), "")
+
+
+def test_a_reading_under_a_check_teaches_nothing_once_the_check_is_gone(app):
+    first = review(app, TWO_PERIODS, playbook=deadline(48))
+    sign(app, first, "approve", {"damage": Correction("stated", clause="1")})
+    unchecked = playbook(requirement("damage", "Damage is reported in time."))
+    assert signed_documents(app._engine.database, app.tenant, unchecked) == []
 
 
 @pytest.mark.parametrize(

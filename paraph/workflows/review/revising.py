@@ -1,7 +1,7 @@
 """A review of a new version: what it takes over from the earlier one, and how the two differ."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self, get_args
 
@@ -11,7 +11,7 @@ from paraph.runtime.context import read_attachment
 from paraph.runtime.engine import Engine
 from paraph.state.documents import Document
 from paraph.state.findings import Assessment, Evidence, Finding, Outcome, Reading
-from paraph.state.reviews import Review
+from paraph.state.reviews import SIGN_OFF, Review
 from paraph.state.revisions import (
     Comparison,
     EarlierCorrection,
@@ -39,6 +39,8 @@ class Earlier:
     read: Reader
     decisions: int
     """How many the thread had when it was read. Another may have brought a correction."""
+    outdated: frozenset[str] = frozenset()
+    """The corrections that the first release carried into it across a change of meaning."""
 
     @classmethod
     def find(cls, engine: Engine, tenant: str, thread_id: str) -> Self | None:
@@ -50,7 +52,13 @@ class Earlier:
         rows = engine.database.run(tenant, lambda tx: gates.of_run(tx, row.id), snapshot=True)
         review = _with_corrections(run.state, corrections_at(rows))
         read = partial(read_attachment, engine.database, row)
-        return cls(thread_id, review, read, len(run.decisions))
+        found = cls(thread_id, review, read, len(run.decisions))
+        carried = {each.id for each in review.ranked if each.carried_from}
+        if not (carried and review.revises) or isinstance(review.revises, Revision):
+            return found
+        before = cls.find(engine, tenant, review.revises.thread_id)
+        changes = before._shared_with(found.playbook) if before else {}
+        return replace(found, outdated=frozenset(n for n in carried if changes.get(n) == "meaning"))
 
     @property
     def playbook(self) -> Playbook:
@@ -121,7 +129,7 @@ class Earlier:
             # An unrelated playbook may use the same id for another subject.
             if old is None or (playbook.name != earlier.name and old.statement != new.statement):
                 continue
-            if not same_meaning(old, new):
+            if new.id in self.outdated or not same_meaning(old, new):
                 shared[new.id] = "meaning"
             else:
                 shared[new.id] = None if old.position == new.position else "position"
@@ -182,7 +190,7 @@ def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
     A correction is on the gate from the moment that it is made. It reaches the state only when the
     gate has closed and the run has gone on.
     """
-    shown = [row.gate for row in rows if row.gate.node == "sign_off"]
+    shown = [row.gate for row in rows if row.gate.node == SIGN_OFF]
     if not shown or shown[-1].status == "superseded":
         return []
     return [each for each in Review.model_validate(shown[-1].shows).ranked if each.corrected_from]
