@@ -11,7 +11,7 @@ from paraph.state.decisions import DecisionHistory
 from paraph.state.documents import Format
 from paraph.state.drafts import Draft, Objection
 from paraph.state.findings import FAILURES, Finding, Outcome, Reading, worst_first
-from paraph.state.revisions import Progress, Revises
+from paraph.state.revisions import Progress, Revises, Revision
 from paraph.state.runs import PAST_TENSE, Gate, SignOff
 
 SIGN_OFF = "sign_off"
@@ -141,7 +141,7 @@ class Review(BaseModel):
     """What the submitter said of the case. They decide which requirements apply."""
     forced: str | None = None
     """Why the documents seemed wrong for the playbook, where the submitter insisted."""
-    revises: Revises | None = None
+    revises: Revision | Revises | None = None
     """`app.reviews.comparison` gives the changes to the text."""
     reviewer: ReviewerRef
     destinations: Destinations = Destinations()
@@ -237,16 +237,7 @@ class Review(BaseModel):
 
     def caveats_to(self, finding: Finding) -> list[str]:
         """The finding's own, and what became of a person's reading of the earlier version."""
-        caveats = finding.caveats
-        if self.revises and (reading := self.revises.lapsed(finding)):
-            caveats.append(
-                f"A person read the earlier version as {reading}. "
-                "That has not carried over, as the text has changed."
-            )
-        carried_absence = finding.carried_from and finding.reading == "absent"
-        if carried_absence and self.revises and any(self.revises.new_text.values()):
-            caveats.append("That person did not see the new text. Check that it is not there.")
-        return caveats
+        return finding.caveats + (self.revises.caveats(finding) if self.revises else [])
 
     def risk(self) -> int:
         """Orders the queue: what has failed or was not assessed, weighed by severity."""
