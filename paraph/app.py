@@ -1,7 +1,7 @@
 """`Paraph`: the library's front door. The command and the web app call what a user would."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -87,10 +87,13 @@ class Paraph:
         The same `thread_id` and input again carries on the same run; other input is a Conflict.
         `attachments` are stored once, and nodes read them by their SHA-256.
         """
-        from paraph.runtime.advance import Taken, advance, carry_on
-
         self._engine.threads.loop.refuse_own_thread()
         made = self._create(name, input, thread_id, actor, attachments, inline=True)
+        return self._drive(made, actor)
+
+    def _drive(self, made: "RunRow | Taken", actor: str | Actor | None) -> Run:
+        from paraph.runtime.advance import Taken, advance, carry_on
+
         if not isinstance(made, Taken):
             carry_on(self._engine, made, _optional(actor), None)
             return self.get(made.thread_id)
@@ -357,6 +360,7 @@ class Paraph:
         priority: int = 0,
         *,
         inline: bool,
+        alongside: Callable[[Transaction], None] | None = None,
     ) -> "RunRow | Taken":
         from paraph.runtime.starting import create
 
@@ -370,6 +374,7 @@ class Paraph:
             contents=attachments,
             priority=priority,
             inline=inline,
+            alongside=alongside,
         )
 
 

@@ -1,7 +1,7 @@
 """Making a run, once for each thread id."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -32,8 +32,12 @@ def create(
     contents: Iterable[bytes],
     priority: int = 0,
     inline: bool,
+    alongside: Callable[[Transaction], None] | None = None,
 ) -> RunRow | Taken:
-    """A new run, leased to this process if `inline`; or the thread's, if it has this input."""
+    """A new run, leased to this process if `inline`; or the thread's, if it has this input.
+
+    `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
+    """
     program = engine.catalog.newest(name)
     run_id, driver = uuid4(), new_driver() if inline else None
     attached = {digest(content): content for content in contents}
@@ -72,6 +76,8 @@ def create(
             if attached:
                 attachments.attach(tx, run_id, attached)
             record_start(tx, run, actor, digest(stored), sorted(attached))
+            if alongside:
+                alongside(tx)
         elif run.status != "erased" and (
             run.workflow != name
             or not (run.input_digest == input_digest or _has_input(tx, run.id, stored))
