@@ -5,13 +5,14 @@ from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from paraph.playbooks import Playbook
+from paraph.playbooks import Playbook, Requirement
 from paraph.reviewers.labelled import Label, Labelled
 from paraph.reviewers.precedent import meaning_of
 from paraph.state.findings import Finding
 from paraph.state.reviews import Review
 from paraph.storage import attachments, learned
 from paraph.storage.database import Database, Transaction
+from paraph.workflows.review.meaning import check_digest
 from paraph.workflows.review.pinned import document_of, playbook_of
 
 MOST_DOCUMENTS = 500
@@ -47,10 +48,8 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
         return content
 
     review = Review.model_validate(row.gate.shows)
-    meant = {
-        (each.id, meaning_of(each)) for each in playbook_of(review.playbook, read).requirements
-    }
-    unchanged = {each.id for each in playbook.requirements if (each.id, meaning_of(each)) in meant}
+    meant = set(map(_question, playbook_of(review.playbook, read).requirements))
+    unchanged = {each.id for each in playbook.requirements if _question(each) in meant}
     findings = [each for each in review.findings.value or () if each.requirement in unchanged]
     signed = []
     for pointer in review.documents:
@@ -60,6 +59,10 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
         if labels and document.passages and not document.partly_unread:
             signed.append(Signed(row.run_id, Labelled(document, labels)))
     return signed
+
+
+def _question(requirement: Requirement) -> tuple[str, str, str]:
+    return requirement.id, meaning_of(requirement), check_digest(requirement)
 
 
 def _labels(findings: list[Finding], name: str | None) -> Iterator[tuple[str, Label]]:

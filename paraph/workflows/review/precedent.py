@@ -20,6 +20,7 @@ from paraph.state.memories import Entry, Memo, Query
 from paraph.state.reviews import Precedent, Review
 from paraph.storage.database import Connection, Transaction
 from paraph.workflows.review.correctors import correctors
+from paraph.workflows.review.meaning import check_digest
 from paraph.workflows.review.pinned import playbook_of
 
 KIND = "precedent"
@@ -63,7 +64,12 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
                 text=text,
                 kind=KIND,
                 topic=finding.requirement,
-                data={"reading": finding.reading, "decision": decision, "statement": statement},
+                data={
+                    "reading": finding.reading,
+                    "decision": decision,
+                    "statement": statement,
+                    "check": check_digest(requirements[finding.requirement]),
+                },
                 key=digest(" ".join([statement, *text.casefold().split()]).encode()),
                 who=corrected_by.get(finding.requirement) or names(signed),
                 details={
@@ -88,6 +94,9 @@ def _clauses(finding: Finding) -> list[Evidence]:
 def _precedent(entry: Entry, requirement: Requirement) -> Precedent | None:
     """None where another playbook means something else by this id, or no review stored it."""
     if entry.data.get("statement") != _statement(requirement) or not entry.sources:
+        return None
+    check = check_digest(requirement)
+    if entry.data.get("check", check) != check:  # The first release stored none.
         return None
     latest = entry.sources[0]
     fields = {"thread_id": latest.thread_id, "by": latest.who, "quote": entry.text}
