@@ -104,8 +104,9 @@ class Effect(Guarded):
             if in_doubt and (not self.idempotent or _has_asked(context, key)):
                 entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
                 in_doubt = False
-            if entry.status != "done" and not self.idempotent and (asked := _rewound(context)):
-                entry = await self._settle_doubt(context, state, entry, asked, _RESTORED)
+            restored = context.drive.doubts.restore_key(context.position)
+            if entry.status != "done" and not self.idempotent and restored:
+                entry = await self._settle_doubt(context, state, entry, restored, _RESTORED)
             if entry.status != "done":
                 attempt = entry.attempt if fresh else entry.attempt + 1
                 entry = replace(entry, status="started", attempt=attempt, error=None)
@@ -168,17 +169,6 @@ class Effect(Guarded):
 
 def _has_asked(context: Context, key: str) -> bool:
     return any(row.key == key for row in context.drive.gates.at(context.position))
-
-
-def _rewound(context: Context) -> str | None:
-    """The key of the gate that a restore calls for, until a person has allowed the call since."""
-    restored_at = context.drive.lease.run.restored_at
-    if restored_at is None or any(
-        row.gate.outcome == "retry" and row.gate.decisions[-1].at > restored_at
-        for row in context.drive.gates.at(context.position)
-    ):
-        return None
-    return f"restored:{restored_at.timestamp()}"
 
 
 async def _within(context: Context, function: Send, state: Any, key: str) -> Any:

@@ -5,6 +5,7 @@ without it, so each of those asks here first.
 """
 
 import asyncio
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -43,10 +44,20 @@ def confirmed(entry: Entry, row: GateRow) -> Entry:
 
 
 class Doubts:
-    def __init__(self, drive: "Drive") -> None:
-        self._drive = drive
+    def __init__(self, drive: "Drive", decided_since_restore: Container[str] = ()) -> None:
+        self._drive, self._decided_since_restore = drive, decided_since_restore
         self.calls: dict[str, Call] = {}
         """By position."""
+
+    def restore_key(self, position: Position) -> str | None:
+        """The key of the gate that a restore calls for, until a person has allowed the call."""
+        restored_at = self._drive.lease.run.restored_at
+        if restored_at is None or any(
+            row.gate.outcome == "retry" and row.gate.id in self._decided_since_restore
+            for row in self._drive.gates.at(position)
+        ):
+            return None
+        return f"restored:{restored_at.timestamp()}"
 
     def ask(self, entry: Entry, key: str, reason: str) -> GateRow:
         """A person's word on whether the call took effect. Until there is one, this stops."""

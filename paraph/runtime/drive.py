@@ -53,7 +53,7 @@ class Drive:
         self.engine, self.program, self.lease = engine, program, lease
         self.gates = RunGates(progress.gates, progress.passed)
         self.ledger = Ledger(lease, progress.effects)
-        self.doubts = Doubts(self)
+        self.doubts = Doubts(self, progress.decided_since_restore)
         self._progress, self._control = progress, control
         self._caller = telemetry.caller()
         self._blamed: list[tuple[Exception, Position]] = []

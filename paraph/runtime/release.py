@@ -27,6 +27,7 @@ class Progress:
     effects: Sequence[Entry] = ()
     passed: Mapping[Path, Action] = field(default_factory=dict)
     """In a what-if, how the gates before the step that it began at were decided."""
+    decided_since_restore: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "Progress":
@@ -35,7 +36,8 @@ class Progress:
             return cls(input=runs.input_of(tx, run.id))
         rows, effects = gates.of_run(tx, run.id), ledger.effects_of(tx, run.id)
         passed = forks.passed(tx, run.id) if run.forked_from else {}
-        return cls(None, checkpoint, rows, effects, passed)
+        since = gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
+        return cls(None, checkpoint, rows, effects, passed, since)
 
     def is_as(self, earlier: "Progress") -> bool:
         """Whether nothing was run, decided or redacted in between. A claim does not count."""

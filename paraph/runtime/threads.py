@@ -39,12 +39,11 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
         return run, rows, latest.state, latest.writes
 
     run, rows, values, writes = engine.database.run(tenant, read, snapshot=True)
-    decisions = [decision for row in rows for decision in row.gate.decisions]
     return Run(
         **dict(run.summary()),
         state=None if values is None else _state(engine.catalog.find(run), values, writes),
         gates=[row.gate for row in still_open(rows)],
-        decisions=sorted(decisions, key=lambda decision: decision.at),
+        decisions=gates.decisions_in_order(rows),
     )
 
 

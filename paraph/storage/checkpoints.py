@@ -32,11 +32,19 @@ class StoredCheckpoint:
         return {k: v for k, v in values.items() if not (k.startswith("__") or ":" in k)}
 
 
+NEWEST_FIRST = """
+    metadata -> 'step' desc,
+    (select max(value collate "C") from jsonb_each_text(checkpoint -> 'channel_versions')) desc,
+    checkpoint_id desc
+"""
+"""An id comes from a machine's clock. A move keeps the step's number, and raises every version."""
+
+
 def latest(
     tx: Transaction, run_id: UUID, namespace: str = "", *, checkpoint_id: str | None = None
 ) -> StoredCheckpoint | None:
     row = tx.row(
-        """
+        f"""
         select checkpoint, metadata, parent_checkpoint_id,
             array(
                 select array[convert_to(b.channel, 'UTF8'), b.blob]
@@ -60,7 +68,7 @@ def latest(
             select * from paraph.checkpoints
             where tenant = %(tenant)s and thread_id = %(run)s and checkpoint_ns = %(namespace)s
               and (%(id)s::text is null or checkpoint_id = %(id)s)
-            order by checkpoint_id desc limit 1
+            order by {NEWEST_FIRST} limit 1
         ) c
         """,
         run=str(run_id),

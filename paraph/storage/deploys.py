@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from paraph.storage.checkpoints import NEWEST_FIRST
 from paraph.storage.database import Row, Transaction
 
 
@@ -18,7 +19,7 @@ class Unfinished:
 
 def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished]:
     rows = tx.rows(
-        """
+        f"""
         select id, thread_id, extract(epoch from paraph.now() - updated_at)::float as idle_seconds,
             exists (
                 select from paraph.gates
@@ -28,14 +29,16 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
                 select blob from (
                     select distinct on (checkpoint_ns) * from paraph.checkpoints c
                     where c.thread_id = runs.id::text
-                      and checkpoint_id >= (  -- earlier subgraphs have finished
-                          select max(checkpoint_id) from paraph.checkpoints
-                          where thread_id = c.thread_id and checkpoint_ns = '')
-                    order by checkpoint_ns, checkpoint_id desc
+                      -- The subgraphs of the outermost graph's earlier steps have finished.
+                      and coalesce(metadata -> 'parents' ->> '', checkpoint_id) = (
+                          select checkpoint_id from paraph.checkpoints
+                          where thread_id = runs.id::text and checkpoint_ns = ''
+                          order by {NEWEST_FIRST} limit 1)
+                    order by checkpoint_ns, {NEWEST_FIRST}
                 ) latest
                 cross join jsonb_each_text(checkpoint -> 'channel_versions') as v (channel, version)
                 join paraph.checkpoint_blobs using (thread_id, checkpoint_ns, channel, version)
-            ), '{}'), array[input]) as values
+            ), '{{}}'), array[input]) as values
         from paraph.runs
         where tenant = %(tenant)s and thread_id > %(after)s
           and status in ('queued', 'running', 'waiting', 'failed')

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 from uuid import UUID
 
@@ -68,6 +69,7 @@ class GateRow:
     stored_shows: bytes
     edited: tuple[str, ...]
     stored_answer: Any
+    decision_seqs: tuple[int, ...]
     requests: frozenset[str]
     """Digests of the calls that made the latest decisions, to spot one that is made again."""
 
@@ -97,6 +99,26 @@ def find(tx: Transaction, gate_id: str) -> GateRow | None:
 def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
     """Open and closed, oldest first."""
     return select(tx, "run_id = %(run)s order by seq", run=run_id)
+
+
+def decisions_in_order(rows: Sequence[GateRow]) -> list[Decision]:
+    """As they were recorded, which their times do not show if the clock has stepped back."""
+    numbered = (each for r in rows for each in zip(r.decision_seqs, r.gate.decisions, strict=True))
+    return [decision for _, decision in sorted(numbered, key=itemgetter(0))]
+
+
+def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
+    """The ids of the gates that were decided after the run was last restored from a backup."""
+    rows = tx.rows(
+        """
+        select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
+        where tenant = %(tenant)s and run_id = %(run)s and kind = 'gate.decided' and seq > (
+            select max(seq) from paraph.events
+            where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.restored')
+        """,
+        run=run_id,
+    )
+    return frozenset(json.loads(row["body"])["gate"] for row in rows)
 
 
 def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
@@ -229,6 +251,7 @@ def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRo
         rules=rules,
         stored_shows=row["shows"],
         edited=tuple(row["edited"]),
+        decision_seqs=tuple(each["seq"] for each in decisions),
         stored_answer=decisions[-1]["answer"] if decisions else None,
         requests=frozenset(
             each["request"] for each in decisions if each["revision"] == decisions[-1]["revision"]

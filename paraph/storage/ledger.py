@@ -25,6 +25,9 @@ class Entry:
     error: str | None = None
 
 
+OLDEST_FIRST = "ledger.seq nulls first, ledger.started_at, ledger.key"
+"""Entries of format 1 have only their time, and the database's clock may step back."""
+
 _SELECT = """
     select key, position, kind, status, attempt, approvals, error,
            convert_from(request, 'UTF8') as request, convert_from(result, 'UTF8') as result
@@ -38,7 +41,7 @@ def find(tx: Transaction, run_id: UUID, key: str) -> Entry | None:
 
 
 def effects_of(tx: Transaction, run_id: UUID) -> list[Entry]:
-    query = f"{_SELECT} and kind in ('effect', 'transaction') order by started_at"
+    query = f"{_SELECT} and kind in ('effect', 'transaction') order by {OLDEST_FIRST}"
     return [_entry(row) for row in tx.rows(query, run=run_id)]
 
 

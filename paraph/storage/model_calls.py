@@ -3,17 +3,17 @@
 from uuid import UUID
 
 from paraph.storage.database import Row, Transaction
-from paraph.storage.ledger import Entry
+from paraph.storage.ledger import OLDEST_FIRST, Entry
 
 
 def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row]:
     """Numbered in the order of sending. All, or the one with this number."""
     return tx.rows(
-        """
+        f"""
         select number, key, position, kind, status, error, started_at,
                convert_from(request, 'UTF8') as request, convert_from(result, 'UTF8') as result
         from (
-            select *, row_number() over (order by started_at, key) as number from paraph.ledger
+            select *, row_number() over (order by {OLDEST_FIRST}) as number from paraph.ledger
             where tenant = %(tenant)s and run_id = %(run)s and kind in ('model', 'resend')
         ) as calls
         where %(number)s::bigint is null or number = %(number)s order by number

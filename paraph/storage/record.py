@@ -13,6 +13,7 @@ from psycopg.rows import dict_row
 from paraph.state.redactions import REDACTED
 from paraph.storage import tenant_log
 from paraph.storage.database import Row, Transaction
+from paraph.storage.ledger import OLDEST_FIRST
 
 
 def _time(column: str) -> str:
@@ -62,7 +63,7 @@ _QUERIES = {
     "ledger": f"""
         select run_id::text as chain, key, position, kind, status, attempt, approvals, request,
                result, error, {_time("started_at")}
-        from paraph.ledger {_BY_RUN} order by ledger.started_at, key""",
+        from paraph.ledger {_BY_RUN} order by {OLDEST_FIRST}""",
     "checkpoints": f"""
         select thread_id as chain, checkpoint_ns as namespace, checkpoint_id as id,
                parent_checkpoint_id as parent, checkpoint, metadata
