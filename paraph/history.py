@@ -9,7 +9,7 @@ from paraph.errors import NotFound
 from paraph.runtime import threads
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
-from paraph.state.codec import same, untagged
+from paraph.state.codec import displayed, same
 from paraph.state.runs import Event
 from paraph.storage import checkpoints, events
 from paraph.storage.database import Transaction
@@ -73,7 +73,7 @@ class History:
                 tx, run.id, namespace, checkpoint_id=after.parent_id
             )
             return list(
-                differences(untagged(before.state) if before else {}, untagged(after.state))
+                differences(displayed(before.state) if before else {}, displayed(after.state))
             )
 
         return self._engine.database.run(self._tenant, read, snapshot=True)

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from paraph.state.codec import to_json
+from paraph.state.limits import LAST_MOMENT
 from paraph.state.redactions import REDACTED, Redaction
 from paraph.state.users import folded
 
@@ -49,7 +50,15 @@ def _digest(content: str | bytes | None) -> str | None:
 
 
 def _time(text: str | None) -> datetime | None:
+    if text and int(text.partition("-")[0]) >= LAST_MOMENT.year:
+        return LAST_MOMENT
     return datetime.fromisoformat(text) if text else None
+
+
+def _deadline(opened_at: datetime, seconds: float | None) -> Near | None:
+    if seconds is None:
+        return None
+    return Near(opened_at + min(timedelta(seconds=seconds), LAST_MOMENT - opened_at))
 
 
 def _pick(source: Fields, names: str) -> Fields:
@@ -211,7 +220,6 @@ class Expectations:
     def _gate(self, deed: str, at: datetime, said: Fields) -> None:
         gate = (said["gate"],)
         if deed == "opened":
-            due = said["due_seconds"]
             self._expect(
                 "gates",
                 gate,
@@ -223,7 +231,7 @@ class Expectations:
                 title=_digest(said["title"]),
                 opened_at=Near(at),
                 closed_at=None,
-                due_at=None if due is None else Near(at + timedelta(seconds=due)),
+                due_at=_deadline(at, said["due_seconds"]),
             )
         elif deed in ("decided", "withdrawn", "superseded"):
             outcome = _pick(said, "outcome") if deed == "decided" else {}

@@ -22,7 +22,7 @@ from paraph.audit.seals import Seals
 from paraph.audit.sheets import Sheet, sheets
 from paraph.audit.verifying import Verification
 from paraph.models.transcripts import calls_of
-from paraph.state.codec import digest, untagged
+from paraph.state.codec import digest, displayed
 from paraph.state.decisions import DecisionHistory
 from paraph.state.reviews import Review
 from paraph.state.runs import Actor
@@ -149,7 +149,7 @@ def _readable(tx: Transaction, thread_id: str, attachments: Mapping[str, bytes])
     run = runs.find(tx, thread_id)
     assert run is not None
     latest, every = checkpoints.latest(tx, run.id), [row.gate for row in gates.of_run(tx, run.id)]
-    state = untagged(latest.state if latest else json.loads(runs.input_of(tx, run.id) or "null"))
+    state = displayed(latest.state if latest else json.loads(runs.input_of(tx, run.id) or "null"))
     history, review = DecisionHistory(run.summary(), every, events.of_run(tx, run.id)), None
     if run.workflow == "review":
         try:

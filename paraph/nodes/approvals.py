@@ -9,10 +9,18 @@ from langgraph.graph import END
 from langgraph.types import Command
 
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
-from paraph.nodes.arguments import Deciders, Names, at_least_one, checked_role, names
+from paraph.nodes.arguments import (
+    Deciders,
+    Names,
+    at_least_one,
+    checked_role,
+    names,
+    storable_count,
+)
+from paraph.runtime.authority import Terms
 from paraph.runtime.context import Context
 from paraph.runtime.drive import explain
-from paraph.runtime.node import GateNode, Node, Terms
+from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.program import Graph
 from paraph.state.drafts import Draft, Objection
@@ -122,13 +130,13 @@ class Approval(GateNode):
         quorum = at_least_one(found.get("quorum", self.quorum), "quorum")
         return Terms(
             role=checked_role(found.get("role", self.deciders.role)),
-            quorum=quorum,
+            quorum=storable_count(quorum, "quorum"),
             escalate_to=checked_role(found.get("escalate_to", self.deciders.escalate_to)),
             alone_may_sign=self.alone_may_sign and quorum == 1,
         )
 
     def risk_of(self, shown: Any) -> int:
-        return int(self.risk(shown)) if self.risk else 0
+        return storable_count(int(self.risk(shown)), "risk") if self.risk else 0
 
     def faults(self, graph: Graph) -> Iterator[str]:
         for name in set(self.editable) - set(self.show):

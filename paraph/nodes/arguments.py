@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.state.limits import LARGEST_COUNT, LONGEST_WAIT
 from paraph.state.text import checked_name
 
 Names = str | Sequence[str]
@@ -21,6 +22,12 @@ def names(given: Names, argument: str, *, may_be_empty: bool = False) -> tuple[s
 def at_least_one(given: int, argument: str) -> int:
     if type(given) is not int or given < 1:
         raise InvalidWorkflow(f"`{argument}=` takes a whole number from 1 up, not {given!r}.")
+    return given
+
+
+def storable_count(given: int, argument: str) -> int:
+    if abs(given) > LARGEST_COUNT:
+        raise InvalidWorkflow(f"`{argument}=` can be {LARGEST_COUNT:,} at most.")
     return given
 
 
@@ -51,5 +58,7 @@ class Deciders:
             isinstance(self.due, timedelta) and self.due > timedelta()
         ):
             raise InvalidWorkflow(f"`due=` takes a timedelta above zero, not {self.due!r}.")
+        if self.due and self.due > LONGEST_WAIT:
+            raise InvalidWorkflow(f"`due=` can be 1,000 years at most, not {self.due.days:,} days.")
         if self.escalate_to and not self.due:
             raise InvalidWorkflow("`escalate_to=` needs a deadline. Give `due=` too.")

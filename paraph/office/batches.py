@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from paraph.state.codec import untagged
+from paraph.state.codec import displayed
 from paraph.state.findings import Outcome
 from paraph.state.runs import Action, RunStatus
 from paraph.storage.database import Row
@@ -47,7 +47,7 @@ def upload_of(row: Row, visible: bool) -> Upload:
 
 def shown(row: Row) -> dict[str, Any]:
     """Empty where there is no gate yet, or it has been erased."""
-    return untagged(json.loads(row["shows"] or "{}")) or {}
+    return displayed(json.loads(row["shows"] or "{}")) or {}
 
 
 def findings_in(shows: dict[str, Any]) -> list[dict[str, Any]]:

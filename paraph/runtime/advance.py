@@ -6,6 +6,7 @@ import socket
 import time
 from typing import NamedTuple
 
+import psycopg
 from langgraph.runtime import RunControl
 
 from paraph.runtime import faults
@@ -16,6 +17,7 @@ from paraph.runtime.loop import CancelledFromInside
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress, Stop, release
 from paraph.state.runs import Actor, RunStatus
+from paraph.state.text import one_line
 from paraph.storage import events, runs
 from paraph.storage.database import Transaction
 from paraph.storage.runs import RunRow
@@ -62,7 +64,13 @@ def advance(engine: Engine, taken: Taken, control: RunControl | None = None) -> 
     drive = Drive(engine, program, lease, progress, control or RunControl())
 
     def let_go(stop: Stop) -> RunStatus:
-        return engine.database.run(run.tenant, lambda tx: release(tx, run, progress, stop))
+        try:
+            return engine.database.run(run.tenant, lambda tx: release(tx, run, progress, stop))
+        except psycopg.DataError as error:
+            if not stop.requests:
+                raise
+            # The next driver would ask for the same gate, and so would every one after it.
+            return let_go(Stop("failed", one_line(f"Its gate cannot be stored: {error}")))
 
     with heartbeat.keeping(lease):
         try:

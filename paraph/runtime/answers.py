@@ -17,6 +17,7 @@ from langgraph._internal._scratchpad import PregelScratchpad
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt, interrupt
 
+from paraph.state.checking import require_readable
 from paraph.state.codec import canonical, digest, plain, signable, typed
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
@@ -88,6 +89,7 @@ class Answers:
         call = _interrupt_call()
         scratchpad, adapter = call["scratchpad"], call["adapter"]
         object.__setattr__(scratchpad, "resume", _NoAnswers())
+        require_readable(call["value"], ("question",))
         schema = adapter.json_schema() if adapter else call["response_schema"]
         question = Question(call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID])
         # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.

@@ -5,6 +5,8 @@ been asserted, by a caller who holds the database's keys anyway. It may do what 
 a workflow's own, and until the tenant registers its first user, that too.
 """
 
+from dataclasses import dataclass
+
 from paraph.errors import Conflict, Forbidden
 from paraph.state.runs import Action, Actor, Gate
 from paraph.state.users import ADMIN, AUDITOR, REVIEWER, SUBMITTER, User, same_person
@@ -12,6 +14,16 @@ from paraph.storage import users
 from paraph.storage.database import Transaction
 from paraph.storage.gates import GateRow
 from paraph.storage.runs import RunRow
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Who may decide on a gate's content, and how many of them must approve."""
+
+    role: str | None
+    quorum: int
+    escalate_to: str | None
+    alone_may_sign: bool
 
 
 def user_of(tx: Transaction, actor: Actor) -> User | None:

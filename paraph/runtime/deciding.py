@@ -6,9 +6,9 @@ from functools import partial
 
 from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound
 from paraph.runtime import authority, faults
+from paraph.runtime.authority import Terms
 from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
-from paraph.runtime.node import Terms
 from paraph.runtime.position import Position
 from paraph.runtime.vetting import Ballot, Vetted, vet
 from paraph.state.codec import to_json, untagged

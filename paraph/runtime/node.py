@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidWorkflow
 from paraph.runtime import faults
+from paraph.runtime.authority import Terms
 from paraph.runtime.schema import Write
 from paraph.state.runs import Action
 
@@ -50,16 +51,6 @@ class Node(ABC):
             "Paraph's nodes run only inside a Workflow. "
             "Add a subgraph that holds them with add_node; do not invoke it from a function."
         )
-
-
-@dataclass(frozen=True)
-class Terms:
-    """Who may decide on a gate's content, and how many of them must approve."""
-
-    role: str | None
-    quorum: int
-    escalate_to: str | None
-    alone_may_sign: bool
 
 
 class GateNode(Node):

@@ -8,6 +8,7 @@ from typing import Any
 
 from paraph.runtime.context import Context, running, setting
 from paraph.runtime.node import no_exit
+from paraph.state.checking import require_readable
 from paraph.state.codec import Codec, canonical
 from paraph.storage.ledger import Entry
 
@@ -54,7 +55,9 @@ class Recording:
         self.admit()
         key = self.key(attempt)
         with no_exit(), setting(running, replace(self._context, inside=key)):
-            result = self._codec.dumps(await fetch()).decode()
+            fetched = await fetch()
+        require_readable(fetched, ("result",))
+        result = self._codec.dumps(fetched).decode()
         position, request = str(self._context.position), self._request.decode()
         entry = Entry(key, position, self._kind, "done", attempt, request=request, result=result)
         await self._context.drive.ledger.write(entry)

@@ -20,6 +20,7 @@ from paraph.state.checking import (
     adapter_for,
     copied,
     refuse_dropped_keys,
+    require_readable,
     unconstrained,
     validated,
 )
@@ -114,6 +115,8 @@ class Schema:
         checked = [(n, self._prepared(n, value)) for n, value in writes if n not in self._managed]
         merged = self.validate(self.merge(current, checked), dict(checked))
         result, writers = [], Counter(name for name, _ in checked)
+        for name in writers.keys() & self.reducers.keys():  # A reducer may nest what it is given.
+            require_readable(merged[name], (name,))
         for name, value in checked:
             replaces = isinstance(value, Overwrite)
             first = name not in current and name not in self._empty  # it bypasses the reducer

@@ -13,7 +13,7 @@ from paraph.runtime.advance import Taken, new_driver
 from paraph.runtime.engine import Engine
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress
-from paraph.state.checking import InvalidState
+from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Unstorable, canonical, digest, untagged
 from paraph.state.runs import Actor
 from paraph.storage import attachments, events, runs
@@ -41,6 +41,10 @@ def create(
     program = engine.catalog.newest(name)
     run_id, driver = uuid4(), new_driver() if inline else None
     attached = {digest(content): content for content in contents}
+    try:
+        require_readable(given)  # First, as working out its digest would fail on it.
+    except InvalidState as error:
+        raise _invalid(name, error) from None
     # As given, because a default such as the time differs from one call to the next.
     stated = given.model_dump(exclude_unset=True) if isinstance(given, BaseModel) else given
     input_digest = digest(canonical(stated))
@@ -49,7 +53,7 @@ def create(
         stored = program.codec.dumps(program.graph.schema.accept(given))
     except (InvalidState, Unstorable) as error:
         # Not yet: the input may be that of a thread which an earlier version started.
-        stored = InvalidInput(f"The input of '{name}' is invalid: {error}. Correct it.")
+        stored = _invalid(name, error)
 
     def work(tx: Transaction) -> RunRow:
         submitter = authority.require_submitter(tx, actor)
@@ -92,6 +96,10 @@ def create(
     if driver and run.driver == driver and isinstance(stored, bytes):
         return Taken(run, program, Progress(input=stored))
     return run
+
+
+def _invalid(workflow: str, error: Exception) -> InvalidInput:
+    return InvalidInput(f"The input of '{workflow}' is invalid: {error}. Correct it.")
 
 
 def record_start(

@@ -10,7 +10,7 @@ from paraph.runtime.closing import close_gates, still_open
 from paraph.runtime.engine import Engine
 from paraph.runtime.lease import wait_until_drivers_know
 from paraph.state.checking import InvalidState
-from paraph.state.codec import untagged
+from paraph.state.codec import displayed
 from paraph.state.runs import Actor, Run, RunStatus
 from paraph.state.text import one_line
 from paraph.storage import checkpoints, events, gates, runs
@@ -51,7 +51,8 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
     """The last checkpoint, with the output of the branches that have finished since."""
     if program is not None:
         schema, decode = program.graph.schema, program.codec.decode
-        with suppress(InvalidWorkflow):  # a class has changed; the thread stays readable
+        # The thread stays readable if a class has changed, or if format 1 let a value nest too far.
+        with suppress(InvalidWorkflow, RecursionError):
             values = schema.merge(decode(schema.values_of(stored)), ())
             since = [(w.channel, decode(w.value)) for w in writes if w.channel in schema.hints]
             if since:
@@ -59,7 +60,7 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
                     merged = schema.merge(values, since)
                     values = merged | schema.validate(merged, dict(since))
             return schema.state_of(values)
-    return untagged(stored)
+    return displayed(stored)
 
 
 def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidInput
+from paraph.runtime.authority import Terms
 from paraph.runtime.context import reading_attachments
 from paraph.runtime.engine import Engine
-from paraph.runtime.node import Terms
 from paraph.runtime.position import Position
-from paraph.state.checking import InvalidState
+from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
 from paraph.state.edits import differ, mark_edited_drafts
 from paraph.state.runs import Action, Actor
@@ -41,6 +41,11 @@ class Ballot:
     def __post_init__(self) -> None:
         if self.revision is not None and type(self.revision) is not int:
             raise InvalidInput("The revision must be a whole number. Give the one that you saw.")
+        try:
+            require_readable(dict(self.edits))
+            require_readable(self.answer, ("answer",))
+        except InvalidState as error:
+            raise InvalidInput(f"The decision is invalid: {error}. Correct it.") from None
 
     @cached_property
     def digest(self) -> str:

@@ -10,10 +10,12 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 import typing_extensions
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
+from paraph.state import limits
 from paraph.state.codec import assemble, fields_of
 
 Location = tuple[str | int, ...]
 _IMMUTABLE = (str, int, float, bool, bytes, type(None))
+_SEQUENCES = (list, tuple, set, frozenset, deque)
 
 
 class InvalidState(Exception):
@@ -41,6 +43,8 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
     assignment both make invalid ones.
     """
     kind: Any = type(value)
+    if validate_at is not None:
+        _refuse_past_limits(value, validate_at)
     if kind in _IMMUTABLE:
         return value
 
@@ -50,7 +54,7 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
     if isinstance(value, dict):
         items = {key: part(key, item) for key, item in value.items()}
         return kind(items) if kind in (Counter, OrderedDict) else items
-    if kind in (list, tuple, set, frozenset, deque):
+    if kind in _SEQUENCES:
         return kind(part(index, item) for index, item in enumerate(value))
     fields = fields_of(value)
     if fields is None:
@@ -72,6 +76,25 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
         return value.model_validate(fields, by_name=True, by_alias=False)
     except ValidationError as error:
         raise InvalidState.of(error, validate_at) from None
+
+
+def require_readable(value: Any, at: Location = ()) -> None:
+    """Raise InvalidState for a value that could be stored, but not read back."""
+    _refuse_past_limits(value, at)
+    if type(value) in _IMMUTABLE:
+        return
+    parts = value if isinstance(value, dict) else fields_of(value)
+    if parts is not None or type(value) in _SEQUENCES:
+        for key, part in enumerate(value) if parts is None else parts.items():
+            require_readable(part, (*at, key))
+
+
+def _refuse_past_limits(value: Any, at: Location) -> None:
+    # The first part of a location is the field itself.
+    if len(at) > limits.DEEPEST + 1:
+        raise InvalidState(at[:1], limits.TOO_DEEP)
+    if limits.too_long(value):
+        raise InvalidState(at, limits.TOO_LONG)
 
 
 def validated(adapter: TypeAdapter[Any], value: Any, at: Location) -> Any:

@@ -10,6 +10,7 @@ import dataclasses
 import hashlib
 import ipaddress
 import json
+import math
 import sys
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -27,8 +28,10 @@ import pydantic
 from pydantic import BaseModel, TypeAdapter
 
 from paraph.errors import InvalidWorkflow
+from paraph.state.limits import DEEPEST_SHOWN
 
 TAG = "$type"
+_LEFT_OUT = "(nested too deeply to be shown)"
 _ENCODERS = [json.JSONEncoder(separators=(",", ":"), sort_keys=sort) for sort in (False, True)]
 _JSON_SCALARS = (str, int, float, bool, type(None))
 _COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (tuple, set, frozenset, deque)}
@@ -63,7 +66,12 @@ def _dump_datetime(moment: datetime) -> str:
 def _load_datetime(text: str) -> datetime:
     stamp, _, zone = text.removesuffix("]").partition("[")
     moment = datetime.fromisoformat(stamp)
-    return moment.astimezone(ZoneInfo(zone)) if zone else moment
+    if not zone:
+        return moment
+    try:
+        return moment.astimezone(ZoneInfo(zone))
+    except OverflowError:  # In UTC, it lies outside the years that Python can hold.
+        return moment.replace(tzinfo=ZoneInfo(zone))
 
 
 _STANDARD = (
@@ -272,21 +280,43 @@ def _names_of(kind: type) -> tuple[str, ...]:
 _file_and_name: Callable[[type], str] = lru_cache(maxsize=1024)(lambda kind: _names_of(kind)[1])
 
 
-def untagged(data: Any) -> Any:
-    """Encoded data as ordinary JSON."""
-    if isinstance(data, list):
-        return [untagged(item) for item in data]
-    if not isinstance(data, dict):
+def untagged(data: Any, levels: float = math.inf) -> Any:
+    """Encoded data as ordinary JSON. Anything more than `levels` deep is replaced by a note."""
+    if not isinstance(data, list | dict):
         return data
+    if levels < 0:
+        return _LEFT_OUT
+    if isinstance(data, list):
+        return [untagged(item, levels - 1) for item in data]
     if TAG not in data:
-        return {key: untagged(item) for key, item in data.items()}
-    value = untagged(data["value"])
-    return {str(key): item for key, item in value} if data[TAG] == "dict" else value
+        return {key: untagged(item, levels - 1) for key, item in data.items()}
+    if data[TAG] == "dict":
+        return {str(untagged(key)): untagged(item, levels - 1) for key, item in data["value"]}
+    return untagged(data["value"], levels)
+
+
+def displayed(data: Any) -> Any:
+    """As `untagged`, for lists and pages. Format 1 stored values too deep for them to show."""
+    return untagged(data, DEEPEST_SHOWN)
 
 
 def plain(value: Any) -> Any:
     """Any value as ordinary JSON: what a person is shown of it."""
-    return untagged(_any_type().encode(value))
+    try:
+        return untagged(_any_type().encode(value))
+    except RecursionError:
+        return untagged(_any_type().encode(_pruned(value, DEEPEST_SHOWN)))
+
+
+def _pruned(value: Any, levels: int) -> Any:
+    parts = value if isinstance(value, dict) else fields_of(value)
+    if parts is None and not isinstance(value, list | tuple):
+        return value
+    if levels < 0:
+        return _LEFT_OUT
+    if parts is None:
+        return [_pruned(item, levels - 1) for item in value]
+    return {key: _pruned(item, levels - 1) for key, item in parts.items()}
 
 
 @cache

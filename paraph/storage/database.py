@@ -18,6 +18,7 @@ from psycopg.rows import dict_row
 
 from paraph.errors import InvalidInput, ParaphError, Unavailable
 from paraph.settings import Settings
+from paraph.state.limits import LAST_MOMENT
 from paraph.storage import roles
 from paraph.storage.embedded import EmbeddedPostgres
 from paraph.storage.migrate import Migration, migrate
@@ -52,7 +53,8 @@ class _InUtc(Loader):
     _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
     def load(self, data: Buffer) -> datetime:
-        return self._EPOCH + timedelta(microseconds=int.from_bytes(data, signed=True))
+        since = timedelta(microseconds=int.from_bytes(data, signed=True))
+        return self._EPOCH + min(since, LAST_MOMENT - self._EPOCH)
 
 
 class Transaction:

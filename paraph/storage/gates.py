@@ -13,7 +13,7 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
-from paraph.state.codec import to_json, untagged
+from paraph.state.codec import displayed, to_json
 from paraph.state.runs import Action, Actor, Decision, Gate, GateKind, GateStatus, Message
 from paraph.storage.database import Row, Transaction
 
@@ -235,12 +235,12 @@ def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRo
     if not (is_open and row["claimed_until"] and row["claimed_until"] > row["now"]):
         row |= {"claimed_by": None, "claimed_until": None}
     gate = Gate(
-        **row | {"shows": untagged(json.loads(row["shows"]))},
+        **row | {"shows": displayed(json.loads(row["shows"]))},
         actions=rules.actions,
         editable=rules.editable,
         answer_schema=rules.answer_schema,
         overdue=bool(is_open and row["due_at"] and row["due_at"] < row["now"]),
-        decisions=tuple(Decision(node=row["node"], **untagged(each)) for each in decisions),
+        decisions=tuple(Decision(node=row["node"], **displayed(each)) for each in decisions),
         messages=tuple(messages),
     )
     return GateRow(

@@ -3,7 +3,7 @@
 import json
 from uuid import UUID
 
-from paraph.state.codec import untagged
+from paraph.state.codec import displayed
 from paraph.state.runs import Event
 from paraph.storage import events
 from paraph.storage.database import Transaction
@@ -24,5 +24,5 @@ def of_run(tx: Transaction, run_id: UUID) -> list[Event]:
     for event in log:
         if event.content and event.kind.endswith(".done"):
             for name, stored in calls.get(event.content.get("key"), {}).items():
-                event.content[name] = stored and untagged(json.loads(stored))
+                event.content[name] = stored and displayed(json.loads(stored))
     return log

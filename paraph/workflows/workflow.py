@@ -7,7 +7,7 @@ from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.nodes.arguments import at_least_one
+from paraph.nodes.arguments import at_least_one, storable_count
 from paraph.runtime.program import Graph, Program
 from paraph.runtime.schema import Builder
 from paraph.state.text import checked_name
@@ -37,7 +37,7 @@ class Workflow(Program):
             checked_name(name, "workflow's name")
         except InvalidInput as error:
             raise InvalidWorkflow(str(error)) from None
-        at_least_one(version, "version")
+        storable_count(at_least_one(version, "version"), "version")
         at_least_one(max_steps, "max_steps")
         if not isinstance(graph, StateGraph | CompiledStateGraph):
             raise InvalidWorkflow(f"Workflow takes a StateGraph, not {type(graph).__name__}.")
