@@ -77,8 +77,12 @@ def evaluate(
     precedents = {each.id: fitted.precedent_for(each) for each in policy.requirements}
     commonest = {name: precedent.commonest for name, precedent in precedents.items() if precedent}
     if chat:
+        from paraph.runtime.langchain_tracing import untraced
+        from paraph.settings import load_settings
+
         _announce(chat, policy, cases)
-        asyncio.run(_score_model(chat, policy, cases, commonest, as_json))
+        with untraced(when=not load_settings().review.tracing):
+            asyncio.run(_score_model(chat, policy, cases, commonest, as_json))
         return
     reviewer = BuiltinReviewer(fitted)
     trials = asyncio.run(_trials(reviewer, policy, cases))

@@ -71,6 +71,7 @@ class Transcripts:
         and the log. No tool is run, and nothing in the run changes.
         """
         from paraph.models import wire
+        from paraph.runtime import langchain_tracing
 
         actor = actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
         row = self._row(thread_id, number)
@@ -80,11 +81,20 @@ class Transcripts:
         request = _changed(request, message, text).model_copy(update={"model": chosen.identity})
         chosen.client()
         entry = Entry(str(uuid4()), row["position"], "resend", "started", request=request.stored())
-        origin = {"actor": actor, "of": row["key"], "message": message}
+        origin: dict[str, object] = {"actor": actor, "of": row["key"], "message": message}
+        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+        traced = langchain_tracing.may_trace(self._engine, run.workflow)
+        if traced and (to := langchain_tracing.destinations()):
+            origin["traced_to"] = to
         self._record(thread_id, entry, origin)
+
+        def send() -> Reply:
+            with langchain_tracing.untraced(when="traced_to" not in origin):
+                return asyncio.run(wire.send(chosen, request))
+
         try:
             with ThreadPoolExecutor(1) as thread:  # the caller's own loop may be running
-                reply = thread.submit(asyncio.run, wire.send(chosen, request)).result()
+                reply = thread.submit(send).result()
             entry = replace(entry, status="done", result=reply.stored())
         except wire.CallFailed as failure:
             entry = replace(entry, status="invalid", error=str(failure))

@@ -17,6 +17,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from paraph.errors import InvalidInput, ParaphError
 from paraph.models.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from paraph.models.model import Model
+from paraph.runtime.langchain_tracing import is_tracing, untraced
 from paraph.state.codec import plain
 from paraph.state.text import one_line
 
@@ -92,10 +93,12 @@ def _in_thread(invoke: Callable[[], AIMessage]) -> "asyncio.Future[AIMessage]":
     """Sync, as async clients are tied to one loop. A daemon, so a hung call cannot block exit."""
     outcome: Future[AIMessage] = Future()
     outcome.set_running_or_notify_cancel()
+    traced = is_tracing()  # The new thread would know only what the environment says.
 
     def work() -> None:
         try:
-            outcome.set_result(invoke())
+            with untraced(when=not traced):
+                outcome.set_result(invoke())
         except BaseException as error:
             usable = isinstance(error, Exception) and not isinstance(error, StopIteration)
             outcome.set_exception(error if usable else RuntimeError(repr(error)))

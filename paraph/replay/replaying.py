@@ -91,6 +91,9 @@ class _Replaying(Drive):
     async def to_next_stop(self) -> Stop:
         return await self._drive()  # without the logs and spans of a run
 
+    def _may_be_traced(self) -> bool:
+        return False  # A replay stores nothing, so no record could say where its trace went.
+
     def _failure(self, error: Exception) -> Stop:
         self._error = error
         return super()._failure(error)

@@ -19,6 +19,7 @@ from paraph.runtime import telemetry
 from paraph.runtime.context import Context, reading_attachments, running
 from paraph.runtime.doubts import Doubts
 from paraph.runtime.engine import Engine
+from paraph.runtime.langchain_tracing import destinations, untraced
 from paraph.runtime.lease import Lease
 from paraph.runtime.ledger import Ledger
 from paraph.runtime.position import Position
@@ -89,7 +90,10 @@ class Drive:
 
     async def _drive(self) -> Stop:
         try:
-            with reading_attachments(self.engine.database, self.lease.run):
+            attached = reading_attachments(self.engine.database, self.lease.run)
+            with attached, untraced(when=not self._may_be_traced()):
+                if to := destinations():  # On the record before anything leaves.
+                    await self.lease.commit("run.traced", {"to": to})
                 await self._invoke()
             if not self.gates.reached:
                 # A run that began in format 1 may have passed an effect in doubt.
@@ -108,6 +112,9 @@ class Drive:
         if stranded := self._stranded_effect():
             return Stop("failed", stranded)
         return Stop("done")
+
+    def _may_be_traced(self) -> bool:
+        return self.program.may_be_traced(self.engine.settings)
 
     async def _invoke(self) -> None:
         run, graph, codec = self.lease.run, self.program.graph, self.program.codec

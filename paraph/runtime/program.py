@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from paraph.runtime.node import GateNode, Node
 from paraph.runtime.position import Path
 from paraph.runtime.schema import Builder, Schema
 from paraph.runtime.step import Step
+from paraph.settings import Settings
 from paraph.state.codec import fields_of, to_json
 
 
@@ -157,3 +158,5 @@ class Program:
         schemas = [kind for each in graph.walk() for kind in each.builder.schemas]
         self.codec = checkpoint_codec([*schemas, *types])
         graph.compile()
+        self.may_be_traced: Callable[[Settings], bool] = lambda _: True
+        """Whether LangChain's tracing variables apply to it. They do to users' own workflows."""

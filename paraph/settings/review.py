@@ -1,4 +1,4 @@
-"""Who signs the built-in review, and by when."""
+"""Who signs the built-in review, by when, and whether it may be traced."""
 
 from typing import Annotated, Self
 
@@ -22,6 +22,7 @@ class Review(Table):
     quorum: Count = 1
     due_hours: Hours | None = None
     escalate_to: Role | None = None
+    tracing: bool = False
 
     @model_validator(mode="after")
     def _escalates_at_a_deadline(self) -> Self:

@@ -76,3 +76,4 @@ _graph.add_edge("release", "remember")
 _graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
 REVIEW = Workflow("review", _graph, version=1)
+REVIEW.may_be_traced = lambda settings: settings.review.tracing

@@ -61,7 +61,7 @@ def pin(
         ),
         reviewer=reviewer,
         destinations=_destinations(settings.release),
-        signing=Signing(**settings.review.model_dump()),
+        signing=Signing(**settings.review.model_dump(exclude={"tracing"})),
     )
     return review, contents
 
