@@ -1,18 +1,18 @@
 """Passwords, hashed with argon2id."""
 
-import threading
 import unicodedata
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from paraph.errors import InvalidInput
+from paraph.processes import Slots
 from paraph.state.users import folded
 
 SHORTEST, LONGEST = 12, 256
 
 _hasher = PasswordHasher()
-_at_once = threading.BoundedSemaphore(4)  # each hash takes 64 MB
+_at_once = Slots(4)  # each hash takes 64 MB
 
 
 def hashed(password: str, name: str) -> str:

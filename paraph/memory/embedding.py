@@ -2,7 +2,6 @@
 
 import logging
 import pkgutil
-import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
@@ -10,6 +9,7 @@ from contextlib import suppress
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
+from paraph import processes
 from paraph.errors import InvalidInput, Unavailable
 from paraph.runtime.engine import Engine
 from paraph.settings import Settings
@@ -39,7 +39,11 @@ class Embedder:
         self._model: tuple[Embeddings, str] | None = None
         self._download: Future[None] | None = None
         self._noticed = False
-        self._lock = threading.Lock()
+        self._lock = processes.Slots()
+        processes.after_fork(self, Embedder._forget_download)
+
+    def _forget_download(self) -> None:
+        self._download = None  # Its thread is the parent's, so here it would never end.
 
     @property
     def wanted(self) -> bool:

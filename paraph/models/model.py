@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
+from paraph import processes
 from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
 from paraph.runtime.context import running
@@ -97,7 +98,10 @@ class Model:
         if provider.key_variable and not key and url == provider.default_url:
             raise InvalidInput(f"{identity.name} needs a key. Set {wanted}.")
         options = json.dumps(identity.settings)
-        return _build(identity.name, options, url, key, self.settings.timeout_seconds)
+        # We and the providers' packages all cache clients by their time-out. A forked child must
+        # not be handed its parent's, with sockets on which it could read another tenant's reply.
+        timeout = self.settings.timeout_seconds + processes.generation() / 1e6
+        return _build(identity.name, options, url, key, timeout)
 
 
 ModelLike: TypeAlias = "Model | Identity | str | BaseChatModel"

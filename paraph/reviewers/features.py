@@ -2,7 +2,6 @@
 
 import math
 import re
-import threading
 import zlib
 from array import array
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.processes import Slots
 from paraph.reviewers.stemming import concepts, gist, moods, stems
 from paraph.state.documents import Document
 
@@ -95,7 +95,7 @@ def extract(document: Document) -> Features:
 
 
 _recent = lru_cache(maxsize=4)(extract)
-_extracting = threading.Lock()
+_extracting = Slots()
 
 
 def features_of(document: Document) -> Features:

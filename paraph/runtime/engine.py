@@ -1,8 +1,8 @@
 """What one process shares between all of its runs and tenants."""
 
-import threading
 from typing import NamedTuple
 
+from paraph import processes
 from paraph.runtime.catalog import Catalog
 from paraph.runtime.lease import Heartbeat
 from paraph.runtime.loop import Loop
@@ -23,7 +23,15 @@ class Engine:
         self.catalog = catalog
         self.database = Database(settings)
         self._threads: Threads | None = None
-        self._lock = threading.Lock()
+        self._lock = processes.Slots()
+        processes.after_fork(self, Engine._forget_threads)
+
+    def _forget_threads(self) -> None:
+        """A forked child has none of them, and the runs that they drive are still the parent's."""
+        if self._threads:
+            self._threads.heartbeat.disown()
+            processes.abandon(self._threads)
+        self._threads = None
 
     @property
     def threads(self) -> Threads:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from paraph.errors import Unavailable
+from paraph.errors import InvalidWorkflow, Unavailable
 from paraph.runtime import faults
 from paraph.runtime.loop import PROMPT_START, on_spare_thread
 from paraph.state.codec import to_json
@@ -47,6 +47,7 @@ class Lease:
     """One driver's hold on one run. The database, not this object, has the last word."""
 
     _unstored: Exception | None = None
+    _disowned: Exception | None = None
 
     def __init__(self, run: RunRow, database: Database, committer: Committer) -> None:
         self.run = run
@@ -66,6 +67,13 @@ class Lease:
             raise LeaseLost
         if self._unstored:
             raise self._unstored
+
+    def disown(self) -> None:
+        self._asking = threading.Lock()
+        self._disowned = self._unstored = InvalidWorkflow(
+            "A process that a node forked cannot record anything in that node's run. "
+            "Make recorded reads and model calls in the node itself."
+        )
 
     def confirm_on_thread(self) -> None:
         """Raise if the run has been ended. A node's thread calls this before it starts work."""
@@ -108,6 +116,8 @@ class Lease:
         return {**fence, "event": event, "body": to_json(body).decode(), **changes}
 
     async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
+        if self._disowned:
+            raise self._disowned
         faults.reach("commit.before")
         commit = self.fenced(event, body, number=next(self._numbers), **changes)
         sent_at = time.monotonic()
@@ -162,6 +172,11 @@ class Heartbeat:
             yield
         finally:
             self._leases.discard(lease)
+
+    def disown(self) -> None:
+        """In a forked child, where nothing may be written under the parent's leases."""
+        for lease in self._leases:
+            lease.disown()
 
     def close(self) -> None:
         self._closed.set()

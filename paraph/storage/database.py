@@ -1,11 +1,12 @@
 """Connections and transactions. The driver's connection errors are translated here alone."""
 
 import logging
-import threading
+import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any, TypeVar
 
 import psycopg
@@ -16,6 +17,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import Format, TransactionStatus
 from psycopg.rows import dict_row
 
+from paraph import processes
 from paraph.errors import InvalidInput, ParaphError, Unavailable
 from paraph.settings import Settings
 from paraph.state.limits import LAST_MOMENT
@@ -82,9 +84,13 @@ class Pool:
 
     def __init__(self, connect: Callable[[], Connection], size: int) -> None:
         self._connect = connect
-        self._slots = threading.BoundedSemaphore(size)
+        self._slots = processes.Slots(size)
         self._idle: list[Connection] = []
         self._closed = False
+        processes.after_fork(self, Pool._forget_idle)
+
+    def _forget_idle(self) -> None:
+        self._idle = []
 
     @property
     def has_idle(self) -> bool:
@@ -178,6 +184,7 @@ class Database:
             options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "") | overrides
             connection = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
             connection.adapters.register_loader("timestamptz", _InUtc)
+            processes.after_fork(connection, _disown)
             return connection
         except psycopg.ProgrammingError:
             raise InvalidInput(
@@ -251,6 +258,16 @@ class Database:
     def close(self) -> None:
         self.pool.close()
         self.node_pool.close()
+
+
+def _disown(connection: Connection) -> None:
+    """Cut a forked child off from its parent's session, without a word to the server.
+
+    Otherwise the child would keep the session, and its locks, alive after the parent had died.
+    """
+    processes.abandon(connection)
+    with suppress(psycopg.Error, OSError), Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), connection.fileno(), inheritable=False)
 
 
 def _first_line(error: Exception) -> str:
