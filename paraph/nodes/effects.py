@@ -97,7 +97,7 @@ class Effect(Guarded):
         # With no gate, it may have been handed anything by a Send.
         content = context.graph.schema.values_of(state) if self.after else plain(state)
         context.drive.doubts.calls[entry.position] = Call(
-            context.namespace, {"content": content}, asyncio.current_task()
+            context.namespace, content, asyncio.current_task()
         )
         while entry.status != "done":
             in_doubt, key = not fresh and entry.status == "started", question_key(entry)

@@ -7,6 +7,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.retention import erasing, expiring, files, searching
 from paraph.runtime import authority, threads
 from paraph.runtime.engine import Engine
+from paraph.runtime.lease import wait_until_drivers_know
 from paraph.state.redactions import Redaction
 from paraph.state.retention import Due, Erasure, Hold, Mention, Policy
 from paraph.state.runs import Actor
@@ -137,20 +138,19 @@ class Retention:
         """
         by, reason = Actor.of(actor), _reason(reason)
 
-        def work(tx: Transaction) -> RunRow | str:
+        def work(tx: Transaction) -> list[RunRow] | str:
             erasing.lock(tx)  # first, since waiting for it can outlast the actor's role
             authority.require_role(tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN)
             run = threads.require(tx, thread_id, lock=True)
-            if run.status != "erased":
-                if refusal := erasing.refusal(tx, run, by, reason):
-                    return refusal
-                erasing.erase(tx, run, by, reason)
-            return runs.find(tx, run.id) or run
+            if run.status == "erased":
+                return [run]
+            return erasing.refusal(tx, run, by, reason) or erasing.erase(tx, run, by, reason)
 
-        run = self._run(work)
-        if isinstance(run, str):
-            raise Conflict(run)
-        files.note(self._engine.settings.home, self._tenant, run.id)
+        ended = self._run(work)
+        if isinstance(ended, str):
+            raise Conflict(ended)
+        files.note(self._engine.settings.home, self._tenant, ended[0].id)
+        wait_until_drivers_know(ended)
         files.sweep(self._engine, self._tenant)
         if (erased := self.erasure(thread_id)) is None:
             raise Conflict(f"Thread '{thread_id}' is erased, off the record. Verify the log.")

@@ -37,16 +37,20 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
     return f"Thread '{run.thread_id}' cannot be erased: {why}."
 
 
-def erase(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> None:
-    """With its forks. The caller has taken `lock`, and then the run's row."""
+def erase(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> list[RunRow]:
+    """Erase it with its forks, and return them all as they were.
+
+    The caller has taken `lock`, and then the run's row.
+    """
     erased, held = [], []
     for fork in tracing.forks_of(tx, run):
         if retention.holds(tx, fork.id):
             held.append(fork.thread_id)
         else:
             _erase_one(tx, fork, actor, reason, [], [])
-            erased.append(fork.thread_id)
-    _erase_one(tx, run, actor, reason, erased, held)
+            erased.append(fork)
+    _erase_one(tx, run, actor, reason, [fork.thread_id for fork in erased], held)
+    return [run, *erased]
 
 
 def catch_up(tx: Transaction, run: RunRow, actor: Actor) -> None:

@@ -6,7 +6,7 @@ without it, so each of those asks here first.
 
 import asyncio
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from paraph.runtime.position import Position
@@ -25,7 +25,7 @@ class Call:
     """An effect that this drive has reached."""
 
     namespace: str = ""
-    shows: dict[str, Any] = field(default_factory=dict)
+    content: Any = None
     """What it was handed, for whoever is asked about it."""
     task: asyncio.Task[Any] | None = None
 
@@ -64,7 +64,12 @@ class Doubts:
         program, position = self._drive.program, Position.parse(entry.position)
         call, graph = self.calls.get(entry.position, Call()), program.graph.at(position.path[:-1])
         node = graph.nodes.get(position[-1].node) if graph else None
-        shows = {"reason": reason, "key": entry.key, "attempt": entry.attempt} | call.shows
+        shows = {
+            "reason": reason,
+            "key": entry.key,
+            "attempt": entry.attempt,
+            "content": call.content,
+        }
         return self._drive.gates.outcome_of(
             GateRequest(
                 position=entry.position,

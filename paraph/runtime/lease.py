@@ -6,7 +6,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
@@ -34,9 +34,11 @@ _MOST_ASKINGS = 3
 """A slow database's reply is old when it arrives, and the run must not stall on that."""
 
 
-def wait_until_drivers_know() -> None:
-    """Call this after committing the end of a run that some process may be driving."""
-    time.sleep(_SECONDS_TO_BE_HEARD)
+def wait_until_drivers_know(ended: Iterable[RunRow]) -> None:
+    """Call this after committing the end of these runs, with their rows as they were before."""
+    # One that had been ended already may have been running a moment earlier.
+    if any(run.status in ("running", "cancelled", "erased") for run in ended):
+        time.sleep(_SECONDS_TO_BE_HEARD)
 
 
 class LeaseLost(RuntimeError):

@@ -11,7 +11,7 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.lease import wait_until_drivers_know
 from paraph.state.checking import InvalidState
 from paraph.state.codec import displayed
-from paraph.state.runs import Actor, Run, RunStatus
+from paraph.state.runs import Actor, Run
 from paraph.state.text import one_line
 from paraph.storage import checkpoints, events, gates, runs
 from paraph.storage.checkpoints import StoredWrite
@@ -74,18 +74,16 @@ def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
 def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: str) -> None:
     """Once this returns, no further node, effect, retry or handler starts, in any process."""
 
-    def work(tx: Transaction) -> RunStatus:
+    def work(tx: Transaction) -> RunRow:
         run = require(tx, thread_id, lock=True)
         authority.require_control(tx, actor, run, "cancel")
         if run.status == "cancelled":
-            return run.status
+            return run
         if run.status not in runs.UNFINISHED:
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
         close_gates(tx, still_open(gates.of_run(tx, run.id)), "withdrawn", "the run was cancelled")
         runs.set_status(tx, run.id, "cancelled")
         events.append(tx, run.id, "run.cancelled", actor=actor, reason=reason)
-        return run.status
+        return run
 
-    # One that was cancelled already may have been running a moment ago.
-    if engine.database.run(tenant, work) in ("running", "cancelled"):
-        wait_until_drivers_know()
+    wait_until_drivers_know([engine.database.run(tenant, work)])

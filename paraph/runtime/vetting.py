@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from paraph.errors import InvalidInput
+from paraph.errors import Conflict, InvalidInput
 from paraph.runtime.authority import Terms
 from paraph.runtime.context import reading_attachments
 from paraph.runtime.engine import Engine
@@ -172,5 +172,7 @@ def _state_at(
     stored = engine.database.run(
         run.tenant, lambda tx: checkpoints.latest(tx, run.id, row.rules.namespace)
     )
-    assert graph is not None and stored is not None
+    if stored is None:
+        raise Conflict(f"Thread '{run.thread_id}' was erased meanwhile, so nothing was decided.")
+    assert graph is not None
     return graph.schema, program.codec.decode(graph.schema.values_of(stored.values))

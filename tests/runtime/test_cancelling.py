@@ -7,15 +7,16 @@ import pytest
 from langgraph.graph import START
 from langgraph.types import RetryPolicy, Send
 
+from paraph import Conflict
 from paraph.nodes import effect, transaction
-from paraph.runtime import faults, loop
+from paraph.runtime import deciding, faults, loop
 from tests.support import outside
-from tests.support.graphs import flow, start
+from tests.support.graphs import decide, filing, flow, start
 
 RETRY = {"retry_policy": RetryPolicy(initial_interval=0.001, jitter=False, max_attempts=3)}
 
 
-@pytest.fixture(params=["cancel"])
+@pytest.fixture(params=["cancel", "erase"])
 def end(request, open_app, monkeypatch):
     """Ends the thread through connections of its own, between any two heartbeats."""
     monkeypatch.setenv("PARAPH_LEASE_SECONDS", "600")
@@ -73,3 +74,16 @@ def test_work_that_was_about_to_begin_does_not(open_app, end, monkeypatch, point
     monkeypatch.setattr(faults, "hooks", [lambda here, name: here == point and end()])
     assert start(open_app(flow("START node", node=node))).status in ("cancelled", "erased")
     assert outside.seen("began") == []
+
+
+def test_a_decision_that_an_erasure_overtakes_is_a_conflict(open_app, monkeypatch):
+    app, vet = open_app(filing()), deciding.vet
+
+    def erase_first(*args):
+        app.retention.erase("t", actor="op", reason="Request")
+        return vet(*args)
+
+    start(app)
+    monkeypatch.setattr(deciding, "vet", erase_first)
+    with pytest.raises(Conflict, match="erased meanwhile"):
+        decide(app, edits={"report": "Q4"})
