@@ -152,12 +152,12 @@ class Office:
         """The schemas of a gate's fields, and the effects that wait for its decision."""
         from paraph.office.briefs import brief_of  # it loads LangGraph, which is slow
 
-        def read(tx: Transaction) -> tuple[RunRow, GateRow]:
+        def read(tx: Transaction) -> tuple[RunRow, GateRow, list[GateRow]]:
             row = require_gate(tx, gate_id)
-            return _run_of(tx, row), row
+            return _run_of(tx, row), row, gates.of_run(tx, row.run_id)
 
-        run, row = self._engine.database.run(self._tenant, read, snapshot=True)
-        return brief_of(self._engine.catalog.find(run), row)
+        run, row, rows = self._engine.database.run(self._tenant, read, snapshot=True)
+        return brief_of(self._engine.catalog.find(run), row, rows)
 
     def playbooks(self) -> dict[str, Playbook]:
         """Those in `playbooks/TENANT/` under the home folder, then the built-in ones, by name."""

@@ -1,10 +1,12 @@
 """What the workflow's code says of a gate: its fields' schemas, and what a decision sets off."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from paraph.nodes.guards import Guarded
 from paraph.runtime.program import Program
+from paraph.runtime.vetting import unconfirmable
 from paraph.storage.gates import GateRow
 
 
@@ -27,11 +29,15 @@ class Brief:
     has_code: bool = False
     """Without it, nothing below is known."""
     schemas: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """JSON Schemas, by field, of the graph that defines the gate."""
+    """JSON Schemas, by field, of the graph that defines the gate.
+
+    For an effect in doubt, it has only the fields that a confirmation may set.
+    """
     consequences: tuple[Consequence, ...] = ()
 
 
-def brief_of(program: Program | None, row: GateRow) -> Brief:
+def brief_of(program: Program | None, row: GateRow, rows: Iterable[GateRow]) -> Brief:
+    """`rows` are all the gates of the run."""
     path = tuple(row.rules.defined_at)
     if program is None or (home := program.graph.at(path[:-1])) is None:
         return Brief()
@@ -44,5 +50,7 @@ def brief_of(program: Program | None, row: GateRow) -> Brief:
             if others != node.after:
                 where = "/".join((*graph.path, name))
                 consequences.append(Consequence(where, node.kind, node.on, others, node.reads))
-    schemas = {name: home.schema.json_schema(name) or {} for name in home.schema.hints}
+    barred = unconfirmable(program, row, rows) if row.gate.kind == "unknown_outcome" else {}
+    fields = [name for name in home.schema.hints if name not in barred]
+    schemas = {name: home.schema.json_schema(name) or {} for name in fields}
     return Brief(True, schemas, tuple(consequences))
