@@ -16,6 +16,9 @@ from paraph.storage.runs import RunRow
 
 Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_doubt"]
 
+# A cancelled run takes no decision, so nothing else would ever take it off the list.
+_DAYS_AFTER_CANCEL = 30
+
 
 class Diagnosis(BaseModel, frozen=True):
     tenant: str
@@ -35,10 +38,11 @@ def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis
             if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
                 yield _diagnosis(run, *found)
         after = page[-1].thread_id
-    for call in engine.database.run(tenant, deploys.finished_in_doubt):
+    ended = partial(deploys.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
+    for call in engine.database.run(tenant, ended):
         if run := engine.database.run(tenant, partial(runs.find, key=call["run_id"])):
             message = (
-                f"It finished although the outcome of '{Position.parse(call['position']).name}' "
+                f"It is {run.status}, but the outcome of '{Position.parse(call['position']).name}' "
                 f"is unknown. Ask the receiver about the key {call['key']}."
             )
             yield _diagnosis(run, "in_doubt", message)

@@ -50,15 +50,21 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
     return [Unfinished(**row) for row in rows]
 
 
-def finished_in_doubt(tx: Transaction) -> list[Row]:
-    """Effects of unknown outcome in runs that are done. Only format 1 let a run pass one."""
+def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
+    """Effects of unknown outcome, in runs that have ended, about which no gate has asked."""
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
         where ledger.tenant = %(tenant)s and kind = 'effect' and ledger.status = 'started'
-          and runs.status = 'done'
+          and (runs.status = 'done' or runs.status = 'cancelled'
+               and runs.updated_at > paraph.now() - make_interval(days => %(days)s))
+          and not exists (
+              select from paraph.gates
+              where (gates.run_id, gates.position) = (ledger.run_id, ledger.position)
+                and gates.key = 'outcome:' || attempt)
         order by thread_id, key
-        """
+        """,
+        days=days_after_cancel,
     )
 
 

@@ -144,3 +144,13 @@ def test_the_doctor_names_a_run_that_finished_in_doubt(open_app, as_in_format_1)
         finished(start(app))
     (found,) = app.deploys.doctor()
     assert (found.kind, "outcome of 'send' is unknown" in found.message) == ("in_doubt", True)
+
+
+def test_the_doctor_names_a_run_that_was_cancelled_in_doubt(open_app, paraph_database):
+    app = open_app(flow("START send", send=attempts(ConnectionError())))
+    start(app)
+    app.cancel("t", actor="op")
+    (found,) = app.deploys.doctor()
+    assert found.message.startswith("It is cancelled, but the outcome of 'send' is unknown")
+    paraph_database.advance(days=31)
+    assert app.deploys.doctor() == []
