@@ -30,9 +30,10 @@ wheel: $(INSTALLED)  ## Build the wheel, install it elsewhere and try it
 
 check: lint test test-slow wheel  ## What CI runs
 
-trials: $(INSTALLED)  ## The long tests: a kill at every point, and chaos
+trials: $(INSTALLED)  ## The long tests: a kill at every point, chaos, and random graphs
 	$(BIN)/python -m benchmarks.crashes
 	$(BIN)/python -m benchmarks.chaos
+	$(BIN)/python -m benchmarks.promises
 
 install: $(INSTALLED)
 

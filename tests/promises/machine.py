@@ -1,0 +1,161 @@
+"""The state machine that Hypothesis drives: one operation or clash a step, then every check."""
+
+import pprint
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+import hypothesis
+import psycopg
+from hypothesis import HealthCheck, Phase
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from tests.promises import operations, schedules
+from tests.promises.checks import Look, check_promises
+from tests.promises.model import ENDED, RunModel
+from tests.promises.office import Office
+from tests.promises.views import View, check_pack, check_views
+
+STEPS = 50
+
+# Hypothesis mixes larger numbers from any loaded source file into what it draws. Below 100 it does
+# not, so what a seed generates does not depend on the code under test.
+ROLLS = st.integers(0, 99)
+
+FINISHING = [
+    operations.wait_out_the_lease,
+    operations.answer,
+    operations.settle_a_doubt,
+    operations.decide,
+    operations.resume,
+]
+
+
+@dataclass
+class Tally:
+    done: Counter = field(default_factory=Counter)
+    """Operations that changed something, by kind."""
+    other: Counter = field(default_factory=Counter)
+    """What else happened: refusals, clashes, and how runs ended."""
+    first_failure: int | None = None
+    """How many operations had been done when a check first failed."""
+
+    def add(self, turn, news):
+        logged = Counter(event.kind for event in news)
+        for act in turn.acts:
+            evidence = next((kind for kind in act.leaves if logged[kind]), None)
+            if act.error:
+                self.other["operations refused"] += 1
+            elif evidence or not act.leaves:
+                logged[evidence] -= 1
+                self.done[act.kind] += 1
+            else:
+                self.other["operations that changed nothing"] += 1
+        if turn.manner == "crash":
+            self.done["crash"] += 1
+        elif not turn.undisturbed:
+            self.other[f"{turn.manner} turns"] += 1
+
+
+class Promises(RuleBasedStateMachine):
+    """Each step draws only a roll, which seeds the dice that choose among what is then possible.
+
+    A race can end either way. If Hypothesis drew the gates and people themselves, it would then be
+    offered other choices on a replay, and would give up.
+    """
+
+    def __init__(self, database, seed, tally):
+        super().__init__()
+        self.database, self.seed, self.tally = database, seed, tally
+        self.office, self.rolled, self.failed = None, Counter(), False
+
+    @initialize(rolls=st.tuples(ROLLS, ROLLS, ROLLS))
+    def open_an_office(self, rolls):
+        self.seed = f"{self.seed} {rolls}"
+        self.office = Office(self.database, Random(self.seed))
+
+    @rule(roll=ROLLS)
+    def operate(self, roll):
+        self.rolled[roll] += 1
+        office, dice = self.office, Random(f"{self.seed} {roll} {self.rolled[roll]}")
+        live = [run for run in office.runs if run.status not in ENDED]
+        kept = [run for run in office.runs if run.status != "erased"]
+        if not live or (len(live) == 1 and dice.random() < 0.03):
+            design = office.designs[len(office.runs) % len(office.designs)]
+            office.runs.append(run := RunModel(f"run{len(office.runs)}", design))
+            act = operations.start(office, run, dice)
+        else:
+            run = dice.choice(kept if dice.random() < 0.04 else live)
+            act = operations.choose(office, run, dice)
+        self._turn(run, dice, act, schedules.perform)
+
+    def teardown(self):
+        if self.office is None:
+            return
+        try:
+            if self.office.runs and not self.failed:
+                for run in self.office.runs:
+                    self._finish(run)
+                    self.tally.other[f"runs {run.status}"] += 1
+                check_pack(self.office)
+        finally:
+            self.office.close()
+
+    def _finish(self, run):
+        """Whatever has happened to a run, people who cooperate can bring it to an end."""
+        dice = Random(f"{self.seed} {run.thread}")
+        for _ in range(500):
+            if run.status in ENDED:
+                return
+            if act := next(
+                filter(None, (plan(self.office, run, dice) for plan in FINISHING)), None
+            ):
+                self._turn(run, dice, act, schedules.alone)
+        raise AssertionError(f"The run does not come to an end.\n{_report(run)}")
+
+    def _turn(self, run, dice, act, schedule):
+        office, began = self.office, self.office.world.tick()
+        try:
+            with office.skewed_clock():
+                turn = schedule(office, run, dice, act)
+            run.history.append(turn)
+            run.view = View(dice.choice(office.machines), run.thread, run.view)
+            self.tally.add(turn, run.view.news)
+            check_promises(Look(office, run, turn, began))
+            check_views(run.view, run.design)
+        except BaseException as error:
+            self.failed = True
+            self.tally.first_failure = self.tally.first_failure or self.tally.done.total()
+            error.add_note(f"{_report(run)}\nThe last operation was {act}")
+            raise
+
+
+def _report(run):
+    graph = pprint.pformat(run.design.sequence, width=140)
+    turns = "\n".join(f"{number:3}. {turn}" for number, turn in enumerate(run.history, 1))
+    log = " ".join(event.kind for event in run.view.news) if run.view else ""
+    return f"The graph of {run.thread}:\n{graph}\nIts turns:\n{turns}\nIts newest events: {log}"
+
+
+def explore(database, seed, examples, tally, *, shrink=False):
+    """Run so many examples, and raise the first broken promise."""
+    with psycopg.connect(database.url, autocommit=True) as connection:
+        # Postgres itself never crashes here, so waiting for its disk would only cost time.
+        connection.execute(f"alter database {connection.info.dbname} set synchronous_commit = off")
+    settings = hypothesis.settings(
+        max_examples=examples,
+        stateful_step_count=STEPS,
+        phases=[Phase.generate, Phase.shrink] if shrink else [Phase.generate],
+        deadline=None,
+        database=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+
+    @hypothesis.seed(seed)
+    def machine():
+        return Promises(database, seed, tally)
+
+    run_state_machine_as_test(machine, settings=settings)
