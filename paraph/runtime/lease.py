@@ -80,14 +80,7 @@ class Lease:
     def confirm_on_thread(self) -> None:
         """Raise if the run has been ended. A node's thread calls this before it starts work."""
         for _ in range(_MOST_ASKINGS):
-            with self._asking:  # One answer serves all who wait for it.
-                self.check()
-                if self._recently_held:
-                    return
-                asked_at = time.monotonic()
-                with self.noting_outage():
-                    self._database.run(self.run.tenant, self.require_held)
-                self._held_at = max(self._held_at, asked_at)
+            self._ask_unless_recently_held()
 
     async def confirm(self) -> None:
         """As `confirm_on_thread`, on the loop. Just after a commit it costs nothing."""
@@ -96,10 +89,19 @@ class Lease:
             if self._recently_held:
                 return
             if self._confirming is None or self._confirming.done():
-                self._confirming = on_spare_thread(self.confirm_on_thread)
+                self._confirming = on_spare_thread(self._ask_unless_recently_held)
                 # Read the outcome, or asyncio logs it if every waiter has been cancelled.
                 self._confirming.add_done_callback(lambda it: it.cancelled() or it.exception())
             await asyncio.shield(self._confirming)
+
+    def _ask_unless_recently_held(self) -> None:
+        with self._asking:  # One answer serves all who wait for it.
+            self.check()
+            if not self._recently_held:
+                asked_at = time.monotonic()
+                with self.noting_outage():
+                    self._database.run(self.run.tenant, self.require_held)
+                self._held_at = max(self._held_at, asked_at)
 
     @property
     def _recently_held(self) -> bool:
