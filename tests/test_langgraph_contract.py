@@ -19,10 +19,11 @@ from langgraph.config import get_config
 from langgraph.errors import ParentCommand
 from langgraph.graph import START, StateGraph
 from langgraph.pregel._checkpoint import empty_checkpoint
+from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Command, Overwrite, Send, interrupt
 
 from paraph.checkpoints.saver import ERROR_HANDLER
-from paraph.runtime.answers import _interrupt_call
+from paraph.runtime.answers import _variables_of
 from paraph.runtime.writes import ROUTE
 from tests.workflows.graphs import chain, parallel, writes
 
@@ -139,7 +140,7 @@ def test_errors_and_their_handlers_are_marked():  # checkpoints/saver.py
 @pytest.mark.parametrize("invoked", [False, True])
 def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # runtime/answers.py
     def answer(consume):
-        call = _interrupt_call()
+        call = _variables_of(interrupt.__code__)
         assert {"scratchpad", "adapter", "response_schema", "conf"} <= call.keys()
         return f"{call['idx']} {call['value']}"
 
@@ -154,6 +155,24 @@ def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # runtime/answe
         return chain(State, ask=ask).compile().invoke({}) if invoked else ask(state)
 
     assert drive(chain(State, node=node).compile())["log"] == ["0 a?", "1 b?"]
+
+
+def test_a_scratchpad_numbers_an_invoked_graph_and_can_see_its_input():  # runtime/answers.py
+    def number():
+        loop = _variables_of(PregelLoop.__init__.__code__)
+        return len(loop["input"]["word"]) if "look" in loop["nodes"] else 0
+
+    def look(state, config):
+        return {"word": config["configurable"]["checkpoint_ns"].split("|")[-2]}
+
+    def node(state):
+        internals = get_config()["configurable"]
+        internals[keys.CONFIG_KEY_SCRATCHPAD] = dataclasses.replace(
+            internals[keys.CONFIG_KEY_SCRATCHPAD], subgraph_counter=number
+        )
+        return chain(State, look=look).compile().invoke(state)
+
+    assert drive(chain(State, node=node).compile())["word"] == "5"
 
 
 def test_a_checkpoint_made_by_hand_says_what_runs_next():  # deploys/moving.py, replay/comparing.py

@@ -7,7 +7,7 @@ from langgraph._internal._constants import TASKS
 
 from paraph.history import differences
 from paraph.runtime.writes import ROUTE
-from paraph.state.codec import to_json, untagged
+from paraph.state.codec import to_json, untagged, without_message_ids
 
 
 class Mismatch(NamedTuple):
@@ -19,23 +19,13 @@ class Mismatch(NamedTuple):
 def first_mismatch(recorded: Mapping[str, Any], replayed: Mapping[str, Any]) -> Mismatch | None:
     """Of two sets of encoded values. Type names are left out, since a class may move."""
     for name in {**recorded, **replayed}:
-        old, new = (untagged(_without_ids(side.get(name))) for side in (recorded, replayed))
+        old, new = (untagged(without_message_ids(side.get(name))) for side in (recorded, replayed))
         if to_json(old, sort_keys=True) != to_json(new, sort_keys=True):
             if change := next(differences(old, new), None):
                 path = (f"[{each}]" if type(each) is int else f".{each}" for each in change.path)
                 return Mismatch(name + "".join(path), change.before, change.after)
             return Mismatch(name, old, new)  # one has a null where the other has nothing
     return None
-
-
-def _without_ids(data: Any) -> Any:
-    """Of LangChain's messages, to which `add_messages` gives random ones."""
-    if isinstance(data, list):
-        return [_without_ids(item) for item in data]
-    if not isinstance(data, dict):
-        return data
-    is_message = {"content", "additional_kwargs", "response_metadata"} <= data.keys()
-    return {k: _without_ids(v) for k, v in data.items() if not (is_message and k == "id")}
 
 
 def readable(channels: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,29 +1,51 @@
 """Gives each plain `interrupt()` the answer to its own question.
 
-LangGraph hands out a task's answers in the order of asking. That order changes when a node's
-branches race, and the question itself can change when the node runs again. So we keep LangGraph's
-list of answers empty, and find each answer by what is being asked.
+LangGraph hands out a task's answers in the order of asking, and resumes the graphs that a node
+invokes in the order of invoking. Those orders change when a node's branches race, and a question
+can change when the node runs again. So we keep LangGraph's answers empty, and go by content.
 """
 
 import dataclasses
 import secrets
 import sys
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
+from contextvars import ContextVar
+from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from langgraph._internal._constants import CONFIG_KEY_TASK_ID
 from langgraph._internal._scratchpad import PregelScratchpad
+from langgraph.config import get_config
 from langgraph.errors import GraphInterrupt
+from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, interrupt
 
+from paraph.errors import InvalidWorkflow
 from paraph.state.checking import require_readable
-from paraph.state.codec import canonical, digest, plain, signable, typed
+from paraph.state.codec import digest, plain, signable, typed, without_message_ids
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
 
 if TYPE_CHECKING:
     from paraph.runtime.context import Context
+
+answering: ContextVar["Answers"] = ContextVar("paraph_answers")
+
+_MOST_WASTED_ANSWERS = 3
+
+
+def outermost_scratchpad() -> PregelScratchpad:
+    """For the run's config. A task at any depth that has no answer of its own asks this one."""
+    return PregelScratchpad(
+        step=0,
+        stop=0,
+        call_counter=int,
+        interrupt_counter=int,
+        subgraph_counter=int,
+        resume=[],
+        get_null_resume=lambda consume: answering.get().answer(),
+    )
 
 
 class Question(NamedTuple):
@@ -32,18 +54,24 @@ class Question(NamedTuple):
     value: Any
     answer_schema: dict[str, Any] | None
     task_id: str
-    """The node's own task, or one in a graph that the node invokes."""
+    """The node's own task, a `@task` that it calls, or a task of a graph that it invokes."""
+    place: str = ""
+    """For that last kind: which call of a graph, and which step and node of it."""
 
     @property
     def fingerprint(self) -> str:
-        return digest(signable([typed(self.value), plain(self.answer_schema)]))[:32]
+        return _fingerprint(self.value, self.answer_schema)
 
     def is_that_of(self, row: GateRow) -> bool:
-        fingerprint, marked, _ = row.key.partition(":")
-        if marked:
-            return fingerprint == self.fingerprint
-        # A gate of format 1 has only what it showed.
-        return canonical(row.gate.shows["question"]) == canonical(self.value)
+        if _of_format_1(row):
+            shown, asked = row.gate.shows["question"], plain(self.value)
+            return _fingerprint(shown) == _fingerprint(asked)
+        return row.key.startswith(f"{self.fingerprint}:")
+
+    def has_asker_of(self, row: GateRow) -> bool:
+        """A graph that starts afresh, because its input has changed, gives its tasks new ids."""
+        same_place = self.place and row.key.startswith(f"{self.fingerprint}:{self.place}:")
+        return row.rules.task_id == self.task_id or bool(same_place)
 
 
 class Answers:
@@ -55,24 +83,48 @@ class Answers:
         self.last_taken: GateRow | None = None
         self._taken: defaultdict[object, set[str]] = defaultdict(set)
         self._unanswered: dict[str, Question] = {}
+        self._inputs: Counter[str] = Counter()
+        self._calls: dict[str, int] = {}
+        """The order in which graphs were invoked, by the number in each one's namespace."""
         self._lock = threading.Lock()
 
     def within(self, scratchpad: PregelScratchpad) -> PregelScratchpad:
-        """The task's scratchpad, asking us. Those of the graphs that it invokes defer to it."""
-        return dataclasses.replace(scratchpad, get_null_resume=self._answer)
+        """The node's scratchpad, by which each graph that it invokes finds its own checkpoints."""
+        if any(map(_of_format_1, self.given)):  # Its graphs are stored in the order of invoking.
+            return scratchpad
+        return dataclasses.replace(scratchpad, subgraph_counter=self._number_graph)
 
     @property
     def left_unanswered(self) -> bool:
         return any(each.task_id == self._task_id for each in self._unanswered.values())
 
+    def answer(self) -> Any:
+        """For the `interrupt()` that is being called. Raises if nobody has answered it."""
+        call = _variables_of(interrupt.__code__)
+        scratchpad, adapter = call["scratchpad"], call["adapter"]
+        object.__setattr__(scratchpad, "resume", _NoAnswers())
+        schema = adapter.json_schema() if adapter else call["response_schema"]
+        question = Question(call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID], self._place())
+        with self._lock:
+            # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
+            if row := self._take(question, attempt=scratchpad.interrupt_counter):
+                return self._context.drive.program.codec.decode(row.stored_answer)
+            require_readable(question.value, ("question",))
+            raised = Interrupt(question.value, secrets.token_hex(16), response_schema=schema)
+            self._unanswered[raised.id] = question
+        raise GraphInterrupt((raised,))
+
     def gate_for(self, raised: Interrupt[Any]) -> GateRequest:
         context = self._context
         question = self._unanswered.get(raised.id) or Question(raised.value, None, self._task_id)
+        self._refuse_to_ask_for_ever(question)
         value, name = plain(question.value), context.position.name
+        # A node may ask the same thing twice, and each time has its own gate. But one asking can
+        # arrive twice: from a `@task`, and from the node that waits for it.
+        asking = raised.id if raised.id in self._unanswered else secrets.token_hex(16)
         return GateRequest(
             position=str(context.position),
-            # A node may ask the same thing twice, and each time has its own gate.
-            key=f"{question.fingerprint}:{secrets.token_hex(4)}",
+            key=f"{question.fingerprint}:{question.place}:{asking[:8]}",
             node=context.position[-1].node,
             kind="question",
             title=one_line(value if isinstance(value, str) else f"A question from {name}"),
@@ -85,33 +137,59 @@ class Answers:
             ),
         )
 
-    def _answer(self, consume: bool = False) -> Any:
-        call = _interrupt_call()
-        scratchpad, adapter = call["scratchpad"], call["adapter"]
-        object.__setattr__(scratchpad, "resume", _NoAnswers())
-        require_readable(call["value"], ("question",))
-        schema = adapter.json_schema() if adapter else call["response_schema"]
-        question = Question(call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID])
-        # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
-        attempt = scratchpad.interrupt_counter
-        with self._lock:
-            if row := self._take(question, attempt):
-                return self._context.drive.program.codec.decode(row.stored_answer)
-            raised = Interrupt(question.value, secrets.token_hex(16), response_schema=schema)
-            self._unanswered[raised.id] = question
-        raise GraphInterrupt((raised,))
-
     def _take(self, question: Question, attempt: object) -> GateRow | None:
         # A replay's tasks have other ids than the run's, so there the node's tasks share answers.
         by_task = self._context.drive.gates.knows_task_ids
         taken = self._taken[attempt if by_task else None]
         for row in self.given:
-            own = row.rules.task_id == question.task_id or not by_task
+            own = question.has_asker_of(row) or not by_task
             if own and row.gate.id not in taken and question.is_that_of(row):
                 taken.add(row.gate.id)
                 self.last_taken = row
                 return row
         return None
+
+    def _refuse_to_ask_for_ever(self, question: Question) -> None:
+        taken = set[str]().union(*self._taken.values())
+        wasted = [
+            row
+            for row in self.given
+            if row.gate.id not in taken
+            if row.rules.task_id == question.task_id or f":{question.place or '-'}:" in row.key
+        ]
+        if len(wasted) >= _MOST_WASTED_ANSWERS:
+            self._context.drive.gates.voided += wasted
+            raise InvalidWorkflow(
+                f"its question has changed each time that it ran, so {len(wasted)} answers went "
+                "unused. Take whatever varies from the state, or from a recorded read"
+            )
+
+    def _number_graph(self) -> int:
+        """The same for the same graph and input, however the node's calls are ordered."""
+        loop = _variables_of(PregelLoop.__init__.__code__)
+        given = _fingerprint(sorted(loop["nodes"]), loop["input"])
+        with self._lock:
+            self._inputs[given] += 1
+            number = int(_fingerprint(given, self._inputs[given])[:15], 16)
+            self._calls[str(number)] = len(self._calls)
+        return number
+
+    def _place(self) -> str:
+        config = get_config()
+        number = config["configurable"]["checkpoint_ns"].rpartition("|")[0].rpartition("|")[2]
+        if number not in self._calls:
+            return ""
+        step, path = (config["metadata"][f"langgraph_{name}"] for name in ("step", "path"))
+        return _fingerprint(self._calls[number], step, path)[:8]
+
+
+def _fingerprint(*values: Any) -> str:
+    return digest(signable(without_message_ids(typed(list(values)))))[:32]
+
+
+def _of_format_1(row: GateRow) -> bool:
+    """Such a gate has LangGraph's id for a key, and so only what it showed tells its question."""
+    return ":" not in row.key
 
 
 class _NoAnswers(list[Any]):
@@ -121,16 +199,16 @@ class _NoAnswers(list[Any]):
         return False
 
     def __len__(self) -> int:
-        return int(_interrupt_call().get("idx", 0))
+        return int(_variables_of(interrupt.__code__).get("idx", 0))
 
     def append(self, answer: Any) -> None:
         pass
 
 
-def _interrupt_call() -> dict[str, Any]:
-    """The variables of the `interrupt()` that has called us. It does not pass on its question."""
+def _variables_of(caller: CodeType) -> dict[str, Any]:
+    """LangGraph gives its hooks neither a question nor a graph's input. Its frames have them."""
     frame = sys._getframe()
-    while frame.f_code is not interrupt.__code__:
+    while frame.f_code is not caller:
         if frame.f_back is None:
             return {}
         frame = frame.f_back

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_SCRATCHPAD
 from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from paraph.checkpoints.saver import FencedSaver
 from paraph.errors import ParaphError
 from paraph.runtime import telemetry
+from paraph.runtime.answers import outermost_scratchpad
 from paraph.runtime.context import Context, reading_attachments, running
 from paraph.runtime.doubts import Doubts
 from paraph.runtime.engine import Engine
@@ -130,7 +131,11 @@ class Drive:
         )
         running.set(Context(self, graph, Position()))
         config: RunnableConfig = {
-            "configurable": {"thread_id": str(run.id), CONFIG_KEY_CHECKPOINTER: self.saver},
+            "configurable": {
+                "thread_id": str(run.id),
+                CONFIG_KEY_CHECKPOINTER: self.saver,
+                CONFIG_KEY_SCRATCHPAD: outermost_scratchpad(),
+            },
             "recursion_limit": self.program.max_steps,
         }
         no_output: Any = []

@@ -20,7 +20,7 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_in
 from langgraph.types import Command, Overwrite
 
 from paraph.runtime import faults, telemetry
-from paraph.runtime.answers import Answers
+from paraph.runtime.answers import Answers, answering
 from paraph.runtime.context import Context, running, setting
 from paraph.runtime.loop import finishing_branches
 from paraph.runtime.node import Diverted, in_own_task
@@ -47,8 +47,9 @@ class _Attempt:
         internals = internals | {
             CONFIG_KEY_READ: self.channels.read,
             CONFIG_KEY_SEND: self.channels.send,
-            CONFIG_KEY_SCRATCHPAD: self.answers.within(internals[CONFIG_KEY_SCRATCHPAD]),
         }
+        if context.position[-1].node not in context.graph.subgraphs:
+            internals[CONFIG_KEY_SCRATCHPAD] = self.answers.within(internals[CONFIG_KEY_SCRATCHPAD])
         self.config: RunnableConfig = {**config, "configurable": internals}
         internals = internals | {CONFIG_KEY_SEND: self.channels.send_checked}
         self.trusting: RunnableConfig = {**config, "configurable": internals}
@@ -87,7 +88,11 @@ class Step(Runnable[Any, Any]):
         await drive.admit_node()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
-        with setting(running, context), setting(var_child_runnable_config, attempt.config):
+        with (
+            setting(running, context),
+            setting(answering, answers),
+            setting(var_child_runnable_config, attempt.config),
+        ):
             try:
                 if self._action is None:  # START
                     attempt.channels.send_checked(self._graph.schema.seeds(input))

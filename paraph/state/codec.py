@@ -372,6 +372,16 @@ def _keys_sorted(data: Any) -> Any:
     return inner
 
 
+def without_message_ids(data: Any) -> Any:
+    """Encoded data without the ids of LangChain's messages, which are often made at random."""
+    if isinstance(data, list):
+        return [without_message_ids(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    is_message = {"content", "additional_kwargs", "response_metadata"} <= data.keys()
+    return {k: without_message_ids(v) for k, v in data.items() if not (is_message and k == "id")}
+
+
 def digest(content: bytes) -> str:
     """SHA-256 in hex, by which attachments are named and the record vouches for content."""
     return hashlib.sha256(content).hexdigest()

@@ -2,8 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass
+from uuid import uuid4
 
 import pytest
+from langchain_core.messages import HumanMessage
+from langgraph.func import task
 from langgraph.graph import END
 from langgraph.types import RetryPolicy, interrupt
 
@@ -122,3 +125,86 @@ def test_an_answer_stored_in_format_1_is_matched_by_what_its_gate_showed(open_ap
     assert titles(decide(app, "answer", answer="yes")) == ["Sure?"]
     outside.record("changed")
     assert decide(app, "answer", answer="yes").gates[0].shows == {"question": {"pay": 1}}
+
+
+def confirming(question):
+    return graph("START ask", ask=lambda state: {"receipt": interrupt(question(state))}).compile()
+
+
+def test_invoked_graphs_keep_their_answers_when_their_order_changes(open_app):
+    inner = confirming(lambda state: f"Pay {state.report}?")
+
+    def node(state):
+        order = ["bob", "alice"] if outside.seen("answered") else ["alice", "bob"]
+        return {"notes": [f"{who} {inner.invoke({'report': who})['receipt']}" for who in order]}
+
+    app = open_app(flow("START node", node=node))
+    assert titles(start(app)) == ["Pay alice?"]
+    outside.record("answered")
+    assert titles(decide(app, "answer", answer="yes")) == ["Pay bob?"]
+    assert finished(decide(app, "answer", answer="no")).notes == ["bob no", "alice yes"]
+    assert app.replay("t").outcome == "identical"
+
+
+def test_a_graph_invoked_with_other_input_asks_again_only_if_its_question_differs(open_app):
+    inner = confirming(lambda state: f"Pay {state.amount}?")
+
+    def node(state):
+        given = {"amount": 9000 if outside.seen("changed") else 10, "report": str(uuid4())}
+        return {"receipt": inner.invoke(given)["receipt"]}
+
+    app = open_app(flow("START node", node=node))
+    start(app)
+    outside.record("changed")
+    assert titles(decide(app, "answer", answer="yes")) == ["Pay 9000?"]
+    assert finished(decide(app, "answer", answer="no")).receipt == "no"
+
+
+def test_each_call_of_a_graph_needs_its_own_answer_to_the_same_words(open_app):
+    inner = confirming(lambda state: "Go on?")
+
+    def node(state):
+        return {"notes": [inner.invoke({"report": name})["receipt"] for name in "aab"]}
+
+    app = open_app(flow("START node", node=node))
+    start(app)
+    runs = [decide(app, "answer", answer=word) for word in "xyz"]
+    assert finished(runs[-1]).notes == ["x", "y", "z"]
+
+
+@task
+def asking_task(question):
+    return interrupt(question)
+
+
+@HOW
+def test_a_task_that_the_node_calls_can_ask(open_app, how):
+    def node(state):
+        return {"notes": [asking_task(question).result() for question in ("a?", "b?")]}
+
+    app = open_app(placed(node, how))
+    assert titles(start(app)) == ["a?"]
+    assert titles(decide(app, "answer", answer="one")) == ["b?"]
+    assert finished(decide(app, "answer", answer="two")).notes == ["one", "two"]
+
+
+def test_a_messages_random_id_is_no_part_of_a_question(open_app):
+    def node(state):
+        return {"receipt": interrupt([HumanMessage("Send?", id=str(uuid4()))])}
+
+    app = open_app(flow("START node", node=node))
+    start(app)
+    assert finished(decide(app, "answer", answer="yes")).receipt == "yes"
+
+
+def test_a_question_that_is_never_the_same_fails_its_run_and_can_be_mended(open_app):
+    def node(state):
+        return {"receipt": interrupt("Send?" if outside.seen("mended") else f"Send {uuid4()}?")}
+
+    app = open_app(flow("START node", node=node))
+    start(app)
+    runs = [decide(app, "answer", answer="yes") for _ in range(3)]
+    assert "3 answers went unused" in runs[-1].error
+    outside.record("mended")
+    assert titles(app.resume("t")) == ["Send?"]
+    assert finished(decide(app, "answer", answer="no")).receipt == "no"
