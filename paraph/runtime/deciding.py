@@ -219,7 +219,7 @@ def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: Vetted) -> Non
         if both := [
             name
             for name in sorted(vetted.edits.keys() & other.edited)
-            if max(row.rules.edits_reach[name], other.rules.edits_reach[name]) <= depth
+            if max(each.rules.edits_reach.get(name, 0) for each in (row, other)) <= depth
         ]:
             raise Conflict(
                 f"{', '.join(both)} was already edited at the gate '{other.gate.node}'. "

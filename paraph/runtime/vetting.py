@@ -11,7 +11,7 @@ from paraph.runtime.authority import Terms
 from paraph.runtime.context import reading_attachments
 from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
-from paraph.state.checking import InvalidState, require_readable
+from paraph.state.checking import InvalidState, copied, require_readable
 from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
 from paraph.state.edits import differ, mark_edited_drafts
 from paraph.state.runs import Action, Actor
@@ -143,11 +143,16 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
     if ballot.edits:
         schema, values = _state_at(engine, program, run, row)
         wanted = {name: node.replacement(shown.get(name), e) for name, e in ballot.edits.items()}
-        writes = schema.check(values | schema.values_of(shown), schema.replacing(wanted))
-        after = schema.merge({}, writes)
+        before = values | schema.values_of(shown)
+        after = schema.merge({}, schema.check(before, schema.replacing(wanted)))
         for name in wanted:
             mark_edited_drafts(shown.get(name), after[name])
         edits = {name: after[name] for name in wanted if differ(after[name], shown.get(name))}
+        if edits:
+            # A validator may derive one shown field from another, such as a total.
+            whole = schema.validate(copied(before | edits), ())
+            derived = (name for name in shown if name in whole and name not in edits)
+            edits |= {name: whole[name] for name in derived if differ(whole[name], shown[name])}
     view = home.schema.view(shown | edits, node.reads)
     node.vet(view, ballot.action, ballot.comment)
     if not edits:

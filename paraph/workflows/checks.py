@@ -130,3 +130,20 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
                         name,
                         f"writes '{field}' in parallel with '{other}', and it has no reducer",
                     )
+
+
+def cautions(outermost: Graph) -> Iterator[str]:
+    """What is allowed, but is seldom what its author meant."""
+    for graph in outermost.walk():
+        for branch in (each for own in graph.builder.branches.values() for each in own.values()):
+            targets = {name: graph.gates.get(name) for name in (branch.ends or {}).values()}
+            gates = {name: gate for name, gate in targets.items() if isinstance(gate, Approval)}
+            deciders = {(gate.deciders.role, gate.quorum) for gate in gates.values()}
+            if len(deciders) > 1 and any(
+                gate.editable and not gate.check for gate in gates.values()
+            ):
+                yield (
+                    f"an edge chooses between the gates {' and '.join(map(repr, gates))}, and does "
+                    "not run again after an edit. If it sets a limit of authority, put that in "
+                    "`role=`, `quorum=` or `check=`, or give the gates `editable=()`"
+                )

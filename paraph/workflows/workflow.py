@@ -1,5 +1,6 @@
 """A named, versioned graph, checked when it is defined."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +12,9 @@ from paraph.nodes.arguments import at_least_one, storable_count
 from paraph.runtime.program import Graph, Program
 from paraph.runtime.schema import Builder
 from paraph.state.text import checked_name
-from paraph.workflows.checks import faults
+from paraph.workflows.checks import cautions, faults
+
+logger = logging.getLogger("paraph")
 
 
 class Workflow(Program):
@@ -44,6 +47,8 @@ class Workflow(Program):
         outermost = Graph(graph)
         if found := list(dict.fromkeys(faults(outermost, graph))):
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {'; '.join(found)}.")
+        for caution in cautions(outermost):
+            logger.warning("In workflow '%s', %s.", name, caution)
         try:
             super().__init__(name, version, outermost, types, max_steps)
         except ValueError as error:  # LangGraph's own checks

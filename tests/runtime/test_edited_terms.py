@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 import pytest
-from langgraph.graph import END
+from langgraph.graph import END, START
+from pydantic import model_validator
 
 from paraph import Forbidden, InvalidInput
 from paraph.nodes import approval
@@ -100,3 +101,30 @@ def test_an_earlier_sign_off_cannot_be_edited(open_app):
     shown["decisions"][0]["actor"] = "someone else"
     with pytest.raises(InvalidInput, match="records an earlier decision"):
         decide(app, edits={"first": shown})
+
+
+class Order(Filing):
+    items: int = 1
+
+    @model_validator(mode="after")
+    def _total(self):
+        self.amount = 10 * self.items
+        return self
+
+
+def test_the_terms_follow_a_field_that_is_derived_from_the_edit(office):
+    gate = approval(**BY_AMOUNT | {"show": ["items", "amount"]}, editable="items", approve=END)
+    app = office(flow("START sign", state=Order, sign=gate))
+    run = decide(app, actor="jo", edits={"items": 900})
+    assert (terms(run), run.gates[0].shows["amount"]) == (("senior", 2, []), 9000)
+    decide(app, actor="sam")
+    assert finished(decide(app, actor="sue")).amount == 9000
+
+
+def test_a_workflow_whose_edge_chooses_between_roles_is_warned_of_edits(caplog):
+    def by_edge(**options):
+        gates = {r: approval(show="amount", role=r, approve=END, **options) for r in ("a", "b")}
+        flow((START, lambda state: "a", ["a", "b"]), **gates)
+        return "does not run again after an edit" in caplog.text
+
+    assert (by_edge(editable=()), by_edge()) == (False, True)
