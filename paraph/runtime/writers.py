@@ -2,9 +2,10 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from types import NoneType
 from typing import Any, get_type_hints
 
 from typing_extensions import is_typeddict
@@ -21,19 +22,37 @@ def fields_written(runnable: Any) -> set[str]:
 
 
 def fields_returnable(function: Any) -> set[str] | None:
-    """The keys that any result of the function can have, or None where that is uncertain.
-
-    One that is never seen to return a dict is uncertain too: it may be a stand-in that only raises.
-    """
+    """The keys that any result of the function can have, or None where that is uncertain."""
     with suppress(NameError, TypeError):
-        if is_typeddict(declared := get_type_hints(function).get("return")):
+        declared = get_type_hints(function).get("return")
+        if declared is NoneType:
+            return set()
+        if is_typeddict(declared):
             return set(get_type_hints(declared))
-    node = _definition(function)
-    results = [each for each in _results(node) if not _is_none(each)] if node else []
-    literal = all(
-        isinstance(each, ast.Dict) and len(_keys(each)) == len(each.keys) for each in results
-    )
-    return set().union(*map(_keys, results)) if results and literal else None
+    if (node := _definition(function)) is None:
+        return None
+    results = _results(node)
+    # One that can only raise is a stand-in, and shows nothing of what the real call gives.
+    if not results and not isinstance(node, ast.Lambda) and isinstance(node.body[-1], ast.Raise):
+        return None
+    return _all_keys(results)
+
+
+def _all_keys(values: Iterable[ast.expr | None]) -> set[str] | None:
+    found: set[str] = set()
+    for value in values:
+        match value:
+            case None | ast.Constant(value=None):
+                continue
+            case ast.Dict(keys=keys) if len(_keys(value)) == len(keys):
+                found |= _keys(value)
+            case ast.Call(func=ast.Name(id="dict"), args=[]) if all(k.arg for k in value.keywords):
+                found |= {str(keyword.arg) for keyword in value.keywords}
+            case ast.IfExp() if (either := _all_keys([value.body, value.orelse])) is not None:
+                found |= either
+            case _:
+                return None
+    return found
 
 
 def _definition(function: Any) -> _Function | None:
@@ -54,10 +73,6 @@ def _definition(function: Any) -> _Function | None:
 
 def _results(node: _Function) -> list[ast.expr | None]:
     return [node.body] if isinstance(node, ast.Lambda) else [each.value for each in _returns(node)]
-
-
-def _is_none(value: ast.expr | None) -> bool:
-    return value is None or (isinstance(value, ast.Constant) and value.value is None)
 
 
 @lru_cache(maxsize=8)

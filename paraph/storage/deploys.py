@@ -51,7 +51,7 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
 
 
 def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
-    """Effects of unknown outcome, in runs that have ended, about which no gate has asked."""
+    """Effects of unknown outcome, in runs that have ended, on which no person has given their word."""
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
@@ -61,7 +61,7 @@ def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
           and not exists (
               select from paraph.gates
               where (gates.run_id, gates.position) = (ledger.run_id, ledger.position)
-                and gates.key = 'outcome:' || attempt)
+                and gates.key = 'outcome:' || attempt and gates.status = 'decided')
         order by thread_id, key
         """,
         days=days_after_cancel,

@@ -86,6 +86,21 @@ def spread(state, key):
     return {"a": 1, **state}
 
 
-def test_what_an_effect_returns_is_known_only_where_its_code_leaves_no_doubt():
-    functions = [declared, gives_a_receipt, either, spread, opaque, print]
-    assert [*map(fields_returnable, functions)] == [{"receipt"}] * 2 + [None] * 4
+def silent(state, key):
+    state.post()
+
+
+@pytest.mark.parametrize(
+    ("function", "fields"),
+    [
+        (declared, {"receipt"}),
+        (gives_a_receipt, {"receipt"}),
+        (either, {"a", "b"}),
+        (silent, set()),
+        (spread, None),
+        (opaque, None),
+        (print, None),
+    ],
+)
+def test_what_an_effect_returns_is_known_where_its_code_leaves_no_doubt(function, fields):
+    assert fields_returnable(function) == fields

@@ -146,8 +146,9 @@ def test_the_doctor_names_a_run_that_finished_in_doubt(open_app, as_in_format_1)
     assert (found.kind, "outcome of 'send' is unknown" in found.message) == ("in_doubt", True)
 
 
-def test_the_doctor_names_a_run_that_was_cancelled_in_doubt(open_app, paraph_database):
-    app = open_app(flow("START send", send=attempts(ConnectionError())))
+@pytest.mark.parametrize("idempotent", [True, False])
+def test_the_doctor_names_a_run_that_was_cancelled_in_doubt(open_app, paraph_database, idempotent):
+    app = open_app(flow("START send", send=attempts(ConnectionError(), idempotent=idempotent)))
     start(app)
     app.cancel("t", actor="op")
     (found,) = app.deploys.doctor()
