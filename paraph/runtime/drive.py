@@ -23,6 +23,7 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.langchain_tracing import destinations, untraced
 from paraph.runtime.lease import Lease
 from paraph.runtime.ledger import Ledger
+from paraph.runtime.node import in_own_task
 from paraph.runtime.position import Position
 from paraph.runtime.program import Program
 from paraph.runtime.release import Progress, Stop
@@ -95,7 +96,7 @@ class Drive:
             with attached, untraced(when=not self._may_be_traced()):
                 if to := destinations():  # On the record before anything leaves.
                     await self.lease.commit("run.traced", {"to": to})
-                await self._invoke()
+                await in_own_task(self._invoke)
             if not self.gates.reached:
                 # A run that began in format 1 may have passed an effect in doubt.
                 with suppress(AtGate):

@@ -73,8 +73,9 @@ class _Executor(ThreadPoolExecutor):
                 node.drive.lease.confirm_on_thread()
             try:
                 return fn(*args, **kwargs)
-            except (StopIteration, GeneratorExit) as error:
-                # asyncio cannot pass these on: it would wait for ever, or close the waiting node.
+            except (StopIteration, GeneratorExit, SystemExit, KeyboardInterrupt) as error:
+                # asyncio cannot pass these on. It would wait for ever, close the waiting node, or
+                # stop the loop that all runs share.
                 raise RuntimeError(f"it raised {type(error).__name__}") from error
 
         return self._spare.submit(call) if spare else super().submit(call)

@@ -1,5 +1,6 @@
 """One graph's state: its fields and reducers, and what may be written to them."""
 
+import asyncio
 import copy
 import dataclasses
 import math
@@ -29,6 +30,8 @@ from paraph.state.views import view_of
 
 Builder = StateGraph[Any, Any, Any, Any]
 Write = tuple[str, Any]
+_EXITS = (GeneratorExit, SystemExit, asyncio.CancelledError)
+"""From a reducer or validator these are faults, and must not end whoever reads the state."""
 
 
 class Schema:
@@ -150,6 +153,8 @@ class Schema:
                     merged[name] = self.reducers[name](so_far, copied(value))
                 except Exception as error:
                     raise InvalidState((name,), f"its reducer failed: {error}") from error
+                except _EXITS as error:
+                    raise InvalidState((name,), f"its reducer raised {error!r}") from error
             else:
                 merged[name] = value
         return merged
@@ -238,6 +243,8 @@ def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str
         raise InvalidState.of(error) from None
     except TypeError as error:  # pydantic lets one from a validator through
         raise InvalidState((), str(error)) from None
+    except _EXITS as error:
+        raise InvalidState((), f"a validator raised {error!r}") from error
     refuse_dropped_keys(values, instance, ())
     return fields_of(instance) or {}
 

@@ -95,6 +95,10 @@ def _refuse_past_limits(value: Any, at: Location) -> None:
         raise InvalidState(at[:1], limits.TOO_DEEP)
     if limits.too_long(value):
         raise InvalidState(at, limits.TOO_LONG)
+    if isinstance(value, dict):
+        for key in value:
+            if type(key) is not str:
+                require_readable(key, (*at, "(key)"))
 
 
 def validated(adapter: TypeAdapter[Any], value: Any, at: Location) -> Any:

@@ -43,8 +43,9 @@ PAST_A_LIMIT = pytest.mark.parametrize(
         (nested(2000, "a"), "more than 100 levels"),
         (cyclic(), "holds itself"),
         ([10**5000], "more than 4,000 digits"),
+        ({10**5000: 1}, "more than 4,000 digits"),
     ],
-    ids=["just too deep", "far too deep", "cyclic", "long number"],
+    ids=["just too deep", "far too deep", "cyclic", "long number", "long key"],
 )
 
 

@@ -2,14 +2,16 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import Annotated, TypedDict
 
 import pytest
 from langgraph.errors import GraphDrained
 from langgraph.graph import END
+from langgraph.types import RetryPolicy
 
 from paraph.nodes import effect
 from tests.support import outside
-from tests.support.graphs import flow
+from tests.support.graphs import flow, start
 from tests.support.processes import wait_until
 
 
@@ -51,6 +53,7 @@ FAULTS = {
     "cancelled from inside": cancels_itself,
     "raised GeneratorExit": raising(GeneratorExit(), sync=True),
     "GeneratorExit": raising(GeneratorExit(), sync=False),
+    "SystemExit": raising(SystemExit(), sync=True),
     "GraphDrained": raising(GraphDrained(), sync=False),
     "Unhashable": raising(Unhashable(1), sync=False),
     "Unprintable": raising(Unprintable(), sync=True),
@@ -80,3 +83,26 @@ def test_the_run_fails_once_and_says_why(open_app, place, reason):
 
 def test_a_node_that_cancels_every_task_fails_its_run(open_app):
     assert "cancelled the task" in ending(open_app(PLACES["alone"](cancels_everything)))
+
+
+def test_an_exit_from_a_retry_policy_fails_the_run(open_app):
+    def exits(error):
+        raise GeneratorExit
+
+    node = raising(ValueError(), sync=True), {"retry_policy": RetryPolicy(retry_on=exits)}
+    assert "GeneratorExit" in ending(open_app(flow("START node", node=node)))
+
+
+@pytest.mark.parametrize("error", [GeneratorExit, asyncio.CancelledError, SystemExit])
+def test_an_exit_from_a_reducer_fails_the_run_and_leaves_it_readable(open_app, error):
+    def reducer(old, new):
+        if old and new:
+            raise error
+        return old + new
+
+    class State(TypedDict):
+        log: Annotated[list, reducer]
+
+    nodes = dict.fromkeys("ab", lambda state: {"log": [1]})
+    run = start(open_app(flow("START a", "START b", state=State, **nodes)))
+    assert (run.status, error.__name__ in run.error) == ("failed", True)
