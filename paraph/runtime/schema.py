@@ -25,7 +25,8 @@ from paraph.state.checking import (
     unconstrained,
     validated,
 )
-from paraph.state.codec import assemble, canonical, fields_of
+from paraph.state.codec import assemble, canonical, fields_of, mentions
+from paraph.state.drafts import Draft
 from paraph.state.views import view_of
 
 Builder = StateGraph[Any, Any, Any, Any]
@@ -56,6 +57,9 @@ class Schema:
                 self.reducers[name] = channel.operator
                 if channel.is_available():
                     self._empty[name] = channel.get()
+        self.draft_fields = {n for n, hint in self.hints.items() if mentions(hint, Draft)}
+        self.draft_fields -= self.reducers.keys()
+        """Those that can hold a draft, and that a write replaces whole."""
         self._own_fields = frozenset(builder.schemas[self.kind]) & self.hints.keys()
         self._required = _required_by(self.kind)
         self._adapter = cache(lambda name: adapter_for(self.hints[name]))

@@ -30,7 +30,7 @@ from paraph.runtime.waiting import AtGate, Withdrawn
 from paraph.runtime.writes import Channels, unpacked
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import same
-from paraph.state.edits import without_stale_verdict
+from paraph.state.edits import drop_stale_verdicts
 
 if TYPE_CHECKING:
     from paraph.runtime.program import Graph
@@ -155,8 +155,9 @@ class Step(Runnable[Any, Any]):
             for name, value in attempt.channels.check(writes)
             if name in needed or name not in before or not same(before[name], value)
         ]
-        if self._is_plain:
-            changes = [(n, without_stale_verdict(before.get(n), value)) for n, value in changes]
+        for name, value in changes:
+            if self._is_plain and name in schema.draft_fields:
+                drop_stale_verdicts(before.get(name), value, before)
         output = await apply.ainvoke([Command(update=changes), *commands], attempt.trusting)
         await self._follow(edges, output, attempt)
         faults.reach("node.after", self._name)

@@ -164,6 +164,11 @@ def _classes_in(hint: Any, seen: set[type]) -> Iterator[type]:
             yield from _classes_in(part, seen)
 
 
+def mentions(hint: Any, kind: type) -> bool:
+    """Whether a type hint names this class or a subclass, at any depth."""
+    return any(kind in each.__mro__ for each in _classes_in(hint, set()))
+
+
 class Codec:
     """Encodes the standard types and those reachable from `hints`, and refuses the rest."""
 

@@ -1,7 +1,9 @@
 """What a person's edit means for the value that it replaces."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from operator import eq
 from typing import Any
 
 from paraph.state.checking import InvalidState, adapter_for, validated
@@ -24,7 +26,7 @@ def in_types_of(current: Any, edit: Any) -> Any:
         return current
     if type(edit) is list and isinstance(current, list | tuple):
         return _items_in_types_of(current, edit)
-    parts = current if isinstance(current, Mapping) else fields_of(current)
+    parts = _parts_of(current)
     if type(edit) is not dict or parts is None:
         return edit
     edit = {k: in_types_of(parts[k], item) if k in parts else item for k, item in edit.items()}
@@ -34,57 +36,77 @@ def in_types_of(current: Any, edit: Any) -> Any:
     return edit
 
 
-def _items_in_types_of(current: list[Any] | tuple[Any, ...], edit: list[Any]) -> list[Any]:
-    """An unchanged item is known by its content. Changed ones pair up if none came or went."""
-    unmatched: dict[bytes, list[int]] = {}
-    for index, item in enumerate(current):
-        unmatched.setdefault(canonical(item), []).append(index)
-    origins = {}
-    for place, item in enumerate(edit):
-        if alike := unmatched.get(canonical(item)):
-            origins[place] = place if place in alike else alike[0]
-            alike.remove(origins[place])
-    changed = [place for place in range(len(edit)) if place not in origins]
-    replaced = sorted(index for alike in unmatched.values() for index in alike)
-    if len(changed) == len(replaced):
-        origins |= zip(changed, replaced, strict=True)
+def _items_in_types_of(current: Sequence[Any], edit: list[Any]) -> list[Any]:
+    origins = _origins(current, edit, guess=False)
     return [
         in_types_of(current[origins[place]], item) if place in origins else item
         for place, item in enumerate(edit)
     ]
 
 
+def _origins(before: Sequence[Any], after: Sequence[Any], *, guess: bool) -> dict[int, int]:
+    """For each item of `after`, where it was in `before`. An unchanged one is known by its content.
+
+    Changed ones pair up in order if none came or went, or with `guess` in any case.
+    """
+    contents = [canonical(item) for item in before]
+    wanted = [canonical(item) for item in after]
+    origins = {at: at for at, pair in enumerate(zip(contents, wanted, strict=False)) if eq(*pair)}
+    unmatched: defaultdict[bytes, list[int]] = defaultdict(list)
+    for index, content in enumerate(contents):
+        if index not in origins:
+            unmatched[content].append(index)
+    for place, content in enumerate(wanted):
+        if place not in origins and unmatched[content]:
+            origins[place] = unmatched[content].pop(0)
+    changed = [place for place in range(len(after)) if place not in origins]
+    replaced = sorted(index for alike in unmatched.values() for index in alike)
+    if guess or len(changed) == len(replaced):
+        origins |= zip(changed, replaced, strict=False)
+    return origins
+
+
 def mark_edited_drafts(before: Any, after: Any) -> None:
     """Change the drafts in `after`, at any depth, so that each verdict is about its own value.
 
-    A value that was there before keeps its record, whatever the person sent with it.
+    A draft whose value is as it was keeps its record, whatever the person sent with it.
     """
-    earlier = list(_drafts_in(before))
-    for draft in _drafts_in(after):
-        alike = [each for each in earlier if not differ(each.value, draft.value)]
-        if not alike:
-            draft.status, draft.stalled = "edited", False
-        elif all(differ(each, draft) for each in alike):
+    for earlier, draft in _drafts_in(after, before):
+        if earlier is None or differ(earlier.value, draft.value):
+            if draft.value is not None or draft.status != "empty":
+                draft.status, draft.stalled = "edited", False
+        else:
             for name in ("objections", "round", "status", "stalled"):
-                setattr(draft, name, getattr(alike[0], name))
+                setattr(draft, name, getattr(earlier, name))
 
 
-def _drafts_in(value: Any) -> Iterator[Draft[Any]]:
-    """Inner ones come first, since their status is a part of an outer one's value."""
-    parts = value if isinstance(value, Mapping) else fields_of(value)
-    if parts is not None or isinstance(value, list | tuple):
-        for part in value if parts is None else parts.values():
-            yield from _drafts_in(part)
+def drop_stale_verdicts(before: Any, after: Any, state: Any) -> None:
+    """A node that changes a checked draft's value, and nothing else of it, has made a new draft.
+
+    One that it only took from elsewhere in `state` is as its checks saw it.
+    """
+    for earlier, draft in _drafts_in(after, before):
+        if earlier is None or earlier.round == 0 or earlier.status not in ("valid", "agreed"):
+            continue
+        carried_over = (draft.status, draft.round) == (earlier.status, earlier.round)
+        changed = carried_over and differ(earlier.value, draft.value)
+        if changed and all(differ(draft, other) for _, other in _drafts_in(state)):
+            draft.status = "drafted"
+
+
+def _drafts_in(value: Any, before: Any = None) -> Iterator[tuple[Draft[Any] | None, Draft[Any]]]:
+    """Each draft, after the one that it replaces. Inner ones come before those that hold them."""
+    if (parts := _parts_of(value)) is not None:
+        earlier = _parts_of(before) or {}
+        for key, part in parts.items():
+            yield from _drafts_in(part, earlier.get(key))
+    elif isinstance(value, list | tuple):
+        origins = _origins(before, value, guess=True) if isinstance(before, list | tuple) else {}
+        for place, item in enumerate(value):
+            yield from _drafts_in(item, before[origins[place]] if place in origins else None)
     if isinstance(value, Draft):
-        yield value
+        yield before if isinstance(before, Draft) else None, value
 
 
-def without_stale_verdict(before: Any, after: Any) -> Any:
-    """A node that changes a checked draft's value, and nothing else of it, has a new draft."""
-    if not (isinstance(before, Draft) and isinstance(after, Draft)):
-        return after
-    passed = before.round > 0 and before.status in ("valid", "agreed")
-    carried_over = (after.status, after.round) == (before.status, before.round)
-    if passed and carried_over and differ(before.value, after.value):
-        return after.model_copy(update={"status": "drafted"})
-    return after
+def _parts_of(value: Any) -> Mapping[Any, Any] | None:
+    return value if isinstance(value, Mapping) else fields_of(value)

@@ -51,7 +51,7 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
 
 
 def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
-    """Effects of unknown outcome, in runs that have ended, on which no person has given their word."""
+    """Effects of unknown outcome that nobody settled, in runs that have ended."""
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id

@@ -104,3 +104,23 @@ def test_an_edit_in_json_keeps_the_types_that_were_shown(open_app, field, shown,
     app = open_app(flow("START sign", state=Book, sign=approval(show=field, approve=END)))
     start(app, **{field: shown})
     assert getattr(finished(decide(app, edits={field: edit})), field) == meant
+
+
+def agreed(*values):
+    return [Draft(value=value, status="agreed", round=1) for value in values]
+
+
+def test_a_draft_cannot_borrow_the_verdict_on_its_neighbours_value(open_app):
+    app = open_app(flow("START sign", state=Offer, sign=approval(show="extras", approve=END)))
+    start(app, extras=agreed(50_000, 5))
+    extras = finished(decide(app, edits={"extras": agreed(50_000, 50_000)})).extras
+    assert [each.status for each in extras] == ["agreed", "edited"]
+
+
+def test_a_node_loses_the_verdict_on_a_draft_in_a_list_but_not_on_one_that_it_picks(open_app):
+    def node(state):
+        return {"amount": state.extras[0], "extras": agreed(1, 900_000)}
+
+    app = open_app(flow("START node", state=Offer, node=node))
+    state = finished(start(app, amount=agreed(7)[0], extras=agreed(1, 2)))
+    assert [each.status for each in (state.amount, *state.extras)] == ["agreed"] * 2 + ["drafted"]
