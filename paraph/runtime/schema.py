@@ -1,12 +1,11 @@
 """One graph's state: its fields and reducers, and what may be written to them."""
 
-import asyncio
 import copy
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Set
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager, suppress
 from functools import cache, reduce
 from typing import Any, get_type_hints
 
@@ -18,6 +17,7 @@ from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 
 from paraph.state.checking import (
     InvalidState,
+    Location,
     adapter_for,
     copied,
     refuse_dropped_keys,
@@ -31,8 +31,6 @@ from paraph.state.views import view_of
 
 Builder = StateGraph[Any, Any, Any, Any]
 Write = tuple[str, Any]
-_EXITS = (GeneratorExit, SystemExit, asyncio.CancelledError)
-"""From a reducer or validator these are faults, and must not end whoever reads the state."""
 
 
 class Schema:
@@ -153,17 +151,17 @@ class Schema:
                 # On copies, as a reducer may work in place.
                 so_far = merged[name] if name in ours else copied(merged[name])
                 ours.add(name)
-                try:
+                with _as_invalid_state((name,), "its reducer"):
                     merged[name] = self.reducers[name](so_far, copied(value))
-                except Exception as error:
-                    raise InvalidState((name,), f"its reducer failed: {error}") from error
-                except _EXITS as error:
-                    raise InvalidState((name,), f"its reducer raised {error!r}") from error
             else:
                 merged[name] = value
         return merged
 
     def validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
+        with _as_invalid_state((), "a validator"):
+            return self._validate(values, changed)
+
+    def _validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
         valid: dict[str, Any] = {}
         # With an input schema of its own, a model may still lack fields that it requires.
         complete = self._required <= values.keys()
@@ -240,6 +238,20 @@ class Schema:
         return None
 
 
+@contextmanager
+def _as_invalid_state(location: Location, culprit: str) -> Iterator[None]:
+    """Reading a run and explaining its failure also call this code, and must survive it."""
+    try:
+        yield
+    except (InvalidState, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        said = type(error).__name__
+        with suppress(Exception):
+            said = str(error) if isinstance(error, ValueError) else repr(error)
+        raise InvalidState(location, f"{culprit} failed: {said}") from error
+
+
 def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
     try:
         instance = model.model_validate(values, by_name=True)
@@ -247,8 +259,6 @@ def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str
         raise InvalidState.of(error) from None
     except TypeError as error:  # pydantic lets one from a validator through
         raise InvalidState((), str(error)) from None
-    except _EXITS as error:
-        raise InvalidState((), f"a validator raised {error!r}") from error
     refuse_dropped_keys(values, instance, ())
     return fields_of(instance) or {}
 

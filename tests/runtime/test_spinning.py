@@ -8,6 +8,7 @@ import pytest
 from langgraph.errors import GraphDrained
 from langgraph.graph import END
 from langgraph.types import RetryPolicy
+from pydantic import BaseModel, model_validator
 
 from paraph.nodes import effect
 from tests.support import outside
@@ -106,3 +107,18 @@ def test_an_exit_from_a_reducer_fails_the_run_and_leaves_it_readable(open_app, e
     nodes = dict.fromkeys("ab", lambda state: {"log": [1]})
     run = start(open_app(flow("START a", "START b", state=State, **nodes)))
     assert (run.status, error.__name__ in run.error) == ("failed", True)
+
+
+def test_any_error_from_a_validator_at_a_merge_fails_the_run(open_app):
+    class State(BaseModel):
+        a: int = 0
+        b: int = 0
+
+        @model_validator(mode="after")
+        def _ratio(self):
+            assert 1 / (2 - self.a - self.b)
+            return self
+
+    nodes = {"a": lambda state: {"a": 1}, "b": lambda state: {"b": 1}}
+    run = start(open_app(flow("START a", "START b", state=State, **nodes)))
+    assert (run.status, "a validator failed: ZeroDivisionError" in run.error) == ("failed", True)
