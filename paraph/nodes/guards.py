@@ -18,7 +18,7 @@ from paraph.runtime.program import Graph
 from paraph.runtime.schema import Write
 from paraph.runtime.writes import checked, unpacked
 from paraph.state.checking import InvalidState
-from paraph.state.codec import signable
+from paraph.state.comparing import signable
 from paraph.storage.gates import GateRow
 from paraph.storage.ledger import Entry, EntryStatus
 

@@ -12,7 +12,7 @@ from paraph.nodes.arguments import Deciders, Names, names
 from paraph.runtime.context import Context
 from paraph.runtime.node import GateNode, Node
 from paraph.runtime.writes import checked
-from paraph.state.codec import signable
+from paraph.state.comparing import signable
 from paraph.state.edits import mark_edited_drafts
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules

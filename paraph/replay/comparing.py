@@ -7,7 +7,8 @@ from langgraph._internal._constants import TASKS
 
 from paraph.history import differences
 from paraph.runtime.writes import ROUTE
-from paraph.state.codec import to_json, untagged, without_message_ids
+from paraph.state.codec import to_json, untagged
+from paraph.state.comparing import without_message_ids
 
 
 class Mismatch(NamedTuple):

@@ -23,7 +23,8 @@ from langgraph.types import Interrupt, interrupt
 
 from paraph.errors import InvalidWorkflow
 from paraph.state.checking import require_readable
-from paraph.state.codec import digest, plain, signable, typed, without_message_ids
+from paraph.state.codec import digest, plain, typed
+from paraph.state.comparing import signable, without_message_ids
 from paraph.state.text import one_line
 from paraph.storage.gates import GateRequest, GateRow, Rules
 

@@ -13,7 +13,8 @@ from paraph.runtime.engine import Engine
 from paraph.runtime.position import Position
 from paraph.state.checking import InvalidState, copied, require_readable
 from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
-from paraph.state.edits import differ, mark_edited_drafts
+from paraph.state.comparing import differ
+from paraph.state.edits import mark_edited_drafts
 from paraph.state.runs import Action, Actor
 from paraph.state.text import one_line
 from paraph.storage import checkpoints, gates

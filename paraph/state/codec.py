@@ -360,33 +360,6 @@ def canonical(value: Any) -> bytes:
     return to_json(plain(value), sort_keys=True)
 
 
-def signable(encoded: Any) -> bytes:
-    """Equal for two encoded values when content and types are, in any order of a dict's keys."""
-    return to_json(_keys_sorted(encoded), sort_keys=True)
-
-
-def _keys_sorted(data: Any) -> Any:
-    """A dict whose keys are not all text is encoded as a list of pairs, which JSON cannot sort."""
-    if isinstance(data, list):
-        return [_keys_sorted(item) for item in data]
-    if not isinstance(data, dict):
-        return data
-    inner = {key: _keys_sorted(item) for key, item in data.items()}
-    if inner.get(TAG) == "dict":
-        inner["value"].sort(key=lambda pair: to_json(pair[0]))
-    return inner
-
-
-def without_message_ids(data: Any) -> Any:
-    """Encoded data without the ids of LangChain's messages, which are often made at random."""
-    if isinstance(data, list):
-        return [without_message_ids(item) for item in data]
-    if not isinstance(data, dict):
-        return data
-    is_message = {"content", "additional_kwargs", "response_metadata"} <= data.keys()
-    return {k: without_message_ids(v) for k, v in data.items() if not (is_message and k == "id")}
-
-
 def digest(content: bytes) -> str:
     """SHA-256 in hex, by which attachments are named and the record vouches for content."""
     return hashlib.sha256(content).hexdigest()

@@ -7,13 +7,9 @@ from operator import eq
 from typing import Any
 
 from paraph.state.checking import InvalidState, adapter_for, validated
-from paraph.state.codec import canonical, fields_of, plain, same, signable, typed
+from paraph.state.codec import canonical, fields_of, plain, same
+from paraph.state.comparing import differ
 from paraph.state.drafts import Draft
-
-
-def differ(first: Any, second: Any) -> bool:
-    """Whether an approval of one would not cover the other."""
-    return signable(typed(first)) != signable(typed(second))
 
 
 def in_types_of(current: Any, edit: Any) -> Any:
