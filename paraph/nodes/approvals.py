@@ -162,7 +162,11 @@ class Approval(GateNode):
         editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
         view = home.schema.view(shown, self.show)
         terms = self.terms(view)
-        due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
+        deciders = Deciders(terms.role)
+        # A gate that exists has its deadline. Working it out again later could fail.
+        if all(row.key != key for row in context.drive.gates.at(context.position)):
+            due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
+            deciders = Deciders(terms.role, due, terms.escalate_to)
         return context.drive.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
@@ -172,7 +176,7 @@ class Approval(GateNode):
                 title=one_line(self.title(path[-1], view)),
                 risk=self.risk_of(view),
                 shows=context.drive.program.codec.encode(shown),
-                **vars(Deciders(terms.role, due, terms.escalate_to)),
+                **vars(deciders),
                 quorum=terms.quorum,
                 rules=Rules(
                     # Its routes cannot be reached from another graph.

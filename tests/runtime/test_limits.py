@@ -110,7 +110,8 @@ def test_a_deadline_from_before_the_limit_breaks_nothing(open_app, monkeypatch):
     app = open_app(signing(due=timedelta(days=9_999_999)))
     start(app)
     assert [gate.due_at for gate in app.gates.find(order="deadline")] == [limits.LAST_MOMENT]
-    assert app.cancel("t", actor="op").status == "cancelled"
+    monkeypatch.setattr(arguments, "LONGEST_WAIT", limits.LONGEST_WAIT)
+    finished(decide(app))
     assert app.audit.verify().problems == []
 
 
