@@ -9,6 +9,7 @@ import hypothesis
 import psycopg
 from hypothesis import HealthCheck, Phase
 from hypothesis import strategies as st
+from hypothesis.errors import Flaky
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tests.promises import operations, schedules
@@ -40,6 +41,7 @@ class Tally:
     """What else happened: refusals, clashes, and how runs ended."""
     first_failure: int | None = None
     """How many operations had been done when a check first failed."""
+    first_error: BaseException | None = None
 
     def add(self, turn, news):
         logged = Counter(event.kind for event in news)
@@ -127,6 +129,7 @@ class Promises(RuleBasedStateMachine):
         except BaseException as error:
             self.failed = True
             self.tally.first_failure = self.tally.first_failure or self.tally.done.total()
+            self.tally.first_error = self.tally.first_error or error
             error.add_note(f"{_report(run)}\nThe last operation was {act}")
             raise
 
@@ -158,4 +161,10 @@ def explore(database, seed, examples, tally, *, shrink=False):
     def machine():
         return Promises(database, seed, tally)
 
-    run_state_machine_as_test(machine, settings=settings)
+    try:
+        run_state_machine_as_test(machine, settings=settings)
+    except Flaky:
+        # Hypothesis repeats a failed example, and a race that then ends otherwise hides the fault.
+        if tally.first_error is None:
+            raise
+        raise tally.first_error from None
