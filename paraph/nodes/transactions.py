@@ -64,7 +64,7 @@ class TransactionNode(Guarded):
 
         def earlier_result(tx: Transaction) -> Entry | None:
             # The lock waits out a commit of ours whose reply was lost.
-            drive.lease.require_held(tx, lock=True)
+            drive.lease.lock_run(tx)
             return ledger.find(tx, held.id, entry.key)
 
         if (found := database.run(held.tenant, earlier_result)) and found.status == "done":

@@ -30,6 +30,7 @@ logger = logging.getLogger("paraph")
 # run then waits until all such word is too old, so nothing starts after they have returned.
 _WORD_LASTS = 0.2
 _SECONDS_TO_BE_HEARD = _WORD_LASTS + PROMPT_START + 0.1
+_LONGEST_WAIT_FOR_A_TURN = 1
 _MOST_ASKINGS = 3
 """A slow database's reply is old when it arrives, and the run must not stall on that."""
 
@@ -60,7 +61,8 @@ class Lease:
         self._numbers = itertools.count(1)
         self._held_at = -math.inf
         """When we sent the latest request that the database answered under this lease."""
-        self._asking = threading.Lock()
+        self._peers: set[Lease] = set()
+        self._turn = threading.Lock()
         self._confirming: asyncio.Future[None] | None = None
 
     def check(self) -> None:
@@ -71,7 +73,6 @@ class Lease:
             raise self._unstored
 
     def disown(self) -> None:
-        self._asking = threading.Lock()
         self._disowned = self._unstored = InvalidWorkflow(
             "A process that a node forked cannot record anything in that node's run. "
             "Make recorded reads and model calls in the node itself."
@@ -94,21 +95,43 @@ class Lease:
                 self._confirming.add_done_callback(lambda it: it.cancelled() or it.exception())
             await asyncio.shield(self._confirming)
 
+    def ask_together(self, leases: set["Lease"], turn: threading.Lock) -> None:
+        """On a busy loop all word is old by the time it is needed. One query then serves all."""
+        self._peers, self._turn = leases, turn
+
     def _ask_unless_recently_held(self) -> None:
-        with self._asking:  # One answer serves all who wait for it.
-            self.check()
+        self.check()
+        if self._recently_held:
+            return
+        # The wait is bounded, or in an outage each run would sit out those before it.
+        has_turn = self._turn.acquire(timeout=_LONGEST_WAIT_FOR_A_TURN)
+        try:
             if not self._recently_held:
-                asked_at = time.monotonic()
-                with self.noting_outage():
-                    self._database.run(self.run.tenant, self.require_held)
-                self._held_at = max(self._held_at, asked_at)
+                self._ask()
+        finally:
+            if has_turn:
+                self._turn.release()
+        self.check()
+
+    def _ask(self) -> None:
+        tenant, asked_at = self.run.tenant, time.monotonic()
+        leases = [each for each in self._peers | {self} if each.run.tenant == tenant]
+        query = partial(runs.still_held, runs=[each.run for each in leases])
+        with self.noting_outage():
+            held = self._database.run(tenant, query)
+        for each in leases:
+            if (each.run.id, each.run.fence) in held:
+                each._held_at = max(each._held_at, asked_at)
+            else:
+                each.lost = True
 
     @property
     def _recently_held(self) -> bool:
         return time.monotonic() - self._held_at < _WORD_LASTS
 
-    def require_held(self, tx: Transaction, *, lock: bool = False) -> None:
-        run = runs.find(tx, self.run.id, lock=lock)
+    def lock_run(self, tx: Transaction) -> None:
+        """Lock the run's row, and raise unless this lease still holds it."""
+        run = runs.find(tx, self.run.id, lock=True)
         if run is None or (run.status, run.fence) != ("running", self.run.fence):
             self.lost = True
             raise LeaseLost
@@ -165,12 +188,13 @@ class Heartbeat:
         # Its own, as callers that wait for a locked run may hold all of the shared ones.
         self._pool = Pool(database.connect, 1)
         self._leases: set[Lease] = set()
-        self._closed = threading.Event()
+        self._turn, self._closed = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._beat, name="paraph-heartbeat", daemon=True)
         self._thread.start()
 
     @contextmanager
     def keeping(self, lease: Lease) -> Iterator[None]:
+        lease.ask_together(self._leases, self._turn)
         self._leases.add(lease)
         try:
             yield

@@ -171,6 +171,18 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
     return RunRow(**row)
 
 
+def still_held(tx: Transaction, runs: Sequence[RunRow]) -> set[Hold]:
+    """The holds under which these runs are running now."""
+    rows = tx.rows(
+        """
+        select id, fence from paraph.runs
+        where tenant = %(tenant)s and id = any(%(ids)s::uuid[]) and status = 'running'
+        """,
+        ids=[run.id for run in runs],
+    )
+    return {(row["id"], row["fence"]) for row in rows}
+
+
 def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dict[Hold, bool]:
     """Of these leases, those that are still ours, and whether each was extended.
 
