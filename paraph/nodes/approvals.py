@@ -164,7 +164,7 @@ class Approval(GateNode):
         terms = self.terms(view)
         deciders = Deciders(terms.role)
         # A gate that exists has its deadline. Working it out again later could fail.
-        if all(row.key != key for row in context.drive.gates.at(context.position)):
+        if context.drive.gates.find(context.position, key) is None:
             due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
             deciders = Deciders(terms.role, due, terms.escalate_to)
         return context.drive.gates.outcome_of(

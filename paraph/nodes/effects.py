@@ -168,7 +168,7 @@ class Effect(Guarded):
 
 
 def _has_asked(context: Context, key: str) -> bool:
-    return any(row.key == key for row in context.drive.gates.at(context.position))
+    return context.drive.gates.find(context.position, key) is not None
 
 
 async def _within(context: Context, function: Send, state: Any, key: str) -> Any:

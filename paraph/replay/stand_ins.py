@@ -161,7 +161,7 @@ class DecidedGates(RunGates):
         rows = self.at(position)
         # A question that the run never asked has a new key. It is held against the last one asked.
         asked_last = rows[-1] if rows and request.kind == "question" else None
-        row = next((row for row in rows if row.key == request.key), asked_last)
+        row = self.find(position, request.key) or asked_last
         if row and (mark := self._leg.mark_of(position)):
             # An edit has replaced what was first shown. That was the state, which is compared.
             shown = {k: v for k, v in row.encoded_shows.items() if k not in row.edited}

@@ -50,13 +50,17 @@ class RunGates:
     def at(self, position: Position) -> list[GateRow]:
         return self._by_position.get(str(position), [])
 
+    def find(self, position: Position, key: str) -> GateRow | None:
+        """The gate with this key, open or closed, unless it was superseded."""
+        return next((row for row in self.at(position) if row.key == key), None)
+
     def ended(self, position: Position) -> bool:
         return ended_by_rejection(self.rows, position)
 
     def outcome_of(self, request: GateRequest) -> GateRow:
         """The decided gate. Until there is one, this stops the node."""
         position = Position.parse(request.position)
-        row = next((row for row in self.at(position) if row.key == request.key), None)
+        row = self.find(position, request.key)
         if row and row.gate.status == "decided":
             return row
         if request.kind != "unknown_outcome" and self.ended(position):
