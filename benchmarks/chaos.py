@@ -165,7 +165,12 @@ class Fleets:
     def __init__(self) -> None:
         self._context = multiprocessing.get_context("forkserver")
         # A replacement forks from a process that has done the slow imports.
-        slow = ["paraph.app", "paraph.workers", "paraph.workflows.review.graph", "psycopg_pool"]
+        slow = [
+            "paraph.app",
+            "paraph.engine.workers",
+            "paraph.reviews.workflow.graph",
+            "psycopg_pool",
+        ]
         self._context.set_forkserver_preload([*slow, "langgraph.checkpoint.postgres"])
         self.seats = [self._pair() for _ in range(WORKERS)]
         self.unforced_exits = 0

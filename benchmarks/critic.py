@@ -14,11 +14,11 @@ from pathlib import Path
 
 from paraph.documents import from_text
 from paraph.playbooks import load_playbook
-from paraph.reviewers import BuiltinReviewer
-from paraph.reviewers.critic import doubts
-from paraph.reviewers.evaluation import summarise, try_reviewer
-from paraph.reviewers.fitting import Corpus, fit
-from paraph.reviewers.labelled import read_labelled
+from paraph.reviews.reviewers import BuiltinReviewer
+from paraph.reviews.reviewers.critic import doubts
+from paraph.reviews.reviewers.evaluation import summarise, try_reviewer
+from paraph.reviews.reviewers.fitting import Corpus, fit
+from paraph.reviews.reviewers.labelled import read_labelled
 
 _MODAL = re.compile(r"\b(shall|will|may|must)\b(\s+not\b)?")
 

@@ -23,7 +23,7 @@ from paraph.documents import read_file
 from paraph.memory import rank
 from paraph.models import count_tokens
 from paraph.playbooks import load_playbook
-from paraph.reviewers.labelled import read_labelled
+from paraph.reviews.reviewers.labelled import read_labelled
 from paraph.testing.models import ScriptedModel, tool_call
 
 PAGE_CHARACTERS = 3000

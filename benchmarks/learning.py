@@ -18,15 +18,15 @@ from benchmarks.dossier import relabelled
 from benchmarks.harness import scratch_database
 from paraph import Paraph
 from paraph.documents import read_file
-from paraph.learning.promotion import fit_on_trial
-from paraph.learning.signed import signed_documents
 from paraph.playbooks import load_playbook
-from paraph.reviewers import BuiltinReviewer, Weights
-from paraph.reviewers.evaluation import summarise, try_reviewer
-from paraph.reviewers.fitting import Corpus
-from paraph.reviewers.labelled import Labelled, read_labelled
 from paraph.reviews import Correction
-from paraph.state.findings import FAILURES, outcome_of
+from paraph.reviews.findings import FAILURES, outcome_of
+from paraph.reviews.learning.promotion import fit_on_trial
+from paraph.reviews.learning.signed import signed_documents
+from paraph.reviews.reviewers import BuiltinReviewer, Weights
+from paraph.reviews.reviewers.evaluation import summarise, try_reviewer
+from paraph.reviews.reviewers.fitting import Corpus
+from paraph.reviews.reviewers.labelled import Labelled, read_labelled
 
 SIZES = (20, 60)
 

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from paraph.documents import read_file
 from paraph.playbooks import load_playbook
-from paraph.reviewers import BuiltinReviewer, shipped_weights
-from paraph.reviewers.labelled import Label
+from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviews.reviewers.labelled import Label
 
 LABELS = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 BARE = {"examples": (), "suggested_wording": "", "title": ""}

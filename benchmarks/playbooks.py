@@ -14,10 +14,10 @@ from statistics import mean
 
 from paraph.documents import read_file
 from paraph.playbooks import Check, load_playbook
-from paraph.playbooks.checks import check_exactly
-from paraph.playbooks.kinds import why_doubtful, why_unsuited
-from paraph.reviewers import BuiltinReviewer, shipped_weights
-from paraph.reviewers.labelled import Labelled, read_labelled
+from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
+from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviews.reviewers.labelled import Labelled, read_labelled
 
 
 def cpu_seconds() -> float:

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from paraph.documents import read_bytes
-from tests.documents.samples import docx, lines, para, pdf
+from tests.reviews.documents.samples import docx, lines, para, pdf
 
 CLAUSE = (
     "The Recipient shall keep the plans of project {} secret, and shall (a) use them only for the "

@@ -23,9 +23,9 @@ import psycopg
 
 from benchmarks.harness import scratch_database
 from paraph import Paraph
+from paraph.audit.queries import record
 from paraph.audit.verifying import Verification
 from paraph.settings import load_settings
-from paraph.storage import record
 from paraph.storage.database import Database
 
 SIZES = (10_000, 100_000, 1_000_000)

@@ -1,6 +1,5 @@
 """Compliance review workflows on LangGraph and Postgres."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from paraph.errors import (
@@ -12,10 +11,12 @@ from paraph.errors import (
     ParaphError,
     Unavailable,
 )
+from paraph.exports import on_first_use
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-    from paraph.state.runs import Gate, Run
+    from paraph.engine.types import Run
+    from paraph.gates.types import Gate
     from paraph.workflows.workflow import Workflow
 
 __all__ = [
@@ -33,16 +34,13 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `paraph --help` imports neither LangGraph nor the database driver.
-_HOMES = {
-    "Gate": "paraph.state.runs",
-    "Paraph": "paraph.app",
-    "Run": "paraph.state.runs",
-    "Workflow": "paraph.workflows.workflow",
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'paraph' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "Gate": "paraph.gates.types",
+            "Paraph": "paraph.app",
+            "Run": "paraph.engine.types",
+            "Workflow": "paraph.workflows.workflow",
+        },
+    )

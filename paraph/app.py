@@ -7,41 +7,66 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 from uuid import uuid4
 
+from paraph.accounts import permissions
+from paraph.engine import control
+from paraph.engine.catalog import BuiltIn, Catalog
+from paraph.engine.context import read_attachment
+from paraph.engine.engine import Engine
+from paraph.engine.types import Run
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.gates import Gates, check_filters
-from paraph.runtime import authority, deciding, threads
-from paraph.runtime.catalog import Catalog
-from paraph.runtime.context import read_attachment
-from paraph.runtime.engine import Engine
-from paraph.runtime.vetting import Ballot
+from paraph.gates import deciding
+from paraph.gates.group import Gates, check_filters
+from paraph.gates.types import Gate
+from paraph.gates.validation import DecisionRequest
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event, RunStatus, RunSummary
 from paraph.settings import Settings, load_settings
-from paraph.state.runs import Action, Actor, Event, Gate, Run, RunStatus, RunSummary
+from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name
-from paraph.storage import events, runs
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
-from paraph.workflows import BUILT_IN
 
 if TYPE_CHECKING:
     from paraph.accounts.managing import Accounts
     from paraph.audit import Audit
     from paraph.deploys import Deploys
+    from paraph.engine.advance import LeasedRun
+    from paraph.engine.workers import Worker
     from paraph.history import History
-    from paraph.learning import Learning
     from paraph.memory.archive import Archive
     from paraph.models.model import ModelLike
     from paraph.models.transcripts import Transcripts
-    from paraph.playbooks import Playbook
     from paraph.replay import Replay
     from paraph.retention import Retention
-    from paraph.reviewers import Weights
-    from paraph.reviews import Reviews
-    from paraph.runtime.advance import Taken
-    from paraph.workers import Worker
+    from paraph.reviews.group import Reviews
+    from paraph.reviews.learning import Learning
+    from paraph.reviews.playbooks import Playbook
+    from paraph.reviews.reviewers import Weights
     from paraph.workflows.workflow import Workflow
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
 # drives a graph is imported by the method that does.
+
+
+def _review() -> list["Workflow"]:
+    from paraph.reviews.workflow.graph import REVIEW
+
+    return [REVIEW]
+
+
+def _review_hooks() -> Iterable[object]:
+    from paraph.reviews.hooks import HOOKS
+
+    return HOOKS
+
+
+def _escalation() -> list["Workflow"]:
+    from paraph.workflows.escalation import ESCALATION
+
+    return [ESCALATION]
+
+
+BUILT_IN = {"review": BuiltIn(_review, _review_hooks), "paraph.escalation": BuiltIn(_escalation)}
 
 
 class Paraph:
@@ -91,10 +116,10 @@ class Paraph:
         made = self._create(name, input, thread_id, actor, attachments, inline=True)
         return self._drive(made, actor)
 
-    def _drive(self, made: "RunRow | Taken", actor: str | Actor | None) -> Run:
-        from paraph.runtime.advance import Taken, advance, carry_on
+    def _drive(self, made: "RunRow | LeasedRun", actor: str | Actor | None) -> Run:
+        from paraph.engine.advance import LeasedRun, advance, carry_on
 
-        if not isinstance(made, Taken):
+        if not isinstance(made, LeasedRun):
             carry_on(self._engine, made, _optional(actor), None)
             return self.get(made.thread_id)
         if advance(self._engine, made) in ("queued", "running"):
@@ -134,28 +159,28 @@ class Paraph:
         """
         resumer = _optional(actor)
         if detach:
-            self._engine.database.run(self.tenant, lambda tx: threads.retry(tx, thread_id, resumer))
+            self._engine.database.run(self.tenant, lambda tx: control.retry(tx, thread_id, resumer))
             return self.get(thread_id)
 
         def look(tx: Transaction) -> RunRow:
-            run = threads.require(tx, thread_id)
+            run = runs.require(tx, thread_id)
             if run.status == "failed":  # carrying on is anyone's to do, but trying again is not
-                authority.require_control(tx, resumer, run, "retry")
+                permissions.require_control(tx, resumer, run, "retry")
             return run
 
         run = self._engine.database.run(self.tenant, look)
         if run.status in ("queued", "running", "failed"):
-            from paraph.runtime.advance import carry_on
+            from paraph.engine.advance import carry_on
 
             carry_on(self._engine, run, resumer, timeout)
         return self.get(thread_id)
 
     def get(self, thread_id: str) -> Run:
-        return threads.look(self._engine, self.tenant, thread_id)
+        return control.look(self._engine, self.tenant, thread_id)
 
     def cancel(self, thread_id: str, *, actor: str | Actor, reason: str = "") -> Run:
         """End a run for good. A node at work may finish, but no other starts."""
-        threads.cancel(self._engine, self.tenant, thread_id, Actor.of(actor), reason)
+        control.cancel(self._engine, self.tenant, thread_id, Actor.of(actor), reason)
         return self.get(thread_id)
 
     def replay(self, thread_id: str) -> "Replay":
@@ -211,12 +236,12 @@ class Paraph:
     def events(self, thread_id: str) -> list[Event]:
         """The thread's log, oldest first."""
         return self._engine.database.run(
-            self.tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
+            self.tenant, lambda tx: events.of_run(tx, runs.require(tx, thread_id).id)
         )
 
     def attachment(self, thread_id: str, sha256: str) -> bytes:
         """Content that was attached to the thread when it started."""
-        run = self._engine.database.run(self.tenant, lambda tx: threads.require(tx, thread_id))
+        run = self._engine.database.run(self.tenant, lambda tx: runs.require(tx, thread_id))
         return read_attachment(self._engine.database, run, sha256)
 
     def queue(
@@ -251,7 +276,7 @@ class Paraph:
         """
         if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
             raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
-        ballot = Ballot(action, Actor.of(actor), comment, edits or {}, answer, revision)
+        ballot = DecisionRequest(action, Actor.of(actor), comment, edits or {}, answer, revision)
         return deciding.decide(self._engine, self.tenant, gate_id, ballot)
 
     @property
@@ -262,7 +287,7 @@ class Paraph:
     @property
     def reviews(self) -> "Reviews":
         """The built-in review of documents."""
-        from paraph.reviews import Reviews
+        from paraph.reviews.group import Reviews
 
         return Reviews(self)
 
@@ -290,7 +315,7 @@ class Paraph:
     @property
     def learning(self) -> "Learning":
         """The tenant's own weights for each playbook, fitted on its signed reviews."""
-        from paraph.learning import Learning
+        from paraph.reviews.learning import Learning
 
         return Learning(self._engine, self.tenant)
 
@@ -324,18 +349,18 @@ class Paraph:
 
     def worker(self, *, concurrency: int = 16) -> "Worker":
         """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
+        from paraph.engine.workers import Worker
+        from paraph.engine.workers.periodic import PeriodicJob
+        from paraph.gates.deadlines import escalate
         from paraph.retention.expiring import expire
-        from paraph.runtime.escalating import escalate
-        from paraph.workers import Worker
-        from paraph.workers.chores import Chore
 
         def seal(tenant: str) -> None:
             self.for_tenant(tenant).audit.seal()
 
         chores = [
-            Chore("Sealing", self.settings.audit.seal_seconds, seal),
-            Chore("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
-            Chore("Retention", 3600, partial(expire, self._engine)),
+            PeriodicJob("Sealing", self.settings.audit.seal_seconds, seal),
+            PeriodicJob("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
+            PeriodicJob("Retention", 3600, partial(expire, self._engine)),
         ]
         return Worker(self._engine, concurrency=concurrency, chores=chores)
 
@@ -361,8 +386,8 @@ class Paraph:
         *,
         inline: bool,
         alongside: Callable[[Transaction], None] | None = None,
-    ) -> "RunRow | Taken":
-        from paraph.runtime.starting import create
+    ) -> "RunRow | LeasedRun":
+        from paraph.engine.starting import create
 
         return create(
             self._engine,

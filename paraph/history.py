@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from paraph.checkpoints import queries as checkpoints
+from paraph.engine.engine import Engine
 from paraph.errors import NotFound
-from paraph.runtime import threads
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
+from paraph.runs.types import Event
 from paraph.state.codec import displayed, same
-from paraph.state.runs import Event
-from paraph.storage import checkpoints, events
 from paraph.storage.database import Transaction
 
 __all__ = ["Change", "Step"]
@@ -53,7 +53,7 @@ class History:
     def steps(self, thread_id: str) -> list[Step]:
         """Oldest first, those of subgraphs included."""
         log = self._engine.database.run(
-            self._tenant, lambda tx: events.of_run(tx, threads.require(tx, thread_id).id)
+            self._tenant, lambda tx: events.of_run(tx, runs.require(tx, thread_id).id)
         )
         return [step for event in log if (step := Step.of(event))]
 
@@ -61,7 +61,7 @@ class History:
         """How a step left its graph's state different."""
 
         def read(tx: Transaction) -> list[Change]:
-            run = threads.require(tx, thread_id)
+            run = runs.require(tx, thread_id)
             event = next((e for e in events.of_run(tx, run.id) if e.seq == seq), None)
             if event is None or event.kind != "step" or event.content is None:
                 raise NotFound(f"Event {seq} of thread '{thread_id}' is no step that is kept.")

@@ -1,6 +1,6 @@
 """`app.accounts`: users, their roles and passwords, and their tokens."""
 
-from paraph.state.users import User
-from paraph.storage.credentials import Credential
+from paraph.accounts.queries.credentials import Credential
+from paraph.accounts.types import User
 
 __all__ = ["Credential", "User"]

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from paraph.accounts.queries import users
+from paraph.accounts.types import ADMIN
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor
-from paraph.state.users import ADMIN
-from paraph.storage import tenant_log, users
+from paraph.runs.queries import tenant_log
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 Details = dict[str, Any]

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
-from paraph.accounts import passwords
+from paraph.accounts import passwords, permissions
 from paraph.accounts.changes import Details, change
+from paraph.accounts.queries import credentials, users
+from paraph.accounts.queries.credentials import Credential
 from paraph.accounts.secrets import Secret
+from paraph.accounts.types import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.runtime import authority
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor, Event
+from paraph.runs.queries import tenant_log
+from paraph.runs.types import Event
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
-from paraph.state.users import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
-from paraph.storage import credentials, tenant_log, users
-from paraph.storage.credentials import Credential
 from paraph.storage.database import Transaction
 
 LINK_LASTS = timedelta(hours=24)
@@ -38,7 +39,7 @@ class Accounts:
         reader = Actor.of(actor)
 
         def read(tx: Transaction) -> list[Event]:
-            authority.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
+            permissions.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
             return tenant_log.read(tx, "user", "roles", "password", "link", "token")
 
         return self._engine.database.run(self._tenant, read)
@@ -198,7 +199,7 @@ class Accounts:
         manager = Actor.of(actor)
 
         def as_admin(tx: Transaction) -> Details | None:
-            authority.require_role(tx, manager, "manage users", ADMIN)
+            permissions.require_role(tx, manager, "manage users", ADMIN)
             return apply(tx)
 
         change(self._engine, self._tenant, kind, manager, as_admin)
@@ -220,9 +221,9 @@ def _require_self_or(
     tx: Transaction, actor: Actor, owner: str | None, deed: str, *roles: str
 ) -> None:
     if same_person(actor.name, owner):
-        authority.user_of(tx, actor)
+        permissions.user_of(tx, actor)
     else:
-        authority.require_role(tx, actor, deed, *roles)
+        permissions.require_role(tx, actor, deed, *roles)
 
 
 def _checked_roles(roles: Iterable[str]) -> frozenset[str]:

@@ -5,9 +5,9 @@ import unicodedata
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
+from paraph.accounts.types import folded
 from paraph.errors import InvalidInput
 from paraph.processes import Slots
-from paraph.state.users import folded
 
 SHORTEST, LONGEST = 12, 256
 

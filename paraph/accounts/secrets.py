@@ -11,9 +11,9 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Self
 
+from paraph.accounts.queries.credentials import Kind
 from paraph.errors import InvalidInput
 from paraph.state.text import checked_name
-from paraph.storage.credentials import Kind
 
 _SHAPE = re.compile(r"paraph_[a-z]+\.([\w-]{2,1100})\.[\w-]{43}", re.ASCII)
 

@@ -5,15 +5,15 @@ from datetime import timedelta
 
 from paraph.accounts import passwords
 from paraph.accounts.changes import Details, change
+from paraph.accounts.queries import credentials, users
+from paraph.accounts.queries.credentials import Credential, Kind
 from paraph.accounts.secrets import Secret, digest_of
 from paraph.accounts.throttle import Attempt
+from paraph.accounts.types import User
+from paraph.engine.engine import Engine
 from paraph.errors import Forbidden
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
-from paraph.state.users import User
-from paraph.storage import credentials, users
-from paraph.storage.credentials import Credential, Kind
 from paraph.storage.database import Transaction
 
 SESSION_LASTS = timedelta(hours=12)

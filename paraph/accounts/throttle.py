@@ -5,10 +5,10 @@ import json
 import math
 from datetime import timedelta
 
+from paraph.accounts.queries import credentials
 from paraph.accounts.secrets import digest_of
+from paraph.accounts.types import folded
 from paraph.errors import Forbidden
-from paraph.state.users import folded
-from paraph.storage import credentials
 from paraph.storage.database import Database, Transaction
 
 WINDOW = timedelta(minutes=15)

@@ -4,6 +4,8 @@ import unicodedata
 
 from pydantic import BaseModel
 
+__stored_as__ = "paraph.state.users"
+
 SUBMITTER, REVIEWER, AUDITOR, ADMIN = "submitter", "reviewer", "auditor", "admin"
 BUILT_IN_ROLES = (SUBMITTER, REVIEWER, AUDITOR, ADMIN)
 

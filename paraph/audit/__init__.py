@@ -6,19 +6,20 @@ from datetime import UTC, date, datetime, time
 from itertools import chain
 from pathlib import Path
 
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN, AUDITOR
 from paraph.audit.files import writing
 from paraph.audit.keys import pem_of, read_public
 from paraph.audit.packs import verify_pack
 from paraph.audit.seals import Seal, Seals
 from paraph.audit.verdicts import Problem, Verdict
 from paraph.audit.verifying import Verification
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, NotFound
-from paraph.runtime import authority, threads
-from paraph.runtime.engine import Engine
-from paraph.state.retention import Restoration
-from paraph.state.runs import Actor, Event
-from paraph.state.users import ADMIN, AUDITOR
-from paraph.storage import tenant_log
+from paraph.retention.types import Restoration
+from paraph.runs.queries import runs, tenant_log
+from paraph.runs.types import Event
+from paraph.state.sign_offs import Actor
 
 __all__ = ["Problem", "Restoration", "Seal", "Verdict", "verify_pack"]
 
@@ -83,7 +84,7 @@ class Audit:
                     raise NotFound("No thread was started in that period. Widen it.")
                 chains = (each for batch in chain([first], batches) for each in batch.items())
             else:
-                run = self._database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+                run = self._database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
                 chains = [(str(run.id), run.thread_id)]
             try:
                 with writing(Path(to), replace=True) as file:
@@ -116,7 +117,9 @@ class Audit:
 
     def _require(self, actor: str | Actor, deed: str, *roles: str) -> Actor:
         known = Actor.of(actor)
-        self._database.run(self._tenant, lambda tx: authority.require_role(tx, known, deed, *roles))
+        self._database.run(
+            self._tenant, lambda tx: permissions.require_role(tx, known, deed, *roles)
+        )
         return known
 
     def _note(self, kind: str, **content: object) -> None:

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from paraph.audit.expectations import Expectations, Fields, Mismatch, raw
+from paraph.audit.sealed_heads import SealedHead
 from paraph.audit.seals import name_digest
 from paraph.audit.verdicts import Problem, Verdict
-from paraph.state.redactions import Redaction
+from paraph.runs.redactions import Redaction
 from paraph.state.text import one_line
-from paraph.storage.sealed_heads import SealedHead
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from paraph.accounts.types import folded
+from paraph.runs.redactions import REDACTED, Redaction
 from paraph.state.codec import to_json
 from paraph.state.limits import LAST_MOMENT
-from paraph.state.redactions import REDACTED, Redaction
-from paraph.state.users import folded
 
 Key = tuple[str, ...]
 Fields = dict[str, Any]

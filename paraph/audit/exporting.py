@@ -17,18 +17,21 @@ from paraph.audit import keys, packs
 from paraph.audit.checking import Check
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
+from paraph.audit.queries import record
+from paraph.audit.queries.seals import Tip
 from paraph.audit.readable import TABLES, Readable, page
 from paraph.audit.seals import Seals
 from paraph.audit.sheets import Sheet, sheets
 from paraph.audit.verifying import Verification
+from paraph.checkpoints import queries as checkpoints
+from paraph.gates.history import DecisionHistory
+from paraph.gates.queries import gates
 from paraph.models.transcripts import calls_of
+from paraph.reviews.state import Review
+from paraph.runs.queries import events, runs
 from paraph.state.codec import digest, displayed
-from paraph.state.decisions import DecisionHistory
-from paraph.state.reviews import Review
-from paraph.state.runs import Actor
-from paraph.storage import checkpoints, events, gates, record, runs
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Database, Row, Transaction
-from paraph.storage.seals import Tip
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,13 @@ from paraph.audit import keys, seals
 from paraph.audit.checking import Check
 from paraph.audit.files import safe_name
 from paraph.audit.keys import NotSigned, Trusted
+from paraph.audit.queries import record
+from paraph.audit.sealed_heads import SealedHeads
 from paraph.audit.seals import Seal
 from paraph.audit.verdicts import Problem, Verdict
 from paraph.errors import InvalidInput
-from paraph.state.runs import Actor
+from paraph.state.sign_offs import Actor
 from paraph.state.text import one_line
-from paraph.storage import record
-from paraph.storage.sealed_heads import SealedHeads
 
 FORMAT = "paraph-pack-1"
 MANIFEST, SEALS, ATTACHMENTS = "manifest.signed", "seals/", "attachments/"

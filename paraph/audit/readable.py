@@ -11,15 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paraph.audit.files import safe_name
 from paraph.audit.sheets import Cell
+from paraph.gates.history import DecisionHistory, deciders, votes_at
+from paraph.gates.remarks import EDITED, edited_drafts, particulars, with_edits_marked
 from paraph.models.transcripts import ModelCall
+from paraph.reviews.state import SIGN_OFF, Review
+from paraph.reviews.workflow.pinned import document_of, playbook_of
+from paraph.reviews.workflow.report import report_html
+from paraph.runs.types import RunSummary
 from paraph.state.codec import plain
-from paraph.state.decisions import DecisionHistory, deciders, votes_at
-from paraph.state.remarks import EDITED, edited_drafts, particulars, with_edits_marked
-from paraph.state.reviews import SIGN_OFF, Review
-from paraph.state.runs import RunSummary, SignOff
+from paraph.state.sign_offs import SignOff
 from paraph.state.text import one_line
-from paraph.workflows.review.pinned import document_of, playbook_of
-from paraph.workflows.review.report import report_html
 
 TABLES = {
     "findings": {

@@ -4,15 +4,14 @@ from contextlib import closing
 from pathlib import Path
 
 from paraph.audit.seals import Seals, sealed_tenants
+from paraph.engine.catalog import Catalog
+from paraph.engine.engine import Engine
 from paraph.retention import restoring
-from paraph.runtime.catalog import Catalog
-from paraph.runtime.engine import Engine
+from paraph.retention.types import Restoration
+from paraph.runs.queries import tenants
 from paraph.settings import Settings
-from paraph.state.retention import Restoration
-from paraph.state.runs import Actor
-from paraph.storage import tenants
+from paraph.state.sign_offs import Actor
 from paraph.storage.embedded import EmbeddedPostgres, backups
-from paraph.workflows import BUILT_IN
 
 
 def declare(engine: Engine, actor: Actor) -> Restoration:
@@ -21,9 +20,8 @@ def declare(engine: Engine, actor: Actor) -> Restoration:
     return done
 
 
-def restore_embedded(settings: Settings, file: Path, actor: Actor) -> Restoration:
+def restore_embedded(settings: Settings, catalog: Catalog, file: Path, actor: Actor) -> Restoration:
     """The copy is made safe before it takes over. It is sealed after, as that cannot be undone."""
-    catalog = Catalog([], BUILT_IN)
     with (
         backups.restoring(EmbeddedPostgres(settings.home), file) as url,
         closing(Engine(settings.model_copy(update={"database_url": url}), catalog)) as copy,

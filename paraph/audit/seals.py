@@ -14,13 +14,13 @@ from pydantic import BaseModel
 from paraph.audit import keys
 from paraph.audit.files import safe_name, writing
 from paraph.audit.keys import Keyring
+from paraph.audit.queries import seals
+from paraph.audit.queries.seals import StoredSeal, Tip
+from paraph.audit.sealed_heads import SealedHead
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Unavailable
-from paraph.runtime.engine import Engine
 from paraph.state.codec import digest
-from paraph.storage import seals
 from paraph.storage.database import Transaction
-from paraph.storage.sealed_heads import SealedHead
-from paraph.storage.seals import StoredSeal, Tip
 
 FORMAT = "paraph-seal-1"
 MOST_HEADS = 1000

@@ -7,14 +7,14 @@ from functools import cache, partial
 from paraph.audit import keys
 from paraph.audit.checking import Check
 from paraph.audit.keys import NotSigned, Trusted
+from paraph.audit.queries import record
+from paraph.audit.sealed_heads import SealedHeads
 from paraph.audit.seals import FORMAT, Copies, Seal, Seals, name_digest
 from paraph.audit.verdicts import MOST_PROBLEMS, Problem, Verdict
 from paraph.errors import NotFound
-from paraph.runtime import threads
+from paraph.runs.queries import runs, tenant_log
 from paraph.state.codec import digest
-from paraph.storage import record, tenant_log
 from paraph.storage.database import Database, Row, Transaction
-from paraph.storage.sealed_heads import SealedHeads
 
 _BATCH_THREADS, _BATCH_EVENTS = 100, 5000
 
@@ -107,7 +107,7 @@ class Verification:
         """Also the chains that were sealed under its name, in case another has taken its place."""
         names = [name_digest(str(thread_id))]
         try:
-            run = self._database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+            run = self._database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
         except NotFound:
             if not any(self._heads.unseen(names)):
                 raise

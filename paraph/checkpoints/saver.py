@@ -24,9 +24,9 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.postgres.base import BasePostgresSaver
 from langgraph.constants import START
 
+from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import Codec, digest, to_json
-from paraph.storage.checkpoints import StoredCheckpoint
-from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
 Write = tuple[str, Any]

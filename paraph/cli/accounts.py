@@ -12,7 +12,7 @@ from paraph.cli.common import As, AsJson, actor, open_app, print_json, warn
 
 if TYPE_CHECKING:
     from paraph.accounts.managing import Accounts
-    from paraph.state.users import User
+    from paraph.accounts.types import User
 
 users = typer.Typer(help="Users, their roles and their passwords.", no_args_is_help=True)
 tokens = typer.Typer(help="Tokens for the HTTP API.", no_args_is_help=True)

@@ -15,7 +15,7 @@ from paraph.errors import InvalidInput, InvalidWorkflow, NotFound, ParaphError
 
 if TYPE_CHECKING:
     from paraph import Paraph, Workflow
-    from paraph.playbooks import Playbook
+    from paraph.reviews.playbooks import Playbook
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -61,7 +61,7 @@ def open_app(*, with_code: bool = True, more: Iterable["Workflow"] = ()) -> "Par
 
 def playbook_named(name: str) -> "Playbook":
     """As the tenant of the settings knows it. It needs no database."""
-    from paraph.playbooks.shelf import find_playbook
+    from paraph.reviews.playbooks.shelf import find_playbook
     from paraph.settings import load_settings
 
     settings = load_settings()

@@ -13,8 +13,8 @@ from paraph.errors import InvalidInput
 from paraph.storage.embedded import EmbeddedPostgres
 
 if TYPE_CHECKING:
+    from paraph.retention.types import Restoration
     from paraph.settings import Settings
-    from paraph.state.retention import Restoration
 
 app = typer.Typer(help="Control and back up the embedded Postgres.", no_args_is_help=True)
 
@@ -93,8 +93,10 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Replace the database with a backup."""
+    from paraph.app import BUILT_IN
     from paraph.audit.restores import restore_embedded
-    from paraph.state.runs import Actor
+    from paraph.engine.catalog import Catalog
+    from paraph.state.sign_offs import Actor
     from paraph.storage.embedded import backups
 
     by = Actor.of(actor(name))
@@ -102,7 +104,7 @@ def restore(
     backups.check(server, file)
     if not yes and backups.holds_records(server):
         confirm("This replaces the database, and all that has happened since the backup is lost.")
-    _report_restoration(restore_embedded(_settings(), file, by), as_json)
+    _report_restoration(restore_embedded(_settings(), Catalog([], BUILT_IN), file, by), as_json)
 
 
 @app.command()

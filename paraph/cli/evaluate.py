@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from paraph.models import Usage
-    from paraph.playbooks import Playbook
-    from paraph.reviewers import ChatReviewer, Reviewer, Weights
-    from paraph.reviewers.evaluation import Debate, Evaluation, Trial
-    from paraph.reviewers.labelled import Labelled
-    from paraph.state.documents import Document
-    from paraph.state.findings import Reading
+    from paraph.reviews.documents.types import Document
+    from paraph.reviews.findings import Reading
+    from paraph.reviews.playbooks import Playbook
+    from paraph.reviews.reviewers import ChatReviewer, Reviewer, Weights
+    from paraph.reviews.reviewers.evaluation import Debate, Evaluation, Trial
+    from paraph.reviews.reviewers.labelled import Labelled
 
     Cases = list[tuple[Labelled, Document | None]]
 
@@ -59,10 +59,10 @@ def evaluate(
     """Score the built-in reviewer or a chat model on labelled documents."""
     import asyncio
 
-    from paraph.documents import read_file
-    from paraph.reviewers import BuiltinReviewer, Weights, shipped_weights
-    from paraph.reviewers.evaluation import labelled_in, summarise
-    from paraph.reviewers.labelled import read_labelled
+    from paraph.reviews.documents import read_file
+    from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
+    from paraph.reviews.reviewers.evaluation import labelled_in, summarise
+    from paraph.reviews.reviewers.labelled import read_labelled
 
     if critic_model is not None and model is None:
         raise InvalidInput("--critic-model needs a generator to criticise. Give --model too.")
@@ -77,7 +77,7 @@ def evaluate(
     precedents = {each.id: fitted.precedent_for(each) for each in policy.requirements}
     commonest = {name: precedent.commonest for name, precedent in precedents.items() if precedent}
     if chat:
-        from paraph.runtime.langchain_tracing import untraced
+        from paraph.engine.langchain_tracing import untraced
         from paraph.settings import load_settings
 
         _announce(chat, policy, cases)
@@ -104,7 +104,7 @@ def progress() -> "Progress":
 
 
 async def _trials(reviewer: "Reviewer", playbook: "Playbook", cases: "Cases") -> "list[Trial]":
-    from paraph.reviewers.evaluation import try_reviewer
+    from paraph.reviews.reviewers.evaluation import try_reviewer
 
     trials = []
     with progress() as bar:
@@ -115,7 +115,7 @@ async def _trials(reviewer: "Reviewer", playbook: "Playbook", cases: "Cases") ->
 
 def _chat_reviewer(name: str, critic_name: str | None, weights: "Weights") -> "ChatReviewer":
     from paraph.models.model import Model
-    from paraph.reviewers import ChatReviewer
+    from paraph.reviews.reviewers import ChatReviewer
 
     generator = Model.of(name)
     critic = Model.of(critic_name or generator.settings.critic or generator, generator.settings)
@@ -125,7 +125,7 @@ def _chat_reviewer(name: str, critic_name: str | None, weights: "Weights") -> "C
 
 
 def _announce(reviewer: "ChatReviewer", playbook: "Playbook", cases: "Cases") -> None:
-    from paraph.reviewers.evaluation import labelled_in
+    from paraph.reviews.reviewers.evaluation import labelled_in
 
     identities = (reviewer.generator.identity, reviewer.critic.identity)
     hosted = dict.fromkeys(f"{i.name} at {i.destination}" for i in identities if i.hosted)
@@ -149,7 +149,7 @@ async def _score_model(
     as_json: bool,
 ) -> None:
     from paraph.models import Usage
-    from paraph.reviewers.evaluation import try_with_critic
+    from paraph.reviews.reviewers.evaluation import try_with_critic
 
     debates: list[Debate] = []
     documents, alone, together = 0, Usage(), Usage()
@@ -177,7 +177,7 @@ def _report(
     together: "Usage",
     as_json: bool,
 ) -> None:
-    from paraph.reviewers.evaluation import count_disputes, summarise
+    from paraph.reviews.reviewers.evaluation import count_disputes, summarise
 
     first = summarise([debate.first for debate in debates], commonest)
     last = summarise([debate.last for debate in debates], commonest)

@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from paraph.cli.printing import console, text
-from paraph.state.findings import FAILURES, Evidence, Finding
-from paraph.state.reviews import Review
-from paraph.state.revisions import Change, Comparison
+from paraph.reviews.findings import FAILURES, Evidence, Finding
+from paraph.reviews.revisions import Change, Comparison
+from paraph.reviews.state import Review
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
 
 if TYPE_CHECKING:
     from paraph import Gate, Paraph
-    from paraph.state.runs import Action
+    from paraph.state.sign_offs import Action
 
 Target = Annotated[
     str, typer.Argument(metavar="ID", help="A gate, or a thread with one open gate.")

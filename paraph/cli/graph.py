@@ -9,7 +9,7 @@ from paraph.cli.common import AsJson, load_workflows, print_json
 from paraph.errors import NotFound
 
 if TYPE_CHECKING:
-    from paraph.runtime.program import Program
+    from paraph.engine.program import Program
 
 
 class Format(StrEnum):
@@ -44,9 +44,9 @@ def graph(
 
 
 def _find(name: str, version: int | None) -> "Program":
-    from paraph.runtime.catalog import Catalog
+    from paraph.app import BUILT_IN
+    from paraph.engine.catalog import Catalog
     from paraph.settings import load_settings
-    from paraph.workflows import BUILT_IN
 
     if ":" in name:
         workflows = load_workflows(name)

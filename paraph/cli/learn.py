@@ -14,7 +14,7 @@ from paraph.errors import InvalidInput
 
 if TYPE_CHECKING:
     from paraph import Paraph
-    from paraph.learning import Lesson
+    from paraph.reviews.learning import Lesson
 
 __all__ = ["evaluate", "learn"]
 
@@ -77,7 +77,7 @@ def learn(
 def _learn(
     app: "Paraph", playbook: str, failures_found: float | None, dry_run: bool, name: str | None
 ) -> "Lesson":
-    from paraph.learning.reports import FAILURES_FOUND
+    from paraph.reviews.learning.reports import FAILURES_FOUND
 
     with progress() as bar:
         task = bar.add_task("Fitting", total=1)
@@ -91,8 +91,8 @@ def _learn(
 
 
 def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: bool) -> None:
-    from paraph.reviewers.fitting import TOO_FEW, fit
-    from paraph.reviewers.labelled import read_labelled
+    from paraph.reviews.reviewers.fitting import TOO_FEW, fit
+    from paraph.reviews.reviewers.labelled import read_labelled
 
     policy = playbook_named(playbook)
     examples = read_labelled(data, policy)
@@ -124,7 +124,7 @@ def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: boo
 
 def _check_output(output: Path) -> None:
     """Before the fit, which takes a while. A slip of the hand must not overwrite the labels."""
-    from paraph.reviewers.weights import holds_weights
+    from paraph.reviews.reviewers.weights import holds_weights
 
     if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
         raise InvalidInput(f"Cannot write {output}. Name a file in a folder that you can write to.")

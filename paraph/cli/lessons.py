@@ -8,7 +8,7 @@ from paraph.cli.common import print_json
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
-    from paraph.learning import Lesson, Standing, Version
+    from paraph.reviews.learning import Lesson, Standing, Version
 
 _HEADINGS = ("Right", "Commonest", "Failures found", "New : in use")
 _CHANGES = {"reading": "promoted", "passages": "passages only", "none": "unchanged"}

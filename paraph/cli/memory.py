@@ -8,7 +8,7 @@ from paraph.cli.common import AsJson, open_app, print_json, warn
 from paraph.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from paraph.state.memories import Entry
+    from paraph.memory.types import Entry
 
 app = typer.Typer(help="Search, list and forget archival memory.", no_args_is_help=True)
 

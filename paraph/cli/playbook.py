@@ -13,7 +13,7 @@ from paraph.errors import InvalidInput
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
-    from paraph.playbooks import Playbook, Requirement
+    from paraph.reviews.playbooks import Playbook, Requirement
 
 app = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
 
@@ -24,7 +24,7 @@ Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YA
 def list_(as_json: AsJson = False) -> None:
     """List your tenant's playbooks, and the built-in ones."""
     from paraph.cli.printing import print_table
-    from paraph.playbooks.shelf import playbooks_of
+    from paraph.reviews.playbooks.shelf import playbooks_of
     from paraph.settings import load_settings
 
     settings = load_settings()
@@ -104,7 +104,7 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Write a playbook to edit."""
-    from paraph.playbooks.starter import write_starter
+    from paraph.reviews.playbooks.starter import write_starter
 
     if not path.suffix and not path.is_dir():
         path = Path(f"{path}.yaml")
@@ -117,8 +117,8 @@ def new(
 
 
 def _summary(playbook: "Playbook") -> dict[str, Any]:
-    from paraph.reviewers import shipped_weights
-    from paraph.reviewers.coverage import advice_on, method_for
+    from paraph.reviews.reviewers import shipped_weights
+    from paraph.reviews.reviewers.coverage import advice_on, method_for
 
     weights = shipped_weights(playbook)
     return playbook.model_dump(include={"name", "version", "title"}) | {

@@ -16,12 +16,14 @@ from rich.text import Text
 
 from paraph import Paraph
 from paraph.cli.common import FAILED, print_json, warn
+from paraph.engine.types import Run
+from paraph.gates.history import DecisionHistory
+from paraph.gates.remarks import EDITED, edited_drafts, with_edits_marked
+from paraph.gates.types import Gate
+from paraph.reviews.findings import FAILURES
+from paraph.reviews.state import SIGN_OFF, Review
 from paraph.state.codec import plain
-from paraph.state.decisions import DecisionHistory
-from paraph.state.findings import FAILURES
-from paraph.state.remarks import EDITED, edited_drafts, with_edits_marked
-from paraph.state.reviews import SIGN_OFF, Review
-from paraph.state.runs import Decision, Gate, Run
+from paraph.state.sign_offs import Decision
 from paraph.state.text import one_line
 
 console = Console(highlight=False)

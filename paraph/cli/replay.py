@@ -64,8 +64,8 @@ def fork(
 ) -> None:
     """Try a what-if in a new thread, which asks its gates afresh and never sends anything."""
     from paraph.cli.printing import report
-    from paraph.playbooks.facts import parse_facts
-    from paraph.reviewers import Weights
+    from paraph.reviews.playbooks.facts import parse_facts
+    from paraph.reviews.reviewers import Weights
 
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model}
     reviewer["weights"] = Weights.load(weights) if weights else None

@@ -11,7 +11,7 @@ from paraph.errors import InvalidInput
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from paraph.state.retention import Due, Erasure
+    from paraph.retention.types import Due, Erasure
 
 app = typer.Typer(help="How long threads are kept, and who they mention.", no_args_is_help=True)
 

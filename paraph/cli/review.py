@@ -26,7 +26,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 if TYPE_CHECKING:
     from paraph import Paraph, Run
     from paraph.reviews import Estimate
-    from paraph.state.documents import Document
+    from paraph.reviews.documents.types import Document
 
 
 def review(
@@ -83,8 +83,8 @@ def review(
     """Review documents against a playbook, and stop for a person's sign-off."""
     _collect_less()
     from paraph.cli.printing import report
-    from paraph.playbooks.facts import parse_facts
-    from paraph.reviewers import Weights
+    from paraph.reviews.playbooks.facts import parse_facts
+    from paraph.reviews.reviewers import Weights
 
     precedent = Weights.load(weights) if weights else None
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
@@ -129,7 +129,7 @@ def _collect_less() -> None:
 
 
 def _files(paths: list[Path] | None) -> list[Path]:
-    from paraph.documents import find_documents
+    from paraph.reviews.documents import find_documents
 
     if not paths:
         raise InvalidInput("There is nothing to review. Name a file or a folder.")
@@ -140,7 +140,7 @@ def _files(paths: list[Path] | None) -> list[Path]:
 
 def _readable(files: Sequence[Path]) -> Iterator["Document"]:
     """The others are reported when their turn comes."""
-    from paraph.documents import read_file
+    from paraph.reviews.documents import read_file
 
     for file in files:
         with suppress(InvalidInput, NotFound):

@@ -20,7 +20,7 @@ from paraph.cli.common import (
 from paraph.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from paraph.state.runs import Event
+    from paraph.runs.types import Event
 
 
 def run(
@@ -61,7 +61,7 @@ def runs(
 ) -> None:
     """List runs, newest first."""
     from paraph.cli.printing import age, print_table
-    from paraph.state.runs import RunStatus
+    from paraph.runs.types import RunStatus
 
     wanted: Any = status
     if wanted not in (None, *get_args(RunStatus)):
@@ -143,7 +143,7 @@ def cancel(
 
 
 def _gist(event: "Event") -> str:
-    from paraph.state.remarks import particulars
+    from paraph.gates.remarks import particulars
 
     if (content := event.content) is None:
         return "(erased)"

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from paraph.deploys.doctor import Diagnosis, problems
 from paraph.deploys.moving import Rewrite, move
-from paraph.runtime import threads
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor, Run
-from paraph.storage import tenants
+from paraph.engine import control
+from paraph.engine.engine import Engine
+from paraph.engine.types import Run
+from paraph.runs.queries import tenants
+from paraph.state.sign_offs import Actor
 
 __all__ = ["Diagnosis"]
 
@@ -44,4 +45,4 @@ class Deploys:
         """
         mover = Actor.of(actor)
         move(self._engine, self._tenant, thread_id, mover, version, state, nodes or {})
-        return threads.look(self._engine, self._tenant, thread_id)
+        return control.look(self._engine, self._tenant, thread_id)

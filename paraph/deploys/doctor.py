@@ -7,12 +7,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from paraph.deploys import queries
+from paraph.deploys.queries import Unfinished
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidWorkflow
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
-from paraph.storage import deploys, runs
-from paraph.storage.deploys import Unfinished
-from paraph.storage.runs import RunRow
+from paraph.runs.position import Position
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 
 Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_doubt"]
 
@@ -32,13 +33,13 @@ class Diagnosis(BaseModel, frozen=True):
 
 def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis]:
     after = ""
-    while page := engine.database.run(tenant, partial(deploys.unfinished, after=after)):
+    while page := engine.database.run(tenant, partial(queries.unfinished, after=after)):
         for each in page:
             run = engine.database.run(tenant, partial(runs.find, key=each.id))
             if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
                 yield _diagnosis(run, *found)
         after = page[-1].thread_id
-    ended = partial(deploys.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
+    ended = partial(queries.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
     for call in engine.database.run(tenant, ended):
         if run := engine.database.run(tenant, partial(runs.find, key=call["run_id"])):
             message = (

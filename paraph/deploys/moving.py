@@ -15,25 +15,28 @@ from langgraph.graph import START
 from langgraph.pregel._checkpoint import empty_checkpoint
 from langgraph.types import Send
 
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN
 from paraph.checkpoints.saver import as_commit, next_version
+from paraph.deploys import queries
+from paraph.engine.advance import new_driver
+from paraph.engine.engine import Engine
+from paraph.engine.executor import explain
+from paraph.engine.langgraph.channels import ROUTE
+from paraph.engine.program import Program
+from paraph.engine.queries import commits
+from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
-from paraph.runtime import authority, threads
-from paraph.runtime.advance import new_driver
-from paraph.runtime.closing import close_gates
-from paraph.runtime.drive import explain
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
-from paraph.runtime.program import Program
-from paraph.runtime.release import Progress
-from paraph.runtime.writes import ROUTE
+from paraph.gates.closing import close_gates
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.runs.position import Position
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, canonical, to_json, untagged
-from paraph.state.runs import Actor
-from paraph.state.users import ADMIN
-from paraph.storage import commits, deploys, gates, runs
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
 
 Rewrite = Callable[[dict[str, Any]], Any]
 
@@ -47,10 +50,10 @@ def move(
     rewrite: Rewrite | None,
     renamed: Mapping[str, str],
 ) -> None:
-    def look(tx: Transaction) -> tuple[RunRow, Progress]:
-        run = threads.require(tx, thread_id)
+    def look(tx: Transaction) -> tuple[RunRow, ResumePoint]:
+        run = runs.require(tx, thread_id)
         _require_movable(tx, run, actor)
-        return run, Progress.of(tx, run)
+        return run, ResumePoint.of(tx, run)
 
     seen, progress = engine.database.run(tenant, look, snapshot=True)
     program = _target(engine, seen, version)
@@ -68,25 +71,25 @@ def move(
     }
 
     def work(tx: Transaction) -> None:
-        run = threads.require(tx, thread_id, lock=True)
-        if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
+        run = runs.require(tx, thread_id, lock=True)
+        if queries.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
             return  # a second try, and the first got through
         _require_movable(tx, run, actor)
         # The new checkpoint and every refusal were worked out before the lock was held.
-        now = Progress.of(tx, run)
+        now = ResumePoint.of(tx, run)
         _refuse_to_undo_rejections(run, now.gates, step)
         if run.fence != seen.fence or not now.is_as(progress):
             raise Conflict(
                 f"Thread '{thread_id}' went on, or was decided, during the move. Try again."
             )
-        deploys.pin(tx, run.id, program.version, program.fingerprint)
+        queries.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"
         start_step_again(tx, engine, run, step, changes, "run.moved", body, reason)
 
     engine.database.run(tenant, work)
 
 
-def next_step(progress: Progress) -> int:
+def next_step(progress: ResumePoint) -> int:
     return progress.checkpoint.metadata["step"] + 1 if progress.checkpoint else 0
 
 
@@ -113,7 +116,7 @@ def start_step_again(
 
 
 def _require_movable(tx: Transaction, run: RunRow, actor: Actor) -> None:
-    authority.require_role(tx, actor, f"move thread '{run.thread_id}'", ADMIN)
+    permissions.require_role(tx, actor, f"move thread '{run.thread_id}'", ADMIN)
     if run.status not in runs.UNFINISHED or (run.status == "running" and not run.lapsed):
         raise Conflict(f"Thread '{run.thread_id}' is {run.status}. Only a paused run can be moved.")
 
@@ -128,7 +131,7 @@ def _target(engine: Engine, run: RunRow, version: int | None) -> Program:
 
 
 def _refuse_to_repeat_effects(
-    run: RunRow, progress: Progress, program: Program, step: int, renamed: Mapping[str, str]
+    run: RunRow, progress: ResumePoint, program: Program, step: int, renamed: Mapping[str, str]
 ) -> None:
     """The step starts again. That is safe only where its effects will find their ledger entries."""
     refused = f"Thread '{run.thread_id}' cannot be moved"
@@ -171,7 +174,7 @@ def _standing_at(step: int, rows: Iterable[GateRow]) -> list[GateRow]:
 
 def new_checkpoint(
     program: Program,
-    progress: Progress,
+    progress: ResumePoint,
     rewrite: Rewrite | None,
     renamed: Mapping[str, str],
     *,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from paraph.storage.checkpoints import NEWEST_FIRST
+from paraph.checkpoints.queries import NEWEST_FIRST
 from paraph.storage.database import Row, Transaction
 
 

@@ -2,8 +2,8 @@
 
 from paraph.effects.smtp import MailServer
 from paraph.effects.webhooks import Endpoint
+from paraph.engine.context import running
 from paraph.errors import InvalidInput
-from paraph.runtime.context import running
 from paraph.settings.release import Release
 
 

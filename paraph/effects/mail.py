@@ -11,11 +11,11 @@ from typing import Any
 
 from paraph.effects.common import require
 from paraph.effects.smtp import MailRefused, MailServer, deliver
+from paraph.engine.executor import explain
+from paraph.engine.node import Node, call
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.nodes import effect
 from paraph.nodes.arguments import Names, require_function
-from paraph.runtime.drive import explain
-from paraph.runtime.node import Node, call
 from paraph.settings.release import checked_address
 from paraph.state.text import one_line
 

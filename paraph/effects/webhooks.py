@@ -17,10 +17,10 @@ import httpx
 from standardwebhooks import Webhook
 
 from paraph.effects.common import require, verifying
+from paraph.engine.node import Node, call
 from paraph.errors import InvalidWorkflow
 from paraph.nodes import effect, recorded
 from paraph.nodes.arguments import Names, require_function
-from paraph.runtime.node import Node, call
 from paraph.settings.release import checked_secrets, checked_url
 from paraph.state.codec import plain
 

@@ -1,1 +1,1 @@
-"""Advancing a thread: leases, steps, gates and the ledger."""
+"""Advancing a run: its lease, its executor, its ledger, and the workers that do so."""

@@ -9,26 +9,27 @@ from typing import NamedTuple
 import psycopg
 from langgraph.runtime import RunControl
 
-from paraph.runtime import faults
-from paraph.runtime.drive import Drive
-from paraph.runtime.engine import Engine
-from paraph.runtime.lease import Lease
-from paraph.runtime.loop import CancelledFromInside
-from paraph.runtime.program import Program
-from paraph.runtime.release import Progress, Stop, release
-from paraph.state.runs import Actor, RunStatus
+from paraph.engine import failpoints
+from paraph.engine.engine import Engine
+from paraph.engine.executor import RunExecutor
+from paraph.engine.lease import Lease
+from paraph.engine.loop import CancelledFromInside
+from paraph.engine.program import Program
+from paraph.engine.stops import ResumePoint, Stop, release
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import RunStatus
+from paraph.state.sign_offs import Actor
 from paraph.state.text import one_line
-from paraph.storage import events, runs
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 
-class Taken(NamedTuple):
+class LeasedRun(NamedTuple):
     """A run whose lease this process holds."""
 
     run: RunRow
     program: Program
-    progress: Progress
+    progress: ResumePoint
 
 
 def new_driver() -> str:
@@ -36,11 +37,11 @@ def new_driver() -> str:
     return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
 
 
-def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> Taken | None:
+def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun | None:
     """Take the lease of a queued, lapsed or failed run, if it is still as it was seen."""
     program, driver = engine.catalog.require(seen), new_driver()
 
-    def work(tx: Transaction) -> Taken | None:
+    def work(tx: Transaction) -> LeasedRun | None:
         run = runs.find(tx, seen.id, lock=True)
         assert run is not None
         if run.driver != driver:  # else this is a second try, and the first got through
@@ -51,17 +52,17 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> Taken | No
             kind = "run.taken_over" if run.lapsed else "run.resumed"
             run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)
             events.append(tx, run.id, kind, driver=driver, actor=actor)
-        return Taken(run, program, Progress.of(tx, run))
+        return LeasedRun(run, program, ResumePoint.of(tx, run))
 
     return engine.database.run(seen.tenant, work)
 
 
-def advance(engine: Engine, taken: Taken, control: RunControl | None = None) -> RunStatus:
+def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None) -> RunStatus:
     """Drive a run to its next stop. `control` can ask for that to be the end of this step."""
     run, program, progress = taken
     loop, committer, heartbeat = engine.threads
     lease = Lease(run, engine.database, committer)
-    drive = Drive(engine, program, lease, progress, control or RunControl())
+    drive = RunExecutor(engine, program, lease, progress, control or RunControl())
 
     def let_go(stop: Stop) -> RunStatus:
         try:
@@ -84,9 +85,9 @@ def advance(engine: Engine, taken: Taken, control: RunControl | None = None) -> 
             raise
         if lease.outage:
             raise lease.outage
-        faults.reach("release.before")
+        failpoints.reach("release.before")
         status = let_go(stop)
-    faults.reach("release.after")
+    failpoints.reach("release.after")
     return status
 
 

@@ -1,22 +1,27 @@
 """The workflow versions that a process has the code for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from paraph.errors import InvalidWorkflow, NotFound
-from paraph.storage.runs import RunRow
+from paraph.runs.queries.runs import RunRow
 
 if TYPE_CHECKING:
-    from paraph.runtime.program import Program
+    from paraph.engine.program import Program
+
+
+H = TypeVar("H")
+
+
+class BuiltIn(NamedTuple):
+    """A workflow that ships with Paraph. Its code and its hooks are each loaded on first use."""
+
+    programs: Callable[[], Iterable["Program"]]
+    hooks: Callable[[], Iterable[object]] = tuple
 
 
 class Catalog:
-    def __init__(
-        self,
-        programs: Iterable["Program"],
-        built_in: Mapping[str, Callable[[], Iterable["Program"]]],
-    ) -> None:
-        """Built-in workflows are loaded on first use: importing LangGraph takes a second."""
+    def __init__(self, programs: Iterable["Program"], built_in: Mapping[str, BuiltIn]) -> None:
         self._built_in = built_in
         self._own: dict[str, dict[int, Program]] = {}
         for program in programs:
@@ -34,7 +39,16 @@ class Catalog:
     def versions(self, name: str) -> dict[int, "Program"]:
         if name in self._own or name not in self._built_in:
             return self._own.get(name, {})
-        return {program.version: program for program in self._built_in[name]()}
+        return {program.version: program for program in self._built_in[name].programs()}
+
+    def hooks(self, name: str, kind: type[H]) -> H:
+        """Return the workflow's hooks of this kind, or the default ones if it has none here."""
+        given: Iterable[object] = ()
+        if name in self._own:
+            given = self.newest(name).hooks
+        elif name in self._built_in:
+            given = self._built_in[name].hooks()
+        return next((each for each in given if isinstance(each, kind)), None) or kind()
 
     def newest(self, name: str) -> "Program":
         if versions := self.versions(name):

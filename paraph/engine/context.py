@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from paraph.errors import InvalidWorkflow, NotFound, ParaphError
-from paraph.runtime.position import Position
-from paraph.storage import attachments
+from paraph.runs.position import Position
+from paraph.runs.queries import attachments
+from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Database
-from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
-    from paraph.runtime.drive import Drive
-    from paraph.runtime.program import Graph
+    from paraph.engine.executor import RunExecutor
+    from paraph.engine.program import Graph
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Context:
     """One attempt at one node. The run itself has one too, with an empty position."""
 
-    drive: "Drive"
+    drive: "RunExecutor"
     graph: "Graph"
     position: Position
     namespace: str = ""

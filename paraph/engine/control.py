@@ -4,35 +4,30 @@ import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from paraph.errors import Conflict, InvalidWorkflow, NotFound
-from paraph.runtime import authority
-from paraph.runtime.closing import close_gates, still_open
-from paraph.runtime.engine import Engine
-from paraph.runtime.lease import wait_until_drivers_know
+from paraph.accounts import permissions
+from paraph.checkpoints import queries as checkpoints
+from paraph.checkpoints.queries import StoredWrite
+from paraph.engine.engine import Engine
+from paraph.engine.lease import wait_until_drivers_know
+from paraph.engine.types import Run
+from paraph.errors import Conflict, InvalidWorkflow
+from paraph.gates.closing import close_gates, still_open
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
 from paraph.state.codec import displayed
-from paraph.state.runs import Actor, Run
-from paraph.state.text import one_line
-from paraph.storage import checkpoints, events, gates, runs
-from paraph.storage.checkpoints import StoredWrite
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
-    from paraph.runtime.program import Program
-
-
-def require(tx: Transaction, thread_id: str, *, lock: bool = False) -> RunRow:
-    name = str(thread_id)
-    if name.isprintable() and (run := runs.find(tx, name, lock=lock)):
-        return run
-    raise NotFound(f"There is no thread '{one_line(name, 200)}'. `paraph runs` lists them.")
+    from paraph.engine.program import Program
 
 
 def look(engine: Engine, tenant: str, thread_id: str) -> Run:
     def read(tx: Transaction) -> tuple[RunRow, list[GateRow], Any, list[StoredWrite]]:
-        run = require(tx, thread_id)
+        run = runs.require(tx, thread_id)
         latest, rows = checkpoints.latest(tx, run.id), gates.of_run(tx, run.id)
         if latest is None:
             return run, rows, json.loads(runs.input_of(tx, run.id) or "null"), []
@@ -64,8 +59,8 @@ def _state(program: "Program | None", stored: dict[str, Any], writes: list[Store
 
 
 def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
-    run = require(tx, thread_id, lock=True)
-    authority.require_control(tx, actor, run, "retry")
+    run = runs.require(tx, thread_id, lock=True)
+    permissions.require_control(tx, actor, run, "retry")
     if run.status == "failed":
         runs.set_status(tx, run.id, "queued")
         events.append(tx, run.id, "run.retried", actor=actor)
@@ -75,8 +70,8 @@ def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: st
     """Once this returns, no further node, effect, retry or handler starts, in any process."""
 
     def work(tx: Transaction) -> RunRow:
-        run = require(tx, thread_id, lock=True)
-        authority.require_control(tx, actor, run, "cancel")
+        run = runs.require(tx, thread_id, lock=True)
+        permissions.require_control(tx, actor, run, "cancel")
         if run.status == "cancelled":
             return run
         if run.status not in runs.UNFINISHED:

@@ -9,15 +9,15 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from paraph.runtime.position import Position
-from paraph.runtime.waiting import AtGate
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.waiting import AtGate
+from paraph.gates.queries.gates import GateRequest, GateRow, Rules
+from paraph.runs.position import Position
 from paraph.state.codec import to_json
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, GateRow, Rules
-from paraph.storage.ledger import Entry
 
 if TYPE_CHECKING:
-    from paraph.runtime.drive import Drive
+    from paraph.engine.executor import RunExecutor
 
 
 @dataclass(frozen=True)
@@ -30,21 +30,21 @@ class Call:
     task: asyncio.Task[Any] | None = None
 
 
-def question_key(entry: Entry) -> str:
+def question_key(entry: LedgerEntry) -> str:
     """Each attempt that ends in doubt has a gate of its own."""
     return f"outcome:{entry.attempt}"
 
 
-def cause_of(entry: Entry) -> str:
+def cause_of(entry: LedgerEntry) -> str:
     return entry.error or "the process stopped during the call"
 
 
-def confirmed(entry: Entry, row: GateRow) -> Entry:
+def confirmed(entry: LedgerEntry, row: GateRow) -> LedgerEntry:
     return replace(entry, status="done", result=to_json(row.stored_answer or {}).decode())
 
 
 class Doubts:
-    def __init__(self, drive: "Drive", decided_since_restore: Container[str] = ()) -> None:
+    def __init__(self, drive: "RunExecutor", decided_since_restore: Container[str] = ()) -> None:
         self._drive, self._decided_since_restore = drive, decided_since_restore
         self.calls: dict[str, Call] = {}
         """By position."""
@@ -59,7 +59,7 @@ class Doubts:
             return None
         return f"restored:{restored_at.timestamp()}"
 
-    def ask(self, entry: Entry, key: str, reason: str) -> GateRow:
+    def ask(self, entry: LedgerEntry, key: str, reason: str) -> GateRow:
         """A person's word on whether the call took effect. Until there is one, this stops."""
         program, position = self._drive.program, Position.parse(entry.position)
         call, graph = self.calls.get(entry.position, Call()), program.graph.at(position.path[:-1])

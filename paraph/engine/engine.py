@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from paraph import processes
-from paraph.runtime.catalog import Catalog
-from paraph.runtime.lease import Heartbeat
-from paraph.runtime.loop import Loop
+from paraph.engine.catalog import Catalog
+from paraph.engine.lease import Heartbeat
+from paraph.engine.loop import Loop
+from paraph.engine.queries.commits import Committer
 from paraph.settings import Settings
-from paraph.storage.commits import Committer
 from paraph.storage.database import Database
 
 

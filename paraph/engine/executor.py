@@ -14,21 +14,21 @@ from langgraph.runtime import RunControl
 from pydantic import ValidationError
 
 from paraph.checkpoints.saver import FencedSaver
+from paraph.engine import telemetry
+from paraph.engine.context import Context, reading_attachments, running
+from paraph.engine.doubts import Doubts
+from paraph.engine.engine import Engine
+from paraph.engine.langchain_tracing import destinations, untraced
+from paraph.engine.langgraph.answers import outermost_scratchpad
+from paraph.engine.lease import Lease
+from paraph.engine.ledger import Ledger
+from paraph.engine.node import in_own_task
+from paraph.engine.program import Program
+from paraph.engine.schema import Schema
+from paraph.engine.stops import ResumePoint, Stop
+from paraph.engine.waiting import AtGate, RunGates
 from paraph.errors import ParaphError
-from paraph.runtime import telemetry
-from paraph.runtime.answers import outermost_scratchpad
-from paraph.runtime.context import Context, reading_attachments, running
-from paraph.runtime.doubts import Doubts
-from paraph.runtime.engine import Engine
-from paraph.runtime.langchain_tracing import destinations, untraced
-from paraph.runtime.lease import Lease
-from paraph.runtime.ledger import Ledger
-from paraph.runtime.node import in_own_task
-from paraph.runtime.position import Position
-from paraph.runtime.program import Program
-from paraph.runtime.release import Progress, Stop
-from paraph.runtime.schema import Schema
-from paraph.runtime.waiting import AtGate, RunGates
+from paraph.runs.position import Position
 from paraph.state.checking import InvalidState
 from paraph.state.text import one_line
 
@@ -42,7 +42,7 @@ class _BadMerge:
     message: str
 
 
-class Drive:
+class RunExecutor:
     saver: FencedSaver
 
     def __init__(
@@ -50,7 +50,7 @@ class Drive:
         engine: Engine,
         program: Program,
         lease: Lease,
-        progress: Progress,
+        progress: ResumePoint,
         control: RunControl,
     ) -> None:
         self.engine, self.program, self.lease = engine, program, lease

@@ -10,8 +10,8 @@ from langchain_core.tracers.context import tracing_v2_callback_var
 from langsmith import RunTree, tracing_context
 from langsmith.utils import tracing_is_enabled
 
-from paraph.runtime.context import setting
-from paraph.runtime.engine import Engine
+from paraph.engine.context import setting
+from paraph.engine.engine import Engine
 
 _OPENTELEMETRY = "the OpenTelemetry exporter of the process"
 

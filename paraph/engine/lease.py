@@ -11,15 +11,16 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+from paraph.checkpoints import queries as checkpoints
+from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.engine import failpoints
+from paraph.engine.loop import PROMPT_START, on_spare_thread
+from paraph.engine.queries.commits import Commit, Committer
 from paraph.errors import InvalidWorkflow, Unavailable
-from paraph.runtime import faults
-from paraph.runtime.loop import PROMPT_START, on_spare_thread
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import to_json
-from paraph.storage import checkpoints, runs
-from paraph.storage.checkpoints import StoredCheckpoint
-from paraph.storage.commits import Commit, Committer
 from paraph.storage.database import Database, Pool, Transaction
-from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
 
@@ -145,7 +146,7 @@ class Lease:
     async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
         if self._disowned:
             raise self._disowned
-        faults.reach("commit.before")
+        failpoints.reach("commit.before")
         commit = self.fenced(event, body, number=next(self._numbers), **changes)
         sent_at = time.monotonic()
         try:
@@ -159,7 +160,7 @@ class Lease:
             raise LeaseLost
         if "ends_call" not in changes:  # A cancelled run accepts those too.
             self._held_at = max(self._held_at, sent_at)
-        faults.reach("commit.after")
+        failpoints.reach("commit.after")
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
         with self.noting_outage():

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import uuid5
 
-from paraph.runtime.lease import Lease
-from paraph.runtime.position import Path, Position
-from paraph.storage import ledger
-from paraph.storage.commits import Commit
-from paraph.storage.ledger import Entry
+from paraph.engine.lease import Lease
+from paraph.engine.queries import ledger
+from paraph.engine.queries.commits import Commit
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.runs.position import Path, Position
 
 
 class Ledger:
-    def __init__(self, lease: Lease, effects: Iterable[Entry]) -> None:
+    def __init__(self, lease: Lease, effects: Iterable[LedgerEntry]) -> None:
         self._lease = lease
-        self.effects: dict[str, Entry] = {}
+        self.effects: dict[str, LedgerEntry] = {}
         """By key. Nobody else writes under this lease, so it stays true."""
         self._spent: dict[tuple[Path, str], str] = {}
         for entry in effects:
@@ -33,28 +33,28 @@ class Ledger:
         """Whether another execution of this node has used up the approval."""
         return self._spent.get((position.path, gate_id), str(position)) != str(position)
 
-    async def find(self, key: str) -> Entry | None:
+    async def find(self, key: str) -> LedgerEntry | None:
         return await self._lease.read(lambda tx: ledger.find(tx, self._lease.run.id, key))
 
     def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
         """Comes before every call that the ledger cannot answer. A replay's ledger refuses."""
 
-    async def write(self, entry: Entry) -> None:
+    async def write(self, entry: LedgerEntry) -> None:
         event, body, changes = _change(entry)
         await self._lease.commit(event, body, **changes)
         self.remember(entry)
 
-    def fenced(self, entry: Entry) -> Commit:
+    def fenced(self, entry: LedgerEntry) -> Commit:
         """For a caller that commits the entry in a transaction of its own."""
         event, body, changes = _change(entry)
         return self._lease.fenced(event, body, **changes)
 
-    def remember(self, entry: Entry) -> None:
+    def remember(self, entry: LedgerEntry) -> None:
         if entry.kind in ("effect", "transaction"):
             self.effects[entry.key] = entry
 
 
-def _change(entry: Entry) -> tuple[str, dict[str, Any], dict[str, Any]]:
+def _change(entry: LedgerEntry) -> tuple[str, dict[str, Any], dict[str, Any]]:
     body = vars(entry) | {
         name: hashlib.sha256(content.encode()).hexdigest()
         for name, content in (("request", entry.request), ("result", entry.result))

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-from paraph.runtime.context import running
+from paraph.engine.context import running
 
 T = TypeVar("T")
 

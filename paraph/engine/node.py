@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from paraph.engine import failpoints
+from paraph.engine.schema import Write
 from paraph.errors import InvalidWorkflow
-from paraph.runtime import faults
-from paraph.runtime.authority import Terms
-from paraph.runtime.schema import Write
-from paraph.state.runs import Action
+from paraph.gates.authority import Terms
+from paraph.state.sign_offs import Action
 
 if TYPE_CHECKING:
-    from paraph.runtime.context import Context
-    from paraph.runtime.program import Graph
+    from paraph.engine.context import Context
+    from paraph.engine.program import Graph
 
 
 class Node(ABC):
@@ -105,7 +105,7 @@ def no_exit() -> Iterator[None]:
     """sys.exit() or a library's panic must fail the node, and not the loop that runs share."""
     try:
         yield
-    except (Exception, asyncio.CancelledError, GeneratorExit, faults.Died):
+    except (Exception, asyncio.CancelledError, GeneratorExit, failpoints.Died):
         raise
     except BaseException as error:
         raise RuntimeError(f"it raised {error!r}") from error

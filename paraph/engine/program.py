@@ -14,10 +14,10 @@ from langgraph.store.base import BaseStore
 from langgraph.types import RetryPolicy
 
 from paraph.checkpoints.serializer import checkpoint_codec
-from paraph.runtime.node import GateNode, Node
-from paraph.runtime.position import Path
-from paraph.runtime.schema import Builder, Schema
-from paraph.runtime.step import Step
+from paraph.engine.langgraph.step import Step
+from paraph.engine.node import GateNode, Node
+from paraph.engine.schema import Builder, Schema
+from paraph.runs.position import Path
 from paraph.settings import Settings
 from paraph.state.codec import fields_of, to_json
 
@@ -148,6 +148,8 @@ class Graph:
 
 class Program:
     """One version of a workflow, ready to run."""
+
+    hooks: tuple[object, ...] = ()
 
     def __init__(
         self, name: str, version: int, graph: Graph, types: Iterable[type], max_steps: int

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from paraph.runtime.context import Context, running, setting
-from paraph.runtime.node import no_exit
+from paraph.engine.context import Context, running, setting
+from paraph.engine.node import no_exit
+from paraph.engine.queries.ledger import LedgerEntry
 from paraph.state.checking import require_readable
 from paraph.state.codec import Codec, canonical
-from paraph.storage.ledger import Entry
 
 
 class Recording:
@@ -39,7 +39,7 @@ class Recording:
         attempt, _ = await self._live()
         return self.key(attempt)
 
-    async def _live(self) -> tuple[int, Entry | None]:
+    async def _live(self) -> tuple[int, LedgerEntry | None]:
         ledger, attempt = self._context.drive.ledger, 1
         while (entry := await ledger.find(self.key(attempt))) and entry.status == "invalid":
             attempt += 1
@@ -51,7 +51,9 @@ class Recording:
     def key(self, attempt: int) -> str:
         return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
 
-    async def _fetch_and_record(self, fetch: Callable[[], Awaitable[Any]], attempt: int) -> Entry:
+    async def _fetch_and_record(
+        self, fetch: Callable[[], Awaitable[Any]], attempt: int
+    ) -> LedgerEntry:
         self.admit()
         key = self.key(attempt)
         with no_exit(), setting(running, replace(self._context, inside=key)):
@@ -59,6 +61,8 @@ class Recording:
         require_readable(fetched, ("result",))
         result = self._codec.dumps(fetched).decode()
         position, request = str(self._context.position), self._request.decode()
-        entry = Entry(key, position, self._kind, "done", attempt, request=request, result=result)
+        entry = LedgerEntry(
+            key, position, self._kind, "done", attempt, request=request, result=result
+        )
         await self._context.drive.ledger.write(entry)
         return entry

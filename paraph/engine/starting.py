@@ -7,18 +7,19 @@ from uuid import UUID, uuid4
 
 from pydantic import BaseModel
 
+from paraph.accounts import permissions
+from paraph.engine import failpoints
+from paraph.engine.advance import LeasedRun, new_driver
+from paraph.engine.engine import Engine
+from paraph.engine.program import Program
+from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
-from paraph.runtime import authority, faults
-from paraph.runtime.advance import Taken, new_driver
-from paraph.runtime.engine import Engine
-from paraph.runtime.program import Program
-from paraph.runtime.release import Progress
+from paraph.runs.queries import attachments, events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Unstorable, canonical, digest, untagged
-from paraph.state.runs import Actor
-from paraph.storage import attachments, events, runs
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 
 def create(
@@ -33,7 +34,7 @@ def create(
     priority: int = 0,
     inline: bool,
     alongside: Callable[[Transaction], None] | None = None,
-) -> RunRow | Taken:
+) -> RunRow | LeasedRun:
     """A new run, leased to this process if `inline`; or the thread's, if it has this input.
 
     `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
@@ -56,7 +57,7 @@ def create(
         stored = _invalid(name, error)
 
     def work(tx: Transaction) -> RunRow:
-        submitter = authority.require_submitter(tx, actor)
+        submitter = permissions.require_submitter(tx, actor)
         if (run := runs.find(tx, thread_id)) is None:
             if isinstance(stored, InvalidInput):
                 raise stored
@@ -92,9 +93,9 @@ def create(
         return run
 
     run = engine.database.run(tenant, work)
-    faults.reach("run.started")
+    failpoints.reach("run.started")
     if driver and run.driver == driver and isinstance(stored, bytes):
-        return Taken(run, program, Progress(input=stored))
+        return LeasedRun(run, program, ResumePoint(input=stored))
     return run
 
 

@@ -4,45 +4,49 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from paraph.runtime.closing import close_gates, ended_by_rejection, still_open
-from paraph.runtime.position import Path, Position
+from paraph.checkpoints import queries as checkpoints
+from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.engine.queries import ledger
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.gates.closing import close_gates, ended_by_rejection, still_open
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.runs.position import Path, Position
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import RunStatus
 from paraph.state.codec import to_json
-from paraph.state.runs import Action, RunStatus
-from paraph.storage import checkpoints, events, forks, gates, ledger, runs
-from paraph.storage.checkpoints import StoredCheckpoint
+from paraph.state.sign_offs import Action
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRequest, GateRow
-from paraph.storage.ledger import Entry
-from paraph.storage.runs import RunRow
 
 
 @dataclass(frozen=True)
-class Progress:
+class ResumePoint:
     """How far a run has come."""
 
     input: bytes | None = None
     """Only while there is no checkpoint."""
     checkpoint: StoredCheckpoint | None = None
     gates: Sequence[GateRow] = ()
-    effects: Sequence[Entry] = ()
+    effects: Sequence[LedgerEntry] = ()
     passed: Mapping[Path, Action] = field(default_factory=dict)
     """In a what-if, how the gates before the step that it began at were decided."""
     decided_since_restore: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, tx: Transaction, run: RunRow) -> "Progress":
+    def of(cls, tx: Transaction, run: RunRow) -> "ResumePoint":
         checkpoint = checkpoints.latest(tx, run.id)
         if checkpoint is None:
             return cls(input=runs.input_of(tx, run.id))
         rows, effects = gates.of_run(tx, run.id), ledger.effects_of(tx, run.id)
-        passed = forks.passed(tx, run.id) if run.forked_from else {}
+        passed = gates.passed_before_fork(tx, run.id) if run.forked_from else {}
         since = gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
         return cls(None, checkpoint, rows, effects, passed, since)
 
-    def is_as(self, earlier: "Progress") -> bool:
+    def is_as(self, earlier: "ResumePoint") -> bool:
         """Whether nothing was run, decided or redacted in between. A claim does not count."""
 
-        def essence(each: Progress) -> object:
+        def essence(each: ResumePoint) -> object:
             decided = [(r.gate.id, r.gate.status, len(r.gate.decisions)) for r in each.gates]
             stored = each.checkpoint and to_json(vars(each.checkpoint), sort_keys=True)
             return each.input, stored, decided, each.effects
@@ -66,7 +70,7 @@ class Stop:
     """A node that failed validation. With the same reads, it would fail again."""
 
 
-def release(tx: Transaction, held: RunRow, found: Progress, stop: Stop) -> RunStatus:
+def release(tx: Transaction, held: RunRow, found: ResumePoint, stop: Stop) -> RunStatus:
     """Open the gates and give up the lease, as one change. Returns the run's status."""
     run = runs.find(tx, held.id, lock=True)
     assert run is not None

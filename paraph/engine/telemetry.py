@@ -13,8 +13,8 @@ from typing import Any
 from langgraph.errors import GraphBubbleUp
 from opentelemetry import context, trace
 
-from paraph.runtime.position import Position
-from paraph.storage.runs import RunRow
+from paraph.runs.position import Position
+from paraph.runs.queries.runs import RunRow
 
 logger = logging.getLogger("paraph.runs")
 logger.addHandler(logging.NullHandler())

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Mapping
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
-from paraph.runtime.closing import ended_by_rejection
-from paraph.runtime.position import Path, Position
-from paraph.state.runs import Action
-from paraph.storage.gates import GateRequest, GateRow
+from paraph.gates.closing import ended_by_rejection
+from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.runs.position import Path, Position
+from paraph.state.sign_offs import Action
 
 
 class AtGate(GraphInterrupt):

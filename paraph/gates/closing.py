@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from paraph.runtime.position import Position
-from paraph.state.runs import GateStatus
-from paraph.storage import events, gates
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.gates.types import GateStatus
+from paraph.runs.position import Position
+from paraph.runs.queries import events
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
 
 
 def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:

@@ -4,12 +4,12 @@ import logging
 from contextlib import suppress
 from functools import partial
 
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict
-from paraph.runtime.deciding import require_gate
-from paraph.runtime.engine import Engine
-from paraph.storage import events, queue, runs
+from paraph.gates.queries import queue
+from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.runs.queries import events, runs
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
 
 logger = logging.getLogger("paraph")
 
@@ -34,7 +34,7 @@ def escalate(engine: Engine, tenant: str) -> None:
 
 
 def _submit_notice(engine: Engine, tenant: str, gate_id: str) -> None:
-    from paraph.runtime.starting import create
+    from paraph.engine.starting import create
 
     thread, given = notice_thread(gate_id), {"gate_id": gate_id}
     with suppress(Conflict):  # someone has taken the thread id; the other gates must not wait

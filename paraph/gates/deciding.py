@@ -4,21 +4,23 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import partial
 
-from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound
-from paraph.runtime import authority, faults
-from paraph.runtime.authority import Terms
-from paraph.runtime.closing import close_gates, still_open
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
-from paraph.runtime.vetting import Ballot, Vetted, vet
+from paraph.accounts.types import folded
+from paraph.engine import failpoints
+from paraph.engine.engine import Engine
+from paraph.errors import Conflict, Forbidden, InvalidInput
+from paraph.gates import authority
+from paraph.gates.authority import Terms
+from paraph.gates.closing import close_gates, still_open
+from paraph.gates.queries import gates, queue
+from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.types import Gate
+from paraph.gates.validation import DecisionRequest, ValidatedDecision, vet
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import to_json, untagged
-from paraph.state.runs import PAST_TENSE, Decision, Gate
-from paraph.state.text import one_line
-from paraph.state.users import folded
-from paraph.storage import events, gates, queue, runs
+from paraph.state.sign_offs import PAST_TENSE, Decision
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,7 @@ class _Seen:
     row: GateRow
 
 
-def require_gate(tx: Transaction, gate_id: str) -> GateRow:
-    name = str(gate_id)
-    if name.isprintable() and (row := gates.find(tx, name)):
-        return row
-    raise NotFound(f"There is no gate '{one_line(name, 200)}'. `paraph queue` lists the open ones.")
-
-
-def decide(engine: Engine, tenant: str, gate_id: str, ballot: Ballot) -> Gate:
+def decide(engine: Engine, tenant: str, gate_id: str, ballot: DecisionRequest) -> Gate:
     """The workflow's own checks run before the lock is taken, and again if the gate has moved."""
 
     embedded = engine.settings.database_url is None
@@ -55,11 +50,11 @@ def decide(engine: Engine, tenant: str, gate_id: str, ballot: Ballot) -> Gate:
         if gate := engine.database.run(
             tenant, partial(_record, seen.row, ballot, vetted, embedded)
         ):
-            faults.reach("decision.after_commit")
+            failpoints.reach("decision.after_commit")
             return gate
 
 
-def _already_cast(row: GateRow, ballot: Ballot) -> bool:
+def _already_cast(row: GateRow, ballot: DecisionRequest) -> bool:
     """True for the same decision again. Raises for one that the gate cannot take."""
     gate = row.gate
     if ballot.digest in row.requests:
@@ -94,7 +89,11 @@ def _told(decisions: list[Decision]) -> str:
 
 
 def _record(
-    seen: GateRow, ballot: Ballot, vetted: Vetted, embedded: bool, tx: Transaction
+    seen: GateRow,
+    ballot: DecisionRequest,
+    vetted: ValidatedDecision,
+    embedded: bool,
+    tx: Transaction,
 ) -> Gate | None:
     """None if an edit or a redaction came between the vetting and the lock."""
     run = runs.find(tx, seen.run_id, lock=True)
@@ -147,7 +146,7 @@ def _record(
         _close(tx, run, rows, row, ballot)
     elif gate.claimed_by:  # The gate needs someone else now.
         queue.claim(tx, gate.id, None)
-    faults.reach("decision.before_commit")
+    failpoints.reach("decision.before_commit")
     return require_gate(tx, gate.id).gate
 
 
@@ -164,7 +163,7 @@ def _on_new_terms(row: GateRow, terms: Terms | None) -> GateRow | None:
     return replace(row, gate=gate.model_copy(update=people), rules=rules)
 
 
-def _still_entitled(tx: Transaction, row: GateRow, ballot: Ballot, embedded: bool) -> bool:
+def _still_entitled(tx: Transaction, row: GateRow, ballot: DecisionRequest, embedded: bool) -> bool:
     """Whether the editor may decide what they have made of it. Only an approval can wait."""
     try:
         authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
@@ -191,7 +190,9 @@ def _change_terms(tx: Transaction, row: GateRow, revision: int) -> None:
     )
 
 
-def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: Ballot) -> None:
+def _close(
+    tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: DecisionRequest
+) -> None:
     gates.close(tx, row.gate.id, "decided", ballot.action)
     events.append(tx, run.id, "gate.decided", gate=row.gate.id, outcome=ballot.action)
     if ballot.action == "reject" and row.rules.rejection_ends:
@@ -210,7 +211,7 @@ def _close(tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ball
         runs.set_status(tx, run.id, "queued")
 
 
-def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: Vetted) -> None:
+def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: ValidatedDecision) -> None:
     """Two branches of one step cannot both replace a field: their outputs would never merge."""
     for other in rows:
         depth = Position.parse(row.position).parallel_at(Position.parse(other.position))

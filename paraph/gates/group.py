@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from typing import get_args
 
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN, REVIEWER, User, same_person
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Forbidden, InvalidInput
-from paraph.runtime import authority, threads
-from paraph.runtime.deciding import require_gate
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor, Gate
+from paraph.gates import authority
+from paraph.gates.queries import queue
+from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.queries.queue import Order, Selection, View
+from paraph.gates.types import Gate
+from paraph.runs.queries import events, runs
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
-from paraph.state.users import ADMIN, REVIEWER, User, same_person
-from paraph.storage import events, queue, runs
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.queue import Order, Selection, View
 
 
 class Gates:
@@ -102,7 +104,7 @@ class Gates:
 
         def change(tx: Transaction, row: GateRow) -> None:
             _require_holder_or_admin(tx, assigner, row.gate)
-            if authority.user_of(tx, assigner) and not authority.user_of(tx, assignee):
+            if permissions.user_of(tx, assigner) and not permissions.user_of(tx, assignee):
                 raise InvalidInput(f"There is no user {to!r}. Check the name.")
             name = authority.require_decider(tx, assignee, row.gate)
             self._hand_to(tx, row, name, "gate.reassigned", assigner)
@@ -129,7 +131,7 @@ class Gates:
 
         def change(tx: Transaction, row: GateRow) -> None:
             gate = row.gate
-            authority.user_of(tx, replier)
+            permissions.user_of(tx, replier)
             if not (gate.submitter and same_person(replier.name, gate.submitter)):
                 raise Forbidden(f"Only the submitter of thread '{gate.thread_id}' can reply.")
             if not _say(tx, row, "answer", replier, gate.submitter, answer):
@@ -182,20 +184,22 @@ def _selection(
     user = None
     if actor is not None:
         viewer = Actor.of(actor)
-        user = authority.user_of(tx, viewer) or User(name=viewer.name, roles=frozenset({REVIEWER}))
+        user = permissions.user_of(tx, viewer) or User(
+            name=viewer.name, roles=frozenset({REVIEWER})
+        )
     return Selection(
-        run_id=None if thread_id is None else threads.require(tx, thread_id).id,
+        run_id=None if thread_id is None else runs.require(tx, thread_id).id,
         workflow=workflow,
         role=role,
         search=one_line(search or "", 200),  # as titles are kept
         view=view,
         user=user,
-        restricted=user is not None and not authority.sees_everything(user),
+        restricted=user is not None and not permissions.sees_everything(user),
     )
 
 
 def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:
-    user = authority.user_of(tx, actor)
+    user = permissions.user_of(tx, actor)
     if not (user and user.has(ADMIN)):
         authority.require_unclaimed(gate, authority.require_decider(tx, actor, gate))
 

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from paraph.state.runs import PAST_TENSE, Decision, Event, Gate, RunSummary, SignOff
+from paraph.gates.types import Gate
+from paraph.runs.types import Event, RunSummary
+from paraph.state.sign_offs import PAST_TENSE, Decision, SignOff
 
 VoidReason = Literal["later_edit", "beyond_role", "withdrawn", "superseded"]
 

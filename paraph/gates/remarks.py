@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from paraph.state.runs import Decision, Event
+from paraph.runs.types import Event
+from paraph.state.sign_offs import Decision
 from paraph.state.text import counted
 
 EDITED = "A person changed it after the critic saw it"

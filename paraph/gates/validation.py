@@ -6,30 +6,31 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from paraph.checkpoints import queries as checkpoints
+from paraph.engine.context import reading_attachments
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput
-from paraph.runtime.authority import Terms
-from paraph.runtime.context import reading_attachments
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
+from paraph.gates.authority import Terms
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.runs.position import Position
+from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, copied, require_readable
 from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
 from paraph.state.comparing import differ
 from paraph.state.edits import mark_edited_drafts
-from paraph.state.runs import Action, Actor
+from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import one_line
-from paraph.storage import checkpoints, gates
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
-    from paraph.runtime.program import Program
-    from paraph.runtime.schema import Schema
+    from paraph.engine.program import Program
+    from paraph.engine.schema import Schema
 
 _RECORDS_A_DECISION = "it records an earlier decision"
 
 
 @dataclass(frozen=True)
-class Ballot:
+class DecisionRequest:
     """A decision as the caller gave it."""
 
     action: Action
@@ -55,7 +56,7 @@ class Ballot:
 
 
 @dataclass(frozen=True)
-class Vetted:
+class ValidatedDecision:
     """The gate's content as this decision leaves it. Values are encoded."""
 
     shows: bytes
@@ -67,7 +68,7 @@ class Vetted:
     """Both are worked out from the edited content, and only where there is an edit."""
 
 
-def vet(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
+def vet(engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest) -> ValidatedDecision:
     gate = row.gate
     if refused := sorted(map(str, ballot.edits.keys() - set(gate.editable))):
         allowed = f"Only {', '.join(gate.editable)} can" if gate.editable else "Nothing can"
@@ -79,17 +80,19 @@ def vet(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
         raise InvalidInput(f"The decision {ballot.action!r} takes no answer. Use a comment.")
     try:
         if ballot.answer is not None:
-            return Vetted(row.stored_shows, gate.title, answer=_answer(engine, run, row, ballot))
+            return ValidatedDecision(
+                row.stored_shows, gate.title, answer=_answer(engine, run, row, ballot)
+            )
         if ballot.edits or row.rules.needs_code:
             with reading_attachments(engine.database, run):
                 return _content(engine, run, row, ballot)
     except (InvalidState, Unstorable) as error:
         what = "edit" if ballot.edits else "answer"
         raise InvalidInput(f"The {what} is invalid: {error}. The gate is still open.") from None
-    return Vetted(row.stored_shows, gate.title)
+    return ValidatedDecision(row.stored_shows, gate.title)
 
 
-def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Any:
+def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest) -> Any:
     answer, into = ballot.answer, row.rules.answer_into
     if ballot.action == "confirm":
         return _confirmed_result(engine, run, row, answer)
@@ -135,7 +138,9 @@ def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -
     return refusals
 
 
-def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vetted:
+def _content(
+    engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest
+) -> ValidatedDecision:
     program = engine.catalog.require(run)
     home = program.graph.at(row.rules.defined_at[:-1])
     assert home is not None
@@ -157,7 +162,7 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
     view = home.schema.view(shown | edits, node.reads)
     node.vet(view, ballot.action, ballot.comment)
     if not edits:
-        return Vetted(row.stored_shows, row.gate.title)
+        return ValidatedDecision(row.stored_shows, row.gate.title)
     if forged := sorted(edits.keys() & home.sign_offs):
         raise InvalidState((forged[0],), _RECORDS_A_DECISION)
     try:
@@ -167,7 +172,9 @@ def _content(engine: Engine, run: RunRow, row: GateRow, ballot: Ballot) -> Vette
         problem = f"the gate's title, risk or deciders cannot be worked out from it ({error!r})"
         raise InvalidState((), one_line(problem)) from error
     encoded = program.codec.encode(edits)
-    return Vetted(to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms)
+    return ValidatedDecision(
+        to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms
+    )
 
 
 def _state_at(

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple, TypeVar
 
+from paraph.accounts import permissions
+from paraph.accounts.types import User, same_person
+from paraph.engine.engine import Engine
 from paraph.errors import Forbidden, InvalidInput, NotFound
-from paraph.runtime import authority
-from paraph.runtime.deciding import require_gate
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Event, Gate, RunStatus, RunSummary
+from paraph.gates.queries import figures, visible
+from paraph.gates.queries.gates import require_gate
+from paraph.gates.types import Gate
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event, RunStatus, RunSummary
 from paraph.state.text import checked_name, one_line
-from paraph.state.users import User, same_person
-from paraph.storage import figures, runs, visible
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 T = TypeVar("T")
 
@@ -64,7 +66,7 @@ class View:
                 raise InvalidInput("That page's start is not known. Begin at the first page.")
             return visible.newest(
                 tx,
-                None if authority.sees_everything(self._user) else self._user,
+                None if permissions.sees_everything(self._user) else self._user,
                 before=(last.started_at, last.id) if last else None,
                 limit=limit,
                 status=status,
@@ -85,7 +87,7 @@ class View:
 
     def backlog(self) -> Backlog:
         """The whole tenant's."""
-        if not authority.sees_everything(self._user):
+        if not permissions.sees_everything(self._user):
             raise Forbidden("The backlog counts other people's runs. Ask a reviewer for it.")
 
         def read(tx: Transaction) -> Backlog:
@@ -98,7 +100,7 @@ class View:
     def _find(self, tx: Transaction, thread_id: str) -> RunRow | None:
         run = runs.find(tx, thread_id) if thread_id.isprintable() else None
         seen = run is not None and (
-            authority.sees_everything(self._user)
+            permissions.sees_everything(self._user)
             or same_person(self._user.name, run.submitter)
             or visible.can_see(tx, run.id, self._user)
         )

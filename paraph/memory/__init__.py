@@ -5,9 +5,9 @@ from paraph.memory.desk import Desk
 from paraph.memory.episodic import history, search_history
 from paraph.memory.records import on_record
 from paraph.memory.tools import memory_tools
+from paraph.memory.types import Entry, Match, Memo, Query, Source
 from paraph.memory.words import rank
-from paraph.state.memories import Entry, Match, Memo, Query, Source
-from paraph.state.working import Working
+from paraph.memory.working import Working
 
 __all__ = [
     "Desk",

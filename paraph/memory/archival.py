@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
+from paraph.engine.lease import LeaseLost
 from paraph.errors import InvalidInput
 from paraph.memory import searching
+from paraph.memory.queries import memory
 from paraph.memory.records import current, on_record
 from paraph.memory.storing import Batch
-from paraph.runtime.lease import LeaseLost
-from paraph.state.memories import Match, Memo, Query
-from paraph.storage import memory, runs
+from paraph.memory.types import Match, Memo, Query
+from paraph.runs.queries import runs
 from paraph.storage.database import Connection, Transaction
 
 Within = Literal["all", "shared", "notes"]

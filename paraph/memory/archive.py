@@ -5,14 +5,14 @@ from functools import partial
 from typing import TypeVar
 from uuid import UUID, uuid4
 
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound, Unavailable
 from paraph.memory import searching
 from paraph.memory.embedding import NO_PGVECTOR, Embeddings, embedder_of
+from paraph.memory.queries import memory, memory_search
 from paraph.memory.storing import Batch
-from paraph.runtime import threads
-from paraph.runtime.engine import Engine
-from paraph.state.memories import Entry, Match, Memo, Query
-from paraph.storage import memory, memory_search
+from paraph.memory.types import Entry, Match, Memo, Query
+from paraph.runs.queries import runs
 from paraph.storage.database import Transaction
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Archive:
 
         def write(tx: Transaction) -> list[int]:
             memory.lock(tx, memory.SHARED)  # before the run's row, as everywhere
-            run = None if thread_id is None else threads.require(tx, thread_id, lock=True)
+            run = None if thread_id is None else runs.require(tx, thread_id, lock=True)
             if run and run.status == "erased":
                 raise Conflict(f"The thread '{run.thread_id}' was erased. Name another source.")
             return batch.store(tx, memory.SHARED, run.id if run else None, write_id)
@@ -119,7 +119,7 @@ class Archive:
 
     def forget_thread(self, thread_id: str) -> int:
         """Delete a thread's notes and its part in shared entries. Counts the entries touched."""
-        return self._run(lambda tx: memory.forget_run(tx, threads.require(tx, thread_id).id))
+        return self._run(lambda tx: memory.forget_run(tx, runs.require(tx, thread_id).id))
 
     def forget_expired(self) -> int:
         return self._run(memory.forget_expired)
@@ -143,7 +143,7 @@ class Archive:
     def _run_id(self, thread_id: str | None) -> UUID | None:
         if thread_id is None:
             return None
-        return self._run(lambda tx: threads.require(tx, thread_id).id)
+        return self._run(lambda tx: runs.require(tx, thread_id).id)
 
     def _run(self, work: Callable[[Transaction], T]) -> T:
         return self._engine.database.run(self._tenant, work)

@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 from paraph.memory.archival import keep, parts
 from paraph.memory.records import on_record
 from paraph.memory.storing import Batch
-from paraph.state.memories import Memo
-from paraph.state.working import Working
+from paraph.memory.types import Memo
+from paraph.memory.working import Working
 
 W = TypeVar("W", bound=Working)
 

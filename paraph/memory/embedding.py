@@ -10,11 +10,11 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from paraph import processes
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, Unavailable
-from paraph.runtime.engine import Engine
+from paraph.memory.queries.memory import Vector
 from paraph.settings import Settings
 from paraph.state.text import one_line
-from paraph.storage.memory import Vector
 
 logger = logging.getLogger("paraph")
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from paraph.memory.queries import history as stored
 from paraph.memory.records import current, on_record
 from paraph.memory.words import rank, words
-from paraph.state.runs import Event
+from paraph.runs.types import Event
 from paraph.state.text import one_line
-from paraph.storage import history as stored
 
 _LINE = 300
 _RECENT = _NOTABLE = 8

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypeVar
 
+from paraph.engine.context import Context, running
 from paraph.errors import InvalidWorkflow
-from paraph.runtime.context import Context, running
 from paraph.state.codec import Codec
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ async def on_record(
 
     `request` must hold all that the result depends on, and be the same at every attempt.
     """
-    from paraph.runtime.recording import Recording  # with LangGraph, which `app.memory` can spare
+    from paraph.engine.recording import Recording  # with LangGraph, which `app.memory` can spare
 
     asked = {"tier": tier, "action": action, "request": request}
     result: T = await Recording(current(), f"memory.{tier}", asked, _JSON).once(fetch)

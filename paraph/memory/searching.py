@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.memory.embedding import NO_PGVECTOR, embedder_of
+from paraph.memory.queries import memory, memory_search
+from paraph.memory.queries.memory import Vector
+from paraph.memory.queries.memory_search import Candidate, Scope
+from paraph.memory.types import Match, Query
 from paraph.memory.words import rarity, words
-from paraph.runtime.engine import Engine
 from paraph.settings.memory import Memory
-from paraph.state.memories import Match, Query
 from paraph.state.text import checked_name
-from paraph.storage import memory, memory_search
 from paraph.storage.database import Transaction
-from paraph.storage.memory import Vector
-from paraph.storage.memory_search import Candidate, Scope
 
 MEANING_WEIGHT = 0.7
 _CANDIDATES = 50

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.memory.embedding import NO_PGVECTOR, embedder_of
+from paraph.memory.queries import memory, memory_search
+from paraph.memory.queries.memory import NewEntry, StoredMemo, Vector
 from paraph.memory.searching import check_labels
+from paraph.memory.types import Memo
 from paraph.memory.words import words
-from paraph.runtime.engine import Engine
 from paraph.state.codec import canonical, to_json
-from paraph.state.memories import Memo
-from paraph.storage import memory, memory_search
 from paraph.storage.database import Transaction
-from paraph.storage.memory import NewEntry, StoredMemo, Vector
 
 LONGEST_TEXT = 20_000
 

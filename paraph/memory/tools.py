@@ -10,7 +10,7 @@ from paraph.errors import InvalidInput
 from paraph.memory import archival, episodic
 from paraph.memory.desk import Desk
 from paraph.memory.records import Tier
-from paraph.state.memories import Match
+from paraph.memory.types import Match
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:

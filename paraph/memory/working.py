@@ -7,9 +7,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
 
 from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.models.tokens import count_tokens
 from paraph.state.codec import plain
 from paraph.state.text import one_line
-from paraph.state.tokens import count_tokens
+
+__stored_as__ = "paraph.state.working"
 
 _OVERFLOWING = object()
 

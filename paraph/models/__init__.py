@@ -1,28 +1,17 @@
 """Language models: bounded prompts, validated answers, and every call on the record."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from paraph.exports import on_first_use
 from paraph.models.messages import Usage
-from paraph.state.tokens import count_tokens
+from paraph.models.tokens import count_tokens
 
+# These import LangChain and LangGraph, which reading a transcript does not need.
 if TYPE_CHECKING:
     from paraph.models.consulting import Answer, NoAnswer, consult
     from paraph.models.wire import ModelUnavailable
+else:
+    _HOMES = dict.fromkeys(("Answer", "NoAnswer", "consult"), "paraph.models.consulting")
+    __getattr__ = on_first_use(__name__, _HOMES | {"ModelUnavailable": "paraph.models.wire"})
 
-__all__ = [
-    "Answer",
-    "ModelUnavailable",
-    "NoAnswer",
-    "Usage",
-    "consult",
-    "count_tokens",
-]
-
-
-def __getattr__(name: str) -> Any:
-    """These import LangChain and LangGraph, which reading a transcript does not need."""
-    if name not in __all__:
-        raise AttributeError(name)
-    module = "wire" if name == "ModelUnavailable" else "consulting"
-    return getattr(importlib.import_module(f"paraph.models.{module}"), name)
+__all__ = ["Answer", "ModelUnavailable", "NoAnswer", "Usage", "consult", "count_tokens"]

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from paraph.engine.context import Context
+from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidInput
+from paraph.gates.queries.gates import GateRequest, Rules
 from paraph.models.messages import Usage
 from paraph.models.model import Model
-from paraph.runtime.context import Context
-from paraph.runtime.waiting import AtGate
-from paraph.storage.gates import GateRequest, Rules
 
 _KEY = "budget:"
 

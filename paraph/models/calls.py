@@ -9,17 +9,16 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
-from paraph.models import wire
+from paraph.engine.context import Context
+from paraph.engine.executor import RunExecutor
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.recording import Recording
+from paraph.models import queries, wire
 from paraph.models.budget import require_budget, require_no_refusal
 from paraph.models.messages import Reply, Request, Usage
 from paraph.models.model import Model
-from paraph.runtime.context import Context
-from paraph.runtime.drive import Drive
-from paraph.runtime.recording import Recording
 from paraph.state.codec import Codec, to_json
 from paraph.state.text import counted
-from paraph.storage import model_calls
-from paraph.storage.ledger import Entry
 
 _LONGEST_BACKOFF = 30
 _LONGEST_RETRY_AFTER = 300
@@ -56,11 +55,11 @@ class _Traffic:
     keeper: "asyncio.Task[None] | None" = None
 
 
-_traffic: "WeakKeyDictionary[Drive, _Traffic]" = WeakKeyDictionary()
+_traffic: "WeakKeyDictionary[RunExecutor, _Traffic]" = WeakKeyDictionary()
 
 
 @asynccontextmanager
-async def holding(drive: Drive) -> AsyncIterator[None]:
+async def holding(drive: RunExecutor) -> AsyncIterator[None]:
     """Keep the lease until this ends.
 
     When one of a node's gathered tasks raises, the others live on. Their replies could not be
@@ -145,7 +144,7 @@ class RecordedCall(Call):
     async def _attempt(self) -> Reply:
         lease, traffic = self._drive.lease, self._traffic
         if traffic.spent is None:
-            results = await lease.read(lambda tx: model_calls.results(tx, lease.run.id))
+            results = await lease.read(lambda tx: queries.results(tx, lease.run.id))
             traffic.spent = traffic.spent or sum(map(Usage.of_result, results), Usage())
         return await self._drive.protect(self._pay_once())
 
@@ -168,7 +167,7 @@ class RecordedCall(Call):
         require_budget(self._context, self.model, self._traffic.spent or Usage())
         self._number += 1
         position, request = str(self._context.position), self.request.stored()
-        entry = Entry(key, position, "model", "started", self._number, request=request)
+        entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
         # First, so that the record has all that left, and a driver without its lease pays nothing.
         await ledger.write(entry)
         try:

@@ -9,19 +9,19 @@ from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from langchain_core.tools import BaseTool
 
+from paraph.engine.context import running, setting
+from paraph.engine.recording import Recording
 from paraph.models.budget import BudgetRefused
 from paraph.models.calls import Call, RecordedCall, holding
 from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Message, Reply, Request, Usage
 from paraph.models.model import Model, ModelLike
 from paraph.models.schemas import Output, Unfit
+from paraph.models.tokens import count_tokens, first_tokens
 from paraph.models.tools import Toolbox, as_text
-from paraph.runtime.context import running, setting
-from paraph.runtime.recording import Recording
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, to_json
 from paraph.state.text import one_line
-from paraph.state.tokens import count_tokens, first_tokens
 
 T = TypeVar("T")
 Reason = Literal["invalid", "refused", "cut_off", "too_long", "budget"]

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict
 
+from paraph.models.tokens import count_tokens
 from paraph.state.codec import to_json
-from paraph.state.tokens import count_tokens
 
 _FRAMING = 8
 """Tokens that a chat template puts around one message."""

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from paraph import processes
+from paraph.engine.context import running
 from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
-from paraph.runtime.context import running
 from paraph.settings import load_settings
 from paraph.settings.models import Models, model_name
 from paraph.state.codec import canonical, plain

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
+from paraph.engine.queries.ledger import OLDEST_FIRST, LedgerEntry
 from paraph.storage.database import Row, Transaction
-from paraph.storage.ledger import OLDEST_FIRST, Entry
 
 
 def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row]:
@@ -36,7 +36,7 @@ def results(tx: Transaction, run_id: UUID) -> list[str]:
     return [row["result"] for row in rows]
 
 
-def put(tx: Transaction, run_id: UUID, entry: Entry) -> None:
+def put(tx: Transaction, run_id: UUID, entry: LedgerEntry) -> None:
     """For a call made without the lease. The caller holds the run's row."""
     tx.rows(
         """

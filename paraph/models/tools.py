@@ -10,11 +10,11 @@ from langchain_core.tools import BaseTool, ToolException
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import ValidationError
 
+from paraph.engine.context import Context, running, setting
+from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow
 from paraph.models.conversation import as_data
 from paraph.models.messages import ToolCall
-from paraph.runtime.context import Context, running, setting
-from paraph.runtime.recording import Recording
 from paraph.state.codec import Codec, plain
 
 _MOST_CALLS = 8

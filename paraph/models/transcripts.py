@@ -9,17 +9,17 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID, uuid4
 
+from paraph.engine.engine import Engine
+from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.models import queries
 from paraph.models.messages import Record, Reply, Request, Usage
 from paraph.models.model import Model, ModelLike
-from paraph.runtime import threads
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
-from paraph.state.runs import Actor
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
-from paraph.storage import events, model_calls
 from paraph.storage.database import Row, Transaction
-from paraph.storage.ledger import Entry
 
 
 class ModelCall(Record):
@@ -51,7 +51,7 @@ class Transcripts:
     def usage(self, thread_id: str) -> Usage:
         """The run's own total, as its budget counts it."""
         results = self._engine.database.run(
-            self._tenant, lambda tx: model_calls.results(tx, threads.require(tx, thread_id).id)
+            self._tenant, lambda tx: queries.results(tx, runs.require(tx, thread_id).id)
         )
         return sum(map(Usage.of_result, results), Usage())
 
@@ -70,8 +70,8 @@ class Transcripts:
         It goes to the recorded model unless another is given. The new call joins the transcript
         and the log. No tool is run, and nothing in the run changes.
         """
+        from paraph.engine import langchain_tracing
         from paraph.models import wire
-        from paraph.runtime import langchain_tracing
 
         actor = actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
         row = self._row(thread_id, number)
@@ -80,9 +80,11 @@ class Transcripts:
         chosen = Model.of(request.model if model is None else model, self._engine.settings.models)
         request = _changed(request, message, text).model_copy(update={"model": chosen.identity})
         chosen.client()
-        entry = Entry(str(uuid4()), row["position"], "resend", "started", request=request.stored())
+        entry = LedgerEntry(
+            str(uuid4()), row["position"], "resend", "started", request=request.stored()
+        )
         origin: dict[str, object] = {"actor": actor, "of": row["key"], "message": message}
-        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+        run = self._engine.database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
         traced = langchain_tracing.may_trace(self._engine, run.workflow)
         if traced and (to := langchain_tracing.destinations()):
             origin["traced_to"] = to
@@ -104,7 +106,7 @@ class Transcripts:
     def _rows(self, thread_id: str, number: int | None = None) -> list[Row]:
         return self._engine.database.run(
             self._tenant,
-            lambda tx: model_calls.of_run(tx, threads.require(tx, thread_id).id, number),
+            lambda tx: queries.of_run(tx, runs.require(tx, thread_id).id, number),
         )
 
     def _row(self, thread_id: str, number: int) -> Row:
@@ -112,17 +114,17 @@ class Transcripts:
             return rows[0]
         raise NotFound(f"The thread has no call {number}. `paraph transcript` lists its calls.")
 
-    def _record(self, thread_id: str, entry: Entry, origin: dict[str, object]) -> None:
+    def _record(self, thread_id: str, entry: LedgerEntry, origin: dict[str, object]) -> None:
         digests = {
             name: content and hashlib.sha256(content.encode()).hexdigest()
             for name, content in (("request", entry.request), ("result", entry.result))
         }
 
         def write(tx: Transaction) -> None:
-            run = threads.require(tx, thread_id, lock=True)
+            run = runs.require(tx, thread_id, lock=True)
             if run.status == "erased":
                 raise Conflict(f"Thread '{thread_id}' has been erased, and takes no more calls.")
-            model_calls.put(tx, run.id, entry)
+            queries.put(tx, run.id, entry)
             events.append(tx, run.id, f"resend.{entry.status}", **vars(entry) | digests | origin)
 
         self._engine.database.run(self._tenant, write)
@@ -142,7 +144,7 @@ def _changed(request: Request, number: int | None, text: str | None) -> Request:
 
 
 def calls_of(tx: Transaction, run_id: UUID) -> list[ModelCall]:
-    return [_call(row) for row in model_calls.of_run(tx, run_id)]
+    return [_call(row) for row in queries.of_run(tx, run_id)]
 
 
 def _call(row: Row) -> ModelCall:

@@ -14,10 +14,10 @@ from langchain_core import exceptions
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
+from paraph.engine.langchain_tracing import is_tracing, untraced
 from paraph.errors import InvalidInput, ParaphError
 from paraph.models.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from paraph.models.model import Model
-from paraph.runtime.langchain_tracing import is_tracing, untraced
 from paraph.state.codec import plain
 from paraph.state.text import one_line
 

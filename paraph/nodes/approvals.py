@@ -8,7 +8,13 @@ from typing import Any
 from langgraph.graph import END
 from langgraph.types import Command
 
+from paraph.engine.context import Context
+from paraph.engine.executor import explain
+from paraph.engine.node import GateNode, Node
+from paraph.engine.program import Graph
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
+from paraph.gates.authority import Terms
+from paraph.gates.queries.gates import GateRequest, GateRow, Rules
 from paraph.nodes.arguments import (
     Deciders,
     Names,
@@ -17,17 +23,11 @@ from paraph.nodes.arguments import (
     names,
     storable_count,
 )
-from paraph.runtime.authority import Terms
-from paraph.runtime.context import Context
-from paraph.runtime.drive import explain
-from paraph.runtime.node import GateNode, Node
-from paraph.runtime.position import Path
-from paraph.runtime.program import Graph
+from paraph.runs.position import Path
 from paraph.state.drafts import Draft, Objection
 from paraph.state.edits import in_types_of
-from paraph.state.runs import Action, SignOff
+from paraph.state.sign_offs import Action, SignOff
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, GateRow, Rules
 
 Check = Callable[[Any, Action, str], str | None]
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 from langgraph.types import Command
 from pydantic import BaseModel
 
+from paraph.engine.context import Context
+from paraph.engine.langgraph.channels import checked
+from paraph.engine.node import Node, call
+from paraph.engine.program import Graph
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, at_least_one, names, require_function
-from paraph.runtime.context import Context
-from paraph.runtime.node import Node, call
-from paraph.runtime.program import Graph
-from paraph.runtime.writes import checked
 from paraph.state.checking import InvalidState, copied, unconstrained
 from paraph.state.codec import same
 from paraph.state.drafts import Draft, Objection

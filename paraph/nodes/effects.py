@@ -5,21 +5,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from paraph.engine import failpoints
+from paraph.engine.context import Context
+from paraph.engine.doubts import Call, cause_of, confirmed, question_key
+from paraph.engine.executor import explain
+from paraph.engine.lease import LeaseLost
+from paraph.engine.node import Node, call
+from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
-from paraph.runtime import faults
-from paraph.runtime.context import Context
-from paraph.runtime.doubts import Call, cause_of, confirmed, question_key
-from paraph.runtime.drive import explain
-from paraph.runtime.lease import LeaseLost
-from paraph.runtime.node import Node, call
-from paraph.runtime.writers import fields_returnable
+from paraph.nodes.written_fields import fields_returnable
 from paraph.state.checking import InvalidState
 from paraph.state.codec import plain
 from paraph.state.text import checked_name, one_line
 from paraph.state.views import HiddenField
-from paraph.storage.ledger import Entry
 
 Send = Callable[[Any, str], Any]
 
@@ -93,7 +93,9 @@ class Effect(Guarded):
     def may_write(self) -> set[str] | None:
         return super().may_write() if self.writes_nothing_else else fields_returnable(self.send)
 
-    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+    async def perform(
+        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+    ) -> LedgerEntry:
         # With no gate, it may have been handed anything by a Send.
         content = context.graph.schema.values_of(state) if self.after else plain(state)
         context.drive.doubts.calls[entry.position] = Call(
@@ -113,18 +115,20 @@ class Effect(Guarded):
                 entry, fresh = await self._attempt(context, state, entry, in_doubt), False
         return entry
 
-    async def _attempt(self, context: Context, state: Any, entry: Entry, in_doubt: bool) -> Entry:
+    async def _attempt(
+        self, context: Context, state: Any, entry: LedgerEntry, in_doubt: bool
+    ) -> LedgerEntry:
         """Make the call. Returns the entry as `done`, or in doubt for a person to settle.
 
         `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
         """
         ledger, name = context.drive.ledger, context.position[-1].node
-        faults.reach("effect.before_intent", name)
+        failpoints.reach("effect.before_intent", name)
         await ledger.write(entry)
-        faults.reach("effect.before_call", name)
+        failpoints.reach("effect.before_call", name)
         try:
             output = await _within(context, self.send, state, entry.key)
-            faults.reach("effect.after_call", name)
+            failpoints.reach("effect.after_call", name)
             entry = replace(entry, status="done", result=self.stored_result(context, output))
         except (NotSent, _NeverBegun) as error:
             if in_doubt:
@@ -141,12 +145,12 @@ class Effect(Guarded):
                 raise
             return entry
         await ledger.write(entry)
-        faults.reach("effect.after_record", name)
+        failpoints.reach("effect.after_record", name)
         return entry
 
     async def _settle_doubt(
-        self, context: Context, state: Any, entry: Entry, key: str, reason: str
-    ) -> Entry:
+        self, context: Context, state: Any, entry: LedgerEntry, key: str, reason: str
+    ) -> LedgerEntry:
         """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
         done = None
         # Once a person has been asked, the outcome is theirs to give.

@@ -7,20 +7,20 @@ from typing import Any
 
 from langgraph.types import Command
 
+from paraph.engine.context import Context
+from paraph.engine.langgraph.channels import checked, unpacked
+from paraph.engine.node import Diverted, Node
+from paraph.engine.program import Graph
+from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
+from paraph.engine.schema import Write
 from paraph.errors import InvalidWorkflow
+from paraph.gates.closing import ending_rejections
+from paraph.gates.queries.gates import GateRow
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
-from paraph.runtime.closing import ending_rejections
-from paraph.runtime.context import Context
-from paraph.runtime.node import Diverted, Node
-from paraph.runtime.position import Path, Position
-from paraph.runtime.program import Graph
-from paraph.runtime.schema import Write
-from paraph.runtime.writes import checked, unpacked
+from paraph.runs.position import Path, Position
 from paraph.state.checking import InvalidState
 from paraph.state.comparing import signable
-from paraph.storage.gates import GateRow
-from paraph.storage.ledger import Entry, EntryStatus
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ class Guarded(Node):
             raise InvalidWorkflow(f"`on=` takes approve, reject or revise, not {on!r}.")
 
     @abstractmethod
-    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+    async def perform(
+        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+    ) -> LedgerEntry:
         """Bring the ledger's entry to `done`. Unless `fresh`, an earlier attempt has made it."""
 
     def shape(self) -> Any:
@@ -77,13 +79,15 @@ class Guarded(Node):
         if entry is None or entry.status not in ("started", "done"):
             if refusal := refusal or self._clear(context, clearance):
                 await drive.ledger.write(
-                    Entry(key, str(position), self.kind, refusal.status, error=refusal.reason)
+                    LedgerEntry(key, str(position), self.kind, refusal.status, error=refusal.reason)
                 )
                 return Diverted(schema.replacing(clearance.updates), refusal.goto)
             # Before any await, so that a parallel execution of this node finds them spent.
             drive.ledger.spend(position, clearance.approvals)
         if drive.lease.run.forked_from:
-            skipped = Entry(key, str(position), self.kind, "skipped", error="this is a what-if")
+            skipped = LedgerEntry(
+                key, str(position), self.kind, "skipped", error="this is a what-if"
+            )
             await drive.ledger.write(replace(skipped, approvals=tuple(clearance.approvals)))
             return Command(update=schema.replacing(clearance.updates))
         if entry is None or entry.status != "done":
@@ -91,7 +95,7 @@ class Guarded(Node):
             fresh = entry is None or entry.status in ("held", "skipped")
             if entry is None or fresh:
                 approvals = tuple(clearance.approvals)
-                entry = Entry(key, str(position), self.kind, "started", approvals=approvals)
+                entry = LedgerEntry(key, str(position), self.kind, "started", approvals=approvals)
             handed = self._hand_off(context, clearance.values) if self.after else state
             entry = await drive.protect(self.perform(context, handed, entry, fresh))
         result = drive.program.codec.loads((entry.result or "{}").encode())

@@ -8,14 +8,14 @@ from typing import Any
 
 from langgraph.types import Command
 
+from paraph.engine.context import Context
+from paraph.engine.langgraph.channels import checked
+from paraph.engine.node import GateNode, Node
+from paraph.gates.queries.gates import GateRequest, GateRow, Rules
 from paraph.nodes.arguments import Deciders, Names, names
-from paraph.runtime.context import Context
-from paraph.runtime.node import GateNode, Node
-from paraph.runtime.writes import checked
 from paraph.state.comparing import signable
 from paraph.state.edits import mark_edited_drafts
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, GateRow, Rules
 
 
 def ask(

@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import lru_cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
+from paraph.engine.context import Context, running
+from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow
-from paraph.runtime.context import Context, running
-from paraph.runtime.recording import Recording
 from paraph.state.codec import Codec
 
 P = ParamSpec("P")

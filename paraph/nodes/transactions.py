@@ -11,17 +11,17 @@ from typing import Any
 import psycopg
 from psycopg.pq import TransactionStatus
 
+from paraph.engine import failpoints
+from paraph.engine.context import Context
+from paraph.engine.lease import LeaseLost
+from paraph.engine.node import Node, call
+from paraph.engine.queries import commits, ledger
+from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.effects import TimedOut
 from paraph.nodes.guards import Guarded
-from paraph.runtime import faults
-from paraph.runtime.context import Context
-from paraph.runtime.lease import LeaseLost
-from paraph.runtime.node import Node, call
-from paraph.storage import commits, ledger
 from paraph.storage.database import Connection, Transaction
-from paraph.storage.ledger import Entry
 
 Change = Callable[[Any, Connection], Any]
 
@@ -47,22 +47,24 @@ class TransactionNode(Guarded):
         super().__init__(after, on, unsigned)
         self.change = change
 
-    async def perform(self, context: Context, state: Any, entry: Entry, fresh: bool) -> Entry:
+    async def perform(
+        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+    ) -> LedgerEntry:
         drive, name = context.drive, context.position[-1].node
-        faults.reach("effect.before_intent", name)
+        failpoints.reach("effect.before_intent", name)
         with drive.lease.noting_outage():
-            done: Entry = await call(
+            done: LedgerEntry = await call(
                 drive.engine.database.persist, lambda: self._attempt(context, state, entry)
             )
         drive.ledger.remember(done)
-        faults.reach("effect.after_record", name)
+        failpoints.reach("effect.after_record", name)
         return done
 
-    def _attempt(self, context: Context, state: Any, entry: Entry) -> Entry:
+    def _attempt(self, context: Context, state: Any, entry: LedgerEntry) -> LedgerEntry:
         drive, name = context.drive, context.position[-1].node
         database, held = drive.engine.database, drive.lease.run
 
-        def earlier_result(tx: Transaction) -> Entry | None:
+        def earlier_result(tx: Transaction) -> LedgerEntry | None:
             # The lock waits out a commit of ours whose reply was lost.
             drive.lease.lock_run(tx)
             return ledger.find(tx, held.id, entry.key)
@@ -71,11 +73,11 @@ class TransactionNode(Guarded):
             return found
         with database.node_pool.connection() as connection, connection.transaction():
             connection.execute(database.preamble(held.tenant))
-            faults.reach("effect.before_call", name)
+            failpoints.reach("effect.before_call", name)
             drive.lease.confirm_on_thread()  # It may have waited long for the connection.
             with _watched(connection, drive.engine.settings.lease_seconds / 4, context.timeout):
                 output = self._change_within_transaction(state, connection)
-            faults.reach("effect.after_call", name)
+            failpoints.reach("effect.after_call", name)
             done = replace(entry, status="done", result=self.stored_result(context, output))
             # Last, so that the run's row is locked only for the commit.
             if commits.send(connection, [drive.ledger.fenced(done)]) != [True]:

@@ -6,25 +6,27 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
+from paraph.accounts import permissions
 from paraph.accounts.signing_in import Sessions
-from paraph.accounts.views import View
+from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, User, folded, same_person
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.office.batches import Batch, Upload, upload_of
+from paraph.gates import authority
+from paraph.gates.history import DecisionHistory
+from paraph.gates.queries import gate_drafts, gates
+from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.visibility import View
 from paraph.office.figures import Overview, overview
-from paraph.playbooks import Playbook
-from paraph.playbooks.shelf import playbooks_of
-from paraph.runtime import authority, threads
-from paraph.runtime.deciding import require_gate
-from paraph.runtime.position import Position
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.shelf import playbooks_of
+from paraph.reviews.uploads import queries as uploads
+from paraph.reviews.uploads.batches import Batch, Upload, upload_of
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import to_json
-from paraph.state.decisions import DecisionHistory
-from paraph.state.runs import Actor
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
-from paraph.state.users import ADMIN, AUDITOR, REVIEWER, User, folded, same_person
-from paraph.storage import events, gate_drafts, gates, runs, uploads
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -89,7 +91,7 @@ class Office:
         """Who decided what in the thread, as one snapshot saw it."""
 
         def read(tx: Transaction) -> DecisionHistory:
-            run = threads.require(tx, thread_id)
+            run = runs.require(tx, thread_id)
             every = [row.gate for row in gates.of_run(tx, run.id)]
             return DecisionHistory(run.summary(), every, events.of_run(tx, run.id))
 
@@ -111,7 +113,7 @@ class Office:
         """The graph that the run is on. None where this process lacks that version's code."""
         from paraph.workflows.drawing import diagram
 
-        run = self._engine.database.run(self._tenant, lambda tx: threads.require(tx, thread_id))
+        run = self._engine.database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
         program = self._engine.catalog.find(run)
         return diagram(program) if program else None
 
@@ -180,11 +182,11 @@ class Office:
         uploader, reason = Actor.of(actor), refusal and one_line(refusal)
 
         def write(tx: Transaction) -> None:
-            owner = authority.require_submitter(tx, uploader) or uploader.name
+            owner = permissions.require_submitter(tx, uploader) or uploader.name
             first = uploads.first(tx, batch)
             if first and (first["uploader"], first["playbook"]) != (owner, policy):
                 raise Conflict("That batch has another uploader or playbook. Start a new one.")
-            run = None if thread_id is None else threads.require(tx, thread_id, lock=True)
+            run = None if thread_id is None else runs.require(tx, thread_id, lock=True)
             kept = "(erased)" if run and run.status == "erased" else one_line(name, 300)
             uploads.add(tx, batch, owner, policy, kept, run.id if run else None, reason)
 
@@ -221,7 +223,7 @@ class Office:
 
         def read(tx: Transaction) -> Overview:
             deed = "see the overview"
-            authority.require_role(tx, Actor.of(actor), deed, REVIEWER, AUDITOR, ADMIN)
+            permissions.require_role(tx, Actor.of(actor), deed, REVIEWER, AUDITOR, ADMIN)
             return overview(tx, period)
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
@@ -239,5 +241,5 @@ def _run_of(tx: Transaction, row: GateRow, *, lock: bool = False) -> RunRow:
 
 def _confined_to(tx: Transaction, actor: str | Actor) -> str | None:
     """The user's name, if they see only their own."""
-    user = authority.user_of(tx, Actor.of(actor))
-    return user.name if user and not authority.sees_everything(user) else None
+    user = permissions.user_of(tx, Actor.of(actor))
+    return user.name if user and not permissions.sees_everything(user) else None

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from paraph.engine.program import Program
+from paraph.gates.queries.gates import GateRow
+from paraph.gates.validation import unconfirmable
 from paraph.nodes.guards import Guarded
-from paraph.runtime.program import Program
-from paraph.runtime.vetting import unconfirmable
-from paraph.storage.gates import GateRow
 
 
 @dataclass(frozen=True)

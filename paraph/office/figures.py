@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from paraph.office.batches import findings_in, shown
-from paraph.storage import figures
+from paraph.gates.queries import figures
+from paraph.reviews.uploads.batches import findings_in, shown
 from paraph.storage.database import Transaction
 
 AGES = (timedelta(days=1), timedelta(days=3), timedelta(days=7), timedelta(days=30))

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from langgraph._internal._constants import TASKS
 
+from paraph.engine.langgraph.channels import ROUTE
 from paraph.history import differences
-from paraph.runtime.writes import ROUTE
 from paraph.state.codec import to_json, untagged
 from paraph.state.comparing import without_message_ids
 

@@ -6,19 +6,24 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
+from paraph.accounts import permissions
+from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.saver import as_commit
+from paraph.engine.advance import new_driver
+from paraph.engine.engine import Engine
+from paraph.engine.program import Program
+from paraph.engine.queries import commits
+from paraph.engine.starting import record_start
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.runtime import authority, threads
-from paraph.runtime.advance import new_driver
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Path, Position
-from paraph.runtime.program import Program
-from paraph.runtime.starting import record_start
+from paraph.gates.queries import gates
+from paraph.replay.queries import forks
+from paraph.runs.position import Path, Position
+from paraph.runs.queries import attachments, events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event
 from paraph.state.codec import to_json
-from paraph.state.runs import Action, Actor, Event
-from paraph.storage import attachments, checkpoints, commits, events, forks, gates, runs
+from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,8 @@ class OtherInput:
 
 
 def require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool = False) -> RunRow:
-    source = threads.require(tx, thread_id, lock=lock)
-    authority.require_control(tx, actor, source, "fork")
+    source = runs.require(tx, thread_id, lock=lock)
+    permissions.require_control(tx, actor, source, "fork")
     if source.status == "erased":
         raise Conflict(f"Thread '{thread_id}' has been erased, so there is nothing to fork.")
     return source
@@ -77,7 +82,7 @@ def fork(
             fingerprint=program.fingerprint,
             input=given,
             input_digest=digest,
-            submitter=authority.require_control(tx, actor, source, "fork"),
+            submitter=permissions.require_control(tx, actor, source, "fork"),
             priority=0,
             driver=new_driver(),
             lease_seconds=engine.settings.lease_seconds,
@@ -132,7 +137,7 @@ def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Pa
         if event.kind == "step" and event.content
         for node in event.content["nodes"]
     }
-    return forks.passed(tx, source.id) | {
+    return gates.passed_before_fork(tx, source.id) | {
         row.rules.defined_at: row.gate.outcome
         for row in gates.of_run(tx, source.id)
         if (row.gate.kind, row.gate.status) == ("approval", "decided") and row.gate.outcome

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from paraph.checkpoints import queries as checkpoints
+from paraph.engine.stops import ResumePoint
+from paraph.replay.queries import replays
 from paraph.replay.results import CannotReplay
-from paraph.runtime.position import Hop, Position
-from paraph.runtime.release import Progress
-from paraph.state.runs import Event
-from paraph.storage import attachments, checkpoints, events, redactions, replays, runs
+from paraph.runs.position import Hop, Position
+from paraph.runs.queries import attachments, events, redactions, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 Place = tuple[tuple[Hop, ...], int]
 """A graph instance and the number of one of its steps. Unlike a namespace, a replay shares it."""
@@ -66,7 +68,7 @@ class Leg:
 class Record:
     run: RunRow
     input: bytes | None
-    progress: Progress
+    progress: ResumePoint
     legs: list[Leg]
     first_terms: dict[str, tuple[str | None, int]]
     """Each gate's role and quorum as it opened. An edit may have changed them since."""
@@ -77,7 +79,7 @@ class Record:
             raise CannotReplay("thread", "it has been erased")
         log, given = events.of_run(tx, run.id), runs.input_of(tx, run.id)
         _require_whole(tx, run, log, given)
-        progress = Progress.of(tx, run)
+        progress = ResumePoint.of(tx, run)
         still_open = {row.gate.id for row in progress.gates if row.gate.status == "open"}
         legs = _legs(log, still_open)
         if not any(leg.steps or leg.gates for leg in legs):

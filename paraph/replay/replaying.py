@@ -7,28 +7,28 @@ from functools import partial
 
 from langgraph.runtime import RunControl
 
+from paraph.engine.engine import Engine
+from paraph.engine.executor import RunExecutor, explain
+from paraph.engine.program import Program
+from paraph.engine.stops import ResumePoint, Stop
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
 from paraph.replay.comparing import Mismatch, first_mismatch
+from paraph.replay.queries import replays
 from paraph.replay.record import Leg, Mark, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
 from paraph.replay.stand_ins import ClosedLedger, Comparer, DecidedGates, RecordedDoubts, Unrecorded
-from paraph.runtime import threads
-from paraph.runtime.drive import Drive, explain
-from paraph.runtime.engine import Engine
-from paraph.runtime.position import Position
-from paraph.runtime.program import Program
-from paraph.runtime.release import Progress, Stop
+from paraph.runs.position import Position
+from paraph.runs.queries import runs
 from paraph.state.text import counted, one_line
-from paraph.storage import replays
 from paraph.storage.database import Transaction
 
 
 def replay(engine: Engine, tenant: str, thread_id: str) -> Replay:
-    run = engine.database.run(tenant, lambda tx: threads.require(tx, thread_id))
+    run = engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
 
     def read(tx: Transaction) -> Record:
-        return Record.of(tx, threads.require(tx, thread_id))
+        return Record.of(tx, runs.require(tx, thread_id))
 
     try:
         record = engine.database.run(tenant, read, snapshot=True)
@@ -73,7 +73,7 @@ def _first_difference(engine: Engine, record: Record) -> Difference | None:
     return None
 
 
-class _Replaying(Drive):
+class _Replaying(RunExecutor):
     lease: Comparer
     ledger: ClosedLedger
 
@@ -81,7 +81,7 @@ class _Replaying(Drive):
         self._leg, self._read = leg, partial(engine.database.run, record.run.tenant, snapshot=True)
         start = self._read(partial(record.start_of, leg=leg))
         lease = Comparer(record, leg, engine.database, start)
-        progress = Progress(None if start else record.input, start.get(""))
+        progress = ResumePoint(None if start else record.input, start.get(""))
         super().__init__(engine, program, lease, progress, RunControl())
         self.ledger = ClosedLedger(lease, record)
         self.gates = DecidedGates(lease, record, leg, program)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from paraph.state.runs import RunStatus
+from paraph.runs.types import RunStatus
 
 Missing = Literal[
     "code", "thread", "steps", "transcript", "quotation", "attachment", "record", "migration"

@@ -10,20 +10,20 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, TypeVar
 
+from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.engine.doubts import Doubts
+from paraph.engine.lease import Lease
+from paraph.engine.ledger import Ledger
+from paraph.engine.program import Program
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.waiting import AtGate, RunGates
+from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.models.wire import ModelUnavailable
 from paraph.replay.comparing import Mismatch, first_mismatch, readable
+from paraph.replay.queries import replays
 from paraph.replay.record import Leg, Mark, Place, Record, place_of, stored_at
-from paraph.runtime.doubts import Doubts
-from paraph.runtime.lease import Lease
-from paraph.runtime.ledger import Ledger
-from paraph.runtime.position import Position
-from paraph.runtime.program import Program
-from paraph.runtime.waiting import AtGate, RunGates
-from paraph.storage import replays
-from paraph.storage.checkpoints import StoredCheckpoint
+from paraph.runs.position import Position
 from paraph.storage.database import Database, Transaction
-from paraph.storage.gates import GateRequest, GateRow
-from paraph.storage.ledger import Entry
 
 T = TypeVar("T")
 
@@ -120,7 +120,7 @@ class ClosedLedger(Ledger):
         super().__init__(lease, record.progress.effects)
         self.used: set[str] = set()
 
-    async def find(self, key: str) -> Entry | None:
+    async def find(self, key: str) -> LedgerEntry | None:
         self.used.add(key)
         return await super().find(key)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidInput
 from paraph.replay.forking import fork, require_source
-from paraph.state.runs import Actor
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def what_if(
         named = f"{str(source)[:160]}-what-if-{secrets.token_hex(3)}"
     thread_id, other = checked_name(named, "thread id"), None
     if any(value is not None for value in changes.values()):
-        from paraph.replay.reviews import Variation
+        from paraph.reviews.what_if import Variation
 
         if step is not None:
             raise InvalidInput(

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN, REVIEWER
+from paraph.engine.engine import Engine
+from paraph.engine.lease import wait_until_drivers_know
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.retention import erasing, expiring, files, searching
-from paraph.runtime import authority, threads
-from paraph.runtime.engine import Engine
-from paraph.runtime.lease import wait_until_drivers_know
-from paraph.state.redactions import Redaction
-from paraph.state.retention import Due, Erasure, Hold, Mention, Policy
-from paraph.state.runs import Actor
+from paraph.retention.queries import retention
+from paraph.retention.types import Due, Erasure, Hold, Mention, Policy
+from paraph.runs.queries import events, redactions, runs, tenant_log
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.redactions import Redaction
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
-from paraph.state.users import ADMIN, REVIEWER
-from paraph.storage import events, redactions, retention, runs, tenant_log
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 __all__ = ["Due", "Erasure", "Hold", "Mention", "Policy"]
 
@@ -68,7 +69,7 @@ class Retention:
     def apply(self, *, actor: str | Actor) -> list[Due]:
         """Remove what `preview` lists and nothing keeps, as workers do every hour."""
         by = Actor.of(actor)
-        self._run(lambda tx: authority.require_role(tx, by, "apply retention", ADMIN))
+        self._run(lambda tx: permissions.require_role(tx, by, "apply retention", ADMIN))
         return expiring.expire(self._engine, self._tenant, by)
 
     def hold(self, thread_id: str, *, reason: str, actor: str | Actor) -> Hold:
@@ -76,8 +77,8 @@ class Retention:
         by, reason = Actor.of(actor), _reason(reason)
 
         def work(tx: Transaction) -> Hold:
-            run = threads.require(tx, thread_id, lock=True)
-            name = authority.require_role(tx, by, f"hold thread '{thread_id}'", REVIEWER, ADMIN)
+            run = runs.require(tx, thread_id, lock=True)
+            name = permissions.require_role(tx, by, f"hold thread '{thread_id}'", REVIEWER, ADMIN)
             if run.status == "erased":
                 raise Conflict(f"Thread '{thread_id}' has been erased. There is nothing to hold.")
             if all(hold.reason != reason for hold in retention.holds(tx, run.id)):
@@ -98,8 +99,8 @@ class Retention:
         deed = f"lift a hold on thread '{thread_id}'"
 
         def choose(tx: Transaction) -> str:
-            authority.require_role(tx, by, deed, ADMIN)
-            ids = [hold.id for hold in retention.holds(tx, threads.require(tx, thread_id).id)]
+            permissions.require_role(tx, by, deed, ADMIN)
+            ids = [hold.id for hold in retention.holds(tx, runs.require(tx, thread_id).id)]
             if not ids or hold_id not in (None, *ids):
                 which = "hold" if hold_id is None else f"hold {one_line(hold_id, 40)}"
                 raise NotFound(
@@ -113,8 +114,8 @@ class Retention:
 
         def work(tx: Transaction) -> RunRow:
             erasing.lock(tx)
-            run = threads.require(tx, thread_id, lock=True)
-            authority.require_role(tx, by, deed, ADMIN)  # the role may have gone meanwhile
+            run = runs.require(tx, thread_id, lock=True)
+            permissions.require_role(tx, by, deed, ADMIN)  # the role may have gone meanwhile
             if retention.drop_hold(tx, run.id, chosen):
                 events.append(tx, run.id, "hold.lifted", hold=chosen, actor=by, reason=reason)
                 if not retention.holds(tx, run.id):
@@ -129,7 +130,7 @@ class Retention:
         """Those in force, oldest first: one thread's, or all."""
         if thread_id is None:
             return self._run(retention.holds)
-        return self._run(lambda tx: retention.holds(tx, threads.require(tx, thread_id).id))
+        return self._run(lambda tx: retention.holds(tx, runs.require(tx, thread_id).id))
 
     def erase(self, thread_id: str, *, reason: str, actor: str | Actor) -> Erasure:
         """Remove a thread's content for good, even in mid-run. Its id and `reason` stay.
@@ -140,8 +141,10 @@ class Retention:
 
         def work(tx: Transaction) -> list[RunRow] | str:
             erasing.lock(tx)  # first, since waiting for it can outlast the actor's role
-            authority.require_role(tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN)
-            run = threads.require(tx, thread_id, lock=True)
+            permissions.require_role(
+                tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN
+            )
+            run = runs.require(tx, thread_id, lock=True)
             if run.status == "erased":
                 return [run]
             return erasing.refusal(tx, run, by, reason) or erasing.erase(tx, run, by, reason)
@@ -158,11 +161,11 @@ class Retention:
 
     def erasure(self, thread_id: str) -> Erasure | None:
         """None unless the thread has been erased."""
-        return self._run(lambda tx: erasing.tombstone(tx, threads.require(tx, thread_id)))
+        return self._run(lambda tx: erasing.tombstone(tx, runs.require(tx, thread_id)))
 
     def redactions(self, thread_id: str) -> list[Redaction]:
         """What has been taken out of a thread that stays."""
-        return self._run(lambda tx: redactions.of_run(tx, threads.require(tx, thread_id).id))
+        return self._run(lambda tx: redactions.of_run(tx, runs.require(tx, thread_id).id))
 
     def notices(self, thread_id: str) -> list[str]:
         """For whoever looks at a thread: its holds, redactions or erasure, a sentence each."""
@@ -180,7 +183,7 @@ class Retention:
     def _change_policy(self, workflow: str | None, policy: Policy | None, actor: Actor) -> None:
         def work(tx: Transaction) -> None:
             erasing.lock(tx)  # so that no erasure goes by a policy that has been replaced
-            authority.require_role(tx, actor, "change retention", ADMIN)
+            permissions.require_role(tx, actor, "change retention", ADMIN)
             before = next((p for p in retention.policies(tx) if p.workflow == workflow), None)
             if policy == before:
                 return

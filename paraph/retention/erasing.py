@@ -6,14 +6,18 @@ erasures in order, and keeps a run from taking a new quote of the thread meanwhi
 
 from uuid import UUID
 
+from paraph.engine.queries import ledger
+from paraph.memory.queries import memory
 from paraph.retention import quotes, tracing
+from paraph.retention.queries import erasure, retention
 from paraph.retention.texts import documents_of
-from paraph.state.retention import Erasure
-from paraph.state.runs import Actor
-from paraph.storage import erasure, events, learned, ledger, memory, retention, runs
+from paraph.retention.types import Erasure
+from paraph.reviews.learning import queries as learned
+from paraph.reviews.workflow.folders import folder_name
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
-from paraph.workflows.review.folders import folder_name
 
 
 def lock(tx: Transaction) -> None:

@@ -3,13 +3,14 @@
 from functools import partial
 from uuid import UUID
 
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN
+from paraph.engine.engine import Engine
 from paraph.retention import erasing, files, redacting
-from paraph.runtime import authority, threads
-from paraph.runtime.engine import Engine
-from paraph.state.retention import Due
-from paraph.state.runs import Actor
-from paraph.state.users import ADMIN
-from paraph.storage import retention
+from paraph.retention.queries import retention
+from paraph.retention.types import Due
+from paraph.runs.queries import runs
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 _POLICY = Actor(name="retention policy", identified_by="policy")
@@ -32,8 +33,8 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
 def _expire(seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None:
     erasing.lock(tx)
     if actor is not _POLICY:
-        authority.require_role(tx, actor, "apply retention", ADMIN)
-    run = threads.require(tx, seen.thread_id, lock=True)
+        permissions.require_role(tx, actor, "apply retention", ADMIN)
+    run = runs.require(tx, seen.thread_id, lock=True)
     # A hold, a change of policy or another worker may have come first.
     due = next(iter(retention.due(tx, run_id=run.id)), None)
     if due is None or due.kept:

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import UUID
 
+from paraph.engine.engine import Engine
 from paraph.errors import Unavailable
-from paraph.runtime.engine import Engine
-from paraph.storage import erasure
+from paraph.retention.queries import erasure
 
 _JOURNAL = "erasures.jsonl"
 

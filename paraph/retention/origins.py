@@ -10,13 +10,14 @@ from typing import Any, Literal
 
 from paraph.memory.words import is_common
 from paraph.retention.phrases import PHRASE_LENGTH, Phrase, Phrases, windows
+from paraph.retention.queries import contents
+from paraph.retention.queries.contents import Piece
 from paraph.retention.texts import strings, texts_in, wording
+from paraph.runs.queries import events, redactions
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event
 from paraph.state.codec import to_json, untagged
-from paraph.state.runs import Event
-from paraph.storage import contents, events, redactions
-from paraph.storage.contents import Piece
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 _NAMES_AND_REASONS = ("nodes", "position", "writes", "actor", "reason")
 """The fields of events that the workflow or a person filled in, and a search never did."""

@@ -8,14 +8,15 @@ from functools import cache
 from typing import Any
 
 from paraph.memory import storing
+from paraph.memory.queries import memory
 from paraph.retention import redacting
 from paraph.retention.phrases import ERASED, Borrowing
+from paraph.retention.queries import contents, erasure
+from paraph.retention.queries.contents import Piece
 from paraph.retention.texts import wording
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import TAG, to_json
-from paraph.storage import contents, erasure, memory
-from paraph.storage.contents import Piece
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 
 def remove(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borrowing) -> bool:

@@ -5,10 +5,11 @@ import json
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
+from paraph.retention.queries import contents, retention
+from paraph.retention.queries.contents import Piece
+from paraph.runs.queries import events
+from paraph.runs.redactions import REDACTED, Redaction, Removal
 from paraph.state.codec import to_json
-from paraph.state.redactions import REDACTED, Redaction, Removal
-from paraph.storage import contents, events, retention
-from paraph.storage.contents import Piece
 from paraph.storage.database import Transaction
 
 Change = tuple[Piece, bytes | None]

@@ -3,11 +3,12 @@
 from functools import partial
 from uuid import UUID
 
+from paraph.engine.engine import Engine
 from paraph.retention import erasing, files
-from paraph.runtime.engine import Engine
-from paraph.state.retention import Restoration
-from paraph.state.runs import Actor
-from paraph.storage import erasure, events, runs, tenant_log, tenants
+from paraph.retention.queries import erasure
+from paraph.retention.types import Restoration
+from paraph.runs.queries import events, runs, tenant_log, tenants
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 _REASON = "It had been erased before the database was restored."

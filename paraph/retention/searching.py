@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from paraph.errors import InvalidInput
+from paraph.retention.queries import contents, erasure, retention
 from paraph.retention.texts import documents_of, folded, texts_in, words
-from paraph.state.retention import Mention
+from paraph.retention.types import Mention
+from paraph.runs.queries import attachments, runs
 from paraph.state.text import one_line
-from paraph.storage import attachments, contents, erasure, retention, runs
 from paraph.storage.database import Database, Transaction
 
 _PAGE = 20

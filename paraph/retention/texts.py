@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from paraph.runs.queries import attachments, runs
 from paraph.state.codec import TAG, untagged
-from paraph.storage import attachments, runs
 from paraph.storage.database import Transaction
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.

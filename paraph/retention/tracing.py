@@ -10,12 +10,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from uuid import UUID
 
+from paraph.memory.queries import memory
 from paraph.retention.origins import Shown, ThreadTexts
 from paraph.retention.phrases import PHRASE_LENGTH, Borrowing, Phrase, Phrases, phrases_of
+from paraph.retention.queries import erasure
 from paraph.retention.texts import wording
-from paraph.storage import erasure, memory, runs
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[-+:.\dTZ ]*")
 _SHORTEST_NAME = 5

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+__stored_as__ = "paraph.state.retention"
+
 
 class Policy(BaseModel, frozen=True):
     """Days from the end of a run. None sets no limit."""

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook, Requirement
-from paraph.playbooks.facts import validate_facts
-from paraph.playbooks.kinds import why_unsuited
-from paraph.playbooks.shelf import find_playbook
+from paraph.reviews.documents.types import Document
 from paraph.reviews.intake import DocumentRefused
-from paraph.state.documents import Document
-from paraph.workflows.review.findings import needs_a_reviewer
-from paraph.workflows.review.revising import Earlier
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.facts import validate_facts
+from paraph.reviews.playbooks.kinds import why_unsuited
+from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.workflow.findings import needs_a_reviewer
+from paraph.reviews.workflow.revising import Earlier
 
 if TYPE_CHECKING:
     from paraph.app import Paraph

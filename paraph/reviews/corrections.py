@@ -5,12 +5,12 @@ from dataclasses import KW_ONLY, dataclass
 from typing import get_args
 
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.findings import Assessment, Evidence, Finding, Reading
 from paraph.reviews.intake import pointer_to
-from paraph.state.findings import Assessment, Evidence, Finding, Reading
-from paraph.state.reviews import Review
-from paraph.workflows.review.findings import finding_for, leading_quotes, named
-from paraph.workflows.review.pinned import Reader, document_of, playbook_of
-from paraph.workflows.review.revising import withheld_reading
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.findings import finding_for, leading_quotes, named
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
+from paraph.reviews.workflow.revising import withheld_reading
 
 _ANSWERS = ("stated", "contradicted")
 

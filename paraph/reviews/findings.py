@@ -5,6 +5,8 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+__stored_as__ = "paraph.state.findings"
+
 Reading = Literal["stated", "contradicted", "absent", "unknown"]
 Position = Literal["required", "forbidden", "optional"]
 # Both are listed worst first.

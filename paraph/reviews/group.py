@@ -7,30 +7,32 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
-from paraph.playbooks import Playbook
-from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
-from paraph.reviews.intake import DocumentRefused, File, Upload, pointer_to, read_dossier, read_one
+from paraph.reviews.documents.types import Document
+from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.reviewers import Weights
+from paraph.reviews.revisions import Comparison
+from paraph.reviews.state import Review
 from paraph.reviews.versions import EarlierVersionChanged, newer_than, note_newer
+from paraph.reviews.workflow.pinned import document_of, pin, playbook_of
+from paraph.reviews.workflow.report import report_html
+from paraph.reviews.workflow.reviewer_selection import Pair, chat_reviewer, models_for, staff
+from paraph.reviews.workflow.revising import Earlier
 from paraph.state.codec import digest
-from paraph.state.documents import Document
-from paraph.state.reviews import Review
-from paraph.state.revisions import Comparison
-from paraph.state.runs import Actor, Gate, Run
+from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
 from paraph.storage.database import Transaction
-from paraph.workflows.review.pinned import document_of, pin, playbook_of
-from paraph.workflows.review.report import report_html
-from paraph.workflows.review.revising import Earlier
-from paraph.workflows.review.staffing import Pair, chat_reviewer, models_for, staff
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
-__all__ = ["Correction", "DocumentRefused", "Estimate", "Review", "Weights", "is_sign_off"]
+__stored_as__ = "paraph.reviews"
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from paraph.documents import find_documents, read_bytes
-from paraph.documents.characters import safe_name
-from paraph.documents.files import load_file
 from paraph.errors import InvalidInput, NotFound
-from paraph.state.documents import Document
-from paraph.state.reviews import DocumentRef, Review
+from paraph.reviews.documents import find_documents, read_bytes
+from paraph.reviews.documents.characters import safe_name
+from paraph.reviews.documents.files import load_file
+from paraph.reviews.documents.types import Document
+from paraph.reviews.state import DocumentRef, Review
 
 Upload = tuple[str, bytes]
 """A file's name and content."""

@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 from typing import Any
 
+from paraph.accounts import permissions
+from paraph.deploys import queries as deploys
 from paraph.deploys.moving import new_checkpoint, next_step, start_step_again
+from paraph.engine.engine import Engine
+from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidWorkflow
-from paraph.runtime import authority, threads
-from paraph.runtime.closing import still_open
-from paraph.runtime.engine import Engine
-from paraph.runtime.release import Progress
+from paraph.gates import authority
+from paraph.gates.closing import still_open
+from paraph.gates.queries.gates import GateRow
+from paraph.reviews.findings import Finding
+from paraph.reviews.workflow.reviewer_selection import Staff
+from paraph.reviews.workflow.revising import corrections_at
+from paraph.runs.queries import attachments, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import digest, plain
-from paraph.state.findings import Finding
-from paraph.state.runs import Actor
-from paraph.storage import attachments, deploys
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
-from paraph.storage.runs import RunRow
-from paraph.workflows.review.revising import corrections_at
-from paraph.workflows.review.staffing import Staff
 
 
 def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: Staff) -> None:
-    def look(tx: Transaction) -> tuple[RunRow, Progress]:
-        run = threads.require(tx, thread_id)
-        progress = Progress.of(tx, run)
+    def look(tx: Transaction) -> tuple[RunRow, ResumePoint]:
+        run = runs.require(tx, thread_id)
+        progress = ResumePoint.of(tx, run)
         _require_reassessable(tx, run, progress.gates, actor)
         return run, progress
 
@@ -47,10 +49,10 @@ def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: 
     body, changes = new_checkpoint(program, progress, rewrite, {}, enter="draft")
 
     def work(tx: Transaction) -> None:
-        run = threads.require(tx, thread_id, lock=True)
+        run = runs.require(tx, thread_id, lock=True)
         if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
             return  # a second try, and the first got through
-        now = Progress.of(tx, run)
+        now = ResumePoint.of(tx, run)
         _require_reassessable(tx, run, now.gates, actor)
         if run.fence != seen.fence or not now.is_as(progress):
             raise Conflict(f"Thread '{thread_id}' changed meanwhile. Look at it, and try again.")
@@ -64,7 +66,7 @@ def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: 
 def _require_reassessable(
     tx: Transaction, run: RunRow, rows: Sequence[GateRow], actor: Actor
 ) -> None:
-    authority.require_control(tx, actor, run, "reassess")
+    permissions.require_control(tx, actor, run, "reassess")
     if any(_signs(row) and row.gate.outcome in ("approve", "reject") for row in rows):
         raise Conflict(
             f"Thread '{run.thread_id}' has been signed. Review its documents in a new thread."

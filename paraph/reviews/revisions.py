@@ -5,7 +5,9 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from paraph.state.findings import FAILURES, Evidence, Finding, Outcome, Reading
+from paraph.reviews.findings import FAILURES, Evidence, Finding, Outcome, Reading
+
+__stored_as__ = "paraph.state.revisions"
 
 Progress = Literal["new", "remaining", "unassessed", "fixed"]
 """Of a failure, worst first. `unassessed` failed before, and has not been judged this time."""

@@ -7,12 +7,15 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from paraph.state.decisions import DecisionHistory
-from paraph.state.documents import Format
+from paraph.gates.history import DecisionHistory
+from paraph.gates.types import Gate
+from paraph.reviews.documents.types import Format
+from paraph.reviews.findings import FAILURES, Finding, Outcome, Reading, worst_first
+from paraph.reviews.revisions import Progress, Revises, Revision
 from paraph.state.drafts import Draft, Objection
-from paraph.state.findings import FAILURES, Finding, Outcome, Reading, worst_first
-from paraph.state.revisions import Progress, Revises, Revision
-from paraph.state.runs import PAST_TENSE, Gate, SignOff
+from paraph.state.sign_offs import PAST_TENSE, SignOff
+
+__stored_as__ = "paraph.state.reviews"
 
 SIGN_OFF = "sign_off"
 """The node at which a review is signed."""

@@ -1,12 +1,12 @@
 """The way from a review to its newer versions, which is kept in its own log."""
 
 from paraph.errors import InvalidInput
-from paraph.runtime import threads
-from paraph.state.runs import Actor
-from paraph.storage import events, gates, runs
+from paraph.gates.queries import gates
+from paraph.reviews.workflow.revising import Earlier
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
-from paraph.workflows.review.revising import Earlier
 
 _NOTED = "version.submitted"
 
@@ -20,7 +20,7 @@ def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | Non
 
     The earlier thread's lock keeps out decisions and erasure until that commits.
     """
-    run = threads.require(tx, earlier.thread_id, lock=True)
+    run = runs.require(tx, earlier.thread_id, lock=True)
     if run.status == "erased":
         raise InvalidInput(
             f"Thread '{run.thread_id}' has just been erased. Review this version by itself."
@@ -31,7 +31,7 @@ def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | Non
 
 
 def newer_than(tx: Transaction, thread_id: str) -> list[str]:
-    found = (runs.find(tx, each) for each in _noted(tx, threads.require(tx, thread_id)))
+    found = (runs.find(tx, each) for each in _noted(tx, runs.require(tx, thread_id)))
     return [run.thread_id for run in found if run and run.status not in ("cancelled", "erased")]
 
 

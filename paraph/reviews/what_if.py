@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
-from paraph.playbooks import Playbook
-from paraph.playbooks.shelf import find_playbook
 from paraph.replay.forking import OtherInput
-from paraph.reviewers import Weights
 from paraph.reviews.cases import Case
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.reviewers import Weights
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.pinned import Reader, document_of, pin, playbook_of
+from paraph.reviews.workflow.reviewer_selection import Pair, models_for, staff
 from paraph.state.codec import digest
-from paraph.state.reviews import Review
-from paraph.workflows.review.pinned import Reader, document_of, pin, playbook_of
-from paraph.workflows.review.staffing import Pair, models_for, staff
 
 if TYPE_CHECKING:
     from paraph.app import Paraph

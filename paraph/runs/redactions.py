@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+__stored_as__ = "paraph.state.redactions"
+
 REDACTED = "content.redacted"
 """The kind of the event whose content is a `Redaction`."""
 

@@ -276,9 +276,18 @@ def _distinct_names(kinds: Iterable[type]) -> dict[type, str]:
 
 
 def _names_of(kind: type) -> tuple[str, ...]:
-    # By its file first: a script is `__main__` in one process and is imported in the next.
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
-    homes = Path(file).stem if file else kind.__module__, kind.__module__
+    """The names by which the class may be stored, shortest first.
+
+    The longer ones include its module. So a module of ours that has moved since a release gives
+    its former name as `__stored_as__`, and its classes keep the names that runs have stored.
+    """
+    module = sys.modules.get(kind.__module__)
+    if former := getattr(module, "__stored_as__", None):
+        homes = former.rpartition(".")[2], former
+    else:
+        # By its file first: a script is `__main__` in one process and is imported in the next.
+        file = getattr(module, "__file__", None)
+        homes = Path(file).stem if file else kind.__module__, kind.__module__
     return kind.__name__, *(f"{home}.{kind.__qualname__}" for home in homes)
 
 

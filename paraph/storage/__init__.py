@@ -1,1 +1,1 @@
-"""Postgres: connections, the embedded server, migrations, and every query, by name."""
+"""Postgres: connections, the embedded server, migrations, and one declaration per table."""

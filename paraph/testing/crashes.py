@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from typing import Any, Self, get_args
 from unittest import mock
 
+from paraph.engine import failpoints
 from paraph.errors import InvalidInput, Unavailable
-from paraph.runtime import faults
 from paraph.storage.database import Pool
 
-POINTS: tuple[str, ...] = get_args(faults.Point)
+POINTS: tuple[str, ...] = get_args(failpoints.Point)
 
 Points = str | Sequence[str]
 
@@ -61,14 +61,14 @@ class Crash:
 
         self._undo = ExitStack()
         self._undo.enter_context(mock.patch.object(Pool, "connection", connection_while_alive))
-        faults.hooks.append(self._reach)
-        self._undo.callback(faults.hooks.remove, self._reach)
+        failpoints.hooks.append(self._reach)
+        self._undo.callback(failpoints.hooks.remove, self._reach)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         self._undo.close()
         if self.point:
-            return isinstance(error, faults.Died | Unavailable)
+            return isinstance(error, failpoints.Died | Unavailable)
         if self._certain and error is None:
             raise AssertionError(f"The block ended without {self._awaited()}.")
         return False
@@ -87,7 +87,7 @@ class Crash:
         if self._trigger.fires(point, node):
             self.point, self.node = point, node or None
         if self.point:
-            raise faults.Died
+            raise failpoints.Died
 
 
 def crash_at(point: Points, *, node: str | None = None, occurrence: int = 1) -> Crash:
@@ -117,4 +117,4 @@ def kill_at(point: Points, *, node: str | None = None, occurrence: int = 1) -> N
         if trigger.fires(here, name):
             signal.raise_signal(signal.SIGKILL)
 
-    faults.hooks.append(hook)
+    failpoints.hooks.append(hook)

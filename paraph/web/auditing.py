@@ -7,9 +7,9 @@ from pathlib import Path
 
 from fastapi import Response
 
+from paraph.accounts.types import ADMIN, AUDITOR
 from paraph.audit import Verdict
 from paraph.audit.packs import pack_name
-from paraph.state.users import ADMIN, AUDITOR
 from paraph.web.callers import Caller
 from paraph.web.downloads import download
 

@@ -8,16 +8,18 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
+from paraph.accounts import permissions
+from paraph.accounts.queries.credentials import Kind
 from paraph.accounts.secrets import tenant_of
 from paraph.accounts.signing_in import Identity
-from paraph.accounts.views import View
+from paraph.accounts.types import User
 from paraph.app import Paraph
+from paraph.engine.types import Run
 from paraph.errors import Forbidden, ParaphError
+from paraph.gates.types import Gate
+from paraph.gates.visibility import View
 from paraph.office import Office
-from paraph.runtime import authority
-from paraph.state.runs import Actor, Gate, Run
-from paraph.state.users import User
-from paraph.storage.credentials import Kind
+from paraph.state.sign_offs import Actor
 from paraph.web.sessions import cookie_name
 from paraph.web.site import paraph_of
 
@@ -50,7 +52,7 @@ class Caller:
     @property
     def sees_everything(self) -> bool:
         """Of their tenant. Others must not be shown what a run has borrowed from another."""
-        return authority.sees_everything(self.user)
+        return permissions.sees_everything(self.user)
 
     @property
     def office(self) -> Office:

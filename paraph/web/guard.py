@@ -10,8 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from paraph.documents.limits import MEGABYTE
 from paraph.errors import Forbidden
+from paraph.reviews.documents.limits import MEGABYTE
 from paraph.web import problems
 from paraph.web.callers import SAFE_METHODS, NotSignedIn, identify
 from paraph.web.monitoring import HEALTH_PATH

@@ -8,8 +8,8 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, ge
 from prometheus_client.core import GaugeMetricFamily, Metric
 from starlette.types import Scope
 
+from paraph.accounts.types import ADMIN, AUDITOR
 from paraph.office import Office
-from paraph.state.users import ADMIN, AUDITOR
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.site import METHODS, paraph_of
 

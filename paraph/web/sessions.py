@@ -10,8 +10,8 @@ from starlette.responses import Response
 
 from paraph.accounts.secrets import tenant_of
 from paraph.accounts.signing_in import SESSION_LASTS, Sessions
+from paraph.accounts.types import User
 from paraph.office import Office
-from paraph.state.users import User
 from paraph.web.site import is_secure, paraph_of
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
-from paraph.documents.limits import FILE_BYTES, MEGABYTE
 from paraph.errors import InvalidInput
+from paraph.reviews.documents.limits import FILE_BYTES, MEGABYTE
 from paraph.settings.release import is_loopback
 
 if TYPE_CHECKING:

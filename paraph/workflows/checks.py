@@ -8,10 +8,10 @@ from langgraph.channels import BinaryOperatorAggregate, LastValue
 from langgraph.graph import END, START
 from pydantic import BaseModel
 
+from paraph.engine.program import Graph
 from paraph.nodes.approvals import Approval
 from paraph.nodes.questions import Question
-from paraph.runtime.program import Graph
-from paraph.runtime.writers import fields_written
+from paraph.nodes.written_fields import fields_written
 
 
 def faults(graph: Graph, given: object) -> Iterator[str]:

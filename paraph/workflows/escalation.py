@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from paraph.effects import Mail, email, webhook
 from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
+from paraph.engine.context import running
 from paraph.errors import InvalidInput
+from paraph.gates.deadlines import NOTICE, notice_thread
+from paraph.gates.queries.gates import require_gate
 from paraph.nodes import recorded
-from paraph.runtime.context import running
-from paraph.runtime.deciding import require_gate
-from paraph.runtime.escalating import NOTICE, notice_thread
 from paraph.workflows.workflow import Workflow
 
 

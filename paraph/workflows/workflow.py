@@ -7,10 +7,10 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from paraph.engine.program import Graph, Program
+from paraph.engine.schema import Builder
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.nodes.arguments import at_least_one, storable_count
-from paraph.runtime.program import Graph, Program
-from paraph.runtime.schema import Builder
 from paraph.state.text import checked_name
 from paraph.workflows.checks import cautions, faults
 
@@ -25,6 +25,7 @@ class Workflow(Program):
         types: Classes that are stored but that the state's type hints do not name, such as
             a subclass or the argument of a Send.
         max_steps: A run fails if it takes this many steps without stopping.
+        hooks: Instances of subclasses of the classes in `paraph.hooks`.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class Workflow(Program):
         version: int = 1,
         types: Iterable[type] = (),
         max_steps: int = 10_000,
+        hooks: Iterable[object] = (),
     ) -> None:
         try:
             checked_name(name, "workflow's name")
@@ -53,6 +55,7 @@ class Workflow(Program):
             super().__init__(name, version, outermost, types, max_steps)
         except ValueError as error:  # LangGraph's own checks
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {error}") from error
+        self.hooks = tuple(hooks)
 
     def __repr__(self) -> str:
         return f"Workflow({self.name!r}, version={self.version})"

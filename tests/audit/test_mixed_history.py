@@ -10,9 +10,9 @@ import pytest
 
 from paraph import Conflict, InvalidInput, NotFound, Workflow
 from paraph.audit import verify_pack
+from paraph.gates.deadlines import escalate
 from paraph.nodes import approval, effect
 from paraph.reviews import Correction
-from paraph.runtime.escalating import escalate
 from paraph.testing.crashes import crash_at
 from tests.audit.cases import intact, quick, slow
 from tests.reviews.cases import AMENDMENT, LOAN, LOANS, reader

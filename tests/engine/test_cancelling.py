@@ -8,8 +8,9 @@ from langgraph.graph import START
 from langgraph.types import RetryPolicy, Send
 
 from paraph import Conflict
+from paraph.engine import failpoints, loop
+from paraph.gates import deciding
 from paraph.nodes import effect, transaction
-from paraph.runtime import deciding, faults, loop
 from tests.support import outside
 from tests.support.graphs import decide, filing, flow, start
 
@@ -71,7 +72,7 @@ def test_no_retry_or_handler_begins(open_app, end, follows):
     ],
 )
 def test_work_that_was_about_to_begin_does_not(open_app, end, monkeypatch, point, node):
-    monkeypatch.setattr(faults, "hooks", [lambda here, name: here == point and end()])
+    monkeypatch.setattr(failpoints, "hooks", [lambda here, name: here == point and end()])
     assert start(open_app(flow("START node", node=node))).status in ("cancelled", "erased")
     assert outside.seen("began") == []
 

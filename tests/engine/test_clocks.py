@@ -7,8 +7,8 @@ import pytest
 from langgraph.checkpoint.base import id as checkpoint_ids
 
 from paraph import Workflow
+from paraph.checkpoints import queries as checkpoints
 from paraph.nodes import approval, effect
-from paraph.storage import checkpoints
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, graph, open_at, send, start
 

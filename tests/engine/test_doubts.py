@@ -8,8 +8,8 @@ from langgraph.graph import END, START
 from langgraph.types import Command, RetryPolicy, Send
 
 from paraph import Workflow
+from paraph.engine.doubts import Doubts
 from paraph.nodes import NotSent, approval, effect
-from paraph.runtime.doubts import Doubts
 from tests.support import outside
 from tests.support.graphs import decide, finished, flow, graph, start
 

@@ -8,8 +8,8 @@ import pytest
 from langgraph.graph import END
 
 from paraph import Conflict, Paraph
+from paraph.engine import failpoints
 from paraph.nodes import approval
-from paraph.runtime import faults
 from tests.support import outside
 from tests.support.chain import chains_hold
 from tests.support.graphs import filing, finished, flow, start
@@ -86,5 +86,5 @@ def test_a_decision_made_just_before_the_driver_lets_go_is_not_lost(open_app, mo
         if point == "release.before":
             app.decide(second.id, action, actor="bob")
 
-    monkeypatch.setattr(faults, "hooks", [meanwhile])
+    monkeypatch.setattr(failpoints, "hooks", [meanwhile])
     finished(app.resume("t"))

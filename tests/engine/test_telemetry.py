@@ -5,7 +5,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from paraph.runtime import telemetry
+from paraph.engine import telemetry
 from tests.support.graphs import decide, filing, flow, graph, start
 
 

@@ -8,8 +8,8 @@ from langgraph.graph import START
 from langgraph.types import Send
 
 from paraph import Workflow
+from paraph.engine import loop
 from paraph.nodes import effect, recorded
-from paraph.runtime import loop
 from tests.support.graphs import finished, flow, graph, start
 
 

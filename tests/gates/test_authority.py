@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, InvalidWorkflow, Paraph
+from paraph.accounts.queries import users
+from paraph.accounts.types import User
 from paraph.nodes import approval, ask
-from paraph.state.runs import Actor
-from paraph.state.users import User
-from paraph.storage import users
+from paraph.state.sign_offs import Actor
 from paraph.storage.embedded import EmbeddedPostgres
 from tests.support.graphs import decide, filing, finished, flow, start
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from paraph import Workflow
-from paraph.runtime.escalating import escalate
-from paraph.storage import queue
+from paraph.gates.deadlines import escalate
+from paraph.gates.queries import queue
 from tests.effects.receivers import SECRET, mail_server, web_server
 from tests.support import outside
 from tests.support.graphs import filing, graph, start

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from paraph import Forbidden, InvalidInput
 from paraph.nodes import approval
 from paraph.state import SignOff
-from tests.runtime.test_authority import register
+from tests.gates.test_authority import register
 from tests.support import outside
 from tests.support.graphs import Filing, decide, filing, finished, flow, open_at, start
 

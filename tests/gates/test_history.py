@@ -2,9 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from paraph.state.decisions import DecisionHistory, votes_at
-from paraph.state.remarks import edited_drafts, particulars
-from paraph.state.runs import Decision, Event, Gate, RunSummary
+from paraph.gates.history import DecisionHistory, votes_at
+from paraph.gates.remarks import edited_drafts, particulars
+from paraph.gates.types import Gate
+from paraph.runs.types import Event, RunSummary
+from paraph.state.sign_offs import Decision
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 EDIT = {"amount": 2}

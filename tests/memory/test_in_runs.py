@@ -5,10 +5,10 @@ from langchain_core.messages import AIMessage
 from pydantic import BaseModel
 
 from paraph import InvalidWorkflow, memory
+from paraph.engine.ledger import Ledger
 from paraph.memory import Desk, Memo, Working, memory_tools
 from paraph.models import consult
 from paraph.nodes import approval, effect, recorded, transaction
-from paraph.runtime.ledger import Ledger
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import decide, finished, flow, start
 

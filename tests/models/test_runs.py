@@ -12,8 +12,8 @@ from langgraph.types import RetryPolicy
 from paraph import Paraph
 from paraph.memory.desk import Desk
 from paraph.memory.tools import memory_tools
+from paraph.memory.working import Working
 from paraph.models import NoAnswer, consult
-from paraph.state.working import Working
 from paraph.testing.models import ScriptedModel, tool_call
 from tests.models.server import Fail, Say
 from tests.support import outside

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from paraph import Conflict, InvalidInput, InvalidWorkflow
 from paraph.nodes import approval, effect
-from paraph.state.runs import SignOff
+from paraph.state.sign_offs import SignOff
 from tests.support import outside
 from tests.support.graphs import Filing, decide, filing, finished, flow, graph, open_at, send, start
 

@@ -6,8 +6,8 @@ import pytest
 
 from paraph import InvalidInput
 from paraph.nodes import approval, effect
+from paraph.nodes.written_fields import fields_returnable
 from paraph.office import Office
-from paraph.runtime.writers import fields_returnable
 from paraph.state import SignOff
 from tests.support.graphs import Filing, decide, finished, flow, start
 

@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from paraph.runtime import faults
+from paraph.engine import failpoints
 from paraph.testing import POINTS, crash_at
 from tests.promises import operations
 from tests.promises.office import LEASE
@@ -126,12 +126,12 @@ def interrupted(office, run, dice, act):
         _note_the_pause(office, run, point, node)
         finished.set()
 
-    faults.hooks.append(cut_in)
+    failpoints.hooks.append(cut_in)
     office.world.on_point = cut_in
     try:
         act.perform(host, office.world)
     finally:
-        faults.hooks.remove(cut_in)
+        failpoints.hooks.remove(cut_in)
         office.world.on_point = None
         # When a parallel branch fails, the driver returns without waiting for a sync node's thread.
         with lock:

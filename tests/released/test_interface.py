@@ -1,7 +1,8 @@
 """What a release promised stays: Python names, commands, flags, settings and HTTP routes.
 
 interface.txt has a line for each, and after a colon what a caller may rely on: its position, that
-it can be left out, and its values. To add what is new: python -m tests.released.test_interface
+it can be left out, and its values. interface-next.txt has what has been added since the last
+release. To add to it: python -m tests.released.test_interface
 """
 
 import ast
@@ -23,6 +24,7 @@ from paraph.settings import Settings
 from paraph.web import create_app
 
 LIST = Path(__file__).with_name("interface.txt")
+NEXT = LIST.with_name("interface-next.txt")
 REFERENCE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
 MODULES = re.findall(r"^\| `(paraph[.\w]*)` \|", REFERENCE, re.MULTILINE)
 # Callers construct these, so their parameters are promised too. Other classes are only handed out.
@@ -200,9 +202,13 @@ def interface():
     return Python().lines | dict([*commands(command, "paraph"), *settings(Settings), *routes()])
 
 
-def listed():
-    lines = (line.partition(":") for line in LIST.read_text(encoding="utf-8").splitlines())
-    return {name: set(terms.split()) for name, _, terms in lines}
+def listed(files=(LIST, NEXT)):
+    promised = {}
+    for file in files:
+        for line in file.read_text(encoding="utf-8").splitlines():
+            name, _, terms = line.partition(":")
+            promised.setdefault(name, set()).update(terms.split())
+    return promised
 
 
 def broken(promised, offered):
@@ -266,8 +272,9 @@ def test_the_reference_has_every_name_command_and_setting(offered):
 
 
 if __name__ == "__main__":  # it only adds, so that withdrawing a promise takes an edit by hand
-    kept = listed()
+    released, kept = listed([LIST]), listed([NEXT])
     for name, terms in interface().items():
-        kept.setdefault(name, set()).update(terms)
+        if name not in released or terms - released[name]:
+            kept.setdefault(name, set()).update(terms - released.get(name, set()))
     lines = (f"{name}: {' '.join(sorted(kept[name]))}".removesuffix(": ") for name in sorted(kept))
-    LIST.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    NEXT.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 from paraph import Conflict, NotFound, memory
+from paraph.engine import failpoints
 from paraph.memory import searching
 from paraph.models import consult
 from paraph.nodes import effect
 from paraph.office import Office
 from paraph.reviews import Correction
-from paraph.runtime import faults
+from paraph.reviews.workflow import report
 from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel, tool_call
-from paraph.workflows.review import report
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, start
 
@@ -202,7 +202,7 @@ def test_erasing_at_any_moment_of_a_run_leaves_nothing_to_come_back(open_app, fi
         if len(reached) == moment:
             erase(app, f"t{moment}")
 
-    monkeypatch.setattr(faults, "hooks", [hook])
+    monkeypatch.setattr(failpoints, "hooks", [hook])
     for moment in range(1, 100):
         reached.clear()
         run = app.start("flow", {"report": PASSAGE}, thread_id=f"t{moment}")

@@ -8,7 +8,6 @@ import pytest
 from paraph import InvalidInput
 from paraph.documents import read_file
 from paraph.reviews import Correction, DocumentRefused
-from tests.documents.samples import docx, lines, para, pdf, picture
 from tests.reviews.cases import (
     DEPOT,
     INSURED,
@@ -24,6 +23,7 @@ from tests.reviews.cases import (
     review,
     sign,
 )
+from tests.reviews.documents.samples import docx, lines, para, pdf, picture
 
 ABROAD = playbook(
     DEPOT,

@@ -5,12 +5,12 @@ import json
 import pytest
 
 from paraph import InvalidInput
-from paraph.learning.signed import signed_documents
 from paraph.reviews import Correction
-from paraph.state.revisions import Revises
+from paraph.reviews.learning.signed import signed_documents
+from paraph.reviews.revisions import Revises
+from paraph.reviews.workflow import revising
+from paraph.reviews.workflow.revising import Earlier
 from paraph.testing.models import ScriptedModel
-from paraph.workflows.review import revising
-from paraph.workflows.review.revising import Earlier
 from tests.reviews.cases import (
     DEPOT,
     INSURED,

@@ -3,9 +3,9 @@
 import pytest
 
 from paraph import Conflict, InvalidInput
+from paraph.engine import failpoints
 from paraph.reviews import Correction, reassessing
 from paraph.reviews.cases import Case
-from paraph.runtime import faults
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import LOAN, answer_to, findings, reader, review, sign
 
@@ -29,10 +29,10 @@ def test_a_version_is_on_the_earlier_record_from_the_moment_that_it_exists(app, 
 
     def die(point, node):
         if point == "run.started":
-            raise faults.Died
+            raise failpoints.Died
 
-    with monkeypatch.context() as patch, pytest.raises(faults.Died):
-        patch.setattr(faults, "hooks", [die])
+    with monkeypatch.context() as patch, pytest.raises(failpoints.Died):
+        patch.setattr(failpoints, "hooks", [die])
         review(app, SECOND, revises=first.thread_id, thread_id="second")
     assert app.reviews.newer_versions(first.thread_id) == ["second"]
 

@@ -4,7 +4,7 @@ from paraph import InvalidInput, NotFound
 from paraph.cli.printing import print_run
 from paraph.documents import from_text
 from paraph.reviews import Correction
-from paraph.workflows.review.changes import Version, Versions
+from paraph.reviews.workflow.changes import Version, Versions
 from tests.reviews.cases import (
     DEPOT,
     INSURED,

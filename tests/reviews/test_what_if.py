@@ -6,7 +6,7 @@ import pytest
 
 from paraph import InvalidInput
 from paraph.reviews import Correction
-from paraph.storage import learned
+from paraph.reviews.learning import queries as learned
 from tests.reviews.cases import (
     AMENDMENT,
     DEPOT,
@@ -84,7 +84,7 @@ def test_a_what_if_with_another_playbook_releases_and_teaches_nothing(open_app, 
 @pytest.mark.slow
 def test_the_commands_go_by_the_pinned_playbook(open_app, command, tmp_path, sql):
     app, policy = open_app(), tmp_path / "policy.yaml"
-    policy.write_text((NDA.parents[1] / "paraph/playbooks/nda.yaml").read_text())
+    policy.write_text((NDA.parents[1] / "paraph/reviews/playbooks/nda.yaml").read_text())
     first = app.reviews.start(NDA, playbook=str(policy), thread_id="t")
     policy.write_text(policy.read_text().replace("position: required", "position: optional"))
     assert "replays identically" in command("replay", "t").stdout

@@ -15,8 +15,8 @@ from langgraph.types import Send
 from pydantic import BaseModel
 
 from paraph import Paraph, Workflow
+from paraph.engine import failpoints
 from paraph.nodes import approval, effect, transaction
-from paraph.runtime import faults
 from tests.support import outside
 from tests.support.graphs import graph
 from tests.support.processes import Child, signal_at
@@ -112,12 +112,12 @@ def prepare(url):
 def cases(shape, kind):
     """Every time that an undisturbed run reaches every point."""
     reached = Counter()
-    faults.hooks.append(lambda point, node: reached.update([point]))
+    failpoints.hooks.append(lambda point, node: reached.update([point]))
     try:
         play(shape, kind, uuid4().hex)
     finally:
-        faults.hooks.pop()
-    assert set(reached) == set(get_args(faults.Point))
+        failpoints.hooks.pop()
+    assert set(reached) == set(get_args(failpoints.Point))
     return [
         Case(shape, kind, point, n + 1) for point in sorted(reached) for n in range(reached[point])
     ]

@@ -9,7 +9,7 @@ import traceback
 
 import psutil
 
-from paraph.runtime import faults
+from paraph.engine import failpoints
 
 _PATIENCE = 60
 
@@ -20,9 +20,9 @@ _context.set_forkserver_preload(
         "pytest",
         "paraph.app",
         "paraph.nodes",
-        "paraph.runtime.starting",
-        "paraph.workers",
-        "paraph.workflows.review.graph",
+        "paraph.engine.starting",
+        "paraph.engine.workers",
+        "paraph.reviews.workflow.graph",
     ]
 )
 
@@ -86,7 +86,7 @@ def signal_at(number, points, node=None, occurrence=1):
             # To this very thread, so that it takes no further step before the signal lands.
             signal.raise_signal(number)
 
-    faults.hooks.append(hook)
+    failpoints.hooks.append(hook)
 
 
 def wait_until(condition):

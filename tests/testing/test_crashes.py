@@ -7,8 +7,8 @@ import psycopg
 import pytest
 
 from paraph import InvalidInput, Paraph
+from paraph.engine import failpoints
 from paraph.nodes import approval, effect, transaction
-from paraph.runtime import faults
 from paraph.testing import crash_at, every_crash, kill_at
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, send, start
@@ -102,7 +102,7 @@ def test_a_crash_that_never_comes_fails_the_test(open_app):
         list(every_crash())
     with pytest.raises(InvalidInput, match="Choose from"):
         crash_at("effect.afterwards")
-    assert faults.hooks == []
+    assert failpoints.hooks == []
 
 
 def test_a_blocks_own_error_is_not_swallowed():

@@ -9,7 +9,7 @@ from argon2 import PasswordHasher
 
 from paraph.accounts import passwords
 from paraph.office import Office
-from paraph.state.runs import Actor
+from paraph.state.sign_offs import Actor
 from paraph.web import sessions
 from paraph.web.callers import csrf_token_of
 from paraph.web.server import Server

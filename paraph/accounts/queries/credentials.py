@@ -5,8 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from paraph.state.users import folded
+from paraph.accounts.types import folded
 from paraph.storage.database import Transaction
+
+__stored_as__ = "paraph.storage.credentials"
 
 Kind = Literal["token", "session", "link"]
 

@@ -1,6 +1,6 @@
 """Queries on users."""
 
-from paraph.state.users import User, folded
+from paraph.accounts.types import User, folded
 from paraph.storage.database import Transaction
 
 _SELECT = "select name, roles, disabled from paraph.users where tenant = %(tenant)s"

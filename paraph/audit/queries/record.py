@@ -10,10 +10,10 @@ from uuid import UUID
 import psycopg
 from psycopg.rows import dict_row
 
-from paraph.state.redactions import REDACTED
-from paraph.storage import tenant_log
+from paraph.engine.queries.ledger import OLDEST_FIRST
+from paraph.runs.queries import tenant_log
+from paraph.runs.redactions import REDACTED
 from paraph.storage.database import Row, Transaction
-from paraph.storage.ledger import OLDEST_FIRST
 
 
 def _time(column: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from paraph.storage import tenant_log
+from paraph.runs.queries import tenant_log
 from paraph.storage.database import Transaction
 
 _SELECT = "select number, signed, log_seq from paraph.seals where tenant = %(tenant)s"

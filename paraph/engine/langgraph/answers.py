@@ -22,14 +22,14 @@ from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, interrupt
 
 from paraph.errors import InvalidWorkflow
+from paraph.gates.queries.gates import GateRequest, GateRow, Rules
 from paraph.state.checking import require_readable
 from paraph.state.codec import digest, plain, typed
 from paraph.state.comparing import signable, without_message_ids
 from paraph.state.text import one_line
-from paraph.storage.gates import GateRequest, GateRow, Rules
 
 if TYPE_CHECKING:
-    from paraph.runtime.context import Context
+    from paraph.engine.context import Context
 
 answering: ContextVar["Answers"] = ContextVar("paraph_answers")
 

@@ -6,8 +6,8 @@ from typing import Any
 from langgraph._internal._constants import CONFIG_KEY_READ, CONFIG_KEY_SEND, TASKS
 from langgraph.types import Command, Send
 
-from paraph.runtime.context import Context
-from paraph.runtime.schema import Write
+from paraph.engine.context import Context
+from paraph.engine.schema import Write
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import Unstorable, fields_of
 

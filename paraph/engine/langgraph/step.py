@@ -19,21 +19,21 @@ from langgraph._internal._constants import (
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
 from langgraph.types import Command, Overwrite
 
-from paraph.runtime import faults, telemetry
-from paraph.runtime.answers import Answers, answering
-from paraph.runtime.context import Context, running, setting
-from paraph.runtime.loop import finishing_branches
-from paraph.runtime.node import Diverted, in_own_task
-from paraph.runtime.position import Hop, Position
-from paraph.runtime.schema import Write
-from paraph.runtime.waiting import AtGate, Withdrawn
-from paraph.runtime.writes import Channels, unpacked
+from paraph.engine import failpoints, telemetry
+from paraph.engine.context import Context, running, setting
+from paraph.engine.langgraph.answers import Answers, answering
+from paraph.engine.langgraph.channels import Channels, unpacked
+from paraph.engine.loop import finishing_branches
+from paraph.engine.node import Diverted, in_own_task
+from paraph.engine.schema import Write
+from paraph.engine.waiting import AtGate, Withdrawn
+from paraph.runs.position import Hop, Position
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import same
 from paraph.state.edits import drop_stale_verdicts
 
 if TYPE_CHECKING:
-    from paraph.runtime.program import Graph
+    from paraph.engine.program import Graph
 
 
 class _Attempt:
@@ -125,7 +125,7 @@ class Step(Runnable[Any, Any]):
         )
 
     async def _run(self, attempt: _Attempt, state: Any) -> None:
-        faults.reach("node.before", self._name)
+        failpoints.reach("node.before", self._name)
         # On a copy: a change made in place would be seen until the next crash, and never after.
         context, state = attempt.context, copied(state)
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
@@ -160,7 +160,7 @@ class Step(Runnable[Any, Any]):
                 drop_stale_verdicts(before.get(name), value, before)
         output = await apply.ainvoke([Command(update=changes), *commands], attempt.trusting)
         await self._follow(edges, output, attempt)
-        faults.reach("node.after", self._name)
+        failpoints.reach("node.after", self._name)
 
     def _is_addressee(self, bubbling: ParentCommand, attempt: _Attempt) -> bool:
         namespace = attempt.config["configurable"]["checkpoint_ns"]

@@ -10,7 +10,7 @@ EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid
 
 
 @dataclass(frozen=True)
-class Entry:
+class LedgerEntry:
     """One call to the outside world. While it is `started`, its outcome is in doubt."""
 
     key: str
@@ -35,12 +35,12 @@ _SELECT = """
 """
 
 
-def find(tx: Transaction, run_id: UUID, key: str) -> Entry | None:
+def find(tx: Transaction, run_id: UUID, key: str) -> LedgerEntry | None:
     row = tx.row(f"{_SELECT} and key = %(key)s", run=run_id, key=key)
     return _entry(row) if row else None
 
 
-def effects_of(tx: Transaction, run_id: UUID) -> list[Entry]:
+def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
     query = f"{_SELECT} and kind in ('effect', 'transaction') order by {OLDEST_FIRST}"
     return [_entry(row) for row in tx.rows(query, run=run_id)]
 
@@ -63,5 +63,5 @@ def invalidate_reads(tx: Transaction, run_id: UUID, position: str) -> list[str]:
     return [row["key"] for row in rows]
 
 
-def _entry(row: Row) -> Entry:
-    return Entry(approvals=tuple(row.pop("approvals")), **row)
+def _entry(row: Row) -> LedgerEntry:
+    return LedgerEntry(approvals=tuple(row.pop("approvals")), **row)

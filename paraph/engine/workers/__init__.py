@@ -1,5 +1,5 @@
 """Workers: processes that advance queued runs, and take over those of the dead."""
 
-from paraph.workers.worker import Worker
+from paraph.engine.workers.worker import Worker
 
 __all__ = ["Worker"]

@@ -4,9 +4,9 @@ A death counts against every run that the worker held. So a run that has seen a 
 no other beside it, and only deaths from then on can park it. One committed step clears it.
 """
 
-from paraph.storage import events, runs
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction
-from paraph.storage.runs import RunRow
 
 ALONE_AFTER = 2
 PARKED_AFTER = 5

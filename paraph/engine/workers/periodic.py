@@ -10,13 +10,13 @@ from typing import NamedTuple
 import psycopg
 
 from paraph.errors import ParaphError, Unavailable
-from paraph.storage import tenants
+from paraph.runs.queries import tenants
 from paraph.storage.database import Database
 
 logger = logging.getLogger("paraph")
 
 
-class Chore(NamedTuple):
+class PeriodicJob(NamedTuple):
     """Every worker does every chore, so `do` must be safe to repeat and to run twice at once."""
 
     name: str
@@ -26,7 +26,7 @@ class Chore(NamedTuple):
 
 
 @contextmanager
-def doing(chores: Sequence[Chore], database: Database) -> Iterator[None]:
+def doing(chores: Sequence[PeriodicJob], database: Database) -> Iterator[None]:
     """Each has a thread, so that a slow one holds up neither the runs nor the others."""
     ended = threading.Event()
     threads = [
@@ -46,7 +46,7 @@ def doing(chores: Sequence[Chore], database: Database) -> Iterator[None]:
             thread.join(max(deadline - time.monotonic(), 0))
 
 
-def _repeat(chore: Chore, database: Database, ended: threading.Event) -> None:
+def _repeat(chore: PeriodicJob, database: Database, ended: threading.Event) -> None:
     pause = 0.0
     while not ended.wait(pause):
         pause = chore.every_seconds

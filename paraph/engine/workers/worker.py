@@ -16,16 +16,16 @@ from typing import Literal, Self
 import psycopg
 from langgraph.runtime import RunControl
 
+from paraph.engine.advance import advance, new_driver, take
+from paraph.engine.engine import Engine
+from paraph.engine.workers import crash_loops, jobs
+from paraph.engine.workers.jobs import Job, Queues
+from paraph.engine.workers.periodic import PeriodicJob, doing
 from paraph.errors import InvalidInput, Unavailable
-from paraph.runtime.advance import advance, new_driver, take
-from paraph.runtime.engine import Engine
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.text import one_line
-from paraph.storage import jobs, runs
 from paraph.storage.database import ConnectionLost
-from paraph.storage.jobs import Job, Queues
-from paraph.storage.runs import RunRow
-from paraph.workers import suspects
-from paraph.workers.chores import Chore, doing
 
 logger = logging.getLogger("paraph")
 
@@ -50,7 +50,7 @@ class Worker:
     Call `run`, or use it in a `with` block, which runs it on a thread. It runs once.
     """
 
-    def __init__(self, engine: Engine, *, concurrency: int, chores: Sequence[Chore]) -> None:
+    def __init__(self, engine: Engine, *, concurrency: int, chores: Sequence[PeriodicJob]) -> None:
         if type(concurrency) is not int or not 1 <= concurrency <= _MOST_AT_ONCE:
             raise InvalidInput(
                 f"The concurrency must be a whole number from 1 to {_MOST_AT_ONCE}. "
@@ -138,7 +138,7 @@ class Worker:
         for slot in self._slots:
             if slot.alone:
                 run = self._look(slot.job)
-                if run and suspects.deaths(run) >= suspects.ALONE_AFTER:
+                if run and crash_loops.deaths(run) >= crash_loops.ALONE_AFTER:
                     return
                 slot.alone = False
         if self._suspects and not self._slots:
@@ -187,11 +187,11 @@ class Worker:
     def _advance(self, slot: _Slot) -> Literal["suspect"] | None:
         engine, run = self._engine, self._look(slot.job)
         if run and (run.status == "queued" or run.lapsed) and engine.catalog.find(run):
-            deaths = suspects.deaths(run)
-            if run.lapsed and deaths >= suspects.PARKED_AFTER:
-                if engine.database.run(run.tenant, partial(suspects.park, seen=run)):
+            deaths = crash_loops.deaths(run)
+            if run.lapsed and deaths >= crash_loops.PARKED_AFTER:
+                if engine.database.run(run.tenant, partial(crash_loops.park, seen=run)):
                     logger.warning("Thread '%s' keeps killing workers: failed.", run.thread_id)
-            elif deaths >= suspects.ALONE_AFTER and not slot.alone:
+            elif deaths >= crash_loops.ALONE_AFTER and not slot.alone:
                 return "suspect"
             elif taken := take(engine, run):
                 advance(engine, taken, slot.control)

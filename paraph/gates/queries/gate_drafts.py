@@ -1,7 +1,7 @@
 """Queries on what people have typed at a gate and not yet sent."""
 
+from paraph.gates.queries.gates import GateRow
 from paraph.storage.database import Row, Transaction
-from paraph.storage.gates import GateRow
 
 _OWN = "tenant = %(tenant)s and gate_id = %(gate)s and author = %(author)s"
 

@@ -13,8 +13,11 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
+from paraph.errors import NotFound
+from paraph.gates.types import Gate, GateKind, GateStatus, Message
 from paraph.state.codec import displayed, to_json
-from paraph.state.runs import Action, Actor, Decision, Gate, GateKind, GateStatus, Message
+from paraph.state.sign_offs import Action, Actor, Decision
+from paraph.state.text import one_line
 from paraph.storage.database import Row, Transaction
 
 
@@ -96,6 +99,13 @@ def find(tx: Transaction, gate_id: str) -> GateRow | None:
     return next(iter(select(tx, "gates.id = %(id)s", id=gate_id)), None)
 
 
+def require_gate(tx: Transaction, gate_id: str) -> GateRow:
+    name = str(gate_id)
+    if name.isprintable() and (row := find(tx, name)):
+        return row
+    raise NotFound(f"There is no gate '{one_line(name, 200)}'. `paraph queue` lists the open ones.")
+
+
 def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
     """Open and closed, oldest first."""
     return select(tx, "run_id = %(run)s order by seq", run=run_id)
@@ -119,6 +129,19 @@ def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
         run=run_id,
     )
     return frozenset(json.loads(row["body"])["gate"] for row in rows)
+
+
+def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], Action]:
+    """The outcomes of the approvals before the fork, by the paths of their nodes."""
+    row = tx.row(
+        """
+        select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
+        where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.forked'
+        """,
+        run=run_id,
+    )
+    outcomes = json.loads(row["body"]).get("passed", ()) if row else ()
+    return {tuple(path): outcome for path, outcome in outcomes}
 
 
 def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from uuid import UUID
 
+from paraph.accounts.types import REVIEWER, User
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.gates.types import Gate
 from paraph.state.codec import to_json
-from paraph.state.runs import Gate
-from paraph.state.users import REVIEWER, User
-from paraph.storage import gates
 from paraph.storage.database import Transaction
-from paraph.storage.gates import GateRow
 
 View = Literal["all", "mine", "roles", "overdue"]
 Order = Literal["age", "risk", "deadline"]

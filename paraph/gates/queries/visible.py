@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from paraph.state.runs import Event, RunSummary
-from paraph.state.users import User
+from paraph.accounts.types import User
+from paraph.runs.types import Event, RunSummary
 from paraph.storage.database import Transaction
 
 # What they submitted, and what has had a gate for one of their roles.

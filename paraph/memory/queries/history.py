@@ -3,9 +3,9 @@
 import json
 from uuid import UUID
 
+from paraph.runs.queries import events
+from paraph.runs.types import Event
 from paraph.state.codec import displayed
-from paraph.state.runs import Event
-from paraph.storage import events
 from paraph.storage.database import Transaction
 
 

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from paraph.state.memories import Entry, Memo, Source
+from paraph.memory.types import Entry, Memo, Source
 from paraph.storage.database import Row, Transaction
 
 SHARED = ""

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
+from paraph.memory.queries.memory import LIVE, Vector
 from paraph.storage.database import Transaction
-from paraph.storage.memory import LIVE, Vector
 
 _SHORTLIST = 500
 

@@ -5,8 +5,8 @@ import secrets
 from datetime import datetime
 from uuid import UUID
 
+from paraph.retention.types import Due, Hold, Policy
 from paraph.state.codec import to_json
-from paraph.state.retention import Due, Hold, Policy
 from paraph.storage.database import Transaction
 
 TRANSCRIBED = "kind in ('model', 'resend', 'tool') and request is not null"

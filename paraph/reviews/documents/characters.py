@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from paraph.documents.extraction import Unreadable
+from paraph.reviews.documents.extraction import Unreadable
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = (

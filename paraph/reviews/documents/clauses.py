@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from paraph.documents.labels import spell
-from paraph.documents.passages import MARKER, SENTENCE_END, Span, is_heading
+from paraph.reviews.documents.labels import spell
+from paraph.reviews.documents.passages import MARKER, SENTENCE_END, Span, is_heading
 
 _ROMAN = {spell(number, "i"): number for number in range(1, 40)}
 _NAMED = re.compile(

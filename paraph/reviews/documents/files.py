@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from paraph.documents import limits
-from paraph.documents.characters import safe_name
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.characters import safe_name
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 

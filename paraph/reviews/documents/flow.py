@@ -6,9 +6,9 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from paraph.documents.characters import clean
-from paraph.documents.extraction import PAGE_BREAK
-from paraph.documents.passages import (
+from paraph.reviews.documents.characters import clean
+from paraph.reviews.documents.extraction import PAGE_BREAK
+from paraph.reviews.documents.passages import (
     ITEM_END,
     ONLY_MARKERS,
     OPEN_ENDED,

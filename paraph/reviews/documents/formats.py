@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from paraph.documents import limits
-from paraph.documents.characters import decode, visible
-from paraph.documents.extraction import Extraction, Unreadable
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.characters import decode, visible
+from paraph.reviews.documents.extraction import Extraction, Unreadable
 
 _CONVERT = "save it as DOCX or PDF first."
 _PICTURE = "is a picture; run OCR on it to make a PDF with text first."
@@ -37,7 +37,7 @@ def extract(
 ) -> tuple[Literal["pdf", "docx", "html", "markdown", "text"], Extraction]:
     """The name's suffix only settles text that could be plain or marked up."""
     if data.startswith(b"PK\x03\x04"):
-        from paraph.documents.docx import read_docx
+        from paraph.reviews.documents.docx import read_docx
 
         return "docx", read_docx(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -46,7 +46,7 @@ def extract(
         raise Unreadable(f"is an old Word .doc or another old Office file; {_CONVERT}")
     # Mail gateways and servers put junk before the header, and PDF viewers allow it.
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        from paraph.documents.pdf import read_pdf
+        from paraph.reviews.documents.pdf import read_pdf
 
         return "pdf", read_pdf(data)
     for signature, refusal in _OTHER_FORMATS.items():
@@ -60,11 +60,11 @@ def extract(
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
     if format_ == "html":
-        from paraph.documents.html import read_html as read
+        from paraph.reviews.documents.html import read_html as read
     elif format_ == "markdown":
-        from paraph.documents.markdown import read_markdown as read
+        from paraph.reviews.documents.markdown import read_markdown as read
     else:
-        from paraph.documents.text import read_text as read
+        from paraph.reviews.documents.text import read_text as read
     extraction = read(text)
     extraction.warnings += warnings
     return format_, extraction

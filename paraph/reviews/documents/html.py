@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from paraph.documents import css
-from paraph.documents.extraction import Extraction, Unreadable
-from paraph.documents.flow import (
+from paraph.reviews.documents import css
+from paraph.reviews.documents.extraction import Extraction, Unreadable
+from paraph.reviews.documents.flow import (
     PAGE_NUMBER,
     Joint,
     Line,
@@ -15,9 +15,9 @@ from paraph.documents.flow import (
     page_header_length,
     paragraphs,
 )
-from paraph.documents.labels import Style, integer, spell
-from paraph.documents.omissions import HIDDEN, STRUCK, Omissions
-from paraph.documents.text import typed_lines
+from paraph.reviews.documents.labels import Style, integer, spell
+from paraph.reviews.documents.omissions import HIDDEN, STRUCK, Omissions
+from paraph.reviews.documents.text import typed_lines
 
 _NOT_TEXT = frozenset(
     ["script", "style", "title", "template", "noscript", "iframe", "svg", "select", "button", "nav"]

@@ -1,6 +1,6 @@
 """Text that is in a file but is not among its terms, and the warnings that say so."""
 
-from paraph.documents.characters import clean
+from paraph.reviews.documents.characters import clean
 
 HIDDEN = "Hidden text"
 STRUCK = "Struck-out text"

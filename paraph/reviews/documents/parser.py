@@ -11,11 +11,11 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
-from paraph.documents import limits
-from paraph.documents.clauses import cite
-from paraph.documents.extraction import PAGE_BREAK, PARAGRAPH_BREAK, Aside, Unreadable
-from paraph.documents.formats import extract
-from paraph.documents.passages import Span, split
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.clauses import cite
+from paraph.reviews.documents.extraction import PAGE_BREAK, PARAGRAPH_BREAK, Aside, Unreadable
+from paraph.reviews.documents.formats import extract
+from paraph.reviews.documents.passages import Span, split
 
 
 def parse(data: bytes, suffix: str) -> dict[str, Any]:

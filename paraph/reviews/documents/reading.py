@@ -11,19 +11,19 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paraph.documents import limits
-from paraph.documents.characters import safe_name
-from paraph.documents.files import check_size, load_file
 from paraph.errors import InvalidInput
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.characters import safe_name
+from paraph.reviews.documents.files import check_size, load_file
 
 # The child imports this package too, and pydantic would double the time that it takes to start.
 if TYPE_CHECKING:
-    from paraph.state.documents import Document
+    from paraph.reviews.documents.types import Document
 
 _log = logging.getLogger(__name__)
 
 # -P: a file in the current folder must not stand in for a library.
-_PARSER = (sys.executable, "-P", "-m", "paraph.documents.parser")
+_PARSER = (sys.executable, "-P", "-m", "paraph.reviews.documents.parser")
 
 
 def read_file(path: Path) -> Document:
@@ -33,7 +33,7 @@ def read_file(path: Path) -> Document:
 
 def read_bytes(data: bytes, name: str) -> Document:
     """Read a file's bytes, telling the format by content. Raises InvalidInput."""
-    from paraph.state.documents import Document
+    from paraph.reviews.documents.types import Document
 
     name = safe_name(name)
     check_size(len(data), name)
@@ -63,14 +63,14 @@ def read_bytes(data: bytes, name: str) -> Document:
 
 def _import_path() -> str:
     """The child finds Paraph and its libraries wherever this process did."""
-    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])])
+    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[3])])
 
 
 def from_text(text: str, name: str) -> Document:
     """Split text into passages without changing it, so that offsets into it hold."""
-    from paraph.documents.clauses import cite
-    from paraph.documents.passages import split
-    from paraph.state.documents import Document, Passage
+    from paraph.reviews.documents.clauses import cite
+    from paraph.reviews.documents.passages import split
+    from paraph.reviews.documents.types import Document, Passage
 
     spans = split(text)
     return Document(

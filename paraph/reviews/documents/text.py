@@ -2,8 +2,8 @@
 
 import re
 
-from paraph.documents.extraction import Extraction
-from paraph.documents.flow import (
+from paraph.reviews.documents.extraction import Extraction
+from paraph.reviews.documents.flow import (
     PAGE_NUMBER,
     Joint,
     Line,
@@ -11,7 +11,7 @@ from paraph.documents.flow import (
     page_header_length,
     paragraphs,
 )
-from paraph.documents.passages import SENTENCE_END, is_heading
+from paraph.reviews.documents.passages import SENTENCE_END, is_heading
 
 # Form feeds, and the page and table tags of filings with the SEC.
 _PAGE_TURN = re.compile(r"\f|^[ \t]*<PAGE>[ \t]*\d*[ \t]*$", re.MULTILINE)

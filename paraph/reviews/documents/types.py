@@ -5,7 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from paraph.errors import InvalidInput
-from paraph.state.findings import Evidence
+from paraph.reviews.findings import Evidence
+
+__stored_as__ = "paraph.state.documents"
 
 Format = Literal["pdf", "docx", "html", "markdown", "text"]
 

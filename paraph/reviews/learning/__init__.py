@@ -4,19 +4,19 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from paraph.accounts.permissions import require_role
+from paraph.accounts.types import ADMIN
+from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.learning.reports import FAILURES_FOUND, Lesson, Report, Standing, Version
-from paraph.learning.signed import Signed, signed_documents
-from paraph.playbooks import Playbook
-from paraph.playbooks.shelf import find_playbook
-from paraph.reviewers import Weights
-from paraph.runtime.authority import require_role
-from paraph.runtime.engine import Engine
-from paraph.state.runs import Actor
-from paraph.state.users import ADMIN
-from paraph.storage import learned
+from paraph.reviews.learning import queries
+from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Standing, Version
+from paraph.reviews.learning.signed import Signed, signed_documents
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.reviewers import Weights
+from paraph.reviews.workflow.reviewer_selection import weights_in_use
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-from paraph.workflows.review.staffing import weights_in_use
 
 __all__ = ["Lesson", "Standing", "Version"]
 
@@ -51,14 +51,14 @@ class Learning:
             failures_found: The share of held-out failures that a promoted reading must find.
             progress: It is told the share of the work that is done.
         """
-        from paraph.reviewers.fitting import MIN_DOCUMENTS  # scikit-learn is slow to import
+        from paraph.reviews.reviewers.fitting import MIN_DOCUMENTS  # scikit-learn is slow to import
 
         if not 0 <= failures_found <= 1:
             raise InvalidInput("The share of failures to find must be from 0 to 1, such as 0.8.")
         policy, by, database = self._policy(playbook), Actor.of(actor), self._engine.database
         database.run(self._tenant, lambda tx: require_role(tx, by, _DEED, ADMIN))
         versions = self.versions(policy)
-        fitted_on = database.run(self._tenant, lambda tx: learned.fitted_on(tx, policy.name))
+        fitted_on = database.run(self._tenant, lambda tx: queries.fitted_on(tx, policy.name))
         kept = self._usable(versions[-1]) if versions else _Own()
         signed = signed_documents(database, self._tenant, policy)
         if len(signed) >= MIN_DOCUMENTS:
@@ -80,10 +80,10 @@ class Learning:
         name = self._policy(playbook).name
 
         def read(tx: Transaction) -> list[Version]:
-            runs = learned.fitted_on(tx, name)
+            runs = queries.fitted_on(tx, name)
             return [
                 Version(**row, threads=tuple(sorted(runs.get(row["version"], {}).values())))
-                for row in learned.versions(tx, name)
+                for row in queries.versions(tx, name)
             ]
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
@@ -118,7 +118,7 @@ class Learning:
         name, number = version.playbook, version.version
         content, runs = self._engine.database.run(
             self._tenant,
-            lambda tx: (learned.content(tx, name, number), learned.fitted_on(tx, name)),
+            lambda tx: (queries.content(tx, name, number), queries.fitted_on(tx, name)),
         )
         if version.needs_refit or content is None:
             return None
@@ -130,9 +130,9 @@ class Learning:
     def _add(self, policy: Playbook, number: int, own: _Own, by: Actor) -> Version:
         def add(tx: Transaction) -> None:
             name = require_role(tx, by, _DEED, ADMIN) or by.name
-            if not learned.hold_unerased(tx, own.run_ids):
+            if not queries.hold_unerased(tx, own.run_ids):
                 raise Conflict("A review that it was fitted on has just been erased. Learn again.")
-            learned.add(
+            queries.add(
                 tx,
                 policy.name,
                 number,
@@ -160,7 +160,7 @@ def _improved(
     progress: Callable[[float], object],
 ) -> _Own:
     """`base`, with each part replaced for which a fit on `signed` proves better."""
-    from paraph.learning.promotion import candidates
+    from paraph.reviews.learning.promotion import candidates
 
     # What was fitted for a statement that has since been reworded is left behind.
     precedents = {r.id: p for r in policy.requirements if (p := base.weights.precedent_for(r))}

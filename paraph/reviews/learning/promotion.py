@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paraph.learning.reports import Scores, Standing
-from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers import BuiltinReviewer, Weights
-from paraph.reviewers.evaluation import Trial, labelled_in, trial_of
-from paraph.reviewers.fitting import MIN_DOCUMENTS, MIN_EACH, Corpus, fit_requirement
-from paraph.reviewers.labelled import Labelled
-from paraph.reviewers.precedent import Precedent
-from paraph.state.findings import FAILURES, outcome_of
+from paraph.reviews.findings import FAILURES, outcome_of
+from paraph.reviews.learning.reports import Scores, Standing
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers import BuiltinReviewer, Weights
+from paraph.reviews.reviewers.evaluation import Trial, labelled_in, trial_of
+from paraph.reviews.reviewers.fitting import MIN_DOCUMENTS, MIN_EACH, Corpus, fit_requirement
+from paraph.reviews.reviewers.labelled import Labelled
+from paraph.reviews.reviewers.precedent import Precedent
 
 MARGIN = 2
 """To beat is to be right on this many more documents. One more is too often luck."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from paraph.storage import gates
+from paraph.gates.queries import gates
 from paraph.storage.database import Row, Transaction
 
 _OF_PLAYBOOK = "tenant = %(tenant)s and playbook = %(playbook)s"

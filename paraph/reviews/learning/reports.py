@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+__stored_as__ = "paraph.learning.reports"
+
 FAILURES_FOUND = 0.8
 """By default, the share of held-out failures that a promoted reading must find."""
 

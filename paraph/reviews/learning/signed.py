@@ -5,15 +5,16 @@ from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers.labelled import Label, Labelled
-from paraph.reviewers.precedent import meaning_of
-from paraph.state.findings import Finding
-from paraph.state.reviews import Review
-from paraph.storage import attachments, learned
+from paraph.reviews.findings import Finding
+from paraph.reviews.learning import queries
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers.labelled import Label, Labelled
+from paraph.reviews.reviewers.precedent import meaning_of
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.meaning import check_digest
+from paraph.reviews.workflow.pinned import document_of, playbook_of
+from paraph.runs.queries import attachments
 from paraph.storage.database import Database, Transaction
-from paraph.workflows.review.meaning import check_digest
-from paraph.workflows.review.pinned import document_of, playbook_of
 
 MOST_DOCUMENTS = 500
 """Bounds the time and memory of a fit."""
@@ -27,7 +28,7 @@ class Signed(NamedTuple):
 def signed_documents(database: Database, tenant: str, playbook: Playbook) -> list[Signed]:
     """The latest first. Of a text that was signed twice, the later decision counts."""
     found: dict[str, Signed] = {}
-    for gate_id in database.run(tenant, lambda tx: learned.signed(tx, "review", "sign_off")):
+    for gate_id in database.run(tenant, lambda tx: queries.signed(tx, "review", "sign_off")):
         # A transaction each, since one that idles through a long read is ended.
         read = partial(_signed_at, gate_id, playbook)
         for each in database.run(tenant, read, snapshot=True):
@@ -38,7 +39,7 @@ def signed_documents(database: Database, tenant: str, playbook: Playbook) -> lis
 
 
 def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed]:
-    row = learned.unerased_gate(tx, gate_id)
+    row = queries.unerased_gate(tx, gate_id)
     if row is None or row.gate.shows["playbook"]["name"] != playbook.name:
         return []
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from paraph.playbooks.laws import laws_chosen, same_place, speaks_of_governing_law
-from paraph.playbooks.periods import Period, period_of, periods_in
-from paraph.playbooks.phrases import pattern_of
-from paraph.playbooks.schema import Check
-from paraph.state.documents import Document
-from paraph.state.findings import Assessment, Evidence, Reading
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Evidence, Reading
+from paraph.reviews.playbooks.laws import laws_chosen, same_place, speaks_of_governing_law
+from paraph.reviews.playbooks.periods import Period, period_of, periods_in
+from paraph.reviews.playbooks.phrases import pattern_of
+from paraph.reviews.playbooks.schema import Check
 
 _QUOTES = 3
 _FOUND = 0.95

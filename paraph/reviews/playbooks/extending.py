@@ -3,8 +3,8 @@
 from difflib import get_close_matches
 from typing import Any
 
-from paraph.playbooks.schema import Playbook, Requirement
-from paraph.playbooks.source import Source, Value
+from paraph.reviews.playbooks.schema import Playbook, Requirement
+from paraph.reviews.playbooks.source import Source, Value
 
 KEYS = ("extends", "remove")
 """They are used up in loading, so that a review is pinned to one whole playbook."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from paraph.errors import InvalidInput
-from paraph.playbooks.schema import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 
 
 def parse_facts(pairs: Iterable[str]) -> dict[str, str]:

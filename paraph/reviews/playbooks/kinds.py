@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from paraph.playbooks.loading import builtin_names, load_playbook
-from paraph.playbooks.phrases import pattern_of
-from paraph.playbooks.schema import Language, Playbook
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
+from paraph.reviews.playbooks.loading import builtin_names, load_playbook
+from paraph.reviews.playbooks.phrases import pattern_of
+from paraph.reviews.playbooks.schema import Language, Playbook
 
 _MIN_WORDS = 40
 """Less text than this shows nothing plainly."""

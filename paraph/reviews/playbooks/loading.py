@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.playbooks import extending
-from paraph.playbooks.schema import Check, Fact, Playbook, Requirement
-from paraph.playbooks.source import Source, Value
+from paraph.reviews.playbooks import extending
+from paraph.reviews.playbooks.schema import Check, Fact, Playbook, Requirement
+from paraph.reviews.playbooks.source import Source, Value
 
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 20

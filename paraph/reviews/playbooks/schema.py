@@ -8,9 +8,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from paraph.playbooks.periods import period_of
-from paraph.playbooks.phrases import pattern_of
-from paraph.state.findings import Position, Severity
+from paraph.reviews.findings import Position, Severity
+from paraph.reviews.playbooks.periods import period_of
+from paraph.reviews.playbooks.phrases import pattern_of
+
+__stored_as__ = "paraph.playbooks.schema"
 
 Language = Literal["english", "dutch", "french", "german", "italian", "portuguese", "spanish"]
 _YES_OR_NO = {"true": "yes", "y": "yes", "false": "no", "n": "no"}

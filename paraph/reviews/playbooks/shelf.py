@@ -4,8 +4,8 @@ import logging
 from pathlib import Path
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.playbooks.loading import builtin_names, load_playbook
-from paraph.playbooks.schema import Playbook
+from paraph.reviews.playbooks.loading import builtin_names, load_playbook
+from paraph.reviews.playbooks.schema import Playbook
 
 logger = logging.getLogger("paraph")
 

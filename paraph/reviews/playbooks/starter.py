@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from paraph.errors import InvalidInput
-from paraph.playbooks.loading import builtin_names, load_playbook
+from paraph.reviews.playbooks.loading import builtin_names, load_playbook
 
 _HEAD = """\
 # After each edit, run `paraph playbook check` on this file.

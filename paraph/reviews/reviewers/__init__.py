@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from paraph.reviewers.builtin import BuiltinReviewer
-from paraph.reviewers.protocol import Reviewer
-from paraph.reviewers.weights import Weights, shipped_weights
+from paraph.reviews.reviewers.builtin import BuiltinReviewer
+from paraph.reviews.reviewers.protocol import Reviewer
+from paraph.reviews.reviewers.weights import Weights, shipped_weights
 
 if TYPE_CHECKING:
-    from paraph.reviewers.chat import ChatReviewer
+    from paraph.reviews.reviewers.chat import ChatReviewer
 
 __all__ = ["BuiltinReviewer", "ChatReviewer", "Reviewer", "Weights", "shipped_weights"]
 
@@ -16,6 +16,6 @@ def __getattr__(name: str) -> Any:
     """It imports LangChain, which the built-in reviewer does not need."""
     if name != "ChatReviewer":
         raise AttributeError(name)
-    from paraph.reviewers.chat import ChatReviewer
+    from paraph.reviews.reviewers.chat import ChatReviewer
 
     return ChatReviewer

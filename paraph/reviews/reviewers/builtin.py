@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from paraph.playbooks import Requirement
-from paraph.reviewers.citing import cite, place
-from paraph.reviewers.critic import Doubt, doubts
-from paraph.reviewers.features import Features, Floats, features_of
-from paraph.reviewers.likeness import likeness, unlike_each_other
-from paraph.reviewers.precedent import (
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Evidence
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.citing import cite, place
+from paraph.reviews.reviewers.critic import Doubt, doubts
+from paraph.reviews.reviewers.features import Features, Floats, features_of
+from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
+from paraph.reviews.reviewers.precedent import (
     CONTRADICTS,
     READINGS,
     RELEVANT,
@@ -18,11 +20,9 @@ from paraph.reviewers.precedent import (
     Precedent,
     best_first,
 )
-from paraph.reviewers.stemming import spellings
-from paraph.reviewers.weights import Weights
-from paraph.state.documents import Document
+from paraph.reviews.reviewers.stemming import spellings
+from paraph.reviews.reviewers.weights import Weights
 from paraph.state.drafts import Objection
-from paraph.state.findings import Assessment, Evidence
 
 _QUOTES = 3
 _CONTRADICTION_WEIGHT = 1.5

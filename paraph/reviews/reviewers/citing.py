@@ -1,6 +1,6 @@
 """How rationales and objections point a person to a passage."""
 
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
 
 _OPENING_CHARACTERS = 70
 

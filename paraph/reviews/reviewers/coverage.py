@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers.weights import Weights, shipped_ids
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers.weights import Weights, shipped_ids
 
 Method = Literal["exact check", "precedent", "passages only"]
 

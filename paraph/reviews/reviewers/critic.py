@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paraph.reviewers.citing import cite
-from paraph.reviewers.features import features_of
-from paraph.reviewers.polarity import predicates
-from paraph.reviewers.precedent import CONTRADICTS, STATES, Precedent
-from paraph.reviewers.stemming import spellings
-from paraph.state.documents import Document
-from paraph.state.findings import Assessment, Reading
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Reading
+from paraph.reviews.reviewers.citing import cite
+from paraph.reviews.reviewers.features import features_of
+from paraph.reviews.reviewers.polarity import predicates
+from paraph.reviews.reviewers.precedent import CONTRADICTS, STATES, Precedent
+from paraph.reviews.reviewers.stemming import spellings
 
 _OVERRIDE = re.compile(
     # Nearly every NDA lists the information that it "does not apply to"; that is no surprise.

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.processes import Slots
-from paraph.reviewers.stemming import concepts, gist, moods, stems
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
+from paraph.reviews.reviewers.stemming import concepts, gist, moods, stems
 
 VERSION = 2
 """Weights fitted on another version's features are refused."""

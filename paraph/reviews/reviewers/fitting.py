@@ -14,11 +14,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
-from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers.features import Features, Floats, Indices, extract, look_up
-from paraph.reviewers.labelled import Labelled
-from paraph.reviewers.polarity import predicates
-from paraph.reviewers.precedent import (
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers.features import Features, Floats, Indices, extract, look_up
+from paraph.reviews.reviewers.labelled import Labelled
+from paraph.reviews.reviewers.polarity import predicates
+from paraph.reviews.reviewers.precedent import (
     READINGS,
     RELEVANT,
     Precedent,
@@ -26,7 +26,7 @@ from paraph.reviewers.precedent import (
     meaning_of,
     signals,
 )
-from paraph.reviewers.weights import Weights
+from paraph.reviews.reviewers.weights import Weights
 
 Mask = NDArray[np.bool_]
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, StrictInt, ValidationError
 
-from paraph.documents import from_text
 from paraph.errors import InvalidInput, NotFound
-from paraph.playbooks import Playbook
-from paraph.state.documents import Document
-from paraph.state.findings import Reading
+from paraph.reviews.documents import from_text
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Reading
+from paraph.reviews.playbooks import Playbook
 
 _MAX_LINE_BYTES = 50_000_000
 _SHAPE = 'Write each document on one line, as {"name": ..., "text": ..., "labels": {...}}'

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from paraph.playbooks import Requirement
-from paraph.reviewers.features import Features, Floats, hashed, look_up
-from paraph.reviewers.stemming import FILLER, concepts, stems
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.features import Features, Floats, hashed, look_up
+from paraph.reviews.reviewers.stemming import FILLER, concepts, stems
 
 _HEADING_WORDS, _LONG_WORDS = 6, 60
 _REPEAT = 0.75

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from paraph.reviewers.features import hashed
-from paraph.reviewers.stemming import FILLER, NEGATIONS, concepts, stems
+from paraph.reviews.reviewers.features import hashed
+from paraph.reviews.reviewers.stemming import FILLER, NEGATIONS, concepts, stems
 
 _MODALS = frozenset(stems("shall may can should does do"))
 _BREAKS = _MODALS | {";", "is", "are"}

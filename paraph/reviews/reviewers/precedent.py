@@ -12,10 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paraph.playbooks import Requirement
-from paraph.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
-from paraph.reviewers.stemming import FILLER, concepts
-from paraph.state.findings import Reading
+from paraph.reviews.findings import Reading
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
+from paraph.reviews.reviewers.stemming import FILLER, concepts
 
 READINGS: tuple[Reading, ...] = ("stated", "contradicted", "absent")
 FINDERS, READERS = 3, 2

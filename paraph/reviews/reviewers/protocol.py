@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from paraph.playbooks import Requirement
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment
+from paraph.reviews.playbooks import Requirement
 from paraph.state.drafts import Objection
-from paraph.state.findings import Assessment
 
 
 class Reviewer(Protocol):

@@ -16,9 +16,16 @@ import numpy as np
 from pydantic import BaseModel, FiniteFloat, NonNegativeInt
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.playbooks import Playbook, Requirement
-from paraph.reviewers import features
-from paraph.reviewers.precedent import FINDERS, READERS, READINGS, SIGNALS, Precedent, meaning_of
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers import features
+from paraph.reviews.reviewers.precedent import (
+    FINDERS,
+    READERS,
+    READINGS,
+    SIGNALS,
+    Precedent,
+    meaning_of,
+)
 
 MAX_BYTES = 200_000_000
 _SHIPPED = Path(__file__).parent / "shipped"

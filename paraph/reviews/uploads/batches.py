@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from paraph.reviews.findings import Outcome
+from paraph.runs.types import RunStatus
 from paraph.state.codec import displayed
-from paraph.state.findings import Outcome
-from paraph.state.runs import Action, RunStatus
+from paraph.state.sign_offs import Action
 from paraph.storage.database import Row
 
 

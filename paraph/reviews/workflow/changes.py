@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from paraph.state.documents import Document
-from paraph.state.findings import Evidence
-from paraph.state.revisions import Change, Words
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Evidence
+from paraph.reviews.revisions import Change, Words
 
 # Another program's typography is no change to the terms.
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+from paraph.reviews.findings import Finding
+from paraph.runs.queries import events, runs
+from paraph.runs.types import Event
 from paraph.state.codec import untagged
-from paraph.state.findings import Finding
-from paraph.state.runs import Event
-from paraph.storage import events, runs
 from paraph.storage.database import Transaction
 
 UNKNOWN = "someone no longer on record"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paraph.playbooks import Requirement
-from paraph.playbooks.facts import why_not_applicable
-from paraph.state.findings import Account, Assessment, Evidence, Finding, outcome_of
+from paraph.reviews.findings import Account, Assessment, Evidence, Finding, outcome_of
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.facts import why_not_applicable
 
 
 def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -> Finding:

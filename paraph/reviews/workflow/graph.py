@@ -7,9 +7,10 @@ from langgraph.types import RetryPolicy
 
 from paraph.effects import WebhookFailed, email, webhook
 from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
-from paraph.state.reviews import Review
-from paraph.workflows.review import judging, precedent, reading, sending
-from paraph.workflows.review.report import release_report
+from paraph.reviews.hooks import HOOKS
+from paraph.reviews.state import Review
+from paraph.reviews.workflow import precedent, reading, sending, sign_off_rules
+from paraph.reviews.workflow.report import release_report
 from paraph.workflows.workflow import Workflow
 
 _PINNED = ["documents", "dossier", "playbook", "facts", "revises", "reviewer"]
@@ -24,7 +25,7 @@ _graph = StateGraph(Review)
 _graph.add_node("draft", generator(reading.draft_findings, reads=_PINNED, into="findings"))
 _graph.add_node(
     "validate",
-    validation(judging.validate_findings, of="findings", passed="critique", failed="draft"),
+    validation(sign_off_rules.validate_findings, of="findings", passed="critique", failed="draft"),
 )
 _graph.add_node(
     "critique",
@@ -43,7 +44,7 @@ _graph.add_node(
         due=_due,
         escalate_to=lambda review: review.signing.escalate_to,
         alone_may_sign=True,
-        check=judging.reason_to_refuse,
+        check=sign_off_rules.reason_to_refuse,
         into="sign_off",
         approve="release",
         reject="release",
@@ -75,5 +76,5 @@ _graph.add_edge("recall", "sign_off")
 _graph.add_edge("release", "remember")
 _graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
-REVIEW = Workflow("review", _graph, version=1)
+REVIEW = Workflow("review", _graph, version=1, hooks=HOOKS)
 REVIEW.may_be_traced = lambda settings: settings.review.tracing

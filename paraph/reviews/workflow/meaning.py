@@ -2,7 +2,7 @@
 
 import re
 
-from paraph.playbooks import Requirement
+from paraph.reviews.playbooks import Requirement
 from paraph.state.codec import canonical, digest
 
 

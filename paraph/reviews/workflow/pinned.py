@@ -5,13 +5,10 @@ from collections.abc import Callable, Sequence
 from paraph.effects.webhooks import origin_of
 from paraph.errors import InvalidInput
 from paraph.nodes import attachment
-from paraph.playbooks import Playbook
-from paraph.playbooks.kinds import why_doubtful
-from paraph.settings import Settings
-from paraph.settings.release import Release
-from paraph.state.codec import digest
-from paraph.state.documents import Document
-from paraph.state.reviews import (
+from paraph.reviews.documents.types import Document
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.kinds import why_doubtful
+from paraph.reviews.state import (
     Destinations,
     DocumentRef,
     EmailRef,
@@ -21,6 +18,9 @@ from paraph.state.reviews import (
     Signing,
     WebhookRef,
 )
+from paraph.settings import Settings
+from paraph.settings.release import Release
+from paraph.state.codec import digest
 
 Reader = Callable[[str], bytes]
 

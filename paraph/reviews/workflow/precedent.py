@@ -10,18 +10,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from paraph import memory
+from paraph.engine.context import running
+from paraph.gates.history import deciders, names
 from paraph.memory.storing import LONGEST_TEXT
-from paraph.playbooks import Requirement
-from paraph.runtime.context import running
+from paraph.memory.types import Entry, Memo, Query
+from paraph.reviews.findings import Evidence, Finding
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.state import Precedent, Review
+from paraph.reviews.workflow.correctors import correctors
+from paraph.reviews.workflow.meaning import check_digest
+from paraph.reviews.workflow.pinned import playbook_of
 from paraph.state.codec import digest
-from paraph.state.decisions import deciders, names
-from paraph.state.findings import Evidence, Finding
-from paraph.state.memories import Entry, Memo, Query
-from paraph.state.reviews import Precedent, Review
 from paraph.storage.database import Connection, Transaction
-from paraph.workflows.review.correctors import correctors
-from paraph.workflows.review.meaning import check_digest
-from paraph.workflows.review.pinned import playbook_of
 
 KIND = "precedent"
 _SHOWN = 3

@@ -7,14 +7,13 @@ ledger, so a step that is cut short loses none of them.
 import asyncio
 from collections.abc import Sequence
 
-from paraph.playbooks import Requirement
-from paraph.playbooks.checks import check_exactly
-from paraph.reviewers import Reviewer
-from paraph.state.documents import Document
-from paraph.state.drafts import Draft, Objection
-from paraph.state.findings import Assessment, Finding
-from paraph.state.reviews import Review
-from paraph.workflows.review.findings import (
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Finding
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.reviewers import Reviewer
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
     combined,
@@ -22,9 +21,10 @@ from paraph.workflows.review.findings import (
     finding_for,
     needs_a_reviewer,
 )
-from paraph.workflows.review.pinned import document_of, playbook_of
-from paraph.workflows.review.revising import carried_over
-from paraph.workflows.review.staffing import reviewer_of
+from paraph.reviews.workflow.pinned import document_of, playbook_of
+from paraph.reviews.workflow.reviewer_selection import reviewer_of
+from paraph.reviews.workflow.revising import carried_over
+from paraph.state.drafts import Draft, Objection
 
 
 async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Finding]:

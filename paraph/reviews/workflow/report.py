@@ -9,14 +9,14 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from paraph.playbooks import Playbook
-from paraph.runtime.context import running
-from paraph.state.reviews import Review
-from paraph.state.runs import PAST_TENSE
+from paraph.engine.context import running
+from paraph.retention.queries import erasure
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.folders import folder_name
+from paraph.reviews.workflow.pinned import playbook_of
+from paraph.state.sign_offs import PAST_TENSE
 from paraph.state.text import one_line
-from paraph.storage import erasure
-from paraph.workflows.review.folders import folder_name
-from paraph.workflows.review.pinned import playbook_of
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "."),

@@ -6,21 +6,21 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from paraph.engine.context import running
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
 from paraph.nodes import attachment
-from paraph.playbooks import Playbook
-from paraph.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
-from paraph.runtime.context import running
-from paraph.runtime.engine import Engine
+from paraph.reviews.learning import queries as learned
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
+from paraph.reviews.state import ModelRef, Review, ReviewerRef
 from paraph.settings.models import Models
 from paraph.state.codec import digest
-from paraph.state.reviews import ModelRef, Review, ReviewerRef
-from paraph.storage import learned
 
 if TYPE_CHECKING:
-    from paraph.reviewers.chat import ChatReviewer
+    from paraph.reviews.reviewers.chat import ChatReviewer
 
 logger = logging.getLogger("paraph")
 
@@ -124,7 +124,9 @@ def staff(
 
 
 def chat_reviewer(models: Pair, *, dossier: bool) -> "ChatReviewer":
-    from paraph.reviewers.chat import ChatReviewer  # the built-in needs none of what this imports
+    from paraph.reviews.reviewers.chat import (
+        ChatReviewer,  # the built-in needs none of what this imports
+    )
 
     return ChatReviewer(*models, dossier=dossier)
 

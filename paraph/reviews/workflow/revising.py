@@ -5,26 +5,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self, get_args
 
-from paraph.playbooks import Playbook, Requirement
-from paraph.runtime import threads
-from paraph.runtime.context import read_attachment
-from paraph.runtime.engine import Engine
-from paraph.state.documents import Document
-from paraph.state.findings import Assessment, Evidence, Finding, Outcome, Reading
-from paraph.state.reviews import SIGN_OFF, Review
-from paraph.state.revisions import (
-    Comparison,
-    EarlierCorrection,
-    PolicyChange,
-    Revises,
-    Revision,
-)
-from paraph.storage import gates
-from paraph.storage.gates import GateRow
-from paraph.workflows.review.changes import Version, Versions
-from paraph.workflows.review.findings import finding_for
-from paraph.workflows.review.meaning import same_meaning
-from paraph.workflows.review.pinned import Reader, document_of, playbook_of
+from paraph.engine import control
+from paraph.engine.context import read_attachment
+from paraph.engine.engine import Engine
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Evidence, Finding, Outcome, Reading
+from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revises, Revision
+from paraph.reviews.state import SIGN_OFF, Review
+from paraph.reviews.workflow.changes import Version, Versions
+from paraph.reviews.workflow.findings import finding_for
+from paraph.reviews.workflow.meaning import same_meaning
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
+from paraph.runs.queries import runs
 
 _WITHHELD = (
     "The reviewer reads it as {}, which would pass. A person overruled the reviewer on this in an "
@@ -45,8 +40,8 @@ class Earlier:
     @classmethod
     def find(cls, engine: Engine, tenant: str, thread_id: str) -> Self | None:
         """None if the thread holds no review, as once it is erased."""
-        row = engine.database.run(tenant, lambda tx: threads.require(tx, thread_id))
-        run = threads.look(engine, tenant, thread_id)
+        row = engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
+        run = control.look(engine, tenant, thread_id)
         if not isinstance(run.state, Review):
             return None
         rows = engine.database.run(tenant, lambda tx: gates.of_run(tx, row.id), snapshot=True)

@@ -4,14 +4,14 @@ from langgraph.graph import END
 
 from paraph.effects import Endpoint, Mail, MailServer
 from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
+from paraph.engine.context import running
 from paraph.errors import InvalidInput
-from paraph.runtime.context import running
-from paraph.state.decisions import in_words
-from paraph.state.reviews import Review
-from paraph.state.runs import PAST_TENSE
+from paraph.gates.history import in_words
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.pinned import playbook_of, webhook_ref
+from paraph.reviews.workflow.report import report_html, report_json
+from paraph.state.sign_offs import PAST_TENSE
 from paraph.state.text import one_line
-from paraph.workflows.review.pinned import playbook_of, webhook_ref
-from paraph.workflows.review.report import report_html, report_json
 
 
 def channels(review: Review) -> list[str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from paraph.playbooks import Playbook
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import FAILURES, Finding
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.findings import excused, finding_for
+from paraph.reviews.workflow.pinned import document_of, playbook_of
 from paraph.state.drafts import Objection
-from paraph.state.findings import FAILURES, Finding
-from paraph.state.reviews import Review
-from paraph.state.runs import Action
-from paraph.workflows.review.findings import excused, finding_for
-from paraph.workflows.review.pinned import document_of, playbook_of
+from paraph.state.sign_offs import Action
 
 Documents = dict[str | None, Document]
 """By the name that evidence gives, which is None outside a dossier."""

@@ -4,8 +4,8 @@ import json
 from typing import Any
 from uuid import UUID
 
+from paraph.runs.types import Event
 from paraph.state.codec import plain, to_json
-from paraph.state.runs import Event
 from paraph.storage.database import Transaction
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from uuid import UUID
 
-from paraph.state.redactions import REDACTED, Redaction
+from paraph.runs.redactions import REDACTED, Redaction
 from paraph.storage.database import Transaction
 
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from paraph.state.runs import RunStatus, RunSummary
+from paraph.errors import NotFound
+from paraph.runs.types import RunStatus, RunSummary
+from paraph.state.text import one_line
 from paraph.storage.database import Transaction
 
 UNFINISHED = ("queued", "running", "waiting", "failed")
@@ -107,6 +109,13 @@ def find(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow | No
         key=key,
     )
     return RunRow(**row) if row else None
+
+
+def require(tx: Transaction, thread_id: str, *, lock: bool = False) -> RunRow:
+    name = str(thread_id)
+    if name.isprintable() and (run := find(tx, name, lock=lock)):
+        return run
+    raise NotFound(f"There is no thread '{one_line(name, 200)}'. `paraph runs` lists them.")
 
 
 def input_of(tx: Transaction, run_id: UUID) -> bytes | None:

@@ -3,9 +3,9 @@
 from typing import Any
 from uuid import UUID, uuid5
 
+from paraph.runs.queries import events
+from paraph.runs.types import Event
 from paraph.state.codec import plain, to_json
-from paraph.state.runs import Event
-from paraph.storage import events
 from paraph.storage.database import Transaction
 
 _NAMESPACE = UUID("6f1d0c52-3b7e-4f0a-9a55-8e2c41d7b9a3")

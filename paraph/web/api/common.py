@@ -10,10 +10,11 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Header, Path, Query, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from paraph.accounts.types import folded
+from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates.types import Gate
 from paraph.state.codec import canonical, plain, to_json
-from paraph.state.runs import Gate, Run
-from paraph.state.users import folded
 from paraph.web import problems
 from paraph.web.callers import Caller
 

@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from fastapi import File, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict
 
+from paraph.accounts.types import ADMIN, SUBMITTER
+from paraph.engine.types import Run
 from paraph.errors import InvalidInput
-from paraph.playbooks import Playbook
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Finding
 from paraph.reviews.intake import pointer_to
-from paraph.state.documents import Document
-from paraph.state.findings import Finding
-from paraph.state.revisions import Comparison
-from paraph.state.runs import Run
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.revisions import Comparison
 from paraph.state.text import one_line
-from paraph.state.users import ADMIN, SUBMITTER
 from paraph.web.api import common
 from paraph.web.api.common import IdempotencyKey, ThreadId, reply
 from paraph.web.callers import SignedIn

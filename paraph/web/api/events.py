@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from paraph.errors import InvalidInput, ParaphError
-from paraph.state.runs import Event, RunStatus
+from paraph.runs.types import Event, RunStatus
 from paraph.web.api import common
 from paraph.web.api.common import Cursor, Limit, Page, ThreadId
 from paraph.web.callers import Caller, NotSignedIn, SignedIn, identify

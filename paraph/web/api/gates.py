@@ -6,9 +6,10 @@ from fastapi import Query, Response
 from pydantic import Field, JsonValue, StrictInt
 
 from paraph.errors import InvalidInput
+from paraph.gates.queries.queue import Order, View
+from paraph.gates.types import Gate
 from paraph.reviews import Correction
-from paraph.state.runs import Action, Gate
-from paraph.storage.queue import Order, View
+from paraph.state.sign_offs import Action
 from paraph.web.api import common
 from paraph.web.api.common import Body, Cursor, Limit, Page
 from paraph.web.callers import Caller, SignedIn

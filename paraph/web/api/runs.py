@@ -3,13 +3,14 @@
 from fastapi import Response
 from pydantic import Field, JsonValue
 
+from paraph.accounts.types import ADMIN, SUBMITTER
+from paraph.app import BUILT_IN
+from paraph.engine.types import Run
 from paraph.errors import InvalidInput
-from paraph.state.runs import Run, RunStatus, RunSummary
-from paraph.state.users import ADMIN, SUBMITTER
+from paraph.runs.types import RunStatus, RunSummary
 from paraph.web.api import common
 from paraph.web.api.common import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
 from paraph.web.callers import SignedIn
-from paraph.workflows import BUILT_IN
 
 router = common.router_for("runs")
 

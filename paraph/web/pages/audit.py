@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from paraph.state.users import ADMIN, AUDITOR
+from paraph.accounts.types import ADMIN, AUDITOR
 from paraph.web.auditing import pack_for, verdict_for
 from paraph.web.callers import SignedIn
 from paraph.web.pages.rendering import render

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from paraph.errors import InvalidInput
-from paraph.state.remarks import is_draft
+from paraph.gates.remarks import is_draft
 from paraph.web.pages.wording import as_json, label
 
 Kind = Literal["group", "list", "choice", "integer", "number", "date", "line", "text", "json"]

@@ -6,15 +6,16 @@ from typing import Any, cast
 
 from fastapi import APIRouter, Request, Response
 
+from paraph.accounts.types import ADMIN, same_person
 from paraph.errors import Conflict, Forbidden, InvalidInput
+from paraph.gates import authority
+from paraph.gates.history import DecisionHistory, votes_at
+from paraph.gates.remarks import EDITED, edited_drafts, is_draft
+from paraph.gates.types import Gate
 from paraph.history import differences
 from paraph.office.briefs import Brief
 from paraph.reviews import is_sign_off
-from paraph.runtime import authority
-from paraph.state.decisions import DecisionHistory, votes_at
-from paraph.state.remarks import EDITED, edited_drafts, is_draft
-from paraph.state.runs import Action, Gate
-from paraph.state.users import ADMIN, same_person
+from paraph.state.sign_offs import Action
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.pages import fields, reviewing
 from paraph.web.pages.queue import Place, line_of

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
 
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
 # An HTML parser would drop these or merge them with their neighbours.

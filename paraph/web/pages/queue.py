@@ -6,13 +6,13 @@ from typing import Annotated, get_args
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from paraph.office.batches import findings_in
+from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER, same_person
+from paraph.gates.authority import may_decide
+from paraph.gates.queries.queue import Order, View
+from paraph.gates.types import Gate
 from paraph.reviews import is_sign_off
-from paraph.runtime.authority import may_decide
-from paraph.state.findings import Outcome
-from paraph.state.runs import Gate
-from paraph.state.users import ADMIN, AUDITOR, SUBMITTER, same_person
-from paraph.storage.queue import Order, View
+from paraph.reviews.findings import Outcome
+from paraph.reviews.uploads.batches import findings_in
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.pages.rendering import render, see
 

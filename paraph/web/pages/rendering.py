@@ -8,8 +8,8 @@ from fastapi import Depends, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
 from paraph.state.text import counted
-from paraph.state.users import ADMIN, AUDITOR, SUBMITTER
 from paraph.web.pages import wording
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)

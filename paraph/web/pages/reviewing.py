@@ -12,15 +12,15 @@ from typing import Any, get_args
 from markupsafe import Markup
 
 from paraph.errors import InvalidInput, NotFound
+from paraph.gates.history import DecisionHistory
+from paraph.gates.types import Gate
 from paraph.office import Edit
-from paraph.playbooks import Requirement
 from paraph.reviews import Correction
-from paraph.state.decisions import DecisionHistory
-from paraph.state.documents import Document
-from paraph.state.findings import Evidence, Finding, Reading, outcome_of
-from paraph.state.reviews import SIGN_OFF, Review
-from paraph.state.revisions import Comparison
-from paraph.state.runs import Gate
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Evidence, Finding, Reading, outcome_of
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.revisions import Comparison
+from paraph.reviews.state import SIGN_OFF, Review
 from paraph.web.callers import Caller
 from paraph.web.pages.marking import Mark, marked
 

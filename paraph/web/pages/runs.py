@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
-from paraph.state.reviews import SIGN_OFF, Review
-from paraph.state.runs import RunStatus
-from paraph.state.users import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
+from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
+from paraph.reviews.state import SIGN_OFF, Review
+from paraph.runs.types import RunStatus
 from paraph.web.callers import SignedIn
 from paraph.web.downloads import download
 from paraph.web.pages.queue import PAGE, line_of

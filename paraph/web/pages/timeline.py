@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from paraph.gates.history import DecisionHistory, votes_at
+from paraph.gates.remarks import particulars
 from paraph.history import Step
-from paraph.runtime.position import Position
-from paraph.state.decisions import DecisionHistory, votes_at
-from paraph.state.remarks import particulars
-from paraph.state.runs import Event
+from paraph.runs.position import Position
+from paraph.runs.types import Event
 from paraph.web.pages.wording import label, past
 
 # Each event's tone and words. Another kind is shown by its name.

@@ -7,9 +7,9 @@ from uuid import uuid4
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
-from paraph.documents.limits import MEGABYTE
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.playbooks import Playbook
+from paraph.reviews.documents.limits import MEGABYTE
+from paraph.reviews.playbooks import Playbook
 from paraph.state.text import checked_name
 from paraph.web.callers import Caller, SignedIn
 from paraph.web.pages.rendering import MAY_SUBMIT, Typed, render, see

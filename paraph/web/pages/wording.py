@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from paraph.state.runs import PAST_TENSE
+from paraph.state.sign_offs import PAST_TENSE
 from paraph.state.text import counted
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))

@@ -6,13 +6,13 @@ from typing import Literal
 
 from langgraph.graph import END, START
 
+from paraph.engine.program import Graph, Program
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Deciders
 from paraph.nodes.drafting import Check, Generator
 from paraph.nodes.effects import Effect
 from paraph.nodes.questions import Question
 from paraph.nodes.transactions import TransactionNode
-from paraph.runtime.program import Graph, Program
 from paraph.state.text import one_line
 
 Kind = Literal[

@@ -23,8 +23,8 @@ from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Command, Overwrite, Send, interrupt
 
 from paraph.checkpoints.saver import ERROR_HANDLER
-from paraph.runtime.answers import _variables_of
-from paraph.runtime.writes import ROUTE
+from paraph.engine.langgraph.answers import _variables_of
+from paraph.engine.langgraph.channels import ROUTE
 from tests.workflows.graphs import chain, parallel, writes
 
 

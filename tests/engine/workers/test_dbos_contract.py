@@ -7,8 +7,8 @@ from contextlib import closing
 
 from dbos._migration import get_dbos_migrations
 
+from paraph.engine.workers.jobs import Queues
 from paraph.storage import job_schema
-from paraph.storage.jobs import Queues
 from tests.support.graphs import filing
 
 

@@ -1,5 +1,5 @@
-from paraph.storage import tenants
-from paraph.workers.chores import Chore, doing
+from paraph.engine.workers.periodic import PeriodicJob, doing
+from paraph.runs.queries import tenants
 from tests.support.graphs import filing, start
 from tests.support.processes import wait_until
 
@@ -16,6 +16,6 @@ def test_a_chore_outlives_errors_of_the_database_and_its_own(open_app, monkeypat
         visits.append(tenant)
         raise ValueError
 
-    with doing([Chore("Counting", 0.01, chore)], app._engine.database):
+    with doing([PeriodicJob("Counting", 0.01, chore)], app._engine.database):
         wait_until(lambda: len(visits) > 1)
     assert set(visits) == {"default"}

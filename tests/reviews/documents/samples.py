@@ -5,8 +5,8 @@ import io
 import zipfile
 import zlib
 
-from paraph.documents.parser import parse
-from paraph.state.documents import Document
+from paraph.reviews.documents.parser import parse
+from paraph.reviews.documents.types import Document
 
 _NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

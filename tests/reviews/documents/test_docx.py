@@ -1,8 +1,8 @@
 import pytest
 
-from paraph.documents import limits
-from paraph.documents.extraction import Unreadable
-from tests.documents.samples import cited, docx, para, quotes, read, run
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import Unreadable
+from tests.reviews.documents.samples import cited, docx, para, quotes, read, run
 
 
 def level(depth, format_, text, start=1, more=""):

@@ -11,10 +11,11 @@ import typer
 from typer.testing import CliRunner
 
 from paraph.cli.read import read
-from paraph.documents import find_documents, limits, read_bytes, read_file, reading
-from paraph.documents.files import load_file
+from paraph.documents import find_documents, read_bytes, read_file
 from paraph.errors import InvalidInput, NotFound
-from tests.documents.samples import lines, pdf
+from paraph.reviews.documents import limits, reading
+from paraph.reviews.documents.files import load_file
+from tests.reviews.documents.samples import lines, pdf
 
 
 def test_a_file_is_named_and_hashed(tmp_path):

@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 
-from paraph.documents import limits
-from paraph.documents.extraction import Unreadable
-from tests.documents.samples import archive, docx, lines, para, pdf, read
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import Unreadable
+from tests.reviews.documents.samples import archive, docx, lines, para, pdf, read
 
 CONTRACT = [
     "Mutual Secrecy Agreement",

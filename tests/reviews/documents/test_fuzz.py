@@ -5,8 +5,8 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraph.documents.extraction import Unreadable
-from tests.documents.samples import docx, lines, para, pdf, picture, quotes, read
+from paraph.reviews.documents.extraction import Unreadable
+from tests.reviews.documents.samples import docx, lines, para, pdf, picture, quotes, read
 
 fuzz = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 

@@ -1,8 +1,8 @@
 import pytest
 
 from paraph.documents import read_bytes
-from paraph.documents.extraction import Unreadable
-from tests.documents.samples import cited, quotes, read
+from paraph.reviews.documents.extraction import Unreadable
+from tests.reviews.documents.samples import cited, quotes, read
 
 
 def html(body, style=""):

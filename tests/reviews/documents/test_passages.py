@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph.documents import from_text
-from paraph.documents.passages import MAX_PASSAGE
-from tests.documents.samples import quotes
+from paraph.reviews.documents.passages import MAX_PASSAGE
+from tests.reviews.documents.samples import quotes
 
 # A bar marks each place where a passage must end.
 SPLITS = [

@@ -1,8 +1,8 @@
 import pytest
 
-from paraph.documents import limits
-from paraph.documents.extraction import Unreadable
-from tests.documents.samples import cited, lines, pdf, picture, quotes, read
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import Unreadable
+from tests.reviews.documents.samples import cited, lines, pdf, picture, quotes, read
 
 TERMS = lines("1. The Recipient shall keep the plans secret.")
 LEFT = (

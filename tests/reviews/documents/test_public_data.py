@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from paraph.documents.passages import split
-from tests.documents.samples import read
+from paraph.reviews.documents.passages import split
+from tests.reviews.documents.samples import read
 
-NDA = Path(__file__).parents[3] / "shared" / "data" / "nda"
+NDA = Path(__file__).parents[4] / "shared" / "data" / "nda"
 
 pytestmark = pytest.mark.skipif(not NDA.is_dir(), reason="../shared/data/nda is absent")
 

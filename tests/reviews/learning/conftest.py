@@ -2,9 +2,9 @@ import pytest
 
 from paraph.documents import from_text
 from paraph.playbooks import load_playbook
-from paraph.reviewers.labelled import Label, Labelled
 from paraph.reviews import Correction
-from tests.reviewers.conftest import lease_playbook, leases
+from paraph.reviews.reviewers.labelled import Label, Labelled
+from tests.reviews.reviewers.conftest import lease_playbook, leases
 
 __all__ = ["lease_playbook", "leases"]
 

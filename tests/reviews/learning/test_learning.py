@@ -5,11 +5,11 @@ import zipfile
 import pytest
 
 from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound
-from paraph.learning.signed import signed_documents
 from paraph.playbooks import load_playbook
-from paraph.reviewers import Weights, features, shipped_weights
-from paraph.reviewers.fitting import fit
 from paraph.reviews import Correction
+from paraph.reviews.learning.signed import signed_documents
+from paraph.reviews.reviewers import Weights, features, shipped_weights
+from paraph.reviews.reviewers.fitting import fit
 
 SIGNED = 20
 

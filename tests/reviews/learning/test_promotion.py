@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from paraph.learning.promotion import candidates, judge
-from paraph.learning.reports import Scores
-from paraph.reviewers import BuiltinReviewer, Weights
-from paraph.reviewers.fitting import fit
-from paraph.reviewers.labelled import Label
+from paraph.reviews.learning.promotion import candidates, judge
+from paraph.reviews.learning.reports import Scores
+from paraph.reviews.reviewers import BuiltinReviewer, Weights
+from paraph.reviews.reviewers.fitting import fit
+from paraph.reviews.reviewers.labelled import Label
 
 GOOD = Scores(
     documents=20,

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from paraph.documents import from_text
 from paraph.playbooks import Check
-from paraph.playbooks.checks import check_exactly
+from paraph.reviews.playbooks.checks import check_exactly
 
 BREACH = Check(about=("notif* | inform*", "breach | incident"), at_most="72 hours")
 LAW = Check(governing_law=("England and Wales", "New York", "Mexico", "Ireland", "Virginia"))

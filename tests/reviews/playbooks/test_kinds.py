@@ -4,9 +4,9 @@ import pytest
 
 from paraph.documents import from_text, read_file
 from paraph.playbooks import builtin_names, load_playbook
-from paraph.playbooks.kinds import why_doubtful, why_unsuited
+from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
 
-DOCUMENTS = Path(__file__).parents[3] / "shared/data/documents"
+DOCUMENTS = Path(__file__).parents[4] / "shared/data/documents"
 NDA = load_playbook("nda")
 GERMAN = "Der Empfänger darf die Unterlagen nicht an Dritte geben und muss sie zurückgeben. " * 9
 RECIPE = "Boil the water, add the salt and leave it to cool by the window. " * 9

@@ -6,9 +6,9 @@ import pytest
 
 from paraph.documents import from_text
 from paraph.playbooks import load_playbook
-from paraph.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 LEASE_PLAYBOOK = """\
 name: lease

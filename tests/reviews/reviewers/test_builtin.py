@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from paraph.documents import from_text
 from paraph.playbooks import Requirement, load_playbook
-from paraph.playbooks.checks import check_exactly
-from paraph.reviewers import BuiltinReviewer, shipped_weights
-from paraph.reviewers.features import features_of
+from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviews.reviewers.features import features_of
 from paraph.state.drafts import Objection
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 GOVERNING_LAW = Requirement(
     id="governing-law",
     title="Governing law",
@@ -183,7 +183,7 @@ def test_reviewing_does_not_import_the_fitting_libraries():
         "import sys\n"
         "from paraph.documents import from_text\n"
         "from paraph.playbooks import load_playbook\n"
-        "from paraph.reviewers import BuiltinReviewer, shipped_weights\n"
+        "from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights\n"
         "nda = load_playbook('nda')\n"
         "reviewer = BuiltinReviewer(shipped_weights(nda))\n"
         "reviewer.assess(from_text('It is.', 'a'), nda.requirements[0])\n"

@@ -1,8 +1,8 @@
 import pytest
 
 from paraph.documents import from_text
-from paraph.reviewers.polarity import predicates
-from paraph.reviewers.stemming import stems
+from paraph.reviews.reviewers.polarity import predicates
+from paraph.reviews.reviewers.stemming import stems
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 from paraph.cli.learn import evaluate, learn
 from paraph.errors import InvalidInput, NotFound
 from paraph.playbooks import load_playbook
-from paraph.reviewers.evaluation import Trial, summarise
-from paraph.reviewers.labelled import read_labelled
+from paraph.reviews.reviewers.evaluation import Trial, summarise
+from paraph.reviews.reviewers.labelled import read_labelled
 
-SHARED = Path(__file__).parents[3] / "shared/data/nda"
+SHARED = Path(__file__).parents[4] / "shared/data/nda"
 
 app = typer.Typer()
 app.command()(learn)

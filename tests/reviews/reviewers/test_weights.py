@@ -6,7 +6,7 @@ import pytest
 
 from paraph.errors import InvalidInput, NotFound
 from paraph.playbooks import load_playbook
-from paraph.reviewers import BuiltinReviewer, Weights, shipped_weights
+from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
 
 
 def rewritten(weights, change):

@@ -5,8 +5,8 @@ import pytest
 from lxml import html
 
 from paraph import Conflict, InvalidInput, NotFound
-from paraph.reviewers import BuiltinReviewer
 from paraph.reviews import Correction
+from paraph.reviews.reviewers import BuiltinReviewer
 from paraph.state import Objection
 from tests.reviews.cases import findings
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel, TypeAdapter
 
 from paraph import InvalidInput
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
 from paraph.web.pages.fields import changed, field_of
 from paraph.web.pages.marking import Mark, marked
 from tests.reviews.cases import review
@@ -87,7 +87,7 @@ def test_a_faulty_form_is_refused_and_records_nothing(serve):
     assert served.app.gates.get(gate.id) == gate
     for path in ("/?order=x", "/?after=%00", "/?done=x", "/run?thread_id=%00", "/batches/%00"):
         assert rita.get(path).status_code in (404, 422), path
-    for fault in ({"playbook": "paraph/playbooks/nda.yaml"}, {"batch": "../x"}):
+    for fault in ({"playbook": "paraph/reviews/playbooks/nda.yaml"}, {"batch": "../x"}):
         data = {"batch": "b", "playbook": "nda"} | fault
         assert sam.post("/upload", data=data, files={"files": ("a.txt", b"A.")}).status_code == 422
     assert len(served.app.runs()) == 1

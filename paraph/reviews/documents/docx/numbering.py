@@ -2,9 +2,9 @@
 
 import re
 
-from paraph.documents.docx.package import Element, W, is_on, value
-from paraph.documents.docx.styles import Styles
-from paraph.documents.labels import Style, integer, spell
+from paraph.reviews.documents.docx.package import Element, W, is_on, value
+from paraph.reviews.documents.docx.styles import Styles
+from paraph.reviews.documents.labels import Style, integer, spell
 
 _LEVELS = 9
 _FORMATS: dict[str | None, Style] = {

@@ -7,8 +7,8 @@ import zlib
 
 from lxml import etree
 
-from paraph.documents import limits
-from paraph.documents.extraction import Unreadable
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import Unreadable
 
 Element = etree._Element
 

@@ -1,6 +1,6 @@
 """Word's styles, through which a paragraph can be numbered or a run hidden."""
 
-from paraph.documents.docx.package import Element, W, is_on, value
+from paraph.reviews.documents.docx.package import Element, W, is_on, value
 
 _RUN_SETTINGS = {W + name: name for name in ("vanish", "strike", "dstrike", "color", "sz")}
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.documents.flow import clean_line
-from paraph.documents.pdf.unseen import Unseen
+from paraph.reviews.documents.flow import clean_line
+from paraph.reviews.documents.pdf.unseen import Unseen
 
 # PDFium marks a hyphen at the end of a line with one of these, and leaves out the line break.
 _LINE_END_HYPHENS = "\x02\ufffe"

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from paraph.documents.passages import ONLY_MARKERS
-from paraph.documents.pdf.fragments import Fragment
+from paraph.reviews.documents.passages import ONLY_MARKERS
+from paraph.reviews.documents.pdf.fragments import Fragment
 
 Row = list[Fragment]
 Block = list[Fragment]

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from paraph.documents.flow import PAGE_NUMBER
-from paraph.documents.passages import MARKER
-from paraph.documents.pdf.fragments import PageText
-from paraph.documents.pdf.layout import Row, as_line, rows_of
+from paraph.reviews.documents.flow import PAGE_NUMBER
+from paraph.reviews.documents.passages import MARKER
+from paraph.reviews.documents.pdf.fragments import PageText
+from paraph.reviews.documents.pdf.layout import Row, as_line, rows_of
 
 _MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, where running text may stand."""

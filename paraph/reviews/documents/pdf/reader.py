@@ -6,15 +6,21 @@ from itertools import pairwise
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.documents import limits
-from paraph.documents.extraction import PAGE_BREAK, Aside, Extraction, Unreadable, name_pages
-from paraph.documents.flow import Joint, Line, group_lines, join, words_in
-from paraph.documents.omissions import HIDDEN, Omissions
-from paraph.documents.passages import ITEM_END, SENTENCE_END, is_heading
-from paraph.documents.pdf.fragments import Fragment, PageText, read_fragments
-from paraph.documents.pdf.layout import Block, blocks_of
-from paraph.documents.pdf.margins import Sheet, lift_margins
-from paraph.documents.pdf.scans import is_unread
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import (
+    PAGE_BREAK,
+    Aside,
+    Extraction,
+    Unreadable,
+    name_pages,
+)
+from paraph.reviews.documents.flow import Joint, Line, group_lines, join, words_in
+from paraph.reviews.documents.omissions import HIDDEN, Omissions
+from paraph.reviews.documents.passages import ITEM_END, SENTENCE_END, is_heading
+from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments
+from paraph.reviews.documents.pdf.layout import Block, blocks_of
+from paraph.reviews.documents.pdf.margins import Sheet, lift_margins
+from paraph.reviews.documents.pdf.scans import is_unread
 
 _MARKUP = {
     pdfium.FPDF_ANNOT_TEXT,

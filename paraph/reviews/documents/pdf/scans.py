@@ -5,7 +5,7 @@ from itertools import groupby
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.documents.pdf.fragments import PageText
+from paraph.reviews.documents.pdf.fragments import PageText
 
 Box = tuple[float, float, float, float]
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from paraph.models.conversation import escaped
 from paraph.models.messages import Request
-from paraph.reviewers.chat.prompts import clipped
-from paraph.reviewers.features import features_of
-from paraph.state.documents import Document
-from paraph.state.tokens import count_tokens
+from paraph.models.tokens import count_tokens
+from paraph.reviews.documents.types import Document
+from paraph.reviews.reviewers.chat.prompts import clipped
+from paraph.reviews.reviewers.features import features_of
 
 _NUMBERED = re.compile(r"^\[(\d{1,9})\] .*$", re.MULTILINE)
 _GAP = "…"

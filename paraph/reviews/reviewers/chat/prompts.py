@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from paraph.playbooks import Requirement
-from paraph.state.findings import Reading
+from paraph.models.tokens import first_tokens
+from paraph.reviews.findings import Reading
+from paraph.reviews.playbooks import Requirement
 from paraph.state.text import one_line
-from paraph.state.tokens import first_tokens
 
 VERSION = 1
 """Part of the reviewer's identity. Raise it when other passages or memories would be chosen."""

@@ -6,11 +6,11 @@ builds the same prompts, whichever call had finished first.
 
 from collections.abc import Sequence
 
+from paraph.engine.context import running
 from paraph.memory import Desk, Working, note, rank
-from paraph.playbooks import Requirement
-from paraph.reviewers.chat.prompts import clipped
-from paraph.runtime.context import running
-from paraph.state.findings import Assessment
+from paraph.reviews.findings import Assessment
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.chat.prompts import clipped
 
 _LINE_TOKENS = 90
 _MOST_RECALLED = 3

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from paraph.memory import rank
-from paraph.playbooks import Requirement
-from paraph.reviewers.chat.excerpts import Excerpts
-from paraph.reviewers.citing import cite
-from paraph.reviewers.features import Floats
-from paraph.reviewers.likeness import likeness
-from paraph.reviewers.precedent import RELEVANT, Precedent, best_first
+from paraph.reviews.findings import Evidence
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.chat.excerpts import Excerpts
+from paraph.reviews.reviewers.citing import cite
+from paraph.reviews.reviewers.features import Floats
+from paraph.reviews.reviewers.likeness import likeness
+from paraph.reviews.reviewers.precedent import RELEVANT, Precedent, best_first
 from paraph.state.drafts import Objection
-from paraph.state.findings import Evidence
 
 _PRECEDENT_WEIGHT = 3
 _LEADERS = 4

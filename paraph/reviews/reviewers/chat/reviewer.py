@@ -9,21 +9,21 @@ from functools import cached_property
 
 from langchain_core.tools import BaseTool
 
+from paraph.engine.context import running
 from paraph.memory import memory_tools
 from paraph.models import NoAnswer, Usage, consult, count_tokens
 from paraph.models.model import Model
-from paraph.playbooks import Requirement
-from paraph.reviewers.chat import prompts, retrieval
-from paraph.reviewers.chat.excerpts import Excerpts, Sight
-from paraph.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
-from paraph.reviewers.chat.recall import OwnDesk, Recall
-from paraph.reviewers.chat.tools import document_tools
-from paraph.reviewers.citing import cite
-from paraph.reviewers.weights import Weights, _shipped
-from paraph.runtime.context import running
-from paraph.state.documents import Document
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Assessment, Evidence
+from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.chat import prompts, retrieval
+from paraph.reviews.reviewers.chat.excerpts import Excerpts, Sight
+from paraph.reviews.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
+from paraph.reviews.reviewers.chat.recall import OwnDesk, Recall
+from paraph.reviews.reviewers.chat.tools import document_tools
+from paraph.reviews.reviewers.citing import cite
+from paraph.reviews.reviewers.weights import Weights, _shipped
 from paraph.state.drafts import Objection
-from paraph.state.findings import Assessment, Evidence
 from paraph.state.text import one_line
 
 _TURNS = 4

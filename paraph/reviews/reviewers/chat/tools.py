@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from langchain_core.tools import BaseTool, StructuredTool
 
+from paraph.engine.context import running
 from paraph.memory import on_record, rank
-from paraph.reviewers.chat.excerpts import Excerpts
-from paraph.reviewers.chat.retrieval import of_clause
-from paraph.runtime.context import running
+from paraph.reviews.reviewers.chat.excerpts import Excerpts
+from paraph.reviews.reviewers.chat.retrieval import of_clause
 
 _MOST_RESULTS = 8
 

@@ -1,0 +1,1 @@
+"""Every use of LangGraph's private parts, and nothing else."""

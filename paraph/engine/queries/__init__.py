@@ -1,0 +1,1 @@
+"""Queries by which an executor commits its steps and keeps its ledger."""

@@ -1,0 +1,19 @@
+"""A run with its state and its gates, as callers see it."""
+
+from typing import Any
+
+from paraph.gates.types import Gate
+from paraph.runs.types import RunSummary
+from paraph.state.sign_offs import Decision
+
+__stored_as__ = "paraph.state.runs"
+
+
+class Run(RunSummary):
+    """One run of a workflow."""
+
+    state: Any
+    """The workflow's own type, or a dict where that version's code is not at hand."""
+    gates: list[Gate]
+    """The open ones."""
+    decisions: list[Decision]

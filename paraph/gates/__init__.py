@@ -1,0 +1,1 @@
+"""Gates: opening, finding, claiming and deciding them, who may do so, and their deadlines."""

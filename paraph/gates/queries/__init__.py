@@ -1,0 +1,1 @@
+"""Queries on gates, their decisions and the queue."""

@@ -1,0 +1,67 @@
+"""A gate, as callers see it."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from paraph.state.sign_offs import Action, Decision
+
+__stored_as__ = "paraph.state.runs"
+
+GateKind = Literal["approval", "question", "unknown_outcome"]
+GateStatus = Literal["open", "decided", "withdrawn", "superseded"]
+
+
+class Message(BaseModel, frozen=True):
+    """A decider's question to the submitter, or the answer."""
+
+    kind: Literal["question", "answer"]
+    actor: str
+    text: str
+    at: datetime
+
+
+class Gate(BaseModel, frozen=True):
+    """A point at which a run waits for a person."""
+
+    id: str
+    thread_id: str
+    workflow: str
+    node: str
+    kind: GateKind
+    actions: tuple[Action, ...]
+    status: GateStatus
+    title: str
+    """What is asked, in a line."""
+    shows: dict[str, Any]
+    """The content to decide on, as JSON."""
+    editable: tuple[str, ...]
+    answer_schema: dict[str, Any] | None
+    """For a question, the JSON Schema of its answer, where that is known."""
+    revision: int
+    """Raised by every edit."""
+    role: str | None
+    quorum: int
+    outcome: Action | None
+    submitter: str | None
+    risk: int
+    opened_at: datetime
+    due_at: datetime | None
+    overdue: bool
+    escalate_to: str | None
+    """The role that may decide it too, once it is overdue."""
+    claimed_by: str | None
+    """None once the claim has lapsed."""
+    claimed_until: datetime | None
+    asked: bool
+    """A question to the submitter is unanswered."""
+    forked_from: str | None = None
+    """Set in a what-if, where no decision sends or teaches anything."""
+    decisions: tuple[Decision, ...] = ()
+    messages: tuple[Message, ...] = ()
+
+    @property
+    def votes(self) -> tuple[Decision, ...]:
+        """The decisions that no edit has voided."""
+        return tuple(each for each in self.decisions if each.revision == self.revision)

@@ -1,0 +1,5 @@
+"""The released import path of `paraph.reviews.learning`."""
+
+from paraph.reviews.learning import Lesson, Standing, Version
+
+__all__ = ["Lesson", "Standing", "Version"]

@@ -1,0 +1,1 @@
+"""Queries for replays and what-ifs."""

@@ -1,0 +1,1 @@
+"""Queries on policies and holds, and those that erase or rewrite a run's content."""

@@ -1,0 +1,1 @@
+"""Queries on runs, their logs and their attachments."""

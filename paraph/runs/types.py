@@ -1,0 +1,35 @@
+"""A run and its log, as callers see them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+__stored_as__ = "paraph.state.runs"
+
+RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled", "erased"]
+
+
+class RunSummary(BaseModel, frozen=True):
+    """A run as a list shows it."""
+
+    thread_id: str
+    workflow: str
+    version: int
+    status: RunStatus
+    submitter: str | None
+    started_at: datetime
+    updated_at: datetime
+    error: str | None
+    forked_from: str | None = None
+    """Set in a what-if: the thread that it was forked from."""
+
+
+class Event(BaseModel, frozen=True):
+    """An entry in a thread's log."""
+
+    seq: int
+    kind: str
+    at: datetime
+    content: dict[str, Any] | None
+    """None once erased."""
