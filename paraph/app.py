@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from paraph.replay import Replay
     from paraph.retention import Retention
     from paraph.reviews.group import Reviews
-    from paraph.reviews.learning import Learning
+    from paraph.reviews.learning.group import Learning
     from paraph.reviews.playbooks import Playbook
     from paraph.reviews.reviewers import Weights
     from paraph.workflows.workflow import Workflow
@@ -315,7 +315,7 @@ class Paraph:
     @property
     def learning(self) -> "Learning":
         """The tenant's own weights for each playbook, fitted on its signed reviews."""
-        from paraph.reviews.learning import Learning
+        from paraph.reviews.learning.group import Learning
 
         return Learning(self._engine, self.tenant)
 

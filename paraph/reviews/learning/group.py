@@ -9,7 +9,7 @@ from paraph.accounts.types import ADMIN
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.learning import queries
-from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Standing, Version
+from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Version
 from paraph.reviews.learning.signed import Signed, signed_documents
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import find_playbook
@@ -17,8 +17,6 @@ from paraph.reviews.reviewers import Weights
 from paraph.reviews.workflow.reviewer_selection import weights_in_use
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
-
-__all__ = ["Lesson", "Standing", "Version"]
 
 _DEED = "change the tenant's weights"
 
