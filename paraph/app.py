@@ -1,14 +1,12 @@
 """`Paraph`: the library's front door. The command and the web app call what a user would."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
-from uuid import uuid4
 
-from paraph.accounts import permissions
-from paraph.engine import control
+from paraph.engine import control, launching
 from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
@@ -24,13 +22,11 @@ from paraph.runs.types import Event, RunStatus, RunSummary
 from paraph.settings import Settings, load_settings
 from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name
-from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.accounts.managing import Accounts
     from paraph.audit import Audit
     from paraph.deploys import Deploys
-    from paraph.engine.advance import LeasedRun
     from paraph.engine.workers import Worker
     from paraph.history import History
     from paraph.memory.archive import Archive
@@ -66,13 +62,17 @@ def _escalation() -> list["Workflow"]:
     return [ESCALATION]
 
 
-BUILT_IN = {"review": BuiltIn(_review, _review_hooks), "paraph.escalation": BuiltIn(_escalation)}
+BUILT_IN = {
+    "review": BuiltIn({1: "a4bd67356170f8e2bd890576927e06b8"}, _review, _review_hooks),
+    "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
+}
 
 
 class Paraph:
     """One tenant's runs and gates. Safe to share between threads.
 
-    With no `database_url` here or in the settings, it uses the embedded Postgres.
+    With no `database_url` here or in the settings, it uses the embedded Postgres. With no
+    `settings`, it reads them from `paraph.toml` and the environment.
     """
 
     tenant: str
@@ -84,9 +84,12 @@ class Paraph:
         *,
         database_url: str | None = None,
         tenant: str = "default",
+        settings: Settings | None = None,
     ) -> None:
         self.tenant = checked_name(tenant, "tenant")
-        settings = load_settings()
+        settings = load_settings() if settings is None else settings
+        if not isinstance(settings, Settings):
+            raise InvalidInput("The settings must be what load_settings() returns, or a copy.")
         if database_url is not None:
             settings = settings.model_copy(update={"database_url": database_url})
         self._engine = Engine(settings, Catalog(_checked(workflows), BUILT_IN))
@@ -112,19 +115,17 @@ class Paraph:
         The same `thread_id` and input again carries on the same run; other input is a Conflict.
         `attachments` are stored once, and nodes read them by their SHA-256.
         """
-        self._engine.threads.loop.refuse_own_thread()
-        made = self._create(name, input, thread_id, actor, attachments, inline=True)
-        return self._drive(made, actor)
-
-    def _drive(self, made: "RunRow | LeasedRun", actor: str | Actor | None) -> Run:
-        from paraph.engine.advance import LeasedRun, advance, carry_on
-
-        if not isinstance(made, LeasedRun):
-            carry_on(self._engine, made, _optional(actor), None)
-            return self.get(made.thread_id)
-        if advance(self._engine, made) in ("queued", "running"):
-            return self.resume(made.run.thread_id, actor=actor)
-        return self.get(made.run.thread_id)
+        made = launching.create(
+            self._engine,
+            self.tenant,
+            name,
+            input,
+            thread_id=thread_id,
+            actor=actor,
+            attachments=attachments,
+            detach=False,
+        )
+        return launching.carry(self._engine, made, actor)
 
     def submit(
         self,
@@ -139,7 +140,17 @@ class Paraph:
         """As `start`, but a worker runs it. Workers take a higher `priority` first."""
         if type(priority) is not int or abs(priority) > 1000:
             raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
-        made = self._create(name, input, thread_id, actor, attachments, priority, inline=False)
+        made = launching.create(
+            self._engine,
+            self.tenant,
+            name,
+            input,
+            thread_id=thread_id,
+            actor=actor,
+            attachments=attachments,
+            detach=True,
+            priority=priority,
+        )
         assert isinstance(made, RunRow)
         return self.get(made.thread_id)
 
@@ -157,23 +168,9 @@ class Paraph:
         seconds of waiting, return the run as `running`. With `detach`, a failed run is queued for
         a worker, and any other is returned unchanged.
         """
-        resumer = _optional(actor)
-        if detach:
-            self._engine.database.run(self.tenant, lambda tx: control.retry(tx, thread_id, resumer))
-            return self.get(thread_id)
-
-        def look(tx: Transaction) -> RunRow:
-            run = runs.require(tx, thread_id)
-            if run.status == "failed":  # carrying on is anyone's to do, but trying again is not
-                permissions.require_control(tx, resumer, run, "retry")
-            return run
-
-        run = self._engine.database.run(self.tenant, look)
-        if run.status in ("queued", "running", "failed"):
-            from paraph.engine.advance import carry_on
-
-            carry_on(self._engine, run, resumer, timeout)
-        return self.get(thread_id)
+        return launching.resume(
+            self._engine, self.tenant, thread_id, actor, timeout=timeout, detach=detach
+        )
 
     def get(self, thread_id: str) -> Run:
         return control.look(self._engine, self.tenant, thread_id)
@@ -289,7 +286,7 @@ class Paraph:
         """The built-in review of documents."""
         from paraph.reviews.group import Reviews
 
-        return Reviews(self)
+        return Reviews(self, self._engine)
 
     @property
     def accounts(self) -> "Accounts":
@@ -357,12 +354,12 @@ class Paraph:
         def seal(tenant: str) -> None:
             self.for_tenant(tenant).audit.seal()
 
-        chores = [
+        periodic_jobs = [
             PeriodicJob("Sealing", self.settings.audit.seal_seconds, seal),
             PeriodicJob("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
             PeriodicJob("Retention", 3600, partial(expire, self._engine)),
         ]
-        return Worker(self._engine, concurrency=concurrency, chores=chores)
+        return Worker(self._engine, concurrency=concurrency, periodic_jobs=periodic_jobs)
 
     def close(self) -> None:
         self._engine.close()
@@ -374,37 +371,6 @@ class Paraph:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
-
-    def _create(
-        self,
-        name: str,
-        input: Any,
-        thread_id: str | None,
-        actor: str | Actor | None,
-        attachments: Iterable[bytes],
-        priority: int = 0,
-        *,
-        inline: bool,
-        alongside: Callable[[Transaction], None] | None = None,
-    ) -> "RunRow | LeasedRun":
-        from paraph.engine.starting import create
-
-        return create(
-            self._engine,
-            self.tenant,
-            name,
-            input,
-            thread_id=str(uuid4()) if thread_id is None else checked_name(thread_id, "thread id"),
-            actor=_optional(actor),
-            contents=attachments,
-            priority=priority,
-            inline=inline,
-            alongside=alongside,
-        )
-
-
-def _optional(actor: str | Actor | None) -> Actor | None:
-    return None if actor is None else Actor.of(actor)
 
 
 def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:

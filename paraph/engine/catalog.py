@@ -1,6 +1,6 @@
 """The workflow versions that a process has the code for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from paraph.errors import InvalidWorkflow, NotFound
@@ -16,6 +16,8 @@ H = TypeVar("H")
 class BuiltIn(NamedTuple):
     """A workflow that ships with Paraph. Its code and its hooks are each loaded on first use."""
 
+    fingerprints: Mapping[int, str]
+    """By version, so that a worker can offer to run it without loading it."""
     programs: Callable[[], Iterable["Program"]]
     hooks: Callable[[], Iterable[object]] = tuple
 
@@ -32,9 +34,12 @@ class Catalog:
                     "Give one another name or version."
                 )
 
-    def __iter__(self) -> Iterator["Program"]:
-        for name in {*self._own, *self._built_in}:
-            yield from self.versions(name).values()
+    def fingerprints(self) -> list[tuple[str, int, str]]:
+        """List the name, version and fingerprint of each graph that this process can run."""
+        known = {name: each.fingerprints for name, each in self._built_in.items()}
+        for name, versions in self._own.items():
+            known[name] = {number: program.fingerprint for number, program in versions.items()}
+        return sorted((name, *version) for name in known for version in known[name].items())
 
     def versions(self, name: str) -> dict[int, "Program"]:
         if name in self._own or name not in self._built_in:
@@ -60,7 +65,7 @@ class Catalog:
         )
 
     def find(self, run: RunRow) -> "Program | None":
-        """The very graph that the run is on, if it is at hand."""
+        """Return the very graph that the run is on, or None if this process lacks it."""
         program = self.versions(run.workflow).get(run.version)
         return program if program and program.fingerprint == run.fingerprint else None
 

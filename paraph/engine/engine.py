@@ -1,6 +1,7 @@
-"""What one process shares between all of its runs and tenants."""
+"""What one `Paraph` shares between all of its runs and tenants."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
 
 from paraph import processes
 from paraph.engine.catalog import Catalog
@@ -9,6 +10,8 @@ from paraph.engine.loop import Loop
 from paraph.engine.queries.commits import Committer
 from paraph.settings import Settings
 from paraph.storage.database import Database
+
+T = TypeVar("T")
 
 
 class Threads(NamedTuple):
@@ -23,11 +26,20 @@ class Engine:
         self.catalog = catalog
         self.database = Database(settings)
         self._threads: Threads | None = None
+        self._cache: dict[Hashable, Any] = {}
         self._lock = processes.Slots()
         processes.after_fork(self, Engine._forget_threads)
 
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return what a feature keeps for as long as this engine lives, such as a client.
+
+        Two threads may both call `make`, and then both get the first result.
+        """
+        kept: T = self._cache[key] if key in self._cache else self._cache.setdefault(key, make())
+        return kept
+
     def _forget_threads(self) -> None:
-        """A forked child has none of them, and the runs that they drive are still the parent's."""
+        """A forked child has none of these threads, and their runs are still the parent's."""
         if self._threads:
             self._threads.heartbeat.disown()
             processes.abandon(self._threads)
@@ -35,7 +47,7 @@ class Engine:
 
     @property
     def threads(self) -> Threads:
-        """Started for the first run that this process drives. Reading and deciding need none."""
+        """The threads start with the first run to execute. Reading and deciding need none."""
         with self._lock:
             if self._threads is None:
                 self._threads = Threads(

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paraph.engine import launching
+from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.types import Gate
@@ -59,8 +61,8 @@ def is_sign_off(gate: Gate) -> bool:
 
 
 class Reviews:
-    def __init__(self, app: "Paraph") -> None:
-        self._app = app
+    def __init__(self, app: "Paraph", engine: Engine) -> None:
+        self._app, self._engine = app, engine
 
     def start(
         self,
@@ -140,9 +142,9 @@ class Reviews:
         dossier = self.state(thread_id).dossier is not None
         models = self._models(model, critic_model, weights)
         playbook = self.playbook(thread_id)
-        chosen = staff(app._engine, app.tenant, models, weights, playbook, dossier=dossier)
-        chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
-        reassess(app._engine, app.tenant, thread_id, by, chosen)
+        chosen = staff(self._engine, app.tenant, models, weights, playbook, dossier=dossier)
+        chosen.lend(self._engine, app.tenant, thread_id, detach=detach)
+        reassess(self._engine, app.tenant, thread_id, by, chosen)
         return app.get(thread_id) if detach else app.resume(thread_id, actor=by)
 
     def estimate(
@@ -200,7 +202,9 @@ class Reviews:
     def comparison(self, thread_id: str) -> Comparison | None:
         """What changed since the version that it revises. None if that is erased, or none."""
         app, review = self._app, self.state(thread_id)
-        earlier = review.revises and Earlier.find(app._engine, app.tenant, review.revises.thread_id)
+        earlier = review.revises and Earlier.find(
+            self._engine, app.tenant, review.revises.thread_id
+        )
         return (
             earlier.compared_with(review, partial(app.attachment, thread_id)) if earlier else None
         )
@@ -208,7 +212,7 @@ class Reviews:
     def newer_versions(self, thread_id: str) -> list[str]:
         """The threads that revise this one, oldest first, less any cancelled or erased."""
         app = self._app
-        return app._engine.database.run(app.tenant, lambda tx: newer_than(tx, thread_id))
+        return self._engine.database.run(app.tenant, lambda tx: newer_than(tx, thread_id))
 
     def report(self, thread_id: str) -> str:
         """The signed report as HTML, made from the record, so that any server can give it."""
@@ -251,24 +255,30 @@ class Reviews:
         app, playbook = self._app, case.playbook
         intake = case.fields([document for _, document in files], dossier=dossier is not None)
         chosen = staff(
-            app._engine, app.tenant, models, weights, playbook, dossier=dossier is not None
+            self._engine, app.tenant, models, weights, playbook, dossier=dossier is not None
         )
         review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
         review = review.model_copy(update=intake)
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
-        chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
+        chosen.lend(self._engine, app.tenant, thread_id, detach=detach)
         contents += chosen.contents
 
         def link(tx: Transaction) -> None:
             if case.earlier:
                 note_newer(tx, case.earlier, thread_id, None if actor is None else Actor.of(actor))
 
-        if not detach:
-            app._engine.threads.loop.refuse_own_thread()
         try:
-            made = app._create(
-                "review", review, thread_id, actor, contents, inline=not detach, alongside=link
+            made = launching.create(
+                self._engine,
+                app.tenant,
+                "review",
+                review,
+                thread_id=thread_id,
+                actor=actor,
+                attachments=contents,
+                detach=detach,
+                alongside=link,
             )
         except EarlierVersionChanged:
             case = case.read_again(app)
@@ -284,7 +294,7 @@ class Reviews:
                     "Reassess it, or choose another thread id."
                 ) from None
             return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
-        return app.get(thread_id) if detach else app._drive(made, actor)
+        return app.get(thread_id) if detach else launching.carry(self._engine, made, actor)
 
 
 def _subject(review: Review) -> str:

@@ -17,7 +17,7 @@ logger = logging.getLogger("paraph")
 
 
 class PeriodicJob(NamedTuple):
-    """Every worker does every chore, so `do` must be safe to repeat and to run twice at once."""
+    """Every worker does every such job, so `do` must be safe to repeat and to run twice at once."""
 
     name: str
     every_seconds: float
@@ -26,14 +26,14 @@ class PeriodicJob(NamedTuple):
 
 
 @contextmanager
-def doing(chores: Sequence[PeriodicJob], database: Database) -> Iterator[None]:
-    """Each has a thread, so that a slow one holds up neither the runs nor the others."""
+def doing(periodic_jobs: Sequence[PeriodicJob], database: Database) -> Iterator[None]:
+    """Repeat the jobs during the block. Each has a thread, so that none holds up another."""
     ended = threading.Event()
     threads = [
         threading.Thread(
-            target=_repeat, args=(chore, database, ended), name="paraph-chore", daemon=True
+            target=_repeat, args=(job, database, ended), name="paraph-periodic", daemon=True
         )
-        for chore in chores
+        for job in periodic_jobs
     ]
     for thread in threads:
         thread.start()
@@ -46,10 +46,10 @@ def doing(chores: Sequence[PeriodicJob], database: Database) -> Iterator[None]:
             thread.join(max(deadline - time.monotonic(), 0))
 
 
-def _repeat(chore: PeriodicJob, database: Database, ended: threading.Event) -> None:
+def _repeat(job: PeriodicJob, database: Database, ended: threading.Event) -> None:
     pause = 0.0
     while not ended.wait(pause):
-        pause = chore.every_seconds
+        pause = job.every_seconds
         try:
             names = database.run("", tenants.names)
         except (Unavailable, psycopg.Error):  # the worker's own loop reports that
@@ -58,11 +58,11 @@ def _repeat(chore: PeriodicJob, database: Database, ended: threading.Event) -> N
             if ended.is_set():
                 return
             try:
-                chore.do(tenant)
+                job.do(tenant)
             except Exception as error:
                 logger.error(
                     "%s failed for the tenant '%s', and will be tried again: %s",
-                    chore.name,
+                    job.name,
                     tenant,
                     error,
                     exc_info=not isinstance(error, ParaphError),

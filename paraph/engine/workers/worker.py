@@ -1,4 +1,4 @@
-"""One worker: a loop that claims jobs while it has room, and a thread for each run it drives."""
+"""One worker: a loop that claims jobs while it has room, and a thread for each run."""
 
 import itertools
 import logging
@@ -30,7 +30,7 @@ from paraph.storage.database import ConnectionLost
 logger = logging.getLogger("paraph")
 
 _MOST_AT_ONCE = 256
-# One query of a worker that has room. LISTEN would not pass a transaction pooler.
+# A worker that has room polls this often, as LISTEN would not pass a transaction pooler.
 _POLL_SECONDS = 0.05
 _RETRY_SECONDS = 0.25
 _RECOVERIES_PER_LEASE = 4
@@ -50,18 +50,21 @@ class Worker:
     Call `run`, or use it in a `with` block, which runs it on a thread. It runs once.
     """
 
-    def __init__(self, engine: Engine, *, concurrency: int, chores: Sequence[PeriodicJob]) -> None:
+    def __init__(
+        self, engine: Engine, *, concurrency: int, periodic_jobs: Sequence[PeriodicJob]
+    ) -> None:
         if type(concurrency) is not int or not 1 <= concurrency <= _MOST_AT_ONCE:
             raise InvalidInput(
                 f"The concurrency must be a whole number from 1 to {_MOST_AT_ONCE}. "
                 "For more, start more workers."
             )
-        self._engine, self._concurrency, self._chores = engine, concurrency, chores
-        self._programs = sorted(engine.catalog, key=lambda each: (each.name, each.version))
+        self._engine, self._concurrency, self._periodic_jobs = engine, concurrency, periodic_jobs
+        self._graphs = engine.catalog.fingerprints()
         self._started = self._stopping = self._cut_off = False
-        # These two are the loop's alone. Other threads send it what to do with them.
+        # Only the claiming loop touches these two. Other threads send it changes by the inbox.
         self._slots: set[_Slot] = set()
-        self._suspects: list[Job] = []
+        self._to_run_alone: list[Job] = []
+        """Runs that may kill their worker. Each waits here until it can run alone."""
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._recoveries, self._recover_at = itertools.count(), 0.0
         self._thread = threading.Thread(target=self._serve, name="paraph-worker", daemon=True)
@@ -96,16 +99,16 @@ class Worker:
         self._started = True
 
     def _serve(self) -> None:
-        names = [jobs.queue_name(p.name, p.version, p.fingerprint) for p in self._programs]
+        names = [jobs.queue_name(*graph) for graph in self._graphs]
         with (
             closing(Queues(self._engine.database, names, new_driver())) as queues,
             ThreadPoolExecutor(self._concurrency, "paraph-run") as self._threads,
         ):
-            served = ", ".join(f"{each.name} v{each.version}" for each in self._programs)
+            served = ", ".join(f"{name} v{version}" for name, version, _ in self._graphs)
             logger.info("Working on %s, up to %d runs at once.", served, self._concurrency)
             try:
-                self._turn(queues)  # before a chore can lock the rows that it has to recover
-                with doing(self._chores, self._engine.database):
+                self._turn(queues)  # before a periodic job can lock the rows that it has to recover
+                with doing(self._periodic_jobs, self._engine.database):
                     while not self._stopping:
                         self._read_inbox(_RETRY_SECONDS if self._cut_off else _POLL_SECONDS)
                         self._turn(queues)
@@ -131,7 +134,7 @@ class Worker:
         if time.monotonic() >= self._recover_at:
             seconds = self._engine.settings.lease_seconds
             thorough = next(self._recoveries) % _THOROUGH_EVERY == 0
-            queues.recover(self._suspects, seconds, thorough=thorough)
+            queues.recover(self._to_run_alone, seconds, thorough=thorough)
             self._recover_at = time.monotonic() + seconds / _RECOVERIES_PER_LEASE
 
     def _fill(self, queues: Queues) -> None:
@@ -141,9 +144,9 @@ class Worker:
                 if run and crash_loops.deaths(run) >= crash_loops.ALONE_AFTER:
                     return
                 slot.alone = False
-        if self._suspects and not self._slots:
-            self._start(_Slot(self._suspects.pop(0), alone=True))
-        elif self._suspects:
+        if self._to_run_alone and not self._slots:
+            self._start(_Slot(self._to_run_alone.pop(0), alone=True))
+        elif self._to_run_alone:
             for slot in self._slots:  # other workers can carry these on
                 slot.control.request_drain()
         elif room := self._concurrency - len(self._slots):
@@ -163,7 +166,7 @@ class Worker:
         while self._slots:
             self._read_inbox(None)
         with suppress(Unavailable):  # then the claims lapse
-            for job in self._suspects:
+            for job in self._to_run_alone:
                 self._hand_back(job)
 
     def _start(self, slot: _Slot) -> None:
@@ -172,8 +175,8 @@ class Worker:
 
     def _work(self, slot: _Slot) -> None:
         try:
-            if self._advance(slot) == "suspect":
-                self._inbox.put(partial(self._suspects.append, slot.job))
+            if self._advance(slot) == "alone":
+                self._inbox.put(partial(self._to_run_alone.append, slot.job))
         except Exception as error:  # its claim or its lease lapses, and it comes back
             logger.error(
                 "Run %s was left for another try: %s",
@@ -184,7 +187,7 @@ class Worker:
         finally:
             self._inbox.put(partial(self._slots.discard, slot))
 
-    def _advance(self, slot: _Slot) -> Literal["suspect"] | None:
+    def _advance(self, slot: _Slot) -> Literal["alone"] | None:
         engine, run = self._engine, self._look(slot.job)
         if run and (run.status == "queued" or run.lapsed) and engine.catalog.find(run):
             deaths = crash_loops.deaths(run)
@@ -192,7 +195,7 @@ class Worker:
                 if engine.database.run(run.tenant, partial(crash_loops.park, seen=run)):
                     logger.warning("Thread '%s' keeps killing workers: failed.", run.thread_id)
             elif deaths >= crash_loops.ALONE_AFTER and not slot.alone:
-                return "suspect"
+                return "alone"
             elif taken := take(engine, run):
                 advance(engine, taken, slot.control)
                 return None
