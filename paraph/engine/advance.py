@@ -9,13 +9,13 @@ from typing import NamedTuple
 import psycopg
 from langgraph.runtime import RunControl
 
-from paraph.engine import failpoints
 from paraph.engine.engine import Engine
 from paraph.engine.executor import RunExecutor
 from paraph.engine.lease import Lease
 from paraph.engine.loop import CancelledFromInside
 from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint, Stop, release
+from paraph.runs import failpoints
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus

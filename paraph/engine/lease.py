@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
-from paraph.engine import failpoints
 from paraph.engine.loop import PROMPT_START, on_spare_thread
 from paraph.engine.queries.commits import Commit, Committer
 from paraph.errors import InvalidWorkflow, Unavailable
+from paraph.runs import failpoints
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import to_json

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from paraph.engine import failpoints
 from paraph.engine.schema import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.authority import Terms
+from paraph.runs import failpoints
 from paraph.state.sign_offs import Action
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from uuid import UUID, uuid4
 from pydantic import BaseModel
 
 from paraph.accounts import permissions
-from paraph.engine import failpoints
 from paraph.engine.advance import LeasedRun, new_driver
 from paraph.engine.engine import Engine
 from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
+from paraph.runs import failpoints
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, require_readable

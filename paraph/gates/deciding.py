@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from paraph.accounts.types import folded
-from paraph.engine import failpoints
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
@@ -15,6 +14,7 @@ from paraph.gates.queries import gates, queue
 from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.types import Gate
 from paraph.gates.validation import DecisionRequest, ValidatedDecision, vet
+from paraph.runs import failpoints
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow

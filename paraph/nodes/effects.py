@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from paraph.engine import failpoints
 from paraph.engine.context import Context
 from paraph.engine.doubts import Call, cause_of, confirmed, question_key
 from paraph.engine.executor import explain
@@ -16,6 +15,7 @@ from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
 from paraph.nodes.written_fields import fields_returnable
+from paraph.runs import failpoints
 from paraph.state.checking import InvalidState
 from paraph.state.codec import plain
 from paraph.state.text import checked_name, one_line

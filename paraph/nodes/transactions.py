@@ -11,7 +11,6 @@ from typing import Any
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from paraph.engine import failpoints
 from paraph.engine.context import Context
 from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node, call
@@ -21,6 +20,7 @@ from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.effects import TimedOut
 from paraph.nodes.guards import Guarded
+from paraph.runs import failpoints
 from paraph.storage.database import Connection, Transaction
 
 Change = Callable[[Any, Connection], Any]

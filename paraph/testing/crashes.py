@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from typing import Any, Self, get_args
 from unittest import mock
 
-from paraph.engine import failpoints
 from paraph.errors import InvalidInput, Unavailable
+from paraph.runs import failpoints
 from paraph.storage.database import Pool
 
 POINTS: tuple[str, ...] = get_args(failpoints.Point)

@@ -8,9 +8,10 @@ from langgraph.graph import START
 from langgraph.types import RetryPolicy, Send
 
 from paraph import Conflict
-from paraph.engine import failpoints, loop
+from paraph.engine import loop
 from paraph.gates import deciding
 from paraph.nodes import effect, transaction
+from paraph.runs import failpoints
 from tests.support import outside
 from tests.support.graphs import decide, filing, flow, start
 

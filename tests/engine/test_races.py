@@ -8,8 +8,8 @@ import pytest
 from langgraph.graph import END
 
 from paraph import Conflict, Paraph
-from paraph.engine import failpoints
 from paraph.nodes import approval
+from paraph.runs import failpoints
 from tests.support import outside
 from tests.support.chain import chains_hold
 from tests.support.graphs import filing, finished, flow, start

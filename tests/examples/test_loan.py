@@ -17,7 +17,7 @@ KILLED_AT_THE_CRITIC = """
 import os, signal
 from examples.loan import workflow
 from paraph import Paraph
-from paraph.engine import failpoints as faults
+from paraph.runs import failpoints as faults
 
 def kill(point, node):
     if (point, node) == ("node.after", "check"):

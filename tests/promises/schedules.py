@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from paraph.engine import failpoints
+from paraph.runs import failpoints
 from paraph.testing import POINTS, crash_at
 from tests.promises import operations
 from tests.promises.office import LEASE

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from paraph import Conflict, NotFound, memory
-from paraph.engine import failpoints
 from paraph.memory import searching
 from paraph.models import consult
 from paraph.nodes import effect
 from paraph.office import Office
 from paraph.reviews import Correction
 from paraph.reviews.workflow import report
+from paraph.runs import failpoints
 from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel, tool_call
 from tests.support import outside

@@ -15,8 +15,8 @@ from langgraph.types import Send
 from pydantic import BaseModel
 
 from paraph import Paraph, Workflow
-from paraph.engine import failpoints
 from paraph.nodes import approval, effect, transaction
+from paraph.runs import failpoints
 from tests.support import outside
 from tests.support.graphs import graph
 from tests.support.processes import Child, signal_at

@@ -9,7 +9,7 @@ import traceback
 
 import psutil
 
-from paraph.engine import failpoints
+from paraph.runs import failpoints
 
 _PATIENCE = 60
 

@@ -7,8 +7,8 @@ import psycopg
 import pytest
 
 from paraph import InvalidInput, Paraph
-from paraph.engine import failpoints
 from paraph.nodes import approval, effect, transaction
+from paraph.runs import failpoints
 from paraph.testing import crash_at, every_crash, kill_at
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, send, start

@@ -19,7 +19,7 @@ from langgraph._internal._constants import (
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
 from langgraph.types import Command, Overwrite
 
-from paraph.engine import failpoints, telemetry
+from paraph.engine import telemetry
 from paraph.engine.context import Context, running, setting
 from paraph.engine.langgraph.answers import Answers, answering
 from paraph.engine.langgraph.channels import Channels, unpacked
@@ -27,6 +27,7 @@ from paraph.engine.loop import finishing_branches
 from paraph.engine.node import Diverted, in_own_task
 from paraph.engine.schema import Write
 from paraph.engine.waiting import AtGate, Withdrawn
+from paraph.runs import failpoints
 from paraph.runs.position import Hop, Position
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import same
