@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from paraph.accounts.permissions import lacks_role, user_of
 from paraph.accounts.queries import users
-from paraph.accounts.types import ADMIN, REVIEWER, SUBMITTER, User, same_person
+from paraph.accounts.types import SUBMITTER, User, same_person
 from paraph.errors import Conflict, Forbidden
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.types import Gate
 from paraph.state.sign_offs import Action, Actor
@@ -24,15 +25,16 @@ class Terms:
 
 def roles_for(gate: Gate) -> tuple[str, ...]:
     """The roles that may decide a gate now."""
-    own: tuple[str, ...] = (gate.role,) if gate.role else (REVIEWER,)
-    if not gate.role and gate.kind == "unknown_outcome":
-        own += (ADMIN,)
+    own = (gate.role,) if gate.role else KINDS[gate.kind].default_roles
     return (*own, gate.escalate_to) if gate.overdue and gate.escalate_to else own
 
 
 def may_decide(user: User, gate: Gate) -> bool:
-    asked_of_them = gate.kind == "question" and same_person(user.name, gate.submitter)
-    return user.has(*roles_for(gate)) or (asked_of_them and not gate.role and user.has(SUBMITTER))
+    if user.has(*roles_for(gate)):
+        return True
+    if gate.role or not KINDS[gate.kind].submitter_may_decide:
+        return False
+    return user.has(SUBMITTER) and same_person(user.name, gate.submitter)
 
 
 def require_decider(tx: Transaction, actor: Actor, gate: Gate) -> str:

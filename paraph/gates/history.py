@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.runs.types import Event, RunSummary
 from paraph.state.sign_offs import PAST_TENSE, Decision, SignOff
@@ -116,7 +117,7 @@ class DecisionHistory:
         return told[:1].upper() + told[1:]
 
     def _approvals(self, node: str) -> list[Gate]:
-        return [gate for gate in self.gates if (gate.node, gate.kind) == (node, "approval")]
+        return [gate for gate in self.gates if gate.node == node and KINDS[gate.kind].signs]
 
     def _course(self, node: str) -> Iterator[str]:
         told = False

@@ -11,6 +11,7 @@ from paraph.engine.context import reading_attachments
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput
 from paraph.gates.authority import Terms
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.runs.position import Position
@@ -133,7 +134,7 @@ def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -
     for each in program.graph.walk():
         refusals |= dict.fromkeys(each.sign_offs, _RECORDS_A_DECISION)
     for gate in (row.gate for row in rows):
-        if (gate.kind, gate.status) == ("approval", "decided"):
+        if KINDS[gate.kind].signs and gate.status == "decided":
             refusals |= dict.fromkeys(gate.shows, f"it was signed at the gate '{gate.node}'")
     return refusals
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from uuid import UUID
 
-from paraph.accounts.types import REVIEWER, User
+from paraph.accounts.types import User
+from paraph.gates.kinds import KINDS, kind_in_sql
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.types import Gate
@@ -27,15 +28,16 @@ _CLAIMED = "coalesce(gates.claimed_until > (select paraph.now()), false)"
 _OF_RUNS = "gates.run_id in (select id from paraph.runs where tenant = %(tenant)s and {})"
 _SUBMITTED = _OF_RUNS.format("submitter = %(name)s")
 _FOR_ROLES = f"""(
-    coalesce(gates.role, '{REVIEWER}') = any(%(roles)s)
+    gates.role = any(%(roles)s)
+    or gates.role is null and gates.kind = any(%(default_kinds)s)
     or gates.escalate_to = any(%(roles)s) and {_OVERDUE}
-    or gates.kind = 'unknown_outcome' and gates.role is null and 'admin' = any(%(roles)s)
 )"""
+_FOR_SUBMITTER = f"{kind_in_sql(lambda kind: kind.submitter_may_decide)} and gates.role is null"
 _VIEWS: dict[View, str] = {
     "all": "true",
     "mine": f"""(
         gates.claimed_by = %(name)s and {_CLAIMED}
-        or (gates.asked or gates.kind = 'question' and gates.role is null) and {_SUBMITTED}
+        or (gates.asked or {_FOR_SUBMITTER}) and {_SUBMITTED}
     )""",
     "roles": f"{_FOR_ROLES} and not gates.asked and (not {_CLAIMED} or claimed_by = %(name)s)",
     "overdue": _OVERDUE,
@@ -64,11 +66,13 @@ class Selection:
             f"({_FOR_ROLES} or {_SUBMITTED})": self.restricted,
         }
         chosen = [_VIEWS[self.view], *(sql for sql, wanted in conditions.items() if wanted)]
+        roles = self.user.roles if self.user else frozenset()
         return f"gates.status = 'open' and {' and '.join(chosen)}", {
             **{name: getattr(self, name) for name in ("run_id", "workflow", "role", "search")},
             "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", self.search or "") + "%",
             "name": self.user.name if self.user else None,
-            "roles": sorted(self.user.roles) if self.user else [],
+            "roles": sorted(roles),
+            "default_kinds": [name for name in KINDS if roles & set(KINDS[name].default_roles)],
         }
 
 
