@@ -10,7 +10,7 @@ from paraph.errors import InvalidInput
 from paraph.memory import searching
 from paraph.memory.queries import memory
 from paraph.memory.records import current, on_record
-from paraph.memory.storing import Batch
+from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Match, Memo, Query
 from paraph.runs.queries import runs
 from paraph.storage.database import Connection, Transaction
@@ -69,13 +69,13 @@ async def search_many(
 
 async def note(text: str, *, topic: str | None = None, who: str | None = None) -> list[int]:
     """Keep text for this run alone. Returns the ids of its parts."""
-    batch = Batch(Memo(text=part, kind="note", topic=topic, who=who) for part in parts(text))
+    batch = MemoBatch(Memo(text=part, kind="note", topic=topic, who=who) for part in parts(text))
     return await on_record("archival", "note", {"memos": batch.memos}, lambda: keep(batch))
 
 
 async def share(memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
     """Store entries for all of the tenant's runs, once. Call it in an idempotent `effect`."""
-    batch = Batch(memos)
+    batch = MemoBatch(memos)
     request = {"memos": batch.memos}
     return await on_record(
         "archival", "share", request, lambda: _store(batch, memory.SHARED, embed)
@@ -84,7 +84,7 @@ async def share(memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
 
 def share_in(connection: Connection, memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
     """`share` for a `transaction` node. The entries commit with its record, or not at all."""
-    context, batch = current(), Batch(memos)
+    context, batch = current(), MemoBatch(memos)
     drive, run = context.drive, context.drive.lease.run
     if run.forked_from:
         return []
@@ -104,12 +104,12 @@ def parts(text: str) -> list[str]:
     return [" ".join(runs_of_words[start : start + each]) for start in starts]
 
 
-async def keep(batch: Batch) -> list[int]:
+async def keep(batch: MemoBatch) -> list[int]:
     """Store notes, from inside a recording."""
     return await _store(batch, str(current().drive.lease.run.id), embed=True)
 
 
-async def _store(batch: Batch, shelf: str, embed: bool) -> list[int]:
+async def _store(batch: MemoBatch, shelf: str, embed: bool) -> list[int]:
     # A crash can fall between this write and its record, so the record's key marks the write.
     drive, write_id = current().drive, current().inside
     held = drive.lease.run

@@ -10,7 +10,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound, Unavailable
 from paraph.memory import searching
 from paraph.memory.embedding import NO_PGVECTOR, Embeddings, embedder_of
 from paraph.memory.queries import memory, memory_search
-from paraph.memory.storing import Batch
+from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Entry, Match, Memo, Query
 from paraph.runs.queries import runs
 from paraph.storage.database import Transaction
@@ -37,7 +37,7 @@ class Archive:
         self, memos: Iterable[Memo], *, thread_id: str | None = None, embed: bool = True
     ) -> list[int]:
         """Store shared entries, and return their ids. `thread_id` names their source."""
-        batch, write_id = Batch(memos), str(uuid4())
+        batch, write_id = MemoBatch(memos), str(uuid4())
         if embed:
             batch.embed(self._engine, self._tenant)
 

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from paraph.memory.archival import keep, parts
 from paraph.memory.records import on_record
-from paraph.memory.storing import Batch
+from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Memo
 from paraph.memory.working import Working
 
@@ -34,7 +34,7 @@ class Desk(Generic[W]):
         async with self._turn:  # a model may ask for several changes at once
             # Worked out at every attempt. Only the move to the notes needs to be made once.
             block, moved = self.block.changed(field, value, add=add)
-            batch = Batch(
+            batch = MemoBatch(
                 Memo(text=f"{piece.field}: {part}", kind="note", who="working block")
                 for piece in moved
                 for part in parts(str(piece))

@@ -19,7 +19,7 @@ from paraph.storage.database import Transaction
 LONGEST_TEXT = 20_000
 
 
-class Batch:
+class MemoBatch:
     """Memos that are stored together, or not at all."""
 
     def __init__(self, memos: Iterable[Memo]) -> None:

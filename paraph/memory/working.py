@@ -16,7 +16,7 @@ __stored_as__ = "paraph.state.working"
 _OVERFLOWING = object()
 
 
-class Piece(NamedTuple):
+class BlockPiece(NamedTuple):
     """What leaves the block at a time: one item of a list, or the whole of another field."""
 
     field: str
@@ -73,7 +73,9 @@ class Working(BaseModel):
     def tokens(self) -> int:
         return self.count_tokens(self.render())
 
-    def changed(self, field: str, value: Any, *, add: bool = False) -> tuple[Self, list[Piece]]:
+    def changed(
+        self, field: str, value: Any, *, add: bool = False
+    ) -> tuple[Self, list[BlockPiece]]:
         """With a field set, or one item added to a list; and the pieces that no longer fit."""
         if field not in self.own_fields():
             raise InvalidInput(
@@ -104,19 +106,19 @@ class Working(BaseModel):
     def _is_list(cls, field: str) -> bool:
         return isinstance(cls._default(field), list | tuple)
 
-    def _pieces_of(self, field: str) -> list[Piece]:
+    def _pieces_of(self, field: str) -> list[BlockPiece]:
         value = getattr(self, field)
         if self._is_list(field):
-            return [Piece(field, item) for item in value or ()]
-        return [] if value == self._default(field) else [Piece(field, value)]
+            return [BlockPiece(field, item) for item in value or ()]
+        return [] if value == self._default(field) else [BlockPiece(field, value)]
 
-    def _pieces(self) -> list[Piece]:
+    def _pieces(self) -> list[BlockPiece]:
         """Oldest first. What the block was made with is older than any update."""
         held = {field: self._pieces_of(field) for field in self.own_fields()}
         dated = [held[field].pop() for field in reversed(self.write_order) if held.get(field)]
         return [*(piece for rest in held.values() for piece in rest), *reversed(dated)]
 
-    def _values(self, pieces: list[Piece], moved: int) -> dict[str, Any]:
+    def _values(self, pieces: list[BlockPiece], moved: int) -> dict[str, Any]:
         values: dict[str, Any] = {
             field: [] if self._is_list(field) else self._default(field)
             for field in self.own_fields()
@@ -129,8 +131,8 @@ class Working(BaseModel):
         order = tuple(piece.field for piece in pieces)
         return values | {"write_order": order, "moved_out": self.moved_out + moved}
 
-    def _fitted(self, pieces: list[Piece]) -> tuple[Self, list[Piece]]:
-        def fits(kept: list[Piece]) -> bool:
+    def _fitted(self, pieces: list[BlockPiece]) -> tuple[Self, list[BlockPiece]]:
+        def fits(kept: list[BlockPiece]) -> bool:
             block = self.model_construct(**self._values(kept, len(pieces) - len(kept)))
             return block.tokens() <= self.token_limit
 

@@ -82,7 +82,7 @@ async def holding(drive: RunExecutor) -> AsyncIterator[None]:
         traffic.consultations -= 1
 
 
-class Call:
+class DirectCall:
     """A request outside any run: it is sent, and tried again within bounds."""
 
     def __init__(self, model: Model, request: Request) -> None:
@@ -100,7 +100,7 @@ class Call:
             except wire.CallFailed as failure:
                 asked = failure.retry_after or 0.0
                 last = attempt >= settings.attempts or asked > _LONGEST_RETRY_AFTER
-                if last or not failure.may_pass:
+                if last or not failure.transient:
                     raise self._unavailable(failure, attempt) from None
                 lane.not_before = max(lane.not_before, time.monotonic() + asked)
             backoff = min(settings.retry_seconds * 2 ** min(attempt - 1, 20), _LONGEST_BACKOFF)
@@ -111,7 +111,7 @@ class Call:
 
     def _unavailable(self, failure: wire.CallFailed, attempts: int) -> wire.ModelUnavailable:
         identity, advice = self.model.identity, "Try again later"
-        if not failure.may_pass:
+        if not failure.transient:
             advice = "Check the model's name, its key and the [models] settings"
         elif failure.retry_after:
             advice = f"Try again in {failure.retry_after:.0f} seconds"
@@ -121,7 +121,7 @@ class Call:
         )
 
 
-class RecordedCall(Call):
+class RecordedCall(DirectCall):
     """Each attempt is an entry: `started`, then `done`, or `invalid` if no reply came."""
 
     def __init__(self, context: Context, model: Model, request: Request) -> None:

@@ -12,11 +12,11 @@ from langchain_core.tools import BaseTool
 from paraph.engine.context import running, setting
 from paraph.engine.recording import Recording
 from paraph.models.budget import BudgetRefused
-from paraph.models.calls import Call, RecordedCall, holding
+from paraph.models.calls import DirectCall, RecordedCall, holding
 from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Message, Reply, Request, Usage
 from paraph.models.model import Model, ModelLike
-from paraph.models.schemas import Output, Unfit
+from paraph.models.schemas import InvalidReply, Output
 from paraph.models.tokens import count_tokens, first_tokens
 from paraph.models.tools import Toolbox, as_text
 from paraph.state.checking import InvalidState
@@ -150,7 +150,7 @@ class _Consultation(Generic[T]):
                 continue
             try:
                 value = self._read(reply)
-            except Unfit as unfit:
+            except InvalidReply as unfit:
                 # Without tools the provider can enforce the schema, which small models need.
                 fault, turns = str(unfit), 0
             else:
@@ -197,15 +197,15 @@ class _Consultation(Generic[T]):
     async def _send(self, request: Request) -> Reply:
         if context := running.get(None):
             return await RecordedCall(context, self.model, request).reply()
-        return await Call(self.model, request).reply()
+        return await DirectCall(self.model, request).reply()
 
     def _read(self, reply: Reply) -> T:
         if reply.ending == "cut_off":
-            raise Unfit("It was cut off, so be briefer.")
+            raise InvalidReply("It was cut off, so be briefer.")
         if reply.ending == "refused":
-            raise Unfit("It was a refusal. If you can do the task, do.")
+            raise InvalidReply("It was a refusal. If you can do the task, do.")
         if reply.message.tool_calls:
-            raise Unfit("It called a tool, and none may be called now.")
+            raise InvalidReply("It called a tool, and none may be called now.")
         return self.output.read(reply.message.text)
 
     async def _objections(self, value: T) -> str:

@@ -15,14 +15,14 @@ _FRAMING = 8
 """Tokens that a chat template puts around one message."""
 
 
-class Record(BaseModel):
+class StoredModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     def stored(self) -> str:
         return to_json(self.model_dump()).decode()
 
 
-class Identity(Record):
+class Identity(StoredModel):
     """A model and all that shapes its replies. It holds no secret."""
 
     name: str
@@ -77,7 +77,7 @@ class Identity(Record):
         return self.provider == "ollama" and self.name.endswith((":cloud", "-cloud"))
 
 
-class ToolCall(Record):
+class ToolCall(StoredModel):
     id: str
     name: str
     args: dict[str, Any]
@@ -85,7 +85,7 @@ class ToolCall(Record):
     """The arguments as the model wrote them, if they were not JSON."""
 
 
-class Message(Record):
+class Message(StoredModel):
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
@@ -101,7 +101,7 @@ class Message(Record):
         return _FRAMING + count_tokens(f"{said}{asked}{self.tool_call_id or ''}")
 
 
-class Request(Record):
+class Request(StoredModel):
     by: str
     """Who asked, such as `generator` or `critic`."""
     about: str | None
@@ -118,7 +118,7 @@ class Request(Record):
         return offered + sum(message.tokens for message in self.messages)
 
 
-class Usage(Record):
+class Usage(StoredModel):
     """Add them with `+`, or `sum(usages, Usage())`."""
 
     calls: int = 0
@@ -153,7 +153,7 @@ class Usage(Record):
 Ending = Literal["complete", "cut_off", "refused", "too_long"]
 
 
-class Reply(Record):
+class Reply(StoredModel):
     message: Message
     ending: Ending
     usage: Usage

@@ -29,7 +29,7 @@ _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _OPENING = re.compile(r'\{\s*["}]')
 
 
-class Unfit(ValueError):
+class InvalidReply(ValueError):
     """A reply is not a valid answer. The message is for the model."""
 
 
@@ -69,10 +69,10 @@ class Output(Generic[T]):
         """Small models wrap their JSON in prose or a fence, so it is looked for."""
         found = _objects_in(_THINKING.sub("", text))
         if not found:
-            raise Unfit("The reply holds no complete JSON object.")
+            raise InvalidReply("The reply holds no complete JSON object.")
         if any(other != found[0] for other in found):
             # One may be quoted from the data, and a guess could take it for the answer.
-            raise Unfit("The reply holds several JSON objects.")
+            raise InvalidReply("The reply holds several JSON objects.")
         try:
             parsed = self._adapter.validate_json(json.dumps(self._recased(found[0], self.schema)))
         except ValidationError as error:
@@ -80,7 +80,7 @@ class Output(Generic[T]):
                 f"{'.'.join(map(str, fault['loc'])) or 'The object'}: {fault['msg']}."
                 for fault in error.errors()[:8]
             )
-            raise Unfit(" ".join(faults)) from None
+            raise InvalidReply(" ".join(faults)) from None
         value: T = parsed.value if self._wrapped else parsed
         return value
 

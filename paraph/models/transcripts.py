@@ -13,7 +13,7 @@ from paraph.engine.engine import Engine
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models import queries
-from paraph.models.messages import Record, Reply, Request, Usage
+from paraph.models.messages import Reply, Request, StoredModel, Usage
 from paraph.models.model import Model, ModelLike
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
@@ -22,7 +22,7 @@ from paraph.state.text import checked_name
 from paraph.storage.database import Row, Transaction
 
 
-class ModelCall(Record):
+class ModelCall(StoredModel):
     number: int
     """From 1, in the order of sending."""
     node: str

@@ -42,7 +42,7 @@ class CallFailed(Exception):
         response = getattr(error, "response", None)
         status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
         refused = isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 429)
-        self.may_pass = not refused and getattr(error, "code", None) != "insufficient_quota"
+        self.transient = not refused and getattr(error, "code", None) != "insufficient_quota"
         self.retry_after = _retry_after(getattr(response, "headers", None) or {})
         self.usage = Usage(seconds=seconds)
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from paraph.errors import InvalidInput
 from paraph.reviews.documents.types import Document
+from paraph.reviews.earlier import Earlier
 from paraph.reviews.intake import DocumentRefused
 from paraph.reviews.playbooks import Playbook, Requirement
 from paraph.reviews.playbooks.facts import validate_facts
 from paraph.reviews.playbooks.kinds import why_unsuited
 from paraph.reviews.playbooks.shelf import find_playbook
 from paraph.reviews.workflow.findings import needs_a_reviewer
-from paraph.reviews.workflow.revising import Earlier
 
 if TYPE_CHECKING:
     from paraph.app import Paraph

@@ -18,7 +18,7 @@ _MOST_WORDS = 2000
 """In a longer passage the commonest words anchor no match, as that takes quadratic time."""
 
 
-class Version:
+class TextVersion:
     """`label` is the name that its quotes give, which is None outside a dossier."""
 
     def __init__(self, document: Document, label: str | None) -> None:
@@ -59,10 +59,10 @@ class Version:
         return words
 
 
-class Versions:
+class TextDiff:
     """One is None where a dossier has gained or lost the document."""
 
-    def __init__(self, old: Version | None, new: Version | None) -> None:
+    def __init__(self, old: TextVersion | None, new: TextVersion | None) -> None:
         self.old, self.new = old, new
         keys = (old.keys if old else [], new.keys if new else [])
         self._blocks = SequenceMatcher(None, *keys).get_opcodes()
@@ -130,7 +130,7 @@ class Versions:
         )
 
 
-def _side(version: Version | None, index: int | None) -> tuple[Evidence | None, list[str]]:
+def _side(version: TextVersion | None, index: int | None) -> tuple[Evidence | None, list[str]]:
     if version is None or index is None:
         return None, []
     return version.quote(index), version.words[index]

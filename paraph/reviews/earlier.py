@@ -1,30 +1,24 @@
-"""A review of a new version: what it takes over from the earlier one, and how the two differ."""
+"""The review of an earlier version: what a new one takes over from it, and how the two differ."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self, get_args
+from typing import Self
 
 from paraph.engine import control
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
+from paraph.reviews.changes import TextDiff, TextVersion
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Evidence, Finding, Outcome, Reading
-from paraph.reviews.playbooks import Playbook, Requirement
-from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revises, Revision
+from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
+from paraph.reviews.playbooks import Playbook
+from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
 from paraph.reviews.state import SIGN_OFF, Review
-from paraph.reviews.workflow.changes import Version, Versions
-from paraph.reviews.workflow.findings import finding_for
 from paraph.reviews.workflow.meaning import same_meaning
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
 from paraph.runs.queries import runs
-
-_WITHHELD = (
-    "The reviewer reads it as {}, which would pass. A person overruled the reviewer on this in an "
-    "earlier version, so the reading is yours to give."
-)
 
 
 @dataclass(frozen=True)
@@ -165,18 +159,18 @@ class Earlier:
             return revises.policy_changes.get(finding.id)
         return None
 
-    def _paired(self, documents: Sequence[Document], dossier: bool) -> list[Versions]:
+    def _paired(self, documents: Sequence[Document], dossier: bool) -> list[TextDiff]:
         """By name, and then the only one that is left on each side, as a renamed file."""
         review = self.review
         old = {
-            each.name: Version(document_of(each, self.read), review.dossier and each.name)
+            each.name: TextVersion(document_of(each, self.read), review.dossier and each.name)
             for each in review.documents
         }
-        new = {each.name: Version(each, each.name if dossier else None) for each in documents}
+        new = {each.name: TextVersion(each, each.name if dossier else None) for each in documents}
         gone, come = old.keys() - new.keys(), new.keys() - old.keys()
         if len(gone) == len(come) == 1:
             old[come.pop()] = old.pop(gone.pop())
-        return [Versions(old.get(name), new.get(name)) for name in new | old]
+        return [TextDiff(old.get(name), new.get(name)) for name in new | old]
 
 
 def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
@@ -191,63 +185,6 @@ def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
     return [each for each in Review.model_validate(shown[-1].shows).ranked if each.corrected_from]
 
 
-def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Finding:
-    """A person's earlier reading, unless the reviewer points at text that they never saw.
-
-    Where that reading lapses, the reviewer that it overruled cannot pass the requirement alone.
-    """
-    revises = review.revises
-    earlier = revises.corrections.get(requirement.id) if revises else None
-    if not (revises and earlier):
-        return fresh
-    if not earlier.intact or _quotes_new_text(review, revises, fresh):
-        # A review of the first release must replay as it ran. Its gate refuses the pass instead.
-        if isinstance(revises, Revision) and revises.disputes(fresh):
-            return _withheld(requirement, fresh)
-        return fresh
-    assessment = Assessment(
-        reading=earlier.reading,
-        confidence=1,
-        rationale=f"Carried over from thread {revises.thread_id}, as its evidence is unchanged.",
-        evidence=earlier.evidence,
-    )
-    return finding_for(
-        requirement,
-        assessment,
-        corrected_from=fresh.reading,
-        carried_from=revises.thread_id,
-        set_aside=earlier.set_aside,
-        accounts=fresh.accounts,
-    )
-
-
-def withheld_reading(finding: Finding) -> Reading | None:
-    """What the reviewer had read, if the finding is unknown only because that was withheld."""
-    readings: tuple[Reading, ...] = get_args(Reading)
-    withheld = (each for each in readings if finding.rationale == _WITHHELD.format(each))
-    return next(withheld, None) if finding.reading == "unknown" else None
-
-
-def _withheld(requirement: Requirement, fresh: Finding) -> Finding:
-    assessment = Assessment(
-        reading="unknown",
-        confidence=0,
-        rationale=_WITHHELD.format(fresh.reading),
-        evidence=fresh.evidence,
-        seen=fresh.seen,
-    )
-    return finding_for(requirement, assessment, accounts=fresh.accounts)
-
-
-def _quotes_new_text(review: Review, revises: Revises, finding: Finding) -> bool:
-    accounted = (quote for account in finding.accounts for quote in account.evidence)
-    return any(
-        start < quote.end and quote.start < end
-        for quote in (*finding.evidence, *accounted)
-        for start, end in revises.new_text.get(quote.document or review.documents[0].name, ())
-    )
-
-
 def _with_corrections(review: Review, corrections: Iterable[Finding]) -> Review:
     findings = {each.id: each for each in (*(review.findings.value or ()), *corrections)}
     draft = review.findings.model_copy(update={"value": list(findings.values())})
@@ -255,7 +192,7 @@ def _with_corrections(review: Review, corrections: Iterable[Finding]) -> Review:
 
 
 def _moved(
-    finding: Finding, pairs: Sequence[Versions], *, same: bool, unread: bool
+    finding: Finding, pairs: Sequence[TextDiff], *, same: bool, unread: bool
 ) -> EarlierCorrection:
     by_label = {pair.old.label: pair for pair in pairs if pair.old}
 

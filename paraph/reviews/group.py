@@ -16,16 +16,16 @@ from paraph.models.model import ModelLike
 from paraph.reviews.cases import Case
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
+from paraph.reviews.earlier import Earlier
 from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
 from paraph.reviews.playbooks import Playbook
+from paraph.reviews.reviewer_selection import ModelPair, chat_reviewer, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import Review
 from paraph.reviews.versions import EarlierVersionChanged, newer_than, note_newer
 from paraph.reviews.workflow.pinned import document_of, pin, playbook_of
 from paraph.reviews.workflow.report import report_html
-from paraph.reviews.workflow.reviewer_selection import Pair, chat_reviewer, models_for, staff
-from paraph.reviews.workflow.revising import Earlier
 from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
@@ -142,7 +142,9 @@ class Reviews:
         dossier = self.state(thread_id).dossier is not None
         models = self._models(model, critic_model, weights)
         playbook = self.playbook(thread_id)
-        chosen = staff(self._engine, app.tenant, models, weights, playbook, dossier=dossier)
+        chosen = choose_reviewer(
+            self._engine, app.tenant, models, weights, playbook, dossier=dossier
+        )
         chosen.lend(self._engine, app.tenant, thread_id, detach=detach)
         reassess(self._engine, app.tenant, thread_id, by, chosen)
         return app.get(thread_id) if detach else app.resume(thread_id, actor=by)
@@ -238,7 +240,7 @@ class Reviews:
 
     def _models(
         self, model: "ModelLike | None", critic_model: "ModelLike | None", weights: Weights | None
-    ) -> Pair | None:
+    ) -> ModelPair | None:
         return models_for(self._app.settings.models, model, critic_model, weights)
 
     def _begin(
@@ -246,7 +248,7 @@ class Reviews:
         files: Sequence[File],
         dossier: str | None,
         case: Case,
-        models: Pair | None,
+        models: ModelPair | None,
         weights: Weights | None,
         named: str | None,
         actor: str | Actor | None,
@@ -254,7 +256,7 @@ class Reviews:
     ) -> Run:
         app, playbook = self._app, case.playbook
         intake = case.fields([document for _, document in files], dossier=dossier is not None)
-        chosen = staff(
+        chosen = choose_reviewer(
             self._engine, app.tenant, models, weights, playbook, dossier=dossier is not None
         )
         review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)

@@ -12,9 +12,9 @@ from paraph.errors import Conflict, InvalidWorkflow
 from paraph.gates import authority
 from paraph.gates.closing import still_open
 from paraph.gates.queries.gates import GateRow
+from paraph.reviews.earlier import corrections_at
 from paraph.reviews.findings import Finding
-from paraph.reviews.workflow.reviewer_selection import Staff
-from paraph.reviews.workflow.revising import corrections_at
+from paraph.reviews.reviewer_selection import ChosenReviewer
 from paraph.runs.queries import attachments, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import digest, plain
@@ -22,7 +22,9 @@ from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 
-def reassess(engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: Staff) -> None:
+def reassess(
+    engine: Engine, tenant: str, thread_id: str, actor: Actor, chosen: ChosenReviewer
+) -> None:
     def look(tx: Transaction) -> tuple[RunRow, ResumePoint]:
         run = runs.require(tx, thread_id)
         progress = ResumePoint.of(tx, run)

@@ -26,19 +26,21 @@ logger = logging.getLogger("paraph")
 
 BUILTIN = "builtin"
 
-Pair = tuple[Model, Model]
+ModelPair = tuple[Model, Model]
 """A generator and its critic."""
 
-_lent: WeakKeyDictionary[Engine, dict[tuple[str, str, ReviewerRef], Pair]] = WeakKeyDictionary()
+_lent: WeakKeyDictionary[Engine, dict[tuple[str, str, ReviewerRef], ModelPair]] = (
+    WeakKeyDictionary()
+)
 """Models that were given as objects, by tenant and thread: two objects can share an identity."""
 
 
 @dataclass(frozen=True)
-class Staff:
+class ChosenReviewer:
     pointer: ReviewerRef
     contents: list[bytes]
     """The attachments that it points to."""
-    models: Pair | None = None
+    models: ModelPair | None = None
 
     def lend(self, engine: Engine, tenant: str, thread_id: str, *, detach: bool) -> None:
         """Let this process use the given objects for the thread. Raises if it could not be read."""
@@ -61,7 +63,7 @@ def models_for(
     model: "ModelLike | None",
     critic_model: "ModelLike | None",
     weights: Weights | None = None,
-) -> Pair | None:
+) -> ModelPair | None:
     """None means the built-in reviewer."""
     if model is None and weights is None:
         model = settings.generator
@@ -94,15 +96,15 @@ def _over_shipped(own: bytes, playbook: str) -> Weights:
     )
 
 
-def staff(
+def choose_reviewer(
     engine: Engine,
     tenant: str,
-    models: Pair | None,
+    models: ModelPair | None,
     weights: Weights | None,
     playbook: Playbook,
     *,
     dossier: bool,
-) -> Staff:
+) -> ChosenReviewer:
     if models is None:
         weights = weights or weights_in_use(engine, tenant, playbook)
         content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
@@ -112,7 +114,7 @@ def staff(
         pointer = ReviewerRef(
             identity=identity, weights_sha256=digest(content), unlearned=tuple(unlearned)
         )
-        return Staff(pointer, [content])
+        return ChosenReviewer(pointer, [content])
     contents = [model.identity.model_dump_json().encode() for model in models]
     generator, critic = (
         ModelRef(name=m.identity.name, destination=m.identity.destination, sha256=digest(content))
@@ -120,10 +122,10 @@ def staff(
     )
     identity = chat_reviewer(models, dossier=dossier).identity
     pointer = ReviewerRef(identity=identity, generator=generator, critic=critic)
-    return Staff(pointer, contents, models)
+    return ChosenReviewer(pointer, contents, models)
 
 
-def chat_reviewer(models: Pair, *, dossier: bool) -> "ChatReviewer":
+def chat_reviewer(models: ModelPair, *, dossier: bool) -> "ChatReviewer":
     from paraph.reviews.reviewers.chat import (
         ChatReviewer,  # the built-in needs none of what this imports
     )

@@ -2,7 +2,7 @@
 
 from paraph.errors import InvalidInput
 from paraph.gates.queries import gates
-from paraph.reviews.workflow.revising import Earlier
+from paraph.reviews.earlier import Earlier
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor

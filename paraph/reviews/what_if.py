@@ -11,10 +11,10 @@ from paraph.replay.forking import OtherInput
 from paraph.reviews.cases import Case
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.pinned import Reader, document_of, pin, playbook_of
-from paraph.reviews.workflow.reviewer_selection import Pair, models_for, staff
 from paraph.state.codec import digest
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ class Variation:
         files = [(read(each.sha256), document_of(each, read)) for each in old.documents]
         dossier = old.dossier is not None
         models, weights = self._reviewer(app, old, playbook, read)
-        chosen = staff(app._engine, app.tenant, models, weights, playbook, dossier=dossier)
+        chosen = choose_reviewer(
+            app._engine, app.tenant, models, weights, playbook, dossier=dossier
+        )
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
         new, contents = pin(files, old.dossier, playbook, chosen.pointer, app.settings)
         fields = case.fields([document for _, document in files], dossier=dossier)
@@ -60,7 +62,7 @@ class Variation:
 
     def _reviewer(
         self, app: "Paraph", old: Review, playbook: Playbook, read: Reader
-    ) -> tuple[Pair | None, Weights | None]:
+    ) -> tuple[ModelPair | None, Weights | None]:
         settings, pinned = app.settings.models, old.reviewer
         if self.model is not None or self.weights is not None:
             return models_for(settings, self.model, self.critic_model, self.weights), self.weights

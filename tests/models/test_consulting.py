@@ -13,7 +13,7 @@ from paraph.models import consult
 from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Identity, Message, ToolCall
 from paraph.models.model import Model
-from paraph.models.schemas import Output, Unfit
+from paraph.models.schemas import InvalidReply, Output
 from paraph.settings.models import Models
 from paraph.testing.models import ScriptedModel, tool_call
 
@@ -98,7 +98,7 @@ def test_json_is_found_in_a_small_models_prose(text):
     "text", ["", "7", '{"value": 1} or {"value": 2}', '{"a": {"value": 1}, ', '{"a":' * 5000]
 )
 def test_an_answer_is_never_guessed(text):
-    with pytest.raises(Unfit):
+    with pytest.raises(InvalidReply):
         Output(int).read(text)
 
 

@@ -5,11 +5,10 @@ import json
 import pytest
 
 from paraph import InvalidInput
-from paraph.reviews import Correction
+from paraph.reviews import Correction, earlier
+from paraph.reviews.earlier import Earlier
 from paraph.reviews.learning.signed import signed_documents
 from paraph.reviews.revisions import Revises
-from paraph.reviews.workflow import revising
-from paraph.reviews.workflow.revising import Earlier
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import (
     DEPOT,
@@ -143,7 +142,7 @@ def revise_as_released(app, monkeypatch, *arguments):
 
     with monkeypatch.context() as patch:
         patch.setattr(Earlier, "revised_by", as_released)
-        patch.setattr(revising, "same_meaning", lambda old, new: old.statement == new.statement)
+        patch.setattr(earlier, "same_meaning", lambda old, new: old.statement == new.statement)
         return revise(app, *arguments)
 
 

@@ -4,7 +4,7 @@ from paraph import InvalidInput, NotFound
 from paraph.cli.printing import print_run
 from paraph.documents import from_text
 from paraph.reviews import Correction
-from paraph.reviews.workflow.changes import Version, Versions
+from paraph.reviews.changes import TextDiff, TextVersion
 from tests.reviews.cases import (
     DEPOT,
     INSURED,
@@ -23,7 +23,7 @@ COVERED = {"insured": Correction("stated", "Inspection is our cover.", clause="4
 
 
 def changes(old, new):
-    pair = Versions(*(Version(from_text(text, "loan"), None) for text in (old, new)))
+    pair = TextDiff(*(TextVersion(from_text(text, "loan"), None) for text in (old, new)))
     return [
         (change.kind, [(w.kind, w.text) for w in change.redline if w.kind != "kept"])
         for change in pair.changes()

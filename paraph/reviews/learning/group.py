@@ -13,8 +13,8 @@ from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Vers
 from paraph.reviews.learning.signed import Signed, signed_documents
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import Weights
-from paraph.reviews.workflow.reviewer_selection import weights_in_use
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
@@ -22,7 +22,7 @@ _DEED = "change the tenant's weights"
 
 
 @dataclass(frozen=True)
-class _Own:
+class _TenantWeights:
     """A version's weights, without the shipped ones, and where they came from."""
 
     weights: Weights = field(default_factory=lambda: Weights.of({}))
@@ -57,13 +57,15 @@ class Learning:
         database.run(self._tenant, lambda tx: require_role(tx, by, _DEED, ADMIN))
         versions = self.versions(policy)
         fitted_on = database.run(self._tenant, lambda tx: queries.fitted_on(tx, policy.name))
-        kept = self._usable(versions[-1]) if versions else _Own()
+        kept = self._usable(versions[-1]) if versions else _TenantWeights()
         signed = signed_documents(database, self._tenant, policy)
         if len(signed) >= MIN_DOCUMENTS:
-            base, number = kept or _Own(), len(versions) + 1
+            base, number = kept or _TenantWeights(), len(versions) + 1
             own = _improved(base, number, signed, policy, fitted_on, failures_found, progress)
         elif kept is None:
-            own = _Own(report=Report(documents=len(signed)))  # it is still replaced, by nothing
+            own = _TenantWeights(
+                report=Report(documents=len(signed))
+            )  # it is still replaced, by nothing
         else:
             raise InvalidInput(
                 f"Learning takes {MIN_DOCUMENTS} signed documents, and the playbook "
@@ -95,13 +97,13 @@ class Learning:
                 f"The playbook {policy.name!r} has no version {version} to go back to. "
                 "`paraph learn --list` shows those that it has."
             )
-        if (own := self._usable(versions[version - 1]) if version else _Own()) is None:
+        if (own := self._usable(versions[version - 1]) if version else _TenantWeights()) is None:
             raise InvalidInput(
                 f"Version {version} was fitted on an erased review, or by another version of "
                 "Paraph. Fit a new one with `paraph learn`."
             )
         report = own.report.model_copy(update={"restores": version})
-        again = _Own(own.weights, report, own.run_ids)
+        again = _TenantWeights(own.weights, report, own.run_ids)
         return self._add(policy, len(versions) + 1, again, Actor.of(actor))
 
     def weights(self, playbook: Playbook | str = "nda") -> Weights:
@@ -111,7 +113,7 @@ class Learning:
     def _policy(self, playbook: Playbook | str) -> Playbook:
         return find_playbook(playbook, self._engine.settings.home, self._tenant)
 
-    def _usable(self, version: Version) -> _Own | None:
+    def _usable(self, version: Version) -> _TenantWeights | None:
         """None if nothing of it may be carried into another version."""
         name, number = version.playbook, version.version
         content, runs = self._engine.database.run(
@@ -121,11 +123,11 @@ class Learning:
         if version.needs_refit or content is None:
             return None
         try:
-            return _Own(Weights(content), version.report, frozenset(runs.get(number, ())))
+            return _TenantWeights(Weights(content), version.report, frozenset(runs.get(number, ())))
         except InvalidInput:
             return None
 
-    def _add(self, policy: Playbook, number: int, own: _Own, by: Actor) -> Version:
+    def _add(self, policy: Playbook, number: int, own: _TenantWeights, by: Actor) -> Version:
         def add(tx: Transaction) -> None:
             name = require_role(tx, by, _DEED, ADMIN) or by.name
             if not queries.hold_unerased(tx, own.run_ids):
@@ -149,16 +151,16 @@ class Learning:
 
 
 def _improved(
-    base: _Own,
+    base: _TenantWeights,
     number: int,
     signed: list[Signed],
     policy: Playbook,
     fitted_on: Mapping[int, Collection[UUID]],
     failures_found: float,
     progress: Callable[[float], object],
-) -> _Own:
+) -> _TenantWeights:
     """`base`, with each part replaced for which a fit on `signed` proves better."""
-    from paraph.reviews.learning.promotion import candidates
+    from paraph.reviews.learning.promotion import proposals
 
     # What was fitted for a statement that has since been reworded is left behind.
     precedents = {r.id: p for r in policy.requirements if (p := base.weights.precedent_for(r))}
@@ -169,7 +171,7 @@ def _improved(
         name: {index for index, each in enumerate(signed) if each.run_id in fitted_on[version]}
         for name, version in (reads | finds).items()
     }
-    tried = candidates(
+    tried = proposals(
         [each.example for each in signed],
         policy,
         base.weights.over_shipped(policy),
@@ -194,4 +196,4 @@ def _improved(
     )
     sources = {**fitted_on, number: [each.run_id for each in signed]}
     run_ids = frozenset(run for v in {*reads.values(), *finds.values()} for run in sources[v])
-    return _Own(Weights.of(precedents, finders), report, run_ids)
+    return _TenantWeights(Weights.of(precedents, finders), report, run_ids)

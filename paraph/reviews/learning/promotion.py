@@ -12,7 +12,7 @@ from paraph.reviews.reviewers import BuiltinReviewer, Weights
 from paraph.reviews.reviewers.evaluation import Trial, labelled_in, trial_of
 from paraph.reviews.reviewers.fitting import MIN_DOCUMENTS, MIN_EACH, Corpus, fit_requirement
 from paraph.reviews.reviewers.labelled import Labelled
-from paraph.reviews.reviewers.precedent import Precedent
+from paraph.reviews.reviewers.precedent import FittedPrecedent
 
 MARGIN = 2
 """To beat is to be right on this many more documents. One more is too often luck."""
@@ -34,13 +34,13 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Proposal:
     standing: Standing
-    precedent: Precedent | None
+    precedent: FittedPrecedent | None
     """Fitted on all the documents, where the standing has a use for it."""
 
 
-def candidates(
+def proposals(
     examples: Sequence[Labelled],
     playbook: Playbook,
     old: Weights,
@@ -48,7 +48,7 @@ def candidates(
     seen: Mapping[str, Collection[int]],
     failures_found: float,
     progress: Progress = lambda _: None,
-) -> list[Candidate]:
+) -> list[Proposal]:
     """One for each requirement. `seen` has, by id, the examples that `old` was fitted on."""
     corpus = Corpus(examples)
     contests: dict[str, list[Contest]] = {each.id: [] for each in playbook.requirements}
@@ -68,11 +68,11 @@ def candidates(
         standing = judge(each, scores_of(each, contests[each.id]), failures_found)
         wanted = standing.change != "none"
         precedent = fit_requirement(corpus, each, on_trial=True) if wanted else None
-        chosen.append(Candidate(standing, precedent))
+        chosen.append(Proposal(standing, precedent))
     return chosen
 
 
-def fit_on_trial(corpus: Corpus, playbook: Playbook) -> dict[str, Precedent]:
+def fit_on_trial(corpus: Corpus, playbook: Playbook) -> dict[str, FittedPrecedent]:
     judged = (each for each in playbook.requirements if each.check is None)
     fitted = {each.id: fit_requirement(corpus, each, on_trial=True) for each in judged}
     return {name: precedent for name, precedent in fitted.items() if precedent}

@@ -17,7 +17,7 @@ from paraph.reviews.reviewers.precedent import (
     READINGS,
     RELEVANT,
     STATES,
-    Precedent,
+    FittedPrecedent,
     best_first,
 )
 from paraph.reviews.reviewers.stemming import spellings
@@ -86,7 +86,7 @@ class BuiltinReviewer:
         self,
         document: Document,
         requirement: Requirement,
-        precedent: Precedent | None,
+        precedent: FittedPrecedent | None,
         raised: Sequence[Doubt] = (),
     ) -> Assessment:
         features, finder = features_of(document), self.weights.finder_for(requirement)
@@ -111,9 +111,9 @@ class BuiltinReviewer:
 def _judge(
     document: Document,
     features: Features,
-    precedent: Precedent,
+    precedent: FittedPrecedent,
     raised: Sequence[Doubt],
-    finder: Precedent | None,
+    finder: FittedPrecedent | None,
 ) -> Assessment:
     scores = precedent.passage_scores(features)
     chances = dict(zip(READINGS, precedent.probabilities(features, scores).tolist(), strict=True))
@@ -163,7 +163,7 @@ def _best_evidence(features: Features, scores: Floats) -> list[int]:
 
 
 def _likeness_to_precedent(
-    document: Document, features: Features, precedent: Precedent, passage: int, side: int
+    document: Document, features: Features, precedent: FittedPrecedent, passage: int, side: int
 ) -> str:
     verb, count = (
         ("state", precedent.counts[0]) if side == STATES else ("contradict", precedent.counts[1])

@@ -15,7 +15,7 @@ from paraph.reviews.findings import Assessment, Reading
 from paraph.reviews.reviewers.citing import cite
 from paraph.reviews.reviewers.features import features_of
 from paraph.reviews.reviewers.polarity import predicates
-from paraph.reviews.reviewers.precedent import CONTRADICTS, STATES, Precedent
+from paraph.reviews.reviewers.precedent import CONTRADICTS, STATES, FittedPrecedent
 from paraph.reviews.reviewers.stemming import spellings
 
 _OVERRIDE = re.compile(
@@ -34,7 +34,7 @@ class Doubt:
     message: str
 
 
-def doubts(document: Document, precedent: Precedent, assessment: Assessment) -> list[Doubt]:
+def doubts(document: Document, precedent: FittedPrecedent, assessment: Assessment) -> list[Doubt]:
     """Reasons to doubt a reading that rests on a quote, whichever reviewer made it."""
     if assessment.reading not in ("stated", "contradicted") or not assessment.evidence:
         return []
@@ -54,7 +54,7 @@ def doubts(document: Document, precedent: Precedent, assessment: Assessment) -> 
     ]
 
 
-def _reversed(document: Document, precedent: Precedent, quoted: int) -> Iterator[Doubt]:
+def _reversed(document: Document, precedent: FittedPrecedent, quoted: int) -> Iterator[Doubt]:
     """The quote denies what precedent affirms, or the other way round."""
     features = features_of(document)
     for predicate in predicates(features.words[quoted], features.lead_in_words(quoted)):
@@ -72,7 +72,7 @@ def _reversed(document: Document, precedent: Precedent, quoted: int) -> Iterator
             return
 
 
-def _overridden(document: Document, precedent: Precedent, quoted: int) -> Iterator[Doubt]:
+def _overridden(document: Document, precedent: FittedPrecedent, quoted: int) -> Iterator[Doubt]:
     """An exception on the same subject follows the quote."""
     words = features_of(document).words
     subject = set(precedent.key_words(words[quoted])[:3])
@@ -88,7 +88,7 @@ def _overridden(document: Document, precedent: Precedent, quoted: int) -> Iterat
 
 
 def _conflicting(
-    document: Document, precedent: Precedent, quoted: int, other: Reading
+    document: Document, precedent: FittedPrecedent, quoted: int, other: Reading
 ) -> Iterator[Doubt]:
     """A later passage, taken alone, points the other way."""
     scores = precedent.passage_scores(features_of(document))

@@ -43,7 +43,7 @@ class Band(BaseModel):
     accuracy: float | None
 
 
-class Scores(BaseModel):
+class Metrics(BaseModel):
     """Each share is None where there was nothing to count."""
 
     findings: int
@@ -58,12 +58,12 @@ class Scores(BaseModel):
 
 
 class Evaluation(BaseModel):
-    reviewer: Scores
-    commonest_answer: Scores
+    reviewer: Metrics
+    commonest_answer: Metrics
     """Always giving each requirement's commonest label."""
     by_confidence: list[Band]
-    by_requirement: dict[str, Scores]
-    commonest_by_requirement: dict[str, Scores]
+    by_requirement: dict[str, Metrics]
+    commonest_by_requirement: dict[str, Metrics]
 
 
 class Disputes(BaseModel):
@@ -177,9 +177,9 @@ def _guess(trials: Sequence[Trial], commonest: Reading | None) -> list[Trial]:
     return [Trial(t.requirement, t.label, guess, labels[guess] / len(trials), None) for t in trials]
 
 
-def _score(trials: Sequence[Trial]) -> Scores:
+def _score(trials: Sequence[Trial]) -> Metrics:
     surest = sorted(trials, key=lambda trial: -trial.confidence)[: (len(trials) + 1) // 2]
-    return Scores(
+    return Metrics(
         findings=len(trials),
         accuracy=_mean(t.right for t in trials),
         not_assessed=sum(t.reading == "unknown" for t in trials),

@@ -21,7 +21,7 @@ from paraph.reviews.reviewers.polarity import predicates
 from paraph.reviews.reviewers.precedent import (
     READINGS,
     RELEVANT,
-    Precedent,
+    FittedPrecedent,
     attend,
     meaning_of,
     signals,
@@ -112,7 +112,7 @@ def fit(
 
 def fit_requirement(
     corpus: Corpus, requirement: Requirement, credit: str = "", *, on_trial: bool = False
-) -> Precedent | None:
+) -> FittedPrecedent | None:
     """One that is `on_trial` will be scored before it is used, so any labels will do."""
     labels = [example.labels.get(requirement.id) for example in corpus.examples]
     readings = np.array([READINGS.index(label.reading) if label else -1 for label in labels])
@@ -156,7 +156,7 @@ def fit_requirement(
     weights, biases = models[:-1], models[-1]
     strength = (np.abs(weights) / np.abs(weights).max(axis=0, initial=1e-9)).max(axis=1)
     kept = np.sort(np.argsort(-strength, kind="stable")[:_MAX_FEATURES])
-    return Precedent(
+    return FittedPrecedent(
         meaning=meaning_of(requirement),
         credit=credit,
         counts=tuple(counts.tolist()),

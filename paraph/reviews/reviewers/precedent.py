@@ -33,7 +33,7 @@ def meaning_of(requirement: Requirement) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Precedent:
+class FittedPrecedent:
     """Self-contained, so that requirements fitted on different data can serve one playbook."""
 
     meaning: str

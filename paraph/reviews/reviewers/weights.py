@@ -23,7 +23,7 @@ from paraph.reviews.reviewers.precedent import (
     READERS,
     READINGS,
     SIGNALS,
-    Precedent,
+    FittedPrecedent,
     meaning_of,
 )
 
@@ -66,11 +66,11 @@ class Weights:
                         f"{origin} was fitted by another version of Paraph. "
                         "Fit it again with `paraph learn`."
                     )
-                self.precedents: Mapping[str, Precedent] = {
+                self.precedents: Mapping[str, FittedPrecedent] = {
                     name: _unpack(entry, archive.read(f"{name}.bin"))
                     for name, entry in index.requirements.items()
                 }
-                self.finders: Mapping[str, Precedent] = {
+                self.finders: Mapping[str, FittedPrecedent] = {
                     name: _unpack(entry, archive.read(f"finders/{name}.bin"))
                     for name, entry in index.finders.items()
                 }
@@ -83,7 +83,9 @@ class Weights:
 
     @classmethod
     def of(
-        cls, precedents: Mapping[str, Precedent], finders: Mapping[str, Precedent] | None = None
+        cls,
+        precedents: Mapping[str, FittedPrecedent],
+        finders: Mapping[str, FittedPrecedent] | None = None,
     ) -> Self:
         index, members = _Index(features=features.VERSION, requirements={}), {}
         for name, precedent in sorted(precedents.items()):
@@ -119,11 +121,11 @@ class Weights:
     def to_bytes(self) -> bytes:
         return self._data
 
-    def precedent_for(self, requirement: Requirement) -> Precedent | None:
+    def precedent_for(self, requirement: Requirement) -> FittedPrecedent | None:
         """None unless both the id and the statement are the ones that were fitted."""
         return _fitted_for(requirement, self.precedents)
 
-    def finder_for(self, requirement: Requirement) -> Precedent | None:
+    def finder_for(self, requirement: Requirement) -> FittedPrecedent | None:
         return _fitted_for(requirement, self.finders)
 
     def over_shipped(self, playbook: Playbook) -> "Weights":
@@ -139,7 +141,9 @@ class Weights:
         return Weights.of(precedents, finders) if own else shipped
 
 
-def _fitted_for(requirement: Requirement, among: Mapping[str, Precedent]) -> Precedent | None:
+def _fitted_for(
+    requirement: Requirement, among: Mapping[str, FittedPrecedent]
+) -> FittedPrecedent | None:
     precedent = among.get(requirement.id)
     return precedent if precedent and precedent.meaning == meaning_of(requirement) else None
 
@@ -156,7 +160,9 @@ def holds_weights(path: Path) -> bool:
 def shipped_weights(playbook: Playbook) -> Weights:
     """The shipped precedent for those of the playbook's requirements that have any."""
     files = [
-        weights for weights in _shipped() if any(map(weights.precedent_for, playbook.requirements))
+        weights
+        for weights in shipped_files()
+        if any(map(weights.precedent_for, playbook.requirements))
     ]
     # A whole file, where one will do, so that playbooks which share it store it once.
     if len(files) == 1:
@@ -172,15 +178,15 @@ def shipped_weights(playbook: Playbook) -> Weights:
 
 
 def shipped_ids() -> set[str]:
-    return {name for weights in _shipped() for name in weights.precedents}
+    return {name for weights in shipped_files() for name in weights.precedents}
 
 
 @cache
-def _shipped() -> list[Weights]:
+def shipped_files() -> list[Weights]:
     return [Weights.load(path) for path in sorted(_SHIPPED.glob("*.weights"))]
 
 
-def _pack(precedent: Precedent) -> tuple[_Entry, bytes]:
+def _pack(precedent: FittedPrecedent) -> tuple[_Entry, bytes]:
     steps = np.abs(precedent.weights).max(axis=0, initial=1e-6) / 127
     multiples = np.rint(precedent.weights / steps).astype(np.int8)
     entry = _Entry(
@@ -195,11 +201,11 @@ def _pack(precedent: Precedent) -> tuple[_Entry, bytes]:
     return entry, precedent.hashes.astype("<u4").tobytes() + multiples.T.tobytes()
 
 
-def _unpack(entry: _Entry, arrays: bytes) -> Precedent:
+def _unpack(entry: _Entry, arrays: bytes) -> FittedPrecedent:
     models = FINDERS + READERS
     count = len(arrays) // (4 + models)
     multiples = np.frombuffer(arrays[4 * count :], np.int8).reshape(models, count).T
-    return Precedent(
+    return FittedPrecedent(
         meaning=entry.meaning,
         credit=entry.credit,
         counts=entry.counts,

@@ -19,7 +19,7 @@ def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -
     )
 
 
-def excused(requirement: Requirement, facts: Mapping[str, str]) -> Finding | None:
+def not_applicable(requirement: Requirement, facts: Mapping[str, str]) -> Finding | None:
     """The finding for a requirement that does not apply. Nobody reads the document for it."""
     if (reason := why_not_applicable(requirement, facts)) is None:
         return None

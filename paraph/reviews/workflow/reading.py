@@ -11,18 +11,18 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Finding
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.reviewer_selection import reviewer_of
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
     combined,
-    excused,
     finding_for,
     needs_a_reviewer,
+    not_applicable,
 )
 from paraph.reviews.workflow.pinned import document_of, playbook_of
-from paraph.reviews.workflow.reviewer_selection import reviewer_of
 from paraph.reviews.workflow.revising import carried_over
 from paraph.state.drafts import Draft, Objection
 
@@ -34,7 +34,7 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     earlier = {finding.requirement: finding for finding in draft.value or ()}
     objections = [each for each in draft.objections if reviewer.redrafts or each.by != "critic"]
     settled = {name: finding for name, finding in earlier.items() if finding.corrected_from}
-    settled |= {r.id: finding for r in requirements if (finding := excused(r, review.facts))}
+    settled |= {r.id: finding for r in requirements if (finding := not_applicable(r, review.facts))}
     unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
     lengths = []

@@ -6,7 +6,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Finding
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.findings import excused, finding_for
+from paraph.reviews.workflow.findings import finding_for, not_applicable
 from paraph.reviews.workflow.pinned import document_of, playbook_of
 from paraph.state.drafts import Objection
 from paraph.state.sign_offs import Action
@@ -65,7 +65,7 @@ def _problems(
         if (requirement := requirements.pop(name, None)) is None:
             yield name, "it is listed twice, or is not in the playbook"
             continue
-        if inapplicable := excused(requirement, facts):
+        if inapplicable := not_applicable(requirement, facts):
             if finding != inapplicable:
                 yield name, "the facts make it not applicable"
             continue

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from paraph.reviews.learning.promotion import candidates, judge
+from paraph.reviews.learning.promotion import judge, proposals
 from paraph.reviews.learning.reports import Scores
 from paraph.reviews.reviewers import BuiltinReviewer, Weights
 from paraph.reviews.reviewers.fitting import fit
@@ -44,7 +44,7 @@ def test_an_optional_requirement_has_no_failures_to_find(policy):
 
 
 def tried(examples, policy, old=None, seen=None):
-    found = candidates(examples, policy, old or Weights.of({}), seen=seen or {}, failures_found=0.8)
+    found = proposals(examples, policy, old or Weights.of({}), seen=seen or {}, failures_found=0.8)
     return {each.standing.requirement: each for each in found}
 
 

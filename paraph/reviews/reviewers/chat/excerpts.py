@@ -16,7 +16,7 @@ _NUMBERED = re.compile(r"^\[(\d{1,9})\] .*$", re.MULTILINE)
 _GAP = "…"
 
 
-class _Line(NamedTuple):
+class _ShownPassage(NamedTuple):
     text: str
     tokens: int
     characters: int
@@ -30,7 +30,7 @@ class Excerpts:
         self.document, self.features = document, features_of(document)
         self.texts = [document.text[each.start : each.end] for each in document.passages]
         self._longest = longest
-        self._lines: dict[int, _Line] = {}
+        self._lines: dict[int, _ShownPassage] = {}
 
     def fitting(self, wanted: Iterable[int], room: int) -> list[int]:
         """The first of `wanted` that fit in `room` tokens, each with the opening of its list."""
@@ -52,7 +52,7 @@ class Excerpts:
             last = index
         return "\n".join(lines + [_GAP] * (last + 1 < len(self.texts)))
 
-    def line(self, index: int) -> _Line:
+    def line(self, index: int) -> _ShownPassage:
         if index not in self._lines:
             whole, clause = self.texts[index], self.document.passages[index].clause
             words = " ".join(whole.split())
@@ -64,11 +64,13 @@ class Excerpts:
             )
             text = escaped(f"[{index}] {label}{shown}")
             share = min(1, len(shown) / max(1, len(words)))
-            self._lines[index] = _Line(text, count_tokens(text) + 3, round(len(whole) * share))
+            self._lines[index] = _ShownPassage(
+                text, count_tokens(text) + 3, round(len(whole) * share)
+            )
         return self._lines[index]
 
 
-class Sight:
+class SeenPassages:
     """What one consultation was shown.
 
     It is read off the prompts as they are sent, since a tool's result may be cut to fit.

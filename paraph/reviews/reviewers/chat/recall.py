@@ -16,16 +16,16 @@ _LINE_TOKENS = 90
 _MOST_RECALLED = 3
 
 
-class Pad(Working):
+class DossierBlock(Working):
     token_limit = 300
 
     facts: list[str] = []
 
 
-class OwnDesk(Desk[Pad]):
+class QuestionDesk(Desk[DossierBlock]):
     """One question's copy of the block. Questions run together, and must not see each other's."""
 
-    def __init__(self, block: Pad) -> None:
+    def __init__(self, block: DossierBlock) -> None:
         super().__init__(block)
         self.written: list[str] = []
 
@@ -42,12 +42,12 @@ class OwnDesk(Desk[Pad]):
 
 class Recall:
     def __init__(self) -> None:
-        self._desk = Desk(Pad())
+        self._desk = Desk(DossierBlock())
         self._facts: dict[str, None] = {}
         self._findings: dict[str, list[str]] = {}
 
-    def desk(self) -> OwnDesk:
-        return OwnDesk(self._desk.block)
+    def desk(self) -> QuestionDesk:
+        return QuestionDesk(self._desk.block)
 
     def about(self, requirement: Requirement, at_hand: str) -> list[str]:
         """A few lines, however many documents came before.

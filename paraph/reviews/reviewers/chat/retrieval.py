@@ -12,7 +12,7 @@ from paraph.reviews.reviewers.chat.excerpts import Excerpts
 from paraph.reviews.reviewers.citing import cite
 from paraph.reviews.reviewers.features import Floats
 from paraph.reviews.reviewers.likeness import likeness
-from paraph.reviews.reviewers.precedent import RELEVANT, Precedent, best_first
+from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_first
 from paraph.state.drafts import Objection
 
 _PRECEDENT_WEIGHT = 3
@@ -23,7 +23,7 @@ _REFERENCE = re.compile(
 
 
 def likeliest(
-    excerpts: Excerpts, requirement: Requirement, precedent: Precedent | None
+    excerpts: Excerpts, requirement: Requirement, precedent: FittedPrecedent | None
 ) -> list[int]:
     """Every passage. Precedent finds the usual wording, and likeness the playbook's own."""
     features = excerpts.features

@@ -17,12 +17,12 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Evidence
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.reviewers.chat import prompts, retrieval
-from paraph.reviews.reviewers.chat.excerpts import Excerpts, Sight
+from paraph.reviews.reviewers.chat.excerpts import Excerpts, SeenPassages
 from paraph.reviews.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
-from paraph.reviews.reviewers.chat.recall import OwnDesk, Recall
+from paraph.reviews.reviewers.chat.recall import QuestionDesk, Recall
 from paraph.reviews.reviewers.chat.tools import document_tools
 from paraph.reviews.reviewers.citing import cite
-from paraph.reviews.reviewers.weights import Weights, _shipped
+from paraph.reviews.reviewers.weights import Weights, shipped_files
 from paraph.state.drafts import Objection
 from paraph.state.text import one_line
 
@@ -53,7 +53,7 @@ class ChatReviewer:
         self.usage: dict[str, Usage] = defaultdict(Usage)
         """What it has spent on each of `draft`, `critique` and `redraft`."""
         self._dossier, self._recall = dossier, Recall()
-        self._weights = [weights] if weights else _shipped()
+        self._weights = [weights] if weights else shipped_files()
         self._system = prompts.GENERATOR + prompts.DOSSIER * dossier
 
     @cached_property
@@ -120,9 +120,9 @@ class ChatReviewer:
         excerpts: Excerpts,
         requirement: Requirement,
         objections: Sequence[Objection],
-        desk: OwnDesk,
+        desk: QuestionDesk,
     ) -> Assessment:
-        document, room, sight = excerpts.document, _room(self.generator), Sight(excerpts)
+        document, room, seen = excerpts.document, _room(self.generator), SeenPassages(excerpts)
         order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
         wanted = retrieval.in_context(excerpts, order, retrieval.objected_to(excerpts, objections))
         chosen = excerpts.fitting(wanted, room)
@@ -146,8 +146,8 @@ class ChatReviewer:
             task=prompts.question(requirement) + f"\n\n{prompts.OBJECTED}" * bool(objections),
             data=data,
             tools=tools,
-            check=lambda verdict: _verdict_fault(verdict, sight),
-            watch=sight.watch,
+            check=lambda verdict: _verdict_fault(verdict, seen),
+            watch=seen.watch,
             by="generator",
             about=self._about(document, requirement),
             turns=_TURNS,
@@ -155,13 +155,13 @@ class ChatReviewer:
         self.usage["redraft" if objections else "draft"] += answer.usage
         nearest = _quotes(document, order[:3])
         if isinstance(answer, NoAnswer):
-            return _unknown(f"{answer} The reading is yours to make.", nearest, sight.share)
-        return _assessment(document, answer.value, nearest, sight.share)
+            return _unknown(f"{answer} The reading is yours to make.", nearest, seen.share)
+        return _assessment(document, answer.value, nearest, seen.share)
 
     async def _challenge(
         self, excerpts: Excerpts, requirement: Requirement, assessment: Assessment
     ) -> list[Objection]:
-        document, sight = excerpts.document, Sight(excerpts)
+        document, seen = excerpts.document, SeenPassages(excerpts)
         order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
         cited = retrieval.quoted(excerpts, assessment.evidence)
         # The quotes are shown even where they alone fill the room.
@@ -176,8 +176,8 @@ class ChatReviewer:
             f"The reading to attack: {assessment.reading}. {evidence}",
             data={"document": _heading(excerpts, chosen), "passages": excerpts.listed(chosen)},
             tools=_tools(self.critic, excerpts),
-            check=lambda critique: _critique_fault(critique, sight),
-            watch=sight.watch,
+            check=lambda critique: _critique_fault(critique, seen),
+            watch=seen.watch,
             by="critic",
             about=self._about(document, requirement),
             turns=_TURNS,
@@ -226,16 +226,16 @@ def _objections(objections: Sequence[Objection], room: int) -> str:
     return "\n".join(f"By {o.by}: {clipped(o.message, room // len(kept))}" for o in kept)
 
 
-def _verdict_fault(verdict: Verdict, sight: Sight) -> str | None:
+def _verdict_fault(verdict: Verdict, seen: SeenPassages) -> str | None:
     if verdict.reading in ("stated", "contradicted") and not verdict.passages:
         return f"A reading of {verdict.reading} needs the number of at least one passage."
-    return sight.fault(verdict.passages)
+    return seen.fault(verdict.passages)
 
 
-def _critique_fault(critique: Critique, sight: Sight) -> str | None:
+def _critique_fault(critique: Critique, seen: SeenPassages) -> str | None:
     if not all(each.message.strip() for each in critique.objections):
         return "Each objection needs a message."
-    return sight.fault(index for each in critique.objections for index in each.passages)
+    return seen.fault(index for each in critique.objections for index in each.passages)
 
 
 def _assessment(
