@@ -2,15 +2,25 @@
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
+from typing import Any
 
 from paraph.accounts import passwords, permissions
-from paraph.accounts.changes import Details, change
+from paraph.accounts.changes import change
 from paraph.accounts.queries import credentials, users
 from paraph.accounts.queries.credentials import Credential
 from paraph.accounts.secrets import Secret
 from paraph.accounts.types import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.runs.events.tenant import (
+    CredentialSet,
+    TenantEvent,
+    TokenCreated,
+    TokenRevoked,
+    UserAdded,
+    UserChange,
+    UserChanged,
+)
 from paraph.runs.queries import tenant_log
 from paraph.runs.types import Event
 from paraph.state.sign_offs import Actor
@@ -48,30 +58,30 @@ class Accounts:
         """They sign in with a `link`, or once they have a password."""
         user = User(name=checked_name(name, "user's name"), roles=_checked_roles(roles))
 
-        def apply(tx: Transaction) -> Details | None:
+        def apply(tx: Transaction, by: Actor) -> UserAdded | None:
             if (known := users.find(tx, name)) is None:
                 users.save(tx, user)
-                return {"user": name, "roles": sorted(user.roles)}
+                return UserAdded(by, name, sorted(user.roles))
             if known != user:
                 raise Conflict(
                     f"There is already a user {known.name}. Change them, or choose another name."
                 )
             return None
 
-        self._change("user.added", actor, apply)
+        self._change(actor, apply)
         return user
 
     def add_first(self, name: str) -> bool:
         """Give a tenant without users one with every built-in role. False if it has any."""
         first = Actor.of(name)
 
-        def apply(tx: Transaction) -> Details | None:
+        def apply(tx: Transaction) -> UserAdded | None:
             if users.everyone(tx, limit=1):
                 return None
             users.save(tx, User(name=name, roles=frozenset(BUILT_IN_ROLES)))
-            return {"user": name, "roles": sorted(BUILT_IN_ROLES)}
+            return UserAdded(first, name, sorted(BUILT_IN_ROLES))
 
-        return change(self._engine, self._tenant, "user.added", first, apply)
+        return change(self._engine, self._tenant, apply)
 
     def change_roles(
         self,
@@ -100,27 +110,27 @@ class Accounts:
         """Ends their sessions and links. Users change their own through `sessions`."""
         hashed = passwords.hashed(password, checked_name(name, "user's name"))
 
-        def apply(tx: Transaction) -> Details:
+        def apply(tx: Transaction, by: Actor) -> CredentialSet:
             user = _require(tx, name)
             users.set_password_hash(tx, name, hashed)
             credentials.delete_all(tx, name, "session", "link")
-            return {"user": user.name}
+            return CredentialSet(by, "password.set", user.name)
 
-        self._change("password.set", actor, apply)
+        self._change(actor, apply)
 
     def link(self, name: str, *, actor: str | Actor) -> str:
         """The secret of a link that signs them in once. It replaces any earlier one."""
         secret = Secret.new("link", self._tenant)
 
-        def apply(tx: Transaction) -> Details:
+        def apply(tx: Transaction, by: Actor) -> CredentialSet:
             user = _require_active(tx, name)
             credentials.delete_all(tx, name, "link")
             credentials.insert(
                 tx, "link", secret.id, secret.digest, name, identified_by="link", lasts=LINK_LASTS
             )
-            return {"user": user.name}
+            return CredentialSet(by, "link.made", user.name)
 
-        self._change("link.made", actor, apply)
+        self._change(actor, apply)
         return secret.text
 
     def create_token(
@@ -132,7 +142,7 @@ class Accounts:
             raise InvalidInput(f"A token lasts 1 to {_MOST_DAYS} days. Give a whole number.")
         maker, secret = Actor.of(actor), Secret.new("token", self._tenant)
 
-        def apply(tx: Transaction) -> Details:
+        def apply(tx: Transaction) -> TokenCreated:
             _require_self_or(tx, maker, name, "make another user's token", ADMIN)
             user = _require_active(tx, name)
             credentials.insert(
@@ -145,9 +155,9 @@ class Accounts:
                 lasts=None if days is None else timedelta(days=days),
                 label=label,
             )
-            return {"user": user.name, "token": secret.id, "label": label, "days": days}
+            return TokenCreated(maker, user.name, secret.id, label, days)
 
-        change(self._engine, self._tenant, "token.created", maker, apply)
+        change(self._engine, self._tenant, apply)
         return secret
 
     def tokens(self, name: str | None = None, *, actor: str | Actor) -> list[Credential]:
@@ -163,20 +173,24 @@ class Accounts:
     def revoke_token(self, token_id: str, *, actor: str | Actor) -> None:
         revoker = Actor.of(actor)
 
-        def apply(tx: Transaction) -> Details:
+        def apply(tx: Transaction) -> TokenRevoked:
             token = next((each for each in credentials.tokens(tx) if each.id == token_id), None)
             if token is None:  # not echoed: it may be the secret, given by mistake
                 raise NotFound("No working token has that id. `paraph tokens list` shows them.")
             _require_self_or(tx, revoker, token.user, "revoke another user's token", ADMIN)
             credentials.delete(tx, token.id)
-            return {"user": token.user, "token": token.id}
+            return TokenRevoked(revoker, token.user, token.id)
 
-        change(self._engine, self._tenant, "token.revoked", revoker, apply)
+        change(self._engine, self._tenant, apply)
 
     def _update(
-        self, kind: str, name: str, actor: str | Actor, fields: Callable[[User], Details]
+        self,
+        kind: UserChange,
+        name: str,
+        actor: str | Actor,
+        fields: Callable[[User], dict[str, Any]],
     ) -> User:
-        def apply(tx: Transaction) -> Details | None:
+        def apply(tx: Transaction, by: Actor) -> UserChanged | None:
             before = _require(tx, name)
             after = before.model_copy(update=fields(before))
             if after == before:
@@ -184,25 +198,21 @@ class Accounts:
             users.save(tx, after)
             if after.disabled:
                 credentials.delete_all(tx, name, "session", "link", "token")
-            return {
-                "user": after.name,
-                "before": sorted(before.roles),
-                "roles": sorted(after.roles),
-            }
+            return UserChanged(by, kind, after.name, sorted(before.roles), sorted(after.roles))
 
-        self._change(kind, actor, apply)
+        self._change(actor, apply)
         return self.get(name)
 
     def _change(
-        self, kind: str, actor: str | Actor, apply: Callable[[Transaction], Details | None]
+        self, actor: str | Actor, apply: Callable[[Transaction, Actor], TenantEvent | None]
     ) -> None:
         manager = Actor.of(actor)
 
-        def as_admin(tx: Transaction) -> Details | None:
+        def as_admin(tx: Transaction) -> TenantEvent | None:
             permissions.require_role(tx, manager, "manage users", ADMIN)
-            return apply(tx)
+            return apply(tx, manager)
 
-        change(self._engine, self._tenant, kind, manager, as_admin)
+        change(self._engine, self._tenant, as_admin)
 
 
 def _require(tx: Transaction, name: str) -> User:

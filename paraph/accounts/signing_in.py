@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from paraph.accounts import passwords
-from paraph.accounts.changes import Details, change
+from paraph.accounts.changes import change
 from paraph.accounts.queries import credentials, users
 from paraph.accounts.queries.credentials import Credential, Kind
 from paraph.accounts.secrets import Secret, digest_of
@@ -12,6 +12,7 @@ from paraph.accounts.throttle import Attempt
 from paraph.accounts.types import User
 from paraph.engine.engine import Engine
 from paraph.errors import Forbidden
+from paraph.runs.events.tenant import CredentialSet
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
 from paraph.storage.database import Transaction
@@ -118,7 +119,7 @@ class Sessions:
             raise SignInFailed("The current password is wrong. Type it again.")
         hashed = passwords.hashed(new, name)
 
-        def apply(tx: Transaction) -> Details | None:
+        def apply(tx: Transaction) -> CredentialSet | None:
             if users.password_hash(tx, name) == hashed:
                 return None
             if not _identify(tx, "session", secret):
@@ -126,9 +127,9 @@ class Sessions:
             users.set_password_hash(tx, name, hashed)
             credentials.delete_all(tx, name, "session", "link")
             _open(tx, session, name, "password")
-            return {"user": name}
+            return CredentialSet(identity.actor, "password.set", name)
 
-        change(self._engine, self._tenant, "password.set", identity.actor, apply)
+        change(self._engine, self._tenant, apply)
         return session.text
 
     def _check(self, name: str, password: str, address: str) -> str | None:

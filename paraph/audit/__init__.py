@@ -17,6 +17,7 @@ from paraph.audit.verifying import Verification
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, NotFound
 from paraph.retention.types import Restoration
+from paraph.runs.events.tenant import KeyRotated, PackExported, TenantEvent
 from paraph.runs.queries import runs, tenant_log
 from paraph.runs.types import Event
 from paraph.state.sign_offs import Actor
@@ -91,7 +92,7 @@ class Audit:
                     verification.seals(self._seals, None)
                     export = Export(self._database, self._tenant, self._seals, verification)
                     export.write(file, chains, scope, by)
-                    self._note("pack.exported", actor=by, scope=scope)
+                    self._note(PackExported(by, scope))
             except OSError as error:
                 raise InvalidInput(
                     f"{to} cannot be written ({error.strerror}). Choose another path."
@@ -107,7 +108,7 @@ class Audit:
         """Destroy the signing key, which all tenants share, and return the id of the new one."""
         admin = self._require(actor, "rotate the key", ADMIN)
         key = self._seals.keyring.rotate()
-        self._note("key.rotated", actor=admin, key=key)
+        self._note(KeyRotated(admin, key))
         return key
 
     def log(self, *, actor: str | Actor) -> list[Event]:
@@ -122,8 +123,8 @@ class Audit:
         )
         return known
 
-    def _note(self, kind: str, **content: object) -> None:
-        self._database.run(self._tenant, lambda tx: tenant_log.append(tx, kind, **content))
+    def _note(self, event: TenantEvent) -> None:
+        self._database.run(self._tenant, lambda tx: tenant_log.append(tx, event))
 
 
 def _scope(thread_id: str | None, since: date | None, until: date | None) -> str:

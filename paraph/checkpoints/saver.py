@@ -25,6 +25,8 @@ from langgraph.checkpoint.postgres.base import BasePostgresSaver
 from langgraph.constants import START
 
 from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.runs.events import EventBody
+from paraph.runs.events.steps import CheckpointStored, NodeFinished, StepFinished
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import Codec, digest, to_json
 
@@ -37,7 +39,7 @@ ERROR_HANDLER = ", node_error_handler, "
 class Lease(Protocol):
     run: RunRow
 
-    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None: ...
+    async def commit(self, event: EventBody, **changes: Any) -> None: ...
 
     async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None: ...
 
@@ -133,11 +135,9 @@ class FencedSaver(BasePostgresSaver):
             return
         task.stored = True
         encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
-        digests = [[channel, digest(data)] for channel, data in encoded]
-        where = {"namespace": namespace, "parent": checkpoint_id, "task": task_id}
+        digests = [(channel, digest(data)) for channel, data in encoded]
         await self._lease.commit(
-            "node.finished",
-            {"nodes": [task.position], "writes": digests, **where},
+            NodeFinished([task.position], digests, namespace, parent=checkpoint_id, task=task_id),
             ns=namespace,
             parent=checkpoint_id,
             task=task_id,
@@ -169,7 +169,7 @@ class FencedSaver(BasePostgresSaver):
         self.steps[namespace] = OpenStep(checkpoint["id"], values, checkpoint["channel_versions"])
         nodes = sorted(task.position for task in tasks if task.position)
         await self.committed()
-        commit = self._lease.commit("step", {"nodes": nodes, **body}, **changes)
+        commit = self._lease.commit(StepFinished(nodes, **vars(body)), **changes)
         if namespace or not self._plan_ahead:
             await commit
         else:
@@ -231,7 +231,7 @@ def as_commit(
     checkpoint: Checkpoint,
     metadata: CheckpointMetadata,
     new_versions: ChannelVersions,
-) -> tuple[dict[str, Any], dict[str, Any]]:
+) -> tuple[CheckpointStored, dict[str, Any]]:
     """A checkpoint as the body of its event, and the changes that store it."""
     values = checkpoint["channel_values"]
     blobs = {
@@ -239,13 +239,13 @@ def as_commit(
     }
     inline = {name: None for name, value in values.items() if value is None}
     stored = {**checkpoint, "channel_values": inline}
-    body = {
-        "namespace": namespace,
-        "checkpoint": checkpoint["id"],
-        "parent": parent,
-        "digest": digest(to_json([stored, metadata], sort_keys=True)),
-        "changes": {name: digest(data) for name, data in blobs.items()},
-    }
+    body = CheckpointStored(
+        namespace=namespace,
+        checkpoint=checkpoint["id"],
+        parent=parent,
+        digest=digest(to_json([stored, metadata], sort_keys=True)),
+        changes={name: digest(data) for name, data in blobs.items()},
+    )
     return body, {
         "ns": namespace,
         "parent": parent,

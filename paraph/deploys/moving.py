@@ -30,11 +30,13 @@ from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, Par
 from paraph.gates.closing import close_gates
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
+from paraph.runs.events.steps import CheckpointStored
+from paraph.runs.events.threads import RunMoved
 from paraph.runs.position import Position
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Unstorable, canonical, to_json, untagged
+from paraph.state.codec import Unstorable, canonical, untagged
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
@@ -63,12 +65,13 @@ def move(
     _refuse_to_repeat_effects(seen, progress, program, step, renamed)
     _refuse_to_undo_rejections(seen, progress.gates, step)
     body, changes = new_checkpoint(program, progress, rewrite, renamed)
-    body |= {
-        "actor": actor.model_dump(),
-        "from": {"version": seen.version, "fingerprint": seen.fingerprint},
-        "to": {"version": program.version, "fingerprint": program.fingerprint},
-        "renamed": dict(renamed),
-    }
+    event = RunMoved(
+        **vars(body),
+        actor=actor,
+        from_={"version": seen.version, "fingerprint": seen.fingerprint},
+        to={"version": program.version, "fingerprint": program.fingerprint},
+        renamed=dict(renamed),
+    )
 
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
@@ -84,7 +87,7 @@ def move(
             )
         queries.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"
-        start_step_again(tx, engine, run, step, changes, "run.moved", body, reason)
+        start_step_again(tx, engine, run, step, changes, event, reason)
 
     engine.database.run(tenant, work)
 
@@ -99,18 +102,14 @@ def start_step_again(
     locked: RunRow,
     step: int,
     changes: dict[str, Any],
-    event: str,
-    body: dict[str, Any],
+    event: CheckpointStored,
     reason: str,
 ) -> None:
     """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run."""
     rows = gates.of_run(tx, locked.id)
     _refuse_to_undo_rejections(locked, rows, step)
     run = runs.take_lease(tx, locked, new_driver(), engine.settings.lease_seconds)
-    fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
-    commits.send(
-        tx.connection, [fence | {"event": event, "body": to_json(body).decode()} | changes]
-    )
+    commits.send(tx.connection, [commits.fenced_commit(run, event, changes)])
     close_gates(tx, _standing_at(step, rows), "superseded", reason)
     runs.set_status(tx, run.id, "queued")
 
@@ -179,7 +178,7 @@ def new_checkpoint(
     renamed: Mapping[str, str],
     *,
     enter: str | None = None,
-) -> tuple[dict[str, Any], dict[str, Any]]:
+) -> tuple[CheckpointStored, dict[str, Any]]:
     """An event's body, and the changes to commit. With `enter`, only that node is next."""
     old, step = progress.checkpoint, next_step(progress)
     stored = old.state if old else json.loads(progress.input or b"{}")

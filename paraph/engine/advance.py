@@ -16,6 +16,7 @@ from paraph.engine.loop import CancelledFromInside
 from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint, Stop, release
 from paraph.runs import failpoints
+from paraph.runs.events.threads import RunLeased
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus
@@ -49,9 +50,9 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun 
             free = run.lapsed or run.status == "queued" or run.status == seen.status == "failed"
             if not (unchanged and free):
                 return None
-            kind = "run.taken_over" if run.lapsed else "run.resumed"
+            event = RunLeased("taken_over" if run.lapsed else "resumed", driver, actor)
             run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)
-            events.append(tx, run.id, kind, driver=driver, actor=actor)
+            events.append(tx, run.id, event)
         return LeasedRun(run, program, ResumePoint.of(tx, run))
 
     return engine.database.run(seen.tenant, work)

@@ -14,6 +14,7 @@ from paraph.errors import Conflict, InvalidWorkflow
 from paraph.gates.closing import close_gates, still_open
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
+from paraph.runs.events.threads import RunCancelled, RunRetried
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
@@ -63,7 +64,7 @@ def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
     permissions.require_control(tx, actor, run, "retry")
     if run.status == "failed":
         runs.set_status(tx, run.id, "queued")
-        events.append(tx, run.id, "run.retried", actor=actor)
+        events.append(tx, run.id, RunRetried(actor))
 
 
 def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: str) -> None:
@@ -78,7 +79,7 @@ def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: st
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
         close_gates(tx, still_open(gates.of_run(tx, run.id)), "withdrawn", "the run was cancelled")
         runs.set_status(tx, run.id, "cancelled")
-        events.append(tx, run.id, "run.cancelled", actor=actor, reason=reason)
+        events.append(tx, run.id, RunCancelled(actor, reason))
         return run
 
     wait_until_drivers_know([engine.database.run(tenant, work)])

@@ -28,6 +28,7 @@ from paraph.engine.schema import Schema
 from paraph.engine.stops import ResumePoint, Stop
 from paraph.engine.waiting import AtGate, RunGates
 from paraph.errors import ParaphError
+from paraph.runs.events.threads import RunTraced
 from paraph.runs.position import Position
 from paraph.state.checking import InvalidState
 from paraph.state.text import one_line
@@ -95,7 +96,7 @@ class RunExecutor:
             attached = reading_attachments(self.engine.database, self.lease.run)
             with attached, untraced(when=not self._may_be_traced()):
                 if to := destinations():  # On the record before anything leaves.
-                    await self.lease.commit("run.traced", {"to": to})
+                    await self.lease.commit(RunTraced(to))
                 await in_own_task(self._invoke)
             if not self.gates.reached:
                 # A run that began in format 1 may have passed an effect in doubt.

@@ -14,12 +14,12 @@ from typing import Any, TypeVar
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.loop import PROMPT_START, on_spare_thread
-from paraph.engine.queries.commits import Commit, Committer
+from paraph.engine.queries.commits import Commit, Committer, fenced_commit
 from paraph.errors import InvalidWorkflow, Unavailable
 from paraph.runs import failpoints
+from paraph.runs.events import EventBody
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
-from paraph.state.codec import to_json
 from paraph.storage.database import Database, Pool, Transaction
 
 T = TypeVar("T")
@@ -137,17 +137,15 @@ class Lease:
             self.lost = True
             raise LeaseLost
 
-    def fenced(self, event: str, body: dict[str, Any], **changes: Any) -> Commit:
+    def fenced(self, event: EventBody, **changes: Any) -> Commit:
         """A change with its event, which the database accepts only under this lease."""
-        run = self.run
-        fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
-        return {**fence, "event": event, "body": to_json(body).decode(), **changes}
+        return fenced_commit(self.run, event, changes)
 
-    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
+    async def commit(self, event: EventBody, **changes: Any) -> None:
         if self._disowned:
             raise self._disowned
         failpoints.reach("commit.before")
-        commit = self.fenced(event, body, number=next(self._numbers), **changes)
+        commit = self.fenced(event, number=next(self._numbers), **changes)
         sent_at = time.monotonic()
         try:
             with self.noting_outage():

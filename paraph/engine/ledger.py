@@ -1,14 +1,14 @@
 """A run's calls to the outside world, as its driver sees and records them."""
 
-import hashlib
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 from uuid import uuid5
 
 from paraph.engine.lease import Lease
 from paraph.engine.queries import ledger
 from paraph.engine.queries.commits import Commit
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
 
 
@@ -40,30 +40,26 @@ class Ledger:
         """Comes before every call that the ledger cannot answer. A replay's ledger refuses."""
 
     async def write(self, entry: LedgerEntry) -> None:
-        event, body, changes = _change(entry)
-        await self._lease.commit(event, body, **changes)
+        event, changes = _change(entry)
+        await self._lease.commit(event, **changes)
         self.remember(entry)
 
     def fenced(self, entry: LedgerEntry) -> Commit:
         """For a caller that commits the entry in a transaction of its own."""
-        event, body, changes = _change(entry)
-        return self._lease.fenced(event, body, **changes)
+        event, changes = _change(entry)
+        return self._lease.fenced(event, **changes)
 
     def remember(self, entry: LedgerEntry) -> None:
         if entry.kind in ("effect", "transaction"):
             self.effects[entry.key] = entry
 
 
-def _change(entry: LedgerEntry) -> tuple[str, dict[str, Any], dict[str, Any]]:
-    body = vars(entry) | {
-        name: hashlib.sha256(content.encode()).hexdigest()
-        for name, content in (("request", entry.request), ("result", entry.result))
-        if content is not None
-    }
+def _change(entry: LedgerEntry) -> tuple[CallRecorded, dict[str, Any]]:
     changes: dict[str, Any] = {"ledger": vars(entry)}
     in_doubt = entry.status == "started" and entry.error is not None
     if entry.kind == "effect" and (in_doubt or entry.status in ("done", "not_sent")):
         changes["ends_call"] = True
     if entry.kind == "model" and entry.status != "started":
         changes["ends_call"] = True
-    return f"{entry.kind}.{'in_doubt' if in_doubt else entry.status}", body, changes
+    outcome = cast(CallOutcome, f"{entry.kind}.{'in_doubt' if in_doubt else entry.status}")
+    return CallRecorded(variant=outcome, **entry.logged()), changes

@@ -14,6 +14,7 @@ from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
 from paraph.runs import failpoints
+from paraph.runs.events.threads import RunStarted
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, require_readable
@@ -109,16 +110,17 @@ def record_start(
     events.append(
         tx,
         run.id,
-        "run.started",
-        tenant=run.tenant,
-        thread_id=run.thread_id,
-        workflow=run.workflow,
-        version=run.version,
-        fingerprint=run.fingerprint,
-        actor=actor,
-        driver=run.driver,
-        input=input_digest,
-        attachments=attached,
+        RunStarted(
+            tenant=run.tenant,
+            thread_id=run.thread_id,
+            workflow=run.workflow,
+            version=run.version,
+            fingerprint=run.fingerprint,
+            actor=actor,
+            driver=run.driver,
+            input=input_digest,
+            attachments=attached,
+        ),
     )
 
 

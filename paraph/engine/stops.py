@@ -11,6 +11,9 @@ from paraph.engine.queries.ledger import LedgerEntry
 from paraph.gates.closing import close_gates, ended_by_rejection, still_open
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.runs.events.gates import GateOpened
+from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
+from paraph.runs.events.threads import RunStopped, StopStatus
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
@@ -58,7 +61,7 @@ class ResumePoint:
 class Stop:
     """Why a driver stopped."""
 
-    status: RunStatus
+    status: StopStatus
     error: str | None = None
     details: str | None = None
     requests: Sequence[GateRequest] = ()
@@ -79,10 +82,10 @@ def release(tx: Transaction, held: RunRow, found: ResumePoint, stop: Stop) -> Ru
     now = gates.of_run(tx, run.id) if found.gates else []
     for namespace, checkpoint_id in stop.discarded:
         checkpoints.discard_writes(tx, run.id, namespace, checkpoint_id)
-        events.append(tx, run.id, "step.discarded", namespace=namespace, checkpoint=checkpoint_id)
+        events.append(tx, run.id, StepDiscarded(namespace, checkpoint_id))
     if stop.invalid_at:
         for key in ledger.invalidate_reads(tx, run.id, str(stop.invalid_at)):
-            events.append(tx, run.id, "read.invalid", key=key, position=str(stop.invalid_at))
+            events.append(tx, run.id, ReadInvalidated(key, str(stop.invalid_at)))
     close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     for request in stop.requests:
         ended = ended_by_rejection(now, Position.parse(request.position))
@@ -96,8 +99,8 @@ def release(tx: Transaction, held: RunRow, found: ResumePoint, stop: Stop) -> Ru
     elif status == "done":
         close_gates(tx, still_open(now), "withdrawn", "the run finished")
     runs.set_status(tx, run.id, status, error)
-    where = {"position": str(stop.failed_at)} if stop.failed_at else {}
-    events.append(tx, run.id, f"run.{status}", error=error, details=stop.details, **where)
+    position = str(stop.failed_at) if stop.failed_at else None
+    events.append(tx, run.id, RunStopped(status, error, stop.details, position))
     return status
 
 
@@ -105,17 +108,18 @@ def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
     events.append(
         tx,
         run.id,
-        "gate.opened",
-        gate=gates.insert(tx, run.id, request),
-        node=request.node,
-        position=request.position,
-        kind=request.kind,
-        role=request.role,
-        quorum=request.quorum,
-        title=request.title,
-        key=request.key,
-        rules=request.rules.model_dump(exclude={"answer_schema"}),
-        due_seconds=None if request.due is None else request.due.total_seconds(),
-        escalate_to=request.escalate_to,
-        shows=hashlib.sha256(to_json(request.shows)).hexdigest(),
+        GateOpened(
+            gate=gates.insert(tx, run.id, request),
+            node=request.node,
+            position=request.position,
+            kind=request.kind,
+            role=request.role,
+            quorum=request.quorum,
+            title=request.title,
+            key=request.key,
+            rules=request.rules.model_dump(exclude={"answer_schema"}),
+            due_seconds=None if request.due is None else request.due.total_seconds(),
+            escalate_to=request.escalate_to,
+            shows=hashlib.sha256(to_json(request.shows)).hexdigest(),
+        ),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
-from paraph.gates.types import GateStatus
+from paraph.runs.events.gates import GateClosed, Undecided
 from paraph.runs.position import Position
 from paraph.runs.queries import events
 from paraph.storage.database import Transaction
@@ -24,10 +24,10 @@ def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
     return any(position.within(rejected.scope) for rejected in ending_rejections(rows))
 
 
-def close_gates(tx: Transaction, rows: Iterable[GateRow], status: GateStatus, reason: str) -> None:
+def close_gates(tx: Transaction, rows: Iterable[GateRow], status: Undecided, reason: str) -> None:
     for row in rows:
         gates.close(tx, row.gate.id, status)
-        events.append(tx, row.run_id, f"gate.{status}", gate=row.gate.id, reason=reason)
+        events.append(tx, row.run_id, GateClosed(row.gate.id, status, reason))
 
 
 def still_open(rows: Iterable[GateRow]) -> list[GateRow]:

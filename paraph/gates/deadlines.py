@@ -8,6 +8,7 @@ from paraph.engine.engine import Engine
 from paraph.errors import Conflict
 from paraph.gates.queries import queue
 from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.runs.events.gates import GateEscalated
 from paraph.runs.queries import events, runs
 from paraph.storage.database import Transaction
 
@@ -47,7 +48,5 @@ def _record(tx: Transaction, row: GateRow) -> bool:
     runs.find(tx, row.run_id, lock=True)
     if first := queue.mark_escalated(tx, row.gate.id):
         gate = require_gate(tx, row.gate.id).gate  # An edit may have changed whom it goes to.
-        events.append(
-            tx, row.run_id, "gate.escalated", gate=gate.id, due_at=gate.due_at, to=gate.escalate_to
-        )
+        events.append(tx, row.run_id, GateEscalated(gate.id, gate.due_at, gate.escalate_to))
     return first

@@ -15,6 +15,7 @@ from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.types import Gate
 from paraph.gates.validation import DecisionRequest, ValidatedDecision, vet
 from paraph.runs import failpoints
+from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
@@ -126,17 +127,18 @@ def _record(
     events.append(
         tx,
         run.id,
-        "decision",
-        gate=gate.id,
-        action=ballot.action,
-        actor=ballot.actor,
-        revision=revision,
-        at=at,
-        title=vetted.title if vetted.edits else gate.title,
-        stored=hashlib.sha256(stored).hexdigest(),
-        signed=hashlib.sha256(vetted.shows).hexdigest(),
-        before={name: gate.shows.get(name) for name in vetted.edits},
-        **untagged(content),
+        DecisionMade(
+            gate=gate.id,
+            action=ballot.action,
+            actor=ballot.actor,
+            revision=revision,
+            at=at,
+            title=vetted.title if vetted.edits else gate.title,
+            stored=hashlib.sha256(stored).hexdigest(),
+            signed=hashlib.sha256(vetted.shows).hexdigest(),
+            before={name: gate.shows.get(name) for name in vetted.edits},
+            **untagged(content),
+        ),
     )
     if rerouted:
         # A decision counts only on the current revision, so one more voids that of the editor.
@@ -183,10 +185,11 @@ def _change_terms(tx: Transaction, row: GateRow, revision: int) -> None:
     events.append(
         tx,
         row.run_id,
-        "gate.terms_changed",
-        gate=gate.id,
-        **gate.model_dump(include={"revision", "role", "quorum", "escalate_to"}),
-        rules=row.rules.model_dump(exclude={"answer_schema"}),
+        GateTermsChanged(
+            gate=gate.id,
+            **gate.model_dump(include={"revision", "role", "quorum", "escalate_to"}),
+            rules=row.rules.model_dump(exclude={"answer_schema"}),
+        ),
     )
 
 
@@ -194,7 +197,7 @@ def _close(
     tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: DecisionRequest
 ) -> None:
     gates.close(tx, row.gate.id, "decided", ballot.action)
-    events.append(tx, run.id, "gate.decided", gate=row.gate.id, outcome=ballot.action)
+    events.append(tx, run.id, GateDecided(row.gate.id, ballot.action))
     if ballot.action == "reject" and row.rules.rejection_ends:
         scope = Position.parse(row.position).scope
         others = [

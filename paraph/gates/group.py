@@ -12,6 +12,7 @@ from paraph.gates.queries import queue
 from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.queries.queue import Order, Selection, View
 from paraph.gates.types import Gate
+from paraph.runs.events.gates import GateHandedOver, GateMessageSent, Handover, MessageKind
 from paraph.runs.queries import events, runs
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
@@ -83,7 +84,7 @@ class Gates:
         def change(tx: Transaction, row: GateRow) -> None:
             name = authority.require_decider(tx, claimer, row.gate)
             authority.require_unclaimed(row.gate, name)
-            self._hand_to(tx, row, name, "gate.claimed", claimer)
+            self._hand_to(tx, row, name, "claimed", claimer)
 
         return self._change(gate_id, change)
 
@@ -94,7 +95,7 @@ class Gates:
         def change(tx: Transaction, row: GateRow) -> None:
             _require_holder_or_admin(tx, releaser, row.gate)
             if row.gate.claimed_by:
-                self._hand_to(tx, row, None, "gate.released", releaser)
+                self._hand_to(tx, row, None, "released", releaser)
 
         return self._change(gate_id, change)
 
@@ -107,7 +108,7 @@ class Gates:
             if permissions.user_of(tx, assigner) and not permissions.user_of(tx, assignee):
                 raise InvalidInput(f"There is no user {to!r}. Check the name.")
             name = authority.require_decider(tx, assignee, row.gate)
-            self._hand_to(tx, row, name, "gate.reassigned", assigner)
+            self._hand_to(tx, row, name, "reassigned", assigner)
 
         return self._change(gate_id, change)
 
@@ -155,11 +156,11 @@ class Gates:
         return self._engine.database.run(self._tenant, work)
 
     def _hand_to(
-        self, tx: Transaction, row: GateRow, name: str | None, event: str, actor: Actor
+        self, tx: Transaction, row: GateRow, name: str | None, how: Handover, actor: Actor
     ) -> None:
         queue.claim(tx, row.gate.id, name, self._engine.settings.claim_seconds)
         before = row.gate.claimed_by
-        events.append(tx, row.run_id, event, gate=row.gate.id, actor=actor, before=before, to=name)
+        events.append(tx, row.run_id, GateHandedOver(row.gate.id, how, actor, before, to=name))
 
 
 def check_filters(limit: int | None, **names: str | None) -> None:
@@ -204,12 +205,14 @@ def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:
         authority.require_unclaimed(gate, authority.require_decider(tx, actor, gate))
 
 
-def _say(tx: Transaction, row: GateRow, kind: str, actor: Actor, name: str, text: str) -> bool:
+def _say(
+    tx: Transaction, row: GateRow, kind: MessageKind, actor: Actor, name: str, text: str
+) -> bool:
     """False if this is the last message again."""
     if not isinstance(text, str) or not text.strip():
         raise InvalidInput(f"The {kind} is empty. Write one.")
     if [(m.kind, m.actor, m.text) for m in row.gate.messages[-1:]] == [(kind, name, text)]:
         return False
     queue.add_message(tx, row, kind, name, text)
-    events.append(tx, row.run_id, f"gate.{kind}", gate=row.gate.id, actor=actor, comment=text)
+    events.append(tx, row.run_id, GateMessageSent(row.gate.id, kind, actor, text))
     return True

@@ -1,12 +1,11 @@
 """What models were sent in a run, and what they replied."""
 
 import asyncio
-import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, cast
 from uuid import UUID, uuid4
 
 from paraph.engine.engine import Engine
@@ -15,6 +14,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models import queries
 from paraph.models.messages import Reply, Request, StoredModel, Usage
 from paraph.models.model import Model, ModelLike
+from paraph.runs.events.steps import CallResent
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.state.sign_offs import Actor
@@ -83,7 +83,7 @@ class Transcripts:
         entry = LedgerEntry(
             str(uuid4()), row["position"], "resend", "started", request=request.stored()
         )
-        origin: dict[str, object] = {"actor": actor, "of": row["key"], "message": message}
+        origin: dict[str, Any] = {"actor": actor, "of": row["key"], "message": message}
         run = self._engine.database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
         traced = langchain_tracing.may_trace(self._engine, run.workflow)
         if traced and (to := langchain_tracing.destinations()):
@@ -114,18 +114,15 @@ class Transcripts:
             return rows[0]
         raise NotFound(f"The thread has no call {number}. `paraph transcript` lists its calls.")
 
-    def _record(self, thread_id: str, entry: LedgerEntry, origin: dict[str, object]) -> None:
-        digests = {
-            name: content and hashlib.sha256(content.encode()).hexdigest()
-            for name, content in (("request", entry.request), ("result", entry.result))
-        }
+    def _record(self, thread_id: str, entry: LedgerEntry, origin: dict[str, Any]) -> None:
+        event = CallResent(variant=cast(Any, entry.status), **entry.logged(), **origin)
 
         def write(tx: Transaction) -> None:
             run = runs.require(tx, thread_id, lock=True)
             if run.status == "erased":
                 raise Conflict(f"Thread '{thread_id}' has been erased, and takes no more calls.")
             queries.put(tx, run.id, entry)
-            events.append(tx, run.id, f"resend.{entry.status}", **vars(entry) | digests | origin)
+            events.append(tx, run.id, event)
 
         self._engine.database.run(self._tenant, write)
 

@@ -17,11 +17,12 @@ from paraph.engine.starting import record_start
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.queries import gates
 from paraph.replay.queries import forks
+from paraph.runs.events.steps import StepCopied
+from paraph.runs.events.threads import ForkMade, RunForked
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
-from paraph.state.codec import to_json
 from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
 
@@ -94,10 +95,10 @@ def fork(
             attachments.attach(tx, run.id, other.contents)
         attached = other.contents if other else forks.share_attachments(tx, source.id, run.id)
         record_start(tx, run, actor, digest, sorted(attached))
-        said = {"actor": actor, "step": step, "changed": other.changed if other else {}}
-        events.append(tx, source.id, "fork.made", thread_id=thread_id, **said)
+        changed = other.changed if other else {}
+        events.append(tx, source.id, ForkMade(thread_id, actor, step, changed))
         passed = _passed(tx, source, before) if step else {}
-        events.append(tx, run.id, "run.forked", source=source_id, passed=[*passed.items()], **said)
+        events.append(tx, run.id, RunForked(source_id, [*passed.items()], actor, step, changed))
         if step:
             _copy_state(tx, program, source, run, before)
             forks.copy_notes(tx, source.id, run.id, before[-1].at)
@@ -158,7 +159,6 @@ def _copy_state(
             inside = f"{said['namespace']}|".removeprefix("|")
             latest = {each: id for each, id in latest.items() if not each.startswith(inside)}
             latest[said["namespace"]] = said["checkpoint"]
-    fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
     for namespace, wanted in latest.items():
         stored = checkpoints.latest(tx, source.id, namespace, checkpoint_id=wanted)
         if stored is None:
@@ -170,5 +170,5 @@ def _copy_state(
         body, changes = as_commit(
             program.codec, namespace, None, checkpoint, metadata, checkpoint["channel_versions"]
         )
-        copied = {"event": "step.copied", "body": to_json(body).decode()}
-        commits.send(tx.connection, [fence | copied | changes])
+        copied = commits.fenced_commit(run, StepCopied(**vars(body)), changes)
+        commits.send(tx.connection, [copied])

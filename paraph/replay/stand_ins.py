@@ -22,6 +22,8 @@ from paraph.models.wire import ModelUnavailable
 from paraph.replay.comparing import Mismatch, first_mismatch, readable
 from paraph.replay.queries import replays
 from paraph.replay.record import Leg, Mark, Place, Record, place_of, stored_at
+from paraph.runs.events import EventBody
+from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.position import Position
 from paraph.storage.database import Database, Transaction
 
@@ -54,16 +56,16 @@ class Comparer(Lease):
         self.gap: Exception | None = None
         """Why the record could not be read, which is no fault of the node that was running."""
 
-    async def commit(self, event: str, body: dict[str, Any], **changes: Any) -> None:
-        if event == "step":
+    async def commit(self, event: EventBody, **changes: Any) -> None:
+        if isinstance(event, StepFinished):
             stored = self._keep(**changes)
-            place = place_of(changes["ns"], body["nodes"])
+            place = place_of(event.namespace, event.nodes)
             if place and (mark := self._leg.steps.get(place)):
                 wanted = mark.namespace, mark.checkpoint_id
                 recorded = await self.read(lambda tx: stored_at(tx, self.run, *wanted))
                 self.reached.add(place)
                 self.compare(mark, readable(recorded.values), readable(stored.values))
-        elif event == "node.finished" and (mark := self._leg.early.get(changes["position"])):
+        elif isinstance(event, NodeFinished) and (mark := self._leg.early.get(event.nodes[0])):
             written: dict[str, list[Any]] = {}
             for channel, value in changes["writes"]:
                 written.setdefault(channel, []).append(json.loads(value))

@@ -11,6 +11,8 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.retention import erasing, expiring, files, searching
 from paraph.retention.queries import retention
 from paraph.retention.types import Due, Erasure, Hold, Mention, Policy
+from paraph.runs.events.tenant import RetentionChanged
+from paraph.runs.events.threads import HoldChanged
 from paraph.runs.queries import events, redactions, runs, tenant_log
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.redactions import Redaction
@@ -83,7 +85,7 @@ class Retention:
                 raise Conflict(f"Thread '{thread_id}' has been erased. There is nothing to hold.")
             if all(hold.reason != reason for hold in retention.holds(tx, run.id)):
                 hold_id = retention.add_hold(tx, run.id, reason, name or by.name)
-                events.append(tx, run.id, "hold.placed", hold=hold_id, actor=by, reason=reason)
+                events.append(tx, run.id, HoldChanged("placed", hold_id, by, reason))
             return next(hold for hold in retention.holds(tx, run.id) if hold.reason == reason)
 
         return self._run(work)
@@ -117,7 +119,7 @@ class Retention:
             run = runs.require(tx, thread_id, lock=True)
             permissions.require_role(tx, by, deed, ADMIN)  # the role may have gone meanwhile
             if retention.drop_hold(tx, run.id, chosen):
-                events.append(tx, run.id, "hold.lifted", hold=chosen, actor=by, reason=reason)
+                events.append(tx, run.id, HoldChanged("lifted", chosen, by, reason))
                 if not retention.holds(tx, run.id):
                     erasing.catch_up(tx, run, by)
             return runs.find(tx, run.id) or run
@@ -191,7 +193,8 @@ class Retention:
                 retention.save_policy(tx, policy)
             else:
                 retention.drop_policy(tx, workflow)
-            tenant_log.append(tx, "retention.changed", actor=actor, before=before, after=policy)
+            was, now = (each.model_dump() if each else None for each in (before, policy))
+            tenant_log.append(tx, RetentionChanged(actor, before=was, after=now))
 
         self._run(work)
 

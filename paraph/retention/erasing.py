@@ -14,6 +14,7 @@ from paraph.retention.texts import documents_of
 from paraph.retention.types import Erasure
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.workflow.folders import folder_name
+from paraph.runs.events.threads import ErasureRefused, RunErased
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor
@@ -36,8 +37,8 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
         why = f"policy keeps it for {days} days from its end. {when}"
     else:
         return None
-    cause = {"holds": [hold.id for hold in holds], "min_days": minimum and minimum[0]}
-    events.append(tx, run.id, "erasure.refused", actor=actor, reason=reason, **cause)
+    min_days = minimum[0] if minimum else None
+    events.append(tx, run.id, ErasureRefused(actor, reason, [hold.id for hold in holds], min_days))
     return f"Thread '{run.thread_id}' cannot be erased: {why}."
 
 
@@ -92,17 +93,18 @@ def _erase_one(
     events.append(
         tx,
         run.id,
-        "run.erased",
-        tenant=run.tenant,
-        thread_id=run.thread_id,
-        workflow=run.workflow,
-        actor=actor,
-        reason=reason,
-        forks=forks,
-        redacted=redacted,
-        held=sorted({*held, *spared}),
-        documents_kept_by=erasure.users_of(tx, documents),
-        refit=learned.mark_for_refit(tx, run.id),
+        RunErased(
+            tenant=run.tenant,
+            thread_id=run.thread_id,
+            workflow=run.workflow,
+            actor=actor,
+            reason=reason,
+            forks=forks,
+            redacted=redacted,
+            held=sorted({*held, *spared}),
+            documents_kept_by=erasure.users_of(tx, documents),
+            refit=learned.mark_for_refit(tx, run.id),
+        ),
     )
 
 

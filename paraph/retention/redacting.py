@@ -7,8 +7,9 @@ from uuid import UUID
 
 from paraph.retention.queries import contents, retention
 from paraph.retention.queries.contents import Piece
+from paraph.runs.events.threads import ContentRedacted
 from paraph.runs.queries import events
-from paraph.runs.redactions import REDACTED, Redaction, Removal
+from paraph.runs.redactions import Redaction, Removal
 from paraph.state.codec import to_json
 from paraph.storage.database import Transaction
 
@@ -32,7 +33,7 @@ def apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str) 
         )
     if removed:
         record = Redaction.model_validate({"removed": removed, **why})
-        events.append(tx, run_id, REDACTED, **record.model_dump())
+        events.append(tx, run_id, ContentRedacted(**record.model_dump()))
     return bool(removed)
 
 

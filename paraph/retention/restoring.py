@@ -7,6 +7,8 @@ from paraph.engine.engine import Engine
 from paraph.retention import erasing, files
 from paraph.retention.queries import erasure
 from paraph.retention.types import Restoration
+from paraph.runs.events.tenant import DatabaseRestored
+from paraph.runs.events.threads import RunRestored
 from paraph.runs.queries import events, runs, tenant_log, tenants
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
@@ -35,8 +37,8 @@ def declare(engine: Engine, actor: Actor) -> Restoration:
 def _mark(actor: Actor, tx: Transaction) -> int:
     marked = erasure.mark_restored(tx)
     for run_id in marked:
-        events.append(tx, run_id, "run.restored", actor=actor)
-    tenant_log.append(tx, "database.restored", actor=actor, unfinished=len(marked))
+        events.append(tx, run_id, RunRestored(actor))
+    tenant_log.append(tx, DatabaseRestored(actor, unfinished=len(marked)))
     return len(marked)
 
 

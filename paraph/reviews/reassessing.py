@@ -15,6 +15,7 @@ from paraph.gates.queries.gates import GateRow
 from paraph.reviews.earlier import corrections_at
 from paraph.reviews.findings import Finding
 from paraph.reviews.reviewer_selection import ChosenReviewer
+from paraph.runs.events.threads import RunReassessed
 from paraph.runs.queries import attachments, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import digest, plain
@@ -37,18 +38,19 @@ def reassess(
             f"Thread '{thread_id}' began on another version of the review. Move it to this one."
         )
     contents = {digest(content): content for content in chosen.contents}
-    record: dict[str, Any] = {"actor": actor.model_dump(), "attachments": sorted(contents)}
+    record: dict[str, Any] = {"actor": actor, "attachments": sorted(contents)}
 
     def rewrite(state: dict[str, Any]) -> dict[str, Any]:
         stored = map(Finding.model_validate, state["findings"]["value"] or [])
         latest = {each.id: each for each in (*stored, *corrections_at(progress.gates))}
         # One that was carried over is worked out again, as this reviewer may quote new text.
         kept = [plain(f) for f in latest.values() if f.corrected_from and not f.carried_from]
-        record["from"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
+        record["from_"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
         record["kept"] = [finding["requirement"] for finding in kept]
         return state | {"reviewer": record["to"], "findings": {"value": kept}, "precedent": {}}
 
     body, changes = new_checkpoint(program, progress, rewrite, {}, enter="draft")
+    event = RunReassessed(**vars(body), **record)
 
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
@@ -60,7 +62,7 @@ def reassess(
             raise Conflict(f"Thread '{thread_id}' changed meanwhile. Look at it, and try again.")
         attachments.attach(tx, run.id, contents)
         step, reason = next_step(progress), f"reassessed by {chosen.pointer.identity}"
-        start_step_again(tx, engine, run, step, changes, "run.reassessed", body | record, reason)
+        start_step_again(tx, engine, run, step, changes, event, reason)
 
     engine.database.run(tenant, work)
 

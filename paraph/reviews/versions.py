@@ -3,6 +3,7 @@
 from paraph.errors import InvalidInput
 from paraph.gates.queries import gates
 from paraph.reviews.earlier import Earlier
+from paraph.runs.events.threads import VersionSubmitted
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor
@@ -27,7 +28,7 @@ def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | Non
         )
     if sum(len(row.gate.decisions) for row in gates.of_run(tx, run.id)) != earlier.decisions:
         raise EarlierVersionChanged
-    events.append(tx, run.id, _NOTED, thread_id=newer, actor=actor)
+    events.append(tx, run.id, VersionSubmitted(newer, actor))
 
 
 def newer_than(tx: Transaction, thread_id: str) -> list[str]:

@@ -19,6 +19,8 @@ from psycopg.pq import ExecStatus
 from psycopg.pq.abc import PGconn
 from psycopg.rows import tuple_row
 
+from paraph.runs.events import EventBody
+from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Connection, Database, Pool
 
 Commit = dict[str, Any]
@@ -26,6 +28,13 @@ _Outcome = bool | Exception | None
 
 # Between tries at a run whose row is locked, in seconds.
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.05
+
+
+def fenced_commit(run: RunRow, event: EventBody, changes: dict[str, Any]) -> Commit:
+    """Changes with their event, which the database accepts only while the run has this fence."""
+    kind, body = event.encoded()
+    fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
+    return {**fence, "event": kind, "body": body.decode(), **changes}
 
 
 def send(

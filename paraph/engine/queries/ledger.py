@@ -1,9 +1,10 @@
 """Queries on the ledger. Only a run's driver writes it, mostly through `commits`."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
+from paraph.state.codec import digest
 from paraph.storage.database import Row, Transaction
 
 EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid"]
@@ -23,6 +24,13 @@ class LedgerEntry:
     result: str | None = None
     """Both are JSON."""
     error: str | None = None
+
+    def logged(self) -> dict[str, Any]:
+        """The fields as the log has them, with digests in place of the request and the result."""
+        return vars(self) | {
+            "request": self.request and digest(self.request.encode()),
+            "result": self.result and digest(self.result.encode()),
+        }
 
 
 OLDEST_FIRST = "ledger.seq nulls first, ledger.started_at, ledger.key"

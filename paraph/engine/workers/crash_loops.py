@@ -4,6 +4,7 @@ A death counts against every run that the worker held. So a run that has seen a 
 no other beside it, and only deaths from then on can park it. One committed step clears it.
 """
 
+from paraph.runs.events.threads import RunStopped
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction
@@ -27,5 +28,5 @@ def park(tx: Transaction, seen: RunRow) -> bool:
         f"{run.driver}. Look in that process's log for a crash or a lack of memory, then resume."
     )
     runs.set_status(tx, run.id, "failed", error)
-    events.append(tx, run.id, "run.failed", error=error, details=None)
+    events.append(tx, run.id, RunStopped("failed", error, details=None))
     return True

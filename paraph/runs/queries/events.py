@@ -1,20 +1,17 @@
 """Queries on the event log. The chain is linked in SQL, under the run's row lock."""
 
 import json
-from typing import Any
 from uuid import UUID
 
+from paraph.runs.events import EventBody
 from paraph.runs.types import Event
-from paraph.state.codec import plain, to_json
 from paraph.storage.database import Transaction
 
 
-def append(tx: Transaction, run_id: UUID, kind: str, /, **content: Any) -> None:
+def append(tx: Transaction, run_id: UUID, event: EventBody) -> None:
+    kind, body = event.encoded()
     tx.rows(
-        "select paraph.append_event(%(run)s, %(kind)s, %(body)s)",
-        run=run_id,
-        kind=kind,
-        body=to_json(plain(content)),
+        "select paraph.append_event(%(run)s, %(kind)s, %(body)s)", run=run_id, kind=kind, body=body
     )
 
 

@@ -1,11 +1,10 @@
 """The tenant's own log: a chain like a thread's, for accounts, weights, policies and restores."""
 
-from typing import Any
 from uuid import UUID, uuid5
 
+from paraph.runs.events.tenant import TenantEvent
 from paraph.runs.queries import events
 from paraph.runs.types import Event
-from paraph.state.codec import plain, to_json
 from paraph.storage.database import Transaction
 
 _NAMESPACE = UUID("6f1d0c52-3b7e-4f0a-9a55-8e2c41d7b9a3")
@@ -16,11 +15,12 @@ def chain_id(tenant: str) -> UUID:
     return uuid5(_NAMESPACE, tenant)
 
 
-def append(tx: Transaction, kind: str, /, **content: Any) -> bytes:
+def append(tx: Transaction, event: TenantEvent) -> bytes:
     """Returns the new head. The log is locked until the transaction ends, so lock any run first.
 
     Nothing here is ever erased: put in nothing from a thread's content.
     """
+    kind, body = event.encoded()
     # A statement of its own, so that the next one sees the head that the last holder left.
     tx.rows("select pg_advisory_xact_lock(hashtext('paraph.log'), hashtext(%(tenant)s))")
     (row,) = tx.rows(
@@ -34,7 +34,7 @@ def append(tx: Transaction, kind: str, /, **content: Any) -> bytes:
         """,
         chain=chain_id(tx.tenant),
         kind=kind,
-        body=to_json(plain(content)),
+        body=body,
     )
     return bytes(row["hash"])
 
