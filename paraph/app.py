@@ -1,6 +1,7 @@
 """`Paraph`: the library's front door. The command and the web app call what a user would."""
 
 import copy
+import secrets
 from collections.abc import Iterable, Mapping
 from functools import partial
 from types import TracebackType
@@ -16,6 +17,7 @@ from paraph.gates import deciding
 from paraph.gates.group import Gates, check_filters
 from paraph.gates.types import Gate
 from paraph.gates.validation import DecisionRequest
+from paraph.hooks.forks import ForkRequest
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event, RunStatus, RunSummary
@@ -197,6 +199,7 @@ class Paraph:
         thread_id: str | None = None,
         actor: str | Actor,
         detach: bool = False,
+        changes: Mapping[str, Any] | None = None,
         playbook: "Playbook | str | None" = None,
         facts: Mapping[str, str] | None = None,
         model: "ModelLike | None" = None,
@@ -206,14 +209,20 @@ class Paraph:
         """Run a what-if of the thread `source`: its gates are fresh, and its effects are off.
 
         It goes on from the state after `step`, a `seq` of `history.steps`, or else from the input.
-        The last five arguments are for a review, which then begins again with what they change.
+        With `changes` it begins again, from the input that the workflow's `ForkHooks` make of
+        them. The last five arguments are short for the changes that a review takes.
         """
-        from paraph.replay.what_if import what_if
+        from paraph.replay.forking import fork
 
-        changes = {"playbook": playbook, "facts": facts, "weights": weights}
-        other = changes | {"model": model, "critic_model": critic_model}
-        by = Actor.of(actor)
-        made = what_if(self, source, thread_id, by, step, other, detach=detach)
+        if not isinstance(changes, Mapping | None):
+            raise InvalidInput("The changes must be a dict, by the names that the workflow takes.")
+        named: dict[str, Any] = {"playbook": playbook, "facts": facts, "weights": weights}
+        named |= {"model": model, "critic_model": critic_model}
+        asked = {**(changes or {}), **{k: v for k, v in named.items() if v is not None}}
+        if thread_id is None:
+            thread_id = f"{str(source)[:160]}-what-if-{secrets.token_hex(3)}"
+        by, made = Actor.of(actor), checked_name(thread_id, "thread id")
+        fork(self._engine, ForkRequest(self, source, made, asked, detach), by, step)
         return self.get(made) if detach else self.resume(made, actor=by)
 
     def runs(

@@ -1,8 +1,8 @@
 """Makes a what-if: a new thread that begins with another's input, or with its state at a step."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +16,7 @@ from paraph.engine.queries import commits
 from paraph.engine.starting import record_start
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.queries import gates
+from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
 from paraph.replay.queries import forks
 from paraph.runs.events.steps import StepCopied
 from paraph.runs.events.threads import ForkMade, RunForked
@@ -23,22 +24,12 @@ from paraph.runs.position import Path, Position
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
+from paraph.state.codec import digest
 from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
 
 
-@dataclass(frozen=True)
-class OtherInput:
-    """What a fork begins with, in place of its source's input."""
-
-    state: Any
-    contents: Mapping[str, bytes]
-    """Its attachments, by digest."""
-    changed: dict[str, Any]
-    """For the record."""
-
-
-def require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool = False) -> RunRow:
+def _require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool = False) -> RunRow:
     source = runs.require(tx, thread_id, lock=lock)
     permissions.require_control(tx, actor, source, "fork")
     if source.status == "erased":
@@ -46,20 +37,14 @@ def require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool 
     return source
 
 
-def fork(
-    engine: Engine,
-    tenant: str,
-    source_id: str,
-    thread_id: str,
-    actor: Actor,
-    step: int | None,
-    other: OtherInput | None,
-) -> None:
+def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -> None:
     """Queue the new thread. All is copied under the source's lock, so no erasure can miss it."""
-    run_id = uuid4()
+    tenant, source_id, thread_id = request.app.tenant, request.source, request.thread_id
+    run_id, other = uuid4(), _varied(engine, request, actor, step)
+    contents = {digest(content): content for content in other.attachments} if other else {}
 
     def look(tx: Transaction) -> tuple[RunRow, list[Event]]:
-        source = require_source(tx, source_id, actor)
+        source = _require_source(tx, source_id, actor)
         return source, events.of_run(tx, source.id)
 
     source, log = engine.database.run(tenant, look, snapshot=True)
@@ -67,13 +52,12 @@ def fork(
     program = _program(engine, source, log[len(before) :], other)
 
     def work(tx: Transaction) -> None:
-        require_source(tx, source_id, actor, lock=True)
+        _require_source(tx, source_id, actor, lock=True)
         if runs.find(tx, run_id):
             return  # a second try, and the first got through
         given = runs.input_of(tx, source.id) or b""
         if other:
             given = program.codec.dumps(program.graph.schema.accept(other.state))
-        digest = hashlib.sha256(given).hexdigest()
         run = runs.insert(
             tx,
             id=run_id,
@@ -82,7 +66,7 @@ def fork(
             version=program.version,
             fingerprint=program.fingerprint,
             input=given,
-            input_digest=digest,
+            input_digest=digest(given),
             submitter=permissions.require_control(tx, actor, source, "fork"),
             priority=0,
             driver=new_driver(),
@@ -92,9 +76,9 @@ def fork(
         if run is None:
             raise Conflict(f"Thread '{thread_id}' already exists. Choose another thread id.")
         if other:
-            attachments.attach(tx, run.id, other.contents)
-        attached = other.contents if other else forks.share_attachments(tx, source.id, run.id)
-        record_start(tx, run, actor, digest, sorted(attached))
+            attachments.attach(tx, run.id, contents)
+        attached = contents if other else forks.share_attachments(tx, source.id, run.id)
+        record_start(tx, run, actor, digest(given), sorted(attached))
         changed = other.changed if other else {}
         events.append(tx, source.id, ForkMade(thread_id, actor, step, changed))
         passed = _passed(tx, source, before) if step else {}
@@ -105,6 +89,19 @@ def fork(
         runs.set_status(tx, run.id, "queued")
 
     engine.database.run(tenant, work)
+
+
+def _varied(
+    engine: Engine, request: ForkRequest, actor: Actor, step: int | None
+) -> ForkInput | None:
+    """Return the input that the workflow's hooks make of the changes, if any are asked for."""
+    if not request.changes:
+        return None
+    look = partial(_require_source, thread_id=request.source, actor=actor)
+    source = engine.database.run(request.app.tenant, look)
+    if step is not None:
+        raise InvalidInput("With changes to its input, a what-if begins again. Give no step.")
+    return engine.catalog.hooks(source.workflow, ForkHooks).vary(request)
 
 
 def _until(log: list[Event], step: int | None, thread_id: str) -> list[Event]:
@@ -121,9 +118,9 @@ def _until(log: list[Event], step: int | None, thread_id: str) -> list[Event]:
 
 
 def _program(
-    engine: Engine, source: RunRow, later: Sequence[Event], other: OtherInput | None
+    engine: Engine, source: RunRow, later: Sequence[Event], other: ForkInput | None
 ) -> Program:
-    """The version that the source was on at that point."""
+    """Return the version that the source was on at that point, or the newest for other input."""
     if other:
         return engine.catalog.newest(source.workflow)
     moves = (e.content["from"] for e in later if e.kind == "run.moved" and e.content)

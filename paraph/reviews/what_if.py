@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from paraph.errors import InvalidInput
+from paraph.hooks.forks import ForkInput, ForkRequest
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
-from paraph.replay.forking import OtherInput
 from paraph.reviews.cases import Case
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import find_playbook
@@ -15,7 +16,6 @@ from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.pinned import Reader, document_of, pin, playbook_of
-from paraph.state.codec import digest
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -31,7 +31,7 @@ class Variation:
     critic_model: "ModelLike | None" = None
     weights: Weights | None = None
 
-    def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> OtherInput:
+    def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> ForkInput:
         old, read = app.reviews.state(source_id), partial(app.attachment, source_id)
         playbook = self.playbook or playbook_of(old.playbook, read)
         playbook = find_playbook(playbook, app.settings.home, app.tenant)
@@ -50,9 +50,9 @@ class Variation:
         if new.playbook == old.playbook:  # what was carried over rests on the playbook
             fields["revises"] = old.revises
         new = new.model_copy(update=fields | {"signing": old.signing})
-        return OtherInput(
+        return ForkInput(
             new,
-            {digest(content): content for content in (*contents, *chosen.contents)},
+            [*contents, *chosen.contents],
             {
                 name: getattr(new, name)
                 for name in ("playbook", "facts", "reviewer")
@@ -76,3 +76,13 @@ class Variation:
         same = playbook.name == old.playbook.name
         weights = Weights.from_bytes(read(pinned.weights_sha256)) if same else None
         return models_for(settings, "builtin", self.critic_model), weights
+
+
+def varied(request: ForkRequest) -> ForkInput:
+    known = Variation.__dataclass_fields__
+    if unknown := sorted(map(str, request.changes.keys() - known.keys())):
+        raise InvalidInput(
+            f"A review has no {unknown[0]!r} to change. Choose from {', '.join(known)}."
+        )
+    variation = Variation(**request.changes)
+    return variation.of(request.app, request.source, request.thread_id, detach=request.detach)

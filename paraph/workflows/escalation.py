@@ -85,5 +85,4 @@ _graph.add_node("email", email(lambda _: configured_mail_server(), _mail, after=
 _graph.add_edge(START, "look_up")
 _graph.add_conditional_edges("look_up", lambda _: _wanted() or [END], ["webhook", "email", END])
 
-ESCALATION = Workflow(NOTICE, _graph)
-ESCALATION.may_be_traced = lambda _: False
+ESCALATION = Workflow(NOTICE, _graph, traced=False)

@@ -1,7 +1,7 @@
 """A named, versioned graph, checked when it is defined."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from langgraph.graph import StateGraph
@@ -11,6 +11,7 @@ from paraph.engine.program import Graph, Program
 from paraph.engine.schema import Builder
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.nodes.arguments import at_least_one, storable_count
+from paraph.settings import Settings
 from paraph.state.text import checked_name
 from paraph.workflows.checks import cautions, faults
 
@@ -26,6 +27,8 @@ class Workflow(Program):
             a subclass or the argument of a Send.
         max_steps: A run fails if it takes this many steps without stopping.
         hooks: Instances of subclasses of the classes in `paraph.hooks`.
+        traced: Whether LangChain's tracing variables apply to its runs, or a function of the
+            settings that says so.
     """
 
     def __init__(
@@ -37,6 +40,7 @@ class Workflow(Program):
         types: Iterable[type] = (),
         max_steps: int = 10_000,
         hooks: Iterable[object] = (),
+        traced: bool | Callable[[Settings], bool] = True,
     ) -> None:
         try:
             checked_name(name, "workflow's name")
@@ -56,6 +60,7 @@ class Workflow(Program):
         except ValueError as error:  # LangGraph's own checks
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {error}") from error
         self.hooks = tuple(hooks)
+        self.may_be_traced = traced if callable(traced) else lambda _: traced
 
     def __repr__(self) -> str:
         return f"Workflow({self.name!r}, version={self.version})"

@@ -1,6 +1,8 @@
-"""The review's part in erasure, export, forks, visibility, display and tracing.
+"""The review's part in erasure, export, forks, visibility and display.
 
 Commands that only list or decide load these, so they must import nothing slow.
 """
 
-HOOKS: tuple[object, ...] = ()
+from paraph.reviews.hooks.forks import ReviewForks
+
+HOOKS: tuple[object, ...] = (ReviewForks(),)

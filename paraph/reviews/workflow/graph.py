@@ -76,5 +76,6 @@ _graph.add_edge("recall", "sign_off")
 _graph.add_edge("release", "remember")
 _graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
-REVIEW = Workflow("review", _graph, version=1, hooks=HOOKS)
-REVIEW.may_be_traced = lambda settings: settings.review.tracing
+REVIEW = Workflow(
+    "review", _graph, version=1, hooks=HOOKS, traced=lambda settings: settings.review.tracing
+)
