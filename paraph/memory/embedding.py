@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Protocol
-from weakref import WeakKeyDictionary
 
 from paraph import processes
 from paraph.engine.engine import Engine
@@ -136,8 +135,5 @@ def _vector(model: str, values: Sequence[float]) -> Vector:
     )
 
 
-_embedders: WeakKeyDictionary[Engine, Embedder] = WeakKeyDictionary()
-
-
 def embedder_of(engine: Engine) -> Embedder:
-    return _embedders.setdefault(engine, Embedder(engine.settings))
+    return engine.cached(Embedder, lambda: Embedder(engine.settings))

@@ -11,6 +11,7 @@ from paraph.memory.records import current, on_record
 from paraph.memory.words import rank, words
 from paraph.runs.types import Event
 from paraph.state.text import one_line
+from paraph.wording import minute
 
 _LINE = 300
 _RECENT = _NOTABLE = 8
@@ -90,7 +91,8 @@ def _counted(counts: Counter[str]) -> str:
 
 
 def _line(event: Event, body: str) -> str:
-    return one_line(f"#{event.seq} {event.at:%Y-%m-%d %H:%M} {event.kind} {body}", _LINE)[:_LINE]
+    line = f"#{event.seq} {minute(event.at, zone=False)} {event.kind} {body}"
+    return one_line(line, _LINE)[:_LINE]
 
 
 def _excerpt(body: str, query: str) -> str:

@@ -1,15 +1,14 @@
 """A sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
 
-import hashlib
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from paraph.errors import NotFound
+from paraph.state.codec import digest
 
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
@@ -25,7 +24,7 @@ class OnnxModel:
 
         content = file.read_bytes()
         # By content: the same file is one model wherever it lies, and a revised one is another.
-        self.name = f"onnx:{hashlib.sha256(content).hexdigest()[:12]}"
+        self.name = f"onnx:{digest(content)[:12]}"
         tokenizer = Tokenizer.from_file(str(tokenizer_file))
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_LONGEST)
         self._tokenizer = tokenizer.compile()
@@ -51,7 +50,7 @@ def at_hand(name: str) -> OnnxModel | None:
     if folder.is_dir() or name.startswith(("/", ".", "~")):
         for file in _MODEL_FILES:
             if (folder / file).is_file() and (folder / _TOKENIZER).is_file():
-                return _loaded(folder / file, folder / _TOKENIZER)
+                return OnnxModel(folder / file, folder / _TOKENIZER)
         raise NotFound(f"the folder lacks {_TOKENIZER} or model.onnx")
 
     from huggingface_hub import try_to_load_from_cache
@@ -60,11 +59,8 @@ def at_hand(name: str) -> OnnxModel | None:
     for file in _MODEL_FILES:
         model = try_to_load_from_cache(name, file)
         if isinstance(model, str) and isinstance(tokenizer, str):
-            return _loaded(Path(model), Path(tokenizer))
+            return OnnxModel(Path(model), Path(tokenizer))
     return None
-
-
-_loaded = cache(OnnxModel)
 
 
 def start_download(name: str) -> Future[None]:

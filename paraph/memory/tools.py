@@ -12,6 +12,7 @@ from paraph.memory.desk import Desk
 from paraph.memory.records import Tier
 from paraph.memory.types import Match
 from paraph.state.text import one_line
+from paraph.wording import day
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -119,7 +120,7 @@ def _line(match: Match) -> str:
     line = _cut(entry.text, archival.NOTE_LENGTH + 60)
     if not entry.shared:
         return f"- {line}"
-    about = [entry.kind, entry.topic, source.who and f"by {source.who}", f"{source.at:%Y-%m-%d}"]
+    about = [entry.kind, entry.topic, source.who and f"by {source.who}", day(source.at)]
     if entry.source_count > 1:
         about.append(f"{entry.source_count} times")
     data = f" {_cut(json.dumps(entry.data, ensure_ascii=False), 200)}" if entry.data else ""

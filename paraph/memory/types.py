@@ -3,16 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 __stored_as__ = "paraph.state.memories"
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Memo(_Record):
+class Memo(BaseModel, frozen=True, extra="forbid"):
     """Something to remember. Memos alike in text, kind, topic and data become one entry."""
 
     text: str
@@ -29,7 +25,7 @@ class Memo(_Record):
     expires_at: datetime | None = None
 
 
-class Source(_Record):
+class Source(BaseModel, frozen=True, extra="forbid"):
     """One occasion on which an entry was stored."""
 
     thread_id: str | None
@@ -40,7 +36,7 @@ class Source(_Record):
     expires_at: datetime | None
 
 
-class Entry(_Record):
+class Entry(BaseModel, frozen=True, extra="forbid"):
     id: int
     text: str
     kind: str
@@ -56,7 +52,7 @@ class Entry(_Record):
     """How many there are. A search lists only the newest few."""
 
 
-class Match(_Record):
+class Match(BaseModel, frozen=True, extra="forbid"):
     entry: Entry
     score: float
     words: float
@@ -65,7 +61,7 @@ class Match(_Record):
     """The cosine of the two embeddings, where both exist and are of one model."""
 
 
-class Query(_Record):
+class Query(BaseModel, frozen=True, extra="forbid"):
     text: str
     kind: str | None = None
     topic: str | None = None

@@ -144,8 +144,8 @@ class RecordedCall(DirectCall):
     async def _attempt(self) -> Reply:
         lease, traffic = self._drive.lease, self._traffic
         if traffic.spent is None:
-            results = await lease.read(lambda tx: queries.results(tx, lease.run.id))
-            traffic.spent = traffic.spent or sum(map(Usage.of_result, results), Usage())
+            recorded = await lease.read(lambda tx: queries.usage(tx, lease.run.id))
+            traffic.spent = traffic.spent or recorded
         return await self._drive.protect(self._pay_once())
 
     async def _pay_once(self) -> Reply:

@@ -56,7 +56,8 @@ class Conversation:
 
     def messages(self, system: str, task: str, limit: int) -> tuple[Message, ...] | None:
         """At most `limit` tokens. None if the pinned parts and the last turn cannot fit."""
-        pinned = Message(role="system", text=sendable(system)), _user(task)
+        system, task = sendable(system), sendable(task)
+        pinned = Message(role="system", text=system), Message(role="user", text=task)
         room = limit - sum(message.tokens for message in pinned)
         turns = [_Turn(turn.said, list(turn.responses)) for turn in self._turns]
         excess = sum(turn.tokens for turn in turns) - room
@@ -73,10 +74,6 @@ class Conversation:
         if sum(turn.tokens for turn in turns) > room:
             return None
         return (*pinned, *(m for turn in turns for m in (turn.said, *turn.responses)))
-
-
-def _user(text: str) -> Message:
-    return Message(role="user", text=sendable(text))
 
 
 def _shorten(turn: _Turn, excess: int) -> None:

@@ -1,6 +1,5 @@
 """What is sent to a model and what comes back, in the form that the ledger keeps."""
 
-import hashlib
 import ipaddress
 import json
 from typing import Any, Literal
@@ -9,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict
 
 from paraph.models.tokens import count_tokens
-from paraph.state.codec import to_json
+from paraph.state.codec import digest, to_json
 
 _FRAMING = 8
 """Tokens that a chat template puts around one message."""
@@ -41,7 +40,7 @@ class Identity(StoredModel):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(to_json(self.model_dump(), sort_keys=True)).hexdigest()
+        return digest(to_json(self.model_dump(), sort_keys=True))
 
     @property
     def hosted(self) -> bool:

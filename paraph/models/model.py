@@ -1,6 +1,5 @@
 """A chat model as Paraph uses it: an identity, a price, and a client made when first needed."""
 
-import hashlib
 import importlib
 import json
 import os
@@ -15,7 +14,7 @@ from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
 from paraph.settings import load_settings
 from paraph.settings.models import Models, model_name
-from paraph.state.codec import canonical, plain
+from paraph.state.codec import canonical, digest, plain
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
@@ -149,7 +148,7 @@ def _described(chat: Any, settings: Models) -> Identity:
     known = next((name for name, p in _PROVIDERS.items() if p.class_name in classes), None)
     options = plain(_attributes(chat, _SHAPING))
     if free_form := _attributes(chat, _FREE_FORM):
-        options["other_sha256"] = hashlib.sha256(canonical(free_form)).hexdigest()
+        options["other_sha256"] = digest(canonical(free_form))
     model = _first(chat, "model_name", "model", "model_id", "deployment_name") or classes[0]
     url = _first(chat, "azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url")
     if known and not url:  # its client has read the environment, not our settings

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from paraph.engine.queries.ledger import OLDEST_FIRST, LedgerEntry
+from paraph.models.messages import Usage
 from paraph.storage.database import Row, Transaction
 
 
@@ -23,7 +24,7 @@ def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row
     )
 
 
-def results(tx: Transaction, run_id: UUID) -> list[str]:
+def usage(tx: Transaction, run_id: UUID) -> Usage:
     """Of the run's own calls. Postgres cannot look inside JSON that may hold NUL."""
     rows = tx.rows(
         """
@@ -33,7 +34,7 @@ def results(tx: Transaction, run_id: UUID) -> list[str]:
         """,
         run=run_id,
     )
-    return [row["result"] for row in rows]
+    return sum((Usage.of_result(row["result"]) for row in rows), Usage())
 
 
 def put(tx: Transaction, run_id: UUID, entry: LedgerEntry) -> None:

@@ -37,9 +37,8 @@ class Toolbox:
     async def results(self, calls: Sequence[ToolCall]) -> list[str]:
         """One for each call. They run in order, as one may change what the next finds."""
         results = [await self._result(call) for call in calls[:_MOST_CALLS]]
-        return results + [f"Not run: at most {_MOST_CALLS} calls a turn."] * len(
-            calls[_MOST_CALLS:]
-        )
+        refusal = f"Not run: at most {_MOST_CALLS} calls a turn."
+        return results + [refusal] * (len(calls) - len(results))
 
     async def _result(self, call: ToolCall) -> str:
         if (tool := self._tools.get(call.name)) is None:

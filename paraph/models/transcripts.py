@@ -12,13 +12,13 @@ from paraph.engine.engine import Engine
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models import queries
+from paraph.models.conversation import sendable
 from paraph.models.messages import Reply, Request, StoredModel, Usage
 from paraph.models.model import Model, ModelLike
 from paraph.runs.events.steps import CallResent
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.state.sign_offs import Actor
-from paraph.state.text import checked_name
 from paraph.storage.database import Row, Transaction
 
 
@@ -50,10 +50,9 @@ class Transcripts:
 
     def usage(self, thread_id: str) -> Usage:
         """The run's own total, as its budget counts it."""
-        results = self._engine.database.run(
-            self._tenant, lambda tx: queries.results(tx, runs.require(tx, thread_id).id)
+        return self._engine.database.run(
+            self._tenant, lambda tx: queries.usage(tx, runs.require(tx, thread_id).id)
         )
-        return sum(map(Usage.of_result, results), Usage())
 
     def resend(
         self,
@@ -73,7 +72,7 @@ class Transcripts:
         from paraph.engine import langchain_tracing
         from paraph.models import wire
 
-        actor = actor if isinstance(actor, Actor) else Actor(name=checked_name(actor, "actor"))
+        actor = Actor.of(actor)
         row = self._row(thread_id, number)
         if (request := _call(row).request) is None:
             raise Conflict(f"Call {number} has been erased, so it cannot be sent again.")
@@ -105,8 +104,7 @@ class Transcripts:
 
     def _rows(self, thread_id: str, number: int | None = None) -> list[Row]:
         return self._engine.database.run(
-            self._tenant,
-            lambda tx: queries.of_run(tx, runs.require(tx, thread_id).id, number),
+            self._tenant, lambda tx: queries.of_run(tx, runs.require(tx, thread_id).id, number)
         )
 
     def _row(self, thread_id: str, number: int) -> Row:
@@ -128,8 +126,6 @@ class Transcripts:
 
 
 def _changed(request: Request, number: int | None, text: str | None) -> Request:
-    from paraph.models.conversation import sendable
-
     if number is None and text is None:
         return request
     messages = list(request.messages)

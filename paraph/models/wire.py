@@ -84,9 +84,8 @@ async def send(model: Model, request: Request) -> Reply:
         estimated=estimated,
     )
     served_by = answer.response_metadata.get("model_name")
-    return Reply(
-        message=message, ending=ending, usage=usage, served_by=served_by and str(served_by)
-    )
+    served_by = served_by and str(served_by)
+    return Reply(message=message, ending=ending, usage=usage, served_by=served_by)
 
 
 def _in_thread(invoke: Callable[[], AIMessage]) -> "asyncio.Future[AIMessage]":

@@ -1,21 +1,33 @@
 """What a submitter says beside the files: the playbook, the facts and any earlier version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
+from paraph.effects.webhooks import origin_of
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier
 from paraph.reviews.intake import DocumentRefused
 from paraph.reviews.playbooks import Playbook, Requirement
 from paraph.reviews.playbooks.facts import validate_facts
-from paraph.reviews.playbooks.kinds import why_unsuited
+from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
 from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.state import (
+    Destinations,
+    DocumentRef,
+    EmailRef,
+    PlaybookRef,
+    Review,
+    ReviewerRef,
+    Signing,
+    WebhookRef,
+)
 from paraph.reviews.workflow.findings import needs_a_reviewer
-
-if TYPE_CHECKING:
-    from paraph.app import Paraph
+from paraph.settings import Settings
+from paraph.settings.release import Release
+from paraph.state.codec import digest
 
 
 @dataclass(frozen=True)
@@ -28,23 +40,20 @@ class Case:
     @classmethod
     def of(
         cls,
-        app: "Paraph",
+        engine: Engine,
+        tenant: str,
         playbook: Playbook | str | None,
         facts: Mapping[str, str] | None,
         revises: str | None,
         force: bool = False,
     ) -> Self:
-        earlier = None if revises is None else _earlier(app, revises)
+        earlier = None if revises is None else earlier_version(engine, tenant, revises)
         if playbook is None:
             playbook = earlier.playbook if earlier else "nda"
-        policy = find_playbook(playbook, app.settings.home, app.tenant)
+        policy = find_playbook(playbook, engine.settings.home, tenant)
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
         return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)
-
-    def read_again(self, app: "Paraph") -> Self:
-        """With the earlier version as it stands now."""
-        return replace(self, earlier=self.earlier and _earlier(app, self.earlier.thread_id))
 
     @property
     def for_the_reviewer(self) -> list[Requirement]:
@@ -68,14 +77,14 @@ class Case:
         return None
 
 
-def _earlier(app: "Paraph", thread_id: str) -> Earlier:
-    earlier = Earlier.find(app._engine, app.tenant, thread_id)
+def earlier_version(engine: Engine, tenant: str, thread_id: str) -> Earlier:
+    earlier = Earlier.find(engine, tenant, thread_id)
     if earlier is None:
         raise InvalidInput(
             f"Thread '{thread_id}' holds no review, or has been erased. "
             "Name the earlier version's thread, or review this one by itself."
         )
-    if source := app.get(thread_id).forked_from:  # its corrections would be carried over
+    if source := earlier.forked_from:  # its corrections would be carried over
         raise InvalidInput(f"Thread '{thread_id}' is a what-if. Name its source, '{source}'.")
     if not earlier.review.ranked:
         raise InvalidInput(
@@ -83,3 +92,55 @@ def _earlier(app: "Paraph", thread_id: str) -> Earlier:
             "Let its review finish, or review this version by itself."
         )
     return earlier
+
+
+def pin(
+    files: Sequence[tuple[bytes, Document]],
+    dossier: str | None,
+    playbook: Playbook,
+    reviewer: ReviewerRef,
+    settings: Settings,
+) -> tuple[Review, list[bytes]]:
+    """A new review's state, and the attachments of its documents and playbook."""
+    policy = playbook.model_dump_json().encode()
+    contents, pointers = [policy], []
+    # An annex may be a mere list of prices, so one document that suits will do for all.
+    doubts = [why_doubtful(document, playbook) for _, document in files]
+    for (original, document), doubt in zip(files, doubts, strict=True):
+        # Without its name, so that a renamed copy is stored once.
+        text = document.model_copy(update={"name": ""}).model_dump_json().encode()
+        contents += [original, text]
+        pointers.append(
+            DocumentRef(
+                name=document.name,
+                sha256=document.sha256,
+                text_sha256=digest(text),
+                format=document.format,
+                warnings=(*([doubt] if doubt and all(doubts) else []), *document.warnings),
+            )
+        )
+    review = Review(
+        documents=tuple(pointers),
+        dossier=dossier,
+        playbook=PlaybookRef(
+            name=playbook.name,
+            version=playbook.version,
+            title=playbook.title,
+            sha256=digest(policy),
+        ),
+        reviewer=reviewer,
+        destinations=_destinations(settings.release),
+        signing=Signing(**settings.review.model_dump(exclude={"tracing"})),
+    )
+    return review, contents
+
+
+def _destinations(release: Release) -> Destinations:
+    email = webhook = None
+    if release.email_to:
+        if not release.email_from:
+            raise InvalidInput("release.email_to needs a sender. Set release.email_from too.")
+        email = EmailRef(sender=release.email_from, to=tuple(dict.fromkeys(release.email_to)))
+    if url := release.webhook_url:
+        webhook = WebhookRef(origin=origin_of(url), url_sha256=digest(url.encode()))
+    return Destinations(webhook=webhook, email=email)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
+from paraph.reviews.reviewers.citing import passages_under
 from paraph.reviews.revisions import Change, Words
 
 # Another program's typography is no change to the terms.
@@ -29,10 +30,6 @@ class TextVersion:
     def quote(self, index: int) -> Evidence:
         quote = self.document.quote(self.document.passages[index])
         return quote.model_copy(update={"document": self.label})
-
-    def under(self, quote: Evidence) -> list[int]:
-        passages = enumerate(self.document.passages)
-        return [i for i, each in passages if each.start < quote.end and quote.start < each.end]
 
     def around(self, index: int) -> list[str]:
         """Its whole clause, with the list and its lead-in; or if unnumbered, its neighbours."""
@@ -80,7 +77,7 @@ class TextDiff:
         if not (old and new):
             return None
         found = []
-        for index in old.under(quote):
+        for index in passages_under(old.document, quote):
             place = self._places.get(index)
             if place is None or old.around(index) != new.around(place):
                 return None

@@ -8,6 +8,7 @@ from typing import Self
 from paraph.engine import control
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
+from paraph.errors import InvalidInput
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.reviews.changes import TextDiff, TextVersion
@@ -18,7 +19,10 @@ from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.meaning import same_meaning
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
-from paraph.runs.queries import runs
+from paraph.runs.events.threads import VersionSubmitted
+from paraph.runs.queries import events, runs
+from paraph.state.sign_offs import Actor
+from paraph.storage.database import Transaction
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Earlier:
     thread_id: str
     review: Review
     read: Reader
+    forked_from: str | None
     decisions: int
     """How many the thread had when it was read. Another may have brought a correction."""
     outdated: frozenset[str] = frozenset()
@@ -41,7 +46,7 @@ class Earlier:
         rows = engine.database.run(tenant, lambda tx: gates.of_run(tx, row.id), snapshot=True)
         review = _with_corrections(run.state, corrections_at(rows))
         read = partial(read_attachment, engine.database, row)
-        found = cls(thread_id, review, read, len(run.decisions))
+        found = cls(thread_id, review, read, run.forked_from, len(run.decisions))
         carried = {each.id for each in review.ranked if each.carried_from}
         if not (carried and review.revises) or isinstance(review.revises, Revision):
             return found
@@ -171,6 +176,33 @@ class Earlier:
         if len(gone) == len(come) == 1:
             old[come.pop()] = old.pop(gone.pop())
         return [TextDiff(old.get(name), new.get(name)) for name in new | old]
+
+
+class EarlierVersionChanged(Exception):
+    """Someone decided on the earlier version after it was read, so it must be read again."""
+
+
+def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | None) -> None:
+    """Call it in the transaction that makes the newer thread, so that neither stands alone.
+
+    The earlier thread's lock keeps out decisions and erasure until that commits.
+    """
+    run = runs.require(tx, earlier.thread_id, lock=True)
+    if run.status == "erased":
+        raise InvalidInput(
+            f"Thread '{run.thread_id}' has just been erased. Review this version by itself."
+        )
+    if sum(len(row.gate.decisions) for row in gates.of_run(tx, run.id)) != earlier.decisions:
+        raise EarlierVersionChanged
+    events.append(tx, run.id, VersionSubmitted(newer, actor))
+
+
+def newer_than(tx: Transaction, thread_id: str) -> list[str]:
+    """Return the threads that revise this one, which `note_newer` put in its log."""
+    log = events.of_run(tx, runs.require(tx, thread_id).id)
+    noted = (each.content for each in log if each.kind == "version.submitted")
+    found = (runs.find(tx, content["thread_id"]) for content in noted if content)
+    return [run.thread_id for run in found if run and run.status not in ("cancelled", "erased")]
 
 
 def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:

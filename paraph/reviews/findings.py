@@ -27,10 +27,14 @@ def outcome_of(reading: Reading, position: Position) -> Outcome:
     return "not_assessed" if reading == "unknown" else _OUTCOMES[position][reading]
 
 
-class Evidence(BaseModel):
-    """An exact slice of a document's text."""
+class Frozen(BaseModel):
+    """The base of the values in a review's state. They are immutable, and refuse unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Evidence(Frozen):
+    """An exact slice of a document's text."""
 
     quote: str = Field(min_length=1)
     start: int = Field(ge=0)
@@ -63,10 +67,8 @@ class Evidence(BaseModel):
         return self
 
 
-class Assessment(BaseModel):
+class Assessment(Frozen):
     """A reviewer's judgement of what the document says. It knows nothing of policy."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     reading: Reading
     confidence: float = Field(ge=0, le=1)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,20 +11,21 @@ from paraph.engine import launching
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
-from paraph.reviews.cases import Case
+from paraph.reviews import reviewers
+from paraph.reviews.cases import Case, earlier_version, pin
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
-from paraph.reviews.earlier import Earlier
+from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
 from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
 from paraph.reviews.playbooks import Playbook
-from paraph.reviews.reviewer_selection import ModelPair, chat_reviewer, choose_reviewer, models_for
+from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
-from paraph.reviews.state import Review
-from paraph.reviews.versions import EarlierVersionChanged, newer_than, note_newer
-from paraph.reviews.workflow.pinned import document_of, pin, playbook_of
+from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
 from paraph.reviews.workflow.report import report_html
 from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor
@@ -57,12 +58,12 @@ class Estimate:
 
 def is_sign_off(gate: Gate) -> bool:
     """A review has other approvals too, such as that of its budget."""
-    return (gate.workflow, gate.node, gate.kind) == ("review", "sign_off", "approval")
+    return (gate.workflow, gate.node) == (WORKFLOW, SIGN_OFF) and KINDS[gate.kind].signs
 
 
 class Reviews:
     def __init__(self, app: "Paraph", engine: Engine) -> None:
-        self._app, self._engine = app, engine
+        self._app, self._engine, self._tenant = app, engine, app.tenant
 
     def start(
         self,
@@ -95,8 +96,9 @@ class Reviews:
             critic_model: By default that of the settings, or else `model`.
             weights: For the built-in reviewer, in place of the shipped and learned ones.
         """
-        case = Case.of(self._app, playbook, facts, revises, force)
-        models, files = self._models(model, critic_model, weights), [read_one(file, name)]
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
+        models = models_for(self._engine.settings.models, model, critic_model, weights)
+        files = [read_one(file, name)]
         return self._begin(files, None, case, models, weights, thread_id, actor, detach)
 
     def start_dossier(
@@ -120,8 +122,8 @@ class Reviews:
         `paths` are files, folders or `(name, bytes)`, in the order of reading. One that cannot be
         read refuses the dossier. `name` is the dossier's. The rest is as for `start`.
         """
-        case = Case.of(self._app, playbook, facts, revises, force)
-        models = self._models(model, critic_model, weights)
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
+        models = models_for(self._engine.settings.models, model, critic_model, weights)
         name, files = read_dossier(paths, name)
         return self._begin(files, name, case, models, weights, thread_id, actor, detach)
 
@@ -138,16 +140,14 @@ class Reviews:
         """Run an unsigned review again with another reviewer. People's corrections are kept."""
         from paraph.reviews.reassessing import reassess
 
-        app, by = self._app, Actor.of(actor)
+        engine, tenant, by = self._engine, self._tenant, Actor.of(actor)
         dossier = self.state(thread_id).dossier is not None
-        models = self._models(model, critic_model, weights)
+        models = models_for(engine.settings.models, model, critic_model, weights)
         playbook = self.playbook(thread_id)
-        chosen = choose_reviewer(
-            self._engine, app.tenant, models, weights, playbook, dossier=dossier
-        )
-        chosen.lend(self._engine, app.tenant, thread_id, detach=detach)
-        reassess(self._engine, app.tenant, thread_id, by, chosen)
-        return app.get(thread_id) if detach else app.resume(thread_id, actor=by)
+        chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=dossier)
+        chosen.lend(engine, tenant, thread_id, detach=detach)
+        reassess(engine, tenant, thread_id, by, chosen)
+        return self._app.get(thread_id) if detach else self._app.resume(thread_id, actor=by)
 
     def estimate(
         self,
@@ -166,16 +166,16 @@ class Reviews:
         None, without a look at the documents, if no model is hosted. It sends nothing.
         """
         if isinstance(documents, str):
-            review, read = self.state(documents), partial(self._app.attachment, documents)
+            review, read = self.state(documents), self._reader(documents)
             playbook, facts = playbook_of(review.playbook, read), review.facts
             documents = (document_of(each, read) for each in review.documents)
             dossier = review.dossier is not None
-        case = Case.of(self._app, playbook, facts, revises)
-        models = self._models(model, critic_model, weights)
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises)
+        models = models_for(self._engine.settings.models, model, critic_model, weights)
         hosted = [each.identity for each in models or () if each.identity.hosted]
         if not (models and hosted):
             return None
-        reviewer = chat_reviewer(models, dossier=dossier)
+        reviewer = reviewers.ChatReviewer(*models, dossier=dossier)
         requirements = case.for_the_reviewer
         tokens = [reviewer.estimate(document, requirements) for document in documents]
         places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
@@ -189,8 +189,7 @@ class Reviews:
 
     def document(self, thread_id: str, name: str | None = None) -> Document:
         """The text that the review's quotes are slices of. In a dossier, name the document."""
-        read = partial(self._app.attachment, thread_id)
-        return document_of(pointer_to(self.state(thread_id), name), read)
+        return document_of(pointer_to(self.state(thread_id), name), self._reader(thread_id))
 
     def original(self, thread_id: str, name: str | None = None) -> bytes:
         """The file as it was submitted."""
@@ -198,23 +197,18 @@ class Reviews:
 
     def playbook(self, thread_id: str) -> Playbook:
         """The playbook as it stood when the review began."""
-        read = partial(self._app.attachment, thread_id)
-        return playbook_of(self.state(thread_id).playbook, read)
+        return playbook_of(self.state(thread_id).playbook, self._reader(thread_id))
 
     def comparison(self, thread_id: str) -> Comparison | None:
         """What changed since the version that it revises. None if that is erased, or none."""
-        app, review = self._app, self.state(thread_id)
-        earlier = review.revises and Earlier.find(
-            self._engine, app.tenant, review.revises.thread_id
-        )
-        return (
-            earlier.compared_with(review, partial(app.attachment, thread_id)) if earlier else None
-        )
+        review = self.state(thread_id)
+        revises = review.revises
+        earlier = revises and Earlier.find(self._engine, self._tenant, revises.thread_id)
+        return earlier.compared_with(review, self._reader(thread_id)) if earlier else None
 
     def newer_versions(self, thread_id: str) -> list[str]:
         """The threads that revise this one, oldest first, less any cancelled or erased."""
-        app = self._app
-        return self._engine.database.run(app.tenant, lambda tx: newer_than(tx, thread_id))
+        return self._engine.database.run(self._tenant, lambda tx: newer_than(tx, thread_id))
 
     def report(self, thread_id: str) -> str:
         """The signed report as HTML, made from the record, so that any server can give it."""
@@ -235,13 +229,10 @@ class Reviews:
     def edits(self, gate_id: str, corrections: Mapping[str, Correction]) -> dict[str, Any]:
         """The `edits` for `decide` that give these requirements, by id, a person's readings."""
         gate = self._app.gates.get(gate_id)
-        read = partial(self._app.attachment, gate.thread_id)
-        return {"findings": corrected(self.shown(gate), corrections, read)}
+        return {"findings": corrected(self.shown(gate), corrections, self._reader(gate.thread_id))}
 
-    def _models(
-        self, model: "ModelLike | None", critic_model: "ModelLike | None", weights: Weights | None
-    ) -> ModelPair | None:
-        return models_for(self._app.settings.models, model, critic_model, weights)
+    def _reader(self, thread_id: str) -> Reader:
+        return partial(self._app.attachment, thread_id)
 
     def _begin(
         self,
@@ -254,16 +245,15 @@ class Reviews:
         actor: str | Actor | None,
         detach: bool,
     ) -> Run:
-        app, playbook = self._app, case.playbook
-        intake = case.fields([document for _, document in files], dossier=dossier is not None)
-        chosen = choose_reviewer(
-            self._engine, app.tenant, models, weights, playbook, dossier=dossier is not None
-        )
+        app, engine, tenant, playbook = self._app, self._engine, self._tenant, case.playbook
+        is_dossier = dossier is not None
+        intake = case.fields([document for _, document in files], dossier=is_dossier)
+        chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=is_dossier)
         review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
         review = review.model_copy(update=intake)
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
-        chosen.lend(self._engine, app.tenant, thread_id, detach=detach)
+        chosen.lend(engine, tenant, thread_id, detach=detach)
         contents += chosen.contents
 
         def link(tx: Transaction) -> None:
@@ -272,9 +262,9 @@ class Reviews:
 
         try:
             made = launching.create(
-                self._engine,
-                app.tenant,
-                "review",
+                engine,
+                tenant,
+                WORKFLOW,
                 review,
                 thread_id=thread_id,
                 actor=actor,
@@ -283,7 +273,8 @@ class Reviews:
                 alongside=link,
             )
         except EarlierVersionChanged:
-            case = case.read_again(app)
+            assert case.earlier is not None
+            case = replace(case, earlier=earlier_version(engine, tenant, case.earlier.thread_id))
             return self._begin(files, dossier, case, models, weights, named, actor, detach)
         except Conflict:  # it may be the same document under another name, or other settings
             first = app.get(thread_id).state
@@ -296,7 +287,7 @@ class Reviews:
                     "Reassess it, or choose another thread id."
                 ) from None
             return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
-        return app.get(thread_id) if detach else launching.carry(self._engine, made, actor)
+        return app.get(thread_id) if detach else launching.carry(engine, made, actor)
 
 
 def _subject(review: Review) -> str:

@@ -15,6 +15,7 @@ from paraph.gates.queries.gates import GateRow
 from paraph.reviews.earlier import corrections_at
 from paraph.reviews.findings import Finding
 from paraph.reviews.reviewer_selection import ChosenReviewer
+from paraph.reviews.state import SIGN_OFF
 from paraph.runs.events.threads import RunReassessed
 from paraph.runs.queries import attachments, runs
 from paraph.runs.queries.runs import RunRow
@@ -28,11 +29,11 @@ def reassess(
 ) -> None:
     def look(tx: Transaction) -> tuple[RunRow, ResumePoint]:
         run = runs.require(tx, thread_id)
-        progress = ResumePoint.of(tx, run)
-        _require_reassessable(tx, run, progress.gates, actor)
-        return run, progress
+        point = ResumePoint.of(tx, run)
+        _require_reassessable(tx, run, point.gates, actor)
+        return run, point
 
-    seen, progress = engine.database.run(tenant, look, snapshot=True)
+    seen, point = engine.database.run(tenant, look, snapshot=True)
     if (program := engine.catalog.find(seen)) is None:
         raise InvalidWorkflow(
             f"Thread '{thread_id}' began on another version of the review. Move it to this one."
@@ -42,14 +43,14 @@ def reassess(
 
     def rewrite(state: dict[str, Any]) -> dict[str, Any]:
         stored = map(Finding.model_validate, state["findings"]["value"] or [])
-        latest = {each.id: each for each in (*stored, *corrections_at(progress.gates))}
+        latest = {each.id: each for each in (*stored, *corrections_at(point.gates))}
         # One that was carried over is worked out again, as this reviewer may quote new text.
         kept = [plain(f) for f in latest.values() if f.corrected_from and not f.carried_from]
         record["from_"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
         record["kept"] = [finding["requirement"] for finding in kept]
         return state | {"reviewer": record["to"], "findings": {"value": kept}, "precedent": {}}
 
-    body, changes = new_checkpoint(program, progress, rewrite, {}, enter="draft")
+    body, changes = new_checkpoint(program, point, rewrite, {}, enter="draft")
     event = RunReassessed(**vars(body), **record)
 
     def work(tx: Transaction) -> None:
@@ -58,10 +59,10 @@ def reassess(
             return  # a second try, and the first got through
         now = ResumePoint.of(tx, run)
         _require_reassessable(tx, run, now.gates, actor)
-        if run.fence != seen.fence or not now.is_as(progress):
+        if run.fence != seen.fence or not now.is_as(point):
             raise Conflict(f"Thread '{thread_id}' changed meanwhile. Look at it, and try again.")
         attachments.attach(tx, run.id, contents)
-        step, reason = next_step(progress), f"reassessed by {chosen.pointer.identity}"
+        step, reason = next_step(point), f"reassessed by {chosen.pointer.identity}"
         start_step_again(tx, engine, run, step, changes, event, reason)
 
     engine.database.run(tenant, work)
@@ -71,7 +72,7 @@ def _require_reassessable(
     tx: Transaction, run: RunRow, rows: Sequence[GateRow], actor: Actor
 ) -> None:
     permissions.require_control(tx, actor, run, "reassess")
-    if any(_signs(row) and row.gate.outcome in ("approve", "reject") for row in rows):
+    if any(row.gate.node == SIGN_OFF and row.gate.outcome in ("approve", "reject") for row in rows):
         raise Conflict(
             f"Thread '{run.thread_id}' has been signed. Review its documents in a new thread."
         )
@@ -82,7 +83,3 @@ def _require_reassessable(
         )
     for row in still_open(rows):
         authority.require_unclaimed(row.gate, actor.name)
-
-
-def _signs(row: GateRow) -> bool:
-    return row.gate.node == "sign_off"

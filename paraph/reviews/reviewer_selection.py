@@ -3,7 +3,6 @@
 import logging
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from paraph.engine.context import running
@@ -12,15 +11,13 @@ from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
 from paraph.nodes import attachment
+from paraph.reviews import reviewers
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
 from paraph.reviews.state import ModelRef, Review, ReviewerRef
 from paraph.settings.models import Models
 from paraph.state.codec import digest
-
-if TYPE_CHECKING:
-    from paraph.reviews.reviewers.chat import ChatReviewer
 
 logger = logging.getLogger("paraph")
 
@@ -120,17 +117,9 @@ def choose_reviewer(
         ModelRef(name=m.identity.name, destination=m.identity.destination, sha256=digest(content))
         for m, content in zip(models, contents, strict=True)
     )
-    identity = chat_reviewer(models, dossier=dossier).identity
+    identity = reviewers.ChatReviewer(*models, dossier=dossier).identity
     pointer = ReviewerRef(identity=identity, generator=generator, critic=critic)
     return ChosenReviewer(pointer, contents, models)
-
-
-def chat_reviewer(models: ModelPair, *, dossier: bool) -> "ChatReviewer":
-    from paraph.reviews.reviewers.chat import (
-        ChatReviewer,  # the built-in needs none of what this imports
-    )
-
-    return ChatReviewer(*models, dossier=dossier)
 
 
 def reviewer_of(review: Review) -> Reviewer:
@@ -143,7 +132,7 @@ def reviewer_of(review: Review) -> Reviewer:
     run = drive.lease.run
     models = _lent.get(drive.engine, {}).get((run.tenant, run.thread_id, pointer))
     models = models or (_rebuilt(pointer.generator), _rebuilt(pointer.critic))
-    return chat_reviewer(models, dossier=review.dossier is not None)
+    return reviewers.ChatReviewer(*models, dossier=review.dossier is not None)
 
 
 def _rebuilt(pointer: ModelRef) -> Model:
@@ -153,4 +142,4 @@ def _rebuilt(pointer: ModelRef) -> Model:
 
 @lru_cache(maxsize=4)
 def _builtin_reviewer(weights: bytes) -> Reviewer:
-    return BuiltinReviewer(Weights.from_bytes(weights))
+    return BuiltinReviewer(Weights(weights))

@@ -3,9 +3,7 @@
 from collections import Counter
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
-
-from paraph.reviews.findings import FAILURES, Evidence, Finding, Outcome, Reading
+from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome, Reading
 
 __stored_as__ = "paraph.state.revisions"
 
@@ -16,11 +14,7 @@ PolicyChange = Literal["meaning", "position"]
 """How a requirement differs from the one that the earlier version was held to."""
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class EarlierCorrection(_Record):
+class EarlierCorrection(Frozen):
     """A person's reading of the earlier version. Its quotes are the new version's own text."""
 
     reading: Reading
@@ -30,7 +24,7 @@ class EarlierCorrection(_Record):
     set_aside: tuple[Evidence, ...] = ()
 
 
-class Revises(_Record):
+class Revises(Frozen):
     """What a review keeps of the one that it revises. That can be erased, so none of its text."""
 
     thread_id: str
@@ -137,14 +131,14 @@ class Revision(Revises):
         return "the text is the same" if self.same_text else None
 
 
-class Words(_Record):
+class Words(Frozen):
     """A stretch of a redline. Join them with spaces."""
 
     kind: Literal["kept", "removed", "added"]
     text: str
 
 
-class Change(_Record):
+class Change(Frozen):
     """A passage that was added, removed or reworded. A new clause number alone is no change."""
 
     kind: Literal["added", "removed", "reworded"]
@@ -160,7 +154,7 @@ class Change(_Record):
         return passage.citation if self.after else f"was {passage.citation}"
 
 
-class Comparison(_Record):
+class Comparison(Frozen):
     """The part that quotes the earlier review. It is made on demand, and never stored."""
 
     name: str

@@ -10,22 +10,21 @@ from pydantic import BaseModel, ConfigDict, Field
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.reviews.documents.types import Format
-from paraph.reviews.findings import FAILURES, Finding, Outcome, Reading, worst_first
+from paraph.reviews.findings import FAILURES, Finding, Frozen, Outcome, Reading, worst_first
 from paraph.reviews.revisions import Progress, Revises, Revision
 from paraph.state.drafts import Draft, Objection
-from paraph.state.sign_offs import PAST_TENSE, SignOff
+from paraph.state.sign_offs import SignOff
+from paraph.wording import day, past
 
 __stored_as__ = "paraph.state.reviews"
 
+WORKFLOW = "review"
+"""The name of the review's workflow."""
 SIGN_OFF = "sign_off"
 """The node at which a review is signed."""
 
 
-class _Pointer(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class DocumentRef(_Pointer):
+class DocumentRef(Frozen):
     name: str
     sha256: str
     """The attachment that holds the original file."""
@@ -35,14 +34,14 @@ class DocumentRef(_Pointer):
     warnings: tuple[str, ...] = ()
 
 
-class PlaybookRef(_Pointer):
+class PlaybookRef(Frozen):
     name: str
     version: str
     title: str
     sha256: str
 
 
-class ModelRef(_Pointer):
+class ModelRef(Frozen):
     name: str
     destination: str
     """Where the documents' text goes."""
@@ -50,7 +49,7 @@ class ModelRef(_Pointer):
     """The attachment that holds its `Identity`."""
 
 
-class ReviewerRef(_Pointer):
+class ReviewerRef(Frozen):
     """The built-in reviewer's weights, or two chat models."""
 
     identity: str
@@ -66,7 +65,7 @@ class ReviewerRef(_Pointer):
         return f"{self.generator.name}, with {self.critic.name} as critic"
 
 
-class Signing(_Pointer):
+class Signing(Frozen):
     """Who signs, and by when."""
 
     role: str | None = None
@@ -75,7 +74,7 @@ class Signing(_Pointer):
     escalate_to: str | None = None
 
 
-class Precedent(_Pointer):
+class Precedent(Frozen):
     """How a like clause was decided in another review."""
 
     thread_id: str
@@ -93,7 +92,7 @@ class Precedent(_Pointer):
     """When the document was decided."""
 
     def described(self) -> str:
-        verdict, when = PAST_TENSE[self.decision], f"{self.at:%Y-%m-%d} (thread {self.thread_id})"
+        verdict, when = past(self.decision), f"{day(self.at)} (thread {self.thread_id})"
         if self.corrected:
             return (
                 f"A like clause was corrected to {self.reading} by {self.by}. "
@@ -105,18 +104,18 @@ class Precedent(_Pointer):
         )
 
 
-class WebhookRef(_Pointer):
+class WebhookRef(Frozen):
     origin: str
     url_sha256: str
     """In place of the whole URL, whose path or query can hold a token."""
 
 
-class EmailRef(_Pointer):
+class EmailRef(Frozen):
     sender: str
     to: tuple[str, ...]
 
 
-class Destinations(_Pointer):
+class Destinations(Frozen):
     """Where the report goes once it is signed, besides its folder."""
 
     webhook: WebhookRef | None = None

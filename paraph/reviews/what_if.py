@@ -9,13 +9,13 @@ from paraph.errors import InvalidInput
 from paraph.hooks.forks import ForkInput, ForkRequest
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
-from paraph.reviews.cases import Case
+from paraph.reviews.cases import Case, pin
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import find_playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.pinned import Reader, document_of, pin, playbook_of
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -37,7 +37,8 @@ class Variation:
         playbook = find_playbook(playbook, app.settings.home, app.tenant)
         known = {f.id: old.facts[f.id] for f in playbook.facts if old.facts.get(f.id) in f.values}
         # A playbook of another kind may be the very question, so it is a warning and no refusal.
-        case = Case.of(app, playbook, known | dict(self.facts or {}), None, force=True)
+        facts = known | dict(self.facts or {})
+        case = Case.of(app._engine, app.tenant, playbook, facts, None, force=True)
         files = [(read(each.sha256), document_of(each, read)) for each in old.documents]
         dossier = old.dossier is not None
         models, weights = self._reviewer(app, old, playbook, read)
@@ -74,7 +75,7 @@ class Variation:
             return models_for(settings, generator, self.critic_model or critic), None
         assert pinned.weights_sha256
         same = playbook.name == old.playbook.name
-        weights = Weights.from_bytes(read(pinned.weights_sha256)) if same else None
+        weights = Weights(read(pinned.weights_sha256)) if same else None
         return models_for(settings, "builtin", self.critic_model), weights
 
 

@@ -13,6 +13,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.deadlines import NOTICE, notice_thread
 from paraph.gates.queries.gates import require_gate
 from paraph.nodes import recorded
+from paraph.wording import minute
 from paraph.workflows.workflow import Workflow
 
 
@@ -69,7 +70,7 @@ def _mail(notice: Notice) -> Mail:
         subject=f"Overdue: {gate.node} in {gate.workflow}",
         text=(
             f"Gate {gate.gate_id} of thread {gate.thread_id} was due at "
-            f"{gate.due_at:%Y-%m-%d %H:%M %Z}, and was not decided by then.{also}\n"
+            f"{minute(gate.due_at)}, and was not decided by then.{also}\n"
         ),
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from paraph.gates.kinds import kind_in_sql
 from paraph.gates.queries import gates
 from paraph.storage.database import Row, Transaction
 
@@ -12,10 +13,11 @@ _OF_PLAYBOOK = "tenant = %(tenant)s and playbook = %(playbook)s"
 def signed(tx: Transaction, workflow: str, node: str) -> list[str]:
     """The ids of the node's approved and rejected gates, the latest decision first."""
     rows = tx.rows(
-        """
+        f"""
         select gates.id from paraph.gates join paraph.runs on runs.id = gates.run_id
         where gates.tenant = %(tenant)s and workflow = %(workflow)s and node = %(node)s
-          and kind = 'approval' and gates.status = 'decided' and outcome in ('approve', 'reject')
+          and {kind_in_sql(lambda kind: kind.signs)}
+          and gates.status = 'decided' and outcome in ('approve', 'reject')
           and runs.status not in ('cancelled', 'erased') and runs.forked_from is null
         order by closed_at desc, seq desc
         """,

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 __stored_as__ = "paraph.learning.reports"
 
@@ -11,11 +11,7 @@ FAILURES_FOUND = 0.8
 """By default, the share of held-out failures that a promoted reading must find."""
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Scores(_Record):
+class Scores(BaseModel, frozen=True):
     """Counts of signed documents. Each was read by a fit that had not seen it."""
 
     documents: int
@@ -33,7 +29,7 @@ class Scores(_Record):
     old_quotes: int
 
 
-class Standing(_Record):
+class Standing(BaseModel, frozen=True):
     requirement: str
     change: Literal["reading", "passages", "none"]
     """What the new fit takes over."""
@@ -42,7 +38,7 @@ class Standing(_Record):
     scores: Scores
 
 
-class Report(_Record):
+class Report(BaseModel, frozen=True):
     documents: int = 0
     failures_found: float = FAILURES_FOUND
     standings: tuple[Standing, ...] = ()
@@ -54,7 +50,7 @@ class Report(_Record):
     """The version that this one brought back. 0 is the shipped weights alone."""
 
 
-class Version(_Record):
+class Version(BaseModel, frozen=True):
     playbook: str
     version: int
     sha256: str
@@ -68,7 +64,7 @@ class Version(_Record):
     """The reviews that it was fitted on."""
 
 
-class Lesson(_Record):
+class Lesson(BaseModel, frozen=True):
     """What one fit showed."""
 
     report: Report

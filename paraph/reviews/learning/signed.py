@@ -10,7 +10,7 @@ from paraph.reviews.learning import queries
 from paraph.reviews.playbooks import Playbook, Requirement
 from paraph.reviews.reviewers.labelled import Label, Labelled
 from paraph.reviews.reviewers.precedent import meaning_of
-from paraph.reviews.state import Review
+from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow.meaning import check_digest
 from paraph.reviews.workflow.pinned import document_of, playbook_of
 from paraph.runs.queries import attachments
@@ -28,7 +28,7 @@ class Signed(NamedTuple):
 def signed_documents(database: Database, tenant: str, playbook: Playbook) -> list[Signed]:
     """The latest first. Of a text that was signed twice, the later decision counts."""
     found: dict[str, Signed] = {}
-    for gate_id in database.run(tenant, lambda tx: queries.signed(tx, "review", "sign_off")):
+    for gate_id in database.run(tenant, lambda tx: queries.signed(tx, WORKFLOW, SIGN_OFF)):
         # A transaction each, since one that idles through a long read is ended.
         read = partial(_signed_at, gate_id, playbook)
         for each in database.run(tenant, read, snapshot=True):

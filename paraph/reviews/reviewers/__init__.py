@@ -1,21 +1,18 @@
 """Reviewers judge what a document says about a requirement. Policy is not their concern."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from paraph.reviews.reviewers.builtin import BuiltinReviewer
+from paraph.exports import on_first_use
 from paraph.reviews.reviewers.protocol import Reviewer
-from paraph.reviews.reviewers.weights import Weights, shipped_weights
 
+# These load on first use, as they import numpy, and the chat reviewer LangChain too.
 if TYPE_CHECKING:
+    from paraph.reviews.reviewers.builtin import BuiltinReviewer
     from paraph.reviews.reviewers.chat import ChatReviewer
+    from paraph.reviews.reviewers.weights import Weights, shipped_weights
+else:
+    _HOMES = dict.fromkeys(("Weights", "shipped_weights"), f"{__name__}.weights")
+    _HOMES |= {"BuiltinReviewer": f"{__name__}.builtin", "ChatReviewer": f"{__name__}.chat"}
+    __getattr__ = on_first_use(__name__, _HOMES)
 
 __all__ = ["BuiltinReviewer", "ChatReviewer", "Reviewer", "Weights", "shipped_weights"]
-
-
-def __getattr__(name: str) -> Any:
-    """It imports LangChain, which the built-in reviewer does not need."""
-    if name != "ChatReviewer":
-        raise AttributeError(name)
-    from paraph.reviews.reviewers.chat import ChatReviewer
-
-    return ChatReviewer

@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Evidence
+from paraph.reviews.findings import Assessment
 from paraph.reviews.playbooks import Requirement
-from paraph.reviews.reviewers.citing import cite, place
+from paraph.reviews.reviewers.citing import NO_TEXT, PARTLY_UNREAD, cite, place, quotes, unknown
 from paraph.reviews.reviewers.critic import Doubt, doubts
 from paraph.reviews.reviewers.features import Features, Floats, features_of
 from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
@@ -91,7 +91,7 @@ class BuiltinReviewer:
     ) -> Assessment:
         features, finder = features_of(document), self.weights.finder_for(requirement)
         if not document.passages:
-            return _unknown("The document has no text to read.")
+            return unknown(NO_TEXT)
         if precedent is None:
             if requirement.id in self.weights.precedents:
                 cause = "The precedent under this id is for another statement, so it was not used."
@@ -125,11 +125,7 @@ def _judge(
     if reading == "absent":
         likeliest = best_first(scores[RELEVANT])[:_QUOTES].tolist()
         if document.partly_unread:
-            return _unknown(
-                "Not found in the text that could be read, but some pages have no text. "
-                "Run OCR on the file first, or read those pages yourself.",
-                _quotes(document, likeliest),
-            )
+            return unknown(PARTLY_UNREAD, quotes(document, likeliest))
         passages: list[int] = []
         rationale = "No passage is worded closely enough to the precedent for this."
         if scores[RELEVANT, likeliest[0]] > _NEARLY_RELEVANT or chances[rival] >= 0.2:
@@ -149,7 +145,7 @@ def _judge(
         reading=reading,
         confidence=min(round(chances[reading], 3), _MAX_CONFIDENCE),
         rationale=rationale,
-        evidence=_quotes(document, passages),
+        evidence=quotes(document, passages),
     )
 
 
@@ -185,24 +181,16 @@ def _offer_passages(
     order = [index for index in best_first(scores).tolist() if scores[index] > 0]
     passages = list(islice(unlike_each_other(features, order), _QUOTES))
     if not passages:
-        return _unknown(f"{cause} No passage shares its wording; the reading is yours to make.")
-    return _unknown(
+        return unknown(f"{cause} No passage shares its wording; the reading is yours to make.")
+    return unknown(
         f"{cause} These passages are the most like its wording; the reading is yours to make.",
-        _quotes(document, passages),
+        quotes(document, passages),
     )
 
 
 def _offer_found(document: Document, relevance: Floats) -> Assessment:
-    return _unknown(
+    return unknown(
         "The built-in reviewer has not yet learned to read this requirement. These passages are "
         "the most like those in your signed reviews; the reading is yours to make.",
-        _quotes(document, best_first(relevance)[:_QUOTES].tolist()),
+        quotes(document, best_first(relevance)[:_QUOTES].tolist()),
     )
-
-
-def _unknown(rationale: str, evidence: tuple[Evidence, ...] = ()) -> Assessment:
-    return Assessment(reading="unknown", confidence=0, rationale=rationale, evidence=evidence)
-
-
-def _quotes(document: Document, passages: Iterable[int]) -> tuple[Evidence, ...]:
-    return tuple(document.quote(document.passages[index]) for index in passages)

@@ -12,7 +12,7 @@ import numpy as np
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Reading
-from paraph.reviews.reviewers.citing import cite
+from paraph.reviews.reviewers.citing import cite, text_of
 from paraph.reviews.reviewers.features import features_of
 from paraph.reviews.reviewers.polarity import predicates
 from paraph.reviews.reviewers.precedent import CONTRADICTS, STATES, FittedPrecedent
@@ -60,7 +60,7 @@ def _reversed(document: Document, precedent: FittedPrecedent, quoted: int) -> It
     for predicate in predicates(features.words[quoted], features.lead_in_words(quoted)):
         odds = sum(precedent.denial.get(cue, 0) for cue in predicate.cues)
         if (-odds if predicate.denied else odds) > _SURPRISING_LOG_ODDS:
-            verb = spellings(_text(document, quoted)).get(predicate.verb)
+            verb = spellings(text_of(document, quoted)).get(predicate.verb)
             here, usually = ("a", "none") if predicate.denied else ("no", "one")
             yield Doubt(
                 "negation",
@@ -77,7 +77,7 @@ def _overridden(document: Document, precedent: FittedPrecedent, quoted: int) -> 
     words = features_of(document).words
     subject = set(precedent.key_words(words[quoted])[:3])
     for index in range(quoted + 1, min(quoted + 3, len(words))):
-        if _OVERRIDE.search(_text(document, index)[:100]) and subject.intersection(words[index]):
+        if _OVERRIDE.search(text_of(document, index)[:100]) and subject.intersection(words[index]):
             yield Doubt(
                 "exception",
                 "contradicted",
@@ -103,7 +103,3 @@ def _conflicting(
             f"A later passage seems to {'state' if other == 'stated' else 'contradict'} this: "
             f"{cite(document, int(rivals.argmax()))}. Check which prevails.",
         )
-
-
-def _text(document: Document, index: int) -> str:
-    return " ".join(document.quote(document.passages[index]).quote.split())

@@ -5,7 +5,6 @@ it? Two readers then judge the most relevant passages together: is the matter de
 way? A small logistic model turns all five into calibrated probabilities.
 """
 
-import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from paraph.reviews.findings import Reading
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
 from paraph.reviews.reviewers.stemming import FILLER, concepts
+from paraph.state.codec import digest
 
 READINGS: tuple[Reading, ...] = ("stated", "contradicted", "absent")
 FINDERS, READERS = 3, 2
@@ -29,7 +29,7 @@ SIGNALS = sum(_BEST.values()) + READERS
 def meaning_of(requirement: Requirement) -> str:
     """A hash of the statement that ignores case, spacing and punctuation."""
     words = re.findall(r"\w+|[<>=≤≥%$€£]", requirement.statement.casefold())
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()
+    return digest(" ".join(words).encode())
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,6 @@
 The file is a zip of plain arrays and one JSON page. It holds no code and no contract text.
 """
 
-import hashlib
 import io
 import zipfile
 import zlib
@@ -26,10 +25,13 @@ from paraph.reviews.reviewers.precedent import (
     FittedPrecedent,
     meaning_of,
 )
+from paraph.state.codec import digest
 
 MAX_BYTES = 200_000_000
 _SHIPPED = Path(__file__).parent / "shipped"
 _INDEX = "index.json"
+
+ById = Mapping[str, FittedPrecedent]
 
 
 class _Entry(BaseModel):
@@ -66,11 +68,11 @@ class Weights:
                         f"{origin} was fitted by another version of Paraph. "
                         "Fit it again with `paraph learn`."
                     )
-                self.precedents: Mapping[str, FittedPrecedent] = {
+                self.precedents: ById = {
                     name: _unpack(entry, archive.read(f"{name}.bin"))
                     for name, entry in index.requirements.items()
                 }
-                self.finders: Mapping[str, FittedPrecedent] = {
+                self.finders: ById = {
                     name: _unpack(entry, archive.read(f"finders/{name}.bin"))
                     for name, entry in index.finders.items()
                 }
@@ -79,14 +81,10 @@ class Weights:
                 f"{origin} is damaged or does not hold weights. Make one with `paraph learn`."
             ) from None
         self._data = data
-        self.digest = hashlib.sha256(data).hexdigest()
+        self.digest = digest(data)
 
     @classmethod
-    def of(
-        cls,
-        precedents: Mapping[str, FittedPrecedent],
-        finders: Mapping[str, FittedPrecedent] | None = None,
-    ) -> Self:
+    def of(cls, precedents: ById, finders: ById | None = None) -> Self:
         index, members = _Index(features=features.VERSION, requirements={}), {}
         for name, precedent in sorted(precedents.items()):
             index.requirements[name], members[f"{name}.bin"] = _pack(precedent)
@@ -99,10 +97,6 @@ class Weights:
                 # A bare ZipInfo has a fixed date, so the same fit gives the same bytes.
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
         return cls(buffer.getvalue())
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        return cls(data)
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
@@ -141,9 +135,7 @@ class Weights:
         return Weights.of(precedents, finders) if own else shipped
 
 
-def _fitted_for(
-    requirement: Requirement, among: Mapping[str, FittedPrecedent]
-) -> FittedPrecedent | None:
+def _fitted_for(requirement: Requirement, among: ById) -> FittedPrecedent | None:
     precedent = among.get(requirement.id)
     return precedent if precedent and precedent.meaning == meaning_of(requirement) else None
 
@@ -159,22 +151,13 @@ def holds_weights(path: Path) -> bool:
 
 def shipped_weights(playbook: Playbook) -> Weights:
     """The shipped precedent for those of the playbook's requirements that have any."""
-    files = [
-        weights
-        for weights in shipped_files()
-        if any(map(weights.precedent_for, playbook.requirements))
-    ]
+    requirements = playbook.requirements
+    files = [each for each in shipped_files() if any(map(each.precedent_for, requirements))]
     # A whole file, where one will do, so that playbooks which share it store it once.
     if len(files) == 1:
         return files[0]
-    return Weights.of(
-        {
-            requirement.id: precedent
-            for weights in files
-            for requirement in playbook.requirements
-            if (precedent := weights.precedent_for(requirement))
-        }
-    )
+    found = ((r.id, weights.precedent_for(r)) for weights in files for r in requirements)
+    return Weights.of({name: precedent for name, precedent in found if precedent})
 
 
 def shipped_ids() -> set[str]:

@@ -15,6 +15,7 @@ from paraph.runs.queries import events, runs
 from paraph.runs.types import Event
 from paraph.state.codec import untagged
 from paraph.storage.database import Transaction
+from paraph.wording import names
 
 UNKNOWN = "someone no longer on record"
 """Stands for the author of a correction whose thread has been erased."""
@@ -37,7 +38,7 @@ def correctors(tx: Transaction, thread_id: str, findings: Iterable[Finding]) -> 
         if not authors and finding.carried_from:
             authors = _earlier_authors(tx, thread_id, finding)
         if authors or finding.corrected_from:
-            found[finding.requirement] = " and ".join(authors) or UNKNOWN
+            found[finding.requirement] = names(authors) or UNKNOWN
     return found
 
 

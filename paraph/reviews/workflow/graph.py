@@ -8,7 +8,7 @@ from langgraph.types import RetryPolicy
 from paraph.effects import WebhookFailed, email, webhook
 from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
 from paraph.reviews.hooks import HOOKS
-from paraph.reviews.state import Review
+from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow import precedent, reading, sending, sign_off_rules
 from paraph.reviews.workflow.report import release_report
 from paraph.workflows.workflow import Workflow
@@ -33,7 +33,7 @@ _graph.add_node(
 )
 _graph.add_node("recall", precedent.recall)
 _graph.add_node(
-    "sign_off",
+    SIGN_OFF,
     approval(
         show=[*_PINNED, "forced", "findings", "precedent", "destinations", "signing"],
         editable="findings",
@@ -51,31 +51,23 @@ _graph.add_node(
         revise="draft",
     ),
 )
-_graph.add_node("release", effect(release_report, after="sign_off", on=_EITHER, idempotent=True))
-_graph.add_node("remember", transaction(precedent.remember, after="sign_off", on=_EITHER))
-_graph.add_node(
-    "webhook",
-    webhook(
-        sending.endpoint,
-        sending.event,
-        sending.data,
-        after="sign_off",
-        on=_EITHER,
-        into="webhook_id",
-    ),
-    retry_policy=RetryPolicy(retry_on=WebhookFailed),
+_graph.add_node("release", effect(release_report, after=SIGN_OFF, on=_EITHER, idempotent=True))
+_graph.add_node("remember", transaction(precedent.remember, after=SIGN_OFF, on=_EITHER))
+_post = webhook(
+    sending.endpoint, sending.event, sending.data, after=SIGN_OFF, on=_EITHER, into="webhook_id"
 )
+_graph.add_node("webhook", _post, retry_policy=RetryPolicy(retry_on=WebhookFailed))
 _graph.add_node(
     "email",
-    email(sending.mail_server, sending.mail, after="sign_off", on=_EITHER, into="message_id"),
+    email(sending.mail_server, sending.mail, after=SIGN_OFF, on=_EITHER, into="message_id"),
     retry_policy=RetryPolicy(retry_on=lambda error: type(error) is NotSent),
 )
 _graph.add_edge(START, "draft")
 _graph.add_edge("draft", "validate")
-_graph.add_edge("recall", "sign_off")
+_graph.add_edge("recall", SIGN_OFF)
 _graph.add_edge("release", "remember")
 _graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
 REVIEW = Workflow(
-    "review", _graph, version=1, hooks=HOOKS, traced=lambda settings: settings.review.tracing
+    WORKFLOW, _graph, version=1, hooks=HOOKS, traced=lambda settings: settings.review.tracing
 )

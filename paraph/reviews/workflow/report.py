@@ -15,8 +15,8 @@ from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.folders import folder_name
 from paraph.reviews.workflow.pinned import playbook_of
-from paraph.state.sign_offs import PAST_TENSE
 from paraph.state.text import one_line
+from paraph.wording import past
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "."),
@@ -72,7 +72,7 @@ def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str 
     return _TEMPLATES.get_template("report.html").render(
         thread_id=thread_id,
         review=review,
-        verdict=PAST_TENSE[review.sign_off.action].capitalize(),
+        verdict=past(review.sign_off.action).capitalize(),
         notice=notice,
         requirements={requirement.id: requirement for requirement in playbook.requirements},
     )

@@ -8,10 +8,11 @@ from paraph.engine.context import running
 from paraph.errors import InvalidInput
 from paraph.gates.history import in_words
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.pinned import playbook_of, webhook_ref
+from paraph.reviews.workflow.pinned import playbook_of
 from paraph.reviews.workflow.report import report_html, report_json
-from paraph.state.sign_offs import PAST_TENSE
+from paraph.state.codec import digest
 from paraph.state.text import one_line
+from paraph.wording import past
 
 
 def channels(review: Review) -> list[str]:
@@ -23,7 +24,7 @@ def channels(review: Review) -> list[str]:
 def endpoint(review: Review) -> Endpoint:
     settings, signed = release_settings(), review.destinations.webhook
     assert signed is not None
-    if not settings.webhook_url or webhook_ref(settings.webhook_url) != signed:
+    if not settings.webhook_url or digest(settings.webhook_url.encode()) != signed.url_sha256:
         raise InvalidInput(
             f"release.webhook_url is not the URL at {signed.origin} that was signed for. "
             "Resume with PARAPH_RELEASE_WEBHOOK_URL set to that one, or cancel the run."
@@ -63,7 +64,7 @@ def mail(review: Review) -> Mail:
 
 def _verdict(review: Review) -> str:
     assert review.sign_off is not None
-    return PAST_TENSE[review.sign_off.action]
+    return past(review.sign_off.action)
 
 
 def _thread_id() -> str:

@@ -28,7 +28,7 @@ def test_shipped_weights_cover_the_nda_playbook_are_small_and_give_credit(nda):
 
 
 def test_stored_weights_give_the_same_reviewer(reviewer, nda, contract):
-    restored = BuiltinReviewer(Weights.from_bytes(reviewer.weights.to_bytes()))
+    restored = BuiltinReviewer(Weights(reviewer.weights.to_bytes()))
     assert restored.identity == reviewer.identity
     for requirement in nda.requirements:
         assert restored.assess(contract(), requirement) == reviewer.assess(contract(), requirement)
@@ -45,7 +45,7 @@ def test_one_requirements_precedent_stands_alone(reviewer, requirements, contrac
 
 def test_a_playbook_with_no_precedent_gets_empty_weights_that_can_be_stored(lease_playbook):
     weights = shipped_weights(load_playbook(str(lease_playbook)))
-    assert Weights.from_bytes(weights.to_bytes()).precedents == {}
+    assert Weights(weights.to_bytes()).precedents == {}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_damaged_weights_are_refused_by_name(reviewer, tmp_path, damage):
 
 def test_weights_for_other_features_are_refused(reviewer):
     with pytest.raises(InvalidInput, match="another version"):
-        Weights.from_bytes(rewritten(reviewer.weights, lambda index, _: index.update(features=0)))
+        Weights(rewritten(reviewer.weights, lambda index, _: index.update(features=0)))
 
 
 def test_a_missing_file_is_not_found(tmp_path):

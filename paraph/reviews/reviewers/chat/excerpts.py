@@ -57,16 +57,12 @@ class Excerpts:
             whole, clause = self.texts[index], self.document.passages[index].clause
             words = " ".join(whole.split())
             shown = clipped(words, self._longest)
-            label = (
-                f"(clause {clipped(clause, 12)}) "
-                if clause and not words.startswith(clause)
-                else ""
-            )
+            label = ""
+            if clause and not words.startswith(clause):
+                label = f"(clause {clipped(clause, 12)}) "
             text = escaped(f"[{index}] {label}{shown}")
-            share = min(1, len(shown) / max(1, len(words)))
-            self._lines[index] = _ShownPassage(
-                text, count_tokens(text) + 3, round(len(whole) * share)
-            )
+            characters = round(len(whole) * min(1, len(shown) / max(1, len(words))))
+            self._lines[index] = _ShownPassage(text, count_tokens(text) + 3, characters)
         return self._lines[index]
 
 

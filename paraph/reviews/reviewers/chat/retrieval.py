@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from paraph.memory import rank
-from paraph.reviews.findings import Evidence
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.reviewers.chat.excerpts import Excerpts
 from paraph.reviews.reviewers.citing import cite
@@ -53,15 +52,6 @@ def objected_to(excerpts: Excerpts, objections: Iterable[Objection]) -> list[int
                 found += of_clause(excerpts, clause)[:3]
             found += [index for index, _ in rank(objection.message, excerpts.texts, limit=2)]
     return found
-
-
-def quoted(excerpts: Excerpts, evidence: Iterable[Evidence]) -> list[int]:
-    return [
-        index
-        for quote in evidence
-        for index, passage in enumerate(excerpts.document.passages)
-        if passage.start < quote.end and quote.start < passage.end
-    ]
 
 
 def of_clause(excerpts: Excerpts, clause: str) -> list[int]:

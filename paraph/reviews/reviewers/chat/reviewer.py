@@ -1,7 +1,6 @@
 """One bounded question for each requirement. The model cites numbers, and the code quotes."""
 
 import asyncio
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,8 +20,16 @@ from paraph.reviews.reviewers.chat.excerpts import Excerpts, SeenPassages
 from paraph.reviews.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
 from paraph.reviews.reviewers.chat.recall import QuestionDesk, Recall
 from paraph.reviews.reviewers.chat.tools import document_tools
-from paraph.reviews.reviewers.citing import cite
+from paraph.reviews.reviewers.citing import (
+    NO_TEXT,
+    PARTLY_UNREAD,
+    cite,
+    passages_under,
+    quotes,
+    unknown,
+)
 from paraph.reviews.reviewers.weights import Weights, shipped_files
+from paraph.state.codec import digest
 from paraph.state.drafts import Objection
 from paraph.state.text import one_line
 
@@ -64,8 +71,8 @@ class ChatReviewer:
             [Verdict.model_json_schema(), Critique.model_json_schema()],
             [weights.digest for weights in self._weights],
         ]
-        digest = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
-        return f"{self.generator.identity.name}:{digest[:16]}"
+        hashed = digest(json.dumps(deciding, sort_keys=True).encode())
+        return f"{self.generator.identity.name}:{hashed[:16]}"
 
     def estimate(self, document: Document, requirements: Sequence[Requirement]) -> int:
         """About how many tokens one draft and its critique take, if no tool is called."""
@@ -74,10 +81,8 @@ class ChatReviewer:
         whole = count_tokens(" ".join(document.text.split())) + 8 * len(document.passages)
         questions = sum(count_tokens(prompts.question(each)) for each in requirements)
         total = 0
-        for model, system, tools in (
-            (self.generator, self._system, 7),
-            (self.critic, prompts.CRITIC, 2),
-        ):
+        roles = (self.generator, self._system, 7), (self.critic, prompts.CRITIC, 2)
+        for model, system, tools in roles:
             fixed = count_tokens(system) + _FRAME_TOKENS + _REPLY_TOKENS
             fixed += tools * _TOOL_TOKENS * _has_tools(model)
             total += questions + len(requirements) * (fixed + min(whole, _room(model)))
@@ -90,16 +95,12 @@ class ChatReviewer:
         objections: Sequence[Objection] = (),
     ) -> list[Assessment]:
         if not document.passages:
-            return [_unknown("The document has no text to read.", (), 0) for _ in requirements]
+            return [unknown(NO_TEXT, seen=0) for _ in requirements]
         excerpts = await asyncio.to_thread(Excerpts, document, _room(self.generator) // 3)
         desks = [self._recall.desk() for _ in requirements]
+        questions = zip(requirements, desks, strict=True)
         assessments = await asyncio.gather(
-            *(
-                self._assess(
-                    excerpts, each, [o for o in objections if o.about in (None, each.id)], desk
-                )
-                for each, desk in zip(requirements, desks, strict=True)
-            )
+            *(self._assess(excerpts, each, objections, desk) for each, desk in questions)
         )
         if self._dossier:
             for requirement, assessment, desk in zip(requirements, assessments, desks, strict=True):
@@ -123,6 +124,7 @@ class ChatReviewer:
         desk: QuestionDesk,
     ) -> Assessment:
         document, room, seen = excerpts.document, _room(self.generator), SeenPassages(excerpts)
+        objections = [each for each in objections if each.about in (None, requirement.id)]
         order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
         wanted = retrieval.in_context(excerpts, order, retrieval.objected_to(excerpts, objections))
         chosen = excerpts.fitting(wanted, room)
@@ -153,9 +155,9 @@ class ChatReviewer:
             turns=_TURNS,
         )
         self.usage["redraft" if objections else "draft"] += answer.usage
-        nearest = _quotes(document, order[:3])
+        nearest = quotes(document, order[:3])
         if isinstance(answer, NoAnswer):
-            return _unknown(f"{answer} The reading is yours to make.", nearest, seen.share)
+            return unknown(f"{answer} The reading is yours to make.", nearest, seen=seen.share)
         return _assessment(document, answer.value, nearest, seen.share)
 
     async def _challenge(
@@ -163,7 +165,7 @@ class ChatReviewer:
     ) -> list[Objection]:
         document, seen = excerpts.document, SeenPassages(excerpts)
         order = await asyncio.to_thread(self._likeliest, excerpts, requirement)
-        cited = retrieval.quoted(excerpts, assessment.evidence)
+        cited = [i for quote in assessment.evidence for i in passages_under(document, quote)]
         # The quotes are shown even where they alone fill the room.
         wanted = retrieval.in_context(excerpts, order, cited)
         chosen = [*cited, *excerpts.fitting(wanted, _room(self.critic))]
@@ -241,17 +243,15 @@ def _critique_fault(critique: Critique, seen: SeenPassages) -> str | None:
 def _assessment(
     document: Document, verdict: Verdict, nearest: tuple[Evidence, ...], seen: float
 ) -> Assessment:
-    rationale, evidence = one_line(verdict.rationale, 1500), _quotes(document, verdict.passages)
+    rationale, evidence = (
+        one_line(verdict.rationale, 1500),
+        quotes(document, verdict.passages),
+    )
     if verdict.reading == "unknown":
-        return _unknown(rationale or "The model could not tell.", evidence or nearest, seen)
+        return unknown(rationale or "The model could not tell.", evidence or nearest, seen=seen)
     if verdict.reading == "absent":
         if document.partly_unread:
-            return _unknown(
-                "Not found in the text that could be read, but some pages have no text. "
-                "Run OCR on the file first, or read those pages yourself.",
-                nearest,
-                seen,
-            )
+            return unknown(PARTLY_UNREAD, nearest, seen=seen)
         share = "all" if seen == 1 else "under 1%" if seen < 0.01 else f"{int(seen * 100)}%"
         rationale, evidence = f"{rationale} The model saw {share} of the text.".strip(), ()
     return Assessment(
@@ -268,13 +268,3 @@ def _worded(document: Document, assessment: Assessment, challenge: Challenge) ->
     places = "; ".join(cite(document, index) for index in dict.fromkeys(challenge.passages))
     message = f"Against {assessment.reading} ({challenge.kind}): {one_line(challenge.message, 600)}"
     return f"{message} See {places}." if places else message
-
-
-def _unknown(rationale: str, evidence: tuple[Evidence, ...], seen: float) -> Assessment:
-    return Assessment(
-        reading="unknown", confidence=0, rationale=rationale, evidence=evidence, seen=seen
-    )
-
-
-def _quotes(document: Document, indexes: Sequence[int]) -> tuple[Evidence, ...]:
-    return tuple(document.quote(document.passages[index]) for index in dict.fromkeys(indexes))
