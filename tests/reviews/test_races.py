@@ -3,6 +3,7 @@
 import pytest
 
 from paraph import Conflict, InvalidInput
+from paraph.engine import launching
 from paraph.reviews import Correction, reassessing
 from paraph.reviews.cases import Case
 from paraph.runs import failpoints
@@ -51,7 +52,7 @@ def test_nothing_is_taken_from_a_thread_that_is_erased_while_it_is_revised(app, 
     def erase():
         app.retention.erase(first.thread_id, reason="On request.", actor="officer")
 
-    once_before(monkeypatch, app, "_create", erase)
+    once_before(monkeypatch, launching, "create", erase)
     with pytest.raises(InvalidInput, match="has just been erased"):
         review(app, SECOND, revises=first.thread_id)
     assert [run.thread_id for run in app.runs()] == [first.thread_id]
