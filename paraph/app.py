@@ -234,10 +234,9 @@ class Paraph:
     ) -> list[RunSummary]:
         """Newest first."""
         check_filters(limit, status=status, workflow=workflow)
-        rows = self._engine.database.run(
+        return self._engine.database.run(
             self.tenant, lambda tx: runs.newest(tx, status=status, workflow=workflow, limit=limit)
         )
-        return [row.summary() for row in rows]
 
     def events(self, thread_id: str) -> list[Event]:
         """The thread's log, oldest first."""

@@ -23,7 +23,7 @@ def after_fork(owner: T, renew: Callable[[T], None]) -> None:
 
 
 def abandon(*inherited: object) -> None:
-    """Keep the parent's objects unused for ever. Their finalizers would act on the parent's."""
+    """Keep inherited objects alive and unused. Their finalizers would harm the parent's own."""
     _inherited.extend(inherited)
 
 

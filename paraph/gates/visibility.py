@@ -6,31 +6,31 @@ from typing import NamedTuple, TypeVar
 
 from paraph.accounts import permissions
 from paraph.accounts.types import User, same_person
-from paraph.engine.engine import Engine
 from paraph.errors import Forbidden, InvalidInput, NotFound
+from paraph.gates.group import check_filters
 from paraph.gates.queries import figures, visible
 from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event, RunStatus, RunSummary
-from paraph.state.text import checked_name, one_line
-from paraph.storage.database import Transaction
+from paraph.state.text import one_line
+from paraph.storage.database import Database, Transaction
 
 T = TypeVar("T")
 
 
 class Backlog(NamedTuple):
     runs: list[tuple[str, str, int]]
-    """How many each workflow has in each unfinished status."""
+    """A workflow, an unfinished status, and how many of its runs have that status."""
     open_gates: int
     overdue_gates: int
     oldest_gate: timedelta
 
 
 class View:
-    def __init__(self, engine: Engine, tenant: str, user: User) -> None:
-        self._engine, self._tenant, self._user = engine, tenant, user
+    def __init__(self, database: Database, tenant: str, user: User) -> None:
+        self._database, self._tenant, self._user = database, tenant, user
 
     def summary(self, thread_id: str) -> RunSummary:
         return self._read(lambda tx: self._require(tx, thread_id).summary())
@@ -55,29 +55,20 @@ class View:
         after: str | None = None,
         limit: int = 50,
     ) -> list[RunSummary]:
-        """Newest first. For the next page, pass the last one's thread id as `after`."""
-        for what, name in {"status": status, "workflow": workflow, "submitter": submitter}.items():
-            if name is not None:
-                checked_name(name, what)
+        """List runs, newest first. For the next page, pass the last one's thread id as `after`."""
+        filters = {"status": status, "workflow": workflow, "submitter": submitter}
+        check_filters(None, **filters)
 
         def read(tx: Transaction) -> list[RunSummary]:
             last = None if after is None else self._find(tx, after)
             if after is not None and last is None:
                 raise InvalidInput("That page's start is not known. Begin at the first page.")
-            return visible.newest(
-                tx,
-                None if permissions.sees_everything(self._user) else self._user,
-                before=(last.started_at, last.id) if last else None,
-                limit=limit,
-                status=status,
-                workflow=workflow,
-                submitter=submitter,
-            )
+            return runs.newest(tx, visible.to(self._user), before=last, limit=limit, **filters)
 
         return self._read(read)
 
     def events(self, thread_id: str, *, after: int, limit: int) -> tuple[list[Event], RunStatus]:
-        """The events with a higher `seq`, and the run's status at the same moment."""
+        """Return the events with a higher `seq`, and the run's status at the same moment."""
 
         def read(tx: Transaction) -> tuple[list[Event], RunStatus]:
             run = self._require(tx, thread_id)
@@ -86,7 +77,7 @@ class View:
         return self._read(read)
 
     def backlog(self) -> Backlog:
-        """The whole tenant's."""
+        """Count the unfinished runs and open gates of the whole tenant."""
         if not permissions.sees_everything(self._user):
             raise Forbidden("The backlog counts other people's runs. Ask a reviewer for it.")
 
@@ -112,7 +103,7 @@ class View:
         raise _unseen("thread", thread_id)
 
     def _read(self, read: Callable[[Transaction], T]) -> T:
-        return self._engine.database.run(self._tenant, read, snapshot=True)
+        return self._database.run(self._tenant, read, snapshot=True)
 
 
 def _unseen(what: str, name: str) -> NotFound:

@@ -74,7 +74,7 @@ class Office:
 
     def view(self, user: User) -> View:
         """The runs and gates that this user may see."""
-        return View(self._engine, self._tenant, user)
+        return View(self._engine.database, self._tenant, user)
 
     def path(self, thread_id: str) -> list[str]:
         """The nodes that the run has reached, in the order of first arrival."""

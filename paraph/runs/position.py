@@ -1,7 +1,7 @@
 """Where in a run a node executes.
 
 LangGraph's task ids change on a retry, a migration or a replay. A position does not, so gates
-and ledger keys hang on it.
+and ledger keys are identified by it.
 """
 
 from functools import cached_property
@@ -53,7 +53,7 @@ class Position(tuple[Hop, ...]):
         return self[: len(scope)] == scope
 
     def parallel_at(self, other: "Position") -> int | None:
-        """The depth of the graph in which the two are branches of one step, if they are."""
+        """Return the depth of the graph in which the two are branches of one step, or None."""
         for depth, (mine, theirs) in enumerate(zip(self, other, strict=False)):
             if mine != theirs:
                 return depth if mine.step == theirs.step else None

@@ -32,4 +32,4 @@ class Event(BaseModel, frozen=True):
     kind: str
     at: datetime
     content: dict[str, Any] | None
-    """None once erased."""
+    """What the event says. It is None once the thread has been erased."""

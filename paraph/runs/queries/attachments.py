@@ -7,7 +7,7 @@ from paraph.storage.database import Transaction
 
 
 def attach(tx: Transaction, run_id: UUID, contents: Mapping[str, bytes]) -> None:
-    """Link content, by its digest, to a run. What the tenant already has is not sent again."""
+    """Link content, by its digest, to a run. Content the tenant has is not uploaded again."""
     held = tx.rows(
         """
         select sha256 from paraph.attachments
@@ -16,7 +16,7 @@ def attach(tx: Transaction, run_id: UUID, contents: Mapping[str, bytes]) -> None
         """,
         digests=list(contents),
     )
-    # In order, or two runs that share new content could deadlock.
+    # Insert in sorted order, or two runs that share new content could deadlock.
     for digest in sorted(contents.keys() - {row["sha256"] for row in held}):
         tx.rows(
             """

@@ -1,12 +1,13 @@
 """Queries on runs and their leases.
 
 Whatever changes a run, its gates or its log locks the run's row first. That one lock orders
-decisions, cancellation and the driver's writes.
+decisions, cancellation and the executor's writes.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, NotRequired, TypedDict, Unpack
 from uuid import UUID
 
 from paraph.errors import NotFound
@@ -16,8 +17,11 @@ from paraph.storage.database import Transaction
 
 UNFINISHED = ("queued", "running", "waiting", "failed")
 
-Hold = tuple[UUID, int]
-"""A run and a fence. One process may have both a stale hold on a run and the current one."""
+LeaseId = tuple[UUID, int]
+"""A run's id and a fence. One process may have both a stale lease on a run and the current one."""
+Condition = tuple[str, dict[str, Any]]
+"""An SQL condition on `runs`, and its parameters."""
+EVERY_RUN: Condition = ("true", {})
 
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
@@ -46,29 +50,28 @@ class RunRow:
     forked_from: str | None
     lapsed: bool
     restored_at: datetime | None = None
-    """When a restore put it back. It may have gone further before that."""
+    """When the run was restored from a backup. It may have gone further than the backup shows."""
 
     def summary(self) -> RunSummary:
         return RunSummary.model_validate(self, from_attributes=True)
 
 
-def insert(
-    tx: Transaction,
-    *,
-    id: UUID,
-    thread_id: str,
-    workflow: str,
-    version: int,
-    fingerprint: str,
-    input: bytes,
-    input_digest: str,
-    submitter: str | None,
-    priority: int,
-    driver: str | None,
-    lease_seconds: float,
-    forked_from: str | None = None,
-) -> RunRow | None:
-    """A new run, leased to `driver` or else queued. None if the thread id is taken."""
+class NewRun(TypedDict):
+    id: UUID
+    thread_id: str
+    workflow: str
+    version: int
+    fingerprint: str
+    input: bytes
+    input_digest: str
+    submitter: str | None
+    priority: int
+    driver: str | None
+    forked_from: NotRequired[str | None]
+
+
+def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRun]) -> RunRow | None:
+    """Add a run, leased to its `driver` or else queued. Return None if the thread id is taken."""
     row = tx.row(
         f"""
         insert into paraph.runs (
@@ -81,25 +84,15 @@ def insert(
         on conflict do nothing
         returning {_COLUMNS}
         """,
-        id=id,
-        thread_id=thread_id,
-        workflow=workflow,
-        version=version,
-        fingerprint=fingerprint,
-        status="running" if driver else "queued",
-        input=input,
-        input_digest=input_digest,
-        submitter=submitter,
-        priority=priority,
-        driver=driver,
-        lease_seconds=lease_seconds if driver else None,
-        forked_from=forked_from,
+        **{"forked_from": None, **run},
+        status="running" if run["driver"] else "queued",
+        lease_seconds=lease_seconds if run["driver"] else None,
     )
     return RunRow(**row) if row else None
 
 
 def find(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow | None:
-    """By thread id, or by the internal id."""
+    """Return the run with this thread id or internal id, or None."""
     row = tx.row(
         f"""
         select {_COLUMNS} from paraph.runs
@@ -111,7 +104,15 @@ def find(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow | No
     return RunRow(**row) if row else None
 
 
+def get(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow:
+    """Return a run that is known to exist. A run's row is never deleted, even by erasure."""
+    run = find(tx, key, lock=lock)
+    assert run is not None
+    return run
+
+
 def require(tx: Transaction, thread_id: str, *, lock: bool = False) -> RunRow:
+    """Return the run that a caller named, or raise NotFound."""
     name = str(thread_id)
     if name.isprintable() and (run := find(tx, name, lock=lock)):
         return run
@@ -126,25 +127,33 @@ def input_of(tx: Transaction, run_id: UUID) -> bytes | None:
 
 
 def newest(
-    tx: Transaction, *, status: str | None, workflow: str | None, limit: int | None
-) -> list[RunRow]:
+    tx: Transaction,
+    among: Condition = EVERY_RUN,
+    *,
+    before: RunRow | None = None,
+    limit: int | None,
+    **equal: str | None,
+) -> list[RunSummary]:
+    """List runs, newest first. `equal` gives values that columns must have; None allows any."""
+    conditions, params = [among[0]], among[1] | equal
+    conditions += [f"{column} = %({column})s" for column in equal if equal[column] is not None]
+    if before:
+        conditions.append("started_at <= %(at)s and (started_at, id) < (%(at)s, %(id)s)")
+        params |= {"at": before.started_at, "id": before.id}
     rows = tx.rows(
         f"""
-        select {_COLUMNS} from paraph.runs
-        where tenant = %(tenant)s
-          and (%(status)s::text is null or status = %(status)s)
-          and (%(workflow)s::text is null or workflow = %(workflow)s)
-        order by started_at desc limit %(limit)s
+        select {", ".join(RunSummary.model_fields)} from paraph.runs
+        where tenant = %(tenant)s and {" and ".join(conditions)}
+        order by started_at desc, id desc limit %(limit)s
         """,
-        status=status,
-        workflow=workflow,
         limit=limit,
+        **params,
     )
-    return [RunRow(**row) for row in rows]
+    return [RunSummary(**row) for row in rows]
 
 
 def on_another_graph(tx: Transaction, workflow: str, version: int, fingerprint: str) -> str | None:
-    """An unfinished thread of this version whose graph had another shape, if there is one."""
+    """Return an unfinished thread of this version whose graph had another shape, or None."""
     # Two ranges rather than <>, so that the index skips the runs that do match.
     side = """(
         select thread_id from paraph.runs
@@ -163,7 +172,7 @@ def on_another_graph(tx: Transaction, workflow: str, version: int, fingerprint: 
 
 
 def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> RunRow:
-    """Raise the fence, which refuses every earlier driver from now on."""
+    """Lease the run to `driver`. The higher fence refuses every earlier holder from now on."""
     (row,) = tx.rows(
         f"""
         update paraph.runs
@@ -180,8 +189,8 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
     return RunRow(**row)
 
 
-def still_held(tx: Transaction, runs: Sequence[RunRow]) -> set[Hold]:
-    """The holds under which these runs are running now."""
+def still_held(tx: Transaction, runs: Sequence[RunRow]) -> set[LeaseId]:
+    """Return the current lease of each of these runs that is running."""
     rows = tx.rows(
         """
         select id, fence from paraph.runs
@@ -192,10 +201,10 @@ def still_held(tx: Transaction, runs: Sequence[RunRow]) -> set[Hold]:
     return {(row["id"], row["fence"]) for row in rows}
 
 
-def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dict[Hold, bool]:
-    """Of these leases, those that are still ours, and whether each was extended.
+def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dict[LeaseId, bool]:
+    """Extend these runs' leases. Return those that are still ours, and whether each was extended.
 
-    One whose row is locked is not: waiting for it would put all the others at risk.
+    A lease whose row is locked is not extended: waiting for it would put all the others at risk.
     """
     rows = tx.rows(
         """
@@ -222,7 +231,7 @@ def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dic
 
 
 def set_status(tx: Transaction, run_id: UUID, status: RunStatus, error: str | None = None) -> None:
-    """Any status but `running`: this ends the lease."""
+    """Set any status other than `running`, and end the lease."""
     tx.rows(
         """
         update paraph.runs
