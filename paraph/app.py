@@ -12,11 +12,11 @@ from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
+from paraph.engine.validation import DecisionRequest
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.gates import deciding
 from paraph.gates.group import Gates, check_filters
 from paraph.gates.types import Gate
-from paraph.gates.validation import DecisionRequest
 from paraph.hooks.forks import ForkRequest
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow

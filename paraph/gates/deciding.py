@@ -6,6 +6,7 @@ from functools import partial
 
 from paraph.accounts.types import folded
 from paraph.engine.engine import Engine
+from paraph.engine.validation import DecisionRequest, ValidatedDecision, vet
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
 from paraph.gates.authority import Terms
@@ -13,7 +14,6 @@ from paraph.gates.closing import close_gates, still_open
 from paraph.gates.queries import gates, queue
 from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.types import Gate
-from paraph.gates.validation import DecisionRequest, ValidatedDecision, vet
 from paraph.runs import failpoints
 from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged
 from paraph.runs.position import Position

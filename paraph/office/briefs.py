@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from paraph.engine.program import Program
+from paraph.engine.validation import unconfirmable
 from paraph.gates.queries.gates import GateRow
-from paraph.gates.validation import unconfirmable
 from paraph.nodes.guards import Guarded
 
 
