@@ -12,9 +12,10 @@ from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
-from paraph.engine.validation import DecisionRequest
+from paraph.engine.validation import validate_decision
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.gates import deciding
+from paraph.gates import deadlines, deciding
+from paraph.gates.deciding import DecisionRequest
 from paraph.gates.group import Gates, check_filters
 from paraph.gates.types import Gate
 from paraph.hooks.forks import ForkRequest
@@ -281,13 +282,14 @@ class Paraph:
         """
         if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
             raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
-        ballot = DecisionRequest(action, Actor.of(actor), comment, edits or {}, answer, revision)
-        return deciding.decide(self._engine, self.tenant, gate_id, ballot)
+        request = DecisionRequest(action, Actor.of(actor), comment, edits or {}, answer, revision)
+        database, validate = self._engine.database, partial(validate_decision, self._engine)
+        return deciding.decide(database, self.settings, self.tenant, gate_id, request, validate)
 
     @property
     def gates(self) -> Gates:
         """Finding gates, claiming them, and asking their submitters."""
-        return Gates(self._engine, self.tenant)
+        return Gates(self._engine.database, self.settings, self.tenant)
 
     @property
     def reviews(self) -> "Reviews":
@@ -301,7 +303,7 @@ class Paraph:
         """Users, their roles and passwords, and their tokens."""
         from paraph.accounts.managing import Accounts
 
-        return Accounts(self._engine, self.tenant)
+        return Accounts(self._engine.database, self.tenant)
 
     @property
     def audit(self) -> "Audit":
@@ -356,7 +358,6 @@ class Paraph:
         """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
         from paraph.engine.workers import Worker
         from paraph.engine.workers.periodic import PeriodicJob
-        from paraph.gates.deadlines import escalate
         from paraph.retention.expiring import expire
 
         def seal(tenant: str) -> None:
@@ -364,10 +365,14 @@ class Paraph:
 
         periodic_jobs = [
             PeriodicJob("Sealing", self.settings.audit.seal_seconds, seal),
-            PeriodicJob("Escalation", self.settings.lease_seconds, partial(escalate, self._engine)),
+            PeriodicJob("Escalation", self.settings.lease_seconds, self._escalate),
             PeriodicJob("Retention", 3600, partial(expire, self._engine)),
         ]
         return Worker(self._engine, concurrency=concurrency, periodic_jobs=periodic_jobs)
+
+    def _escalate(self, tenant: str) -> None:
+        submit = self.for_tenant(tenant).submit
+        deadlines.escalate(self._engine.database, self.settings, tenant, submit)
 
     def close(self) -> None:
         self._engine.close()

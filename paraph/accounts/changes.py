@@ -4,21 +4,25 @@ from collections.abc import Callable
 
 from paraph.accounts.queries import users
 from paraph.accounts.types import ADMIN
-from paraph.engine.engine import Engine
 from paraph.errors import Conflict
 from paraph.runs.events.tenant import TenantEvent
 from paraph.runs.queries import tenant_log
-from paraph.storage.database import Transaction
+from paraph.storage.database import Database, Transaction
 
 
-def change(engine: Engine, tenant: str, apply: Callable[[Transaction], TenantEvent | None]) -> bool:
-    """`apply` checks the actor's right, and returns None if there was nothing to change."""
+def change(
+    database: Database, tenant: str, apply: Callable[[Transaction], TenantEvent | None]
+) -> bool:
+    """Make a change and log it, in one transaction. Return False if there was nothing to change.
+
+    `apply` checks the actor's right, makes the change, and returns its event or None.
+    """
     written: bytes | None = None
 
     def work(tx: Transaction) -> bool:
         nonlocal written
         users.lock(tx)
-        if written and tenant_log.has(tx, written):  # the reply to our commit was lost
+        if written and tenant_log.has(tx, written):  # An earlier try did commit.
             return True
         had_admin = _has_admin(tx)
         if (event := apply(tx)) is None:
@@ -30,7 +34,7 @@ def change(engine: Engine, tenant: str, apply: Callable[[Transaction], TenantEve
         written = tenant_log.append(tx, event)
         return True
 
-    return engine.database.run(tenant, work)
+    return database.run(tenant, work)
 
 
 def _has_admin(tx: Transaction) -> bool:

@@ -10,7 +10,6 @@ from paraph.accounts.queries import credentials, users
 from paraph.accounts.queries.credentials import Credential
 from paraph.accounts.secrets import Secret
 from paraph.accounts.types import ADMIN, AUDITOR, BUILT_IN_ROLES, User, same_person
-from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.runs.events.tenant import (
     CredentialSet,
@@ -25,7 +24,7 @@ from paraph.runs.queries import tenant_log
 from paraph.runs.types import Event
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
-from paraph.storage.database import Transaction
+from paraph.storage.database import Database, Transaction
 
 LINK_LASTS = timedelta(hours=24)
 _MOST_DAYS = 3650
@@ -34,15 +33,15 @@ _MOST_DAYS = 3650
 class Accounts:
     """A registered actor needs the role admin, except to manage their own tokens."""
 
-    def __init__(self, engine: Engine, tenant: str) -> None:
-        self._engine, self._tenant = engine, tenant
+    def __init__(self, database: Database, tenant: str) -> None:
+        self._database, self._tenant = database, tenant
 
     def get(self, name: str) -> User:
-        return self._engine.database.run(self._tenant, lambda tx: _require(tx, name))
+        return self._database.run(self._tenant, lambda tx: _require(tx, name))
 
     def users(self) -> list[User]:
-        """By name, the disabled too."""
-        return self._engine.database.run(self._tenant, users.everyone)
+        """List every user by name, including the disabled."""
+        return self._database.run(self._tenant, users.everyone)
 
     def log(self, *, actor: str | Actor) -> list[Event]:
         """Every change of a user, role, password, link or token, oldest first."""
@@ -52,10 +51,10 @@ class Accounts:
             permissions.require_role(tx, reader, "read the accounts' log", ADMIN, AUDITOR)
             return tenant_log.read(tx, "user", "roles", "password", "link", "token")
 
-        return self._engine.database.run(self._tenant, read)
+        return self._database.run(self._tenant, read)
 
     def add(self, name: str, roles: Iterable[str], *, actor: str | Actor) -> User:
-        """They sign in with a `link`, or once they have a password."""
+        """Register a user, who can then sign in with a `link` or once they have a password."""
         user = User(name=checked_name(name, "user's name"), roles=_checked_roles(roles))
 
         def apply(tx: Transaction, by: Actor) -> UserAdded | None:
@@ -72,7 +71,7 @@ class Accounts:
         return user
 
     def add_first(self, name: str) -> bool:
-        """Give a tenant without users one with every built-in role. False if it has any."""
+        """Add the tenant's first user, with every built-in role. Return False if it has users."""
         first = Actor.of(name)
 
         def apply(tx: Transaction) -> UserAdded | None:
@@ -81,7 +80,7 @@ class Accounts:
             users.save(tx, User(name=name, roles=frozenset(BUILT_IN_ROLES)))
             return UserAdded(first, name, sorted(BUILT_IN_ROLES))
 
-        return change(self._engine, self._tenant, apply)
+        return change(self._database, self._tenant, apply)
 
     def change_roles(
         self,
@@ -91,7 +90,7 @@ class Accounts:
         revoke: Iterable[str] = (),
         actor: str | Actor,
     ) -> User:
-        """It holds from their next request on, in sessions and tokens that they already have."""
+        """Grant and revoke roles. This applies at once, in existing sessions and tokens too."""
         more, less = _checked_roles(grant), _checked_roles(revoke)
         if both := sorted(more & less):
             raise InvalidInput(f"The role {both[0]} is both granted and revoked. Choose one.")
@@ -100,14 +99,14 @@ class Accounts:
         )
 
     def disable(self, name: str, *, actor: str | Actor) -> User:
-        """Their sessions, links and tokens end for good."""
+        """Disable a user. Their sessions, links and tokens end for good."""
         return self._update("user.disabled", name, actor, lambda _: {"disabled": True})
 
     def enable(self, name: str, *, actor: str | Actor) -> User:
         return self._update("user.enabled", name, actor, lambda _: {"disabled": False})
 
     def set_password(self, name: str, password: str, *, actor: str | Actor) -> None:
-        """Ends their sessions and links. Users change their own through `sessions`."""
+        """Set a user's password, and end their sessions and links."""
         hashed = passwords.hashed(password, checked_name(name, "user's name"))
 
         def apply(tx: Transaction, by: Actor) -> CredentialSet:
@@ -119,15 +118,13 @@ class Accounts:
         self._change(actor, apply)
 
     def link(self, name: str, *, actor: str | Actor) -> str:
-        """The secret of a link that signs them in once. It replaces any earlier one."""
+        """Return the secret of a link that signs the user in once. It replaces any earlier link."""
         secret = Secret.new("link", self._tenant)
 
         def apply(tx: Transaction, by: Actor) -> CredentialSet:
             user = _require_active(tx, name)
             credentials.delete_all(tx, name, "link")
-            credentials.insert(
-                tx, "link", secret.id, secret.digest, name, identified_by="link", lasts=LINK_LASTS
-            )
+            credentials.insert(tx, "link", secret, name, "link", LINK_LASTS)
             return CredentialSet(by, "link.made", user.name)
 
         self._change(actor, apply)
@@ -136,7 +133,7 @@ class Accounts:
     def create_token(
         self, name: str, label: str, *, actor: str | Actor, days: int | None = 90
     ) -> Secret:
-        """An API token that acts as the user. Its `text` cannot be had again."""
+        """Make an API token that acts as the user. Its `text` cannot be had again."""
         checked_name(label, "token's label")
         if days is not None and (type(days) is not int or not 0 < days <= _MOST_DAYS):
             raise InvalidInput(f"A token lasts 1 to {_MOST_DAYS} days. Give a whole number.")
@@ -145,43 +142,35 @@ class Accounts:
         def apply(tx: Transaction) -> TokenCreated:
             _require_self_or(tx, maker, name, "make another user's token", ADMIN)
             user = _require_active(tx, name)
-            credentials.insert(
-                tx,
-                "token",
-                secret.id,
-                secret.digest,
-                name,
-                identified_by=f"token {secret.id}",
-                lasts=None if days is None else timedelta(days=days),
-                label=label,
-            )
+            lasts = None if days is None else timedelta(days=days)
+            credentials.insert(tx, "token", secret, name, f"token {secret.id}", lasts, label)
             return TokenCreated(maker, user.name, secret.id, label, days)
 
-        change(self._engine, self._tenant, apply)
+        change(self._database, self._tenant, apply)
         return secret
 
     def tokens(self, name: str | None = None, *, actor: str | Actor) -> list[Credential]:
-        """Those that still work: one user's, or everyone's."""
+        """List the tokens that still work, of one user or of everyone."""
         viewer = Actor.of(actor)
 
         def read(tx: Transaction) -> list[Credential]:
             _require_self_or(tx, viewer, name, "list other users' tokens", ADMIN, AUDITOR)
             return credentials.tokens(tx, None if name is None else _require(tx, name).name)
 
-        return self._engine.database.run(self._tenant, read)
+        return self._database.run(self._tenant, read)
 
     def revoke_token(self, token_id: str, *, actor: str | Actor) -> None:
         revoker = Actor.of(actor)
 
         def apply(tx: Transaction) -> TokenRevoked:
             token = next((each for each in credentials.tokens(tx) if each.id == token_id), None)
-            if token is None:  # not echoed: it may be the secret, given by mistake
+            if token is None:  # Do not repeat the id: it may be the secret, given by mistake.
                 raise NotFound("No working token has that id. `paraph tokens list` shows them.")
             _require_self_or(tx, revoker, token.user, "revoke another user's token", ADMIN)
             credentials.delete(tx, token.id)
             return TokenRevoked(revoker, token.user, token.id)
 
-        change(self._engine, self._tenant, apply)
+        change(self._database, self._tenant, apply)
 
     def _update(
         self,
@@ -212,7 +201,7 @@ class Accounts:
             permissions.require_role(tx, manager, "manage users", ADMIN)
             return apply(tx, manager)
 
-        change(self._engine, self._tenant, as_admin)
+        change(self._database, self._tenant, as_admin)
 
 
 def _require(tx: Transaction, name: str) -> User:

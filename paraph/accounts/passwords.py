@@ -27,7 +27,7 @@ def hashed(password: str, name: str) -> str:
 
 
 def matches(password: str, stored: str | None) -> bool:
-    """It takes as long with nothing stored, so that the time does not tell who has an account."""
+    """Check a password. It is as slow with no hash stored, so timing does not reveal accounts."""
     with _at_once:
         if stored is None:
             _hasher.hash(_encoded(password))
@@ -39,5 +39,5 @@ def matches(password: str, stored: str | None) -> bool:
 
 
 def _encoded(password: str) -> bytes:
-    """Keyboards differ in how they spell an accent."""
+    """Normalise the password, since keyboards differ in how they encode an accent."""
     return unicodedata.normalize("NFKC", password[: LONGEST + 1]).encode(errors="surrogatepass")

@@ -1,8 +1,8 @@
 """Who may do what. Every front end comes through these rules, inside the change's transaction.
 
 A registered user is held to their roles, however they were identified. Any other name has only
-been asserted, by a caller who holds the database's keys anyway. It may do what needs no role of
-a workflow's own, and until the tenant registers its first user, that too.
+been asserted, by a caller who holds the database's keys anyway. Such a name may do whatever needs
+only a built-in role. Until the tenant registers its first user, it may act in any other role too.
 """
 
 from paraph.accounts.queries import users
@@ -14,17 +14,21 @@ from paraph.storage.database import Transaction
 
 
 def user_of(tx: Transaction, actor: Actor) -> User | None:
-    """None for a name that was asserted and is nobody's."""
+    """Return the actor's active account, or None for an asserted name that is nobody's."""
     user = users.find(tx, actor.name)
-    if user.disabled if user else actor.identified_by != "assertion":
+    if user is None and actor.identified_by == "assertion":
+        return None
+    if user is None or user.disabled:
         raise Forbidden(f"{actor.name} has no active account. Ask an administrator.")
     return user
 
 
 def require_role(tx: Transaction, actor: Actor | None, deed: str, *roles: str) -> str | None:
-    """Returns the actor's name, as registered if it is."""
-    if actor is None or (user := user_of(tx, actor)) is None:
-        return actor.name if actor else None
+    """Raise Forbidden if a registered actor has none of the roles. Return their registered name."""
+    if actor is None:
+        return None
+    if (user := user_of(tx, actor)) is None:
+        return actor.name
     if not user.has(*roles):
         raise lacks_role(user.name, deed, roles)
     return user.name
@@ -35,14 +39,14 @@ def require_submitter(tx: Transaction, actor: Actor | None) -> str | None:
 
 
 def require_control(tx: Transaction, actor: Actor | None, run: RunRow, deed: str) -> str | None:
-    """To cancel, retry or fork a run. Returns the actor's name, as registered if it is."""
+    """As `require_role`, for the roles that may cancel, retry or fork this run."""
     own = actor is not None and same_person(actor.name, run.submitter)
     roles = (REVIEWER, ADMIN, SUBMITTER) if own else (REVIEWER, ADMIN)
     return require_role(tx, actor, f"{deed} thread '{run.thread_id}'", *roles)
 
 
 def sees_everything(user: User) -> bool:
-    """Others see what they submitted, and the runs that have had a gate for one of their roles."""
+    """Whether the user sees all runs, and not only their own and those with a gate for them."""
     return user.has(REVIEWER, AUDITOR, ADMIN)
 
 

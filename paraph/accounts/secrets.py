@@ -9,11 +9,12 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
-from paraph.accounts.queries.credentials import Kind
 from paraph.errors import InvalidInput
 from paraph.state.text import checked_name
+
+Kind = Literal["token", "session", "link"]
 
 _SHAPE = re.compile(r"paraph_[a-z]+\.([\w-]{2,1100})\.[\w-]{43}", re.ASCII)
 
@@ -39,7 +40,7 @@ def digest_of(text: str) -> bytes:
 
 
 def tenant_of(text: str) -> str | None:
-    """The tenant that a secret claims to be of. None if it is no secret of ours."""
+    """Return the tenant that a secret names, or None if the text is no secret of ours."""
     if not (match := _SHAPE.fullmatch(text)):
         return None
     try:

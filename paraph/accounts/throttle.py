@@ -12,7 +12,7 @@ from paraph.errors import Forbidden
 from paraph.storage.database import Database, Transaction
 
 WINDOW = timedelta(minutes=15)
-# The first is the tightest, so that one stranger cannot lock a user out.
+# The first limit is the tightest, so that one stranger cannot lock a user out.
 PER_NAME_AND_ADDRESS, PER_ADDRESS, PER_NAME = 5, 50, 25
 
 # An address is counted across tenants. No tenant's name can start with a space.
@@ -31,7 +31,7 @@ class Throttled(Forbidden):
 
 
 class Attempt:
-    """It is counted before the password is checked, so guessing in parallel gains nothing."""
+    """One try at a password. It is counted before the check, so parallel guesses gain nothing."""
 
     def __init__(self, database: Database, tenant: str, name: str, address: str) -> None:
         who, where = [tenant, folded(name)], _network(address)
@@ -46,7 +46,7 @@ class Attempt:
         def work(tx: Transaction) -> None:
             for key, limit in self._limits.items():
                 attempts, remaining = credentials.count_attempt(tx, key, WINDOW)
-                if attempts > limit:  # rolls back, so a refused attempt costs the user nothing
+                if attempts > limit:  # Raising rolls back, so a refused attempt is not counted.
                     raise Throttled(remaining)
             credentials.forget_old_attempts(tx)
 
@@ -61,7 +61,7 @@ class Attempt:
 
 
 def _network(address: str) -> str:
-    """One IPv6 subscriber has a whole /64."""
+    """Return what to count attempts by: the address, or for IPv6 the subscriber's whole /64."""
     try:
         ip = ipaddress.IPv6Address(address)
     except ValueError:

@@ -13,16 +13,16 @@ BUILT_IN_ROLES = (SUBMITTER, REVIEWER, AUDITOR, ADMIN)
 class User(BaseModel, frozen=True):
     name: str
     roles: frozenset[str]
-    """The built-in ones, and any that a workflow's gates name."""
+    """Built-in roles, and any that a workflow's gates name."""
     disabled: bool = False
 
     def has(self, *roles: str | None) -> bool:
-        """Any of them."""
+        """Whether the user is active and has any of these roles."""
         return not self.disabled and not self.roles.isdisjoint(roles)
 
 
 def folded(name: str) -> str:
-    """Two names are one person's if these are equal, so a change of case is no second vote."""
+    """Return the form in which names are compared, so that a change of case is no second vote."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

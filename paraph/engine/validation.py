@@ -1,26 +1,22 @@
-"""Checking a decision's edits and answer, and the workflow's own rules, before it is recorded."""
+"""Validating a decision's edits or answer with the workflow's code, before it is recorded."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.engine.context import reading_attachments
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput
-from paraph.gates.authority import Terms
+from paraph.gates.deciding import DecisionRequest, ValidatedDecision
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.runs.position import Position
 from paraph.runs.queries.runs import RunRow
-from paraph.state.checking import InvalidState, copied, require_readable
-from paraph.state.codec import Codec, Unstorable, canonical, plain, to_json
+from paraph.state.checking import InvalidState, copied
+from paraph.state.codec import Codec, Unstorable, plain, to_json
 from paraph.state.comparing import differ
 from paraph.state.edits import mark_edited_drafts
-from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
@@ -30,75 +26,29 @@ if TYPE_CHECKING:
 _RECORDS_A_DECISION = "it records an earlier decision"
 
 
-@dataclass(frozen=True)
-class DecisionRequest:
-    """A decision as the caller gave it."""
-
-    action: Action
-    actor: Actor
-    comment: str = ""
-    edits: Mapping[str, Any] = field(default_factory=dict)
-    answer: Any = None
-    revision: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.revision is not None and type(self.revision) is not int:
-            raise InvalidInput("The revision must be a whole number. Give the one that you saw.")
-        try:
-            require_readable(dict(self.edits))
-            require_readable(self.answer, ("answer",))
-        except InvalidState as error:
-            raise InvalidInput(f"The decision is invalid: {error}. Correct it.") from None
-
-    @cached_property
-    def digest(self) -> str:
-        said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]
-        return hashlib.sha256(canonical(said)).hexdigest()
-
-
-@dataclass(frozen=True)
-class ValidatedDecision:
-    """The gate's content as this decision leaves it. Values are encoded."""
-
-    shows: bytes
-    title: str
-    edits: dict[str, Any] = field(default_factory=dict)
-    answer: Any = None
-    risk: int = 0
-    terms: Terms | None = None
-    """Both are worked out from the edited content, and only where there is an edit."""
-
-
-def vet(engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest) -> ValidatedDecision:
-    gate = row.gate
-    if refused := sorted(map(str, ballot.edits.keys() - set(gate.editable))):
-        allowed = f"Only {', '.join(gate.editable)} can" if gate.editable else "Nothing can"
-        raise InvalidInput(f"Gate {gate.id} does not let you edit {refused[0]!r}. {allowed} be.")
-    blank = ballot.answer is None or (isinstance(ballot.answer, str) and not ballot.answer.strip())
-    if ballot.action == "answer" and blank:
-        raise InvalidInput(f"Gate {gate.id} asks a question, and the answer is empty. Give one.")
-    if ballot.answer is not None and ballot.action not in ("answer", "confirm"):
-        raise InvalidInput(f"The decision {ballot.action!r} takes no answer. Use a comment.")
+def validate_decision(
+    engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest
+) -> ValidatedDecision:
+    """Return the gate's content as the decision leaves it, or raise InvalidInput."""
     try:
-        if ballot.answer is not None:
-            return ValidatedDecision(
-                row.stored_shows, gate.title, answer=_answer(engine, run, row, ballot)
-            )
-        if ballot.edits or row.rules.needs_code:
+        if request.answer is not None:
+            answer = _answer(engine, run, row, request)
+            return ValidatedDecision(row.stored_shows, row.gate.title, answer=answer)
+        if request.edits or row.rules.needs_code:
             with reading_attachments(engine.database, run):
-                return _content(engine, run, row, ballot)
+                return _content(engine, run, row, request)
     except (InvalidState, Unstorable) as error:
-        what = "edit" if ballot.edits else "answer"
+        what = "edit" if request.edits else "answer"
         raise InvalidInput(f"The {what} is invalid: {error}. The gate is still open.") from None
-    return ValidatedDecision(row.stored_shows, gate.title)
+    return ValidatedDecision(row.stored_shows, row.gate.title)
 
 
-def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest) -> Any:
-    answer, into = ballot.answer, row.rules.answer_into
-    if ballot.action == "confirm":
+def _answer(engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest) -> Any:
+    answer, into = request.answer, row.rules.answer_into
+    if request.action == "confirm":
         return _confirmed_result(engine, run, row, answer)
     if (found := engine.catalog.find(run)) is None:
-        # It is validated when the run takes it up, and asked again if it fails.
+        # This process lacks the code. The node validates the answer, and asks again if it fails.
         return Codec().encode(plain(answer))
     if into is not None:
         schema, values = _state_at(engine, found, run, row)
@@ -107,7 +57,7 @@ def _answer(engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest) 
 
 
 def _confirmed_result(engine: Engine, run: RunRow, row: GateRow, answer: Any) -> Any:
-    """A confirmation stands in for the effect's result. It is no way around an approval."""
+    """Validate a confirmation as the effect's result. It must not get around an approval."""
     program = engine.catalog.require(run)
     if not isinstance(answer, Mapping):
         raise InvalidState((), "give the fields that the effect would have returned")
@@ -123,7 +73,7 @@ def _confirmed_result(engine: Engine, run: RunRow, row: GateRow, answer: Any) ->
 
 
 def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -> dict[str, str]:
-    """The fields that a confirmation may not change, each with the reason. `rows` are the run's."""
+    """Map each field that a confirmation may not change to the reason. `rows` are the run's."""
     *inside, name = doubt.rules.defined_at
     graph = program.graph.at(tuple(inside))
     assert graph is not None
@@ -140,16 +90,17 @@ def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -
 
 
 def _content(
-    engine: Engine, run: RunRow, row: GateRow, ballot: DecisionRequest
+    engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest
 ) -> ValidatedDecision:
+    """Apply the edits to what the gate shows, and run the node's own check on the result."""
     program = engine.catalog.require(run)
     home = program.graph.at(row.rules.defined_at[:-1])
     assert home is not None
     node = home.gates[row.rules.defined_at[-1]]
     shown, edits = program.codec.decode(row.encoded_shows), {}
-    if ballot.edits:
+    if request.edits:
         schema, values = _state_at(engine, program, run, row)
-        wanted = {name: node.replacement(shown.get(name), e) for name, e in ballot.edits.items()}
+        wanted = {name: node.replacement(shown.get(name), e) for name, e in request.edits.items()}
         before = values | schema.values_of(shown)
         after = schema.merge({}, schema.check(before, schema.replacing(wanted)))
         for name in wanted:
@@ -161,7 +112,7 @@ def _content(
             derived = (name for name in shown if name in whole and name not in edits)
             edits |= {name: whole[name] for name in derived if differ(whole[name], shown[name])}
     view = home.schema.view(shown | edits, node.reads)
-    node.vet(view, ballot.action, ballot.comment)
+    node.vet(view, request.action, request.comment)
     if not edits:
         return ValidatedDecision(row.stored_shows, row.gate.title)
     if forged := sorted(edits.keys() & home.sign_offs):
@@ -181,7 +132,7 @@ def _content(
 def _state_at(
     engine: Engine, program: "Program", run: RunRow, row: GateRow
 ) -> tuple["Schema", dict[str, Any]]:
-    """The state of the graph that waits at the gate, which cannot move while it does."""
+    """Read the state of the graph that waits at the gate. It cannot change while it waits."""
     graph = program.graph.at(Position.parse(row.position).path[:-1])
     stored = engine.database.run(
         run.tenant, lambda tx: checkpoints.latest(tx, run.id, row.rules.namespace)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from paraph import wording
 from paraph.accounts.permissions import lacks_role, user_of
 from paraph.accounts.queries import users
 from paraph.accounts.types import SUBMITTER, User, same_person
@@ -38,25 +39,28 @@ def may_decide(user: User, gate: Gate) -> bool:
 
 
 def require_decider(tx: Transaction, actor: Actor, gate: Gate) -> str:
-    """Returns the actor's name, as registered if it is."""
+    """Raise Forbidden unless the actor may decide the gate. Return their name as registered."""
     user = user_of(tx, actor)
-    if not may_decide(user, gate) if user else gate.role and users.everyone(tx, limit=1):
-        raise lacks_role(actor.name, f"decide gate {gate.id}", roles_for(gate))
-    return user.name if user else actor.name
+    if user and may_decide(user, gate):
+        return user.name
+    # A name that is nobody's holds no role, which matters once the tenant has any users.
+    if user is None and not (gate.role and users.everyone(tx, limit=1)):
+        return actor.name
+    raise lacks_role(actor.name, f"decide gate {gate.id}", roles_for(gate))
 
 
 def require_unclaimed(gate: Gate, name: str) -> None:
-    if gate.claimed_by and not same_person(gate.claimed_by, name):
+    if gate.claimed_by and gate.claimed_until and not same_person(gate.claimed_by, name):
         raise Conflict(
             f"{gate.claimed_by} has claimed gate {gate.id} until "
-            f"{gate.claimed_until:%Y-%m-%d %H:%M %Z}. Have them release it, or have it reassigned."
+            f"{wording.minute(gate.claimed_until)}. Have them release it, or have it reassigned."
         )
 
 
 def check_decision(
     tx: Transaction, row: GateRow, actor: Actor, action: Action, *, embedded: bool
 ) -> bool:
-    """Raise unless the actor may decide so. True if they approve their own submission."""
+    """Raise unless the actor may take this action. Return True if they approve their own run."""
     gate = row.gate
     require_decider(tx, actor, gate)
     require_unclaimed(gate, actor.name)

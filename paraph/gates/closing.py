@@ -11,7 +11,7 @@ from paraph.storage.database import Transaction
 
 
 def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
-    """Where a rejection was routed to END."""
+    """Return the positions of the gates whose rejection was routed to END."""
     return [
         Position.parse(row.position)
         for row in rows
@@ -20,7 +20,7 @@ def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
 
 
 def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
-    """Whether such a rejection has ended a graph instance that holds this position."""
+    """Whether a rejection routed to END has ended a graph instance that holds this position."""
     return any(position.within(rejected.scope) for rejected in ending_rejections(rows))
 
 

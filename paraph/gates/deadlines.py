@@ -1,21 +1,22 @@
 """Putting missed deadlines on the record, once each. A gate stays open however late it is."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from paraph.engine.engine import Engine
 from paraph.errors import Conflict
-from paraph.gates.queries import queue
-from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.queries import gates, queue
+from paraph.gates.queries.gates import GateRow
 from paraph.runs.events.gates import GateEscalated
-from paraph.runs.queries import events, runs
-from paraph.storage.database import Transaction
+from paraph.runs.queries import events
+from paraph.settings import Settings
+from paraph.storage.database import Database, Transaction
 
 logger = logging.getLogger("paraph")
 
 NOTICE = "paraph.escalation"
-"""The built-in workflow that tells others. A user's own may well be named `escalation`."""
+"""The built-in workflow that sends a notice. A user's own may well be named `escalation`."""
 
 _AT_ONCE = 200
 
@@ -24,29 +25,23 @@ def notice_thread(gate_id: str) -> str:
     return f"escalation-{gate_id}"
 
 
-def escalate(engine: Engine, tenant: str) -> None:
-    settings = engine.settings.release
-    for row in engine.database.run(tenant, partial(queue.newly_overdue, limit=_AT_ONCE)):
-        # First, as it is safe to repeat: a crash before the next line loses nothing.
-        if (settings.webhook_url or settings.escalation_email_to) and not row.gate.forked_from:
-            _submit_notice(engine, tenant, row.gate.id)
-        if engine.database.run(tenant, partial(_record, row=row)):
-            logger.warning("Gate %s of thread '%s' is overdue.", row.gate.id, row.gate.thread_id)
+def escalate(
+    database: Database, settings: Settings, tenant: str, submit: Callable[..., object]
+) -> None:
+    """Record each newly missed deadline. `submit` queues its notice, as `Paraph.submit` does."""
+    notifies = settings.release.webhook_url or settings.release.escalation_email_to
+    for row in database.run(tenant, partial(queue.newly_overdue, limit=_AT_ONCE)):
+        gate = row.gate
+        # Submit first, since that is safe to repeat: a crash before the record loses nothing.
+        if notifies and not gate.forked_from:
+            with suppress(Conflict):  # Someone has taken the thread id. Other gates must not wait.
+                submit(NOTICE, {"gate_id": gate.id}, thread_id=notice_thread(gate.id))
+        if database.run(tenant, partial(_record, seen=row)):
+            logger.warning("Gate %s of thread '%s' is overdue.", gate.id, gate.thread_id)
 
 
-def _submit_notice(engine: Engine, tenant: str, gate_id: str) -> None:
-    from paraph.engine.starting import create
-
-    thread, given = notice_thread(gate_id), {"gate_id": gate_id}
-    with suppress(Conflict):  # someone has taken the thread id; the other gates must not wait
-        create(
-            engine, tenant, NOTICE, given, thread_id=thread, actor=None, contents=(), inline=False
-        )
-
-
-def _record(tx: Transaction, row: GateRow) -> bool:
-    runs.find(tx, row.run_id, lock=True)
+def _record(tx: Transaction, seen: GateRow) -> bool:
+    run, row = gates.lock_and_reread(tx, seen)  # An edit may have changed whom it goes to.
     if first := queue.mark_escalated(tx, row.gate.id):
-        gate = require_gate(tx, row.gate.id).gate  # An edit may have changed whom it goes to.
-        events.append(tx, row.run_id, GateEscalated(gate.id, gate.due_at, gate.escalate_to))
+        events.append(tx, run.id, GateEscalated(row.gate.id, row.gate.due_at, row.gate.escalate_to))
     return first

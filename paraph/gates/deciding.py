@@ -1,16 +1,17 @@
 """Recording a person's decision. Every front end comes through here."""
 
-import hashlib
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
 
+from paraph import wording
 from paraph.accounts.types import folded
-from paraph.engine.engine import Engine
-from paraph.engine.validation import DecisionRequest, ValidatedDecision, vet
 from paraph.errors import Conflict, Forbidden, InvalidInput
-from paraph.gates import authority
+from paraph.gates import authority, history
 from paraph.gates.authority import Terms
 from paraph.gates.closing import close_gates, still_open
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, queue
 from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.types import Gate
@@ -19,133 +20,182 @@ from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
-from paraph.state.codec import to_json, untagged
-from paraph.state.sign_offs import PAST_TENSE, Decision
-from paraph.storage.database import Transaction
+from paraph.settings import Settings
+from paraph.state.checking import InvalidState, require_readable
+from paraph.state.codec import canonical, digest, to_json, untagged
+from paraph.state.sign_offs import Action, Actor
+from paraph.storage.database import Database, Transaction
 
 
 @dataclass(frozen=True)
-class _Seen:
-    run: RunRow
-    row: GateRow
+class DecisionRequest:
+    """A decision as the caller gave it."""
+
+    action: Action
+    actor: Actor
+    comment: str = ""
+    edits: Mapping[str, Any] = field(default_factory=dict)
+    answer: Any = None
+    revision: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.revision is not None and type(self.revision) is not int:
+            raise InvalidInput("The revision must be a whole number. Give the one that you saw.")
+        try:
+            require_readable(dict(self.edits))
+            require_readable(self.answer, ("answer",))
+        except InvalidState as error:
+            raise InvalidInput(f"The decision is invalid: {error}. Correct it.") from None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]
+        return digest(canonical(said))
 
 
-def decide(engine: Engine, tenant: str, gate_id: str, ballot: DecisionRequest) -> Gate:
-    """The workflow's own checks run before the lock is taken, and again if the gate has moved."""
+@dataclass(frozen=True)
+class ValidatedDecision:
+    """The gate's content as this decision leaves it. Values are encoded."""
 
-    embedded = engine.settings.database_url is None
+    shows: bytes
+    title: str
+    edits: dict[str, Any] = field(default_factory=dict)
+    answer: Any = None
+    risk: int = 0
+    terms: Terms | None = None
+    """The risk and the terms come from the edited content, and are set only with an edit."""
 
-    def look(tx: Transaction) -> _Seen:
+
+def decide(
+    database: Database,
+    settings: Settings,
+    tenant: str,
+    gate_id: str,
+    request: DecisionRequest,
+    validate: Callable[[RunRow, GateRow, DecisionRequest], ValidatedDecision],
+) -> Gate:
+    """Record the decision, and return the gate as it then stands.
+
+    `validate` runs the workflow's code on an edit or answer. It is called before the run is
+    locked, and again if the gate has changed by the time that the lock is held.
+    """
+    embedded = settings.database_url is None
+
+    def look(tx: Transaction) -> tuple[RunRow, GateRow]:
         row = require_gate(tx, gate_id)
-        run = runs.find(tx, row.run_id)
-        assert run is not None
-        if not _already_cast(row, ballot):  # before the workflow's checks tell them anything
-            authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
-        return _Seen(run, row)
+        # Check authority now, so that the workflow's messages reach only those who may decide.
+        if not _already_recorded(row, request):
+            authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
+        return runs.get(tx, row.run_id), row
 
     while True:
-        seen = engine.database.run(tenant, look, snapshot=True)
-        if _already_cast(seen.row, ballot):
-            return seen.row.gate
-        vetted = vet(engine, seen.run, seen.row, ballot)
-        if gate := engine.database.run(
-            tenant, partial(_record, seen.row, ballot, vetted, embedded)
-        ):
+        run, seen = database.run(tenant, look, snapshot=True)
+        if _already_recorded(seen, request):
+            return seen.gate
+        _refuse_unwanted_input(seen.gate, request)
+        record = partial(_record, seen, request, validate(run, seen, request), embedded)
+        if gate := database.run(tenant, record):
             failpoints.reach("decision.after_commit")
             return gate
 
 
-def _already_cast(row: GateRow, ballot: DecisionRequest) -> bool:
-    """True for the same decision again. Raises for one that the gate cannot take."""
+def _already_recorded(row: GateRow, request: DecisionRequest) -> bool:
+    """Return True if this decision is already recorded. Raise if the gate cannot take it."""
     gate = row.gate
-    if ballot.digest in row.requests:
+    if request.fingerprint in row.requests:
         return True
-    if gate.status == "decided":
-        deciders = [vote for vote in gate.votes if vote.action == gate.outcome]
-        raise Conflict(f"Gate {gate.id} was already {_told(deciders)}. That decision stands.")
+    if result := history.result_of(gate):
+        when = wording.second(history.deciders(result)[-1].at)
+        raise Conflict(
+            f"Gate {gate.id} was already {history.outcome_in_words(result)} at {when}. "
+            "That decision stands."
+        )
     if gate.status != "open":
         raise Conflict(
             f"Gate {gate.id} was {gate.status} and takes no decision. "
             f"`paraph show` tells where thread '{gate.thread_id}' stands."
         )
-    if ballot.action not in gate.actions:
+    if request.action not in gate.actions:
         raise InvalidInput(
-            f"Gate {gate.id} cannot take the decision {ballot.action!r}. "
+            f"Gate {gate.id} cannot take the decision {request.action!r}. "
             f"Choose from {', '.join(gate.actions)}."
         )
-    if ballot.revision not in (None, gate.revision):
-        edits = [d for d in gate.decisions if d.edits and d.revision > (ballot.revision or 0)]
+    if request.revision not in (None, gate.revision):
+        edits = [d for d in gate.decisions if d.edits and d.revision > (request.revision or 0)]
         changes = "; ".join(f"{d.actor} changed {', '.join(d.edits)}" for d in edits)
         raise Conflict(
-            f"Gate {gate.id} is at revision {gate.revision}, not {ballot.revision}"
+            f"Gate {gate.id} is at revision {gate.revision}, not {request.revision}"
             f"{f': {changes}' if changes else ''}. Look at it again before you decide."
         )
     return False
 
 
-def _told(decisions: list[Decision]) -> str:
-    last = decisions[-1]
-    names = " and ".join(decision.actor for decision in decisions)
-    return f"{PAST_TENSE[last.action]} by {names} at {last.at:%Y-%m-%d %H:%M:%S %Z}"
+def _refuse_unwanted_input(gate: Gate, request: DecisionRequest) -> None:
+    if refused := sorted(map(str, request.edits.keys() - set(gate.editable))):
+        allowed = f"Only {', '.join(gate.editable)} can" if gate.editable else "Nothing can"
+        raise InvalidInput(f"Gate {gate.id} does not let you edit {refused[0]!r}. {allowed} be.")
+    answer = request.answer
+    blank = answer is None or (isinstance(answer, str) and not answer.strip())
+    if request.action == "answer" and blank:
+        raise InvalidInput(f"Gate {gate.id} asks a question, and the answer is empty. Give one.")
+    if answer is not None and request.action not in ("answer", "confirm"):
+        raise InvalidInput(f"The decision {request.action!r} takes no answer. Use a comment.")
 
 
 def _record(
     seen: GateRow,
-    ballot: DecisionRequest,
-    vetted: ValidatedDecision,
+    request: DecisionRequest,
+    validated: ValidatedDecision,
     embedded: bool,
     tx: Transaction,
 ) -> Gate | None:
-    """None if an edit or a redaction came between the vetting and the lock."""
-    run = runs.find(tx, seen.run_id, lock=True)
-    assert run is not None
-    rows, row = gates.of_run(tx, run.id), require_gate(tx, seen.gate.id)
+    """Return None if an edit or a redaction has changed the gate since it was validated."""
+    run, row = gates.lock_and_reread(tx, seen)
     gate, revision, votes = row.gate, row.gate.revision, row.gate.votes
-    if _already_cast(row, ballot):
+    if _already_recorded(row, request):
         return gate
     if (revision, row.stored_shows) != (seen.gate.revision, seen.stored_shows):
         return None
-    own = authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
+    own = authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
     rerouted, counts = None, True
-    if vetted.edits:
-        _refuse_rival_edit(rows, row, vetted)
-        edited = sorted({*row.edited, *vetted.edits})
-        gates.edit(tx, gate.id, vetted.shows, edited, vetted.title, vetted.risk)
+    if validated.edits:
+        _refuse_rival_edit(tx, row, validated)
+        gates.edit(tx, row, validated.shows, validated.edits, validated.title, validated.risk)
         revision, votes = revision + 1, ()
-        if rerouted := _on_new_terms(row, vetted.terms):
-            counts = _still_entitled(tx, rerouted, ballot, embedded)
+        if rerouted := _on_new_terms(row, validated.terms):
+            counts = _still_entitled(tx, rerouted, request, embedded)
     approvers = {folded(vote.actor) for vote in votes if vote.action == "approve"}
-    if ballot.action == "approve" and folded(ballot.actor.name) in approvers:
+    if request.action == "approve" and folded(request.actor.name) in approvers:
         raise Conflict(
-            f"{ballot.actor.name} has already approved gate {gate.id}. "
+            f"{request.actor.name} has already approved gate {gate.id}. "
             "It needs the approval of someone else."
         )
-    content = {"comment": ballot.comment, "edits": vetted.edits, "answer": vetted.answer}
+    content = {"comment": request.comment, "edits": validated.edits, "answer": validated.answer}
     content["own_submission"] = own
-    stored = to_json(content | {"request": ballot.digest})
-    at = gates.insert_decision(tx, row, ballot.action, ballot.actor, revision, stored)
+    stored = to_json(content | {"request": request.fingerprint})
+    at = gates.insert_decision(tx, row, request.action, request.actor, revision, stored)
     events.append(
         tx,
         run.id,
         DecisionMade(
             gate=gate.id,
-            action=ballot.action,
-            actor=ballot.actor,
+            action=request.action,
+            actor=request.actor,
             revision=revision,
             at=at,
-            title=vetted.title if vetted.edits else gate.title,
-            stored=hashlib.sha256(stored).hexdigest(),
-            signed=hashlib.sha256(vetted.shows).hexdigest(),
-            before={name: gate.shows.get(name) for name in vetted.edits},
+            title=validated.title if validated.edits else gate.title,
+            stored=digest(stored),
+            signed=digest(validated.shows),
+            before={name: gate.shows.get(name) for name in validated.edits},
             **untagged(content),
         ),
     )
     if rerouted:
-        # A decision counts only on the current revision, so one more voids that of the editor.
+        # A decision counts only on the current revision, so a further one voids the editor's.
         _change_terms(tx, rerouted, revision if counts else revision + 1)
     quorum = (rerouted or row).gate.quorum
-    if counts and (ballot.action != "approve" or len(approvers) + 1 >= quorum):
-        _close(tx, run, rows, row, ballot)
+    if counts and (request.action != "approve" or len(approvers) + 1 >= quorum):
+        _close(tx, run, row, request.action)
     elif gate.claimed_by:  # The gate needs someone else now.
         queue.claim(tx, gate.id, None)
     failpoints.reach("decision.before_commit")
@@ -153,7 +203,7 @@ def _record(
 
 
 def _on_new_terms(row: GateRow, terms: Terms | None) -> GateRow | None:
-    """The gate with the deciders that its edited content calls for, or None if it has them."""
+    """Return the gate with the deciders that its edit calls for, or None if they are the same."""
     if terms is None:
         return None
     gate = row.gate
@@ -165,12 +215,14 @@ def _on_new_terms(row: GateRow, terms: Terms | None) -> GateRow | None:
     return replace(row, gate=gate.model_copy(update=people), rules=rules)
 
 
-def _still_entitled(tx: Transaction, row: GateRow, ballot: DecisionRequest, embedded: bool) -> bool:
-    """Whether the editor may decide what they have made of it. Only an approval can wait."""
+def _still_entitled(
+    tx: Transaction, row: GateRow, request: DecisionRequest, embedded: bool
+) -> bool:
+    """Whether the editor may decide the edited gate. If not, only an approval keeps its edit."""
     try:
-        authority.check_decision(tx, row, ballot.actor, ballot.action, embedded=embedded)
+        authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
     except Forbidden:
-        if ballot.action == "approve":
+        if request.action == "approve":
             return False
         raise Forbidden(
             f"With that edit, gate {row.gate.id} is for the role "
@@ -180,49 +232,39 @@ def _still_entitled(tx: Transaction, row: GateRow, ballot: DecisionRequest, embe
 
 
 def _change_terms(tx: Transaction, row: GateRow, revision: int) -> None:
-    gate = row.gate.model_copy(update={"revision": revision})
-    gates.set_terms(tx, replace(row, gate=gate))
-    events.append(
-        tx,
-        row.run_id,
-        GateTermsChanged(
-            gate=gate.id,
-            **gate.model_dump(include={"revision", "role", "quorum", "escalate_to"}),
-            rules=row.rules.model_dump(exclude={"answer_schema"}),
-        ),
-    )
+    terms = row.gate.model_dump(include={"role", "quorum", "escalate_to"})
+    terms["revision"] = revision
+    gates.update(tx, row.gate.id, **terms, rules=row.rules)
+    rules = row.rules.model_dump(exclude={"answer_schema"})
+    events.append(tx, row.run_id, GateTermsChanged(row.gate.id, **terms, rules=rules))
 
 
-def _close(
-    tx: Transaction, run: RunRow, rows: list[GateRow], row: GateRow, ballot: DecisionRequest
-) -> None:
-    gates.close(tx, row.gate.id, "decided", ballot.action)
-    events.append(tx, run.id, GateDecided(row.gate.id, ballot.action))
-    if ballot.action == "reject" and row.rules.rejection_ends:
+def _close(tx: Transaction, run: RunRow, row: GateRow, outcome: Action) -> None:
+    gates.close(tx, row.gate.id, "decided", outcome)
+    events.append(tx, run.id, GateDecided(row.gate.id, outcome))
+    if outcome == "reject" and row.rules.rejection_ends:
         scope = Position.parse(row.position).scope
         others = [
             other
-            for other in still_open(rows)
-            # An effect in doubt needs its answer whatever else happens.
-            if other.gate.id != row.gate.id
-            and other.gate.kind != "unknown_outcome"
-            and Position.parse(other.position).within(scope)
+            for other in still_open(gates.of_run(tx, run.id))
+            if Position.parse(other.position).within(scope)
+            and not KINDS[other.gate.kind].outlives_rejection
         ]
         close_gates(tx, others, "withdrawn", f"gate {row.gate.id} was rejected")
-    # A driver at work finds the decision when it releases the run.
+    # A running run needs no scheduling: its executor finds the decision as it ends its lease.
     if run.status in ("waiting", "failed"):
         runs.set_status(tx, run.id, "queued")
 
 
-def _refuse_rival_edit(rows: list[GateRow], row: GateRow, vetted: ValidatedDecision) -> None:
+def _refuse_rival_edit(tx: Transaction, row: GateRow, validated: ValidatedDecision) -> None:
     """Two branches of one step cannot both replace a field: their outputs would never merge."""
-    for other in rows:
+    for other in gates.of_run(tx, row.run_id):
         depth = Position.parse(row.position).parallel_at(Position.parse(other.position))
         if depth is None or other.gate.status not in ("open", "decided"):
             continue
         if both := [
             name
-            for name in sorted(vetted.edits.keys() & other.edited)
+            for name in sorted(validated.edits.keys() & other.edited)
             if max(each.rules.edits_reach.get(name, 0) for each in (row, other)) <= depth
         ]:
             raise Conflict(

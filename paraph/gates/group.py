@@ -1,31 +1,32 @@
 """`app.gates`: finding gates and taking them up. Deciding is `app.decide`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import get_args
 
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN, REVIEWER, User, same_person
-from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
-from paraph.gates.queries import queue
+from paraph.gates.queries import gates, queue
 from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.queries.queue import Order, Selection, View
 from paraph.gates.types import Gate
 from paraph.runs.events.gates import GateHandedOver, GateMessageSent, Handover, MessageKind
 from paraph.runs.queries import events, runs
+from paraph.settings import Settings
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
-from paraph.storage.database import Transaction
+from paraph.storage.database import Database, Transaction
 
 
 class Gates:
-    def __init__(self, engine: Engine, tenant: str) -> None:
-        self._engine, self._tenant = engine, tenant
+    def __init__(self, database: Database, settings: Settings, tenant: str) -> None:
+        self._database, self._settings, self._tenant = database, settings, tenant
 
     def get(self, gate_id: str) -> Gate:
-        """Any gate, open or closed."""
-        return self._engine.database.run(
+        """Return any gate, open or closed."""
+        return self._database.run(
             self._tenant, lambda tx: require_gate(tx, gate_id).gate, snapshot=True
         )
 
@@ -42,7 +43,7 @@ class Gates:
         after: str | None = None,
         limit: int | None = 1000,
     ) -> list[Gate]:
-        """Open gates. For the next page, pass the last one's id as `after`.
+        """List open gates. For the next page, pass the last one's id as `after`.
 
         Args:
             search: Part of a gate's title, or a whole gate or thread id.
@@ -54,10 +55,12 @@ class Gates:
             raise InvalidInput(f"There is no order {order!r}. Use {', '.join(get_args(Order))}.")
 
         def read(tx: Transaction) -> list[Gate]:
-            selection = _selection(tx, thread_id, workflow, role, search, actor, view)
-            return queue.page(tx, selection, order, after, limit)
+            seen = _selection(tx, actor, view, search)
+            run_id = None if thread_id is None else runs.require(tx, thread_id).id
+            wanted = replace(seen, run_id=run_id, workflow=workflow, role=role)
+            return queue.page(tx, wanted, order, after, limit)
 
-        return self._engine.database.run(self._tenant, read, snapshot=True)
+        return self._database.run(self._tenant, read, snapshot=True)
 
     def count(
         self,
@@ -67,15 +70,13 @@ class Gates:
         view: View = "all",
         limit: int | None = None,
     ) -> int:
-        """It stops counting at `limit`."""
+        """Count the open gates that `find` would list, stopping at `limit`."""
         check_filters(limit)
-        return self._engine.database.run(
-            self._tenant,
-            lambda tx: queue.count(
-                tx, _selection(tx, None, None, None, search, actor, view), limit
-            ),
-            snapshot=True,
-        )
+
+        def read(tx: Transaction) -> int:
+            return queue.count(tx, _selection(tx, actor, view, search), limit)
+
+        return self._database.run(self._tenant, read, snapshot=True)
 
     def claim(self, gate_id: str, *, actor: str | Actor) -> Gate:
         """Keep others from deciding the gate until the claim lapses. Claiming again renews it."""
@@ -122,12 +123,12 @@ class Gates:
             if row.gate.submitter is None:
                 raise InvalidInput(f"Thread '{row.gate.thread_id}' has no submitter to ask.")
             if _say(tx, row, "question", asker, name, question):
-                queue.claim(tx, row.gate.id, name, self._engine.settings.claim_seconds)
+                queue.claim(tx, row.gate.id, name, self._settings.claim_seconds)
 
         return self._change(gate_id, change)
 
     def reply(self, gate_id: str, answer: str, *, actor: str | Actor) -> Gate:
-        """The submitter's answer. The gate goes back to whoever asked."""
+        """Answer a question as the submitter. The gate goes back to whoever asked."""
         replier = Actor.of(actor)
 
         def change(tx: Transaction, row: GateRow) -> None:
@@ -140,25 +141,24 @@ class Gates:
             if not gate.asked:
                 raise Conflict(f"Gate {gate.id} has no question waiting for a reply.")
             back_to = gate.claimed_by or gate.messages[-1].actor
-            queue.claim(tx, gate.id, back_to, self._engine.settings.claim_seconds)
+            queue.claim(tx, gate.id, back_to, self._settings.claim_seconds)
 
         return self._change(gate_id, change)
 
     def _change(self, gate_id: str, change: Callable[[Transaction, GateRow], None]) -> Gate:
         def work(tx: Transaction) -> Gate:
-            runs.find(tx, require_gate(tx, gate_id).run_id, lock=True)
-            row = require_gate(tx, gate_id)
+            _, row = gates.lock_and_reread(tx, require_gate(tx, gate_id))
             if row.gate.status != "open":
                 raise Conflict(f"Gate {gate_id} is {row.gate.status}. Take another from the queue.")
             change(tx, row)
             return require_gate(tx, gate_id).gate
 
-        return self._engine.database.run(self._tenant, work)
+        return self._database.run(self._tenant, work)
 
     def _hand_to(
         self, tx: Transaction, row: GateRow, name: str | None, how: Handover, actor: Actor
     ) -> None:
-        queue.claim(tx, row.gate.id, name, self._engine.settings.claim_seconds)
+        queue.claim(tx, row.gate.id, name, self._settings.claim_seconds)
         before = row.gate.claimed_by
         events.append(tx, row.run_id, GateHandedOver(row.gate.id, how, actor, before, to=name))
 
@@ -172,31 +172,17 @@ def check_filters(limit: int | None, **names: str | None) -> None:
 
 
 def _selection(
-    tx: Transaction,
-    thread_id: str | None,
-    workflow: str | None,
-    role: str | None,
-    search: str | None,
-    actor: str | Actor | None,
-    view: View,
+    tx: Transaction, actor: str | Actor | None, view: View, search: str | None
 ) -> Selection:
     if view not in get_args(View) or (actor is None and view in ("mine", "roles")):
         raise InvalidInput(f"Use a view from {', '.join(get_args(View))}, and say whose it is.")
     user = None
     if actor is not None:
         viewer = Actor.of(actor)
-        user = permissions.user_of(tx, viewer) or User(
-            name=viewer.name, roles=frozenset({REVIEWER})
-        )
-    return Selection(
-        run_id=None if thread_id is None else runs.require(tx, thread_id).id,
-        workflow=workflow,
-        role=role,
-        search=one_line(search or "", 200),  # as titles are kept
-        view=view,
-        user=user,
-        restricted=user is not None and not permissions.sees_everything(user),
-    )
+        unregistered = User(name=viewer.name, roles=frozenset({REVIEWER}))
+        user = permissions.user_of(tx, viewer) or unregistered
+    # Titles are stored as one line, so the search text must be one too.
+    return Selection(search=one_line(search or "", 200), view=view, user=user)
 
 
 def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:
@@ -208,7 +194,7 @@ def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:
 def _say(
     tx: Transaction, row: GateRow, kind: MessageKind, actor: Actor, name: str, text: str
 ) -> bool:
-    """False if this is the last message again."""
+    """Add a message to the gate. Return False, and add nothing, if it repeats the last one."""
     if not isinstance(text, str) or not text.strip():
         raise InvalidInput(f"The {kind} is empty. Write one.")
     if [(m.kind, m.actor, m.text) for m in row.gate.messages[-1:]] == [(kind, name, text)]:

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from paraph import wording
 from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.runs.types import Event, RunSummary
-from paraph.state.sign_offs import PAST_TENSE, Decision, SignOff
+from paraph.state.sign_offs import Decision, SignOff
 
 VoidReason = Literal["later_edit", "beyond_role", "withdrawn", "superseded"]
 
@@ -32,7 +33,7 @@ class Vote:
 
     @property
     def note(self) -> str | None:
-        """Why it does not stand, in words."""
+        """Why the vote does not stand, in words."""
         return _VOID_NOTES[self.void] if self.void else None
 
 
@@ -49,15 +50,11 @@ def _void_reason(gate: Gate, decision: Decision) -> VoidReason | None:
         if decision.edits and decision.revision + 1 not in edited:
             return "beyond_role"
         return "later_edit"
-    if gate.status == "withdrawn":
-        return "withdrawn"
-    if gate.status == "superseded":
-        return "superseded"
-    return None
+    return gate.status if gate.status in ("withdrawn", "superseded") else None
 
 
 def result_of(gate: Gate) -> SignOff | None:
-    """How the gate ended. Return None unless it did, since a superseded gate keeps its outcome."""
+    """Return how a decided gate ended, or None. A superseded gate's outcome does not count."""
     if gate.status != "decided" or gate.outcome is None:
         return None
     return SignOff(gate_id=gate.id, action=gate.outcome, decisions=gate.votes)
@@ -69,12 +66,17 @@ def deciders(result: SignOff) -> list[Decision]:
 
 
 def names(decisions: Sequence[Decision]) -> str:
-    return " and ".join(each.actor for each in decisions)
+    return wording.names(each.actor for each in decisions)
+
+
+def outcome_in_words(result: SignOff) -> str:
+    """Return words such as "approved by ann and bob"."""
+    return f"{wording.past(result.action)} by {names(deciders(result))}"
 
 
 def in_words(result: SignOff) -> str:
-    """Such as "rejected by bob (earlier approved by ann)"."""
-    words = f"{PAST_TENSE[result.action]} by {names(deciders(result))}"
+    """Return words such as "rejected by bob (earlier approved by ann)"."""
+    words = outcome_in_words(result)
     # Any vote but an approval closes the gate, so only approvals can be overruled.
     if overruled := [each for each in result.decisions if each.action != result.action]:
         words += f" (earlier approved by {names(overruled)})"
@@ -87,16 +89,16 @@ class DecisionHistory:
 
     run: RunSummary
     gates: Sequence[Gate]
-    """Open and closed, oldest first."""
+    """The run's gates, open and closed, oldest first."""
     events: Sequence[Event]
 
     @property
     def votes(self) -> list[Vote]:
-        """Gate by gate."""
+        """Every vote in the run, gate by gate."""
         return [vote for gate in self.gates for vote in votes_at(gate)]
 
     def counts(self, vote: Vote) -> bool:
-        """Nothing counts in a what-if."""
+        """Whether the vote stands. No vote does in a what-if."""
         return vote.void is None and not self.run.forked_from
 
     def signature(self, node: str) -> SignOff | None:
@@ -109,7 +111,7 @@ class DecisionHistory:
     def summary(self, node: str) -> str:
         """What was decided at this node and what became of the run, as a sentence with no stop.
 
-        Such as "Sent back by ann, then cancelled by sam". It is empty while there is no news.
+        Such as "Sent back by ann, then cancelled by sam". It is empty until something happens.
         """
         told = ", then ".join(self._course(node))
         if told and self.run.forked_from:

@@ -39,7 +39,7 @@ def with_edits_marked(fields: Mapping[str, Any], edited: Iterable[str]) -> dict[
 
 
 def particulars(event: Event) -> str | None:
-    """The news in an event that has no comment or reason to tell it."""
+    """Describe an event that has no comment or reason of its own, or return None."""
     said = event.content
     if said and event.kind == "run.traced":
         return f"Traces go to {', '.join(said['to'])}."

@@ -40,7 +40,7 @@ class Gate(BaseModel, frozen=True):
     answer_schema: dict[str, Any] | None
     """For a question, the JSON Schema of its answer, where that is known."""
     revision: int
-    """Raised by every edit."""
+    """The version of the content. Every edit raises it."""
     role: str | None
     quorum: int
     outcome: Action | None
@@ -52,7 +52,7 @@ class Gate(BaseModel, frozen=True):
     escalate_to: str | None
     """The role that may decide it too, once it is overdue."""
     claimed_by: str | None
-    """None once the claim has lapsed."""
+    """Who has claimed the gate. It is None once the claim has lapsed."""
     claimed_until: datetime | None
     asked: bool
     """A question to the submitter is unanswered."""

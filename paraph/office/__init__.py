@@ -70,7 +70,7 @@ class Office:
     @property
     def sessions(self) -> Sessions:
         """Signing in and out, and telling whose a secret is."""
-        return Sessions(self._engine, self._tenant)
+        return Sessions(self._engine.database, self._tenant)
 
     def view(self, user: User) -> View:
         """The runs and gates that this user may see."""

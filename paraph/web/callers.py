@@ -9,9 +9,8 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from paraph.accounts import permissions
-from paraph.accounts.queries.credentials import Kind
-from paraph.accounts.secrets import tenant_of
-from paraph.accounts.signing_in import Identity
+from paraph.accounts.secrets import Kind, tenant_of
+from paraph.accounts.signing_in import CredentialHolder
 from paraph.accounts.types import User
 from paraph.app import Paraph
 from paraph.engine.types import Run
@@ -38,7 +37,7 @@ class NotSignedIn(ParaphError):
 class Caller:
     app: Paraph
     """For the caller's tenant."""
-    identity: Identity
+    identity: CredentialHolder
     csrf_token: str = field(repr=False)
 
     @property

@@ -10,7 +10,6 @@ import pytest
 
 from paraph import Conflict, InvalidInput, NotFound, Workflow
 from paraph.audit import verify_pack
-from paraph.gates.deadlines import escalate
 from paraph.nodes import approval, effect
 from paraph.reviews import Correction
 from paraph.testing.crashes import crash_at
@@ -133,7 +132,7 @@ class People:
     def wait(self):
         self._app.retention.set_policy(transcript_days=1, max_days=9, actor="ada")
         self._database.advance(days=2)
-        escalate(self._app._engine, self._app.tenant)
+        self._app._escalate(self._app.tenant)
         self._app.retention.apply(actor="ada")
 
     def seal(self):

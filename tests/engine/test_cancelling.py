@@ -9,7 +9,7 @@ from langgraph.types import RetryPolicy, Send
 
 from paraph import Conflict
 from paraph.engine import loop
-from paraph.gates import deciding
+from paraph.engine.validation import validate_decision
 from paraph.nodes import effect, transaction
 from paraph.runs import failpoints
 from tests.support import outside
@@ -79,13 +79,13 @@ def test_work_that_was_about_to_begin_does_not(open_app, end, monkeypatch, point
 
 
 def test_a_decision_that_an_erasure_overtakes_is_a_conflict(open_app, monkeypatch):
-    app, vet = open_app(filing()), deciding.vet
+    app = open_app(filing())
 
     def erase_first(*args):
         app.retention.erase("t", actor="op", reason="Request")
-        return vet(*args)
+        return validate_decision(*args)
 
     start(app)
-    monkeypatch.setattr(deciding, "vet", erase_first)
+    monkeypatch.setattr("paraph.app.validate_decision", erase_first)
     with pytest.raises(Conflict, match="erased meanwhile"):
         decide(app, edits={"report": "Q4"})

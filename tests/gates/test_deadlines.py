@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from paraph import Workflow
-from paraph.gates.deadlines import escalate
 from paraph.gates.queries import queue
 from tests.effects.receivers import SECRET, mail_server, web_server
 from tests.support import outside
@@ -47,7 +46,7 @@ def test_two_workers_tell_of_a_missed_deadline_once_and_approve_nothing(
     with open_app(late()).worker(), open_app(late()).worker():
         wait_until(lambda: escalations(app))
         reaches(app, "done", f"escalation-{gate.id}")
-    escalate(app._engine, "north")
+    app._escalate("north")
     assert [event["to"] for event in escalations(app)] == ["head"]
     (call,), (message,) = server.calls, inbox.messages
     assert json.loads(call.body)["data"]["gate_id"] == gate.id
@@ -60,11 +59,11 @@ def test_two_workers_tell_of_a_missed_deadline_once_and_approve_nothing(
 def test_a_gate_is_escalated_only_once_it_is_late(open_app, paraph_database):
     app = open_app(late())
     start(app)
-    escalate(app._engine, app.tenant)
+    app._escalate(app.tenant)
     assert escalations(app) == []
     paraph_database.advance(days=2)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(escalate, [app._engine] * 4, [app.tenant] * 4))
+        list(pool.map(app._escalate, [app.tenant] * 4))
     assert len(escalations(app)) == 1
     assert [run.thread_id for run in app.runs()] == ["t"]  # there is nobody to tell
 
@@ -77,8 +76,8 @@ def test_a_crash_after_the_notice_neither_loses_nor_repeats_it(
     paraph_database.advance(days=2)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(queue, "mark_escalated", lambda *_: 1 / 0)
-        escalate(app._engine, app.tenant)
-    escalate(app._engine, app.tenant)
+        app._escalate(app.tenant)
+    app._escalate(app.tenant)
     assert len(escalations(app)) == len(app.runs(workflow="paraph.escalation")) == 1
 
 
@@ -96,5 +95,5 @@ def test_a_users_own_escalation_workflow_is_not_taken_for_the_notice(
     app = open_app(late(), Workflow("escalation", graph("START a", a=print)))
     start(app)
     paraph_database.advance(days=2)
-    escalate(app._engine, app.tenant)
+    app._escalate(app.tenant)
     assert (len(escalations(app)), app.runs(workflow="escalation")) == (1, [])

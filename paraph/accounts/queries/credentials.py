@@ -1,16 +1,14 @@
 """Queries on API tokens, sessions and sign-in links, and on attempts to sign in."""
 
 from datetime import datetime, timedelta
-from typing import Literal
 
 from pydantic import BaseModel
 
+from paraph.accounts.secrets import Kind, Secret
 from paraph.accounts.types import folded
 from paraph.storage.database import Transaction
 
 __stored_as__ = "paraph.storage.credentials"
-
-Kind = Literal["token", "session", "link"]
 
 _SELECT = """
     select id, kind, users.name as "user", label, identified_by, credentials.created_at,
@@ -33,22 +31,20 @@ class Credential(BaseModel, frozen=True):
     created_at: datetime
     expires_at: datetime | None
     last_used_at: datetime | None
-    """To the minute."""
+    """When it was last used, to the minute."""
     age: timedelta
 
 
 def insert(
     tx: Transaction,
     kind: Kind,
-    id: str,
-    digest: bytes,
+    secret: Secret,
     user: str,
-    *,
     identified_by: str,
     lasts: timedelta | None,
     label: str = "",
 ) -> None:
-    """Clears the user's expired ones too."""
+    """Store the secret's digest for a user, and delete their expired credentials."""
     tx.rows(
         """
         with expired as (
@@ -61,9 +57,9 @@ def insert(
                 paraph.now() + make_interval(secs => %(seconds)s))
         on conflict (tenant, digest) do nothing
         """,
-        id=id,
+        id=secret.id,
         kind=kind,
-        digest=digest,
+        digest=secret.digest,
         key=folded(user),
         label=label,
         by=identified_by,
@@ -86,7 +82,7 @@ def tokens(tx: Transaction, user: str | None = None) -> list[Credential]:
 
 
 def touch(tx: Transaction, id: str) -> None:
-    """At most once a minute, so that reading does not mean writing."""
+    """Note that a credential was used, at most once a minute so that most reads write nothing."""
     tx.rows(
         """
         update paraph.credentials set last_used_at = paraph.now()
@@ -113,7 +109,7 @@ def delete_all(tx: Transaction, user: str, *kinds: Kind) -> None:
 
 
 def count_attempt(tx: Transaction, key: bytes, window: timedelta) -> tuple[int, timedelta]:
-    """The attempts in this window, this one included, and how long the window still lasts."""
+    """Count one more attempt. Return this window's total, and how long the window still lasts."""
     (row,) = tx.rows(
         """
         insert into paraph.sign_in_attempts as old (tenant, key, attempts, until)

@@ -31,7 +31,7 @@ def save(tx: Transaction, user: User) -> None:
 
 
 def lock(tx: Transaction) -> None:
-    """Orders changes of accounts, so that two administrators cannot each remove the other."""
+    """Serialise changes to accounts, so that two administrators cannot each remove the other."""
     tx.rows("select pg_advisory_xact_lock(hashtext('paraph.users'), hashtext(%(tenant)s))")
 
 

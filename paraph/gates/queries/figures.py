@@ -24,7 +24,7 @@ def backlog(tx: Transaction) -> Row:
 
 
 def ages(tx: Transaction, bounds: Sequence[timedelta]) -> list[int]:
-    """How many open gates are younger than each bound, and last, older than all."""
+    """Count the open gates in each band of age. The last band is beyond every bound."""
     rows = tx.rows(
         """
         select width_bucket((select paraph.now()) - opened_at, %(bounds)s) as bucket, count(*)
@@ -37,7 +37,7 @@ def ages(tx: Transaction, bounds: Sequence[timedelta]) -> list[int]:
 
 
 def pace(tx: Transaction, period: timedelta) -> list[Row]:
-    """From opening to decision, for each workflow. The row without one covers them all."""
+    """Sum up each workflow's decisions and their delays. The row with no workflow is the total."""
     return tx.rows(
         f"""
         select workflow, count(*) as decided,
@@ -54,7 +54,7 @@ def pace(tx: Transaction, period: timedelta) -> list[Row]:
 
 
 def signed(tx: Transaction, workflow: str, period: timedelta, limit: int) -> list[Row]:
-    """What the workflow's latest approvals and rejections were shown."""
+    """Return the content shown at the workflow's latest approved or rejected gates."""
     return tx.rows(
         f"""
         select thread_id, shows from paraph.gates join paraph.runs on runs.id = gates.run_id

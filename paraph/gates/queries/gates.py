@@ -1,8 +1,8 @@
-"""Queries on gates and decisions. Callers that write hold the run's row."""
+"""Queries on gates and decisions. A caller that writes must have locked the run's row."""
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -15,6 +15,8 @@ from pydantic import BaseModel
 
 from paraph.errors import NotFound
 from paraph.gates.types import Gate, GateKind, GateStatus, Message
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import displayed, to_json
 from paraph.state.sign_offs import Action, Actor, Decision
 from paraph.state.text import one_line
@@ -22,7 +24,7 @@ from paraph.storage.database import Row, Transaction
 
 
 class Rules(BaseModel, frozen=True):
-    """What a process needs to take a decision, kept with the gate as it may lack the code."""
+    """What a process needs to take a decision. It is stored, as the process may lack the code."""
 
     actions: tuple[Action, ...]
     defined_at: tuple[str, ...]
@@ -45,13 +47,15 @@ class Rules(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class GateRequest:
+    """A gate that a node wants opened."""
+
     position: str
     key: str
     node: str
     kind: GateKind
     title: str
     shows: dict[str, Any]
-    """Encoded."""
+    """The content to decide on, encoded by the workflow's codec."""
     rules: Rules
     role: str | None = None
     quorum: int = 1
@@ -62,7 +66,7 @@ class GateRequest:
 
 @dataclass(frozen=True)
 class GateRow:
-    """A gate, with what only the runtime needs of it."""
+    """A gate, with the columns that only the engine needs."""
 
     gate: Gate
     run_id: UUID
@@ -74,7 +78,7 @@ class GateRow:
     stored_answer: Any
     decision_seqs: tuple[int, ...]
     requests: frozenset[str]
-    """Digests of the calls that made the latest decisions, to spot one that is made again."""
+    """Fingerprints of the requests behind the latest decisions, to recognise a repeated one."""
 
     @cached_property
     def encoded_shows(self) -> dict[str, Any]:
@@ -83,7 +87,7 @@ class GateRow:
 
 
 def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
-    """`rest` is a condition on the tenant's gates, and whatever follows it."""
+    """Load the tenant's gates. `rest` is an SQL condition, with any order and limit after it."""
     rows = tx.rows(
         f"""
         select gates.*, thread_id, workflow, submitter, forked_from, paraph.now() as now
@@ -95,24 +99,25 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
     return _load(tx, rows)
 
 
-def find(tx: Transaction, gate_id: str) -> GateRow | None:
-    return next(iter(select(tx, "gates.id = %(id)s", id=gate_id)), None)
-
-
 def require_gate(tx: Transaction, gate_id: str) -> GateRow:
     name = str(gate_id)
-    if name.isprintable() and (row := find(tx, name)):
-        return row
+    if name.isprintable() and (rows := select(tx, "gates.id = %(id)s", id=name)):
+        return rows[0]
     raise NotFound(f"There is no gate '{one_line(name, 200)}'. `paraph queue` lists the open ones.")
 
 
+def lock_and_reread(tx: Transaction, seen: GateRow) -> tuple[RunRow, GateRow]:
+    """Lock the gate's run, then read the gate again, since it may have changed before the lock."""
+    return runs.get(tx, seen.run_id, lock=True), require_gate(tx, seen.gate.id)
+
+
 def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
-    """Open and closed, oldest first."""
+    """Return the run's gates, open and closed, oldest first."""
     return select(tx, "run_id = %(run)s order by seq", run=run_id)
 
 
 def decisions_in_order(rows: Sequence[GateRow]) -> list[Decision]:
-    """As they were recorded, which their times do not show if the clock has stepped back."""
+    """List decisions in the order of recording. Their times mislead if the clock stepped back."""
     numbered = (each for r in rows for each in zip(r.decision_seqs, r.gate.decisions, strict=True))
     return [decision for _, decision in sorted(numbered, key=itemgetter(0))]
 
@@ -178,46 +183,25 @@ def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | N
 
 
 def edit(
-    tx: Transaction, gate_id: str, shows: bytes, edited: Sequence[str], title: str, risk: int
+    tx: Transaction, row: GateRow, shows: bytes, fields: Iterable[str], title: str, risk: int
 ) -> None:
-    tx.rows(
-        """
-        update paraph.gates
-        set shows = %(shows)s, edited = %(edited)s, title = %(title)s, risk = %(risk)s,
-            revision = revision + 1
-        where tenant = %(tenant)s and id = %(id)s
-        """,
-        id=gate_id,
-        shows=shows,
-        edited=list(edited),
-        title=title,
-        risk=risk,
-    )
+    """Store the content that an edit of these fields has made, as the gate's next revision."""
+    edited, revision = sorted({*row.edited, *fields}), row.gate.revision + 1
+    update(tx, row.gate.id, shows=shows, edited=edited, title=title, risk=risk, revision=revision)
 
 
-def set_terms(tx: Transaction, row: GateRow) -> None:
-    """Store who may decide the gate, and its revision, as `row` has them."""
-    tx.rows(
-        """
-        update paraph.gates
-        set role = %(role)s, quorum = %(quorum)s, escalate_to = %(escalate_to)s, rules = %(rules)s,
-            revision = %(revision)s
-        where tenant = %(tenant)s and id = %(id)s
-        """,
-        **row.gate.model_dump(include={"id", "role", "quorum", "escalate_to", "revision"}),
-        rules=Jsonb(row.rules.model_dump()),
-    )
+def update(tx: Transaction, gate_id: str, *, rules: Rules | None = None, **columns: Any) -> None:
+    if rules:
+        columns["rules"] = Jsonb(rules.model_dump())
+    changes = ", ".join(f"{name} = %({name})s" for name in columns)
+    query = f"update paraph.gates set {changes} where tenant = %(tenant)s and id = %(id)s"
+    tx.rows(query, id=gate_id, **columns)
 
 
 def insert_decision(
-    tx: Transaction,
-    row: GateRow,
-    action: Action,
-    actor: Actor,
-    revision: int,
-    content: bytes,
+    tx: Transaction, row: GateRow, action: Action, actor: Actor, revision: int, content: bytes
 ) -> datetime:
-    """`content` holds the comment, the request's digest, and the edits and answer encoded."""
+    """`content` holds the comment, the request's fingerprint, and the edits and answer encoded."""
     (inserted,) = tx.rows(
         """
         insert into paraph.decisions

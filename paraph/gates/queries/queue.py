@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from uuid import UUID
 
+from paraph.accounts.permissions import sees_everything
 from paraph.accounts.types import User
 from paraph.gates.kinds import KINDS, kind_in_sql
 from paraph.gates.queries import gates
@@ -16,7 +17,7 @@ from paraph.storage.database import Transaction
 View = Literal["all", "mine", "roles", "overdue"]
 Order = Literal["age", "risk", "deadline"]
 
-# Each has an index of its own.
+# Each order has an index of its own.
 _KEYS: dict[Order, tuple[str, ...]] = {
     "age": ("gates.seq",),
     "risk": ("gates.risk_order", "gates.seq"),
@@ -52,9 +53,7 @@ class Selection:
     search: str | None = None
     view: View = "all"
     user: User | None = None
-    """Whose view it is."""
-    restricted: bool = False
-    """Only what the user submitted, or has a role for."""
+    """Whose view it is. Some users see only what they submitted, or have a role for."""
 
     def where(self) -> tuple[str, dict[str, Any]]:
         of_thread = _OF_RUNS.format("thread_id = %(search)s")
@@ -63,7 +62,7 @@ class Selection:
             _OF_RUNS.format("workflow = %(workflow)s"): self.workflow,
             "gates.role = %(role)s": self.role,
             f"(gates.title ilike %(like)s or gates.id = %(search)s or {of_thread})": self.search,
-            f"({_FOR_ROLES} or {_SUBMITTED})": self.restricted,
+            f"({_FOR_ROLES} or {_SUBMITTED})": self.user and not sees_everything(self.user),
         }
         chosen = [_VIEWS[self.view], *(sql for sql, wanted in conditions.items() if wanted)]
         roles = self.user.roles if self.user else frozenset()
@@ -81,7 +80,7 @@ def page(
 ) -> list[Gate]:
     (where, params), key = selection.where(), ", ".join(_KEYS[order])
     if after is not None:
-        # As values, so that the planner can start the index scan at them.
+        # Pass the last gate's keys as values, so that the planner can start its index scan there.
         columns = ", ".join(f"({part})::text as k{n}" for n, part in enumerate(_KEYS[order]))
         last = tx.row(
             f"select {columns} from paraph.gates where tenant = %(tenant)s and id = %(id)s",
@@ -107,7 +106,7 @@ def count(tx: Transaction, selection: Selection, limit: int | None) -> int:
 
 
 def claim(tx: Transaction, gate_id: str, name: str | None, seconds: float = 0) -> None:
-    """With no name, release it."""
+    """Claim the gate for `name`, or release the claim if that is None."""
     tx.rows(
         """
         update paraph.gates
@@ -150,7 +149,7 @@ def newly_overdue(tx: Transaction, limit: int) -> list[GateRow]:
 
 
 def mark_escalated(tx: Transaction, gate_id: str) -> bool:
-    """False if it has been already, or is no longer open."""
+    """Return False if the gate is already marked, or is no longer open."""
     return bool(
         tx.rows(
             """
