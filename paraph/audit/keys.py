@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from paraph.audit.files import writing
+from paraph.decoding import decode
 from paraph.errors import InvalidInput, Unavailable
 from paraph.state.codec import to_json
 
@@ -40,8 +41,7 @@ def read_public(paths: Iterable[Path | str]) -> dict[str, Ed25519PublicKey]:
     keys: dict[str, Ed25519PublicKey] = {}
     for path in paths:
         try:
-            # Without its NULs, what Windows' shell redirects to a file as UTF-16 is plain ASCII.
-            blocks = _PUBLIC.findall(Path(path).read_bytes().replace(b"\0", b""))
+            blocks = _PUBLIC.findall(decode(Path(path).read_bytes()).text.encode())
             found = [serialization.load_pem_public_key(block) for block in blocks]
         except OSError as error:
             raise InvalidInput(

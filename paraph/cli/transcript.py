@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraph.cli.common import FAILED, As, AsJson, Thread, actor, open_app, print_json, warn
+from paraph.decoding import decode
 from paraph.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def _read(text: str | None) -> str | None:
     if text is None or not text.startswith("@"):
         return text
     try:
-        return Path(text[1:]).read_text(encoding="utf-8-sig")
+        return decode(Path(text[1:]).read_bytes()).text
     except (OSError, ValueError):
         raise InvalidInput(f"{text[1:]} cannot be read as UTF-8 text. Check the file.") from None
 

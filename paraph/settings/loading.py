@@ -1,6 +1,5 @@
 """Fills the settings from their file and the environment, and says where a fault is."""
 
-import codecs
 import difflib
 import os
 import re
@@ -9,17 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
-from pydantic import (
-    BaseModel,
-    ValidationError,
-)
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from paraph.decoding import decode
 from paraph.errors import InvalidInput
 from paraph.settings.table import Table
 
 Key = tuple[str, ...]
 T = TypeVar("T", bound=Table)
+_NOT_UTF8 = "this is not UTF-8. Save it as UTF-8."
 
 
 def load(model: type[T]) -> T:
@@ -58,24 +56,19 @@ def load(model: type[T]) -> T:
 
 def _read(file: Path, *, required: bool) -> str:
     try:
-        raw = file.read_bytes()
+        text, code_page = decode(file.read_bytes())
+    except UnicodeError:
+        raise InvalidInput(f"{file}, line 1: {_NOT_UTF8}") from None
     except OSError as error:
         # A service often starts in a directory that its account cannot search.
         if not required and not os.path.lexists(file):
             return ""
         advice = "Correct or unset PARAPH_CONFIG" if required else "Make it a readable file"
         raise InvalidInput(f"Cannot read {file}: {error.strerror}. {advice}.") from None
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in raw[:2]:
-        encoding = "utf-16-le" if raw[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        return re.sub(r"\r\n?", "\n", raw.decode(encoding))
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{file}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+    if code_page:  # A guess could garble a password or a path.
+        line = next((n for n, row in enumerate(text.split("\n"), 1) if not row.isascii()), 1)
+        raise InvalidInput(f"{file}, line {line}: {_NOT_UTF8}")
+    return text
 
 
 def _parse(text: str, file: Path) -> dict[str, Any]:

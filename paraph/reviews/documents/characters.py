@@ -1,19 +1,15 @@
-"""Turn bytes into characters that are safe to store, print and search."""
+"""Make a document's characters safe to store, print and search."""
 
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
+from paraph.decoding import WESTERN, decode
 from paraph.reviews.documents.extraction import Unreadable
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_BINARY = "holds binary data, not text; give a PDF, DOCX, HTML, Markdown or text file."
+_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f]")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\))")
 # Controls, soft hyphens, zero-width and direction marks, lone surrogates and tag characters.
@@ -25,7 +21,8 @@ _C1_CONTROL = re.compile("[\x80-\x84\x86-\x9f]")
 _ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000]")
 _SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa0-\xbf]")
+# UTF-8's quotes, dashes, signs, accents and byte-order mark, as Windows-1252 or Latin-1 shows them.
+_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|â\x80[\x90-\xa6]|Â[\xa0§®©£]|Ã[\xa0-\xbf]|^ï»¿")
 
 
 def clean(text: str) -> str:
@@ -54,13 +51,20 @@ def safe_name(name: str) -> str:
     )
 
 
-def decode(data: bytes, declared: str | None = None) -> tuple[str, list[str]]:
-    """The text with Unix line ends, and warnings. Guessing among code pages garbles English."""
-    text, warnings = _decode(data, declared)
+def document_text(data: bytes) -> tuple[str, list[str]]:
+    """Return the text of a text, Markdown or HTML file, and warnings about its characters."""
+    declared = _declared_code_page(data)
+    try:
+        text, code_page = decode(data, (*declared, *WESTERN))
+    except UnicodeError:
+        raise Unreadable(_BINARY) from None
     text = text.rstrip("\x00\x1a")
     if len(_CONTROLS.findall(text)) + text.count("\ufffd") > max(4, len(text) // 20):
-        raise Unreadable(
-            "holds binary data, not text; give a PDF, DOCX, HTML, Markdown or text file."
+        raise Unreadable(_BINARY)
+    warnings = []
+    if code_page and code_page not in declared:
+        warnings.append(
+            "The file is not UTF-8 and was read as Windows-1252; check its accented letters."
         )
     if "\ufffd" in text:
         warnings.append(
@@ -69,40 +73,17 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, list[str]]:
     if _MISREAD_UTF8.search(text):
         text = _MISREAD_UTF8.sub(_reread_as_utf8, text)
         warnings.append("Quotes or accents were garbled by an earlier conversion, and were mended.")
-    return re.sub("\r*\n|[\r\x85\u2028]", "\n", text).replace("\u2029", "\n\n"), warnings
+    return re.sub("[\x85\u2028]", "\n", text).replace("\u2029", "\n\n"), warnings
 
 
 def _reread_as_utf8(garbled: re.Match[str]) -> str:
     return b"".join(c.encode("cp1252", "ignore") or bytes([ord(c)]) for c in garbled[0]).decode()
 
 
-def _decode(data: bytes, declared: str | None) -> tuple[str, list[str]]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace"), []
-    for zeros, letters, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        high, low = data[zeros:4096:2], data[letters:4096:2]
-        if high.count(0) > 0.6 * len(high) and low.count(0) < 0.05 * len(low):
-            return data.decode(encoding, "replace"), []
-    text = data.decode("utf-8", "replace")
-    damaged = text.count("\ufffd") - data.count("\ufffd".encode())
-    if not damaged:
-        return text, []
-    if declared:
-        try:
-            if not codecs.lookup(declared).name.startswith(("utf", "iso8859-1", "ascii")):
-                return data.decode(declared), []
-        except (LookupError, ValueError):
-            pass  # A wrong label is as good as none.
-    # Byte by byte, so that one pasted Windows quote does not garble a file that is otherwise UTF-8.
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    if sound > damaged:
-        escaped = data.decode("utf-8", "surrogateescape")
-        text = re.sub("[\udc80-\udcff]", _as_windows_1252, escaped)
-    else:
-        text = data.decode("cp1252", "replace")
-    return text, ["The file is not UTF-8 and was read as Windows-1252; check its accented letters."]
-
-
-def _as_windows_1252(byte: re.Match[str]) -> str:
-    return byte[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+def _declared_code_page(data: bytes) -> tuple[str, ...]:
+    """The code page in a page's <meta> tag. Files labelled Latin-1 or ASCII are seldom either."""
+    with suppress(LookupError):  # An unknown label is as good as none.
+        if label := _CHARSET.search(data[:4096]):
+            name = codecs.lookup(label[1].decode()).name.replace("-", "_")
+            return () if name.startswith(("utf", "iso8859_1", "ascii")) else (name,)
+    return ()

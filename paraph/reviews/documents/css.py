@@ -1,19 +1,24 @@
 """The few CSS properties that decide whether an element's text is seen, and how it is numbered."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 import cssselect
+import tinycss2
 from lxml import etree
 
 Properties = dict[str, str]
 
-_DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|opacity|font-size|color|background(?:-color|-image)?|mso-hide"
-    r"|text-decoration(?:-line)?|list-style(?:-type)?|white-space|page-break-(?:before|after)"
-    r"|left|text-indent)\s*:([^;!]*)"
+_PROPERTY = re.compile(
+    r"(display|visibility|opacity|font-size|color|mso-hide|white-space|left|text-indent"
+    r"|page-break-before|page-break-after)"
+    r"|(background)(?:-color|-image)?|(text-decoration)(?:-line)?|(list-style)(?:-type)?"
 )
-_COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.DOTALL)
-_ON_SCREEN = re.compile(r"@media\s+(?:all|screen)|@layer[^{]*|@supports[^{]*")
+"""The properties that are read. A longhand counts as its shorthand, which the group holds."""
+_ON_SCREEN = re.compile(r"media (?:all|screen)|(?:layer|supports) .*", re.DOTALL)
 _NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)(?:px|pt)")
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)")
 _OFF_SCREEN = re.compile(r"-\d{4,}[a-z]+")
@@ -29,18 +34,15 @@ class Styles:
             rule
             for sheet in root.iter("style")
             if sheet.get("media") != "print"
-            for rule in _rules(sheet.text or "")
+            for rule in _rules(tinycss2.parse_stylesheet(sheet.text or "", skip_comments=True))
         ]
         for selector, properties in sorted(rules, key=lambda rule: rule[0].specificity()):
-            try:
-                matches = root.xpath(translator.selector_to_xpath(selector))
-            except (cssselect.SelectorError, etree.XPathError, ValueError):
-                continue
-            for element in matches:
-                self._from_sheets.setdefault(element, {}).update(properties)
+            with suppress(cssselect.SelectorError, etree.XPathError, ValueError):
+                for element in root.xpath(translator.selector_to_xpath(selector)):
+                    self._from_sheets.setdefault(element, {}).update(properties)
 
     def of(self, element: etree._Element) -> Properties:
-        return self._from_sheets.get(element, {}) | _declared(element.get("style", ""))
+        return self._from_sheets.get(element, {}) | _inline(element.get("style", ""))
 
 
 def is_removed(style: Properties) -> bool:
@@ -64,27 +66,31 @@ def is_invisible(inherited: Properties) -> bool:
     )
 
 
-def _declared(declarations: str) -> Properties:
-    """Longhand names are folded into their shorthand: list-style-type into list-style."""
+@lru_cache(maxsize=4096)  # Exported pages repeat a few style attributes thousands of times.
+def _inline(style: str) -> Properties:
+    return _properties(tinycss2.parse_blocks_contents(style, skip_comments=True))
+
+
+def _properties(nodes: Iterable[Any]) -> Properties:
     return {
-        re.sub("-(?:line|type|image)$|(?<=background)-color", "", name): value.strip()
-        for name, value in _DECLARATION.findall(declarations.lower())
+        name[name.lastindex or 0]: tinycss2.serialize(node.value).strip().lower()
+        for node in nodes
+        if node.type == "declaration" and (name := _PROPERTY.fullmatch(node.lower_name))
     }
 
 
-def _rules(sheet: str) -> list[tuple[cssselect.Selector, Properties]]:
-    rules = []
-    opened: list[str] = []
-    pieces = re.split("([{}])", _COMMENT.sub("", sheet))
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            opened.append(text.rpartition(";")[2].strip())
-        elif opened:
-            selectors, properties = opened.pop(), _declared(text)
-            if properties and all(map(_ON_SCREEN.fullmatch, opened)):
-                try:
-                    parsed = cssselect.parse(selectors)
-                except cssselect.SelectorError:
-                    continue
-                rules += [(s, properties) for s in parsed if s.pseudo_element is None]
-    return rules
+def _rules(nodes: Iterable[Any]) -> Iterator[tuple[cssselect.Selector, Properties]]:
+    """Yield each selector that applies on any screen, with the properties that it sets."""
+    for node in nodes:
+        if node.type not in ("at-rule", "qualified-rule") or not node.content:
+            continue
+        prelude = tinycss2.serialize(node.prelude).strip()
+        content = tinycss2.parse_blocks_contents(node.content)
+        if node.type == "at-rule":
+            if _ON_SCREEN.fullmatch(f"{node.at_keyword} {prelude}"):
+                yield from _rules(content)
+        elif properties := _properties(content):
+            with suppress(cssselect.SelectorError):
+                yield from (
+                    (s, properties) for s in cssselect.parse(prelude) if not s.pseudo_element
+                )

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.characters import decode, visible
+from paraph.reviews.documents.characters import document_text, visible
 from paraph.reviews.documents.extraction import Extraction, Unreadable
 
 _CONVERT = "save it as DOCX or PDF first."
@@ -29,7 +29,6 @@ _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
     re.MULTILINE,
 )
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 
 
 def extract(
@@ -53,8 +52,7 @@ def extract(
         if re.match(signature, data[:16384], re.DOTALL):
             raise Unreadable(refusal)
 
-    charset = _CHARSET.search(data[:4096])
-    text, warnings = decode(data, charset[1].decode() if charset else None)
+    text, warnings = document_text(data)
     format_ = _text_format(text, suffix)
     # Spares the work where no amount of indenting and markup could explain the length.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:

@@ -1,23 +1,17 @@
 """YAML as people type and save it, read into plain values that remember their lines."""
 
-import codecs
 import re
 from typing import TypeAlias
 
 import yaml
 
+from paraph.decoding import decode
 from paraph.errors import InvalidInput
 
 Location: TypeAlias = tuple[str | int, ...]
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_NOT_TEXT = "this is not plain text. Save the playbook as UTF-8"
 _HINTS = {
     "mapping values are not allowed": "Put text that holds ': ' in quotes, and check the indent",
     "'\\t'": "Indent with spaces, not tabs",
@@ -34,8 +28,9 @@ class Source:
         self._origin = origin
         self._lines: dict[Location, int] = {(): 1}
         self._collections: set[yaml.Node] = set()
-        self._text = self._decode(data)
         try:
+            # Pasted text is often indented with no-break spaces, which YAML takes for words.
+            self._text = decode(data).text.replace("\N{NO-BREAK SPACE}", " ")
             loader = yaml.BaseLoader(self._text)
             root = loader.get_single_node()
             self.value: Value = {} if root is None else self._convert(root, ())
@@ -43,7 +38,9 @@ class Source:
             raise self._syntax_fault(error) from None
         except yaml.reader.ReaderError as error:
             line = self._text.count("\n", 0, error.position) + 1
-            raise self.fault(line, "this is not plain text. Save the playbook as UTF-8") from None
+            raise self.fault(line, _NOT_TEXT) from None
+        except UnicodeError:
+            raise self.fault(1, _NOT_TEXT) from None
         except (ValueError, OverflowError):  # PyYAML's answer to an escape that is no character.
             raise self.fault(loader.line + 1, f"bad escape. {_HINTS['unknown escape']}") from None
         except RecursionError:
@@ -59,19 +56,6 @@ class Source:
         return InvalidInput(
             f"{self._origin}, line {line}: {cause}{'' if cause[-1] == '?' else '.'}"
         )
-
-    def _decode(self, data: bytes) -> str:
-        declared = [encoding for mark, encoding in _BOMS if data.startswith(mark)][:1]
-        if not declared and b"\0" in data[:2]:
-            declared = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-        for encoding in declared or ("utf-8", "cp1252"):
-            try:
-                text = re.sub(r"\r\n?", "\n", data.decode(encoding))
-            except UnicodeDecodeError:
-                continue
-            # Pasted text is often indented with no-break spaces, which YAML takes for words.
-            return text.replace("\N{NO-BREAK SPACE}", " ")
-        raise self.fault(1, "this is not plain text. Save the playbook as UTF-8")
 
     def _syntax_fault(self, error: yaml.MarkedYAMLError) -> InvalidInput:
         problem = error.problem or "unreadable"

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, StrictInt, ValidationError
 
+from paraph.decoding import decode
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.documents import from_text
 from paraph.reviews.documents.types import Document
@@ -85,10 +86,11 @@ def _parse(line: bytes) -> Labelled:
     if len(line) >= _MAX_LINE_BYTES:
         raise InvalidInput(f"the line is over 50 MB. {_SHAPE}")
     try:
-        parsed = _Line.model_validate(
-            json.loads(line.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
-        )
-    except UnicodeDecodeError:
+        text, code_page = decode(line)
+        if code_page:  # Under a wrong guess, the offsets of the evidence would be wrong too.
+            raise UnicodeError
+        parsed = _Line.model_validate(json.loads(text, object_pairs_hook=_without_repeats))
+    except UnicodeError:
         raise InvalidInput("this is not UTF-8 text. Save the file as UTF-8") from None
     except ValidationError as error:
         fault = error.errors()[0]

@@ -37,6 +37,7 @@ FILES = {
     "utf-32": ("text", PLAIN.encode("utf-32")),
     "windows-1252": ("text", PLAIN.encode("cp1252")),
     "mixed encodings": ("text", PLAIN.encode().replace("é".encode(), b"\xe9")),
+    "mixed, with a mark": ("text", PLAIN.encode("utf-8-sig").replace("é".encode(), b"\xe9")),
     "encoded twice": ("text", PLAIN.replace("é", "Ã©").encode()),
     "decomposed accents": ("text", PLAIN.replace("é", "e\u0301")),
     "crlf": ("text", PLAIN.replace("\n", "\r\n")),

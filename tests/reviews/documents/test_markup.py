@@ -69,8 +69,45 @@ def test_html_nested_too_deep_is_refused_and_not_cut_short():
         html("<p>Start.</p>" + "<div>" * 3000 + "End.")
 
 
-def test_a_declared_code_page_is_used():
-    assert read('<meta charset="windows-1250"><p>Łódź</p>'.encode("cp1250")).text == "Łódź"
+@pytest.mark.parametrize(
+    ("label", "text", "encoding"),
+    [
+        ("windows-1250", "Łódź", "cp1250"),
+        ("ISO-8859-2", "Łódź", "iso8859-2"),
+        ("koi8-r", "Договор сторон", "koi8-r"),
+        ("Shift_JIS", "秘密保持契約書", "shift_jis"),
+        ("windows-1254", "Café", "cp1254"),
+        ("windows-1252", "“Café”", "utf-8"),
+    ],
+)
+def test_a_declared_code_page_is_used_unless_the_file_is_utf_8(label, text, encoding):
+    document = read(f'<meta charset="{label}"><p>{text}</p>'.encode(encoding))
+    assert (document.text, document.warnings) == (text, ())
+
+
+@pytest.mark.parametrize("label", ["utf-8", "iso-8859-1", "no-such-name"])
+def test_a_wrong_label_is_ignored(label):
+    document = read(f'<meta charset="{label}"><p>“Café”</p>'.encode("cp1252"))
+    assert document.text == "“Café”"
+    assert "Windows-1252" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("style", "hides"),
+    [
+        ("<!-- @import url(a.css); @page One { size: 8in } .a { display: none } -->", True),
+        ("@layer base { @supports (display: grid) { .a { display: none } } }", True),
+        ("span:nth-child(2n+1) { DISPLAY/**/: None !important }", True),
+        (".a { color red; content: '}/*'; display: none", True),
+        (".a { content: ';display: none;' }", False),
+        ("/* .a { display: none } */ .a::before { display: none }", False),
+        ("@media screen { @media print { .a { display: none } } }", False),
+        (".a { margin-left: -9999px; --display: none }", False),
+    ],
+)
+def test_a_style_sheet_is_parsed_as_a_browser_parses_it(style, hides):
+    document = html('<p>Staff may <span class="a">never </span>copy.</p>', style)
+    assert document.text == ("Staff may copy." if hides else "Staff may never copy.")
 
 
 def test_markdown_loses_its_marks_and_keeps_its_numbers_and_blanks():
