@@ -24,7 +24,7 @@ _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)")
 _OFF_SCREEN = re.compile(r"-\d{4,}[a-z]+")
 
 
-class Styles:
+class Cascade:
     """Each element's properties, from the page's style sheets and its own style attribute."""
 
     def __init__(self, root: etree._Element) -> None:

@@ -1,10 +1,13 @@
 """What every format's reader hands back, or raises."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 PARAGRAPH_BREAK = "\n\n"
 PAGE_BREAK = "\f"
+
+LOCKED = "is locked with a password; save a copy without one."
+ARCHIVE = "is an archive; unpack it and review the files in it."
+CONVERT = "save it as DOCX or PDF first."
 
 
 class Unreadable(Exception):
@@ -24,15 +27,3 @@ class Extraction:
 
 class Aside(str):
     """A paragraph that stands outside the clauses: a header, a footer or a footnote."""
-
-
-def name_pages(pages: Sequence[int]) -> str:
-    """'Page 3', or 'Pages 1, 4-6'."""
-    runs: list[list[int]] = []
-    for page in pages:
-        if runs and page == runs[-1][-1] + 1:
-            runs[-1].append(page)
-        else:
-            runs.append([page])
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"Page{'s' if len(pages) > 1 else ''} {listed}"

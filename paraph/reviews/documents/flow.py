@@ -54,7 +54,7 @@ class Joint(Enum):
     SEPARATE = auto()
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     text: str
     joint: Joint
     page: int = 1
@@ -75,7 +75,7 @@ def page_header_length(top: Sequence[str]) -> int:
     return 0
 
 
-def paragraphs(lines: Sequence[Line]) -> list[str]:
+def paragraphs(lines: Sequence[TextLine]) -> list[str]:
     vocabulary = words_in(line.text for line in lines)
     return [join(group, vocabulary) for group in group_lines(lines)]
 
@@ -91,8 +91,8 @@ def words_in(texts: Iterable[str]) -> set[str]:
     return words
 
 
-def group_lines(lines: Iterable[Line]) -> list[list[Line]]:
-    groups: list[list[Line]] = []
+def group_lines(lines: Iterable[TextLine]) -> list[list[TextLine]]:
+    groups: list[list[TextLine]] = []
     for line in lines:
         if groups and _runs_on(groups[-1], line):
             groups[-1].append(line)
@@ -101,7 +101,7 @@ def group_lines(lines: Iterable[Line]) -> list[list[Line]]:
     return groups
 
 
-def _runs_on(group: list[Line], line: Line) -> bool:
+def _runs_on(group: list[TextLine], line: TextLine) -> bool:
     if line.joint is Joint.SEPARATE:
         return False
     before, after = group[-1].text[-80:], line.text[:80]
@@ -125,7 +125,7 @@ def _runs_on(group: list[Line], line: Line) -> bool:
     return len(before) > 40 and bool(OPEN_ENDED.search(before) or _BROKEN_WORD.search(before))
 
 
-def join(group: list[Line], vocabulary: set[str]) -> str:
+def join(group: list[TextLine], vocabulary: set[str]) -> str:
     """One paragraph, with a PAGE_BREAK for each page that turns inside it."""
     pieces = [group[0].text]
     for before, line in pairwise(group):

@@ -5,17 +5,15 @@ from typing import Literal
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import document_text, visible
-from paraph.reviews.documents.extraction import Extraction, Unreadable
+from paraph.reviews.documents.extraction import ARCHIVE, CONVERT, LOCKED, Extraction, Unreadable
 
-_CONVERT = "save it as DOCX or PDF first."
 _PICTURE = "is a picture; run OCR on it to make a PDF with text first."
-_ARCHIVE = "is an archive; unpack it and review the files in it."
 _OTHER_FORMATS = {
-    rb"\s*\{\\rtf": f"is an RTF file; {_CONVERT}",
-    rb"\xffWPC": f"is a WordPerfect file; {_CONVERT}",
+    rb"\s*\{\\rtf": f"is an RTF file; {CONVERT}",
+    rb"\xffWPC": f"is a WordPerfect file; {CONVERT}",
     rb"%!PS": "is a PostScript file; convert it to PDF first.",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei": _PICTURE,
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|PK\x05\x06": _ARCHIVE,
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|PK\x05\x06": ARCHIVE,
     rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?i:MIME-Version): 1\.0": (
         "is an email or a web archive; save the contract in it as DOCX or PDF first."
     ),
@@ -36,16 +34,16 @@ def extract(
 ) -> tuple[Literal["pdf", "docx", "html", "markdown", "text"], Extraction]:
     """The name's suffix only settles text that could be plain or marked up."""
     if data.startswith(b"PK\x03\x04"):
-        from paraph.reviews.documents.docx import read_docx
+        from paraph.reviews.documents.docx.reader import read_docx
 
         return "docx", read_docx(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Unreadable("is locked with a password; save a copy without one.")
-        raise Unreadable(f"is an old Word .doc or another old Office file; {_CONVERT}")
+            raise Unreadable(LOCKED)
+        raise Unreadable(f"is an old Word .doc or another old Office file; {CONVERT}")
     # Mail gateways and servers put junk before the header, and PDF viewers allow it.
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        from paraph.reviews.documents.pdf import read_pdf
+        from paraph.reviews.documents.pdf.reader import read_pdf
 
         return "pdf", read_pdf(data)
     for signature, refusal in _OTHER_FORMATS.items():
@@ -73,7 +71,7 @@ def _text_format(text: str, suffix: str) -> Literal["html", "markdown", "text"]:
     if _HTML_START.match(head):
         return "html"
     if head.startswith("<?xml"):
-        raise Unreadable(f"is an XML file; {_CONVERT}")
+        raise Unreadable(f"is an XML file; {CONVERT}")
     if suffix in (".md", ".markdown"):
         return "markdown"
     marks = len(_MARKDOWN.findall(head))

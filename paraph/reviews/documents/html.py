@@ -10,12 +10,12 @@ from paraph.reviews.documents.extraction import Extraction, Unreadable
 from paraph.reviews.documents.flow import (
     PAGE_NUMBER,
     Joint,
-    Line,
+    TextLine,
     join_cells,
     page_header_length,
     paragraphs,
 )
-from paraph.reviews.documents.labels import Style, integer, spell
+from paraph.reviews.documents.labels import NumberStyle, integer, spell
 from paraph.reviews.documents.omissions import HIDDEN, STRUCK, Omissions
 from paraph.reviews.documents.text import typed_lines
 
@@ -60,7 +60,7 @@ _BLOCKS = _HEADINGS | frozenset(
     ]
 )
 _INHERITED = ("visibility", "font-size", "color", "background", "white-space")
-_LIST_STYLES: dict[str, Style] = {
+_LIST_STYLES: dict[str, NumberStyle] = {
     "1": "1",
     "decimal": "1",
     "decimal-leading-zero": "01",
@@ -86,7 +86,7 @@ def read_html(text: str) -> Extraction:
     root = etree.fromstring(f"<html>{text}".encode("utf-8", "replace"), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise Unreadable("is HTML too tangled to read in full; print it to PDF from a browser.")
-    page = _Page(css.Styles(root))
+    page = _HtmlReader(css.Cascade(root))
     page.visit(root, {})
     page.end_block()
     page.drop_page_header()
@@ -94,8 +94,8 @@ def read_html(text: str) -> Extraction:
 
 
 @dataclass
-class _List:
-    style: Style | None
+class _OpenList:
+    style: NumberStyle | None
     """None for bullets."""
     marked: bool
     next: int
@@ -103,13 +103,13 @@ class _List:
     label: str = ""
 
 
-class _Page:
-    def __init__(self, styles: css.Styles) -> None:
-        self.lines: list[Line] = []
+class _HtmlReader:
+    def __init__(self, styles: css.Cascade) -> None:
+        self.lines: list[TextLine] = []
         self.omissions = Omissions()
         self._styles = styles
         self._pieces: list[str] = []
-        self._lists: list[_List] = []
+        self._lists: list[_OpenList] = []
         self._label = ""
         self._separate = False
         self._in_rows = 0
@@ -166,7 +166,7 @@ class _Page:
         if lines:
             first = f"{self._label} {lines[0].text}".lstrip()
             self.lines += [
-                Line(first, Joint.SEPARATE if self._separate else Joint.APART),
+                TextLine(first, Joint.SEPARATE if self._separate else Joint.APART),
                 *lines[1:],
             ]
             self._label, self._separate = "", False
@@ -206,7 +206,7 @@ class _Page:
             cells.append(paragraphs(self.lines))
         self._in_rows -= 1
         self.lines = outer
-        self.lines += [Line(text, Joint.SEPARATE) for text in join_cells(cells)]
+        self.lines += [TextLine(text, Joint.SEPARATE) for text in join_cells(cells)]
 
     def _next_label(self, item: etree._Element, style: css.Properties) -> str:
         current = self._lists[-1]
@@ -246,14 +246,14 @@ def _inherit(
     return outer | {name: value for name, value in own.items() if value != "inherit"}
 
 
-def _list_style(element: etree._Element, style: css.Properties) -> Style | None:
+def _list_style(element: etree._Element, style: css.Properties) -> NumberStyle | None:
     names = (*style.get("list-style", "").split(), element.get("type", ""))
     return next((_LIST_STYLES[name] for name in names if name in _LIST_STYLES), None)
 
 
-def _open_list(element: etree._Element, style: css.Properties) -> _List:
+def _open_list(element: etree._Element, style: css.Properties) -> _OpenList:
     backwards = element.get("reversed") is not None
-    return _List(
+    return _OpenList(
         style=_list_style(element, style) or ("1" if element.tag == "ol" else None),
         marked="none" not in style.get("list-style", ""),
         next=integer(element.get("start"), len(element.findall("li")) if backwards else 1),

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Style = Literal["1", "01", "a", "A", "i", "I"]
+NumberStyle = Literal["1", "01", "a", "A", "i", "I"]
 
 _ROMAN_DIGITS = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
@@ -10,7 +10,7 @@ _ROMAN_DIGITS = (
 )
 
 
-def spell(number: int, style: Style) -> str:
+def spell(number: int, style: NumberStyle) -> str:
     """After z come aa, bb, cc, as in Word and in legal drafting."""
     if style in ("1", "01") or not 0 < number < 4000:
         return str(number).zfill(len(style))

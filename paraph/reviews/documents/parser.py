@@ -56,7 +56,7 @@ def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
     return [s for s in spans if not isinstance(paragraphs[bisect_right(ends, s[0])], Aside)]
 
 
-def _confine() -> None:
+def _limit_resources() -> None:
     """The limit on CPU time ends a hung parser even when its parent was killed first."""
     if sys.platform == "win32":
         return
@@ -72,7 +72,7 @@ def _confine() -> None:
 
 
 def main() -> None:
-    _confine()
+    _limit_resources()
     # libxml2 nests 2,048 deep, and old pages come close with font tags that they never close.
     sys.setrecursionlimit(8192)
     try:

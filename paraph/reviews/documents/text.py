@@ -6,7 +6,7 @@ from paraph.reviews.documents.extraction import Extraction
 from paraph.reviews.documents.flow import (
     PAGE_NUMBER,
     Joint,
-    Line,
+    TextLine,
     clean_line,
     page_header_length,
     paragraphs,
@@ -27,14 +27,14 @@ def read_text(text: str) -> Extraction:
     return Extraction(paragraphs(typed_lines(text)))
 
 
-def typed_lines(text: str) -> list[Line]:
+def typed_lines(text: str) -> list[TextLine]:
     """Lines whose only layout is their length and the blank lines between them."""
     pages = [_page_rows(page) for page in _PAGE_TURN.split(text)]
     lengths = sorted(width for rows in pages for row, width in rows if row)
     if not lengths:
         return []
     margin = lengths[len(lengths) * 9 // 10]
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     before, before_width = "", 0
     for rows in pages:
         if len(pages) > 1:
@@ -52,7 +52,7 @@ def typed_lines(text: str) -> list[Line]:
                 joint = Joint.WRAPPED
             else:
                 joint = Joint.NEXT_LINE
-            lines.append(Line(row, joint))
+            lines.append(TextLine(row, joint))
             before, before_width, gap = row, width, False
     return lines
 

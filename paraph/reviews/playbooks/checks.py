@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Evidence, Reading
 from paraph.reviews.playbooks.laws import laws_chosen, same_place, speaks_of_governing_law
-from paraph.reviews.playbooks.periods import Period, period_of, periods_in
+from paraph.reviews.playbooks.periods import Duration, period_of, periods_in
 from paraph.reviews.playbooks.phrases import pattern_of
 from paraph.reviews.playbooks.schema import Check
 
-_QUOTES = 3
+_MAX_QUOTES = 3
 _FOUND = 0.95
 """A number or a name is read exactly, but its clause is chosen by wording."""
 _NOT_FOUND = 0.6
@@ -40,11 +40,11 @@ def check_exactly(document: Document, check: Check) -> Assessment:
     else:
         assessment = _period(document, check)
     if assessment.reading == "absent" and (document.partly_unread or not document.passages):
-        return _reads(
+        return _assess(
             "unknown", 0, "not found, but some of the document has no text. Run OCR first"
         )
     if assessment.evidence and all(quote.unticked for quote in assessment.evidence):
-        return _reads(
+        return _assess(
             "unknown", 0, "found only in options that are not ticked", assessment.evidence
         )
     return assessment
@@ -52,15 +52,15 @@ def check_exactly(document: Document, check: Check) -> Assessment:
 
 def _phrase(document: Document, phrases: Sequence[str]) -> Assessment:
     if not (found := list(pattern_of(*phrases).finditer(document.text))):
-        return _reads("absent", 1, f"the text does not hold {_either(phrases)}")
+        return _assess("absent", 1, f"the text does not hold {_either(phrases)}")
     quotes = []
-    for match in found[:_QUOTES]:
+    for match in found[:_MAX_QUOTES]:
         around = [p for p in document.passages if p.start < match.end() and match.start() < p.end]
         start = min([match.start(), *(passage.start for passage in around)])
         end = max([match.end(), *(passage.end for passage in around)])
         quotes.append(document.excerpt(start, end))
     more = f", and it is found {len(found)} times in all" if len(found) > 1 else ""
-    return _reads("stated", 1, f"the text holds “{' '.join(found[0][0].split())}”{more}", quotes)
+    return _assess("stated", 1, f"the text holds “{' '.join(found[0][0].split())}”{more}", quotes)
 
 
 def _law(document: Document, allowed: Sequence[str]) -> Assessment:
@@ -73,10 +73,10 @@ def _law(document: Document, allowed: Sequence[str]) -> Assessment:
         for place in laws_chosen(clause.quote)
     ]
     if terms:
-        return _weigh(terms, "governing law", _either(allowed))
+        return _assess_terms(terms, "governing law", _either(allowed))
     if clauses:
-        return _reads("unknown", 0, "no place could be read from these passages on law", clauses)
-    return _reads("absent", _NOT_FOUND, "no passage chooses a governing law")
+        return _assess("unknown", 0, "no place could be read from these passages on law", clauses)
+    return _assess("absent", _NOT_FOUND, "no passage chooses a governing law")
 
 
 def _period(document: Document, check: Check) -> Assessment:
@@ -95,13 +95,13 @@ def _period(document: Document, check: Check) -> Assessment:
     bounds = {"at least": check.at_least, "at most": check.at_most}
     wanted = " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)
     if terms:
-        return _weigh(terms, "period", wanted)
+        return _assess_terms(terms, "period", wanted)
     if about:
         # It may be in the next sentence or on a cover page, or be only "promptly".
         cause = f"these passages are on the subject but give no period. It should be {wanted}"
-        return _reads("unknown", 0, cause, [quotes[index] for index in about])
+        return _assess("unknown", 0, cause, [quotes[index] for index in about])
     topics = " together with ".join(_either([words]) for words in check.about)
-    return _reads("absent", _NOT_FOUND, f"no passage holds {topics}")
+    return _assess("absent", _NOT_FOUND, f"no passage holds {topics}")
 
 
 def _with_lead_ins(quotes: Sequence[Evidence]) -> Iterator[str]:
@@ -113,7 +113,7 @@ def _with_lead_ins(quotes: Sequence[Evidence]) -> Iterator[str]:
             lead_in = quote.quote[-500:] if quote.quote.endswith(":") else ""
 
 
-def _within(period: Period, check: Check) -> bool | None:
+def _within(period: Duration, check: Check) -> bool | None:
     faults = {
         period.exceeds(period_of(check.at_most)) if check.at_most else False,
         period_of(check.at_least).exceeds(period) if check.at_least else False,
@@ -121,7 +121,7 @@ def _within(period: Period, check: Check) -> bool | None:
     return False if True in faults else None if None in faults else True
 
 
-def _weigh(terms: Sequence[_Term], noun: str, wanted: str) -> Assessment:
+def _assess_terms(terms: Sequence[_Term], noun: str, wanted: str) -> Assessment:
     # Those that fail come first, so that the few quotes shown include them.
     terms = sorted(terms, key=lambda term: bool(term.allowed))
     names = list(dict.fromkeys(f"“{term.text}”" for term in terms))
@@ -129,26 +129,26 @@ def _weigh(terms: Sequence[_Term], noun: str, wanted: str) -> Assessment:
     quotes = [term.quote for term in terms]
     verdicts = {term.allowed for term in terms}
     if verdicts == {True}:
-        return _reads("stated", _FOUND, f"{given}, and the playbook asks for {wanted}", quotes)
+        return _assess("stated", _FOUND, f"{given}, and the playbook asks for {wanted}", quotes)
     if verdicts == {False}:
-        return _reads(
+        return _assess(
             "contradicted", _FOUND, f"{given}, but the playbook asks for {wanted}", quotes
         )
     doubt = "Which one counts" if len(names) > 1 else "Whether that is met"
     cause = f"{given}, and the playbook asks for {wanted}. {doubt} is yours to say"
-    return _reads("unknown", 0, cause, quotes)
+    return _assess("unknown", 0, cause, quotes)
 
 
 def _either(phrases: Sequence[str]) -> str:
     return " or ".join(f"“{each.strip()}”" for phrase in phrases for each in phrase.split("|"))
 
 
-def _reads(
+def _assess(
     reading: Reading, confidence: float, cause: str, quotes: Sequence[Evidence] = ()
 ) -> Assessment:
     return Assessment(
         reading=reading,
         confidence=confidence,
         rationale=f"Exact check: {cause}.",
-        evidence=tuple(dict.fromkeys(quotes))[:_QUOTES],
+        evidence=tuple(dict.fromkeys(quotes))[:_MAX_QUOTES],
     )

@@ -4,14 +4,14 @@ from difflib import get_close_matches
 from typing import Any
 
 from paraph.reviews.playbooks.schema import Playbook, Requirement
-from paraph.reviews.playbooks.source import Source, Value
+from paraph.reviews.playbooks.source import Value, YamlFile
 
 KEYS = ("extends", "remove")
 """They are used up in loading, so that a review is pinned to one whole playbook."""
 _NEEDED = {name for name, field in Requirement.model_fields.items() if field.is_required()}
 
 
-def merged(source: Source, own: dict[str, Value], parent: Playbook) -> dict[str, Any]:
+def merged(source: YamlFile, own: dict[str, Value], parent: Playbook) -> dict[str, Any]:
     """The file's own items come first, at their own indexes, so that a fault finds its line."""
     inherited = parent.model_dump(mode="json", exclude={"name", "version"})
     removed = _removed(source, own, parent)
@@ -39,7 +39,7 @@ def in_order(playbook: Playbook, parent: Playbook) -> Playbook:
     return playbook.model_copy(update=ordered)
 
 
-def _removed(source: Source, own: dict[str, Value], parent: Playbook) -> set[str]:
+def _removed(source: YamlFile, own: dict[str, Value], parent: Playbook) -> set[str]:
     given = own.get("remove") or []
     names = [str(name) for name in (given if isinstance(given, list) else [given])]
     known = [requirement.id for requirement in parent.requirements]
@@ -54,7 +54,7 @@ def _removed(source: Source, own: dict[str, Value], parent: Playbook) -> set[str
 
 
 def _refuse_mistaken_ids(
-    source: Source, items: object, parent: Playbook, removed: set[str]
+    source: YamlFile, items: object, parent: Playbook, removed: set[str]
 ) -> None:
     known = {requirement.id for requirement in parent.requirements}
     for index, item in enumerate(items if isinstance(items, list) else []):

@@ -10,7 +10,7 @@ _CHOOSES = re.compile(
 )
 _LAW = re.compile(r"\blaws?\b", re.IGNORECASE)
 # "A company organised under the laws of Delaware" chooses nothing.
-_ASIDE = re.compile(
+_NOT_A_CHOICE = re.compile(
     r"\b(organi[sz]ed|incorporated|existing|registered|established|formed|conflicts?|choice"
     r"|compl(y|iance))\b[^,;()]{0,25}$",
     re.IGNORECASE,
@@ -81,7 +81,7 @@ def laws_chosen(text: str) -> list[str]:
     places = []
     for law in _LAW.finditer(text) if speaks_of_governing_law(text) else ():
         before = text[max(0, law.start() - 80) : law.start()]
-        if _ASIDE.search(before):
+        if _NOT_A_CHOICE.search(before):
             continue
         if of := _OF_PLACE.match(text[law.end() : law.end() + 320]):
             name = _NAME.match(of["place"])
@@ -93,16 +93,16 @@ def laws_chosen(text: str) -> list[str]:
             places.append(_COMMON.split(name[0].rstrip().removesuffix(" State"))[-1].strip())
     places = [place for place in dict.fromkeys(places) if place]
     # A state's law is often chosen together with the federal law that applies there.
-    return [place for place in places if _plain(place) not in _FEDERATIONS] or places
+    return [place for place in places if _canonical(place) not in _FEDERATIONS] or places
 
 
 def same_place(chosen: str, listed: str) -> bool:
     """ "English" is "England and Wales", but "New Mexico" is not "Mexico"."""
-    ours, theirs = _plain(chosen), _plain(listed)
+    ours, theirs = _canonical(chosen), _canonical(listed)
     # Only the capitals are read, so "District of Columbia" arrives as "District".
     return ours == theirs or theirs.startswith((f"{ours} of ", f"{ours} and ", f"{ours}, "))
 
 
-def _plain(place: str) -> str:
+def _canonical(place: str) -> str:
     place = re.sub(rf"^(the )?{_TITLE}?(the )?| (state|law|usa)$", "", place.casefold())
     return _ADJECTIVES.get(place, place)

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.playbooks import extending
 from paraph.reviews.playbooks.schema import Check, Fact, Playbook, Requirement
-from paraph.reviews.playbooks.source import Source, Value
+from paraph.reviews.playbooks.source import Value, YamlFile
 
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 20
@@ -34,7 +34,7 @@ def _builtin(name: str) -> Playbook:
 
 
 def _load(path: Path, asked: str, depth: int = 0) -> Playbook:
-    source = Source(_read(path, asked), asked)
+    source = YamlFile(_read(path, asked), asked)
     _refuse_repeated_ids(source, "facts")
     _refuse_repeated_ids(source, "requirements")
     content: object = source.value
@@ -52,7 +52,7 @@ def _load(path: Path, asked: str, depth: int = 0) -> Playbook:
     return extending.in_order(playbook, parent) if parent else playbook
 
 
-def _parent(source: Source, name: Value, folder: Path, depth: int) -> Playbook:
+def _parent(source: YamlFile, name: Value, folder: Path, depth: int) -> Playbook:
     line = source.line_of(("extends",))
     if not isinstance(name, str) or not name.strip():
         raise source.fault(line, "'extends' takes one playbook. Give a built-in name or a path")
@@ -83,7 +83,7 @@ def _read(path: Path, asked: str) -> bytes:
     return data
 
 
-def _refuse_repeated_ids(source: Source, key: str) -> None:
+def _refuse_repeated_ids(source: YamlFile, key: str) -> None:
     items = source.value.get(key) if isinstance(source.value, dict) else None
     lines: dict[str, int] = {}
     for index, item in enumerate(items if isinstance(items, list) else []):
@@ -98,7 +98,7 @@ def _refuse_repeated_ids(source: Source, key: str) -> None:
             lines[name] = line
 
 
-def _refuse_undeclared_facts(source: Source, playbook: Playbook) -> None:
+def _refuse_undeclared_facts(source: YamlFile, playbook: Playbook) -> None:
     declared = {fact.id: fact.values for fact in playbook.facts}
     for index, requirement in enumerate(playbook.requirements):
         for name, values in requirement.when.items():

@@ -37,14 +37,14 @@ _SCALES = {
 
 
 @dataclass(frozen=True)
-class Period:
+class Duration:
     text: str
     unit: str
     """One of three that do not convert exactly: "hour", "business day" and "month"."""
     amounts: tuple[float, ...]
     """Two where words and figures both give it. They may disagree: "thirty (60) days"."""
 
-    def exceeds(self, other: "Period") -> bool | None:
+    def exceeds(self, other: "Duration") -> bool | None:
         """None where it depends on the calendar, or on whether words or figures prevail."""
         if self.unit == other.unit:
             ours, theirs = self.amounts, other.amounts
@@ -65,25 +65,25 @@ class Period:
         return days[0] * 24, days[1] * 24
 
 
-def periods_in(text: str) -> Iterator[Period]:
+def periods_in(text: str) -> Iterator[Duration]:
     return map(_period, _PERIOD.finditer(" ".join(text.split())))
 
 
-def period_of(text: str) -> Period:
+def period_of(text: str) -> Duration:
     """A bound, as a playbook gives it."""
     if not (match := _PERIOD.fullmatch(text)):
         raise ValueError("must be a period, such as '72 hours', '5 business days' or '2 years'")
     return _period(match)
 
 
-def _period(match: re.Match[str]) -> Period:
+def _period(match: re.Match[str]) -> Duration:
     unit, scale = _SCALES[match["unit"].lower()]
     if match["business"] and unit == "hour":
         # Eight hours make a working day, and five days a working week.
         unit, scale = "business day", {24: 1.0, 168: 5.0}.get(int(scale), scale / 8)
     amounts = [_value(given) for given in match.group("amount", "again") if given]
     half = 0.5 if match["half"] else 0
-    return Period(match[0], unit, tuple((n + half) * scale for n in amounts))
+    return Duration(match[0], unit, tuple((n + half) * scale for n in amounts))
 
 
 def _value(amount: str) -> float:

@@ -66,10 +66,12 @@ Conditions = dict[Slug, Annotated[Texts, Field(min_length=1)]]
 Bound = Annotated[Prose, AfterValidator(_bound)]
 
 
-class Fact(BaseModel):
-    """Something that the document cannot tell, and whoever asks for the review can."""
-
+class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Fact(_Section):
+    """Something that the document cannot tell, and whoever asks for the review can."""
 
     id: Slug
     question: FilledProse
@@ -88,10 +90,8 @@ class Fact(BaseModel):
         return values.get(given) or values.get(_YES_OR_NO.get(given, ""))
 
 
-class Check(BaseModel):
+class Check(_Section):
     """An exact test, which takes the place of a reviewer: of a phrase, a law or a period."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     phrase: Phrases = ()
     """Any one of these states the requirement."""
@@ -115,10 +115,8 @@ class Check(BaseModel):
         return self
 
 
-class Requirement(BaseModel):
+class Requirement(_Section):
     """One thing that a document may say, and where policy stands on it."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     id: Slug
     title: FilledProse
@@ -142,10 +140,8 @@ class Requirement(BaseModel):
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
 
 
-class Playbook(BaseModel):
+class Playbook(_Section):
     """A policy for one kind of document."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: Slug
     version: FilledProse

@@ -12,7 +12,7 @@ logger = logging.getLogger("paraph")
 
 def playbooks_of(home: Path, tenant: str) -> dict[str, Playbook]:
     """By name, the tenant's own first. One of theirs replaces a built-in one of the same name."""
-    own, faults = _own(home, tenant)
+    own, faults = _load_own(home, tenant)
     for fault in faults.values():  # it must not stop everyone's uploads
         logger.warning("A playbook is not on offer: %s", fault)
     names = sorted(builtin_names(), key=lambda name: name != "nda")
@@ -23,7 +23,7 @@ def find_playbook(given: Playbook | str, home: Path, tenant: str) -> Playbook:
     """One of `playbooks_of` by its name, or else a YAML file."""
     if isinstance(given, Playbook):
         return given
-    own, faults = _own(home, tenant)
+    own, faults = _load_own(home, tenant)
     if given in own:
         return own[given]
     if given in faults:  # a slip in their nda.yaml must not bring back the built-in policy
@@ -31,7 +31,7 @@ def find_playbook(given: Playbook | str, home: Path, tenant: str) -> Playbook:
     return load_playbook(given)
 
 
-def _own(home: Path, tenant: str) -> tuple[dict[str, Playbook], dict[str, str]]:
+def _load_own(home: Path, tenant: str) -> tuple[dict[str, Playbook], dict[str, str]]:
     """The sound ones by their names, and what is wrong with the others by their files' stems."""
     own: dict[str, Playbook] = {}
     faults = {}

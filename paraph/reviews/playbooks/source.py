@@ -21,7 +21,7 @@ _HINTS = {
 }
 
 
-class Source:
+class YamlFile:
     """A YAML file in which every scalar is text: `no` is not false and `1.10` is not 1.1."""
 
     def __init__(self, data: bytes, origin: str) -> None:

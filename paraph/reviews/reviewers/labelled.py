@@ -43,7 +43,7 @@ class Labelled:
     """By requirement id. A requirement that is not here was not judged; it is not `absent`."""
 
 
-class _Line(BaseModel):
+class _LabelledLine(BaseModel):
     name: str
     text: str
     labels: dict[str, Label]
@@ -89,7 +89,7 @@ def _parse(line: bytes) -> Labelled:
         text, code_page = decode(line)
         if code_page:  # Under a wrong guess, the offsets of the evidence would be wrong too.
             raise UnicodeError
-        parsed = _Line.model_validate(json.loads(text, object_pairs_hook=_without_repeats))
+        parsed = _LabelledLine.model_validate(json.loads(text, object_pairs_hook=_without_repeats))
     except UnicodeError:
         raise InvalidInput("this is not UTF-8 text. Save the file as UTF-8") from None
     except ValidationError as error:

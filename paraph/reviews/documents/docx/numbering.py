@@ -3,11 +3,11 @@
 import re
 
 from paraph.reviews.documents.docx.package import Element, W, is_on, value
-from paraph.reviews.documents.docx.styles import Styles
-from paraph.reviews.documents.labels import Style, integer, spell
+from paraph.reviews.documents.docx.styles import WordStyles
+from paraph.reviews.documents.labels import NumberStyle, integer, spell
 
 _LEVELS = 9
-_FORMATS: dict[str | None, Style] = {
+_FORMATS: dict[str | None, NumberStyle] = {
     "decimalZero": "01",
     "lowerLetter": "a",
     "upperLetter": "A",
@@ -16,7 +16,7 @@ _FORMATS: dict[str | None, Style] = {
 }
 
 
-class _List:
+class _NumberedList:
     """One w:num: an abstract list's levels, with its own overrides."""
 
     def __init__(self, abstract: Element, num: Element) -> None:
@@ -33,9 +33,9 @@ class _List:
 
 
 class Numbering:
-    def __init__(self, part: Element, styles: Styles) -> None:
+    def __init__(self, part: Element, styles: WordStyles) -> None:
         self._styles = styles
-        self._lists: dict[str | None, _List] = {}
+        self._lists: dict[str | None, _NumberedList] = {}
         # Lists made from the same abstract list count on from one another.
         self._counters: dict[str, dict[int, int]] = {}
         abstracts = {a.get(f"{W}abstractNumId"): a for a in part.findall(f"{W}abstractNum")}
@@ -43,7 +43,7 @@ class Numbering:
         for num in part.findall(f"{W}num"):
             if (abstract := abstracts.get(value(num, "abstractNumId"))) is not None:
                 abstract = linked.get(value(abstract, "numStyleLink") or "", abstract)
-                self._lists[num.get(f"{W}numId")] = _List(abstract, num)
+                self._lists[num.get(f"{W}numId")] = _NumberedList(abstract, num)
 
     def next_label(self, properties: Element | None, style: str | None) -> str:
         """Count a paragraph, and return its number as Word shows it; '' if it has none."""
@@ -74,7 +74,9 @@ class Numbering:
 
         return re.sub(r"%([1-9])", number, (value(level, "lvlText") or "")[:100])
 
-    def _place(self, properties: Element | None, style: str | None) -> tuple[_List | None, int]:
+    def _place(
+        self, properties: Element | None, style: str | None
+    ) -> tuple[_NumberedList | None, int]:
         """The list and the level may each come from the paragraph or from any of its styles."""
         chain = self._styles.chain(style)
         own = None if properties is None else properties.find(f"{W}numPr")

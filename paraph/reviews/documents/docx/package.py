@@ -8,7 +8,7 @@ import zlib
 from lxml import etree
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.extraction import Unreadable
+from paraph.reviews.documents.extraction import ARCHIVE, CONVERT, LOCKED, Unreadable
 
 Element = etree._Element
 
@@ -23,7 +23,7 @@ _STRICT = {
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": R[1:-1].encode(),
 }
 _OTHER_PACKAGES = {
-    "content.xml": "is an OpenDocument file (ODT); save it as DOCX or PDF first.",
+    "content.xml": f"is an OpenDocument file (ODT); {CONVERT}",
     "xl/workbook.xml": "is an Excel workbook; save it as PDF first.",
     "ppt/presentation.xml": "is a PowerPoint file; save it as PDF first.",
     "index/document.iwa": "is an Apple Pages file; export it as DOCX or PDF first.",
@@ -44,13 +44,13 @@ class Package:
                 raise Unreadable(refusal)
         main = next(iter(self._links("", "officeDocument").values()), "word/document.xml")
         if main not in self._entries:
-            raise Unreadable("is an archive; unpack it and review the files in it.")
+            raise Unreadable(ARCHIVE)
         self._main = main
 
     def body(self) -> Element:
         body = self._xml(self._main).find(f"{W}body")
         if body is None:
-            raise Unreadable("is not a Word document; save it as DOCX or PDF first.")
+            raise Unreadable(f"is not a Word document; {CONVERT}")
         return body
 
     def parts(self, kind: str) -> dict[str, Element]:
@@ -69,22 +69,19 @@ class Package:
         links = posixpath.join(folder, "_rels", f"{name}.rels")
         if links not in self._entries:
             return {}
-        return {
-            link.get("Id", ""): posixpath.normpath(
-                posixpath.join("/", folder, link.get("Target", ""))
-            )
-            .lstrip("/")
-            .lower()
+        targets = {
+            link.get("Id", ""): posixpath.join("/", folder, link.get("Target", "").lower())
             for link in self._xml(links)
             if link.get("Type", "").endswith(f"/{kind}") and link.get("TargetMode") != "External"
         }
+        return {id_: posixpath.normpath(path).lstrip("/") for id_, path in targets.items()}
 
     def _xml(self, name: str) -> Element:
         entry = self._entries.get(name)
         if entry is None:
             raise Unreadable(_DAMAGED)
         if entry.flag_bits & 1:
-            raise Unreadable("is locked with a password; save a copy without one.")
+            raise Unreadable(LOCKED)
         self._unpacked += entry.file_size
         if self._unpacked > limits.UNPACKED_BYTES:
             megabytes = limits.UNPACKED_BYTES // limits.MEGABYTE

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.docx.numbering import Numbering
 from paraph.reviews.documents.docx.package import Element, Package, R, W, is_on, value
-from paraph.reviews.documents.docx.styles import Styles, is_shading
+from paraph.reviews.documents.docx.styles import WordStyles, is_shading
 from paraph.reviews.documents.extraction import Aside, Extraction
 from paraph.reviews.documents.flow import PAGE_NUMBER, join_cells, paragraphs
 from paraph.reviews.documents.labels import integer
@@ -34,7 +34,7 @@ _LARGE_PICTURE = 20 * 914_400**2
 def read_docx(data: bytes) -> Extraction:
     package = Package(data)
     body = package.body()
-    reader = _Reader(
+    reader = _DocxReader(
         package, on_white=next(body.itersiblings(f"{W}background", preceding=True), None) is None
     )
     text = reader.blocks(body)
@@ -51,9 +51,9 @@ class _Paragraph:
     on_white: bool = True
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, package: Package, on_white: bool) -> None:
-        self._styles = Styles(package.part("styles"))
+        self._styles = WordStyles(package.part("styles"))
         self._numbering = Numbering(package.part("numbering"), self._styles)
         self._omissions = Omissions()
         self._read: list[Element] = []
@@ -87,7 +87,7 @@ class _Reader:
         changes = [
             counted(number, noun)
             for tag, noun in _CHANGES.items()
-            if (number := sum(map(_is_own_change, self._all(W + tag))))
+            if (number := sum(map(_changes_words, self._all(W + tag))))
         ]
         if changes or any(True for tag in ("ins", "del") for _ in self._all(W + tag)):
             listed = f" ({', '.join(changes)})" if changes else ""
@@ -223,6 +223,6 @@ def _finish(paragraph: _Paragraph, label: str) -> list[str]:
     return [text for text in texts if text and text != "•"] + paragraph.text_boxes
 
 
-def _is_own_change(change: Element) -> bool:
+def _changes_words(change: Element) -> bool:
     """A paragraph's mark is tracked beside its words, and would be counted twice."""
     return len(change) > 0

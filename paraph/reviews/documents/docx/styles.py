@@ -1,14 +1,16 @@
 """Word's styles, through which a paragraph can be numbered or a run hidden."""
 
+from functools import cache
+
 from paraph.reviews.documents.docx.package import Element, W, is_on, value
 
 _RUN_SETTINGS = {W + name: name for name in ("vanish", "strike", "dstrike", "color", "sz")}
 
 
-class Styles:
+class WordStyles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in part.iter(f"{W}style")}
-        self._run_settings: dict[str | None, dict[str, str]] = {}
+        self._of_style = cache(self._style_settings)
         self.default = next(
             (
                 name
@@ -33,24 +35,20 @@ class Styles:
         styled = self._of_style(paragraph_style) | self._of_style(value(properties, "rStyle"))
         return styled | _settings(properties)
 
-    def _of_style(self, name: str | None) -> dict[str, str]:
-        if name not in self._run_settings:
-            settings: dict[str, str] = {}
-            for style in self.chain(name).values():
-                settings = _settings(style.find(f"{W}rPr")) | settings
-                if any(map(is_shading, style.iter(f"{W}shd"))):
-                    settings["shaded"] = "1"
-            self._run_settings[name] = settings
-        return self._run_settings[name]
+    def _style_settings(self, name: str | None) -> dict[str, str]:
+        settings: dict[str, str] = {}
+        for style in self.chain(name).values():
+            settings = _settings(style.find(f"{W}rPr")) | settings
+            if any(map(is_shading, style.iter(f"{W}shd"))):
+                settings["shaded"] = "1"
+        return settings
 
 
 def is_shading(element: Element) -> bool:
     if element.tag == f"{W}highlight":
         return element.get(f"{W}val") not in ("none", "white")
-    return element.tag == f"{W}shd" and element.get(f"{W}fill", "auto").lower() not in (
-        "auto",
-        "ffffff",
-    )
+    fill = element.get(f"{W}fill", "auto").lower()
+    return element.tag == f"{W}shd" and fill not in ("auto", "ffffff")
 
 
 def _settings(properties: Element | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents.flow import clean_line
-from paraph.reviews.documents.pdf.unseen import Unseen
+from paraph.reviews.documents.pdf.unseen import HiddenWords
 
 # PDFium marks a hyphen at the end of a line with one of these, and leaves out the line break.
 _LINE_END_HYPHENS = "\x02\ufffe"
@@ -54,22 +54,21 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     textpage = page.get_textpage()
     by_angle: dict[int, list[Fragment]] = {}
     letters: Counter[int] = Counter()
-    ruler = _Ruler(textpage)
+    measurer = _WordMeasurer(textpage)
     characters = _characters(textpage)
-    unseen, hidden = Unseen(page, textpage), []
+    unseen, hidden = HiddenWords(page, textpage), []
     for word in _WORD.finditer(characters):
         if unseen.hides(word.start(), word.end() - 1):
             hidden.append(word[0])
             continue
-        for angle, piece in ruler.measure(word[0], word.start()):
+        for angle, piece in measurer.measure(word[0], word.start()):
             letters[angle] += len(piece.text)
             fragments = by_angle.setdefault(angle, [])
             if fragments and _adjoins(last := fragments[-1], piece):
                 touching = piece.order != word.start()
                 last.text += piece.text if touching else f" {piece.text}"
-                if (
-                    len(last.text) < 2 * len(piece.text) + 1
-                ):  # The first word was a mark or a bullet.
+                # A fragment that began with a bullet or a mark takes its line from the first word.
+                if len(last.text) < 2 * len(piece.text) + 1:
                     last.y, last.size = piece.y, piece.size
                 last.right = piece.right
             else:
@@ -111,7 +110,7 @@ def _adjoins(last: Fragment, word: Fragment) -> bool:
     return abs(word.y - last.y) < 0.5 * size and -0.5 * size < word.left - last.right < 0.9 * size
 
 
-class _Ruler:
+class _WordMeasurer:
     """Asks PDFium about a word's first and last letters only, since each call is slow."""
 
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:

@@ -13,11 +13,11 @@ _MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, where running text may stand."""
 _MOST_ROWS = 6
 
-_Seen = dict[str, tuple[int, list[int]]]
+_LastSeen = dict[str, tuple[int, list[int]]]
 """For each wording, the last page that had it and the numbers in it there."""
 
 
-class Sheet(NamedTuple):
+class SplitPage(NamedTuple):
     """A page's rows, by what they are. Running text is only on the first page that has it."""
 
     above: list[str]
@@ -25,7 +25,7 @@ class Sheet(NamedTuple):
     below: list[str]
 
 
-def lift_margins(pages: list[PageText]) -> list[Sheet]:
+def split_off_margins(pages: list[PageText]) -> list[SplitPage]:
     rows = [rows_of(page.fragments) for page in pages]
     edges = [_edges(page, page_rows) for page, page_rows in zip(pages, rows, strict=True)]
     repeats = Counter(
@@ -39,42 +39,42 @@ def lift_margins(pages: list[PageText]) -> list[Sheet]:
             sizes[round(fragment.size)] += len(fragment.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
 
-    sheets = []
-    seen: _Seen = {}
+    split_pages = []
+    seen: _LastSeen = {}
     least = 2 if len(pages) <= 6 else 3
     running = {key for key, times in repeats.items() if times >= least}
     for number, (page, body, (top, bottom)) in enumerate(zip(pages, rows, edges, strict=True)):
-        header = _running(body, len(top), page, running)
+        header = _running_rows(body, len(top), page, running)
         body = body[len(header) :]
-        footer = _running(body[::-1], len(bottom), page, running)[::-1]
+        footer = _running_rows(body[::-1], len(bottom), page, running)[::-1]
         body = body[: len(body) - len(footer)]
         notes = _footnotes(body, page, body_size)
         above = _first_seen([as_line(row).text for row in header], number, seen)
         below = _first_seen([*(as_line(row).text for row in footer), page.slanted], number, seen)
         note_text = [" ".join(as_line(row).text for row in notes)] if notes else []
-        sheets.append(Sheet(above, body[: len(body) - len(notes)], note_text + below))
-    return sheets
+        split_pages.append(SplitPage(above, body[: len(body) - len(notes)], note_text + below))
+    return split_pages
 
 
 def _edges(page: PageText, rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """The rows in the top and bottom margins, each from the page's edge inward."""
-    top = [row for row in rows[:_MOST_ROWS] if _depth(row, page) < _MARGIN]
-    return top, [row for row in rows[::-1][:_MOST_ROWS] if _depth(row, page) > 1 - _MARGIN]
+    top = [row for row in rows[:_MOST_ROWS] if _share_from_top(row, page) < _MARGIN]
+    return top, [row for row in rows[::-1][:_MOST_ROWS] if _share_from_top(row, page) > 1 - _MARGIN]
 
 
-def _depth(row: Row, page: PageText) -> float:
+def _share_from_top(row: Row, page: PageText) -> float:
     return (row[0].y - page.top) / page.height
 
 
 def _key(row: Row, page: PageText) -> tuple[str, bool]:
-    return _wording(as_line(row).text), _depth(row, page) < 0.5
+    return _wording(as_line(row).text), _share_from_top(row, page) < 0.5
 
 
 def _wording(text: str) -> str:
     return re.sub(r"[\d\W]+", "", text)
 
 
-def _running(
+def _running_rows(
     rows: list[Row], in_margin: int, page: PageText, running: set[tuple[str, bool]]
 ) -> list[Row]:
     """The rows, from the page's edge inward, that recur and are set apart from the body."""
@@ -103,12 +103,12 @@ def _footnotes(body: list[Row], page: PageText, body_size: int) -> list[Row]:
     start = len(body)
     while start and as_line(body[start - 1]).size < body_size - 1.2:
         start -= 1
-    if start in (0, len(body)) or _depth(body[start], page) < 0.7:
+    if start in (0, len(body)) or _share_from_top(body[start], page) < 0.7:
         return []
     return body[start:] if body[start][0].y - body[start - 1][0].y > 1.5 * body_size else []
 
 
-def _first_seen(texts: list[str], page: int, seen: _Seen) -> list[str]:
+def _first_seen(texts: list[str], page: int, seen: _LastSeen) -> list[str]:
     """Each wording once. Only a page number may differ: '30 days' is not '60 days'."""
     fresh = []
     for text in texts:

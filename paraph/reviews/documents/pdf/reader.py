@@ -7,19 +7,13 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.extraction import (
-    PAGE_BREAK,
-    Aside,
-    Extraction,
-    Unreadable,
-    name_pages,
-)
-from paraph.reviews.documents.flow import Joint, Line, group_lines, join, words_in
+from paraph.reviews.documents.extraction import LOCKED, PAGE_BREAK, Aside, Extraction, Unreadable
+from paraph.reviews.documents.flow import Joint, TextLine, group_lines, join, words_in
 from paraph.reviews.documents.omissions import HIDDEN, Omissions
 from paraph.reviews.documents.passages import ITEM_END, SENTENCE_END, is_heading
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments
 from paraph.reviews.documents.pdf.layout import Block, blocks_of
-from paraph.reviews.documents.pdf.margins import Sheet, lift_margins
+from paraph.reviews.documents.pdf.margins import SplitPage, split_off_margins
 from paraph.reviews.documents.pdf.scans import is_unread
 
 _MARKUP = {
@@ -48,22 +42,22 @@ def read_pdf(data: bytes) -> Extraction:
             marked_up += [index + 1] * has_markup
         attachments = pdf.count_attachments()
 
-    sheets = lift_margins(pages)
+    split_pages = split_off_margins(pages)
     # A scan is not made readable by the stamp that a signing service puts on each page.
     if (
         len(unread) == len(pages)
-        and sum(len(f.text) for s in sheets for row in s.body for f in row) < 200
+        and sum(len(f.text) for s in split_pages for row in s.body for f in row) < 200
     ):
         raise Unreadable("has no readable text, only scanned pages; run OCR on it first.")
     warnings = []
     if unread:
         warnings.append(
-            f"{name_pages(unread)} could not be read (scanned, or without usable text), so nothing "
+            f"{_name_pages(unread)} could not be read (scanned, or without usable text), so nothing "
             "counts as absent; run OCR on the file first."
         )
     if marked_up:
         warnings.append(
-            f"{name_pages(marked_up)}: comments or markup were not applied "
+            f"{_name_pages(marked_up)}: comments or markup were not applied "
             "and do not count as terms."
         )
     if attachments:
@@ -71,7 +65,19 @@ def read_pdf(data: bytes) -> Extraction:
     omissions = Omissions()
     omissions.add(HIDDEN, " ".join(page.hidden for page in pages))
     warnings += omissions.warnings()
-    return Extraction(_paragraphs(sheets, set(unread)), warnings, unread)
+    return Extraction(_paragraphs(split_pages, set(unread)), warnings, unread)
+
+
+def _name_pages(pages: list[int]) -> str:
+    """'Page 3', or 'Pages 1, 4-6'."""
+    runs: list[list[int]] = []
+    for page in pages:
+        if runs and page == runs[-1][-1] + 1:
+            runs[-1].append(page)
+        else:
+            runs.append([page])
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"Page{'s' if len(pages) > 1 else ''} {listed}"
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:
@@ -79,7 +85,7 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
         pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise Unreadable("is locked with a password; save a copy without one.") from None
+            raise Unreadable(LOCKED) from None
         raise Unreadable("is a damaged PDF; download it again or save a fresh copy.") from None
     if len(pdf) > limits.PAGES:
         raise Unreadable(f"has {len(pdf):,} pages, over the limit of {limits.PAGES:,}; split it.")
@@ -107,16 +113,16 @@ def _load_page(pdf: pypdfium2.PdfDocument, index: int) -> tuple[pypdfium2.PdfPag
     return page, bool(kinds & _MARKUP)
 
 
-def _paragraphs(sheets: list[Sheet], unread: set[int]) -> list[str]:
-    lines = _lines(sheets, unread)
+def _paragraphs(split_pages: list[SplitPage], unread: set[int]) -> list[str]:
+    lines = _lines(split_pages, unread)
     vocabulary = words_in(line.text for line in lines)
     # Each paragraph with its first and last page.
     placed = [(g[0].page, g[-1].page, join(g, vocabulary)) for g in group_lines(lines)]
     # A page's footer goes before the paragraph that runs over its end, to stay on its page.
     ranked = [((first, 1 if first == last else 3), last, text) for first, last, text in placed]
-    for number, sheet in enumerate(sheets, 1):
-        ranked += [((number, 0), number, Aside(text)) for text in sheet.above]
-        ranked += [((number, 2), number, Aside(text)) for text in sheet.below]
+    for number, split_page in enumerate(split_pages, 1):
+        ranked += [((number, 0), number, Aside(text)) for text in split_page.above]
+        ranked += [((number, 2), number, Aside(text)) for text in split_page.below]
     paragraphs, page = [], 1
     for (first, _), last, text in sorted(ranked, key=lambda entry: entry[0]):
         paragraphs.append(type(text)(PAGE_BREAK * (first - page) + text))
@@ -124,10 +130,10 @@ def _paragraphs(sheets: list[Sheet], unread: set[int]) -> list[str]:
     return paragraphs
 
 
-def _lines(sheets: list[Sheet], unread: set[int]) -> list[Line]:
-    pages = [blocks_of(sheet.body) for sheet in sheets]
+def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
+    pages = [blocks_of(split_page.body) for split_page in split_pages]
     usual_pitch = _pitch([block for blocks in pages for block in blocks]) or 1.2
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     before: Fragment | None = None
     before_margin = 0.0
     for number, blocks in enumerate(pages, 1):
@@ -141,7 +147,7 @@ def _lines(sheets: list[Sheet], unread: set[int]) -> list[Line]:
                     joint = _joint(before, line, margin, pitch)
                 else:
                     joint = _joint_across(before, line, before_margin)
-                lines.append(Line(line.text, joint, number))
+                lines.append(TextLine(line.text, joint, number))
                 before, before_margin = line, margin
         if number in unread:
             before = None  # No quote may bridge what was not read.

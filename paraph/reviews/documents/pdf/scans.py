@@ -48,14 +48,9 @@ def _pictures(page: pypdfium2.PdfPage, bounds: Box) -> list[Box]:
         box, form = image.get_bounds(), image.container
         while form is not None:
             box, form = form.get_matrix().on_rect(*box), form.container
-        boxes.append(
-            (
-                max(box[0], bounds[0]),
-                max(box[1], bounds[1]),
-                min(box[2], bounds[2]),
-                min(box[3], bounds[3]),
-            )
-        )
+        left, bottom = map(max, box[:2], bounds[:2])
+        right, top = map(min, box[2:], bounds[2:])
+        boxes.append((left, bottom, right, top))
     return boxes
 
 

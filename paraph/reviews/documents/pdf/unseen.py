@@ -7,7 +7,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 
-class Unseen:
+class HiddenWords:
     def __init__(self, page: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage) -> None:
         self._page, self._text = page, textpage
         self._colour = [c_uint() for _ in "rgba"]
