@@ -109,13 +109,13 @@ def _table_of(values: dict[str, Any], key: Key, *, create: bool = False) -> dict
     for name in key[:-1]:
         inner = values.setdefault(name, {}) if create else values.get(name)
         if not isinstance(inner, dict):
-            return {}  # Absent, or of a wrong type that validation will report.
+            return {}  # The table is absent, or has a wrong type that validation will report.
         values = inner
     return values
 
 
 def _complaint(fault: ErrorDetails) -> str:
-    """What is wrong. It never repeats the value, which may hold a password."""
+    """Say what is wrong with a setting, without repeating its value, which may be a password."""
     plain = {
         "tuple_type": "should be a list",
         "model_type": "should be a table",

@@ -31,7 +31,7 @@ def clean(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """The characters that show, each in its plain form, with lines and indents as they are."""
+    """Drop invisible characters and put the rest in their plain forms. Keep lines and indents."""
     if text.isascii() and text.isprintable():
         return text
     text = _ESCAPE_SEQUENCE.sub("", text)

@@ -29,7 +29,7 @@ class _Item:
     label: str
     number: int
     inline: bool
-    """It opened in the middle of a sentence, and so ends with that sentence."""
+    """The item opened in the middle of a sentence, and so ends with that sentence."""
 
 
 @dataclass
@@ -43,7 +43,7 @@ class _Outline:
     named: bool = False
     """The clause was headed 'Article 3', so a plain '1.' is a paragraph of it."""
     shown: int = 0
-    """How many items count. The others are only kept to tell where a later item belongs."""
+    """How many of `items` are cited. The rest are kept to tell where a later item belongs."""
 
     def citation(self) -> str | None:
         labels = [item.label for item in self.items[: self.shown]]
@@ -91,7 +91,7 @@ def cite(text: str, spans: list[Span]) -> list[str | None]:
     outline = _Outline()
     citations: list[str | None] = []
     previous, previous_end = "", 0
-    seen_terms = False  # Until then a schedule's name is a title or an entry in the contents.
+    seen_terms = False  # Before any terms, a schedule's name is a title or in the contents.
     for index, (start, end) in enumerate(spans):
         passage = text[start:end]
         new_paragraph = index == 0 or "\n" in text[previous_end:start]
@@ -127,7 +127,7 @@ def _follow_numbers(
     new_paragraph: bool,
     new_sentence: bool,
 ) -> bool:
-    """Open whatever numbers the passage starts with, as in '7. (a) The'. False if none."""
+    """Open the numbers that start the passage, as in '7. (a) The'. Return whether it had any."""
     rest = passage
     named = _NAMED.match(rest) if new_sentence else None
     # "Section 8.1 (Fees) does not apply" cites a clause and opens none.

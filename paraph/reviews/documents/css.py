@@ -46,7 +46,7 @@ class Cascade:
 
 
 def is_removed(style: Properties) -> bool:
-    """Hidden along with everything inside it."""
+    """Whether an element is hidden along with everything inside it."""
     return (
         style.get("display") == "none"
         or style.get("mso-hide") == "all"
@@ -56,7 +56,7 @@ def is_removed(style: Properties) -> bool:
 
 
 def is_invisible(inherited: Properties) -> bool:
-    """Hidden by properties that an element inside may set again."""
+    """Whether text is hidden by properties that an element inside it may set again."""
     colour = inherited.get("color", "")
     return (
         inherited.get("visibility") in ("hidden", "collapse")

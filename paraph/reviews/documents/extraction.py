@@ -11,7 +11,7 @@ CONVERT = "save it as DOCX or PDF first."
 
 
 class Unreadable(Exception):
-    """The rest of a sentence that starts with the file's name: the cause, then the next step."""
+    """A file is refused. The message follows its name, and gives the cause and the next step."""
 
 
 @dataclass

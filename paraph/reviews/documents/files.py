@@ -15,7 +15,7 @@ _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 def find_documents(paths: Iterable[Path]) -> list[Path]:
     """Files as given and the files under each folder, in sorted order, each once.
 
-    What cannot be read stays in the list, so that loading it reports it and nothing goes unseen.
+    A path that cannot be read stays in the list, so that loading it reports the fault.
     """
     found: dict[str, Path] = {}
     walked: set[str] = set()
@@ -31,7 +31,7 @@ def _walk(path: Path, walked: set[str]) -> Iterator[Path]:
     except (OSError, ValueError):
         yield path
         return
-    # A link back to a parent folder would otherwise never end.
+    # Walk each folder once, or a link back to a parent folder would loop for ever.
     if (folder := os.path.realpath(path)) in walked:
         return
     walked.add(folder)

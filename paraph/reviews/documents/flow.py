@@ -50,7 +50,7 @@ class Joint(Enum):
     """The line before ran to the margin."""
     NEXT_LINE = auto()
     APART = auto()
-    """After a gap. Still joined where a sentence plainly runs on."""
+    """A gap lies between the lines. They are still joined if a sentence plainly runs on."""
     SEPARATE = auto()
 
 
@@ -61,7 +61,7 @@ class TextLine(NamedTuple):
 
 
 def clean_line(text: str) -> str:
-    """A soft hyphen shows at the end of a line, and nowhere else."""
+    """Clean a line, but keep a soft hyphen at its end, the only place where one shows."""
     return clean(re.sub("\xad$", "-", text.rstrip()))
 
 
@@ -108,7 +108,7 @@ def _runs_on(group: list[TextLine], line: TextLine) -> bool:
     if len(group) == 1 and ONLY_MARKERS.fullmatch(before) and not before[-1].isalnum():
         return True
     closed = bool(ITEM_END.search(before) or SENTENCE_END.search(before))
-    # After a gap, a comma is a slip of the pen and the number still opens a clause.
+    # A number after a gap opens a clause, even if the paragraph before it ends in a comma.
     if starts_item(before.rstrip(",") if line.joint is Joint.APART else before, after, True):
         return (
             line.joint is Joint.WRAPPED
@@ -140,7 +140,7 @@ def join(group: list[TextLine], vocabulary: set[str]) -> str:
 
 
 def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
-    """'confi-' and 'dential' are one word; 'non-' and 'disclosure' keep their hyphen."""
+    """Whether to drop a line-end hyphen: yes in 'confi-dential', no in 'non-disclosure'."""
     if tail[0].isupper() and not (head.isupper() and tail.isupper()):
         return False
     head, tail = head.lower(), tail.lower()

@@ -32,7 +32,7 @@ _MARKDOWN = re.compile(
 def extract(
     data: bytes, suffix: str
 ) -> tuple[Literal["pdf", "docx", "html", "markdown", "text"], Extraction]:
-    """The name's suffix only settles text that could be plain or marked up."""
+    """Return the format and the content. `suffix` only decides between plain and marked-up text."""
     if data.startswith(b"PK\x03\x04"):
         from paraph.reviews.documents.docx.reader import read_docx
 
@@ -52,7 +52,7 @@ def extract(
 
     text, warnings = document_text(data)
     format_ = _text_format(text, suffix)
-    # Spares the work where no amount of indenting and markup could explain the length.
+    # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
     if format_ == "html":

@@ -75,7 +75,7 @@ _LIST_STYLES: dict[str, NumberStyle] = {
     "I": "I",
     "upper-roman": "I",
 }
-# The parser would drop whatever follows these, which a browser shows.
+# The parser would drop any text after these closing tags, though a browser shows it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _FILING_HEADER = re.compile(r"\A\s*<DOCUMENT>.{0,1000}?<TEXT>", re.DOTALL)
 
@@ -96,7 +96,7 @@ def read_html(text: str) -> Extraction:
 @dataclass
 class _OpenList:
     style: NumberStyle | None
-    """None for bullets."""
+    """This is None in a list with bullets."""
     marked: bool
     next: int
     step: int
@@ -181,7 +181,7 @@ class _HtmlReader:
         self._pieces.append(text if keeps_breaks else re.sub(r"[ \t\n\f]+", " ", text))
 
     def _turn_page(self) -> None:
-        """Filings keep their printed page numbers, often in the middle of a sentence."""
+        """Drop the page number and header that filings keep at a page break, even mid-sentence."""
         if self._in_rows:
             return
         self.drop_page_header()

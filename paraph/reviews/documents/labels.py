@@ -11,7 +11,7 @@ _ROMAN_DIGITS = (
 
 
 def spell(number: int, style: NumberStyle) -> str:
-    """After z come aa, bb, cc, as in Word and in legal drafting."""
+    """Write a list number. After z come aa, bb, cc, as in Word and in legal drafting."""
     if style in ("1", "01") or not 0 < number < 4000:
         return str(number).zfill(len(style))
     if style in ("a", "A"):
@@ -25,7 +25,7 @@ def spell(number: int, style: NumberStyle) -> str:
 
 
 def integer(text: str | None, default: int) -> int:
-    """An attribute's value, whatever was put there."""
+    """Read an attribute as a number. Return `default` if it is missing or is not one."""
     try:
         return int((text or "")[:10])
     except ValueError:

@@ -4,7 +4,7 @@ MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 100 * MEGABYTE
 UNPACKED_BYTES = 100 * MEGABYTE
-"""The XML inside a DOCX. Its pictures are never unpacked."""
+"""This limits the XML inside a DOCX. Its pictures are never unpacked."""
 PAGES = 2_500
 CHARACTERS = 10_000_000
 TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."

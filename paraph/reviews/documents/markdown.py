@@ -29,14 +29,14 @@ def read_markdown(text: str) -> Extraction:
     tokens = markdown.parse(text)
     _keep_typed_numbers(tokens)
     html = markdown.renderer.render(tokens, markdown.options, {})
-    # A blank such as <Company name> is no tag.
+    # Escape blanks such as <Company name>, which the HTML parser would drop as unknown tags.
     read = read_html(_TAG.sub(lambda t: t[0] if t[1].lower() in _HTML_TAGS else escape(t[0]), html))
     read.warnings += omissions.warnings()
     return read
 
 
 def _keep_typed_numbers(tokens: list[Token]) -> None:
-    """Clauses typed 1, 2, 4 are cited so. Those typed 1, 1, 1 are counted, as they are rendered."""
+    """Keep the numbers of a list typed 1, 2, 4. A list typed 1, 1, 1 is counted as it renders."""
     last: dict[int, str] = {}
     for token in tokens:
         if token.type == "ordered_list_open":

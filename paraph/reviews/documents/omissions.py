@@ -15,7 +15,7 @@ class Omissions:
         self._pieces.setdefault(kind, []).append(text)
 
     def warnings(self) -> list[str]:
-        """One for each kind, with how the text begins, so that a person can find it."""
+        """Return a warning for each kind. It quotes the text's start, so a person can find it."""
         warnings = []
         for kind, pieces in self._pieces.items():
             text = clean(" ".join(pieces))

@@ -57,7 +57,7 @@ def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
 
 
 def _limit_resources() -> None:
-    """The limit on CPU time ends a hung parser even when its parent was killed first."""
+    """Limit memory and CPU time. The latter ends a hung parser even if its parent has died."""
     if sys.platform == "win32":
         return
     import resource
@@ -67,7 +67,7 @@ def _limit_resources() -> None:
         (resource.RLIMIT_CPU, limits.SECONDS + 5),
         (resource.RLIMIT_CORE, 0),
     ):
-        with suppress(ValueError, OSError):  # Already lower, or not supported here.
+        with suppress(ValueError, OSError):  # The limit is already lower, or is not supported.
             resource.setrlimit(kind, (limit, limit))
 
 

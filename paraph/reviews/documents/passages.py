@@ -12,7 +12,7 @@ from itertools import pairwise
 Span = tuple[int, int]
 
 MAX_PASSAGE = 1200
-"""Characters. All but one in a hundred labelled clauses are shorter."""
+"""The longest passage, in characters. All but one in a hundred labelled clauses are shorter."""
 
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _LOWER = rf"(?:{_ROMAN}|[a-z]|aa|bb|cc|dd|ee|ff|gg|hh)"
@@ -56,7 +56,7 @@ _ABBREVIATION = re.compile(
     r"|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|rs|e\.g|i\.e))\.$",
     re.IGNORECASE,
 )
-# These may end a sentence as well, so the next word decides.
+# These abbreviations can also end a sentence, so the next word decides.
 _MAYBE_ABBREVIATION = re.compile(
     r"(?<![\w’'])(?:(?i:inc|ltd|corp|co|llc|llp|plc|jr|sr|esq|etc|seq|al|ave|blvd|rd|ph\.d)"
     r"|(?:[A-Za-z]\.)*[A-Za-z])\.$"
@@ -118,7 +118,7 @@ def split(text: str) -> list[Span]:
 
 
 def is_heading(line: str) -> bool:
-    """Short, and capitalised like a title."""
+    """Whether a line is short and is capitalised like a title."""
     if marker := MARKER.match(line):
         line = line[marker.end() :]
     words = [word for word in line.split() if word[0].isalpha() and word not in _MINOR_WORDS]
@@ -157,7 +157,7 @@ def starts_item(before: str, after: str, new_line: bool) -> bool:
 
 
 def _starts_passage(before: str, after: str, line: str) -> bool:
-    """`line` is the line that ends here, if one does."""
+    """Whether a passage starts at this gap. `line` is the line that ends at it, or is empty."""
     if starts_item(before, after, bool(line)):
         return True
     first = after.lstrip("\"'“‘([")[:1]

@@ -62,8 +62,8 @@ def read_bytes(data: bytes, name: str) -> Document:
 
 
 def _import_path() -> str:
-    """The child finds Paraph and its libraries wherever this process did."""
-    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[3])])
+    """A PYTHONPATH on which the child finds Paraph and its libraries where this process did."""
+    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])])
 
 
 def from_text(text: str, name: str) -> Document:

@@ -20,7 +20,7 @@ _FILING_TAG = re.compile(
 )
 _RULE = re.compile(r"[-=* ]{3,}")
 _NARROWEST, _WIDEST = 30, 140
-"""Columns at which people wrap text."""
+"""People wrap text at a column between these two."""
 
 
 def read_text(text: str) -> Extraction:

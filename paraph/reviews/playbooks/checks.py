@@ -12,9 +12,9 @@ from paraph.reviews.playbooks.schema import Check
 
 _MAX_QUOTES = 3
 _FOUND = 0.95
-"""A number or a name is read exactly, but its clause is chosen by wording."""
+"""The confidence in a term. It is read exactly, but its clause is chosen by wording."""
 _NOT_FOUND = 0.6
-"""Low enough to be flagged: the document may put it in other words."""
+"""The confidence in an absence is low enough to be flagged: the document may use other words."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _period(document: Document, check: Check) -> Assessment:
     if terms:
         return _assess_terms(terms, "period", wanted)
     if about:
-        # It may be in the next sentence or on a cover page, or be only "promptly".
+        # The period may be in the next sentence or on a cover page, or be only "promptly".
         cause = f"these passages are on the subject but give no period. It should be {wanted}"
         return _assess("unknown", 0, cause, [quotes[index] for index in about])
     topics = " together with ".join(_either([words]) for words in check.about)
@@ -122,7 +122,7 @@ def _within(period: Duration, check: Check) -> bool | None:
 
 
 def _assess_terms(terms: Sequence[_Term], noun: str, wanted: str) -> Assessment:
-    # Those that fail come first, so that the few quotes shown include them.
+    # Put the terms that fail first, so that the few quotes shown include them.
     terms = sorted(terms, key=lambda term: bool(term.allowed))
     names = list(dict.fromkeys(f"“{term.text}”" for term in terms))
     given = f"the {noun} is given as {' and '.join(names[:5])}"

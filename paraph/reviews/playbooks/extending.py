@@ -7,12 +7,12 @@ from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.playbooks.source import Value, YamlFile
 
 KEYS = ("extends", "remove")
-"""They are used up in loading, so that a review is pinned to one whole playbook."""
+"""Loading resolves and removes these keys, so that a review is pinned to one whole playbook."""
 _NEEDED = {name for name, field in Requirement.model_fields.items() if field.is_required()}
 
 
 def merged(source: YamlFile, own: dict[str, Value], parent: Playbook) -> dict[str, Any]:
-    """The file's own items come first, at their own indexes, so that a fault finds its line."""
+    """Lay a file over its parent. Its items keep their indexes, so a fault finds its line."""
     inherited = parent.model_dump(mode="json", exclude={"name", "version"})
     removed = _removed(source, own, parent)
     inherited["requirements"] = [r for r in inherited["requirements"] if r["id"] not in removed]
@@ -30,7 +30,7 @@ def merged(source: YamlFile, own: dict[str, Value], parent: Playbook) -> dict[st
 
 
 def in_order(playbook: Playbook, parent: Playbook) -> Playbook:
-    """What is inherited keeps its place, and what is new follows."""
+    """Put inherited facts and requirements in the parent's order, and new ones after them."""
     ordered = {}
     for key in ("facts", "requirements"):
         places = {item.id: place for place, item in enumerate(getattr(parent, key))}
@@ -62,7 +62,7 @@ def _refuse_mistaken_ids(
         line = source.line_of(("requirements", index, "id"))
         if name in removed:
             raise source.fault(line, f"{name!r} is also under 'remove'. Take it out of one place")
-        # A whole new requirement may have any id. Part of one was meant to change another.
+        # A complete requirement may have any id. A partial one must name an inherited one.
         partial = name and name not in known and not item.keys() >= _NEEDED
         if partial and (advice := _suggestion(name, parent)):
             raise source.fault(line, f"{parent.name!r} has no requirement {name!r}. {advice}")

@@ -7,7 +7,7 @@ from paraph.reviews.playbooks.schema import Playbook, Requirement
 
 
 def parse_facts(pairs: Iterable[str]) -> dict[str, str]:
-    """From `NAME=VALUE` texts, as `--fact` takes them."""
+    """Read facts from `NAME=VALUE` texts, as `--fact` takes them."""
     facts: dict[str, str] = {}
     for pair in pairs:
         name, _, value = (part.strip() for part in pair.partition("="))
@@ -21,7 +21,7 @@ def parse_facts(pairs: Iterable[str]) -> dict[str, str]:
 def validate_facts(playbook: Playbook, given: Mapping[str, object]) -> dict[str, str]:
     """The facts in the playbook's own spelling and order, fit to store and to hash.
 
-    Any fact may be left out. One that is not declared, or a value that is not, is `InvalidInput`.
+    Any fact may be left out. Raise `InvalidInput` for a fact or a value that is not declared.
     """
     declared = {fact.id: fact for fact in playbook.facts}
     settled: dict[str, str] = {}
@@ -41,7 +41,7 @@ def validate_facts(playbook: Playbook, given: Mapping[str, object]) -> dict[str,
 def why_not_applicable(requirement: Requirement, facts: Mapping[str, str]) -> str | None:
     """The rationale of a `not_applicable` finding, or None if the requirement applies.
 
-    `facts` come from `validate_facts`. One that was not given excuses nothing.
+    `facts` come from `validate_facts`. A fact that was not given excuses no requirement.
     """
     for name, values in requirement.when.items():
         if name in facts and facts[name].casefold() not in map(str.casefold, values):

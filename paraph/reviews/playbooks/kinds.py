@@ -9,17 +9,17 @@ from paraph.reviews.playbooks.phrases import pattern_of
 from paraph.reviews.playbooks.schema import Language, Playbook
 
 _MIN_WORDS = 40
-"""Less text than this shows nothing plainly."""
+"""A document with fewer words than this is too short to tell its kind or language."""
 _HARDLY_ANY, _FEW = 0.002, 0.02
 """Keywords as a share of all words. A typical document of the kind has about 0.04."""
 _VERY_FEW = 0.005
 _OPENING = 600
-"""Characters. A document of the kind nearly always says so in its title or first sentence."""
+"""A document nearly always names its kind within this many characters of its start."""
 _FAR_MORE = 4
 _GENERAL = "commercial"
-"""Its keywords are in every contract, so they say nothing against a narrower playbook."""
+"""This playbook's keywords are in every contract, so they say nothing against a narrower one."""
 _MIN_OWN_WORDS = 0.03
-"""Running text has about 0.2. A document in two languages still passes."""
+"""A language's common words are about 0.2 of its text. A document in two languages still passes."""
 _OWN_WORDS: dict[Language, str] = {
     "english": "the of and to that shall with any this or by is not you we",
     "dutch": "het een van niet zijn voor deze wordt dat op aan te",
@@ -52,7 +52,7 @@ def why_unsuited(document: Document, playbook: Playbook) -> str | None:
 
 
 def why_doubtful(document: Document, playbook: Playbook) -> str | None:
-    """A warning, where there is too little to refuse on: real NDAs can be as thin in keywords."""
+    """Warn of a document with few keywords. It is not refused, as real NDAs can have as few."""
     length = len(_WORD.findall(document.text))
     if not playbook.keywords or length < _MIN_WORDS or why_unsuited(document, playbook):
         return None

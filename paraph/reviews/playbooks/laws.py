@@ -27,7 +27,7 @@ _OF_PLACE = re.compile(
 _NAME = re.compile(r"[A-ZÀ-Þ][\w’']+(?: [A-ZÀ-Þ][\w’']+){0,2}")
 _BY = re.compile(r"\b(by|with|under) (the )?(\w+ ){1,2}$", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"(?:{_NAME.pattern}) $")
-# Capitals do not make these a place, in a heading, a defined term or a clause set in capitals.
+# These words are never a place, even when a heading or a defined term gives them capitals.
 _COMMON = re.compile(
     r"(?i)\b(the|a|an|any|all|such|that|this|said|other|by|with|under|to|of|in|on|and|or|as|is|are"
     r"|shall|will|which|without|applicable|governing|governed|chosen|state|country|jurisdiction"
@@ -97,7 +97,7 @@ def laws_chosen(text: str) -> list[str]:
 
 
 def same_place(chosen: str, listed: str) -> bool:
-    """ "English" is "England and Wales", but "New Mexico" is not "Mexico"."""
+    """Compare places: "English" is "England and Wales", but "New Mexico" is not "Mexico"."""
     ours, theirs = _canonical(chosen), _canonical(listed)
     # Only the capitals are read, so "District of Columbia" arrives as "District".
     return ours == theirs or theirs.startswith((f"{ours} of ", f"{ours} and ", f"{ours}, "))

@@ -40,12 +40,12 @@ _SCALES = {
 class Duration:
     text: str
     unit: str
-    """One of three that do not convert exactly: "hour", "business day" and "month"."""
+    """The unit is "hour", "business day" or "month". These do not convert exactly."""
     amounts: tuple[float, ...]
-    """Two where words and figures both give it. They may disagree: "thirty (60) days"."""
+    """There are two if words and figures both give one. They may differ: "thirty (60) days"."""
 
     def exceeds(self, other: "Duration") -> bool | None:
-        """None where it depends on the calendar, or on whether words or figures prevail."""
+        """Whether this is longer; None if the calendar, or words against figures, decides."""
         if self.unit == other.unit:
             ours, theirs = self.amounts, other.amounts
         else:
@@ -70,7 +70,7 @@ def periods_in(text: str) -> Iterator[Duration]:
 
 
 def period_of(text: str) -> Duration:
-    """A bound, as a playbook gives it."""
+    """Read a playbook's `at_least` or `at_most`. Raise ValueError if it is not a period."""
     if not (match := _PERIOD.fullmatch(text)):
         raise ValueError("must be a period, such as '72 hours', '5 business days' or '2 years'")
     return _period(match)

@@ -10,7 +10,7 @@ _BETWEEN = r"[^\w.;%$€£§]{0,40}"
 
 @lru_cache(maxsize=1024)
 def pattern_of(*phrases: str) -> re.Pattern[str]:
-    """Finds any of them as whole words, whatever the case, spacing, hyphens and quotation marks.
+    """Match any of the phrases as whole words, whatever the case, spacing, hyphens and quotes.
 
     `|` separates alternatives, and `*` at the end of a word stands for any ending.
     """

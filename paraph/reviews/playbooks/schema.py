@@ -27,7 +27,7 @@ def _slug(value: str) -> str:
 
 
 def _prose(value: str) -> str:
-    """One spelling for each text, so that wrapping a line anew leaves the digest alone."""
+    """Normalise spaces and accents, so that wrapping a line anew leaves the digest alone."""
     value = unicodedata.normalize("NFC", " ".join(value.split()))
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in value):
         raise ValueError("must not hold control characters")
@@ -84,7 +84,7 @@ class Fact(_Section):
         return self
 
     def spelling_of(self, given: str) -> str | None:
-        """The declared value that this means, if any."""
+        """Return the declared value that `given` means, or None."""
         values = {value.casefold(): value for value in self.values}
         given = unicodedata.normalize("NFC", " ".join(given.split())).casefold()
         return values.get(given) or values.get(_YES_OR_NO.get(given, ""))
@@ -148,9 +148,9 @@ class Playbook(_Section):
     title: FilledProse
     description: Prose = ""
     language: Annotated[Language | None, _ANY_CASE, _BLANK_IS_NONE] = None
-    """A document that is plainly in another is refused."""
+    """A document that is plainly in another language is refused."""
     keywords: Phrases = ()
-    """Words that documents of this kind are full of. One with hardly any is refused."""
+    """Words that documents of this kind are full of. A document with hardly any is refused."""
     facts: Annotated[tuple[Fact, ...], _MAY_BE_BLANK] = ()
     requirements: tuple[Requirement, ...] = Field(min_length=1)
 

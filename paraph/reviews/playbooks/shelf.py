@@ -11,9 +11,9 @@ logger = logging.getLogger("paraph")
 
 
 def playbooks_of(home: Path, tenant: str) -> dict[str, Playbook]:
-    """By name, the tenant's own first. One of theirs replaces a built-in one of the same name."""
+    """The tenant's playbooks by name, then each built-in one whose name they have not taken."""
     own, faults = _load_own(home, tenant)
-    for fault in faults.values():  # it must not stop everyone's uploads
+    for fault in faults.values():  # One faulty file must not stop everyone's uploads.
         logger.warning("A playbook is not on offer: %s", fault)
     names = sorted(builtin_names(), key=lambda name: name != "nda")
     return own | {name: load_playbook(name) for name in names if name not in own | faults}
@@ -26,13 +26,13 @@ def find_playbook(given: Playbook | str, home: Path, tenant: str) -> Playbook:
     own, faults = _load_own(home, tenant)
     if given in own:
         return own[given]
-    if given in faults:  # a slip in their nda.yaml must not bring back the built-in policy
+    if given in faults:  # A slip in the tenant's nda.yaml must not bring back the built-in one.
         raise InvalidInput(faults[given])
     return load_playbook(given)
 
 
 def _load_own(home: Path, tenant: str) -> tuple[dict[str, Playbook], dict[str, str]]:
-    """The sound ones by their names, and what is wrong with the others by their files' stems."""
+    """Return the tenant's valid playbooks by name, and the faults of the rest by file stem."""
     own: dict[str, Playbook] = {}
     faults = {}
     # The folder is matched, not joined, since a tenant's name can be `..`.

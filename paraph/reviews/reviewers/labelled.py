@@ -40,7 +40,7 @@ class Label(BaseModel):
 class Labelled:
     document: Document
     labels: Mapping[str, Label]
-    """By requirement id. A requirement that is not here was not judged; it is not `absent`."""
+    """The labels by requirement id. A requirement with none was not judged; it is not `absent`."""
 
 
 class _LabelledLine(BaseModel):

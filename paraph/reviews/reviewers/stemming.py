@@ -15,7 +15,7 @@ _ALIASES = [
         (r"\b((disclosing|providing|furnishing) (party|parties|company)|disclos[eo]r)\b", "giver"),
         (r"\b(confidential|proprietary|evaluation) (information|materials?)\b", "info"),
         (r"\bthird[- ](party|parties|persons?)\b", "thirdparty"),
-        # These hold a negative word but deny nothing.
+        # The next phrases hold a negative word but deny nothing.
         (r"\b(but )?(without limit\w*|not (be )?limited to)\b", ""),
         (r"\b(whether or not|regardless of|irrespective of)\b", "regardless"),
         (r"\b(no|not) (later|less|more|event less) than\b", "within"),
@@ -34,7 +34,7 @@ _ALIASES = [
 ]
 _WORD = re.compile(r"[^\W\d_]{2,}|\d+|[;:]")
 _SUFFIX = re.compile(r"(?<=...)(ations?|ions?|y?ings?|ures?|ies|ied|ly|ed|es|al|e|y|(?<!s)s)$")
-# Cut down, these would be mistaken for "not" or "on".
+# These words are not stemmed, because their stems would be mistaken for "not" or "on".
 _WHOLE = frozenset({"nothing", "note", "notes", "noted", "only"})
 
 NEGATIONS = frozenset({"not", "no", "nor", "neither", "never", "nothing", "none", "refrain"})
@@ -101,7 +101,7 @@ _CONCEPT_OF = {_stem(word): name for name, group in _CONCEPTS.items() for word i
 
 
 def stems(text: str) -> list[str]:
-    """The words cut down, with the parties and the protected information each under one name."""
+    """Stem the words, giving each party and the protected information one standard name."""
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     for pattern, alias in _ALIASES:
         text = pattern.sub(alias, text)

@@ -77,7 +77,7 @@ class Numbering:
     def _place(
         self, properties: Element | None, style: str | None
     ) -> tuple[_NumberedList | None, int]:
-        """The list and the level may each come from the paragraph or from any of its styles."""
+        """Find a paragraph's list and level. Each may be set on it or on any of its styles."""
         chain = self._styles.chain(style)
         own = None if properties is None else properties.find(f"{W}numPr")
         sources = [own, *(s.find(f"{W}pPr/{W}numPr") for s in chain.values())]

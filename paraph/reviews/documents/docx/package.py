@@ -58,7 +58,7 @@ class Package:
         return {id_: self._xml(name) for id_, name in self._links(self._main, kind).items()}
 
     def part(self, kind: str) -> Element:
-        """The part of a kind that there is one of, or an empty element."""
+        """The document's only part of this kind, such as 'styles', or else an empty element."""
         for part in self.parts(kind).values():
             return part
         usual = f"word/{kind}.xml"
@@ -87,7 +87,7 @@ class Package:
             megabytes = limits.UNPACKED_BYTES // limits.MEGABYTE
             raise Unreadable(f"is too large, over the limit of {megabytes} MB unpacked; split it.")
         try:
-            # A bounded read, because the archive may lie about the size.
+            # Bound the read, because the archive may lie about the part's size.
             with self._zip.open(entry) as part:
                 xml = part.read(entry.file_size + 1)
             for strict, transitional in _STRICT.items():

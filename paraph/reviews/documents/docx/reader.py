@@ -66,7 +66,7 @@ class _DocxReader:
         return self._blocks(part, self._on_white)
 
     def notes(self, package: Package) -> list[str]:
-        """Only those that the amended text still refers to."""
+        """Read the footnotes and endnotes that the amended text still refers to."""
         notes = {
             (kind, note.get(f"{W}id")): note
             for kind in ("footnote", "endnote")
@@ -209,7 +209,7 @@ def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
         if child.tag in tags:
             yield child
         elif child.tag == _ALTERNATIVES:
-            # The others say the same again for older versions of Word.
+            # Read the first alternative. The others repeat it for older versions of Word.
             for first in child[:1]:
                 yield from _children(first, tags)
         elif child.tag not in _REMOVED and child.tag != f"{W}pPr":
@@ -224,5 +224,5 @@ def _finish(paragraph: _Paragraph, label: str) -> list[str]:
 
 
 def _changes_words(change: Element) -> bool:
-    """A paragraph's mark is tracked beside its words, and would be counted twice."""
+    """Return False for a change to a paragraph's mark, which would count an edit twice."""
     return len(change) > 0

@@ -22,7 +22,7 @@ _AS_HYPHEN = str.maketrans(_LINE_END_HYPHENS, "--")
 
 @dataclass(slots=True)
 class Fragment:
-    """Coordinates are in points, turned so that the page's text is upright. y grows downward."""
+    """Words on one line. Coordinates are points on the page turned upright; y grows downward."""
 
     text: str
     left: float
@@ -30,7 +30,7 @@ class Fragment:
     y: float
     size: float
     order: int
-    """Its place in the order that the file draws text."""
+    """The fragment's place in the order in which the file draws its text."""
 
 
 class PageText(NamedTuple):
@@ -46,7 +46,7 @@ class PageText(NamedTuple):
     hidden: str = ""
 
     def is_garbled(self) -> bool:
-        """Set in a font that does not say which letters its shapes are."""
+        """Whether the page is set in a font that does not say which letters its shapes are."""
         return self.unmapped > max(20, sum(len(f.text) for f in self.fragments) / 2)
 
 
@@ -111,7 +111,7 @@ def _adjoins(last: Fragment, word: Fragment) -> bool:
 
 
 class _WordMeasurer:
-    """Asks PDFium about a word's first and last letters only, since each call is slow."""
+    """Places a word by its first and last letters only, since each call to PDFium is slow."""
 
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:
         self._page = textpage.raw
@@ -128,7 +128,7 @@ class _WordMeasurer:
             return []
         size = max(abs(font_size) * math.hypot(matrix.c, matrix.d), 1.0)
         degrees = math.degrees(math.atan2(matrix.b, matrix.a)) + (180 if font_size < 0 else 0)
-        # In steps, so that the slightly crooked lines of a scan all count as level.
+        # Round to 15 degrees, so that the slightly crooked lines of a scan all count as level.
         angle = round(degrees / 15) * 15 % 360
         left, y = self._origin(index, angle)
         right = max(_turn(box.left, box.bottom, angle)[0], _turn(box.right, box.top, angle)[0])

@@ -14,7 +14,7 @@ Block = list[Fragment]
 """Lines that are read from top to bottom, one fragment to a line."""
 
 _GUTTER = 6
-"""Points of clear space that part two columns, at the least."""
+"""The least clear space between two columns, in points."""
 _DEEPEST = 8
 
 
@@ -105,7 +105,7 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
         min(f.y for f in right) > max(f.y for f in left) + 2
         or max(f.y for f in right) < min(f.y for f in left) - 2
     ):
-        return None  # One above the other, such as a date and an address.
+        return None  # One side lies above the other, as a date does above an address.
     edge = min(f.left for f in right)
     drawn = sorted(left + right, key=lambda f: f.order)
     runs = [list(run) for _, run in groupby(drawn, lambda f: f.left >= edge)]
@@ -142,7 +142,7 @@ def _cells(run: list[Fragment]) -> list[list[Fragment]]:
 
 
 def _is_prose(side: list[Fragment]) -> bool:
-    """Lines of several words, of which some carry on a sentence: unlike a form's labels."""
+    """Whether the lines are long and some carry on a sentence, unlike the labels of a form."""
     lines = [as_line(row).text for row in rows_of(side)]
     carried = sum(line[0].islower() for line in lines)
     return (

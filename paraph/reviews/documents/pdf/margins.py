@@ -18,7 +18,7 @@ _LastSeen = dict[str, tuple[int, list[int]]]
 
 
 class SplitPage(NamedTuple):
-    """A page's rows, by what they are. Running text is only on the first page that has it."""
+    """A page's header, body and footer. Text that recurs is kept only on its first page."""
 
     above: list[str]
     body: list[Row]
@@ -109,7 +109,7 @@ def _footnotes(body: list[Row], page: PageText, body_size: int) -> list[Row]:
 
 
 def _first_seen(texts: list[str], page: int, seen: _LastSeen) -> list[str]:
-    """Each wording once. Only a page number may differ: '30 days' is not '60 days'."""
+    """Drop texts seen before. Only a page number may differ: '30 days' is not '60 days'."""
     fresh = []
     for text in texts:
         if not text or PAGE_NUMBER.fullmatch(text):

@@ -52,8 +52,8 @@ def read_pdf(data: bytes) -> Extraction:
     warnings = []
     if unread:
         warnings.append(
-            f"{_name_pages(unread)} could not be read (scanned, or without usable text), so nothing "
-            "counts as absent; run OCR on the file first."
+            f"{_name_pages(unread)} could not be read (scanned, or without usable text), so "
+            "nothing counts as absent; run OCR on the file first."
         )
     if marked_up:
         warnings.append(
@@ -150,7 +150,7 @@ def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
                 lines.append(TextLine(line.text, joint, number))
                 before, before_margin = line, margin
         if number in unread:
-            before = None  # No quote may bridge what was not read.
+            before = None  # No quote may run across a page that was not read.
     return lines
 
 
@@ -174,7 +174,7 @@ def _joint(before: Fragment, line: Fragment, margin: float, pitch: float) -> Joi
 
 
 def _joint_across(before: Fragment, line: Fragment, margin: float) -> Joint:
-    """From the foot of one column or page to the head of the next."""
+    """How the first line of a column or page joins the last line of the one before."""
     closed = SENTENCE_END.search(before.text[-5:]) or ITEM_END.search(before.text[-10:])
     ended = closed or is_heading(line.text[:200])
     prose = len(before.text) > 30 and not is_heading(before.text[:200])

@@ -10,7 +10,7 @@ from paraph.reviews.documents.pdf.fragments import PageText
 Box = tuple[float, float, float, float]
 
 _FEW_LETTERS = 60
-"""What a heading or a stamp adds to a scan."""
+"""A heading or a stamp adds fewer letters than this to a scanned page."""
 _INK = bytes(int(grey < 200) for grey in range(256))
 _MARKED = bytes(int(grey < 245) for grey in range(256))
 
@@ -60,7 +60,7 @@ def _has_outlines(page: pypdfium2.PdfPage) -> bool:
 
 
 def _pixels(page: pypdfium2.PdfPage) -> list[bytes]:
-    """Rows of grey, of the page without its real text."""
+    """Render the page without its real text, as rows of grey pixels."""
     for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
         pdfium.FPDFTextObj_SetTextRenderMode(text.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
     bitmap = page.render(scale=900 / max(*page.get_size(), 1), grayscale=True, draw_annots=False)
@@ -69,12 +69,12 @@ def _pixels(page: pypdfium2.PdfPage) -> list[bytes]:
 
 
 def _is_marked(page: pypdfium2.PdfPage) -> bool:
-    """A blank sheet that went through the scanner has only a few specks."""
+    """Whether the page has more ink than the few specks on a scan of a blank sheet."""
     return sum(row.translate(_MARKED).count(1) for row in _pixels(page)) > 100
 
 
 def _printed_lines(page: pypdfium2.PdfPage) -> int:
-    """Print makes thin bands of rows that go from paper to ink many times."""
+    """Count lines of print: thin bands of pixel rows that go from paper to ink many times."""
     rows = _pixels(page)
     letterhead = len(rows) // 7
     busy = (row.translate(_INK).count(b"\0\1") >= 20 for row in rows[letterhead : -len(rows) // 12])

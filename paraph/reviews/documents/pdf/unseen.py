@@ -33,7 +33,7 @@ class HiddenWords:
         return self._page.render(scale=900 / max(*self._page.get_size(), 1), grayscale=True)
 
     def _is_on_white(self, first: int, last: int) -> bool:
-        """White letters on a dark heading are seen, so look at the page itself."""
+        """Whether the rendered page is white around a word. White letters on a dark bar show."""
         bitmap = self._bitmap
         to_bitmap = bitmap.get_posconv(self._page).to_bitmap
         left, bottom, _, _ = self._text.get_charbox(first, loose=True)
