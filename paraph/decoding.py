@@ -24,15 +24,16 @@ def decode(data: bytes, code_pages: tuple[str, ...] = WESTERN) -> DecodedText:
     matches = from_bytes(
         data,
         cp_isolation=[*preferred, "utf_16_le", "utf_16_be"],
-        threshold=2.0,
+        threshold=2.5,
         preemptive_behaviour=False,
     )
     # The library's own ranking goes by looks, and puts Windows-1252 above some valid UTF-8.
-    fitting = {name: match for match in matches for name in match.could_be_from_charset}
+    fitting = {name for match in matches for name in match.could_be_from_charset}
     # Without a mark, UTF-16 in the wrong byte order can pass for Chinese, but holds no ASCII.
     unmarked = (match.encoding for match in matches if "Basic Latin" in match.alphabets)
     for name in chain(preferred, unmarked):
         if name in fitting:
-            text = re.sub(r"(?<!\r)\r+\n|\r", "\n", str(fitting[name]).removeprefix("\ufeff"))
+            # Not `str(match)`: the library can merge matches whose texts differ.
+            text = re.sub(r"(?<!\r)\r+\n|\r", "\n", data.decode(name).removeprefix("\ufeff"))
             return DecodedText(text, name if name in code_pages else None)
     raise UnicodeError("The bytes are not text.")

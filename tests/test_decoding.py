@@ -5,7 +5,17 @@ import pytest
 from paraph.decoding import decode
 
 # The short ones, and those full of signs, look better to the library in some other encoding.
-TEXTS = ["", "Café", "£5 — ½", "§§ 1–3", "ÉTÉ À ZÜRICH", "t ±0.02.\n\n| | ", 'home = "/srv/Müller"']
+TEXTS = [
+    "",
+    "×",
+    "\n# café\n",
+    "Café",
+    "£5 — ½",
+    "§§ 1–3",
+    "ÉTÉ À ZÜRICH",
+    "t ±0.02.\n\n| | ",
+    'home = "/srv/Müller"',
+]
 
 
 @pytest.mark.parametrize("text", [*TEXTS, "Łódź", "本协议受中华人民共和国法律管辖。", "☐ Yes ☒ No"])
