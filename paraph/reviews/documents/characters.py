@@ -21,8 +21,8 @@ _C1_CONTROL = re.compile("[\x80-\x84\x86-\x9f]")
 _ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000]")
 _SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-# UTF-8's quotes, dashes, signs, accents and byte-order mark, as Windows-1252 or Latin-1 shows them.
-_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|â\x80[\x90-\xa6]|Â[\xa0§®©£]|Ã[\xa0-\xbf]|^ï»¿")
+# UTF-8's quotes, dashes, signs and accents, as Windows-1252 shows them.
+_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa0-\xbf]")
 
 
 def clean(text: str) -> str:
@@ -63,6 +63,9 @@ def document_text(data: bytes) -> tuple[str, list[str]]:
         raise Unreadable(_BINARY)
     warnings = []
     if code_page and code_page not in declared:
+        import ftfy  # It is slow to import, and few files need it.
+
+        text = ftfy.fix_encoding(text)  # One pasted Windows quote must not garble a UTF-8 file.
         warnings.append(
             "The file is not UTF-8 and was read as Windows-1252; check its accented letters."
         )

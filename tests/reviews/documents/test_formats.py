@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from paraph.documents import read_bytes
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.extraction import Unreadable
 from tests.reviews.documents.samples import archive, docx, lines, para, pdf, read
@@ -124,3 +125,11 @@ def test_too_much_text_is_refused(monkeypatch, length):
     monkeypatch.setattr(limits, "CHARACTERS", 1000)
     with pytest.raises(Unreadable, match="too long"):
         read("a" * length)
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_one_pasted_windows_quote_does_not_garble_a_utf_8_file(mark):
+    clause = "ÜBER Łódź GmbH pays “€5,000” within ≤ 30 days."
+    document = read_bytes(mark + clause.encode() + b" It\x92s due.", "terms.txt")
+    assert document.text == f"{clause} It’s due."
+    assert "not UTF-8" in document.warnings[0]
