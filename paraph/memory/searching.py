@@ -11,7 +11,7 @@ from paraph.memory.queries.memory import Vector
 from paraph.memory.queries.memory_search import Candidate, Scope
 from paraph.memory.types import Match, Query
 from paraph.memory.words import rarity, words
-from paraph.settings.memory import Memory
+from paraph.settings import MemorySettings
 from paraph.state.text import checked_name
 from paraph.storage.database import Transaction
 
@@ -106,7 +106,7 @@ def _embedded(
 
 
 def _relevant(
-    candidates: list[Candidate], weights: dict[str, float], settings: Memory
+    candidates: list[Candidate], weights: dict[str, float], settings: MemorySettings
 ) -> list[tuple[int, dict[str, float | None]]]:
     # As if the query had one more term, never found: half of two words is less than half of twenty.
     whole = sum(weights.values()) * (1 + 1 / len(weights)) if weights else 1

@@ -21,11 +21,11 @@ Point = Literal[
 
 
 class Died(BaseException):
-    """Not an Exception, so that no retry policy or `except Exception` outlives the crash."""
+    """A simulated crash. It is no Exception, so no retry policy or `except Exception` stops it."""
 
 
 hooks: list[Callable[[Point, str], None]] = []
-"""Each is called with the point and the node's name, if it has one. Empty outside tests."""
+"""Each hook is called with the point and any node's name. The list is empty outside tests."""
 
 
 def reach(point: Point, node: str = "") -> None:

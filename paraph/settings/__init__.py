@@ -4,49 +4,85 @@ Every field of `Settings` is a key in the file and a variable, PARAPH_<FIELD>. A
 itself a model is a table, whose variables are PARAPH_<TABLE>_<FIELD>.
 """
 
-import re
-from typing import Annotated
+from typing import Annotated, Self
 
 import platformdirs
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
-from paraph.settings.audit import Audit
 from paraph.settings.loading import load
-from paraph.settings.memory import Memory
 from paraph.settings.models import Models
 from paraph.settings.release import Release
-from paraph.settings.review import Review
-from paraph.settings.table import Count, Location, Seconds, Table, Text
+from paraph.settings.table import Count, Location, Seconds, Table, Text, matching
 
 __all__ = ["load_settings"]
 
 
-def _postgres_url(url: str) -> str:
-    if not re.match(r"postgres(ql)?://|\w+\s*=", url):
-        raise ValueError("should look like postgresql://user:password@host:5432/database")
-    return url
-
-
-def _import_path(name: str) -> str:
-    if not re.fullmatch(r".+:[^\W\d][\w.]*", name):
-        raise ValueError("should name each workflow as module:attribute, such as loans:workflow")
+def _role(name: str) -> str:
+    if not name.isprintable() or name != name.strip() or len(name) > 200:
+        raise ValueError("should be a role's name, such as legal")
     return name
+
+
+_POSTGRES_URL = matching(
+    r"(?s)(postgres(ql)?://|\w+\s*=).*",
+    "should look like postgresql://user:password@host:5432/database",
+)
+_IMPORT_PATH = matching(
+    r".+:[^\W\d][\w.]*", "should name each workflow as module:attribute, such as loans:workflow"
+)
+Role = Annotated[Text, AfterValidator(_role)]
+Hours = Annotated[Seconds, Field(ge=0.001, le=100_000)]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class ReviewSettings(Table):
+    """Who signs the built-in review, by when, and whether it may be traced."""
+
+    role: Role | None = None
+    quorum: Count = 1
+    due_hours: Hours | None = None
+    escalate_to: Role | None = None
+    tracing: bool = False
+
+    @model_validator(mode="after")
+    def _escalates_at_a_deadline(self) -> Self:
+        if self.escalate_to and not self.due_hours:
+            raise ValueError("should set due_hours too, as escalate_to needs a deadline")
+        return self
+
+
+class MemorySettings(Table):
+    """How memory is embedded, what counts as a match, and when a run's history gets a digest."""
+
+    embeddings: Text = "Xenova/all-MiniLM-L6-v2"
+    download_seconds: Seconds = 10
+    min_score: Share = 0.55
+    min_words: Share = 0.4
+    digest_after_events: Count = 40
+
+
+class AuditSettings(Table):
+    """Where the seals' key and their copies are kept, and how often workers seal."""
+
+    keys: Location | None = None
+    seals: Location | None = None
+    seal_seconds: Seconds = 60
 
 
 class Settings(Table):
     home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
-    database_url: Annotated[Text, AfterValidator(_postgres_url)] | None = Field(None, repr=False)
+    database_url: Annotated[Text, _POSTGRES_URL] | None = Field(None, repr=False)
     lease_seconds: Seconds = 15
     claim_seconds: Seconds = 4 * 3600
     reconnect_seconds: Seconds = 60
     pool_size: Count = 8
-    workflows: tuple[Annotated[str, AfterValidator(_import_path)], ...] = ()
+    workflows: tuple[Annotated[str, _IMPORT_PATH], ...] = ()
     tenant: Text = "default"
-    review: Review = Review()
+    review: ReviewSettings = ReviewSettings()
     release: Release = Release()
     models: Models = Models()
-    memory: Memory = Memory()
-    audit: Audit = Audit()
+    memory: MemorySettings = MemorySettings()
+    audit: AuditSettings = AuditSettings()
 
 
 def load_settings() -> Settings:

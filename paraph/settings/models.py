@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from paraph.settings.table import Count, Seconds, Table, Text
+from paraph.settings.table import Count, Seconds, Table, Text, matching
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -16,25 +16,21 @@ def model_name(name: str) -> str:
     return name
 
 
-def _web_address(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/]\S*", url):
-        raise ValueError("should look like http://localhost:8080/v1")
-    return url
-
-
 Name = Annotated[Text, AfterValidator(model_name)]
-Address = Annotated[Text, AfterValidator(_web_address)]
+Address = Annotated[
+    Text, matching(r"https?://[^\s/]\S*", "should look like http://localhost:8080/v1")
+]
 
 
 class Price(Table):
-    """For a million tokens, in the currency of the budget."""
+    """What a million tokens cost, in the currency of the budget."""
 
     input: Amount
     output: Amount
 
 
 class Budget(Table):
-    """For one run. Time is that spent waiting for models, summed over calls."""
+    """What one run may spend. `seconds` is time spent waiting for models, summed over calls."""
 
     tokens: Count | None = None
     cost: Annotated[Amount, Field(gt=0)] | None = None

@@ -1,5 +1,6 @@
 """The base of the settings' tables, and the kinds of value that they share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,15 @@ def _not_blank(value: object) -> object:
     if isinstance(value, str) and (not value.strip() or "\0" in value):
         raise ValueError("should not be blank or hold a null character")
     return value
+
+
+def matching(pattern: str, complaint: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(complaint)
+        return text
+
+    return AfterValidator(check)
 
 
 def _absolute(path: Path) -> Path:

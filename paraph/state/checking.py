@@ -106,14 +106,14 @@ def validated(adapter: TypeAdapter[Any], value: Any, at: Location) -> Any:
         result = adapter.validate_python(value)
     except ValidationError as error:
         raise InvalidState.of(error, at) from None
-    except TypeError as error:  # pydantic lets one from a validator through
+    except TypeError as error:  # Pydantic does not wrap a validator's TypeError.
         raise InvalidState(at, str(error)) from None
     refuse_dropped_keys(value, result, at)
     return result
 
 
 def refuse_dropped_keys(given: Any, result: Any, at: Location) -> None:
-    """Pydantic drops a misspelt key in silence, unless its model has said what to do with one."""
+    """Raise for a misspelt key, which pydantic drops in silence unless its model says otherwise."""
     if given is result:
         return
     if isinstance(given, list | tuple) and isinstance(result, list | tuple):
@@ -156,7 +156,7 @@ def adapter_for(hint: Any) -> TypeAdapter[Any]:
     kind = unconstrained(hint)
     is_model = isinstance(kind, type) and issubclass(kind, BaseModel)
     if is_model or typing_extensions.is_typeddict(kind) or dataclasses.is_dataclass(kind):
-        return TypeAdapter(hint)  # these bring their own config
+        return TypeAdapter(hint)  # These types bring their own config.
     return TypeAdapter(hint, config=ConfigDict(arbitrary_types_allowed=True))
 
 
@@ -176,7 +176,7 @@ def _without_presence(hint: Any) -> Any:
 
 
 def _portable(hint: Any, within: frozenset[Any] = frozenset()) -> Any:
-    """With each TypedDict rebuilt to refuse unknown keys, and as pydantic needs it on 3.11."""
+    """Rebuild each TypedDict in a hint to refuse unknown keys, and as pydantic needs on 3.11."""
     if typing_extensions.is_typeddict(hint):
         return dict[str, Any] if hint in within else _portable_dict(hint, within | {hint})
     origin, args = get_origin(hint), get_args(hint)

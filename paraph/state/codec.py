@@ -205,7 +205,7 @@ class Codec:
             return {TAG: "dict", "value": [self.encode(list(pair)) for pair in value.items()]}
         if kind in _COLLECTIONS.values():
             items = [self.encode(item) for item in value]
-            if isinstance(value, set | frozenset):  # their order differs between processes
+            if isinstance(value, set | frozenset):  # A set's order differs between processes.
                 items.sort(key=to_json)
             return {TAG: kind.__name__, "value": items}
         return self._encode_other(value)
@@ -242,7 +242,7 @@ class Codec:
 
 
 class _AnyType(Codec):
-    """For display and digests, where nothing has to be read back."""
+    """Encodes any value, for display and digests, where nothing has to be read back."""
 
     def _encode_other(self, value: Any) -> Any:
         if form := _form_of(type(value)):
@@ -253,7 +253,7 @@ class _AnyType(Codec):
 
 
 class _AnyNamedType(_AnyType):
-    """For comparing values, where two classes with the same fields must differ."""
+    """Also tags every class, for comparisons in which two with the same fields must differ."""
 
     def _encode_other(self, value: Any) -> Any:
         encoded = super()._encode_other(value)
@@ -285,13 +285,14 @@ def _names_of(kind: type) -> tuple[str, ...]:
     if former := getattr(module, "__stored_as__", None):
         homes = former.rpartition(".")[2], former
     else:
-        # By its file first: a script is `__main__` in one process and is imported in the next.
+        # The file's name comes first: a script is `__main__` here and is imported elsewhere.
         file = getattr(module, "__file__", None)
         homes = Path(file).stem if file else kind.__module__, kind.__module__
     return kind.__name__, *(f"{home}.{kind.__qualname__}" for home in homes)
 
 
 _file_and_name: Callable[[type], str] = lru_cache(maxsize=1024)(lambda kind: _names_of(kind)[1])
+_ANY_TYPE, _ANY_NAMED_TYPE = _AnyType(), _AnyNamedType()
 
 
 def untagged(data: Any, levels: float = math.inf) -> Any:
@@ -317,9 +318,9 @@ def displayed(data: Any) -> Any:
 def plain(value: Any) -> Any:
     """Any value as ordinary JSON: what a person is shown of it."""
     try:
-        return untagged(_any_type().encode(value))
+        return untagged(_ANY_TYPE.encode(value))
     except RecursionError:
-        return untagged(_any_type().encode(_pruned(value, DEEPEST_SHOWN)))
+        return untagged(_ANY_TYPE.encode(_pruned(value, DEEPEST_SHOWN)))
 
 
 def _pruned(value: Any, levels: int) -> Any:
@@ -333,28 +334,18 @@ def _pruned(value: Any, levels: int) -> Any:
     return {key: _pruned(item, levels - 1) for key, item in parts.items()}
 
 
-@cache
-def _any_type() -> Codec:
-    return _AnyType()
-
-
 def typed(value: Any) -> Any:
     """Any value, encoded with the names of its types. It is for comparing, not for storing."""
-    return _any_named_type().encode(value)
-
-
-@cache
-def _any_named_type() -> Codec:
-    return _AnyNamedType()
+    return _ANY_NAMED_TYPE.encode(value)
 
 
 def to_json(data: Any, *, sort_keys: bool = False) -> bytes:
-    """Pure ASCII, so that NUL and lone surrogates survive Postgres."""
+    """Serialise as pure ASCII, so that NUL and lone surrogates survive Postgres."""
     return _ENCODERS[sort_keys].encode(data).encode()
 
 
 def same(first: Any, second: Any) -> bool:
-    """Whether one could be stored for the other.
+    """Whether one value could be stored in place of the other.
 
     NaN is NaN and 1 is not True. Order counts, and so does the class of every part.
     """
@@ -365,7 +356,7 @@ def same(first: Any, second: Any) -> bool:
 
 
 def canonical(value: Any) -> bytes:
-    """Equal for two values exactly when a person would be shown the same."""
+    """Return bytes that are equal for two values exactly when a person would be shown the same."""
     return to_json(plain(value), sort_keys=True)
 
 

@@ -11,12 +11,12 @@ def differ(first: Any, second: Any) -> bool:
 
 
 def signable(encoded: Any) -> bytes:
-    """Equal for two encoded values when content and types are, in any order of a dict's keys."""
+    """Return bytes to compare encoded values by content and type, ignoring the order of keys."""
     return to_json(_keys_sorted(encoded), sort_keys=True)
 
 
 def _keys_sorted(data: Any) -> Any:
-    """A dict whose keys are not all text is encoded as a list of pairs, which JSON cannot sort."""
+    """Sort the dicts that are encoded as lists of pairs (for keys not all text). JSON cannot."""
     if isinstance(data, list):
         return [_keys_sorted(item) for item in data]
     if not isinstance(data, dict):

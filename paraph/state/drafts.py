@@ -50,7 +50,7 @@ class Draft(BaseModel, Generic[T]):
     """The last draft was the same as the one before, so another would not help."""
 
     def sent_back(self, objection: Objection) -> Self:
-        """With a person's objection added, and all of its rounds again."""
+        """Return a copy with a person's objection added, and all of its rounds to use again."""
         objections = [*self.objections, objection]
         return self.model_copy(
             update={"objections": objections, "round": 0, "status": "sent_back", "stalled": False}

@@ -41,9 +41,10 @@ def _items_in_types_of(current: Sequence[Any], edit: list[Any]) -> list[Any]:
 
 
 def _origins(before: Sequence[Any], after: Sequence[Any], *, guess: bool) -> dict[int, int]:
-    """For each item of `after`, where it was in `before`. An unchanged one is known by its content.
+    """Map the index of each item in `after` to the index that it had in `before`.
 
-    Changed ones pair up in order if none came or went, or with `guess` in any case.
+    Unchanged items are matched by content. Changed items are paired in order if none was added or
+    removed, or with `guess` in any case.
     """
     contents = [canonical(item) for item in before]
     wanted = [canonical(item) for item in after]
@@ -77,9 +78,9 @@ def mark_edited_drafts(before: Any, after: Any) -> None:
 
 
 def drop_stale_verdicts(before: Any, after: Any, state: Any) -> None:
-    """A node that changes a checked draft's value, and nothing else of it, has made a new draft.
+    """Reset a checked draft to `drafted` if a node changed its value and kept its verdict.
 
-    One that it only took from elsewhere in `state` is as its checks saw it.
+    A draft that the node only copied from elsewhere in `state` keeps the verdict.
     """
     for earlier, draft in _drafts_in(after, before):
         if earlier is None or earlier.round == 0 or earlier.status not in ("valid", "agreed"):
@@ -91,7 +92,7 @@ def drop_stale_verdicts(before: Any, after: Any, state: Any) -> None:
 
 
 def _drafts_in(value: Any, before: Any = None) -> Iterator[tuple[Draft[Any] | None, Draft[Any]]]:
-    """Each draft, after the one that it replaces. Inner ones come before those that hold them."""
+    """Yield each draft as (the one it replaces, itself). Inner drafts come before outer ones."""
     if (parts := _parts_of(value)) is not None:
         earlier = _parts_of(before) or {}
         for key, part in parts.items():

@@ -56,4 +56,4 @@ class SignOff(BaseModel, frozen=True):
     gate_id: str
     action: Action
     decisions: tuple[Decision, ...]
-    """Those that count: the ones on the final revision."""
+    """The decisions that count, which are those on the final revision."""

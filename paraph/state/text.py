@@ -6,14 +6,14 @@ _LONGEST_NAME = 200
 
 
 def one_line(text: str, limit: int = 2000) -> str:
-    """Safe for a text column, a log or a terminal: control characters are spelt out."""
+    """Make text safe for a column, a log or a terminal, by spelling out control characters."""
     line = " ".join(text.split())
     line = line if len(line) <= limit else f"{line[: limit - 1]}…"
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 def checked_name(name: object, what: str) -> str:
-    """A name is compared and shown exactly as given, so one that could mislead is refused."""
+    """Refuse a name that could mislead, since names are compared and shown exactly as given."""
     if not isinstance(name, str) or not name.strip():
         raise InvalidInput(f"The {what} is empty or is not text. Give a name.")
     if len(name) > _LONGEST_NAME or not name.isprintable() or name != name.strip():
@@ -25,5 +25,5 @@ def checked_name(name: object, what: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """As in "1 step" and "1,200 steps"."""
+    """Return words such as "1 step" and "1,200 steps"."""
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

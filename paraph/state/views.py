@@ -1,4 +1,4 @@
-"""A state with only some of its fields: a node's whole hand-off."""
+"""A state with only the fields that a node is handed. Reading any other is an error."""
 
 from collections.abc import Mapping
 from functools import cache

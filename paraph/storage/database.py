@@ -1,4 +1,4 @@
-"""Connections and transactions. The driver's connection errors are translated here alone."""
+"""Connections and transactions. Psycopg's connection errors are translated here alone."""
 
 import logging
 import os
@@ -49,9 +49,9 @@ class ConnectionLost(Exception):
 
 
 class _InUtc(Loader):
-    """Times reach state and requests, where the server's zone would make a replay differ."""
+    """Reads times in UTC. They reach state and requests, where a zone would change a replay."""
 
-    format = Format.BINARY  # as `Transaction` reads. Users' own queries read text by default.
+    format = Format.BINARY  # `Transaction` reads binary. Users' own queries read text by default.
     _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
     def load(self, data: Buffer) -> datetime:
@@ -108,7 +108,7 @@ class Pool:
             except psycopg.Error as error:
                 if not connection.broken:
                     raise
-                self._discard_idle()  # they went to the same server
+                self._discard_idle()  # The idle connections went to the same server.
                 raise ConnectionLost(_first_line(error)) from error
             finally:
                 if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
@@ -121,11 +121,9 @@ class Pool:
         self._discard_idle()
 
     def _discard_idle(self) -> None:
-        while True:
-            try:
+        with suppress(IndexError):  # Another thread may take the last one at any moment.
+            while True:
                 self._idle.pop().close()
-            except IndexError:
-                return
 
 
 class Database:
@@ -138,7 +136,7 @@ class Database:
         self._settings = settings
         self._embedded = None if settings.database_url else EmbeddedPostgres(settings.home)
         self.pool = Pool(self.connect, settings.pool_size)
-        # Apart, so that users' slow transactions cannot starve the heartbeat.
+        # Nodes have their own pool, so that users' slow transactions cannot starve the heartbeat.
         self.node_pool = Pool(self.connect, settings.pool_size)
         try:
             self.applied = self._set_up(grant_to)
@@ -226,14 +224,15 @@ class Database:
         return self.persist(attempt)
 
     def ping(self) -> None:
-        """On a connection of its own: the pool's may all be busy, or left from before a restart."""
+        """Try a new connection, since the pool's may all be busy or left from before a restart."""
         try:
             self.connect().close()
         except ConnectionLost as error:
             raise _unreachable(error) from None
 
     def preamble(self, tenant: str) -> str:
-        """Opens every transaction. A frozen process loses its row locks along with its lease."""
+        """Return the SQL that opens every transaction."""
+        # With this time-out, a frozen process loses its row locks along with its lease.
         limit = max(round(self._settings.lease_seconds * 1000), 2000)
         return (
             f"set local paraph.tenant = {sql.quote(tenant)}; "

@@ -40,7 +40,7 @@ def migrations() -> list[Migration]:
 
 
 def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
-    """What the database lacks. Refuses one that a later release has written to."""
+    """Return the migrations that the database lacks. Refuse one that a later release migrated."""
     known = migrations()
     applied: set[int] = set()
     # Not to_regclass: its cache can miss a table made while we waited for the lock.
@@ -56,7 +56,7 @@ def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
 
 
 def migrate(connection: psycopg.Connection[Any]) -> list[Migration]:
-    """Bring the schema up to date, all or nothing. Needs no rights where it already is."""
+    """Bring the schema up to date, all or nothing. An up-to-date one needs no rights."""
     major = connection.info.server_version // 10_000
     if major < _OLDEST_POSTGRES:
         raise Unavailable(f"This server is Postgres {major}. Use {_OLDEST_POSTGRES} or later.")

@@ -1,4 +1,4 @@
-"""Crashes at the runtime's named points: a real SIGKILL, or its like within a `with` block."""
+"""Crashes at the engine's named points: a real SIGKILL, or its like within a `with` block."""
 
 import itertools
 import signal
@@ -18,7 +18,7 @@ Points = str | Sequence[str]
 
 
 class _Trigger:
-    """Counts arrivals, from any thread, and tells which is the one."""
+    """Counts arrivals at the points, from any OS thread, and tells which one is to crash."""
 
     def __init__(self, points: Points, node: str | None, occurrence: int) -> None:
         self.points = (points,) if isinstance(points, str) else tuple(points)
@@ -48,14 +48,14 @@ class Crash:
         self._trigger, self._certain = trigger, certain
         self.number = trigger.occurrence
         self.point: str | None = None
-        """Where it happened, once it has."""
+        """The point at which the crash happened, once it has."""
         self.node: str | None = None
 
     def __enter__(self) -> Self:
         connection = Pool.connection
 
         def connection_while_alive(pool: Pool, *args: Any, **kwargs: Any) -> Any:
-            if self.point:  # an Exception, which Paraph's own threads survive
+            if self.point:  # Raise an Exception and not Died, so that background threads survive.
                 raise Unavailable("The process has crashed, in a test.")
             return connection(pool, *args, **kwargs)
 

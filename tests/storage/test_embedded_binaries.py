@@ -10,7 +10,7 @@ import pytest
 
 from paraph.errors import Unavailable
 from paraph.storage.embedded import EmbeddedPostgres, binaries
-from paraph.storage.embedded.account import Account
+from paraph.storage.embedded.account import SystemAccount
 from paraph.storage.embedded.locks import wait_until
 
 
@@ -25,7 +25,7 @@ def place():
 
 @pytest.fixture
 def account(place):
-    return Account.for_data(place / "absent")
+    return SystemAccount.for_data(place / "absent")
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ from paraph.storage.embedded import account, binaries
 logging.basicConfig(level="INFO", stream=sys.stdout)
 os.umask(0o077)
 binaries._cache = lambda _: Path(sys.argv[1])
-found = binaries._from_conda_forge(18, account.Account.for_data(Path(sys.argv[1], "absent")))
+found = binaries._from_conda_forge(18, account.SystemAccount.for_data(Path(sys.argv[1], "absent")))
 print("pgvector", found.pgvector)
 """
 

@@ -16,12 +16,12 @@ UNPRIVILEGED = ("paraph", "postgres", "nobody")
 
 
 @dataclass(frozen=True)
-class Account:
+class SystemAccount:
     uid: int
     gid: int
 
     @classmethod
-    def for_data(cls, data: Path) -> "Account":
+    def for_data(cls, data: Path) -> "SystemAccount":
         if os.geteuid() != 0:
             return cls(os.geteuid(), os.getegid())
         if data.exists() and (owner := data.stat()).st_uid != 0:
@@ -37,6 +37,7 @@ class Account:
 
     @property
     def borrowed(self) -> bool:
+        """Whether Paraph runs as root, and Postgres as this other account."""
         return self.uid != os.geteuid()
 
     def run(
@@ -78,7 +79,7 @@ class Account:
     def own(self, directory: Path) -> None:
         """Give the account a directory of ours, such as one that root has copied into place."""
         if self.borrowed and directory.stat().st_uid != self.uid:
-            # The top comes last, so that an interrupted pass is repeated.
+            # The top directory comes last, so that an interrupted pass is repeated.
             for path in (*directory.rglob("*"), directory):
                 os.chown(path, self.uid, self.gid, follow_symlinks=False)
 

@@ -20,7 +20,7 @@ _ONE_AT_A_TIME = 0x726573746F7265  # "restore"
 
 
 def back_up(server: EmbeddedPostgres, file: Path) -> None:
-    """One moment of the database, while runs go on. The file is whole or absent, and private."""
+    """Dump one moment of the database while runs go on. The file is private, whole or absent."""
     if file.exists():
         raise InvalidInput(f"{file} already exists. Name a new file.")
     url = server.start()
@@ -30,7 +30,7 @@ def back_up(server: EmbeddedPostgres, file: Path) -> None:
             if done.returncode:
                 raise Unavailable(f"The backup failed: {_cause(done)}. Mend that, and try again.")
             Path(partial.name).replace(file)  # pg_dump has synced it
-            Path(partial.name).touch()  # for the block's end to remove
+            Path(partial.name).touch()  # The `with` block removes this name as it ends.
         with locks.opened(file.parent.resolve(), os.O_RDONLY) as directory:
             os.fsync(directory)
     except OSError as error:
@@ -40,7 +40,7 @@ def back_up(server: EmbeddedPostgres, file: Path) -> None:
 
 
 def check(server: EmbeddedPostgres, file: Path) -> None:
-    """Raise unless it looks like a backup of Paraph's database."""
+    """Raise unless the file looks like a backup of Paraph's database."""
     if not file.is_file():
         raise NotFound(f"There is no file {file}. Check the path.")
     listed = _run(server, "pg_restore", "--list", str(file.absolute()))
@@ -61,9 +61,9 @@ def holds_records(server: EmbeddedPostgres) -> bool:
 
 @contextmanager
 def restoring(server: EmbeddedPostgres, file: Path) -> Iterator[str]:
-    """Gives the URL of a restored copy, which replaces the database if the block ends well.
+    """Yield the URL of a restored copy, which replaces the database if the block ends well.
 
-    So a faulty backup costs nothing, and no run is ever driven from a copy that is not ready.
+    So a faulty backup costs nothing, and no run ever executes on a copy that is not ready.
     """
     server.start()
     draft = address.url(server.data_directory, _DRAFT)
@@ -100,7 +100,7 @@ def _swap(admin: psycopg.Connection[object]) -> None:
 
 
 def _drop_spares(admin: psycopg.Connection[object]) -> None:
-    """No erasure would reach them."""
+    """Drop the draft and the replaced database, since no erasure would reach them."""
     for name in (_DRAFT, _REPLACED):
         admin.execute(f"drop database if exists {name} with (force)")
 
@@ -125,6 +125,6 @@ def _run(server: EmbeddedPostgres, program: str, *args: str) -> subprocess.Compl
 
 
 def _cause(done: subprocess.CompletedProcess[str]) -> str:
-    """The first line only, since the rest can quote a row."""
+    """Return only the error's first line, since the rest can quote a row."""
     first = next(iter(done.stderr.splitlines()), "it ended without a message")
     return re.sub(r"^pg_\w+: (error: )?", "", first).rstrip(".")

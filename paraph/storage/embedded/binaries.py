@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 
 from paraph.errors import Unavailable
-from paraph.storage.embedded.account import Account
+from paraph.storage.embedded.account import SystemAccount
 from paraph.storage.embedded.locks import exclusive
 
 log = logging.getLogger("paraph")
@@ -41,7 +41,7 @@ class Binaries:
     pgvector: bool
 
 
-def examine(directory: Path, account: Account) -> Binaries | None:
+def examine(directory: Path, account: SystemAccount) -> Binaries | None:
     """The Postgres in `directory`, if it is a whole server that the account can run."""
     if not all(os.access(directory / name, os.X_OK) for name in ("postgres", "initdb")):
         return None
@@ -60,8 +60,10 @@ def examine(directory: Path, account: Account) -> Binaries | None:
     return Binaries(directory, found[1], major, pgvector)
 
 
-def choose(account: Account, made_by: Path | None = None, major: int | None = None) -> Binaries:
-    """The best binaries to be had. Data that exists already needs its own `major` version."""
+def choose(
+    account: SystemAccount, made_by: Path | None = None, major: int | None = None
+) -> Binaries:
+    """Find or install the best binaries. Existing data needs its own `major` version."""
 
     def fits(binaries: Binaries) -> bool:
         return binaries.major == major if major else binaries.major >= OLDEST_MAJOR
@@ -87,7 +89,7 @@ def choose(account: Account, made_by: Path | None = None, major: int | None = No
     )
 
 
-def _share_directories(directory: Path, major: int, account: Account) -> Iterator[Path]:
+def _share_directories(directory: Path, major: int, account: SystemAccount) -> Iterator[Path]:
     if os.access(directory / "pg_config", os.X_OK):
         yield Path(account.run([directory / "pg_config", "--sharedir"]).stdout.strip())
     else:  # Some systems ship pg_config only with the headers.
@@ -104,7 +106,7 @@ def _installed_directories() -> list[Path]:
     return list(dict.fromkeys(real))
 
 
-def _cache(account: Account) -> Path:
+def _cache(account: SystemAccount) -> Path:
     """The user's cache, or the system's where root's is closed to the account.
 
     Programs cannot be reached through a descriptor as the data is, because Postgres and the
@@ -116,7 +118,7 @@ def _cache(account: Account) -> Path:
     return cache
 
 
-def _from_conda_forge(major: int, account: Account) -> Binaries:
+def _from_conda_forge(major: int, account: SystemAccount) -> Binaries:
     cache = _cache(account)
     prefix = cache / f"postgres-{major}"
     # The programs embed their prefix, so they are installed in place and this marks them whole.
@@ -130,7 +132,7 @@ def _from_conda_forge(major: int, account: Account) -> Binaries:
     for directory in reversed((cache, *cache.parents)):
         if not directory.exists():
             directory.mkdir(exist_ok=True)
-            directory.chmod(0o755)  # Whatever the umask: a borrowed account has to pass.
+            directory.chmod(0o755)  # A borrowed account must get through, whatever the umask.
     with exclusive(cache / "install.lock", DOWNLOAD_SECONDS + 60) as lock:
         if found := cached():
             return found

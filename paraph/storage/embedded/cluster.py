@@ -19,7 +19,7 @@ import psutil
 
 from paraph.errors import Unavailable
 from paraph.storage.embedded import address, binaries, locks, processes
-from paraph.storage.embedded.account import Account
+from paraph.storage.embedded.account import SystemAccount
 from paraph.storage.embedded.binaries import Binaries
 
 log = logging.getLogger("paraph")
@@ -58,7 +58,7 @@ class Cluster:
         self.control_lock = self.directory / "control.lock"
         self.alive_lock = self.directory / "alive.lock"
         self.binaries_record = self.directory / "binaries"
-        self.account = Account.for_data(data)
+        self.account = SystemAccount.for_data(data)
 
     def start(self) -> None:
         self.directory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -114,7 +114,7 @@ class Cluster:
         return binaries.choose(self.account, self.recorded_binaries(), major)
 
     def _settle(self) -> bool:
-        """Wait out a server that is starting or stopping. True if it is up, false if it is gone."""
+        """Wait out a server that is starting or stopping. Return whether it is then up."""
 
         def settled() -> bool:
             return address.answers(self.data) or not processes.postmaster(self.data)
@@ -228,7 +228,7 @@ class Cluster:
             )
 
     def _ready(self) -> bool:
-        """Asks the pid file first, because each early knock leaves a FATAL line in the log."""
+        """Read the pid file before connecting, because each early try logs a FATAL line."""
         try:
             state = (self.data / "postmaster.pid").read_bytes().split()[-1:]
         except FileNotFoundError:
@@ -247,6 +247,6 @@ def _cause(output: str) -> str:
     reasons = re.findall(r"(?:FATAL|PANIC|error): +(.+)", output)
     reasons = [reason for reason in reasons if not reason.startswith("the database system is")]
     lines = output.strip().splitlines() or ["it ended without a message"]
-    if reasons and "contains errors" in reasons[0]:  # The line before says which.
+    if reasons and "contains errors" in reasons[0]:  # The line before names the errors.
         reasons[0] += f" ({lines[0].rpartition('LOG:')[2].strip()})"
     return str(reasons[0] if reasons else lines[-1]).rstrip(".")

@@ -1,4 +1,4 @@
-"""The embedded server's interface. Finding it already up imports nothing heavy."""
+"""The embedded server's interface. It imports psutil and the rest only to control the server."""
 
 import os
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ class EmbeddedPostgres:
                 self._cluster().stop()
 
     def status(self) -> Status:
-        """Look, without starting or installing anything."""
+        """Report the server's state, without starting or installing anything."""
         from paraph.storage.embedded import binaries, processes
 
         with self._explained():
