@@ -107,9 +107,7 @@ class Sessions:
             raise SignInFailed("The current password is wrong. Type it again.")
         hashed = passwords.hashed(new, name)
 
-        def apply(tx: Transaction) -> CredentialSet | None:
-            if users.password_hash(tx, name) == hashed:
-                return None
+        def apply(tx: Transaction) -> CredentialSet:
             if not _identify(tx, "session", secret):
                 raise ended
             users.set_password_hash(tx, name, hashed)

@@ -28,7 +28,7 @@ class Backlog(NamedTuple):
     oldest_gate: timedelta
 
 
-class View:
+class VisibleRuns:
     def __init__(self, database: Database, tenant: str, user: User) -> None:
         self._database, self._tenant, self._user = database, tenant, user
 

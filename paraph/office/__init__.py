@@ -14,7 +14,7 @@ from paraph.gates import authority
 from paraph.gates.history import DecisionHistory
 from paraph.gates.queries import gate_drafts, gates
 from paraph.gates.queries.gates import GateRow, require_gate
-from paraph.gates.visibility import View
+from paraph.gates.visibility import VisibleRuns
 from paraph.office.figures import Overview, overview
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.playbooks.shelf import playbooks_of
@@ -72,9 +72,9 @@ class Office:
         """Signing in and out, and telling whose a secret is."""
         return Sessions(self._engine.database, self._tenant)
 
-    def view(self, user: User) -> View:
+    def view(self, user: User) -> VisibleRuns:
         """The runs and gates that this user may see."""
-        return View(self._engine.database, self._tenant, user)
+        return VisibleRuns(self._engine.database, self._tenant, user)
 
     def path(self, thread_id: str) -> list[str]:
         """The nodes that the run has reached, in the order of first arrival."""

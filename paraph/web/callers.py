@@ -16,7 +16,7 @@ from paraph.app import Paraph
 from paraph.engine.types import Run
 from paraph.errors import Forbidden, ParaphError
 from paraph.gates.types import Gate
-from paraph.gates.visibility import View
+from paraph.gates.visibility import VisibleRuns
 from paraph.office import Office
 from paraph.state.sign_offs import Actor
 from paraph.web.sessions import cookie_name
@@ -58,7 +58,7 @@ class Caller:
         return Office(self.app)
 
     @property
-    def view(self) -> View:
+    def view(self) -> VisibleRuns:
         """Lists of runs, and their events, as far as this user may see them."""
         return self.office.view(self.user)
 

@@ -94,7 +94,7 @@ def test_an_unexpected_error_tells_the_caller_nothing(serve, monkeypatch):
     def fail(*_, **__):
         raise RuntimeError("the password is swordfish")
 
-    monkeypatch.setattr("paraph.gates.visibility.View.runs", fail)
+    monkeypatch.setattr("paraph.gates.visibility.VisibleRuns.runs", fail)
     response = serve(worker=False).api("sam").get("/api/v1/runs")
     assert response.status_code == response.json()["status"] == 500
     assert "swordfish" not in response.text and "content-security-policy" in response.headers
