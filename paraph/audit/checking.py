@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from paraph.audit.expectations import Expectations, Fields, Mismatch, raw
+from paraph.audit.expectations import Discrepancy, Expectations, Fields, raw
 from paraph.audit.sealed_heads import SealedHead
 from paraph.audit.seals import name_digest
 from paraph.audit.verdicts import Problem, Verdict
+from paraph.runs.events import KINDS
+from paraph.runs.events.threads import RunErased
 from paraph.runs.redactions import Redaction
 from paraph.state.text import one_line
 
@@ -18,7 +20,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
-class Check:
+class ChainCheck:
     """Takes the tables in the order of `record.OF_THREAD`, and keeps the first thing wrong.
 
     `thread_id` is '' for the tenant's own log.
@@ -35,7 +37,7 @@ class Check:
         self._redactions: list[Fields] = []
         self._left: dict[int, Fields] | None = None
         """What redactions left of the events whose content they deleted."""
-        self._unread: Mismatch | None = None
+        self._unread: Discrepancy | None = None
         """Content that is lacking. It is wrong unless the thread turns out to be erased."""
         self._linked = False
 
@@ -49,11 +51,11 @@ class Check:
                 self._redactions.append(row)
             else:
                 self._held(table, row)
-        except Mismatch as wrong:
+        except Discrepancy as wrong:
             self._fail(wrong)
         except _MALFORMED:
             what = f"Event {self.seq + 1}" if table == "events" else f"A row of {table}"
-            self._fail(Mismatch(f"{what} is malformed."))
+            self._fail(Discrepancy(f"{what} is malformed."))
 
     def finish(self, intact: Callable[[str], bool]) -> None:
         """`intact` tells whether an attachment is there, with the digest that names it."""
@@ -64,8 +66,8 @@ class Check:
             self._expected.missing()
             for digest in self.attachments:
                 if not intact(digest):
-                    raise Mismatch(f"The document or attachment {digest} is changed or missing.")
-        except Mismatch as wrong:
+                    raise Discrepancy(f"The document or attachment {digest} is changed or missing.")
+        except Discrepancy as wrong:
             self._fail(wrong)
 
     @property
@@ -83,15 +85,15 @@ class Check:
     def _event(self, row: Fields) -> None:
         seq, kind = self.seq + 1, row["kind"]
         if row["seq"] != seq:
-            raise Mismatch(f"Event {seq} is missing: the next is numbered {row['seq']}.", seq)
+            raise Discrepancy(f"Event {seq} is missing: the next is numbered {row['seq']}.", seq)
         at = datetime.fromisoformat(row["at"])
         link = f"{self.chain} {seq} {(at - _EPOCH) // _MICROSECOND} {kind} {row['digest']}"
         head = hashlib.sha256(self.hash + link.encode()).digest()
         if head.hex() != row["hash"]:
-            raise Mismatch(f"Event {seq} ({kind}) has been changed, moved or added.", seq)
+            raise Discrepancy(f"Event {seq} ({kind}) has been changed, moved or added.", seq)
         while self._awaited and self._awaited[-1].seq == seq:
             if (sealed := self._awaited.pop()).hash != row["hash"]:
-                raise Mismatch(
+                raise Discrepancy(
                     f"The log up to event {seq} is not what seal {sealed.seal} signed.", seq
                 )
         if row["body"] is None:
@@ -99,15 +101,15 @@ class Check:
         else:
             body = raw(row["body"])
             if hashlib.sha256(bytes.fromhex(row["salt"]) + body).hexdigest() != row["digest"]:
-                raise Mismatch(f"The content of event {seq} ({kind}) has been changed.", seq)
+                raise Discrepancy(f"The content of event {seq} ({kind}) has been changed.", seq)
             said = json.loads(body)
-        if kind == "run.erased":
+        if KINDS.get(kind) is RunErased:
             self.erased, self._unread = True, None
         if said is None:
             lacking = (
                 f"The content of event {seq} ({kind}) is gone, and no erasure accounts for it."
             )
-            self._unread = self._unread or Mismatch(lacking, seq)
+            self._unread = self._unread or Discrepancy(lacking, seq)
         elif not self._unread:
             self._expected.event(seq, kind, at, said)
         self.seq, self.hash = seq, head
@@ -128,7 +130,7 @@ class Check:
     def _held(self, table: str, row: Fields) -> None:
         self._end_of_chain()
         if table == "runs" and (row["last_event"], row["last_hash"]) != (self.seq, self.hash.hex()):
-            raise Mismatch(
+            raise Discrepancy(
                 f"The log ends at event {self.seq}, which is not the event {row['last_event']} "
                 "that the run has as its last.",
                 self.seq,
@@ -143,16 +145,16 @@ class Check:
         self._linked = True
         if self._awaited:
             last = self._awaited[0]
-            raise Mismatch(
+            raise Discrepancy(
                 f"The log ends at event {self.seq}, but seal {last.seal} signed {last.seq}.",
                 self.seq + 1,
             )
         for sealed in self.sealed:
             if sealed.name != name_digest(self.thread_id):
-                raise Mismatch(f"Seal {sealed.seal} signed this log under another thread id.")
+                raise Discrepancy(f"Seal {sealed.seal} signed this log under another thread id.")
         if self._unread:
             raise self._unread
 
-    def _fail(self, wrong: Mismatch) -> None:
+    def _fail(self, wrong: Discrepancy) -> None:
         message = one_line(f"{wrong}" if self.thread_id else f"The tenant's own log: {wrong}")
         self.problem = Problem(message=message, thread_id=self.thread_id or None, seq=wrong.seq)

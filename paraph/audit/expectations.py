@@ -11,18 +11,21 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from paraph.accounts.types import folded
-from paraph.runs.redactions import REDACTED, Redaction
+from paraph.runs.events import KINDS, EventBody, gates, steps, tenant, threads
+from paraph.runs.redactions import Redaction
 from paraph.state.codec import to_json
 from paraph.state.limits import LAST_MOMENT
+from paraph.storage.tables import TABLES, VERIFIED
 
 Key = tuple[str, ...]
 Fields = dict[str, Any]
+_Rule = Callable[["Expectations", Fields], None]
 
 _ENDINGS = ("done", "cancelled", "erased")
 _SLACK = timedelta(minutes=5)
 
 
-class Mismatch(Exception):
+class Discrepancy(Exception):
     """The first thing wrong with a chain, as a sentence."""
 
     def __init__(self, message: str, seq: int | None = None) -> None:
@@ -32,7 +35,7 @@ class Mismatch(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Near:
-    """A row's time is read a moment before its event's, in the same transaction."""
+    """Equal to any time close to `moment`, since a row's time is read just before its event's."""
 
     moment: datetime
 
@@ -41,7 +44,7 @@ class Near:
 
 
 def raw(content: str | bytes) -> bytes:
-    """A pack holds as text what the database holds as bytes."""
+    """Return stored content as bytes. A pack has it as text."""
     return content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
 
 
@@ -65,104 +68,67 @@ def _pick(source: Fields, names: str) -> Fields:
     return {name: source[name] for name in names.split()}
 
 
-_KEYS = {
-    "runs": ("The run", ""),
-    "decisions": ("The decision to {3} by {2} at gate {0}", "gate_id revision actor action"),
-    "gates": ("Gate {0}", "id"),
-    "gate_messages": ("Message {0} about a gate", "number"),
-    "ledger": ("The ledger's entry {0}", "key"),
-    "checkpoints": ("Checkpoint {1}", "namespace id"),
-    "checkpoint_blobs": ("Version {2} of the state's '{1}'", "namespace channel version"),
-    "checkpoint_writes": ("Output {3} of task {2}", "namespace parent task idx"),
-    "run_attachments": ("The document or attachment {0}", "sha256"),
-    "holds": ("The legal hold {0}", "id"),
-    "retention_policies": ("The retention policy '{0}'", "workflow"),
-    "users": ("The user {0}", "key"),
-}
-_READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(
-        (
-            "input",
-            "error",
-            "title",
-            "shows",
-            "content",
-            "text",
-            "request",
-            "result",
-            "blob",
-            "reason",
-        ),
-        _digest,
-    ),
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("at", "started_at", "opened_at", "closed_at", "due_at"), _time),
     **dict.fromkeys(("submitter", "actor"), lambda name: name and folded(name)),
     "rules": lambda rules: {name: rule for name, rule in rules.items() if name != "answer_schema"},
 }
+"""By column, how a stored value is brought into the form in which it is expected."""
+_CONVERSIONS_IN = {
+    table.name: _CONVERSIONS | {content.column: _digest for content in table.contents}
+    for table in TABLES
+}
+
+_CHANGE_NO_ROW = (
+    *(threads.RunLeased, threads.RunTraced, threads.RunRetried, threads.RunRestored),
+    *(threads.ForkMade, threads.VersionSubmitted, threads.ErasureRefused),
+    *(tenant.CredentialSet, tenant.TokenCreated, tenant.TokenRevoked),
+    *(tenant.KeyRotated, tenant.PackExported, tenant.DatabaseRestored),
+)
+RULES: dict[type[EventBody], list[_Rule]] = {event: [] for event in _CHANGE_NO_ROW}
+"""For each class of event, the methods of `Expectations` that say what it does to the rows."""
+
+
+def _on(*events: type[EventBody]) -> Callable[[_Rule], _Rule]:
+    def register(rule: _Rule) -> _Rule:
+        for event in events:
+            RULES.setdefault(event, []).append(rule)
+        return rule
+
+    return register
 
 
 class Expectations:
-    """Give it every event in order, then every row, and then ask what is `missing`."""
+    """Give it every event in order, then every row, and then ask what is `missing`.
+
+    Rules take an event's body as stored, since an earlier release may have written fewer keys.
+    """
 
     def __init__(self) -> None:
         self._rows: defaultdict[str, dict[Key, Fields]] = defaultdict(dict)
         self._causes: dict[tuple[str, Key], int] = {}
-        self._seq = self._messages = 0
+        """For each row, the last event that changed it."""
+        self._seq, self._kind, self._at = 0, "", LAST_MOMENT
+        """Of the event whose rules are being applied."""
+        self._messages = 0
         self._changes: dict[Key, dict[str, str]] = {}
         """For each checkpoint, the digests of the values that it changed."""
         self._first_redacted: dict[Key, tuple[str, int]] = {}
         """For each redacted value of the state, its digest before, and the event that says so."""
 
     def event(self, seq: int, kind: str, at: datetime, said: Fields) -> None:
-        self._seq, (subject, _, deed) = seq, kind.partition(".")
-        for digest in said.get("attachments", ()):
-            self._expect("run_attachments", (digest,))
-        if "checkpoint" in said and "changes" in said:
-            key = said["namespace"], said["checkpoint"]
-            self._expect("checkpoints", key, **_pick(said, "parent digest"))
-            self._changes[key] = said["changes"]
-        if kind == "node.finished":
-            for index, (channel, blob) in enumerate(said["writes"]):
-                where = said["namespace"], said["parent"], said["task"], str(index)
-                fields = {"channel": channel, "blob": blob, "position": said["nodes"][0]}
-                self._expect("checkpoint_writes", where, **fields)
-        elif kind == "step.discarded":
-            step, writes = (said["namespace"], said["checkpoint"]), self._rows["checkpoint_writes"]
-            for discarded in [each for each in writes if each[:2] == step]:
-                del writes[discarded]
-        elif kind == "decision":
-            self._decision(said)
-        elif kind == REDACTED:
-            self._redaction(Redaction(**said))
-        elif subject == "run":
-            self._run(deed, at, said)
-        elif subject == "gate":
-            self._gate(deed, at, said)
-        elif kind == "hold.placed":
-            hold = {"reason": _digest(to_json(said["reason"])), "at": Near(at)}
-            self._expect("holds", (said["hold"],), **hold, actor=folded(said["actor"]["name"]))
-        elif kind == "hold.lifted":
-            del self._rows["holds"][(said["hold"],)]
-        elif kind == "retention.changed":
-            workflow = ((said["after"] or said["before"])["workflow"] or "",)
-            self._rows["retention_policies"].pop(workflow, None)
-            if said["after"]:
-                ages = _pick(said["after"], "min_days max_days transcript_days")
-                self._expect("retention_policies", workflow, **ages)
-        elif subject in ("user", "roles"):
-            account = {"roles": said["roles"]}
-            if subject == "user":
-                account |= {"name": said["user"], "disabled": deed == "disabled"}
-            self._expect("users", (folded(said["user"]),), **account)
-        elif "approvals" in said:
-            self._call(at, said)
-        elif kind == "read.invalid":
-            self._expect("ledger", (said["key"],), status="invalid")
+        if kind not in KINDS:
+            raise Discrepancy(f"Event {seq} ({kind}) is of no kind that this Paraph knows.", seq)
+        if not isinstance(said, dict):
+            raise TypeError
+        self._seq, self._kind, self._at = seq, kind, at
+        for rule in RULES[KINDS[kind]]:
+            rule(self, said)
 
     def row(self, table: str, row: Fields) -> None:
-        key = tuple(str(row[column]) for column in _KEYS[table][1].split())
+        key = tuple(str(row[column]) for column in VERIFIED[table].key)
         if (expected := self._rows[table].pop(key, None)) is None:
-            raise Mismatch(f"{_named(table, key)} is stored, but is not in the log.")
+            raise Discrepancy(f"{_named(table, key)} is stored, but is not in the log.")
         if table == "runs":  # the log does not tell one unfinished status from another
             row = row | {"status": row["status"] if row["status"] in _ENDINGS else None}
             if row["error"] is None:
@@ -170,18 +136,19 @@ class Expectations:
         elif table == "checkpoints":
             whole = to_json([row["checkpoint"], row["metadata"]], sort_keys=True)
             row = row | {"digest": _digest(whole)}
+        conversions = _CONVERSIONS_IN[table]
         for name, value in expected.items():
-            if value != (_READERS[name](row[name]) if name in _READERS else row[name]):
+            if value != (conversions[name](row[name]) if name in conversions else row[name]):
                 seq, what = self._causes[table, key], _named(table, key)
-                raise Mismatch(f"{what} differs from event {seq} in its field '{name}'.", seq)
+                raise Discrepancy(f"{what} differs from event {seq} in its field '{name}'.", seq)
         if table == "checkpoints":
             self._expect_values(key, row["checkpoint"]["channel_versions"])
 
     def missing(self) -> None:
-        for table in _KEYS:
+        for table in VERIFIED:
             for key in self._rows[table]:
                 seq = self._causes[table, key]
-                raise Mismatch(f"{_named(table, key)}, of event {seq}, is missing.", seq)
+                raise Discrepancy(f"{_named(table, key)}, of event {seq}, is missing.", seq)
 
     def _expect(self, table: str, key: Iterable[str], /, **fields: Any) -> None:
         key = tuple(key)
@@ -189,7 +156,7 @@ class Expectations:
         self._causes[table, key] = self._seq
 
     def _expect_values(self, checkpoint: Key, versions: dict[str, str]) -> None:
-        """Only the checkpoint, once it is checked, says under which versions they are stored."""
+        """Expect the values that a checkpoint changed. Only its row has their versions."""
         self._seq = self._causes["checkpoints", checkpoint]
         for channel, blob in self._changes.pop(checkpoint).items():
             key = checkpoint[0], channel, str(versions[channel])
@@ -198,59 +165,128 @@ class Expectations:
             else:
                 self._expect("checkpoint_blobs", key, blob=blob)
 
-    def _run(self, deed: str, at: datetime, said: Fields) -> None:
-        if deed == "started":
-            submitter = said["actor"] and folded(said["actor"]["name"])
-            fields = _pick(said, "tenant thread_id workflow version fingerprint input")
-            as_yet = {"status": None, "error": None, "forked_from": None}
-            self._expect("runs", (), **fields, **as_yet, submitter=submitter, started_at=Near(at))
-        elif deed == "moved":
-            self._expect("runs", (), **_pick(said["to"], "version fingerprint"))
-        elif deed == "forked":
-            self._expect("runs", (), forked_from=said["source"])
-        elif deed == "erased":
-            self._rows.clear()
-            self._changes.clear()
-            self._expect("runs", (), input=None, error=None)
-        if deed in _ENDINGS:
-            self._expect("runs", (), status=deed)
+    @_on(threads.RunStarted)
+    def _run_started(self, said: Fields) -> None:
+        self._expect(
+            "runs",
+            (),
+            tenant=said["tenant"],
+            thread_id=_digest(said["thread_id"]),
+            **_pick(said, "workflow version fingerprint input"),
+            **dict.fromkeys(("status", "error", "forked_from")),
+            submitter=said["actor"] and folded(said["actor"]["name"]),
+            started_at=Near(self._at),
+        )
+
+    @_on(threads.RunStarted, threads.RunReassessed)
+    def _attached(self, said: Fields) -> None:
+        for sha256 in said["attachments"]:
+            self._expect("run_attachments", (sha256,))
+
+    @_on(threads.RunMoved)
+    def _run_moved(self, said: Fields) -> None:
+        self._expect("runs", (), **_pick(said["to"], "version fingerprint"))
+
+    @_on(threads.RunForked)
+    def _run_forked(self, said: Fields) -> None:
+        self._expect("runs", (), forked_from=said["source"])
+
+    @_on(threads.RunStopped)
+    def _run_stopped(self, said: Fields) -> None:
+        if self._kind == "run.done":
+            self._expect("runs", (), status="done")
         if said.get("error"):
             self._expect("runs", (), error=_digest(said["error"]))
 
-    def _gate(self, deed: str, at: datetime, said: Fields) -> None:
-        gate = (said["gate"],)
-        if deed == "opened":
-            self._expect(
-                "gates",
-                gate,
-                **_pick(said, "node position key kind role quorum rules escalate_to shows"),
-                status="open",
-                outcome=None,
-                revision=1,
-                edited=[],
-                title=_digest(said["title"]),
-                opened_at=Near(at),
-                closed_at=None,
-                due_at=_deadline(at, said["due_seconds"]),
-            )
-        elif deed in ("decided", "withdrawn", "superseded"):
-            outcome = _pick(said, "outcome") if deed == "decided" else {}
-            self._expect("gates", gate, status=deed, closed_at=Near(at), **outcome)
-        elif deed == "terms_changed":
-            self._expect("gates", gate, **_pick(said, "revision role quorum escalate_to rules"))
-        elif deed in ("question", "answer"):
-            self._messages += 1
-            self._expect(
-                "gate_messages",
-                (str(self._messages),),
-                gate_id=said["gate"],
-                kind=deed,
-                actor=folded(said["actor"]["name"]),
-                text=_digest(to_json(said["comment"])),
-                at=Near(at),
-            )
+    @_on(threads.RunCancelled)
+    def _run_cancelled(self, said: Fields) -> None:
+        self._expect("runs", (), status="cancelled")
 
-    def _decision(self, said: Fields) -> None:
+    @_on(threads.RunErased)
+    def _run_erased(self, said: Fields) -> None:
+        self._rows.clear()
+        self._changes.clear()
+        self._expect("runs", (), input=None, error=None, status="erased")
+
+    @_on(steps.StepFinished, steps.StepCopied, threads.RunMoved, threads.RunReassessed)
+    def _checkpoint_stored(self, said: Fields) -> None:
+        key = said["namespace"], said["checkpoint"]
+        self._expect("checkpoints", key, **_pick(said, "parent digest"))
+        self._changes[key] = said["changes"]
+
+    @_on(steps.NodeFinished)
+    def _node_finished(self, said: Fields) -> None:
+        for index, (channel, blob) in enumerate(said["writes"]):
+            key = said["namespace"], said["parent"], said["task"], str(index)
+            fields = {"channel": channel, "blob": blob, "position": said["nodes"][0]}
+            self._expect("checkpoint_writes", key, **fields)
+
+    @_on(steps.StepDiscarded)
+    def _step_discarded(self, said: Fields) -> None:
+        step, writes = (said["namespace"], said["checkpoint"]), self._rows["checkpoint_writes"]
+        for discarded in [each for each in writes if each[:2] == step]:
+            del writes[discarded]
+
+    @_on(steps.CallRecorded, steps.CallResent)
+    def _ledger_written(self, said: Fields) -> None:
+        key = (said["key"],)
+        if key not in self._rows["ledger"]:  # Later writes to an entry leave these as they are.
+            first = _pick(said, "position kind request")
+            self._expect("ledger", key, **first, started_at=Near(self._at))
+        outcome = _pick(said, "status attempt approvals result")
+        self._expect("ledger", key, **outcome, error=_digest(said["error"]))
+
+    @_on(steps.ReadInvalidated)
+    def _read_invalidated(self, said: Fields) -> None:
+        self._expect("ledger", (said["key"],), status="invalid")
+
+    @_on(gates.GateOpened)
+    def _gate_opened(self, said: Fields) -> None:
+        self._expect(
+            "gates",
+            (said["gate"],),
+            **_pick(said, "node position key kind role quorum rules escalate_to shows"),
+            status="open",
+            outcome=None,
+            revision=1,
+            edited=[],
+            title=_digest(said["title"]),
+            opened_at=Near(self._at),
+            closed_at=None,
+            due_at=_deadline(self._at, said["due_seconds"]),
+        )
+
+    @_on(gates.GateDecided, gates.GateClosed)
+    def _gate_closed(self, said: Fields) -> None:
+        status = self._kind.removeprefix("gate.")
+        outcome = _pick(said, "outcome") if status == "decided" else {}
+        self._expect("gates", (said["gate"],), status=status, closed_at=Near(self._at), **outcome)
+
+    @_on(gates.GateTermsChanged)
+    def _terms_changed(self, said: Fields) -> None:
+        terms = _pick(said, "revision role quorum escalate_to rules")
+        self._expect("gates", (said["gate"],), **terms)
+
+    @_on(gates.GateHandedOver, gates.GateEscalated)
+    def _gate_named(self, said: Fields) -> None:
+        """The columns that these events change are not verified, but each must name a gate."""
+        _pick(said, "gate")
+
+    @_on(gates.GateMessageSent)
+    def _message_sent(self, said: Fields) -> None:
+        self._messages += 1
+        self._expect(
+            "gate_messages",
+            (str(self._messages),),
+            gate_id=said["gate"],
+            kind=self._kind.removeprefix("gate."),
+            actor=folded(said["actor"]["name"]),
+            text=_digest(to_json(said["comment"])),
+            at=Near(self._at),
+        )
+
+    @_on(gates.DecisionMade)
+    def _decision_made(self, said: Fields) -> None:
         gate, actor = said["gate"], said["actor"]
         self._expect(
             "decisions",
@@ -269,17 +305,34 @@ class Expectations:
                 edited=sorted({*self._rows["gates"][(gate,)]["edited"], *said["edits"]}),
             )
 
-    def _call(self, at: datetime, said: Fields) -> None:
-        key = (said["key"],)
-        if key not in self._rows["ledger"]:  # a later entry keeps these
-            self._expect("ledger", key, **_pick(said, "position kind request"), started_at=Near(at))
-        outcome = _pick(said, "status attempt approvals result")
-        self._expect("ledger", key, **outcome, error=_digest(said["error"]))
+    @_on(threads.HoldChanged)
+    def _hold_changed(self, said: Fields) -> None:
+        if self._kind == "hold.lifted":
+            del self._rows["holds"][(said["hold"],)]
+        else:
+            hold = {"reason": _digest(to_json(said["reason"])), "at": Near(self._at)}
+            self._expect("holds", (said["hold"],), **hold, actor=folded(said["actor"]["name"]))
 
-    def _redaction(self, redaction: Redaction) -> None:
-        for removal in redaction.removed:
+    @_on(tenant.RetentionChanged)
+    def _policy_changed(self, said: Fields) -> None:
+        workflow = ((said["after"] or said["before"])["workflow"] or "",)
+        self._rows["retention_policies"].pop(workflow, None)
+        if said["after"]:
+            ages = _pick(said["after"], "min_days max_days transcript_days")
+            self._expect("retention_policies", workflow, **ages)
+
+    @_on(tenant.UserAdded, tenant.UserChanged)
+    def _user_changed(self, said: Fields) -> None:
+        account = {"roles": said["roles"]}
+        if self._kind != "roles.changed":
+            account |= {"name": said["user"], "disabled": self._kind == "user.disabled"}
+        self._expect("users", (folded(said["user"]),), **account)
+
+    @_on(threads.ContentRedacted)
+    def _content_redacted(self, said: Fields) -> None:
+        for removal in Redaction(**said).removed:
             table, _, column = removal.store.partition(".")
-            if table not in _KEYS:  # events' contents, and unsent drafts
+            if table not in VERIFIED:  # such as events' contents, and unsent drafts
                 continue
             if table == "checkpoint_blobs" and removal.at not in self._rows[table]:
                 self._first_redacted[removal.at] = removal.was, self._seq
@@ -290,12 +343,12 @@ class Expectations:
 
 
 def _require_untouched(table: str, key: Key, logged: str | None, was: str, seq: int) -> None:
-    """Else a redaction would vouch for whatever had been put in the value's place."""
+    """Without this check, a redaction would vouch for a value that had been tampered with."""
     if logged != was:
-        raise Mismatch(
+        raise Discrepancy(
             f"{_named(table, key)} had been changed before event {seq} redacted it.", seq
         )
 
 
 def _named(table: str, key: Key) -> str:
-    return _KEYS[table][0].format(*key)
+    return VERIFIED[table].label.format(*key)

@@ -14,14 +14,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pydantic import ValidationError
 
 from paraph.audit import keys, packs
-from paraph.audit.checking import Check
+from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
 from paraph.audit.queries import record
 from paraph.audit.queries.seals import Tip
 from paraph.audit.readable import TABLES, Readable, page
 from paraph.audit.seals import Seals
-from paraph.audit.sheets import Sheet, sheets
+from paraph.audit.sheets import SheetWriter, sheets
 from paraph.audit.verifying import Verification
 from paraph.checkpoints import queries as checkpoints
 from paraph.gates.history import DecisionHistory
@@ -36,7 +36,7 @@ from paraph.storage.database import Database, Row, Transaction
 
 @dataclass(frozen=True)
 class _Read:
-    check: Check
+    check: ChainCheck
     tables: Mapping[str, list[Row]]
     attachments: Mapping[str, bytes]
     readable: Readable | None = None
@@ -114,7 +114,7 @@ class Export:
             return read
         return replace(read, readable=_readable(tx, thread_id, read.attachments))
 
-    def _add(self, read: _Read, tables: Mapping[str, Sheet]) -> None:
+    def _add(self, read: _Read, tables: Mapping[str, SheetWriter]) -> None:
         check, readable = read.check, read.readable
         check.add_to(self._verification.verdict)
         folder = "tenant"

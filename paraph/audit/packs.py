@@ -15,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import BaseModel
 
 from paraph.audit import keys, seals
-from paraph.audit.checking import Check
+from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
 from paraph.audit.keys import NotSigned, Trusted
 from paraph.audit.queries import record
@@ -144,7 +144,7 @@ def _check_chains(pack: ZipFile, manifest: Manifest, trusted: Trusted, verdict: 
             verdict.seals += 1
             verdict.sealed_at = max(seal.at, verdict.sealed_at or seal.at)
         for packed in manifest.chains:
-            check = Check(packed.chain, packed.thread_id, heads.of(packed.chain))
+            check = ChainCheck(packed.chain, packed.thread_id, heads.of(packed.chain))
             for table in record.OF_THREAD if packed.thread_id else record.OF_TENANT:
                 if (name := table_path(packed.folder, table)) in manifest.files:
                     with pack.open(name) as file:

@@ -17,7 +17,7 @@ _LONGEST_CELL, _MOST_ROWS = 32_000, 1_048_576
 _CUT = "… [cut: the CSV has all of it]"
 
 
-class Sheet:
+class SheetWriter:
     def __init__(self, book: Any, file: TextIO, name: str, columns: Mapping[str, int]) -> None:
         self._book, self._name, self._columns = book, name, columns
         self._csv = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
@@ -56,7 +56,9 @@ class Sheet:
 
 
 @contextmanager
-def sheets(workbook: Path, tables: Mapping[str, Mapping[str, int]]) -> Iterator[dict[str, Sheet]]:
+def sheets(
+    workbook: Path, tables: Mapping[str, Mapping[str, int]]
+) -> Iterator[dict[str, SheetWriter]]:
     """Each table, given as its columns' widths, is a sheet and a CSV file beside the workbook."""
     with ExitStack() as stack:
         options = {"constant_memory": True, "tmpdir": workbook.parent}
@@ -65,7 +67,7 @@ def sheets(workbook: Path, tables: Mapping[str, Mapping[str, int]]) -> Iterator[
         for name, columns in tables.items():
             # Without the mark, Excel reads UTF-8 as the locale's code page.
             file = workbook.with_name(f"{name}.csv").open("w", encoding="utf-8-sig", newline="")
-            made[name] = Sheet(book, stack.enter_context(file), name, columns)
+            made[name] = SheetWriter(book, stack.enter_context(file), name, columns)
         yield made
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache, partial
 
 from paraph.audit import keys
-from paraph.audit.checking import Check
+from paraph.audit.checking import ChainCheck
 from paraph.audit.keys import NotSigned, Trusted
 from paraph.audit.queries import record
 from paraph.audit.sealed_heads import SealedHeads
@@ -141,10 +141,10 @@ class Verification:
 
     def check(
         self, tx: Transaction, chains: Chains, keep: Callable[[str, Row], None] | None = None
-    ) -> list[Check]:
+    ) -> list[ChainCheck]:
         """`keep` is given each row too."""
         checks = {
-            chain: Check(chain, name, self._heads.of(chain)) for chain, name in chains.items()
+            chain: ChainCheck(chain, name, self._heads.of(chain)) for chain, name in chains.items()
         }
         for table in record.OF_TENANT if chains == self.own_log else record.OF_THREAD:
             for row in record.stream(tx, table, list(chains)):

@@ -25,7 +25,7 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
             removed.append(due)
             if due.what == "thread":
                 files.note(engine.settings.home, tenant, run_id)
-    database.run(tenant, lambda tx: retention.expire_refused_uploads(tx, "review"))
+    database.run(tenant, retention.expire_unowned)
     files.sweep(engine, tenant)
     return removed
 

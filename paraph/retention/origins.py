@@ -77,13 +77,13 @@ class ThreadTexts:
 
     @cached_property
     def stored(self) -> list[Piece]:
-        return self._pieces(*contents.DERIVED)
+        return self._pieces(*contents.QUOTING)
 
     @cached_property
     def remembered(self) -> set[str]:
         """Its notes, and what it has shared."""
         found = contents.memories(self._tx, self.run.id)
-        return {text for _, content in found for text in texts_in(content)}
+        return {text for content in found for text in texts_in(content)}
 
     def own(self, lent: Phrases) -> set[Phrase]:
         """The lent phrases that it has from a source of its own."""

@@ -33,7 +33,7 @@ def remove(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borrowing) -
     # Even with nothing stored yet, its driver may have the passages in hand.
     erasure.revoke(tx, run.id)
     erasure.drop_quotes(tx, source.id, run.id)
-    pieces = list(contents.of_run(tx, run.id, *contents.DERIVED))
+    pieces = list(contents.of_run(tx, run.id, *contents.QUOTING))
     rewritten = ((piece, redactor.left_of(piece)) for piece in pieces)
     changes = ((piece, left) for piece, left in rewritten if left is not None)
     why = {"cause": "quoted_thread_erased", "source": source.thread_id}
@@ -46,7 +46,7 @@ class _Redactor:
 
     def left_of(self, piece: Piece) -> bytes | None:
         """None if it holds nothing of the erased thread's."""
-        if not piece.store.is_json:
+        if not piece.store.content.is_json:
             left = self._blanked(piece.content.decode()).encode()
             return None if left == piece.content else left
         value = json.loads(piece.content)

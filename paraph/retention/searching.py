@@ -57,9 +57,9 @@ def _mention(tx: Transaction, run: runs.RunRow, excerpts: dict[str, str]) -> Men
 def _contents(tx: Transaction, run: runs.RunRow) -> Iterator[tuple[str, bytes]]:
     for digest in documents_of(tx, run):
         yield "documents", attachments.read(tx, run.id, digest) or b""
-    for piece in contents.of_run(tx, run.id, *contents.EVERY):
-        yield piece.store.place, piece.content
-    for _, content in contents.memories(tx, run.id):
+    for piece in contents.of_run(tx, run.id, *contents.SEARCHED):
+        yield str(piece.store.content.place), piece.content
+    for content in contents.memories(tx, run.id):
         yield "memory", content
 
 

@@ -8,6 +8,7 @@ from psycopg import sql
 
 from paraph.errors import Forbidden, InvalidInput, NotFound
 from paraph.storage import job_schema
+from paraph.storage.tables import TABLES
 
 logger = logging.getLogger("paraph")
 
@@ -54,9 +55,9 @@ def grants(role: str) -> str:
             f"alter default privileges in schema {schemas} grant {allowed} on {kind} to {name}",
         ]
     statements += [
-        f"revoke insert, update, delete on paraph.migrations from {name}",
-        f"revoke update, delete on paraph.events, paraph.seals, paraph.tenants from {name}",
-        f"revoke update on paraph.event_contents from {name}",
+        f"revoke {table.denied} on paraph.{table.name} from {name}"
+        for table in TABLES
+        if table.denied
     ]
     return "".join(f"{statement};\n" for statement in statements)
 

@@ -2,77 +2,59 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 from uuid import UUID
 
 from paraph.storage.database import Transaction
+from paraph.storage.tables import TABLES, Content, Place, Table
 
 
 class Store(NamedTuple):
-    table: str
-    column: str
-    keys: tuple[str, ...]
-    """The columns that tell one run's rows apart."""
-    place: str
-    """What a person would call it."""
-    is_json: bool = True
-    owner: str = "run_id = %(run)s"
+    """A column of content in its table."""
+
+    table: Table
+    content: Content
 
     @property
     def name(self) -> str:
-        return f"{self.table}.{self.column}"
+        """Redactions name the store by this in the log, so it must never change."""
+        return f"{self.table.name}.{self.content.column}"
 
 
-_BY_ID, _BY_THREAD = "id = %(run)s", "thread_id = %(run)s::text"
-_BLOB = ("checkpoint_ns", "channel", "version")
-_WRITE = ("checkpoint_ns", "checkpoint_id", "task_id", "idx")
-_DECISION = ("gate_id", "revision", "actor", "action")
-
-INPUT = Store("runs", "input", (), "input", owner=_BY_ID)
-DECISIONS = Store("decisions", "content", _DECISION, "decisions")
-MESSAGES = Store("gate_messages", "text", ("seq",), "questions")
-REQUESTS = Store("ledger", "request", ("key",), "calls")
-RESULTS = Store("ledger", "result", ("key",), "calls")
-EVENTS = Store("event_contents", "body", ("seq",), "log")
-
-DERIVED = (
-    Store("runs", "error", (), "error", is_json=False, owner=_BY_ID),
-    Store("checkpoint_blobs", "blob", _BLOB, "state", owner=_BY_THREAD),
-    Store("checkpoint_writes", "blob", _WRITE, "state", owner=_BY_THREAD),
-    Store("gates", "title", ("id",), "gates", is_json=False),
-    Store("gates", "shows", ("id",), "gates"),
-    Store("gate_drafts", "fields", ("gate_id", "author"), "drafts"),
-    DECISIONS,
-    REQUESTS,
-    RESULTS,
-    Store("ledger", "error", ("key",), "calls", is_json=False),
-    EVENTS,
-)
+SEARCHED = [
+    Store(table, content)
+    for place in get_args(Place)
+    for table in TABLES
+    for content in table.contents
+    if content.place == place
+]
+QUOTING = [store for store in SEARCHED if store.content.may_quote]
 """Where a run can have put what it was shown of another."""
 
-EVERY = (
-    Store("runs", "thread_id", (), "thread id", is_json=False, owner=_BY_ID),
-    Store("uploads", "name", ("seq",), "upload", is_json=False),
-    INPUT,
-    MESSAGES,
-    *DERIVED,
-)
+_BY_NAME = {store.name: store for store in SEARCHED}
+INPUT, EVENTS = _BY_NAME["runs.input"], _BY_NAME["event_contents.body"]
+DECISIONS, MESSAGES = _BY_NAME["decisions.content"], _BY_NAME["gate_messages.text"]
+REQUESTS, RESULTS = _BY_NAME["ledger.request"], _BY_NAME["ledger.result"]
 
 
 @dataclass(frozen=True)
 class Piece:
+    """One stored value."""
+
     store: Store
     at: tuple[str, ...]
+    """The key of its row within the run."""
     content: bytes
 
 
 def of_run(tx: Transaction, run_id: UUID, *stores: Store) -> Iterator[Piece]:
     for store in stores:
-        content = store.column if store.is_json else f"convert_to({store.column}, 'UTF8')"
+        table, column = store.table, store.content.column
+        content = column if store.content.is_json else f"convert_to({column}, 'UTF8')"
         rows = tx.rows(
             f"""
-            select {_row(store)} as at, {content} as content from paraph.{store.table}
-            where tenant = %(tenant)s and {store.owner} and {store.column} is not null order by 1
+            select {_key(table)} as at, {content} as content from paraph.{table.name}
+            where {table.of_run} and {column} is not null order by 1
             """,
             run=run_id,
         )
@@ -80,14 +62,17 @@ def of_run(tx: Transaction, run_id: UUID, *stores: Store) -> Iterator[Piece]:
 
 
 def replace(tx: Transaction, run_id: UUID, piece: Piece, content: bytes | None) -> None:
-    """The caller holds the run's row, and records the change. An event's content is deleted."""
-    store = piece.store
-    value = "%(content)s::bytea" if store.is_json else "convert_from(%(content)s, 'UTF8')"
-    change = f"update paraph.{store.table} set {store.column} = {value}"
+    """Rewrite a value. An event's content cannot be rewritten, so it is deleted.
+
+    The caller holds the run's row, and records the change.
+    """
+    table, declared = piece.store
+    new = "%(content)s::bytea" if declared.is_json else "convert_from(%(content)s, 'UTF8')"
+    change = f"update paraph.{table.name} set {declared.column} = {new}"
     tx.rows(
         f"""
-        {"delete from paraph.event_contents" if store is EVENTS else change}
-        where tenant = %(tenant)s and {store.owner} and {_row(store)} = %(at)s::text[]
+        {"delete from paraph.event_contents" if piece.store is EVENTS else change}
+        where {table.of_run} and {_key(table)} = %(at)s::text[]
         """,
         run=run_id,
         at=list(piece.at),
@@ -96,7 +81,7 @@ def replace(tx: Transaction, run_id: UUID, piece: Piece, content: bytes | None) 
 
 
 def attached_texts(tx: Transaction, run_id: UUID) -> list[bytes]:
-    """Without fetching those that are plainly binary, such as weights and most originals."""
+    """Return the run's attachments, except those that are plainly binary, as most PDFs are."""
     rows = tx.rows(
         r"""
         select content from paraph.run_attachments join paraph.attachments using (tenant, sha256)
@@ -108,18 +93,18 @@ def attached_texts(tx: Transaction, run_id: UUID) -> list[bytes]:
     return [row["content"] for row in rows]
 
 
-def memories(tx: Transaction, run_id: UUID) -> list[tuple[int, bytes]]:
-    """By entry, its notes and what it has shared: each one's text, and then its source."""
+def memories(tx: Transaction, run_id: UUID) -> list[bytes]:
+    """Return the text and the source of each entry that the run has noted or shared."""
     rows = tx.rows(
         """
-        select entry_id, unnest(array[entry.content, source.content]) as content
+        select unnest(array[entry.content, source.content]) as content
         from paraph.memory_sources source join paraph.memory_contents entry using (tenant, entry_id)
         where tenant = %(tenant)s and run_id = %(run)s
         """,
         run=run_id,
     )
-    return [(row["entry_id"], row["content"]) for row in rows]
+    return [row["content"] for row in rows]
 
 
-def _row(store: Store) -> str:
-    return f"array[{', '.join(f'{key}::text' for key in store.keys)}]::text[]"
+def _key(table: Table) -> str:
+    return f"array[{', '.join(f'{key}::text' for key in table.key)}]::text[]"

@@ -4,19 +4,8 @@ from collections.abc import Collection
 from uuid import UUID
 
 from paraph.storage.database import Transaction
+from paraph.storage.tables import TABLES
 
-# Those that point to a gate come before the gates.
-_BY_RUN = (
-    "gate_drafts",
-    "gate_messages",
-    "decisions",
-    "gates",
-    "ledger",
-    "memory_quotes",
-    "uploads",
-    "event_contents",
-)
-_BY_THREAD = ("checkpoint_writes", "checkpoint_blobs", "checkpoints")
 # Drivers from after a backup may still be alive, with fences above the restored ones.
 _PAST_LOST_FENCES = 1_000_000
 
@@ -37,18 +26,21 @@ def empty(tx: Transaction, run_id: UUID) -> None:
         """,
         run=run_id,
     )
-    tx.rows(
-        """
-        delete from paraph.uploads where tenant = %(tenant)s and run_id is null and name in (
-            select name from paraph.uploads where run_id = %(run)s)  -- earlier tries, refused
-        """,
-        run=run_id,
-    )
-    delete = "delete from paraph.{} where tenant = %(tenant)s and {} = %(run)s"
-    for table in _BY_RUN:
-        tx.rows(delete.format(table, "run_id"), run=run_id)
-    for table in _BY_THREAD:
-        tx.rows(delete.format(table, "thread_id"), run=str(run_id))
+    deletions = []
+    for table in TABLES:
+        if table.owner and not table.not_emptied:
+            deletions.append(f"delete from paraph.{table.name} where {table.of_run}")
+        if table.unowned:
+            column = table.unowned.matched_by
+            deletions.append(
+                f"""
+                delete from paraph.{table.name} where tenant = %(tenant)s and {table.owner} is null
+                and {column} in (select {column} from paraph.{table.name} where {table.of_run})
+                """
+            )
+    # One statement, so that foreign keys are checked at its end and the tables' order is free.
+    steps = ", ".join(f"step_{index} as ({each})" for index, each in enumerate(deletions))
+    tx.rows(f"with {steps} select", run=run_id)
     _detach(tx, run_id)
 
 

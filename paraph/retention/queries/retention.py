@@ -8,6 +8,7 @@ from uuid import UUID
 from paraph.retention.types import Due, Hold, Policy
 from paraph.state.codec import to_json
 from paraph.storage.database import Transaction
+from paraph.storage.tables import TABLES
 
 TRANSCRIBED = "kind in ('model', 'resend', 'tool') and request is not null"
 
@@ -108,17 +109,20 @@ def transcribed(tx: Transaction, run_id: UUID) -> set[str]:
     return {row["key"] for row in rows}
 
 
-def expire_refused_uploads(tx: Transaction, workflow: str) -> None:
-    """They have a file's name and no thread, and last as long as the workflow's threads would."""
-    tx.rows(
-        f"""
-        delete from paraph.uploads where tenant = %(tenant)s and run_id is null and at <= (
-            select paraph.now() - max_days * {_DAY} from paraph.retention_policies
-            where tenant = %(tenant)s and workflow in (%(workflow)s, '')
-            order by workflow desc limit 1)
-        """,
-        workflow=workflow,
-    )
+def expire_unowned(tx: Transaction) -> None:
+    """Delete the rows with no run that are older than their workflow's threads may be."""
+    for table in TABLES:
+        if table.unowned:
+            tx.rows(
+                f"""
+                delete from paraph.{table.name}
+                where tenant = %(tenant)s and {table.owner} is null and at <= (
+                    select paraph.now() - max_days * {_DAY} from paraph.retention_policies
+                    where tenant = %(tenant)s and workflow in (%(workflow)s, '')
+                    order by workflow desc limit 1)
+                """,
+                workflow=table.unowned.workflow,
+            )
 
 
 def holds(tx: Transaction, run_id: UUID | None = None) -> list[Hold]:
