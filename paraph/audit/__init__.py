@@ -90,7 +90,7 @@ class Audit:
             try:
                 with writing(Path(to), replace=True) as file:
                     verification.seals(self._seals, None)
-                    export = Export(self._database, self._tenant, self._seals, verification)
+                    export = Export(self._engine, self._tenant, self._seals, verification)
                     export.write(file, chains, scope, by)
                     self._note(PackExported(by, scope))
             except OSError as error:

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -11,62 +11,64 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pydantic import ValidationError
-
+from paraph import wording
 from paraph.audit import keys, packs
 from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
 from paraph.audit.queries import record
 from paraph.audit.queries.seals import Tip
-from paraph.audit.readable import TABLES, Readable, page
+from paraph.audit.readable import SHEETS, ReadableThread, page
 from paraph.audit.seals import Seals
 from paraph.audit.sheets import SheetWriter, sheets
 from paraph.audit.verifying import Verification
 from paraph.checkpoints import queries as checkpoints
+from paraph.engine.engine import Engine
 from paraph.gates.history import DecisionHistory
 from paraph.gates.queries import gates
-from paraph.models.transcripts import calls_of
-from paraph.reviews.state import Review
+from paraph.hooks.export import ExportedThread, ExportHooks
+from paraph.models.transcripts import ModelCall, calls_of
 from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import digest, displayed
 from paraph.state.sign_offs import Actor
-from paraph.storage.database import Database, Row, Transaction
+from paraph.storage.database import Row, Transaction
 
 
 @dataclass(frozen=True)
-class _Read:
+class _Snapshot:
+    """One chain with its rows, as one transaction saw them."""
+
     check: ChainCheck
     tables: Mapping[str, list[Row]]
     attachments: Mapping[str, bytes]
-    readable: Readable | None = None
+    thread: ExportedThread | None = None
     """None for the tenant's own log, and for a thread that does not verify."""
+    calls: Sequence[ModelCall] = ()
 
 
 @dataclass(frozen=True)
-class _Listed:
-    """A line of the index."""
-
+class _IndexLine:
     thread_id: str
     folder: str
     status: str = "does not verify"
     subject: str = ""
     started: str = ""
-    decided: str = ""
+    outcome: str = ""
     has_report: bool = False
 
 
 class Export:
-    """It holds one thread in memory at a time."""
+    """Writes one pack, holding one thread in memory at a time."""
 
     def __init__(
-        self, database: Database, tenant: str, seals: Seals, verification: Verification
+        self, engine: Engine, tenant: str, seals: Seals, verification: Verification
     ) -> None:
-        self._database, self._tenant = database, tenant
+        self._database, self._catalog, self._tenant = engine.database, engine.catalog, tenant
         self._seals, self._verification = seals, verification
         self._files: dict[str, str] = {}
         self._packed: list[Packed] = []
-        self._listed: list[_Listed] = []
+        self._listed: list[_IndexLine] = []
         self._unsealed: list[Tip] = []
         self._sealed_by: set[int] = set()
 
@@ -76,11 +78,11 @@ class Export:
         verdict, at = self._verification.verdict, datetime.now(UTC)
         with ZipFile(file, "w", ZIP_DEFLATED) as self._zip:
             with tempfile.TemporaryDirectory() as scratch:
-                with sheets(Path(scratch, "findings.xlsx"), TABLES) as tables:
+                with sheets(Path(scratch, "findings.xlsx"), SHEETS) as tables:
                     for chain, thread_id in (*chains, *self._verification.own_log.items()):
                         work = partial(self._read, chain, thread_id)
                         self._add(self._database.run(self._tenant, work, snapshot=True), tables)
-                for name in ("findings.xlsx", *(f"{table}.csv" for table in TABLES)):
+                for name in ("findings.xlsx", *(f"{table}.csv" for table in SHEETS)):
                     self._put(name, Path(scratch, name).read_bytes())
             fresh = self._seals.seal_exactly(self._unsealed, by.name)
             self._sealed_by |= {seal.number for seal in fresh}
@@ -102,20 +104,27 @@ class Export:
             self._zip.writestr(packs.MANIFEST, keys.sign(key, packs.FORMAT, fields))
         return manifest
 
-    def _read(self, chain: str, thread_id: str, tx: Transaction) -> _Read:
+    def _read(self, chain: str, thread_id: str, tx: Transaction) -> _Snapshot:
         tables: defaultdict[str, list[Row]] = defaultdict(list)
         (check,) = self._verification.check(
             tx, {chain: thread_id}, lambda table, row: tables[table].append(row)
         )
         names = [row["sha256"] for row in tables.get("run_attachments", ())]
         found = {name: record.attachment(tx, name) for name in names if packs.is_digest(name)}
-        read = _Read(check, tables, {name: it for name, it in found.items() if it is not None})
+        read = _Snapshot(check, tables, {name: it for name, it in found.items() if it is not None})
         if check.problem or not thread_id:
             return read
-        return replace(read, readable=_readable(tx, thread_id, read.attachments))
+        run = runs.find(tx, thread_id)
+        assert run is not None
+        return replace(
+            read, thread=_exported(tx, run, read.attachments), calls=calls_of(tx, run.id)
+        )
 
-    def _add(self, read: _Read, tables: Mapping[str, SheetWriter]) -> None:
-        check, readable = read.check, read.readable
+    def _add(self, read: _Snapshot, tables: Mapping[str, SheetWriter]) -> None:
+        check, readable = read.check, None
+        if read.thread:
+            hooks = self._catalog.hooks(read.thread.history.run.workflow, ExportHooks)
+            readable = ReadableThread(read.thread, read.calls, hooks.describe(read.thread))
         check.add_to(self._verification.verdict)
         folder = "tenant"
         if check.thread_id:
@@ -132,13 +141,15 @@ class Export:
         for name, content in read.attachments.items():
             self._put(packs.ATTACHMENTS + name, content)
         if readable:
-            for name, content in readable.files():
-                self._put(f"{folder}/{name}", content)
+            for path, file in readable.files():
+                self._put(f"{folder}/{path}", file)
             for table, row in readable.rows():
                 tables[table].add(row)
 
-    def _put(self, name: str, content: bytes) -> None:
-        if name not in self._files:  # threads share attachments
+    def _put(self, name: str, content: str | bytes) -> None:
+        if name not in self._files:  # Threads share attachments.
+            if isinstance(content, str):
+                content = content.encode("utf-8", "backslashreplace")
             self._files[name] = digest(content)
             self._zip.writestr(name, content)
 
@@ -148,27 +159,19 @@ def _line(row: Row) -> bytes:
     return json.dumps(row, default=as_text).encode() + b"\n"
 
 
-def _readable(tx: Transaction, thread_id: str, attachments: Mapping[str, bytes]) -> Readable:
-    run = runs.find(tx, thread_id)
-    assert run is not None
+def _exported(tx: Transaction, run: RunRow, attachments: Mapping[str, bytes]) -> ExportedThread:
     latest, every = checkpoints.latest(tx, run.id), [row.gate for row in gates.of_run(tx, run.id)]
     state = displayed(latest.state if latest else json.loads(runs.input_of(tx, run.id) or "null"))
-    history, review = DecisionHistory(run.summary(), every, events.of_run(tx, run.id)), None
-    if run.workflow == "review":
-        try:
-            review = Review.model_validate(state).as_decided(history)
-        except ValidationError:  # erased, or a user's own workflow of that name
-            review = None
-    return Readable(history, state, calls_of(tx, run.id), attachments, review)
+    history = DecisionHistory(run.summary(), every, events.of_run(tx, run.id))
+    return ExportedThread(history, state, attachments)
 
 
-def _listed(thread_id: str, folder: str, readable: Readable | None) -> _Listed:
+def _listed(thread_id: str, folder: str, readable: ReadableThread | None) -> _IndexLine:
     if readable is None:
-        return _Listed(thread_id, folder)
-    run, review = readable.run, readable.review
-    started = f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
-    subject = review.name if review else run.workflow
+        return _IndexLine(thread_id, folder)
+    run, part = readable.thread.history.run, readable.part
+    subject = run.workflow if part.title is None else part.title
     if run.forked_from:
         subject += f" (a what-if of {run.forked_from})"
-    has_report = readable.signed is not None
-    return _Listed(thread_id, folder, run.status, subject, started, readable.decided, has_report)
+    started, has_report = wording.in_utc(run.started_at), "report.html" in part.files
+    return _IndexLine(thread_id, folder, run.status, subject, started, part.outcome, has_report)

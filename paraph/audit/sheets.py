@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 import xlsxwriter
 
-Cell = str | int | float | None
+from paraph.hooks.export import Cell
 
 # Spreadsheets skip leading space, and some locales take the full-width signs too.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff]*[=+\-@＝＋－＠]")

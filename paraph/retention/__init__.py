@@ -121,7 +121,7 @@ class Retention:
             if retention.drop_hold(tx, run.id, chosen):
                 events.append(tx, run.id, HoldChanged("lifted", chosen, by, reason))
                 if not retention.holds(tx, run.id):
-                    erasing.catch_up(tx, run, by)
+                    erasing.catch_up(tx, self._engine.catalog, run, by)
             return runs.find(tx, run.id) or run
 
         if (run := self._run(work)).status == "erased":  # it was a fork of an erased thread
@@ -149,7 +149,8 @@ class Retention:
             run = runs.require(tx, thread_id, lock=True)
             if run.status == "erased":
                 return [run]
-            return erasing.refusal(tx, run, by, reason) or erasing.erase(tx, run, by, reason)
+            refusal = erasing.refusal(tx, run, by, reason)
+            return refusal or erasing.erase(tx, self._engine.catalog, run, by, reason)
 
         ended = self._run(work)
         if isinstance(ended, str):
@@ -180,7 +181,7 @@ class Retention:
 
     def search(self, *names: str) -> list[Mention]:
         """The threads that mention any of these: whole words, in any case. It is not logged."""
-        return searching.search(self._engine.database, self._tenant, names)
+        return searching.search(self._engine, self._tenant, names)
 
     def _change_policy(self, workflow: str | None, policy: Policy | None, actor: Actor) -> None:
         def work(tx: Transaction) -> None:

@@ -6,14 +6,15 @@ erasures in order, and keeps a run from taking a new quote of the thread meanwhi
 
 from uuid import UUID
 
+from paraph import wording
+from paraph.engine.catalog import Catalog
 from paraph.engine.queries import ledger
+from paraph.hooks.erasure import ErasureHooks
 from paraph.memory.queries import memory
 from paraph.retention import quotes, tracing
 from paraph.retention.queries import erasure, retention
 from paraph.retention.texts import documents_of
 from paraph.retention.types import Erasure
-from paraph.reviews.learning import queries as learned
-from paraph.reviews.workflow.folders import folder_name
 from paraph.runs.events.threads import ErasureRefused, RunErased
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
@@ -33,7 +34,7 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
         why = f"it is {holds[0].described().rstrip('.')}. Have its holds lifted first"
     elif minimum:
         days, until = minimum
-        when = f"Try again after {until:%Y-%m-%d %H:%M %Z}" if until else "It has not ended yet"
+        when = f"Try again after {wording.minute(until)}" if until else "It has not ended yet"
         why = f"policy keeps it for {days} days from its end. {when}"
     else:
         return None
@@ -42,29 +43,33 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
     return f"Thread '{run.thread_id}' cannot be erased: {why}."
 
 
-def erase(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> list[RunRow]:
+def erase(
+    tx: Transaction, catalog: Catalog, run: RunRow, actor: Actor, reason: str
+) -> list[RunRow]:
     """Erase it with its forks, and return them all as they were.
 
     The caller has taken `lock`, and then the run's row.
     """
+    hooks = catalog.hooks(run.workflow, ErasureHooks)  # A fork has its source's workflow.
     erased, held = [], []
     for fork in tracing.forks_of(tx, run):
         if retention.holds(tx, fork.id):
             held.append(fork.thread_id)
         else:
-            _erase_one(tx, fork, actor, reason, [], [])
+            _erase_one(tx, hooks, fork, actor, reason, [], [])
             erased.append(fork)
-    _erase_one(tx, run, actor, reason, [fork.thread_id for fork in erased], held)
+    _erase_one(tx, hooks, run, actor, reason, [fork.thread_id for fork in erased], held)
     return [run, *erased]
 
 
-def catch_up(tx: Transaction, run: RunRow, actor: Actor) -> None:
+def catch_up(tx: Transaction, catalog: Catalog, run: RunRow, actor: Actor) -> None:
     """Finish the erasures that a hold on this run had stopped short. Locks are as for `erase`."""
     origin: RunRow | None = run
     while origin and origin.status != "erased":
         origin = runs.find(tx, origin.forked_from) if origin.forked_from else None
     if origin:
-        erase(tx, run, actor, f"It is a fork of thread '{origin.thread_id}', which was erased.")
+        reason = f"It is a fork of thread '{origin.thread_id}', which was erased."
+        erase(tx, catalog, run, actor, reason)
         return
     for source_id in erasure.erased_sources(tx, run.id):
         _remove_quotes(tx, tracing.locked(tx, source_id), {run.id})
@@ -80,14 +85,19 @@ def tombstone(tx: Transaction, run: RunRow) -> Erasure | None:
 
 
 def _erase_one(
-    tx: Transaction, run: RunRow, actor: Actor, reason: str, forks: list[str], held: list[str]
+    tx: Transaction,
+    hooks: ErasureHooks,
+    run: RunRow,
+    actor: Actor,
+    reason: str,
+    forks: list[str],
+    held: list[str],
 ) -> None:
     quoting = {run_id for run_id, _ in memory.quotes_of(tx, run.id)}
     redacted, spared = _remove_quotes(tx, run, quoting)
-    documents = documents_of(tx, run)
-    if run.workflow == "review":
-        keys = [entry.key for entry in ledger.effects_of(tx, run.id)]
-        erasure.add_folders(tx, [folder_name(run.thread_id, key) for key in keys])
+    documents = documents_of(tx, hooks, run)
+    keys = [entry.key for entry in ledger.effects_of(tx, run.id)]
+    erasure.add_folders(tx, hooks.folders(run.thread_id, keys))
     memory.forget_run(tx, run.id)
     erasure.empty(tx, run.id)
     events.append(
@@ -103,7 +113,7 @@ def _erase_one(
             redacted=redacted,
             held=sorted({*held, *spared}),
             documents_kept_by=erasure.users_of(tx, documents),
-            refit=learned.mark_for_refit(tx, run.id),
+            refit=list(hooks.forget(tx, run)),
         ),
     )
 

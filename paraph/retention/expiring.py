@@ -20,7 +20,7 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
     """What was removed. Each thread has a transaction, so that nobody waits for them all."""
     database, removed = engine.database, []
     for seen in database.run(tenant, retention.due):
-        if not seen.kept and (done := database.run(tenant, partial(_expire, seen, actor))):
+        if not seen.kept and (done := database.run(tenant, partial(_expire, engine, seen, actor))):
             run_id, due = done
             removed.append(due)
             if due.what == "thread":
@@ -30,7 +30,7 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
     return removed
 
 
-def _expire(seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None:
+def _expire(engine: Engine, seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None:
     erasing.lock(tx)
     if actor is not _POLICY:
         permissions.require_role(tx, actor, "apply retention", ADMIN)
@@ -40,7 +40,7 @@ def _expire(seen: Due, actor: Actor, tx: Transaction) -> tuple[UUID, Due] | None
     if due is None or due.kept:
         return None
     if due.what == "thread":
-        erasing.erase(tx, run, actor, "It was past its maximum age.")
+        erasing.erase(tx, engine.catalog, run, actor, "It was past its maximum age.")
     else:
         redacting.expire_transcripts(tx, run.id)
     return run.id, due

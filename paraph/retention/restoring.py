@@ -21,7 +21,7 @@ def declare(engine: Engine, actor: Actor) -> Restoration:
     names = database.run("", tenants.names)
     unfinished = sum(database.run(tenant, partial(_mark, actor)) for tenant in names)
     outcomes = [
-        database.run(tenant, partial(_erase_again, run_id, actor))
+        database.run(tenant, partial(_erase_again, engine, run_id, actor))
         for tenant, run_id in files.noted(engine.settings.home)
         if tenant in names
     ]
@@ -42,7 +42,7 @@ def _mark(actor: Actor, tx: Transaction) -> int:
     return len(marked)
 
 
-def _erase_again(run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
+def _erase_again(engine: Engine, run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
     """Whether the backup had it, or else why it must stay."""
     erasing.lock(tx)
     run = runs.find(tx, run_id, lock=True)
@@ -50,5 +50,5 @@ def _erase_again(run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
         return False
     if refusal := erasing.refusal(tx, run, actor, _REASON):
         return refusal
-    erasing.erase(tx, run, actor, _REASON)
+    erasing.erase(tx, engine.catalog, run, actor, _REASON)
     return True

@@ -3,19 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from paraph.engine.catalog import Catalog
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
+from paraph.hooks.erasure import ErasureHooks
 from paraph.retention.queries import contents, erasure, retention
 from paraph.retention.texts import documents_of, folded, texts_in, words
 from paraph.retention.types import Mention
 from paraph.runs.queries import attachments, runs
 from paraph.state.text import one_line
-from paraph.storage.database import Database, Transaction
+from paraph.storage.database import Transaction
 
 _PAGE = 20
 _AROUND = 40
 
 
-def search(database: Database, tenant: str, names: Sequence[str]) -> list[Mention]:
+def search(engine: Engine, tenant: str, names: Sequence[str]) -> list[Mention]:
     wanted = [[word.folded for word in words(str(name))] for name in names]
     if not (wanted and all(wanted)):
         raise InvalidInput("There is nothing to look for. Give a name, an address or a number.")
@@ -23,19 +26,22 @@ def search(database: Database, tenant: str, names: Sequence[str]) -> list[Mentio
     found: list[Mention] = []
     after: str | None = ""
     while after is not None:
-        after, page = database.run(tenant, partial(_page, wanted, after), snapshot=True)
+        read = partial(_page, engine.catalog, wanted, after)
+        after, page = engine.database.run(tenant, read, snapshot=True)
         found += page
     return found
 
 
-def _page(wanted: list[list[str]], after: str, tx: Transaction) -> tuple[str | None, list[Mention]]:
+def _page(
+    catalog: Catalog, wanted: list[list[str]], after: str, tx: Transaction
+) -> tuple[str | None, list[Mention]]:
     erasure.allow_pauses(tx)
     last, found = None, []
     for run_id in retention.unerased(tx, after, _PAGE):
         run = runs.find(tx, run_id)
         assert run is not None
         last, excerpts = run.thread_id, dict[str, str]()
-        for place, content in _contents(tx, run):
+        for place, content in _contents(tx, catalog, run):
             if place not in excerpts and (excerpt := _excerpt(content, wanted)):
                 excerpts[place] = excerpt
         if excerpts:
@@ -54,8 +60,8 @@ def _mention(tx: Transaction, run: runs.RunRow, excerpts: dict[str, str]) -> Men
     )
 
 
-def _contents(tx: Transaction, run: runs.RunRow) -> Iterator[tuple[str, bytes]]:
-    for digest in documents_of(tx, run):
+def _contents(tx: Transaction, catalog: Catalog, run: runs.RunRow) -> Iterator[tuple[str, bytes]]:
+    for digest in documents_of(tx, catalog.hooks(run.workflow, ErasureHooks), run):
         yield "documents", attachments.read(tx, run.id, digest) or b""
     for piece in contents.of_run(tx, run.id, *contents.SEARCHED):
         yield str(piece.store.content.place), piece.content

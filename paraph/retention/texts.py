@@ -3,11 +3,12 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from paraph.hooks.erasure import ErasureHooks
 from paraph.runs.queries import attachments, runs
-from paraph.state.codec import TAG, untagged
+from paraph.state.codec import TAG, displayed
 from paraph.storage.database import Transaction
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
@@ -75,11 +76,8 @@ def strings(value: Any) -> Iterator[str]:
             yield from strings(item)
 
 
-def documents_of(tx: Transaction, run: runs.RunRow) -> list[str]:
-    """The run's attachments, less a review's playbook and weights, which all reviews share."""
-    attached = sorted(attachments.of_run(tx, run.id))
-    if run.workflow != "review":
-        return attached
-    given = untagged(json.loads(runs.input_of(tx, run.id) or "{}"))
-    named = set(strings(given.get("documents")))
-    return [digest for digest in attached if digest in named] or attached
+def documents_of(tx: Transaction, hooks: ErasureHooks, run: runs.RunRow) -> Sequence[str]:
+    """Return the digests of the attachments that the run's workflow counts as its documents."""
+    if not (attached := sorted(attachments.of_run(tx, run.id))):
+        return []
+    return hooks.documents(displayed(json.loads(runs.input_of(tx, run.id) or "{}")), attached)

@@ -1,6 +1,6 @@
 """Queries that erase a run, and that take runs from their drivers. Callers hold the run's row."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from paraph.storage.database import Transaction
@@ -180,7 +180,7 @@ def drop_quotes(tx: Transaction, source: UUID, run_id: UUID) -> None:
     )
 
 
-def add_folders(tx: Transaction, names: Collection[str]) -> None:
+def add_folders(tx: Transaction, names: Iterable[str]) -> None:
     tx.rows(
         "insert into paraph.erased_folders select %(tenant)s, unnest(%(names)s::text[]) "
         "on conflict do nothing",

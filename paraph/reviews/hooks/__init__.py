@@ -3,6 +3,12 @@
 Commands that only list or decide load these, so they must import nothing slow.
 """
 
+from paraph.reviews.hooks.erasure import ReviewErasure
+from paraph.reviews.hooks.export import ReviewExport
 from paraph.reviews.hooks.forks import ReviewForks
 
-HOOKS: tuple[object, ...] = (ReviewForks(),)
+HOOKS: tuple[object, ...] = (
+    ReviewErasure(),
+    ReviewExport(),
+    ReviewForks(),
+)
