@@ -21,11 +21,11 @@ from paraph.checkpoints.saver import as_commit, next_version
 from paraph.deploys import queries
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
-from paraph.engine.executor import explain
 from paraph.engine.langgraph.channels import ROUTE
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
 from paraph.engine.stops import ResumePoint
+from paraph.engine.user_code import explain
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
 from paraph.gates.closing import close_gates
 from paraph.gates.queries import gates

@@ -11,8 +11,8 @@ from typing import Any
 
 from paraph.effects.common import require
 from paraph.effects.smtp import MailRefused, MailServer, deliver
-from paraph.engine.executor import explain
-from paraph.engine.node import Node, call
+from paraph.engine.node import Node
+from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.nodes import effect
 from paraph.nodes.arguments import Names, require_function

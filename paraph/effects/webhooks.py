@@ -17,7 +17,8 @@ import httpx
 from standardwebhooks import Webhook
 
 from paraph.effects.common import require, verifying
-from paraph.engine.node import Node, call
+from paraph.engine.node import Node
+from paraph.engine.user_code import call
 from paraph.errors import InvalidWorkflow
 from paraph.nodes import effect, recorded
 from paraph.nodes.arguments import Names, require_function

@@ -1,48 +1,206 @@
-"""What a running node knows of its run."""
+"""The one object through which a running node reaches its run."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow, NotFound, ParaphError
+from paraph.gates.queries.gates import GateRequest, Rules
+from paraph.gates.types import Gate
 from paraph.runs.position import Position
 from paraph.runs.queries import attachments
 from paraph.runs.queries.runs import RunRow
-from paraph.storage.database import Database
+from paraph.settings import Settings
+from paraph.state.codec import Codec, canonical, digest
+from paraph.state.comparing import signable
+from paraph.state.text import checked_name, one_line
+from paraph.storage.database import Database, Transaction
 
 if TYPE_CHECKING:
+    from paraph.engine.engine import Engine
     from paraph.engine.executor import RunExecutor
+    from paraph.engine.lease import Lease
+    from paraph.engine.ledger import Ledger
     from paraph.engine.program import Graph
+    from paraph.engine.waiting import RunGates
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Context:
-    """One attempt at one node. The run itself has one too, with an empty position."""
+class NodeContext:
+    """One attempt at one node. `Node.run` is handed it, and `node_context()` returns it.
 
-    drive: "RunExecutor"
+    A node runs again from its first line after a crash, a retry or a wait at a gate, and in a
+    replay. So whatever it reads from outside the state, or changes there, goes through `record`.
+    """
+
+    executor: "RunExecutor"
     graph: "Graph"
+    """The graph or subgraph that holds the node."""
     position: Position
+    """Where in the run the node executes. It is the same at every attempt, and in a replay."""
     namespace: str = ""
-    """Of the checkpoints of the graph instance that the node is in."""
+    """The checkpoint namespace of the graph instance that the node is in."""
     values: dict[str, Any] = field(default_factory=dict)
-    """That graph's state. It is shared: copy before handing any of it to users' code."""
+    """That graph's state. It is shared, so copy it before handing any of it to users' code."""
     timeout: float | None = None
+    """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
     defaulted: frozenset[str] = frozenset()
     """The fields of a subgraph that began as its own defaults, not as its parent's values."""
     inside: str = ""
-    """The key of the recorded read that is being fetched, if any."""
+    """The ledger key of the recorded call that is being made, if any."""
     calls: Counter[str] = field(default_factory=Counter)
     """How often each recorded request has been made in this attempt."""
 
+    @property
+    def drive(self) -> "RunExecutor":
+        return self.executor
 
-running: ContextVar[Context] = ContextVar("paraph_context")
+    @property
+    def run(self) -> RunRow:
+        """The run, with its `thread_id`, `tenant`, `workflow`, `submitter` and `forked_from`."""
+        return self.executor.lease.run
+
+    @property
+    def settings(self) -> Settings:
+        """This process's settings. The process that resumes or replays the run may have others."""
+        return self.executor.engine.settings
+
+    def key(self, *more: object) -> str:
+        """Return an id for this execution of the node that is the same at every attempt."""
+        return self.ledger.key(self.position, *more)
+
+    async def record(
+        self,
+        request: Any,
+        fetch: Callable[[], Awaitable[T]],
+        *,
+        kind: str = "read",
+        codec: Codec | None = None,
+    ) -> T:
+        """Await `fetch()` and put its result in the ledger, unless the ledger has it already.
+
+        `request` names the call, holds all that the result depends on, and is the same at every
+        attempt. A crash before the result is stored makes the call again, so it must be safe to
+        repeat. A replay never makes it. `kind` and `codec` are for Paraph's own features.
+        """
+        result: T = await Recording(self, kind, request, codec or self.codec).once(fetch)
+        return result
+
+    def wait(self, title: str, shows: Mapping[str, Any], *, role: str | None = None) -> Gate:
+        """Return the gate at which a person has approved or rejected `shows`.
+
+        Until there is a decision, this stops the node by raising: let the exception through. A
+        decision holds only for what was shown, so other content opens another gate.
+        """
+        encoded = self.codec.encode(dict(shows))
+        request = GateRequest(
+            position=str(self.position),
+            key=f"wait:{digest(canonical([title, role, signable(encoded)]))[:32]}",
+            node=self.position[-1].node,
+            kind="approval",
+            title=one_line(title),
+            shows=encoded,
+            role=None if role is None else checked_name(role, "role"),
+            rules=Rules(
+                actions=("approve", "reject"),
+                defined_at=self.position.path,
+                namespace=self.namespace,
+            ),
+        )
+        return self.gates.outcome_of(request).gate
+
+    async def read(self, query: Callable[[Transaction], T]) -> T:
+        """Return `query(tx)`, from a transaction of the run's tenant. Nothing is recorded."""
+        return await self.lease.read(query)
+
+    async def transaction(self, work: Callable[[Transaction], T]) -> T:
+        """Commit `work(tx)` only if this process still holds the run's lease.
+
+        So a stale worker writes nothing for a run that was cancelled, erased or taken over. Call
+        it inside `record`, as a replay refuses it. `work` may run again after a commit whose reply
+        was lost, so it must recognise its own earlier result, for example by `key()`.
+        """
+        self.ledger.admit(self.position, "transaction")
+
+        def fenced(tx: Transaction) -> T:
+            result = work(tx)
+            self.lease.lock_run(tx)  # Last, so that the run's row is locked only for the commit.
+            return result
+
+        return await self.lease.read(fenced)
+
+    def attachment(self, sha256: str) -> bytes:
+        """Return content that was attached to the run. This blocks while it reads the database."""
+        return read_attachment(self.engine.database, self.run, sha256)
+
+    def blocking(self, work: Coroutine[Any, Any, T]) -> T:
+        """Wait for one of the async methods from a sync node's thread."""
+        return self.engine.threads.loop.for_node(work)
+
+    # The rest is for Paraph's own features.
+
+    @property
+    def engine(self) -> "Engine":
+        """What all runs of one `Paraph` share. Keep clients and models in its `cached`."""
+        return self.executor.engine
+
+    @property
+    def codec(self) -> Codec:
+        """Converts the workflow's values to and from their stored form."""
+        return self.executor.program.codec
+
+    @property
+    def lease(self) -> "Lease":
+        return self.executor.lease
+
+    @property
+    def ledger(self) -> "Ledger":
+        return self.executor.ledger
+
+    @property
+    def gates(self) -> "RunGates":
+        return self.executor.gates
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return the object that the run's nodes share under `key` until the run next stops."""
+        cache = self.executor.cache
+        found: T = cache[key] if key in cache else cache.setdefault(key, make())
+        return found
+
+    async def protect(self, work: Coroutine[Any, Any, T]) -> T:
+        """Await `work`, which finishes under the lease even if the node is cancelled."""
+        return await self.executor.protect(work)
+
+    def within(self, key: str, calls: Counter[str] | None = None) -> AbstractContextManager[None]:
+        """Key the block's recorded calls under the entry `key`, and count them in `calls`."""
+        counted = self.calls if calls is None else calls
+        return setting(running, replace(self, inside=key, calls=counted))
+
+
+Context = NodeContext
+
+running: ContextVar[NodeContext] = ContextVar("paraph_context")
+"""Set by the engine alone. Between nodes it holds a context with an empty position."""
 _attachment_reader: ContextVar[Callable[[str], bytes]] = ContextVar("paraph_attachments")
+
+
+def node_context() -> NodeContext:
+    """Return the context of the node that is running, or raise InvalidWorkflow if none is."""
+    if (context := running.get(None)) is None:
+        raise InvalidWorkflow("node_context() works only in a node of a running workflow.")
+    return context
+
+
+def in_node() -> bool:
+    """Return whether a node is running, for code that also works outside a run."""
+    return running.get(None) is not None
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -15,19 +15,18 @@ from pydantic import ValidationError
 
 from paraph.checkpoints.saver import FencedSaver
 from paraph.engine import telemetry
-from paraph.engine.context import Context, reading_attachments, running
+from paraph.engine.context import NodeContext, reading_attachments, running
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.langchain_tracing import destinations, untraced
 from paraph.engine.langgraph.answers import outermost_scratchpad
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
-from paraph.engine.node import in_own_task
 from paraph.engine.program import Program
 from paraph.engine.schema import Schema
 from paraph.engine.stops import ResumePoint, Stop
+from paraph.engine.user_code import explain, in_own_task
 from paraph.engine.waiting import AtGate, RunGates
-from paraph.errors import ParaphError
 from paraph.runs.events.threads import RunTraced
 from paraph.runs.position import Position
 from paraph.state.checking import InvalidState
@@ -61,6 +60,8 @@ class RunExecutor:
         self._progress, self._control = progress, control
         self._caller = telemetry.caller()
         self._blamed: list[tuple[Exception, Position]] = []
+        self.cache: dict[Hashable, Any] = {}
+        """See `NodeContext.cached`."""
         self._protected: set[asyncio.Task[Any]] = set()
 
     def blame(self, error: Exception, position: Position) -> None:
@@ -131,7 +132,7 @@ class RunExecutor:
             # Otherwise a slow database would use up a node's time or its attempts.
             plan_ahead=not any(n.timeout or n.retry_policy for n in graph.compiled.nodes.values()),
         )
-        running.set(Context(self, graph, Position()))
+        running.set(NodeContext(self, graph, Position()))
         config: RunnableConfig = {
             "configurable": {
                 "thread_id": str(run.id),
@@ -225,11 +226,3 @@ class RunExecutor:
             if entry.status == "held":
                 return f"Node '{position.name}' never ran: {entry.error}"
         return None
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, InvalidState | ParaphError):
-        return str(error)
-    with suppress(Exception):  # Its own __str__ may be faulty, and the run must still fail.
-        return f"{type(error).__name__}: {error}".removesuffix(": ")
-    return type(error).__name__

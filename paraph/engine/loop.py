@@ -70,7 +70,7 @@ class _Executor(ThreadPoolExecutor):
         def call() -> T:
             # The run may have been cancelled while this waited for a thread.
             if node and not spare and time.monotonic() - submitted > PROMPT_START:
-                node.drive.lease.confirm_on_thread()
+                node.lease.confirm_on_thread()
             try:
                 return fn(*args, **kwargs)
             except (StopIteration, GeneratorExit, SystemExit, KeyboardInterrupt) as error:

@@ -1,21 +1,17 @@
 """What the runtime knows of the nodes that the factories make."""
 
-import asyncio
-import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from paraph.engine.schema import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.authority import Terms
-from paraph.runs import failpoints
 from paraph.state.sign_offs import Action
 
 if TYPE_CHECKING:
-    from paraph.engine.context import Context
+    from paraph.engine.context import NodeContext
     from paraph.engine.program import Graph
 
 
@@ -31,7 +27,7 @@ class Node(ABC):
     handles_timeout = False
 
     @abstractmethod
-    async def run(self, context: "Context", state: Any) -> Any:
+    async def run(self, context: "NodeContext", state: Any) -> Any:
         """Return what any node would, or `Diverted`."""
 
     def faults(self, graph: "Graph") -> Iterator[str]:
@@ -82,53 +78,3 @@ class Diverted:
 
     update: Sequence[Write] | Mapping[str, Any] = ()
     goto: Sequence[str] = ()
-
-
-async def call(
-    function: Callable[..., Any], *args: Any, on_start: Callable[[], None] = lambda: None
-) -> Any:
-    """Call a user's function, sync or async, without holding up the loop."""
-
-    def start() -> Any:
-        on_start()
-        return function(*args)
-
-    with no_exit():
-        result = (
-            start() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(start)
-        )
-        return await result if inspect.isawaitable(result) else result
-
-
-@contextmanager
-def no_exit() -> Iterator[None]:
-    """sys.exit() or a library's panic must fail the node, and not the loop that runs share."""
-    try:
-        yield
-    except (Exception, asyncio.CancelledError, GeneratorExit, failpoints.Died):
-        raise
-    except BaseException as error:
-        raise RuntimeError(f"it raised {error!r}") from error
-
-
-async def in_own_task(work: Callable[[], Awaitable[None]]) -> None:
-    """Keep users' code from ending the task that drives it, which would look like a shutdown."""
-
-    async def guarded() -> None:
-        try:
-            with no_exit():
-                await work()
-        except GeneratorExit as error:
-            if asyncio._get_running_loop() is None or asyncio.current_task() is not task:
-                raise  # The coroutine is really being closed.
-            raise RuntimeError("it raised GeneratorExit") from error
-
-    task = asyncio.create_task(guarded())
-    try:
-        await task
-    except asyncio.CancelledError as error:
-        if (waiter := asyncio.current_task()) and waiter.cancelling():
-            raise
-        raise RuntimeError(
-            "its task was cancelled from inside. To limit its time, use timeout= or asyncio.timeout"
-        ) from error

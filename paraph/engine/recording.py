@@ -3,20 +3,21 @@
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from paraph.engine.context import Context, running, setting
-from paraph.engine.node import no_exit
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.user_code import no_exit
 from paraph.state.checking import require_readable
 from paraph.state.codec import Codec, canonical
+
+if TYPE_CHECKING:
+    from paraph.engine.context import NodeContext
 
 
 class Recording:
     """One request's place in the ledger: its position, its content, and which time of asking."""
 
-    def __init__(self, context: Context, kind: str, request: Any, codec: Codec) -> None:
+    def __init__(self, context: "NodeContext", kind: str, request: Any, codec: Codec) -> None:
         self._context, self._kind, self._codec = context, kind, codec
         self._request = canonical(request)
         # Reads inside another are counted apart, since they are not made once that is recorded.
@@ -40,23 +41,23 @@ class Recording:
         return self.key(attempt)
 
     async def _live(self) -> tuple[int, LedgerEntry | None]:
-        ledger, attempt = self._context.drive.ledger, 1
+        ledger, attempt = self._context.ledger, 1
         while (entry := await ledger.find(self.key(attempt))) and entry.status == "invalid":
             attempt += 1
         return attempt, entry
 
     def admit(self) -> None:
-        self._context.drive.ledger.admit(self._context.position, self._kind, self._request)
+        self._context.ledger.admit(self._context.position, self._kind, self._request)
 
     def key(self, attempt: int) -> str:
-        return self._context.drive.ledger.key(self._context.position, *self._place, attempt)
+        return self._context.key(*self._place, attempt)
 
     async def _fetch_and_record(
         self, fetch: Callable[[], Awaitable[Any]], attempt: int
     ) -> LedgerEntry:
         self.admit()
         key = self.key(attempt)
-        with no_exit(), setting(running, replace(self._context, inside=key)):
+        with no_exit(), self._context.within(key):
             fetched = await fetch()
         require_readable(fetched, ("result",))
         result = self._codec.dumps(fetched).decode()
@@ -64,5 +65,5 @@ class Recording:
         entry = LedgerEntry(
             key, position, self._kind, "done", attempt, request=request, result=result
         )
-        await self._context.drive.ledger.write(entry)
+        await self._context.ledger.write(entry)
         return entry

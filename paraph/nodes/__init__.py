@@ -1,6 +1,7 @@
 """Node factories for an ordinary StateGraph. They know nothing about what is being reviewed."""
 
-from paraph.engine.context import attachment
+from paraph.engine.context import NodeContext, attachment, in_node, node_context
+from paraph.engine.node import Node
 from paraph.nodes.approvals import approval
 from paraph.nodes.drafting import critic, generator, validation
 from paraph.nodes.effects import NotSent, effect
@@ -9,6 +10,8 @@ from paraph.nodes.reads import recorded
 from paraph.nodes.transactions import transaction
 
 __all__ = [
+    "Node",
+    "NodeContext",
     "NotSent",
     "approval",
     "ask",
@@ -16,6 +19,8 @@ __all__ = [
     "critic",
     "effect",
     "generator",
+    "in_node",
+    "node_context",
     "recorded",
     "transaction",
     "validation",

@@ -8,10 +8,10 @@ from typing import Any
 from langgraph.graph import END
 from langgraph.types import Command
 
-from paraph.engine.context import Context
-from paraph.engine.executor import explain
+from paraph.engine.context import NodeContext
 from paraph.engine.node import GateNode, Node
 from paraph.engine.program import Graph
+from paraph.engine.user_code import explain
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
 from paraph.gates.authority import Terms
 from paraph.gates.queries.gates import GateRequest, GateRow, Rules
@@ -144,7 +144,7 @@ class Approval(GateNode):
         if self.into in self.show:
             yield f"shows '{self.into}', which its own decision then changes"
 
-    async def run(self, context: Context, state: Any) -> Command[str]:
+    async def run(self, context: NodeContext, state: Any) -> Command[str]:
         values = context.graph.schema.values_of(state)
         row = self.wait(context, context.position.path, values, key="approval")
         assert row.gate.outcome is not None
@@ -153,7 +153,9 @@ class Approval(GateNode):
             goto=self.route_of[row.gate.outcome],
         )
 
-    def wait(self, context: Context, path: Path, values: Mapping[str, Any], key: str) -> GateRow:
+    def wait(
+        self, context: NodeContext, path: Path, values: Mapping[str, Any], key: str
+    ) -> GateRow:
         """The decided gate at the running node, which is this one or an effect that it guards."""
         home = context.graph.at(path[:-1])
         assert home is not None
@@ -164,10 +166,10 @@ class Approval(GateNode):
         terms = self.terms(view)
         deciders = Deciders(terms.role)
         # A gate that exists has its deadline. Working it out again later could fail.
-        if context.drive.gates.find(context.position, key) is None:
+        if context.gates.find(context.position, key) is None:
             due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
             deciders = Deciders(terms.role, due, terms.escalate_to)
-        return context.drive.gates.outcome_of(
+        return context.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
                 key=key,
@@ -175,7 +177,7 @@ class Approval(GateNode):
                 kind="approval",
                 title=one_line(self.title(path[-1], view)),
                 risk=self.risk_of(view),
-                shows=context.drive.program.codec.encode(shown),
+                shows=context.codec.encode(shown),
                 **vars(deciders),
                 quorum=terms.quorum,
                 rules=Rules(
@@ -192,9 +194,11 @@ class Approval(GateNode):
             )
         )
 
-    def updates(self, context: Context, row: GateRow, values: Mapping[str, Any]) -> dict[str, Any]:
+    def updates(
+        self, context: NodeContext, row: GateRow, values: Mapping[str, Any]
+    ) -> dict[str, Any]:
         """The fields that a decided gate replaces."""
-        gate, decode = row.gate, context.drive.program.codec.decode
+        gate, decode = row.gate, context.codec.decode
         assert gate.outcome is not None
         updates = {name: decode(row.encoded_shows[name]) for name in row.edited}
         if gate.outcome == "revise":

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 from langgraph.types import Command
 from pydantic import BaseModel
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.channels import checked
-from paraph.engine.node import Node, call
+from paraph.engine.node import Node
 from paraph.engine.program import Graph
+from paraph.engine.user_code import call
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, at_least_one, names, require_function
 from paraph.state.checking import InvalidState, copied, unconstrained
@@ -136,7 +137,7 @@ class Generator(_OnDraft):
     def shape(self) -> Any:
         return ["generator", self.field]
 
-    async def run(self, context: Context, state: Any) -> dict[str, Any]:
+    async def run(self, context: NodeContext, state: Any) -> dict[str, Any]:
         values = context.graph.schema.values_of(state)
         last = self.draft_in(values)
         if not callable(self.write):
@@ -145,7 +146,7 @@ class Generator(_OnDraft):
         return {self.field: self._drafted(context, last, value)}
 
     async def _ask(
-        self, model: "Prompted", context: Context, values: dict[str, Any], last: Draft[Any]
+        self, model: "Prompted", context: NodeContext, values: dict[str, Any], last: Draft[Any]
     ) -> Draft[Any]:
         from paraph.models import NoAnswer
 
@@ -166,7 +167,7 @@ class Generator(_OnDraft):
         failed = {"status": "invalid", "round": last.round + 1}
         return last.model_copy(update=failed | {"objections": list(dict.fromkeys(objections))})
 
-    def _drafted(self, context: Context, last: Draft[Any], value: Any) -> Draft[Any]:
+    def _drafted(self, context: NodeContext, last: Draft[Any], value: Any) -> Draft[Any]:
         if value is None:
             raise InvalidState((self.field, "value"), "the generator returned nothing")
         fields = {"value": value, "round": last.round + 1, "status": "drafted"}
@@ -194,7 +195,7 @@ class Check(_OnDraft):
     def shape(self) -> Any:
         return [self.by, self.field, self.onward, self.back]
 
-    async def run(self, context: Context, state: Any) -> Command[str]:
+    async def run(self, context: NodeContext, state: Any) -> Command[str]:
         values = context.graph.schema.values_of(state)
         draft = self.draft_in(values)
         if draft.status == "invalid" and (self.by == "critic" or draft.value is None):

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.doubts import Call, cause_of, confirmed, question_key
-from paraph.engine.executor import explain
 from paraph.engine.lease import LeaseLost
-from paraph.engine.node import Node, call
+from paraph.engine.node import Node
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
@@ -94,11 +94,11 @@ class Effect(Guarded):
         return super().may_write() if self.writes_nothing_else else fields_returnable(self.send)
 
     async def perform(
-        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+        self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
         # With no gate, it may have been handed anything by a Send.
         content = context.graph.schema.values_of(state) if self.after else plain(state)
-        context.drive.doubts.calls[entry.position] = Call(
+        context.executor.doubts.calls[entry.position] = Call(
             context.namespace, content, asyncio.current_task()
         )
         while entry.status != "done":
@@ -106,7 +106,7 @@ class Effect(Guarded):
             if in_doubt and (not self.idempotent or _has_asked(context, key)):
                 entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
                 in_doubt = False
-            restored = context.drive.doubts.restore_key(context.position)
+            restored = context.executor.doubts.restore_key(context.position)
             if entry.status != "done" and not self.idempotent and restored:
                 entry = await self._settle_doubt(context, state, entry, restored, _RESTORED)
             if entry.status != "done":
@@ -116,13 +116,13 @@ class Effect(Guarded):
         return entry
 
     async def _attempt(
-        self, context: Context, state: Any, entry: LedgerEntry, in_doubt: bool
+        self, context: NodeContext, state: Any, entry: LedgerEntry, in_doubt: bool
     ) -> LedgerEntry:
         """Make the call. Returns the entry as `done`, or in doubt for a person to settle.
 
         `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
         """
-        ledger, name = context.drive.ledger, context.position[-1].node
+        ledger, name = context.ledger, context.position[-1].node
         failpoints.reach("effect.before_intent", name)
         await ledger.write(entry)
         failpoints.reach("effect.before_call", name)
@@ -149,7 +149,7 @@ class Effect(Guarded):
         return entry
 
     async def _settle_doubt(
-        self, context: Context, state: Any, entry: LedgerEntry, key: str, reason: str
+        self, context: NodeContext, state: Any, entry: LedgerEntry, key: str, reason: str
     ) -> LedgerEntry:
         """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
         done = None
@@ -163,19 +163,19 @@ class Effect(Guarded):
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"
         if done is None:
-            row = context.drive.doubts.ask(entry, key, reason)
+            row = context.executor.doubts.ask(entry, key, reason)
             if row.gate.outcome == "retry":
                 return entry
             done = confirmed(entry, row)
-        await context.drive.ledger.write(done)
+        await context.ledger.write(done)
         return done
 
 
-def _has_asked(context: Context, key: str) -> bool:
-    return context.drive.gates.find(context.position, key) is not None
+def _has_asked(context: NodeContext, key: str) -> bool:
+    return context.gates.find(context.position, key) is not None
 
 
-async def _within(context: Context, function: Send, state: Any, key: str) -> Any:
+async def _within(context: NodeContext, function: Send, state: Any, key: str) -> Any:
     """Call it within the node's time limit, unless the run has ended by the time it could begin."""
     begun = False
 
@@ -184,7 +184,7 @@ async def _within(context: Context, function: Send, state: Any, key: str) -> Any
         begun = True
 
     try:
-        await context.drive.lease.confirm()
+        await context.lease.confirm()
         async with asyncio.timeout(context.timeout) as limit:
             return await call(function, state, key, on_start=begin)
     except LeaseLost:

@@ -7,7 +7,7 @@ from typing import Any
 
 from langgraph.types import Command
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.channels import checked, unpacked
 from paraph.engine.node import Diverted, Node
 from paraph.engine.program import Graph
@@ -53,7 +53,7 @@ class Guarded(Node):
 
     @abstractmethod
     async def perform(
-        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+        self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
         """Bring the ledger's entry to `done`. Unless `fresh`, an earlier attempt has made it."""
 
@@ -69,8 +69,8 @@ class Guarded(Node):
             elif not found or not isinstance(graph.gate_at(found[0]), Approval):
                 yield f"comes after '{name}', which is not an approval gate"
 
-    async def run(self, context: Context, state: Any) -> Any:
-        drive, schema, position = context.drive, context.graph.schema, context.position
+    async def run(self, context: NodeContext, state: Any) -> Any:
+        drive, schema, position = context.executor, context.graph.schema, context.position
         key = drive.ledger.key(position)
         entry = drive.ledger.effects.get(key)
         clearance = _Clearance(schema.values_of(state))
@@ -102,24 +102,24 @@ class Guarded(Node):
         edits = {name: value for name, value in clearance.updates.items() if name not in result}
         return Command(update=[*schema.replacing(edits), *result.items()])
 
-    def stored_result(self, context: Context, output: Any) -> str:
+    def stored_result(self, context: NodeContext, output: Any) -> str:
         """A call's return value, validated, as the ledger keeps it."""
         writes: list[Write]
         writes, commands = unpacked(output)
         if commands:
             raise InvalidState((), "it returned a Command; route with an edge out of this node")
-        return context.drive.program.codec.dumps(dict(checked(context, writes))).decode()
+        return context.codec.dumps(dict(checked(context, writes))).decode()
 
     def _gates(self, graph: Graph) -> dict[Path, Approval]:
         paths = [graph.gates_named(name)[0] for name in self.after]
         return {path: gate for path in paths if isinstance(gate := graph.gate_at(path), Approval)}
 
-    def _hand_off(self, context: Context, values: dict[str, Any]) -> Any:
+    def _hand_off(self, context: NodeContext, values: dict[str, Any]) -> Any:
         gates = self._gates(context.graph).values()
         signed = [name for gate in gates for name in (*gate.show, *gate.writes)]
         return context.graph.schema.view(values, [*signed, *self.reads])
 
-    def _take_fresh_decisions(self, context: Context, clearance: _Clearance) -> _Refusal | None:
+    def _take_fresh_decisions(self, context: NodeContext, clearance: _Clearance) -> _Refusal | None:
         for row in _fresh_gates(context):
             gate, outcome = self._gates(context.graph)[row.rules.defined_at], row.gate.outcome
             updates = gate.updates(context, row, clearance.values)
@@ -131,11 +131,11 @@ class Guarded(Node):
                 return _Refusal("skipped", _decided_otherwise(row), goto)
         return None
 
-    def _clear(self, context: Context, clearance: _Clearance) -> _Refusal | None:
+    def _clear(self, context: NodeContext, clearance: _Clearance) -> _Refusal | None:
         """Collect the approvals, or say why not. Where one no longer holds, this asks again."""
         gates = self._gates(context.graph)
         latest = {path: _latest_decisions(context, path) for path in gates}
-        for path, outcome in context.drive.gates.passed.items():
+        for path, outcome in context.gates.passed.items():
             if latest.get(path) == []:  # a what-if began after this gate, and has not met it again
                 del latest[path]
                 if outcome not in self.on:
@@ -145,7 +145,7 @@ class Guarded(Node):
                 return _Refusal("skipped", _decided_otherwise(row))
         if undecided := [path for path, rows in latest.items() if not rows]:
             reason = f"the gate '{'/'.join(undecided[0])}' has not been decided"
-            if context.drive.gates.ended(context.position) or any(
+            if context.gates.ended(context.position) or any(
                 _cut_off(context, path) for path in undecided
             ):
                 return _Refusal("skipped", f"{reason}, and a rejection has ended its graph")
@@ -162,12 +162,12 @@ class Guarded(Node):
         return None
 
 
-def _fresh_gates(context: Context) -> list[GateRow]:
-    rows = context.drive.gates.at(context.position)
+def _fresh_gates(context: NodeContext) -> list[GateRow]:
+    rows = context.gates.at(context.position)
     return [row for row in rows if row.gate.kind == "approval" and row.gate.status == "decided"]
 
 
-def _latest_decisions(context: Context, path: Path) -> list[GateRow]:
+def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
     """The gate's last closing before this node. Several, if Send made it in several subgraphs."""
     if own := [row for row in _fresh_gates(context) if row.rules.defined_at == path]:
         return own[-1:]
@@ -178,7 +178,7 @@ def _latest_decisions(context: Context, path: Path) -> list[GateRow]:
         depth += 1
     earlier = [
         (position, row)
-        for row in context.drive.gates.rows
+        for row in context.gates.rows
         if row.gate.kind == "approval" and row.rules.defined_at == path
         if (position := Position.parse(row.position)).within(here[:depth])
         if position.precedes(here)
@@ -193,21 +193,23 @@ def _latest_decisions(context: Context, path: Path) -> list[GateRow]:
     ]
 
 
-def _cut_off(context: Context, path: Path) -> bool:
+def _cut_off(context: NodeContext, path: Path) -> bool:
     """Whether a rejection ended a subgraph that holds this gate, before the gate was reached."""
     return any(
         path[: len(position.scope)] == position.path[:-1] and position.precedes(context.position)
-        for position in ending_rejections(context.drive.gates.rows)
+        for position in ending_rejections(context.gates.rows)
     )
 
 
-def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[str, Any]) -> bool:
+def _still_holds(
+    context: NodeContext, gate: Approval, row: GateRow, values: dict[str, Any]
+) -> bool:
     # The run may have moved to a version whose gate shows more, or asks for other people.
     if not set(gate.show) <= row.gate.shows.keys():
         return False
-    if context.drive.ledger.spent(context.position, row.gate.id):
+    if context.ledger.spent(context.position, row.gate.id):
         return False
-    encode = context.drive.program.codec.encode
+    encode = context.codec.encode
     for name in row.encoded_shows.keys() & context.graph.schema.hints.keys():
         if signable(encode(values.get(name))) != signable(row.encoded_shows[name]):
             return False
@@ -218,9 +220,9 @@ def _still_holds(context: Context, gate: Approval, row: GateRow, values: dict[st
     return terms.quorum <= row.gate.quorum and terms.role == row.gate.role
 
 
-def _signed_elsewhere(context: Context, row: GateRow) -> dict[str, Any]:
+def _signed_elsewhere(context: NodeContext, row: GateRow) -> dict[str, Any]:
     """The fields that only the gate's own graph holds, as they were signed."""
-    here, decode = context.graph.schema.hints, context.drive.program.codec.decode
+    here, decode = context.graph.schema.hints, context.codec.decode
     return {name: decode(value) for name, value in row.encoded_shows.items() if name not in here}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from langgraph.types import Command
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.channels import checked
 from paraph.engine.node import GateNode, Node
 from paraph.gates.queries.gates import GateRequest, GateRow, Rules
@@ -55,17 +55,17 @@ class Question(GateNode):
     def shape(self) -> Any:
         return ["ask", self.into, sorted(self.show), self.deciders.role]
 
-    async def run(self, context: Context, state: Any) -> Command[str]:
-        schema, codec = context.graph.schema, context.drive.program.codec
+    async def run(self, context: NodeContext, state: Any) -> Command[str]:
+        schema, codec = context.graph.schema, context.codec
         values = schema.values_of(state)
         question = self.question
         if callable(question):
             question = question(schema.view(values, self.show))
         shows = codec.encode({"question": question} | {n: values.get(n) for n in self.show})
-        row = context.drive.gates.outcome_of(
+        row = context.gates.outcome_of(
             GateRequest(
                 position=str(context.position),
-                key=_key_for(shows, context.drive.gates.at(context.position)),
+                key=_key_for(shows, context.gates.at(context.position)),
                 node=context.position[-1].node,
                 kind="question",
                 title=one_line(question),

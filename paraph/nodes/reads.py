@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
-from paraph.engine.context import Context, running
+from paraph.engine.context import NodeContext, running
 from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow
 from paraph.state.codec import Codec
@@ -32,10 +32,10 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
     def with_result_type(codec: Codec) -> Codec:
         return codec.including(_return_type(fetch))
 
-    def begin(context: Context, args: Any, kwargs: dict[str, Any]) -> Recording:
+    def begin(context: NodeContext, args: Any, kwargs: dict[str, Any]) -> Recording:
         given = {key: value for key, value in kwargs.items() if key not in _INJECTED}
         request = {"function": name, "args": args, "kwargs": given}
-        return Recording(context, "read", request, with_result_type(context.drive.program.codec))
+        return Recording(context, "read", request, with_result_type(context.codec))
 
     @wraps(fetch)
     async def read_async(*args: Any, **kwargs: Any) -> Any:
@@ -48,7 +48,7 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
     def read(*args: P.args, **kwargs: P.kwargs) -> T:
         if (context := running.get(None)) is None:
             return fetch(*args, **kwargs)
-        loop = context.drive.engine.threads.loop
+        loop = context.engine.threads.loop
         if asyncio._get_running_loop() is loop.asyncio:
             raise InvalidWorkflow(
                 f"an async node called the sync recorded function {name}. "

@@ -11,11 +11,12 @@ from typing import Any
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.lease import LeaseLost
-from paraph.engine.node import Node, call
+from paraph.engine.node import Node
 from paraph.engine.queries import commits, ledger
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.user_code import call
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.effects import TimedOut
@@ -48,9 +49,9 @@ class TransactionNode(Guarded):
         self.change = change
 
     async def perform(
-        self, context: Context, state: Any, entry: LedgerEntry, fresh: bool
+        self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
-        drive, name = context.drive, context.position[-1].node
+        drive, name = context.executor, context.position[-1].node
         failpoints.reach("effect.before_intent", name)
         with drive.lease.noting_outage():
             done: LedgerEntry = await call(
@@ -60,8 +61,8 @@ class TransactionNode(Guarded):
         failpoints.reach("effect.after_record", name)
         return done
 
-    def _attempt(self, context: Context, state: Any, entry: LedgerEntry) -> LedgerEntry:
-        drive, name = context.drive, context.position[-1].node
+    def _attempt(self, context: NodeContext, state: Any, entry: LedgerEntry) -> LedgerEntry:
+        drive, name = context.executor, context.position[-1].node
         database, held = drive.engine.database, drive.lease.run
 
         def earlier_result(tx: Transaction) -> LedgerEntry | None:

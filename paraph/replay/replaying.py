@@ -8,9 +8,10 @@ from functools import partial
 from langgraph.runtime import RunControl
 
 from paraph.engine.engine import Engine
-from paraph.engine.executor import RunExecutor, explain
+from paraph.engine.executor import RunExecutor
 from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint, Stop
+from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
 from paraph.replay.comparing import Mismatch, first_mismatch

@@ -29,7 +29,7 @@ from paraph.state.comparing import signable, without_message_ids
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
-    from paraph.engine.context import Context
+    from paraph.engine.context import NodeContext
 
 answering: ContextVar["Answers"] = ContextVar("paraph_answers")
 
@@ -78,9 +78,9 @@ class Question(NamedTuple):
 class Answers:
     """One attempt at a node: the answers that it has taken, and the questions that had none."""
 
-    def __init__(self, context: "Context", task_id: str) -> None:
+    def __init__(self, context: "NodeContext", task_id: str) -> None:
         self._context, self._task_id = context, task_id
-        self.given = context.drive.gates.answered_at(context.position)
+        self.given = context.gates.answered_at(context.position)
         self.last_taken: GateRow | None = None
         self._taken: defaultdict[object, set[str]] = defaultdict(set)
         self._unanswered: dict[str, Question] = {}
@@ -109,7 +109,7 @@ class Answers:
         with self._lock:
             # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
             if row := self._take(question, attempt=scratchpad.interrupt_counter):
-                return self._context.drive.program.codec.decode(row.stored_answer)
+                return self._context.codec.decode(row.stored_answer)
             require_readable(question.value, ("question",))
             raised = Interrupt(question.value, secrets.token_hex(16), response_schema=schema)
             self._unanswered[raised.id] = question
@@ -129,7 +129,7 @@ class Answers:
             node=context.position[-1].node,
             kind="question",
             title=one_line(value if isinstance(value, str) else f"A question from {name}"),
-            shows={"question": context.drive.program.codec.encode(value)},
+            shows={"question": context.codec.encode(value)},
             rules=Rules(
                 actions=("answer",),
                 defined_at=context.position.path,
@@ -140,7 +140,7 @@ class Answers:
 
     def _take(self, question: Question, attempt: object) -> GateRow | None:
         # A replay's tasks have other ids than the run's, so there the node's tasks share answers.
-        by_task = self._context.drive.gates.knows_task_ids
+        by_task = self._context.gates.knows_task_ids
         taken = self._taken[attempt if by_task else None]
         for row in self.given:
             own = question.has_asker_of(row) or not by_task
@@ -159,7 +159,7 @@ class Answers:
             if row.rules.task_id == question.task_id or f":{question.place or '-'}:" in row.key
         ]
         if len(wasted) >= _MOST_WASTED_ANSWERS:
-            self._context.drive.gates.voided += wasted
+            self._context.gates.voided += wasted
             raise InvalidWorkflow(
                 f"its question has changed each time that it ran, so {len(wasted)} answers went "
                 "unused. Take whatever varies from the state, or from a recorded read"

@@ -6,7 +6,7 @@ from typing import Any
 from langgraph._internal._constants import CONFIG_KEY_READ, CONFIG_KEY_SEND, TASKS
 from langgraph.types import Command, Send
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.schema import Write
 from paraph.state.checking import InvalidState, copied
 from paraph.state.codec import Unstorable, fields_of
@@ -21,7 +21,7 @@ class Channels:
     it writes, one way or the other, must be valid together.
     """
 
-    def __init__(self, context: Context, internals: Mapping[str, Any]) -> None:
+    def __init__(self, context: NodeContext, internals: Mapping[str, Any]) -> None:
         self._context, self._graph = context, context.graph
         self._send, self._read = internals[CONFIG_KEY_SEND], internals[CONFIG_KEY_READ]
         self._written: list[Write] = []
@@ -94,7 +94,7 @@ def _writes_in(update: Any) -> list[Write]:
     return [(name, value) for name, value in writes if fields is None or name in fields]
 
 
-def checked(context: Context, writes: Sequence[Write]) -> list[Write]:
+def checked(context: NodeContext, writes: Sequence[Write]) -> list[Write]:
     """The writes as they may be stored, or InvalidState."""
     valid = context.graph.schema.check(context.values, writes) if writes else []
     for name, value in valid:
@@ -102,8 +102,8 @@ def checked(context: Context, writes: Sequence[Write]) -> list[Write]:
     return valid
 
 
-def _refuse_unstorable(context: Context, name: str, value: Any) -> None:
+def _refuse_unstorable(context: NodeContext, name: str, value: Any) -> None:
     try:
-        context.drive.program.codec.encode(value)
+        context.codec.encode(value)
     except Unstorable as error:
         raise InvalidState((name,), str(error)) from None

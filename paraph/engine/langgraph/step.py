@@ -20,12 +20,13 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_in
 from langgraph.types import Command, Overwrite
 
 from paraph.engine import telemetry
-from paraph.engine.context import Context, running, setting
+from paraph.engine.context import NodeContext, running, setting
 from paraph.engine.langgraph.answers import Answers, answering
 from paraph.engine.langgraph.channels import Channels, unpacked
 from paraph.engine.loop import finishing_branches
-from paraph.engine.node import Diverted, in_own_task
+from paraph.engine.node import Diverted
 from paraph.engine.schema import Write
+from paraph.engine.user_code import in_own_task
 from paraph.engine.waiting import AtGate, Withdrawn
 from paraph.runs import failpoints
 from paraph.runs.position import Hop, Position
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 class _Attempt:
     """One attempt at a node, whose config has our own ways to read, write and ask."""
 
-    def __init__(self, context: Context, config: RunnableConfig) -> None:
+    def __init__(self, context: NodeContext, config: RunnableConfig) -> None:
         internals = config["configurable"]
         self.context = context
         self.answers = Answers(context, internals[CONFIG_KEY_TASK_ID])
@@ -85,7 +86,7 @@ class Step(Runnable[Any, Any]):
         assert config is not None
         attempt = _Attempt(self._context(config), config)
         context, answers = attempt.context, attempt.answers
-        drive, position = context.drive, context.position
+        drive, position = context.executor, context.position
         await drive.admit_node()
         if self._action is not None:
             drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
@@ -111,12 +112,12 @@ class Step(Runnable[Any, Any]):
                 drive.blame(error, position)
                 raise
 
-    def _context(self, config: RunnableConfig) -> Context:
+    def _context(self, config: RunnableConfig) -> NodeContext:
         outer, metadata, internals = running.get(), config["metadata"], config["configurable"]
         kind, index, *_ = metadata["langgraph_path"]
         hop = Hop(self._name, metadata["langgraph_step"], index if kind == PUSH else None)
-        return Context(
-            drive=outer.drive,
+        return NodeContext(
+            executor=outer.executor,
             graph=self._graph,
             position=Position((*outer.position, hop)),
             namespace=internals["checkpoint_ns"].rpartition("|")[0],
@@ -130,14 +131,14 @@ class Step(Runnable[Any, Any]):
         # On a copy: a change made in place would be seen until the next crash, and never after.
         context, state = attempt.context, copied(state)
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
-            await context.drive.doubts.settle_within(attempt.handled_node())
-        await context.drive.lease.confirm()
+            await context.executor.doubts.settle_within(attempt.handled_node())
+        await context.lease.confirm()
         try:
             output = await self._act(attempt, state)
         except Withdrawn:
             output = Diverted()
         except ParentCommand as bubbling:
-            await context.drive.doubts.settle_within(context.position)
+            await context.executor.doubts.settle_within(context.position)
             # A graph inside the node has handed off to this one. LangGraph would apply it unseen.
             if not self._is_addressee(bubbling, attempt):
                 raise
@@ -171,7 +172,7 @@ class Step(Runnable[Any, Any]):
         context, answers, config = attempt.context, attempt.answers, attempt.config
         if subgraph := self._graph.subgraphs.get(self._name):
             return await self._enter(context, subgraph, state, config)
-        gates = context.drive.gates
+        gates = context.gates
         gates.hold_for_open_questions(context.position)
         try:
             if node := self._graph.nodes.get(self._name):
@@ -200,7 +201,7 @@ class Step(Runnable[Any, Any]):
         return output
 
     async def _enter(
-        self, context: Context, subgraph: "Graph", state: Any, config: RunnableConfig
+        self, context: NodeContext, subgraph: "Graph", state: Any, config: RunnableConfig
     ) -> Any:
         sent = context.position[-1].send is not None
         given = subgraph.input_from(state, sent=sent)
@@ -211,7 +212,7 @@ class Step(Runnable[Any, Any]):
         changes: list[Write] = []
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
-            if name in defaulted and not context.drive.saver.steps[namespace].written(name):
+            if name in defaulted and not context.executor.saver.steps[namespace].written(name):
                 continue
             if name in given and (reduced or name not in defaulted) and same(given[name], value):
                 continue
