@@ -8,7 +8,7 @@ from paraph.errors import InvalidInput
 
 
 def require(check: Callable[[str], str], value: object, what: str) -> None:
-    """Apply one of the settings' checks to an argument."""
+    """Apply one of the settings' checks to an argument, and raise InvalidInput if it fails."""
     try:
         check(value if isinstance(value, str) else "")
     except ValueError as error:
@@ -16,7 +16,7 @@ def require(check: Callable[[str], str], value: object, what: str) -> None:
 
 
 def verifying(ca_file: Path | str | None) -> ssl.SSLContext:
-    """Checks the certificate and the host's name. `ca_file` adds to the system's authorities."""
+    """Return a context that verifies the server. `ca_file` adds to the system's authorities."""
     context = ssl.create_default_context()
     if ca_file:
         try:

@@ -1,4 +1,4 @@
-"""E-mail. No server drops a second copy, so one in doubt is never sent again by itself."""
+"""E-mail as an effect. No server drops a duplicate, so only a person resends mail in doubt."""
 
 import base64
 import mimetypes
@@ -19,7 +19,7 @@ from paraph.nodes.arguments import Names, require_function
 from paraph.settings.release import checked_address
 from paraph.state.text import one_line
 
-# Seven bits pass through every server. Raw headers are left as they are given.
+# Every server accepts seven-bit text. Raw headers are left as they are given.
 _POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 
 
@@ -98,7 +98,7 @@ def _as_bytes(mail: Mail, message_id: str) -> bytes:
 
 
 def _encoded(line: str) -> str:
-    """The standard library would decode any =?...?= in users' text, line breaks and all."""
+    """Encode a header here, as `email` would decode =?...?= in it, line breaks included."""
     if line.isascii() and "=?" not in line:
         return line
     # Nine characters are at most 36 bytes, which keeps a line within the 76 columns allowed.

@@ -20,8 +20,10 @@ _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
 
 class MailRefused(NotSent, RuntimeError):
-    """Nothing went, and another attempt would end the same way. The default retry policy passes
-    over a RuntimeError, and tries a plain NotSent again."""
+    """Nothing was sent, and another attempt would end the same way.
+
+    The default retry policy does not retry a RuntimeError, though it retries a plain NotSent.
+    """
 
 
 class MailInDoubt(Exception):
@@ -38,7 +40,7 @@ class MailServer:
     user: str | None = None
     password: str | None = field(default=None, repr=False)
     timeout: float = 60
-    """For each reply."""
+    """Seconds to wait for each reply."""
     ca_file: Path | str | None = None
 
     def __post_init__(self) -> None:
@@ -53,7 +55,7 @@ class MailServer:
 
 
 def deliver(server: MailServer, sender: str, recipients: Sequence[str], message: bytes) -> None:
-    """Send it to all of the recipients or to none. `message` has CRLF line ends."""
+    """Send `message`, which has CRLF line ends, to all of the recipients or to none."""
     with ExitStack() as stack:
         try:
             smtp = _connect(server, stack)
@@ -61,7 +63,7 @@ def deliver(server: MailServer, sender: str, recipients: Sequence[str], message:
             _expect(server, "the message", smtp.docmd("DATA"), 354)
         except NotSent:
             raise
-        except Exception as error:  # of whatever kind: no byte of the message has gone
+        except Exception as error:  # No byte of the message has gone, whatever the error.
             raise _not_sent(server, error) from None
         try:
             smtp.send(re.sub(rb"(?m)^\.", b"..", message) + b".\r\n")
@@ -77,7 +79,7 @@ def deliver(server: MailServer, sender: str, recipients: Sequence[str], message:
 
 def _connect(server: MailServer, stack: ExitStack) -> smtplib.SMTP:
     context = verifying(server.ca_file)
-    # The name is given because smtplib's own search for it can wait on DNS.
+    # We give our own host name, because smtplib's search for it can wait on DNS.
     where = server.host, server.port or _PORTS[server.security], socket.gethostname()
     smtp = (
         smtplib.SMTP_SSL(*where, timeout=server.timeout, context=context)
@@ -86,7 +88,7 @@ def _connect(server: MailServer, stack: ExitStack) -> smtplib.SMTP:
     )
     stack.callback(_hang_up, smtp)
     if server.security == "starttls":
-        smtp.starttls(context=context)  # raises if it is not on offer
+        smtp.starttls(context=context)  # This raises if the server does not offer it.
     smtp.ehlo_or_helo_if_needed()
     if server.user and server.password:
         _log_in(smtp, server.user, server.password)
@@ -106,7 +108,7 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
 
 def _address(smtp: smtplib.SMTP, server: MailServer, sender: str, to: Sequence[str]) -> None:
     _expect(server, f"the sender {sender}", smtp.mail(sender), 250)
-    # Going on without a refused one would leave a state that neither retry nor confirm fits.
+    # Sending to only some recipients would leave a state that neither retry nor confirm fits.
     for recipient in to:
         _expect(server, f"the recipient {recipient}", smtp.rcpt(recipient), 250, 251)
 
@@ -135,7 +137,7 @@ def _refusal(server: MailServer, what: str, code: int, words: bytes | str) -> No
 
 
 def _not_sent(server: MailServer, error: Exception) -> NotSent:
-    if isinstance(error, smtplib.SMTPAuthenticationError):  # its words may repeat the login
+    if isinstance(error, smtplib.SMTPAuthenticationError):  # The reply may repeat the login.
         return _refusal(server, "the login", error.smtp_code, "")
     if isinstance(error, smtplib.SMTPResponseException):
         return _refusal(server, "the connection", error.smtp_code, error.smtp_error)

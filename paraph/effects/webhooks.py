@@ -34,7 +34,7 @@ class WebhookFailed(Exception):
 
 
 class WebhookRefused(RuntimeError):
-    """Another attempt would end the same way. The default retry policy passes over it."""
+    """Another attempt would end the same way. The default retry policy does not make one."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ def webhook(
             }
             return json.dumps(message, separators=(",", ":"), allow_nan=False)
 
-        # From the ledger, so that neither the time nor new code can change it under the same key.
-        # The name is part of its place there.
+        # The body is recorded, so that neither the time nor new code can change it under the same
+        # key. The function's name is part of its ledger key.
         body.__qualname__ = "webhook body"
         receiver = await call(endpoint, state) if callable(endpoint) else endpoint
         await _post(receiver, key, (await recorded(body)()).encode())
@@ -99,7 +99,7 @@ def webhook(
 
 
 async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
-    """It never raises NotSent: whatever became of this attempt, an earlier one may have arrived."""
+    """Post once. Never raise NotSent, since an earlier attempt may have arrived."""
     origin, now = origin_of(endpoint.url), datetime.now(UTC)
     headers = {
         "content-type": "application/json",
@@ -128,7 +128,7 @@ async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
     status = response.status_code
     if response.is_success:
         return
-    # Not its own words, which could repeat the URL.
+    # Leave out the receiver's own text, which could repeat the URL.
     answer = f"{origin} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
     if status in _WORTH_ANOTHER_TRY:
         await asyncio.sleep(min(_retry_after(response), endpoint.timeout))

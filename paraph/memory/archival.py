@@ -31,7 +31,7 @@ async def search(
     limit: int = 5,
     embed: bool = True,
 ) -> list[Match]:
-    """Among shared entries and this run's notes. Best first, and empty if nothing is relevant."""
+    """Search shared entries and this run's notes. Return the relevant matches, best first."""
     asked = [Query(text=query, kind=kind, topic=topic)]
     return (await search_many(asked, within=within, limit=limit, embed=embed))[0]
 
@@ -39,7 +39,7 @@ async def search(
 async def search_many(
     queries: Sequence[str | Query], *, within: Within = "all", limit: int = 5, embed: bool = True
 ) -> list[list[Match]]:
-    """The matches of each query, in one record. With `embed=False`, by words alone."""
+    """Return each query's matches, as one ledger entry. `embed=False` goes by words alone."""
     drive, asked = current().drive, searching.checked_queries(queries, limit)
     run = drive.lease.run
     scopes = {
@@ -95,7 +95,7 @@ def share_in(connection: Connection, memos: Iterable[Memo], *, embed: bool = Tru
 
 
 def parts(text: str) -> list[str]:
-    """Each part repeats the end of the one before, so that a cut does not hide a fact."""
+    """Split a long note. Each part repeats the end of the last, so that no cut hides a fact."""
     if len(text) <= NOTE_LENGTH or not text.strip():
         return [text]
     runs_of_words = textwrap.wrap(text, _OVERLAP - 1, break_on_hyphens=False)
@@ -105,12 +105,12 @@ def parts(text: str) -> list[str]:
 
 
 async def keep(batch: MemoBatch) -> list[int]:
-    """Store notes, from inside a recording."""
+    """Store notes on the run's own shelf. Call it inside `on_record`."""
     return await _store(batch, str(current().drive.lease.run.id), embed=True)
 
 
 async def _store(batch: MemoBatch, shelf: str, embed: bool) -> list[int]:
-    # A crash can fall between this write and its record, so the record's key marks the write.
+    # A crash can fall between this write and its ledger entry, so the entry's key marks the write.
     drive, write_id = current().drive, current().inside
     held = drive.lease.run
     if held.forked_from and shelf == memory.SHARED:

@@ -42,7 +42,7 @@ class Archive:
             batch.embed(self._engine, self._tenant)
 
         def write(tx: Transaction) -> list[int]:
-            memory.lock(tx, memory.SHARED)  # before the run's row, as everywhere
+            memory.lock(tx, memory.SHARED)  # Always lock the shelf before the run's row.
             run = None if thread_id is None else runs.require(tx, thread_id, lock=True)
             if run and run.status == "erased":
                 raise Conflict(f"The thread '{run.thread_id}' was erased. Name another source.")
@@ -60,7 +60,7 @@ class Archive:
         limit: int = 5,
         embed: bool = True,
     ) -> list[Match]:
-        """Best first, and empty if nothing is relevant. `thread_id` adds that run's notes."""
+        """Return the relevant matches, best first. `thread_id` adds that run's notes."""
         asked = [Query(text=query, kind=kind, topic=topic)]
         return self.search_many(asked, thread_id=thread_id, limit=limit, embed=embed)[0]
 
@@ -87,7 +87,7 @@ class Archive:
         before: int | None = None,
         limit: int = 100,
     ) -> list[Entry]:
-        """Shared entries, newest first; or all that one thread stored, its notes included.
+        """List shared entries, newest first, or all that one thread stored, notes included.
 
         For the next page, pass the last one's id as `before`.
         """
@@ -118,7 +118,7 @@ class Archive:
         return self._run(lambda tx: memory.forget_entries(tx, ids))
 
     def forget_thread(self, thread_id: str) -> int:
-        """Delete a thread's notes and its part in shared entries. Counts the entries touched."""
+        """Delete a thread's notes and its part in shared entries. Count the entries touched."""
         return self._run(lambda tx: memory.forget_run(tx, runs.require(tx, thread_id).id))
 
     def forget_expired(self) -> int:

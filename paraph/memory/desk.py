@@ -23,16 +23,16 @@ class Desk(Generic[W]):
         return self.block.render()
 
     async def set(self, field: str, value: Any) -> int:
-        """Replace a field's content. Counts the pieces that moved to the notes to make room."""
+        """Replace a field's content. Return how many pieces moved to the notes to make room."""
         return await self._change(field, value, add=False)
 
     async def add(self, field: str, item: Any) -> int:
-        """Add an item to a list. Counts the pieces that moved to the notes to make room."""
+        """Add an item to a list. Return how many pieces moved to the notes to make room."""
         return await self._change(field, item, add=True)
 
     async def _change(self, field: str, value: Any, *, add: bool) -> int:
         async with self._turn:  # a model may ask for several changes at once
-            # Worked out at every attempt. Only the move to the notes needs to be made once.
+            # The block is computed at every attempt. Only the move to the notes is made once.
             block, moved = self.block.changed(field, value, add=add)
             batch = MemoBatch(
                 Memo(text=f"{piece.field}: {part}", kind="note", who="working block")

@@ -30,7 +30,7 @@ class Embeddings(Protocol):
 
 
 class Embedder:
-    """One for each engine. It loads nothing until it is given a text."""
+    """The embedding model of one `Paraph`. It loads nothing until it is given a text."""
 
     def __init__(self, settings: Settings) -> None:
         self._setting, self._patience = settings.memory.embeddings, settings.memory.download_seconds
@@ -42,7 +42,7 @@ class Embedder:
         processes.after_fork(self, Embedder._forget_download)
 
     def _forget_download(self) -> None:
-        self._download = None  # Its thread is the parent's, so here it would never end.
+        self._download = None  # The download's thread is the parent's, so it would never end here.
 
     @property
     def wanted(self) -> bool:
@@ -72,13 +72,13 @@ class Embedder:
     def vectors(
         self, texts: Sequence[str], *, queries: bool = False, patient: bool = False
     ) -> list[Vector]:
-        """With `patient`, it waits for a download however long that takes."""
+        """Embed the texts or raise Unavailable. With `patient`, wait for a download to end."""
         safe = [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
         try:
             model, name = self._load(patient)
             made = list(map(model.embed_query, safe)) if queries else model.embed_documents(safe)
             return [_vector(name, values) for values, _ in zip(made, texts, strict=True)]
-        except Exception as error:  # any provider's, and none of them may fail a run
+        except Exception as error:  # No provider's error may fail a run.
             name = self._model[1] if self._model else self._setting
             raise Unavailable(
                 f"The embedding model {name} cannot be used "

@@ -23,7 +23,7 @@ _NOTABLE_KINDS = ("decision", "run.failed", "run.cancelled", "effect.", "transac
 
 
 async def search_history(query: str, *, limit: int = 5) -> list[str]:
-    """The events that best match, a line each. It reads the events, never a digest."""
+    """Return the events that match best, a line each. It searches events, never a digest."""
 
     async def fetch() -> list[str]:
         return await asyncio.to_thread(matching, await _events(), query, limit)
@@ -32,7 +32,7 @@ async def search_history(query: str, *, limit: int = 5) -> list[str]:
 
 
 async def history() -> str:
-    """The run so far: every event or, past `digest_after_events`, a digest and the latest."""
+    """Return the run's events or, past `digest_after_events`, a digest and the latest ones."""
     most = current().drive.engine.settings.memory.digest_after_events
 
     async def fetch() -> str:
@@ -49,7 +49,7 @@ async def _events() -> list[Event]:
 
 
 def matching(events: Sequence[Event], query: str, limit: int) -> list[str]:
-    """Newest first among equals. A long event is searched whole, and shown where it matches."""
+    """Rank events, newest first among equals. A long event is shown where it matches."""
     newest = events[::-1]
     bodies = [_body(event) for event in newest]
     texts = [f"{event.kind} {body}" for event, body in zip(newest, bodies, strict=True)]
@@ -115,7 +115,7 @@ def _body(event: Event) -> str:
 
 
 def _said(value: Any) -> Iterator[str]:
-    """What a value says, without the ids and digests that mean nothing to a reader."""
+    """Yield a value's words, without the ids and digests that mean nothing to a reader."""
     if isinstance(value, dict):
         for name, item in value.items():
             if name not in _PLUMBING:

@@ -16,24 +16,24 @@ _LONGEST = 256
 
 
 class OnnxModel:
-    """Averages the tokens' vectors, as sentence-transformers' models expect."""
+    """An embedding model that averages its tokens' vectors, as sentence-transformers do."""
 
     def __init__(self, file: Path, tokenizer_file: Path) -> None:
         import onnxruntime  # type: ignore[import-untyped]
         from tokenizers import Tokenizer, Truncation
 
         content = file.read_bytes()
-        # By content: the same file is one model wherever it lies, and a revised one is another.
+        # The name is by content: a moved file is the same model, and a revised one is another.
         self.name = f"onnx:{digest(content)[:12]}"
         tokenizer = Tokenizer.from_file(str(tokenizer_file))
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_LONGEST)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # runs are what is parallel
+        options.intra_op_num_threads = 1  # Runs already execute in parallel.
         self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
-        # One by one: in a quantised model, a text's vector would depend on the rest of its batch.
+        # Embed one by one: in a quantised model, a text's vector depends on the rest of its batch.
         return [self.embed_query(text) for text in texts]
 
     def embed_query(self, text: str) -> list[float]:
@@ -45,7 +45,7 @@ class OnnxModel:
 
 
 def at_hand(name: str) -> OnnxModel | None:
-    """The model of a folder, or of the hub's cache. It never touches the network."""
+    """Load the model from a folder or from the hub's cache. This never uses the network."""
     folder = Path(name).expanduser()
     if folder.is_dir() or name.startswith(("/", ".", "~")):
         for file in _MODEL_FILES:
@@ -64,7 +64,7 @@ def at_hand(name: str) -> OnnxModel | None:
 
 
 def start_download(name: str) -> Future[None]:
-    """On a daemon thread, so that a silent network holds up neither the caller nor its exit."""
+    """Download on a daemon thread, so that a silent network blocks neither caller nor exit."""
     done: Future[None] = Future()
 
     def download() -> None:

@@ -23,7 +23,7 @@ def current() -> Context:
 async def on_record(
     tier: Tier, action: str, request: dict[str, Any], fetch: Callable[[], Awaitable[T]]
 ) -> T:
-    """What `fetch` returns, which must be JSON. A node that runs again gets it from the ledger.
+    """Return the result of `fetch`, which must be JSON. A node that runs again reads the ledger.
 
     `request` must hold all that the result depends on, and be the same at every attempt.
     """

@@ -18,7 +18,7 @@ from paraph.storage.database import Transaction
 MEANING_WEIGHT = 0.7
 _CANDIDATES = 50
 _RAREST_TERMS = 12
-"""Of a query's terms, those that fetch candidates. All of them count in the score."""
+"""How many of a query's terms fetch candidates. All of them count in the score."""
 _LONGEST_QUERY = 8000
 _SOURCES_LISTED = 5
 
@@ -49,7 +49,7 @@ class _Asked:
 def search(
     engine: Engine, tenant: str, shelves: list[str], queries: list[Query], limit: int, embed: bool
 ) -> list[list[Match]]:
-    """The matches of each query, best first."""
+    """Return the matches of each query, best first."""
     asked = [
         _Asked(Scope(shelves, query.kind, query.topic), query.text[:_LONGEST_QUERY])
         for query in queries
@@ -83,7 +83,7 @@ def search(
 def _embedded(
     engine: Engine, tenant: str, asked: list[_Asked]
 ) -> tuple[str | None, dict[int, Vector]]:
-    """pgvector's schema, and vectors for those queries that have something to be compared with."""
+    """Return pgvector's schema, and a vector for each query that has entries to compare with."""
     embedder = embedder_of(engine)
     if not embedder.wanted:
         return None, {}
@@ -108,7 +108,7 @@ def _embedded(
 def _relevant(
     candidates: list[Candidate], weights: dict[str, float], settings: MemorySettings
 ) -> list[tuple[int, dict[str, float | None]]]:
-    # As if the query had one more term, never found: half of two words is less than half of twenty.
+    # Score as if the query had one more term that is never found, so short queries need more.
     whole = sum(weights.values()) * (1 + 1 / len(weights)) if weights else 1
     ranked = []
     for id, terms, cosine in candidates:

@@ -27,7 +27,7 @@ class MemoBatch:
         self._vectors: list[Vector] | None = None
 
     def embed(self, engine: Engine, tenant: str, tx: Transaction | None = None) -> None:
-        """Apart from `store`, so that no lock is held while a model works."""
+        """Compute the vectors before `store`, so that no lock is held while a model works."""
         embedder, schema = embedder_of(engine), memory_search.pgvector_schema
         if not self.memos or not embedder.wanted:
             return

@@ -23,9 +23,9 @@ _LONGEST_NOTE = 4000
 
 
 def memory_tools(desk: Desk[Any] | None = None, *, topic: str | None = None) -> list["BaseTool"]:
-    """`search_precedent`, `search_notes`, `search_history` and `write_note`, for use in a node.
+    """Make `search_precedent`, `search_notes`, `search_history` and `write_note` for a node.
 
-    With a desk, `update_working` too. `topic` narrows the search for precedent.
+    A desk adds `update_working`. `topic` narrows the search for precedent.
     """
 
     async def search_precedent(query: str) -> str:
@@ -87,7 +87,7 @@ def _working_tool(desk: Desk[Any]) -> "BaseTool":
 
 
 def _brief(schema: Any) -> Any:
-    """Without the titles that pydantic derives from names, since every turn pays for them."""
+    """Drop the titles that pydantic derives from names, since every turn pays for them."""
     if not isinstance(schema, dict):
         return schema
     return {
@@ -107,7 +107,7 @@ def _tool(function: Callable[..., Awaitable[str]], tier: Tier) -> "BaseTool":
         except InvalidInput as error:  # the model's mistake, for the model to mend
             return f"Error: {error}"
 
-    # A tier tells the tool loop to run it again on resume: it keeps its own record.
+    # The tool keeps its own record under its tier, so the tool loop runs it again on resume.
     return StructuredTool.from_function(coroutine=answer, metadata={"tier": tier})
 
 

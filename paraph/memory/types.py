@@ -12,7 +12,7 @@ class Memo(BaseModel, frozen=True, extra="forbid"):
     """Something to remember. Memos alike in text, kind, topic and data become one entry."""
 
     text: str
-    """What is searched. Case and spacing do not tell two texts apart."""
+    """The text that is searched. Case and spacing do not tell two texts apart."""
     kind: str
     topic: str | None = None
     data: dict[str, Any] = {}
@@ -47,9 +47,9 @@ class Entry(BaseModel, frozen=True, extra="forbid"):
     live: bool
     """False once every source has expired or been superseded. No search finds it then."""
     sources: list[Source]
-    """Newest first. A live entry lists only those that still stand."""
+    """The sources, newest first. A live entry lists only those that still stand."""
     source_count: int
-    """How many there are. A search lists only the newest few."""
+    """How many sources there are. A search lists only the newest few."""
 
 
 class Match(BaseModel, frozen=True, extra="forbid"):

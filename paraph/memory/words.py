@@ -12,7 +12,7 @@ _CONTRACTED_NOT = re.compile(r"(?<=\bcan)not\b|(?<=\bcan)['’]t\b|n['’]t\b")
 _ENDING = re.compile(
     r"(?<=...)(?:ations?|at(?:e[ds]?|ing)|ments?|ing|als?|ie[ds]|e[ds]|[ey]|(?<!s)s)$"
 )
-# No negation is among them: "not" is often all that tells two passages apart.
+# No negation is listed as common: "not" is often all that tells two passages apart.
 _COMMON = re.compile(
     r"an?|and|are|as|at|be|by|did|do|does|for|from|how|in|is|it|of|on|or|s|that|the|this|to|was"
     r"|were|what|when|which|who|why|with"
@@ -30,12 +30,12 @@ def is_common(word: str) -> bool:
 
 
 def rarity(among: int, found_in: int) -> float:
-    """A term that is nowhere counts as one that is in one place, or it would drown the others."""
+    """Weigh a term. One found nowhere counts as found once, or it would drown the others."""
     return 1 + math.log((among + 1) / (max(found_in, 1) + 1))
 
 
 def rank(query: str, passages: Sequence[str], *, limit: int = 5) -> list[tuple[int, float]]:
-    """The indexes and BM25 scores of the best passages. One with no word of the query is left out.
+    """Return the indexes and BM25 scores of the best passages that have a word of the query.
 
     It runs in this process, with no database or model.
     """

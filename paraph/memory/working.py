@@ -39,7 +39,7 @@ class Working(BaseModel):
 
     @staticmethod
     def count_tokens(text: str) -> int:
-        """Override it to count with your model's own tokenizer."""
+        """Count a text's tokens. Override this to use your model's own tokenizer."""
         return count_tokens(text)
 
     @classmethod
@@ -64,7 +64,7 @@ class Working(BaseModel):
         return self
 
     def render(self) -> str:
-        """A line of JSON for each field, so that no content can pass for another field."""
+        """Give a line of JSON for each field, so that no content can pass for another field."""
         lines = [f"{name}: {_json(getattr(self, name))}" for name in self.own_fields()]
         if self.moved_out:
             lines.append(f"({self.moved_out} more in your notes)")
@@ -76,7 +76,7 @@ class Working(BaseModel):
     def changed(
         self, field: str, value: Any, *, add: bool = False
     ) -> tuple[Self, list[BlockPiece]]:
-        """With a field set, or one item added to a list; and the pieces that no longer fit."""
+        """Return the block with a field set or an item added, and the pieces that left it."""
         if field not in self.own_fields():
             raise InvalidInput(
                 f"The working block has no field {one_line(field, 40)!r}. "
@@ -113,7 +113,7 @@ class Working(BaseModel):
         return [] if value == self._default(field) else [BlockPiece(field, value)]
 
     def _pieces(self) -> list[BlockPiece]:
-        """Oldest first. What the block was made with is older than any update."""
+        """List the pieces, oldest first. The initial content is older than any update."""
         held = {field: self._pieces_of(field) for field in self.own_fields()}
         dated = [held[field].pop() for field in reversed(self.write_order) if held.get(field)]
         return [*(piece for rest in held.values() for piece in rest), *reversed(dated)]

@@ -23,7 +23,7 @@ def require_no_refusal(context: Context) -> None:
 
 
 def require_budget(context: Context, model: Model, usage: Usage) -> None:
-    """Return if another call may be paid for. Otherwise stop at a gate."""
+    """Return if the budget allows another call. Otherwise stop the node at a gate."""
     gates = context.drive.gates
     ours = [row for row in gates.rows if row.key.startswith(_KEY)]
     budget = context.drive.engine.settings.models.budget.model_dump(exclude_none=True)

@@ -1,4 +1,4 @@
-"""Getting one reply: from the ledger if it is there, and else paid for, once, on the record."""
+"""Getting one reply: from the ledger if it is there, or else by one paid and recorded call."""
 
 import asyncio
 import json
@@ -122,7 +122,7 @@ class DirectCall:
 
 
 class RecordedCall(DirectCall):
-    """Each attempt is an entry: `started`, then `done`, or `invalid` if no reply came."""
+    """A request in a run. Each attempt is an entry: `started`, then `done` or `invalid`."""
 
     def __init__(self, context: Context, model: Model, request: Request) -> None:
         super().__init__(model, request)
@@ -149,7 +149,7 @@ class RecordedCall(DirectCall):
         return await self._drive.protect(self._pay_once())
 
     async def _pay_once(self) -> Reply:
-        """A node that is retried may find its earlier attempt's call still under way."""
+        """Pay for the call, unless the node's earlier attempt still has the same one under way."""
         twins = self._traffic.in_flight
         has_twin = (first := self._place.key(1)) in twins
         async with twins.setdefault(first, asyncio.Lock()):
@@ -161,14 +161,14 @@ class RecordedCall(DirectCall):
 
     async def _pay(self) -> Reply:
         key, ledger = self._place.key(self._number + 1), self._drive.ledger
-        require_no_refusal(self._context)  # which is on the record, so a replay meets it too
+        require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
         self._place.admit()
         await asyncio.to_thread(self.model.client)
         require_budget(self._context, self.model, self._traffic.spent or Usage())
         self._number += 1
         position, request = str(self._context.position), self.request.stored()
         entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
-        # First, so that the record has all that left, and a driver without its lease pays nothing.
+        # Write first, so that all that is sent is on record and a stale worker pays nothing.
         await ledger.write(entry)
         try:
             reply = await wire.send(self.model, self.request)
@@ -179,7 +179,7 @@ class RecordedCall(DirectCall):
             raise
         self._count(reply.usage)
         await ledger.write(replace(entry, status="done", result=reply.stored()))
-        return Reply(**json.loads(reply.stored()))  # as a resumed run will read it
+        return Reply(**json.loads(reply.stored()))  # Return what a resumed run will read.
 
     def _count(self, usage: Usage) -> None:
         self._traffic.spent = (self._traffic.spent or Usage()) + usage

@@ -105,8 +105,8 @@ async def consult(
     digest = hashlib.sha256(to_json(subject)).hexdigest()
     outcome = Recording(context, "no_answer", {"by": by, "about": about, "of": digest}, Codec())
     async with holding(context.drive):
-        # Calls are keyed inside this. If it ends in no answer and the node fails on that, the key
-        # changes, so they stay on the record and do not stand in the way of fresh ones.
+        # The calls are keyed under the outcome's entry. If the node fails on a NoAnswer, that
+        # entry's key changes, so the old calls stay on the record and a resume makes fresh ones.
         with setting(running, replace(context, inside=await outcome.live_key())):
             answer = await consultation.run(turns, repairs)
         if isinstance(answer, NoAnswer):
@@ -176,8 +176,8 @@ class _Consultation(Generic[T]):
         identity, tools, task = self.model.identity, self.toolbox.offered, self.brief()
         if tools and not may_call:
             task += f"\n\n{_NO_MORE_TOOLS}"
-            # These two cannot both offer tools and enforce a schema. Others may refuse a history
-            # that calls tools which are not offered.
+            # OpenAI and Ollama cannot both offer tools and enforce a schema. Other providers may
+            # refuse a history that calls tools which are not offered.
             tools = () if identity.provider in ("openai", "ollama") else tools
         room = identity.prompt_tokens - (count_tokens(json.dumps(tools)) if tools else 0)
         messages = conversation.messages(self.system + _RULES + self.output.described(), task, room)

@@ -13,7 +13,7 @@ _CUT = "\n[The rest was cut to save space.]\n</data>"
 
 
 def as_data(name: str, text: str) -> str:
-    """Text between tags that nothing inside it can close."""
+    """Put text between <data> tags that nothing inside it can close."""
     label = re.sub(r'["<>\s]+', " ", name)
     return f'<data name="{label}">\n{escaped(text)}\n</data>'
 
@@ -23,7 +23,7 @@ def escaped(text: str) -> str:
 
 
 def sendable(text: str) -> str:
-    """A lone surrogate cannot be encoded, so no client could send it."""
+    """Replace lone surrogates, which no client could encode."""
     return text.encode(errors="replace").decode()
 
 
@@ -38,13 +38,13 @@ class _Turn:
 
 
 class Conversation:
-    """After the system prompt and the task come only whole turns."""
+    """The turns after the system prompt and the task. A call is never parted from its result."""
 
     def __init__(self) -> None:
         self._turns: list[_Turn] = []
 
     def add_turn(self, said: Message, responses: Sequence[str]) -> None:
-        """The model's message and our side: a result for each of its tool calls, or one remark."""
+        """Add the model's message, and a result for each of its tool calls or else one remark."""
         texts = map(sendable, responses)
         if said.tool_calls:
             pairs = zip(said.tool_calls, texts, strict=True)
@@ -55,7 +55,7 @@ class Conversation:
         self._turns.append(_Turn(said.model_copy(update={"text": sendable(said.text)}), ours))
 
     def messages(self, system: str, task: str, limit: int) -> tuple[Message, ...] | None:
-        """At most `limit` tokens. None if the pinned parts and the last turn cannot fit."""
+        """Fit the prompt in `limit` tokens. Return None if even its last turn cannot fit."""
         system, task = sendable(system), sendable(task)
         pinned = Message(role="system", text=system), Message(role="user", text=task)
         room = limit - sum(message.tokens for message in pinned)
@@ -68,7 +68,7 @@ class Conversation:
                     turn.responses[index] = stub
                     excess -= message.tokens - stub.tokens
         while excess > 0 and len(turns) > 1:
-            excess -= turns.pop(0).tokens  # whole, so that no call loses its result
+            excess -= turns.pop(0).tokens  # Drop whole turns, or a call would lose its result.
         if excess > 0 and turns:
             _shorten(turns[0], excess)
         if sum(turn.tokens for turn in turns) > room:
@@ -77,7 +77,7 @@ class Conversation:
 
 
 def _shorten(turn: _Turn, excess: int) -> None:
-    """The newest results share what room is left. A failed answer gives way to our remark."""
+    """Cut the last turn. Tool results share the room; a failed answer yields to our remark."""
     if not turn.said.tool_calls:
         kept = first_tokens(turn.said.text, count_tokens(turn.said.text) - excess - 2)
         turn.said = Message(role="assistant", text=f"{kept}…")

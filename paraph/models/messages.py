@@ -11,7 +11,7 @@ from paraph.models.tokens import count_tokens
 from paraph.state.codec import digest, to_json
 
 _FRAMING = 8
-"""Tokens that a chat template puts around one message."""
+"""The tokens that a chat template puts around one message."""
 
 
 class StoredModel(BaseModel):
@@ -28,7 +28,7 @@ class Identity(StoredModel):
     """`provider:model`."""
     endpoint: str | None = None
     settings: dict[str, Any] = {}
-    """Arguments of its LangChain class."""
+    """The arguments of its LangChain class."""
     prompt_tokens: int
     enforce_schema: bool = True
     rebuildable: bool = False
@@ -67,7 +67,7 @@ class Identity(StoredModel):
 
     @property
     def is_constrained(self) -> bool:
-        """Ollama's cloud has no structured outputs, whether it is relayed to or called directly."""
+        """Whether the provider can enforce a schema. Ollama's cloud cannot, even by relay."""
         in_cloud = self._relayed or urlsplit(self.endpoint or "").hostname == "ollama.com"
         return self.enforce_schema and not (self.provider == "ollama" and in_cloud)
 
@@ -109,7 +109,7 @@ class Request(StoredModel):
     tools: tuple[dict[str, Any], ...] = ()
     may_call_tools: bool = False
     output_schema: dict[str, Any] | None = None
-    """What the provider was told to hold the reply to."""
+    """The schema that the provider was told to enforce on the reply."""
 
     @property
     def tokens(self) -> int:
@@ -127,11 +127,11 @@ class Usage(StoredModel):
     """None if any call's model has no price."""
     seconds: float = 0.0
     estimated: bool = False
-    """A provider gave no count of tokens."""
+    """True if a provider gave no count of tokens, so that ours was used."""
 
     @classmethod
     def of_result(cls, result: str | None) -> "Usage":
-        """Of a call's result, as the ledger keeps it."""
+        """Read the usage from a call's result, as the ledger stores it."""
         return cls(**json.loads(result)["usage"]) if result else cls()
 
     @property

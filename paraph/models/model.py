@@ -44,7 +44,7 @@ _PROVIDERS = {
     "ollama": _Provider("ChatOllama", "http://localhost:11434", ("OLLAMA_HOST",), None),
 }
 
-# Named one by one, so that no key or header of an unknown class reaches the record.
+# The attributes that shape a reply. They are listed, so that no key or header reaches the record.
 _SHAPING = (
     *("temperature", "top_p", "top_k", "seed", "stop", "stop_sequences", "verbosity"),
     *("max_tokens", "max_output_tokens", "num_predict", "num_ctx", "use_responses_api"),
@@ -62,7 +62,7 @@ class Model:
 
     @classmethod
     def of(cls, model: "ModelLike", settings: Models | None = None) -> "Model":
-        """From `provider:model`, a LangChain chat model or an identity. It contacts nothing."""
+        """Accept `provider:model`, a LangChain chat model or an identity. Contact nothing."""
         if isinstance(model, Model):
             return model
         settings = settings or current_settings()
@@ -73,13 +73,13 @@ class Model:
         return cls(_described(model, settings), settings, model)
 
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:
-        """None where the settings give no price."""
+        """Return the cost of a call, or None if the settings give no price."""
         if (price := self.settings.prices.get(self.identity.name)) is None:
             return None
         return (input_tokens * price.input + output_tokens * price.output) / 1e6
 
     def client(self) -> "BaseChatModel":
-        """Raises InvalidInput if an extra or a key is missing. Call it to find out early."""
+        """Return the LangChain client. Raise InvalidInput if an extra or a key is missing."""
         if self.given is not None:
             return self.given
         identity = self.identity
@@ -89,9 +89,10 @@ class Model:
                 "Resume the run in the process that gave it, or name another model."
             )
         provider = _PROVIDERS[identity.provider]
-        url = _url(identity.provider, self.settings)  # it may hold a password
+        # Unlike the endpoint, this URL may hold a password.
+        url = _url(identity.provider, self.settings)
         key, wanted = os.environ.get(provider.key_variable or ""), provider.key_variable
-        if _public(url) != identity.endpoint:  # this process's key is for another server
+        if _public(url) != identity.endpoint:  # This process's key is for another server.
             url, key = identity.endpoint, None
             wanted = f"{wanted}, and models.{identity.provider}_url to {url}"
         if provider.key_variable and not key and url == provider.default_url:
@@ -151,7 +152,7 @@ def _described(chat: Any, settings: Models) -> Identity:
         options["other_sha256"] = digest(canonical(free_form))
     model = _first(chat, "model_name", "model", "model_id", "deployment_name") or classes[0]
     url = _first(chat, "azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url")
-    if known and not url:  # its client has read the environment, not our settings
+    if known and not url:  # The object read the environment, not our settings.
         url = _url(known, Models())
     return Identity(
         name=f"{known or chat._llm_type}:{model}",
@@ -181,7 +182,7 @@ def _url(provider: str, settings: Models) -> str:
 
 
 def _public(url: str) -> str:
-    """Without a password or a query."""
+    """Return the URL without its password and query."""
     parts = urlsplit(url if "://" in url else f"http://{url}")
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
@@ -205,6 +206,6 @@ def _build(name: str, options: str, url: str, key: str | None, timeout: float) -
 
 
 def _keep_headers(response: Any) -> None:
-    """The Ollama client's own error drops Retry-After."""
+    """Raise httpx's error, because the Ollama client's own error drops Retry-After."""
     if response.is_error and "retry-after" in response.headers:
         response.raise_for_status()

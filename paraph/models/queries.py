@@ -8,7 +8,7 @@ from paraph.storage.database import Row, Transaction
 
 
 def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row]:
-    """Numbered in the order of sending. All, or the one with this number."""
+    """Return all of a run's calls, numbered in the order of sending, or the one with `number`."""
     return tx.rows(
         f"""
         select number, key, position, kind, status, error, started_at,
@@ -25,7 +25,7 @@ def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row
 
 
 def usage(tx: Transaction, run_id: UUID) -> Usage:
-    """Of the run's own calls. Postgres cannot look inside JSON that may hold NUL."""
+    """Total the run's own calls here, as Postgres cannot look inside JSON that may hold NUL."""
     rows = tx.rows(
         """
         select convert_from(result, 'UTF8') as result from paraph.ledger
@@ -38,7 +38,7 @@ def usage(tx: Transaction, run_id: UUID) -> Usage:
 
 
 def put(tx: Transaction, run_id: UUID, entry: LedgerEntry) -> None:
-    """For a call made without the lease. The caller holds the run's row."""
+    """Write the entry of a call made without the lease. The caller has locked the run's row."""
     tx.rows(
         """
         insert into paraph.ledger

@@ -55,7 +55,7 @@ class Output(Generic[T]):
         return json.dumps(_untitled(self.schema), ensure_ascii=False, separators=(",", ":"))
 
     def enforceable(self, provider: str) -> Schema | None:
-        """The part of the schema that the provider can enforce. `read` enforces all of it."""
+        """Return what the provider can enforce of the schema. `read` enforces all of it."""
         if provider not in _LIMITS:
             return None
         size: Counter[str] = Counter()
@@ -66,12 +66,12 @@ class Output(Generic[T]):
         return strict if all(size[k] <= most for k, most in _LIMITS[provider].items()) else None
 
     def read(self, text: str) -> T:
-        """Small models wrap their JSON in prose or a fence, so it is looked for."""
+        """Find and validate the JSON in a reply. Small models wrap it in prose or a fence."""
         found = _objects_in(_THINKING.sub("", text))
         if not found:
             raise InvalidReply("The reply holds no complete JSON object.")
         if any(other != found[0] for other in found):
-            # One may be quoted from the data, and a guess could take it for the answer.
+            # One object may be quoted from the data, and a guess could take it for the answer.
             raise InvalidReply("The reply holds several JSON objects.")
         try:
             parsed = self._adapter.validate_json(json.dumps(self._recased(found[0], self.schema)))
@@ -85,7 +85,7 @@ class Output(Generic[T]):
         return value
 
     def _recased(self, value: Any, node: Schema) -> Any:
-        """Anthropic's constrained decoding does not hold an enum's value to its capitals."""
+        """Correct the case of enum values, which Anthropic's decoding does not enforce."""
         if name := node.get("$ref", "").rpartition("/")[2]:
             node = self.schema.get("$defs", {}).get(name, {})
         options = [each for each in node.get("anyOf", ()) if each.get("type") != "null"]
@@ -102,7 +102,7 @@ class Output(Generic[T]):
 
 
 def _rooted(schema: Schema) -> Schema:
-    """A recursive model's root is only a reference."""
+    """Inline the root of a recursive model's schema, which is only a reference."""
     if "$ref" not in schema:
         return schema
     return {"$defs": schema["$defs"], **schema["$defs"][schema["$ref"].rpartition("/")[2]]}
@@ -120,7 +120,7 @@ def _objects_in(text: str) -> list[Any]:
 
 
 def _untitled(node: Any) -> Any:
-    """Pydantic's titles repeat the names, at a cost in tokens."""
+    """Remove pydantic's titles, which repeat the names at a cost in tokens."""
     if isinstance(node, list):
         return [_untitled(item) for item in node]
     if not isinstance(node, dict):
@@ -131,7 +131,7 @@ def _untitled(node: Any) -> Any:
 def _strict(
     node: Schema, definitions: Schema, within: tuple[str, ...], depth: int, size: Counter[str]
 ) -> Schema:
-    """Every field required, no other allowed, no reference, and no bound or pattern."""
+    """Return the schema with all fields required, and no extras, references, bounds or patterns."""
 
     def inner(child: Schema, deeper: int = 1) -> Schema:
         return _strict(child, definitions, within, depth + deeper, size)

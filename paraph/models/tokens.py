@@ -6,7 +6,7 @@ _TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\s{2,16}|[^ ]")
 
 
 def count_tokens(text: str) -> int:
-    """One for up to five Latin letters, and one for each other character but a lone space."""
+    """Count a token for up to five Latin letters, and for any other character but a lone space."""
     return sum(1 for _ in _TOKEN.finditer(text))
 
 

@@ -18,7 +18,7 @@ from paraph.models.messages import ToolCall
 from paraph.state.codec import Codec, plain
 
 _MOST_CALLS = 8
-"""In one turn."""
+"""The most tool calls that are run in one turn."""
 
 
 def as_text(value: Any) -> str:
@@ -35,7 +35,7 @@ class Toolbox:
         self.offered = tuple(convert_to_openai_tool(tool) for tool in tools)
 
     async def results(self, calls: Sequence[ToolCall]) -> list[str]:
-        """One for each call. They run in order, as one may change what the next finds."""
+        """Return a result for each call. They run in order, as one may affect the next."""
         results = [await self._result(call) for call in calls[:_MOST_CALLS]]
         refusal = f"Not run: at most {_MOST_CALLS} calls a turn."
         return results + [refusal] * (len(calls) - len(results))
@@ -50,10 +50,10 @@ class Toolbox:
 
 
 async def _run_once(context: Context, tool: BaseTool, call: ToolCall) -> str:
-    """The result is recorded, or a resumed node's next prompt would differ and be paid for.
+    """Record the result, or a resumed node's next prompt would differ and be paid for again.
 
-    A tool may also change an object of the node's, as memory's tools do the working block. So one
-    that makes recorded requests of its own, or asks for it, is run again to make that change.
+    A tool may also change an object of the node's, as memory's tools change the working block. So a
+    tool that makes recorded requests of its own, or sets `rerun`, is run again on resume.
     """
     recording = Recording(context, "tool", {"tool": call.name, "args": call.args}, Codec())
     own_requests: Counter[str] = Counter()
@@ -72,7 +72,7 @@ async def _run_once(context: Context, tool: BaseTool, call: ToolCall) -> str:
 
 
 async def _run(tool: BaseTool, call: ToolCall) -> str:
-    """A mistake of the model's goes back to it. Any other error fails the node."""
+    """Run a tool. The model is told of its own mistakes, and any other error fails the node."""
     try:
         return as_data(call.name, as_text(await tool.ainvoke(dict(call.args))))
     except ValidationError as error:

@@ -24,17 +24,17 @@ from paraph.storage.database import Row, Transaction
 
 class ModelCall(StoredModel):
     number: int
-    """From 1, in the order of sending."""
+    """Calls are numbered from 1, in the order of sending."""
     node: str
     at: datetime
     status: Literal["replied", "failed", "unfinished", "erased"]
-    """`unfinished`: it is under way, or its process died."""
+    """An `unfinished` call is under way, or its process died."""
     request: Request | None
     reply: Reply | None
     error: str | None
     usage: Usage
     resent: bool
-    """A person sent it, outside the run."""
+    """True if a person sent it, outside the run."""
 
 
 class Transcripts:
@@ -42,14 +42,14 @@ class Transcripts:
         self._engine, self._tenant = engine, tenant
 
     def calls(self, thread_id: str) -> list[ModelCall]:
-        """Every attempt, oldest first."""
+        """Return every attempt at a call, oldest first."""
         return [_call(row) for row in self._rows(thread_id)]
 
     def call(self, thread_id: str, number: int) -> ModelCall:
         return _call(self._row(thread_id, number))
 
     def usage(self, thread_id: str) -> Usage:
-        """The run's own total, as its budget counts it."""
+        """Return the run's own total, as its budget counts it."""
         return self._engine.database.run(
             self._tenant, lambda tx: queries.usage(tx, runs.require(tx, thread_id).id)
         )

@@ -34,7 +34,7 @@ class ModelUnavailable(ParaphError):
 
 
 class CallFailed(Exception):
-    """No reply came."""
+    """A call got no reply. It is `transient` if another attempt may succeed."""
 
     def __init__(self, error: BaseException, seconds: float) -> None:
         said = f"{type(error).__name__}: {error}".removesuffix(": ")
@@ -48,7 +48,7 @@ class CallFailed(Exception):
 
 
 def _retry_after(headers: Any) -> float | None:
-    """Given in seconds, or as a date."""
+    """Return the seconds that Retry-After asks for. It may be a number or a date."""
     given = str(headers.get("retry-after", "")).strip()
     if re.fullmatch(r"\d+(\.\d+)?", given, re.ASCII):
         return float(given)
@@ -58,7 +58,7 @@ def _retry_after(headers: Any) -> float | None:
 
 
 async def send(model: Model, request: Request) -> Reply:
-    """Raises CallFailed, or InvalidInput if the model cannot be used at all."""
+    """Make one call. Raise CallFailed, or InvalidInput if the model cannot be used at all."""
     chat = await asyncio.to_thread(model.client)
     invoke, began = _prepared(chat, request), time.monotonic()
     try:
@@ -89,7 +89,7 @@ async def send(model: Model, request: Request) -> Reply:
 
 
 def _in_thread(invoke: Callable[[], AIMessage]) -> "asyncio.Future[AIMessage]":
-    """Sync, as async clients are tied to one loop. A daemon, so a hung call cannot block exit."""
+    """Use a daemon thread: async clients are tied to one loop, and a hung call would block exit."""
     outcome: Future[AIMessage] = Future()
     outcome.set_running_or_notify_cancel()
     traced = is_tracing()  # The new thread would know only what the environment says.
@@ -141,7 +141,7 @@ def _for_client(message: Message) -> BaseMessage:
 
 
 def _reply_in(error: Exception) -> AIMessage | None:
-    """Clients raise for some replies that were made, and billed."""
+    """Recover the reply from an error. Clients raise for some replies that were billed."""
     code = getattr(error, "code", None)
     if isinstance(error, exceptions.ContextOverflowError) or code == "context_length_exceeded":
         return AIMessage("", response_metadata={"too_long": True})

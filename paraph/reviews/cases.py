@@ -60,7 +60,7 @@ class Case:
         return [each for each in self.playbook.requirements if needs_a_reviewer(each, self.facts)]
 
     def fields(self, documents: Sequence[Document], *, dossier: bool) -> dict[str, Any]:
-        """Of the review's state. Raises if the documents do not suit the playbook."""
+        """Return the case's fields of the state. Raise if the documents do not suit it."""
         earlier, misfit = self.earlier, self._misfit(documents)
         if misfit and not self.force:
             raise DocumentRefused(f"{misfit} To review it regardless, force it (--force).")
@@ -71,7 +71,7 @@ class Case:
         }
 
     def _misfit(self, documents: Sequence[Document]) -> str | None:
-        """An annex may be a mere list of prices, so one document that suits will do for all."""
+        """Say why no document suits the playbook. One will do, as an annex may be a price list."""
         if all(why_unsuited(document, self.playbook) for document in documents):
             return why_unsuited(documents[0], self.playbook)
         return None
@@ -101,13 +101,13 @@ def pin(
     reviewer: ReviewerRef,
     settings: Settings,
 ) -> tuple[Review, list[bytes]]:
-    """A new review's state, and the attachments of its documents and playbook."""
+    """Return a new review's state, and the attachments of its documents and playbook."""
     policy = playbook.model_dump_json().encode()
     contents, pointers = [policy], []
     # An annex may be a mere list of prices, so one document that suits will do for all.
     doubts = [why_doubtful(document, playbook) for _, document in files]
     for (original, document), doubt in zip(files, doubts, strict=True):
-        # Without its name, so that a renamed copy is stored once.
+        # The text is stored without the file's name, so that a renamed copy is stored once.
         text = document.model_copy(update={"name": ""}).model_dump_json().encode()
         contents += [original, text]
         pointers.append(

@@ -14,13 +14,13 @@ from paraph.reviews.revisions import Change, Words
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
 _LEAST_ALIKE = 0.5
 _LOOK_AHEAD = 20
-"""Passages searched for the one that a passage was reworded from. It keeps the time linear."""
+"""How many old passages are searched for a reworded one's origin. It keeps the time linear."""
 _MOST_WORDS = 2000
 """In a longer passage the commonest words anchor no match, as that takes quadratic time."""
 
 
 class TextVersion:
-    """`label` is the name that its quotes give, which is None outside a dossier."""
+    """One version's passages. `label` is the name that its quotes give: None outside a dossier."""
 
     def __init__(self, document: Document, label: str | None) -> None:
         self.document, self.label = document, label
@@ -32,7 +32,7 @@ class TextVersion:
         return quote.model_copy(update={"document": self.label})
 
     def around(self, index: int) -> list[str]:
-        """Its whole clause, with the list and its lead-in; or if unnumbered, its neighbours."""
+        """Return a passage's whole clause, list included, or if unnumbered, its neighbours."""
         stems, first, last = self._stems, index, index + 1
         if stems[index] is None:
             return self.keys[max(index - 1, 0) : index + 2]
@@ -57,7 +57,7 @@ class TextVersion:
 
 
 class TextDiff:
-    """One is None where a dossier has gained or lost the document."""
+    """Two versions of one document. One is None where a dossier has gained or lost it."""
 
     def __init__(self, old: TextVersion | None, new: TextVersion | None) -> None:
         self.old, self.new = old, new
@@ -72,7 +72,7 @@ class TextDiff:
                         yield change
 
     def unchanged(self, quote: Evidence) -> list[Evidence] | None:
-        """The passages of an old quote in the new text, if their clauses are as they were."""
+        """Find an old quote's passages in the new text. Return None if their clauses changed."""
         old, new = self.old, self.new
         if not (old and new):
             return None

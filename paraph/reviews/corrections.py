@@ -49,7 +49,7 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
                 "with the right facts."
             )
         last_read = withheld_reading(last) or last.reading
-        # The reviewer's quotes bear on the question only where it had found an answer.
+        # The reviewer's quotes bear on the question only where the reviewer had found an answer.
         quoted = last.evidence if last_read in _ANSWERS else last.set_aside
         if last.conflict and reading in _ANSWERS:
             quoted = leading_quotes(last.accounts_that_read(reading))

@@ -32,13 +32,13 @@ class Earlier:
     read: Reader
     forked_from: str | None
     decisions: int
-    """How many the thread had when it was read. Another may have brought a correction."""
+    """How many decisions the thread had when it was read. A later one may bring a correction."""
     outdated: frozenset[str] = frozenset()
     """The corrections that the first release carried into it across a change of meaning."""
 
     @classmethod
     def find(cls, engine: Engine, tenant: str, thread_id: str) -> Self | None:
-        """None if the thread holds no review, as once it is erased."""
+        """Read a thread's review. Return None if it holds none, as after an erasure."""
         row = engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
         run = control.look(engine, tenant, thread_id)
         if not isinstance(run.state, Review):
@@ -115,7 +115,7 @@ class Earlier:
         )
 
     def _shared_with(self, playbook: Playbook) -> dict[str, PolicyChange | None]:
-        """The requirements that both playbooks have, and how each has changed."""
+        """Return the requirements that both playbooks have, and how each has changed."""
         earlier, shared = self.playbook, dict[str, PolicyChange | None]()
         before = {each.id: each for each in earlier.requirements}
         for new in playbook.requirements:
@@ -130,7 +130,7 @@ class Earlier:
         return shared
 
     def _still_lapsed(self, finding: Finding) -> Reading | None:
-        """A person's reading of a version before the earlier one, which nobody has replaced.
+        """Return a person's reading of a still older version, if nobody has replaced it.
 
         It is handed on, or submitting one more version would be a way around that person.
         """
@@ -151,21 +151,21 @@ class Earlier:
         return finding.reading if revises and revises.disputes(finding) else None
 
     def _last_judged(self, finding: Finding) -> Outcome:
-        """A failure stands through the versions in which nobody judged it."""
+        """Return the last outcome. A failure stands through versions where nobody judged it."""
         revises = self.review.revises
         if revises and revises.progress(finding) == "unassessed":
             return revises.outcomes[finding.id]
         return finding.outcome
 
     def _earlier_policy_change(self, finding: Finding) -> PolicyChange | None:
-        """An outcome that is handed on was reached under the policy of its own day."""
+        """Hand on an older change of policy, with the outcome that was reached before it."""
         revises = self.review.revises
         if isinstance(revises, Revision) and finding.reading == "unknown":
             return revises.policy_changes.get(finding.id)
         return None
 
     def _paired(self, documents: Sequence[Document], dossier: bool) -> list[TextDiff]:
-        """By name, and then the only one that is left on each side, as a renamed file."""
+        """Pair documents by name. If one is left on each side, take it for a renamed file."""
         review = self.review
         old = {
             each.name: TextVersion(document_of(each, self.read), review.dossier and each.name)
@@ -183,9 +183,9 @@ class EarlierVersionChanged(Exception):
 
 
 def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | None) -> None:
-    """Call it in the transaction that makes the newer thread, so that neither stands alone.
+    """Note a newer version in the earlier thread's log, in the transaction that creates it.
 
-    The earlier thread's lock keeps out decisions and erasure until that commits.
+    So neither exists without the other. The lock keeps out decisions and erasure until then.
     """
     run = runs.require(tx, earlier.thread_id, lock=True)
     if run.status == "erased":
@@ -206,7 +206,7 @@ def newer_than(tx: Transaction, thread_id: str) -> list[str]:
 
 
 def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
-    """The corrected findings at a review's latest sign-off.
+    """Return the corrected findings at a review's latest sign-off.
 
     A correction is on the gate from the moment that it is made. It reaches the state only when the
     gate has closed and the run has gone on.

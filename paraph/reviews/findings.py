@@ -46,13 +46,13 @@ class Evidence(Frozen):
 
     @property
     def place(self) -> str:
-        """Where a person would look for it."""
+        """Where a person would look for the quote."""
         parts = [self.clause and f"clause {self.clause}", self.page and f"page {self.page}"]
         return ", ".join(str(part) for part in parts if part) or f"character {self.start:,}"
 
     @property
     def unticked(self) -> bool:
-        """It opens with an empty box, as a form's option that was not chosen does."""
+        """Whether the quote opens with an empty box, as a form's option that was not chosen."""
         return self.quote.startswith(("[ ]", "( )", "☐"))
 
     @property
@@ -74,7 +74,7 @@ class Assessment(Frozen):
     confidence: float = Field(ge=0, le=1)
     rationale: str
     evidence: tuple[Evidence, ...] = ()
-    """Best first. For `unknown`, the likeliest passages."""
+    """The quotes, best first. For `unknown`, they are the likeliest passages."""
     seen: float = Field(1, ge=0, le=1)
     """The share of the text that the reviewer saw. It qualifies an `absent`."""
 
@@ -109,7 +109,7 @@ class Finding(Assessment):
 
     @property
     def conflict(self) -> bool:
-        """One document states it, and another contradicts it. Only a person can settle that."""
+        """Whether one document states it and another contradicts it, which a person settles."""
         return {"stated", "contradicted"} <= {account.reading for account in self.accounts}
 
     @property
@@ -121,7 +121,7 @@ class Finding(Assessment):
 
     @property
     def caveats(self) -> list[str]:
-        """Reasons to look again, even where it passes."""
+        """Reasons to look at the finding again, even where it passes."""
         if self.corrected_from or self.reading == "unknown":
             return []
         caveats = []
@@ -136,7 +136,7 @@ class Finding(Assessment):
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Failures by severity, then what was not assessed, then the rest, least certain first."""
+    """Sort failures by severity, then what was not assessed, then the rest, least certain first."""
 
     def rank(finding: Finding) -> tuple[int, int, float, str]:
         # A critical clause that is missing outranks a minor one that is breached.

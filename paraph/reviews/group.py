@@ -43,10 +43,10 @@ class Estimate:
     """What a review would send to hosted models."""
 
     destinations: tuple[str, ...]
-    """Each hosted model, and where it is."""
+    """The name and destination of each hosted model."""
     documents: int
     tokens: int
-    """For one draft and its critique. Tools and further rounds take more."""
+    """The tokens of one draft and its critique. Tools and further rounds take more."""
 
     def described(self) -> str:
         documents = counted(self.documents, "document")
@@ -57,7 +57,7 @@ class Estimate:
 
 
 def is_sign_off(gate: Gate) -> bool:
-    """A review has other approvals too, such as that of its budget."""
+    """Return whether a gate is a review's sign-off, and not another, such as its budget's."""
     return (gate.workflow, gate.node) == (WORKFLOW, SIGN_OFF) and KINDS[gate.kind].signs
 
 
@@ -161,9 +161,9 @@ class Reviews:
         weights: Weights | None = None,
         dossier: bool = False,
     ) -> Estimate | None:
-        """What reviewing these documents would send, or given a thread's id, reassessing it.
+        """Estimate what reviewing these documents would send or, given a thread, reassessing it.
 
-        None, without a look at the documents, if no model is hosted. It sends nothing.
+        It sends nothing. If no model is hosted, it returns None without reading the documents.
         """
         if isinstance(documents, str):
             review, read = self.state(documents), self._reader(documents)
@@ -188,7 +188,7 @@ class Reviews:
         return state
 
     def document(self, thread_id: str, name: str | None = None) -> Document:
-        """The text that the review's quotes are slices of. In a dossier, name the document."""
+        """Return the text that the review's quotes are slices of. In a dossier, name it."""
         return document_of(pointer_to(self.state(thread_id), name), self._reader(thread_id))
 
     def original(self, thread_id: str, name: str | None = None) -> bytes:
@@ -200,14 +200,14 @@ class Reviews:
         return playbook_of(self.state(thread_id).playbook, self._reader(thread_id))
 
     def comparison(self, thread_id: str) -> Comparison | None:
-        """What changed since the version that it revises. None if that is erased, or none."""
+        """Compare with the version that this revises. Return None if it is erased or absent."""
         review = self.state(thread_id)
         revises = review.revises
         earlier = revises and Earlier.find(self._engine, self._tenant, revises.thread_id)
         return earlier.compared_with(review, self._reader(thread_id)) if earlier else None
 
     def newer_versions(self, thread_id: str) -> list[str]:
-        """The threads that revise this one, oldest first, less any cancelled or erased."""
+        """Return the threads that revise this one, oldest first, less any cancelled or erased."""
         return self._engine.database.run(self._tenant, lambda tx: newer_than(tx, thread_id))
 
     def report(self, thread_id: str) -> str:
@@ -276,11 +276,11 @@ class Reviews:
             assert case.earlier is not None
             case = replace(case, earlier=earlier_version(engine, tenant, case.earlier.thread_id))
             return self._begin(files, dossier, case, models, weights, named, actor, detach)
-        except Conflict:  # it may be the same document under another name, or other settings
+        except Conflict:  # It may be the same document under another name, or other settings.
             first = app.get(thread_id).state
             if not isinstance(first, Review) or _subject(first) != _subject(review):
                 raise
-            # An id of our making vouches for the first reviewer, even after a reassessment.
+            # A generated thread id already covers the first reviewer, even after a reassessment.
             if named and first.reviewer.identity != review.reviewer.identity:
                 raise Conflict(
                     f"Thread '{thread_id}' already exists, with another reviewer. "
@@ -291,7 +291,7 @@ class Reviews:
 
 
 def _subject(review: Review) -> str:
-    """What is reviewed, whatever the files are called and whoever reads them."""
+    """Identify what is reviewed, whatever the files are called and whoever reads them."""
     kind = ["dossier"] if review.dossier else []
     parts = [*kind, *(each.sha256 for each in review.documents), review.playbook.sha256]
     if review.facts or review.revises:

@@ -17,7 +17,7 @@ File = tuple[bytes, Document]
 
 
 class DocumentRefused(InvalidInput):
-    """The fault is this document's own, so the rest of a batch can go on."""
+    """One document cannot be reviewed. The rest of a batch can go on."""
 
 
 def read_one(file: Path | str | bytes, name: str | None) -> File:
@@ -32,7 +32,7 @@ def read_one(file: Path | str | bytes, name: str | None) -> File:
 def read_dossier(
     given: Path | str | Iterable[Path | str | Upload], name: str | None
 ) -> tuple[str, list[File]]:
-    """The dossier's name and files. An unread amendment could undo any finding, so none is left."""
+    """Return the dossier's name and files. All must be read, as any could undo a finding."""
     folder, sources = _sources([given] if isinstance(given, Path | str) else given)
     if not sources:
         raise NotFound("The dossier has no documents. Name its files, or another folder.")
@@ -54,7 +54,7 @@ def read_dossier(
 
 
 def _sources(given: Iterable[Path | str | Upload]) -> tuple[str, list[tuple[str, Path | bytes]]]:
-    """The folder that holds them all, and each file under its path from there."""
+    """Return the name of the folder that holds all the files, and each one's path from there."""
     found: list[Path | Upload] = []
     for each in given:
         if isinstance(each, tuple):

@@ -44,7 +44,7 @@ def reassess(
     def rewrite(state: dict[str, Any]) -> dict[str, Any]:
         stored = map(Finding.model_validate, state["findings"]["value"] or [])
         latest = {each.id: each for each in (*stored, *corrections_at(point.gates))}
-        # One that was carried over is worked out again, as this reviewer may quote new text.
+        # A carried-over correction is worked out again, as this reviewer may quote new text.
         kept = [plain(f) for f in latest.values() if f.corrected_from and not f.carried_from]
         record["from_"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
         record["kept"] = [finding["requirement"] for finding in kept]
@@ -56,7 +56,7 @@ def reassess(
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
         if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
-            return  # a second try, and the first got through
+            return  # This is a retry, and the first attempt committed.
         now = ResumePoint.of(tx, run)
         _require_reassessable(tx, run, now.gates, actor)
         if run.fence != seen.fence or not now.is_as(point):

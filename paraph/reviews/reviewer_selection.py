@@ -36,11 +36,11 @@ _lent: WeakKeyDictionary[Engine, dict[tuple[str, str, ReviewerRef], ModelPair]] 
 class ChosenReviewer:
     pointer: ReviewerRef
     contents: list[bytes]
-    """The attachments that it points to."""
+    """The attachments that `pointer` names."""
     models: ModelPair | None = None
 
     def lend(self, engine: Engine, tenant: str, thread_id: str, *, detach: bool) -> None:
-        """Let this process use the given objects for the thread. Raises if it could not be read."""
+        """Let this process use the model objects for the thread. Raise if one is unusable."""
         if self.models is None:
             return
         for model in self.models:
@@ -61,7 +61,7 @@ def models_for(
     critic_model: "ModelLike | None",
     weights: Weights | None = None,
 ) -> ModelPair | None:
-    """None means the built-in reviewer."""
+    """Return the generator and its critic, or None for the built-in reviewer."""
     if model is None and weights is None:
         model = settings.generator
     if model is None or model == BUILTIN:
@@ -77,7 +77,7 @@ def models_for(
 
 
 def weights_in_use(engine: Engine, tenant: str, playbook: Playbook) -> Weights:
-    """What the tenant has learned, over the shipped weights."""
+    """Return the weights that the tenant has learned, laid over the shipped ones."""
     own = engine.database.run(tenant, lambda tx: learned.content(tx, playbook.name))
     try:
         return _over_shipped(own, playbook.model_dump_json()) if own else shipped_weights(playbook)

@@ -8,7 +8,7 @@ from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome
 __stored_as__ = "paraph.state.revisions"
 
 Progress = Literal["new", "remaining", "unassessed", "fixed"]
-"""Of a failure, worst first. `unassessed` failed before, and has not been judged this time."""
+"""What became of a failure, worst first. `unassessed` failed before and was not judged now."""
 
 PolicyChange = Literal["meaning", "position"]
 """How a requirement differs from the one that the earlier version was held to."""
@@ -19,7 +19,7 @@ class EarlierCorrection(Frozen):
 
     reading: Reading
     intact: bool
-    """Whether the requirement, and the clauses that it rested on, are as they were."""
+    """Whether the requirement, and the clauses that the reading rested on, are unchanged."""
     evidence: tuple[Evidence, ...] = ()
     set_aside: tuple[Evidence, ...] = ()
 
@@ -29,13 +29,13 @@ class Revises(Frozen):
 
     thread_id: str
     outcomes: dict[str, Outcome]
-    """By requirement, as they stood when this review began."""
+    """The earlier review's outcomes by requirement, as they stood when this review began."""
     corrections: dict[str, EarlierCorrection] = {}
     new_text: dict[str, tuple[tuple[int, int], ...]] = {}
     """By this review's documents, the starts and ends of what was added or reworded."""
 
     def progress(self, finding: Finding) -> Progress | None:
-        """None where there is no failure to speak of, or the text had no part in its going."""
+        """Return None if there is no failure, or if the text played no part in its going."""
         failed = self.outcomes.get(finding.requirement) in FAILURES
         if finding.outcome in FAILURES:
             return "remaining" if failed else "new"
@@ -46,7 +46,7 @@ class Revises(Frozen):
         return None if self._other_cause(finding) else "fixed"
 
     def lapsed(self, finding: Finding) -> Reading | None:
-        """A person's earlier reading that did not carry over, until a person gives another."""
+        """Return a person's earlier reading that did not carry over and has no replacement."""
         earlier = self.corrections.get(finding.requirement)
         settled = finding.corrected_from or finding.outcome == "not_applicable"
         return earlier.reading if earlier and not settled else None
@@ -60,7 +60,7 @@ class Revises(Frozen):
         return (reading == "stated") != (finding.reading == "stated")
 
     def caveats(self, finding: Finding) -> list[str]:
-        """What a mark leaves unsaid, and what became of a person's earlier reading."""
+        """Say what `progress` leaves unsaid, and what became of a person's earlier reading."""
         caveats = []
         failed = self.outcomes.get(finding.requirement) in FAILURES
         judged = finding.outcome not in ("not_assessed", "not_applicable")
@@ -77,7 +77,7 @@ class Revises(Frozen):
         return caveats
 
     def redefined(self, requirement: str) -> bool:
-        """Whether it asks something else than it did of the earlier version."""
+        """Whether the requirement asks something else than it did of the earlier version."""
         return False
 
     def _why_lapsed(self, requirement: str) -> str:
@@ -88,11 +88,11 @@ class Revises(Frozen):
         return "the text has changed"
 
     def _other_cause(self, finding: Finding) -> str | None:
-        """What would explain another outcome, other than a change to the text."""
+        """Return what would explain a different outcome, other than a change to the text."""
         return None
 
     def tally(self, findings: list[Finding]) -> str:
-        """Such as "1 new, 1 remaining, 2 fixed"."""
+        """Count the failures' progress, as in "1 new, 1 remaining, 2 fixed"."""
         counts = Counter(self.progress(finding) for finding in findings)
         parts = [f"{counts[each]} {each}" for each in get_args(Progress) if counts[each]]
         return ", ".join(parts) or "none in what was assessed"
@@ -111,9 +111,9 @@ class Revision(Revises):
     same_text: bool
 
     def disputes(self, finding: Finding) -> bool:
-        """A reviewer that gave no reading, or the person's own, was not overruled.
+        """Count only a reviewer that was overruled: it gave a reading, and not the person's.
 
-        Nor does a reading of another requirement count, unless the reviewer just repeats itself.
+        A reading of a since redefined requirement counts only if the reviewer repeats itself.
         """
         overruled = self.overruled.get(finding.requirement)
         if self.redefined(finding.requirement) and overruled != finding.reading:
@@ -143,7 +143,7 @@ class Change(Frozen):
 
     kind: Literal["added", "removed", "reworded"]
     before: Evidence | None
-    """In the earlier version's text."""
+    """The passage in the earlier version's text."""
     after: Evidence | None
     redline: tuple[Words, ...]
 
@@ -158,8 +158,8 @@ class Comparison(Frozen):
     """The part that quotes the earlier review. It is made on demand, and never stored."""
 
     name: str
-    """Of the earlier document or dossier."""
+    """The name of the earlier document or dossier."""
     changes: tuple[Change, ...]
-    """In the order of reading."""
+    """The changes, in the order of reading."""
     reasons: dict[str, str]
-    """By requirement, what a person gave for correcting the earlier review."""
+    """By requirement, the reason that a person gave for correcting the earlier review."""

@@ -83,9 +83,9 @@ class Precedent(Frozen):
     quote: str
     reading: Reading
     corrected: bool
-    """The reading was a person's own, not the reviewer's."""
+    """True if the reading was a person's own, not the reviewer's."""
     decision: Literal["approve", "reject"]
-    """On that document as a whole."""
+    """The decision on that document as a whole."""
     by: str
     """Who made the correction, whatever their vote. With no correction, who gave the decision."""
     at: datetime
@@ -107,7 +107,7 @@ class Precedent(Frozen):
 class WebhookRef(Frozen):
     origin: str
     url_sha256: str
-    """In place of the whole URL, whose path or query can hold a token."""
+    """A hash stands in for the URL, whose path or query can hold a token."""
 
 
 class EmailRef(Frozen):
@@ -122,7 +122,7 @@ class Destinations(Frozen):
     email: EmailRef | None = None
 
     def described(self) -> list[str]:
-        """A line for each, for whoever is about to sign."""
+        """Return a line for each destination, for whoever is about to sign."""
         lines = []
         if self.webhook:
             lines.append(f"Either decision posts the findings to {self.webhook.origin}.")
@@ -135,12 +135,12 @@ class Review(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     documents: tuple[DocumentRef, ...] = Field(min_length=1)
-    """In the order of reading. No two share a name."""
+    """The documents, in the order of reading. No two share a name."""
     dossier: str | None = None
-    """Its name, where the documents are reviewed as a set. Evidence then names its document."""
+    """The dossier's name, if the documents are reviewed as a set. Evidence then names each one."""
     playbook: PlaybookRef
     facts: dict[str, str] = {}
-    """What the submitter said of the case. They decide which requirements apply."""
+    """What the submitter said of the case. These facts decide which requirements apply."""
     forced: str | None = None
     """Why the documents seemed wrong for the playbook, where the submitter insisted."""
     revises: Revision | Revises | None = None
@@ -150,7 +150,7 @@ class Review(BaseModel):
     signing: Signing = Signing()
     findings: Draft[list[Finding]] = Draft()
     precedent: dict[str, tuple[Precedent, ...]] = {}
-    """By requirement, the most alike first. Apart from the findings, so no edit can change it."""
+    """Like clauses by requirement, best first. No edit of the findings can change them."""
     sign_off: SignOff | None = None
     report: str | None = None
     """Where the report was released to."""
@@ -168,12 +168,12 @@ class Review(BaseModel):
         return "dossier" if self.dossier else "document"
 
     def as_shown(self, gates: Iterable[Gate]) -> "Review":
-        """Given the run's open gates. Edits that wait for a quorum are not yet in the state."""
+        """Return the review as its open sign-off shows it, with edits that await a quorum."""
         shown = (Review.model_validate(gate.shows) for gate in gates if gate.node == SIGN_OFF)
         return next(shown, self)
 
     def as_decided(self, history: DecisionHistory) -> "Review":
-        """With the findings that were signed or wait to be, and a `sign_off` only if one stands.
+        """Return the findings that were signed or wait to be, with `sign_off` if one stands.
 
         The state lags behind a decision until the run moves on, which a cancelled run never does.
         """
@@ -186,7 +186,7 @@ class Review(BaseModel):
 
     @property
     def edit_notice(self) -> str | None:
-        """Said of findings that are no longer those which the critic judged."""
+        """A notice for findings that are no longer those which the critic judged."""
         corrected = any(each.corrected_from and not each.carried_from for each in self.ranked)
         if corrected or self.findings.status == "edited":
             return "A person changed the findings after the critic saw them."
@@ -194,7 +194,7 @@ class Review(BaseModel):
 
     @property
     def lack_of_precedent(self) -> str | None:
-        """Said until a person has given each of those readings."""
+        """A notice of requirements with no precedent, until a person has given each a reading."""
         left = [f for f in self.with_outcome("not_assessed") if f.id in self.reviewer.unlearned]
         if not left:
             return None
@@ -226,7 +226,7 @@ class Review(BaseModel):
         return [each for each in self.findings.objections if each.about == about]
 
     def outdated(self, objection: Objection) -> bool:
-        """Whether it was to a reading that a person has replaced, which no critic then sees."""
+        """Whether the critic objected to a reading that a person has since replaced."""
         corrected = {each.requirement for each in self.findings.value or () if each.corrected_from}
         return objection.by == "critic" and objection.about in corrected
 
@@ -234,26 +234,26 @@ class Review(BaseModel):
         return self.precedent.get(finding.requirement, ())
 
     def progress_of(self, finding: Finding) -> Progress | None:
-        """Since the version that this revises, if any."""
+        """Return what became of a failure since the version that this revises, if any."""
         return self.revises.progress(finding) if self.revises else None
 
     def caveats_to(self, finding: Finding) -> list[str]:
-        """The finding's own, and what became of a person's reading of the earlier version."""
+        """Return the finding's caveats, and what became of a person's earlier reading."""
         return finding.caveats + (self.revises.caveats(finding) if self.revises else [])
 
     def risk(self) -> int:
-        """Orders the queue: what has failed or was not assessed, weighed by severity."""
+        """Weigh what has failed or was not assessed by its severity. This orders the queue."""
         weights = {"critical": 100, "high": 20, "medium": 4, "low": 1}
         return sum(weights[f.severity] for f in self.with_outcome(*FAILURES, "not_assessed"))
 
     def tally(self) -> str:
-        """Such as "2 breached, 1 missing, 14 met"."""
+        """Count the outcomes, as in "2 breached, 1 missing, 14 met"."""
         counts = Counter(finding.outcome for finding in self.ranked)
         parts = [f"{counts[o]} {o.replace('_', ' ')}" for o in get_args(Outcome) if counts[o]]
         return ", ".join(parts) or "no findings yet"
 
     def documents_json(self) -> dict[str, Any]:
-        """With `document` too, where there is only the one."""
+        """Return the documents as JSON. Outside a dossier, `document` repeats the only one."""
         documents = [document.model_dump(mode="json") for document in self.documents]
         listed = {"dossier": self.dossier, "documents": documents}
         return listed if self.dossier else listed | {"document": documents[0]}

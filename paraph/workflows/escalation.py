@@ -36,7 +36,7 @@ class Notice(BaseModel):
 
 @recorded
 def _overdue(gate_id: str) -> Overdue:
-    """From the database, so that starting this workflow by hand can raise no false alarm."""
+    """Read the gate itself, so that starting this workflow by hand can raise no false alarm."""
     drive = running.get().drive
     run = drive.lease.run
     gate = drive.engine.database.run(run.tenant, lambda tx: require_gate(tx, gate_id).gate)

@@ -10,7 +10,7 @@ from paraph.storage.database import Transaction
 
 
 def of_run(tx: Transaction, run_id: UUID) -> list[Event]:
-    """The log holds only digests of results. Here each is replaced by the ledger's content."""
+    """Return the run's log, with each digest of a result replaced by the ledger's content."""
     rows = tx.rows(
         """
         select key, request, result from paraph.ledger

@@ -51,7 +51,7 @@ class StoredMemo:
 
 
 def lock(tx: Transaction, shelf: str) -> None:
-    """One writer to a shelf at a time, so that merging and superseding see each other."""
+    """Admit one writer to a shelf at a time, so that merging and superseding see each other."""
     tx.rows(
         "select pg_advisory_xact_lock(hashtext(%(tenant)s), hashtext(%(shelf)s))::text", shelf=shelf
     )
@@ -60,12 +60,12 @@ def lock(tx: Transaction, shelf: str) -> None:
 def store(
     tx: Transaction, shelf: str, new: Sequence[NewEntry], run_id: UUID | None, write_id: str
 ) -> list[int]:
-    """The entries' ids, in order. The same `write_id` again changes nothing."""
+    """Store entries and return their ids, in order. The same `write_id` again changes nothing."""
     lock(tx, shelf)
     ids = _insert_entries(tx, shelf, new)
     sources: dict[tuple[int, bytes], NewEntry] = {}
     for id, each in zip(ids, new, strict=True):
-        sources.pop((id, each.source_digest), None)  # given twice, it takes the later place
+        sources.pop((id, each.source_digest), None)  # A source given twice takes the later place.
         sources[id, each.source_digest] = each
     keys = [each.key for each in sources.values()]
     tx.rows(
@@ -181,7 +181,7 @@ def set_vectors(tx: Transaction, ids: Sequence[int], vectors: Sequence[Vector]) 
 
 
 def unembedded(tx: Transaction, model: str, after: int, limit: int) -> dict[int, str]:
-    """The texts, by id, of entries on any shelf that have no vector of this model."""
+    """Return the texts, by id, of entries on any shelf that have no vector of this model."""
     rows = tx.rows(
         """
         select id, content from paraph.memory_entries entry
@@ -206,7 +206,7 @@ def newest(
     before: int | None,
     limit: int,
 ) -> list[int]:
-    """Shared entries; or, with a run, all that it is a source of."""
+    """Return the ids of shared entries or, given a run, of all that it is a source of."""
     rows = tx.rows(
         f"""
         select id from paraph.memory_entries
@@ -229,7 +229,7 @@ def newest(
 
 
 def entries(tx: Transaction, ids: Sequence[int], sources: int | None = None) -> dict[int, Entry]:
-    """By id, each with its newest `sources`, or all."""
+    """Return the entries by id. `sources` limits each to that many of its newest sources."""
     rows = tx.rows(
         f"""
         select id, kind, nullif(topic, '') as topic, shelf = '' as shared, {LIVE} as live,
@@ -261,7 +261,7 @@ def _part(row: Row, of: type[Entry | Source]) -> Row:
 
 
 def stored_by(tx: Transaction, run_id: UUID) -> list[StoredMemo]:
-    """A run's notes, and its part in shared entries."""
+    """Return a run's notes, and its part in shared entries."""
     rows = tx.rows(
         """
         select id, source.digest, shelf, kind, nullif(topic, '') as topic, expires_at,
@@ -282,7 +282,7 @@ def stored_by(tx: Transaction, run_id: UUID) -> list[StoredMemo]:
 
 
 def replace_source(tx: Transaction, old: StoredMemo, new: NewEntry) -> None:
-    """The source keeps its time, its key and its place among those that supersede each other."""
+    """Replace a source. It keeps its time, its key and its place in the order of superseding."""
     (entry_id,) = _insert_entries(tx, old.shelf, [new])
     tx.rows(
         """
@@ -318,7 +318,7 @@ def forget_run(tx: Transaction, run_id: UUID) -> int:
 
 
 def forget_expired(tx: Transaction) -> int:
-    """Also what the expired had superseded, which would otherwise stand again."""
+    """Delete expired sources, and those that they superseded, which would otherwise stand again."""
     return _forget(
         tx,
         """(expires_at <= paraph.now() or superseded and exists (
@@ -357,7 +357,7 @@ def _forget(tx: Transaction, which: str, **params: object) -> int:
 
 
 def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, threads: set[str]) -> bool:
-    """False if one of the threads was erased since it was read. Later erasures see the note."""
+    """Note for erasure that a run read these threads' entries. Return False if one is erased."""
     tx.rows("select pg_advisory_xact_lock_shared(hashtext(%(tenant)s), hashtext(''))::text")
     erased = tx.rows(
         """
@@ -379,7 +379,7 @@ def note_quotes(tx: Transaction, run_id: UUID, ledger_key: str, threads: set[str
 
 
 def quotes_of(tx: Transaction, run_id: UUID) -> list[tuple[UUID, str]]:
-    """The other runs that were shown this run's entries, each with the ledger key of the read."""
+    """Return the runs that were shown this run's entries, each with the read's ledger key."""
     rows = tx.rows(
         "select run_id, ledger_key from paraph.memory_quotes "
         "where tenant = %(tenant)s and source_run = %(run)s",

@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
 
 
 def pgvector_schema(tx: Transaction) -> str | None:
-    """Quoted, if this database has the extension and this role may use it."""
+    """Return pgvector's schema, quoted, if the database has it and this role may use it."""
     row = tx.row(
         "select extnamespace::regnamespace::text as schema from pg_extension "
         "where extname = 'vector' and has_schema_privilege(extnamespace, 'usage')"
@@ -56,7 +56,7 @@ def terms_of(tx: Transaction, words: Sequence[str]) -> list[list[str]]:
 
 
 def frequencies(tx: Transaction, shelves: list[str], terms: set[str]) -> tuple[int, dict[str, int]]:
-    """How many entries the shelves hold, and how many of them have each term."""
+    """Count the entries on the shelves, and how many of them have each term."""
     rows = tx.rows(
         """
         select wanted, (
@@ -102,7 +102,7 @@ def by_words(tx: Transaction, scope: Scope, weights: Mapping[str, float], limit:
 
 
 def by_meaning(tx: Transaction, scope: Scope, vector: Vector, schema: str, limit: int) -> list[int]:
-    """Shortlists by the signs that agree, which is cheap, and then ranks by the true cosine."""
+    """Shortlist entries by the signs that agree, which is cheap, and rank by the true cosine."""
     rows = tx.rows(
         f"""
         select id from (
@@ -139,6 +139,6 @@ def candidates(
 
 
 def _cosine(schema: str) -> str:
-    """Embeddings are stored at unit length."""
+    """Return SQL for the cosine. Embeddings have unit length, so it is the inner product."""
     query = f"%(array)s::real[]::{schema}.vector"
     return f"{schema}.inner_product(embedding::{schema}.vector, {query})"

@@ -23,7 +23,7 @@ _DEED = "change the tenant's weights"
 
 @dataclass(frozen=True)
 class _TenantWeights:
-    """A version's weights, without the shipped ones, and where they came from."""
+    """One version's weights, without the shipped ones, and where they came from."""
 
     weights: Weights = field(default_factory=lambda: Weights.of({}))
     report: Report = field(default_factory=Report)
@@ -76,7 +76,7 @@ class Learning:
         return Lesson(report=own.report, stored=stored)
 
     def versions(self, playbook: Playbook | str = "nda") -> list[Version]:
-        """Oldest first. The last is in use."""
+        """Return the versions, oldest first. The last is in use."""
         name = self._policy(playbook).name
 
         def read(tx: Transaction) -> list[Version]:
@@ -107,14 +107,14 @@ class Learning:
         return self._add(policy, len(versions) + 1, again, Actor.of(actor))
 
     def weights(self, playbook: Playbook | str = "nda") -> Weights:
-        """What a new review would use: the tenant's own, over the shipped ones."""
+        """Return what a new review would use: the tenant's weights over the shipped ones."""
         return weights_in_use(self._engine, self._tenant, self._policy(playbook))
 
     def _policy(self, playbook: Playbook | str) -> Playbook:
         return find_playbook(playbook, self._engine.settings.home, self._tenant)
 
     def _usable(self, version: Version) -> _TenantWeights | None:
-        """None if nothing of it may be carried into another version."""
+        """Load a version. Return None if nothing of it may be carried into another."""
         name, number = version.playbook, version.version
         content, runs = self._engine.database.run(
             self._tenant,
@@ -159,7 +159,7 @@ def _improved(
     failures_found: float,
     progress: Callable[[float], object],
 ) -> _TenantWeights:
-    """`base`, with each part replaced for which a fit on `signed` proves better."""
+    """Return `base`, with each part replaced for which a fit on `signed` proves better."""
     from paraph.reviews.learning.promotion import proposals
 
     # What was fitted for a statement that has since been reworded is left behind.

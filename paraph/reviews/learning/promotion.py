@@ -15,10 +15,10 @@ from paraph.reviews.reviewers.labelled import Labelled
 from paraph.reviews.reviewers.precedent import FittedPrecedent
 
 MARGIN = 2
-"""To beat is to be right on this many more documents. One more is too often luck."""
+"""A fit beats another if it is right on this many more documents. One more is too often luck."""
 
 Progress = Callable[[float], object]
-"""It is told the share of the work that is done."""
+"""A callback that is told the share of the work that is done."""
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,14 @@ class Contest:
     repointed: Trial
     """The old reading, with the new fit's passages."""
     fair: bool
-    """The old weights were not fitted on the document either."""
+    """True if the old weights were not fitted on the document either."""
 
 
 @dataclass(frozen=True)
 class Proposal:
     standing: Standing
     precedent: FittedPrecedent | None
-    """Fitted on all the documents, where the standing has a use for it."""
+    """A fit on all the documents, if the standing promotes any of it."""
 
 
 def proposals(
@@ -49,7 +49,7 @@ def proposals(
     failures_found: float,
     progress: Progress = lambda _: None,
 ) -> list[Proposal]:
-    """One for each requirement. `seen` has, by id, the examples that `old` was fitted on."""
+    """Return a proposal for each requirement. `seen` has the examples that `old` was fitted on."""
     corpus = Corpus(examples)
     contests: dict[str, list[Contest]] = {each.id: [] for each in playbook.requirements}
     folds = np.unique(corpus.folds).tolist()

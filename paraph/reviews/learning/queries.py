@@ -11,7 +11,7 @@ _OF_PLAYBOOK = "tenant = %(tenant)s and playbook = %(playbook)s"
 
 
 def signed(tx: Transaction, workflow: str, node: str) -> list[str]:
-    """The ids of the node's approved and rejected gates, the latest decision first."""
+    """Return the ids of the node's approved and rejected gates, the latest decision first."""
     rows = tx.rows(
         f"""
         select gates.id from paraph.gates join paraph.runs on runs.id = gates.run_id
@@ -33,7 +33,7 @@ def unerased_gate(tx: Transaction, gate_id: str) -> gates.GateRow | None:
 
 
 def versions(tx: Transaction, playbook: str) -> list[Row]:
-    """Oldest first, without their content."""
+    """Return the versions, oldest first, without their content."""
     return tx.rows(
         f"""
         select playbook, version, sha256, report, needs_refit, made_by, made_at
@@ -44,7 +44,7 @@ def versions(tx: Transaction, playbook: str) -> list[Row]:
 
 
 def content(tx: Transaction, playbook: str, version: int | None = None) -> bytes | None:
-    """Of that version, or of the one in use."""
+    """Return the weights of that version, or of the one in use."""
     row = tx.row(
         f"""
         select content from paraph.learned_weights
@@ -58,7 +58,7 @@ def content(tx: Transaction, playbook: str, version: int | None = None) -> bytes
 
 
 def fitted_on(tx: Transaction, playbook: str) -> dict[int, dict[UUID, str]]:
-    """For each version, its runs and their thread ids."""
+    """Return the runs that each version was fitted on, with their thread ids."""
     rows = tx.rows(
         """
         select learned_from.version, run_id, thread_id
@@ -74,7 +74,7 @@ def fitted_on(tx: Transaction, playbook: str) -> dict[int, dict[UUID, str]]:
 
 
 def hold_unerased(tx: Transaction, run_ids: Collection[UUID]) -> bool:
-    """False if any is erased. Otherwise an erasure waits for us, and so finds what we add."""
+    """Return False if any run is erased. Else lock them, so an erasure will find what we add."""
     rows = tx.rows(
         """
         select status from paraph.runs where tenant = %(tenant)s and id = any(%(runs)s)
@@ -96,7 +96,7 @@ def add(
     by: str,
     run_ids: Collection[UUID],
 ) -> None:
-    """Does nothing where the version exists."""
+    """Store a version, unless it exists."""
     key = {"playbook": playbook, "version": version}
     added = tx.row(
         """
@@ -125,9 +125,10 @@ def add(
 
 
 def mark_for_refit(tx: Transaction, run_id: UUID) -> list[str]:
-    """For erasure, which holds the run's row. Returns the playbooks with marked weights in use.
+    """Mark the weights fitted on a run. Return the playbooks whose version in use was marked.
 
-    That one serves until it is fitted again. Earlier versions lose their weights at once.
+    Erasure calls this with the run's row locked. The version in use serves until it is fitted
+    again. Earlier versions lose their weights at once.
     """
     rows = tx.rows(
         """

@@ -18,14 +18,14 @@ class Scores(BaseModel, frozen=True):
     right: int
     commonest_right: int
     failures: int
-    """Signed as breached or missing."""
+    """How many documents were signed as breached or missing."""
     failures_found: int
     compared: int
-    """Those that the weights in use had not seen either. The counts below are among these."""
+    """How many the weights in use had not seen either. The counts below are among these."""
     new_right: int
     old_right: int
     new_quotes: int
-    """The first quote is a signed one."""
+    """In how many the new fit's first quote is a signed one."""
     old_quotes: int
 
 
@@ -34,7 +34,7 @@ class Standing(BaseModel, frozen=True):
     change: Literal["reading", "passages", "none"]
     """What the new fit takes over."""
     shortfall: str | None
-    """Why it does not take over the reading."""
+    """Why the new fit does not take over the reading."""
     scores: Scores
 
 
@@ -45,7 +45,7 @@ class Report(BaseModel, frozen=True):
     reads: dict[str, int] = {}
     """The requirements that the tenant's weights read, and the version in which each was fitted."""
     finds: dict[str, int] = {}
-    """Likewise, those for which it only chooses the passages."""
+    """The same, for the requirements where the weights only choose the passages."""
     restores: int | None = None
     """The version that this one brought back. 0 is the shipped weights alone."""
 
@@ -54,10 +54,10 @@ class Version(BaseModel, frozen=True):
     playbook: str
     version: int
     sha256: str
-    """Of the tenant's own weights. A review pins them together with the shipped ones."""
+    """The digest of the tenant's own weights. A review pins them with the shipped ones."""
     report: Report
     needs_refit: bool
-    """A review that it was fitted on has been erased."""
+    """True if a review that this version was fitted on has been erased."""
     made_by: str
     made_at: datetime
     threads: tuple[str, ...]

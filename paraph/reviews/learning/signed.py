@@ -17,7 +17,7 @@ from paraph.runs.queries import attachments
 from paraph.storage.database import Database, Transaction
 
 MOST_DOCUMENTS = 500
-"""Bounds the time and memory of a fit."""
+"""This limit bounds the time and memory of a fit."""
 
 
 class Signed(NamedTuple):
@@ -26,10 +26,10 @@ class Signed(NamedTuple):
 
 
 def signed_documents(database: Database, tenant: str, playbook: Playbook) -> list[Signed]:
-    """The latest first. Of a text that was signed twice, the later decision counts."""
+    """Return signed documents, latest first. Of a text signed twice, the later decision counts."""
     found: dict[str, Signed] = {}
     for gate_id in database.run(tenant, lambda tx: queries.signed(tx, WORKFLOW, SIGN_OFF)):
-        # A transaction each, since one that idles through a long read is ended.
+        # Each gate gets a transaction, since the server ends one that idles through a long read.
         read = partial(_signed_at, gate_id, playbook)
         for each in database.run(tenant, read, snapshot=True):
             found.setdefault(each.example.document.text, each)
@@ -67,7 +67,7 @@ def _question(requirement: Requirement) -> tuple[str, str, str]:
 
 
 def _labels(findings: list[Finding], name: str | None) -> Iterator[tuple[str, Label]]:
-    """In a dossier, a signature vouches for the documents that are quoted, or for all's silence."""
+    """Yield labels. In a dossier, a signature vouches for the quoted documents, or for silence."""
     for finding in findings:
         if finding.outcome in ("not_assessed", "not_applicable"):
             continue

@@ -41,7 +41,7 @@ def place(document: Document, index: int) -> str:
 
 
 def cite(document: Document, index: int) -> str:
-    """The place and the opening words, for a passage that may not be among the quotes."""
+    """Return the place and opening words of a passage, which may not be among the quotes."""
     text = text_of(document, index)
     if len(text) > _OPENING_CHARACTERS:
         text = text[:_OPENING_CHARACTERS].rsplit(" ", 1)[0] + " …"

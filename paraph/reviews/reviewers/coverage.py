@@ -16,7 +16,7 @@ def method_for(requirement: Requirement, weights: Weights) -> Method:
 
 
 def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
-    """What is allowed in a playbook, but seldom meant."""
+    """Yield advice on what a playbook may do, but seldom means to."""
     shipped = shipped_ids()
     for each in playbook.requirements:
         if method_for(each, weights) != "passages only":

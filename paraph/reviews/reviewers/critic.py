@@ -35,7 +35,7 @@ class Doubt:
 
 
 def doubts(document: Document, precedent: FittedPrecedent, assessment: Assessment) -> list[Doubt]:
-    """Reasons to doubt a reading that rests on a quote, whichever reviewer made it."""
+    """Return reasons to doubt a reading that rests on a quote, whichever reviewer made it."""
     if assessment.reading not in ("stated", "contradicted") or not assessment.evidence:
         return []
     start = assessment.evidence[0].start
@@ -55,7 +55,7 @@ def doubts(document: Document, precedent: FittedPrecedent, assessment: Assessmen
 
 
 def _reversed(document: Document, precedent: FittedPrecedent, quoted: int) -> Iterator[Doubt]:
-    """The quote denies what precedent affirms, or the other way round."""
+    """Doubt a quote that denies what precedent affirms, or the other way round."""
     features = features_of(document)
     for predicate in predicates(features.words[quoted], features.lead_in_words(quoted)):
         odds = sum(precedent.denial.get(cue, 0) for cue in predicate.cues)
@@ -73,7 +73,7 @@ def _reversed(document: Document, precedent: FittedPrecedent, quoted: int) -> It
 
 
 def _overridden(document: Document, precedent: FittedPrecedent, quoted: int) -> Iterator[Doubt]:
-    """An exception on the same subject follows the quote."""
+    """Doubt a quote that is followed by an exception on the same subject."""
     words = features_of(document).words
     subject = set(precedent.key_words(words[quoted])[:3])
     for index in range(quoted + 1, min(quoted + 3, len(words))):
@@ -90,11 +90,11 @@ def _overridden(document: Document, precedent: FittedPrecedent, quoted: int) -> 
 def _conflicting(
     document: Document, precedent: FittedPrecedent, quoted: int, other: Reading
 ) -> Iterator[Doubt]:
-    """A later passage, taken alone, points the other way."""
+    """Doubt a quote if a later passage, taken alone, points the other way."""
     scores = precedent.passage_scores(features_of(document))
     theirs, ours = scores[[STATES, CONTRADICTS] if other == "stated" else [CONTRADICTS, STATES]]
     rivals = np.where(theirs > ours, theirs, -np.inf)
-    # An earlier one is usually the general rule, to which the quote is the exception.
+    # An earlier passage is usually the general rule, to which the quote is the exception.
     rivals[: quoted + 1] = -np.inf
     if rivals.max() > _RIVAL_SCORE:
         yield Doubt(

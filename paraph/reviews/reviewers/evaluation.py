@@ -16,7 +16,7 @@ from paraph.reviews.reviewers.protocol import Reviewer
 
 _BANDS = (0.0, 0.6, 0.8, 0.95, 1.0)
 _ROUNDS = 3
-"""As in a review."""
+"""The most rounds of drafting, as in a review."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Metrics(BaseModel):
 
     findings: int
     accuracy: float | None
-    """`unknown` counts as wrong."""
+    """The share of right readings. `unknown` counts as wrong."""
     not_assessed: int
     contradictions: int
     contradictions_found: float | None
@@ -60,7 +60,7 @@ class Metrics(BaseModel):
 class Evaluation(BaseModel):
     reviewer: Metrics
     commonest_answer: Metrics
-    """Always giving each requirement's commonest label."""
+    """The scores of always giving each requirement's commonest label."""
     by_confidence: list[Band]
     by_requirement: dict[str, Metrics]
     commonest_by_requirement: dict[str, Metrics]
@@ -101,7 +101,7 @@ async def try_reviewer(
 async def try_with_critic(
     reviewer: Reviewer, playbook: Playbook, example: Labelled, original: Document | None = None
 ) -> list[Debate]:
-    """As a review goes: draft again what is disputed, until agreement, no change or the limit."""
+    """Redraft what is disputed, as a review does, until agreement, no change or the limit."""
     document, requirements = original or example.document, labelled_in(example, playbook)
     drafts = list(zip(requirements, await reviewer.read(document, requirements), strict=True))
     first = {requirement.id: assessment for requirement, assessment in drafts}
@@ -157,7 +157,7 @@ def trial_of(
 
 
 def summarise(trials: Sequence[Trial], commonest: Mapping[str, Reading]) -> Evaluation:
-    """`commonest` is by requirement, from the fitting. Where it has none, these labels decide."""
+    """Score the trials. `commonest` is the fit's commonest label by requirement, where known."""
     groups: dict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
         groups[trial.requirement].append(trial)

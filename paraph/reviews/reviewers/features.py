@@ -35,7 +35,7 @@ class Features:
     lead_ins: list[int | None]
     """For a list item, the passage that opens its list: "The Recipient shall not:"."""
     hashes: Hashes
-    """Of each column, ascending."""
+    """The hash of each column's feature, ascending."""
     offsets: Indices
     """Where each row starts in `columns` and `values`, then where the last one ends."""
     columns: Indices
@@ -50,12 +50,12 @@ class Features:
         return [] if lead_in is None else self.words[lead_in]
 
     def times(self, weights: Floats) -> Floats:
-        """Each passage's score, given a weight for each column."""
+        """Return each passage's score, given a weight for each column."""
         totals = np.concatenate([[0.0], np.cumsum(self.values * weights[self.columns])])
         return np.diff(totals[self.offsets])
 
     def pooled(self, passages: Indices, attention: Floats) -> Floats:
-        """Several passages as one row of unit length."""
+        """Pool several passages into one row of unit length."""
         row = np.zeros(len(self.hashes))
         for passage, share in zip(passages, attention, strict=True):
             part = slice(self.offsets[passage], self.offsets[passage + 1])
@@ -69,7 +69,7 @@ def hashed(feature: str) -> int:
 
 
 def look_up(hashes: Hashes, known: Hashes) -> tuple[NDArray[np.bool_], Indices]:
-    """Which of `hashes` are in the ascending `known`, and where those are."""
+    """Return which of `hashes` are in the ascending `known`, and where those are."""
     places = np.searchsorted(known, hashes)
     found = places < len(known)
     found[found] = known[places[found]] == hashes[found]
@@ -99,7 +99,7 @@ _extracting = Slots()
 
 
 def features_of(document: Document) -> Features:
-    """Cached. Requirements are assessed in parallel, and the lock has them share one extraction."""
+    """Return cached features. The lock lets parallel assessments share one extraction."""
     with _extracting:
         return _recent(document)
 

@@ -76,7 +76,7 @@ class Corpus:
         return sparse.csr_matrix((np.ones(len(places)), (np.flatnonzero(found), places)), shape)
 
     def _folds(self) -> Indices:
-        """Copies of one template share a fold, or held-out scores would flatter the model."""
+        """Assign folds. Copies of a template share one, or held-out scores would flatter."""
         folds = np.arange(len(self.examples)) % _FOLDS
         if not len(self.hashes):
             return folds
@@ -100,7 +100,7 @@ def fit(
     credit: str = "",
     progress: Callable[[], object] = lambda: None,
 ) -> Weights:
-    """Weights for each requirement that has enough labels: see `TOO_FEW`."""
+    """Fit weights for each requirement that has enough labels: see `TOO_FEW`."""
     corpus = Corpus(examples)
     precedents = {}
     for requirement in playbook.requirements:
@@ -113,7 +113,7 @@ def fit(
 def fit_requirement(
     corpus: Corpus, requirement: Requirement, credit: str = "", *, on_trial: bool = False
 ) -> FittedPrecedent | None:
-    """One that is `on_trial` will be scored before it is used, so any labels will do."""
+    """Fit one requirement. A fit `on_trial` is scored before use, so any labels will do."""
     labels = [example.labels.get(requirement.id) for example in corpus.examples]
     readings = np.array([READINGS.index(label.reading) if label else -1 for label in labels])
     labelled = readings >= 0
@@ -181,7 +181,7 @@ def _matrix(features: Features) -> sparse.csr_matrix:
 def _cross_fit(
     rows: sparse.csr_matrix, target: Mask, usable: Mask, folds: Indices, scale: Floats | float
 ) -> tuple[Floats, Floats]:
-    """The mean of one model for each fold, and each row's score by the model that never saw it."""
+    """Return the mean of the folds' models, and each row's score by the one that never saw it."""
     models, held_out = [], np.zeros(len(target))
     for fold in range(_FOLDS):
         inside = usable & (folds != fold)
@@ -192,7 +192,7 @@ def _cross_fit(
 
 
 def _fit_linear(rows: sparse.csr_matrix, target: Mask, scale: Floats | float) -> Floats:
-    """A weight for each column, then a bias: an SVM that favours one-sided features."""
+    """Fit an SVM that favours one-sided features. Return a weight for each column, then a bias."""
     width = rows.shape[1]
     if min(target.sum(), (~target).sum()) < 1:
         return np.append(np.zeros(width), 1.0 if target.any() else -1.0)
@@ -237,7 +237,7 @@ def _fit_denial(corpus: Corpus, stating: Mask) -> dict[int, float]:
     encoder = MultiLabelBinarizer(classes=cues, sparse_output=True)
     rows = encoder.fit_transform([predicate.cues.intersection(cues) for predicate in found])
     denied = np.array([predicate.denied for predicate in found])
-    # Mirrored, so that there are two classes to fit even where no clause is ever denied.
+    # The rows are mirrored, so that there are two classes even where no clause is ever denied.
     model = LogisticRegression(C=0.5, fit_intercept=False)
     _fitted(model, sparse.vstack([rows, -rows]), np.concatenate([denied, ~denied]))
     return dict(zip(cues, model.coef_[0].tolist(), strict=True))

@@ -16,7 +16,7 @@ _REPEAT = 0.75
 
 
 def likeness(features: Features, requirement: Requirement) -> Floats:
-    """For each passage, how like the requirement's wording it is: 0 if it shares no term.
+    """Score each passage's likeness to the requirement's wording: 0 if it shares no term.
 
     The mixture was chosen on the training NDAs and commercial agreements.
     """
@@ -32,7 +32,7 @@ def likeness(features: Features, requirement: Requirement) -> Floats:
 
 
 def unlike_each_other(features: Features, order: Iterable[int]) -> Iterator[int]:
-    """Less any passage that all but repeats an earlier one, as annexes of standard clauses do."""
+    """Skip any passage that all but repeats an earlier one, as annexes of standard clauses do."""
     taken: list[set[str]] = []
     for index in order:
         words = set(features.words[index])
@@ -42,7 +42,7 @@ def unlike_each_other(features: Features, order: Iterable[int]) -> Iterator[int]
 
 
 def _shared(features: Features, wording: str) -> Floats:
-    """Each passage's share of the wording's terms, those rare in the document counting most."""
+    """Return each passage's share of the wording's terms, with rare terms counting most."""
     passages = len(features.words)
     terms = _terms(wording)
     lead_ins = np.array([-1 if index is None else index for index in features.lead_ins], np.intp)

@@ -27,21 +27,21 @@ SIGNALS = sum(_BEST.values()) + READERS
 
 
 def meaning_of(requirement: Requirement) -> str:
-    """A hash of the statement that ignores case, spacing and punctuation."""
+    """Hash the requirement's statement, ignoring case, spacing and punctuation."""
     words = re.findall(r"\w+|[<>=≤≥%$€£]", requirement.statement.casefold())
     return digest(" ".join(words).encode())
 
 
 @dataclass(frozen=True, eq=False)
 class FittedPrecedent:
-    """Self-contained, so that requirements fitted on different data can serve one playbook."""
+    """One requirement's fit. It is self-contained, so fits on different data can be combined."""
 
     meaning: str
     """`meaning_of` the requirement that it was fitted for."""
     credit: str
     """Who labelled the documents, and under what licence."""
     counts: tuple[int, int, int]
-    """Labelled documents with each of `READINGS`."""
+    """The number of labelled documents with each of `READINGS`."""
     hashes: Hashes
     weights: Floats
     """A row for each hash, and a column for each finder and then each reader."""
@@ -56,12 +56,12 @@ class FittedPrecedent:
         return READINGS[self.counts.index(max(self.counts))]
 
     def passage_scores(self, features: Features) -> Floats:
-        """A row for each finder, and a column for each passage."""
+        """Return a row of scores for each finder, with a column for each passage."""
         weights = self._weights_for(features.hashes)
         return np.array([features.times(weights[:, i]) + self.biases[i] for i in range(FINDERS)])
 
     def probabilities(self, features: Features, scores: Floats) -> Floats:
-        """Of each of `READINGS`."""
+        """Return the probability of each of `READINGS`."""
         pooled = features.pooled(*attend(scores[RELEVANT]))
         margins = pooled @ self._weights_for(features.hashes)[:, FINDERS:] + self.biases[FINDERS:]
         logits = self.blend @ np.append(signals(scores, margins), 1.0)
@@ -69,12 +69,12 @@ class FittedPrecedent:
         return odds / float(odds.sum())
 
     def familiarity(self, features: Features) -> float:
-        """The share of a document's running words that the precedent has seen."""
+        """Return the share of a document's running words that the precedent has seen."""
         found, _ = look_up(features.word_hashes, self.hashes)
         return float(found.mean()) if found.size else 0.0
 
     def key_words(self, words: list[str]) -> list[str]:
-        """Those of the words that point to this requirement, most telling first."""
+        """Return those of the words that point to this requirement, most telling first."""
         distinct = [word for word in dict.fromkeys(words) if word not in FILLER]
         names = [name for word in distinct for name in (word, ">" + "".join(concepts([word])))]
         hashes = np.array([hashed(name) for name in names], dtype=np.uint32)
@@ -94,7 +94,7 @@ def best_first(scores: Floats) -> Indices:
 
 
 def attend(relevance: Floats) -> tuple[Indices, Floats]:
-    """The passages to read together, and how much each counts."""
+    """Return the passages to read together, and how much each counts."""
     passages = best_first(relevance)[:6]
     # Passages that are plainly relevant count alike, so that a rule does not drown its exception.
     capped = np.minimum(relevance[passages], 0.2)
@@ -102,7 +102,7 @@ def attend(relevance: Floats) -> tuple[Indices, Floats]:
 
 
 def signals(scores: Floats, margins: Floats) -> Floats:
-    """What the blend sees: each finder's best scores, and the readers' margins."""
+    """Return the blend's input: each finder's best scores, and the readers' margins."""
     best = [
         np.append(np.sort(scores[finder])[::-1], [NO_PASSAGE] * count)[:count]
         for finder, count in _BEST.items()

@@ -26,7 +26,7 @@ class Reviewer(Protocol):
         requirements: Sequence[Requirement],
         objections: Sequence[Objection] = (),
     ) -> list[Assessment]:
-        """One assessment for each requirement, in order.
+        """Return one assessment for each requirement, in order.
 
         `stated` and `contradicted` always come with evidence. An objection is `about` a
         requirement's id, or None for all of them.
@@ -35,4 +35,4 @@ class Reviewer(Protocol):
     async def criticise(
         self, document: Document, assessed: Sequence[tuple[Requirement, Assessment]]
     ) -> list[Objection]:
-        """Reasons to doubt the assessments, each `about` a requirement's id."""
+        """Return reasons to doubt the assessments, each `about` a requirement's id."""

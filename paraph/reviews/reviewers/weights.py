@@ -54,7 +54,7 @@ class _Index(BaseModel):
 class Weights:
     """Precedent by requirement id. It is always read from its bytes, so they are its identity.
 
-    `precedents` read. `finders` only choose passages, in place of whatever else would.
+    `precedents` give readings. `finders` only choose passages, and take priority for that.
     """
 
     def __init__(self, data: bytes, origin: str = "The weights file") -> None:
@@ -116,14 +116,14 @@ class Weights:
         return self._data
 
     def precedent_for(self, requirement: Requirement) -> FittedPrecedent | None:
-        """None unless both the id and the statement are the ones that were fitted."""
+        """Return the fit for a requirement, if both its id and its statement are as fitted."""
         return _fitted_for(requirement, self.precedents)
 
     def finder_for(self, requirement: Requirement) -> FittedPrecedent | None:
         return _fitted_for(requirement, self.finders)
 
     def over_shipped(self, playbook: Playbook) -> "Weights":
-        """With the shipped precedent for each requirement that these do not read."""
+        """Add the shipped precedent for each requirement that these weights do not read."""
         shipped = shipped_weights(playbook)
         precedents, finders = {}, {}
         for each in playbook.requirements:
@@ -150,10 +150,10 @@ def holds_weights(path: Path) -> bool:
 
 
 def shipped_weights(playbook: Playbook) -> Weights:
-    """The shipped precedent for those of the playbook's requirements that have any."""
+    """Return the shipped precedent for those of the playbook's requirements that have any."""
     requirements = playbook.requirements
     files = [each for each in shipped_files() if any(map(each.precedent_for, requirements))]
-    # A whole file, where one will do, so that playbooks which share it store it once.
+    # Use a whole file where one will do, so that playbooks which share it store it once.
     if len(files) == 1:
         return files[0]
     found = ((r.id, weights.precedent_for(r)) for weights in files for r in requirements)

@@ -31,7 +31,7 @@ class _Change:
 
 
 def correctors(tx: Transaction, thread_id: str, findings: Iterable[Finding]) -> dict[str, str]:
-    """By requirement, the people whose reading it is. The reviewer's own findings are left out."""
+    """Return who gave each reading, by requirement. The reviewer's own findings are left out."""
     changes, found = list(_changes(_log(tx, thread_id))), {}
     for finding in findings:
         authors = _authors(changes, finding.requirement, finding.reading, finding.carried_from)
@@ -57,7 +57,7 @@ def _earlier_authors(tx: Transaction, thread_id: str, finding: Finding) -> list[
 def _authors(
     changes: Sequence[_Change], requirement: str, reading: str, carried_from: str | None
 ) -> list[str]:
-    """Whoever last changed the reading to this one, and any who have since amended that finding."""
+    """Return whoever last changed the reading to this one, and any who have since amended it."""
     authors: list[str] = []
     last = None
     for change in changes:
@@ -95,7 +95,7 @@ def _changes(log: Iterable[Event]) -> Iterator[_Change]:
 
 
 def _until_revised(log: Iterable[Event], newer: str) -> Iterator[Event]:
-    """An earlier version can still be corrected, but the newer one has already taken its copy."""
+    """Cut the log where the newer version took its copy. Later corrections did not reach it."""
     submission = ("version.submitted", newer)
     return takewhile(lambda e: (e.kind, (e.content or {}).get("thread_id")) != submission, log)
 

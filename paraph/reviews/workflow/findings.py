@@ -9,7 +9,7 @@ from paraph.reviews.playbooks.facts import why_not_applicable
 
 
 def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -> Finding:
-    """Reviewers give the reading. The outcome is policy, and only ever derived here."""
+    """Make a finding. Reviewers give the reading; the outcome is policy, and derived only here."""
     return Finding(
         **_fields(assessment),
         **more,
@@ -20,7 +20,7 @@ def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -
 
 
 def not_applicable(requirement: Requirement, facts: Mapping[str, str]) -> Finding | None:
-    """The finding for a requirement that does not apply. Nobody reads the document for it."""
+    """Return the finding if a requirement does not apply. Nobody reads the document for it."""
     if (reason := why_not_applicable(requirement, facts)) is None:
         return None
     unread = finding_for(requirement, Assessment(reading="unknown", confidence=0, rationale=reason))
@@ -38,7 +38,7 @@ def account_of(name: str, assessment: Assessment) -> Account:
 
 
 def assessment_in(account: Account) -> Assessment:
-    """As the reviewer gave it."""
+    """Return an account as the reviewer gave it, without the document's name."""
     return Assessment(**_fields(account) | {"evidence": named(None, account.evidence)})
 
 
@@ -47,7 +47,7 @@ def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
 
 
 def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
-    """What a dossier says. One document is enough to state it, and it takes all to lack it."""
+    """Combine a dossier's accounts. One document is enough to state it, but all must lack it."""
     ranked = sorted(accounts, key=lambda account: -account.confidence)
     stated, contradicted, unknown = (
         [account for account in ranked if account.reading == reading]

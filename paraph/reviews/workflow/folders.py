@@ -4,6 +4,6 @@ import re
 
 
 def folder_name(thread_id: str, key: str) -> str:
-    """It outlasts an erasure in the database, so it says nothing of the document."""
+    """Name the folder. The name outlasts an erasure, so it says nothing of the document."""
     name = re.sub(r"[^A-Za-z0-9_]+", "-", thread_id).strip("-")[:80] or "review"
     return f"{name}-{key[:8]}"

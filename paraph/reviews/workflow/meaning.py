@@ -16,7 +16,7 @@ def same_meaning(earlier: Requirement, later: Requirement) -> bool:
 
 
 def check_digest(requirement: Requirement) -> str:
-    """Names the requirement's exact check. It is empty where there is none."""
+    """Return a digest of the requirement's exact check, or "" if it has none."""
     if requirement.check is None:
         return ""
     terms = requirement.check.model_dump(exclude_defaults=True)

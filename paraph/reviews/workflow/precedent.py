@@ -1,6 +1,6 @@
 """What people have signed, kept for later reviews and shown beside like clauses.
 
-Both ways go by words alone, so that no review waits for an embedding model.
+Both storing and searching go by words alone, so that no review waits for an embedding model.
 """
 
 import asyncio
@@ -81,7 +81,7 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
 
 
 def _clauses(finding: Finding) -> list[Evidence]:
-    """The leading quote of each document. A rejection signs no reading of what was not assessed."""
+    """Return each document's leading quote. A rejection signs no reading that was not assessed."""
     if finding.reading == "unknown":
         return []
     leading: dict[str | None, Evidence] = {}
@@ -92,7 +92,7 @@ def _clauses(finding: Finding) -> list[Evidence]:
 
 
 def _precedent(entry: Entry, requirement: Requirement) -> Precedent | None:
-    """None where another playbook means something else by this id, or no review stored it."""
+    """Return None if another playbook means something else by this id, or no review stored it."""
     if entry.data.get("statement") != _statement(requirement) or not entry.sources:
         return None
     check = check_digest(requirement)

@@ -81,7 +81,7 @@ async def _assessed(
     requirements: Sequence[Requirement],
     objections: Sequence[Objection],
 ) -> dict[str, Assessment]:
-    """By requirement. An exact check takes the reviewer's place."""
+    """Return an assessment by requirement. An exact check takes the reviewer's place."""
     found = {
         each.id: await asyncio.to_thread(check_exactly, document, each.check)
         for each in requirements
@@ -110,7 +110,7 @@ def _assessment_of(finding: Finding, index: int) -> Assessment:
 
 
 def _raised_against(review: Review, name: str, objections: Sequence[Objection]) -> list[Objection]:
-    """A critic's objection is to one document. Any other is to them all."""
+    """Select the objections to one document. A critic's is to one, and any other to them all."""
     return [
         objection
         for objection in objections

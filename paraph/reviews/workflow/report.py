@@ -31,7 +31,7 @@ _TEMPLATES.filters["lines"] = lambda text: "\n".join(
 
 
 def release_report(review: Review, key: str) -> dict[str, str]:
-    """The same key gives the same files in the same place, so writing them again is harmless."""
+    """Write the report. The same key gives the same files, so writing them again is harmless."""
     drive = running.get().drive
     thread_id, playbook = drive.lease.run.thread_id, playbook_of(review.playbook)
     folder = drive.engine.settings.home / "reports" / folder_name(thread_id, key)
@@ -67,7 +67,7 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
 
 
 def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str = "") -> str:
-    """`notice` is for a copy that is made later, and says what became of the review."""
+    """Render the report. `notice` is for a later copy, and says what became of the review."""
     assert review.sign_off is not None
     return _TEMPLATES.get_template("report.html").render(
         thread_id=thread_id,
@@ -79,7 +79,7 @@ def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str 
 
 
 def _write_whole(path: Path, text: str) -> None:
-    """On disk before the ledger says so, and never seen half-written."""
+    """Write a file so that it is on disk before the ledger says so, and never half-written."""
     for left_by_a_crash in path.parent.glob(f".{path.name}.*"):
         left_by_a_crash.unlink(missing_ok=True)
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")

@@ -15,7 +15,7 @@ _WITHHELD = (
 
 
 def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Finding:
-    """A person's earlier reading, unless the reviewer points at text that they never saw.
+    """Use a person's earlier reading, unless the reviewer quotes text that they never saw.
 
     Where that reading lapses, the reviewer that it overruled cannot pass the requirement alone.
     """
@@ -45,7 +45,7 @@ def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Fi
 
 
 def withheld_reading(finding: Finding) -> Reading | None:
-    """What the reviewer had read, if the finding is unknown only because that was withheld."""
+    """Return the reviewer's reading, if the finding is unknown only because it was withheld."""
     readings: tuple[Reading, ...] = get_args(Reading)
     withheld = (each for each in readings if finding.rationale == _WITHHELD.format(each))
     return next(withheld, None) if finding.reading == "unknown" else None

@@ -16,7 +16,7 @@ from paraph.wording import past
 
 
 def channels(review: Review) -> list[str]:
-    """One with no destination is not entered, so the record holds no effect for it."""
+    """Route to the channels that have a destination, so the record holds no effect for others."""
     pinned = {"webhook": review.destinations.webhook, "email": review.destinations.email}
     return [name for name, destination in pinned.items() if destination] or [END]
 
@@ -47,7 +47,7 @@ def mail_server(review: Review) -> MailServer:
 def mail(review: Review) -> Mail:
     assert review.destinations.email and review.sign_off
     name, verdict = one_line(review.name), _verdict(review)
-    # Made afresh, since the released file may be on another machine.
+    # The page is rendered again, since the released file may be on another machine.
     page = report_html(_thread_id(), review, playbook_of(review.playbook))
     return Mail(
         sender=review.destinations.email.sender,

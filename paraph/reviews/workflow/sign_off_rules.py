@@ -12,7 +12,7 @@ from paraph.state.drafts import Objection
 from paraph.state.sign_offs import Action
 
 Documents = dict[str | None, Document]
-"""By the name that evidence gives, which is None outside a dossier."""
+"""Documents by the name that evidence gives, which is None outside a dossier."""
 
 
 def validate_findings(review: Review, findings: list[Finding]) -> list[Objection]:
@@ -22,7 +22,7 @@ def validate_findings(review: Review, findings: list[Finding]) -> list[Objection
 
 
 def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None:
-    """The gate's own rules. They see the findings as the decision's edits would leave them."""
+    """Apply the gate's own rules to the findings, as the decision's edits would leave them."""
     if problems := validate_findings(review, review.findings.value or []):
         first = problems[0]
         return f"The finding for '{first.about}' cannot be signed: {first.message}. Correct it."

@@ -24,7 +24,7 @@ class _ShownPassage(NamedTuple):
 
 
 class Excerpts:
-    """Passages are numbered by their index. One longer than `longest` tokens is cut."""
+    """A document's passages, numbered by index. One longer than `longest` tokens is cut."""
 
     def __init__(self, document: Document, longest: int) -> None:
         self.document, self.features = document, features_of(document)
@@ -33,7 +33,7 @@ class Excerpts:
         self._lines: dict[int, _ShownPassage] = {}
 
     def fitting(self, wanted: Iterable[int], room: int) -> list[int]:
-        """The first of `wanted` that fit in `room` tokens, each with the opening of its list."""
+        """Return the first of `wanted` that fit in `room` tokens, each with its list's lead-in."""
         chosen: dict[int, None] = {}
         for index in wanted:
             pair = (self.features.lead_ins[index], index)
@@ -45,7 +45,7 @@ class Excerpts:
         return list(chosen)
 
     def listed(self, indexes: Iterable[int]) -> str:
-        """In the document's order, with the gaps marked."""
+        """List the passages in the document's order, with the gaps marked."""
         lines, last = [], -1
         for index in sorted(set(indexes)):
             lines += [_GAP] * (index > last + 1) + [self.line(index).text]
@@ -67,9 +67,9 @@ class Excerpts:
 
 
 class SeenPassages:
-    """What one consultation was shown.
+    """The passages that one consultation was shown.
 
-    It is read off the prompts as they are sent, since a tool's result may be cut to fit.
+    They are read off the prompts as sent, since a tool's result may be cut to fit.
     """
 
     def __init__(self, excerpts: Excerpts) -> None:
@@ -90,6 +90,6 @@ class SeenPassages:
 
     @property
     def share(self) -> float:
-        """Rounded down, so that 1 means all of it."""
+        """The share of the text that was shown. It is rounded down, so that 1 means all."""
         seen = sum(self._excerpts.line(index).characters for index in self._shown)
         return math.floor(1000 * seen / sum(map(len, self._excerpts.texts))) / 1000

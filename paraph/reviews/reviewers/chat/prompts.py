@@ -69,7 +69,7 @@ MOST_QUOTES = 5
 
 
 class Verdict(BaseModel):
-    # In this order, so that a model reasons before it commits itself.
+    # The fields are in this order so that a model reasons before it commits itself.
     rationale: str = Field(
         description="Up to four sentences for the officer, who sees clause numbers but not "
         "passage numbers."
@@ -93,7 +93,7 @@ class Critique(BaseModel):
 
 
 def question(requirement: Requirement) -> str:
-    """Without the playbook's position: a reading must not lean towards the outcome it brings."""
+    """Word the question without the playbook's position, so no reading leans to its outcome."""
     lines = [f"Requirement: {requirement.title}", f"Statement: {requirement.statement}"]
     if requirement.guidance:
         lines.append(f"The officer's guidance: {clipped(requirement.guidance, 500)}")
@@ -105,7 +105,7 @@ def question(requirement: Requirement) -> str:
 
 
 def clipped(text: str, tokens: int) -> str:
-    """On one line, so that no text can pass for another entry of a list."""
+    """Cut text to `tokens`, on one line, so that it cannot pass for another entry of a list."""
     line = one_line(text, len(text) + 1)
     kept = first_tokens(line, tokens)
     return line if kept == line else f"{kept.rstrip()}…"

@@ -50,7 +50,7 @@ class Recall:
         return QuestionDesk(self._desk.block)
 
     def about(self, requirement: Requirement, at_hand: str) -> list[str]:
-        """A few lines, however many documents came before.
+        """Recall a few lines, however many documents came before.
 
         They are the first finding on the requirement, which later documents amend, and the latest;
         then the facts that have left the working block and are most like the text at hand.
@@ -63,7 +63,7 @@ class Recall:
     async def keep(
         self, name: str, requirement: Requirement, assessment: Assessment, facts: Sequence[str]
     ) -> None:
-        """Only adds, so that no document can have an earlier one forgotten."""
+        """Remember a finding and facts. This only adds, so no document can erase an earlier one."""
         name = clipped(name, 30)
         for fact in facts:
             if (line := f"{name}: {clipped(fact, _LINE_TOKENS)}") not in self._facts:

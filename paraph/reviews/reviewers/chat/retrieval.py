@@ -24,7 +24,7 @@ _REFERENCE = re.compile(
 def likeliest(
     excerpts: Excerpts, requirement: Requirement, precedent: FittedPrecedent | None
 ) -> list[int]:
-    """Every passage. Precedent finds the usual wording, and likeness the playbook's own."""
+    """Rank every passage. Precedent finds the usual wording, and likeness the playbook's own."""
     features = excerpts.features
     scores = _by_rank(likeness(features, requirement))
     if precedent:
@@ -34,7 +34,7 @@ def likeliest(
 
 
 def in_context(excerpts: Excerpts, order: Sequence[int], first: Sequence[int] = ()) -> list[int]:
-    """`first` and the leaders, then what may qualify them, then the rest."""
+    """Order passages: `first` and the leaders, then what may qualify them, then the rest."""
     leaders = list(dict.fromkeys([*first, *order[:_LEADERS]]))
     following = [index + 1 for index in leaders if index + 1 < len(order)]
     referring = list(_referring_to(excerpts, leaders))[:3]
@@ -42,7 +42,7 @@ def in_context(excerpts: Excerpts, order: Sequence[int], first: Sequence[int] = 
 
 
 def objected_to(excerpts: Excerpts, objections: Iterable[Objection]) -> list[int]:
-    """The passages that objections cite, and those worded like a person's comment."""
+    """Return the passages that objections cite, and those worded like a person's comment."""
     found: list[int] = []
     for objection in objections:
         indexes = range(len(excerpts.texts))
@@ -55,14 +55,14 @@ def objected_to(excerpts: Excerpts, objections: Iterable[Objection]) -> list[int
 
 
 def of_clause(excerpts: Excerpts, clause: str) -> list[int]:
-    """With its subclauses."""
+    """Return the passages of a clause and of its subclauses."""
     within = re.compile(rf"(?:\w+ )?{re.escape(clause)}(?!\w)", re.IGNORECASE)
     passages = enumerate(excerpts.document.passages)
     return [index for index, passage in passages if within.match(passage.clause or "")]
 
 
 def _referring_to(excerpts: Excerpts, indexes: Sequence[int]) -> Iterator[int]:
-    """An exception often stands far from its rule: "Notwithstanding clause 5.1, ..."."""
+    """Find passages that refer to these, as exceptions do: "Notwithstanding clause 5.1, ..."."""
     clauses = (excerpts.document.passages[index].clause or "" for index in indexes)
     numbers = {clause.partition("(")[0] for clause in clauses}
     for index, text in enumerate(excerpts.texts):
@@ -71,5 +71,5 @@ def _referring_to(excerpts: Excerpts, indexes: Sequence[int]) -> Iterator[int]:
 
 
 def _by_rank(scores: Floats) -> Floats:
-    """Reciprocal ranks, which can be added where the scores themselves cannot."""
+    """Return reciprocal ranks, which can be added where the scores themselves cannot."""
     return 1 / (5.0 + np.argsort(best_first(scores)))

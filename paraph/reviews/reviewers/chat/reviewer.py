@@ -37,11 +37,11 @@ _TURNS = 4
 _LEAST_FOR_TOOLS = 4000
 """In a smaller prompt, tools and their results would crowd out the passages."""
 _FRAME_TOKENS, _TOOL_TOKENS, _REPLY_TOKENS = 400, 130, 150
-"""For the estimate: the schema and the tags, one tool's description, and a usual reply."""
+"""Estimated tokens of the schema and tags, of one tool's description, and of a usual reply."""
 
 
 class ChatReviewer:
-    """Make one for each execution of a node. With `dossier`, it remembers what it has read.
+    """A reviewer for one execution of a node. With `dossier`, it remembers what it has read.
 
     `weights`, or else the shipped ones, only choose which passages are shown first.
     """
@@ -75,7 +75,7 @@ class ChatReviewer:
         return f"{self.generator.identity.name}:{hashed[:16]}"
 
     def estimate(self, document: Document, requirements: Sequence[Requirement]) -> int:
-        """About how many tokens one draft and its critique take, if no tool is called."""
+        """Estimate the tokens of one draft and its critique, if no tool is called."""
         if not document.passages:
             return 0
         whole = count_tokens(" ".join(document.text.split())) + 8 * len(document.passages)
@@ -110,7 +110,7 @@ class ChatReviewer:
     async def criticise(
         self, document: Document, assessed: Sequence[tuple[Requirement, Assessment]]
     ) -> list[Objection]:
-        """An `unknown` claims nothing, and goes to a person as it is."""
+        """Challenge each reading. An `unknown` claims nothing, and goes to a person as it is."""
         claims = [pair for pair in assessed if pair[1].reading != "unknown" and document.passages]
         excerpts = await asyncio.to_thread(Excerpts, document, _room(self.critic) // 3)
         raised = await asyncio.gather(*(self._challenge(excerpts, *claim) for claim in claims))
@@ -200,7 +200,7 @@ class ChatReviewer:
 
 
 def _room(model: Model) -> int:
-    """Tokens for the first passages. The rest is for instructions, memory and tools' results."""
+    """Return the tokens for the first passages. The rest is for instructions, memory and tools."""
     return model.identity.prompt_tokens // 4
 
 
@@ -213,7 +213,7 @@ def _tools(model: Model, excerpts: Excerpts) -> list[BaseTool]:
 
 
 def _heading(excerpts: Excerpts, chosen: Sequence[int]) -> str:
-    """The opening words tell what kind of document it is, and who its parties are."""
+    """Introduce the document. Its opening words tell its kind, and who its parties are."""
     document, count, shown = excerpts.document, len(excerpts.texts), len(set(chosen))
     name = clipped(document.name, 40)
     if shown == count:
@@ -223,7 +223,7 @@ def _heading(excerpts: Excerpts, chosen: Sequence[int]) -> str:
 
 
 def _objections(objections: Sequence[Objection], room: int) -> str:
-    """A person's come first, and are the last to be left out."""
+    """List the objections. A person's come first, and are the last to be left out."""
     kept = sorted(objections, key=lambda objection: objection.by != "person")[:6]
     return "\n".join(f"By {o.by}: {clipped(o.message, room // len(kept))}" for o in kept)
 
@@ -264,7 +264,7 @@ def _assessment(
 
 
 def _worded(document: Document, assessment: Assessment, challenge: Challenge) -> str:
-    """Complete in itself: a person reads it, and the next draft finds its passages by it."""
+    """Word an objection in full: a person reads it, and the next draft finds passages by it."""
     places = "; ".join(cite(document, index) for index in dict.fromkeys(challenge.passages))
     message = f"Against {assessment.reading} ({challenge.kind}): {one_line(challenge.message, 600)}"
     return f"{message} See {places}." if places else message

@@ -14,7 +14,7 @@ _MOST_RESULTS = 8
 
 
 def document_tools(excerpts: Excerpts, room: int) -> list[BaseTool]:
-    """Each result takes about `room` tokens at most."""
+    """Make the tools for one document. Each result takes about `room` tokens at most."""
 
     async def shown(action: str, asked: object, find: Callable[[], list[int]], none: str) -> str:
         async def fetch() -> str:
