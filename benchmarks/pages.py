@@ -21,7 +21,7 @@ import psycopg
 from benchmarks.backlog import NEW_RUN, multiply
 from benchmarks.harness import scratch_database
 from paraph import Paraph
-from paraph.office import Office
+from paraph.toolkit.pages.callers import sessions_of
 from paraph.web.server import Server
 
 GATES, PAGES, WORDS_A_PAGE, ROUNDS, TARGET_MS = 100_000, 200, 500, 10, 300
@@ -78,7 +78,7 @@ def main() -> None:
             "queue, sue, who sent none": ("sue", "/"),
             "review, 200 pages": ("rita", f"/gates/{contract.gates[0].id}"),
         }
-        secrets = {n: Office(app).sessions.vouched_for(n, by="password") for n in USERS}
+        secrets = {n: sessions_of(app).vouched_for(n, by="password") for n in USERS}
         times, work = {name: [] for name in trials}, {name: [] for name in trials}
         server = Server(app)
         with server.running(), httpx.Client(base_url=server.url, trust_env=False) as client:

@@ -20,9 +20,9 @@ def minute(moment: datetime, *, zone: bool = True) -> str:
     return f"{day(moment)} {moment:%H:%M}" + (f" {moment:%Z}" if zone else "")
 
 
-def second(moment: datetime) -> str:
+def second(moment: datetime, *, zone: bool = True) -> str:
     """Such as "2026-03-01 14:05:09 UTC"."""
-    return f"{day(moment)} {moment:%H:%M:%S %Z}"
+    return f"{day(moment)} {moment:%H:%M:%S}" + (f" {moment:%Z}" if zone else "")
 
 
 def day_at_time(moment: datetime) -> str:
@@ -32,7 +32,7 @@ def day_at_time(moment: datetime) -> str:
 
 def in_utc(moment: datetime) -> str:
     """Such as "2026-03-01 14:05:09", converted to UTC. The caller names the zone."""
-    return second(moment.astimezone(UTC)).removesuffix(" UTC")
+    return second(moment.astimezone(UTC), zone=False)
 
 
 def duration(length: timedelta) -> str:

@@ -1,17 +1,17 @@
 """`paraph users` and `paraph tokens`: who may sign in, and as what."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import As, AsJson, actor, open_app, print_json, warn
+from paraph.cli.opening import open_app
+from paraph.toolkit.commands.options import As, AsJson, actor
+from paraph.toolkit.commands.printing import print_list, print_result, warn
+from paraph.wording import minute
 
 if TYPE_CHECKING:
-    from paraph.accounts.managing import Accounts
     from paraph.accounts.types import User
 
 users = typer.Typer(help="Users, their roles and their passwords.", no_args_is_help=True)
@@ -24,16 +24,11 @@ _ROLES = "submitter, reviewer, auditor, admin, or one that a workflow's gates na
 @users.command("list")
 def list_users(as_json: AsJson = False) -> None:
     """List the users and their roles."""
-    from paraph.cli.printing import print_table
-
-    with _accounts() as accounts:
-        everyone = accounts.users()
-    if as_json:
-        print_json([_user_json(user) for user in everyone])
-    elif everyone:
-        print_table(["Name", "Roles"], [(user.name, _standing(user)) for user in everyone])
-    else:
-        typer.echo("There are no users. `paraph serve` or `paraph users add` makes the first.")
+    with open_app(with_code=False) as app:
+        everyone = app.accounts.users()
+    rows = [(user.name, _standing(user)) for user in everyone]
+    none = "There are no users. `paraph serve` or `paraph users add` makes the first."
+    print_list(as_json, [_user_json(user) for user in everyone], ["Name", "Roles"], rows, none)
 
 
 @users.command()
@@ -44,8 +39,8 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add a user. Then give them a link or a password."""
-    with _accounts() as accounts:
-        _report(accounts.add(user, roles, actor=actor(name)), as_json)
+    with open_app(with_code=False) as app:
+        _report(app.accounts.add(user, roles, actor=actor(name)), as_json)
     if not as_json:
         typer.echo("To let them in: `paraph users link NAME` or `paraph users password NAME`.")
 
@@ -59,26 +54,25 @@ def roles(
     as_json: AsJson = False,
 ) -> None:
     """Show a user's roles, or change them."""
-    with _accounts() as accounts:
+    with open_app(with_code=False) as app:
         if grant or revoke:
-            accounts.change_roles(user, grant=grant or (), revoke=revoke or (), actor=actor(name))
-        _report(accounts.get(user), as_json)
+            app.accounts.change_roles(
+                user, grant=grant or (), revoke=revoke or (), actor=actor(name)
+            )
+        _report(app.accounts.get(user), as_json)
 
 
 @users.command()
 def password(user: Name, name: As = None, as_json: AsJson = False) -> None:
     """Set a user's password, from a prompt or standard input. It signs them out everywhere."""
-    with _accounts() as accounts:
-        known = accounts.get(user)
+    with open_app(with_code=False) as app:
+        known = app.accounts.get(user)
         if sys.stdin.isatty():
             given = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
         else:
             given = sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
-        accounts.set_password(user, given, actor=actor(name))
-    if as_json:
-        print_json(_user_json(known))
-    else:
-        typer.echo(f"{known.name} has a new password.")
+        app.accounts.set_password(user, given, actor=actor(name))
+    print_result(as_json, _user_json(known), f"{known.name} has a new password.")
 
 
 @users.command()
@@ -89,43 +83,37 @@ def link(
     as_json: AsJson = False,
 ) -> None:
     """Print a link that signs a user in once, within a day. They can then choose a password."""
-    from paraph.web.sessions import link_url
-    from paraph.web.site import Site
+    from paraph.toolkit.pages.sessions import link_url
+    from paraph.toolkit.pages.site import Site
 
-    Site(url)  # refuses a malformed address before the earlier link is ended
-    with _accounts() as accounts:
-        made = link_url(url, accounts.link(user, actor=actor(name)))
-    print_json({"sign_in_link": made}) if as_json else typer.echo(made)
+    Site(url)  # Refuse a malformed address before the earlier link is ended.
+    with open_app(with_code=False) as app:
+        made = link_url(url, app.accounts.link(user, actor=actor(name)))
+    print_result(as_json, {"sign_in_link": made}, made)
 
 
 @users.command()
 def disable(user: Name, name: As = None, as_json: AsJson = False) -> None:
     """Shut a user out. Their sessions, links and tokens end for good."""
-    with _accounts() as accounts:
-        _report(accounts.disable(user, actor=actor(name)), as_json)
+    with open_app(with_code=False) as app:
+        _report(app.accounts.disable(user, actor=actor(name)), as_json)
 
 
 @users.command()
 def enable(user: Name, name: As = None, as_json: AsJson = False) -> None:
     """Let a disabled user sign in again."""
-    with _accounts() as accounts:
-        _report(accounts.enable(user, actor=actor(name)), as_json)
+    with open_app(with_code=False) as app:
+        _report(app.accounts.enable(user, actor=actor(name)), as_json)
 
 
 @users.command()
 def log(name: As = None, as_json: AsJson = False) -> None:
     """Show every change of a user, role, password, link or token."""
-    from paraph.cli.printing import print_table
-
-    with _accounts() as accounts:
-        changes = accounts.log(actor=actor(name))
-    if as_json:
-        print_json([each.model_dump(mode="json") for each in changes])
-    elif changes:
-        rows = [(e.seq, _when(e.at), e.kind, _gist(e.content or {})) for e in changes]
-        print_table(["#", "Time", "Change", "Details"], rows)
-    else:
-        typer.echo("No account has been made yet.")
+    with open_app(with_code=False) as app:
+        changes = app.accounts.log(actor=actor(name))
+    rows = ((e.seq, minute(e.at), e.kind, _gist(e.content or {})) for e in changes)
+    columns = ["#", "Time", "Change", "Details"]
+    print_list(as_json, changes, columns, rows, "No account has been made yet.")
 
 
 @tokens.command()
@@ -137,12 +125,10 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Print a new token that acts as the user."""
-    with _accounts() as accounts:
-        token = accounts.create_token(user, label, actor=actor(name), days=days or None)
-    if as_json:
-        print_json({"id": token.id, "token": token.text})
-    else:
-        typer.echo(token.text)
+    with open_app(with_code=False) as app:
+        token = app.accounts.create_token(user, label, actor=actor(name), days=days or None)
+    print_result(as_json, {"id": token.id, "token": token.text}, token.text)
+    if not as_json:
         warn(f"Keep it now: it cannot be shown again. To end it: paraph tokens revoke {token.id}")
 
 
@@ -153,18 +139,12 @@ def list_tokens(
     as_json: AsJson = False,
 ) -> None:
     """List the tokens that still work."""
-    from paraph.cli.printing import print_table
-
-    with _accounts() as accounts:
-        found = accounts.tokens(user, actor=actor(name))
-    if as_json:
-        hidden = {"kind", "identified_by", "age"}
-        print_json([each.model_dump(mode="json", exclude=hidden) for each in found])
-    elif found:
-        rows = [(t.id, t.user, _when(t.expires_at), _when(t.last_used_at), t.label) for t in found]
-        print_table(["Id", "User", "Expires", "Last used", "Label"], rows)
-    else:
-        typer.echo("There are no tokens. Make one with `paraph tokens create NAME`.")
+    with open_app(with_code=False) as app:
+        found = app.accounts.tokens(user, actor=actor(name))
+    data = [t.model_dump(mode="json", exclude={"kind", "identified_by", "age"}) for t in found]
+    rows = [(t.id, t.user, _when(t.expires_at), _when(t.last_used_at), t.label) for t in found]
+    none = "There are no tokens. Make one with `paraph tokens create NAME`."
+    print_list(as_json, data, ["Id", "User", "Expires", "Last used", "Label"], rows, none)
 
 
 @tokens.command()
@@ -174,19 +154,13 @@ def revoke(
     as_json: AsJson = False,
 ) -> None:
     """End a token at once."""
-    with _accounts() as accounts:
-        accounts.revoke_token(token_id, actor=actor(name))
-    print_json({"revoked": token_id}) if as_json else typer.echo(f"Token {token_id} is revoked.")
-
-
-@contextmanager
-def _accounts() -> Iterator["Accounts"]:
     with open_app(with_code=False) as app:
-        yield app.accounts
+        app.accounts.revoke_token(token_id, actor=actor(name))
+    print_result(as_json, {"revoked": token_id}, f"Token {token_id} is revoked.")
 
 
 def _report(user: "User", as_json: bool) -> None:
-    print_json(_user_json(user)) if as_json else typer.echo(f"{user.name}: {_standing(user)}")
+    print_result(as_json, _user_json(user), f"{user.name}: {_standing(user)}")
 
 
 def _user_json(user: "User") -> dict[str, Any]:
@@ -198,7 +172,7 @@ def _standing(user: "User") -> str:
 
 
 def _when(moment: datetime | None) -> str:
-    return f"{moment:%Y-%m-%d %H:%M %Z}" if moment else "never"
+    return minute(moment) if moment else "never"
 
 
 def _gist(change: dict[str, Any]) -> str:

@@ -1,21 +1,66 @@
-"""`paraph audit`: sealing the record, and verifying it or a pack."""
+"""`paraph audit` and `paraph export`: sealing the record, packing it, and verifying either."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import FAILED, As, AsJson, actor, open_app, print_json
+from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
+from paraph.state.text import counted, one_line
+from paraph.toolkit.commands.options import (
+    FAILED,
+    As,
+    AsJson,
+    actor,
+)
+from paraph.toolkit.commands.printing import (
+    print_json,
+    print_result,
+    print_table,
+)
+from paraph.wording import day_at_time, second
 
 if TYPE_CHECKING:
     from paraph.audit import Verdict
 
-app = typer.Typer(help="Seal the record, and verify it or a pack.", no_args_is_help=True)
+_DAY = ["%Y-%m-%d"]
+
+audit = typer.Typer(help="Seal the record, and verify it or a pack.", no_args_is_help=True)
 
 
-@app.command()
+def export(
+    thread: Annotated[str | None, typer.Argument(metavar="[THREAD]", help="Or a period.")] = None,
+    since: Annotated[
+        datetime | None, typer.Option(formats=_DAY, help="The first day of starts, in UTC.")
+    ] = None,
+    until: Annotated[datetime | None, typer.Option(formats=_DAY, help="The last day.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FILE", help="Default: a ZIP file here.")
+    ] = None,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Pack a thread or a period for an auditor, who can verify it with no database."""
+    from paraph.audit.packs import pack_name
+
+    first, last = since and since.date(), until and until.date()
+    path = out or Path()
+    if path.is_dir():
+        path /= pack_name(thread, first, last)
+    with open_app(with_code=False) as app:
+        verdict = app.audit.export(path, thread, since=first, until=last, actor=actor(name))
+    if as_json:
+        print_json({"path": str(path.absolute()), **verdict.model_dump(mode="json")})
+    else:
+        typer.echo(f"Wrote {path}. {verdict.described()}")
+        _print_details(verdict)
+    raise typer.Exit(0 if verdict.ok else FAILED)
+
+
+@audit.command()
 def verify(
     thread: Annotated[str | None, typer.Argument(metavar="[THREAD]", help="Default: all.")] = None,
     pack: Annotated[
@@ -38,40 +83,33 @@ def verify(
     else:
         raise InvalidInput("A pack is checked whole. Leave out the thread.")
     if as_json:
-        print_json(verdict.model_dump(mode="json"))
+        print_json(verdict)
     else:
         typer.echo(verdict.described())
         if verdict.sealed_at:
-            typer.echo(f"The newest seal is of {verdict.sealed_at:%Y-%m-%d at %H:%M} UTC.")
-        print_details(verdict)
+            typer.echo(f"The newest seal is of {day_at_time(verdict.sealed_at)} UTC.")
+        _print_details(verdict)
     raise typer.Exit(0 if verdict.ok else FAILED)
 
 
-def print_details(verdict: "Verdict") -> None:
-    from paraph.state.text import one_line
-
+def _print_details(verdict: "Verdict") -> None:
     for line in (*(problem.described() for problem in verdict.problems), *verdict.caveats()):
         typer.echo(one_line(line))
 
 
-@app.command()
+@audit.command()
 def seal(name: As = None, as_json: AsJson = False) -> None:
     """Sign what has happened since the last seal. Workers do this by themselves."""
     with open_app(with_code=False) as paraph:
         made = paraph.audit.seal(actor=actor(name))
-    if as_json:
-        print_json([each.model_dump(mode="json") for each in made])
-        return
-    from paraph.state.text import counted
-
-    for each in made:
-        chains = counted(len(each.heads), "chain")
-        typer.echo(f"Seal {each.number} covers {chains}, signed with the key {each.key}.")
-    if not made:
-        typer.echo("Everything is sealed already.")
+    lines = [
+        f"Seal {s.number} covers {counted(len(s.heads), 'chain')}, signed with the key {s.key}."
+        for s in made
+    ]
+    print_result(as_json, made, *lines or ["Everything is sealed already."])
 
 
-@app.command()
+@audit.command()
 def keys(as_json: AsJson = False) -> None:
     """Print the public keys, for an auditor to keep."""
     with open_app(with_code=False) as paraph:
@@ -82,26 +120,22 @@ def keys(as_json: AsJson = False) -> None:
         typer.echo("".join(f"Key {name}\n{pem}" for name, pem in found.items()), nl=False)
 
 
-@app.command()
+@audit.command()
 def rotate(name: As = None, as_json: AsJson = False) -> None:
     """Sign with a new key from now on. Earlier seals still verify."""
     with open_app(with_code=False) as paraph:
         key = paraph.audit.rotate_key(actor=actor(name))
-    if as_json:
-        print_json({"key": key})
-    else:
-        typer.echo(f"The key is now {key}. Give auditors what `paraph audit keys` prints.")
+    advice = "Give auditors what `paraph audit keys` prints."
+    print_result(as_json, {"key": key}, f"The key is now {key}. {advice}")
 
 
-@app.command()
+@audit.command()
 def log(name: As = None, as_json: AsJson = False) -> None:
     """List the tenant's own log: accounts, weights, policies, keys, exports and restores."""
-    from paraph.cli.printing import print_table
-
     with open_app(with_code=False) as paraph:
         events = paraph.audit.log(actor=actor(name))
     if as_json:
-        print_json([event.model_dump(mode="json") for event in events])
+        print_json(events)
     else:
-        rows = [(e.seq, f"{e.at:%F %T}", e.kind, json.dumps(e.content)) for e in events]
+        rows = [(e.seq, second(e.at, zone=False), e.kind, json.dumps(e.content)) for e in events]
         print_table(["#", "Time", "Event", "Content"], rows)

@@ -1,76 +1,104 @@
-"""`paraph db`: control the embedded Postgres."""
+"""`paraph migrate`, and `paraph db`, which controls the embedded Postgres."""
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import FAILED, As, AsJson, Yes, actor, confirm, open_app, print_json, warn
+from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
 from paraph.storage.embedded import EmbeddedPostgres
+from paraph.toolkit.commands.options import (
+    FAILED,
+    As,
+    AsJson,
+    Yes,
+    actor,
+    confirm,
+    settings,
+)
+from paraph.toolkit.commands.printing import (
+    print_json,
+    print_result,
+    warn,
+)
 
 if TYPE_CHECKING:
     from paraph.retention.types import Restoration
-    from paraph.settings import Settings
 
-app = typer.Typer(help="Control and back up the embedded Postgres.", no_args_is_help=True)
+db = typer.Typer(help="Control and back up the embedded Postgres.", no_args_is_help=True)
 
 EXTERNAL = "Paraph uses the Postgres that PARAPH_DATABASE_URL or the database_url setting names"
 
 
-@app.command()
+def migrate(
+    role: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Let this role use Paraph, with no right to alter it."),
+    ] = None,
+    sql: Annotated[
+        bool, typer.Option("--sql", help="Print the SQL, and connect to nothing.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring the database's schema up to date. Run it as the administrator."""
+    from paraph.storage.database import Database
+    from paraph.storage.migrate import script
+
+    if sql:
+        if as_json:
+            print_json({"sql": script(role)})
+        else:
+            typer.echo(script(role), nl=False)
+        return
+    database = Database(settings(), grant_to=role)
+    database.close()
+    applied = [migration.name for migration in database.applied]
+    lines = [f"Applied {', '.join(applied)}." if applied else "The schema is up to date."]
+    if role is not None:
+        lines.append(f"The role '{role}' may use it.")
+    print_result(as_json, {"applied": applied, "role": role}, *lines)
+
+
+@db.command()
 def start(as_json: AsJson = False) -> None:
     """Start the database. Other commands do this by themselves when they need it."""
-    settings = _settings()
-    if settings.database_url:
-        _report_external("there is nothing to start", as_json)
-        return
-    server = EmbeddedPostgres(settings.home)
-    server.start()
-    _report(server, as_json)
+    _control(EmbeddedPostgres.start, "there is nothing to start", as_json)
 
 
-@app.command()
+@db.command()
 def stop(as_json: AsJson = False) -> None:
     """Stop the database. Its data stays."""
-    settings = _settings()
-    if settings.database_url:
-        _report_external("nothing was stopped. Unset it to stop the embedded one", as_json)
-        return
-    server = EmbeddedPostgres(settings.home)
-    server.stop()
-    _report(server, as_json)
+    instead = "nothing was stopped. Unset it to stop the embedded one"
+    _control(EmbeddedPostgres.stop, instead, as_json)
 
 
-@app.command()
+@db.command()
 def status(as_json: AsJson = False) -> None:
     """Show whether the database runs, its version and where its data is."""
-    settings = _settings()
-    if settings.database_url:
-        _report_external("the embedded one is not in use", as_json)
-    else:
-        _report(EmbeddedPostgres(settings.home), as_json)
+    _control(lambda _: None, "the embedded one is not in use", as_json)
 
 
-@app.command()
+@db.command()
 def url(as_json: AsJson = False) -> None:
     """Print the administrator's URL, for psql and backups. Starts the database if need be."""
-    settings = _settings()
-    external = settings.database_url
-    # Broad on purpose: a password with an unescaped character defeats a URL parser.
+    chosen = settings()
+    external = chosen.database_url
+    # The pattern is broad on purpose: an unescaped character in a password defeats a URL parser.
     if external and re.search(r"://.*:.*@|password|secret", external, re.DOTALL | re.IGNORECASE):
         raise InvalidInput(
             f"{EXTERNAL}, and does not print a URL that holds a password. Give that setting's "
             "value to psql yourself, or move the password to ~/.pgpass."
         )
-    address = external or EmbeddedPostgres(settings.home).start()
-    typer.echo(json.dumps({"embedded": not external, "url": address}) if as_json else address)
+    address = external or EmbeddedPostgres(chosen.home).start()
+    print_result(as_json, {"embedded": not external, "url": address}, address)
 
 
-@app.command()
+@db.command()
 def backup(
     file: Annotated[Path, typer.Argument(help="A new file, such as paraph.dump.")],
     as_json: AsJson = False,
@@ -79,13 +107,11 @@ def backup(
     from paraph.storage.embedded import backups
 
     backups.back_up(_embedded("Back it up with pg_dump"), file)
-    if as_json:
-        print_json({"file": str(file), "bytes": file.stat().st_size})
-    else:
-        typer.echo(f"Wrote {file}. No erasure reaches it, and it has no keys or released reports.")
+    said = f"Wrote {file}. No erasure reaches it, and it has no keys or released reports."
+    print_result(as_json, {"file": str(file), "bytes": file.stat().st_size}, said)
 
 
-@app.command()
+@db.command()
 def restore(
     file: Annotated[Path, typer.Argument(help="What `paraph db backup` wrote.")],
     yes: Yes = False,
@@ -104,10 +130,10 @@ def restore(
     backups.check(server, file)
     if not yes and backups.holds_records(server):
         confirm("This replaces the database, and all that has happened since the backup is lost.")
-    _report_restoration(restore_embedded(_settings(), Catalog([], BUILT_IN), file, by), as_json)
+    _report_restoration(restore_embedded(settings(), Catalog([], BUILT_IN), file, by), as_json)
 
 
-@app.command()
+@db.command()
 def restored(name: As = None, as_json: AsJson = False) -> None:
     """Declare a restore that you made yourself. Run it before anything else uses the database."""
     with open_app(with_code=False) as paraph:
@@ -117,7 +143,7 @@ def restored(name: As = None, as_json: AsJson = False) -> None:
 
 def _report_restoration(done: "Restoration", as_json: bool) -> None:
     if as_json:
-        print_json(done.model_dump(mode="json"))
+        print_json(done)
     else:
         typer.echo("The restore is on the record.")
         typer.echo(f"  Unfinished runs, which will ask before they send: {done.unfinished}")
@@ -129,23 +155,19 @@ def _report_restoration(done: "Restoration", as_json: bool) -> None:
 
 
 def _embedded(instead: str) -> EmbeddedPostgres:
-    settings = _settings()
-    if settings.database_url:
+    chosen = settings()
+    if chosen.database_url:
         raise InvalidInput(f"{EXTERNAL}. {instead}.")
-    return EmbeddedPostgres(settings.home)
+    return EmbeddedPostgres(chosen.home)
 
 
-def _settings() -> "Settings":
-    from paraph.settings import load_settings
-
-    return load_settings()
-
-
-def _report_external(consequence: str, as_json: bool) -> None:
-    typer.echo(json.dumps({"embedded": False}) if as_json else f"{EXTERNAL}, so {consequence}.")
-
-
-def _report(server: EmbeddedPostgres, as_json: bool) -> None:
+def _control(act: Callable[[EmbeddedPostgres], object], instead: str, as_json: bool) -> None:
+    """Act on the embedded server and print its status, unless another database is in use."""
+    chosen = settings()
+    if chosen.database_url:
+        print_result(as_json, {"embedded": False}, f"{EXTERNAL}, so {instead}.")
+        return
+    act(server := EmbeddedPostgres(chosen.home))
     found = server.status()
     if as_json:
         typer.echo(json.dumps({"embedded": True, **asdict(found), "url": server.url}, default=str))

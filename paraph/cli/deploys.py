@@ -4,17 +4,10 @@ from typing import Annotated
 
 import typer
 
-from paraph.cli.common import (
-    FAILED,
-    As,
-    AsJson,
-    Thread,
-    actor,
-    load_attribute,
-    open_app,
-    print_json,
-)
+from paraph.cli.opening import load_attribute, open_app
 from paraph.errors import InvalidInput
+from paraph.toolkit.commands.options import FAILED, As, AsJson, Thread, actor
+from paraph.toolkit.commands.printing import print_list
 
 
 def doctor(
@@ -24,21 +17,13 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """List stuck runs, and paused runs that the code at hand could not resume."""
-    from paraph.cli.printing import print_table
-
     with open_app() as app:
         problems = app.deploys.doctor(all_tenants=all_tenants)
-    if as_json:
-        print_json([problem.model_dump() for problem in problems])
-    elif problems:
-        first = 0 if all_tenants else 1
-        print_table(
-            ["Tenant", "Thread", "Problem", "Advice"][first:],
-            [(p.tenant, p.thread_id, p.kind, p.message)[first:] for p in problems],
-        )
-    else:
-        scope = "any tenant" if all_tenants else f"the tenant '{app.tenant}'"
-        typer.echo(f"No run of {scope} is stuck, and this code can resume every paused one.")
+    first = 0 if all_tenants else 1
+    rows = [(p.tenant, p.thread_id, p.kind, p.message)[first:] for p in problems]
+    scope = "any tenant" if all_tenants else f"the tenant '{app.tenant}'"
+    none = f"No run of {scope} is stuck, and this code can resume every paused one."
+    print_list(as_json, problems, ["Tenant", "Thread", "Problem", "Advice"][first:], rows, none)
     raise typer.Exit(FAILED if problems else 0)
 
 
@@ -57,7 +42,7 @@ def move(
     as_json: AsJson = False,
 ) -> None:
     """Migrate a paused run to another version of its workflow, and carry it on."""
-    from paraph.cli.printing import report
+    from paraph.toolkit.commands.runs import report
 
     pairs = [given.partition("=") for given in node or ()]
     if not all(old and new for old, _, new in pairs):

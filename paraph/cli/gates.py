@@ -1,13 +1,17 @@
 """`paraph queue`, and one command for each decision. Deciding carries the run on."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import As, AsJson, actor, json_argument, open_app, print_json, warn
+from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
+from paraph.state.codec import plain
+from paraph.toolkit.commands.options import As, AsJson, actor, json_argument
+from paraph.toolkit.commands.printing import console, print_json, print_list, text, warn
+from paraph.wording import age, minute
 
 if TYPE_CHECKING:
     from paraph import Gate, Paraph
@@ -23,14 +27,8 @@ Revision = Annotated[
 Edits = Annotated[
     str | None, typer.Option(metavar="JSON", help="Shown fields to replace: JSON or @FILE.")
 ]
-Readings = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set",
-        metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
-        help="In a review, give your own reading: stated, contradicted or absent. Repeatable.",
-    ),
-]
+EditsAt = Callable[["Paraph", "Gate"], dict[str, Any]]
+"""Makes the edits for a gate from a workflow's own options."""
 
 
 def queue(
@@ -41,20 +39,14 @@ def queue(
     as_json: AsJson = False,
 ) -> None:
     """List the gates that wait for a person, oldest first."""
-    from paraph.cli.printing import age, print_table
-    from paraph.state.codec import plain
-
     with open_app(with_code=False) as app:
         gates = app.queue(thread_id=thread, workflow=workflow, role=role, limit=limit + 1)
     if len(gates) > limit:
         warn(f"Only the oldest {limit} are listed. Raise --limit for more.")
-    if as_json:
-        print_json(plain(gates[:limit]))
-    elif not gates:
-        typer.echo("Nothing is waiting.")
-    else:
-        rows = [(g.thread_id, g.id, age(g.opened_at), _standing(g)) for g in gates[:limit]]
-        print_table(["Thread", "Gate", "Age", "Waiting for"], rows)
+    rows = [(g.thread_id, g.id, age(g.opened_at), _standing(g)) for g in gates[:limit]]
+    columns = ["Thread", "Gate", "Age", "Waiting for"]
+    print_list(as_json, as_json and plain(gates[:limit]), columns, rows, "Nothing is waiting.")
+    if rows and not as_json:
         typer.echo("\nNext: paraph show THREAD")
 
 
@@ -69,34 +61,34 @@ def _standing(gate: "Gate") -> str:
     return gate.title + "".join(f" [{note}]" for note in notes if note)
 
 
-def _verdict(action: "Action", summary: str) -> Any:
+def _command_to(action: "Action", summary: str) -> Any:
     def command(
         target: Target,
         comment: Comment = "",
-        readings: Readings = None,
+        extra: EditsAt | None = None,
         edits: Edits = None,
         revision: Revision = None,
         name: As = None,
         as_json: AsJson = False,
     ) -> None:
-        if readings and edits:
-            raise InvalidInput("--set and --edits both replace the findings. Use one of them.")
         changes = None if edits is None else json_argument(edits, "--edits")
         with open_app() as app:
             gate = _gate(app, target)
-            if readings:
-                changes = _corrected(app, gate, readings, comment)
+            if extra:
+                changes = extra(app, gate)
                 revision = gate.revision if revision is None else revision
             decision = {"comment": comment, "edits": changes, "revision": revision}
             _decide(app, gate, action, name, as_json, **decision)
 
-    command.__name__, command.__doc__ = action, summary
+    command.__doc__ = summary
     return command
 
 
-approve = _verdict("approve", "Approve at a gate. For a review: accept the document.")
-reject = _verdict("reject", "Reject at a gate. For a review: refuse the document.")
-revise = _verdict("revise", "Send it back to be drafted again, with your comment as instructions.")
+approve = _command_to("approve", "Approve at a gate. For a review: accept the document.")
+reject = _command_to("reject", "Reject at a gate. For a review: refuse the document.")
+revise = _command_to(
+    "revise", "Send it back to be drafted again, with your comment as instructions."
+)
 
 
 def answer(
@@ -141,9 +133,6 @@ def claim(
     as_json: AsJson = False,
 ) -> None:
     """Take a gate up, so that nobody else decides it meanwhile."""
-    from paraph.cli.printing import console, text
-    from paraph.state.codec import plain
-
     if to and release:
         raise InvalidInput("--to hands the gate on and --release frees it. Use one of them.")
     with open_app(with_code=False) as app:
@@ -154,9 +143,10 @@ def claim(
             gate = (app.gates.release if release else app.gates.claim)(gate.id, actor=actor(name))
     if as_json:
         print_json(plain(gate))
-    elif gate.claimed_by:
-        until = f"{gate.claimed_until:%Y-%m-%d %H:%M %Z}"
-        console.print(text(f"{gate.claimed_by} has gate {gate.id} until {until}."))
+    elif gate.claimed_by and gate.claimed_until:
+        console.print(
+            text(f"{gate.claimed_by} has gate {gate.id} until {minute(gate.claimed_until)}.")
+        )
     else:
         typer.echo(f"Gate {gate.id} is free.")
 
@@ -164,7 +154,7 @@ def claim(
 def _decide(
     app: "Paraph", gate: "Gate", action: "Action", name: str | None, as_json: bool, **decision: Any
 ) -> None:
-    from paraph.cli.printing import report
+    from paraph.toolkit.commands.runs import report
 
     app.decide(gate.id, action, actor=actor(name), **decision)
     try:
@@ -172,7 +162,7 @@ def _decide(
     except InvalidWorkflow as error:
         warn(f"The decision is recorded, but the run was not carried on. {error}")
         run = app.get(gate.thread_id)
-    report(app, run, as_json, in_full=run.workflow != "review")
+    report(app, run, as_json, "decided")
 
 
 def _gate(app: "Paraph", target: str) -> "Gate":
@@ -192,30 +182,13 @@ def _gate(app: "Paraph", target: str) -> "Gate":
         listed = ", ".join(f"{gate.id} ({gate.node})" for gate in gates)
         raise InvalidInput(f"Thread '{target}' has several open gates. Name one: {listed}.")
     run = app.get(target)
-    if run.decisions:  # the same decision again is harmless, and any other is told who won
+    if run.decisions:  # Repeating the last decision is harmless, and any other is told who won.
         return app.gates.get(run.decisions[-1].gate_id)
     raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.")
 
 
-def _corrected(app: "Paraph", gate: "Gate", readings: Sequence[str], reason: str) -> dict[str, Any]:
-    from paraph.reviews import Correction
-
-    corrections = {}
-    for given in readings:
-        requirement, equals, rest = given.partition("=")
-        if not equals:
-            raise InvalidInput(f"--set {given} lacks a reading. Write it as {given}=stated.")
-        reading: Any
-        reading, _, place = rest.partition("@")
-        document, _, clause = (part.strip() or None for part in place.rpartition(":"))
-        corrections[requirement.strip()] = Correction(
-            reading.strip().lower(), reason, clause=clause, document=document
-        )
-    return app.reviews.edits(gate.id, corrections)
-
-
 def _typed(gate: "Gate", value: str) -> Any:
-    """JSON where it parses, unless the question asks for text: a postcode stays a string."""
+    """Read the answer as JSON unless the question asks for text, so a postcode stays a string."""
     schema = gate.answer_schema or {}
     kinds = {option.get("type") for option in schema.get("anyOf", [schema])} - {"null"}
     try:

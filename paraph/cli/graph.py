@@ -1,18 +1,26 @@
 """`paraph graph`: draws a workflow. It needs no database and no network."""
 
+from dataclasses import asdict
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import AsJson, load_workflows, print_json
+from paraph.cli.opening import load_workflows
 from paraph.errors import NotFound
+from paraph.toolkit.commands.options import (
+    AsJson,
+    settings,
+)
+from paraph.toolkit.commands.printing import (
+    print_json,
+)
 
 if TYPE_CHECKING:
     from paraph.engine.program import Program
 
 
-class Format(StrEnum):
+class DiagramFormat(StrEnum):
     text = "text"
     mermaid = "mermaid"
     svg = "svg"
@@ -25,34 +33,33 @@ def graph(
             help="review, a name from PARAPH_WORKFLOWS, module:attribute or file.py:attribute."
         ),
     ],
-    form: Annotated[Format, typer.Option("--format", help="What to print.")] = Format.text,
+    form: Annotated[
+        DiagramFormat, typer.Option("--format", help="What to print.")
+    ] = DiagramFormat.text,
     version: Annotated[int | None, typer.Option(help="Default: the newest.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw a workflow's nodes and routes."""
-    from dataclasses import asdict
-
     from paraph.workflows.drawing import as_mermaid, as_svg, as_text, diagram
 
     drawn = diagram(_find(workflow, version))
     if as_json:
         print_json(asdict(drawn))
-    elif form is Format.svg:
+    elif form is DiagramFormat.svg:
         typer.echo(as_svg(drawn))
     else:
-        typer.echo(as_mermaid(drawn) if form is Format.mermaid else as_text(drawn))
+        typer.echo(as_mermaid(drawn) if form is DiagramFormat.mermaid else as_text(drawn))
 
 
 def _find(name: str, version: int | None) -> "Program":
     from paraph.app import BUILT_IN
     from paraph.engine.catalog import Catalog
-    from paraph.settings import load_settings
 
     if ":" in name:
         workflows = load_workflows(name)
         name = workflows[-1].name
     else:
-        workflows = [each for path in load_settings().workflows for each in load_workflows(path)]
+        workflows = load_workflows(*settings().workflows)
     catalog = Catalog(workflows, BUILT_IN)
     newest, versions = catalog.newest(name), catalog.versions(name)
     if version is None:

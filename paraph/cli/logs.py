@@ -5,14 +5,14 @@ import logging
 import sys
 from datetime import UTC, datetime
 
-from paraph.cli.common import warn
+from paraph.toolkit.commands.printing import warn
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name != "paraph.runs":  # a command reports on its own run
+        if record.name != "paraph.runs":  # A command reports on its own run.
             warn(record.getMessage())
 
 

@@ -4,13 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import AsJson, open_app, print_json, warn
+from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
+from paraph.state.codec import plain
+from paraph.state.text import counted, one_line
+from paraph.toolkit.commands.options import AsJson
+from paraph.toolkit.commands.printing import print_list, print_result, warn
 
 if TYPE_CHECKING:
     from paraph.memory.types import Entry
 
-app = typer.Typer(help="Search, list and forget archival memory.", no_args_is_help=True)
+memory = typer.Typer(help="Search, list and forget archival memory.", no_args_is_help=True)
 
 Kind = Annotated[str | None, typer.Option(help="Only entries of this kind.")]
 Topic = Annotated[str | None, typer.Option(help="Only entries on this topic.")]
@@ -18,7 +22,7 @@ Topic = Annotated[str | None, typer.Option(help="Only entries on this topic.")]
 _COLUMNS = ("id", "kind", "topic", "source", "text")
 
 
-@app.command()
+@memory.command()
 def search(
     query: Annotated[str, typer.Argument(help="Words, a question or a passage.")],
     kind: Kind = None,
@@ -28,19 +32,14 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search shared entries, as a run would."""
-    from paraph.cli.printing import print_table
-
     with open_app(with_code=False) as paraph:
         found = paraph.memory.search(query, kind=kind, topic=topic, thread_id=thread, limit=limit)
-    if as_json:
-        print_json([match.model_dump() | {"entry": _json(match.entry)} for match in found])
-    elif found:
-        print_table(("score", *_COLUMNS), [(f"{m.score:.2f}", *_row(m.entry)) for m in found])
-    else:
-        typer.echo("Nothing relevant.")
+    data = [match.model_dump() | {"entry": plain(match.entry)} for match in found]
+    rows = ((f"{match.score:.2f}", *_row(match.entry)) for match in found)
+    print_list(as_json, data, ("score", *_COLUMNS), rows, "Nothing relevant.")
 
 
-@app.command("list")
+@memory.command("list")
 def entries(
     kind: Kind = None,
     topic: Topic = None,
@@ -52,23 +51,17 @@ def entries(
     as_json: AsJson = False,
 ) -> None:
     """List shared entries, newest first."""
-    from paraph.cli.printing import print_table
-
     with open_app(with_code=False) as paraph:
         found = paraph.memory.entries(
             kind=kind, topic=topic, thread_id=thread, live_only=not every, limit=limit + 1
         )
     if len(found) > limit:
         warn(f"Only the newest {limit} are listed. Raise --limit for more.")
-    if as_json:
-        print_json([_json(entry) for entry in found[:limit]])
-    elif found:
-        print_table(_COLUMNS, map(_row, found[:limit]))
-    else:
-        typer.echo("There are no entries.")
+    listed = found[:limit]
+    print_list(as_json, plain(listed), _COLUMNS, map(_row, listed), "There are no entries.")
 
 
-@app.command()
+@memory.command()
 def forget(
     ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Entries.")] = None,
     thread: Annotated[
@@ -88,7 +81,7 @@ def forget(
     _report("forgotten", count, as_json)
 
 
-@app.command()
+@memory.command()
 def embed(as_json: AsJson = False) -> None:
     """Download the embedding model if need be, and embed the entries that lack its vectors."""
     with open_app(with_code=False) as paraph:
@@ -96,23 +89,10 @@ def embed(as_json: AsJson = False) -> None:
 
 
 def _report(done: str, count: int, as_json: bool) -> None:
-    from paraph.state.text import counted
-
-    if as_json:
-        print_json({done: count})
-    else:
-        typer.echo(f"{counted(count, 'entry', 'entries')} {done}.")
-
-
-def _json(entry: "Entry") -> object:
-    from paraph.state.codec import plain
-
-    return plain(entry)
+    print_result(as_json, {done: count}, f"{counted(count, 'entry', 'entries')} {done}.")
 
 
 def _row(entry: "Entry") -> tuple[object, ...]:
-    from paraph.state.text import one_line
-
     newest, more = entry.sources[0], entry.source_count - 1
     source = one_line(", ".join(filter(None, (newest.thread_id, newest.who))), 60) or "-"
     text = ("" if entry.live else "(superseded or expired) ") + one_line(entry.text, 300)

@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import As, AsJson, Thread, Yes, actor, confirm, open_app, print_json
+from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
+from paraph.state.text import one_line
+from paraph.toolkit.commands.options import As, AsJson, Thread, Yes, actor, confirm
+from paraph.toolkit.commands.printing import print_json, print_list
+from paraph.wording import day
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from paraph.retention.types import Due, Erasure
 
-app = typer.Typer(help="How long threads are kept, and who they mention.", no_args_is_help=True)
+retention = typer.Typer(
+    help="How long threads are kept, and who they mention.", no_args_is_help=True
+)
 
 Reason = Annotated[str, typer.Option(help="Why, for the record. It is kept, so name no person.")]
 Workflow = Annotated[
@@ -41,7 +45,7 @@ def hold(
             paraph.retention.hold(thread, reason=reason, actor=actor(name))
         in_force, erased = paraph.retention.holds(thread), paraph.retention.erasure(thread)
     if as_json:
-        print_json({"thread_id": thread, "holds": _json(in_force)})
+        print_json({"thread_id": thread, "holds": in_force})
         return
     for state in [each.described() for each in in_force] or ["no longer held."]:
         _say(f"Thread {thread} is {state}")
@@ -63,7 +67,7 @@ def erase(
         _print_erasure(erased)
 
 
-@app.command("set")
+@retention.command("set")
 def set_policy(
     workflow: Workflow = None,
     min_days: Annotated[int | None, typer.Option(help="Refuse erasure until then.")] = None,
@@ -91,7 +95,7 @@ def set_policy(
         typer.echo("  paraph retention preview")
 
 
-@app.command()
+@retention.command()
 def unset(workflow: Workflow = None, name: As = None, as_json: AsJson = False) -> None:
     """Remove a policy."""
     with open_app(with_code=False) as paraph:
@@ -99,17 +103,17 @@ def unset(workflow: Workflow = None, name: As = None, as_json: AsJson = False) -
     show(as_json)
 
 
-@app.command()
+@retention.command()
 def show(as_json: AsJson = False) -> None:
     """List the policies."""
     with open_app(with_code=False) as paraph:
         found = paraph.retention.policies()
     rows = [(each.workflow or "(any other)", each.described()) for each in found]
     none = "There is no policy, so threads are kept until someone erases them."
-    _print(found, ["Workflow", "Threads are"], rows, none, as_json)
+    print_list(as_json, found, ["Workflow", "Threads are"], rows, none)
 
 
-@app.command()
+@retention.command()
 def preview(
     within: Annotated[int, typer.Option(metavar="DAYS", help="Look this far ahead.")] = 0,
     as_json: AsJson = False,
@@ -119,7 +123,7 @@ def preview(
         _print_due(paraph.retention.preview(within_days=within), "to be removed", as_json)
 
 
-@app.command()
+@retention.command()
 def apply(yes: Yes = False, name: As = None, as_json: AsJson = False) -> None:
     """Remove what is past a maximum age, as workers do every hour."""
     with open_app(with_code=False) as paraph:
@@ -128,16 +132,18 @@ def apply(yes: Yes = False, name: As = None, as_json: AsJson = False) -> None:
         _print_due(paraph.retention.apply(actor=actor(name)), "removed", as_json)
 
 
-@app.command()
+@retention.command()
 def holds(as_json: AsJson = False) -> None:
     """List the legal holds in force."""
     with open_app(with_code=False) as paraph:
         found = paraph.retention.holds()
-    rows = [(h.thread_id, h.id, f"{h.at:%F}", h.actor, h.reason) for h in found]
-    _print(found, ["Thread", "Hold", "Since", "By", "Reason"], rows, "No thread is held.", as_json)
+    rows = [(h.thread_id, h.id, day(h.at), h.actor, h.reason) for h in found]
+    print_list(
+        as_json, found, ["Thread", "Hold", "Since", "By", "Reason"], rows, "No thread is held."
+    )
 
 
-@app.command()
+@retention.command()
 def search(
     names: Annotated[
         list[str], typer.Argument(metavar="NAME...", help='Such as "Jane Doe" jd@example.com.')
@@ -151,7 +157,7 @@ def search(
         (m.thread_id, m.status + ", held" * m.held, f"{', '.join(m.places)}: {m.excerpt}")
         for m in found
     ]
-    _print(found, ["Thread", "Status", "Where"], rows, "No thread mentions that.", as_json)
+    print_list(as_json, found, ["Thread", "Status", "Where"], rows, "No thread mentions that.")
 
 
 def _print_erasure(erased: "Erasure") -> None:
@@ -170,34 +176,13 @@ def _print_erasure(erased: "Erasure") -> None:
 
 def _print_due(found: Sequence["Due"], fate: str, as_json: bool) -> None:
     rows = [
-        (d.thread_id, d.workflow, f"{d.since:%F}", d.what, f"kept: {d.kept}" if d.kept else fate)
+        (d.thread_id, d.workflow, day(d.since), d.what, f"kept: {d.kept}" if d.kept else fate)
         for d in found
     ]
-    _print(found, ["Thread", "Workflow", "Due", "What", "Fate"], rows, "Nothing is due.", as_json)
-
-
-def _print(
-    found: Sequence["BaseModel"],
-    columns: Sequence[str],
-    rows: Sequence[Sequence[object]],
-    none: str,
-    as_json: bool,
-) -> None:
-    from paraph.cli.printing import print_table
-
-    if as_json:
-        print_json(_json(found))
-    elif found:
-        print_table(columns, rows)
-    else:
-        typer.echo(none)
-
-
-def _json(found: Sequence["BaseModel"]) -> list[object]:
-    return [each.model_dump(mode="json") for each in found]
+    print_list(
+        as_json, found, ["Thread", "Workflow", "Due", "What", "Fate"], rows, "Nothing is due."
+    )
 
 
 def _say(line: str) -> None:
-    from paraph.state.text import one_line
-
     typer.echo(one_line(line, 10_000))

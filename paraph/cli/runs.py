@@ -1,26 +1,31 @@
 """`paraph run`, `runs`, `show`, `resume` and `cancel`: any workflow's runs."""
 
 import shlex
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
-from paraph.cli.common import (
+from paraph.cli.opening import load_workflows, open_app
+from paraph.errors import InvalidInput
+from paraph.gates.remarks import particulars
+from paraph.runs.types import Event, RunStatus
+from paraph.state.codec import plain
+from paraph.toolkit.commands.options import (
     As,
     AsJson,
     Detach,
     Thread,
     actor,
     json_argument,
-    load_workflows,
-    open_app,
+    settings,
+)
+from paraph.toolkit.commands.printing import (
     print_json,
+    print_list,
+    print_table,
     warn,
 )
-from paraph.errors import InvalidInput
-
-if TYPE_CHECKING:
-    from paraph.runs.types import Event
+from paraph.wording import age, second
 
 
 def run(
@@ -39,8 +44,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Start a workflow, and run it to its first stop."""
-    from paraph.cli.printing import report
-    from paraph.settings import load_settings
+    from paraph.toolkit.commands.runs import report
 
     values = json_argument(given, "--input")
     named = load_workflows(workflow) if ":" in workflow else []
@@ -48,7 +52,7 @@ def run(
         chosen = named[-1].name if named else workflow
         begin = app.submit if detach else app.start
         started = begin(chosen, values, thread_id=thread, actor=actor(name))
-        if named and started.status != "done" and workflow not in load_settings().workflows:
+        if named and started.status != "done" and workflow not in settings().workflows:
             warn(f"Later commands need its code: export PARAPH_WORKFLOWS={shlex.quote(workflow)}")
         report(app, started, as_json)
 
@@ -60,9 +64,6 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List runs, newest first."""
-    from paraph.cli.printing import age, print_table
-    from paraph.runs.types import RunStatus
-
     wanted: Any = status
     if wanted not in (None, *get_args(RunStatus)):
         raise InvalidInput(f"There is no status {status!r}. Use {', '.join(get_args(RunStatus))}.")
@@ -70,23 +71,17 @@ def runs(
         found = app.runs(status=wanted, workflow=workflow, limit=limit + 1)
     if len(found) > limit:
         warn(f"Only the newest {limit} are listed. Raise --limit for more.")
-    if as_json:
-        print_json([each.model_dump(mode="json") for each in found[:limit]])
-    elif not found:
-        typer.echo("There are no runs. Start one with `paraph review FILE` or `paraph run`.")
-    else:
-        print_table(
-            ["Thread", "Workflow", "Age", "Status"],
-            [
-                (
-                    each.thread_id,
-                    f"{each.workflow} v{each.version}{' what-if' * bool(each.forked_from)}",
-                    age(each.started_at),
-                    f"{each.status}: {each.error}" if each.error else each.status,
-                )
-                for each in found[:limit]
-            ],
+    rows = [
+        (
+            each.thread_id,
+            f"{each.workflow} v{each.version}{' what-if' * bool(each.forked_from)}",
+            age(each.started_at),
+            f"{each.status}: {each.error}" if each.error else each.status,
         )
+        for each in found[:limit]
+    ]
+    none = "There are no runs. Start one with `paraph review FILE` or `paraph run`."
+    print_list(as_json, found[:limit], ["Thread", "Workflow", "Age", "Status"], rows, none)
 
 
 def show(
@@ -95,20 +90,19 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a run: its findings or state, its decisions and its open gates."""
-    from paraph.cli.printing import print_run, print_table, run_json
-    from paraph.state.codec import plain
+    from paraph.toolkit.commands.runs import print_run, run_json
 
     with open_app() as app:
         if events and as_json:
             print_json(plain(app.events(thread)))
         elif events:
-            rows = [(e.seq, f"{e.at:%F %T}", e.kind, _gist(e)) for e in app.events(thread)]
+            rows = [(e.seq, second(e.at, zone=False), e.kind, _gist(e)) for e in app.events(thread)]
             print_table(["#", "Time", "Event", "Content"], rows)
         elif as_json:
             kept = {"holds": app.retention.holds(thread), "erasure": app.retention.erasure(thread)}
-            print_json(run_json(app.get(thread), app) | plain(kept))
+            print_json(run_json(app, app.get(thread)) | plain(kept))
         else:
-            print_run(app, app.get(thread), every_quote=True)
+            print_run(app, app.get(thread), "shown")
 
 
 def resume(
@@ -121,7 +115,7 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Carry a run on after a decision, a failure or a crash."""
-    from paraph.cli.printing import report
+    from paraph.toolkit.commands.runs import report
 
     with open_app() as app:
         if not as_json and app.get(thread).status == "running":
@@ -136,15 +130,13 @@ def cancel(
     as_json: AsJson = False,
 ) -> None:
     """End a run for good. A review is discarded, and nothing is released."""
-    from paraph.cli.printing import report
+    from paraph.toolkit.commands.runs import report
 
     with open_app(with_code=False) as app:
-        report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, in_full=False)
+        report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, occasion=None)
 
 
-def _gist(event: "Event") -> str:
-    from paraph.gates.remarks import particulars
-
+def _gist(event: Event) -> str:
     if (content := event.content) is None:
         return "(erased)"
     words = [(content.get("actor") or {}).get("name"), *content.get("nodes", ())]

@@ -1,13 +1,53 @@
-"""`paraph serve`: the review queue and the API, with a worker inside."""
+"""`paraph worker` and `paraph serve`: the commands that run until they are told to stop."""
 
+import signal
 import threading
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from paraph.cli import logs
-from paraph.cli.common import AsJson, actor, print_json, warn
-from paraph.cli.worker import Concurrency, Verbose, Workflows, on_stop_signal, open_app_with
+from paraph.cli.opening import load_workflows, open_app
+from paraph.errors import InvalidInput
+from paraph.toolkit.commands.options import (
+    AsJson,
+    actor,
+)
+from paraph.toolkit.commands.printing import (
+    print_result,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from paraph import Paraph
+
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+Workflows = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[WORKFLOW]...",
+        help="As module:attribute or file.py:attribute, besides those of the settings.",
+        show_default=False,
+    ),
+]
+Concurrency = Annotated[int, typer.Option(help="The most runs to drive at once.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Log each node too.")]
+
+
+def worker(
+    workflows: Workflows = None, concurrency: Concurrency = 16, verbose: Verbose = False
+) -> None:
+    """Advance queued runs, and take over those of dead processes.
+
+    SIGTERM or Ctrl-C lets each run finish its step. A second one ends the worker at once.
+    """
+    with _open_app_with(workflows) as app:
+        working = app.worker(concurrency=concurrency)
+        logs.as_json_lines(verbose=verbose)
+        _on_stop_signal(working.stop)
+        working.run()
 
 
 def serve(
@@ -38,13 +78,13 @@ def serve(
     SIGTERM or Ctrl-C lets requests and steps finish. A second one ends the server at once.
     """
     from paraph.settings.release import is_loopback
-    from paraph.web import Site
+    from paraph.toolkit.pages.sessions import link_url
+    from paraph.toolkit.pages.site import Site
     from paraph.web.server import Server
-    from paraph.web.sessions import link_url
 
     exposed = not is_loopback(host)
     site = Site(url, any_host=exposed and url is None)
-    with open_app_with(workflows) as app:
+    with _open_app_with(workflows) as app:
         worker = app.worker(concurrency=concurrency) if with_worker else None
         server = Server(app, site, host=host, port=port, proxies=proxies or ())
         address, link, stopped = site.origin or server.url, None, threading.Event()
@@ -60,14 +100,30 @@ def serve(
             server.stop()
             worker.stop() if worker else stopped.set()
 
-        on_stop_signal(stop)
+        _on_stop_signal(stop)
         with server.running():
-            if as_json:
-                print_json({"url": address, "listening": server.url, "sign_in_link": link})
-            else:
-                typer.echo(f"Paraph is at {address}")
-                if link:
-                    typer.echo(f"Sign in as {first} with this link. It works once:\n  {link}")
-                else:
-                    typer.echo(f"For a sign-in link: paraph users link NAME --url {address}")
+            hint = f"For a sign-in link: paraph users link NAME --url {address}"
+            if link:
+                hint = f"Sign in as {first} with this link. It works once:\n  {link}"
+            data = {"url": address, "listening": server.url, "sign_in_link": link}
+            print_result(as_json, data, f"Paraph is at {address}", hint)
             worker.run() if worker else stopped.wait()
+
+
+def _open_app_with(workflows: list[str] | None) -> "Paraph":
+    for name in workflows or ():
+        if ":" not in name:
+            raise InvalidInput(f"{name!r} does not name a workflow. Write it as module:attribute.")
+    return open_app(more=load_workflows(*workflows or ()))
+
+
+def _on_stop_signal(stop: Callable[[], None]) -> None:
+    """The first signal calls `stop`. The second ends the process."""
+
+    def drain(*_: object) -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        stop()
+
+    for number in _STOP_SIGNALS:
+        signal.signal(number, drain)

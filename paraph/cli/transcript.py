@@ -1,4 +1,4 @@
-"""What did the model see?"""
+"""`paraph transcript`: what models were sent in a run, and what they replied."""
 
 import json
 from pathlib import Path
@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import FAILED, As, AsJson, Thread, actor, open_app, print_json, warn
+from paraph.cli.opening import open_app
 from paraph.decoding import decode
 from paraph.errors import InvalidInput
+from paraph.state.codec import plain
+from paraph.state.text import counted, one_line
+from paraph.toolkit.commands.options import FAILED, As, AsJson, Thread, actor
+from paraph.toolkit.commands.printing import print_json, warn
+from paraph.wording import second
 
 if TYPE_CHECKING:
     from paraph.models.messages import Message, Usage
@@ -32,8 +37,6 @@ def transcript(
     as_json: AsJson = False,
 ) -> None:
     """Show what models were sent in a run and what they replied, or send a call again."""
-    from paraph.state.codec import plain
-
     if not resend and (message, text, model) != (None, None, None):
         raise InvalidInput("--message, --text and --model change a call. Add --resend to send it.")
     if resend and call is None:
@@ -83,8 +86,6 @@ def _figures(usage: "Usage") -> str:
 
 
 def _summary(call: "ModelCall") -> str:
-    from paraph.state.text import one_line
-
     if call.request is None:
         return f"{call.node}: erased"
     outcome = f"{call.status}: {call.error}" if call.error else call.status
@@ -103,13 +104,12 @@ def _print_list(calls: "list[ModelCall]", usage: "Usage") -> None:
         return
     for call in calls:
         _say(f"{call.number:>4}  {_summary(call)}")
-    from paraph.state.text import counted
 
     _say(f"The run: {counted(usage.calls, 'reply', 'replies')}, {_figures(usage)}")
 
 
 def _print_call(call: "ModelCall") -> None:
-    _say(f"Call {call.number}, {call.at:%Y-%m-%d %H:%M:%S %Z}: {_summary(call)}")
+    _say(f"Call {call.number}, {second(call.at)}: {_summary(call)}")
     if (request := call.request) is None:
         return
     _say(f"Sent to {request.model.destination} with {json.dumps(request.model.settings)}")
@@ -124,7 +124,7 @@ def _print_call(call: "ModelCall") -> None:
 
 
 def _print_message(label: str, message: "Message") -> None:
-    # Indented, so that a document's text cannot pass for the heading of another message.
+    # The text is indented, so that a document cannot pass for another message's heading.
     _say(f"\n[{label}] {message.role}")
     if message.tool_call_id:
         _say(f"result of {message.tool_call_id}:", "    ")

@@ -55,7 +55,7 @@ KINDS: dict[GateKind, KindRules] = {
     "unknown_outcome": KindRules(
         actions=("confirm", "retry"),
         form="result",
-        badge="not_assessed",
+        badge="in_doubt",
         default_roles=(REVIEWER, ADMIN),
         outlives_rejection=True,  # Someone must say whether the effect acted, whatever follows.
     ),

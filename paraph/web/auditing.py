@@ -10,12 +10,12 @@ from fastapi import Response
 from paraph.accounts.types import ADMIN, AUDITOR
 from paraph.audit import Verdict
 from paraph.audit.packs import pack_name
-from paraph.web.callers import Caller
-from paraph.web.downloads import download
+from paraph.toolkit.pages.callers import Caller
+from paraph.toolkit.pages.downloads import download
 
 
 def verdict_for(caller: Caller, thread_id: str | None) -> Verdict:
-    """It does not ask whether the thread exists: one that was removed is a finding."""
+    """Do not check that the thread exists: the verdict must report one that was removed."""
     caller.require(AUDITOR, ADMIN)
     return caller.app.audit.verify(thread_id)
 
@@ -32,5 +32,5 @@ def pack_for(
                 yield from iter(lambda: file.read(1 << 20), b"")
 
     pack = chunks()
-    next(pack)  # so that a refusal comes before the reply has begun
+    next(pack)  # Export now, so that a refusal comes before the reply has begun.
     return download(pack, pack_name(thread_id, since, until))

@@ -11,11 +11,10 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from paraph.errors import Forbidden
-from paraph.reviews.documents.limits import MEGABYTE
+from paraph.toolkit.pages.callers import SAFE_METHODS, NotSignedIn, identify
+from paraph.toolkit.pages.site import BODY_BYTES, MEGABYTE, is_secure, site_of
 from paraph.web import problems
-from paraph.web.callers import SAFE_METHODS, NotSignedIn, identify
 from paraph.web.monitoring import HEALTH_PATH
-from paraph.web.site import BODY_BYTES, is_secure, site_of
 
 logger = logging.getLogger("paraph")
 
@@ -59,7 +58,7 @@ class Guard:
             await send(message)
 
         named = site_of(request).serves(request.headers.get("host", ""))
-        if not named and scope["path"] != HEALTH_PATH:  # a probe knows only our address
+        if not named and scope["path"] != HEALTH_PATH:  # A probe knows only our address.
             detail = "This server does not go by that name. Start it with --url to give it one."
             return await problems.problem(421, detail)(scope, receive, send_with_headers)
         try:
@@ -96,7 +95,7 @@ def _refuse_other_sites(request: Request) -> None:
 
 
 async def _limited(request: Request, receive: Receive) -> Receive:
-    """Refuses a body by its declared length, and stops one that declares none at the limit."""
+    """Refuse a body by its declared length, and stop one that declares none at the limit."""
     declared = int(request.headers.get("content-length", 0))
     limit, received = BODY_BYTES, 0
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):

@@ -9,9 +9,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from starlette.types import Scope
 
 from paraph.accounts.types import ADMIN, AUDITOR
-from paraph.office import Office
-from paraph.web.callers import Caller, SignedIn
-from paraph.web.site import METHODS, paraph_of
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.site import METHODS, paraph_of
 
 HEALTH_PATH = "/healthz"
 
@@ -39,7 +38,7 @@ class Traffic:
         self._seconds.labels(method, route, status).observe(seconds)
 
 
-class _Backlog:
+class _BacklogCollector:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
 
@@ -57,15 +56,15 @@ class _Backlog:
 
 @router.api_route(HEALTH_PATH, methods=["GET", "HEAD"])
 async def health(request: Request) -> dict[str, str]:
-    # Not on the routes' threads: in an outage those all wait for the database.
-    await asyncio.to_thread(Office(paraph_of(request)).ping)
+    # Ping on another thread than the routes', which in an outage all wait for the database.
+    await asyncio.to_thread(paraph_of(request)._engine.database.ping)
     return {"status": "ok"}
 
 
 @router.get("/metrics")
 def metrics(request: Request, caller: SignedIn) -> Response:
     caller.require(ADMIN, AUDITOR)
-    text = generate_latest(_Backlog(caller))
-    if caller.app.tenant == paraph_of(request).tenant:  # the traffic is every tenant's
+    text = generate_latest(_BacklogCollector(caller))
+    if caller.app.tenant == paraph_of(request).tenant:  # The traffic is every tenant's.
         text += generate_latest(request.app.state.traffic.registry)
     return Response(text, media_type="text/plain; version=0.0.4")

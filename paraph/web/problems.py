@@ -5,7 +5,6 @@ from http import HTTPStatus
 from urllib.parse import urlencode
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
@@ -14,11 +13,11 @@ from starlette.routing import Match
 from paraph import errors
 from paraph.accounts.throttle import Throttled
 from paraph.state.text import one_line
+from paraph.toolkit.pages.api import PROBLEM_TYPE, Problem
+from paraph.toolkit.pages.callers import NotSignedIn
+from paraph.toolkit.pages.site import METHODS
 from paraph.web import pages
-from paraph.web.callers import NotSignedIn
-from paraph.web.site import METHODS
 
-MEDIA_TYPE = "application/problem+json"
 EXPECTED = (errors.ParaphError, HTTPException, RequestValidationError, ClientDisconnect)
 
 _STATUSES = {
@@ -36,16 +35,9 @@ _PLAINER = {
 }
 
 
-class Problem(BaseModel):
-    title: str
-    status: int
-    detail: str
-    """The cause, then the next step."""
-
-
 def respond(request: Request, error: Exception) -> Response:
     status, detail, headers = _describe(error)
-    if status == 405:  # the router names only the first route's
+    if status == 405:  # The router names only the first route's methods.
         headers["Allow"] = ", ".join(method for method in METHODS if _takes(request, method))
     path = request.scope["path"]
     if path.startswith("/api/") or path in ("/api", "/healthz", "/metrics"):
@@ -63,7 +55,7 @@ def respond(request: Request, error: Exception) -> Response:
 
 def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(json.dumps(dict(body)), status, headers, MEDIA_TYPE)
+    return Response(json.dumps(dict(body)), status, headers, PROBLEM_TYPE)
 
 
 def _takes(request: Request, method: str) -> bool:
@@ -80,7 +72,7 @@ def _describe(error: Exception) -> tuple[int, str, dict[str, str]]:
         return 422, one_line(f"The request is invalid ({'; '.join(faults)}). Correct it."), {}
     if isinstance(error, ClientDisconnect):
         return 400, "The request broke off. Send it again.", {}
-    if isinstance(error, errors.Unavailable):  # its own message names the database's host
+    if isinstance(error, errors.Unavailable):  # Its own message names the database's host.
         return 503, "The database cannot be reached. Try again shortly.", {"Retry-After": "5"}
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):

@@ -10,8 +10,8 @@ import uvicorn
 
 from paraph.app import Paraph
 from paraph.errors import InvalidInput
+from paraph.toolkit.pages.site import Site
 from paraph.web.application import create_app
-from paraph.web.site import Site
 
 _DRAIN_SECONDS = 20
 
@@ -39,7 +39,7 @@ class Server:
             uvicorn.Config(
                 self.web,
                 log_config=None,
-                access_log=False,  # it would print the query, and so a sign-in link's secret
+                access_log=False,  # It would print the query, and so a sign-in link's secret.
                 server_header=False,
                 ws="none",
                 lifespan="off",
@@ -80,6 +80,6 @@ def _listen(host: str, port: int) -> socket.socket:
             f"({os.strerror(number) if number > 0 else 'no such address'}). "
             "Choose another with --host or --port."
         ) from None
-    # Connections inherit it. Without it a small reply waits 40 ms for an acknowledgement.
+    # Connections inherit this option. Without it a small reply waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

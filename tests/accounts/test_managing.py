@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Paraph
-from paraph.office import Office
+from paraph.toolkit.pages.callers import sessions_of
 from tests.support.proxy import losing_reply
 
 PASSWORD = "correct horse battery"
@@ -96,7 +96,7 @@ def test_names_and_passwords_that_would_not_do_are_refused(accounts):
 def test_a_token_ends_when_revoked_expired_or_its_user_is_disabled(
     accounts, open_app, paraph_database
 ):
-    sessions = Office(open_app()).sessions
+    sessions = sessions_of(open_app())
     tokens = [accounts.create_token("rita", "x", actor="rita", days=days) for days in (9, 1, None)]
 
     def working():
@@ -114,7 +114,7 @@ def test_a_token_ends_when_revoked_expired_or_its_user_is_disabled(
 def test_a_tenant_has_users_tokens_and_a_log_of_its_own(accounts, open_app):
     token, other = accounts.create_token("rita", "x", actor="ada"), open_app(tenant="b").accounts
     assert other.add_first("rita") and not accounts.get("rita").has("admin")
-    assert Office(open_app(tenant="b")).sessions.identify("token", token.text) is None
+    assert sessions_of(open_app(tenant="b")).identify("token", token.text) is None
     with pytest.raises(NotFound):
         other.revoke_token(token.id, actor="rita")
     assert len(other.log(actor="rita")) == 1

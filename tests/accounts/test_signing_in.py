@@ -7,7 +7,7 @@ import pytest
 from paraph.accounts import throttle
 from paraph.accounts.signing_in import SignInFailed
 from paraph.accounts.throttle import Throttled
-from paraph.office import Office
+from paraph.toolkit.pages.callers import sessions_of
 
 PASSWORD, NEW = "correct horse battéry", "another few words"
 
@@ -15,7 +15,7 @@ PASSWORD, NEW = "correct horse battéry", "another few words"
 @pytest.fixture
 def sessions(accounts, open_app):
     accounts.set_password("rita", PASSWORD, actor="ada")
-    return Office(open_app()).sessions
+    return sessions_of(open_app())
 
 
 def attempt(sessions, name="rita", password="wrong", address="192.0.2.1"):

@@ -13,7 +13,7 @@ from paraph import InvalidInput
 from paraph.nodes import approval, arguments, recorded
 from paraph.state import limits
 from paraph.state.codec import to_json
-from paraph.web.api.common import as_json
+from paraph.toolkit.pages.api import as_json
 from tests.support.graphs import decide, finished, flow, start
 
 

@@ -7,9 +7,9 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from paraph.cli.evaluate import evaluate
 from paraph.errors import InvalidInput
 from paraph.models import ModelUnavailable
+from paraph.reviews.commands.evaluate import evaluate
 from tests.models.server import TOKENS_IN, TOKENS_OUT, Fail, Say
 
 PLAYBOOK = """\

@@ -7,8 +7,8 @@ import pytest
 from paraph import InvalidInput
 from paraph.nodes import approval, effect
 from paraph.nodes.written_fields import fields_returnable
-from paraph.office import Office
 from paraph.state import SignOff
+from paraph.web.pages.briefs import brief_of
 from tests.support.graphs import Filing, decide, finished, flow, start
 
 
@@ -62,7 +62,7 @@ def test_it_cannot_change_what_was_signed(open_app, answer, reason):
 
 def test_it_cannot_set_a_field_that_the_effect_never_returns(open_app):
     app = in_doubt(open_app, gives_a_receipt)
-    assert list(Office(app).brief(app.queue()[0].id).schemas) == ["receipt"]
+    assert list(brief_of(app, app.queue()[0]).schemas) == ["receipt"]
     with pytest.raises(InvalidInput, match="'spare': the effect 'send' does not return it"):
         decide(app, "confirm", answer={"spare": "x"})
     assert finished(decide(app, "confirm", answer={"receipt": "r"})).receipt == "r"

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from paraph import Conflict, NotFound, memory
+from paraph.gates.drafts import GateDrafts
 from paraph.memory import searching
 from paraph.models import consult
 from paraph.nodes import effect
-from paraph.office import Office
 from paraph.reviews import Correction
+from paraph.reviews.uploads.batches import Uploads
 from paraph.reviews.workflow import report
 from paraph.runs import failpoints
 from paraph.storage.embedded.locks import wait_until
@@ -74,9 +75,11 @@ def test_the_scan_finds_a_marker_in_a_table_or_a_file_that_it_was_never_told_of(
 def test_nothing_is_left_of_a_review_or_of_its_passages_in_others(app, find, sql):
     run = marked_review(app)
     thread, gate = run.thread_id, run.gates[0].id
-    Office(app).note_upload("b", f"{IN_NAME}.md", playbook="nda", actor="clerk", refusal="Too big.")
-    Office(app).note_upload("c", f"{IN_NAME}.md", playbook="nda", actor="clerk", thread_id=thread)
-    Office(app).save_draft(gate, {"comment": IN_COMMENT}, revision=1, actor="deputy")
+    Uploads(app).add("b", f"{IN_NAME}.md", playbook="nda", actor="clerk", refusal="Too big.")
+    Uploads(app).add("c", f"{IN_NAME}.md", playbook="nda", actor="clerk", thread_id=thread)
+    GateDrafts(app._engine.database, app.tenant).save(
+        gate, {"comment": IN_COMMENT}, revision=1, actor="deputy"
+    )
     app.gates.ask(gate, f"Who are the {IN_COMMENT}?", actor="officer")
     app.gates.reply(gate, f"The {IN_TEXT}.", actor="clerk")
     app.retention.hold(thread, reason=f"{IN_COMMENT} v. us", actor="counsel")
@@ -112,7 +115,7 @@ def test_nothing_is_left_of_a_review_or_of_its_passages_in_others(app, find, sql
     assert sign(app, app.get("waiting")).findings == waiting.state.findings
     # The same file again meets the tombstone.
     assert (marked_review(app).status, erase(app, thread)) == ("erased", erased)
-    Office(app).note_upload("d", f"{IN_NAME}.md", playbook="nda", actor="clerk", thread_id=thread)
+    Uploads(app).add("d", f"{IN_NAME}.md", playbook="nda", actor="clerk", thread_id=thread)
     assert find(*MARKERS) == set()
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Workflow
 from paraph.models import consult
-from paraph.office import Office
+from paraph.reviews.uploads.batches import Uploads
 from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import decide, filing, flow, graph, start
@@ -126,7 +126,7 @@ def test_transcripts_expire_first_and_what_they_cost_stays(app, paraph_database,
 
 def test_the_name_of_a_refused_upload_expires_too(app, paraph_database, find):
     app.retention.set_policy("review", max_days=30, actor="admin")
-    Office(app).note_upload("b", "Xylophagous.pdf", playbook="nda", actor="ann", refusal="Too big.")
+    Uploads(app).add("b", "Xylophagous.pdf", playbook="nda", actor="ann", refusal="Too big.")
     for days, places in ((29, {"paraph.uploads"}), (1, set())):
         paraph_database.advance(days=days)
         app.retention.apply(actor="admin")

@@ -1,10 +1,10 @@
 import pytest
 
 from paraph import InvalidInput, NotFound
-from paraph.cli.printing import print_run
 from paraph.documents import from_text
 from paraph.reviews import Correction
 from paraph.reviews.changes import TextDiff, TextVersion
+from paraph.toolkit.commands.runs import print_run
 from tests.reviews.cases import (
     DEPOT,
     INSURED,

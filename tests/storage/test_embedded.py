@@ -14,7 +14,7 @@ import psycopg
 import pytest
 from typer.testing import CliRunner
 
-from paraph.cli.db import app
+from paraph.cli.db import db as app
 from paraph.errors import InvalidInput, Unavailable
 from paraph.storage.embedded import EmbeddedPostgres, address
 from paraph.storage.embedded.locks import wait_until

@@ -12,7 +12,7 @@ from langgraph.graph import END
 from pydantic import BaseModel
 
 from paraph import Workflow, nodes
-from paraph.office import Office
+from paraph.reviews.uploads.batches import Uploads
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import sign
@@ -85,7 +85,7 @@ def held(app, thread_id):
 
 def ids_of(app, run):
     batch = run.thread_id
-    Office(app).note_upload(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
+    Uploads(app).add(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
     return {
         "thread_id": run.thread_id,
         "gate_id": run.gates[0].id,

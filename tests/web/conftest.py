@@ -8,10 +8,9 @@ import pytest
 from argon2 import PasswordHasher
 
 from paraph.accounts import passwords
-from paraph.office import Office
 from paraph.state.sign_offs import Actor
-from paraph.web import sessions
-from paraph.web.callers import csrf_token_of
+from paraph.toolkit.pages import sessions
+from paraph.toolkit.pages.callers import csrf_token_of, sessions_of
 from paraph.web.server import Server
 
 USERS = {
@@ -65,7 +64,7 @@ class Served:
 
     def cookie(self, name):
         """A new session's cookie, as Playwright's `add_cookies` takes it."""
-        secret = Office(self.app_of(name)).sessions.vouched_for(name, by="password")
+        secret = sessions_of(self.app_of(name)).vouched_for(name, by="password")
         return {"name": "paraph_session", "value": secret, "url": self.url}
 
     def browser(self, name, *, csrf=False):

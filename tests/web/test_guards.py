@@ -8,8 +8,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from paraph import InvalidInput
-from paraph.web import Site, sessions
-from paraph.web.site import BODY_BYTES
+from paraph.toolkit.pages import sessions
+from paraph.toolkit.pages.site import BODY_BYTES
+from paraph.web import Site
 from tests.support.graphs import filing
 
 ME, UPLOAD = "/api/v1/me", "multipart/form-data; boundary=x"

@@ -11,10 +11,11 @@ from lxml import html
 from pydantic import BaseModel
 
 from paraph import Workflow
-from paraph.cli.printing import console, print_run, run_json
 from paraph.nodes import approval, critic, generator
 from paraph.reviews import Correction
 from paraph.state import Draft
+from paraph.toolkit.commands.printing import console
+from paraph.toolkit.commands.runs import print_run, run_json
 from tests.effects.receivers import mail_server
 from tests.reviews.cases import released, review, sign
 
@@ -93,7 +94,7 @@ def test_an_approval_that_was_never_released_says_so(start, tmp_path):
         assert "A person changed the findings after the critic saw them." in text
     assert ("depot", "breached") in views.column("findings", "Requirement", "Outcome")
     api = views.client.get("/api/v1/runs/t/findings").json()
-    for listed in (run_json(app.get("t"), app), api):
+    for listed in (run_json(app, app.get("t")), api):
         assert {f["requirement"]: f["outcome"] for f in listed["findings"]}["depot"] == "breached"
 
 

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from paraph import Paraph
-from paraph.office import Office
+from paraph.toolkit.pages.callers import sessions_of
 from tests.web.access import NDA
 
 
@@ -24,7 +24,7 @@ def test_the_first_start_lets_one_user_in_reviews_and_stops_cleanly(command):
             assert started["listening"].startswith("http://127.0.0.1:")
             link = started["sign_in_link"].partition("token=")[2]
             with Paraph() as app:
-                assert Office(app).sessions.identify("link", link).user.has("admin")
+                assert sessions_of(app).identify("link", link).user.has("admin")
             command("users", "add", "sam", "--role", "submitter", "--as", "ada")
             token = json.loads(command("tokens", "create", "sam", "--as", "ada", "--json").stdout)
             headers = {"Authorization": f"Bearer {token['token']}"}

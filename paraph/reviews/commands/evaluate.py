@@ -4,10 +4,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
 
-from paraph.cli.common import AsJson, playbook_named, print_json
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.commands.options import playbook_named
 from paraph.state.text import one_line
+from paraph.toolkit.commands.options import (
+    AsJson,
+    settings,
+)
+from paraph.toolkit.commands.printing import (
+    print_json,
+)
+from paraph.wording import names
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -72,16 +81,15 @@ def evaluate(
     if files and not files.is_dir():
         raise NotFound(f"{files} is not a folder. Give the folder that holds the original files.")
     examples = [each for each in read_labelled(data, policy) if labelled_in(each, policy)][:limit]
-    # All are read first, so that a bad file is found before anything is paid for.
+    # Read every file first, so that a bad one is found before anything is paid for.
     cases = [(each, read_file(files / each.document.name) if files else None) for each in examples]
     precedents = {each.id: fitted.precedent_for(each) for each in policy.requirements}
     commonest = {name: precedent.commonest for name, precedent in precedents.items() if precedent}
     if chat:
         from paraph.engine.langchain_tracing import untraced
-        from paraph.settings import load_settings
 
         _announce(chat, policy, cases)
-        with untraced(when=not load_settings().review.tracing):
+        with untraced(when=not settings().review.tracing):
             asyncio.run(_score_model(chat, policy, cases, commonest, as_json))
         return
     reviewer = BuiltinReviewer(fitted)
@@ -96,11 +104,10 @@ def evaluate(
 
 
 def progress() -> "Progress":
-    from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
+    errors = Console(stderr=True)
+    return Progress(console=errors, transient=True, disable=not errors.is_terminal)
 
 
 async def _trials(reviewer: "Reviewer", playbook: "Playbook", cases: "Cases") -> "list[Trial]":
@@ -135,7 +142,7 @@ def _announce(reviewer: "ChatReviewer", playbook: "Playbook", cases: "Cases") ->
             for example, original in cases
         )
         typer.echo(
-            f"Sending text from {len(cases)} documents to {one_line(' and '.join(hosted))}: about "
+            f"Sending text from {len(cases)} documents to {one_line(names(hosted))}: about "
             f"{tokens:,} tokens, and more for tools and redrafts.",
             err=True,
         )

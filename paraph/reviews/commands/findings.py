@@ -1,51 +1,124 @@
-"""A review's findings in a terminal, worst first."""
+"""How the command prints a review: in a terminal with its findings worst first, or as JSON."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from paraph.cli.printing import console, text
+from paraph.engine.types import Run
+from paraph.gates.history import DecisionHistory
+from paraph.gates.types import Gate
+from paraph.hooks.display import GateText, Occasion, RunText
 from paraph.reviews.findings import FAILURES, Evidence, Finding
+from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION
 from paraph.reviews.revisions import Change, Comparison
-from paraph.reviews.state import Review
+from paraph.reviews.state import SIGN_OFF, Review
+from paraph.state.codec import plain
 from paraph.state.text import one_line
+from paraph.toolkit.commands.printing import (
+    console,
+    print_line,
+    text,
+)
+from paraph.wording import label
 
 if TYPE_CHECKING:
-    from paraph import Paraph
+    from paraph.app import Paraph
 
-_STYLES = {"breached": "red", "missing": "red", "not_assessed": "yellow", "met": "green"}
+_COLOURS = {"bad": "red", "warn": "yellow", "good": "green", "plain": "dim"}
 _MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 _INDENT = 9
 _MOST_CHANGES = 20
 _WHOLE = 100_000
 
 
-def print_review(app: "Paraph", thread_id: str, review: Review, *, every_quote: bool) -> None:
+def run_text(app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasion) -> RunText:
+    """Whoever has just decided has seen the findings, so they are not printed again."""
+    if not isinstance(review := run.state, Review):
+        return RunText(() if occasion == "decided" else None)
+    lines = _lines(app, run.thread_id, review.as_decided(history), occasion == "shown")
+    newer = app.reviews.newer_versions(run.thread_id)
+    return RunText(
+        () if occasion == "decided" else lines,
+        warnings=[f"A newer version is in thread {each}." for each in newer],
+        results=[f"Report: {review.report}"] if review.report else [],
+    )
+
+
+def gate_text(run: Run, gate: Gate) -> GateText | None:
+    if gate.node != SIGN_OFF or (review := _shown(run)) is None:
+        return None
+    needed = []
+    if review.with_outcome("not_assessed"):
+        needed.append("--set REQUIREMENT=READING ...")
+    if review.with_outcome(*FAILURES):
+        needed.append('--comment "why the failures are acceptable"')
+    return GateText(
+        f"Sign the findings, and accept or refuse the {review.noun}",
+        notes=() if run.forked_from else review.destinations.described(),
+        arguments={"approve": " ".join(needed)},
+    )
+
+
+def run_json(
+    app: "Paraph", run: Run, history: DecisionHistory, data: dict[str, Any]
+) -> dict[str, Any]:
+    """A review's fields stand at the top, in place of `state`."""
+    if (review := _shown(run)) is None:
+        return data
+    review = review.as_decided(history)
+    data |= data.pop("state") | review.documents_json()
+    data |= {"warnings": review.warnings, "findings": review.findings_json()}
+    del data["precedent"]  # Each finding has its own.
+    data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
+    if review.revises:
+        comparison = app.reviews.comparison(run.thread_id)
+        changes = plain(comparison.changes) if comparison else None
+        data["revises"] = {"thread_id": review.revises.thread_id, "changes": changes}
+    for gate in data["gates"]:
+        if gate["node"] == SIGN_OFF:
+            del gate["shows"]
+    return data
+
+
+def print_in_brief(run: Run, name: str) -> None:
+    """Print one review among many, with the warnings that would explain its tally."""
+    review = _shown(run)
+    print_line(
+        f"{run.thread_id} {run.status} {name}: {review.tally() if review else 'no findings'}"
+    )
+    for warning in review.warnings if review else ():
+        console.print(" ", text(warning, "yellow"), soft_wrap=True)
+
+
+def _shown(run: Run) -> Review | None:
+    return run.state.as_shown(run.gates) if isinstance(run.state, Review) else None
+
+
+def _lines(app: "Paraph", thread_id: str, review: Review, every_quote: bool) -> Iterator[object]:
     titles = {
         each.id: f"Forbidden: {each.title}" if each.position == "forbidden" else each.title
         for each in app.reviews.playbook(thread_id).requirements
     }
     comparison = app.reviews.comparison(thread_id) if review.revises else None
-    for line in _heading(review):
-        console.print(line)
+    yield from _heading(review)
     if review.revises:
-        _print_changes(review.revises.thread_id, comparison, None if every_quote else _MOST_CHANGES)
-    console.print()
+        most = None if every_quote else _MOST_CHANGES
+        yield from _changes(review.revises.thread_id, comparison, most)
+    yield ""
     for finding in review.ranked:
-        console.print(_title(review, finding, titles[finding.requirement]))
+        yield _title(review, finding, titles[finding.requirement])
         if finding.conflict and not finding.corrected_from:
-            _print_indented(text(finding.rationale))
-            console.print(Padding(_side_by_side(finding), (0, 0, 0, _INDENT), expand=False))
+            yield from _indented(text(finding.rationale))
+            yield Padding(_side_by_side(finding), (0, 0, 0, _INDENT), expand=False)
         else:
-            _print_indented(*_grounds(review, finding, every_quote))
-        if finding.carried_from and comparison:
-            reason = comparison.reasons.get(finding.requirement)
-            _print_indented(*([text(f"Their reason then: {reason}")] if reason else []))
-        _print_indented(*_doubts(review, finding), *_precedent(review, finding, every_quote))
-    console.print()
+            yield from _indented(*_grounds(review, finding, every_quote))
+        if finding.carried_from and comparison and (reason := comparison.reasons.get(finding.id)):
+            yield from _indented(text(f"Their reason then: {reason}"))
+        yield from _indented(*_doubts(review, finding), *_precedent(review, finding, every_quote))
+    yield ""
 
 
 def _heading(review: Review) -> Iterator[Text]:
@@ -66,25 +139,27 @@ def _heading(review: Review) -> Iterator[Text]:
         yield text(f"Open objection: {objection.message}", "yellow")
 
 
-def _print_changes(earlier: str, comparison: Comparison | None, most: int | None) -> None:
-    console.print()
+def _changes(earlier: str, comparison: Comparison | None, most: int | None) -> Iterator[object]:
+    yield ""
     if comparison is None:
-        console.print(text(f"Thread {earlier} is erased, so the changes cannot be shown."))
+        yield text(f"Thread {earlier} is erased, so the changes cannot be shown.")
         return
     changes = comparison.changes
     if not changes:
-        console.print(text(f"No passage has changed since {comparison.name}."))
+        yield text(f"No passage has changed since {comparison.name}.")
         return
-    console.print(text(f"Changes since {comparison.name}:", "bold"))
+    yield text(f"Changes since {comparison.name}:", "bold")
     for change in changes[:most]:
-        console.print(Text(f"{change.kind.upper():<8}", "dim"), text(change.citation, "cyan"))
-        _print_indented(_redline(change))
+        yield Text.assemble(
+            (f"{change.kind.upper():<8}", "dim"), " ", text(change.citation, "cyan")
+        )
+        yield from _indented(_redline(change))
     if most and len(changes) > most:
-        console.print(f"And {len(changes) - most} more, which `paraph show` lists.")
+        yield f"And {len(changes) - most} more, which `paraph show` lists."
 
 
 def _redline(change: Change) -> Text:
-    """Marked in the text itself, so that it survives a pipe."""
+    """Mark the change in the text itself, and not only by colour, so that it survives a pipe."""
     return Text(" ").join(
         Text(_MARKS[each.kind][0].format(one_line(each.text, _WHOLE)), _MARKS[each.kind][1])
         for each in change.redline
@@ -92,7 +167,6 @@ def _redline(change: Change) -> Text:
 
 
 def _title(review: Review, finding: Finding, title: str) -> Text:
-    label = finding.outcome.replace("_", " ").upper()
     reading: str = "in conflict" if finding.conflict else finding.reading
     if finding.corrected_from:
         reading = f"{finding.reading}, set by a person"
@@ -101,18 +175,14 @@ def _title(review: Review, finding: Finding, title: str) -> Text:
     detail = "" if finding.outcome == "not_applicable" else f": {reading}; {finding.severity}"
     progress = review.progress_of(finding)
     return Text.assemble(
-        (f"{label:<8} ", f"bold {_STYLES.get(finding.outcome, 'dim')}"),
+        (f"{label(finding.outcome).upper():<8} ", f"bold {_COLOURS[LOOKS[finding.outcome].tone]}"),
         text(f"{title} [{progress}]" if progress else title, "bold"),
         (f" ({finding.requirement}{detail})", "dim"),
     )
 
 
-def _needs_a_look(finding: Finding) -> bool:
-    return finding.outcome in (*FAILURES, "not_assessed")
-
-
 def _grounds(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
-    closely = every_quote or _needs_a_look(finding)
+    closely = every_quote or finding.outcome in NEED_ATTENTION
     unlearned = finding.outcome == "not_assessed" and finding.id in review.reviewer.unlearned
     said_above = unlearned and finding.evidence and not every_quote
     if (closely and not said_above) or finding.carried_from or finding.outcome == "not_applicable":
@@ -149,16 +219,16 @@ def _doubts(review: Review, finding: Finding) -> Iterator[Text]:
 
 
 def _precedent(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
-    """In brief, only where there is something to decide, or people once decided otherwise."""
+    """In brief output, cite it only if there is something to decide or people once disagreed."""
     for each in review.precedent_for(finding)[: None if every_quote else 1]:
         if every_quote:
             yield text(f"{each.described()} {each.document}: “{each.quote}”", "dim", _WHOLE)
-        elif _needs_a_look(finding) or each.reading != finding.reading:
+        elif finding.outcome in NEED_ATTENTION or each.reading != finding.reading:
             yield text(each.described(), "dim")
 
 
-def _print_indented(*lines: Text) -> None:
+def _indented(*lines: Text) -> Iterator[Text]:
     for line in lines:
         for wrapped in line.wrap(console, max(console.width - _INDENT, 20)):
             wrapped.rstrip()
-            console.print(" " * (_INDENT - 1), wrapped)
+            yield Text.assemble(" " * _INDENT, wrapped)

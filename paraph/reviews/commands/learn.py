@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli import lessons
-from paraph.cli.common import As, AsJson, actor, open_app, playbook_named, print_json
-from paraph.cli.evaluate import PlaybookName, evaluate, progress
 from paraph.errors import InvalidInput
+from paraph.reviews.commands import lessons
+from paraph.reviews.commands.evaluate import PlaybookName, progress
+from paraph.reviews.commands.options import playbook_named
+from paraph.toolkit.commands.options import As, AsJson, actor, app_of
+from paraph.toolkit.commands.printing import print_json
 
 if TYPE_CHECKING:
-    from paraph import Paraph
+    from paraph.app import Paraph
     from paraph.reviews.learning import Lesson
-
-__all__ = ["evaluate", "learn"]
 
 
 def learn(
+    context: typer.Context,
     data: Annotated[
         Path | None,
         typer.Argument(help="Labelled documents to fit a weights file on, in place of reviews."),
@@ -62,7 +63,7 @@ def learn(
             raise InvalidInput(f"The fit of {data} goes to a weights file. Name it with --output.")
         _fit_file(data, output, playbook, credit, as_json)
         return
-    with open_app(with_code=False) as app:
+    with app_of(context) as app:
         if listed:
             lessons.print_versions(app.learning.versions(playbook), as_json)
         elif restore is not None:
@@ -123,7 +124,7 @@ def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: boo
 
 
 def _check_output(output: Path) -> None:
-    """Before the fit, which takes a while. A slip of the hand must not overwrite the labels."""
+    """Check the path before the slow fit. A slip of the hand must not overwrite the labels."""
     from paraph.reviews.reviewers.weights import holds_weights
 
     if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():

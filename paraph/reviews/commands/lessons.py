@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from paraph.cli.common import print_json
 from paraph.state.text import one_line
+from paraph.toolkit.commands.printing import print_json
+from paraph.wording import day
 
 if TYPE_CHECKING:
     from paraph.reviews.learning import Lesson, Standing, Version
@@ -16,7 +17,7 @@ _CHANGES = {"reading": "promoted", "passages": "passages only", "none": "unchang
 
 def print_lesson(lesson: "Lesson", as_json: bool) -> None:
     if as_json:
-        print_json(lesson.model_dump(mode="json"))
+        print_json(lesson)
         return
     standings = lesson.report.standings
     if standings:
@@ -41,7 +42,7 @@ def print_lesson(lesson: "Lesson", as_json: bool) -> None:
 def print_versions(versions: "list[Version]", as_json: bool) -> None:
     if as_json:
         for version in versions:
-            print_json(version.model_dump(mode="json"))
+            print_json(version)
         return
     if not versions:
         typer.echo("Nothing has been learned for this playbook. Run `paraph learn`.")
@@ -54,7 +55,7 @@ def print_versions(versions: "list[Version]", as_json: bool) -> None:
             *["in use"] * (each is versions[-1]),
             *["needs refitting, as a review was erased"] * each.needs_refit,
         ]
-        made = f"{each.made_at:%Y-%m-%d} by {one_line(each.made_by)}"
+        made = f"{day(each.made_at)} by {one_line(each.made_by)}"
         typer.echo(f"Version {each.version}, {made}: {'; '.join(notes)}.")
 
 

@@ -8,45 +8,36 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import FAILED, AsJson, playbook_named, print_json, warn
 from paraph.errors import InvalidInput
+from paraph.reviews.commands.options import playbook_named
 from paraph.state.text import one_line
+from paraph.toolkit.commands.options import FAILED, AsJson, settings
+from paraph.toolkit.commands.printing import print_json, print_list, print_result, warn
 
 if TYPE_CHECKING:
     from paraph.reviews.playbooks import Playbook, Requirement
 
-app = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
+playbook = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YAML file.")]
 
 
-@app.command("list")
+@playbook.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List your tenant's playbooks, and the built-in ones."""
-    from paraph.cli.printing import print_table
     from paraph.reviews.playbooks.shelf import playbooks_of
-    from paraph.settings import load_settings
 
-    settings = load_settings()
-    summaries = [_summary(each) for each in playbooks_of(settings.home, settings.tenant).values()]
-    if as_json:
-        print_json(summaries)
-        return
-    print_table(
-        ["Playbook", "Requirements", "Built-in reviewer", "Title"],
-        [
-            (
-                s["name"],
-                len(s["read_by"]),
-                ", ".join(dict.fromkeys(s["read_by"].values())),
-                s["title"],
-            )
-            for s in summaries
-        ],
-    )
+    chosen = settings()
+    summaries = [_summary(each) for each in playbooks_of(chosen.home, chosen.tenant).values()]
+    rows = [
+        (s["name"], len(s["read_by"]), ", ".join(dict.fromkeys(s["read_by"].values())), s["title"])
+        for s in summaries
+    ]
+    columns = ["Playbook", "Requirements", "Built-in reviewer", "Title"]
+    print_list(as_json, summaries, columns, rows, "There are no playbooks.")
 
 
-@app.command()
+@playbook.command()
 def show(name: Name, as_json: AsJson = False) -> None:
     """Show a playbook in full, with whatever it inherits."""
     playbook = playbook_named(name)
@@ -67,7 +58,7 @@ def show(name: Name, as_json: AsJson = False) -> None:
             _say(detail, f"  {label:11}")
 
 
-@app.command()
+@playbook.command()
 def check(name: Name, as_json: AsJson = False) -> None:
     """Check a playbook, and say how much of it the built-in reviewer can read."""
     try:
@@ -95,7 +86,7 @@ def check(name: Name, as_json: AsJson = False) -> None:
         _say(warning, "Warning: ")
 
 
-@app.command()
+@playbook.command()
 def new(
     path: Annotated[Path, typer.Argument(help="The file to write, such as policy.yaml.")],
     extends: Annotated[
@@ -109,11 +100,8 @@ def new(
     if not path.suffix and not path.is_dir():
         path = Path(f"{path}.yaml")
     write_starter(path, extends)
-    if as_json:
-        print_json({"path": str(path)})
-    else:
-        command = f"paraph playbook check {shlex.quote(str(path))}"
-        typer.echo(one_line(f"Wrote {path}. Edit it, then run: {command}"))
+    said = f"Wrote {path}. Edit it, then run: paraph playbook check {shlex.quote(str(path))}"
+    print_result(as_json, {"path": str(path)}, one_line(said))
 
 
 def _summary(playbook: "Playbook") -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from paraph.cli.common import print_json
+from paraph.toolkit.commands.printing import print_json
 
 
 def read(

@@ -8,28 +8,34 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
 
-from paraph.cli.common import (
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.reviews.commands.options import playbook_named
+from paraph.toolkit.commands.options import (
     BAD_INPUT,
     FAILED,
     As,
     AsJson,
     Detach,
     actor,
-    open_app,
-    playbook_named,
+    app_of,
+)
+from paraph.toolkit.commands.printing import (
+    console,
     print_json,
     warn,
 )
-from paraph.errors import Conflict, InvalidInput, NotFound
 
 if TYPE_CHECKING:
-    from paraph import Paraph, Run
+    from paraph.app import Paraph
+    from paraph.engine.types import Run
     from paraph.reviews import Estimate
     from paraph.reviews.documents.types import Document
 
 
 def review(
+    context: typer.Context,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -82,9 +88,9 @@ def review(
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
     _collect_less()
-    from paraph.cli.printing import report
     from paraph.reviews.playbooks.facts import parse_facts
     from paraph.reviews.reviewers import Weights
+    from paraph.toolkit.commands.runs import report
 
     precedent = Weights.load(weights) if weights else None
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
@@ -95,7 +101,7 @@ def review(
                 "--reassess keeps the review's documents, playbook and facts. "
                 "Give it only --model, --critic-model or --weights."
             )
-        with open_app(with_code=False) as app:
+        with app_of(context) as app:
             _announce(app.reviews.estimate(reassess, **reviewer))
             report(app, app.reviews.reassess(reassess, **reviewer, **running), as_json)
         return
@@ -110,7 +116,7 @@ def review(
             f"{len(files)} documents. Name one, or add --dossier."
         )
     options: dict[str, Any] = case | reviewer | running | {"thread_id": thread, "force": force}
-    with open_app(with_code=False) as app:
+    with app_of(context) as app:
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:
             run = app.reviews.start_dossier(files, **options)
@@ -120,9 +126,9 @@ def review(
 
 
 def _collect_less() -> None:
-    """Searching the imported modules for garbage, above all at exit, took a fifth of one review.
+    """Collect garbage less often. Searching the imported modules took a fifth of one review.
 
-    Only for a command that runs none of the user's code, which might count on its finalizers.
+    This is safe only in a command that runs no user code, which might count on its finalizers.
     """
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
@@ -139,7 +145,7 @@ def _files(paths: list[Path] | None) -> list[Path]:
 
 
 def _readable(files: Sequence[Path]) -> Iterator["Document"]:
-    """The others are reported when their turn comes."""
+    """Yield the documents that can be read. The others are reported when their turn comes."""
     from paraph.reviews.documents import read_file
 
     for file in files:
@@ -155,11 +161,9 @@ def _announce(estimate: "Estimate | None") -> None:
 def _review_each(
     app: "Paraph", files: Sequence[Path], options: dict[str, Any], as_json: bool
 ) -> int:
-    """The exit code. One bad document does not stop the rest."""
-    from rich.console import Console
+    """Return the exit code. One bad document does not stop the rest."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    from paraph.cli import printing
     from paraph.reviews import DocumentRefused
 
     errors, worst, reviewed, alone = Console(stderr=True), 0, 0, len(files) == 1
@@ -168,7 +172,7 @@ def _review_each(
         MofNCompleteColumn(),
         console=errors,
         transient=True,
-        redirect_stdout=printing.console.is_terminal,
+        redirect_stdout=console.is_terminal,
         disable=alone or not errors.is_terminal,
     ) as progress:
         for file in progress.track(files, description="Reviewing"):
@@ -187,14 +191,16 @@ def _review_each(
 
 
 def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone: bool) -> None:
-    from paraph.cli import printing
+    from paraph.toolkit.commands.runs import print_run, run_json
 
     if as_json:
-        print_json(printing.run_json(run, app) | ({"path": str(file)} if file else {}))
+        print_json(run_json(app, run) | ({"path": str(file)} if file else {}))
     elif alone or file is None:
-        printing.print_run(app, run)
+        print_run(app, run)
     else:
-        printing.print_in_brief(run, file.name)
+        from paraph.reviews.commands.findings import print_in_brief
+
+        print_in_brief(run, file.name)
 
 
 def _ending(run: "Run", name: str) -> int:

@@ -8,20 +8,35 @@ from pydantic import BaseModel, ConfigDict
 from paraph.accounts.types import ADMIN, SUBMITTER
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
+from paraph.gates.types import Gate
+from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Finding
 from paraph.reviews.intake import pointer_to
 from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.shelf import playbooks_of
 from paraph.reviews.revisions import Comparison
 from paraph.state.text import one_line
-from paraph.web.api import common
-from paraph.web.api.common import IdempotencyKey, ThreadId, reply
-from paraph.web.callers import SignedIn
-from paraph.web.downloads import download
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.api import IdempotencyKey, ThreadId, reply
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.downloads import download
 
-router = common.router_for("documents")
+router = api.router_for("documents")
 
 Name = Annotated[str | None, Query(description="In a dossier, which document.")]
+
+
+class NewDecision(api.DecisionBody):
+    corrections: dict[str, Correction] = {}
+    """At a review's sign-off, your own readings, by requirement."""
+
+    def edits_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
+        if not self.corrections:
+            return self.edits
+        if self.edits:
+            raise InvalidInput("`corrections` and `edits` both replace findings. Use one of them.")
+        return caller.app.reviews.edits(gate.id, self.corrections)
 
 
 class ReviewedFinding(Finding):
@@ -53,9 +68,9 @@ def upload_document(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Queue a review. Without an id or a key, the same file and playbook give the same run."""
-    caller.require(SUBMITTER, ADMIN)  # before the work of reading
-    offered = caller.office.playbooks()
-    if playbook is not None and playbook not in offered:  # it would be taken for a path
+    caller.require(SUBMITTER, ADMIN)  # Refuse before the work of reading.
+    offered = playbooks_of(caller.app.settings.home, caller.app.tenant)
+    if playbook is not None and playbook not in offered:  # It would be taken for a path.
         raise InvalidInput(
             f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."
         )
@@ -69,7 +84,7 @@ def upload_document(
         "facts": dict(map(_fact, fact or ())),
         "revises": revises,
         "force": force,
-        "thread_id": common.thread_for(caller, thread_id, idempotency_key),
+        "thread_id": api.thread_for(caller, thread_id, idempotency_key),
         "actor": caller.actor,
         "detach": True,
     }
@@ -78,7 +93,7 @@ def upload_document(
         run = caller.app.reviews.start(content, name=name, **options)
     else:
         run = caller.app.reviews.start_dossier(uploads, name=dossier, **options)
-    return common.accepted(caller, run)
+    return api.accepted(caller, run)
 
 
 @router.get("/runs/{thread_id}/findings", response_model=Findings)
@@ -86,8 +101,8 @@ def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A review's findings, worst first, and what could not be read."""
     caller.view.summary(thread_id)
     review = caller.app.reviews.state(thread_id)
-    decided = review.as_decided(caller.office.decisions(thread_id))
-    if decided.sign_off:  # a run that is cancelled now never takes up the signed corrections
+    decided = review.as_decided(caller.history(thread_id))
+    if decided.sign_off:  # A run that is cancelled now never takes up the signed corrections.
         review = decided
     findings = review.findings_json(borrowed_text=caller.sees_everything)
     return reply({"findings": findings, "warnings": review.warnings})
@@ -98,7 +113,7 @@ def get_changes(caller: SignedIn, thread_id: ThreadId) -> Response:
     """What changed since the version that it revises. Null if there is none, or it is erased."""
     caller.view.summary(thread_id)
     if earlier := caller.app.reviews.state(thread_id).revises:
-        caller.view.summary(earlier.thread_id)  # the changes quote it
+        caller.view.summary(earlier.thread_id)  # The changes quote the earlier version.
     return reply(caller.app.reviews.comparison(thread_id))
 
 
@@ -109,11 +124,7 @@ def get_text(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Respon
     return reply(caller.app.reviews.document(thread_id, name))
 
 
-@router.get(
-    "/runs/{thread_id}/document/original",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
+@router.get("/runs/{thread_id}/document/original", **api.A_FILE)
 def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Response:
     """The file as it was submitted."""
     caller.view.summary(thread_id)
@@ -124,7 +135,7 @@ def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Re
 @router.get("/playbooks", response_model=list[Playbook])
 def list_playbooks(caller: SignedIn) -> Response:
     """Those that an upload can name."""
-    return reply(list(caller.office.playbooks().values()))
+    return reply(list(playbooks_of(caller.app.settings.home, caller.app.tenant).values()))
 
 
 def _fact(given: str) -> tuple[str, str]:

@@ -26,7 +26,7 @@ class Mark:
     start: int
     end: int
     key: str
-    """The script finds it by this. It holds no space."""
+    """The page's script finds the mark by this key, which holds no space."""
     outcome: str
 
 
@@ -61,7 +61,7 @@ def _piece(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
 
 
 def _is_heading(text: str, line: re.Match[str]) -> bool:
-    """A guess that only sets the type: a short line by itself, with no punctuation."""
+    """Guess, only for the typeface: a short line by itself, with no punctuation."""
     alone = text[line.end() : line.end() + 2] == "\n\n"
     return alone and _HEADING.fullmatch(line[0]) is not None and len(line[0].split()) <= 8
 

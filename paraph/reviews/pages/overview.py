@@ -1,30 +1,18 @@
-"""The overview: how much waits, for how long, and where people overrule the reviewer."""
+"""The review's part of the overview: recent uploads, and where people overrule the reviewer."""
 
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
 from paraph.gates.queries import figures
-from paraph.reviews.uploads.batches import findings_in, shown
+from paraph.hooks.display import Template
+from paraph.reviews.pages import TEMPLATES
+from paraph.reviews.uploads.batches import Uploads, findings_in, shown
 from paraph.storage.database import Transaction
+from paraph.toolkit.pages.callers import Caller
 
-AGES = (timedelta(days=1), timedelta(days=3), timedelta(days=7), timedelta(days=30))
 SAMPLE = 300
 """Overrides are counted in at most this many of the latest signed reviews."""
-
-
-@dataclass(frozen=True)
-class Pace:
-    """The gates decided in the period, and how long they had been open."""
-
-    workflow: str | None
-    decided: int
-    approved: int
-    rejected: int
-    sent_back: int
-    median: timedelta | None
-    slowest_tenth: timedelta | None
-    """The 90th percentile."""
 
 
 @dataclass(frozen=True)
@@ -41,33 +29,18 @@ class Overrides:
     """The latest review in which they did."""
 
 
-@dataclass(frozen=True)
-class Overview:
-    open: int
-    overdue: int
-    claimed: int
-    asked: int
-    oldest: timedelta | None
-    ages: list[int]
-    """Open gates up to each of `AGES`, and beyond the last."""
-    pace: Pace
-    workflows: list[Pace]
-    overrides: list[Overrides]
-    """Most often changed first."""
+def page(caller: Caller, period: timedelta) -> Template:
+    app = caller.app
+    values = {
+        "overrides": app._engine.database.run(app.tenant, lambda tx: overrides(tx, period)),
+        "sample": SAMPLE,
+        "batches": Uploads(app).batches(actor=caller.actor),
+    }
+    return Template(TEMPLATES / "review_overview.html", values)
 
 
-def overview(tx: Transaction, period: timedelta) -> Overview:
-    total, *workflows = (Pace(**row) for row in figures.pace(tx, period))
-    return Overview(
-        **figures.backlog(tx),
-        ages=figures.ages(tx, AGES),
-        pace=total,
-        workflows=workflows,
-        overrides=_overrides(tx, period),
-    )
-
-
-def _overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
+def overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
+    """The most often changed come first."""
     signed: Counter[tuple[str, str]] = Counter()
     changes: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
     latest: dict[tuple[str, str], str] = {}
@@ -76,7 +49,7 @@ def _overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
         for finding in findings_in(shows):
             key = (shows["playbook"]["name"], finding["requirement"])
             was = finding.get("corrected_from") or finding["reading"]
-            if was == "unknown":  # the reviewer gave no reading to overrule
+            if was == "unknown":  # The reviewer gave no reading to overrule.
                 continue
             signed[key] += 1
             if was != finding["reading"]:

@@ -1,4 +1,4 @@
-"""A review's sign-off as a page, and that page's form as corrections.
+"""The pages of a review's sign-off and of its run, and the sign-off's form as corrections.
 
 The form has `reading:ID`, `reason:ID` and `span:ID` for each requirement. A span is the
 document's number, the start and the end.
@@ -11,18 +11,23 @@ from typing import Any, get_args
 
 from markupsafe import Markup
 
-from paraph.errors import InvalidInput, NotFound
+from paraph.engine.types import Run
+from paraph.errors import InvalidInput
 from paraph.gates.history import DecisionHistory
+from paraph.gates.records import Edit, edits_at
 from paraph.gates.types import Gate
-from paraph.office import Edit
-from paraph.reviews import Correction
+from paraph.hooks.display import QueueLine, Template, Viewer
+from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Reading, outcome_of
+from paraph.reviews.group import is_sign_off
+from paraph.reviews.outcomes import NEED_ATTENTION, badge, badges
+from paraph.reviews.pages import TEMPLATES
+from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
-from paraph.web.callers import Caller
-from paraph.web.pages.marking import Mark, marked
+from paraph.reviews.uploads.batches import findings_in
 
 READINGS: tuple[Reading, ...] = tuple(each for each in get_args(Reading) if each != "unknown")
 _SPAN = re.compile(r"([0-9]{1,4}) ([0-9]{1,9}) ([0-9]{1,9})")
@@ -35,15 +40,15 @@ class Card:
     outcomes: dict[Reading, str]
     """What the playbook would make of each reading."""
     selected: Evidence | None
-    """The passage in the caller's draft."""
+    """The passage in the viewer's draft."""
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MarkedDocument:
     document: Document
     html: Markup
     passages: str
-    """Their starts and ends, for choosing one from the keyboard."""
+    """The passages' starts and ends, for choosing one from the keyboard."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,29 @@ class Reread:
     after: Finding
 
 
-def context(
-    caller: Caller, gate: Gate, history: DecisionHistory, typed: Mapping[str, str]
-) -> dict[str, Any]:
-    reviews, thread_id = caller.app.reviews, gate.thread_id
+def queue_line(gate: Gate) -> QueueLine | None:
+    if not is_sign_off(gate):
+        return None
+    shows = gate.shows
+    outcomes = [finding["outcome"] for finding in findings_in(shows)]
+    marks = badges(each for each in outcomes if each in NEED_ATTENTION)
+    if outcomes and not marks:
+        marks = [badge("met", "Nothing failed")]
+    name = shows["dossier"] or shows["documents"][0]["name"]
+    return QueueLine(name, shows["playbook"]["title"], marks)
+
+
+def page(
+    viewer: Viewer, gate: Gate, history: DecisionHistory, typed: Mapping[str, str], seen: int
+) -> Template | None:
+    if not is_sign_off(gate):
+        return None
+    rereads = [each for each in _rereads(edits_at(history, gate.id)) if each.edit.revision > seen]
+    # Whoever accepted a finding has not accepted what someone has made of it since.
+    moved = {f"reading:{each.after.id}" for each in rereads}
+    typed = {name: text for name, text in typed.items() if not (name in moved and text == "accept")}
+    spans = typed if gate.status == "open" else {}
+    reviews, thread_id = viewer.app.reviews, gate.thread_id
     review = reviews.shown(gate)
     documents = [reviews.document(thread_id, each.name) for each in review.documents]
     requirements = {each.id: each for each in reviews.playbook(thread_id).requirements}
@@ -67,41 +91,58 @@ def context(
             finding,
             requirement,
             {reading: outcome_of(reading, requirement.position) for reading in READINGS},
-            _selected(documents, typed.get(f"span:{finding.id}", "")),
+            _selected(documents, spans.get(f"span:{finding.id}", "")),
         )
         for finding in review.ranked
         if (requirement := requirements.get(finding.id))
     ]
-    return {
+    values = {
         "review": review,
+        "typed": typed,
+        "rereads": rereads,
+        "badge": badge,
+        "tally": badges(finding.outcome for finding in review.ranked),
         "cards": cards,
         "titles": {name: requirement.title for name, requirement in requirements.items()},
         "sheets": [_sheet(review, document) for document in documents],
-        "comparison": _comparison(caller, thread_id, review),
-        "newer": newer_versions(caller, thread_id),
+        "comparison": _comparison(viewer, thread_id, review),
+        "newer": _newer_versions(viewer, thread_id),
         "decided": history.summary(SIGN_OFF),
-        "released": _has_report(caller, gate, history),
+        "released": _has_report(viewer, gate, history),
         "key_of": key_of,
     }
+    return Template(TEMPLATES / "review.html", values)
 
 
-def _has_report(caller: Caller, gate: Gate, history: DecisionHistory) -> bool:
+def run_page(viewer: Viewer, run: Run, history: DecisionHistory) -> Template:
+    review = run.state if isinstance(run.state, Review) else None
+    values = {
+        "signed": review and history.signature(SIGN_OFF),
+        "released": review and review.report,
+        "newer": _newer_versions(viewer, run.thread_id),
+    }
+    return Template(TEMPLATES / "review_run.html", values)
+
+
+def _has_report(viewer: Viewer, gate: Gate, history: DecisionHistory) -> bool:
     """Whether the report of this gate's decision is released, or a worker is about to do that."""
     signature = history.signature(SIGN_OFF)
     if signature is None or signature.gate_id != gate.id:
         return False
     under_way = history.run.status in ("queued", "running")
-    return under_way or caller.app.reviews.state(gate.thread_id).report is not None
+    return under_way or viewer.app.reviews.state(gate.thread_id).report is not None
 
 
-def newer_versions(caller: Caller, thread_id: str) -> list[str | None]:
-    """Their threads, with None for one that the caller may not see."""
-    newer = caller.app.reviews.newer_versions(thread_id)
-    return [each if _may_see(caller, each) else None for each in newer]
+def _newer_versions(viewer: Viewer, thread_id: str) -> list[str | None]:
+    """Return their threads, with None for one that the viewer may not see."""
+    newer = viewer.app.reviews.newer_versions(thread_id)
+    return [each if viewer.may_see(each) else None for each in newer]
 
 
-def edits(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any]:
-    review, corrections = caller.app.reviews.shown(gate), {}
+def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any] | None:
+    if not is_sign_off(gate):
+        return None
+    review, corrections = viewer.app.reviews.shown(gate), {}
     for finding in review.ranked:
         reading, reason, span = (
             typed.get(f"{part}:{finding.id}", "").strip() for part in ("reading", "reason", "span")
@@ -117,10 +158,10 @@ def edits(caller: Caller, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any
             number, start, end = _parsed(span, len(review.documents))
             place = {"document": review.documents[number].name, "span": (start, end)}
         corrections[finding.id] = Correction(reading, reason, **place)
-    return caller.app.reviews.edits(gate.id, corrections) if corrections else {}
+    return viewer.app.reviews.edits(gate.id, corrections) if corrections else {}
 
 
-def rereads(changes: Sequence[Edit]) -> Iterator[Reread]:
+def _rereads(changes: Sequence[Edit]) -> Iterator[Reread]:
     for edit in changes:
         before = {each["requirement"]: each for each in edit.before["findings"]["value"] or ()}
         for after in edit.after["findings"]["value"] or ():
@@ -129,14 +170,14 @@ def rereads(changes: Sequence[Edit]) -> Iterator[Reread]:
 
 
 def key_of(finding: Finding, evidence: Evidence) -> str:
-    """Names a quote's mark, by its finding, its document's number and its start."""
+    """Name a quote's mark by its finding, its document's number and its start."""
     document = next(
         (n for n, each in enumerate(finding.accounts) if each.document == evidence.document), 0
     )
     return f"{finding.id}:{document}:{evidence.start}"
 
 
-def _sheet(review: Review, document: Document) -> Sheet:
+def _sheet(review: Review, document: Document) -> MarkedDocument:
     marks = [
         Mark(quote.start, quote.end, key_of(finding, quote), finding.outcome)
         for finding in review.ranked
@@ -144,7 +185,7 @@ def _sheet(review: Review, document: Document) -> Sheet:
         if quote.document in (None, document.name)
     ]
     passages = " ".join(f"{each.start} {each.end}" for each in document.passages)
-    return Sheet(document, marked(document, marks), passages)
+    return MarkedDocument(document, marked(document, marks), passages)
 
 
 def _quotes(finding: Finding) -> Iterator[Evidence]:
@@ -168,16 +209,8 @@ def _parsed(span: str, documents: int) -> tuple[int, int, int]:
     return int(found[1]), int(found[2]), int(found[3])
 
 
-def _comparison(caller: Caller, thread_id: str, review: Review) -> Comparison | None:
-    """It quotes the earlier version, so it is for those who may see that."""
-    if review.revises and _may_see(caller, review.revises.thread_id):
-        return caller.app.reviews.comparison(thread_id)
+def _comparison(viewer: Viewer, thread_id: str, review: Review) -> Comparison | None:
+    """A comparison quotes the earlier version, so it is only for those who may see that."""
+    if review.revises and viewer.may_see(review.revises.thread_id):
+        return viewer.app.reviews.comparison(thread_id)
     return None
-
-
-def _may_see(caller: Caller, thread_id: str) -> bool:
-    try:
-        caller.view.summary(thread_id)
-    except NotFound:
-        return False
-    return True

@@ -1,19 +1,24 @@
-"""Submitting documents, and watching a batch of them."""
+"""Submitting documents, watching a batch of them, and downloading originals and reports."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 from uuid import uuid4
 
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.reviews.documents.limits import MEGABYTE
+from paraph.reviews.findings import Outcome
+from paraph.reviews.outcomes import badge
+from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.shelf import playbooks_of
+from paraph.reviews.uploads.batches import Uploads
 from paraph.state.text import checked_name
-from paraph.web.callers import Caller, SignedIn
-from paraph.web.pages.rendering import MAY_SUBMIT, Typed, render, see
-from paraph.web.site import site_of
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.downloads import download
+from paraph.toolkit.pages.rendering import MAY_SUBMIT, Typed, render, see
+from paraph.toolkit.pages.site import MEGABYTE, site_of
 
 router = APIRouter()
 
@@ -28,12 +33,12 @@ def upload_page(request: Request, caller: SignedIn, revises: str | None = None) 
     caller.require(*MAY_SUBMIT)
     return render(
         request,
-        "upload",
+        TEMPLATES / "upload.html",
         playbooks=_playbooks(caller, revises).values(),
         revises=revises,
         earlier=revises and caller.app.reviews.state(revises),
         batch_id=uuid4().hex,
-        batches=caller.office.batches(actor=caller.actor),
+        batches=Uploads(caller.app).batches(actor=caller.actor),
         limit=site_of(request).upload_bytes,
         megabyte=MEGABYTE,
     )
@@ -65,7 +70,7 @@ def upload(
                 outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
         except (Conflict, InvalidInput, NotFound) as error:
             outcome["refusal"] = str(error).replace("force it (--force)", "tick “Force the review”")
-        caller.office.note_upload(
+        Uploads(caller.app).add(
             batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
         )
     if request.headers.get("prefer") == "return=minimal":
@@ -75,11 +80,13 @@ def upload(
 
 @router.get("/batches/{batch_id}")
 def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
-    batch, uploads = caller.office.batch(batch_id, actor=caller.actor)
+    batch, uploads = Uploads(caller.app).batch(batch_id, actor=caller.actor)
     judged = next((each.thread_id for each in uploads if each.outcomes), None)
     return render(
         request,
-        "batch",
+        TEMPLATES / "batch.html",
+        badge=badge,
+        outcomes=get_args(Outcome),
         batch=batch,
         uploads=uploads,
         busy=sum(each.status in ("queued", "running") for each in uploads),
@@ -87,13 +94,26 @@ def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
     )
 
 
+@router.get("/run/original")
+def original(caller: SignedIn, thread_id: str, name: str) -> Response:
+    caller.view.summary(thread_id)
+    return download(caller.app.reviews.original(thread_id, name), name)
+
+
+@router.get("/run/report")
+def report(caller: SignedIn, thread_id: str) -> Response:
+    caller.view.summary(thread_id)
+    page = caller.app.reviews.report(thread_id)
+    return download(page.encode(errors="replace"), f"report-{thread_id}.html")
+
+
 def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
-    """By name. A name from a form is looked up here, and never taken for a path."""
+    """Return those on offer. A name from a form is looked up here, and never taken for a path."""
     if revises is not None:
         caller.view.summary(revises)
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
-    return caller.office.playbooks()
+    return playbooks_of(caller.app.settings.home, caller.app.tenant)
 
 
 def _case(
@@ -114,7 +134,7 @@ def _case(
 def _submissions(
     files: list[UploadFile], typed: Mapping[str, str]
 ) -> Iterator[tuple[str, bytes | list[tuple[str, bytes]]]]:
-    """Each review's name, with its file or its dossier's files."""
+    """Yield each review's name, with its file or its dossier's files."""
     contents = ((file.filename or "", file.file.read()) for file in files)
     if "dossier" in typed:
         yield typed.get("name", "").strip() or f"{files[0].filename} and others", list(contents)

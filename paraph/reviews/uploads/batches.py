@@ -1,15 +1,25 @@
 """Documents that were uploaded together, and how far their reviews have come."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from paraph.accounts import permissions
+from paraph.accounts.types import same_person
+from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.findings import Outcome
+from paraph.reviews.uploads import queries
+from paraph.runs.queries import runs
 from paraph.runs.types import RunStatus
 from paraph.state.codec import displayed
-from paraph.state.sign_offs import Action
-from paraph.storage.database import Row
+from paraph.state.sign_offs import Action, Actor
+from paraph.state.text import checked_name, one_line
+from paraph.storage.database import Row, Transaction
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
 
 
 @dataclass(frozen=True)
@@ -23,31 +33,95 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Upload:
+class BatchFile:
     name: str
     problem: str | None = None
     """Why it was refused, or why its run failed."""
     thread_id: str | None = None
     status: RunStatus | None = None
     gate_id: str | None = None
-    """Of its latest approval."""
+    """The gate of its latest approval."""
     decision: Action | None = None
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     """By requirement, as that gate shows them."""
 
 
-def upload_of(row: Row, visible: bool) -> Upload:
+class Uploads:
+    def __init__(self, app: "Paraph") -> None:
+        self._database, self._tenant = app._engine.database, app.tenant
+
+    def add(
+        self,
+        batch_id: str,
+        name: str,
+        *,
+        playbook: str,
+        actor: str | Actor,
+        thread_id: str | None = None,
+        refusal: str | None = None,
+    ) -> None:
+        """Add a file to a batch, with the thread that reviews it or the reason why none does."""
+        batch, policy = checked_name(batch_id, "batch id"), checked_name(playbook, "playbook")
+        if (thread_id is None) == (refusal is None):
+            raise InvalidInput("Give an upload either its thread or the reason for its refusal.")
+        uploader, reason = Actor.of(actor), refusal and one_line(refusal)
+
+        def write(tx: Transaction) -> None:
+            owner = permissions.require_submitter(tx, uploader) or uploader.name
+            first = queries.first(tx, batch)
+            if first and (first["uploader"], first["playbook"]) != (owner, policy):
+                raise Conflict("That batch has another uploader or playbook. Start a new one.")
+            run = None if thread_id is None else runs.require(tx, thread_id, lock=True)
+            kept = "(erased)" if run and run.status == "erased" else one_line(name, 300)
+            queries.add(tx, batch, owner, policy, kept, run.id if run else None, reason)
+
+        self._database.run(self._tenant, write)
+
+    def batches(self, *, actor: str | Actor, limit: int = 10) -> list[Batch]:
+        """Return the newest batches that the actor may see."""
+        rows = self._database.run(
+            self._tenant, lambda tx: queries.batches(tx, _confined_to(tx, actor), limit)
+        )
+        return [Batch(**row) for row in rows]
+
+    def batch(self, batch_id: str, *, actor: str | Actor) -> tuple[Batch, list[BatchFile]]:
+        def read(tx: Transaction) -> tuple[Batch, list[BatchFile]]:
+            only = _confined_to(tx, actor)
+            first = queries.first(tx, batch_id) if batch_id.isprintable() else None
+            if first is None or only not in (None, first["uploader"]):
+                raise NotFound(f"There is no batch '{one_line(batch_id, 200)}'.")
+            files = [
+                _file_of(row, visible=only is None or same_person(only, row["submitter"]))
+                for row in queries.of_batch(tx, batch_id)
+            ]
+            return Batch(batch_id, **first, size=len(files), first_name=files[0].name), files
+
+        return self._database.run(self._tenant, read, snapshot=True)
+
+    def names(self, thread_ids: Sequence[str]) -> dict[str, str]:
+        """Return what each of these threads was first uploaded as, if it was."""
+        rows = self._database.run(self._tenant, lambda tx: queries.names(tx, thread_ids))
+        return {row["thread_id"]: row["name"] for row in rows}
+
+
+def _confined_to(tx: Transaction, actor: str | Actor) -> str | None:
+    """Return the user's name if they see only their own batches."""
+    user = permissions.user_of(tx, Actor.of(actor))
+    return user.name if user and not permissions.sees_everything(user) else None
+
+
+def _file_of(row: Row, visible: bool) -> BatchFile:
     if row["refusal"]:
-        return Upload(row["name"], row["refusal"])
+        return BatchFile(row["name"], row["refusal"])
     if not visible:
-        return Upload(row["name"], "Someone else has already submitted this document.")
+        return BatchFile(row["name"], "Someone else has already submitted this document.")
     outcomes = {each["requirement"]: each["outcome"] for each in findings_in(shown(row))}
     place = (row["thread_id"], row["status"], row["gate_id"], row["outcome"])
-    return Upload(row["name"], row["error"], *place, outcomes)
+    return BatchFile(row["name"], row["error"], *place, outcomes)
 
 
 def shown(row: Row) -> dict[str, Any]:
-    """Empty where there is no gate yet, or it has been erased."""
+    """Return what the row's gate shows. That is empty if there is no gate yet, or it is erased."""
     return displayed(json.loads(row["shows"] or "{}")) or {}
 
 

@@ -45,7 +45,7 @@ def add(
 
 
 def of_batch(tx: Transaction, batch: str) -> list[Row]:
-    """Each with its run, and the last approval that the run has asked for."""
+    """Return each file with its run, and the last approval that the run has asked for."""
     return tx.rows(
         """
         select name, refusal, thread_id, runs.status, submitter, error, gate.*
@@ -62,7 +62,7 @@ def of_batch(tx: Transaction, batch: str) -> list[Row]:
 
 
 def batches(tx: Transaction, uploader: str | None, limit: int) -> list[Row]:
-    """Newest first. One person's, or everyone's."""
+    """Return one person's batches, or everyone's, newest first."""
     return tx.rows(
         """
         select batch as id, uploader, playbook, min(at) as at, count(*) as size,

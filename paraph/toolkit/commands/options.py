@@ -1,21 +1,21 @@
-"""What the commands share: their options, exit codes and way in to the library."""
+"""What commands share on the way in: options, exit codes, settings and the library."""
 
 import getpass
-import importlib
+import inspect
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.errors import InvalidInput, InvalidWorkflow, NotFound, ParaphError
+from paraph.errors import InvalidInput
+from paraph.state.text import one_line
 
 if TYPE_CHECKING:
-    from paraph import Paraph, Workflow
-    from paraph.reviews.playbooks import Playbook
+    from paraph.app import Paraph
+    from paraph.settings import Settings
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -39,79 +39,48 @@ def actor(name: str | None) -> str:
 
 
 def confirm(consequence: str) -> None:
-    """Before what cannot be undone. A script has to say --yes."""
-    from paraph.state.text import one_line
-
+    """Ask before doing what cannot be undone. A script has to pass --yes."""
     if not sys.stdin.isatty():
         raise InvalidInput(f"{consequence} Add --yes to go ahead.")
     if not typer.confirm(f"{one_line(consequence)} Go ahead?", err=True):
         raise InvalidInput("Nothing was changed.")
 
 
-def open_app(*, with_code: bool = True, more: Iterable["Workflow"] = ()) -> "Paraph":
-    """Without `with_code` it skips the workflows of the settings, which import LangGraph."""
-    from paraph import Paraph
+def settings() -> "Settings":
     from paraph.settings import load_settings
 
-    settings = load_settings()
-    named = settings.workflows if with_code else ()
-    workflows = [workflow for name in named for workflow in load_workflows(name)]
-    return Paraph([*workflows, *more], tenant=settings.tenant)
+    return load_settings()
 
 
-def playbook_named(name: str) -> "Playbook":
-    """As the tenant of the settings knows it. It needs no database."""
-    from paraph.reviews.playbooks.shelf import find_playbook
-    from paraph.settings import load_settings
-
-    settings = load_settings()
-    return find_playbook(name, settings.home, settings.tenant)
+def app_of(context: typer.Context) -> "Paraph":
+    """Open the library without the user's workflows. The entry point has put the way in `obj`."""
+    app: Paraph = context.obj(with_code=False)
+    return app
 
 
-def load_attribute(name: str) -> Any:
-    """What `module:attribute` or `file.py:attribute` names."""
-    where, _, attribute = name.rpartition(":")
-    try:
-        found: Any = _import(where)
-    except ParaphError:
-        raise
-    except Exception as error:
-        raise InvalidWorkflow(
-            f"{name} could not be imported ({type(error).__name__}: {error}). Write it as "
-            "module:attribute, and check that Python can import it from this directory."
-        ) from None
-    for part in attribute.split("."):
-        if (found := getattr(found, part, None)) is None:
-            raise NotFound(f"{where} has nothing named {attribute!r}. Check the name.")
-    return found
+def with_options(command: Callable[..., None], extension: Callable[..., Any]) -> Any:
+    """Return the command with the options of `extension` in place of its parameter `extra`.
 
+    The command gets the extension's result as `extra`. The extension's keyword-only parameters are
+    not options: they receive the command's arguments of the same names.
+    """
+    own = list(inspect.signature(command).parameters.values())
+    wanted = inspect.signature(extension).parameters
+    added = [each for each in wanted.values() if each.kind is not each.KEYWORD_ONLY]
 
-def load_workflows(name: str) -> list["Workflow"]:
-    """The attribute may be one workflow, or a list of them."""
-    from paraph import Workflow
+    def extended(**given: Any) -> None:
+        given["extra"] = extension(**{name: given[name] for name in wanted})
+        command(**{each.name: given[each.name] for each in own})
 
-    found = load_attribute(name)
-    workflows = list(found) if isinstance(found, list | tuple) else [found]
-    if not workflows or not all(isinstance(each, Workflow) for each in workflows):
-        raise InvalidWorkflow(f"{name} is not a workflow. Wrap its graph in Workflow(name, graph).")
-    return workflows
-
-
-def _import(where: str) -> ModuleType:
-    file = Path(where).absolute() if where.endswith(".py") else None
-    if file and not file.is_file():
-        raise NotFound(f"There is no file {where}. Check the path.")
-    # As `python` itself would, so that a workflow can import its neighbours.
-    if (directory := str(file.parent if file else Path.cwd())) not in sys.path:
-        sys.path.insert(0, directory)
-    module = importlib.import_module(file.stem if file else where)
-    if file and not (module.__file__ and file.samefile(module.__file__)):
-        raise InvalidWorkflow(f"Another module is already named {file.stem!r}. Rename {where}.")
-    return module
+    merged = [each for old in own for each in (added if old.name == "extra" else [old])]
+    extended.__doc__ = command.__doc__
+    extended.__annotations__ = {each.name: each.annotation for each in merged}
+    extended.__dict__["__signature__"] = inspect.Signature(merged)
+    return extended
 
 
 def json_argument(text: str, option: str) -> Any:
-    """JSON given in place, in a file as @PATH, or on standard input as -."""
+    """Read JSON that is given in place, in a file as @PATH, or on standard input as -."""
     try:
         if text == "-":
             return json.loads(sys.stdin.buffer.read())
@@ -124,13 +93,3 @@ def json_argument(text: str, option: str) -> Any:
         raise InvalidInput(
             f'{option} is not JSON ({error}). Write it as \'{{"field": "value"}}\', or as @FILE.'
         ) from None
-
-
-def print_json(data: Any) -> None:
-    typer.echo(json.dumps(data))
-
-
-def warn(message: str) -> None:
-    from paraph.state.text import one_line
-
-    print(one_line(message), file=sys.stderr)

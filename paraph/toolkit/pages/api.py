@@ -8,19 +8,26 @@ from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Header, Path, Query, Response
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, StrictInt
 
 from paraph.accounts.types import folded
 from paraph.engine.types import Run
-from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.errors import Conflict, InvalidInput
 from paraph.gates.types import Gate
 from paraph.state.codec import canonical, plain, to_json
-from paraph.web import problems
-from paraph.web.callers import Caller
+from paraph.state.sign_offs import Action
+from paraph.toolkit.pages.callers import Caller
+from paraph.toolkit.pages.hiding import run_for
 
 T = TypeVar("T")
 
 PREFIX = "/api/v1"
+PROBLEM_TYPE = "application/problem+json"
+A_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/octet-stream": {}}}},
+}
+"""The options of a route that returns a download."""
 
 # The guard leaves an API path's `%2F` and `%25` as they are, so that an id may hold a slash.
 ThreadId = Annotated[str, Path(description="Percent-encoded."), AfterValidator(unquote)]
@@ -44,10 +51,32 @@ class Page(BaseModel, Generic[T], use_attribute_docstrings=True):
     """The `cursor` of the next page, or null on the last."""
 
 
+class Problem(BaseModel):
+    title: str
+    status: int
+    detail: str
+    """The cause, then the next step."""
+
+
+class DecisionBody(Body):
+    action: Action
+    revision: StrictInt = Field(ge=1)
+    """The gate's, as you saw it. If it has been edited since, the decision is refused."""
+    comment: str = ""
+    edits: dict[str, JsonValue] = {}
+    """New values for the gate's `editable` fields."""
+    answer: JsonValue = None
+    """For `answer`; or for `confirm`, the fields that the effect would have returned."""
+
+    def edits_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
+        """A subclass may make the edits from fields of its own."""
+        return self.edits
+
+
 def router_for(tag: str) -> APIRouter:
     problem = {
         "description": "The cause and the next step.",
-        "content": {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}},
+        "content": {PROBLEM_TYPE: {"schema": Problem.model_json_schema()}},
     }
     return APIRouter(prefix=PREFIX, tags=[tag], responses={"4XX": problem, "5XX": problem})
 
@@ -82,7 +111,7 @@ def key_in(cursor: str | None) -> str | None:
 
 
 def thread_for(caller: Caller, thread_id: str | None, key: str | None) -> str | None:
-    """A key becomes a thread id, which the runtime starts only once. So keys need no table."""
+    """A key becomes a thread id, which the engine starts only once, so keys need no table."""
     if thread_id in (".", ".."):
         raise InvalidInput(f"The thread id {thread_id!r} cannot stand in a URL. Choose another.")
     if thread_id is not None or key is None:
@@ -91,31 +120,9 @@ def thread_for(caller: Caller, thread_id: str | None, key: str | None) -> str | 
 
 
 def accepted(caller: Caller, run: Run) -> Response:
-    """For a run that the caller has asked for, which may be one that someone else began."""
-    try:
-        caller.view.summary(run.thread_id)
-    except NotFound:
-        raise Conflict(
-            "Someone else has already submitted this. Give a thread id of your own."
-        ) from None
+    """Reply with a run that the caller has asked for. Someone else may have begun it."""
+    if not caller.may_see(run.thread_id):
+        raise Conflict("Someone else has already submitted this. Give a thread id of your own.")
     response = reply(run_for(caller, run), 202)
     response.headers["Location"] = f"{PREFIX}/runs/{quote(run.thread_id, safe='')}"
     return response
-
-
-def run_for(caller: Caller, run: Run) -> Run:
-    state = _without_precedent(caller, run.workflow, plain(run.state))
-    return run.model_copy(
-        update={"state": state, "gates": [gate_for(caller, g) for g in run.gates]}
-    )
-
-
-def gate_for(caller: Caller, gate: Gate) -> Gate:
-    return gate.model_copy(update={"shows": _without_precedent(caller, gate.workflow, gate.shows)})
-
-
-def _without_precedent(caller: Caller, workflow: str, fields: Any) -> Any:
-    """A review's precedent quotes other people's documents."""
-    if caller.sees_everything or workflow != "review" or "precedent" not in (fields or {}):
-        return fields
-    return fields | {"precedent": {}}

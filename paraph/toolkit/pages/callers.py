@@ -1,8 +1,9 @@
 """Who is calling. Identity comes from a session's cookie or an API token, and nothing else."""
 
 import hmac
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
@@ -10,17 +11,21 @@ from starlette.concurrency import run_in_threadpool
 
 from paraph.accounts import permissions
 from paraph.accounts.secrets import Kind, tenant_of
-from paraph.accounts.signing_in import CredentialHolder
+from paraph.accounts.signing_in import CredentialHolder, Sessions
 from paraph.accounts.types import User
-from paraph.app import Paraph
 from paraph.engine.types import Run
-from paraph.errors import Forbidden, ParaphError
+from paraph.errors import Forbidden, NotFound, ParaphError
+from paraph.gates.history import DecisionHistory
+from paraph.gates.records import read_history
 from paraph.gates.types import Gate
 from paraph.gates.visibility import VisibleRuns
-from paraph.office import Office
+from paraph.hooks.display import DisplayHooks
+from paraph.hooks.visibility import VisibilityHooks
 from paraph.state.sign_offs import Actor
-from paraph.web.sessions import cookie_name
-from paraph.web.site import paraph_of
+from paraph.toolkit.pages.site import is_secure, paraph_of
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
@@ -35,8 +40,10 @@ class NotSignedIn(ParaphError):
 
 @dataclass(frozen=True)
 class Caller:
-    app: Paraph
-    """For the caller's tenant."""
+    """A signed-in user. It is the `Viewer` that display hooks get."""
+
+    app: "Paraph"
+    """The library, for the caller's tenant."""
     identity: CredentialHolder
     csrf_token: str = field(repr=False)
 
@@ -50,29 +57,45 @@ class Caller:
 
     @property
     def sees_everything(self) -> bool:
-        """Of their tenant. Others must not be shown what a run has borrowed from another."""
+        """If not, they must not be shown what one run has borrowed from another."""
         return permissions.sees_everything(self.user)
-
-    @property
-    def office(self) -> Office:
-        return Office(self.app)
 
     @property
     def view(self) -> VisibleRuns:
         """Lists of runs, and their events, as far as this user may see them."""
-        return self.office.view(self.user)
+        return VisibleRuns(self.app._engine.database, self.app.tenant, self.user)
+
+    def may_see(self, thread_id: str) -> bool:
+        try:
+            self.view.summary(thread_id)
+        except NotFound:
+            return False
+        return True
 
     def run(self, thread_id: str) -> Run:
-        """NotFound for one that this user may not see."""
+        """Return the run in full. Raise NotFound if this user may not see it."""
         self.view.summary(thread_id)
         return self.app.get(thread_id)
 
     def gate(self, gate_id: str) -> Gate:
-        """NotFound for one that this user may not see."""
+        """Return the gate in full. Raise NotFound if this user may not see it."""
         return self.view.gate(gate_id)
 
+    def history(self, thread_id: str) -> DecisionHistory:
+        """Check first that this user may see the thread."""
+        return read_history(self.app._engine.database, self.app.tenant, thread_id)
+
+    def display(self, workflow: str) -> DisplayHooks:
+        return self.app._engine.catalog.hooks(workflow, DisplayHooks)
+
+    def hidden_fields(self, workflow: str) -> Mapping[str, Any]:
+        """Return the fields that the workflow hides from this user, with their stand-ins."""
+        if self.sees_everything:
+            return {}
+        return self.app._engine.catalog.hooks(workflow, VisibilityHooks).hidden_fields()
+
     def require(self, *roles: str) -> None:
-        """Any of them."""
+        """Raise Forbidden unless the user has one of the roles."""
         if not self.user.has(*roles):
             raise Forbidden(
                 f"That takes the role {' or '.join(roles)}, which {self.user.name} lacks. "
@@ -88,9 +111,18 @@ def identify(request: Request) -> Caller | None:
     if (tenant := tenant_of(secret)) is None:
         return None
     app = paraph_of(request).for_tenant(tenant)
-    if (identity := Office(app).sessions.identify(kind, secret)) is None:
+    if (identity := sessions_of(app).identify(kind, secret)) is None:
         return None
     return Caller(app, identity, csrf_token_of(secret))
+
+
+def sessions_of(app: "Paraph") -> Sessions:
+    return Sessions(app._engine.database, app.tenant)
+
+
+def cookie_name(request: Request) -> str:
+    """The prefix keeps a neighbouring subdomain from planting a cookie of this name."""
+    return "__Host-paraph_session" if is_secure(request) else "paraph_session"
 
 
 def csrf_token_of(secret: str) -> str:
@@ -116,4 +148,4 @@ async def _signed_in(request: Request, _for_openapi: Annotated[object, Depends(_
 
 
 SignedIn = Annotated[Caller, Depends(_signed_in)]
-"""Leaves the caller in `request.state.caller` too, for the page that shows an error."""
+"""This also leaves the caller in `request.state.caller`, for the page that shows an error."""

@@ -1,18 +1,26 @@
 """What all pages share: the templates, addresses, and submitted forms."""
 
-from collections.abc import AsyncIterator
+import json
+from collections.abc import AsyncIterator, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Depends, Request
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from paraph import wording
 from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
+from paraph.hooks.display import Template
 from paraph.state.text import counted
-from paraph.web.pages import wording
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)
+STATIC = Path(__file__).with_name("static")
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 def url(path: str, **query: object) -> str:
@@ -21,32 +29,21 @@ def url(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-_templates = Environment(
-    loader=PackageLoader("paraph.web.pages"), autoescape=True, undefined=StrictUndefined
-)
-_templates.globals.update(url=url)
-_templates.tests.update(records=wording.are_records)
-_templates.filters.update(
-    absolute=wording.absolute,
-    as_json=wording.as_json,
-    counted=counted,
-    duration=wording.duration,
-    label=wording.label,
-    past=wording.past,
-    relative=wording.relative,
-    thousands="{:,}".format,
-)
-
-
-def render(request: Request, template: str, code: int = 200, /, **context: Any) -> HTMLResponse:
+def render(
+    request: Request, template: str | Path | Template, code: int = 200, /, **values: Any
+) -> HTMLResponse:
+    """Render a standard template by its name, or another by its path."""
+    if isinstance(template, Template):
+        values, template = {**values, **template.values}, template.path
+    path = _TEMPLATES / f"{template}.html" if isinstance(template, str) else template
     caller = getattr(request.state, "caller", None)
-    page = _templates.get_template(f"{template}.html").render(
+    page = (_environment(path.parent).get_template(path.name)).render(
         me=caller,
         may_submit=caller and caller.user.has(*MAY_SUBMIT),
         may_audit=caller and caller.user.has(AUDITOR, ADMIN),
-        **context,
+        **values,
     )
-    return HTMLResponse(page.encode(errors="replace"), code)  # text can hold a lone surrogate
+    return HTMLResponse(page.encode(errors="replace"), code)  # Text can hold a lone surrogate.
 
 
 def see(path: str, **query: object) -> RedirectResponse:
@@ -54,9 +51,59 @@ def see(path: str, **query: object) -> RedirectResponse:
 
 
 async def _typed(request: Request) -> AsyncIterator[dict[str, str]]:
-    async with request.form() as form:  # which closes its files afterwards
+    async with request.form() as form:  # Leaving it closes the form's files.
         yield {k: v.replace("\r\n", "\n") for k, v in form.items() if isinstance(v, str)}
 
 
 Typed = Annotated[dict[str, str], Depends(_typed)]
 """A form's text fields. Name it after `SignedIn`, so that a stranger's body is not read."""
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+@cache
+def _environment(folder: Path) -> Environment:
+    """The folder's templates can extend and import the standard ones."""
+    loader = FileSystemLoader([folder, _TEMPLATES])
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    templates.globals.update(url=url)
+    templates.tests.update(records=_are_records)
+    templates.filters.update(
+        absolute=lambda moment: _time(moment, "absolute"),
+        as_json=as_json,
+        counted=counted,
+        duration=lambda length: "–" if length is None else wording.duration(length),
+        label=wording.label,
+        past=wording.past,
+        relative=_relative,
+        thousands="{:,}".format,
+    )
+    return templates
+
+
+def _relative(moment: datetime) -> Markup:
+    away = moment - datetime.now(UTC)
+    if abs(away) < timedelta(minutes=1):
+        return _time(moment, "relative", "just now")
+    length = wording.duration(away)
+    return _time(moment, "relative", f"in {length}" if away > timedelta() else f"{length} ago")
+
+
+def _time(moment: datetime, kind: str, words: str | None = None) -> Markup:
+    """The page's script rewrites an `absolute` time in the reader's own time zone."""
+    tag = Markup('<time class="{}" datetime="{}" title="{}">{}</time>')
+    in_utc = f"{wording.in_utc(moment)} UTC"
+    return tag.format(kind, moment.isoformat(timespec="seconds"), in_utc, words or in_utc)
+
+
+def _are_records(items: Sequence[Any]) -> bool:
+    """Return whether the items fit a table: a few plain values each, under the same names."""
+    return all(
+        isinstance(item, dict)
+        and list(item) == list(items[0])
+        and 0 < len(item) <= 5
+        and not any(isinstance(each, dict | list) for each in item.values())
+        for item in items
+    )

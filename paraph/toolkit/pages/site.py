@@ -7,24 +7,24 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 
 from paraph.errors import InvalidInput
-from paraph.reviews.documents.limits import FILE_BYTES, MEGABYTE
 from paraph.settings.release import is_loopback
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+MEGABYTE = 1024 * 1024
 BODY_BYTES = 2 * MEGABYTE
-"""For any request but a signed-in user's upload."""
+"""The limit for any request but a signed-in user's upload."""
 
 
 @dataclass(frozen=True)
 class Site:
     url: str | None = None
-    """What users type, where a proxy stands in front."""
+    """The address that users type, where a proxy stands in front."""
     any_host: bool = False
-    """Otherwise only loopback names and the host of `url` are served."""
-    upload_bytes: int = FILE_BYTES
+    """Without this, only loopback names and the host of `url` are served."""
+    upload_bytes: int = 100 * MEGABYTE
 
     def __post_init__(self) -> None:
         if self.url is None:
@@ -45,7 +45,7 @@ class Site:
         return self.url and self.url.rstrip("/").lower()
 
     def serves(self, host: str) -> bool:
-        """A page elsewhere can point its own name at 127.0.0.1, but cannot forge this header."""
+        """Check the Host header. Another site can point its name at us, but cannot forge this."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
@@ -59,7 +59,7 @@ def site_of(request: Request) -> Site:
 
 
 def paraph_of(request: Request) -> "Paraph":
-    """The server's own. A caller's tenant is `Caller.app`."""
+    """Return the library for the server's own tenant. `Caller.app` is for the caller's."""
     app: Paraph = request.app.state.paraph
     return app
 

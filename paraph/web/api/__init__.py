@@ -3,13 +3,11 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from paraph.web.api import audit, common, documents, events, gates, runs
-from paraph.web.api.common import PREFIX
-from paraph.web.callers import SignedIn
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.callers import SignedIn
+from paraph.web.api import audit, events, gates, runs
 
-__all__ = ["PREFIX", "router"]
-
-_account = common.router_for("account")
+_account = api.router_for("account")
 
 
 class Me(BaseModel):
@@ -22,9 +20,12 @@ class Me(BaseModel):
 def who_am_i(caller: SignedIn) -> Response:
     """The user that your token acts as."""
     user = caller.user
-    return common.reply(Me(name=user.name, tenant=caller.app.tenant, roles=sorted(user.roles)))
+    return api.reply(Me(name=user.name, tenant=caller.app.tenant, roles=sorted(user.roles)))
 
 
-router = APIRouter()
-for _part in (runs.router, events.router, documents.router, gates.router, audit.router, _account):
-    router.include_router(_part)
+def router_with(own: APIRouter, decision: type[api.DecisionBody]) -> APIRouter:
+    """Return the API with an application's own routes, and its form of a decision."""
+    router, of_gates = APIRouter(), gates.router_taking(decision)
+    for part in (runs.router, events.router, own, of_gates, audit.router, _account):
+        router.include_router(part)
+    return router

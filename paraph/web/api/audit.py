@@ -1,22 +1,16 @@
 """Verifying the record and taking packs of it, for auditors and administrators."""
 
 from datetime import date
-from typing import Any
 
 from fastapi import Response
 
 from paraph.audit import Verdict
-from paraph.web.api import common
-from paraph.web.api.common import Body, ThreadId, reply
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.api import Body, ThreadId, reply
+from paraph.toolkit.pages.callers import SignedIn
 from paraph.web.auditing import pack_for, verdict_for
-from paraph.web.callers import SignedIn
 
-router = common.router_for("audit")
-
-_A_FILE: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {200: {"content": {"application/octet-stream": {}}}},
-}
+router = api.router_for("audit")
 
 
 class Period(Body):
@@ -38,13 +32,13 @@ def verify_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     return reply(verdict_for(caller, thread_id).model_dump(mode="json"))
 
 
-@router.post("/audit/pack", **_A_FILE)
+@router.post("/audit/pack", **api.A_FILE)
 def export_period(caller: SignedIn, period: Period) -> Response:
     """A period's pack, as a ZIP file. The export goes on the tenant's log."""
     return pack_for(caller, None, period.since, period.until)
 
 
-@router.post("/runs/{thread_id}/pack", **_A_FILE)
+@router.post("/runs/{thread_id}/pack", **api.A_FILE)
 def export_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A thread's pack, as a ZIP file. The export goes on the tenant's log."""
     return pack_for(caller, thread_id)

@@ -11,15 +11,15 @@ from starlette.concurrency import run_in_threadpool
 
 from paraph.errors import InvalidInput, ParaphError
 from paraph.runs.types import Event, RunStatus
-from paraph.web.api import common
-from paraph.web.api.common import Cursor, Limit, Page, ThreadId
-from paraph.web.callers import Caller, NotSignedIn, SignedIn, identify
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.api import Cursor, Limit, Page, ThreadId
+from paraph.toolkit.pages.callers import Caller, NotSignedIn, SignedIn, identify
 
-router = common.router_for("events")
+router = api.router_for("events")
 
 _BATCH = 200
 _LAST_SEQ = 2**31 - 1
-# LISTEN would not pass a transaction pooler. A quiet run is looked at less and less often.
+# The stream polls, since LISTEN would not pass a transaction pooler. It slows for a quiet run.
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 _KEEP_ALIVE_SECONDS = 15
 _FINISHED = ("done", "cancelled", "erased")
@@ -32,11 +32,11 @@ def list_events(
     caller: SignedIn, thread_id: ThreadId, cursor: Cursor = None, limit: Limit = 50
 ) -> Response:
     """Oldest first. `content` is null but for reviewers, auditors and administrators."""
-    after = common.key_in(cursor) or "0"
+    after = api.key_in(cursor) or "0"
     if not (after.isascii() and after.isdigit() and len(after) < 10):
         raise InvalidInput("That cursor is another list's. Begin at the first page.")
     found, _ = _read(caller, thread_id, int(after), limit + 1)
-    return common.page(found, limit, lambda event: str(event.seq))
+    return api.page(found, limit, lambda event: str(event.seq))
 
 
 @router.get(
@@ -58,7 +58,7 @@ def stream_events(
 ) -> Response:
     """Each event, with its `seq` as the id, and a `status` message whenever that has changed."""
     found, status = _read(caller, thread_id, last_event_id, 1)
-    if status in _FINISHED and not found:  # which tells an EventSource not to come back
+    if status in _FINISHED and not found:  # A 204 tells an EventSource not to come back.
         return Response(status_code=204)
     messages = _follow(request, thread_id, last_event_id, _ENDS[until])
     return StreamingResponse(messages, media_type=_MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
@@ -68,7 +68,7 @@ async def _follow(
     request: Request, thread_id: str, after: int, ends: tuple[str, ...]
 ) -> AsyncIterator[bytes]:
     def look() -> tuple[list[Event], RunStatus]:
-        # Afresh, because a stream outlives a revoked token or role.
+        # Identify the caller afresh, because a stream outlives a revoked token or role.
         if (caller := identify(request)) is None:
             raise NotSignedIn
         return _read(caller, thread_id, after, _BATCH)
@@ -77,16 +77,16 @@ async def _follow(
     while not request.app.state.stopping:
         try:
             found, status = await run_in_threadpool(look)
-        except ParaphError:  # the client is told why when it comes back
+        except ParaphError:  # The client is told why when it reconnects.
             return
         for event in found:
             after, pause = event.seq, _SHORTEST_PAUSE
-            yield b"id: %d\ndata: %b\n\n" % (event.seq, common.as_json(event))
+            yield b"id: %d\ndata: %b\n\n" % (event.seq, api.as_json(event))
         if len(found) == _BATCH:
             continue
         if status != told:
             told = status
-            yield b"event: status\ndata: %b\n\n" % common.as_json({"status": status})
+            yield b"event: status\ndata: %b\n\n" % api.as_json({"status": status})
         if status in ends:
             return
         if time.monotonic() - last_sent > _KEEP_ALIVE_SECONDS:
@@ -97,7 +97,7 @@ async def _follow(
 
 
 def _read(caller: Caller, thread_id: str, after: int, limit: int) -> tuple[list[Event], RunStatus]:
-    """An event's content can hold what a node recalled from other people's runs."""
+    """Content can quote other people's runs, so only those who see everything get it."""
     found, status = caller.view.events(thread_id, after=after, limit=limit)
     if not caller.sees_everything:
         found = [event.model_copy(update={"content": None}) for event in found]

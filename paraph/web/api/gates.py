@@ -1,33 +1,17 @@
 """The queue: finding gates, taking them up, and deciding them."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
-from fastapi import Query, Response
-from pydantic import Field, JsonValue, StrictInt
+from fastapi import APIRouter, Query, Response
 
-from paraph.errors import InvalidInput
 from paraph.gates.queries.queue import Order, View
 from paraph.gates.types import Gate
-from paraph.reviews import Correction
-from paraph.state.sign_offs import Action
-from paraph.web.api import common
-from paraph.web.api.common import Body, Cursor, Limit, Page
-from paraph.web.callers import Caller, SignedIn
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.api import Body, Cursor, Limit, Page
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.hiding import gate_for
 
-router = common.router_for("gates")
-
-
-class NewDecision(Body):
-    action: Action
-    revision: StrictInt = Field(ge=1)
-    """The gate's, as you saw it. If it has been edited since, the decision is refused."""
-    comment: str = ""
-    edits: dict[str, JsonValue] = {}
-    """New values for the gate's `editable` fields."""
-    corrections: dict[str, Correction] = {}
-    """At a review's sign-off, your own readings, by requirement."""
-    answer: JsonValue = None
-    """For `answer`; or for `confirm`, the fields that the effect would have returned."""
+_finding, _arranging = APIRouter(), APIRouter()
 
 
 class Assignment(Body):
@@ -38,7 +22,7 @@ class NewMessage(Body):
     text: str
 
 
-@router.get("/gates", response_model=Page[Gate])
+@_finding.get("/gates", response_model=Page[Gate])
 def list_gates(
     caller: SignedIn,
     view: Annotated[
@@ -63,65 +47,69 @@ def list_gates(
         actor=caller.actor,
         view=view,
         order=order,
-        after=common.key_in(cursor),
+        after=api.key_in(cursor),
         limit=limit + 1,
     )
-    return common.page([common.gate_for(caller, each) for each in found], limit, lambda g: g.id)
+    return api.page([gate_for(caller, each) for each in found], limit, lambda g: g.id)
 
 
-@router.get("/gates/{gate_id}", response_model=Gate)
+@_finding.get("/gates/{gate_id}", response_model=Gate)
 def get_gate(caller: SignedIn, gate_id: str) -> Response:
     """A gate, open or closed, with its decisions."""
     return _reply(caller, caller.gate(gate_id))
 
 
-@router.post("/gates/{gate_id}/decisions", response_model=Gate)
-def decide(caller: SignedIn, gate_id: str, decision: NewDecision) -> Response:
-    """Record your decision, and queue the run. The same decision again changes nothing."""
-    gate, edits = caller.gate(gate_id), decision.edits
-    if decision.corrections:
-        if edits:
-            raise InvalidInput("`corrections` and `edits` both replace findings. Use one of them.")
-        edits = caller.app.reviews.edits(gate.id, decision.corrections)
-    decided = caller.app.decide(
-        gate.id,
-        decision.action,
-        actor=caller.actor,
-        comment=decision.comment,
-        edits=edits,
-        answer=decision.answer,
-        revision=decision.revision,
-    )
-    return _reply(caller, decided)
+def router_taking(body: type[api.DecisionBody]) -> APIRouter:
+    """Return all of these routes, with `body` as the form of a decision."""
+    router = api.router_for("gates")
+    router.include_router(_finding)
+
+    @router.post("/gates/{gate_id}/decisions", response_model=Gate)
+    def decide(caller: SignedIn, gate_id: str, decision: body) -> Response:  # type: ignore[valid-type]
+        """Record your decision, and queue the run. The same decision again changes nothing."""
+        gate, given = caller.gate(gate_id), cast(api.DecisionBody, decision)
+        decided = caller.app.decide(
+            gate.id,
+            given.action,
+            actor=caller.actor,
+            comment=given.comment,
+            edits=given.edits_at(caller, gate),
+            answer=given.answer,
+            revision=given.revision,
+        )
+        return _reply(caller, decided)
+
+    router.include_router(_arranging)
+    return router
 
 
-@router.post("/gates/{gate_id}/claim", response_model=Gate)
+@_arranging.post("/gates/{gate_id}/claim", response_model=Gate)
 def claim_gate(caller: SignedIn, gate_id: str) -> Response:
     """Keep others from deciding it until the claim lapses. Claiming again renews it."""
     return _reply(caller, caller.app.gates.claim(caller.gate(gate_id).id, actor=caller.actor))
 
 
-@router.post("/gates/{gate_id}/release", response_model=Gate)
+@_arranging.post("/gates/{gate_id}/release", response_model=Gate)
 def release_gate(caller: SignedIn, gate_id: str) -> Response:
     """Give up your claim, or as an administrator, anyone's."""
     return _reply(caller, caller.app.gates.release(caller.gate(gate_id).id, actor=caller.actor))
 
 
-@router.post("/gates/{gate_id}/reassign", response_model=Gate)
+@_arranging.post("/gates/{gate_id}/reassign", response_model=Gate)
 def reassign_gate(caller: SignedIn, gate_id: str, assignment: Assignment) -> Response:
     """Claim it for someone else, who must be able to decide it."""
     gate = caller.gate(gate_id)
     return _reply(caller, caller.app.gates.reassign(gate.id, assignment.to, actor=caller.actor))
 
 
-@router.post("/gates/{gate_id}/ask", response_model=Gate)
+@_arranging.post("/gates/{gate_id}/ask", response_model=Gate)
 def ask_submitter(caller: SignedIn, gate_id: str, question: NewMessage) -> Response:
     """Put a question to the submitter. The gate stays open, and claimed by you."""
     gate = caller.gate(gate_id)
     return _reply(caller, caller.app.gates.ask(gate.id, question.text, actor=caller.actor))
 
 
-@router.post("/gates/{gate_id}/reply", response_model=Gate)
+@_arranging.post("/gates/{gate_id}/reply", response_model=Gate)
 def reply_as_submitter(caller: SignedIn, gate_id: str, answer: NewMessage) -> Response:
     """Answer the question that was put to you. The gate goes back to whoever asked."""
     gate = caller.gate(gate_id)
@@ -129,4 +117,4 @@ def reply_as_submitter(caller: SignedIn, gate_id: str, answer: NewMessage) -> Re
 
 
 def _reply(caller: Caller, gate: Gate) -> Response:
-    return common.reply(common.gate_for(caller, gate))
+    return api.reply(gate_for(caller, gate))

@@ -8,11 +8,12 @@ from paraph.app import BUILT_IN
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
 from paraph.runs.types import RunStatus, RunSummary
-from paraph.web.api import common
-from paraph.web.api.common import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
-from paraph.web.callers import SignedIn
+from paraph.toolkit.pages import api
+from paraph.toolkit.pages.api import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
+from paraph.toolkit.pages.callers import SignedIn
+from paraph.toolkit.pages.hiding import run_for
 
-router = common.router_for("runs")
+router = api.router_for("runs")
 
 
 class NewRun(Body):
@@ -32,19 +33,19 @@ class Cancellation(Body):
 def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = None) -> Response:
     """Queue a run for a worker."""
     caller.require(SUBMITTER, ADMIN)
-    if new.workflow in BUILT_IN:  # their input says who signs, and where things are sent
+    if new.workflow in BUILT_IN:  # Their input says who signs, and where things are sent.
         raise InvalidInput(
             f"The workflow '{new.workflow}' is built in, and takes no input from callers. "
-            f"For a review, post a file to {common.PREFIX}/documents."
+            f"For a review, post a file to {api.PREFIX}/documents."
         )
     run = caller.app.submit(
         new.workflow,
         new.input,
-        thread_id=common.thread_for(caller, new.thread_id, idempotency_key),
+        thread_id=api.thread_for(caller, new.thread_id, idempotency_key),
         actor=caller.actor,
         priority=new.priority,
     )
-    return common.accepted(caller, run)
+    return api.accepted(caller, run)
 
 
 @router.get("/runs", response_model=Page[RunSummary])
@@ -57,17 +58,17 @@ def list_runs(
     limit: Limit = 50,
 ) -> Response:
     """The runs that you may see, newest first."""
-    after = common.key_in(cursor)
+    after = api.key_in(cursor)
     found = caller.view.runs(
         status=status, workflow=workflow, submitter=submitter, after=after, limit=limit + 1
     )
-    return common.page(found, limit, lambda run: run.thread_id)
+    return api.page(found, limit, lambda run: run.thread_id)
 
 
 @router.get("/runs/{thread_id}", response_model=Run)
 def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A run with its state, open gates and decisions."""
-    return reply(common.run_for(caller, caller.run(thread_id)))
+    return reply(run_for(caller, caller.run(thread_id)))
 
 
 @router.post("/runs/{thread_id}/cancel", response_model=Run)
@@ -75,11 +76,11 @@ def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None =
     """End a run for good. A node at work may finish, but no other starts."""
     caller.view.summary(thread_id)
     run = caller.app.cancel(thread_id, actor=caller.actor, reason=why.reason if why else "")
-    return reply(common.run_for(caller, run))
+    return reply(run_for(caller, run))
 
 
 @router.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)
 def resume_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """Queue a failed run to carry on from its last step. Any other is left as it is."""
     caller.view.summary(thread_id)
-    return common.accepted(caller, caller.app.resume(thread_id, actor=caller.actor, detach=True))
+    return api.accepted(caller, caller.app.resume(thread_id, actor=caller.actor, detach=True))

@@ -1,15 +1,23 @@
 """The pages that people work in. They are thin: each calls what a library user would."""
 
+from pathlib import Path
+
 from fastapi import APIRouter, Request, Response
 
-from paraph.web.pages import assets, audit, entrance, gates, overview, queue, runs, uploads
-from paraph.web.pages.rendering import render
-
-router = APIRouter(include_in_schema=False)
-for _part in (assets, entrance, queue, gates, uploads, runs, overview, audit):
-    router.include_router(_part.router)
+from paraph.toolkit.pages.rendering import STATIC, render
+from paraph.web.pages import assets, audit, gates, overview, queue, runs, signing_in
 
 _HEADINGS = {403: "You may not do that", 404: "Not found", 409: "It has changed meanwhile"}
+
+
+def router_with(static: Path, own_overview: overview.OwnOverview) -> APIRouter:
+    """Return the pages, with an application's own static files and its part of the overview."""
+    router = APIRouter()
+    router.include_router(assets.router_for(STATIC, static))
+    router.include_router(overview.router_with(own_overview))
+    for part in (signing_in, queue, gates, runs, audit):
+        router.include_router(part.router)
+    return router
 
 
 def error_page(request: Request, status: int, message: str) -> Response:

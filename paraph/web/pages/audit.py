@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from paraph.accounts.types import ADMIN, AUDITOR
+from paraph.toolkit.pages.callers import SignedIn
+from paraph.toolkit.pages.rendering import render
 from paraph.web.auditing import pack_for, verdict_for
-from paraph.web.callers import SignedIn
-from paraph.web.pages.rendering import render
 
 router = APIRouter()
 

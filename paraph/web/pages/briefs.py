@@ -1,13 +1,15 @@
 """What the workflow's code says of a gate: its fields' schemas, and what a decision sets off."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from paraph.engine.program import Program
+from paraph.app import Paraph
 from paraph.engine.validation import unconfirmable
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.kinds import KINDS
+from paraph.gates.queries import gates
+from paraph.gates.types import Gate
 from paraph.nodes.guards import Guarded
+from paraph.runs.queries import runs
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Consequence:
 @dataclass(frozen=True)
 class Brief:
     has_code: bool = False
-    """Without it, nothing below is known."""
+    """Without the workflow's code, nothing below is known."""
     schemas: dict[str, dict[str, Any]] = field(default_factory=dict)
     """JSON Schemas, by field, of the graph that defines the gate.
 
@@ -36,8 +38,13 @@ class Brief:
     consequences: tuple[Consequence, ...] = ()
 
 
-def brief_of(program: Program | None, row: GateRow, rows: Iterable[GateRow]) -> Brief:
-    """`rows` are all the gates of the run."""
+def brief_of(app: Paraph, gate: Gate) -> Brief:
+    run, rows = app._engine.database.run(
+        app.tenant,
+        lambda tx: (run := runs.require(tx, gate.thread_id), gates.of_run(tx, run.id)),
+        snapshot=True,
+    )
+    program, row = app._engine.catalog.find(run), next(r for r in rows if r.gate.id == gate.id)
     path = tuple(row.rules.defined_at)
     if program is None or (home := program.graph.at(path[:-1])) is None:
         return Brief()
@@ -46,11 +53,11 @@ def brief_of(program: Program | None, row: GateRow, rows: Iterable[GateRow]) -> 
         for name, node in graph.nodes.items():
             if not isinstance(node, Guarded):
                 continue
-            others = tuple(gate for gate in node.after if path not in graph.gates_named(gate))
+            others = tuple(each for each in node.after if path not in graph.gates_named(each))
             if others != node.after:
                 where = "/".join((*graph.path, name))
                 consequences.append(Consequence(where, node.kind, node.on, others, node.reads))
-    barred = unconfirmable(program, row, rows) if row.gate.kind == "unknown_outcome" else {}
+    barred = unconfirmable(program, row, rows) if KINDS[gate.kind].form == "result" else {}
     fields = [name for name in home.schema.hints if name not in barred]
     schemas = {name: home.schema.json_schema(name) or {} for name in fields}
     return Brief(True, schemas, tuple(consequences))

@@ -13,9 +13,10 @@ from urllib.parse import quote
 
 from paraph.errors import InvalidInput
 from paraph.gates.remarks import is_draft
-from paraph.web.pages.wording import as_json, label
+from paraph.toolkit.pages.rendering import as_json
+from paraph.wording import label
 
-Kind = Literal["group", "list", "choice", "integer", "number", "date", "line", "text", "json"]
+InputKind = Literal["group", "list", "choice", "integer", "number", "date", "line", "text", "json"]
 Schema = Mapping[str, Any]
 
 _MOST_INPUTS = 150
@@ -29,7 +30,7 @@ class Field:
     name: str
     key: str | int
     title: str
-    kind: Kind
+    kind: InputKind
     value: Any
     help: str = ""
     nullable: bool = False
@@ -52,7 +53,7 @@ class Field:
         return removed or self.name in typed or any(part.touched(typed) for part in self.parts)
 
     def read(self, typed: Mapping[str, str]) -> Any:
-        """The value, with what was typed."""
+        """Return the value with what was typed."""
         if not self.touched(typed):
             return self.value
         if self.kind == "group":
@@ -72,7 +73,7 @@ class Field:
         if self.kind == "date":
             return text
         try:
-            value = json.loads(text, parse_constant=int)  # which refuses NaN
+            value = json.loads(text, parse_constant=int)  # `int` refuses NaN.
             finite = type(value) is int or (type(value) is float and math.isfinite(value))
             if finite or self.kind in ("json", "choice"):
                 return value
@@ -84,7 +85,7 @@ class Field:
 
 def field_of(name: str, schema: Schema | None, value: Any) -> Field:
     root = schema or {}
-    if is_draft(value):  # people edit its value, and the rest is the record of the loop
+    if is_draft(value):  # People edit its value. The rest is the record of the loop.
         schema = _resolved(root, root)[0].get("properties", {}).get("value")
         value = value["value"]
     field = _field(f"field:{_escaped(name)}", name, schema or {}, value, root, 0)
@@ -92,7 +93,7 @@ def field_of(name: str, schema: Schema | None, value: Any) -> Field:
 
 
 def changed(form: Mapping[str, str]) -> dict[str, str]:
-    """The form without the inputs that are as they began."""
+    """Return the form without the inputs that are as they began."""
     return {
         name: text
         for name, text in form.items()
@@ -128,7 +129,7 @@ def _field(name: str, key: str | int, given: Any, value: Any, root: Schema, empt
     )
 
 
-def _kind(schema: Schema, value: Any) -> Kind:
+def _kind(schema: Schema, value: Any) -> InputKind:
     declared = schema.get("type") if schema else _TYPES.get(type(value))
     if isinstance(schema.get("enum"), list) or declared == "boolean":
         return "choice"
@@ -144,13 +145,13 @@ def _kind(schema: Schema, value: Any) -> Kind:
 
 
 def _resolved(schema: Any, root: Schema) -> tuple[Schema, bool]:
-    """Without its reference or its alternative of null, and whether it had the latter."""
+    """Follow the schema's reference and drop its alternative of null. Also say if it had one."""
     if not isinstance(schema, Mapping):
         return {}, False
     options = [each for each in schema.get("anyOf", [schema]) if each != {"type": "null"}]
     nullable = len(options) < len(schema.get("anyOf", [schema]))
     if {str(each.get("type")) for each in options} == {"number", "string"}:
-        return {"type": "string"}, nullable  # a Decimal, whose digits a float would round
+        return {"type": "string"}, nullable  # It is a Decimal, which a float would round.
     only = options[0] if len(options) == 1 else schema
     if "$ref" in only:
         only = root.get("$defs", {}).get(only["$ref"].rpartition("/")[2], {})

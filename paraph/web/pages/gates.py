@@ -1,6 +1,8 @@
-"""A gate's page, and all that can be done on it. The runtime says who may do what."""
+"""A gate's page, and all that can be done on it. The engine says who may do what."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, cast
 
@@ -9,17 +11,20 @@ from fastapi import APIRouter, Request, Response
 from paraph.accounts.types import ADMIN, same_person
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
+from paraph.gates.drafts import GateDrafts
 from paraph.gates.history import DecisionHistory, votes_at
+from paraph.gates.kinds import KINDS
+from paraph.gates.records import Edit, edits_at
 from paraph.gates.remarks import EDITED, edited_drafts, is_draft
 from paraph.gates.types import Gate
-from paraph.history import differences
-from paraph.office.briefs import Brief
-from paraph.reviews import is_sign_off
+from paraph.history import Change, differences
 from paraph.state.sign_offs import Action
-from paraph.web.callers import Caller, SignedIn
-from paraph.web.pages import fields, reviewing
-from paraph.web.pages.queue import Place, line_of
-from paraph.web.pages.rendering import Typed, render, see
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.hiding import gate_for
+from paraph.toolkit.pages.rendering import Typed, render, see
+from paraph.web.pages import fields
+from paraph.web.pages.briefs import Brief, brief_of
+from paraph.web.pages.queue import Place, with_line
 
 router = APIRouter()
 
@@ -32,7 +37,7 @@ def gate_page(
     request: Request, caller: SignedIn, gate_id: str, place: Place, done: str | None = None
 ) -> Response:
     gate = caller.gate(gate_id)
-    draft = caller.office.draft(gate.id, actor=caller.actor)
+    draft = _drafts(caller).find(gate.id, actor=caller.actor)
     typed, seen = (draft.fields, draft.revision) if draft else ({}, gate.revision)
     return _page(request, caller, gate, vars(place), typed, seen, done=done)
 
@@ -47,7 +52,7 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
     """Whatever is refused comes back as the same page, with the reason and all that was typed."""
     gate, action = caller.gate(gate_id), form.get("action", "")
     typed, seen = _drafted(form), _revision(form)
-    if _part_in(caller, gate):
+    if _has_part_in(caller, gate):
         _keep(caller, gate, typed, seen)
     try:
         if action in ("claim", "release", "reassign", "discard"):
@@ -80,15 +85,12 @@ def _decide(
     caller: Caller, gate: Gate, action: Action, typed: Mapping[str, str], seen: int
 ) -> None:
     comment, edits, answer = typed.get(f"comment:{action}", "").strip(), {}, None
-    if gate.status == "open" and gate.revision == seen:  # else the runtime tells of the conflict
+    if gate.status == "open" and gate.revision == seen:  # Otherwise `decide` raises Conflict.
         if action == "revise" and not comment:
             raise InvalidInput("Sending it back needs instructions. Say what should change.")
-        if is_sign_off(gate):
-            edits = reviewing.edits(caller, gate, typed)
-        else:
-            inputs = _inputs(gate, caller.office.brief(gate.id))
-            edits = {n: field.read(typed) for n, field in inputs.items() if field.touched(typed)}
-    if gate.kind != "approval":
+        own = caller.display(gate.workflow).gate_edits(caller, gate, typed)
+        edits = _StandardForm(caller, gate).read(typed) if own is None else own
+    if KINDS[gate.kind].form != "edits":
         answer = {"answer": edits.get("answer"), "confirm": edits or None}.get(action)
         edits = {}
     caller.app.decide(
@@ -102,14 +104,43 @@ def _decide(
     )
 
 
-def _inputs(gate: Gate, brief: Brief) -> dict[str, fields.Field]:
-    """An approval's editable fields, a question's answer, or what an effect may have returned."""
-    if gate.kind == "question":
-        schema = gate.answer_schema or {"type": "string"}
-        return {"answer": fields.field_of("answer", schema, None)}
-    names = gate.editable if gate.kind == "approval" else brief.schemas
-    shown = gate.shows if gate.kind == "approval" else {}
-    return {name: fields.field_of(name, brief.schemas.get(name), shown.get(name)) for name in names}
+@dataclass
+class _StandardForm:
+    """What `gate.html` shows. Each part is made on first use, since another template may not."""
+
+    caller: Caller
+    gate: Gate
+
+    @cached_property
+    def brief(self) -> Brief:
+        return brief_of(self.caller.app, self.gate)
+
+    @cached_property
+    def hidden(self) -> Mapping[str, Any]:
+        return self.caller.hidden_fields(self.gate.workflow)
+
+    def inputs(self) -> dict[str, fields.Field]:
+        """Return the editable fields, a question's answer, or what an effect may have returned."""
+        gate, form = self.gate, KINDS[self.gate.kind].form
+        if form == "answer":
+            schema = gate.answer_schema or {"type": "string"}
+            return {"answer": fields.field_of("answer", schema, None)}
+        schemas = self.brief.schemas
+        if form == "result":
+            return {name: fields.field_of(name, schema, None) for name, schema in schemas.items()}
+        names = [name for name in gate.editable if name not in self.hidden]
+        return {n: fields.field_of(n, schemas.get(n), gate.shows.get(n)) for n in names}
+
+    def read(self, typed: Mapping[str, str]) -> dict[str, Any]:
+        return {n: field.read(typed) for n, field in self.inputs().items() if field.touched(typed)}
+
+    def changes(self, edit: Edit) -> list[Change]:
+        """Of a draft, compare only the value, which is what a person can edit."""
+        before, after = (
+            {n: {"value": v["value"]} if is_draft(v) else v for n, v in values.items()}
+            for values in (edit.before, edit.after)
+        )
+        return [each for each in differences(before, after) if each.path[0] not in self.hidden]
 
 
 def _page(
@@ -123,21 +154,27 @@ def _page(
     done: str | None = None,
 ) -> Response:
     app, user, is_open = caller.app, caller.user, gate.status == "open"
-    edits = caller.office.edits(gate.id) if gate.revision > 1 else []
-    history = caller.office.decisions(gate.thread_id)
+    hooks, history = caller.display(gate.workflow), caller.history(gate.thread_id)
+    shown = gate_for(caller, gate)
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
     may_reassign = is_open and (user.has(ADMIN) or (may_decide and not held))
     page: dict[str, Any] = {
-        "gate": gate,
-        "line": line_of(gate),
-        "votes": votes_at(gate),
+        "gate": shown,
+        "kind": KINDS[gate.kind],
+        "line": hooks.queue_line(gate),
+        "votes": votes_at(shown),
+        "form": _StandardForm(caller, gate),
+        "edits": [edit for edit in edits_at(history, gate.id) if edit.revision <= gate.revision],
+        "edited": dict.fromkeys(_edited_drafts(shown, history), EDITED),
+        "is_draft": is_draft,
+        "typed": typed,
         "place": place,
         "seen": seen,
         "problem": error and str(error),
         "conflict": isinstance(error, Conflict),
-        "done": done and line_of(caller.gate(done)),
+        "done": done and with_line(caller, caller.gate(done)),
         "notices": app.retention.notices(gate.thread_id),
         "may_decide": may_decide,
         "held": held,
@@ -152,49 +189,33 @@ def _page(
         ],
         "roles": authority.roles_for(gate),
     }
-    if is_sign_off(gate):
-        rereads = list(reviewing.rereads(edits))
-        # Whoever accepted a finding has not accepted what someone has made of it since.
-        moved = {f"reading:{each.after.id}" for each in rereads if each.edit.revision > seen}
-        typed = {k: v for k, v in typed.items() if not (k in moved and v == "accept")}
-        page |= reviewing.context(caller, gate, history, typed if is_open else {})
-        page["rereads"] = rereads
-    else:
-        brief = caller.office.brief(gate.id)
-        page |= {
-            "brief": brief,
-            "inputs": _inputs(gate, brief) if may_decide else {},
-            "edits": [
-                (edit, list(differences(_editable(edit.before), _editable(edit.after))))
-                for edit in edits
-            ],
-            "is_draft": is_draft,
-            "edited": dict.fromkeys(_edited_drafts(gate, history), EDITED),
-        }
     code = next((code for kind, code in _REFUSALS.items() if isinstance(error, kind)), 200)
-    return render(request, "review" if is_sign_off(gate) else "gate", code, typed=typed, **page)
-
-
-def _editable(values: Mapping[str, Any]) -> dict[str, Any]:
-    """What a person can edit: of a draft, its value and not its status."""
-    return {name: {"value": it["value"]} if is_draft(it) else it for name, it in values.items()}
+    return render(
+        request, hooks.gate_page(caller, gate, history, typed, seen) or "gate", code, **page
+    )
 
 
 def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
-    """Those that were changed at this gate, or came to it changed."""
+    """Return the names of the drafts that were changed at this gate, or came to it changed."""
     earlier = takewhile(lambda each: each.id != gate.id, history.gates)
     before = [decision for each in earlier for decision in each.decisions]
-    here = [name for each in gate.decisions for name in each.edits if is_draft(gate.shows[name])]
+    here = [
+        name for each in gate.decisions for name in each.edits if is_draft(gate.shows.get(name))
+    ]
     return [*edited_drafts(gate.shows, before), *here]
 
 
-def _part_in(caller: Caller, gate: Gate) -> bool:
+def _has_part_in(caller: Caller, gate: Gate) -> bool:
     user = caller.user
     return authority.may_decide(user, gate) or same_person(user.name, gate.submitter)
 
 
+def _drafts(caller: Caller) -> GateDrafts:
+    return GateDrafts(caller.app._engine.database, caller.app.tenant)
+
+
 def _keep(caller: Caller, gate: Gate, typed: Mapping[str, str], seen: int) -> None:
-    caller.office.save_draft(gate.id, typed, revision=seen, actor=caller.actor)
+    _drafts(caller).save(gate.id, typed, revision=seen, actor=caller.actor)
 
 
 def _drafted(form: Mapping[str, str]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The queue, and the way from one case to the next."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, get_args
 
@@ -8,13 +7,12 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER, same_person
 from paraph.gates.authority import may_decide
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.queue import Order, View
 from paraph.gates.types import Gate
-from paraph.reviews import is_sign_off
-from paraph.reviews.findings import Outcome
-from paraph.reviews.uploads.batches import findings_in
-from paraph.web.callers import Caller, SignedIn
-from paraph.web.pages.rendering import render, see
+from paraph.hooks.display import QueueLine
+from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.rendering import render, see
 
 router = APIRouter()
 
@@ -33,15 +31,6 @@ class _Place:
 
 
 Place = Annotated[_Place, Depends()]
-
-
-@dataclass(frozen=True)
-class Line:
-    gate: Gate
-    name: str
-    subject: str
-    tally: dict[str, int]
-    """A review's findings by outcome, worst first."""
 
 
 @router.get("/")
@@ -63,14 +52,15 @@ def queue(
     return render(
         request,
         "queue",
-        lines=[line_of(gate) for gate in gates[:PAGE]],
+        lines=[with_line(caller, gate) for gate in gates[:PAGE]],
+        kinds=KINDS,
         more=len(gates) > PAGE,
         after=after,
         any_waits=any(_waits_for(caller, gate) for gate in gates),
         view=view,
         place=vars(place),
         counts={each: f"{_COUNTED}+" if n > _COUNTED else n for each, n in counts.items()},
-        done=done and line_of(caller.gate(done)),
+        done=done and with_line(caller, caller.gate(done)),
     )
 
 
@@ -78,7 +68,7 @@ def queue(
 def next_case(
     caller: SignedIn, place: Place, after: str | None = None, done: str | None = None
 ) -> Response:
-    """The next that waits for the caller, going round to the top. With none left, the queue."""
+    """Go to the next gate that waits for the caller, wrapping round. With none, go to the queue."""
     for start in dict.fromkeys((after, None)):
         for gate in _find(caller, place, place.view or "roles", start, _LOOK_AHEAD):
             if gate.id != after and _waits_for(caller, gate):
@@ -86,14 +76,8 @@ def next_case(
     return see("/", **vars(place), done=done)
 
 
-def line_of(gate: Gate) -> Line:
-    if not is_sign_off(gate):
-        return Line(gate, gate.title, f"{gate.workflow} · {gate.thread_id}", {})
-    shows = gate.shows
-    counts = Counter(finding["outcome"] for finding in findings_in(shows))
-    tally = {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
-    name = shows["dossier"] or shows["documents"][0]["name"]
-    return Line(gate, name, shows["playbook"]["title"], tally)
+def with_line(caller: Caller, gate: Gate) -> tuple[Gate, QueueLine]:
+    return gate, caller.display(gate.workflow).queue_line(gate)
 
 
 def _find(caller: Caller, place: _Place, view: View, after: str | None, limit: int) -> list[Gate]:

@@ -4,15 +4,14 @@ from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
-from paraph.reviews.state import SIGN_OFF, Review
+from paraph.runs.queries import runs as run_queries
 from paraph.runs.types import RunStatus
-from paraph.web.callers import SignedIn
-from paraph.web.downloads import download
-from paraph.web.pages.queue import PAGE, line_of
-from paraph.web.pages.rendering import Typed, render, see
-from paraph.web.pages.reviewing import newer_versions
-from paraph.web.pages.timeline import failed_node, timeline
-from paraph.workflows.drawing import as_svg
+from paraph.toolkit.pages.callers import SignedIn
+from paraph.toolkit.pages.hiding import run_for
+from paraph.toolkit.pages.rendering import Typed, render, see
+from paraph.web.pages.queue import PAGE
+from paraph.web.pages.timeline import failed_node, path_taken, timeline
+from paraph.workflows.drawing import as_svg, diagram
 
 router = APIRouter()
 
@@ -25,11 +24,15 @@ def runs(
     request: Request, caller: SignedIn, status: RunStatus | None = None, after: str | None = None
 ) -> Response:
     found = caller.view.runs(status=status, after=after, limit=PAGE + 1)
+    names: dict[str, str] = {}
+    for workflow in {run.workflow for run in found}:
+        threads = [run.thread_id for run in found if run.workflow == workflow]
+        names |= caller.display(workflow).listed_names(caller.app, threads)
     return render(
         request,
         "runs",
         runs=found[:PAGE],
-        names=caller.office.names([run.thread_id for run in found[:PAGE]]),
+        names=names,
         more=len(found) > PAGE,
         status=status,
         after=after,
@@ -39,25 +42,22 @@ def runs(
 @router.get("/run")
 def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     app, user, run = caller.app, caller.user, caller.run(thread_id)
-    diagram = caller.office.diagram(thread_id)
+    hooks, history = caller.display(run.workflow), caller.history(thread_id)
     own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
-    history = caller.office.decisions(thread_id)
-    review = run.state if isinstance(run.state, Review) else None
     failed = failed_node(history.events) if run.status == "failed" else None
+    row = app._engine.database.run(app.tenant, lambda tx: run_queries.require(tx, thread_id))
+    program = app._engine.catalog.find(row)
     return render(
         request,
-        "run",
-        run=run,
-        review=review,
-        signed=review and history.signature(SIGN_OFF),
-        decided=review and history.summary(SIGN_OFF),
+        hooks.run_page(caller, run, history) or "run",
+        run=run_for(caller, run),
+        name=hooks.run_name(run),
+        summary=hooks.run_summary(run, history),
         notices=app.retention.notices(thread_id),
-        lines=[line_of(gate) for gate in run.gates],
-        graph=diagram and Markup(as_svg(diagram, caller.office.path(thread_id), failed)),
+        graph=program and Markup(as_svg(diagram(program), path_taken(history.events), failed)),
         timeline=list(timeline(history)),
         calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
         usage=app.transcripts.usage(thread_id),
-        newer=newer_versions(caller, thread_id),
         holds=app.retention.holds(thread_id),
         may_hold=user.has(REVIEWER, ADMIN),
         may_lift=user.has(ADMIN),
@@ -79,19 +79,6 @@ def call(request: Request, caller: SignedIn, thread_id: str, number: int) -> Res
     caller.require(*_MAY_LOOK_INSIDE)
     found = caller.app.transcripts.call(thread_id, number)
     return render(request, "call", thread_id=thread_id, call=found)
-
-
-@router.get("/run/original")
-def original(caller: SignedIn, thread_id: str, name: str) -> Response:
-    caller.view.summary(thread_id)
-    return download(caller.app.reviews.original(thread_id, name), name)
-
-
-@router.get("/run/report")
-def report(caller: SignedIn, thread_id: str) -> Response:
-    caller.view.summary(thread_id)
-    page = caller.app.reviews.report(thread_id)
-    return download(page.encode(errors="replace"), f"report-{thread_id}.html")
 
 
 @router.post("/run/resume")

@@ -6,9 +6,9 @@ from paraph.accounts.passwords import SHORTEST
 from paraph.accounts.signing_in import SignInFailed
 from paraph.accounts.throttle import Throttled
 from paraph.errors import InvalidInput
-from paraph.web import sessions
-from paraph.web.callers import Caller, SignedIn
-from paraph.web.pages.rendering import Typed, render, see
+from paraph.toolkit.pages import sessions
+from paraph.toolkit.pages.callers import Caller, SignedIn, sessions_of
+from paraph.toolkit.pages.rendering import Typed, render, see
 
 router = APIRouter()
 
@@ -79,7 +79,7 @@ def _account(
         request,
         "account",
         _status(error) if error else 200,
-        needs_current=sessions.needs_current_password(caller),
+        needs_current=sessions_of(caller.app).needs_current_password(caller.identity),
         shortest=SHORTEST,
         problem=error and str(error),
         changed=changed,

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from langgraph.constants import END
+
 from paraph.gates.history import DecisionHistory, votes_at
 from paraph.gates.remarks import particulars
 from paraph.history import Step
 from paraph.runs.position import Position
 from paraph.runs.types import Event
-from paraph.web.pages.wording import label, past
+from paraph.wording import label, past
 
 # Each event's tone and words. Another kind is shown by its name.
 _TOLD = {
@@ -54,12 +56,12 @@ _TOLD = {
     "effect.in_doubt": ("bad", "Outcome unknown:"),
     "transaction.done": ("good", "Committed:"),
 }
-# They repeat a neighbour, or are listed with the model calls.
+# These kinds repeat a neighbour, or are listed with the model calls.
 _LEFT_OUT = ("run.waiting", "run.queued", "gate.decided", "model.", "resend.")
 
 
 @dataclass(frozen=True)
-class Entry:
+class TimelineEntry:
     at: datetime
     tone: str
     words: str
@@ -74,14 +76,14 @@ class Entry:
     """Why a decision does not stand."""
 
 
-def timeline(history: DecisionHistory) -> Iterator[Entry]:
+def timeline(history: DecisionHistory) -> Iterator[TimelineEntry]:
     # The log has a gate's decisions in the order in which the gate lists them.
     votes = {gate.id: iter(votes_at(gate)) for gate in history.gates}
     for event in history.events:
         if step := Step.of(event):
             if step.nodes or step.wrote:
                 words = "Ran" if step.nodes else "Took the input"
-                yield Entry(event.at, "plain", words, ", ".join(step.nodes), step=step)
+                yield TimelineEntry(event.at, "plain", words, ", ".join(step.nodes), step=step)
         elif event.kind == "decision" and event.content:
             vote = next(votes.get(event.content["gate"], iter(())), None)
             yield replace(_entry(event), void=vote.note if vote else None)
@@ -89,13 +91,25 @@ def timeline(history: DecisionHistory) -> Iterator[Entry]:
             yield _entry(event)
 
 
+def path_taken(events: Sequence[Event]) -> list[str]:
+    """Return the nodes that the run has reached, in the order of first arrival."""
+    reached: list[str] = []
+    for event in events:
+        content = event.content or {}
+        positions = [*content.get("nodes", ()), content.get("position")]
+        reached += [Position.parse(each).name for each in positions if each]
+        if event.kind == "run.done":
+            reached.append(END)
+    return list(dict.fromkeys(reached))
+
+
 def failed_node(events: Sequence[Event]) -> str | None:
-    """Where the last failure was, if one node was to blame."""
+    """Return where the last failure was, if one node was to blame."""
     last = next((event for event in reversed(events) if event.kind == "run.failed"), None)
     return _entry(last).node if last else None
 
 
-def _entry(event: Event) -> Entry:
+def _entry(event: Event) -> TimelineEntry:
     said = event.content or {}
     tone, words = _TOLD.get(event.kind, ("quiet", label(event.kind.replace(".", " "))))
     if event.kind == "decision" and said:
@@ -103,7 +117,7 @@ def _entry(event: Event) -> Entry:
     if event.kind == "gate.reassigned" and said:
         words += f" to {said['to']}"
     actor, position = said.get("actor"), said.get("position")
-    return Entry(
+    return TimelineEntry(
         event.at,
         tone,
         words,

@@ -10,9 +10,9 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from paraph.cli.read import read
 from paraph.documents import find_documents, read_bytes, read_file
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.commands.read import read
 from paraph.reviews.documents import limits, reading
 from paraph.reviews.documents.files import load_file
 from tests.reviews.documents.samples import lines, pdf

@@ -3,20 +3,15 @@ import json
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from paraph.cli.learn import evaluate, learn
+from paraph.cli import app
 from paraph.errors import InvalidInput, NotFound
 from paraph.playbooks import load_playbook
 from paraph.reviews.reviewers.evaluation import Trial, summarise
 from paraph.reviews.reviewers.labelled import read_labelled
 
 SHARED = Path(__file__).parents[4] / "shared/data/nda"
-
-app = typer.Typer()
-app.command()(learn)
-app.command("eval")(evaluate)
 
 
 def run(*arguments):

@@ -10,8 +10,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from paraph import InvalidInput
 from paraph.reviews.documents.types import Document
+from paraph.reviews.pages.marking import Mark, marked
 from paraph.web.pages.fields import changed, field_of
-from paraph.web.pages.marking import Mark, marked
 from tests.reviews.cases import review
 
 

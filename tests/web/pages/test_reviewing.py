@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from paraph.office import Office
+from paraph.gates.drafts import GateDrafts
 from paraph.reviews import Correction
+from paraph.reviews.uploads.batches import Uploads
 from tests.reviews.cases import (
     AMENDMENT,
     DEPOT,
@@ -110,7 +111,12 @@ def test_from_an_upload_through_a_question_to_a_signed_report(served, visit):
     run = served.settled(served.app.runs()[0].thread_id)
     assert [(d.actor, d.comment) for d in run.decisions] == [("rita", "A short trial.")]
     assert run.state.report and signed(served, run.thread_id)[NOTICE].corrected_from == "absent"
-    assert Office(served.app).draft(run.decisions[0].gate_id, actor="rita") is None
+    assert (
+        GateDrafts(served.app._engine.database, served.app.tenant).find(
+            run.decisions[0].gate_id, actor="rita"
+        )
+        is None
+    )
     rita.get_by_role("link", name="nda.md").click()
     with rita.expect_download() as download:
         rita.get_by_role("link", name="Signed report").click()
@@ -326,9 +332,7 @@ def test_hostile_text_stays_text(served, visit):
 @pytest.mark.slow
 def test_no_page_is_wider_than_a_phone_and_every_control_has_a_name(served, visit):
     run = served.app.reviews.start(NDA, name=f"{'long' * 30}.md", actor="sam")
-    Office(served.app).note_upload(
-        "b", "n.md", playbook="nda", actor="ada", thread_id=run.thread_id
-    )
+    Uploads(served.app).add("b", "n.md", playbook="nda", actor="ada", thread_id=run.thread_id)
     served.app.accounts.change_roles("ada", grant=["reviewer"], actor="ada")
     page = visit(served, "ada", viewport={"width": 360, "height": 740})
     nameless = """[...document.querySelectorAll("a, button, select, textarea, input")].filter(

@@ -1,0 +1,64 @@
+"""What people have typed at a gate and not yet sent. Only its author can read a draft."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from paraph.accounts.types import folded, same_person
+from paraph.errors import Conflict, InvalidInput
+from paraph.gates import authority
+from paraph.gates.queries import gate_drafts
+from paraph.gates.queries.gates import require_gate
+from paraph.runs.queries import runs
+from paraph.state.codec import to_json
+from paraph.state.sign_offs import Actor
+from paraph.storage.database import Database, Transaction
+
+_MOST_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class GateDraft:
+    fields: dict[str, str]
+    revision: int
+    """The gate's revision, as the author saw it."""
+
+
+@dataclass(frozen=True)
+class GateDrafts:
+    database: Database
+    tenant: str
+
+    def find(self, gate_id: str, *, actor: str | Actor) -> GateDraft | None:
+        author = folded(Actor.of(actor).name)
+        row = self.database.run(
+            self.tenant, lambda tx: gate_drafts.find(tx, require_gate(tx, gate_id).gate.id, author)
+        )
+        return GateDraft(json.loads(row["fields"]), row["revision"]) if row else None
+
+    def save(
+        self, gate_id: str, fields: Mapping[str, str], *, revision: int, actor: str | Actor
+    ) -> None:
+        """Replace the actor's draft, or with no fields, discard it.
+
+        A closed gate takes a draft too, so that whoever loses a race keeps what they wrote.
+        """
+        author, content = Actor.of(actor), to_json(dict(fields))
+        if len(content) > _MOST_BYTES:
+            raise InvalidInput("The draft is over 1 MB. Shorten it.")
+
+        def write(tx: Transaction) -> None:
+            row = require_gate(tx, gate_id)
+            gate = row.gate
+            if not fields:
+                return gate_drafts.discard(tx, gate_id, folded(author.name))
+            if not same_person(author.name, gate.submitter):  # The submitter may draft a reply.
+                # A closed gate is never overdue, but it may have been when its deputy began.
+                overdue = gate.overdue or gate.status != "open"
+                authority.require_decider(tx, author, gate.model_copy(update={"overdue": overdue}))
+            if runs.require(tx, gate.thread_id, lock=True).status == "erased":
+                raise Conflict(f"Thread '{gate.thread_id}' has been erased.")
+            seen = min(max(revision, 1), gate.revision)
+            return gate_drafts.save(tx, row, folded(author.name), seen, content)
+
+        self.database.run(self.tenant, write)

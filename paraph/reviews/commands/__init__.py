@@ -1,0 +1,1 @@
+"""The review's commands, and its options of the generic ones."""

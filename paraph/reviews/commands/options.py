@@ -1,0 +1,101 @@
+"""What the review's commands share, and the options that it adds to the generic commands."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from paraph.errors import InvalidInput
+from paraph.gates.types import Gate
+from paraph.toolkit.commands.options import settings
+from paraph.toolkit.commands.printing import warn
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+    from paraph.reviews.playbooks import Playbook
+
+
+def playbook_named(name: str) -> "Playbook":
+    """Find the playbook as the tenant of the settings knows it. This needs no database."""
+    from paraph.reviews.playbooks.shelf import find_playbook
+
+    chosen = settings()
+    return find_playbook(name, chosen.home, chosen.tenant)
+
+
+def readings(
+    given: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
+            help="In a review, give your own reading: stated, contradicted or absent. Repeatable.",
+        ),
+    ] = None,
+    *,
+    comment: str,
+    edits: str | None,
+) -> Callable[["Paraph", Gate], dict[str, Any]] | None:
+    """The review's option of `approve`, `reject` and `revise`."""
+    if given and edits:
+        raise InvalidInput("--set and --edits both replace the findings. Use one of them.")
+
+    def edits_at(app: "Paraph", gate: Gate) -> dict[str, Any]:
+        from paraph.reviews import Correction
+
+        corrections = {}
+        for each in given or ():
+            requirement, equals, rest = each.partition("=")
+            if not equals:
+                raise InvalidInput(f"--set {each} lacks a reading. Write it as {each}=stated.")
+            reading: Any
+            reading, _, place = rest.partition("@")
+            document, _, clause = (part.strip() or None for part in place.rpartition(":"))
+            corrections[requirement.strip()] = Correction(
+                reading.strip().lower(), comment, clause=clause, document=document
+            )
+        return app.reviews.edits(gate.id, corrections)
+
+    return edits_at if given else None
+
+
+def changes(
+    playbook: Annotated[
+        str | None, typer.Option(help="For a review: another playbook's name, or a YAML file.")
+    ] = None,
+    facts: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--fact", metavar="NAME=VALUE", help="For a review: another fact. Repeatable."
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="PROVIDER:MODEL", help="For a review: another model, or builtin."),
+    ] = None,
+    critic_model: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:MODEL", help="For a review: another critic.")
+    ] = None,
+    weights: Annotated[
+        Path | None, typer.Option(help="For a review: other weights, from `paraph learn`.")
+    ] = None,
+    *,
+    source: str,
+    step: int | None,
+) -> Callable[["Paraph"], dict[str, Any]] | None:
+    """The review's options of `fork`."""
+    if all(each is None for each in (playbook, facts, model, critic_model, weights)):
+        return None
+    from paraph.reviews.playbooks.facts import parse_facts
+    from paraph.reviews.reviewers import Weights
+
+    reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model}
+    reviewer["weights"] = Weights.load(weights) if weights else None
+
+    def arguments(app: "Paraph") -> dict[str, Any]:
+        if model and step is None and (estimate := app.reviews.estimate(source, **reviewer)):
+            warn(estimate.described())
+        return reviewer | {"playbook": playbook, "facts": parse_facts(facts) if facts else None}
+
+    return arguments

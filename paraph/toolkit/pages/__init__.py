@@ -1,0 +1,1 @@
+"""Callers, templates and responses, for pages and API routes."""
