@@ -191,3 +191,12 @@ def test_quick_commands_do_not_import_langgraph(open_app, argument):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not {"langgraph", "langchain_core", "numpy"} & imported
+
+
+def test_commands_on_another_workflow_load_none_of_the_review(command):
+    env = {"PARAPH_WORKFLOWS": "examples.loan:workflow", "PYTHONVERBOSE": "1"}
+    given = '{"application": {"applicant": "Ada", "amount": 600}}'
+    started = ["run", "loan", "--thread", "t", "--input", given]
+    for arguments in (started, ["runs"], ["queue"], ["show", "t"], ["audit", "verify"]):
+        imports = command(*arguments, env=env).stderr
+        assert "paraph.toolkit" in imports and "paraph.reviews" not in imports, arguments
