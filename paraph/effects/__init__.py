@@ -1,5 +1,6 @@
 """Ready-made effects: a signed webhook, and e-mail."""
 
+from paraph.effects.configured import configured_endpoint, configured_mail_server
 from paraph.effects.mail import Mail, email
 from paraph.effects.smtp import MailInDoubt, MailRefused, MailServer
 from paraph.effects.webhooks import Endpoint, WebhookFailed, WebhookRefused, webhook
@@ -12,6 +13,8 @@ __all__ = [
     "MailServer",
     "WebhookFailed",
     "WebhookRefused",
+    "configured_endpoint",
+    "configured_mail_server",
     "email",
     "webhook",
 ]

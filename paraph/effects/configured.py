@@ -2,17 +2,13 @@
 
 from paraph.effects.smtp import MailServer
 from paraph.effects.webhooks import Endpoint
-from paraph.engine.context import running
 from paraph.errors import InvalidInput
-from paraph.settings.release import Release
-
-
-def release_settings() -> Release:
-    return running.get().drive.engine.settings.release
+from paraph.nodes import node_context
 
 
 def configured_endpoint() -> Endpoint:
-    settings = release_settings()
+    """Return the receiver in the `[release]` settings. Call it in a node."""
+    settings = node_context().settings.release
     if not settings.webhook_url:
         raise InvalidInput("There is no receiver. Set release.webhook_url, then resume.")
     if not settings.webhook_secret:
@@ -21,7 +17,8 @@ def configured_endpoint() -> Endpoint:
 
 
 def configured_mail_server() -> MailServer:
-    settings = release_settings()
+    """Return the mail server in the `[release]` settings. Call it in a node."""
+    settings = node_context().settings.release
     if not settings.smtp_host:
         raise InvalidInput("There is no mail server. Set release.smtp_host, then resume.")
     return MailServer(

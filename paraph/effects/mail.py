@@ -11,10 +11,9 @@ from typing import Any
 
 from paraph.effects.common import require
 from paraph.effects.smtp import MailRefused, MailServer, deliver
-from paraph.engine.node import Node
 from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.nodes import effect
+from paraph.nodes import Node, effect
 from paraph.nodes.arguments import Names, require_function
 from paraph.settings.release import checked_address
 from paraph.state.text import one_line

@@ -17,10 +17,9 @@ import httpx
 from standardwebhooks import Webhook
 
 from paraph.effects.common import require, verifying
-from paraph.engine.node import Node
 from paraph.engine.user_code import call
 from paraph.errors import InvalidWorkflow
-from paraph.nodes import effect, recorded
+from paraph.nodes import Node, effect, recorded
 from paraph.nodes.arguments import Names, require_function
 from paraph.settings.release import checked_secrets, checked_url
 from paraph.state.codec import plain

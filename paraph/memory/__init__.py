@@ -4,12 +4,14 @@ from paraph.memory.archival import note, search, search_many, share, share_in
 from paraph.memory.desk import Desk
 from paraph.memory.episodic import history, search_history
 from paraph.memory.records import on_record
+from paraph.memory.storing import LONGEST_TEXT
 from paraph.memory.tools import memory_tools
 from paraph.memory.types import Entry, Match, Memo, Query, Source
 from paraph.memory.words import rank
 from paraph.memory.working import Working
 
 __all__ = [
+    "LONGEST_TEXT",
     "Desk",
     "Entry",
     "Match",

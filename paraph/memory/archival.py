@@ -3,16 +3,15 @@
 import asyncio
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Literal
 
-from paraph.engine.lease import LeaseLost
 from paraph.errors import InvalidInput
 from paraph.memory import searching
 from paraph.memory.queries import memory
 from paraph.memory.records import current, on_record
 from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Match, Memo, Query
-from paraph.runs.queries import runs
 from paraph.storage.database import Connection, Transaction
 
 Within = Literal["all", "shared", "notes"]
@@ -40,25 +39,22 @@ async def search_many(
     queries: Sequence[str | Query], *, within: Within = "all", limit: int = 5, embed: bool = True
 ) -> list[list[Match]]:
     """Return each query's matches, as one ledger entry. `embed=False` goes by words alone."""
-    drive, asked = current().drive, searching.checked_queries(queries, limit)
-    run = drive.lease.run
-    scopes = {
-        "shared": [memory.SHARED],
-        "notes": [str(run.id)],
-        "all": [memory.SHARED, str(run.id)],
-    }
+    context, asked = current(), searching.checked_queries(queries, limit)
+    run = context.run
+    shared, notes = memory.SHARED, str(run.id)
+    scopes = {"shared": [shared], "notes": [notes], "all": [shared, notes]}
     if within not in scopes:
         raise InvalidInput(f"There is no scope {within!r}. Use all, shared or notes.")
 
     async def fetch() -> list[list[dict[str, Any]]]:
-        with drive.lease.noting_outage():
+        with context.lease.noting_outage():
             found = await asyncio.to_thread(
-                searching.search, drive.engine, run.tenant, scopes[within], asked, limit, embed
+                searching.search, context.engine, run.tenant, scopes[within], asked, limit, embed
             )
         sources = (source for best in found for match in best for source in match.entry.sources)
         if quoted := {source.thread_id for source in sources if source.thread_id} - {run.thread_id}:
             key = current().inside
-            if not await drive.lease.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted)):
+            if not await context.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted)):
                 return await fetch()
         return [[match.model_dump() for match in best] for best in found]
 
@@ -76,22 +72,19 @@ async def note(text: str, *, topic: str | None = None, who: str | None = None) -
 async def share(memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
     """Store entries for all of the tenant's runs, once. Call it in an idempotent `effect`."""
     batch = MemoBatch(memos)
-    request = {"memos": batch.memos}
-    return await on_record(
-        "archival", "share", request, lambda: _store(batch, memory.SHARED, embed)
-    )
+    store = partial(_store, batch, memory.SHARED, embed)
+    return await on_record("archival", "share", {"memos": batch.memos}, store)
 
 
 def share_in(connection: Connection, memos: Iterable[Memo], *, embed: bool = True) -> list[int]:
     """`share` for a `transaction` node. The entries commit with its record, or not at all."""
     context, batch = current(), MemoBatch(memos)
-    drive, run = context.drive, context.drive.lease.run
-    if run.forked_from:
+    if context.run.forked_from:
         return []
-    tx = Transaction(connection, run.tenant)
+    tx = Transaction(connection, context.run.tenant)
     if embed:
-        batch.embed(drive.engine, run.tenant, tx)
-    return batch.store(tx, memory.SHARED, run.id, drive.ledger.key(context.position))
+        batch.embed(context.engine, tx.tenant, tx)
+    return batch.store(tx, memory.SHARED, context.run.id, context.key())
 
 
 def parts(text: str) -> list[str]:
@@ -106,25 +99,17 @@ def parts(text: str) -> list[str]:
 
 async def keep(batch: MemoBatch) -> list[int]:
     """Store notes on the run's own shelf. Call it inside `on_record`."""
-    return await _store(batch, str(current().drive.lease.run.id), embed=True)
+    return await _store(batch, str(current().run.id), embed=True)
 
 
 async def _store(batch: MemoBatch, shelf: str, embed: bool) -> list[int]:
-    # A crash can fall between this write and its ledger entry, so the entry's key marks the write.
-    drive, write_id = current().drive, current().inside
-    held = drive.lease.run
-    if held.forked_from and shelf == memory.SHARED:
+    context = current()
+    if context.run.forked_from and shelf == memory.SHARED:
         return []
     if embed:
-        with drive.lease.noting_outage():
-            await asyncio.to_thread(batch.embed, drive.engine, held.tenant)
-
-    def write(tx: Transaction) -> list[int]:
-        ids = batch.store(tx, shelf, held.id, write_id)
-        # Or a driver that wakes after an erasure would bring its notes back.
-        run = runs.find(tx, held.id, lock=True)
-        if run is None or (run.status, run.fence) != ("running", held.fence):
-            raise LeaseLost
-        return ids
-
-    return await drive.lease.read(write)
+        with context.lease.noting_outage():
+            await asyncio.to_thread(batch.embed, context.engine, context.run.tenant)
+    # A crash can fall between this write and its ledger entry, so the entry's key marks the write.
+    # The transaction is fenced, so that a stale worker cannot restore erased notes.
+    run_id, write_id = context.run.id, context.inside
+    return await context.transaction(lambda tx: batch.store(tx, shelf, run_id, write_id))

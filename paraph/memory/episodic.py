@@ -33,7 +33,7 @@ async def search_history(query: str, *, limit: int = 5) -> list[str]:
 
 async def history() -> str:
     """Return the run's events or, past `digest_after_events`, a digest and the latest ones."""
-    most = current().drive.engine.settings.memory.digest_after_events
+    most = current().settings.memory.digest_after_events
 
     async def fetch() -> str:
         return overview(await _events(), most)
@@ -42,8 +42,8 @@ async def history() -> str:
 
 
 async def _events() -> list[Event]:
-    lease = current().drive.lease
-    log = await lease.read(lambda tx: stored.of_run(tx, lease.run.id))
+    context = current()
+    log = await context.read(lambda tx: stored.of_run(tx, context.run.id))
     # Looking at the history is not part of it, so no digest is ever made from another.
     return [event for event in log if not event.kind.startswith("memory.episodic")]
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypeVar
 
-from paraph.engine.context import Context, running
+from paraph.engine.context import NodeContext, in_node, node_context
 from paraph.errors import InvalidWorkflow
 from paraph.state.codec import Codec
 
@@ -14,10 +14,10 @@ Tier = Literal["working", "archival", "episodic", "procedural", "document"]
 _JSON = Codec()
 
 
-def current() -> Context:
-    if (context := running.get(None)) is None:
+def current() -> NodeContext:
+    if not in_node():
         raise InvalidWorkflow("A run's memory works only in a node. Elsewhere, use app.memory.")
-    return context
+    return node_context()
 
 
 async def on_record(
@@ -27,8 +27,5 @@ async def on_record(
 
     `request` must hold all that the result depends on, and be the same at every attempt.
     """
-    from paraph.engine.recording import Recording  # with LangGraph, which `app.memory` can spare
-
     asked = {"tier": tier, "action": action, "request": request}
-    result: T = await Recording(current(), f"memory.{tier}", asked, _JSON).once(fetch)
-    return result
+    return await current().record(asked, fetch, kind=f"memory.{tier}", codec=_JSON)

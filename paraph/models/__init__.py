@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING
 
 from paraph.exports import on_first_use
-from paraph.models.messages import Usage
-from paraph.models.tokens import count_tokens
+from paraph.models.conversation import escaped
+from paraph.models.messages import Identity, Request, Usage
+from paraph.models.model import Model
+from paraph.models.tokens import count_tokens, first_tokens
 
 # These import LangChain and LangGraph, which reading a transcript does not need.
 if TYPE_CHECKING:
@@ -14,4 +16,16 @@ else:
     _HOMES = dict.fromkeys(("Answer", "NoAnswer", "consult"), "paraph.models.consulting")
     __getattr__ = on_first_use(__name__, _HOMES | {"ModelUnavailable": "paraph.models.wire"})
 
-__all__ = ["Answer", "ModelUnavailable", "NoAnswer", "Usage", "consult", "count_tokens"]
+__all__ = [
+    "Answer",
+    "Identity",
+    "Model",
+    "ModelUnavailable",
+    "NoAnswer",
+    "Request",
+    "Usage",
+    "consult",
+    "count_tokens",
+    "escaped",
+    "first_tokens",
+]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from paraph.engine.context import Context
+from paraph.engine.context import NodeContext
 from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidInput
 from paraph.gates.queries.gates import GateRequest, Rules
@@ -16,17 +16,17 @@ class BudgetRefused(Exception):
     """A person has refused the run any more calls."""
 
 
-def require_no_refusal(context: Context) -> None:
-    rows = context.drive.gates.rows
+def require_no_refusal(context: NodeContext) -> None:
+    rows = context.gates.rows
     if any(row.key.startswith(_KEY) and row.gate.outcome == "reject" for row in rows):
         raise BudgetRefused
 
 
-def require_budget(context: Context, model: Model, usage: Usage) -> None:
+def require_budget(context: NodeContext, model: Model, usage: Usage) -> None:
     """Return if the budget allows another call. Otherwise stop the node at a gate."""
-    gates = context.drive.gates
+    gates = context.gates
     ours = [row for row in gates.rows if row.key.startswith(_KEY)]
-    budget = context.drive.engine.settings.models.budget.model_dump(exclude_none=True)
+    budget = context.settings.models.budget.model_dump(exclude_none=True)
     if "cost" in budget and model.cost(0, 0) is None:
         raise InvalidInput(
             f"The budget limits cost, but {model.identity.name} has no price. "

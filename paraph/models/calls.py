@@ -7,10 +7,9 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from typing import Any
 
-from paraph.engine.context import Context
-from paraph.engine.executor import RunExecutor
+from paraph.engine.context import NodeContext, in_node, node_context
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.recording import Recording
 from paraph.models import queries, wire
@@ -28,26 +27,28 @@ _HAND_OVER = 0.01
 
 @dataclass
 class _Lane:
-    """One loop's calls to one model. A rate limit that one of them meets holds them all."""
+    """One event loop's calls to one model. A rate limit that one of them meets holds them all."""
 
     slots: asyncio.Semaphore
     not_before: float = 0.0
 
 
-_lanes: dict[tuple[asyncio.AbstractEventLoop, str | None, str, int], _Lane] = {}
+_lanes_outside_runs: dict[Any, _Lane] = {}
+"""For calls that have no `Paraph` to own their lanes."""
 
 
 def _lane(model: Model) -> _Lane:
-    for old in [key for key in list(_lanes) if key[0].is_closed()]:
-        _lanes.pop(old, None)
+    lanes = node_context().engine.cached(_Lane, dict) if in_node() else _lanes_outside_runs
+    for old in [key for key in list(lanes) if key[0].is_closed()]:
+        lanes.pop(old, None)
     identity, width = model.identity, model.settings.concurrency
     key = asyncio.get_running_loop(), identity.endpoint, identity.name, width
-    return _lanes.setdefault(key, _Lane(asyncio.Semaphore(width)))
+    return lanes.setdefault(key, _Lane(asyncio.Semaphore(width)))
 
 
 @dataclass
-class _Traffic:
-    """One drive's calls."""
+class _RunCalls:
+    """What the model calls of one run share, until the run next stops."""
 
     spent: Usage | None = None
     in_flight: dict[str, asyncio.Lock] = field(default_factory=dict)
@@ -55,31 +56,28 @@ class _Traffic:
     keeper: "asyncio.Task[None] | None" = None
 
 
-_traffic: "WeakKeyDictionary[RunExecutor, _Traffic]" = WeakKeyDictionary()
-
-
 @asynccontextmanager
-async def holding(drive: RunExecutor) -> AsyncIterator[None]:
-    """Keep the lease until this ends.
+async def keeping_lease(context: NodeContext) -> AsyncIterator[None]:
+    """Keep the run's lease until the block ends.
 
     When one of a node's gathered tasks raises, the others live on. Their replies could not be
-    recorded once the lease had gone, and would be paid for again.
+    recorded once the lease had ended, and would be paid for again.
     """
-    traffic = _traffic.setdefault(drive, _Traffic())
+    calls = context.cached(_RunCalls, _RunCalls)
 
     async def keep() -> None:
-        while traffic.consultations:
-            while traffic.consultations:
+        while calls.consultations:
+            while calls.consultations:
                 await asyncio.sleep(_HAND_OVER)
             await asyncio.sleep(_HAND_OVER)
-        traffic.keeper = None
+        calls.keeper = None
 
-    traffic.consultations += 1
+    calls.consultations += 1
     try:
-        traffic.keeper = traffic.keeper or asyncio.create_task(drive.protect(keep()))
+        calls.keeper = calls.keeper or asyncio.create_task(context.protect(keep()))
         yield
     finally:
-        traffic.consultations -= 1
+        calls.consultations -= 1
 
 
 class DirectCall:
@@ -124,10 +122,10 @@ class DirectCall:
 class RecordedCall(DirectCall):
     """A request in a run. Each attempt is an entry: `started`, then `done` or `invalid`."""
 
-    def __init__(self, context: Context, model: Model, request: Request) -> None:
+    def __init__(self, model: Model, request: Request) -> None:
         super().__init__(model, request)
-        self._context, self._drive = context, context.drive
-        self._traffic = _traffic.setdefault(context.drive, _Traffic())
+        self._context = context = node_context()
+        self._calls = context.cached(_RunCalls, _RunCalls)
         self._place = Recording(context, "model", request.model_dump(), Codec())
         self._number = 0
 
@@ -135,22 +133,22 @@ class RecordedCall(DirectCall):
         return await self._recorded() or await super().reply()
 
     async def _recorded(self) -> Reply | None:
-        while entry := await self._drive.ledger.find(self._place.key(self._number + 1)):
+        while entry := await self._context.ledger.find(self._place.key(self._number + 1)):
             if entry.status == "done":
                 return Reply(**json.loads(entry.result or ""))
             self._number += 1
         return None
 
     async def _attempt(self) -> Reply:
-        lease, traffic = self._drive.lease, self._traffic
-        if traffic.spent is None:
-            recorded = await lease.read(lambda tx: queries.usage(tx, lease.run.id))
-            traffic.spent = traffic.spent or recorded
-        return await self._drive.protect(self._pay_once())
+        context, calls = self._context, self._calls
+        if calls.spent is None:
+            recorded = await context.read(lambda tx: queries.usage(tx, context.run.id))
+            calls.spent = calls.spent or recorded
+        return await context.protect(self._pay_once())
 
     async def _pay_once(self) -> Reply:
         """Pay for the call, unless the node's earlier attempt still has the same one under way."""
-        twins = self._traffic.in_flight
+        twins = self._calls.in_flight
         has_twin = (first := self._place.key(1)) in twins
         async with twins.setdefault(first, asyncio.Lock()):
             if has_twin:
@@ -160,11 +158,11 @@ class RecordedCall(DirectCall):
             return await self._pay()
 
     async def _pay(self) -> Reply:
-        key, ledger = self._place.key(self._number + 1), self._drive.ledger
+        key, ledger = self._place.key(self._number + 1), self._context.ledger
         require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
         self._place.admit()
         await asyncio.to_thread(self.model.client)
-        require_budget(self._context, self.model, self._traffic.spent or Usage())
+        require_budget(self._context, self.model, self._calls.spent or Usage())
         self._number += 1
         position, request = str(self._context.position), self.request.stored()
         entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
@@ -182,4 +180,4 @@ class RecordedCall(DirectCall):
         return Reply(**json.loads(reply.stored()))  # Return what a resumed run will read.
 
     def _count(self, usage: Usage) -> None:
-        self._traffic.spent = (self._traffic.spent or Usage()) + usage
+        self._calls.spent = (self._calls.spent or Usage()) + usage

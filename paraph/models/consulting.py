@@ -1,18 +1,17 @@
 """Asking a model for a validated result."""
 
-import hashlib
 import inspect
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from langchain_core.tools import BaseTool
 
-from paraph.engine.context import running, setting
+from paraph.engine.context import in_node, node_context
 from paraph.engine.recording import Recording
 from paraph.models.budget import BudgetRefused
-from paraph.models.calls import DirectCall, RecordedCall, holding
+from paraph.models.calls import DirectCall, RecordedCall, keeping_lease
 from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Message, Reply, Request, Usage
 from paraph.models.model import Model, ModelLike
@@ -20,7 +19,7 @@ from paraph.models.schemas import InvalidReply, Output
 from paraph.models.tokens import count_tokens, first_tokens
 from paraph.models.tools import Toolbox, as_text
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Codec, to_json
+from paraph.state.codec import Codec, digest, to_json
 from paraph.state.text import one_line
 
 T = TypeVar("T")
@@ -99,15 +98,15 @@ async def consult(
     consultation = _Consultation(
         Model.of(model), form, system, task, data or {}, Toolbox(tools), check, watch, by, about
     )
-    if (context := running.get(None)) is None:
+    if not in_node():
         return await consultation.run(turns, repairs)
-    subject = [consultation.model.identity.digest, system, consultation.brief()]
-    digest = hashlib.sha256(to_json(subject)).hexdigest()
-    outcome = Recording(context, "no_answer", {"by": by, "about": about, "of": digest}, Codec())
-    async with holding(context.drive):
+    context = node_context()
+    subject = digest(to_json([consultation.model.identity.digest, system, consultation.brief()]))
+    outcome = Recording(context, "no_answer", {"by": by, "about": about, "of": subject}, Codec())
+    async with keeping_lease(context):
         # The calls are keyed under the outcome's entry. If the node fails on a NoAnswer, that
         # entry's key changes, so the old calls stay on the record and a resume makes fresh ones.
-        with setting(running, replace(context, inside=await outcome.live_key())):
+        with context.within(await outcome.live_key()):
             answer = await consultation.run(turns, repairs)
         if isinstance(answer, NoAnswer):
             await outcome.note({"reason": answer.reason, "detail": answer.detail})
@@ -136,7 +135,9 @@ class _Consultation(Generic[T]):
                 advice = f"Send less, or raise models.prompt_tokens from {limit}."
                 return NoAnswer("too_long", advice, usage)
             try:
-                reply = await self._send(request)
+                reply = await (RecordedCall if in_node() else DirectCall)(
+                    self.model, request
+                ).reply()
             except BudgetRefused:
                 return NoAnswer("budget", "", usage)
             usage, said = usage + reply.usage, reply.message
@@ -193,11 +194,6 @@ class _Consultation(Generic[T]):
             may_call_tools=may_call,
             output_schema=self.output.enforceable(identity.provider) if enforce else None,
         )
-
-    async def _send(self, request: Request) -> Reply:
-        if context := running.get(None):
-            return await RecordedCall(context, self.model, request).reply()
-        return await DirectCall(self.model, request).reply()
 
     def _read(self, reply: Reply) -> T:
         if reply.ending == "cut_off":

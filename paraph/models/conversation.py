@@ -19,6 +19,7 @@ def as_data(name: str, text: str) -> str:
 
 
 def escaped(text: str) -> str:
+    """Return text as it appears in a prompt's data, where it can open or close no tag."""
     return _TAG.sub("&lt;", text)
 
 

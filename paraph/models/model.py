@@ -3,13 +3,12 @@
 import importlib
 import json
 import os
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from paraph import processes
-from paraph.engine.context import running
+from paraph.engine.context import in_node, node_context
 from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
 from paraph.settings import load_settings
@@ -59,6 +58,8 @@ class Model:
     identity: Identity
     settings: Models
     given: "BaseChatModel | None" = None
+    _clients: dict[object, "BaseChatModel"] = field(default_factory=dict, init=False, repr=False)
+    """The clients made outside any run. In a run, they belong to its `Paraph`."""
 
     @classmethod
     def of(cls, model: "ModelLike", settings: Models | None = None) -> "Model":
@@ -101,15 +102,18 @@ class Model:
         # We and the providers' packages all cache clients by their time-out. A forked child must
         # not be handed its parent's, with sockets on which it could read another tenant's reply.
         timeout = self.settings.timeout_seconds + processes.generation() / 1e6
-        return _build(identity.name, options, url, key, timeout)
+        clients = node_context().engine.cached(Model, dict) if in_node() else self._clients
+        if (recipe := (identity.name, options, url, key, timeout)) not in clients:
+            clients[recipe] = _build(*recipe)
+        return clients[recipe]
 
 
 ModelLike: TypeAlias = "Model | Identity | str | BaseChatModel"
 
 
 def current_settings() -> Models:
-    context = running.get(None)
-    return (context.drive.engine.settings if context else load_settings()).models
+    """Return the running node's settings. Only outside any run are they loaded."""
+    return (node_context().settings if in_node() else load_settings()).models
 
 
 def _named(name: str, settings: Models) -> Identity:
@@ -187,7 +191,6 @@ def _public(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
-@lru_cache(maxsize=32)
 def _build(name: str, options: str, url: str, key: str | None, timeout: float) -> "BaseChatModel":
     provider, _, model = name.partition(":")
     try:

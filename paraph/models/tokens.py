@@ -11,6 +11,7 @@ def count_tokens(text: str) -> int:
 
 
 def first_tokens(text: str, count: int) -> str:
+    """Return the text's first `count` tokens."""
     for number, token in enumerate(_TOKEN.finditer(text)):
         if number >= count:
             return text[: token.start()]

@@ -3,14 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import ValidationError
 
-from paraph.engine.context import Context, running, setting
+from paraph.engine.context import NodeContext, in_node, node_context
 from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow
 from paraph.models.conversation import as_data
@@ -45,11 +44,10 @@ class Toolbox:
             return f"There is no such tool. The tools are: {', '.join(self._tools)}."
         if call.malformed is not None:
             return "The arguments were not a JSON object. Call it again."
-        context = running.get(None)
-        return await (_run_once(context, tool, call) if context else _run(tool, call))
+        return await (_run_once(node_context(), tool, call) if in_node() else _run(tool, call))
 
 
-async def _run_once(context: Context, tool: BaseTool, call: ToolCall) -> str:
+async def _run_once(context: NodeContext, tool: BaseTool, call: ToolCall) -> str:
     """Record the result, or a resumed node's next prompt would differ and be paid for again.
 
     A tool may also change an object of the node's, as memory's tools change the working block. So a
@@ -62,10 +60,10 @@ async def _run_once(context: Context, tool: BaseTool, call: ToolCall) -> str:
     async def run(key: str) -> dict[str, Any]:
         nonlocal ran
         ran = True
-        with setting(running, replace(context, inside=key, calls=own_requests)):
+        with context.within(key, own_requests):
             return {"text": await _run(tool, call), "records": bool(own_requests)}
 
-    result = await recording.once(lambda: run(running.get().inside))
+    result = await recording.once(lambda: run(node_context().inside))
     if not ran and (result["records"] or (tool.metadata or {}).get("rerun")):
         await run(await recording.live_key())
     return str(result["text"])

@@ -1,21 +1,18 @@
-"""Which reviewer a review has: chosen at its start, and rebuilt by whichever process drives it."""
+"""Which reviewer a review has: it is chosen at the start, and pinned in the state."""
 
 import logging
 from dataclasses import dataclass
 from functools import lru_cache
-from weakref import WeakKeyDictionary
 
-from paraph.engine.context import running
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
-from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
-from paraph.nodes import attachment
 from paraph.reviews import reviewers
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.playbooks import Playbook
-from paraph.reviews.reviewers import BuiltinReviewer, Reviewer, Weights, shipped_weights
-from paraph.reviews.state import ModelRef, Review, ReviewerRef
+from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
+from paraph.reviews.state import ModelRef, ReviewerRef
+from paraph.reviews.workflow.pinned import LENT_MODELS
 from paraph.settings.models import Models
 from paraph.state.codec import digest
 
@@ -25,11 +22,6 @@ BUILTIN = "builtin"
 
 ModelPair = tuple[Model, Model]
 """A generator and its critic."""
-
-_lent: WeakKeyDictionary[Engine, dict[tuple[str, str, ReviewerRef], ModelPair]] = (
-    WeakKeyDictionary()
-)
-"""Models that were given as objects, by tenant and thread: two objects can share an identity."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,8 @@ class ChosenReviewer:
                     "Name it as provider:model, or review without detaching."
                 )
         if any(model.given is not None for model in self.models):
-            _lent.setdefault(engine, {})[tenant, thread_id, self.pointer] = self.models
+            lent: dict[object, ModelPair] = engine.cached(LENT_MODELS, dict)
+            lent[tenant, thread_id, self.pointer] = self.models
 
 
 def models_for(
@@ -105,11 +98,10 @@ def choose_reviewer(
     if models is None:
         weights = weights or weights_in_use(engine, tenant, playbook)
         content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
-        unlearned = (
-            r.id for r in playbook.requirements if not (r.check or weights.precedent_for(r))
-        )
+        judged = (each for each in playbook.requirements if not each.check)
+        unlearned = tuple(each.id for each in judged if not weights.precedent_for(each))
         pointer = ReviewerRef(
-            identity=identity, weights_sha256=digest(content), unlearned=tuple(unlearned)
+            identity=identity, weights_sha256=digest(content), unlearned=unlearned
         )
         return ChosenReviewer(pointer, [content])
     contents = [model.identity.model_dump_json().encode() for model in models]
@@ -120,26 +112,3 @@ def choose_reviewer(
     identity = reviewers.ChatReviewer(*models, dossier=dossier).identity
     pointer = ReviewerRef(identity=identity, generator=generator, critic=critic)
     return ChosenReviewer(pointer, contents, models)
-
-
-def reviewer_of(review: Review) -> Reviewer:
-    """For one execution of a node, as a chat reviewer holds its working memory."""
-    pointer = review.reviewer
-    if pointer.weights_sha256:
-        return _builtin_reviewer(attachment(pointer.weights_sha256))
-    assert pointer.generator and pointer.critic
-    drive = running.get().drive
-    run = drive.lease.run
-    models = _lent.get(drive.engine, {}).get((run.tenant, run.thread_id, pointer))
-    models = models or (_rebuilt(pointer.generator), _rebuilt(pointer.critic))
-    return reviewers.ChatReviewer(*models, dossier=review.dossier is not None)
-
-
-def _rebuilt(pointer: ModelRef) -> Model:
-    """Its client is made at the first call that the ledger cannot answer: in a replay, never."""
-    return Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
-
-
-@lru_cache(maxsize=4)
-def _builtin_reviewer(weights: bytes) -> Reviewer:
-    return BuiltinReviewer(Weights(weights))

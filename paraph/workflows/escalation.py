@@ -6,13 +6,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import RetryPolicy
 from pydantic import BaseModel
 
-from paraph.effects import Mail, email, webhook
-from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
-from paraph.engine.context import running
+from paraph.effects import Mail, configured_endpoint, configured_mail_server, email, webhook
 from paraph.errors import InvalidInput
 from paraph.gates.deadlines import NOTICE, notice_thread
 from paraph.gates.queries.gates import require_gate
-from paraph.nodes import recorded
+from paraph.nodes import node_context, recorded
 from paraph.wording import minute
 from paraph.workflows.workflow import Workflow
 
@@ -37,12 +35,11 @@ class Notice(BaseModel):
 @recorded
 def _overdue(gate_id: str) -> Overdue:
     """Read the gate itself, so that starting this workflow by hand can raise no false alarm."""
-    drive = running.get().drive
-    run = drive.lease.run
-    gate = drive.engine.database.run(run.tenant, lambda tx: require_gate(tx, gate_id).gate)
-    if run.thread_id != notice_thread(gate_id) or not (
-        gate.due_at and gate.due_at < run.started_at
-    ):
+    context = node_context()
+    run = context.run
+    gate = context.blocking(context.read(lambda tx: require_gate(tx, gate_id).gate))
+    missed = gate.due_at and gate.due_at < run.started_at
+    if run.thread_id != notice_thread(gate_id) or not missed:
         raise InvalidInput("Only workers start this workflow, for a missed deadline. Cancel it.")
     return Overdue(tenant=run.tenant, gate_id=gate_id, **dict(gate))
 
@@ -53,13 +50,13 @@ def _look_up(state: Notice) -> dict[str, Overdue]:
 
 @recorded
 def _wanted() -> list[str]:
-    settings = release_settings()
+    settings = node_context().settings.release
     chosen = {"webhook": settings.webhook_url, "email": settings.escalation_email_to}
     return [name for name, destination in chosen.items() if destination]
 
 
 def _mail(notice: Notice) -> Mail:
-    gate, settings = notice.overdue, release_settings()
+    gate, settings = notice.overdue, node_context().settings.release
     assert gate is not None
     if not settings.email_from:
         raise InvalidInput("The mail has no sender. Set release.email_from, then resume.")

@@ -1,16 +1,27 @@
 """What a review is pinned to. It is attached at the start, so later changes cannot reach it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from paraph.nodes import attachment
+from paraph.models import Identity, Model
+from paraph.nodes import attachment, node_context
+from paraph.reviews import reviewers
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import (
     DocumentRef,
+    ModelRef,
     PlaybookRef,
+    Review,
 )
 
 Reader = Callable[[str], bytes]
+
+LENT_MODELS = "review: lent models"
+"""The key under which a `Paraph` keeps the model objects that its reviews were given.
+
+They are kept by tenant, thread and reviewer, because two objects can share an identity.
+"""
 
 
 def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
@@ -20,3 +31,25 @@ def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
 
 def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
     return Playbook.model_validate_json(read(pointer.sha256))
+
+
+def reviewer_of(review: Review) -> reviewers.Reviewer:
+    """Make the reviewer for one execution of a node, as a chat reviewer holds working memory."""
+    context, pointer = node_context(), review.reviewer
+    if pointer.weights_sha256:
+        return _builtin_reviewer(attachment(pointer.weights_sha256))
+    assert pointer.generator and pointer.critic
+    lent: dict[object, tuple[Model, Model]] = context.engine.cached(LENT_MODELS, dict)
+    models = lent.get((context.run.tenant, context.run.thread_id, pointer))
+    models = models or (_rebuilt(pointer.generator), _rebuilt(pointer.critic))
+    return reviewers.ChatReviewer(*models, dossier=review.dossier is not None)
+
+
+def _rebuilt(pointer: ModelRef) -> Model:
+    """Rebuild a model. Its client is made at the first call that the ledger cannot answer."""
+    return Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
+
+
+@lru_cache(maxsize=4)
+def _builtin_reviewer(weights: bytes) -> reviewers.Reviewer:
+    return reviewers.BuiltinReviewer(reviewers.Weights(weights))

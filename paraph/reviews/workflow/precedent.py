@@ -10,10 +10,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from paraph import memory
-from paraph.engine.context import running
 from paraph.gates.history import deciders, names
-from paraph.memory.storing import LONGEST_TEXT
-from paraph.memory.types import Entry, Memo, Query
+from paraph.memory import LONGEST_TEXT, Entry, Memo, Query
+from paraph.nodes import node_context
 from paraph.reviews.findings import Evidence, Finding
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.state import Precedent, Review
@@ -46,7 +45,7 @@ async def recall(state: Review) -> dict[str, Any]:
 
 
 def remember(review: Review, connection: Connection) -> None:
-    run = running.get().drive.lease.run
+    run = node_context().run
     corrected_by = correctors(Transaction(connection, run.tenant), run.thread_id, review.ranked)
     memory.share_in(connection, list(_memos(review, corrected_by)), embed=False)
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from paraph.engine.context import running
-from paraph.retention.queries import erasure
+from paraph.nodes import node_context
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.folders import folder_name
 from paraph.reviews.workflow.pinned import playbook_of
+from paraph.runs.queries import runs
 from paraph.state.text import one_line
 from paraph.wording import past
 
@@ -32,16 +32,16 @@ _TEMPLATES.filters["lines"] = lambda text: "\n".join(
 
 def release_report(review: Review, key: str) -> dict[str, str]:
     """Write the report. The same key gives the same files, so writing them again is harmless."""
-    drive = running.get().drive
-    thread_id, playbook = drive.lease.run.thread_id, playbook_of(review.playbook)
-    folder = drive.engine.settings.home / "reports" / folder_name(thread_id, key)
+    context = node_context()
+    thread_id, playbook = context.run.thread_id, playbook_of(review.playbook)
+    folder = context.settings.home / "reports" / folder_name(thread_id, key)
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     data = report_json(thread_id, review)
     _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
     _write_whole(folder / "report.html", report_html(thread_id, review, playbook))
-    # An erasure that looked for these files before they were written has left word.
-    database, tenant = drive.engine.database, drive.lease.run.tenant
-    if database.run(tenant, lambda tx: erasure.folders_among(tx, [folder.name])):
+    # An erasure may have looked for these files before they were written.
+    run = context.engine.database.run(context.run.tenant, lambda tx: runs.find(tx, context.run.id))
+    if run and run.status == "erased":
         shutil.rmtree(folder, ignore_errors=True)
     return {"report": str(folder / "report.html")}
 

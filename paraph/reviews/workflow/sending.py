@@ -2,11 +2,10 @@
 
 from langgraph.graph import END
 
-from paraph.effects import Endpoint, Mail, MailServer
-from paraph.effects.configured import configured_endpoint, configured_mail_server, release_settings
-from paraph.engine.context import running
+from paraph.effects import Endpoint, Mail, MailServer, configured_endpoint, configured_mail_server
 from paraph.errors import InvalidInput
 from paraph.gates.history import in_words
+from paraph.nodes import node_context
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.pinned import playbook_of
 from paraph.reviews.workflow.report import report_html, report_json
@@ -22,7 +21,7 @@ def channels(review: Review) -> list[str]:
 
 
 def endpoint(review: Review) -> Endpoint:
-    settings, signed = release_settings(), review.destinations.webhook
+    settings, signed = node_context().settings.release, review.destinations.webhook
     assert signed is not None
     if not settings.webhook_url or digest(settings.webhook_url.encode()) != signed.url_sha256:
         raise InvalidInput(
@@ -37,7 +36,7 @@ def event(review: Review) -> str:
 
 
 def data(review: Review) -> object:
-    return report_json(_thread_id(), review)
+    return report_json(node_context().run.thread_id, review)
 
 
 def mail_server(review: Review) -> MailServer:
@@ -46,9 +45,9 @@ def mail_server(review: Review) -> MailServer:
 
 def mail(review: Review) -> Mail:
     assert review.destinations.email and review.sign_off
-    name, verdict = one_line(review.name), _verdict(review)
+    thread_id, name, verdict = node_context().run.thread_id, one_line(review.name), _verdict(review)
     # The page is rendered again, since the released file may be on another machine.
-    page = report_html(_thread_id(), review, playbook_of(review.playbook))
+    page = report_html(thread_id, review, playbook_of(review.playbook))
     return Mail(
         sender=review.destinations.email.sender,
         to=review.destinations.email.to,
@@ -56,7 +55,7 @@ def mail(review: Review) -> Mail:
         text=(
             f"{name} was {in_words(review.sign_off)}.\n\n"
             f"{review.playbook.title}: {review.tally()}.\n\n"
-            f"The signed report is attached. Its thread is {_thread_id()}.\n"
+            f"The signed report is attached. Its thread is {thread_id}.\n"
         ),
         files={"report.html": page.encode(errors="replace")},
     )
@@ -65,7 +64,3 @@ def mail(review: Review) -> Mail:
 def _verdict(review: Review) -> str:
     assert review.sign_off is not None
     return past(review.sign_off.action)
-
-
-def _thread_id() -> str:
-    return running.get().drive.lease.run.thread_id

@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from paraph.models.conversation import escaped
-from paraph.models.messages import Request
-from paraph.models.tokens import count_tokens
+from paraph.models import Request, count_tokens, escaped
 from paraph.reviews.documents.types import Document
 from paraph.reviews.reviewers.chat.prompts import clipped
 from paraph.reviews.reviewers.features import features_of

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from paraph.models.tokens import first_tokens
+from paraph.models import first_tokens
 from paraph.reviews.findings import Reading
 from paraph.reviews.playbooks import Requirement
 from paraph.state.text import one_line

@@ -6,8 +6,8 @@ builds the same prompts, whichever call had finished first.
 
 from collections.abc import Sequence
 
-from paraph.engine.context import running
 from paraph.memory import Desk, Working, note, rank
+from paraph.nodes import in_node
 from paraph.reviews.findings import Assessment
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.reviewers.chat.prompts import clipped
@@ -76,5 +76,5 @@ class Recall:
                 f"“{clipped(first.quote, _LINE_TOKENS)}”"
             )
             self._findings.setdefault(requirement.id, []).append(line)
-            if running.get(None):
+            if in_node():
                 await note(line, topic=requirement.id, who="generator")

@@ -8,10 +8,9 @@ from functools import cached_property
 
 from langchain_core.tools import BaseTool
 
-from paraph.engine.context import running
 from paraph.memory import memory_tools
-from paraph.models import NoAnswer, Usage, consult, count_tokens
-from paraph.models.model import Model
+from paraph.models import Model, NoAnswer, Usage, consult, count_tokens
+from paraph.nodes import in_node
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Evidence
 from paraph.reviews.playbooks import Requirement
@@ -133,7 +132,7 @@ class ChatReviewer:
             "passages": excerpts.listed(chosen),
         }
         tools = _tools(self.generator, excerpts)
-        if tools and running.get(None) is not None:
+        if tools and in_node():
             tools += memory_tools(desk)
             data["working block"] = desk.render
         at_hand = " ".join(excerpts.texts[index] for index in order[:3])

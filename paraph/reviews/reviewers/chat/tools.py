@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from langchain_core.tools import BaseTool, StructuredTool
 
-from paraph.engine.context import running
 from paraph.memory import on_record, rank
+from paraph.nodes import in_node
 from paraph.reviews.reviewers.chat.excerpts import Excerpts
 from paraph.reviews.reviewers.chat.retrieval import of_clause
 
@@ -21,7 +21,7 @@ def document_tools(excerpts: Excerpts, room: int) -> list[BaseTool]:
             found = excerpts.fitting(await asyncio.to_thread(find), room)
             return excerpts.listed(found) if found else none
 
-        if running.get(None) is None:
+        if not in_node():
             return await fetch()
         request = {"document": excerpts.document.sha256, "asked": asked}
         return await on_record("document", action, request, fetch)
