@@ -3,7 +3,6 @@
 import importlib
 import json
 import os
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
@@ -53,13 +52,13 @@ _SHAPING = (
 _FREE_FORM = ("model_kwargs", "extra_body")
 
 
-@dataclass(frozen=True, eq=False)
 class Model:
-    identity: Identity
-    settings: Models
-    given: "BaseChatModel | None" = None
-    _clients: dict[object, "BaseChatModel"] = field(default_factory=dict, init=False, repr=False)
-    """The clients made outside any run. In a run, they belong to its `Paraph`."""
+    """A chat model's `identity`, with the settings for calling it. Make one with `of`."""
+
+    def __init__(self, identity: Identity, settings: Models, given: "BaseChatModel | None" = None):
+        self.identity, self.settings, self.given = identity, settings, given
+        # These are for calls outside any run. In a run, clients belong to its `Paraph`.
+        self._clients: dict[object, BaseChatModel] = {}
 
     @classmethod
     def of(cls, model: "ModelLike", settings: Models | None = None) -> "Model":
