@@ -8,6 +8,7 @@ from typing import Any
 from paraph.checkpoints import queries as checkpoints
 from paraph.engine.engine import Engine
 from paraph.errors import NotFound
+from paraph.runs.events.steps import StepFinished
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.runs.types import Event
@@ -29,7 +30,7 @@ class Change:
 @dataclass(frozen=True)
 class Step:
     seq: int
-    """Of its event in the thread's log."""
+    """The number of its event in the thread's log."""
     at: datetime
     nodes: tuple[str, ...]
     """By their paths, such as `legal/sign`. Empty where a graph takes its input."""
@@ -38,7 +39,7 @@ class Step:
 
     @classmethod
     def of(cls, event: Event) -> "Step | None":
-        """None for another kind of event, or an erased one."""
+        """Return the step that an event records, or None for another kind or an erased event."""
         if event.kind != "step" or event.content is None:
             return None
         nodes = (Position.parse(node).name for node in event.content["nodes"])
@@ -51,19 +52,19 @@ class History:
         self._engine, self._tenant = engine, tenant
 
     def steps(self, thread_id: str) -> list[Step]:
-        """Oldest first, those of subgraphs included."""
+        """Return the thread's steps, oldest first, including those of subgraphs."""
         log = self._engine.database.run(
-            self._tenant, lambda tx: events.of_run(tx, runs.require(tx, thread_id).id)
+            self._tenant, lambda tx: events.of_run(tx, runs.require(tx, thread_id).id, StepFinished)
         )
         return [step for event in log if (step := Step.of(event))]
 
     def changes(self, thread_id: str, seq: int) -> list[Change]:
-        """How a step left its graph's state different."""
+        """Return the values of its graph's state that a step changed."""
 
         def read(tx: Transaction) -> list[Change]:
             run = runs.require(tx, thread_id)
-            event = next((e for e in events.of_run(tx, run.id) if e.seq == seq), None)
-            if event is None or event.kind != "step" or event.content is None:
+            event = next((e for e in events.of_run(tx, run.id, StepFinished) if e.seq == seq), None)
+            if event is None or event.content is None:
                 raise NotFound(f"Event {seq} of thread '{thread_id}' is no step that is kept.")
             namespace, wanted = event.content["namespace"], event.content["checkpoint"]
             after = checkpoints.latest(tx, run.id, namespace, checkpoint_id=wanted)

@@ -31,7 +31,7 @@ class Audit:
         self._seals = Seals(engine, tenant)
 
     def seal(self, *, actor: str | Actor | None = None) -> list[Seal]:
-        """Sign the heads of the chains that have grown. Empty if none has. Workers do this too."""
+        """Sign the heads of the chains that have grown, if any have. Workers do this too."""
         return self._seals.seal_changes(None if actor is None else Actor.of(actor).name)
 
     def declare_restore(self, *, actor: str | Actor) -> Restoration:
@@ -100,7 +100,7 @@ class Audit:
             return verification.verdict
 
     def public_keys(self) -> dict[str, str]:
-        """In PEM by id, for an auditor: every key that has signed here, or is about to."""
+        """Return every key that has signed here or is about to, in PEM by id, for an auditor."""
         self._seals.keyring.signer()
         return {name: pem_of(key).decode() for name, key in self._seals.keyring.public().items()}
 
@@ -112,7 +112,7 @@ class Audit:
         return key
 
     def log(self, *, actor: str | Actor) -> list[Event]:
-        """The tenant's own log: accounts, weights, policies, keys, exports and restores."""
+        """The tenant's own log: accounts, policies, keys, exports and restores."""
         self._require(actor, "read the tenant's log", AUDITOR, ADMIN)
         return self._database.run(self._tenant, tenant_log.read)
 

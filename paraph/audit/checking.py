@@ -37,9 +37,9 @@ class ChainCheck:
         self._redactions: list[Fields] = []
         self._left: dict[int, Fields] | None = None
         """What redactions left of the events whose content they deleted."""
-        self._unread: Discrepancy | None = None
-        """Content that is lacking. It is wrong unless the thread turns out to be erased."""
-        self._linked = False
+        self._lacking: Discrepancy | None = None
+        """The first event that lacks its content, which only a later erasure excuses."""
+        self._ended = False
 
     def row(self, table: str, row: Fields) -> None:
         if self.problem:
@@ -50,7 +50,7 @@ class ChainCheck:
             elif table == "redactions":
                 self._redactions.append(row)
             else:
-                self._held(table, row)
+                self._table_row(table, row)
         except Discrepancy as wrong:
             self._fail(wrong)
         except _MALFORMED:
@@ -104,18 +104,18 @@ class ChainCheck:
                 raise Discrepancy(f"The content of event {seq} ({kind}) has been changed.", seq)
             said = json.loads(body)
         if KINDS.get(kind) is RunErased:
-            self.erased, self._unread = True, None
+            self.erased, self._lacking = True, None
         if said is None:
             lacking = (
                 f"The content of event {seq} ({kind}) is gone, and no erasure accounts for it."
             )
-            self._unread = self._unread or Discrepancy(lacking, seq)
-        elif not self._unread:
+            self._lacking = self._lacking or Discrepancy(lacking, seq)
+        elif not self._lacking:
             self._expected.event(seq, kind, at, said)
         self.seq, self.hash = seq, head
 
     def _what_is_left(self) -> dict[int, Fields]:
-        """Read ahead, on trust: each redaction is checked as an event when its turn comes."""
+        """Read the redactions ahead, on trust. Each is checked as an event when its turn comes."""
         if self._left is None:
             self._left = {}
             for row in reversed(self._redactions):  # a later one may have redacted an earlier
@@ -127,7 +127,7 @@ class ChainCheck:
                         self._left.setdefault(int(removal.at[0]), removal.content)
         return self._left
 
-    def _held(self, table: str, row: Fields) -> None:
+    def _table_row(self, table: str, row: Fields) -> None:
         self._end_of_chain()
         if table == "runs" and (row["last_event"], row["last_hash"]) != (self.seq, self.hash.hex()):
             raise Discrepancy(
@@ -140,9 +140,9 @@ class ChainCheck:
             self.attachments.append(row["sha256"])
 
     def _end_of_chain(self) -> None:
-        if self._linked:
+        if self._ended:
             return
-        self._linked = True
+        self._ended = True
         if self._awaited:
             last = self._awaited[0]
             raise Discrepancy(
@@ -152,8 +152,8 @@ class ChainCheck:
         for sealed in self.sealed:
             if sealed.name != name_digest(self.thread_id):
                 raise Discrepancy(f"Seal {sealed.seal} signed this log under another thread id.")
-        if self._unread:
-            raise self._unread
+        if self._lacking:
+            raise self._lacking
 
     def _fail(self, wrong: Discrepancy) -> None:
         message = one_line(f"{wrong}" if self.thread_id else f"The tenant's own log: {wrong}")

@@ -30,5 +30,5 @@ def writing(path: Path, *, replace: bool, mode: int = 0o600) -> Iterator[BinaryI
 
 
 def safe_name(text: str) -> str:
-    """Its end is kept, for the suffix. Two texts can give the same name."""
+    """Return a file name from the end of the text, with its suffix. Two texts can give the same."""
     return re.sub(r"[^\w.-]+", "_", text)[-50:].strip("._-") or "unnamed"

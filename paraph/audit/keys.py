@@ -58,13 +58,13 @@ def read_public(paths: Iterable[Path | str]) -> dict[str, Ed25519PublicKey]:
 
 
 def sign(key: Ed25519PrivateKey, form: str, fields: Mapping[str, Any]) -> bytes:
-    """A line of JSON, then a line with its signature."""
+    """Return a signed file: a line of JSON, then a line with its signature."""
     statement = to_json({"format": form, "key": id_of(key.public_key()), **fields})
     return statement + b"\n" + base64.b64encode(key.sign(statement)) + b"\n"
 
 
 def statement_of(signed: bytes, form: str, trusted: Trusted) -> dict[str, Any]:
-    """`form` keeps one kind of statement from being passed off as another."""
+    """Return what a signed file says. `form` keeps one kind from being passed off as another."""
     try:
         line, encoded, end = signed.split(b"\n")
         statement: dict[str, Any] = json.loads(line)
@@ -92,7 +92,7 @@ class Keyring:
         return read_public(sorted(self._folder.glob("*.pub")))
 
     def signer(self) -> Ed25519PrivateKey:
-        """Made on first use. It is read each time, so a rotation reaches running workers."""
+        """Return the private key, made on first use. It is reread, so workers see a rotation."""
         try:
             if not self._private.exists():
                 self._install(Ed25519PrivateKey.generate(), replace=False)

@@ -14,6 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pydantic import BaseModel
 
+from paraph import wording
 from paraph.audit import keys, seals
 from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
@@ -99,7 +100,7 @@ def _manifest(pack: ZipFile, trusted: Trusted, verdict: Verdict) -> Manifest | N
     except (KeyError, *_DAMAGED):
         fault = "is missing or damaged"
     else:
-        origin = f"Exported by {manifest.by.name} on {manifest.at:%Y-%m-%d at %H:%M} UTC"
+        origin = f"Exported by {manifest.by.name} on {wording.day_at_time(manifest.at)} UTC"
         verdict.notes += [f"{origin} from the tenant '{manifest.tenant}': {manifest.scope}."]
         verdict.notes += manifest.notes
         return manifest

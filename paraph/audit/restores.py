@@ -21,7 +21,7 @@ def declare(engine: Engine, actor: Actor) -> Restoration:
 
 
 def restore_embedded(settings: Settings, catalog: Catalog, file: Path, actor: Actor) -> Restoration:
-    """The copy is made safe before it takes over. It is sealed after, as that cannot be undone."""
+    """Restore a backup, made safe before it takes over. Sealing is last, as it is irreversible."""
     with (
         backups.restoring(EmbeddedPostgres(settings.home), file) as url,
         closing(Engine(settings.model_copy(update={"database_url": url}), catalog)) as copy,
@@ -33,7 +33,7 @@ def restore_embedded(settings: Settings, catalog: Catalog, file: Path, actor: Ac
 
 
 def _seal(engine: Engine, actor: Actor) -> None:
-    """A tenant that began after the backup is known only by its seals."""
+    """Seal every tenant, including any that began after the backup and has only its seals."""
     for tenant in sorted({*engine.database.run("", tenants.names), *sealed_tenants(engine)}):
         seals = Seals(engine, tenant)
         seals.set_aside(actor.name)

@@ -28,7 +28,7 @@ class SealedHeads:
         self._file.executemany("insert or ignore into heads values (?, ?, ?, ?, ?)", heads)
 
     def of(self, chain: str) -> list[SealedHead]:
-        """Oldest first. The chain then counts as seen."""
+        """Return a chain's sealed heads, oldest first, and count the chain as seen."""
         self._file.execute("insert or ignore into seen values (?)", [chain])
         rows = self._file.execute("select * from heads where chain = ? order by seq, seal", [chain])
         return [SealedHead(*row) for row in rows]

@@ -24,7 +24,7 @@ from paraph.storage.database import Transaction
 
 FORMAT = "paraph-seal-1"
 MOST_HEADS = 1000
-"""In one seal. More take several."""
+"""The most heads in one seal. More take several seals."""
 _PAGE = 50
 
 
@@ -60,18 +60,18 @@ class Copies(NamedTuple):
 
 
 def name_digest(thread_id: str) -> str:
-    """A pack holds whole seals, which must not tell the names of other threads."""
+    """Hide a thread id, since a pack holds whole seals, and those name other threads too."""
     return digest(thread_id.encode("utf-8", "replace"))[:32]
 
 
-class Folder:
+class SealFolder:
     """A tenant's seals outside the database, a thousand to a subfolder."""
 
     def __init__(self, root: Path, tenant: str) -> None:
         self.path = root / f"{safe_name(tenant)}-{name_digest(tenant)[:8]}"
 
     def numbers(self) -> Iterator[int]:
-        """Highest first."""
+        """Yield the numbers of the seals here, highest first."""
         for thousand in self._numbered(self.path, ""):
             yield from self._numbered(self.path / f"{thousand:06}", ".seal")
 
@@ -115,26 +115,26 @@ def _root(engine: Engine) -> Path:
 
 
 def sealed_tenants(engine: Engine) -> Iterator[str]:
-    """Those with a first seal outside the database. A damaged one is left to verification."""
+    """Yield the tenants whose first seal is in the folder. Verification reports a damaged one."""
     for first in _root(engine).glob("*/000000/000000001.seal"):
         with suppress(OSError, ValueError, LookupError, TypeError):
             yield str(json.loads(first.read_bytes().partition(b"\n")[0])["tenant"])
 
 
 class Seals:
-    """One tenant's. A seal is committed before it is copied, so the folder is never ahead."""
+    """One tenant's seals. Each is committed before it is copied, so the folder is never ahead."""
 
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._database, self._tenant, settings = engine.database, tenant, engine.settings
         self.keyring = Keyring(settings.audit.keys or settings.home / "keys")
-        self.folder = Folder(_root(engine), tenant)
+        self.folder = SealFolder(_root(engine), tenant)
 
     def seal_changes(self, by: str | None) -> list[Seal]:
         made: list[Seal] = []
         after: str | None = None
 
         def work(tx: Transaction) -> tuple[list[Tip], Seal | None]:
-            last = self._continued(tx)
+            last = self._last_locked(tx)
             tips, own = seals.unsealed(tx, after, MOST_HEADS), seals.log_tip(tx)
             moved = [own, *tips] if own and own.seq != (last and last.log_seq) else tips
             seal = self._append(tx, last, by, moved, own.seq if own else 0) if moved else None
@@ -150,12 +150,12 @@ class Seals:
             after = tips[-1].chain
 
     def seal_exactly(self, tips: Sequence[Tip], by: str) -> list[Seal]:
-        """For a pack, whose threads may have gone on since it read them."""
+        """Seal the heads that a pack has read, although its threads may have gone on since."""
 
         def work(tx: Transaction) -> list[Seal]:
             made = []
             for start in range(0, len(tips), MOST_HEADS):
-                last = self._continued(tx)
+                last = self._last_locked(tx)
                 part = tips[start : start + MOST_HEADS]
                 made.append(self._append(tx, last, by, part, last.log_seq if last else 0))
             return made
@@ -182,7 +182,10 @@ class Seals:
         return self._database.run(self._tenant, work)
 
     def copies(self) -> Iterator[Copies]:
-        """Newest first. The folder is listed first, so a seal made meanwhile does not seem lost."""
+        """Yield both copies of each seal, newest first.
+
+        The folder is listed before the database, so a seal made meanwhile does not seem lost.
+        """
         outside = ((number, None) for number in self.folder.numbers())
         both = heapq.merge(outside, self._stored(), key=lambda each: each[0], reverse=True)
         for number, found in groupby(both, key=lambda each: each[0]):
@@ -206,8 +209,8 @@ class Seals:
             yield from ((seal.number, seal.signed) for seal in page)
             up_to = page[-1].number - 1
 
-    def _continued(self, tx: Transaction) -> StoredSeal | None:
-        """The seal to follow. Signing a second one of some number would fork the chain."""
+    def _last_locked(self, tx: Transaction) -> StoredSeal | None:
+        """Lock the seals and return the last. Refuse to reuse a number that the folder has."""
         seals.lock(tx)
         last, top = seals.newest(tx), next(self.folder.numbers(), 0)
         if top > (last.number if last else 0):
@@ -243,7 +246,7 @@ class Seals:
         return seal
 
     def _copy_out(self) -> None:
-        """Oldest first, with those that other machines made or a crash left uncopied."""
+        """Copy new seals to the folder, including other machines' and those a crash left out."""
         copied = next(self.folder.numbers(), 0)
 
         def following(tx: Transaction) -> list[StoredSeal]:

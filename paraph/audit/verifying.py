@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, partial
 
+from paraph import wording
 from paraph.audit import keys
 from paraph.audit.checking import ChainCheck
 from paraph.audit.keys import NotSigned, Trusted
@@ -23,7 +24,7 @@ Chains = dict[str, str]
 
 
 class Verification:
-    """The seals are read first. Whatever they name was committed, so a later snapshot has it."""
+    """Call `seals` first. Whatever a seal names was committed, so any later snapshot has it."""
 
     def __init__(self, database: Database, tenant: str) -> None:
         self._database, self._tenant = database, tenant
@@ -34,7 +35,7 @@ class Verification:
         self._heads.close()
 
     def seals(self, seals: Seals, given: Trusted | None) -> None:
-        """Newest first, since a seal can set earlier ones aside."""
+        """Check the seals and note their heads, newest first, as a seal can set others aside."""
         verdict, trusted = self.verdict, given or {}
         wrong: Problem | None = None
         later: Seal | None = None
@@ -63,8 +64,8 @@ class Verification:
                     binding_below = seal.sets_aside.first
             if aside := seal.sets_aside:
                 verdict.notes.append(
-                    f"On {seal.at:%Y-%m-%d}, {seal.by} set seals {aside.first} to {aside.last} "
-                    "aside after a restore. What only they covered is lost."
+                    f"On {wording.day(seal.at)}, {seal.by} set seals {aside.first} to "
+                    f"{aside.last} aside after a restore. What only they covered is lost."
                 )
         if expected:
             wrong = Problem(message="Seal 1 is missing.")
@@ -76,7 +77,7 @@ class Verification:
             )
 
     def _read(self, copies: Copies, trusted: Trusted) -> tuple[Seal | None, str | None]:
-        """The outside copy counts. Returns the seal if it is genuine, and what is wrong."""
+        """Return the seal if it is genuine, and what is wrong. The folder's copy is preferred."""
         try:
             seal = Seal(
                 **keys.statement_of(copies.outside or copies.inside or b"", FORMAT, trusted)
@@ -104,7 +105,7 @@ class Verification:
         self.verdict.report(self._removed())
 
     def thread(self, thread_id: str) -> None:
-        """Also the chains that were sealed under its name, in case another has taken its place."""
+        """Check a thread, and that no other chain that was sealed under its name has gone."""
         names = [name_digest(str(thread_id))]
         try:
             run = self._database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
@@ -142,7 +143,7 @@ class Verification:
     def check(
         self, tx: Transaction, chains: Chains, keep: Callable[[str, Row], None] | None = None
     ) -> list[ChainCheck]:
-        """`keep` is given each row too."""
+        """Check these chains against their rows, and pass each row to `keep` too."""
         checks = {
             chain: ChainCheck(chain, name, self._heads.of(chain)) for chain, name in chains.items()
         }

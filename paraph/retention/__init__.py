@@ -129,7 +129,7 @@ class Retention:
         return self.holds(thread_id)
 
     def holds(self, thread_id: str | None = None) -> list[Hold]:
-        """Those in force, oldest first: one thread's, or all."""
+        """Return the holds in force, oldest first: one thread's, or all."""
         if thread_id is None:
             return self._run(retention.holds)
         return self._run(lambda tx: retention.holds(tx, runs.require(tx, thread_id).id))
@@ -163,7 +163,7 @@ class Retention:
         return erased
 
     def erasure(self, thread_id: str) -> Erasure | None:
-        """None unless the thread has been erased."""
+        """Return the account of the thread's erasure, or None if it has not been erased."""
         return self._run(lambda tx: erasing.tombstone(tx, runs.require(tx, thread_id)))
 
     def redactions(self, thread_id: str) -> list[Redaction]:

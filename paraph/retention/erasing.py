@@ -28,7 +28,7 @@ def lock(tx: Transaction) -> None:
 
 
 def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | None:
-    """Why the run must be kept, if it must. That goes on its record, so let it commit."""
+    """Return why the run must be kept, if it must. The caller commits, as the refusal is logged."""
     holds, minimum = retention.holds(tx, run.id), retention.unmet_minimum(tx, run.id)
     if holds:
         why = f"it is {holds[0].described().rstrip('.')}. Have its holds lifted first"
@@ -46,7 +46,7 @@ def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | No
 def erase(
     tx: Transaction, catalog: Catalog, run: RunRow, actor: Actor, reason: str
 ) -> list[RunRow]:
-    """Erase it with its forks, and return them all as they were.
+    """Erase a run with its forks, and return all their rows as they were.
 
     The caller has taken `lock`, and then the run's row.
     """
@@ -77,8 +77,8 @@ def catch_up(tx: Transaction, catalog: Catalog, run: RunRow, actor: Actor) -> No
 
 def tombstone(tx: Transaction, run: RunRow) -> Erasure | None:
     if run.status == "erased":
-        for event in reversed(events.of_run(tx, run.id)):
-            if event.kind == "run.erased" and event.content:
+        for event in reversed(events.of_run(tx, run.id, RunErased)):
+            if event.content:
                 by = event.content["actor"]["name"]
                 return Erasure.model_validate(event.content | {"actor": by, "at": event.at})
     return None
@@ -121,7 +121,7 @@ def _erase_one(
 def _remove_quotes(
     tx: Transaction, source: RunRow, quoting: set[UUID]
 ) -> tuple[list[str], list[str]]:
-    """The threads that lost a quote, and the held ones."""
+    """Redact the source's passages. Return the threads that lost any, and those that are held."""
     redacted, held = [], []
     for run, borrowing in tracing.borrowings(tx, source, quoting):
         if retention.holds(tx, run.id):

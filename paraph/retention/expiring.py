@@ -17,7 +17,7 @@ _POLICY = Actor(name="retention policy", identified_by="policy")
 
 
 def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
-    """What was removed. Each thread has a transaction, so that nobody waits for them all."""
+    """Remove what is due, and return it. A transaction for each thread keeps locks short."""
     database, removed = engine.database, []
     for seen in database.run(tenant, retention.due):
         if not seen.kept and (done := database.run(tenant, partial(_expire, engine, seen, actor))):

@@ -25,7 +25,7 @@ def sweep(engine: Engine, tenant: str) -> None:
 
 
 def note(home: Path, tenant: str, run_id: UUID) -> None:
-    """Outside the database, so that a restore cannot forget it."""
+    """Note an erasure outside the database, so that a restore cannot undo it."""
     with _explained():
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (home / _JOURNAL).open("a") as journal:

@@ -56,7 +56,7 @@ class ThreadTexts:
 
     @cached_property
     def given(self) -> set[str]:
-        """What it was given by its submitter and by people."""
+        """The texts that the thread was given by its submitter and by other people."""
         texts = {self.run.thread_id, *self.input}
         for event in self._log:
             texts.update(strings([(event.content or {}).get(name) for name in _NAMES_AND_REASONS]))
@@ -81,12 +81,12 @@ class ThreadTexts:
 
     @cached_property
     def remembered(self) -> set[str]:
-        """Its notes, and what it has shared."""
+        """The texts of the thread's notes, and of what it has shared through memory."""
         found = contents.memories(self._tx, self.run.id)
         return {text for content in found for text in texts_in(content)}
 
     def own(self, lent: Phrases) -> set[Phrase]:
-        """The lent phrases that it has from a source of its own."""
+        """Return the lent phrases that the thread also has from a source of its own."""
         found = lent.among(self.given) | lent.among(self._stored_before(lent))
         for request, result in self._reads:
             found |= lent.among(result) - lent.among(request)
@@ -115,7 +115,7 @@ class ThreadTexts:
         return found
 
     def _stored_before(self, lent: Phrases) -> Iterator[str]:
-        """What it had stored before a search first showed it any of this wording."""
+        """Yield what the thread had stored before a search first showed it any of this wording."""
         if any(event.kind == "step.copied" for event in self._log):
             return  # A fork begins with whatever its origin had been shown by then.
         removals = [r for each in redactions.of_run(self._tx, self.run.id) for r in each.removed]

@@ -38,7 +38,7 @@ class Phrases:
         return set().union(*map(self.within, texts))
 
     def places(self, words: Sequence[str]) -> list[tuple[int, Phrase]]:
-        """Each one that occurs, after the index of its first word, in order."""
+        """Return each occurrence of a phrase with the index of its first word, in order."""
         return sorted(
             (start, window)
             for length in self._lengths

@@ -20,7 +20,10 @@ from paraph.storage.database import Transaction
 
 
 def remove(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borrowing) -> bool:
-    """False if the run had kept nothing. The caller holds memory's lock, and the run's row."""
+    """Redact the run. Return False if it had stored nothing of the source's.
+
+    The caller holds memory's lock, and the run's row.
+    """
     redactor = _Redactor(source.thread_id, borrowing)
     for stored in memory.stored_by(tx, run.id) if borrowing.taken else ():
         left = stored.memo.model_copy(update=redactor.without(dict(stored.memo)))
@@ -45,7 +48,7 @@ class _Redactor:
         self._thread_id, self._blanked = thread_id, cache(borrowing.blanked)
 
     def left_of(self, piece: Piece) -> bytes | None:
-        """None if it holds nothing of the erased thread's."""
+        """Return the redacted value, or None if it holds nothing of the erased thread's."""
         if not piece.store.content.is_json:
             left = self._blanked(piece.content.decode()).encode()
             return None if left == piece.content else left
@@ -78,7 +81,7 @@ class _Redactor:
 
 
 def _fields(value: Any) -> dict[str, Any]:
-    """Of a record, tagged with its type or not."""
+    """Return the fields of a stored record, whether or not it is tagged with its type."""
     if isinstance(value, dict) and TAG in value:
         value = value["value"]
     return value if isinstance(value, dict) else {}

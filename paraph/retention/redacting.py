@@ -17,7 +17,7 @@ Change = tuple[Piece, bytes | None]
 
 
 def apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str) -> bool:
-    """False if there were none. The caller holds the run's row."""
+    """Make and log the changes, or return False if there are none. The caller holds the run."""
     removed = []
     for piece, content in list(changes):
         contents.replace(tx, run_id, piece, content)
@@ -38,7 +38,7 @@ def apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str) 
 
 
 def expire_transcripts(tx: Transaction, run_id: UUID) -> None:
-    """What each call cost stays."""
+    """Remove the requests and results of model and tool calls, except what each cost."""
     keys = retention.transcribed(tx, run_id)
 
     def changes() -> Iterator[Change]:

@@ -43,7 +43,7 @@ def _mark(actor: Actor, tx: Transaction) -> int:
 
 
 def _erase_again(engine: Engine, run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
-    """Whether the backup had it, or else why it must stay."""
+    """Return True if the run was erased again, False if there was no need, or why it must stay."""
     erasing.lock(tx)
     run = runs.find(tx, run_id, lock=True)
     if run is None or run.status == "erased":

@@ -36,7 +36,7 @@ def words(text: str) -> list[Word]:
 
 
 def unescaped_words(text: str) -> list[Word]:
-    """For text that may have JSON inside it, as prompts and replies do."""
+    """Return the words of text that may have JSON's escapes in it, as prompts and replies do."""
     starts: list[int] = []  # where each character of the unescaped text began
     after = 0
     for escape in _ESCAPE.finditer(text):

@@ -26,7 +26,7 @@ _SHORTEST_NAME = 5
 def borrowings(
     tx: Transaction, source: RunRow, readers: Iterable[UUID]
 ) -> list[tuple[RunRow, Borrowing]]:
-    """For the runs that memory showed the source to, their forks, and those they passed it on to.
+    """Return what the source's readers, their forks and their own readers have borrowed of it.
 
     The caller holds memory's lock. This takes the row of each run that it returns.
     """
@@ -34,7 +34,7 @@ def borrowings(
 
 
 def forks_of(tx: Transaction, run: RunRow) -> Iterator[RunRow]:
-    """Locked, with their own forks before them. The erased ones are left out."""
+    """Lock and yield a run's forks that are not erased, each after its own forks."""
     for fork_id in erasure.forks_of(tx, run.thread_id):
         fork = locked(tx, fork_id)
         yield from forks_of(tx, fork)
@@ -96,7 +96,7 @@ class _Trace:
         return changed
 
     def _clear(self) -> bool:
-        """Leave out what each also has from a lender that stays. False once nothing changes."""
+        """Drop what a thread also has from a lender that stays. False once nothing changes."""
         changed = False
         for thread, taken in self._taken.items():
             for shown in self._shown_to(thread) if taken else ():

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from paraph import wording
+
 __stored_as__ = "paraph.state.retention"
 
 
@@ -35,7 +37,7 @@ class Hold(BaseModel, frozen=True):
     at: datetime
 
     def described(self) -> str:
-        return f"held by {self.actor} since {self.at:%Y-%m-%d} ({self.id}): {self.reason}"
+        return f"held by {self.actor} since {wording.day(self.at)} ({self.id}): {self.reason}"
 
 
 class Due(BaseModel, frozen=True):
@@ -66,18 +68,18 @@ class Erasure(BaseModel, frozen=True):
     reason: str
     at: datetime
     forks: tuple[str, ...] = ()
-    """Erased with it."""
+    """The forks that were erased with it."""
     redacted: tuple[str, ...] = ()
-    """They had quoted it."""
+    """The threads that had quoted it."""
     held: tuple[str, ...] = ()
-    """They quote it or are forks of it, and lose its content when their last hold is lifted."""
+    """Held threads that quote or fork it. They lose its content when their last hold is lifted."""
     documents_kept_by: tuple[str, ...] = ()
-    """They were given the same document."""
+    """The threads that were given the same document."""
     refit: tuple[str, ...] = ()
-    """The playbooks whose weights in use were fitted on it."""
+    """The models in use that were fitted on it, such as a playbook's weights."""
 
     def described(self) -> str:
-        return f"erased by {self.actor} on {self.at:%Y-%m-%d}: {self.reason}"
+        return f"erased by {self.actor} on {wording.day(self.at)}: {self.reason}"
 
 
 class Restoration(BaseModel, frozen=True):

@@ -26,19 +26,19 @@ class Tip(NamedTuple):
 
 
 def lock(tx: Transaction) -> None:
-    """One sealer at a time. No writer of events waits for it."""
+    """Admit one sealer at a time. No writer of events waits for this lock."""
     tx.rows("select pg_advisory_xact_lock(hashtext('paraph.seals'), hashtext(%(tenant)s))")
 
 
 def page(tx: Transaction, *, up_to: int | None = None, limit: int) -> list[StoredSeal]:
-    """Newest first."""
+    """Return the seals up to a number, newest first."""
     query = f"{_SELECT} and number <= %(up_to)s order by number desc limit %(limit)s"
     rows = tx.rows(query, up_to=2**63 - 1 if up_to is None else up_to, limit=limit)
     return [StoredSeal(**row) for row in rows]
 
 
 def following(tx: Transaction, number: int, limit: int) -> list[StoredSeal]:
-    """Oldest first."""
+    """Return the seals after a number, oldest first."""
     query = f"{_SELECT} and number > %(number)s order by number limit %(limit)s"
     return [StoredSeal(**row) for row in tx.rows(query, number=number, limit=limit)]
 
@@ -81,7 +81,7 @@ def log_tip(tx: Transaction) -> Tip | None:
 
 
 def mark(tx: Transaction, sealed: Sequence[Tip]) -> None:
-    """A run whose row is locked is passed over, and so is named again by the next seal."""
+    """Note how far runs are sealed. A locked run is skipped, so the next seal names it again."""
     tx.rows(
         """
         with free as (

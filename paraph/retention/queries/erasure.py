@@ -11,12 +11,12 @@ _PAST_LOST_FENCES = 1_000_000
 
 
 def allow_pauses(tx: Transaction) -> None:
-    """Going through a large thread's text can outlast a lease, which ends other transactions."""
+    """Raise this transaction's idle limit, which going through a large thread's text can pass."""
     tx.rows("select set_config('idle_in_transaction_session_timeout', '5min', true)")
 
 
 def empty(tx: Transaction, run_id: UUID) -> None:
-    """Leave the run's row as a tombstone, and its chain's links. The job goes with the status."""
+    """Delete all but the run's row and its chain's links. Its job goes with its status."""
     tx.rows(
         """
         update paraph.runs
@@ -45,7 +45,10 @@ def empty(tx: Transaction, run_id: UUID) -> None:
 
 
 def _detach(tx: Transaction, run_id: UUID) -> None:
-    """The lock waits for a run that is linking to the same content, so the last look sees it."""
+    """Unlink the run's attachments, and delete those that no other run has.
+
+    The lock waits for a run that is linking to the same content, so the deletion sees that link.
+    """
     rows = tx.rows(
         """
         with unlinked as (
@@ -95,7 +98,7 @@ def forks_of(tx: Transaction, thread_id: str) -> list[UUID]:
 
 
 def revoke(tx: Transaction, run_id: UUID) -> None:
-    """Refuse whoever has the run's state in memory. One that was running is queued again."""
+    """Fence out any process that has the run's state in memory. A running run is queued again."""
     tx.rows(
         """
         update paraph.runs
@@ -108,7 +111,7 @@ def revoke(tx: Transaction, run_id: UUID) -> None:
 
 
 def mark_restored(tx: Transaction) -> list[UUID]:
-    """Of the tenant's unfinished runs. This locks them."""
+    """Mark and lock the tenant's unfinished runs, and return their ids."""
     rows = tx.rows(
         """
         update paraph.runs

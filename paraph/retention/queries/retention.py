@@ -58,7 +58,7 @@ def drop_policy(tx: Transaction, workflow: str | None) -> None:
 
 
 def unmet_minimum(tx: Transaction, run_id: UUID) -> tuple[int, datetime | None] | None:
-    """The policy's days, and when they will have passed if the run has ended."""
+    """Return a minimum age that the run has not reached, and when it will if it has ended."""
     row = tx.row(
         f"""
         select min_days, ended_at + min_days * {_DAY} as until {_AGED}
@@ -71,7 +71,7 @@ def unmet_minimum(tx: Transaction, run_id: UUID) -> tuple[int, datetime | None] 
 
 
 def due(tx: Transaction, within_days: int = 0, run_id: UUID | None = None) -> list[Due]:
-    """Longest overdue first. An unfinished run is aged from its start."""
+    """Return what is past a maximum age, oldest first. An unfinished run ages from its start."""
     rows = tx.rows(
         f"""
         select thread_id, runs.workflow, what, since, case
@@ -126,7 +126,7 @@ def expire_unowned(tx: Transaction) -> None:
 
 
 def holds(tx: Transaction, run_id: UUID | None = None) -> list[Hold]:
-    """Oldest first. One run's, or all."""
+    """Return one run's holds, or all of them, oldest first."""
     rows = tx.rows(
         """
         select holds.*, thread_id from paraph.holds join paraph.runs on runs.id = run_id
@@ -150,7 +150,7 @@ def add_hold(tx: Transaction, run_id: UUID, reason: str, actor: str) -> str:
 
 
 def drop_hold(tx: Transaction, run_id: UUID, hold_id: str) -> bool:
-    """False if it had already gone."""
+    """Delete a hold. Return False if it had already gone."""
     query = """
         delete from paraph.holds where tenant = %(tenant)s and run_id = %(run)s and id = %(id)s
         returning id

@@ -3,7 +3,7 @@
 import json
 from uuid import UUID
 
-from paraph.runs.events import EventBody
+from paraph.runs.events import KINDS, EventBody
 from paraph.runs.types import Event
 from paraph.storage.database import Transaction
 
@@ -15,13 +15,17 @@ def append(tx: Transaction, run_id: UUID, event: EventBody) -> None:
     )
 
 
-def of_run(tx: Transaction, run_id: UUID) -> list[Event]:
+def of_run(tx: Transaction, run_id: UUID, only: type[EventBody] | None = None) -> list[Event]:
+    """Return the log, oldest first, or only its events of one class."""
     rows = tx.rows(
         """
         select seq, kind, at, body from paraph.events
         left join paraph.event_contents using (tenant, run_id, seq)
-        where tenant = %(tenant)s and run_id = %(run)s order by seq
+        where tenant = %(tenant)s and run_id = %(run)s
+          and (%(kinds)s::text[] is null or kind = any(%(kinds)s))
+        order by seq
         """,
         run=run_id,
+        kinds=only and [kind for kind, declared in KINDS.items() if declared is only],
     )
     return [Event(content=row["body"] and json.loads(row["body"]), **row) for row in rows]

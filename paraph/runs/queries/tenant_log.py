@@ -1,4 +1,4 @@
-"""The tenant's own log: a chain like a thread's, for accounts, weights, policies and restores."""
+"""The tenant's log: a chain like a thread's for accounts, policies, keys, packs and restores."""
 
 from uuid import UUID, uuid5
 
@@ -11,12 +11,12 @@ _NAMESPACE = UUID("6f1d0c52-3b7e-4f0a-9a55-8e2c41d7b9a3")
 
 
 def chain_id(tenant: str) -> UUID:
-    """It stands where a run's id would. Those are random, of version 4, and so never equal it."""
+    """Return the id that the log has in place of a run's. No run's id, of version 4, equals it."""
     return uuid5(_NAMESPACE, tenant)
 
 
 def append(tx: Transaction, event: TenantEvent) -> bytes:
-    """Returns the new head. The log is locked until the transaction ends, so lock any run first.
+    """Return the new head. This locks the log until the transaction ends, so lock runs first.
 
     Nothing here is ever erased: put in nothing from a thread's content.
     """
@@ -40,13 +40,13 @@ def append(tx: Transaction, event: TenantEvent) -> bytes:
 
 
 def read(tx: Transaction, *subjects: str) -> list[Event]:
-    """Oldest first. A subject is the part of a kind before its dot; with none, every event."""
+    """Return the log, oldest first, or only the kinds that have one of `subjects` before a dot."""
     log = events.of_run(tx, chain_id(tx.tenant))
     return [event for event in log if not subjects or event.kind.split(".")[0] in subjects]
 
 
 def has(tx: Transaction, link: bytes) -> bool:
-    """Whether a commit whose reply was lost went through."""
+    """Whether the log has the event with this hash. It tells if a lost commit went through."""
     return bool(
         tx.rows(
             """
