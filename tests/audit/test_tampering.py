@@ -124,6 +124,14 @@ IN_THREAD_A = {
         f"select append_event({A}, 'run.cancelled', '{{}}')",
         "field 'status'",
     ),
+    "add an event of a kind that is not declared": (
+        f"select append_event({A}, 'gate.waived', '{{}}')",
+        "(gate.waived) is of no kind",
+    ),
+    "add an event that lacks its fields": (
+        f"select append_event({A}, 'effect.done', '{{}}')",
+        "is malformed",
+    ),
     "cut off a sealed tail": (
         from_the_log(f"delete from {{}} where {OF_A} and seq > 5") + RELINK.format(A),
         "The log ends at event 5, but seal 1",
