@@ -1,11 +1,15 @@
-"""Queries on checkpoints. Only a run's driver writes them, through `commits`."""
+"""Queries on checkpoints. Only a run's executor writes them, through `commits`."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from paraph.storage.database import Transaction
+
+Write = tuple[str, Any]
+"""A channel, such as a field of the state, and a value for it."""
 
 
 class StoredWrite(NamedTuple):
@@ -27,9 +31,13 @@ class StoredCheckpoint:
 
     @property
     def state(self) -> dict[str, Any]:
-        """The state's fields. LangGraph's own channels are named __like_this or like:this."""
-        values = self.values.get("__start__") or self.values  # until the graph has taken its input
-        return {k: v for k, v in values.items() if not (k.startswith("__") or ":" in k)}
+        """The state's fields, which are under START until the graph has taken its input."""
+        return fields_among(self.values.get("__start__") or self.values)
+
+
+def fields_among(channels: Mapping[str, Any]) -> dict[str, Any]:
+    """Leave out LangGraph's own channels, which are stored as __like_this or like:this."""
+    return {k: v for k, v in channels.items() if not (k.startswith("__") or ":" in k)}
 
 
 NEWEST_FIRST = """
@@ -37,7 +45,7 @@ NEWEST_FIRST = """
     (select max(value collate "C") from jsonb_each_text(checkpoint -> 'channel_versions')) desc,
     checkpoint_id desc
 """
-"""An id comes from a machine's clock. A move keeps the step's number, and raises every version."""
+"""The id is last, as it comes from a clock. A move keeps the step, and raises every version."""
 
 
 def latest(

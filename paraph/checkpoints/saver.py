@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import ERROR, INTERRUPT, RESUME
 from langgraph.checkpoint.base import (
     ChannelVersions,
     Checkpoint,
@@ -22,21 +21,21 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
 )
 from langgraph.checkpoint.postgres.base import BasePostgresSaver
+from langgraph.checkpoint.serde.types import ERROR, INTERRUPT, RESUME
 from langgraph.constants import START
 
-from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.checkpoints.queries import StoredCheckpoint, Write
 from paraph.runs.events import EventBody
 from paraph.runs.events.steps import CheckpointStored, NodeFinished, StepFinished
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import Codec, digest, to_json
 
 T = TypeVar("T")
-Write = tuple[str, Any]
-ERROR_HANDLER = ", node_error_handler, "
-"""In the path of a task that handles another's error."""
 
 
-class Lease(Protocol):
+class CheckpointStore(Protocol):
+    """The part of the engine's `Lease` that the saver needs."""
+
     run: RunRow
 
     async def commit(self, event: EventBody, **changes: Any) -> None: ...
@@ -61,38 +60,41 @@ class OpenStep:
     tasks: dict[str, FinishedTask] = field(default_factory=dict)
 
     def written(self, name: str) -> bool:
-        """Whether a node has written the field. Its input has the version at which START ended."""
+        """Return whether a node wrote the field. An input has the version at which START ended."""
         return str(self.versions.get(name, "")) > str(self.versions[START])
 
 
 class FencedSaver(BasePostgresSaver):
     def __init__(
         self,
-        lease: Lease,
+        lease: CheckpointStore,
         codec: Codec,
         *,
         latest: StoredCheckpoint | None,
         check_merge: Callable[[str, dict[str, Any]], None],
-        for_node: Callable[[Coroutine[Any, Any, Any]], Any],
+        blocking: Callable[[Coroutine[Any, Any, Any], str], Any],
+        handler_path: str,
         plan_ahead: bool,
     ) -> None:
-        """With `plan_ahead`, LangGraph prepares the outermost graph's next tasks in a commit."""
+        """`blocking` waits for a coroutine from a node's thread. `handler_path` is in the path of
+        every error handler's task. With `plan_ahead`, LangGraph prepares the outermost graph's next
+        tasks while a commit is in flight.
+        """
         super().__init__()
         self._lease, self._codec, self._latest = lease, codec, latest
-        self._check_merge = check_merge
-        self._loop, self._for_node = asyncio.get_running_loop(), for_node
-        self._plan_ahead = plan_ahead
+        self._check_merge, self._blocking = check_merge, blocking
+        self._handler_path, self._plan_ahead = handler_path, plan_ahead
         self._in_flight: asyncio.Task[None] | None = None
         self.steps: dict[str, OpenStep] = {}
-        """By namespace."""
+        """The open step of each graph instance, by namespace."""
         self.positions: dict[str, str] = {}
-        """By task id, filled in by each node as it starts."""
+        """Each task's position by its id, filled in by each node as it starts."""
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         namespace = config["configurable"].get("checkpoint_ns", "")
         wanted = config["configurable"].get("checkpoint_id")
         if namespace not in self.steps and (not namespace or self._latest is None):
-            stored = self._latest  # a run with no checkpoint has none in its subgraphs either
+            stored = self._latest  # A run with no checkpoint has none in its subgraphs either.
         else:
             stored = await self._lease.checkpoint(namespace, wanted)
         if stored is None:
@@ -124,14 +126,14 @@ class FencedSaver(BasePostgresSaver):
         checkpoint_id = config["configurable"]["checkpoint_id"]
         step = self.steps.get(namespace)
         if step is None or step.checkpoint_id != checkpoint_id or task_path.endswith(START):
-            return  # a graph's entry, which only copies its input and can run again
+            return  # This is a graph's entry, which only copies its input and can run again.
         task = FinishedTask(self.positions.pop(task_id, ""), [w for w in writes if w[0] != RESUME])
         step.tasks[task_id] = task
         # If this task ends the step, its checkpoint is already scheduled and will carry it.
         # Otherwise siblings are still at work, and a kill must not make this one run again.
         await asyncio.sleep(0)
         # A failure is not stored, so its node runs again, and then so must its error handler.
-        if task.stored or ERROR_HANDLER in task_path:
+        if task.stored or self._handler_path in task_path:
             return
         task.stored = True
         encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
@@ -155,12 +157,12 @@ class FencedSaver(BasePostgresSaver):
         namespace = config["configurable"]["checkpoint_ns"]
         values, last = checkpoint["channel_values"], self.steps.get(namespace)
         if last is None and metadata["source"] == "input":
-            # Only a copy of what the run or the parent graph holds, and no node starts from it.
+            # This only copies what the run or the parent graph holds, and no node starts from it.
             return self._address(namespace, checkpoint["id"])
         tasks = list(last.tasks.values()) if last else []
         for task in tasks:
             task.stored = True
-        if len(tasks) > 1:  # a lone task's output was checked against the whole state
+        if len(tasks) > 1:  # A lone task's output has been checked against the whole state.
             self._check_merge(namespace, values)
         parent = last.checkpoint_id if last else None
         body, changes = as_commit(
@@ -174,7 +176,7 @@ class FencedSaver(BasePostgresSaver):
             await commit
         else:
             self._in_flight = asyncio.create_task(commit)
-            await asyncio.sleep(0)  # so that it is sent before the planning begins
+            await asyncio.sleep(0)  # Let the commit be sent before the planning begins.
         return self._address(namespace, checkpoint["id"])
 
     @property
@@ -193,14 +195,8 @@ class FencedSaver(BasePostgresSaver):
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return self._on_loop(self.aget_tuple(config))
 
-    def put(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
-        return self._on_loop(self.aput(config, checkpoint, metadata, new_versions))
+    def put(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        return self._on_loop(self.aput(*args, **kwargs))
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[Write], task_id: str, task_path: str = ""
@@ -208,10 +204,7 @@ class FencedSaver(BasePostgresSaver):
         self._on_loop(self.aput_writes(config, writes, task_id, task_path))
 
     def _on_loop(self, call: Coroutine[Any, Any, T]) -> T:
-        if asyncio._get_running_loop() is self._loop:
-            call.close()
-            raise RuntimeError("an async node must call its graph with ainvoke, not invoke")
-        result: T = self._for_node(call)
+        result: T = self._blocking(call, "call its graph with ainvoke, not invoke")
         return result
 
     def _address(self, namespace: str, checkpoint_id: str) -> RunnableConfig:
@@ -232,7 +225,7 @@ def as_commit(
     metadata: CheckpointMetadata,
     new_versions: ChannelVersions,
 ) -> tuple[CheckpointStored, dict[str, Any]]:
-    """A checkpoint as the body of its event, and the changes that store it."""
+    """Return a checkpoint as the body of its event, and the changes that store it."""
     values = checkpoint["channel_values"]
     blobs = {
         name: codec.dumps(values[name]) for name in new_versions if values.get(name) is not None
@@ -256,5 +249,5 @@ def as_commit(
 
 
 def next_version(current: str | None) -> str:
-    """The stock saver adds a random part in case histories fork. Fenced ones cannot."""
+    """Count up. The stock saver adds a random part for forked histories, which we cannot have."""
     return f"{int(current or 0) + 1:08}"

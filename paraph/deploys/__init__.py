@@ -18,7 +18,7 @@ class Deploys:
         self._engine, self._tenant = engine, tenant
 
     def doctor(self, *, patience: float = 60, all_tenants: bool = False) -> list[Diagnosis]:
-        """Runs that are stuck, and paused runs that the code at hand could not resume.
+        """List the runs that are stuck, and paused runs that the code at hand could not resume.
 
         A queued run counts as stuck after `patience` seconds.
         """

@@ -63,7 +63,7 @@ def _unresumable(engine: Engine, run: RunRow, each: Unfinished) -> tuple[Kind, s
     try:
         for stored in each.values:
             program.codec.loads(stored)
-    except (InvalidWorkflow, ValueError) as error:  # ValueError: an enum has lost the member
+    except (InvalidWorkflow, ValueError) as error:  # ValueError: an enum has lost the member.
         return "unreadable", f"{str(error).rstrip('.')}. {move}"
     return None
 

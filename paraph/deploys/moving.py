@@ -8,20 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from langgraph._internal._constants import TASKS
-from langgraph.channels import LastValueAfterFinish
-from langgraph.checkpoint.base import CheckpointMetadata
-from langgraph.graph import START
-from langgraph.pregel._checkpoint import empty_checkpoint
-from langgraph.types import Send
-
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN
-from paraph.checkpoints.saver import as_commit, next_version
 from paraph.deploys import queries
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
-from paraph.engine.langgraph.channels import ROUTE
+from paraph.engine.langgraph.checkpoints import checkpoint_before
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
 from paraph.engine.stops import ResumePoint
@@ -57,14 +49,14 @@ def move(
         _require_movable(tx, run, actor)
         return run, ResumePoint.of(tx, run)
 
-    seen, progress = engine.database.run(tenant, look, snapshot=True)
+    seen, point = engine.database.run(tenant, look, snapshot=True)
     program = _target(engine, seen, version)
     if engine.catalog.find(seen) is program and not (rewrite or renamed):
         return
-    step = next_step(progress)
-    _refuse_to_repeat_effects(seen, progress, program, step, renamed)
-    _refuse_to_undo_rejections(seen, progress.gates, step)
-    body, changes = new_checkpoint(program, progress, rewrite, renamed)
+    step = next_step(point)
+    _refuse_to_repeat_effects(seen, point, program, step, renamed)
+    _refuse_to_undo_rejections(seen, point.gates, step)
+    body, changes = new_checkpoint(program, point, rewrite, renamed)
     event = RunMoved(
         **vars(body),
         actor=actor,
@@ -76,12 +68,12 @@ def move(
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
         if queries.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
-            return  # a second try, and the first got through
+            return  # This is a retry, and the first attempt committed.
         _require_movable(tx, run, actor)
         # The new checkpoint and every refusal were worked out before the lock was held.
         now = ResumePoint.of(tx, run)
         _refuse_to_undo_rejections(run, now.gates, step)
-        if run.fence != seen.fence or not now.is_as(progress):
+        if run.fence != seen.fence or not now.is_as(point):
             raise Conflict(
                 f"Thread '{thread_id}' went on, or was decided, during the move. Try again."
             )
@@ -92,8 +84,8 @@ def move(
     engine.database.run(tenant, work)
 
 
-def next_step(progress: ResumePoint) -> int:
-    return progress.checkpoint.metadata["step"] + 1 if progress.checkpoint else 0
+def next_step(point: ResumePoint) -> int:
+    return point.checkpoint.metadata["step"] + 1 if point.checkpoint else 0
 
 
 def start_step_again(
@@ -130,12 +122,12 @@ def _target(engine: Engine, run: RunRow, version: int | None) -> Program:
 
 
 def _refuse_to_repeat_effects(
-    run: RunRow, progress: ResumePoint, program: Program, step: int, renamed: Mapping[str, str]
+    run: RunRow, point: ResumePoint, program: Program, step: int, renamed: Mapping[str, str]
 ) -> None:
-    """The step starts again. That is safe only where its effects will find their ledger entries."""
+    """Starting the step again is safe only if its effects will find their ledger entries."""
     refused = f"Thread '{run.thread_id}' cannot be moved"
-    with_gates = {row.position for row in progress.gates}
-    for entry in progress.effects:
+    with_gates = {row.position for row in point.gates}
+    for entry in point.effects:
         position = Position.parse(entry.position)
         if entry.status == "started":
             raise Conflict(
@@ -163,7 +155,7 @@ def _refuse_to_undo_rejections(run: RunRow, rows: Iterable[GateRow], step: int) 
 
 
 def _standing_at(step: int, rows: Iterable[GateRow]) -> list[GateRow]:
-    """The gates that starting this step again would supersede."""
+    """Return the gates that starting this step again would supersede."""
     return [
         row
         for row in rows
@@ -173,33 +165,18 @@ def _standing_at(step: int, rows: Iterable[GateRow]) -> list[GateRow]:
 
 def new_checkpoint(
     program: Program,
-    progress: ResumePoint,
+    point: ResumePoint,
     rewrite: Rewrite | None,
     renamed: Mapping[str, str],
     *,
     enter: str | None = None,
 ) -> tuple[CheckpointStored, dict[str, Any]]:
-    """An event's body, and the changes to commit. With `enter`, only that node is next."""
-    old, step = progress.checkpoint, next_step(progress)
-    stored = old.state if old else json.loads(progress.input or b"{}")
-    version = next_version(max(old.checkpoint["channel_versions"].values()) if old else None)
-    metadata: CheckpointMetadata = {"source": "update", "step": step - 1, "parents": {}}
-    checkpoint = empty_checkpoint()
+    """Return an event's body, and the changes to commit. With `enter`, only that node is next."""
+    old, step = point.checkpoint, next_step(point)
+    stored = old.state if old else json.loads(point.input or b"{}")
     try:
         values = _state(program, stored, rewrite)
-        if old and step:
-            values |= (
-                {ROUTE + enter: None} if enter else _pending_work(program, old.values, renamed)
-            )
-        else:
-            values = {START: values}
-        checkpoint["channel_values"] = values
-        checkpoint["channel_versions"] = dict.fromkeys(values, version)
-        checkpoint["updated_channels"] = sorted(values)
-        parent = old.checkpoint["id"] if old else None
-        return as_commit(
-            program.codec, "", parent, checkpoint, metadata, checkpoint["channel_versions"]
-        )
+        return checkpoint_before(program, step, values, old, renamed, enter)
     except (InvalidState, Unstorable) as error:
         raise InvalidInput(
             f"The run does not fit version {program.version}: {error}. "
@@ -208,7 +185,7 @@ def new_checkpoint(
 
 
 def _state(program: Program, stored: dict[str, Any], rewrite: Rewrite | None) -> dict[str, Any]:
-    """The old state, rewritten and validated as the new version's."""
+    """Return the old state, rewritten and validated as the new version's."""
     values = untagged(stored)
     if rewrite:
         try:
@@ -225,43 +202,3 @@ def _state(program: Program, stored: dict[str, Any], rewrite: Rewrite | None) ->
             with suppress(InvalidWorkflow):
                 values[name] = program.codec.decode(stored[name])
     return program.graph.schema.whole(values)
-
-
-def _pending_work(
-    program: Program, channels: dict[str, Any], renamed: Mapping[str, str]
-) -> dict[str, Any]:
-    """The routes, Sends and half-met joins that say what the run does next."""
-    graph, unused = program.graph, dict(renamed)
-
-    def target(name: str) -> str:
-        unused.pop(name, None)
-        if (new := renamed.get(name, name)) not in graph.builder.nodes:
-            raise InvalidWorkflow(
-                f"The run is about to enter '{new}', which version {program.version} lacks. "
-                f"Say where it should go, as nodes={{'{name}': ...}} or --node {name}=..."
-            )
-        return new
-
-    pending: dict[str, Any] = {}
-    for channel, stored in channels.items():
-        if channel.startswith(ROUTE):
-            route = ROUTE + target(channel.removeprefix(ROUTE))
-            if not isinstance(graph.compiled.channels[route], LastValueAfterFinish):
-                pending[route] = None
-            else:  # a deferred node, which is ready unless it was deferred before
-                pending[route] = program.codec.decode(stored) or (None, True)
-        elif channel == TASKS:
-            sends = program.codec.decode(stored)
-            pending[TASKS] = [Send(target(s.node), s.arg, timeout=s.timeout) for s in sends]
-        elif channel.startswith("join:"):
-            arrived = program.codec.decode(stored)
-            if channel in graph.compiled.channels:
-                pending[channel] = arrived
-            elif arrived if isinstance(arrived, set) else arrived[0]:
-                raise InvalidWorkflow(
-                    f"The run is half-way through {channel}, which version {program.version} "
-                    "lacks. Let it pass that join first."
-                )
-    for name in unused:
-        raise InvalidInput(f"The run is not about to enter '{name}'. Leave that name out.")
-    return pending

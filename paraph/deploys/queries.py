@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from paraph.checkpoints.queries import NEWEST_FIRST
+from paraph.gates.kinds import kind_in_sql
 from paraph.storage.database import Row, Transaction
+
+_ABOUT_A_DOUBT = kind_in_sql(lambda kind: kind.form == "result")
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,7 @@ class Unfinished:
     idle_seconds: float
     in_doubt: bool
     values: list[bytes]
-    """What a driver would have to decode, in every graph of the run."""
+    """What an executor would have to decode, in every graph of the run."""
 
 
 def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished]:
@@ -23,7 +26,7 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
         select id, thread_id, extract(epoch from paraph.now() - updated_at)::float as idle_seconds,
             exists (
                 select from paraph.gates
-                where run_id = runs.id and status = 'open' and kind = 'unknown_outcome'
+                where run_id = runs.id and status = 'open' and {_ABOUT_A_DOUBT}
             ) as in_doubt,
             coalesce(nullif(array(
                 select blob from (
@@ -51,7 +54,7 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
 
 
 def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
-    """Effects of unknown outcome that nobody settled, in runs that have ended."""
+    """Return the effects of unknown outcome that nobody settled, in runs that have ended."""
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id

@@ -1,20 +1,25 @@
-"""Advancing a thread: take its lease, drive it, release. Every front end comes through here."""
+"""Advancing a run: take its lease, execute it, end the lease. Workers and callers both do so."""
 
 import os
 import secrets
 import socket
 import time
+from functools import partial
 from typing import NamedTuple
 
 import psycopg
 from langgraph.runtime import RunControl
 
+from paraph.engine import telemetry
+from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.executor import RunExecutor
-from paraph.engine.lease import Lease
+from paraph.engine.lease import DatabaseLease
+from paraph.engine.ledger import Ledger
 from paraph.engine.loop import CancelledFromInside
 from paraph.engine.program import Program
-from paraph.engine.stops import ResumePoint, Stop, release
+from paraph.engine.stops import ResumePoint, Stop, end_lease
+from paraph.engine.waiting import RunGates
 from paraph.runs import failpoints
 from paraph.runs.events.threads import RunLeased
 from paraph.runs.queries import events, runs
@@ -30,11 +35,11 @@ class LeasedRun(NamedTuple):
 
     run: RunRow
     program: Program
-    progress: ResumePoint
+    start: ResumePoint
 
 
 def new_driver() -> str:
-    """Names the process for operators, and this one attempt for us."""
+    """Return a value for a run's `driver` column. It names the process and this one lease."""
     return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
 
 
@@ -43,9 +48,8 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun 
     program, driver = engine.catalog.require(seen), new_driver()
 
     def work(tx: Transaction) -> LeasedRun | None:
-        run = runs.find(tx, seen.id, lock=True)
-        assert run is not None
-        if run.driver != driver:  # else this is a second try, and the first got through
+        run = runs.get(tx, seen.id, lock=True)
+        if run.driver != driver:  # Otherwise this is a retry, and the first attempt committed.
             unchanged = (run.fence, run.fingerprint) == (seen.fence, seen.fingerprint)
             free = run.lapsed or run.status == "queued" or run.status == seen.status == "failed"
             if not (unchanged and free):
@@ -59,41 +63,52 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun 
 
 
 def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None) -> RunStatus:
-    """Drive a run to its next stop. `control` can ask for that to be the end of this step."""
-    run, program, progress = taken
+    """Execute a run to its next stop. `control` can ask for that to be the end of this step."""
+    run, program, start = taken
     loop, committer, heartbeat = engine.threads
-    lease = Lease(run, engine.database, committer)
-    drive = RunExecutor(engine, program, lease, progress, control or RunControl())
+    lease = DatabaseLease(run, engine.database, committer, heartbeat)
+    ledger, gates = Ledger(lease, start.effects), RunGates(start.gates, start.passed)
+    doubts = Doubts(program, ledger, gates, run.restored_at, start.decided_since_restore)
+    executor = RunExecutor(
+        engine, program, start, lease, ledger, gates, doubts, control=control or RunControl()
+    )
+    caller = telemetry.caller()
 
-    def let_go(stop: Stop) -> RunStatus:
+    async def execute() -> Stop:
+        with telemetry.lease(run, caller) as report:
+            stop = await executor.to_next_stop()
+            report("lost" if lease.lost else stop.status)
+        return stop
+
+    def end(stop: Stop) -> RunStatus:
         try:
-            return engine.database.run(run.tenant, lambda tx: release(tx, run, progress, stop))
+            return engine.database.run(run.tenant, lambda tx: end_lease(tx, lease, start, stop))
         except psycopg.DataError as error:
             if not stop.requests:
                 raise
-            # The next driver would ask for the same gate, and so would every one after it.
-            return let_go(Stop("failed", one_line(f"Its gate cannot be stored: {error}")))
+            # Fail the run, or every later executor would ask for the same gate.
+            return end(Stop("failed", one_line(f"Its gate cannot be stored: {error}")))
 
     with heartbeat.keeping(lease):
         try:
-            stop = loop.run(drive.to_next_stop())
+            stop = loop.run(execute())
         except CancelledFromInside:
             stop = Stop(
                 "failed", "Some node in this process cancelled the task that drove the run."
             )
-        except BaseException:  # such as Ctrl-C: the next driver need not wait for the lease
-            let_go(Stop("queued"))
+        except BaseException:  # After Ctrl-C, say, nobody need wait for the lease to lapse.
+            end(Stop("queued"))
             raise
         if lease.outage:
             raise lease.outage
         failpoints.reach("release.before")
-        status = let_go(stop)
+        status = end(stop)
     failpoints.reach("release.after")
     return status
 
 
 def carry_on(engine: Engine, run: RunRow, actor: Actor | None, timeout: float | None) -> None:
-    """Bring a run to its next stop, whoever drives it. A failed one gets one more try."""
+    """Bring a run to its next stop, whoever executes it. A failed run gets one more try."""
     engine.threads.loop.refuse_own_thread()
     deadline = None if timeout is None else time.monotonic() + timeout
     retry, pause = run.status == "failed", 0.01
@@ -105,8 +120,4 @@ def carry_on(engine: Engine, run: RunRow, actor: Actor | None, timeout: float | 
             return
         else:
             time.sleep(pause := min(pause * 1.5, 0.2))
-        retry, run = False, _look_again(engine, run)
-
-
-def _look_again(engine: Engine, run: RunRow) -> RunRow:
-    return engine.database.run(run.tenant, lambda tx: runs.find(tx, run.id)) or run
+        retry, run = False, engine.database.run(run.tenant, partial(runs.get, key=run.id))

@@ -1,32 +1,36 @@
 """The one object through which a running node reaches its run."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from paraph.checkpoints.queries import Write
 from paraph.engine.recording import Recording
 from paraph.errors import InvalidWorkflow, NotFound, ParaphError
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, Rules
-from paraph.gates.types import Gate
+from paraph.gates.types import Gate, GateKind
 from paraph.runs.position import Position
 from paraph.runs.queries import attachments
 from paraph.runs.queries.runs import RunRow
 from paraph.settings import Settings
-from paraph.state.codec import Codec, canonical, digest
+from paraph.state.checking import InvalidState
+from paraph.state.codec import Codec, Unstorable, canonical, digest
 from paraph.state.comparing import signable
 from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Database, Transaction
 
 if TYPE_CHECKING:
+    from paraph.engine.doubts import Doubts
     from paraph.engine.engine import Engine
     from paraph.engine.executor import RunExecutor
     from paraph.engine.lease import Lease
     from paraph.engine.ledger import Ledger
     from paraph.engine.program import Graph
+    from paraph.engine.schema import Schema
     from paraph.engine.waiting import RunGates
 
 T = TypeVar("T")
@@ -100,21 +104,9 @@ class NodeContext:
         decision holds only for what was shown, so other content opens another gate.
         """
         encoded = self.codec.encode(dict(shows))
-        request = GateRequest(
-            position=str(self.position),
-            key=f"wait:{digest(canonical([title, role, signable(encoded)]))[:32]}",
-            node=self.position[-1].node,
-            kind="approval",
-            title=one_line(title),
-            shows=encoded,
-            role=None if role is None else checked_name(role, "role"),
-            rules=Rules(
-                actions=("approve", "reject"),
-                defined_at=self.position.path,
-                namespace=self.namespace,
-            ),
-        )
-        return self.gates.outcome_of(request).gate
+        key = f"wait:{digest(canonical([title, role, signable(encoded)]))[:32]}"
+        role = None if role is None else checked_name(role, "role")
+        return self.gates.outcome_of(self.request("approval", key, title, encoded, role=role)).gate
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
         """Return `query(tx)`, from a transaction of the run's tenant. Nothing is recorded."""
@@ -142,7 +134,7 @@ class NodeContext:
 
     def blocking(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for one of the async methods from a sync node's thread."""
-        return self.engine.threads.loop.for_node(work)
+        return self.engine.threads.loop.for_node(work, "await this, not pass it to blocking()")
 
     # The rest is for Paraph's own features.
 
@@ -168,6 +160,33 @@ class NodeContext:
     def gates(self) -> "RunGates":
         return self.executor.gates
 
+    @property
+    def doubts(self) -> "Doubts":
+        return self.executor.doubts
+
+    @property
+    def schema(self) -> "Schema":
+        return self.graph.schema
+
+    def request(
+        self, kind: GateKind, key: str, title: str, shows: dict[str, Any], **terms: Any
+    ) -> GateRequest:
+        """Return the request for a gate at this node, to pass to `gates.outcome_of`."""
+        return gate_request(kind, self.position, self.namespace, key, title, shows, **terms)
+
+    def checked(self, writes: Sequence[Write]) -> list[Write]:
+        """Return the writes as they may be stored, or raise InvalidState."""
+        valid = self.graph.schema.check(self.values, writes) if writes else []
+        for name, value in valid:
+            self.refuse_unstorable(name, value)
+        return valid
+
+    def refuse_unstorable(self, name: str, value: Any) -> None:
+        try:
+            self.codec.encode(value)
+        except Unstorable as error:
+            raise InvalidState((name,), str(error)) from None
+
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return the object that the run's nodes share under `key` until the run next stops."""
         cache = self.executor.cache
@@ -189,6 +208,23 @@ Context = NodeContext
 running: ContextVar[NodeContext] = ContextVar("paraph_context")
 """Set by the engine alone. Between nodes it holds a context with an empty position."""
 _attachment_reader: ContextVar[Callable[[str], bytes]] = ContextVar("paraph_attachments")
+
+
+def gate_request(
+    kind: GateKind,
+    position: Position,
+    namespace: str,
+    key: str,
+    title: str,
+    shows: dict[str, Any],
+    rules: Mapping[str, Any] = {},
+    **terms: Any,
+) -> GateRequest:
+    """Fill in a request from the gate's kind and position. `rules` has fields of `Rules`."""
+    usual = {"actions": KINDS[kind].actions, "defined_at": position.path, "namespace": namespace}
+    made = Rules(**{**usual, **rules})
+    node = made.defined_at[-1]
+    return GateRequest(str(position), key, node, kind, one_line(title), shows, made, **terms)
 
 
 def node_context() -> NodeContext:
@@ -213,7 +249,7 @@ def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
 
 
 def attachment(sha256: str) -> bytes:
-    """Content that was attached to this run when it started. For nodes and gates' checks."""
+    """Return content that was attached to this run. It works in nodes and gates' checks."""
     read = _attachment_reader.get(None)
     if read is None:
         raise InvalidWorkflow("attachment() works only in a node or in a gate's check.")
@@ -228,6 +264,6 @@ def read_attachment(database: Database, run: RunRow, sha256: str) -> bytes:
     content = database.run(run.tenant, lambda tx: attachments.read(tx, run.id, sha256))
     if content is None:
         raise NotFound(f"The run has no attachment {sha256}. Pass it to start(attachments=...).")
-    if hashlib.sha256(content).hexdigest() != sha256:
+    if digest(content) != sha256:
         raise ParaphError(f"The attachment {sha256} has been altered. Restore it from a backup.")
     return content

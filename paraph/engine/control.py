@@ -8,7 +8,7 @@ from paraph.accounts import permissions
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredWrite
 from paraph.engine.engine import Engine
-from paraph.engine.lease import wait_until_drivers_know
+from paraph.engine.lease import wait_until_executors_know
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidWorkflow
 from paraph.gates.closing import close_gates, still_open
@@ -44,7 +44,7 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
 
 
 def _state(program: "Program | None", stored: dict[str, Any], writes: list[StoredWrite]) -> Any:
-    """The last checkpoint, with the output of the branches that have finished since."""
+    """Return the last checkpoint's state, with the output of branches that finished since."""
     if program is not None:
         schema, decode = program.graph.schema, program.codec.decode
         # The thread stays readable if a class has changed, or if format 1 let a value nest too far.
@@ -68,7 +68,7 @@ def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
 
 
 def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: str) -> None:
-    """Once this returns, no further node, effect, retry or handler starts, in any process."""
+    """Cancel a run. Once this returns, no node, effect, retry or handler starts in any process."""
 
     def work(tx: Transaction) -> RunRow:
         run = runs.require(tx, thread_id, lock=True)
@@ -82,4 +82,4 @@ def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: st
         events.append(tx, run.id, RunCancelled(actor, reason))
         return run
 
-    wait_until_drivers_know([engine.database.run(tenant, work)])
+    wait_until_executors_know([engine.database.run(tenant, work)])

@@ -6,27 +6,26 @@ without it, so each of those asks here first.
 
 import asyncio
 from collections.abc import Container
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, NamedTuple
 
+from paraph.engine.context import gate_request
+from paraph.engine.ledger import Ledger
+from paraph.engine.program import Program
 from paraph.engine.queries.ledger import LedgerEntry
-from paraph.engine.waiting import AtGate
-from paraph.gates.queries.gates import GateRequest, GateRow, Rules
+from paraph.engine.waiting import AtGate, RunGates
+from paraph.gates.queries.gates import GateRow
 from paraph.runs.position import Position
 from paraph.state.codec import to_json
-from paraph.state.text import one_line
-
-if TYPE_CHECKING:
-    from paraph.engine.executor import RunExecutor
 
 
-@dataclass(frozen=True)
-class Call:
-    """An effect that this drive has reached."""
+class ReachedEffect(NamedTuple):
+    """An effect that this executor has come to."""
 
     namespace: str = ""
     content: Any = None
-    """What it was handed, for whoever is asked about it."""
+    """What the effect was handed, to show to whoever is asked about it."""
     task: asyncio.Task[Any] | None = None
 
 
@@ -43,54 +42,47 @@ def confirmed(entry: LedgerEntry, row: GateRow) -> LedgerEntry:
     return replace(entry, status="done", result=to_json(row.stored_answer or {}).decode())
 
 
+@dataclass(eq=False)
 class Doubts:
-    def __init__(self, drive: "RunExecutor", decided_since_restore: Container[str] = ()) -> None:
-        self._drive, self._decided_since_restore = drive, decided_since_restore
-        self.calls: dict[str, Call] = {}
-        """By position."""
+    """Asks people about a run's effects in doubt."""
+
+    program: Program
+    ledger: Ledger
+    gates: RunGates
+    restored_at: datetime | None = None
+    decided_since_restore: Container[str] = ()
+    reached: dict[str, ReachedEffect] = field(default_factory=dict)
+    """By position."""
 
     def restore_key(self, position: Position) -> str | None:
-        """The key of the gate that a restore calls for, until a person has allowed the call."""
-        restored_at = self._drive.lease.run.restored_at
-        if restored_at is None or any(
-            row.gate.outcome == "retry" and row.gate.id in self._decided_since_restore
-            for row in self._drive.gates.at(position)
+        """Return the key of the gate that a restore calls for, until a person allows the call."""
+        if self.restored_at is None or any(
+            row.gate.outcome == "retry" and row.gate.id in self.decided_since_restore
+            for row in self.gates.at(position)
         ):
             return None
-        return f"restored:{restored_at.timestamp()}"
+        return f"restored:{self.restored_at.timestamp()}"
 
     def ask(self, entry: LedgerEntry, key: str, reason: str) -> GateRow:
-        """A person's word on whether the call took effect. Until there is one, this stops."""
-        program, position = self._drive.program, Position.parse(entry.position)
-        call, graph = self.calls.get(entry.position, Call()), program.graph.at(position.path[:-1])
-        node = graph.nodes.get(position[-1].node) if graph else None
-        shows = {
-            "reason": reason,
-            "key": entry.key,
-            "attempt": entry.attempt,
-            "content": call.content,
-        }
-        return self._drive.gates.outcome_of(
-            GateRequest(
-                position=entry.position,
-                key=key,
-                node=position[-1].node,
-                kind="unknown_outcome",
-                title=one_line(f"Did '{position.name}' take effect? ({reason})"),
-                shows=program.codec.encode(shows),
-                role=getattr(node, "role", None),
-                rules=Rules(
-                    actions=("confirm", "retry"), defined_at=position.path, namespace=call.namespace
-                ),
-            )
+        """Return the gate at which a person said whether the call took effect, or stop at it."""
+        position = Position.parse(entry.position)
+        namespace, content, _ = self.reached.get(entry.position, ReachedEffect())
+        graph = self.program.graph.at(position.path[:-1])
+        role = getattr(graph.nodes.get(position[-1].node), "role", None) if graph else None
+        title = f"Did '{position.name}' take effect? ({reason})"
+        shows = self.program.codec.encode(
+            {"reason": reason, "key": entry.key, "attempt": entry.attempt, "content": content}
+        )
+        return self.gates.outcome_of(
+            gate_request("unknown_outcome", position, namespace, key, title, shows, role=role)
         )
 
     async def settle_within(self, left: Position) -> None:
-        """The graph is about to leave this node unfinished. Stop if an effect in it is in doubt."""
-        calls = [call for at, call in self.calls.items() if Position.parse(at).within(left)]
+        """Stop at a gate if the graph is about to leave a node that holds an effect in doubt."""
+        calls = [call for at, call in self.reached.items() if Position.parse(at).within(left)]
         if under_way := [call.task for call in calls if call.task and not call.task.done()]:
             await asyncio.wait(under_way)
-        ledger, waits = self._drive.ledger, False
+        ledger, waits = self.ledger, False
         for entry in list(ledger.effects.values()):
             if entry.status != "started" or not Position.parse(entry.position).within(left):
                 continue

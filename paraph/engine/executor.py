@@ -4,22 +4,19 @@ import asyncio
 import traceback
 from collections.abc import Coroutine, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_SCRATCHPAD
 from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
 
 from paraph.checkpoints.saver import FencedSaver
-from paraph.engine import telemetry
 from paraph.engine.context import NodeContext, reading_attachments, running
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.langchain_tracing import destinations, untraced
-from paraph.engine.langgraph.answers import outermost_scratchpad
+from paraph.engine.langgraph import graphs
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
 from paraph.engine.program import Program
@@ -42,42 +39,54 @@ class _BadMerge:
     message: str
 
 
+@dataclass(eq=False)
 class RunExecutor:
-    saver: FencedSaver
+    """Executes a run once, from `start` to its next stop.
 
-    def __init__(
-        self,
-        engine: Engine,
-        program: Program,
-        lease: Lease,
-        progress: ResumePoint,
-        control: RunControl,
-    ) -> None:
-        self.engine, self.program, self.lease = engine, program, lease
-        self.gates = RunGates(progress.gates, progress.passed)
-        self.ledger = Ledger(lease, progress.effects)
-        self.doubts = Doubts(self, progress.decided_since_restore)
-        self._progress, self._control = progress, control
-        self._caller = telemetry.caller()
-        self._blamed: list[tuple[Exception, Position]] = []
+    All that it reads or stores goes through the lease, ledger, gates and doubts that it is handed.
+    A replay hands it stand-ins for those four, and the rest runs as it did.
+    """
+
+    engine: Engine
+    program: Program
+    start: ResumePoint
+    lease: Lease
+    ledger: Ledger
+    gates: RunGates
+    doubts: Doubts
+    control: RunControl = field(default_factory=RunControl)
+    traced: bool = True
+    """False turns LangChain's tracing off, whatever the workflow allows."""
+    extra_steps: int = 0
+    """Steps that it may take beyond the workflow's `max_steps`."""
+
+    def __post_init__(self) -> None:
         self.cache: dict[Hashable, Any] = {}
         """See `NodeContext.cached`."""
+        self._max_steps = self.program.max_steps + self.extra_steps
+        self._blamed: list[tuple[Exception, Position]] = []
         self._protected: set[asyncio.Task[Any]] = set()
+        self.saver = FencedSaver(
+            self.lease,
+            self.program.codec,
+            latest=self.start.checkpoint,
+            check_merge=self._check_merge,
+            blocking=self.engine.threads.loop.for_node,
+            handler_path=graphs.ERROR_HANDLER,
+            # Planning ahead starts a node's clock, so a slow commit would use up its limits.
+            plan_ahead=not graphs.has_limits(self.program.graph),
+        )
 
     def blame(self, error: Exception, position: Position) -> None:
-        """Note the innermost node that an error passed through. Retry policies need its type."""
+        """Note a node that an error passed through. A wrapper would hide it from retry policies."""
         self._blamed.append((error, position))
-
-    def _blamed_for(self, error: Exception | None) -> Position | None:
-        # By identity, as an exception that is a dataclass cannot be hashed.
-        return next((position for each, position in self._blamed if each is error), None)
 
     async def admit_node(self) -> None:
         """Wait for the last step's commit, and raise if no node may start after it."""
         waited = self.saver.committing
         await self.saver.committed()
         self.lease.check()
-        if waited and self._control.drain_requested:  # LangGraph looked before the wait
+        if waited and self.control.drain_requested:  # LangGraph checked this before the wait.
             raise GraphDrained
 
     async def protect(self, work: Coroutine[Any, Any, T]) -> T:
@@ -87,16 +96,12 @@ class RunExecutor:
         return await asyncio.shield(task)
 
     async def to_next_stop(self) -> Stop:
-        with telemetry.drive(self.lease.run, self._caller) as report:
-            stop = await self._drive()
-            report("lost" if self.lease.lost else stop.status)
-        return stop
-
-    async def _drive(self) -> Stop:
+        """Run the graph until it finishes, fails, waits at a gate, or is asked to stop."""
         try:
             attached = reading_attachments(self.engine.database, self.lease.run)
-            with attached, untraced(when=not self._may_be_traced()):
-                if to := destinations():  # On the record before anything leaves.
+            traced = self.traced and self.program.may_be_traced(self.engine.settings)
+            with attached, untraced(when=not traced):
+                if to := destinations():  # Record the destination before anything is sent.
                     await self.lease.commit(RunTraced(to))
                 await in_own_task(self._invoke)
             if not self.gates.reached:
@@ -104,7 +109,7 @@ class RunExecutor:
                 with suppress(AtGate):
                     await self.doubts.settle_within(Position())
         except GraphDrained:
-            if self._control.drain_requested:
+            if self.control.drain_requested:
                 return Stop("queued")
             return Stop("failed", "A node raised GraphDrained, although no worker was stopping.")
         except Exception as error:
@@ -117,44 +122,17 @@ class RunExecutor:
             return Stop("failed", stranded)
         return Stop("done")
 
-    def _may_be_traced(self) -> bool:
-        return self.program.may_be_traced(self.engine.settings)
-
     async def _invoke(self) -> None:
-        run, graph, codec = self.lease.run, self.program.graph, self.program.codec
-        latest, given = self._progress.checkpoint, self._progress.input
-        self.saver = FencedSaver(
-            self.lease,
-            codec,
-            latest=latest,
-            check_merge=self._check_merge,
-            for_node=self.engine.threads.loop.for_node,
-            # Otherwise a slow database would use up a node's time or its attempts.
-            plan_ahead=not any(n.timeout or n.retry_policy for n in graph.compiled.nodes.values()),
-        )
+        graph, given = self.program.graph, self.start.input
         running.set(NodeContext(self, graph, Position()))
-        config: RunnableConfig = {
-            "configurable": {
-                "thread_id": str(run.id),
-                CONFIG_KEY_CHECKPOINTER: self.saver,
-                CONFIG_KEY_SCRATCHPAD: outermost_scratchpad(),
-            },
-            "recursion_limit": self.program.max_steps,
-        }
-        no_output: Any = []
+        state = self.program.codec.loads(given) if given else None
         try:
-            await graph.compiled.ainvoke(
-                codec.loads(given) if given else None,
-                config,
-                stream_mode=no_output,
-                durability="sync",
-                control=self._control,
-            )
+            await graphs.invoke(self, state, self._max_steps)
         finally:
             await self.saver.committed()
 
     def _schema(self, namespace: str) -> Schema | None:
-        """None for a graph that a node invokes by itself."""
+        """Return None for a graph that a node invokes by itself."""
         path = tuple(part.partition(":")[0] for part in namespace.split("|") if part)
         graph = self.program.graph.at(path)
         return graph.schema if graph else None
@@ -164,7 +142,7 @@ class RunExecutor:
             schema.validate(values, values)
 
     def _bad_merges(self) -> list[_BadMerge]:
-        """Steps whose outputs are each valid, but not together. They are run again on resume."""
+        """Find steps whose outputs are each valid, but not together. They run again on resume."""
         found = []
         for namespace, step in self.saver.steps.items():
             schema = self._schema(namespace)
@@ -186,13 +164,15 @@ class RunExecutor:
         return found
 
     def _failure(self, error: Exception) -> Stop:
-        bad_merges = self._bad_merges() if hasattr(self, "saver") else []
-        position = self._blamed_for(error)
-        if bad_merges and not (position and self._is_leaf(position)):
+        bad_merges = self._bad_merges()
+        # The comparison is by identity, as an exception that is a dataclass cannot be hashed.
+        position = next((position for each, position in self._blamed if each is error), None)
+        in_leaf = position and self.program.graph.at(position.path) is None
+        if bad_merges and not in_leaf:
             message = bad_merges[-1].message
         elif isinstance(error, GraphRecursionError):
             message = (
-                f"The run took {self.program.max_steps} steps without stopping. "
+                f"The run took {self._max_steps} steps without stopping. "
                 "Bound its loop, or raise Workflow(max_steps=...)"
             )
         elif isinstance(error, NodeTimeoutError):
@@ -209,13 +189,11 @@ class RunExecutor:
             voided=self.gates.voided,
             failed_at=position,
             invalid_at=position if isinstance(error, InvalidState | ValidationError) else None,
+            cause=error,
         )
 
-    def _is_leaf(self, position: Position) -> bool:
-        return self.program.graph.at(position.path) is None
-
     def _stranded_effect(self) -> str | None:
-        """An effect that waited for an approval which the run then never asked for."""
+        """Describe an effect that waited for an approval which the run never asked for."""
         if any(row.gate.outcome == "reject" for row in self.gates.rows):
             return None
         latest = {}

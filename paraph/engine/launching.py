@@ -4,22 +4,33 @@ LangGraph takes a second to import, and resuming a run that waits does not need 
 function imports what executes a graph only when it has one to execute.
 """
 
+import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from uuid import UUID, uuid4
+
+from pydantic import BaseModel
 
 from paraph.accounts import permissions
 from paraph.engine import control
 from paraph.engine.engine import Engine
+from paraph.engine.stops import ResumePoint
 from paraph.engine.types import Run
-from paraph.runs.queries import runs
+from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
+from paraph.runs import failpoints
+from paraph.runs.events.threads import RunStarted
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.attachments import attach
 from paraph.runs.queries.runs import RunRow
+from paraph.state.checking import InvalidState, require_readable
+from paraph.state.codec import Unstorable, canonical, digest, untagged
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
 from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.engine.advance import LeasedRun
+    from paraph.engine.program import Program
 
 
 def create(
@@ -38,23 +49,72 @@ def create(
     """Make the run, or find the thread that already has this input. Pass the result to `carry`.
 
     With `detach` a new run is queued for a worker. Otherwise this process holds its lease.
+    `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
     """
-    from paraph.engine import starting
+    from paraph.engine.advance import LeasedRun, new_driver
 
     if not detach:
         engine.threads.loop.refuse_own_thread()
-    return starting.create(
-        engine,
-        tenant,
-        name,
-        input,
-        thread_id=str(uuid4()) if thread_id is None else checked_name(thread_id, "thread id"),
-        actor=_optional(actor),
-        contents=attachments,
-        priority=priority,
-        inline=not detach,
-        alongside=alongside,
-    )
+    thread_id = str(uuid4()) if thread_id is None else checked_name(thread_id, "thread id")
+    starter = _optional(actor)
+    program = engine.catalog.newest(name)
+    run_id, driver = uuid4(), None if detach else new_driver()
+    attached = {digest(content): content for content in attachments}
+    try:
+        require_readable(input)  # This comes first, as its digest would fail on it.
+    except InvalidState as error:
+        raise _invalid(name, error) from None
+    # The digest is of the input as stated, as a default such as the time differs at each call.
+    stated = input.model_dump(exclude_unset=True) if isinstance(input, BaseModel) else input
+    input_digest = digest(canonical(stated))
+    stored: bytes | InvalidInput
+    try:
+        stored = program.codec.dumps(program.graph.schema.accept(input))
+    except (InvalidState, Unstorable) as error:
+        # Do not raise it yet: an earlier version may have started the thread with this input.
+        stored = _invalid(name, error)
+
+    def work(tx: Transaction) -> RunRow:
+        submitter = permissions.require_submitter(tx, starter)
+        if (run := runs.find(tx, thread_id)) is None:
+            if isinstance(stored, InvalidInput):
+                raise stored
+            _refuse_changed_graph(tx, program)
+            run = runs.insert(
+                tx,
+                id=run_id,
+                thread_id=thread_id,
+                workflow=name,
+                version=program.version,
+                fingerprint=program.fingerprint,
+                input=stored,
+                input_digest=input_digest,
+                submitter=submitter,
+                priority=priority,
+                driver=driver,
+                lease_seconds=engine.settings.lease_seconds,
+            )
+            if run is None:  # Another process got there first, and has committed.
+                return work(tx)
+            if attached:
+                attach(tx, run_id, attached)
+            record_start(tx, run, starter, digest(stored), sorted(attached))
+            if alongside:
+                alongside(tx)
+        elif run.status != "erased" and (
+            run.workflow != name
+            or not (run.input_digest == input_digest or _has_input(tx, run.id, stored))
+        ):
+            raise Conflict(
+                f"Thread '{thread_id}' already exists, with other input. Choose another thread id."
+            )
+        return run
+
+    run = engine.database.run(tenant, work)
+    failpoints.reach("run.started")
+    if driver and run.driver == driver and isinstance(stored, bytes):
+        return LeasedRun(run, program, ResumePoint(input=stored))
+    return run
 
 
 def carry(engine: Engine, made: "RunRow | LeasedRun", actor: str | Actor | None) -> Run:
@@ -98,3 +158,43 @@ def resume(
 
 def _optional(actor: str | Actor | None) -> Actor | None:
     return None if actor is None else Actor.of(actor)
+
+
+def _invalid(workflow: str, error: Exception) -> InvalidInput:
+    return InvalidInput(f"The input of '{workflow}' is invalid: {error}. Correct it.")
+
+
+def record_start(
+    tx: Transaction, run: RunRow, actor: Actor | None, input_digest: str, attached: list[str]
+) -> None:
+    events.append(
+        tx,
+        run.id,
+        RunStarted(
+            tenant=run.tenant,
+            thread_id=run.thread_id,
+            workflow=run.workflow,
+            version=run.version,
+            fingerprint=run.fingerprint,
+            actor=actor,
+            driver=run.driver,
+            input=input_digest,
+            attachments=attached,
+        ),
+    )
+
+
+def _refuse_changed_graph(tx: Transaction, program: "Program") -> None:
+    if other := runs.on_another_graph(tx, program.name, program.version, program.fingerprint):
+        raise InvalidWorkflow(
+            f"The graph of '{program.name}' has changed, but it is still version "
+            f"{program.version}, on which thread '{other}' is unfinished. Raise the version, "
+            "or finish or cancel the runs of the old graph."
+        )
+
+
+def _has_input(tx: Transaction, run_id: UUID, stored: bytes | InvalidInput) -> bool:
+    first = runs.input_of(tx, run_id)
+    if first is None or isinstance(stored, InvalidInput):
+        return False
+    return canonical(untagged(json.loads(first))) == canonical(untagged(json.loads(stored)))

@@ -1,4 +1,4 @@
-"""A run's calls to the outside world, as its driver sees and records them."""
+"""A run's calls to the outside world, as its executor sees and records them."""
 
 from collections.abc import Iterable
 from typing import Any, cast
@@ -6,38 +6,40 @@ from uuid import uuid5
 
 from paraph.engine.lease import Lease
 from paraph.engine.queries import ledger
-from paraph.engine.queries.commits import Commit
+from paraph.engine.queries.commits import Commit, fenced_commit
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
 
 
 class Ledger:
+    """Reads and writes the run's entries through its lease. A replay's ledger admits no call."""
+
     def __init__(self, lease: Lease, effects: Iterable[LedgerEntry]) -> None:
         self._lease = lease
         self.effects: dict[str, LedgerEntry] = {}
-        """By key. Nobody else writes under this lease, so it stays true."""
+        """Effects and transactions by key. Only this lease writes them, so the copy stays true."""
         self._spent: dict[tuple[Path, str], str] = {}
         for entry in effects:
             self.effects[entry.key] = entry
             self.spend(Position.parse(entry.position), entry.approvals)
 
     def key(self, position: Position, *more: object) -> str:
-        """The same after any crash, retry or migration, and unique across runs."""
+        """Return a key that is unique across runs, and survives any crash, retry or move."""
         return str(uuid5(self._lease.run.id, " ".join(map(str, (position, *more)))))
 
     def spend(self, position: Position, gate_ids: Iterable[str]) -> None:
         self._spent.update({(position.path, gate_id): str(position) for gate_id in gate_ids})
 
     def spent(self, position: Position, gate_id: str) -> bool:
-        """Whether another execution of this node has used up the approval."""
+        """Return whether another execution of this node has used up the approval."""
         return self._spent.get((position.path, gate_id), str(position)) != str(position)
 
     async def find(self, key: str) -> LedgerEntry | None:
         return await self._lease.read(lambda tx: ledger.find(tx, self._lease.run.id, key))
 
     def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
-        """Comes before every call that the ledger cannot answer. A replay's ledger refuses."""
+        """Raise if no new call may be made. Ask before each one that the ledger cannot answer."""
 
     async def write(self, entry: LedgerEntry) -> None:
         event, changes = _change(entry)
@@ -45,9 +47,8 @@ class Ledger:
         self.remember(entry)
 
     def fenced(self, entry: LedgerEntry) -> Commit:
-        """For a caller that commits the entry in a transaction of its own."""
-        event, changes = _change(entry)
-        return self._lease.fenced(event, **changes)
+        """Return the entry as a commit, for a caller that sends it in a transaction of its own."""
+        return fenced_commit(self._lease.run, *_change(entry))
 
     def remember(self, entry: LedgerEntry) -> None:
         if entry.kind in ("effect", "transaction"):

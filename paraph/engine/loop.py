@@ -18,7 +18,7 @@ T = TypeVar("T")
 _MOST_THREADS = 512
 _NODE_THREAD = "paraph-node"
 PROMPT_START = 0.1
-"""Seconds. Work that waits longer for a thread checks its lease again before it starts."""
+"""Work that waits more seconds than this for a thread checks its lease again before it starts."""
 
 _holds_a_thread = contextvars.ContextVar("paraph_holds_a_thread", default=False)
 _branches: contextvars.ContextVar[set[asyncio.Task[Any]]] = contextvars.ContextVar(
@@ -56,8 +56,8 @@ class CancelledFromInside(Exception):
     """Neither the caller nor `close` cancelled the work, so some node on the loop did."""
 
 
-class _Executor(ThreadPoolExecutor):
-    """Work that a node's thread waits for is outside the limit: such threads may fill it."""
+class _NodeThreads(ThreadPoolExecutor):
+    """A limited pool. Work that a node's thread waits for gets a spare, or it could deadlock."""
 
     def __init__(self) -> None:
         super().__init__(_MOST_THREADS, _NODE_THREAD)
@@ -86,7 +86,7 @@ class _Executor(ThreadPoolExecutor):
 
 
 def on_spare_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """For Paraph's own work, which must not queue behind the nodes."""
+    """Start Paraph's own work, which must not queue behind the nodes, on a thread."""
     context = contextvars.Context()
     context.run(_holds_a_thread.set, True)
     return context.run(asyncio.get_running_loop().run_in_executor, None, work)
@@ -96,22 +96,29 @@ class Loop:
     def __init__(self) -> None:
         self._closing = False
         self.asyncio = asyncio.new_event_loop()
-        self.asyncio.set_default_executor(_Executor())
+        self.asyncio.set_default_executor(_NodeThreads())
         self.asyncio.set_task_factory(_new_task)
         self._thread = threading.Thread(
             target=self.asyncio.run_forever, name="paraph-loop", daemon=True
         )
         self._thread.start()
 
+    @property
+    def is_current(self) -> bool:
+        return threading.current_thread() is self._thread
+
     def refuse_own_thread(self) -> None:
-        if threading.current_thread() is self._thread:
+        if self.is_current:
             raise RuntimeError(
                 "An async node cannot wait for another run on the loop that both need. "
                 "Use asyncio.to_thread, or submit()."
             )
 
-    def for_node(self, work: Coroutine[Any, Any, T]) -> T:
-        """Wait for `work` on a sync node's thread. It runs as part of that node."""
+    def for_node(self, work: Coroutine[Any, Any, T], advice: str) -> T:
+        """Wait on a sync node's thread for `work`, which runs as part of that node."""
+        if self.is_current:  # The wait would block the loop that `work` needs.
+            work.close()
+            raise RuntimeError(f"an async node must {advice}")
         context = contextvars.copy_context()
         context.run(_holds_a_thread.set, True)
         return context.run(asyncio.run_coroutine_threadsafe, work, self.asyncio).result()
@@ -120,7 +127,7 @@ class Loop:
         """Wait for `work`. If the wait is interrupted, as by Ctrl-C, it is wound up first."""
         ended = threading.Event()
         tasks: list[asyncio.Task[T]] = []
-        # An empty context, or LangGraph would take a caller's own graph for our parent.
+        # The context is empty, or LangGraph would take a caller's own graph for our parent.
         context = contextvars.Context()
         context.run(_holds_a_thread.set, threading.current_thread().name.startswith(_NODE_THREAD))
 

@@ -1,11 +1,11 @@
-"""What the runtime knows of the nodes that the factories make."""
+"""What the engine knows of the nodes that the factories make."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from paraph.engine.schema import Write
+from paraph.checkpoints.queries import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.authority import Terms
 from paraph.state.sign_offs import Action
@@ -16,30 +16,36 @@ if TYPE_CHECKING:
 
 
 class Node(ABC):
-    """A node that declares its routes and fields, so that a graph can be checked before it runs."""
+    """What a node factory returns. Subclass it, implement `run`, and pass one to `add_node`.
+
+    A node declares its routes and fields, so that a graph can be checked before it runs. One
+    instance serves every run, so keep nothing of a run on it.
+    """
 
     routes: tuple[str, ...] = ()
-    """Where it may go. A node that has routes takes no edges."""
+    """The nodes that it may go to with `Command(goto=...)`. A node with routes takes no edges."""
     reads: tuple[str, ...] = ()
+    """The fields that the state must have for it."""
     writes: tuple[str, ...] = ()
     """The fields that it always writes."""
     writes_nothing_else = False
     handles_timeout = False
+    """True if the node enforces `NodeContext.timeout` itself, and must not be cancelled for it."""
 
     @abstractmethod
     async def run(self, context: "NodeContext", state: Any) -> Any:
-        """Return what any node would, or `Diverted`."""
+        """Return updates or a `Command`, as any node does. Do not block: all runs share a loop."""
 
     def faults(self, graph: "Graph") -> Iterator[str]:
-        """Whatever else is wrong with the node in this graph."""
+        """Yield whatever else is wrong with the node in this graph, as "node 'x' ..." goes on."""
         return iter(())
 
     def may_write(self) -> set[str] | None:
-        """All the fields that its result can hold, where that is known."""
+        """Return all the fields that its result can hold, or None if that is not known."""
         return set(self.writes) if self.writes_nothing_else else None
 
     def shape(self) -> Any:
-        """What a paused run relies on, besides the routes. It is part of the fingerprint."""
+        """Return, as JSON, what a paused run relies on. A change needs a new workflow version."""
         return None
 
     async def __call__(self, state: Any) -> Any:
@@ -61,14 +67,14 @@ class GateNode(Node):
         return 0
 
     def terms(self, shown: Any) -> Terms | None:
-        """None for a gate whose content cannot be edited."""
+        """Return who must decide, or None for a gate whose content cannot be edited."""
         return None
 
-    def vet(self, shown: Any, action: Action, comment: str) -> None:
+    def validate(self, shown: Any, action: Action, comment: str) -> None:
         """Raise if the workflow's own rules refuse this decision."""
 
     def replacement(self, current: Any, edit: Any) -> Any:
-        """The new value of a field that a person edits."""
+        """Return the new value of a field that a person edits."""
         return edit
 
 

@@ -1,34 +1,34 @@
 """A request to the outside world that is made once, and then answered from the ledger."""
 
 import asyncio
-import hashlib
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.user_code import no_exit
 from paraph.state.checking import require_readable
-from paraph.state.codec import Codec, canonical
+from paraph.state.codec import Codec, canonical, digest
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
 
 
 class Recording:
-    """One request's place in the ledger: its position, its content, and which time of asking."""
+    """One request's place in the ledger, from its position, its content and its repeat number."""
 
     def __init__(self, context: "NodeContext", kind: str, request: Any, codec: Codec) -> None:
         self._context, self._kind, self._codec = context, kind, codec
         self._request = canonical(request)
-        # Reads inside another are counted apart, since they are not made once that is recorded.
-        digest = hashlib.sha256(context.inside.encode() + self._request).hexdigest()
-        context.calls[digest] += 1
-        self._place = kind, digest, context.calls[digest]
+        # Calls inside another are counted apart, since they are not made once that is recorded.
+        asked = digest(context.inside.encode() + self._request)
+        context.calls[asked] += 1
+        self._place = kind, asked, context.calls[asked]
 
     async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
+        """Return the recorded result. If there is none, await `fetch()` and record it first."""
         attempt, entry = await self._live()
         entry = entry or await self._fetch_and_record(fetch, attempt)
-        # Always as read back, so that the first run and every later one see the same.
+        # Always decode the stored form, so that the first attempt and later ones see the same.
         return self._codec.loads((entry.result or "null").encode())
 
     async def note(self, result: Any) -> None:
@@ -36,7 +36,7 @@ class Recording:
         await self.once(lambda: asyncio.sleep(0, result))
 
     async def live_key(self) -> str:
-        """The key that `once` would use. It changes when the entry is marked invalid."""
+        """Return the key that `once` would use. It changes when the entry is marked invalid."""
         attempt, _ = await self._live()
         return self.key(attempt)
 

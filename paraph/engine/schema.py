@@ -10,11 +10,12 @@ from functools import cache, reduce
 from typing import Any, get_type_hints
 
 from langgraph.channels import BinaryOperatorAggregate
-from langgraph.channels.binop import _get_overwrite
 from langgraph.graph import StateGraph
 from langgraph.types import Overwrite
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 
+from paraph.checkpoints.queries import Write
+from paraph.engine.langgraph.channels import overwrite_in
 from paraph.state.checking import (
     InvalidState,
     Location,
@@ -30,7 +31,6 @@ from paraph.state.drafts import Draft
 from paraph.state.views import view_of
 
 Builder = StateGraph[Any, Any, Any, Any]
-Write = tuple[str, Any]
 
 
 class Schema:
@@ -41,10 +41,10 @@ class Schema:
             builder.schemas[builder.input_schema].keys() - builder.managed
         )
         self._managed = frozenset(builder.managed)
-        """Such as `RemainingSteps`: LangGraph works them out, and they are never stored."""
+        """Fields such as `RemainingSteps`, which LangGraph works out and nobody stores."""
         self.hints: dict[str, Any] = {
             name: hint
-            for kind in (*builder.schemas, self.kind)  # the state's own hint wins
+            for kind in (*builder.schemas, self.kind)  # The state's own hint wins.
             for name, hint in _hints_of(kind).items()
             if name in builder.channels
         }
@@ -57,20 +57,20 @@ class Schema:
                     self._empty[name] = channel.get()
         self.draft_fields = {n for n, hint in self.hints.items() if mentions(hint, Draft)}
         self.draft_fields -= self.reducers.keys()
-        """Those that can hold a draft, and that a write replaces whole."""
+        """The fields that can hold a draft, and that a write replaces whole."""
         self._own_fields = frozenset(builder.schemas[self.kind]) & self.hints.keys()
         self._required = _required_by(self.kind)
         self._adapter = cache(lambda name: adapter_for(self.hints[name]))
         self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
 
     def accept(self, given: Any) -> dict[str, Any]:
-        """A run's first state. Defaults are filled in once, or a factory would run anew."""
+        """Return a run's first state. Defaults are filled in now, so their factories run once."""
         values = self.entered(given)
         left_out = self._own_fields - values.keys() - self._required
         return values | _defaults_of(self.kind, values, left_out) if left_out else values
 
     def whole(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A state that is not an input, validated and with its defaults."""
+        """Validate a complete state, as opposed to an input, and fill in its defaults."""
         values = {name: self._prepared(name, value) for name, value in given.items()}
         if self.input_kind is self.kind:
             for name in self._required - values.keys():
@@ -81,13 +81,13 @@ class Schema:
         return {name: valid[name] for name in values}
 
     def entered(self, given: Any, reduced: Container[str] = ()) -> dict[str, Any]:
-        """An input, validated and put through the reducers, but for fields `reduced` already."""
+        """Validate an input, after putting the fields not yet `reduced` through their reducers."""
         values = dict(given) if isinstance(given, Mapping) else fields_of(given)
         if values is None:
             raise InvalidState((), f"expected the state's fields, not {type(given).__name__}")
         stated = given.model_fields_set if isinstance(given, BaseModel) else set(values)
         values = copied(values, validate_at=())
-        # First, as a reducer may take shapes that its field does not, such as ("user", "Hi").
+        # Reduce first, as a reducer may take shapes that its field does not, like ("user", "Hi").
         for name in stated & self.reducers.keys():
             if name not in reduced:
                 values[name] = self.merge({}, [(name, self._prepared(name, values[name]))])[name]
@@ -101,22 +101,22 @@ class Schema:
         return {name: valid[name] for name in values if name in self.hints}
 
     def seeds(self, values: Mapping[str, Any]) -> list[Write]:
-        """The writes that put an accepted input, as it is, into a graph's new channels."""
+        """Return the writes that put an accepted input, as it is, into a graph's new channels."""
         return [
             (name, Overwrite(value) if name in self._empty else value)
             for name, value in values.items()
         ]
 
     def reduce(self, name: str, current: Any, update: Any) -> Any:
-        """The reducer as a channel runs it: never in place, and giving the field's own types."""
+        """Run a reducer for its channel: never in place, and giving the field's own types."""
         # LangGraph reduces once more for a conditional edge, which doubles a change made in place.
         merged = self.reducers[name](copy.copy(current), update)
-        with suppress(ValidationError, PydanticUserError, TypeError):  # `validate` reports these
+        with suppress(ValidationError, PydanticUserError, TypeError):  # `validate` reports these.
             return self._loose_adapter(name).validate_python(merged)
         return merged
 
     def check(self, current: Mapping[str, Any], writes: Iterable[Write]) -> list[Write]:
-        """Validate writes, and the state that they would leave. Returns them as they are stored."""
+        """Validate writes, and the state that they would leave. Return them as they are stored."""
         checked = [(n, self._prepared(n, value)) for n, value in writes if n not in self._managed]
         merged = self.validate(self.merge(current, checked), dict(checked))
         result, writers = [], Counter(name for name, _ in checked)
@@ -124,7 +124,7 @@ class Schema:
             require_readable(merged[name], (name,))
         for name, value in checked:
             replaces = isinstance(value, Overwrite)
-            first = name not in current and name not in self._empty  # it bypasses the reducer
+            first = name not in current and name not in self._empty  # It bypasses the reducer.
             if name not in self.reducers or (first and writers[name] == 1):
                 value = merged[name]
             elif replaces:
@@ -133,7 +133,7 @@ class Schema:
         return result
 
     def merge(self, current: Mapping[str, Any], writes: Iterable[Write]) -> dict[str, Any]:
-        """What LangGraph's channels will hold after these writes."""
+        """Return what LangGraph's channels will hold after these writes."""
         merged = {**self._empty, **current}
         written, replaced, ours = set(), set(), set()
         for name, value in writes:
@@ -148,7 +148,7 @@ class Schema:
             elif name in replaced:
                 continue
             elif name in self.reducers and name in merged:
-                # On copies, as a reducer may work in place.
+                # Hand it copies, as a reducer may work in place.
                 so_far = merged[name] if name in ours else copied(merged[name])
                 ours.add(name)
                 with _as_invalid_state((name,), "its reducer"):
@@ -172,7 +172,7 @@ class Schema:
         for name in changed:
             if name in self.hints and name not in valid:
                 valid[name] = validated(self._adapter(name), values[name], (name,))
-        if complete and hasattr(self.kind, "__post_init__"):  # or the next node's input would fail
+        if complete and hasattr(self.kind, "__post_init__"):  # Fail here, not in the next node.
             _constructed(self.kind, copied({name: valid.get(name, own[name]) for name in own}))
         return valid
 
@@ -180,12 +180,12 @@ class Schema:
         if name not in self.hints:
             raise InvalidState((name,), f"{self.kind.__name__} has no such field")
         # A reducer's channel also takes some dicts for an Overwrite, so we must check them as one.
-        replaces, replacement = _get_overwrite(value)
+        replaces, replacement = overwrite_in(value)
         if replaces and (name in self.reducers or isinstance(value, Overwrite)):
             return Overwrite(copied(replacement, validate_at=(name,)))
         value = copied(value, validate_at=(name,))
         if name in self.reducers and type(value) in (list, dict):
-            # So that the reducer meets models and not their dicts. It may take other shapes too.
+            # Hand the reducer models, not their dicts. It may take other shapes too.
             with suppress(ValidationError, PydanticUserError, TypeError):
                 typed = self._loose_adapter(name).validate_python(value)
                 refuse_dropped_keys(value, typed, (name,))
@@ -193,14 +193,14 @@ class Schema:
         return value
 
     def replacing(self, values: Mapping[str, Any]) -> list[Write]:
-        """Writes that bypass reducers."""
+        """Return writes that bypass the reducers."""
         return [
             (name, Overwrite(value) if name in self.reducers else value)
             for name, value in values.items()
         ]
 
     def increments(self, name: str, before: Any, after: Any) -> list[Any] | None:
-        """The writes that take a reducer's field from `before` to `after`, if any would.
+        """Find the writes that take a reducer's field from `before` to `after`, if any would.
 
         A subgraph returns all of a shared field, and writing that would double what it was given.
         """
@@ -219,7 +219,7 @@ class Schema:
         return None
 
     def values_of(self, state: Any) -> dict[str, Any]:
-        """A node's input, or a checkpoint's channels, as the state's fields."""
+        """Return the state's fields out of a node's input or a checkpoint's channels."""
         values = state if isinstance(state, Mapping) else fields_of(state) or {}
         return {name: value for name, value in values.items() if name in self.hints}
 
@@ -240,7 +240,7 @@ class Schema:
 
 @contextmanager
 def _as_invalid_state(location: Location, culprit: str) -> Iterator[None]:
-    """Reading a run and explaining its failure also call this code, and must survive it."""
+    """Turn any error of users' code into InvalidState, which reading a failed run can survive."""
     try:
         yield
     except (InvalidState, KeyboardInterrupt):
@@ -257,7 +257,7 @@ def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str
         instance = model.model_validate(values, by_name=True)
     except ValidationError as error:
         raise InvalidState.of(error) from None
-    except TypeError as error:  # pydantic lets one from a validator through
+    except TypeError as error:  # pydantic lets a validator's TypeError through.
         raise InvalidState((), str(error)) from None
     refuse_dropped_keys(values, instance, ())
     return fields_of(instance) or {}
@@ -273,13 +273,13 @@ def _constructed(kind: type, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _hints_of(kind: type) -> dict[str, Any]:
-    if issubclass(kind, BaseModel):  # with the constraints of each `= Field(...)`
+    if issubclass(kind, BaseModel):  # Include the constraints of each `= Field(...)`.
         return {name: field.rebuild_annotation() for name, field in kind.model_fields.items()}
     return get_type_hints(kind, include_extras=True)
 
 
 def _defaults_of(kind: type, values: dict[str, Any], names: Set[str]) -> dict[str, Any]:
-    """For fields that an input schema leaves out."""
+    """Return the defaults of the fields that an input schema leaves out."""
     if issubclass(kind, BaseModel):
         defaults = kind.model_construct(**values)
         return {name: getattr(defaults, name) for name in sorted(names)}
@@ -291,7 +291,7 @@ def _defaults_of(kind: type, values: dict[str, Any], names: Set[str]) -> dict[st
 
 
 def _required_by(kind: type) -> set[str]:
-    """The fields without which the class cannot be made."""
+    """Return the fields without which the class cannot be made."""
     if issubclass(kind, BaseModel):
         return {name for name, field in kind.model_fields.items() if field.is_required()}
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
@@ -299,6 +299,6 @@ def _required_by(kind: type) -> set[str]:
 
 
 def _close(first: Any, second: Any) -> bool:
-    if isinstance(first, float):  # a + (b - a) may round differently from b
+    if isinstance(first, float):  # a + (b - a) may round differently from b.
         return math.isclose(first, second)
     return canonical(first) == canonical(second)

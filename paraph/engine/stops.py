@@ -1,14 +1,15 @@
-"""The two ends of a lease: what a driver finds, and what it leaves."""
+"""The two ends of a lease: what an executor finds, and what it leaves."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.engine.lease import Lease, LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.gates.closing import close_gates, ended_by_rejection, still_open
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.runs.events.gates import GateOpened
@@ -18,7 +19,7 @@ from paraph.runs.position import Path, Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus
-from paraph.state.codec import to_json
+from paraph.state.codec import digest, to_json
 from paraph.state.sign_offs import Action
 from paraph.storage.database import Transaction
 
@@ -28,7 +29,7 @@ class ResumePoint:
     """How far a run has come."""
 
     input: bytes | None = None
-    """Only while there is no checkpoint."""
+    """The run's input, given only while there is no checkpoint."""
     checkpoint: StoredCheckpoint | None = None
     gates: Sequence[GateRow] = ()
     effects: Sequence[LedgerEntry] = ()
@@ -47,7 +48,7 @@ class ResumePoint:
         return cls(None, checkpoint, rows, effects, passed, since)
 
     def is_as(self, earlier: "ResumePoint") -> bool:
-        """Whether nothing was run, decided or redacted in between. A claim does not count."""
+        """Return whether nothing was run, decided or redacted since. A claim does not count."""
 
         def essence(each: ResumePoint) -> object:
             decided = [(r.gate.id, r.gate.status, len(r.gate.decisions)) for r in each.gates]
@@ -59,7 +60,7 @@ class ResumePoint:
 
 @dataclass(frozen=True)
 class Stop:
-    """Why a driver stopped."""
+    """Why an executor stopped, and what must be stored as its lease ends."""
 
     status: StopStatus
     error: str | None = None
@@ -71,14 +72,16 @@ class Stop:
     failed_at: Position | None = None
     invalid_at: Position | None = None
     """A node that failed validation. With the same reads, it would fail again."""
+    cause: Exception | None = None
 
 
-def release(tx: Transaction, held: RunRow, found: ResumePoint, stop: Stop) -> RunStatus:
-    """Open the gates and give up the lease, as one change. Returns the run's status."""
-    run = runs.find(tx, held.id, lock=True)
-    assert run is not None
-    if (run.status, run.fence) != ("running", held.fence):
-        return run.status
+def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> RunStatus:
+    """Open the gates and end the lease, as one change. Return the run's status."""
+    run = lease.run
+    try:
+        lease.lock_run(tx)
+    except LeaseLost:
+        return runs.get(tx, run.id).status
     now = gates.of_run(tx, run.id) if found.gates else []
     for namespace, checkpoint_id in stop.discarded:
         checkpoints.discard_writes(tx, run.id, namespace, checkpoint_id)
@@ -89,11 +92,11 @@ def release(tx: Transaction, held: RunRow, found: ResumePoint, stop: Stop) -> Ru
     close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     for request in stop.requests:
         ended = ended_by_rejection(now, Position.parse(request.position))
-        if request.kind == "unknown_outcome" or not ended:
+        if KINDS[request.kind].outlives_rejection or not ended:
             _open(tx, run, request)
     status, error = stop.status, stop.error
     if status == "waiting" and len(still_open(now)) < len(still_open(found.gates)):
-        status = "queued"  # a decision came while we drove, and saw no need to schedule the run
+        status = "queued"  # A decision came meanwhile, and did not queue a run that was running.
     elif status == "waiting" and not stop.requests and not still_open(now):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
     elif status == "done":
@@ -120,6 +123,6 @@ def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
             rules=request.rules.model_dump(exclude={"answer_schema"}),
             due_seconds=None if request.due is None else request.due.total_seconds(),
             escalate_to=request.escalate_to,
-            shows=hashlib.sha256(to_json(request.shows)).hexdigest(),
+            shows=digest(to_json(request.shows)),
         ),
     )

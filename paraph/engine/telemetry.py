@@ -21,12 +21,12 @@ logger.addHandler(logging.NullHandler())
 _tracer = trace.get_tracer("paraph")
 
 caller = context.get_current
-"""The span that a drive belongs under. Take it on the caller's thread."""
+"""Return the span that a lease's span belongs under. Call it on the caller's thread."""
 
 
 @contextmanager
-def drive(run: RunRow, parent: context.Context) -> Iterator[Callable[[str], None]]:
-    """Covers one lease. Call what it yields with the reason why the drive stopped."""
+def lease(run: RunRow, parent: context.Context) -> Iterator[Callable[[str], None]]:
+    """Log and trace one lease. Call what this yields with the status that the run stopped in."""
     fields, began = _fields(run), time.perf_counter()
     with _span(f"run {run.workflow}", fields, parent) as span:
 
@@ -44,13 +44,13 @@ def drive(run: RunRow, parent: context.Context) -> Iterator[Callable[[str], None
 
 @contextmanager
 def node(run: RunRow, position: Position) -> Iterator[None]:
-    """Covers one attempt at a node."""
+    """Log and trace one attempt at a node."""
     name, began = position.name, time.perf_counter()
     fields = _fields(run) | {"node": name, "position": str(position)}
     with _span(f"node {name}", fields) as span:
         try:
             yield
-        except GraphBubbleUp:  # it waits at a gate, or the worker is draining
+        except GraphBubbleUp:  # The node waits at a gate, or the worker is draining.
             raise
         except Exception as error:
             kind = type(error).__name__
@@ -68,7 +68,7 @@ def _span(
     name: str, fields: dict[str, Any], parent: context.Context | None = None
 ) -> Iterator[trace.Span]:
     if parent is None and not trace.get_current_span().is_recording():
-        yield trace.INVALID_SPAN  # the usual case, and a no-op span is not free
+        yield trace.INVALID_SPAN  # This is the usual case, and a no-op span is not free.
         return
     attributes = {f"paraph.{key}": value for key, value in fields.items()}
     with _tracer.start_as_current_span(

@@ -29,7 +29,7 @@ async def call(
 
 @contextmanager
 def no_exit() -> Iterator[None]:
-    """sys.exit() or a library's panic must fail the node, and not the loop that runs share."""
+    """Make sys.exit() or a library's panic fail the node, and not the loop that all runs share."""
     try:
         yield
     except (Exception, asyncio.CancelledError, GeneratorExit, failpoints.Died):
@@ -39,7 +39,7 @@ def no_exit() -> Iterator[None]:
 
 
 async def in_own_task(work: Callable[[], Awaitable[None]]) -> None:
-    """Keep users' code from ending the task that drives it, which would look like a shutdown."""
+    """Keep users' code from ending the task that executes it, which would look like a shutdown."""
 
     async def guarded() -> None:
         try:
@@ -62,6 +62,7 @@ async def in_own_task(work: Callable[[], Awaitable[None]]) -> None:
 
 
 def explain(error: BaseException) -> str:
+    """Return an error as text for a person, with its type unless it is one of Paraph's."""
     if isinstance(error, InvalidState | ParaphError):
         return str(error)
     with suppress(Exception):  # Its own __str__ may be faulty, and the run must still fail.

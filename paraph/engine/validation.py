@@ -112,7 +112,7 @@ def _content(
             derived = (name for name in shown if name in whole and name not in edits)
             edits |= {name: whole[name] for name in derived if differ(whole[name], shown[name])}
     view = home.schema.view(shown | edits, node.reads)
-    node.vet(view, request.action, request.comment)
+    node.validate(view, request.action, request.comment)
     if not edits:
         return ValidatedDecision(row.stored_shows, row.gate.title)
     if forged := sorted(edits.keys() & home.sign_offs):

@@ -1,4 +1,4 @@
-"""A run's gates as its driver sees them.
+"""A run's gates as its executor sees them.
 
 A gate's node asks for its outcome by position, every time it runs. Nothing is delivered to it,
 so no answer can arrive twice or reach another gate.
@@ -11,6 +11,7 @@ from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
 from paraph.gates.closing import ended_by_rejection
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.runs.position import Path, Position
 from paraph.state.sign_offs import Action
@@ -28,14 +29,17 @@ class Withdrawn(Exception):
 
 
 class RunGates:
+    """The gates that a run had when its lease began, and the ones that its nodes now ask for."""
+
     knows_task_ids = True
+    """Whether LangGraph's task ids are those that the gates were opened with."""
 
     def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
         self.passed = passed
         self.rows = [row for row in rows if row.gate.status != "superseded"]
         self._requests: dict[tuple[str, str], GateRequest] = {}
         self.voided: list[GateRow] = []
-        """Decided with input that proved invalid. They are asked again."""
+        """Gates that were decided with input that proved invalid. They are asked again."""
         self.reached = False
         """Whether any node has stopped at a gate."""
         self._by_position: dict[str, list[GateRow]] = defaultdict(list)
@@ -44,26 +48,26 @@ class RunGates:
 
     @property
     def requests(self) -> list[GateRequest]:
-        """To open when the lease is released."""
+        """The gates to open when the lease ends."""
         return list(self._requests.values())
 
     def at(self, position: Position) -> list[GateRow]:
         return self._by_position.get(str(position), [])
 
     def find(self, position: Position, key: str) -> GateRow | None:
-        """The gate with this key, open or closed, unless it was superseded."""
+        """Return the gate with this key, open or closed, unless it was superseded."""
         return next((row for row in self.at(position) if row.key == key), None)
 
     def ended(self, position: Position) -> bool:
         return ended_by_rejection(self.rows, position)
 
     def outcome_of(self, request: GateRequest) -> GateRow:
-        """The decided gate. Until there is one, this stops the node."""
+        """Return the decided gate. Until there is one, raise AtGate to stop the node."""
         position = Position.parse(request.position)
         row = self.find(position, request.key)
         if row and row.gate.status == "decided":
             return row
-        if request.kind != "unknown_outcome" and self.ended(position):
+        if not KINDS[request.kind].outlives_rejection and self.ended(position):
             raise Withdrawn
         if row is None:
             self._requests.setdefault((request.position, request.key), request)
@@ -71,7 +75,7 @@ class RunGates:
         raise AtGate
 
     def hold_for_open_questions(self, position: Position) -> None:
-        """Do not run the code before an interrupt() again just because another gate was decided."""
+        """Stop a node whose interrupt() is unanswered, so that its code does not run in vain."""
         statuses = {row.gate.status for row in self.at(position) if row.rules.task_id}
         if "withdrawn" in statuses:
             raise Withdrawn
@@ -87,13 +91,13 @@ class RunGates:
         self._requests |= {(each.position, each.key): each for each in questions}
 
     def answered_at(self, position: Position) -> list[GateRow]:
-        """The plain interrupts that have an answer, in the order of asking."""
+        """Return the plain interrupts that have an answer, in the order of asking."""
         return [
             row for row in self.at(position) if row.rules.task_id and row.gate.status == "decided"
         ]
 
     def void_input_at(self, position: Position) -> None:
-        """A decision cannot be changed, so an invalid edit or answer would jam the run."""
+        """Have an invalid edit or answer asked again. It cannot be changed, so it would jam."""
         with_input = [
             row for row in self.at(position) if row.edited or row.gate.outcome == "answer"
         ]

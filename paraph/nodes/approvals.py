@@ -14,7 +14,8 @@ from paraph.engine.program import Graph
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
 from paraph.gates.authority import Terms
-from paraph.gates.queries.gates import GateRequest, GateRow, Rules
+from paraph.gates.kinds import KINDS
+from paraph.gates.queries.gates import GateRow
 from paraph.nodes.arguments import (
     Deciders,
     Names,
@@ -76,7 +77,7 @@ def approval(
     terms: dict[str, Any] = {"role": role, "quorum": quorum, "due": due, "escalate_to": escalate_to}
     varying = {name: term for name, term in terms.items() if callable(term)}
     fixed = {name: term for name, term in terms.items() if name not in varying}
-    if "due" in varying:  # whether there is a deadline to escalate at is known only then
+    if "due" in varying:  # Only when the gate opens is it known if there is a deadline.
         varying.setdefault("escalate_to", lambda _: escalate_to)
         fixed.pop("escalate_to", None)
     return Approval(
@@ -145,23 +146,23 @@ class Approval(GateNode):
             yield f"shows '{self.into}', which its own decision then changes"
 
     async def run(self, context: NodeContext, state: Any) -> Command[str]:
-        values = context.graph.schema.values_of(state)
+        values = context.schema.values_of(state)
         row = self.wait(context, context.position.path, values, key="approval")
         assert row.gate.outcome is not None
         return Command(
-            update=context.graph.schema.replacing(self.updates(context, row, values)),
+            update=context.schema.replacing(self.updates(context, row, values)),
             goto=self.route_of[row.gate.outcome],
         )
 
     def wait(
         self, context: NodeContext, path: Path, values: Mapping[str, Any], key: str
     ) -> GateRow:
-        """The decided gate at the running node, which is this one or an effect that it guards."""
+        """Return the decided gate at the running node: this one, or an effect that it guards."""
         home = context.graph.at(path[:-1])
         assert home is not None
         at_home = home is context.graph
         shown = {name: values.get(name) for name in self.show}
-        editable = tuple(name for name in self.editable if name in context.graph.schema.hints)
+        editable = tuple(name for name in self.editable if name in context.schema.hints)
         view = home.schema.view(shown, self.show)
         terms = self.terms(view)
         deciders = Deciders(terms.role)
@@ -169,35 +170,31 @@ class Approval(GateNode):
         if context.gates.find(context.position, key) is None:
             due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
             deciders = Deciders(terms.role, due, terms.escalate_to)
-        return context.gates.outcome_of(
-            GateRequest(
-                position=str(context.position),
-                key=key,
-                node=path[-1],
-                kind="approval",
-                title=one_line(self.title(path[-1], view)),
-                risk=self.risk_of(view),
-                shows=context.codec.encode(shown),
-                **vars(deciders),
-                quorum=terms.quorum,
-                rules=Rules(
-                    # Its routes cannot be reached from another graph.
-                    actions=tuple(self.route_of) if at_home else ("approve", "reject"),
-                    defined_at=path,
-                    namespace=context.namespace,
-                    editable=editable,
-                    edits_reach={name: _reach(context.graph, name) for name in editable},
-                    rejection_ends=at_home and self.route_of["reject"] == (END,),
-                    alone_may_sign=terms.alone_may_sign,
-                    needs_code=self.check is not None,
-                ),
-            )
+        request = context.request(
+            "approval",
+            key,
+            self.title(path[-1], view),
+            risk=self.risk_of(view),
+            shows=context.codec.encode(shown),
+            quorum=terms.quorum,
+            rules={
+                # The gate's routes cannot be reached from another graph.
+                "actions": tuple(self.route_of) if at_home else KINDS["approval"].actions,
+                "defined_at": path,
+                "editable": editable,
+                "edits_reach": {name: _reach(context.graph, name) for name in editable},
+                "rejection_ends": at_home and self.route_of["reject"] == (END,),
+                "alone_may_sign": terms.alone_may_sign,
+                "needs_code": self.check is not None,
+            },
+            **vars(deciders),
         )
+        return context.gates.outcome_of(request)
 
     def updates(
         self, context: NodeContext, row: GateRow, values: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """The fields that a decided gate replaces."""
+        """Return the fields that a decided gate replaces."""
         gate, decode = row.gate, context.codec.decode
         assert gate.outcome is not None
         updates = {name: decode(row.encoded_shows[name]) for name in row.edited}
@@ -205,14 +202,14 @@ class Approval(GateNode):
             comment = gate.votes[-1].comment or "Sent back without a comment."
             for name, draft in self._drafts_sent_back(context.graph, {**values, **updates}):
                 updates[name] = draft.sent_back(Objection(message=comment, by="person"))
-        if self.into in context.graph.schema.hints and self.into:
+        if self.into in context.schema.hints and self.into:
             updates[self.into] = SignOff(gate_id=gate.id, action=gate.outcome, decisions=gate.votes)
         return updates
 
     def _drafts_sent_back(
         self, graph: Graph, values: Mapping[str, Any]
     ) -> list[tuple[str, Draft[Any]]]:
-        """Those that the route's own nodes write, or else all that were shown."""
+        """Return the drafts that the route's own nodes write, or else all that were shown."""
         targets = [graph.nodes[name] for name in self.route_of["revise"] if name in graph.nodes]
         for fields in ([name for node in targets for name in node.writes], self.show):
             if drafts := [(n, values[n]) for n in fields if isinstance(values.get(n), Draft)]:
@@ -224,7 +221,7 @@ class Approval(GateNode):
             return self.heading(shown)
         return self.heading or f"Approve {', '.join(self.show)}"
 
-    def vet(self, shown: Any, action: Action, comment: str) -> None:
+    def validate(self, shown: Any, action: Action, comment: str) -> None:
         try:
             reason = self.check and self.check(shown, action, comment)
         except ParaphError:
@@ -244,12 +241,12 @@ class Approval(GateNode):
         if isinstance(edit, Draft):
             edit = edit.value
         elif isinstance(edit, Mapping) and {"value", "status"} <= edit.keys():
-            edit = edit["value"]  # the whole draft, as the gate showed it
+            edit = edit["value"]  # The edit is the whole draft, as the gate showed it.
         return dict(current) | {"value": in_types_of(current.value, edit)}
 
 
 def _reach(graph: Graph, field: str) -> int:
-    """A subgraph hands a changed field to its parent, where it replaces theirs or is merged."""
+    """Return the depth of the outermost graph in which a change replaces the field, unmerged."""
     while (
         graph.parent
         and field in graph.compiled.output_channels

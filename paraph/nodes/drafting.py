@@ -11,7 +11,6 @@ from langgraph.types import Command
 from pydantic import BaseModel
 
 from paraph.engine.context import NodeContext
-from paraph.engine.langgraph.channels import checked
 from paraph.engine.node import Node
 from paraph.engine.program import Graph
 from paraph.engine.user_code import call
@@ -57,7 +56,7 @@ def validation(
     """
     require_function(check, "validation")
     routes = names(passed, "passed"), names(failed, "failed")
-    return Check("validation", check, None, of, *routes, at_least_one(rounds, "rounds"))
+    return DraftCheck("validation", check, None, of, *routes, at_least_one(rounds, "rounds"))
 
 
 def critic(
@@ -82,7 +81,7 @@ def critic(
     author = _author("critic", challenge, prompt, tools)
     handed = names(reads, "reads", may_be_empty=True)
     routes = names(then, "then"), names(revise, "revise")
-    return Check("critic", author, handed, of, *routes, at_least_one(rounds, "rounds"))
+    return DraftCheck("critic", author, handed, of, *routes, at_least_one(rounds, "rounds"))
 
 
 def _author(
@@ -93,7 +92,7 @@ def _author(
             raise InvalidWorkflow(f"`prompt=` and `tools=` are for a model, not a {role} function.")
         function: Callable[..., Any] = given
         return function
-    from paraph.nodes.prompted import Prompted  # plain functions need none of what this imports
+    from paraph.nodes.prompted import Prompted  # It is slow, and functions do not need it.
 
     prompted = Prompted(role, given, prompt or "", tools)
     if not isinstance(prompt, str | None) or (role == "generator" and not prompt):
@@ -102,7 +101,7 @@ def _author(
 
 
 def _options(hint: Any) -> list[Any]:
-    """A union's types, but for None."""
+    """Return a union's types other than None."""
     options = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
     return [kind for kind in options if kind is not NoneType]
 
@@ -138,11 +137,11 @@ class Generator(_OnDraft):
         return ["generator", self.field]
 
     async def run(self, context: NodeContext, state: Any) -> dict[str, Any]:
-        values = context.graph.schema.values_of(state)
+        values = context.schema.values_of(state)
         last = self.draft_in(values)
         if not callable(self.write):
             return {self.field: await self._ask(self.write, context, values, last)}
-        value = await call(self.write, context.graph.schema.view(values, self.reads), copied(last))
+        value = await call(self.write, context.schema.view(values, self.reads), copied(last))
         return {self.field: self._drafted(context, last, value)}
 
     async def _ask(
@@ -171,13 +170,13 @@ class Generator(_OnDraft):
         if value is None:
             raise InvalidState((self.field, "value"), "the generator returned nothing")
         fields = {"value": value, "round": last.round + 1, "status": "drafted"}
-        draft: Draft[Any] = dict(checked(context, [(self.field, fields)]))[self.field]
+        draft: Draft[Any] = dict(context.checked([(self.field, fields)]))[self.field]
         draft.stalled = last.status in ("invalid", "disputed") and same(draft.value, last.value)
         return draft
 
 
 @dataclass(eq=False)
-class Check(_OnDraft):
+class DraftCheck(_OnDraft):
     """A validation or a critic. They differ in what they see and how they mark the draft."""
 
     by: Literal["validation", "critic"]
@@ -196,10 +195,10 @@ class Check(_OnDraft):
         return [self.by, self.field, self.onward, self.back]
 
     async def run(self, context: NodeContext, state: Any) -> Command[str]:
-        values = context.graph.schema.values_of(state)
+        values = context.schema.values_of(state)
         draft = self.draft_in(values)
         if draft.status == "invalid" and (self.by == "critic" or draft.value is None):
-            return Command(goto=self.onward)  # nothing fit to attack has come
+            return Command(goto=self.onward)  # No draft has come that is fit to check.
         if draft.value is None:
             raise InvalidState((self.field,), "there is no draft yet; put a generator first")
         if not callable(self.check):
@@ -210,7 +209,7 @@ class Check(_OnDraft):
             unchecked = Objection(message=f"The critic has not checked this draft. {points}")
             return self._verdict(draft, [unchecked], final=True)
         if self.handed is not None:
-            state = context.graph.schema.view(values, self.handed)
+            state = context.schema.view(values, self.handed)
         raised = self._objections(await call(self.check, state, copied(draft.value)))
         return self._verdict(draft, raised)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from paraph.engine.context import NodeContext
-from paraph.engine.doubts import Call, cause_of, confirmed, question_key
+from paraph.engine.doubts import ReachedEffect, cause_of, confirmed, question_key
 from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node
 from paraph.engine.queries.ledger import LedgerEntry
@@ -34,7 +34,7 @@ class NotSent(Exception):
 
 
 class TimedOut(Exception):
-    """Not a TimeoutError, which LangGraph's default retry policy passes over."""
+    """A call took too long. LangGraph's default retry policy would not retry a TimeoutError."""
 
 
 class _NeverBegun(LeaseLost):
@@ -97,8 +97,8 @@ class Effect(Guarded):
         self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
         # With no gate, it may have been handed anything by a Send.
-        content = context.graph.schema.values_of(state) if self.after else plain(state)
-        context.executor.doubts.calls[entry.position] = Call(
+        content = context.schema.values_of(state) if self.after else plain(state)
+        context.doubts.reached[entry.position] = ReachedEffect(
             context.namespace, content, asyncio.current_task()
         )
         while entry.status != "done":
@@ -106,7 +106,7 @@ class Effect(Guarded):
             if in_doubt and (not self.idempotent or _has_asked(context, key)):
                 entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
                 in_doubt = False
-            restored = context.executor.doubts.restore_key(context.position)
+            restored = context.doubts.restore_key(context.position)
             if entry.status != "done" and not self.idempotent and restored:
                 entry = await self._settle_doubt(context, state, entry, restored, _RESTORED)
             if entry.status != "done":
@@ -118,7 +118,7 @@ class Effect(Guarded):
     async def _attempt(
         self, context: NodeContext, state: Any, entry: LedgerEntry, in_doubt: bool
     ) -> LedgerEntry:
-        """Make the call. Returns the entry as `done`, or in doubt for a person to settle.
+        """Make the call. Return the entry as `done`, or in doubt for a person to settle.
 
         `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
         """
@@ -151,7 +151,7 @@ class Effect(Guarded):
     async def _settle_doubt(
         self, context: NodeContext, state: Any, entry: LedgerEntry, key: str, reason: str
     ) -> LedgerEntry:
-        """Returns the entry as `done`, or as it was if a person has allowed one more attempt."""
+        """Return the entry as `done`, or as it was if a person has allowed one more attempt."""
         done = None
         # Once a person has been asked, the outcome is theirs to give.
         if self.check and not _has_asked(context, key):
@@ -163,7 +163,7 @@ class Effect(Guarded):
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"
         if done is None:
-            row = context.executor.doubts.ask(entry, key, reason)
+            row = context.doubts.ask(entry, key, reason)
             if row.gate.outcome == "retry":
                 return entry
             done = confirmed(entry, row)
@@ -176,7 +176,7 @@ def _has_asked(context: NodeContext, key: str) -> bool:
 
 
 async def _within(context: NodeContext, function: Send, state: Any, key: str) -> Any:
-    """Call it within the node's time limit, unless the run has ended by the time it could begin."""
+    """Call the function within the node's time limit, unless the run ends before it can begin."""
     begun = False
 
     def begin() -> None:

@@ -8,13 +8,13 @@ from typing import Any
 from langgraph.types import Command
 
 from paraph.engine.context import NodeContext
-from paraph.engine.langgraph.channels import checked, unpacked
+from paraph.engine.langgraph.channels import unpacked
 from paraph.engine.node import Diverted, Node
 from paraph.engine.program import Graph
 from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
-from paraph.engine.schema import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.closing import ending_rejections
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
@@ -34,7 +34,7 @@ class _Refusal:
 class _Clearance:
     values: dict[str, Any]
     updates: dict[str, Any] = field(default_factory=dict)
-    """From the fresh gates that this execution opened."""
+    """The updates from the fresh gates that this execution opened."""
     approvals: list[str] = field(default_factory=list)
 
 
@@ -55,7 +55,7 @@ class Guarded(Node):
     async def perform(
         self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
-        """Bring the ledger's entry to `done`. Unless `fresh`, an earlier attempt has made it."""
+        """Bring the entry to `done`. Unless it is `fresh`, an earlier attempt has stored it."""
 
     def shape(self) -> Any:
         return [self.kind, sorted(self.after), sorted(self.on), sorted(self.reads)]
@@ -70,45 +70,44 @@ class Guarded(Node):
                 yield f"comes after '{name}', which is not an approval gate"
 
     async def run(self, context: NodeContext, state: Any) -> Any:
-        drive, schema, position = context.executor, context.graph.schema, context.position
-        key = drive.ledger.key(position)
-        entry = drive.ledger.effects.get(key)
+        ledger, schema, position = context.ledger, context.schema, context.position
+        key = context.key()
+        entry = ledger.effects.get(key)
         clearance = _Clearance(schema.values_of(state))
         refusal = self._take_fresh_decisions(context, clearance)
         # A call that has begun was cleared, whatever has been decided elsewhere since.
         if entry is None or entry.status not in ("started", "done"):
             if refusal := refusal or self._clear(context, clearance):
-                await drive.ledger.write(
+                await ledger.write(
                     LedgerEntry(key, str(position), self.kind, refusal.status, error=refusal.reason)
                 )
                 return Diverted(schema.replacing(clearance.updates), refusal.goto)
-            # Before any await, so that a parallel execution of this node finds them spent.
-            drive.ledger.spend(position, clearance.approvals)
-        if drive.lease.run.forked_from:
+            # Spend them before any await, so that a parallel execution of this node sees it.
+            ledger.spend(position, clearance.approvals)
+        if context.run.forked_from:
             skipped = LedgerEntry(
                 key, str(position), self.kind, "skipped", error="this is a what-if"
             )
-            await drive.ledger.write(replace(skipped, approvals=tuple(clearance.approvals)))
+            await ledger.write(replace(skipped, approvals=tuple(clearance.approvals)))
             return Command(update=schema.replacing(clearance.updates))
         if entry is None or entry.status != "done":
-            drive.ledger.admit(position, self.kind)
+            ledger.admit(position, self.kind)
             fresh = entry is None or entry.status in ("held", "skipped")
             if entry is None or fresh:
                 approvals = tuple(clearance.approvals)
                 entry = LedgerEntry(key, str(position), self.kind, "started", approvals=approvals)
             handed = self._hand_off(context, clearance.values) if self.after else state
-            entry = await drive.protect(self.perform(context, handed, entry, fresh))
-        result = drive.program.codec.loads((entry.result or "{}").encode())
+            entry = await context.protect(self.perform(context, handed, entry, fresh))
+        result = context.codec.loads((entry.result or "{}").encode())
         edits = {name: value for name, value in clearance.updates.items() if name not in result}
         return Command(update=[*schema.replacing(edits), *result.items()])
 
     def stored_result(self, context: NodeContext, output: Any) -> str:
-        """A call's return value, validated, as the ledger keeps it."""
-        writes: list[Write]
+        """Validate a call's return value, and return it as the ledger keeps it."""
         writes, commands = unpacked(output)
         if commands:
             raise InvalidState((), "it returned a Command; route with an edge out of this node")
-        return context.codec.dumps(dict(checked(context, writes))).decode()
+        return context.codec.dumps(dict(context.checked(writes))).decode()
 
     def _gates(self, graph: Graph) -> dict[Path, Approval]:
         paths = [graph.gates_named(name)[0] for name in self.after]
@@ -117,7 +116,7 @@ class Guarded(Node):
     def _hand_off(self, context: NodeContext, values: dict[str, Any]) -> Any:
         gates = self._gates(context.graph).values()
         signed = [name for gate in gates for name in (*gate.show, *gate.writes)]
-        return context.graph.schema.view(values, [*signed, *self.reads])
+        return context.schema.view(values, [*signed, *self.reads])
 
     def _take_fresh_decisions(self, context: NodeContext, clearance: _Clearance) -> _Refusal | None:
         for row in _fresh_gates(context):
@@ -136,7 +135,7 @@ class Guarded(Node):
         gates = self._gates(context.graph)
         latest = {path: _latest_decisions(context, path) for path in gates}
         for path, outcome in context.gates.passed.items():
-            if latest.get(path) == []:  # a what-if began after this gate, and has not met it again
+            if latest.get(path) == []:  # A what-if began after this gate, and has not met it again.
                 del latest[path]
                 if outcome not in self.on:
                     return _Refusal("skipped", f"the gate '{path[-1]}' ended in {outcome}")
@@ -149,7 +148,7 @@ class Guarded(Node):
                 _cut_off(context, path) for path in undecided
             ):
                 return _Refusal("skipped", f"{reason}, and a rejection has ended its graph")
-            if len(undecided) < len(latest):  # a join: the last branch to arrive will act
+            if len(undecided) < len(latest):  # This is a join, and the last branch to arrive acts.
                 return _Refusal("held", reason)
             raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
         for path, rows in latest.items():
@@ -164,11 +163,11 @@ class Guarded(Node):
 
 def _fresh_gates(context: NodeContext) -> list[GateRow]:
     rows = context.gates.at(context.position)
-    return [row for row in rows if row.gate.kind == "approval" and row.gate.status == "decided"]
+    return [row for row in rows if KINDS[row.gate.kind].signs and row.gate.status == "decided"]
 
 
 def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
-    """The gate's last closing before this node. Several, if Send made it in several subgraphs."""
+    """Return the gate's last closing before this node: one for each subgraph that Send made."""
     if own := [row for row in _fresh_gates(context) if row.rules.defined_at == path]:
         return own[-1:]
     here = context.position
@@ -179,7 +178,7 @@ def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
     earlier = [
         (position, row)
         for row in context.gates.rows
-        if row.gate.kind == "approval" and row.rules.defined_at == path
+        if KINDS[row.gate.kind].signs and row.rules.defined_at == path
         if (position := Position.parse(row.position)).within(here[:depth])
         if position.precedes(here)
     ]
@@ -194,7 +193,7 @@ def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
 
 
 def _cut_off(context: NodeContext, path: Path) -> bool:
-    """Whether a rejection ended a subgraph that holds this gate, before the gate was reached."""
+    """Return whether a rejection ended a subgraph that holds this gate before it was reached."""
     return any(
         path[: len(position.scope)] == position.path[:-1] and position.precedes(context.position)
         for position in ending_rejections(context.gates.rows)
@@ -210,7 +209,7 @@ def _still_holds(
     if context.ledger.spent(context.position, row.gate.id):
         return False
     encode = context.codec.encode
-    for name in row.encoded_shows.keys() & context.graph.schema.hints.keys():
+    for name in row.encoded_shows.keys() & context.schema.hints.keys():
         if signable(encode(values.get(name))) != signable(row.encoded_shows[name]):
             return False
     home = context.graph.at(row.rules.defined_at[:-1])
@@ -221,8 +220,8 @@ def _still_holds(
 
 
 def _signed_elsewhere(context: NodeContext, row: GateRow) -> dict[str, Any]:
-    """The fields that only the gate's own graph holds, as they were signed."""
-    here, decode = context.graph.schema.hints, context.codec.decode
+    """Return the fields that only the gate's own graph holds, as they were signed."""
+    here, decode = context.schema.hints, context.codec.decode
     return {name: decode(value) for name, value in row.encoded_shows.items() if name not in here}
 
 

@@ -37,7 +37,7 @@ class Critique(BaseModel):
 class Prompted:
     role: Literal["generator", "critic"]
     model: Any
-    """None for the one that the settings name."""
+    """None stands for the model that the settings name."""
     prompt: str
     tools: Sequence[Any]
 

@@ -9,13 +9,11 @@ from typing import Any
 from langgraph.types import Command
 
 from paraph.engine.context import NodeContext
-from paraph.engine.langgraph.channels import checked
 from paraph.engine.node import GateNode, Node
-from paraph.gates.queries.gates import GateRequest, GateRow, Rules
+from paraph.gates.queries.gates import GateRow
 from paraph.nodes.arguments import Deciders, Names, names
 from paraph.state.comparing import signable
 from paraph.state.edits import mark_edited_drafts
-from paraph.state.text import one_line
 
 
 def ask(
@@ -56,32 +54,19 @@ class Question(GateNode):
         return ["ask", self.into, sorted(self.show), self.deciders.role]
 
     async def run(self, context: NodeContext, state: Any) -> Command[str]:
-        schema, codec = context.graph.schema, context.codec
+        schema, codec = context.schema, context.codec
         values = schema.values_of(state)
         question = self.question
         if callable(question):
             question = question(schema.view(values, self.show))
         shows = codec.encode({"question": question} | {n: values.get(n) for n in self.show})
+        key = _key_for(shows, context.gates.at(context.position))
+        rules = {"answer_into": self.into, "answer_schema": schema.json_schema(self.into)}
         row = context.gates.outcome_of(
-            GateRequest(
-                position=str(context.position),
-                key=_key_for(shows, context.gates.at(context.position)),
-                node=context.position[-1].node,
-                kind="question",
-                title=one_line(question),
-                shows=shows,
-                **vars(self.deciders),
-                rules=Rules(
-                    actions=("answer",),
-                    defined_at=context.position.path,
-                    namespace=context.namespace,
-                    answer_into=self.into,
-                    answer_schema=schema.json_schema(self.into),
-                ),
-            )
+            context.request("question", key, question, shows, rules=rules, **vars(self.deciders))
         )
         # The answer may have come as bare JSON, from a process that lacked the workflow's code.
-        ((_, answer),) = checked(context, [(self.into, codec.decode(row.stored_answer))])
+        ((_, answer),) = context.checked([(self.into, codec.decode(row.stored_answer))])
         mark_edited_drafts(values.get(self.into), answer)
         return Command(update={self.into: answer}, goto=self.then)
 

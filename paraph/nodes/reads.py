@@ -7,8 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
-from paraph.engine.context import NodeContext, running
-from paraph.engine.recording import Recording
+from paraph.engine.context import in_node, node_context
 from paraph.errors import InvalidWorkflow
 from paraph.state.codec import Codec
 
@@ -32,30 +31,29 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
     def with_result_type(codec: Codec) -> Codec:
         return codec.including(_return_type(fetch))
 
-    def begin(context: NodeContext, args: Any, kwargs: dict[str, Any]) -> Recording:
+    async def once(args: Any, kwargs: dict[str, Any], call: Callable[[], Any]) -> Any:
         given = {key: value for key, value in kwargs.items() if key not in _INJECTED}
-        request = {"function": name, "args": args, "kwargs": given}
-        return Recording(context, "read", request, with_result_type(context.codec))
+        context, request = node_context(), {"function": name, "args": args, "kwargs": given}
+        return await context.record(request, call, codec=with_result_type(context.codec))
 
     @wraps(fetch)
     async def read_async(*args: Any, **kwargs: Any) -> Any:
-        call: Any = fetch
-        if (context := running.get(None)) is None:
-            return await call(*args, **kwargs)
-        return await begin(context, args, kwargs).once(lambda: call(*args, **kwargs))
+        call: Any = partial(fetch, *args, **kwargs)
+        return await (once(args, kwargs, call) if in_node() else call())
 
     @wraps(fetch)
     def read(*args: P.args, **kwargs: P.kwargs) -> T:
-        if (context := running.get(None)) is None:
+        if not in_node():
             return fetch(*args, **kwargs)
+        context = node_context()
         loop = context.engine.threads.loop
-        if asyncio._get_running_loop() is loop.asyncio:
+        if loop.is_current:
             raise InvalidWorkflow(
                 f"an async node called the sync recorded function {name}. "
                 "Make that async too, or call it with asyncio.to_thread"
             )
-        once = begin(context, args, kwargs).once(lambda: asyncio.to_thread(fetch, *args, **kwargs))
-        result: T = loop.for_node(once)
+        call = partial(asyncio.to_thread, fetch, *args, **kwargs)
+        result: T = context.blocking(once(args, kwargs, call))
         return result
 
     wrapper: Any = read_async if inspect.iscoroutinefunction(fetch) else read

@@ -51,23 +51,22 @@ class TransactionNode(Guarded):
     async def perform(
         self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
-        drive, name = context.executor, context.position[-1].node
+        database, name = context.engine.database, context.position[-1].node
         failpoints.reach("effect.before_intent", name)
-        with drive.lease.noting_outage():
+        with context.lease.noting_outage():
             done: LedgerEntry = await call(
-                drive.engine.database.persist, lambda: self._attempt(context, state, entry)
+                database.persist, lambda: self._attempt(context, state, entry)
             )
-        drive.ledger.remember(done)
+        context.ledger.remember(done)
         failpoints.reach("effect.after_record", name)
         return done
 
     def _attempt(self, context: NodeContext, state: Any, entry: LedgerEntry) -> LedgerEntry:
-        drive, name = context.executor, context.position[-1].node
-        database, held = drive.engine.database, drive.lease.run
+        database, held, name = context.engine.database, context.run, context.position[-1].node
 
         def earlier_result(tx: Transaction) -> LedgerEntry | None:
             # The lock waits out a commit of ours whose reply was lost.
-            drive.lease.lock_run(tx)
+            context.lease.lock_run(tx)
             return ledger.find(tx, held.id, entry.key)
 
         if (found := database.run(held.tenant, earlier_result)) and found.status == "done":
@@ -75,21 +74,21 @@ class TransactionNode(Guarded):
         with database.node_pool.connection() as connection, connection.transaction():
             connection.execute(database.preamble(held.tenant))
             failpoints.reach("effect.before_call", name)
-            drive.lease.confirm_on_thread()  # It may have waited long for the connection.
-            with _watched(connection, drive.engine.settings.lease_seconds / 4, context.timeout):
+            context.lease.confirm_on_thread()  # It may have waited long for the connection.
+            with _watched(connection, context.settings.lease_seconds / 4, context.timeout):
                 output = self._change_within_transaction(state, connection)
             failpoints.reach("effect.after_call", name)
             done = replace(entry, status="done", result=self.stored_result(context, output))
-            # Last, so that the run's row is locked only for the commit.
-            if commits.send(connection, [drive.ledger.fenced(done)]) != [True]:
+            # This comes last, so that the run's row is locked only for the commit.
+            if commits.send(connection, [context.ledger.fenced(done)]) != [True]:
                 raise LeaseLost
         return done
 
     def _change_within_transaction(self, state: Any, connection: Connection) -> Any:
-        """Otherwise the ledger would record as done a change that was rolled back."""
+        """Refuse a function that ends the transaction, or a rollback would be recorded as done."""
         with suppress(psycopg.Rollback):
             output = self.change(state, connection)
-            with connection.lock:  # or the status may be that of a keep-alive
+            with connection.lock:  # Without it, the status may be that of a keep-alive.
                 if connection.info.transaction_status != TransactionStatus.IDLE:
                     return output
         raise InvalidWorkflow(

@@ -10,19 +10,21 @@ from typing import Any, get_type_hints
 
 from typing_extensions import is_typeddict
 
+from paraph.engine.langgraph.graphs import function_of
+
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
 def fields_written(runnable: Any) -> set[str]:
-    """The keys that every `return {...}` of the node names. Empty wherever that is uncertain."""
-    node = _definition(getattr(runnable, "func", None) or getattr(runnable, "afunc", None))
+    """Return the keys that every `return {...}` of the node names, or none if that is uncertain."""
+    node = _definition(function_of(runnable))
     if node is None or not (isinstance(node, ast.Lambda) or isinstance(node.body[-1], ast.Return)):
         return set()
     return set.intersection(*map(_keys, _results(node)))
 
 
 def fields_returnable(function: Any) -> set[str] | None:
-    """The keys that any result of the function can have, or None where that is uncertain."""
+    """Return the keys that any result of the function can have, or None if that is uncertain."""
     with suppress(NameError, TypeError):
         declared = get_type_hints(function).get("return")
         if declared is NoneType:
@@ -32,7 +34,7 @@ def fields_returnable(function: Any) -> set[str] | None:
     if (node := _definition(function)) is None:
         return None
     results = _results(node)
-    # One that can only raise is a stand-in, and shows nothing of what the real call gives.
+    # A function that can only raise is a stub, and shows nothing of what the real one gives.
     if not results and not isinstance(node, ast.Lambda) and isinstance(node.body[-1], ast.Raise):
         return None
     return _all_keys(results)

@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from langgraph._internal._constants import TASKS
-
-from paraph.engine.langgraph.channels import ROUTE
 from paraph.history import differences
 from paraph.state.codec import to_json, untagged
 from paraph.state.comparing import without_message_ids
@@ -18,19 +15,12 @@ class Mismatch(NamedTuple):
 
 
 def first_mismatch(recorded: Mapping[str, Any], replayed: Mapping[str, Any]) -> Mismatch | None:
-    """Of two sets of encoded values. Type names are left out, since a class may move."""
+    """Compare two sets of encoded values. Type names are left out, since a class may move."""
     for name in {**recorded, **replayed}:
         old, new = (untagged(without_message_ids(side.get(name))) for side in (recorded, replayed))
         if to_json(old, sort_keys=True) != to_json(new, sort_keys=True):
             if change := next(differences(old, new), None):
                 path = (f"[{each}]" if type(each) is int else f".{each}" for each in change.path)
                 return Mismatch(name + "".join(path), change.before, change.after)
-            return Mismatch(name, old, new)  # one has a null where the other has nothing
+            return Mismatch(name, old, new)  # One has a null where the other has nothing.
     return None
-
-
-def readable(channels: Mapping[str, Any]) -> dict[str, Any]:
-    """The state's fields, and then where the graph goes next. LangGraph's other channels follow."""
-    fields = {k: v for k, v in channels.items() if not (k.startswith("__") or ":" in k)}
-    routes = sorted(name.removeprefix(ROUTE) for name in channels if name.startswith(ROUTE))
-    return fields | {"(next)": ", ".join(routes), "(sends)": channels.get(TASKS) or []}

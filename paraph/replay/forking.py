@@ -11,9 +11,9 @@ from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.saver import as_commit
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
+from paraph.engine.launching import record_start
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
-from paraph.engine.starting import record_start
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.queries import gates
 from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest

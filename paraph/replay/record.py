@@ -20,7 +20,7 @@ Place = tuple[tuple[Hop, ...], int]
 
 
 def place_of(namespace: str, nodes: Sequence[str]) -> Place | None:
-    """None where a subgraph takes its input, or in a graph that a node invokes by itself.
+    """Return None where a subgraph takes its input, or in a graph that a node invokes by itself.
 
     Those steps show in the result of the next step, or of that node.
     """
@@ -31,12 +31,12 @@ def place_of(namespace: str, nodes: Sequence[str]) -> Place | None:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Milestone:
     """A point of the record that the replay must agree with."""
 
     seq: int
     nodes: tuple[str, ...]
-    """By position."""
+    """The positions of its nodes."""
     namespace: str = ""
     checkpoint_id: str | None = None
 
@@ -47,19 +47,19 @@ class Leg:
 
     begins: dict[str, str] = field(default_factory=dict)
     """Checkpoint ids by namespace. Empty for a leg that begins with the input."""
-    steps: dict[Place, Mark] = field(default_factory=dict)
-    early: dict[str, Mark] = field(default_factory=dict)
-    """By position: nodes that finished in a step that never did."""
-    gates: dict[str, Mark] = field(default_factory=dict)
-    """By position: those that are still open."""
+    steps: dict[Place, Milestone] = field(default_factory=dict)
+    early: dict[str, Milestone] = field(default_factory=dict)
+    """The nodes that finished in a step that never did, by position."""
+    gates: dict[str, Milestone] = field(default_factory=dict)
+    """The gates that are still open, by position."""
 
-    def step_holding(self, position: Position) -> Mark | None:
-        """The innermost finished step that the node is a part of."""
+    def step_holding(self, position: Position) -> Milestone | None:
+        """Return the innermost finished step that the node is a part of."""
         places = ((position[:depth], hop.step) for depth, hop in enumerate(position))
         return next((self.steps[each] for each in reversed([*places]) if each in self.steps), None)
 
-    def mark_of(self, position: Position) -> Mark | None:
-        """None for a node of which the record has no result."""
+    def mark_of(self, position: Position) -> Milestone | None:
+        """Return None for a node of which the record has no result."""
         text = str(position)
         return self.step_holding(position) or self.early.get(text) or self.gates.get(text)
 
@@ -68,28 +68,29 @@ class Leg:
 class Record:
     run: RunRow
     input: bytes | None
-    progress: ResumePoint
+    point: ResumePoint
     legs: list[Leg]
     first_terms: dict[str, tuple[str | None, int]]
     """Each gate's role and quorum as it opened. An edit may have changed them since."""
 
     @classmethod
-    def of(cls, tx: Transaction, run: RunRow) -> "Record":
+    def of(cls, tx: Transaction, thread_id: str) -> "Record":
+        run = runs.require(tx, thread_id)
         if run.status == "erased":
             raise CannotReplay("thread", "it has been erased")
         log, given = events.of_run(tx, run.id), runs.input_of(tx, run.id)
         _require_whole(tx, run, log, given)
-        progress = ResumePoint.of(tx, run)
-        still_open = {row.gate.id for row in progress.gates if row.gate.status == "open"}
+        point = ResumePoint.of(tx, run)
+        still_open = {row.gate.id for row in point.gates if row.gate.status == "open"}
         legs = _legs(log, still_open)
         if not any(leg.steps or leg.gates for leg in legs):
             raise CannotReplay("steps", "it has not taken a step yet")
         opened = (event.content for event in log if event.kind == "gate.opened")
         terms = {said["gate"]: (said["role"], said["quorum"]) for said in opened if said}
-        return cls(run, given, progress, legs, terms)
+        return cls(run, given, point, legs, terms)
 
     def start_of(self, tx: Transaction, leg: Leg) -> dict[str, checkpoints.StoredCheckpoint]:
-        """Without the writes made since, or those nodes would not run."""
+        """Return a leg's first checkpoints, without later writes, so that those nodes run."""
         return {
             namespace: replace(stored_at(tx, self.run, namespace, wanted), writes=[])
             for namespace, wanted in leg.begins.items()
@@ -111,13 +112,15 @@ def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
         if event.kind == "step":
             if place := place_of(said["namespace"], said["nodes"]):
                 nodes = tuple(said["nodes"])
-                leg.steps[place] = Mark(event.seq, nodes, said["namespace"], said["checkpoint"])
+                leg.steps[place] = Milestone(
+                    event.seq, nodes, said["namespace"], said["checkpoint"]
+                )
         elif event.kind == "node.finished" and said["nodes"][0]:
-            leg.early[said["nodes"][0]] = Mark(event.seq, tuple(said["nodes"]))
+            leg.early[said["nodes"][0]] = Milestone(event.seq, tuple(said["nodes"]))
         elif event.kind == "step.discarded":
             leg.early.clear()
         elif event.kind == "gate.opened" and said["gate"] in still_open:
-            leg.gates[said["position"]] = Mark(event.seq, (said["position"],))
+            leg.gates[said["position"]] = Milestone(event.seq, (said["position"],))
         elif event.kind == "step.copied":
             leg.begins[said["namespace"]] = said["checkpoint"]
         elif event.kind == "run.reassessed":
@@ -131,7 +134,7 @@ def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
 
 
 def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: bytes | None) -> None:
-    """The log has a digest of all that a replay is fed, so what has gone since can be named."""
+    """Raise CannotReplay for anything that the log has a digest of, and that has gone since."""
     for redaction in redactions.of_run(tx, run.id):
         expired = redaction.cause == "transcripts_expired"
         raise CannotReplay("transcript" if expired else "quotation", redaction.described())
@@ -156,7 +159,7 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
 
 def _refuse_lost_result(seq: int, call: dict[str, Any]) -> None:
     where = f"at '{Position.parse(call['position']).name}' (event {seq})"
-    if call["kind"] == "resend":  # a person's own trial, which no node has seen
+    if call["kind"] == "resend":  # This was a person's own trial, which no node has seen.
         return
     if call["kind"] == "model":
         raise CannotReplay("transcript", f"the model's reply {where} is no longer kept as it was")

@@ -1,38 +1,36 @@
 """Runs a workflow's code again on a run's record, and says whether it comes out the same."""
 
-import copy
 import json
-from collections.abc import Iterator
 from functools import partial
-
-from langgraph.runtime import RunControl
 
 from paraph.engine.engine import Engine
 from paraph.engine.executor import RunExecutor
 from paraph.engine.program import Program
-from paraph.engine.stops import ResumePoint, Stop
+from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
 from paraph.replay.comparing import Mismatch, first_mismatch
 from paraph.replay.queries import replays
-from paraph.replay.record import Leg, Mark, Record
+from paraph.replay.record import Leg, Milestone, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
-from paraph.replay.stand_ins import ClosedLedger, Comparer, DecidedGates, RecordedDoubts, Unrecorded
+from paraph.replay.stand_ins import (
+    ClosedLedger,
+    ComparingLease,
+    DecidedGates,
+    RecordedDoubts,
+    Unrecorded,
+)
 from paraph.runs.position import Position
 from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
 from paraph.state.text import counted, one_line
-from paraph.storage.database import Transaction
 
 
 def replay(engine: Engine, tenant: str, thread_id: str) -> Replay:
     run = engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
-
-    def read(tx: Transaction) -> Record:
-        return Record.of(tx, runs.require(tx, thread_id))
-
     try:
-        record = engine.database.run(tenant, read, snapshot=True)
+        record = engine.database.run(tenant, partial(Record.of, thread_id=thread_id), snapshot=True)
         difference = _first_difference(engine, record)
     except CannotReplay as gap:
         message = f"Thread '{thread_id}' cannot be replayed: {gap}."
@@ -54,77 +52,60 @@ def replay(engine: Engine, tenant: str, thread_id: str) -> Replay:
 
 def _first_difference(engine: Engine, record: Record) -> Difference | None:
     try:
-        program = copy.copy(engine.catalog.require(record.run))
+        program = engine.catalog.require(record.run)
     except InvalidWorkflow as error:
         reason = str(error).replace(f"Thread '{record.run.thread_id}'", "it", 1)
         raise CannotReplay("code", reason.removesuffix(".")) from None
-    # The limit is for each drive, and this one stands for many.
-    program.max_steps += sum(len(leg.steps) for leg in record.legs)
-    loop = engine.threads.loop
-    loop.refuse_own_thread()
+    engine.threads.loop.refuse_own_thread()
     for leg in record.legs:
-        drive = _Replaying(engine, program, record, leg)
-        stop = loop.run(drive.to_next_stop())
-        if drive.lease.gap:
-            raise drive.lease.gap
-        if found := min(drive.mismatches(stop), key=lambda each: each[0].seq, default=None):
-            mark, mismatch = found
+        found = _mismatches(engine, program, record, leg)
+        if first := min(found, key=lambda each: each[0].seq, default=None):
+            mark, mismatch = first
             names = tuple(Position.parse(node).name for node in mark.nodes)
             return Difference(mark.seq, names, *mismatch)
     return None
 
 
-class _Replaying(RunExecutor):
-    lease: Comparer
-    ledger: ClosedLedger
+def _mismatches(
+    engine: Engine, program: Program, record: Record, leg: Leg
+) -> list[tuple[Milestone, Mismatch]]:
+    """Execute one leg. A failure past the end of the record is no mismatch: the run ended there."""
+    begins = engine.database.run(
+        record.run.tenant, partial(record.start_of, leg=leg), snapshot=True
+    )
+    start = ResumePoint(None if begins else record.input, begins.get(""))
+    lease = ComparingLease(record, leg, engine.database, begins)
+    ledger, gates = ClosedLedger(lease, record), DecidedGates(lease, record, leg, program)
+    doubts = RecordedDoubts(program, ledger, gates, record.run.restored_at)
+    # The limit on steps is for each lease, and this one stands for many. It is not traced because
+    # a replay stores nothing, so no record could say where its trace went.
+    steps = sum(len(each.steps) for each in record.legs)
+    executor = RunExecutor(
+        engine, program, start, lease, ledger, gates, doubts, traced=False, extra_steps=steps
+    )
+    stop = engine.threads.loop.run(executor.to_next_stop())
+    if lease.gap:
+        raise lease.gap
+    found = list(lease.mismatches.items())
+    if stop.cause and stop.failed_at and (mark := leg.mark_of(stop.failed_at)):
+        found.append((mark, _explained(engine, record.run, stop.cause, ledger.used)))
+    if found:  # Other branches may have been cut short by it, so their steps do not count.
+        return found
+    asked = [f"it stopped at the gate '{request.node}'" for request in gates.requests]
+    missed = Mismatch("(failure)", None, stop.error or [*asked, "it did not come to this step"][0])
+    return [(mark, missed) for place, mark in leg.steps.items() if place not in lease.reached]
 
-    def __init__(self, engine: Engine, program: Program, record: Record, leg: Leg) -> None:
-        self._leg, self._read = leg, partial(engine.database.run, record.run.tenant, snapshot=True)
-        start = self._read(partial(record.start_of, leg=leg))
-        lease = Comparer(record, leg, engine.database, start)
-        progress = ResumePoint(None if start else record.input, start.get(""))
-        super().__init__(engine, program, lease, progress, RunControl())
-        self.ledger = ClosedLedger(lease, record)
-        self.gates = DecidedGates(lease, record, leg, program)
-        self.doubts = RecordedDoubts(self)
-        self._error: Exception | None = None
 
-    async def to_next_stop(self) -> Stop:
-        return await self._drive()  # without the logs and spans of a run
-
-    def _may_be_traced(self) -> bool:
-        return False  # A replay stores nothing, so no record could say where its trace went.
-
-    def _failure(self, error: Exception) -> Stop:
-        self._error = error
-        return super()._failure(error)
-
-    def mismatches(self, stop: Stop) -> Iterator[tuple[Mark, Mismatch]]:
-        """A failure past the end of the record is none: the run did not get past that point."""
-        leg, error = self._leg, self._error
-        found = list(self.lease.mismatches.items())
-        position = self._blamed_for(error)
-        if error and position and (mark := leg.mark_of(position)):
-            found.append((mark, self._explained(error)))
-        if found:  # other branches may have been cut short by it
-            return iter(found)
-        asked = [f"it stopped at the gate '{request.node}'" for request in self.gates.requests]
-        reason = stop.error or next(iter(asked), "it did not come to this step")
-        return (
-            (mark, Mismatch("(failure)", None, reason))
-            for place, mark in leg.steps.items()
-            if place not in self.lease.reached
-        )
-
-    def _explained(self, error: Exception) -> Mismatch:
-        while isinstance(error, ExceptionGroup):
-            error = error.exceptions[0]
-        if not isinstance(error, Unrecorded) or error.request is None:
-            return Mismatch("(failure)", None, one_line(explain(error)))
-        name, asked = f"({error.kind} request)", json.loads(error.request)
-        where = self.lease.run.id, str(error.position), error.kind
-        recorded = self._read(lambda tx: replays.requests_at(tx, *where))
-        unused = [request for key, request in recorded.items() if key not in self.ledger.used]
-        nearest = min(unused, key=lambda each: len([*differences(each, asked)]), default=None)
-        mismatch = nearest and first_mismatch({name: nearest}, {name: asked})
-        return mismatch or Mismatch(name, None, asked)
+def _explained(engine: Engine, run: RunRow, error: Exception, used: set[str]) -> Mismatch:
+    """Compare a call that the record lacks with the nearest one that the replay has not used."""
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, Unrecorded) or error.request is None:
+        return Mismatch("(failure)", None, one_line(explain(error)))
+    name, asked = f"({error.kind} request)", json.loads(error.request)
+    where = run.id, str(error.position), error.kind
+    recorded = engine.database.run(run.tenant, lambda tx: replays.requests_at(tx, *where))
+    unused = [request for key, request in recorded.items() if key not in used]
+    nearest = min(unused, key=lambda each: len([*differences(each, asked)]), default=None)
+    mismatch = nearest and first_mismatch({name: nearest}, {name: asked})
+    return mismatch or Mismatch(name, None, asked)

@@ -25,11 +25,11 @@ class Difference:
 class Replay:
     thread_id: str
     status: RunStatus
-    """The run's. An unfinished one is replayed as far as it got."""
+    """The run's status. An unfinished run is replayed as far as it got."""
     outcome: Literal["identical", "differs", "cannot_replay"]
     message: str
     steps: int = 0
-    """How many came out as recorded, before any difference."""
+    """How many steps came out as recorded, before any difference."""
     difference: Difference | None = None
     missing: Missing | None = None
 

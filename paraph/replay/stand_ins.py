@@ -1,6 +1,6 @@
-"""A lease, a ledger and gates that answer from the record, and store nothing.
+"""A lease, a ledger, gates and doubts that answer from the record, and store nothing.
 
-The nodes, the steps and the saver are those of a real run. Only these three are replaced.
+The nodes, the steps and the saver are those of a real run. Only these four are replaced.
 """
 
 import asyncio
@@ -12,16 +12,18 @@ from typing import Any, TypeVar
 
 from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.doubts import Doubts
+from paraph.engine.langgraph.checkpoints import readable
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
 from paraph.engine.program import Program
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.waiting import AtGate, RunGates
+from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.models.wire import ModelUnavailable
-from paraph.replay.comparing import Mismatch, first_mismatch, readable
+from paraph.replay.comparing import Mismatch, first_mismatch
 from paraph.replay.queries import replays
-from paraph.replay.record import Leg, Mark, Place, Record, place_of, stored_at
+from paraph.replay.record import Leg, Milestone, Place, Record, place_of, stored_at
 from paraph.runs.events import EventBody
 from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.position import Position
@@ -39,20 +41,20 @@ class Unrecorded(RuntimeError):
 
 
 class UnrecordedReply(Unrecorded, ModelUnavailable):
-    """So that a node which did without a model that was down does so again."""
+    """Looks like a model that is down, so that a node which did without one does so again."""
 
 
-class Comparer(Lease):
-    """Holds each commit against the record, in place of making it."""
+class ComparingLease(Lease):
+    """Compares each commit with the record, in place of making it."""
 
     def __init__(
         self, record: Record, leg: Leg, database: Database, start: dict[str, StoredCheckpoint]
     ) -> None:
-        self.run, self.lost, self.outage = record.run, False, None
+        super().__init__(record.run)
         self._leg, self._database = leg, database
-        self._latest = deepcopy(start)  # LangGraph changes a checkpoint that it has loaded
+        self._latest = deepcopy(start)  # LangGraph changes a checkpoint that it has loaded.
         self.reached: set[Place] = set()
-        self.mismatches: dict[Mark, Mismatch] = {}
+        self.mismatches: dict[Milestone, Mismatch] = {}
         self.gap: Exception | None = None
         """Why the record could not be read, which is no fault of the node that was running."""
 
@@ -72,13 +74,13 @@ class Comparer(Lease):
             query = partial(replays.early_writes, run_id=self.run.id, position=changes["position"])
             self.compare(mark, _as_output(await self.read(query)), _as_output(written))
 
-    def confirm_on_thread(self) -> None:
+    async def confirm(self) -> None:
         """A replay holds no lease that it could lose."""
 
-    async def confirm(self) -> None:
+    def confirm_on_thread(self) -> None:
         pass
 
-    def compare(self, mark: Mark, recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
+    def compare(self, mark: Milestone, recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
         if mismatch := first_mismatch(recorded, replayed):
             self.mismatches.setdefault(mark, mismatch)
 
@@ -102,7 +104,7 @@ class Comparer(Lease):
         metadata: dict[str, Any],
         blobs: list[tuple[str, str, str]],
     ) -> StoredCheckpoint:
-        """As the database would give it back."""
+        """Keep a checkpoint as the database would give it back."""
         last, versions = self._latest.get(ns), checkpoint["channel_versions"]
         before = last.checkpoint["channel_versions"] if last else {}
         values = {
@@ -118,8 +120,10 @@ def _as_output(writes: dict[str, list[Any]]) -> dict[str, Any]:
 
 
 class ClosedLedger(Ledger):
-    def __init__(self, lease: Comparer, record: Record) -> None:
-        super().__init__(lease, record.progress.effects)
+    """Answers from the run's entries, and admits no new call."""
+
+    def __init__(self, lease: ComparingLease, record: Record) -> None:
+        super().__init__(lease, record.point.effects)
         self.used: set[str] = set()
 
     async def find(self, key: str) -> LedgerEntry | None:
@@ -136,17 +140,17 @@ class RecordedDoubts(Doubts):
 
 
 class DecidedGates(RunGates):
-    """Every decision is there from the start, so one drive does the work of all the run's."""
+    """Every decision is there from the start, so one executor does the work of all the run's."""
 
     knows_task_ids = False
 
-    def __init__(self, lease: Comparer, record: Record, leg: Leg, program: Program) -> None:
-        super().__init__(record.progress.gates, record.progress.passed)
+    def __init__(self, lease: ComparingLease, record: Record, leg: Leg, program: Program) -> None:
+        super().__init__(record.point.gates, record.point.passed)
         self._lease, self._leg, self._program = lease, leg, program
         self._first_terms = record.first_terms
 
     def hold_for_open_questions(self, position: Position) -> None:
-        """Also holds a node that the record has no result of, or that follows a difference."""
+        """Also stop a node that the record has no result of, or that follows a difference."""
         leg = self._leg
         finished = leg.step_holding(position) or str(position) in leg.early
         waits = str(position) in leg.gates and self._program.graph.gate_at(position.path)
@@ -161,8 +165,8 @@ class DecidedGates(RunGates):
     def outcome_of(self, request: GateRequest) -> GateRow:
         position = Position.parse(request.position)
         rows = self.at(position)
-        # A question that the run never asked has a new key. It is held against the last one asked.
-        asked_last = rows[-1] if rows and request.kind == "question" else None
+        # A question that the run never asked has a new key. Compare it with the last one asked.
+        asked_last = rows[-1] if rows and KINDS[request.kind].asks_again else None
         row = self.find(position, request.key) or asked_last
         if row and (mark := self._leg.mark_of(position)):
             # An edit has replaced what was first shown. That was the state, which is compared.

@@ -6,7 +6,7 @@ from typing import TypeVar
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN, REVIEWER
 from paraph.engine.engine import Engine
-from paraph.engine.lease import wait_until_drivers_know
+from paraph.engine.lease import wait_until_executors_know
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.retention import erasing, expiring, files, searching
 from paraph.retention.queries import retention
@@ -156,7 +156,7 @@ class Retention:
         if isinstance(ended, str):
             raise Conflict(ended)
         files.note(self._engine.settings.home, self._tenant, ended[0].id)
-        wait_until_drivers_know(ended)
+        wait_until_executors_know(ended)
         files.sweep(self._engine, self._tenant)
         if (erased := self.erasure(thread_id)) is None:
             raise Conflict(f"Thread '{thread_id}' is erased, off the record. Verify the log.")

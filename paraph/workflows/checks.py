@@ -15,7 +15,7 @@ from paraph.nodes.written_fields import fields_written
 
 
 def faults(graph: Graph, given: object) -> Iterator[str]:
-    """`given` is the graph as the user passed it, compiled or not."""
+    """Describe each fault. `given` is the graph as the user passed it, compiled or not."""
     where = f"subgraph '{'/'.join(graph.path)}'" if graph.path else "the graph"
     if getattr(given, "interrupt_before_nodes", ()) or getattr(given, "interrupt_after_nodes", ()):
         yield f"{where} is compiled with a breakpoint, which nobody could answer. Use a gate"
@@ -47,11 +47,16 @@ def _state_faults(graph: Graph, where: str) -> Iterator[str]:
             yield f"the field '{name}' of {where} is a {other}. Use a plain field or a reducer"
 
 
+def _edges(graph: Graph) -> set[tuple[str, str]]:
+    joins = graph.builder.waiting_edges
+    return graph.builder.edges | {(source, end) for sources, end in joins for source in sources}
+
+
 def _successors(graph: Graph) -> dict[str, set[str]]:
-    """Every node that each node might lead to."""
+    """Return every node that each node might lead to."""
     builder = graph.builder
     successors = defaultdict(set, {name: set(graph.routes(name)) for name in builder.nodes})
-    for source, target in builder._all_edges:
+    for source, target in _edges(graph):
         successors[source].add(target)
     for source, branches in builder.branches.items():
         for branch in branches.values():
@@ -81,7 +86,7 @@ def _route_faults(graph: Graph) -> Iterator[tuple[str, str]]:
 
 def _node_faults(graph: Graph) -> Iterator[tuple[str, str]]:
     builder = graph.builder
-    with_edges = {source for source, _ in builder._all_edges}
+    with_edges = {source for source, _ in _edges(graph)}
     with_edges |= {source for source, branches in builder.branches.items() if branches}
     for name, node in graph.nodes.items():
         if node.routes and name in with_edges:
@@ -98,7 +103,7 @@ def _node_faults(graph: Graph) -> Iterator[tuple[str, str]]:
 
 
 def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
-    """Nodes that are sure to share a step, and sure to write the same plain field."""
+    """Find nodes that are sure to share a step, and sure to write the same plain field."""
     edges = defaultdict(set)
     for source, target in graph.builder.edges:
         edges[source].add(target)
@@ -133,7 +138,7 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
 
 
 def cautions(outermost: Graph) -> Iterator[str]:
-    """What is allowed, but is seldom what its author meant."""
+    """Describe what is allowed, but is seldom what its author meant."""
     for graph in outermost.walk():
         for branch in (each for own in graph.builder.branches.values() for each in own.values()):
             targets = {name: graph.gates.get(name) for name in (branch.ends or {}).values()}

@@ -20,7 +20,7 @@ _context.set_forkserver_preload(
         "pytest",
         "paraph.app",
         "paraph.nodes",
-        "paraph.engine.starting",
+        "paraph.engine.advance",
         "paraph.engine.workers",
         "paraph.reviews.workflow.graph",
     ]

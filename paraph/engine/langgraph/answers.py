@@ -22,11 +22,10 @@ from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, interrupt
 
 from paraph.errors import InvalidWorkflow
-from paraph.gates.queries.gates import GateRequest, GateRow, Rules
+from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.state.checking import require_readable
 from paraph.state.codec import digest, plain, typed
 from paraph.state.comparing import signable, without_message_ids
-from paraph.state.text import one_line
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
@@ -37,7 +36,7 @@ _MOST_WASTED_ANSWERS = 3
 
 
 def outermost_scratchpad() -> PregelScratchpad:
-    """For the run's config. A task at any depth that has no answer of its own asks this one."""
+    """Return the scratchpad that a task at any depth asks when it has no answer of its own."""
     return PregelScratchpad(
         step=0,
         stop=0,
@@ -49,7 +48,7 @@ def outermost_scratchpad() -> PregelScratchpad:
     )
 
 
-class Question(NamedTuple):
+class InterruptCall(NamedTuple):
     """One call of `interrupt()`."""
 
     value: Any
@@ -57,7 +56,7 @@ class Question(NamedTuple):
     task_id: str
     """The node's own task, a `@task` that it calls, or a task of a graph that it invokes."""
     place: str = ""
-    """For that last kind: which call of a graph, and which step and node of it."""
+    """In a graph that the node invokes: which call of it, and which of its steps and nodes."""
 
     @property
     def fingerprint(self) -> str:
@@ -83,14 +82,14 @@ class Answers:
         self.given = context.gates.answered_at(context.position)
         self.last_taken: GateRow | None = None
         self._taken: defaultdict[object, set[str]] = defaultdict(set)
-        self._unanswered: dict[str, Question] = {}
+        self._unanswered: dict[str, InterruptCall] = {}
         self._inputs: Counter[str] = Counter()
         self._calls: dict[str, int] = {}
         """The order in which graphs were invoked, by the number in each one's namespace."""
         self._lock = threading.Lock()
 
     def within(self, scratchpad: PregelScratchpad) -> PregelScratchpad:
-        """The node's scratchpad, by which each graph that it invokes finds its own checkpoints."""
+        """Adapt the node's scratchpad, so that each graph it invokes finds its own checkpoints."""
         if any(map(_of_format_1, self.given)):  # Its graphs are stored in the order of invoking.
             return scratchpad
         return dataclasses.replace(scratchpad, subgraph_counter=self._number_graph)
@@ -100,12 +99,14 @@ class Answers:
         return any(each.task_id == self._task_id for each in self._unanswered.values())
 
     def answer(self) -> Any:
-        """For the `interrupt()` that is being called. Raises if nobody has answered it."""
+        """Return the answer to the `interrupt()` that is being called, or raise if it has none."""
         call = _variables_of(interrupt.__code__)
         scratchpad, adapter = call["scratchpad"], call["adapter"]
         object.__setattr__(scratchpad, "resume", _NoAnswers())
         schema = adapter.json_schema() if adapter else call["response_schema"]
-        question = Question(call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID], self._place())
+        question = InterruptCall(
+            call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID], self._place()
+        )
         with self._lock:
             # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
             if row := self._take(question, attempt=scratchpad.interrupt_counter):
@@ -117,28 +118,22 @@ class Answers:
 
     def gate_for(self, raised: Interrupt[Any]) -> GateRequest:
         context = self._context
-        question = self._unanswered.get(raised.id) or Question(raised.value, None, self._task_id)
+        unknown = InterruptCall(raised.value, None, self._task_id)
+        question = self._unanswered.get(raised.id, unknown)
         self._refuse_to_ask_for_ever(question)
-        value, name = plain(question.value), context.position.name
+        value, schema, name = plain(question.value), question.answer_schema, context.position.name
         # A node may ask the same thing twice, and each time has its own gate. But one asking can
         # arrive twice: from a `@task`, and from the node that waits for it.
         asking = raised.id if raised.id in self._unanswered else secrets.token_hex(16)
-        return GateRequest(
-            position=str(context.position),
-            key=f"{question.fingerprint}:{question.place}:{asking[:8]}",
-            node=context.position[-1].node,
-            kind="question",
-            title=one_line(value if isinstance(value, str) else f"A question from {name}"),
-            shows={"question": context.codec.encode(value)},
-            rules=Rules(
-                actions=("answer",),
-                defined_at=context.position.path,
-                answer_schema=question.answer_schema,
-                task_id=question.task_id,
-            ),
+        return context.request(
+            "question",
+            f"{question.fingerprint}:{question.place}:{asking[:8]}",
+            value if isinstance(value, str) else f"A question from {name}",
+            {"question": context.codec.encode(value)},
+            rules={"namespace": "", "answer_schema": schema, "task_id": question.task_id},
         )
 
-    def _take(self, question: Question, attempt: object) -> GateRow | None:
+    def _take(self, question: InterruptCall, attempt: object) -> GateRow | None:
         # A replay's tasks have other ids than the run's, so there the node's tasks share answers.
         by_task = self._context.gates.knows_task_ids
         taken = self._taken[attempt if by_task else None]
@@ -150,7 +145,7 @@ class Answers:
                 return row
         return None
 
-    def _refuse_to_ask_for_ever(self, question: Question) -> None:
+    def _refuse_to_ask_for_ever(self, question: InterruptCall) -> None:
         taken = set[str]().union(*self._taken.values())
         wasted = [
             row
@@ -166,7 +161,7 @@ class Answers:
             )
 
     def _number_graph(self) -> int:
-        """The same for the same graph and input, however the node's calls are ordered."""
+        """Number an invoked graph by its nodes and input, however the node orders its calls."""
         loop = _variables_of(PregelLoop.__init__.__code__)
         given = _fingerprint(sorted(loop["nodes"]), loop["input"])
         with self._lock:
@@ -189,7 +184,7 @@ def _fingerprint(*values: Any) -> str:
 
 
 def _of_format_1(row: GateRow) -> bool:
-    """Such a gate has LangGraph's id for a key, and so only what it showed tells its question."""
+    """A gate of format 1 has LangGraph's id for a key, so only its content tells its question."""
     return ":" not in row.key
 
 
@@ -207,7 +202,7 @@ class _NoAnswers(list[Any]):
 
 
 def _variables_of(caller: CodeType) -> dict[str, Any]:
-    """LangGraph gives its hooks neither a question nor a graph's input. Its frames have them."""
+    """Read a calling frame, as LangGraph gives its hooks neither a question nor an input."""
     frame = sys._getframe()
     while frame.f_code is not caller:
         if frame.f_back is None:

@@ -4,14 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from langgraph._internal._constants import CONFIG_KEY_READ, CONFIG_KEY_SEND, TASKS
+from langgraph.channels.binop import _get_overwrite
 from langgraph.types import Command, Send
 
+from paraph.checkpoints.queries import Write
 from paraph.engine.context import NodeContext
-from paraph.engine.schema import Write
 from paraph.state.checking import InvalidState, copied
-from paraph.state.codec import Unstorable, fields_of
+from paraph.state.codec import fields_of
 
 ROUTE = "branch:to:"
+"""A write to this prefix and a node's name makes that node run next."""
+
+overwrite_in = _get_overwrite
+"""Return whether a reducer's channel takes a value for an `Overwrite`, and its content."""
 
 
 class Channels:
@@ -27,12 +32,12 @@ class Channels:
         self._written: list[Write] = []
 
     def read(self, *args: Any, **kwargs: Any) -> Any:
-        return copied(self._read(*args, **kwargs))  # conditional edges get a copy, as nodes do
+        return copied(self._read(*args, **kwargs))  # Conditional edges get a copy, as nodes do.
 
     def check(self, writes: Sequence[Write]) -> list[Write]:
-        """The writes as they may be stored, on top of those that were already made."""
+        """Return the writes as they may be stored, on top of those that were already made."""
         earlier = self._written
-        return checked(self._context, [*earlier, *writes])[len(earlier) :] if writes else []
+        return self._context.checked([*earlier, *writes])[len(earlier) :] if writes else []
 
     def send(self, writes: Sequence[Write]) -> None:
         fields = self._graph.schema.hints
@@ -40,7 +45,7 @@ class Channels:
         self.send_checked([*valid, *(write for write in writes if write[0] not in fields)])
 
     def send_checked(self, writes: Sequence[Write]) -> None:
-        """For writes whose fields have passed `check`. Their routes are still to be checked."""
+        """Send writes whose fields have passed `check`, once their routes have been checked."""
         for channel, value in writes:
             if channel == TASKS:
                 self._check_send(value)
@@ -50,7 +55,7 @@ class Channels:
         self._send(writes)
 
     def _check_target(self, name: str) -> None:
-        """LangGraph only logs a route to nowhere, and then finishes the run."""
+        """Refuse a route to nowhere, which LangGraph would only log before finishing the run."""
         if name not in self._graph.builder.nodes:
             raise InvalidState((), f"it routes to '{name}', which is not a node")
 
@@ -64,11 +69,11 @@ class Channels:
             )
         if subgraph := self._graph.subgraphs.get(send.node):
             subgraph.input_from(send.arg, sent=True)
-        _refuse_unstorable(self._context, f"Send({send.node})", copied(send.arg, validate_at=()))
+        self._context.refuse_unstorable(f"Send({send.node})", copied(send.arg, validate_at=()))
 
 
 def unpacked(output: Any) -> tuple[list[Write], list[Command[Any]]]:
-    """A node's output as its writes, and commands that hold whatever else it asks for."""
+    """Split a node's output into its writes, and commands for whatever else it asks."""
     writes: list[Write] = []
     commands: list[Command[Any]] = []
     is_list = type(output) in (list, tuple) and any(isinstance(o, Command) for o in output)
@@ -92,18 +97,3 @@ def _writes_in(update: Any) -> list[Write]:
     writes, fields = Command(update=update)._update_as_tuples(), fields_of(update)
     # LangGraph takes a model's class variables and private attributes for fields.
     return [(name, value) for name, value in writes if fields is None or name in fields]
-
-
-def checked(context: NodeContext, writes: Sequence[Write]) -> list[Write]:
-    """The writes as they may be stored, or InvalidState."""
-    valid = context.graph.schema.check(context.values, writes) if writes else []
-    for name, value in valid:
-        _refuse_unstorable(context, name, value)
-    return valid
-
-
-def _refuse_unstorable(context: NodeContext, name: str, value: Any) -> None:
-    try:
-        context.codec.encode(value)
-    except Unstorable as error:
-        raise InvalidState((name,), str(error)) from None

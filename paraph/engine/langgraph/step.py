@@ -19,13 +19,13 @@ from langgraph._internal._constants import (
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
 from langgraph.types import Command, Overwrite
 
+from paraph.checkpoints.queries import Write
 from paraph.engine import telemetry
 from paraph.engine.context import NodeContext, running, setting
 from paraph.engine.langgraph.answers import Answers, answering
 from paraph.engine.langgraph.channels import Channels, unpacked
 from paraph.engine.loop import finishing_branches
 from paraph.engine.node import Diverted
-from paraph.engine.schema import Write
 from paraph.engine.user_code import in_own_task
 from paraph.engine.waiting import AtGate, Withdrawn
 from paraph.runs import failpoints
@@ -55,16 +55,18 @@ class _Attempt:
         self.config: RunnableConfig = {**config, "configurable": internals}
         internals = internals | {CONFIG_KEY_SEND: self.channels.send_checked}
         self.trusting: RunnableConfig = {**config, "configurable": internals}
-        """For applying output that has been checked. It is never handed to users' code."""
+        """The config for applying output that has been checked. Users' code never gets it."""
 
     def handled_node(self) -> Position:
-        """For an error handler: the node that failed, whose step and Send it shares."""
+        """Return the position of the failed node, whose step and Send this handler shares."""
         *scope, own = self.context.position
         failed = self.config["configurable"][CONFIG_KEY_NODE_ERROR].node
         return Position((*scope, own._replace(node=failed)))
 
 
-class Step(Runnable[Any, Any]):
+class NodeRunner(Runnable[Any, Any]):
+    """What LangGraph calls in place of a node, its writers and its edges."""
+
     def __init__(
         self,
         graph: "Graph",
@@ -80,36 +82,36 @@ class Step(Runnable[Any, Any]):
         self._is_plain = name not in graph.nodes and name not in graph.subgraphs
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        raise NotImplementedError("Paraph drives graphs with ainvoke")
+        raise NotImplementedError("Paraph runs graphs with ainvoke")
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         assert config is not None
         attempt = _Attempt(self._context(config), config)
         context, answers = attempt.context, attempt.answers
-        drive, position = context.executor, context.position
-        await drive.admit_node()
+        executor, position = context.executor, context.position
+        await executor.admit_node()
         if self._action is not None:
-            drive.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
+            executor.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
         with (
             setting(running, context),
             setting(answering, answers),
             setting(var_child_runnable_config, attempt.config),
         ):
             try:
-                if self._action is None:  # START
+                if self._action is None:  # This is START.
                     attempt.channels.send_checked(self._graph.schema.seeds(input))
                     await in_own_task(lambda: self._follow(self._writers[1:], input, attempt))
                 else:
-                    with telemetry.node(drive.lease.run, position):
+                    with telemetry.node(context.run, position):
                         await in_own_task(lambda: self._run(attempt, input))
             except GraphBubbleUp:
                 raise
             except Exception as error:
                 if is_invalid_resume(error) and answers.last_taken:
-                    drive.gates.voided.append(answers.last_taken)
+                    context.gates.voided.append(answers.last_taken)
                 elif self._name in self._graph.gates and isinstance(error, InvalidState):
-                    drive.gates.void_input_at(position)
-                drive.blame(error, position)
+                    context.gates.void_input_at(position)
+                executor.blame(error, position)
                 raise
 
     def _context(self, config: RunnableConfig) -> NodeContext:
@@ -128,17 +130,17 @@ class Step(Runnable[Any, Any]):
 
     async def _run(self, attempt: _Attempt, state: Any) -> None:
         failpoints.reach("node.before", self._name)
-        # On a copy: a change made in place would be seen until the next crash, and never after.
+        # The node gets a copy, or a change made in place would be seen only until the next crash.
         context, state = attempt.context, copied(state)
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
-            await context.executor.doubts.settle_within(attempt.handled_node())
+            await context.doubts.settle_within(attempt.handled_node())
         await context.lease.confirm()
         try:
             output = await self._act(attempt, state)
         except Withdrawn:
             output = Diverted()
         except ParentCommand as bubbling:
-            await context.executor.doubts.settle_within(context.position)
+            await context.doubts.settle_within(context.position)
             # A graph inside the node has handed off to this one. LangGraph would apply it unseen.
             if not self._is_addressee(bubbling, attempt):
                 raise
@@ -187,7 +189,7 @@ class Step(Runnable[Any, Any]):
             gates.ask(context.position, [*map(answers.gate_for, interrupted.args[0])])
             raise
         except AttributeError as error:
-            if error.name != "_put_checkpoint_fut":  # LangGraph awaits a commit that it never made
+            if error.name != "_put_checkpoint_fut":  # LangGraph awaits a commit it never made.
                 raise
             raise RuntimeError(
                 "it invoked a graph compiled with checkpointer=False. "
@@ -209,15 +211,15 @@ class Step(Runnable[Any, Any]):
         defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
         with setting(running, replace(context, defaulted=defaulted)):
             result = await subgraph.compiled.ainvoke(given, config)
-        changes: list[Write] = []
+        saver, changes = context.executor.saver, list[Write]()
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
-            if name in defaulted and not context.executor.saver.steps[namespace].written(name):
+            if name in defaulted and not saver.steps[namespace].written(name):
                 continue
             if name in given and (reduced or name not in defaulted) and same(given[name], value):
                 continue
             if name in given and reduced and name in subgraph.schema.reducers:
-                # Failing that it removed items, which a Send's own copy of the field cannot do.
+                # If no increments fit, it removed items, which a Send's own copy cannot do.
                 whole = value if sent else Overwrite(value)
                 parts = schema.increments(name, given[name], value) or [whole]
                 changes += [(name, part) for part in parts]

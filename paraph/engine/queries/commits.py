@@ -1,4 +1,4 @@
-"""Commits drivers' writes, fenced, and several runs' at a time.
+"""Commits executors' writes under their fences, for several runs at a time.
 
 A commit is one change with its event: see `paraph.commit_steps` for the keys. Whatever arrives
 while one transaction is in flight shares the next, so a busy process pays for one round trip and
@@ -24,41 +24,38 @@ from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Connection, Database, Pool
 
 Commit = dict[str, Any]
+_Accepted = list[bool | None]
 _Outcome = bool | Exception | None
 
-# Between tries at a run whose row is locked, in seconds.
+_STATEMENT = b"select to_json(paraph.commit_steps($1::jsonb, $2))"
+# The pause between tries at a run whose row is locked, in seconds.
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.05
 
 
 def fenced_commit(run: RunRow, event: EventBody, changes: dict[str, Any]) -> Commit:
-    """Changes with their event, which the database accepts only while the run has this fence."""
+    """Return changes and their event as a commit that is accepted only under the run's fence."""
     kind, body = event.encoded()
     fence = {"tenant": run.tenant, "run": str(run.id), "fence": run.fence}
     return {**fence, "event": kind, "body": body.decode(), **changes}
 
 
-def send(
-    connection: Connection, commits: Sequence[Commit], *, wait: bool = True
-) -> list[bool | None]:
-    """Whether each was accepted. Sending a numbered commit twice applies it once.
+def send(connection: Connection, commits: Sequence[Commit], *, wait: bool = True) -> _Accepted:
+    """Return whether each commit was accepted. Sending a numbered commit twice applies it once.
 
     Without `wait`, the commits of a run whose row is locked give None, and must be sent again.
     """
-    cursor = connection.cursor(row_factory=tuple_row).execute(
-        "select paraph.commit_steps(%b::jsonb, %b)", [_as_json(commits), wait]
-    )
-    ((accepted,),) = cursor.fetchall()
+    cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
+    ((accepted,),) = cursor.execute(_STATEMENT, _parameters(commits, wait))
     return list(accepted)
 
 
-async def _send_on_loop(wire: PGconn, commits: Sequence[Commit]) -> list[bool | None] | None:
-    """As `send` without `wait`, or None if the server refused the statement."""
+async def _send_on_loop(wire: PGconn, commits: Sequence[Commit]) -> _Accepted | None:
+    """Do as `send` without `wait`, never blocking. Return None if the server refuses it."""
     loop, ready, socket = asyncio.get_running_loop(), asyncio.Event(), wire.socket
-    query = b"select to_json(paraph.commit_steps($1::jsonb, false))"
-    wire.send_query_params(query, [_as_json(commits).encode()])
+    wire.send_query_params(_STATEMENT, [each.encode() for each in _parameters(commits, False)])
     loop.add_reader(socket, ready.set)
     try:
-        while wire.flush():  # larger than the socket's buffer
+        while wire.flush():  # The batch is larger than the socket's buffer.
             loop.add_writer(socket, ready.set)
             ready.clear()
             await ready.wait()
@@ -79,8 +76,8 @@ async def _send_on_loop(wire: PGconn, commits: Sequence[Commit]) -> list[bool | 
         loop.remove_writer(socket)
 
 
-def _as_json(commits: Sequence[Commit]) -> str:
-    return json.dumps(commits, separators=(",", ":"))
+def _parameters(commits: Sequence[Commit], wait: bool) -> tuple[str, str]:
+    return json.dumps(commits, separators=(",", ":")), str(wait)
 
 
 class _Waiting(NamedTuple):
@@ -94,7 +91,7 @@ class Committer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._pool = Pool(database.connect, 1)
-        self._thread = ThreadPoolExecutor(1, "paraph-commit")  # nodes may hold all of the loop's
+        self._thread = ThreadPoolExecutor(1, "paraph-commit")  # Nodes may hold all other threads.
         self._waiting: list[_Waiting] = []
         self._arrived = asyncio.Event()
         self._serving: asyncio.Task[None] | None = None
@@ -108,14 +105,14 @@ class Committer:
         return waiting.accepted
 
     def close(self) -> None:
-        """Once the loop has ended."""
+        """Call this once the loop has ended."""
         self._thread.shutdown(wait=False)
         self._pool.close()
 
     async def _serve(self) -> None:
-        """Never waits for a run's row: whoever holds that one would hold up every other run.
+        """Send batches until idle, as asyncio complains of a task that is pending at exit.
 
-        It ends when idle, as asyncio complains of a task that is still pending at exit.
+        This never waits for a run's row, or whoever has locked it would hold up every other run.
         """
         held_over: list[_Waiting] = []
         pause = _SHORTEST_PAUSE
@@ -125,26 +122,26 @@ class Committer:
                     await asyncio.wait_for(self._arrived.wait(), pause)
             self._arrived.clear()
             batch, self._waiting = held_over + self._waiting, []
-            outcomes = await self._at_once(batch) or await self._patiently(batch)
+            outcomes = await self._on_loop(batch) or await self._on_thread(batch)
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
             _settle(batch, outcomes)
 
-    async def _at_once(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
-        """The usual case, without the cost of a thread. None leaves any trouble to that."""
+    async def _on_loop(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
+        """Spare the cost of a thread. Return None on any failure; the caller retries on one."""
         if self._pool.has_idle and os.name == "posix":
             with suppress(Exception), self._pool.connection() as connection:
                 return await _send_on_loop(connection.pgconn, [each.commit for each in batch])
         return None
 
-    async def _patiently(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
+    async def _on_thread(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
         try:
             return await asyncio.wrap_future(self._thread.submit(self._outcomes, batch))
-        except RuntimeError as error:  # no thread can be started
+        except RuntimeError as error:  # No thread can be started.
             return [error] * len(batch)
 
     def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
-        def attempt() -> list[bool | None]:
+        def attempt() -> _Accepted:
             with self._pool.connection() as connection:
                 return send(connection, [each.commit for each in batch], wait=False)
 
@@ -156,7 +153,7 @@ class Committer:
             return [error] * len(batch)
 
     def _one_by_one(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
-        """One run's faulty commit must not fail the others."""
+        """Send each commit alone, so that one run's faulty commit does not fail the others."""
         outcomes: list[_Outcome] = []
         busy = set()
         for each in batch:

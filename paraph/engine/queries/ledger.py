@@ -1,4 +1,4 @@
-"""Queries on the ledger. Only a run's driver writes it, mostly through `commits`."""
+"""Queries on the ledger. Only a run's executor writes it, mostly through `commits`."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -22,7 +22,7 @@ class LedgerEntry:
     approvals: tuple[str, ...] = ()
     request: str | None = None
     result: str | None = None
-    """Both are JSON."""
+    """The request and the result are JSON."""
     error: str | None = None
 
     def logged(self) -> dict[str, Any]:
@@ -34,7 +34,7 @@ class LedgerEntry:
 
 
 OLDEST_FIRST = "ledger.seq nulls first, ledger.started_at, ledger.key"
-"""Entries of format 1 have only their time, and the database's clock may step back."""
+"""By `seq` where there is one, as the clock may step back. Format 1 has only the time."""
 
 _SELECT = """
     select key, position, kind, status, attempt, approvals, error,
@@ -54,7 +54,7 @@ def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
 
 
 def invalidate_reads(tx: Transaction, run_id: UUID, position: str) -> list[str]:
-    """Mark a node's recorded reads as not to be used again. Returns their keys.
+    """Mark a node's recorded reads as not to be used again, and return their keys.
 
     Calls to models stay in use, except those of a consultation that ended in no answer.
     """

@@ -9,7 +9,7 @@ from paraph.storage.database import Transaction
 
 
 def result_digests(tx: Transaction, run_id: UUID) -> dict[str, str | None]:
-    """Of each ledger entry's result, by key."""
+    """Return the digest of each ledger entry's result, by key."""
     rows = tx.rows(
         """
         select key, encode(sha256(result), 'hex') as digest from paraph.ledger
@@ -21,7 +21,7 @@ def result_digests(tx: Transaction, run_id: UUID) -> dict[str, str | None]:
 
 
 def requests_at(tx: Transaction, run_id: UUID, position: str, kind: str) -> dict[str, Any]:
-    """What a node asked and was answered, by key, oldest first."""
+    """Return a node's requests that were answered, by key, oldest first."""
     rows = tx.rows(
         """
         select key, request from paraph.ledger
@@ -37,7 +37,7 @@ def requests_at(tx: Transaction, run_id: UUID, position: str, kind: str) -> dict
 
 
 def early_writes(tx: Transaction, run_id: UUID, position: str) -> dict[str, list[Any]]:
-    """What a node wrote before its step was over, by channel. Values are encoded."""
+    """Return what a node wrote before its step was over, by channel. Values are encoded."""
     rows = tx.rows(
         """
         select channel, blob from paraph.checkpoint_writes

@@ -9,7 +9,7 @@ from langgraph.graph import END, START
 from paraph.engine.program import Graph, Program
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Deciders
-from paraph.nodes.drafting import Check, Generator
+from paraph.nodes.drafting import DraftCheck, Generator
 from paraph.nodes.effects import Effect
 from paraph.nodes.questions import Question
 from paraph.nodes.transactions import TransactionNode
@@ -30,7 +30,9 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
-class Node:
+class Box:
+    """A node as it is drawn."""
+
     path: str
     """Its name, after those of the subgraphs that hold it: `legal/sign`."""
     name: str
@@ -51,7 +53,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
-    """It joins two nodes of one graph or subgraph, by their paths."""
+    """An arrow between two nodes of one graph or subgraph, by their paths."""
 
     source: str
     target: str
@@ -67,13 +69,13 @@ class Edge:
 class Diagram:
     workflow: str
     version: int
-    nodes: tuple[Node, ...]
+    nodes: tuple[Box, ...]
     edges: tuple[Edge, ...]
 
-    def inside(self, parent: str | None) -> list[Node]:
+    def inside(self, parent: str | None) -> list[Box]:
         return [node for node in self.nodes if node.parent == parent]
 
-    def leaving(self, node: Node) -> list[Edge]:
+    def leaving(self, node: Box) -> list[Edge]:
         return [edge for edge in self.edges if edge.source == node.path]
 
 
@@ -82,12 +84,12 @@ _Route = tuple[str, str, str, bool]
 
 
 def diagram(workflow: Program) -> Diagram:
-    """The nodes and edges of a workflow and all of its subgraphs."""
+    """Return the nodes and edges of a workflow and all of its subgraphs."""
     graphs = list(workflow.graph.walk())
     edges = [edge for graph in graphs for edge in _edges(graph)]
     targets = {edge.target for edge in edges}
     nodes = [
-        Node(_path(graph, name), name, *_described(graph, name), "/".join(graph.path) or None)
+        Box(_path(graph, name), name, *_described(graph, name), "/".join(graph.path) or None)
         for graph in graphs
         for name in (START, *graph.builder.nodes, END)
         if name != END or _path(graph, END) in targets
@@ -113,7 +115,7 @@ def _described(graph: Graph, name: str) -> tuple[Kind, tuple[str, ...]]:
             return "transaction", _given(not after and "no approval")
         case Generator():
             return "generator", ()
-        case Check(by=kind):
+        case DraftCheck(by=kind):
             return kind, ()
     return "subgraph" if name in graph.subgraphs else "node", ()
 
@@ -125,7 +127,7 @@ def _given(*notes: str | bool | None) -> tuple[str, ...]:
 def _edges(graph: Graph) -> Iterator[Edge]:
     builder = graph.builder
     routes = [route for name in (START, *builder.nodes) for route in _routes(graph, name)]
-    # A router that declares nothing could go anywhere. Drawn are the nodes that only it can reach.
+    # A router that declares nothing could go anywhere. Draw the nodes that only it can reach.
     reached = {target for source, target, _, _ in routes if source != target}
     for source, branches in builder.branches.items():
         if any(not branch.ends for branch in branches.values()):
@@ -170,8 +172,8 @@ def _outcomes(graph: Graph, name: str) -> dict[str, tuple[str, ...]]:
             return {str(action): targets for action, targets in routes.items()}
         case Question(then=then):
             return {"answer": then}
-        case Check(by="validation", onward=onward, back=back):
+        case DraftCheck(by="validation", onward=onward, back=back):
             return {"passed": onward, "failed": back}
-        case Check(onward=onward, back=back):
+        case DraftCheck(onward=onward, back=back):
             return {"done": onward, "revise": back}
     return {"": node.routes} if node else {}

@@ -39,13 +39,13 @@ class Layout:
     size: Size
     boxes: dict[str, Slot]
     paths: dict[Arrow, list[Point]]
-    """From source to target. Each next point is on another level."""
+    """Each arrow's points from source to target. No two in a row are at the same height."""
     labels: dict[Arrow, Point]
 
 
 def lay_out(boxes: Mapping[str, Size], arrows: Mapping[Arrow, Size], last: str | None) -> Layout:
-    """`arrows` gives each one's label's size, and has none from a box to itself. The first box
-    goes at the top, and `last` at the bottom."""
+    """Place the first box at the top and `last` at the bottom. `arrows` gives the size of each
+    arrow's label, and has no arrow from a box to itself."""
     backward = _backward(list(boxes), list(arrows))
     downward = {arrow: (arrow[1], arrow[0]) if arrow in backward else arrow for arrow in arrows}
     ranks = _ranks(list(boxes), list(downward.values()), last)
@@ -74,7 +74,7 @@ def lay_out(boxes: Mapping[str, Size], arrows: Mapping[Arrow, Size], last: str |
 
 
 def _backward(names: Sequence[str], arrows: Sequence[Arrow]) -> set[Arrow]:
-    """The arrows that close a loop, in a depth-first walk."""
+    """Find the arrows that close a loop, in a depth-first walk."""
     leaving = {name: iter([arrow for arrow in arrows if arrow[0] == name]) for name in names}
     found = set()
     for root in names:
@@ -100,7 +100,7 @@ def _ranks(names: Sequence[str], arrows: Sequence[Arrow], last: str | None) -> d
 
 
 def _ordered(boxes: Sequence[Slot]) -> list[list[Slot]]:
-    """The order within each layer that had the fewest crossings."""
+    """Return the layers, each in the order that gave the fewest crossings."""
     layers: list[list[Slot]] = []
     for depth in range(max(box.layer for box in boxes) + 1):
         reached = [lower for upper in (layers[-1] if layers else ()) for lower in upper.below]
@@ -137,7 +137,7 @@ def _place_across(layers: Sequence[Sequence[Slot]]) -> float:
 
 
 def _wish(slot: Slot, down: bool) -> float:
-    """In line with its own sort, so that the main road is straight and so is each long arrow."""
+    """Return an x in line with neighbours as firm as the slot, so that arrows run straight."""
     behind, ahead = (slot.above, slot.below) if down else (slot.below, slot.above)
     if not slot.is_box and slot.firm:
         return behind[0].x
@@ -148,7 +148,7 @@ def _wish(slot: Slot, down: bool) -> float:
 
 
 def _pack(layer: Sequence[Slot], wishes: Sequence[float]) -> None:
-    """As near to their wishes as order and spacing allow: neighbours that clash move as a block."""
+    """Put slots as near their wishes as spacing allows. Neighbours that clash move as a block."""
     steps = (
         (left.width + right.width) / 2 + (_GAP if left.is_box and right.is_box else _LANE_GAP)
         for left, right in pairwise(layer)
@@ -181,7 +181,7 @@ def _place_down(layers: Sequence[Sequence[Slot]]) -> float:
 
 
 def _port(slot: Slot, other: Slot) -> float:
-    """Where the arrow to `other` meets a slot: in the middle if it is straight, else to a side."""
+    """Return where the arrow to `other` meets a slot: in the middle only if it is straight."""
     if not slot.is_box:
         return slot.x
     shift = other.x - slot.x
@@ -195,7 +195,7 @@ def _port(slot: Slot, other: Slot) -> float:
 
 
 def _path(chain: Sequence[Slot], layers: Sequence[Sequence[Slot]]) -> list[Point]:
-    """Straight through each layer, so that it bends only where no box is."""
+    """Lead an arrow straight through each layer, so that it bends only where no box is."""
     points: list[Point] = []
     for upper, lower in pairwise(chain):
         for slot, other, side in ((upper, lower, 1), (lower, upper, -1)):

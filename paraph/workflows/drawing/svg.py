@@ -8,7 +8,7 @@ from collections.abc import Collection
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from paraph.workflows.drawing.diagrams import Diagram, Edge, Node
+from paraph.workflows.drawing.diagrams import Box, Diagram, Edge
 from paraph.workflows.drawing.layout import Point, Size, lay_out
 
 _INK, _QUIET, _LINE = "#1c2330", "#566073", "#7d8799"
@@ -54,12 +54,12 @@ def as_svg(
     SubElement(svg, "title").text = f"{diagram.workflow}, version {diagram.version}"
     _rect(svg, (width / 2 - _MARGIN, height / 2 - _MARGIN), (width, height), "paper", fill="#fff")
     svg.append(group)
-    # In ASCII, so that it is sound in whatever encoding it is printed.
+    # Keep to ASCII, so that the SVG is sound in whatever encoding it is printed.
     return tostring(svg, encoding="unicode").encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _with_implied(diagram: Diagram, visited: Collection[str]) -> set[str]:
-    """Whoever reached a node came through the subgraphs around it, and their starts."""
+    """Add the subgraphs around each visited node, and their starts."""
     paths = set(visited)
     for node in reversed(diagram.nodes):
         if node.path in paths and node.parent:
@@ -71,13 +71,13 @@ def _with_implied(diagram: Diagram, visited: Collection[str]) -> set[str]:
 def _level(
     diagram: Diagram, parent: str | None, seen: set[str] | None, failed: str | None
 ) -> tuple[Element, Size]:
-    """One graph or subgraph. A subgraph is laid out first, and is then a large box."""
+    """Draw one graph or subgraph. A subgraph is laid out first, and is then a large box."""
     nodes = diagram.inside(parent)
     edges = {(edge.source, edge.target): edge for node in nodes for edge in diagram.leaving(node)}
     inner = {n.path: _level(diagram, n.path, seen, failed) for n in nodes if n.kind == "subgraph"}
     sizes = {n.path: _size(n, inner[n.path][1] if n.path in inner else None) for n in nodes}
     loops = {source: edge for (source, target), edge in edges.items() if source == target}
-    # On both sides, so that the box stays in the middle of its room.
+    # Leave room for a loop on both sides, so that its box stays in the middle.
     spare = {path: 2 * (_LOOP + _label_size(edge)[0]) for path, edge in loops.items()}
     layout = lay_out(
         {path: (width + spare.get(path, 0), height) for path, (width, height) in sizes.items()},
@@ -106,7 +106,7 @@ def _level(
     return group, layout.size
 
 
-def _size(node: Node, content: Size | None) -> Size:
+def _size(node: Box, content: Size | None) -> Size:
     title = _width(_short(node.title), 14)
     if content:
         return max(content[0], title) + 2 * _MARGIN, content[1] + _HEADING + _MARGIN
@@ -120,7 +120,7 @@ def _label_size(edge: Edge) -> Size:
 
 
 def _width(text: str, size: int) -> float:
-    """A generous guess, since the font is the viewer's."""
+    """Guess generously, since the font is the viewer's."""
 
     def ems(char: str) -> float:
         if char in "MWmw@%" or unicodedata.east_asian_width(char) in "WF":
@@ -134,7 +134,7 @@ def _short(text: str) -> str:
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 
-def _node(parent: Element, node: Node, centre: Point, size: Size, seen: set[str] | None) -> None:
+def _node(parent: Element, node: Box, centre: Point, size: Size, seen: set[str] | None) -> None:
     visited, (x, y) = seen is not None and node.path in seen, centre
     classes = f"node kind-{node.kind}{' visited' if visited else ''}"
     group = _element(parent, "g", class_=classes, data_path=_printable(node.path))
@@ -225,5 +225,5 @@ def _element(parent: Element | None, tag: str, /, **attributes: object) -> Eleme
 
 
 def _printable(text: str) -> str:
-    """XML cannot hold control characters at all."""
+    """Replace control characters, which XML cannot hold at all."""
     return "".join(char if char.isprintable() else "\ufffd" for char in text)

@@ -15,7 +15,7 @@ _SHAPES = {
 
 
 def as_text(diagram: Diagram) -> str:
-    """Each node, with where it leads beneath it."""
+    """List each node, with where it leads beneath it."""
     titles = {node.path: node.title for node in diagram.nodes}
 
     def lines(parent: str | None) -> Iterator[str]:
@@ -32,7 +32,7 @@ def as_text(diagram: Diagram) -> str:
 
 
 def as_mermaid(diagram: Diagram) -> str:
-    """A flowchart. Ids are numbered, since a name may be one of Mermaid's own words."""
+    """Return a flowchart. Ids are numbered, since a name may be one of Mermaid's own words."""
     ids = {node.path: f"n{number}" for number, node in enumerate(diagram.nodes)}
 
     def lines(parent: str | None) -> Iterator[str]:
@@ -54,5 +54,5 @@ def as_mermaid(diagram: Diagram) -> str:
 
 
 def _escaped(text: str) -> str:
-    """As numbered entities. An underscore at the edge of a word would be read as emphasis."""
+    """Write punctuation as entities, including an underscore that would be read as emphasis."""
     return re.sub(r"[^\w ,]|\b_+|_+\b", lambda m: "".join(f"#{ord(c)};" for c in m[0]), text)

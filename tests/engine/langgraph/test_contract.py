@@ -22,9 +22,9 @@ from langgraph.pregel._checkpoint import empty_checkpoint
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Command, Overwrite, Send, interrupt
 
-from paraph.checkpoints.saver import ERROR_HANDLER
 from paraph.engine.langgraph.answers import _variables_of
 from paraph.engine.langgraph.channels import ROUTE
+from paraph.engine.langgraph.graphs import ERROR_HANDLER
 from tests.workflows.graphs import chain, parallel, writes
 
 
@@ -54,7 +54,7 @@ def drive(compiled, saver=None):
     return asyncio.run(compiled.ainvoke({"word": "given"}, config, durability="sync"))
 
 
-def test_a_builder_shows_its_parts():  # runtime/program.py, runtime/schema.py, workflows/checks.py
+def test_a_builder_shows_its_parts():  # graphs.py, and engine/program.py
     async def node(state):
         return None
 
@@ -71,7 +71,7 @@ def test_a_builder_shows_its_parts():  # runtime/program.py, runtime/schema.py, 
     assert (graph.compiled, graph.compile().builder.compiled) == (False, True)
 
 
-def test_a_compiled_node_can_be_replaced_and_its_first_writer_applies_output():  # runtime/step.py
+def test_a_compiled_node_can_be_replaced_and_its_first_writer_applies_output():  # step.py
     compiled = chain(State, a=writes(word="original"), b=writes()).compile()
     node, sent = compiled.nodes["a"], []
 
@@ -85,7 +85,7 @@ def test_a_compiled_node_can_be_replaced_and_its_first_writer_applies_output(): 
     assert sent == [[("word", "new"), (f"{ROUTE}x", None)], [(f"{ROUTE}b", None)]]
 
 
-def test_a_task_knows_its_place_and_can_read_its_graph():  # runtime/step.py
+def test_a_task_knows_its_place_and_can_read_its_graph():  # step.py
     seen = []
 
     def look(state, config):
@@ -101,7 +101,7 @@ def test_a_task_knows_its_place_and_can_read_its_graph():  # runtime/step.py
     assert seen == [(1, keys.PUSH, 0, {"word": "given"})]
 
 
-def test_a_parent_command_is_addressed_to_the_subgraphs_node():  # runtime/step.py
+def test_a_parent_command_is_addressed_to_the_subgraphs_node():  # step.py
     inner = chain(State, leave=lambda state: Command(graph=Command.PARENT)).compile()
 
     async def outer(state, config):
@@ -112,12 +112,12 @@ def test_a_parent_command_is_addressed_to_the_subgraphs_node():  # runtime/step.
     assert drive(chain(State, outer=outer).compile())["word"] == "outer"
 
 
-def test_an_overwrite_silences_later_writes_in_its_step():  # runtime/schema.py
+def test_an_overwrite_silences_later_writes_in_its_step():  # channels.py
     graph = parallel(State, a=writes(log=Overwrite(["a"])), b=writes(log=["b"]))
     assert drive(graph.compile())["log"] == ["a"]
 
 
-def test_a_dict_can_be_an_overwrite():  # runtime/schema.py
+def test_a_dict_can_be_an_overwrite():  # channels.py
     assert _get_overwrite({"__overwrite__": 1}) == _get_overwrite(Overwrite(1)) == (True, 1)
 
 
@@ -138,7 +138,7 @@ def test_errors_and_their_handlers_are_marked():  # checkpoints/saver.py
 
 
 @pytest.mark.parametrize("invoked", [False, True])
-def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # runtime/answers.py
+def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # answers.py
     def answer(consume):
         call = _variables_of(interrupt.__code__)
         assert {"scratchpad", "adapter", "response_schema", "conf"} <= call.keys()
@@ -157,7 +157,7 @@ def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # runtime/answe
     assert drive(chain(State, node=node).compile())["log"] == ["0 a?", "1 b?"]
 
 
-def test_a_scratchpad_numbers_an_invoked_graph_and_can_see_its_input():  # runtime/answers.py
+def test_a_scratchpad_numbers_an_invoked_graph_and_can_see_its_input():  # answers.py
     def number():
         loop = _variables_of(PregelLoop.__init__.__code__)
         return len(loop["input"]["word"]) if "look" in loop["nodes"] else 0
@@ -175,7 +175,7 @@ def test_a_scratchpad_numbers_an_invoked_graph_and_can_see_its_input():  # runti
     assert drive(chain(State, node=node).compile())["word"] == "5"
 
 
-def test_a_checkpoint_made_by_hand_says_what_runs_next():  # deploys/moving.py, replay/comparing.py
+def test_a_checkpoint_made_by_hand_says_what_runs_next():  # checkpoints.py
     graph = StateGraph(State).add_edge(START, "a")
     for name in ("a", "b", "sent", "joined", "deferred"):
         graph.add_node(name, writes(log=[name]), defer=name == "deferred")

@@ -1,0 +1,84 @@
+"""Reads, compiles and invokes a user's graph, where LangGraph has no public way to."""
+
+import copy
+import dataclasses
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_SCRATCHPAD
+from langgraph.channels import BinaryOperatorAggregate
+from langgraph.graph import START
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import RetryPolicy
+
+from paraph.engine.langgraph.answers import outermost_scratchpad
+from paraph.engine.langgraph.step import NodeRunner
+
+if TYPE_CHECKING:
+    from paraph.engine.executor import RunExecutor
+    from paraph.engine.program import Graph
+
+ERROR_HANDLER = ", node_error_handler, "
+"""This is in the path of a task that handles another's error."""
+
+
+def function_of(runnable: Any) -> Any:
+    """Return the function, or Paraph's node, that was given to `add_node`, if it was one."""
+    return getattr(runnable, "func", None) or getattr(runnable, "afunc", None)
+
+
+def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
+    """Compile a copy of the user's builder, in which every node runs as a `NodeRunner`."""
+    builder = copy.copy(graph.builder)
+    defaults = builder._node_defaults
+    # The user's own compile() has made a node of the default handler already.
+    handler = None if builder.compiled else defaults.error_handler
+    builder._node_defaults = dataclasses.replace(
+        defaults, retry_policy=None, timeout=None, error_handler=handler
+    )
+    builder.channels = dict(builder.channels)
+    for name in graph.schema.reducers:
+        reducer = partial(graph.schema.reduce, name)
+        channel = BinaryOperatorAggregate(builder.channels[name].ValueType, reducer)
+        channel.key, builder.channels[name] = name, channel
+    builder.nodes = {
+        name: dataclasses.replace(spec, ends=graph.routes(name), timeout=None)
+        for name, spec in builder.nodes.items()
+    }
+    result = builder.compile(store=graph.store)
+    for name, node in result.nodes.items():
+        seconds: Any = None
+        # Only leaves get limits, as a retried subgraph would start again from its first node.
+        # They get them only now, as compiling refuses a time-out on a sync function.
+        if (spec := graph.builder.nodes.get(name)) and name not in graph.subgraphs:
+            retry = node.retry_policy or defaults.retry_policy
+            node.retry_policy = (retry,) if isinstance(retry, RetryPolicy) else retry
+            timeout = spec.timeout or defaults.timeout
+            if timeout and name in graph.nodes and graph.nodes[name].handles_timeout:
+                seconds = timeout.run_timeout or timeout.idle_timeout
+            else:
+                node.timeout = timeout
+        action = None if name == START else node.bound
+        node.node = NodeRunner(graph, name, action, node.writers, seconds)
+    return result
+
+
+def has_limits(graph: "Graph") -> bool:
+    """Return whether any of the graph's own nodes has a time-out or a retry policy."""
+    return any(node.timeout or node.retry_policy for node in graph.compiled.nodes.values())
+
+
+async def invoke(executor: "RunExecutor", state: Any, max_steps: int) -> None:
+    """Run the executor's graph on its saver. With no `state`, go on from the last checkpoint."""
+    internals = {
+        "thread_id": str(executor.lease.run.id),
+        CONFIG_KEY_CHECKPOINTER: executor.saver,
+        CONFIG_KEY_SCRATCHPAD: outermost_scratchpad(),
+    }
+    config: RunnableConfig = {"configurable": internals, "recursion_limit": max_steps}
+    no_output: Any = []
+    graph = executor.program.graph
+    await graph.compiled.ainvoke(
+        state, config, stream_mode=no_output, durability="sync", control=executor.control
+    )
