@@ -63,10 +63,6 @@ class NodeContext:
     """How often each recorded request has been made in this attempt."""
 
     @property
-    def drive(self) -> "RunExecutor":
-        return self.executor
-
-    @property
     def run(self) -> RunRow:
         """The run, with its `thread_id`, `tenant`, `workflow`, `submitter` and `forked_from`."""
         return self.executor.lease.run
@@ -202,8 +198,6 @@ class NodeContext:
         counted = self.calls if calls is None else calls
         return setting(running, replace(self, inside=key, calls=counted))
 
-
-Context = NodeContext
 
 running: ContextVar[NodeContext] = ContextVar("paraph_context")
 """Set by the engine alone. Between nodes it holds a context with an empty position."""

@@ -1,0 +1,74 @@
+"""What a node factory of a user's own can rely on."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from paraph import InvalidWorkflow
+from paraph.nodes import in_node, node_context
+from tests.support.graphs import decide, finished, flow, start
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_manuals_factory_passes_the_manuals_test(paraph_database, tmp_path, monkeypatch):
+    page = (DOCS / "extending.md").read_text().partition("\n## Hooks")[0]
+    code = "".join(re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
+    public = re.findall(r"^\| `(paraph[.\w]*)` \|", (DOCS / "reference.md").read_text(), re.M)
+    assert set(re.findall(r"^from (paraph\S*)", code, re.MULTILINE)) <= set(public)
+    (tmp_path / "spending.py").write_text(code)
+    names = runpy.run_path(str(tmp_path / "spending.py"))
+    names["test_it_books_once_at_the_approved_rate"](paraph_database, tmp_path, monkeypatch)
+
+
+def test_there_is_no_context_outside_a_node():
+    assert not in_node()
+    with pytest.raises(InvalidWorkflow, match="only in a node"):
+        node_context()
+
+
+def test_a_decision_holds_only_for_what_was_shown(open_app):
+    shown = {"amount": 1}
+
+    def pay(state):
+        return {"report": node_context().wait("Pay?", shown).outcome}
+
+    app = open_app(flow("START pay", pay=pay))
+    start(app)
+    shown["amount"] = 2
+    run = decide(app)
+    assert [gate.shows for gate in run.gates] == [{"amount": 2}]
+    assert finished(decide(app, "reject")).report == "reject"
+
+
+def test_a_transaction_is_rolled_back_once_the_run_is_cancelled(open_app, sql):
+    def book(state):
+        context = node_context()
+        app.cancel("t", actor="ada")
+        context.blocking(context.transaction(lambda tx: tx.rows("insert into booked values (1)")))
+
+    app = open_app(flow("START book", book=book))
+    sql("create table booked (n int); grant insert on booked to paraph_app")
+    assert start(app).status == "cancelled"
+    assert sql("select * from booked") == []
+
+
+def test_a_replay_refuses_a_transaction_that_is_not_recorded(open_app):
+    calls = []
+
+    async def book(state):
+        await node_context().transaction(calls.append)
+
+    app = open_app(flow("START book", book=book))
+    finished(start(app))
+    assert (app.replay("t").outcome, len(calls)) == ("differs", 1)
+
+
+def test_an_async_node_that_would_block_its_own_loop_fails(open_app):
+    async def look(state):
+        context = node_context()
+        context.blocking(context.read(lambda tx: None))
+
+    assert "an async node must await" in start(open_app(flow("START look", look=look))).error
