@@ -1,1 +1,1 @@
-"""LangGraph's checkpoints, written only by the driver that holds the lease."""
+"""LangGraph's checkpoints, written only by the executor that holds the lease."""

@@ -1,10 +1,10 @@
 """The one object through which a running node reaches its run."""
 
+import copy
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from paraph.checkpoints.queries import Write
@@ -36,31 +36,111 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class NodeContext:
+class NodeInternals:
+    """The part of `NodeContext` that is for Paraph's own features, and is free to change."""
+
+    inside = ""
+    """The ledger key of the recorded call that is being made, if any."""
+
+    def __init__(
+        self,
+        executor: "RunExecutor",
+        graph: "Graph",
+        position: Position,
+        namespace: str,
+        values: dict[str, Any],
+        timeout: float | None = None,
+        defaulted: frozenset[str] = frozenset(),
+    ) -> None:
+        self.executor, self.graph, self.position = executor, graph, position
+        self.namespace = namespace
+        """The checkpoint namespace of the graph instance that the node is in."""
+        self.values = values
+        """That graph's state. It is shared, so copy it before handing any of it to users' code."""
+        self.timeout = timeout
+        """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
+        self.defaulted = defaulted
+        """The fields of a subgraph that began as its own defaults, not as its parent's values."""
+        self.calls: Counter[str] = Counter()
+        """How often each recorded request has been made in this attempt."""
+
+    @property
+    def engine(self) -> "Engine":
+        """What all runs of one `Paraph` share. Keep clients and models in its `cached`."""
+        return self.executor.engine
+
+    @property
+    def codec(self) -> Codec:
+        """Converts the workflow's values to and from their stored form."""
+        return self.executor.program.codec
+
+    @property
+    def lease(self) -> "Lease":
+        return self.executor.lease
+
+    @property
+    def ledger(self) -> "Ledger":
+        return self.executor.ledger
+
+    @property
+    def gates(self) -> "RunGates":
+        return self.executor.gates
+
+    @property
+    def doubts(self) -> "Doubts":
+        return self.executor.doubts
+
+    @property
+    def schema(self) -> "Schema":
+        return self.graph.schema
+
+    def request(
+        self, kind: GateKind, key: str, title: str, shows: dict[str, Any], **terms: Any
+    ) -> GateRequest:
+        """Return the request for a gate at this node, to pass to `gates.outcome_of`."""
+        return gate_request(kind, self.position, self.namespace, key, title, shows, **terms)
+
+    def checked(self, writes: Sequence[Write]) -> list[Write]:
+        """Return the writes as they may be stored, or raise InvalidState."""
+        valid = self.graph.schema.check(self.values, writes) if writes else []
+        for name, value in valid:
+            self.refuse_unstorable(name, value)
+        return valid
+
+    def refuse_unstorable(self, name: str, value: Any) -> None:
+        try:
+            self.codec.encode(value)
+        except Unstorable as error:
+            raise InvalidState((name,), str(error)) from None
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return the object that the run's nodes share under `key` until the run next stops."""
+        cache = self.executor.cache
+        found: T = cache[key] if key in cache else cache.setdefault(key, make())
+        return found
+
+    async def protect(self, work: Coroutine[Any, Any, T]) -> T:
+        """Await `work`, which finishes under the lease even if the node is cancelled."""
+        return await self.executor.protect(work)
+
+    def within(self, key: str, calls: Counter[str] | None = None) -> AbstractContextManager[None]:
+        """Key the block's recorded calls under the entry `key`, and count them in `calls`."""
+        return self.changed(inside=key, calls=self.calls if calls is None else calls)
+
+    def changed(self, **attributes: Any) -> AbstractContextManager[None]:
+        """Make a copy with these attributes the running context, for the length of a block."""
+        other: Any = copy.copy(self)
+        vars(other).update(attributes)
+        return setting(running, other)
+
+
+class NodeContext(NodeInternals):
     """One attempt at one node. `Node.run` is handed it, and `node_context()` returns it.
 
     A node runs again from its first line after a crash, a retry or a wait at a gate, and in a
     replay. So whatever it reads from outside the state, or changes there, goes through `record`.
+    Its `position` says where in the run it executes, and is the same each time.
     """
-
-    executor: "RunExecutor"
-    graph: "Graph"
-    """The graph or subgraph that holds the node."""
-    position: Position
-    """Where in the run the node executes. It is the same at every attempt, and in a replay."""
-    namespace: str = ""
-    """The checkpoint namespace of the graph instance that the node is in."""
-    values: dict[str, Any] = field(default_factory=dict)
-    """That graph's state. It is shared, so copy it before handing any of it to users' code."""
-    timeout: float | None = None
-    """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
-    defaulted: frozenset[str] = frozenset()
-    """The fields of a subgraph that began as its own defaults, not as its parent's values."""
-    inside: str = ""
-    """The ledger key of the recorded call that is being made, if any."""
-    calls: Counter[str] = field(default_factory=Counter)
-    """How often each recorded request has been made in this attempt."""
 
     @property
     def run(self) -> RunRow:
@@ -131,72 +211,6 @@ class NodeContext:
     def blocking(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for one of the async methods from a sync node's thread."""
         return self.engine.threads.loop.for_node(work, "await this, not pass it to blocking()")
-
-    # The rest is for Paraph's own features.
-
-    @property
-    def engine(self) -> "Engine":
-        """What all runs of one `Paraph` share. Keep clients and models in its `cached`."""
-        return self.executor.engine
-
-    @property
-    def codec(self) -> Codec:
-        """Converts the workflow's values to and from their stored form."""
-        return self.executor.program.codec
-
-    @property
-    def lease(self) -> "Lease":
-        return self.executor.lease
-
-    @property
-    def ledger(self) -> "Ledger":
-        return self.executor.ledger
-
-    @property
-    def gates(self) -> "RunGates":
-        return self.executor.gates
-
-    @property
-    def doubts(self) -> "Doubts":
-        return self.executor.doubts
-
-    @property
-    def schema(self) -> "Schema":
-        return self.graph.schema
-
-    def request(
-        self, kind: GateKind, key: str, title: str, shows: dict[str, Any], **terms: Any
-    ) -> GateRequest:
-        """Return the request for a gate at this node, to pass to `gates.outcome_of`."""
-        return gate_request(kind, self.position, self.namespace, key, title, shows, **terms)
-
-    def checked(self, writes: Sequence[Write]) -> list[Write]:
-        """Return the writes as they may be stored, or raise InvalidState."""
-        valid = self.graph.schema.check(self.values, writes) if writes else []
-        for name, value in valid:
-            self.refuse_unstorable(name, value)
-        return valid
-
-    def refuse_unstorable(self, name: str, value: Any) -> None:
-        try:
-            self.codec.encode(value)
-        except Unstorable as error:
-            raise InvalidState((name,), str(error)) from None
-
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Return the object that the run's nodes share under `key` until the run next stops."""
-        cache = self.executor.cache
-        found: T = cache[key] if key in cache else cache.setdefault(key, make())
-        return found
-
-    async def protect(self, work: Coroutine[Any, Any, T]) -> T:
-        """Await `work`, which finishes under the lease even if the node is cancelled."""
-        return await self.executor.protect(work)
-
-    def within(self, key: str, calls: Counter[str] | None = None) -> AbstractContextManager[None]:
-        """Key the block's recorded calls under the entry `key`, and count them in `calls`."""
-        counted = self.calls if calls is None else calls
-        return setting(running, replace(self, inside=key, calls=counted))
 
 
 running: ContextVar[NodeContext] = ContextVar("paraph_context")

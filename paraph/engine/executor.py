@@ -124,7 +124,7 @@ class RunExecutor:
 
     async def _invoke(self) -> None:
         graph, given = self.program.graph, self.start.input
-        running.set(NodeContext(self, graph, Position()))
+        running.set(NodeContext(self, graph, Position(), "", {}))
         state = self.program.codec.loads(given) if given else None
         try:
             await graphs.invoke(self, state, self._max_steps)

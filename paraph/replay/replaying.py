@@ -10,7 +10,6 @@ from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
-from paraph.replay.comparing import Mismatch, first_mismatch
 from paraph.replay.queries import replays
 from paraph.replay.record import Leg, Milestone, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
@@ -18,8 +17,10 @@ from paraph.replay.stand_ins import (
     ClosedLedger,
     ComparingLease,
     DecidedGates,
+    Mismatch,
     RecordedDoubts,
     Unrecorded,
+    first_mismatch,
 )
 from paraph.runs.position import Position
 from paraph.runs.queries import runs

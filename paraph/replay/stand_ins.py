@@ -5,10 +5,10 @@ The nodes, the steps and the saver are those of a real run. Only these four are 
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.doubts import Doubts
@@ -20,16 +20,36 @@ from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.waiting import AtGate, RunGates
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.history import differences
 from paraph.models.wire import ModelUnavailable
-from paraph.replay.comparing import Mismatch, first_mismatch
 from paraph.replay.queries import replays
 from paraph.replay.record import Leg, Milestone, Place, Record, place_of, stored_at
 from paraph.runs.events import EventBody
 from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.position import Position
+from paraph.state.codec import to_json, untagged
+from paraph.state.comparing import without_message_ids
 from paraph.storage.database import Database, Transaction
 
 T = TypeVar("T")
+
+
+class Mismatch(NamedTuple):
+    field: str
+    recorded: Any
+    replayed: Any
+
+
+def first_mismatch(recorded: Mapping[str, Any], replayed: Mapping[str, Any]) -> Mismatch | None:
+    """Compare two sets of encoded values. Type names are left out, since a class may move."""
+    for name in {**recorded, **replayed}:
+        old, new = (untagged(without_message_ids(side.get(name))) for side in (recorded, replayed))
+        if to_json(old, sort_keys=True) != to_json(new, sort_keys=True):
+            if change := next(differences(old, new), None):
+                path = (f"[{each}]" if type(each) is int else f".{each}" for each in change.path)
+                return Mismatch(name + "".join(path), change.before, change.after)
+            return Mismatch(name, old, new)  # One has a null where the other has nothing.
+    return None
 
 
 class Unrecorded(RuntimeError):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -209,7 +208,7 @@ class NodeRunner(Runnable[Any, Any]):
         given = subgraph.input_from(state, sent=sent)
         schema, namespace = self._graph.schema, config["configurable"]["checkpoint_ns"]
         defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
-        with setting(running, replace(context, defaulted=defaulted)):
+        with context.changed(defaulted=defaulted):
             result = await subgraph.compiled.ainvoke(given, config)
         saver, changes = context.executor.saver, list[Write]()
         for name, value in schema.values_of(result or {}).items():
