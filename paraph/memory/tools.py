@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidInput
 from paraph.memory import archival, episodic
-from paraph.memory.desk import Desk
 from paraph.memory.records import Tier
 from paraph.memory.types import Match
+from paraph.memory.working import Desk
 from paraph.state.text import one_line
 from paraph.wording import day
 

@@ -81,9 +81,8 @@ def weights_in_use(engine: Engine, tenant: str, playbook: Playbook) -> Weights:
 
 @lru_cache(maxsize=4)
 def _over_shipped(own: bytes, playbook: str) -> Weights:
-    return Weights(own, "The tenant's weights file").over_shipped(
-        Playbook.model_validate_json(playbook)
-    )
+    weights = Weights(own, "The tenant's weights file")
+    return weights.over_shipped(Playbook.model_validate_json(playbook))
 
 
 def choose_reviewer(

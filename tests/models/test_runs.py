@@ -10,9 +10,8 @@ from langchain_core.tools import tool
 from langgraph.types import RetryPolicy
 
 from paraph import Paraph
-from paraph.memory.desk import Desk
 from paraph.memory.tools import memory_tools
-from paraph.memory.working import Working
+from paraph.memory.working import Desk, Working
 from paraph.models import NoAnswer, consult
 from paraph.testing.models import ScriptedModel, tool_call
 from tests.models.server import Fail, Say

@@ -17,9 +17,6 @@ from paraph.reviews.reviewers.precedent import FittedPrecedent
 MARGIN = 2
 """A fit beats another if it is right on this many more documents. One more is too often luck."""
 
-Progress = Callable[[float], object]
-"""A callback that is told the share of the work that is done."""
-
 
 @dataclass(frozen=True)
 class Contest:
@@ -47,7 +44,7 @@ def proposals(
     *,
     seen: Mapping[str, Collection[int]],
     failures_found: float,
-    progress: Progress = lambda _: None,
+    progress: Callable[[float], object] = lambda _: None,
 ) -> list[Proposal]:
     """Return a proposal for each requirement. `seen` has the examples that `old` was fitted on."""
     corpus = Corpus(examples)

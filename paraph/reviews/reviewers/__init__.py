@@ -8,11 +8,12 @@ from paraph.reviews.reviewers.protocol import Reviewer
 # These load on first use, as they import numpy, and the chat reviewer LangChain too.
 if TYPE_CHECKING:
     from paraph.reviews.reviewers.builtin import BuiltinReviewer
-    from paraph.reviews.reviewers.chat import ChatReviewer
+    from paraph.reviews.reviewers.chat.reviewer import ChatReviewer
     from paraph.reviews.reviewers.weights import Weights, shipped_weights
 else:
     _HOMES = dict.fromkeys(("Weights", "shipped_weights"), f"{__name__}.weights")
-    _HOMES |= {"BuiltinReviewer": f"{__name__}.builtin", "ChatReviewer": f"{__name__}.chat"}
+    _HOMES["BuiltinReviewer"] = f"{__name__}.builtin"
+    _HOMES["ChatReviewer"] = f"{__name__}.chat.reviewer"
     __getattr__ = on_first_use(__name__, _HOMES)
 
 __all__ = ["BuiltinReviewer", "ChatReviewer", "Reviewer", "Weights", "shipped_weights"]

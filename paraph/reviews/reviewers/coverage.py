@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from paraph.reviews.playbooks import Playbook, Requirement
-from paraph.reviews.reviewers.weights import Weights, shipped_ids
+from paraph.reviews.reviewers.weights import Weights, shipped_files
 
 Method = Literal["exact check", "precedent", "passages only"]
 
@@ -17,7 +17,7 @@ def method_for(requirement: Requirement, weights: Weights) -> Method:
 
 def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
     """Yield advice on what a playbook may do, but seldom means to."""
-    shipped = shipped_ids()
+    shipped = {name for weights in shipped_files() for name in weights.precedents}
     for each in playbook.requirements:
         if method_for(each, weights) != "passages only":
             continue

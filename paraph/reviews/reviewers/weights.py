@@ -160,10 +160,6 @@ def shipped_weights(playbook: Playbook) -> Weights:
     return Weights.of({name: precedent for name, precedent in found if precedent})
 
 
-def shipped_ids() -> set[str]:
-    return {name for weights in shipped_files() for name in weights.precedents}
-
-
 @cache
 def shipped_files() -> list[Weights]:
     return [Weights.load(path) for path in sorted(_SHIPPED.glob("*.weights"))]

@@ -6,6 +6,7 @@ from typing import Any
 from paraph.reviews.findings import Account, Assessment, Evidence, Finding, outcome_of
 from paraph.reviews.playbooks import Requirement
 from paraph.reviews.playbooks.facts import why_not_applicable
+from paraph.reviews.reviewers.citing import unknown
 
 
 def finding_for(requirement: Requirement, assessment: Assessment, **more: Any) -> Finding:
@@ -23,7 +24,7 @@ def not_applicable(requirement: Requirement, facts: Mapping[str, str]) -> Findin
     """Return the finding if a requirement does not apply. Nobody reads the document for it."""
     if (reason := why_not_applicable(requirement, facts)) is None:
         return None
-    unread = finding_for(requirement, Assessment(reading="unknown", confidence=0, rationale=reason))
+    unread = finding_for(requirement, unknown(reason))
     return unread.model_copy(update={"outcome": "not_applicable"})
 
 
@@ -32,9 +33,8 @@ def needs_a_reviewer(requirement: Requirement, facts: Mapping[str, str]) -> bool
 
 
 def account_of(name: str, assessment: Assessment) -> Account:
-    return Account(
-        **_fields(assessment) | {"evidence": named(name, assessment.evidence)}, document=name
-    )
+    fields = _fields(assessment) | {"evidence": named(name, assessment.evidence)}
+    return Account(**fields, document=name)
 
 
 def assessment_in(account: Account) -> Assessment:
@@ -49,21 +49,17 @@ def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
 def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
     """Combine a dossier's accounts. One document is enough to state it, but all must lack it."""
     ranked = sorted(accounts, key=lambda account: -account.confidence)
-    stated, contradicted, unknown = (
+    stated, contradicted, unassessed = (
         [account for account in ranked if account.reading == reading]
         for reading in ("stated", "contradicted", "unknown")
     )
     if stated and contradicted:
         # Which prevails turns on dates, signatures and precedence clauses, so a person says.
-        return Assessment(
-            reading="unknown",
-            confidence=0,
-            rationale=(
-                f"The documents conflict. It is stated in {_listed(stated)}, and contradicted in "
-                f"{_listed(contradicted)}. Which of them prevails is yours to say."
-            ),
-            evidence=leading_quotes([*stated, *contradicted]),
+        rationale = (
+            f"The documents conflict. It is stated in {_listed(stated)}, and contradicted in "
+            f"{_listed(contradicted)}. Which of them prevails is yours to say."
         )
+        return unknown(rationale, leading_quotes([*stated, *contradicted]))
     if speaking := stated or contradicted:
         best, *others = speaking
         also = f" It is also {best.reading} in {_listed(others)}." if others else ""
@@ -74,13 +70,9 @@ def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
             evidence=best.evidence + leading_quotes(others),
             seen=best.seen,
         )
-    if unknown:
-        return Assessment(
-            reading="unknown",
-            confidence=0,
-            rationale=f"Not assessed in {_listed(unknown)}. {unknown[0].rationale}",
-            evidence=leading_quotes(unknown),
-        )
+    if unassessed:
+        rationale = f"Not assessed in {_listed(unassessed)}. {unassessed[0].rationale}"
+        return unknown(rationale, leading_quotes(unassessed))
     seen = sum(each.seen * length for each, length in zip(accounts, lengths, strict=True))
     doubtful = ranked[-1]
     return Assessment(
@@ -99,6 +91,9 @@ def _fields(assessment: Assessment) -> dict[str, Any]:
     return {name: getattr(assessment, name) for name in Assessment.model_fields}
 
 
-def _listed(accounts: Sequence[Account], most: int = 3) -> str:
-    names = ", ".join(account.document for account in accounts[:most])
-    return names + (f" and {len(accounts) - most} more" if len(accounts) > most else "")
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _listed(accounts: Sequence[Account]) -> str:
+    return first_few([account.document for account in accounts], 3)

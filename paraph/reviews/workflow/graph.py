@@ -5,7 +5,7 @@ from datetime import timedelta
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import RetryPolicy
 
-from paraph.effects import WebhookFailed, email, webhook
+from paraph.effects import WebhookFailed, configured_mail_server, email, webhook
 from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
 from paraph.reviews.hooks import HOOKS
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
@@ -57,11 +57,10 @@ _post = webhook(
     sending.endpoint, sending.event, sending.data, after=SIGN_OFF, on=_EITHER, into="webhook_id"
 )
 _graph.add_node("webhook", _post, retry_policy=RetryPolicy(retry_on=WebhookFailed))
-_graph.add_node(
-    "email",
-    email(sending.mail_server, sending.mail, after=SIGN_OFF, on=_EITHER, into="message_id"),
-    retry_policy=RetryPolicy(retry_on=lambda error: type(error) is NotSent),
+_mail = email(
+    lambda _: configured_mail_server(), sending.mail, after=SIGN_OFF, on=_EITHER, into="message_id"
 )
+_graph.add_node("email", _mail, retry_policy=RetryPolicy(retry_on=lambda e: type(e) is NotSent))
 _graph.add_edge(START, "draft")
 _graph.add_edge("draft", "validate")
 _graph.add_edge("recall", SIGN_OFF)

@@ -4,6 +4,7 @@ from typing import get_args
 
 from paraph.reviews.findings import Assessment, Finding, Reading
 from paraph.reviews.playbooks import Requirement
+from paraph.reviews.reviewers.citing import unknown
 from paraph.reviews.revisions import Revises, Revision
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for
@@ -26,7 +27,8 @@ def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Fi
     if not earlier.intact or _quotes_new_text(review, revises, fresh):
         # A review of the first release must replay as it ran. Its gate refuses the pass instead.
         if isinstance(revises, Revision) and revises.disputes(fresh):
-            return _withheld(requirement, fresh)
+            withheld = unknown(_WITHHELD.format(fresh.reading), fresh.evidence, seen=fresh.seen)
+            return finding_for(requirement, withheld, accounts=fresh.accounts)
         return fresh
     assessment = Assessment(
         reading=earlier.reading,
@@ -49,17 +51,6 @@ def withheld_reading(finding: Finding) -> Reading | None:
     readings: tuple[Reading, ...] = get_args(Reading)
     withheld = (each for each in readings if finding.rationale == _WITHHELD.format(each))
     return next(withheld, None) if finding.reading == "unknown" else None
-
-
-def _withheld(requirement: Requirement, fresh: Finding) -> Finding:
-    assessment = Assessment(
-        reading="unknown",
-        confidence=0,
-        rationale=_WITHHELD.format(fresh.reading),
-        evidence=fresh.evidence,
-        seen=fresh.seen,
-    )
-    return finding_for(requirement, assessment, accounts=fresh.accounts)
 
 
 def _quotes_new_text(review: Review, revises: Revises, finding: Finding) -> bool:

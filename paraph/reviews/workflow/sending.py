@@ -2,7 +2,7 @@
 
 from langgraph.graph import END
 
-from paraph.effects import Endpoint, Mail, MailServer, configured_endpoint, configured_mail_server
+from paraph.effects import Endpoint, Mail, configured_endpoint
 from paraph.errors import InvalidInput
 from paraph.gates.history import in_words
 from paraph.nodes import node_context
@@ -37,10 +37,6 @@ def event(review: Review) -> str:
 
 def data(review: Review) -> object:
     return report_json(node_context().run.thread_id, review)
-
-
-def mail_server(review: Review) -> MailServer:
-    return configured_mail_server()
 
 
 def mail(review: Review) -> Mail:

@@ -6,7 +6,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Finding
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.findings import finding_for, not_applicable
+from paraph.reviews.workflow.findings import finding_for, first_few, not_applicable
 from paraph.reviews.workflow.pinned import document_of, playbook_of
 from paraph.state.drafts import Objection
 from paraph.state.sign_offs import Action
@@ -97,6 +97,5 @@ def _quotes_are_exact(documents: Documents, finding: Finding) -> bool:
     )
 
 
-def _listed(findings: list[Finding], most: int = 5) -> str:
-    names = ", ".join(finding.requirement for finding in findings[:most])
-    return names + (f" and {len(findings) - most} more" if len(findings) > most else "")
+def _listed(findings: list[Finding]) -> str:
+    return first_few([finding.requirement for finding in findings], 5)
