@@ -6,7 +6,6 @@ Add a line for a new kind, and change none.
 
 import json
 import re
-from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
 from typing import get_args
@@ -29,15 +28,15 @@ def rebuilt(kind, body):
     """The event as its writer gives it: with models and times, and not yet as JSON."""
     said, declared = json.loads(body), KINDS[kind]
     given = {}
-    for field in fields(declared):
-        if field.name == "variant":
-            (given["variant"],) = (v for v in get_args(field.type) if f".{kind}".endswith(f".{v}"))
-        elif (value := said.get(field.name.rstrip("_"))) and field.name == "actor":
-            given[field.name] = Actor(**value)
-        elif value and field.name in ("at", "due_at"):
-            given[field.name] = datetime.fromisoformat(value)
+    for name, hint in declared.fields.items():
+        if name == "variant":
+            (given["variant"],) = (v for v in get_args(hint) if f".{kind}".endswith(f".{v}"))
+        elif (value := said.get(name.rstrip("_"))) and name == "actor":
+            given[name] = Actor(**value)
+        elif value and name in ("at", "due_at"):
+            given[name] = datetime.fromisoformat(value)
         else:
-            given[field.name] = value
+            given[name] = value
     return declared(**given)
 
 
@@ -81,6 +80,13 @@ def test_an_undeclared_kind_cannot_be_written():
     for event in (Unnamed("x"), RunStopped("paused", None, None), RunStopped("erased", None, None)):
         with pytest.raises(TypeError, match="not declared"):
             event.encoded()
+
+
+def test_a_field_cannot_be_added_or_left_out():
+    with pytest.raises(TypeError, match="has only the fields"):
+        RunStopped("done", None, None, reason="It ended.")
+    with pytest.raises(KeyError, match="details"):
+        RunStopped("done", None).encoded()
 
 
 def test_a_kind_cannot_be_declared_twice():
