@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from paraph.exports import on_first_use
 from paraph.models.conversation import escaped
-from paraph.models.messages import Identity, Request, Usage
+from paraph.models.messages import Usage
 from paraph.models.model import Model
 from paraph.models.tokens import count_tokens, first_tokens
 
@@ -18,11 +18,9 @@ else:
 
 __all__ = [
     "Answer",
-    "Identity",
     "Model",
     "ModelUnavailable",
     "NoAnswer",
-    "Request",
     "Usage",
     "consult",
     "count_tokens",

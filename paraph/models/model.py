@@ -72,6 +72,11 @@ class Model:
             return cls(_named(model, settings), settings)
         return cls(_described(model, settings), settings, model)
 
+    @classmethod
+    def from_json(cls, identity: bytes) -> "Model":
+        """Rebuild a model from `identity.model_dump_json()`, with the running node's settings."""
+        return cls.of(Identity.model_validate_json(identity))
+
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:
         """Return the cost of a call, or None if the settings give no price."""
         if (price := self.settings.prices.get(self.identity.name)) is None:

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from paraph.models import Identity, Model
+from paraph.models import Model
 from paraph.nodes import attachment, node_context
 from paraph.reviews import reviewers
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import (
     DocumentRef,
-    ModelRef,
     PlaybookRef,
     Review,
 )
@@ -41,13 +40,12 @@ def reviewer_of(review: Review) -> reviewers.Reviewer:
     assert pointer.generator and pointer.critic
     lent: dict[object, tuple[Model, Model]] = context.engine.cached(LENT_MODELS, dict)
     models = lent.get((context.run.tenant, context.run.thread_id, pointer))
-    models = models or (_rebuilt(pointer.generator), _rebuilt(pointer.critic))
+    if models is None:
+        # A client is made at the first call that the ledger cannot answer: in a replay, never.
+        pinned = pointer.generator, pointer.critic
+        generator, critic = (Model.from_json(attachment(each.sha256)) for each in pinned)
+        models = generator, critic
     return reviewers.ChatReviewer(*models, dossier=review.dossier is not None)
-
-
-def _rebuilt(pointer: ModelRef) -> Model:
-    """Rebuild a model. Its client is made at the first call that the ledger cannot answer."""
-    return Model.of(Identity.model_validate_json(attachment(pointer.sha256)))
 
 
 @lru_cache(maxsize=4)

@@ -19,6 +19,7 @@ FREE = ("reviews", "workflows", "decoding", "errors", "exports", "processes", "s
 EXCEPTIONS = {
     "correctors.py": {"paraph.runs.queries", "paraph.runs.types", "paraph.storage.database"},
     "escalation.py": {"paraph.gates.deadlines", "paraph.gates.queries.gates"},
+    "excerpts.py": {"paraph.models.messages"},  # The type that `consult` hands to `watch`.
     "precedent.py": {"paraph.gates.history", "paraph.storage.database"},
     "report.py": {"paraph.runs.queries"},
     "sending.py": {"paraph.gates.history"},

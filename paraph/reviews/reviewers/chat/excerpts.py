@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from paraph.models import Request, count_tokens, escaped
+from paraph.models import count_tokens, escaped
+from paraph.models.messages import Request
 from paraph.reviews.documents.types import Document
 from paraph.reviews.reviewers.chat.prompts import clipped
 from paraph.reviews.reviewers.features import features_of
