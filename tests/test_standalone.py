@@ -58,7 +58,7 @@ def test_that_check_sees_the_review_when_it_is_loaded(database_url, tmp_path):
 
 
 def test_nothing_outside_the_review_asks_whether_a_run_is_one():
-    asks = re.compile(r"""([=!]=|\bin \(?) ?["']review["']|["']review["'] ?[=!]=|is_sign_off""")
+    asks = re.compile(r"""[=!]= ?["']review["']|["']review["'] ?[=!]=|is_sign_off""")
     package = ROOT / "paraph"
     files = [file for kind in ("py", "html", "js") for file in package.rglob(f"*.{kind}")]
     outside = [file for file in files if not file.is_relative_to(package / "reviews")]

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from paraph.accounts.types import folded
-from paraph.runs.events import KINDS, EventBody, gates, steps, tenant, threads
+from paraph.runs.events import EventBody, class_of, gates, steps, tenant, threads
 from paraph.runs.redactions import Redaction
 from paraph.state.codec import to_json
 from paraph.state.limits import LAST_MOMENT
@@ -117,12 +117,12 @@ class Expectations:
         """For each redacted value of the state, its digest before, and the event that says so."""
 
     def event(self, seq: int, kind: str, at: datetime, said: Fields) -> None:
-        if kind not in KINDS:
+        if (declared := class_of(kind)) is None:
             raise Discrepancy(f"Event {seq} ({kind}) is of no kind that this Paraph knows.", seq)
         if not isinstance(said, dict):
             raise TypeError
         self._seq, self._kind, self._at = seq, kind, at
-        for rule in RULES[KINDS[kind]]:
+        for rule in RULES[declared]:
             rule(self, said)
 
     def row(self, table: str, row: Fields) -> None:

@@ -47,12 +47,14 @@ class Catalog:
         return {program.version: program for program in self._built_in[name].programs()}
 
     def hooks(self, name: str, kind: type[H]) -> H:
-        """Return the workflow's hooks of this kind, or the default ones if it has none here."""
-        given: Iterable[object] = ()
-        if name in self._own:
-            given = self.newest(name).hooks
-        elif name in self._built_in:
-            given = self._built_in[name].hooks()
+        """Return the workflow's hooks of this kind, or the default ones if it has none here.
+
+        A workflow that takes a built-in one's name falls back on its hooks, as the database may
+        still hold its threads.
+        """
+        given = self.newest(name).hooks if name in self._own else ()
+        if name in self._built_in:
+            given += tuple(self._built_in[name].hooks())
         return next((each for each in given if isinstance(each, kind)), None) or kind()
 
     def newest(self, name: str) -> "Program":

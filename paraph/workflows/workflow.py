@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from paraph.engine.program import Graph, Program
 from paraph.engine.schema import Builder
 from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.hooks import DisplayHooks, ErasureHooks, ExportHooks, ForkHooks, VisibilityHooks
 from paraph.nodes.arguments import at_least_one, storable_count
 from paraph.settings import Settings
 from paraph.state.text import checked_name
@@ -59,8 +60,21 @@ class Workflow(Program):
             super().__init__(name, version, outermost, types, max_steps)
         except ValueError as error:  # LangGraph's own checks
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {error}") from error
-        self.hooks = tuple(hooks)
+        self.hooks = _checked_hooks(hooks)
         self.may_be_traced = traced if callable(traced) else lambda _: traced
 
     def __repr__(self) -> str:
         return f"Workflow({self.name!r}, version={self.version})"
+
+
+def _checked_hooks(hooks: Iterable[object]) -> tuple[object, ...]:
+    """Refuse hooks that would never be called, since one may be meant to hide or erase data."""
+    given = tuple(hooks) if isinstance(hooks, Iterable) else (hooks,)
+    kinds = (DisplayHooks, ErasureHooks, ExportHooks, ForkHooks, VisibilityHooks)
+    for each in given:
+        if not isinstance(each, kinds):
+            raise InvalidWorkflow(f"{each!r} is not an instance of a class in paraph.hooks.")
+    for kind in kinds:
+        if sum(isinstance(each, kind) for each in given) > 1:
+            raise InvalidWorkflow(f"A workflow has one {kind.__name__}. Combine them.")
+    return given

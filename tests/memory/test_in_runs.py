@@ -1,12 +1,14 @@
 import asyncio
+from typing import TypedDict
 
 import pytest
 from langchain_core.messages import AIMessage
+from langgraph.graph import START, StateGraph
 from pydantic import BaseModel
 
-from paraph import InvalidWorkflow, memory
+from paraph import InvalidWorkflow, Workflow, memory
 from paraph.engine.ledger import Ledger
-from paraph.memory import Desk, Memo, Working, memory_tools
+from paraph.memory import Desk, Memo, Working, memory_tools, on_record
 from paraph.models import consult
 from paraph.nodes import approval, effect, recorded, transaction
 from paraph.testing.models import ScriptedModel
@@ -214,3 +216,18 @@ def test_a_long_history_gets_a_digest_and_its_events_stay_searchable(open_app):
 def test_outside_a_run_it_says_where_to_go():
     with pytest.raises(InvalidWorkflow, match=r"app\.memory"):
         asyncio.run(memory.search("fee"))
+
+
+def test_a_read_under_a_tier_of_ones_own_is_recorded_and_verifies(open_app):
+    async def look_up(_):
+        await on_record("crm", "find", {"id": 7}, lambda: asyncio.sleep(0, "Ada"))
+
+    graph = (
+        StateGraph(TypedDict("Case", {"name": str}, total=False))
+        .add_node(look_up)
+        .add_edge(START, "look_up")
+    )
+    app = open_app(Workflow("lookup", graph))
+    assert app.start("lookup", {}, thread_id="t").status == "done"
+    assert "memory.crm.done" in [event.kind for event in app.events("t")]
+    assert app.audit.verify().ok and app.replay("t").identical

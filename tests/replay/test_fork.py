@@ -4,6 +4,7 @@ import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Workflow, memory
 from paraph.nodes import approval, effect, transaction
+from tests.engine.test_catalog import one_node
 from tests.replay.test_replay import fanning, note, step_of
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, open_at, send, start
@@ -146,3 +147,11 @@ def test_erasure_takes_the_forks_along_and_unmarking_one_is_detected(open_app, s
     assert app.audit.verify().problems == []
     with pytest.raises(Conflict, match="erased"):
         app.fork("t", actor="ann")
+
+
+def test_a_workflow_without_fork_hooks_refuses_changes(open_app):
+    app = open_app(one_node("note", lambda _: None))
+    app.start("note", {}, thread_id="t")
+    with pytest.raises(InvalidInput, match="cannot change text"):
+        app.fork("t", actor="ann", changes={"text": "other"})
+    assert len(app.runs()) == 1

@@ -5,6 +5,6 @@ loading any workflow.
 """
 
 from paraph.runs.events import gates, steps, tenant, threads
-from paraph.runs.events.base import KINDS, EventBody
+from paraph.runs.events.base import KINDS, EventBody, class_of
 
-__all__ = ["KINDS", "EventBody", "gates", "steps", "tenant", "threads"]
+__all__ = ["KINDS", "EventBody", "class_of", "gates", "steps", "tenant", "threads"]

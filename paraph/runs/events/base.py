@@ -9,6 +9,13 @@ KINDS: dict[str, type["EventBody"]] = {}
 """The class of every kind of event."""
 
 
+def class_of(kind: str) -> type["EventBody"] | None:
+    """Return the class of a kind. Every tier of memory has the same, as a user may name a tier."""
+    if kind.startswith("memory.") and kind.endswith(".done"):
+        kind = "memory.document.done"
+    return KINDS.get(kind)
+
+
 @dataclass_transform(eq_default=False)
 class EventBody:
     """What an event says. A subclass declares its keys in order, as a dataclass does its fields.
@@ -48,7 +55,7 @@ class EventBody:
         """Return the kind and the body to store. Refuse a kind that no verifier would know."""
         values = vars(self)
         kind = self._kind.format(values["variant"]) if "variant" in values else self._kind
-        if KINDS.get(kind) is not type(self):
+        if class_of(kind) is not type(self):
             raise TypeError(f"The event '{kind}' is not declared. Add it to paraph.runs.events.")
         body: dict[str, Any] = {
             key: values[name]
