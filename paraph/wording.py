@@ -6,8 +6,16 @@ A time is written in the zone that it carries, except by `in_utc`.
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from paraph.state.sign_offs import PAST_TENSE
 from paraph.state.text import counted
+
+_PAST_TENSE = {
+    "approve": "approved",
+    "reject": "rejected",
+    "revise": "sent back",
+    "answer": "answered",
+    "confirm": "confirmed",
+    "retry": "retried",
+}
 
 
 def day(moment: datetime) -> str:
@@ -60,7 +68,7 @@ def names(people: Iterable[str]) -> str:
 
 def past(action: str) -> str:
     """A decision's action in the past tense: `revise` is "sent back"."""
-    return PAST_TENSE[action]
+    return _PAST_TENSE[action]
 
 
 def label(name: object) -> str:

@@ -10,14 +10,6 @@ from paraph.state.text import checked_name
 __stored_as__ = "paraph.state.runs"
 
 Action = Literal["approve", "reject", "revise", "answer", "confirm", "retry"]
-PAST_TENSE = {
-    "approve": "approved",
-    "reject": "rejected",
-    "revise": "sent back",
-    "answer": "answered",
-    "confirm": "confirmed",
-    "retry": "retried",
-}
 
 
 class Actor(BaseModel, frozen=True):

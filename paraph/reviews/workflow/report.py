@@ -10,13 +10,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paraph.nodes import node_context
+from paraph.reviews.outcomes import LOOKS
 from paraph.reviews.playbooks import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.folders import folder_name
 from paraph.reviews.workflow.pinned import playbook_of
 from paraph.runs.queries import runs
 from paraph.state.text import one_line
-from paraph.wording import past
+from paraph.wording import label, past
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "."),
@@ -25,6 +26,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals.update(looks=LOOKS, label=label)
 _TEMPLATES.filters["lines"] = lambda text: "\n".join(
     one_line(line, len(line)) for line in text.splitlines()
 )
