@@ -10,17 +10,8 @@ import typer
 from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
 from paraph.state.text import counted, one_line
-from paraph.toolkit.commands.options import (
-    FAILED,
-    As,
-    AsJson,
-    actor,
-)
-from paraph.toolkit.commands.printing import (
-    print_json,
-    print_result,
-    print_table,
-)
+from paraph.toolkit.commands.options import FAILED, As, AsJson, actor
+from paraph.toolkit.commands.printing import print_json, print_result, print_table
 from paraph.wording import day_at_time, second
 
 if TYPE_CHECKING:

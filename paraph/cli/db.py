@@ -11,21 +11,10 @@ import typer
 
 from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
+from paraph.state.sign_offs import Actor
 from paraph.storage.embedded import EmbeddedPostgres
-from paraph.toolkit.commands.options import (
-    FAILED,
-    As,
-    AsJson,
-    Yes,
-    actor,
-    confirm,
-    settings,
-)
-from paraph.toolkit.commands.printing import (
-    print_json,
-    print_result,
-    warn,
-)
+from paraph.toolkit.commands.options import FAILED, As, AsJson, Yes, actor, confirm, settings
+from paraph.toolkit.commands.printing import print_json, print_result, warn
 
 if TYPE_CHECKING:
     from paraph.retention.types import Restoration
@@ -122,7 +111,6 @@ def restore(
     from paraph.app import BUILT_IN
     from paraph.audit.restores import restore_embedded
     from paraph.engine.catalog import Catalog
-    from paraph.state.sign_offs import Actor
     from paraph.storage.embedded import backups
 
     by = Actor.of(actor(name))

@@ -1,4 +1,4 @@
-"""`paraph graph`: draws a workflow. It needs no database and no network."""
+"""`paraph graph`: draw a workflow. It needs no database and no network."""
 
 from dataclasses import asdict
 from enum import StrEnum
@@ -8,19 +8,14 @@ import typer
 
 from paraph.cli.opening import load_workflows
 from paraph.errors import NotFound
-from paraph.toolkit.commands.options import (
-    AsJson,
-    settings,
-)
-from paraph.toolkit.commands.printing import (
-    print_json,
-)
+from paraph.toolkit.commands.options import AsJson, settings
+from paraph.toolkit.commands.printing import print_json
 
 if TYPE_CHECKING:
     from paraph.engine.program import Program
 
 
-class DiagramFormat(StrEnum):
+class Drawing(StrEnum):
     text = "text"
     mermaid = "mermaid"
     svg = "svg"
@@ -33,9 +28,7 @@ def graph(
             help="review, a name from PARAPH_WORKFLOWS, module:attribute or file.py:attribute."
         ),
     ],
-    form: Annotated[
-        DiagramFormat, typer.Option("--format", help="What to print.")
-    ] = DiagramFormat.text,
+    form: Annotated[Drawing, typer.Option("--format", help="What to print.")] = Drawing.text,
     version: Annotated[int | None, typer.Option(help="Default: the newest.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -45,10 +38,10 @@ def graph(
     drawn = diagram(_find(workflow, version))
     if as_json:
         print_json(asdict(drawn))
-    elif form is DiagramFormat.svg:
+    elif form is Drawing.svg:
         typer.echo(as_svg(drawn))
     else:
-        typer.echo(as_mermaid(drawn) if form is DiagramFormat.mermaid else as_text(drawn))
+        typer.echo(as_mermaid(drawn) if form is Drawing.mermaid else as_text(drawn))
 
 
 def _find(name: str, version: int | None) -> "Program":

@@ -8,7 +8,7 @@ from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput
 from paraph.state.codec import plain
 from paraph.state.text import counted, one_line
-from paraph.toolkit.commands.options import AsJson
+from paraph.toolkit.commands.options import AsJson, MostListed
 from paraph.toolkit.commands.printing import print_list, print_result, warn
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def entries(
         str | None, typer.Option(metavar="ID", help="What this thread stored, notes included.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="The superseded and expired too.")] = False,
-    limit: Annotated[int, typer.Option(min=1, help="The most to list.")] = 100,
+    limit: MostListed = 100,
     as_json: AsJson = False,
 ) -> None:
     """List shared entries, newest first."""

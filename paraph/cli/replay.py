@@ -8,20 +8,8 @@ import typer
 
 from paraph.cli.opening import open_app
 from paraph.state.codec import plain
-from paraph.toolkit.commands.options import (
-    FAILED,
-    As,
-    AsJson,
-    Detach,
-    Thread,
-    actor,
-)
-from paraph.toolkit.commands.printing import (
-    console,
-    print_json,
-    print_line,
-    text,
-)
+from paraph.toolkit.commands.options import FAILED, As, AsJson, Detach, Thread, actor
+from paraph.toolkit.commands.printing import console, print_json, print_line, text
 
 if TYPE_CHECKING:
     from paraph import Paraph

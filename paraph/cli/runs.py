@@ -13,18 +13,15 @@ from paraph.state.codec import plain
 from paraph.toolkit.commands.options import (
     As,
     AsJson,
+    Comment,
     Detach,
+    MostListed,
     Thread,
     actor,
     json_argument,
     settings,
 )
-from paraph.toolkit.commands.printing import (
-    print_json,
-    print_list,
-    print_table,
-    warn,
-)
+from paraph.toolkit.commands.printing import print_json, print_list, print_table, warn
 from paraph.wording import age, second
 
 
@@ -60,7 +57,7 @@ def run(
 def runs(
     status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
     workflow: Annotated[str | None, typer.Option(help="Only this workflow's.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most to list.")] = 1000,
+    limit: MostListed = 1000,
     as_json: AsJson = False,
 ) -> None:
     """List runs, newest first."""
@@ -125,7 +122,7 @@ def resume(
 
 def cancel(
     thread: Thread,
-    reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    reason: Comment = "",
     name: As = None,
     as_json: AsJson = False,
 ) -> None:

@@ -10,14 +10,8 @@ import typer
 from paraph.cli import logs
 from paraph.cli.opening import load_workflows, open_app
 from paraph.errors import InvalidInput
-from paraph.toolkit.commands.options import (
-    AsJson,
-    actor,
-)
-from paraph.toolkit.commands.printing import (
-    print_result,
-    warn,
-)
+from paraph.toolkit.commands.options import AsJson, actor
+from paraph.toolkit.commands.printing import print_result, warn
 
 if TYPE_CHECKING:
     from paraph import Paraph

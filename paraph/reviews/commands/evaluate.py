@@ -9,13 +9,8 @@ from rich.console import Console
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.commands.options import playbook_named
 from paraph.state.text import one_line
-from paraph.toolkit.commands.options import (
-    AsJson,
-    settings,
-)
-from paraph.toolkit.commands.printing import (
-    print_json,
-)
+from paraph.toolkit.commands.options import AsJson, settings
+from paraph.toolkit.commands.printing import print_json
 from paraph.wording import names
 
 if TYPE_CHECKING:

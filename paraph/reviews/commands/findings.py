@@ -17,11 +17,7 @@ from paraph.reviews.revisions import Change, Comparison
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.state.codec import plain
 from paraph.state.text import one_line
-from paraph.toolkit.commands.printing import (
-    console,
-    print_line,
-    text,
-)
+from paraph.toolkit.commands.printing import console, print_line, text
 from paraph.wording import label
 
 if TYPE_CHECKING:

@@ -12,20 +12,8 @@ from rich.console import Console
 
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.commands.options import playbook_named
-from paraph.toolkit.commands.options import (
-    BAD_INPUT,
-    FAILED,
-    As,
-    AsJson,
-    Detach,
-    actor,
-    app_of,
-)
-from paraph.toolkit.commands.printing import (
-    console,
-    print_json,
-    warn,
-)
+from paraph.toolkit.commands.options import BAD_INPUT, FAILED, As, AsJson, Detach, actor, app_of
+from paraph.toolkit.commands.printing import console, print_json, warn
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -191,6 +179,7 @@ def _review_each(
 
 
 def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone: bool) -> None:
+    from paraph.reviews.commands.findings import print_in_brief
     from paraph.toolkit.commands.runs import print_run, run_json
 
     if as_json:
@@ -198,8 +187,6 @@ def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone:
     elif alone or file is None:
         print_run(app, run)
     else:
-        from paraph.reviews.commands.findings import print_in_brief
-
         print_in_brief(run, file.name)
 
 

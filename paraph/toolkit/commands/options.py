@@ -26,6 +26,8 @@ As = Annotated[
 ]
 Detach = Annotated[bool, typer.Option("--detach", help="Leave it to a worker, and return at once.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+Comment = Annotated[str, typer.Option(help="Why, for the record.")]
+MostListed = Annotated[int, typer.Option(min=1, help="The most to list.")]
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The run's thread id.")]
 
 
