@@ -8,7 +8,6 @@ import typer
 
 from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
-from paraph.gates.types import Gate
 from paraph.state.codec import plain
 from paraph.state.sign_offs import Action
 from paraph.toolkit.commands.options import As, AsJson, Comment, MostListed, actor, json_argument
@@ -17,6 +16,7 @@ from paraph.wording import age, minute
 
 if TYPE_CHECKING:
     from paraph import Paraph
+    from paraph.gates.types import Gate
 
 Target = Annotated[
     str, typer.Argument(metavar="ID", help="A gate, or a thread with one open gate.")
@@ -27,7 +27,7 @@ Revision = Annotated[
 Edits = Annotated[
     str | None, typer.Option(metavar="JSON", help="Shown fields to replace: JSON or @FILE.")
 ]
-EditsAt = Callable[["Paraph", Gate], dict[str, Any]]
+EditsAt = Callable[["Paraph", "Gate"], dict[str, Any]]
 """Makes the edits for a gate from a workflow's own options."""
 
 
@@ -50,7 +50,7 @@ def queue(
         typer.echo("\nNext: paraph show THREAD")
 
 
-def _standing(gate: Gate) -> str:
+def _standing(gate: "Gate") -> str:
     notes = [
         gate.forked_from and "what-if",
         gate.overdue and "overdue",
@@ -152,7 +152,7 @@ def claim(
 
 
 def _decide(
-    app: "Paraph", gate: Gate, action: Action, name: str | None, as_json: bool, **decision: Any
+    app: "Paraph", gate: "Gate", action: Action, name: str | None, as_json: bool, **decision: Any
 ) -> None:
     from paraph.toolkit.commands.runs import report
 
@@ -165,7 +165,7 @@ def _decide(
     report(app, run, as_json, "decided")
 
 
-def _gate(app: "Paraph", target: str) -> Gate:
+def _gate(app: "Paraph", target: str) -> "Gate":
     try:
         return app.gates.get(target)
     except NotFound:
@@ -187,7 +187,7 @@ def _gate(app: "Paraph", target: str) -> Gate:
     raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.")
 
 
-def _typed(gate: Gate, value: str) -> Any:
+def _typed(gate: "Gate", value: str) -> Any:
     """Read the answer as JSON unless the question asks for text, so a postcode stays a string."""
     schema = gate.answer_schema or {}
     kinds = {option.get("type") for option in schema.get("anyOf", [schema])} - {"null"}

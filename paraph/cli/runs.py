@@ -1,14 +1,12 @@
 """`paraph run`, `runs`, `show`, `resume` and `cancel`: any workflow's runs."""
 
 import shlex
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from paraph.cli.opening import load_workflows, open_app
 from paraph.errors import InvalidInput
-from paraph.gates.remarks import particulars
-from paraph.runs.types import Event, RunStatus
 from paraph.state.codec import plain
 from paraph.toolkit.commands.options import (
     As,
@@ -23,6 +21,9 @@ from paraph.toolkit.commands.options import (
 )
 from paraph.toolkit.commands.printing import print_json, print_list, print_table, warn
 from paraph.wording import age, second
+
+if TYPE_CHECKING:
+    from paraph.runs.types import Event
 
 
 def run(
@@ -61,6 +62,8 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List runs, newest first."""
+    from paraph.runs.types import RunStatus
+
     wanted: Any = status
     if wanted not in (None, *get_args(RunStatus)):
         raise InvalidInput(f"There is no status {status!r}. Use {', '.join(get_args(RunStatus))}.")
@@ -133,7 +136,9 @@ def cancel(
         report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, occasion=None)
 
 
-def _gist(event: Event) -> str:
+def _gist(event: "Event") -> str:
+    from paraph.gates.remarks import particulars
+
     if (content := event.content) is None:
         return "(erased)"
     words = [(content.get("actor") or {}).get("name"), *content.get("nodes", ())]

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from paraph.app import Paraph
-from paraph.reviews.pages import STATIC, overview, uploads
+from paraph.reviews.pages import STATIC, overview, sign_off, uploads
 from paraph.reviews.pages import api as review_api
 from paraph.toolkit.pages.api import PREFIX
 from paraph.toolkit.pages.site import Site
@@ -27,7 +27,7 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.state.stopping, web.state.traffic = False, monitoring.Traffic()
     web.include_router(api.router_with(review_api.router, review_api.NewDecision))
     web.include_router(monitoring.router)
-    for router in (pages.router_with(STATIC, overview.page), uploads.router):
+    for router in (pages.router_with(STATIC, overview.page), sign_off.router, uploads.router):
         web.include_router(router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from paraph.errors import InvalidInput
-from paraph.gates.types import Gate
 from paraph.toolkit.commands.options import settings
 from paraph.toolkit.commands.printing import warn
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
+    from paraph.gates.types import Gate
     from paraph.reviews.playbooks import Playbook
 
 
@@ -36,12 +36,12 @@ def readings(
     *,
     comment: str,
     edits: str | None,
-) -> Callable[["Paraph", Gate], dict[str, Any]] | None:
+) -> Callable[["Paraph", "Gate"], dict[str, Any]] | None:
     """The review's option of `approve`, `reject` and `revise`."""
     if given and edits:
         raise InvalidInput("--set and --edits both replace the findings. Use one of them.")
 
-    def edits_at(app: "Paraph", gate: Gate) -> dict[str, Any]:
+    def edits_at(app: "Paraph", gate: "Gate") -> dict[str, Any]:
         from paraph.reviews import Correction
 
         corrections = {}

@@ -1,4 +1,4 @@
-"""The pages of a review's sign-off and of its run, and the sign-off's form as corrections.
+"""A review's sign-off and run as pages, their downloads, and the sign-off's form as corrections.
 
 The form has `reading:ID`, `reason:ID` and `span:ID` for each requirement. A span is the
 document's number, the start and the end.
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from paraph.engine.types import Run
@@ -28,6 +29,10 @@ from paraph.reviews.playbooks import Requirement
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.uploads.batches import findings_in
+from paraph.toolkit.pages.callers import SignedIn
+from paraph.toolkit.pages.downloads import download
+
+router = APIRouter()
 
 READINGS: tuple[Reading, ...] = tuple(each for each in get_args(Reading) if each != "unknown")
 _SPAN = re.compile(r"([0-9]{1,4}) ([0-9]{1,9}) ([0-9]{1,9})")
@@ -58,6 +63,19 @@ class Reread:
     edit: Edit
     before: Finding
     after: Finding
+
+
+@router.get("/run/original")
+def original(caller: SignedIn, thread_id: str, name: str) -> Response:
+    caller.view.summary(thread_id)
+    return download(caller.app.reviews.original(thread_id, name), name)
+
+
+@router.get("/run/report")
+def report(caller: SignedIn, thread_id: str) -> Response:
+    caller.view.summary(thread_id)
+    page = caller.app.reviews.report(thread_id)
+    return download(page.encode(errors="replace"), f"report-{thread_id}.html")
 
 
 def queue_line(gate: Gate) -> QueueLine | None:

@@ -1,4 +1,4 @@
-"""Submitting documents, watching a batch of them, and downloading originals and reports."""
+"""Submitting documents, and watching a batch of them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, get_args
@@ -16,7 +16,6 @@ from paraph.reviews.playbooks.shelf import playbooks_of
 from paraph.reviews.uploads.batches import Uploads
 from paraph.state.text import checked_name
 from paraph.toolkit.pages.callers import Caller, SignedIn
-from paraph.toolkit.pages.downloads import download
 from paraph.toolkit.pages.rendering import MAY_SUBMIT, Typed, render, see
 from paraph.toolkit.pages.site import MEGABYTE, site_of
 
@@ -92,19 +91,6 @@ def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
         busy=sum(each.status in ("queued", "running") for each in uploads),
         playbook=judged and caller.app.reviews.playbook(judged),
     )
-
-
-@router.get("/run/original")
-def original(caller: SignedIn, thread_id: str, name: str) -> Response:
-    caller.view.summary(thread_id)
-    return download(caller.app.reviews.original(thread_id, name), name)
-
-
-@router.get("/run/report")
-def report(caller: SignedIn, thread_id: str) -> Response:
-    caller.view.summary(thread_id)
-    page = caller.app.reviews.report(thread_id)
-    return download(page.encode(errors="replace"), f"report-{thread_id}.html")
 
 
 def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
