@@ -34,7 +34,7 @@ from pydantic import BaseModel
 from benchmarks.harness import scratch_database
 from paraph import Paraph, Workflow
 from paraph.nodes import approval, effect, transaction
-from paraph.storage.embedded import EmbeddedPostgres, processes
+from paraph.storage.embedded import EmbeddedPostgres, cluster
 
 WORKERS, AT_ONCE, LEASE = 3, 8, 2.0
 KILLS, FREEZES, OUTAGES = 200, 20, 5  # for each 1,000 runs
@@ -197,7 +197,7 @@ class Fleets:
 
 def kill_postgres() -> None:
     server = EmbeddedPostgres(Path(os.environ["PARAPH_HOME"]))
-    postmaster = processes.postmaster(server.data_directory)
+    postmaster = cluster.postmaster(server.data_directory)
     for process in [postmaster, *postmaster.children()]:
         with suppress(psutil.NoSuchProcess):
             process.kill()

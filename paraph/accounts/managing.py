@@ -1,11 +1,10 @@
-"""Managing one tenant's users and tokens."""
+"""Managing one tenant's users and tokens. Every change is on the record, through `change`."""
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any
 
 from paraph.accounts import passwords, permissions
-from paraph.accounts.changes import change
 from paraph.accounts.queries import credentials, users
 from paraph.accounts.queries.credentials import Credential
 from paraph.accounts.secrets import Secret
@@ -202,6 +201,37 @@ class Accounts:
             return apply(tx, manager)
 
         change(self._database, self._tenant, as_admin)
+
+
+def change(
+    database: Database, tenant: str, apply: Callable[[Transaction], TenantEvent | None]
+) -> bool:
+    """Make a change and log it, in one transaction. Return False if there was nothing to change.
+
+    `apply` checks the actor's right, makes the change, and returns its event or None.
+    """
+    written: bytes | None = None
+
+    def work(tx: Transaction) -> bool:
+        nonlocal written
+        users.lock(tx)
+        if written and tenant_log.has(tx, written):  # An earlier try did commit.
+            return True
+        had_admin = _has_admin(tx)
+        if (event := apply(tx)) is None:
+            return False
+        if had_admin and not _has_admin(tx):
+            raise Conflict(
+                "That would leave no administrator. Give someone else the role admin first."
+            )
+        written = tenant_log.append(tx, event)
+        return True
+
+    return database.run(tenant, work)
+
+
+def _has_admin(tx: Transaction) -> bool:
+    return any(user.has(ADMIN) for user in users.everyone(tx))
 
 
 def _require(tx: Transaction, name: str) -> User:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from paraph.accounts import passwords
-from paraph.accounts.changes import change
+from paraph.accounts.managing import change
 from paraph.accounts.queries import credentials, users
 from paraph.accounts.queries.credentials import Credential
 from paraph.accounts.secrets import Kind, Secret, digest_of
-from paraph.accounts.throttle import Attempt
 from paraph.accounts.types import User
 from paraph.errors import Forbidden
 from paraph.runs.events.tenant import CredentialSet
@@ -135,7 +134,7 @@ class Sessions:
             user = users.find(tx, name) if name.isprintable() else None
             return users.password_hash(tx, name) if user and not user.disabled else None
 
-        attempt = Attempt(self._database, self._tenant, name, address)
+        attempt = passwords.Attempt(self._database, self._tenant, name, address)
         attempt.count()
         stored = self._database.run(self._tenant, read)
         if not passwords.matches(password, stored):

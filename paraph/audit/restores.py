@@ -8,7 +8,7 @@ from paraph.engine.catalog import Catalog
 from paraph.engine.engine import Engine
 from paraph.retention import restoring
 from paraph.retention.types import Restoration
-from paraph.runs.queries import tenants
+from paraph.runs.queries import tenant_log
 from paraph.settings import Settings
 from paraph.state.sign_offs import Actor
 from paraph.storage.embedded import EmbeddedPostgres, backups
@@ -34,7 +34,7 @@ def restore_embedded(settings: Settings, catalog: Catalog, file: Path, actor: Ac
 
 def _seal(engine: Engine, actor: Actor) -> None:
     """Seal every tenant, including any that began after the backup and has only its seals."""
-    for tenant in sorted({*engine.database.run("", tenants.names), *sealed_tenants(engine)}):
+    for tenant in sorted({*engine.database.run("", tenant_log.tenants), *sealed_tenants(engine)}):
         seals = Seals(engine, tenant)
         seals.set_aside(actor.name)
         seals.seal_changes(actor.name)

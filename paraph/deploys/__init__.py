@@ -7,7 +7,7 @@ from paraph.deploys.moving import Rewrite, move
 from paraph.engine import control
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
-from paraph.runs.queries import tenants
+from paraph.runs.queries import tenant_log
 from paraph.state.sign_offs import Actor
 
 __all__ = ["Diagnosis"]
@@ -22,7 +22,7 @@ class Deploys:
 
         A queued run counts as stuck after `patience` seconds.
         """
-        names = self._engine.database.run("", tenants.names) if all_tenants else [self._tenant]
+        names = self._engine.database.run("", tenant_log.tenants) if all_tenants else [self._tenant]
         return [found for name in names for found in problems(self._engine, name, patience)]
 
     def move(

@@ -19,9 +19,8 @@ from paraph.engine.queries import commits
 from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
-from paraph.gates.closing import close_gates
 from paraph.gates.queries import gates
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.queries.gates import GateRow, close_gates
 from paraph.runs.events.steps import CheckpointStored
 from paraph.runs.events.threads import RunMoved
 from paraph.runs.position import Position

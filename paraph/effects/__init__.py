@@ -1,9 +1,14 @@
 """Ready-made effects: a signed webhook, and e-mail."""
 
-from paraph.effects.configured import configured_endpoint, configured_mail_server
 from paraph.effects.mail import Mail, email
-from paraph.effects.smtp import MailInDoubt, MailRefused, MailServer
-from paraph.effects.webhooks import Endpoint, WebhookFailed, WebhookRefused, webhook
+from paraph.effects.smtp import MailInDoubt, MailRefused, MailServer, configured_mail_server
+from paraph.effects.webhooks import (
+    Endpoint,
+    WebhookFailed,
+    WebhookRefused,
+    configured_endpoint,
+    webhook,
+)
 
 __all__ = [
     "Endpoint",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from paraph.effects.common import verifying
 from paraph.errors import InvalidInput
-from paraph.nodes import NotSent
+from paraph.nodes import NotSent, node_context
 from paraph.settings.release import Security
 from paraph.state.text import one_line
 
@@ -52,6 +52,21 @@ class MailServer:
             raise InvalidInput("The mail server's login needs both a user and a password.")
         if self.password and self.security == "none":
             raise InvalidInput("A password is never sent in the clear. Use starttls or tls.")
+
+
+def configured_mail_server() -> MailServer:
+    """Return the mail server in the `[release]` settings. Call it in a node."""
+    settings = node_context().settings.release
+    if not settings.smtp_host:
+        raise InvalidInput("There is no mail server. Set release.smtp_host, then resume.")
+    return MailServer(
+        settings.smtp_host,
+        settings.smtp_port,
+        security=settings.smtp_security,
+        user=settings.smtp_user,
+        password=settings.smtp_password,
+        ca_file=settings.ca_file,
+    )
 
 
 def deliver(server: MailServer, sender: str, recipients: Sequence[str], message: bytes) -> None:

@@ -18,8 +18,8 @@ from standardwebhooks import Webhook
 
 from paraph.effects.common import require, verifying
 from paraph.engine.user_code import call
-from paraph.errors import InvalidWorkflow
-from paraph.nodes import Node, effect, recorded
+from paraph.errors import InvalidInput, InvalidWorkflow
+from paraph.nodes import Node, effect, node_context, recorded
 from paraph.nodes.arguments import Names, require_function
 from paraph.settings.release import checked_secrets, checked_url
 from paraph.state.codec import plain
@@ -50,6 +50,16 @@ class Endpoint:
     def __post_init__(self) -> None:
         require(checked_url, self.url, "The webhook's URL")
         require(checked_secrets, self.secret, "The webhook's secret")
+
+
+def configured_endpoint() -> Endpoint:
+    """Return the receiver in the `[release]` settings. Call it in a node."""
+    settings = node_context().settings.release
+    if not settings.webhook_url:
+        raise InvalidInput("There is no receiver. Set release.webhook_url, then resume.")
+    if not settings.webhook_secret:
+        raise InvalidInput("There is no secret. Set PARAPH_RELEASE_WEBHOOK_SECRET, then resume.")
+    return Endpoint(settings.webhook_url, settings.webhook_secret, ca_file=settings.ca_file)
 
 
 def origin_of(url: str) -> str:

@@ -11,9 +11,8 @@ from paraph.engine.engine import Engine
 from paraph.engine.lease import wait_until_executors_know
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidWorkflow
-from paraph.gates.closing import close_gates, still_open
 from paraph.gates.queries import gates
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.queries.gates import GateRow, close_gates, still_open
 from paraph.runs.events.threads import RunCancelled, RunRetried
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow

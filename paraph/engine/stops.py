@@ -8,10 +8,9 @@ from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.lease import Lease, LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import LedgerEntry
-from paraph.gates.closing import close_gates, ended_by_rejection, still_open
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
-from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.gates.queries.gates import GateRequest, GateRow, still_open
 from paraph.runs.events.gates import GateOpened
 from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
 from paraph.runs.events.threads import RunStopped, StopStatus
@@ -89,9 +88,9 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     if stop.invalid_at:
         for key in ledger.invalidate_reads(tx, run.id, str(stop.invalid_at)):
             events.append(tx, run.id, ReadInvalidated(key, str(stop.invalid_at)))
-    close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
+    gates.close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     for request in stop.requests:
-        ended = ended_by_rejection(now, Position.parse(request.position))
+        ended = gates.ended_by_rejection(now, Position.parse(request.position))
         if KINDS[request.kind].outlives_rejection or not ended:
             _open(tx, run, request)
     status, error = stop.status, stop.error
@@ -100,7 +99,7 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     elif status == "waiting" and not stop.requests and not still_open(now):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
     elif status == "done":
-        close_gates(tx, still_open(now), "withdrawn", "the run finished")
+        gates.close_gates(tx, still_open(now), "withdrawn", "the run finished")
     runs.set_status(tx, run.id, status, error)
     position = str(stop.failed_at) if stop.failed_at else None
     events.append(tx, run.id, RunStopped(status, error, stop.details, position))

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Mapping
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
-from paraph.gates.closing import ended_by_rejection
 from paraph.gates.kinds import KINDS
-from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.gates.queries.gates import GateRequest, GateRow, ended_by_rejection
 from paraph.runs.position import Path, Position
 from paraph.state.sign_offs import Action
 

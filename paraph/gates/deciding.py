@@ -10,10 +10,9 @@ from paraph.accounts.types import folded
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority, history
 from paraph.gates.authority import Terms
-from paraph.gates.closing import close_gates, still_open
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, queue
-from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.queries.gates import GateRow, close_gates, require_gate, still_open
 from paraph.gates.types import Gate
 from paraph.runs import failpoints
 from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged

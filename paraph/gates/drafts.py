@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from paraph.accounts.types import folded, same_person
 from paraph.errors import Conflict, InvalidInput
 from paraph.gates import authority
-from paraph.gates.queries import gate_drafts
 from paraph.gates.queries.gates import require_gate
 from paraph.runs.queries import runs
 from paraph.state.codec import to_json
@@ -15,6 +14,7 @@ from paraph.state.sign_offs import Actor
 from paraph.storage.database import Database, Transaction
 
 _MOST_BYTES = 1_000_000
+_OWN = "paraph.gate_drafts where tenant = %(tenant)s and gate_id = %(gate)s and author = %(author)s"
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,13 @@ class GateDrafts:
 
     def find(self, gate_id: str, *, actor: str | Actor) -> GateDraft | None:
         author = folded(Actor.of(actor).name)
-        row = self.database.run(
-            self.tenant, lambda tx: gate_drafts.find(tx, require_gate(tx, gate_id).gate.id, author)
-        )
-        return GateDraft(json.loads(row["fields"]), row["revision"]) if row else None
+
+        def read(tx: Transaction) -> GateDraft | None:
+            gate = require_gate(tx, gate_id).gate
+            row = tx.row(f"select revision, fields from {_OWN}", gate=gate.id, author=author)
+            return GateDraft(json.loads(row["fields"]), row["revision"]) if row else None
+
+        return self.database.run(self.tenant, read)
 
     def save(
         self, gate_id: str, fields: Mapping[str, str], *, revision: int, actor: str | Actor
@@ -48,17 +51,28 @@ class GateDrafts:
             raise InvalidInput("The draft is over 1 MB. Shorten it.")
 
         def write(tx: Transaction) -> None:
-            row = require_gate(tx, gate_id)
-            gate = row.gate
+            gate = require_gate(tx, gate_id).gate
             if not fields:
-                return gate_drafts.discard(tx, gate_id, folded(author.name))
+                tx.rows(f"delete from {_OWN}", gate=gate_id, author=folded(author.name))
+                return
             if not same_person(author.name, gate.submitter):  # The submitter may draft a reply.
                 # A closed gate is never overdue, but it may have been when its deputy began.
                 overdue = gate.overdue or gate.status != "open"
                 authority.require_decider(tx, author, gate.model_copy(update={"overdue": overdue}))
-            if runs.require(tx, gate.thread_id, lock=True).status == "erased":
+            if (run := runs.require(tx, gate.thread_id, lock=True)).status == "erased":
                 raise Conflict(f"Thread '{gate.thread_id}' has been erased.")
-            seen = min(max(revision, 1), gate.revision)
-            return gate_drafts.save(tx, row, folded(author.name), seen, content)
+            tx.rows(
+                """
+                insert into paraph.gate_drafts (tenant, run_id, gate_id, author, revision, fields)
+                values (%(tenant)s, %(run)s, %(gate)s, %(author)s, %(revision)s, %(fields)s)
+                on conflict (gate_id, author) do update
+                set revision = excluded.revision, fields = excluded.fields, saved_at = paraph.now()
+                """,
+                run=run.id,
+                gate=gate.id,
+                author=folded(author.name),
+                revision=min(max(revision, 1), gate.revision),
+                fields=content,
+            )
 
         self.database.run(self.tenant, write)

@@ -1,4 +1,4 @@
-"""Who decided what in a run: the one account behind pages, commands, reports, packs and precedent.
+"""Who decided and edited what in a run, for pages, commands, reports, packs and precedent alike.
 
 It is made from the gates and the log. A `SignOff` in a run's state is not enough: it is missing
 until the run moves on, it outlives a send-back, and it lists the votes that lost with the rest.
@@ -6,13 +6,17 @@ until the run moves on, it outlives a send-back, and it lists the votes that los
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from datetime import datetime
+from typing import Any, Literal
 
 from paraph import wording
 from paraph.gates.kinds import KINDS
+from paraph.gates.queries import gates
 from paraph.gates.types import Gate
+from paraph.runs.queries import events, runs
 from paraph.runs.types import Event, RunSummary
 from paraph.state.sign_offs import Decision, SignOff
+from paraph.storage.database import Database, Transaction
 
 VoidReason = Literal["later_edit", "beyond_role", "withdrawn", "superseded"]
 
@@ -154,3 +158,36 @@ def _gate_in_words(gate: Gate) -> str | None:
     if gate.status == "open":
         return f"waiting with {approvals}"
     return f"{gate.status} with only {approvals}"
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What one decision replaced at a gate."""
+
+    actor: str
+    at: datetime
+    revision: int
+    """The revision that the edit made."""
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+def read_history(database: Database, tenant: str, thread_id: str) -> DecisionHistory:
+    """Return who decided what in the thread, as one snapshot saw it."""
+
+    def read(tx: Transaction) -> DecisionHistory:
+        run = runs.require(tx, thread_id)
+        every = [row.gate for row in gates.of_run(tx, run.id)]
+        return DecisionHistory(run.summary(), every, events.of_run(tx, run.id))
+
+    return database.run(tenant, read, snapshot=True)
+
+
+def edits_at(history: DecisionHistory, gate_id: str) -> list[Edit]:
+    """Return the edits that were made at the gate, oldest first."""
+    return [
+        Edit(said["actor"]["name"], event.at, said["revision"], said["before"], said["edits"])
+        for event in history.events
+        if event.kind == "decision" and (said := event.content)
+        if said["gate"] == gate_id and said["edits"]
+    ]

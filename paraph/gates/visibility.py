@@ -8,16 +8,26 @@ from paraph.accounts import permissions
 from paraph.accounts.types import User, same_person
 from paraph.errors import Forbidden, InvalidInput, NotFound
 from paraph.gates.group import check_filters
-from paraph.gates.queries import figures, visible
+from paraph.gates.queries import figures
 from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
-from paraph.runs.queries import runs
-from paraph.runs.queries.runs import RunRow
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import EVERY_RUN, RunRow
 from paraph.runs.types import Event, RunStatus, RunSummary
 from paraph.state.text import one_line
 from paraph.storage.database import Database, Transaction
 
 T = TypeVar("T")
+
+# The runs that a user submitted, or has had a gate's role in.
+_VISIBLE = """(
+    runs.submitter = %(name)s or exists (
+        select from paraph.gates
+        where gates.tenant = %(tenant)s and gates.run_id = runs.id and (
+            gates.role = any(%(roles)s)
+            or gates.escalate_to = any(%(roles)s)
+                and gates.due_at < coalesce(gates.closed_at, (select paraph.now()))))
+)"""
 
 
 class Backlog(NamedTuple):
@@ -31,6 +41,8 @@ class Backlog(NamedTuple):
 class VisibleRuns:
     def __init__(self, database: Database, tenant: str, user: User) -> None:
         self._database, self._tenant, self._user = database, tenant, user
+        self._sees_everything = permissions.sees_everything(user)
+        self._who = {"name": user.name, "roles": sorted(user.roles)}
 
     def summary(self, thread_id: str) -> RunSummary:
         return self._read(lambda tx: self._require(tx, thread_id).summary())
@@ -63,7 +75,8 @@ class VisibleRuns:
             last = None if after is None else self._find(tx, after)
             if after is not None and last is None:
                 raise InvalidInput("That page's start is not known. Begin at the first page.")
-            return runs.newest(tx, visible.to(self._user), before=last, limit=limit, **filters)
+            among = EVERY_RUN if self._sees_everything else (_VISIBLE, self._who)
+            return runs.newest(tx, among, before=last, limit=limit, **filters)
 
         return self._read(read)
 
@@ -72,30 +85,28 @@ class VisibleRuns:
 
         def read(tx: Transaction) -> tuple[list[Event], RunStatus]:
             run = self._require(tx, thread_id)
-            return visible.events_after(tx, run.id, after, limit), run.status
+            return events.of_run(tx, run.id, after=after, limit=limit), run.status
 
         return self._read(read)
 
     def backlog(self) -> Backlog:
         """Count the unfinished runs and open gates of the whole tenant."""
-        if not permissions.sees_everything(self._user):
+        if not self._sees_everything:
             raise Forbidden("The backlog counts other people's runs. Ask a reviewer for it.")
 
         def read(tx: Transaction) -> Backlog:
             gates = figures.backlog(tx)
             oldest = gates["oldest"] or timedelta()
-            return Backlog(visible.unfinished(tx), gates["open"], gates["overdue"], oldest)
+            return Backlog(figures.unfinished(tx), gates["open"], gates["overdue"], oldest)
 
         return self._read(read)
 
     def _find(self, tx: Transaction, thread_id: str) -> RunRow | None:
         run = runs.find(tx, thread_id) if thread_id.isprintable() else None
-        seen = run is not None and (
-            permissions.sees_everything(self._user)
-            or same_person(self._user.name, run.submitter)
-            or visible.can_see(tx, run.id, self._user)
-        )
-        return run if seen else None
+        if run is None or self._sees_everything or same_person(self._user.name, run.submitter):
+            return run
+        query = f"select from paraph.runs where tenant = %(tenant)s and id = %(id)s and {_VISIBLE}"
+        return run if tx.rows(query, id=run.id, **self._who) else None
 
     def _require(self, tx: Transaction, thread_id: str) -> RunRow:
         if run := self._find(tx, thread_id):

@@ -1,16 +1,20 @@
 """A run's own event log, as lines that a model can search and read."""
 
 import asyncio
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
+from uuid import UUID
 
-from paraph.memory.queries import history as stored
 from paraph.memory.records import current, on_record
 from paraph.memory.words import rank, words
+from paraph.runs.queries.events import of_run
 from paraph.runs.types import Event
+from paraph.state.codec import displayed
 from paraph.state.text import one_line
+from paraph.storage.database import Transaction
 from paraph.wording import minute
 
 _LINE = 300
@@ -43,9 +47,28 @@ async def history() -> str:
 
 async def _events() -> list[Event]:
     context = current()
-    log = await context.read(lambda tx: stored.of_run(tx, context.run.id))
+    log = await context.read(lambda tx: _with_results(tx, context.run.id))
     # Looking at the history is not part of it, so no digest is ever made from another.
     return [event for event in log if not event.kind.startswith("memory.episodic")]
+
+
+def _with_results(tx: Transaction, run_id: UUID) -> list[Event]:
+    """Return the run's log, with each digest of a result replaced by the ledger's content."""
+    rows = tx.rows(
+        """
+        select key, request, result from paraph.ledger
+        where tenant = %(tenant)s and run_id = %(run)s and status = 'done'
+          and kind in ('effect', 'transaction', 'read')
+        """,
+        run=run_id,
+    )
+    calls = {row.pop("key"): row for row in rows}
+    log = of_run(tx, run_id)
+    for event in log:
+        if event.content and event.kind.endswith(".done"):
+            for name, stored in calls.get(event.content.get("key"), {}).items():
+                event.content[name] = stored and displayed(json.loads(stored))
+    return log
 
 
 def matching(events: Sequence[Event], query: str, limit: int) -> list[str]:

@@ -12,7 +12,7 @@ from paraph.memory.archival import keep, parts
 from paraph.memory.records import on_record
 from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Memo
-from paraph.models.tokens import count_tokens
+from paraph.models.messages import count_tokens
 from paraph.state.codec import plain
 from paraph.state.text import one_line
 

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING
 
 from paraph.exports import on_first_use
 from paraph.models.conversation import escaped
-from paraph.models.messages import Usage
+from paraph.models.messages import Usage, count_tokens, first_tokens
 from paraph.models.model import Model
-from paraph.models.tokens import count_tokens, first_tokens
 
 # These import LangChain and LangGraph, which reading a transcript does not need.
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Getting one reply: from the ledger if it is there, or else by one paid and recorded call."""
+"""Getting one reply: from the ledger, or else by one paid and recorded call within the budget."""
 
 import asyncio
 import json
@@ -12,13 +12,16 @@ from typing import Any
 from paraph.engine.context import NodeContext, in_node, node_context
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.recording import Recording
+from paraph.engine.waiting import AtGate
+from paraph.errors import InvalidInput
+from paraph.gates.queries.gates import GateRequest, Rules
 from paraph.models import queries, wire
-from paraph.models.budget import require_budget, require_no_refusal
 from paraph.models.messages import Reply, Request, Usage
 from paraph.models.model import Model
 from paraph.state.codec import Codec, to_json
 from paraph.state.text import counted
 
+_BUDGET_KEY = "budget:"
 _LONGEST_BACKOFF = 30
 _LONGEST_RETRY_AFTER = 300
 _HAND_OVER = 0.01
@@ -159,10 +162,10 @@ class RecordedCall(DirectCall):
 
     async def _pay(self) -> Reply:
         key, ledger = self._place.key(self._number + 1), self._context.ledger
-        require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
+        _require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
         self._place.admit()
         await asyncio.to_thread(self.model.client)
-        require_budget(self._context, self.model, self._calls.spent or Usage())
+        _require_budget(self._context, self.model, self._calls.spent or Usage())
         self._number += 1
         position, request = str(self._context.position), self.request.stored()
         entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
@@ -181,3 +184,51 @@ class RecordedCall(DirectCall):
 
     def _count(self, usage: Usage) -> None:
         self._calls.spent = (self._calls.spent or Usage()) + usage
+
+
+class BudgetRefused(Exception):
+    """A person has refused the run any more calls."""
+
+
+def _require_no_refusal(context: NodeContext) -> None:
+    rows = context.gates.rows
+    if any(row.key.startswith(_BUDGET_KEY) and row.gate.outcome == "reject" for row in rows):
+        raise BudgetRefused
+
+
+def _require_budget(context: NodeContext, model: Model, usage: Usage) -> None:
+    """Return if the budget allows another call. Otherwise stop the node at a gate."""
+    gates = context.gates
+    ours = [row for row in gates.rows if row.key.startswith(_BUDGET_KEY)]
+    budget = context.settings.models.budget.model_dump(exclude_none=True)
+    if "cost" in budget and model.cost(0, 0) is None:
+        raise InvalidInput(
+            f"The budget limits cost, but {model.identity.name} has no price. "
+            "Give it one under [models.prices]."
+        )
+    grants = [row.gate.shows["spent"] for row in ours if row.gate.outcome == "approve"]
+    spent = {"tokens": usage.tokens, "cost": usage.cost or 0.0, "seconds": usage.seconds}
+    before = grants[-1] if grants else dict.fromkeys(spent, 0)
+    used_up = [name for name, most in budget.items() if spent[name] - (before[name] or 0) >= most]
+    if not used_up:
+        return
+    key = f"{_BUDGET_KEY}{len(grants)}"
+    # Parallel calls and nodes all wait at the one gate.
+    if any(request.key == key for request in gates.requests):
+        raise AtGate
+    request = GateRequest(
+        position=str(context.position),
+        key=key,
+        node="budget",
+        kind="approval",
+        title=f"The run has used its model budget ({', '.join(used_up)}). Allow as much again?",
+        shows={"spent": spent | {"cost": usage.cost}, "budget": budget},
+        rules=Rules(
+            actions=("approve", "reject"),
+            defined_at=context.position.path,
+            namespace=context.namespace,
+        ),
+    )
+    if opened := [row for row in ours if row.gate.status == "open"]:
+        request = replace(request, position=opened[0].position)
+    gates.outcome_of(request)

@@ -10,13 +10,11 @@ from langchain_core.tools import BaseTool
 
 from paraph.engine.context import in_node, node_context
 from paraph.engine.recording import Recording
-from paraph.models.budget import BudgetRefused
-from paraph.models.calls import DirectCall, RecordedCall, keeping_lease
+from paraph.models.calls import BudgetRefused, DirectCall, RecordedCall, keeping_lease
 from paraph.models.conversation import Conversation, as_data
-from paraph.models.messages import Message, Reply, Request, Usage
+from paraph.models.messages import Message, Reply, Request, Usage, count_tokens, first_tokens
 from paraph.models.model import Model, ModelLike
 from paraph.models.schemas import InvalidReply, Output
-from paraph.models.tokens import count_tokens, first_tokens
 from paraph.models.tools import Toolbox, as_text
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, digest, to_json

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paraph.models.messages import Message
-from paraph.models.tokens import count_tokens, first_tokens
+from paraph.models.messages import Message, count_tokens, first_tokens
 
 _TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
 _DROPPED = "[Removed to save space.]"

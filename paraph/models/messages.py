@@ -2,16 +2,31 @@
 
 import ipaddress
 import json
+import re
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict
 
-from paraph.models.tokens import count_tokens
 from paraph.state.codec import digest, to_json
 
+_TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\s{2,16}|[^ ]")
+"""The one estimate of tokens. It needs no tokenizer, so every model and every replay shares it."""
 _FRAMING = 8
 """The tokens that a chat template puts around one message."""
+
+
+def count_tokens(text: str) -> int:
+    """Count a token for up to five Latin letters, and for any other character but a lone space."""
+    return sum(1 for _ in _TOKEN.finditer(text))
+
+
+def first_tokens(text: str, count: int) -> str:
+    """Return the text's first `count` tokens."""
+    for number, token in enumerate(_TOKEN.finditer(text)):
+        if number >= count:
+            return text[: token.start()]
+    return text
 
 
 class StoredModel(BaseModel):

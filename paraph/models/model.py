@@ -10,8 +10,7 @@ from paraph import processes
 from paraph.engine.context import in_node, node_context
 from paraph.errors import InvalidInput
 from paraph.models.messages import Identity
-from paraph.settings import load_settings
-from paraph.settings.models import Models, model_name
+from paraph.settings import Models, load_settings, model_name
 from paraph.state.codec import canonical, digest, plain
 from paraph.state.text import one_line
 

@@ -13,9 +13,8 @@ from paraph.engine.node import Diverted, Node
 from paraph.engine.program import Graph
 from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
 from paraph.errors import InvalidWorkflow
-from paraph.gates.closing import ending_rejections
 from paraph.gates.kinds import KINDS
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.queries.gates import GateRow, ending_rejections
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
 from paraph.runs.position import Path, Position

@@ -10,7 +10,7 @@ from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.models import Answer, NoAnswer, consult
 from paraph.models.model import Model, current_settings
 from paraph.models.tools import Toolbox
-from paraph.settings.models import Models
+from paraph.settings import Models
 from paraph.state.drafts import Draft, Objection
 
 CRITIC_PROMPT = """\

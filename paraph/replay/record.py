@@ -10,7 +10,7 @@ from paraph.engine.stops import ResumePoint
 from paraph.replay.queries import replays
 from paraph.replay.results import CannotReplay
 from paraph.runs.position import Hop, Position
-from paraph.runs.queries import attachments, events, redactions, runs
+from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
 from paraph.storage.database import Transaction
@@ -135,7 +135,7 @@ def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
 
 def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: bytes | None) -> None:
     """Raise CannotReplay for anything that the log has a digest of, and that has gone since."""
-    for redaction in redactions.of_run(tx, run.id):
+    for redaction in events.redactions_of(tx, run.id):
         expired = redaction.cause == "transcripts_expired"
         raise CannotReplay("transcript" if expired else "quotation", redaction.described())
     results, attached = replays.result_digests(tx, run.id), attachments.of_run(tx, run.id)

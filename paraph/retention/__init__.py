@@ -13,7 +13,7 @@ from paraph.retention.queries import retention
 from paraph.retention.types import Due, Erasure, Hold, Mention, Policy
 from paraph.runs.events.tenant import RetentionChanged
 from paraph.runs.events.threads import HoldChanged
-from paraph.runs.queries import events, redactions, runs, tenant_log
+from paraph.runs.queries import events, runs, tenant_log
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.redactions import Redaction
 from paraph.state.sign_offs import Actor
@@ -168,7 +168,7 @@ class Retention:
 
     def redactions(self, thread_id: str) -> list[Redaction]:
         """What has been taken out of a thread that stays."""
-        return self._run(lambda tx: redactions.of_run(tx, runs.require(tx, thread_id).id))
+        return self._run(lambda tx: events.redactions_of(tx, runs.require(tx, thread_id).id))
 
     def notices(self, thread_id: str) -> list[str]:
         """For whoever looks at a thread: its holds, redactions or erasure, a sentence each."""

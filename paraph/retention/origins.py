@@ -13,7 +13,7 @@ from paraph.retention.phrases import PHRASE_LENGTH, Phrase, Phrases, windows
 from paraph.retention.queries import contents
 from paraph.retention.queries.contents import Piece
 from paraph.retention.texts import strings, texts_in, wording
-from paraph.runs.queries import events, redactions
+from paraph.runs.queries import events
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
 from paraph.state.codec import to_json, untagged
@@ -118,7 +118,7 @@ class ThreadTexts:
         """Yield what the thread had stored before a search first showed it any of this wording."""
         if any(event.kind == "step.copied" for event in self._log):
             return  # A fork begins with whatever its origin had been shown by then.
-        removals = [r for each in redactions.of_run(self._tx, self.run.id) for r in each.removed]
+        removals = [r for each in events.redactions_of(self._tx, self.run.id) for r in each.removed]
         # An earlier erasure may have removed the very result that first showed the wording.
         searches = {each.at[0] for each in removals if each.store == contents.RESULTS.name}
         searches |= {each.ledger_key for each in self.shown if lent.within(each.text)}

@@ -9,7 +9,7 @@ from paraph.retention.queries import erasure
 from paraph.retention.types import Restoration
 from paraph.runs.events.tenant import DatabaseRestored
 from paraph.runs.events.threads import RunRestored
-from paraph.runs.queries import events, runs, tenant_log, tenants
+from paraph.runs.queries import events, runs, tenant_log
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
@@ -18,7 +18,7 @@ _REASON = "It had been erased before the database was restored."
 
 def declare(engine: Engine, actor: Actor) -> Restoration:
     database = engine.database
-    names = database.run("", tenants.names)
+    names = database.run("", tenant_log.tenants)
     unfinished = sum(database.run(tenant, partial(_mark, actor)) for tenant in names)
     outcomes = [
         database.run(tenant, partial(_erase_again, engine, run_id, actor))

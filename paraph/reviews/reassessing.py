@@ -10,8 +10,7 @@ from paraph.engine.engine import Engine
 from paraph.engine.stops import ResumePoint
 from paraph.errors import Conflict, InvalidWorkflow
 from paraph.gates import authority
-from paraph.gates.closing import still_open
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.queries.gates import GateRow, still_open
 from paraph.reviews.earlier import corrections_at
 from paraph.reviews.findings import Finding
 from paraph.reviews.reviewer_selection import ChosenReviewer

@@ -13,7 +13,7 @@ from paraph.reviews.playbooks import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
 from paraph.reviews.state import ModelRef, ReviewerRef
 from paraph.reviews.workflow.pinned import LENT_MODELS
-from paraph.settings.models import Models
+from paraph.settings import Models
 from paraph.state.codec import digest
 
 logger = logging.getLogger("paraph")

@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Match
 
 from paraph import errors
-from paraph.accounts.throttle import Throttled
+from paraph.accounts.passwords import Throttled
 from paraph.state.text import one_line
 from paraph.toolkit.pages.api import PROBLEM_TYPE, Problem
 from paraph.toolkit.pages.callers import NotSignedIn

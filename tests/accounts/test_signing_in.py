@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from paraph.accounts import throttle
+from paraph.accounts import passwords
+from paraph.accounts.passwords import Throttled
 from paraph.accounts.signing_in import SignInFailed
-from paraph.accounts.throttle import Throttled
 from paraph.toolkit.pages.callers import sessions_of
 
 PASSWORD, NEW = "correct horse battéry", "another few words"
@@ -93,9 +93,9 @@ def test_guessing_in_parallel_gets_five_tries_and_locks_out_nobody_else(sessions
 @pytest.mark.parametrize(
     ("limit", "varied"),
     [
-        (throttle.PER_NAME, lambda n: {"address": f"192.0.2.{n}"}),
-        (throttle.PER_ADDRESS, lambda n: {"name": f"user{n}"}),
-        (throttle.PER_NAME_AND_ADDRESS, lambda n: {"address": f"2001:db8::{n}"}),
+        (passwords.PER_NAME, lambda n: {"address": f"192.0.2.{n}"}),
+        (passwords.PER_ADDRESS, lambda n: {"name": f"user{n}"}),
+        (passwords.PER_NAME_AND_ADDRESS, lambda n: {"address": f"2001:db8::{n}"}),
     ],
     ids=["many addresses", "many names", "one IPv6 network"],
 )

@@ -4,7 +4,7 @@ import pytest
 
 from paraph import Forbidden, InvalidInput, NotFound
 from paraph.gates.drafts import GateDrafts
-from paraph.gates.records import edits_at, read_history
+from paraph.gates.history import edits_at, read_history
 from paraph.history import Change, differences
 from paraph.web.pages.briefs import brief_of
 from paraph.web.pages.timeline import path_taken

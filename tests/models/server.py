@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from paraph.settings.models import Models
+from paraph.settings import Models
 
 PROVIDERS = ["openai", "anthropic", "ollama"]
 TOKENS_IN, TOKENS_OUT = 100, 20

@@ -14,7 +14,7 @@ from paraph.models.conversation import Conversation, as_data
 from paraph.models.messages import Identity, Message, ToolCall
 from paraph.models.model import Model
 from paraph.models.schemas import InvalidReply, Output
-from paraph.settings.models import Models
+from paraph.settings import Models
 from paraph.testing.models import ScriptedModel, tool_call
 
 

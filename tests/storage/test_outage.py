@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from paraph import Paraph
 from paraph.nodes import generator
 from paraph.state import Draft
-from paraph.storage.embedded import EmbeddedPostgres, processes
+from paraph.storage.embedded import EmbeddedPostgres, cluster
 from paraph.testing.models import ScriptedModel
 from tests.support import outside
 from tests.support.chain import chains_hold
@@ -48,7 +48,7 @@ def test_a_lost_commit_reply_changes_nothing(open_app, database_url, sql, commit
 
 
 def kill(server):
-    postmaster = processes.postmaster(server.data_directory)
+    postmaster = cluster.postmaster(server.data_directory)
     for process in [postmaster, *postmaster.children()]:
         with suppress(psutil.NoSuchProcess):
             process.kill()

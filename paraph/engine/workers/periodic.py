@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psycopg
 
 from paraph.errors import ParaphError, Unavailable
-from paraph.runs.queries import tenants
+from paraph.runs.queries import tenant_log
 from paraph.storage.database import Database
 
 logger = logging.getLogger("paraph")
@@ -51,7 +51,7 @@ def _repeat(job: PeriodicJob, database: Database, ended: threading.Event) -> Non
     while not ended.wait(pause):
         pause = job.every_seconds
         try:
-            names = database.run("", tenants.names)
+            names = database.run("", tenant_log.tenants)
         except (Unavailable, psycopg.Error):  # the worker's own loop reports that
             continue
         for tenant in names:

@@ -23,6 +23,18 @@ def backlog(tx: Transaction) -> Row:
     )[0]
 
 
+def unfinished(tx: Transaction) -> list[tuple[str, str, int]]:
+    """Count each workflow's runs in each unfinished status."""
+    rows = tx.rows(
+        """
+        select workflow, status, count(*) from paraph.runs
+        where tenant = %(tenant)s and status in ('queued', 'running', 'waiting', 'failed')
+        group by workflow, status order by workflow, status
+        """
+    )
+    return [(row["workflow"], row["status"], row["count"]) for row in rows]
+
+
 def ages(tx: Transaction, bounds: Sequence[timedelta]) -> list[int]:
     """Count the open gates in each band of age. The last band is beyond every bound."""
     rows = tx.rows(

@@ -15,7 +15,10 @@ from pydantic import BaseModel
 
 from paraph.errors import NotFound
 from paraph.gates.types import Gate, GateKind, GateStatus, Message
-from paraph.runs.queries import runs
+from paraph.runs.events.gates import GateClosed, GateDecided, Undecided
+from paraph.runs.events.threads import RunForked, RunRestored
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.codec import displayed, to_json
 from paraph.state.sign_offs import Action, Actor, Decision
@@ -124,29 +127,15 @@ def decisions_in_order(rows: Sequence[GateRow]) -> list[Decision]:
 
 def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
     """The ids of the gates that were decided after the run was last restored from a backup."""
-    rows = tx.rows(
-        """
-        select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
-        where tenant = %(tenant)s and run_id = %(run)s and kind = 'gate.decided' and seq > (
-            select max(seq) from paraph.events
-            where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.restored')
-        """,
-        run=run_id,
-    )
-    return frozenset(json.loads(row["body"])["gate"] for row in rows)
+    restores = events.of_run(tx, run_id, RunRestored)
+    decided = events.of_run(tx, run_id, GateDecided, after=restores[-1].seq) if restores else []
+    return frozenset(event.content["gate"] for event in decided if event.content)
 
 
 def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], Action]:
     """The outcomes of the approvals before the fork, by the paths of their nodes."""
-    row = tx.row(
-        """
-        select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
-        where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.forked'
-        """,
-        run=run_id,
-    )
-    outcomes = json.loads(row["body"]).get("passed", ()) if row else ()
-    return {tuple(path): outcome for path, outcome in outcomes}
+    fork = next((e.content for e in events.of_run(tx, run_id, RunForked) if e.content), {})
+    return {tuple(path): outcome for path, outcome in fork.get("passed", ())}
 
 
 def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
@@ -180,6 +169,30 @@ def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | N
         status=status,
         outcome=outcome,
     )
+
+
+def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
+    """Return the positions of the gates whose rejection was routed to END."""
+    return [
+        Position.parse(row.position)
+        for row in rows
+        if (row.gate.status, row.gate.outcome) == ("decided", "reject") and row.rules.rejection_ends
+    ]
+
+
+def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
+    """Whether a rejection routed to END has ended a graph instance that holds this position."""
+    return any(position.within(rejected.scope) for rejected in ending_rejections(rows))
+
+
+def close_gates(tx: Transaction, rows: Iterable[GateRow], status: Undecided, reason: str) -> None:
+    for row in rows:
+        close(tx, row.gate.id, status)
+        events.append(tx, row.run_id, GateClosed(row.gate.id, status, reason))
+
+
+def still_open(rows: Iterable[GateRow]) -> list[GateRow]:
+    return [row for row in rows if row.gate.status == "open"]
 
 
 def edit(

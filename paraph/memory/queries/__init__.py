@@ -1,1 +1,1 @@
-"""Queries on archival memory, and on a run's own history."""
+"""Queries on archival memory."""

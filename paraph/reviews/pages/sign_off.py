@@ -14,8 +14,7 @@ from markupsafe import Markup
 
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
-from paraph.gates.history import DecisionHistory
-from paraph.gates.records import Edit, edits_at
+from paraph.gates.history import DecisionHistory, Edit, edits_at
 from paraph.gates.types import Gate
 from paraph.hooks.display import QueueLine, Template, Viewer
 from paraph.reviews.corrections import Correction

@@ -1,9 +1,12 @@
 """Queries on the event log. The chain is linked in SQL, under the run's row lock."""
 
 import json
+from collections.abc import Iterator
 from uuid import UUID
 
 from paraph.runs.events import KINDS, EventBody
+from paraph.runs.events.threads import ContentRedacted
+from paraph.runs.redactions import Redaction
 from paraph.runs.types import Event
 from paraph.storage.database import Transaction
 
@@ -15,17 +18,44 @@ def append(tx: Transaction, run_id: UUID, event: EventBody) -> None:
     )
 
 
-def of_run(tx: Transaction, run_id: UUID, only: type[EventBody] | None = None) -> list[Event]:
-    """Return the log, oldest first, or only its events of one class."""
+def of_run(
+    tx: Transaction,
+    run_id: UUID,
+    only: type[EventBody] | None = None,
+    *,
+    after: int | None = None,
+    limit: int | None = None,
+) -> list[Event]:
+    """Return the log, oldest first. `only` picks one class, and `after` the higher `seq`s."""
     rows = tx.rows(
         """
         select seq, kind, at, body from paraph.events
         left join paraph.event_contents using (tenant, run_id, seq)
         where tenant = %(tenant)s and run_id = %(run)s
+          and (%(after)s::bigint is null or seq > %(after)s)
           and (%(kinds)s::text[] is null or kind = any(%(kinds)s))
-        order by seq
+        order by seq limit %(limit)s
         """,
         run=run_id,
         kinds=only and [kind for kind, declared in KINDS.items() if declared is only],
+        after=after,
+        limit=limit,
     )
     return [Event(content=row["body"] and json.loads(row["body"]), **row) for row in rows]
+
+
+def redactions_of(tx: Transaction, run_id: UUID) -> list[Redaction]:
+    """Return a run's redactions, oldest first. Whatever checks stored values must allow for them.
+
+    A value that is redacted twice has the first `now` as its second `was`.
+    """
+    bodies = (event.content for event in of_run(tx, run_id, ContentRedacted))
+    return [each for body in bodies if body for each in _unfolded(Redaction(**body))]
+
+
+def _unfolded(redaction: Redaction) -> Iterator[Redaction]:
+    """Yield a redaction after what it left of any earlier redactions that it redacted."""
+    for removal in redaction.removed:
+        if removal.content and "removed" in removal.content:
+            yield from _unfolded(Redaction(**removal.content))
+    yield redaction

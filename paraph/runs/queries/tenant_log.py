@@ -57,3 +57,8 @@ def has(tx: Transaction, link: bytes) -> bool:
             hash=link,
         )
     )
+
+
+def tenants(tx: Transaction) -> list[str]:
+    """Return the tenants that have anything on the record."""
+    return [row["tenant"] for row in tx.rows("select tenant from paraph.tenants order by tenant")]

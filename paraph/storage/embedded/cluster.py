@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 
 from paraph.errors import Unavailable
-from paraph.storage.embedded import address, binaries, locks, processes
+from paraph.storage.embedded import address, binaries, locks
 from paraph.storage.embedded.account import SystemAccount
 from paraph.storage.embedded.binaries import Binaries
 
@@ -84,10 +84,10 @@ class Cluster:
 
     def stop(self) -> None:
         with locks.exclusive(self.control_lock, LOCK_SECONDS):
-            if server := processes.postmaster(self.data):
+            if server := postmaster(self.data):
                 with suppress(psutil.NoSuchProcess):
                     server.send_signal(signal.SIGINT)  # Postgres's "fast" shutdown.
-                if not locks.wait_until(lambda: not processes.postmaster(self.data), STOP_SECONDS):
+                if not locks.wait_until(lambda: not postmaster(self.data), STOP_SECONDS):
                     raise Unavailable(
                         f"The embedded Postgres (process {server.pid}) has not stopped after "
                         f"{STOP_SECONDS} seconds. See {self.log_file}, then try again."
@@ -117,12 +117,10 @@ class Cluster:
         """Wait out a server that is starting or stopping. Return whether it is then up."""
 
         def settled() -> bool:
-            return address.answers(self.data) or not processes.postmaster(self.data)
+            return address.answers(self.data) or not postmaster(self.data)
 
         # A server whose starter was killed may hold the lock and not yet have a pid file.
-        locks.wait_until(
-            lambda: locks.is_free(self.alive_lock) or bool(processes.postmaster(self.data)), 1
-        )
+        locks.wait_until(lambda: locks.is_free(self.alive_lock) or bool(postmaster(self.data)), 1)
         if not locks.wait_until(settled, START_SECONDS):
             raise self._not_answering()
         if address.answers(self.data):
@@ -136,7 +134,7 @@ class Cluster:
         def all_gone() -> bool:
             if locks.is_free(self.alive_lock):
                 return True
-            processes.kill_all(self.data)
+            _kill_all(self.data)
             return False
 
         if not locks.wait_until(all_gone, SURVIVOR_SECONDS):
@@ -196,7 +194,7 @@ class Cluster:
 
     def _launch(self, chosen: Binaries) -> None:
         self.account.own(self.data)
-        settings = (*FIXED, f"cluster_name={processes.label(self.data)}")
+        settings = (*FIXED, f"cluster_name={_label(self.data)}")
         options = [word for setting in settings for word in ("-c", setting)]
         with (
             locks.opened(self.log_file, os.O_WRONLY | os.O_CREAT | os.O_APPEND) as output,
@@ -240,6 +238,41 @@ class Cluster:
             "The embedded Postgres is running but takes no connections. "
             f"See {self.log_file}, then run `paraph db stop` and try again."
         )
+
+
+def _label(data: Path) -> str:
+    """The cluster name, which every process of the server shows in its title."""
+    found = data.stat()
+    return f"paraph-{found.st_dev:x}-{found.st_ino:x}-db"
+
+
+def postmaster(data: Path) -> psutil.Process | None:
+    with suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(int((data / "postmaster.pid").read_bytes().partition(b"\n")[0]))
+        if _serves(process, data):
+            return process
+    return None
+
+
+def _kill_all(data: Path) -> None:
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if _serves(process, data):
+                process.kill()
+
+
+def _serves(process: psutil.Process, data: Path) -> bool:
+    """Recognise a process of this server. An id alone proves nothing, because ids are reused."""
+    try:
+        if process.name() != "postgres" or process.status() == psutil.STATUS_ZOMBIE:
+            return False
+        try:
+            return process.cwd() == str(data.resolve())
+        except psutil.AccessDenied:  # Root in a container may not look into another account.
+            owned = process.uids().real == data.stat().st_uid
+            return owned and _label(data) in " ".join(process.cmdline())
+    except psutil.Error:
+        return False
 
 
 def _cause(output: str) -> str:

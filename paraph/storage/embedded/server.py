@@ -60,13 +60,14 @@ class EmbeddedPostgres:
 
     def status(self) -> Status:
         """Report the server's state, without starting or installing anything."""
-        from paraph.storage.embedded import binaries, processes
+        from paraph.storage.embedded import binaries
+        from paraph.storage.embedded.cluster import postmaster
 
         with self._explained():
             cluster = self._cluster()
             directory = cluster.recorded_binaries()
             found = binaries.examine(directory, cluster.account) if directory else None
-            server = processes.postmaster(self.data_directory)
+            server = postmaster(self.data_directory)
             return Status(
                 running=server is not None,
                 pid=server.pid if server else None,

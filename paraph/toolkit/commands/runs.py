@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from paraph.engine.types import Run
-from paraph.gates.records import read_history
+from paraph.gates.history import read_history
 from paraph.gates.remarks import EDITED, edited_drafts, with_edits_marked
 from paraph.gates.types import Gate
 from paraph.hooks.display import DisplayHooks, GateText, Occasion

@@ -15,8 +15,7 @@ from paraph.accounts.signing_in import CredentialHolder, Sessions
 from paraph.accounts.types import User
 from paraph.engine.types import Run
 from paraph.errors import Forbidden, NotFound, ParaphError
-from paraph.gates.history import DecisionHistory
-from paraph.gates.records import read_history
+from paraph.gates.history import DecisionHistory, read_history
 from paraph.gates.types import Gate
 from paraph.gates.visibility import VisibleRuns
 from paraph.hooks.display import DisplayHooks

@@ -12,9 +12,8 @@ from paraph.accounts.types import ADMIN, same_person
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
 from paraph.gates.drafts import GateDrafts
-from paraph.gates.history import DecisionHistory, votes_at
+from paraph.gates.history import DecisionHistory, Edit, edits_at, votes_at
 from paraph.gates.kinds import KINDS
-from paraph.gates.records import Edit, edits_at
 from paraph.gates.remarks import EDITED, edited_drafts, is_draft
 from paraph.gates.types import Gate
 from paraph.history import Change, differences

@@ -2,9 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from paraph.accounts.passwords import SHORTEST
+from paraph.accounts.passwords import SHORTEST, Throttled
 from paraph.accounts.signing_in import SignInFailed
-from paraph.accounts.throttle import Throttled
 from paraph.errors import InvalidInput
 from paraph.toolkit.pages import sessions
 from paraph.toolkit.pages.callers import Caller, SignedIn, sessions_of

@@ -1,5 +1,5 @@
 from paraph.engine.workers.periodic import PeriodicJob, doing
-from paraph.runs.queries import tenants
+from paraph.runs.queries import tenant_log
 from tests.support.graphs import filing, start
 from tests.support.processes import wait_until
 
@@ -7,9 +7,9 @@ from tests.support.processes import wait_until
 def test_a_chore_outlives_errors_of_the_database_and_its_own(open_app, monkeypatch):
     app, visits = open_app(filing()), []
     start(app)
-    listings = [tenants.names, lambda tx: tx.rows("select 1 / 0")]
+    listings = [tenant_log.tenants, lambda tx: tx.rows("select 1 / 0")]
     monkeypatch.setattr(
-        tenants, "names", lambda tx: (listings.pop() if listings[1:] else listings[0])(tx)
+        tenant_log, "tenants", lambda tx: (listings.pop() if listings[1:] else listings[0])(tx)
     )
 
     def chore(tenant):
