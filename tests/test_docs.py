@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A whole program opens a Paraph of its own. Other blocks are fragments.
 PROGRAMS = [
     pytest.param(code, id=page.name)
@@ -34,3 +34,10 @@ def test_the_example_runs(database_url, tmp_path, code):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_guides_to_the_code_name_files_that_exist(page):
+    paths = re.findall(r"`([\w/]+(?:/|\.py|\.txt))`", (ROOT / page).read_text())
+    missing = [p for p in paths if not ((ROOT / p).exists() or (ROOT / "paraph" / p).exists())]
+    assert paths and missing == []

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import grimp
+
 ROOT = Path(__file__).parent.parent
 OF_THE_REVIEW = ("paraph.reviews", "numpy", "scipy", "sklearn", "onnxruntime", "pypdfium2")
 
@@ -64,3 +66,12 @@ def test_nothing_outside_the_review_asks_whether_a_run_is_one():
     outside = [file for file in files if not file.is_relative_to(package / "reviews")]
     assert outside
     assert [file for file in outside if asks.search(file.read_text(encoding="utf-8"))] == []
+
+
+def test_the_imports_that_the_layers_excuse_are_only_for_type_checkers():
+    graph = grimp.build_graph("paraph", exclude_type_checking_imports=True, cache_dir=None)
+    below = ("paraph.hooks", "paraph.toolkit", "paraph.reviews")
+    importers = graph.find_modules_that_directly_import("paraph.app")
+    importers |= graph.find_modules_that_directly_import("paraph")  # It offers `Paraph` too.
+    assert importers and [name for name in importers if name.startswith(below)] == []
+    assert "paraph.reviews.findings" not in graph.find_modules_directly_imported_by("paraph.state")

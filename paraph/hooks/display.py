@@ -1,7 +1,7 @@
 """How a workflow's runs and gates look in the pages and in the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -37,6 +37,7 @@ class Badge:
     """A few words in a colour, with an icon from `ICONS` in the template `parts.html`."""
 
     words: str
+    _: KW_ONLY
     tone: Tone = "plain"
     icon: str = "dot"
 
@@ -59,7 +60,7 @@ class Template:
     values: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RunText:
     """What the command prints of a run, besides its status, decisions and gates.
 
@@ -80,6 +81,7 @@ class GateText:
 
     request: str
     """Such as "Sign the offer". The role and the count of approvals are added."""
+    _: KW_ONLY
     notes: Sequence[str] = ()
     """Lines before the request."""
     arguments: Mapping[str, str] = field(default_factory=dict)

@@ -21,7 +21,7 @@ class ExportedThread:
     """By digest."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PackPart:
     """What a workflow adds for one thread. Text is escaped, unless it is Jinja's `Markup`."""
 

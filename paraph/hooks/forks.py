@@ -1,7 +1,7 @@
 """How a workflow lets a what-if begin with other input than its source had."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from paraph.errors import InvalidInput
@@ -28,6 +28,7 @@ class ForkInput:
     """What a what-if begins with, on the workflow's newest version."""
 
     state: Any
+    _: KW_ONLY
     attachments: Sequence[bytes] = ()
     """All that it needs, since it shares none with its source."""
     changed: dict[str, Any] = field(default_factory=dict)

@@ -31,6 +31,7 @@ MODULES = re.findall(r"^\| `(paraph[.\w]*)` \|", REFERENCE, re.MULTILINE)
 CONSTRUCTED = {
     *("Paraph", "Workflow", "Draft", "Objection", "Correction", "Desk", "Memo", "Query"),
     *("Endpoint", "Mail", "MailServer"),
+    *("Badge", "ForkInput", "GateText", "PackPart", "QueueLine", "RunText", "Template"),
 }
 # Of these classes, and of any type with fields, no other method or property is promised.
 METHODS = {
@@ -133,7 +134,8 @@ def fields_of(kind):
     if issubclass(kind, BaseModel):
         return {name: field.annotation for name, field in kind.model_fields.items()}
     if dataclasses.is_dataclass(kind) or issubclass(kind, tuple):
-        return {name: hint for name, hint in get_type_hints(kind).items() if name[0] != "_"}
+        hints = get_type_hints(kind, names_in(inspect.getmodule(kind)))
+        return {name: hint for name, hint in hints.items() if name[0] != "_"}
     return {}
 
 
