@@ -36,7 +36,7 @@ LOOKS = {
 
 
 def badge(state: str, words: str | None = None) -> Badge:
-    return Badge(words or label(state), LOOKS[state].tone, LOOKS[state].icon)
+    return Badge(words or label(state), tone=LOOKS[state].tone, icon=LOOKS[state].icon)
 
 
 def badges(outcomes: Iterable[str]) -> list[Badge]:

@@ -53,8 +53,8 @@ class Variation:
         new = new.model_copy(update=fields | {"signing": old.signing})
         return ForkInput(
             new,
-            [*contents, *chosen.contents],
-            {
+            attachments=[*contents, *chosen.contents],
+            changed={
                 name: getattr(new, name)
                 for name in ("playbook", "facts", "reviewer")
                 if getattr(new, name) != getattr(old, name)

@@ -34,7 +34,9 @@ class OfferDisplay(DisplayHooks):
     def queue_line(self, gate):
         if gate.kind != "approval":
             return super().queue_line(gate)
-        return QueueLine(f"Offer to {gate.shows['customer']}", "Sales", [Badge("Large", "warn")])
+        return QueueLine(
+            f"Offer to {gate.shows['customer']}", "Sales", [Badge("Large", tone="warn")]
+        )
 
     def gate_page(self, viewer, gate, history, typed, seen):
         return Template(self._page, {"asks": "Discount"})
@@ -56,7 +58,9 @@ class OfferDisplay(DisplayHooks):
         return f"It stands at {run.state.price}"
 
     def run_text(self, app, run, history, occasion):
-        return RunText([f"[bold]{run.state.customer} was {occasion}"], warnings=["Lapses soon."])
+        return RunText(
+            state=[f"[bold]{run.state.customer} was {occasion}"], warnings=["Lapses soon."]
+        )
 
     def gate_text(self, run, gate):
         return GateText("Sign the offer", arguments={"reject": '--comment "why"'})

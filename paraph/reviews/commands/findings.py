@@ -33,11 +33,11 @@ _WHOLE = 100_000
 def run_text(app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasion) -> RunText:
     """Whoever has just decided has seen the findings, so they are not printed again."""
     if not isinstance(review := run.state, Review):
-        return RunText(() if occasion == "decided" else None)
+        return RunText(state=() if occasion == "decided" else None)
     lines = _lines(app, run.thread_id, review.as_decided(history), occasion == "shown")
     newer = app.reviews.newer_versions(run.thread_id)
     return RunText(
-        () if occasion == "decided" else lines,
+        state=() if occasion == "decided" else lines,
         warnings=[f"A newer version is in thread {each}." for each in newer],
         results=[f"Report: {review.report}"] if review.report else [],
     )
