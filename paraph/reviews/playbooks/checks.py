@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Evidence, Reading
 from paraph.reviews.playbooks.laws import laws_chosen, same_place, speaks_of_governing_law
-from paraph.reviews.playbooks.periods import Duration, period_of, periods_in
+from paraph.reviews.playbooks.patterns import Duration, period_of, periods_in
 from paraph.reviews.playbooks.phrases import pattern_of
 from paraph.reviews.playbooks.schema import Check
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from paraph.reviews.findings import Position, Severity
-from paraph.reviews.playbooks.periods import period_of
+from paraph.reviews.playbooks.patterns import period_of
 from paraph.reviews.playbooks.phrases import pattern_of
 
 __stored_as__ = "paraph.playbooks.schema"

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from paraph.exports import on_first_use
-from paraph.reviews.reviewers.protocol import Reviewer
+from paraph.reviews.reviewers.base import Reviewer
 
 # These load on first use, as they import numpy, and the chat reviewer LangChain too.
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Reading
 from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.reviewers.base import Reviewer
 from paraph.reviews.reviewers.labelled import Labelled
-from paraph.reviews.reviewers.protocol import Reviewer
 
 _BANDS = (0.0, 0.6, 0.8, 0.95, 1.0)
 _ROUNDS = 3
