@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from paraph.retention import Retention
     from paraph.reviews.group import Reviews
     from paraph.reviews.learning.group import Learning
-    from paraph.reviews.playbooks import Playbook
+    from paraph.reviews.playbooks.schema import Playbook
     from paraph.reviews.reviewers import Weights
     from paraph.workflows.workflow import Workflow
 

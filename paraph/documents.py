@@ -1,12 +1,6 @@
 """The released import path of `paraph.reviews.documents`."""
 
-from paraph.reviews.documents import (
-    Document,
-    Passage,
-    find_documents,
-    from_text,
-    read_bytes,
-    read_file,
-)
+from paraph.reviews.documents.reading import find_documents, from_text, read_bytes, read_file
+from paraph.reviews.documents.types import Document, Passage
 
 __all__ = ["Document", "Passage", "find_documents", "from_text", "read_bytes", "read_file"]

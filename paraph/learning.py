@@ -1,5 +1,5 @@
 """The released import path of `paraph.reviews.learning`."""
 
-from paraph.reviews.learning import Lesson, Standing, Version
+from paraph.reviews.learning.reports import Lesson, Standing, Version
 
 __all__ = ["Lesson", "Standing", "Version"]

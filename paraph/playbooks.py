@@ -1,12 +1,6 @@
 """The released import path of `paraph.reviews.playbooks`."""
 
-from paraph.reviews.playbooks import (
-    Check,
-    Fact,
-    Playbook,
-    Requirement,
-    builtin_names,
-    load_playbook,
-)
+from paraph.reviews.playbooks.loading import builtin_names, load_playbook
+from paraph.reviews.playbooks.schema import Check, Fact, Playbook, Requirement
 
 __all__ = ["Check", "Fact", "Playbook", "Requirement", "builtin_names", "load_playbook"]

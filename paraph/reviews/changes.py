@@ -7,7 +7,7 @@ from functools import cached_property
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
-from paraph.reviews.reviewers.citing import passages_under
+from paraph.reviews.reviewers.base import passages_under
 from paraph.reviews.revisions import Change, Words
 
 # Another program's typography is no change to the terms.

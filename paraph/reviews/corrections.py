@@ -6,11 +6,9 @@ from typing import get_args
 
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.findings import Assessment, Evidence, Finding, Reading
-from paraph.reviews.intake import pointer_to
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.findings import finding_for, leading_quotes, named
-from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
-from paraph.reviews.workflow.revising import withheld_reading
+from paraph.reviews.workflow.findings import finding_for, leading_quotes, named, withheld_reading
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 
 _ANSWERS = ("stated", "contradicted")
 

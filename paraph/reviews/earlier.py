@@ -14,11 +14,10 @@ from paraph.gates.queries.gates import GateRow
 from paraph.reviews.changes import TextDiff, TextVersion
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
 from paraph.reviews.state import SIGN_OFF, Review
-from paraph.reviews.workflow.meaning import same_meaning
-from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, same_meaning
 from paraph.runs.events.threads import VersionSubmitted
 from paraph.runs.queries import events, runs
 from paraph.state.sign_offs import Actor

@@ -28,7 +28,7 @@ def outcome_of(reading: Reading, position: Position) -> Outcome:
 
 
 class Frozen(BaseModel):
-    """The base of the values in a review's state. They are immutable, and refuse unknown fields."""
+    """The base of the review's values. They are immutable, and refuse unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -77,6 +77,12 @@ class Assessment(Frozen):
     """The quotes, best first. For `unknown`, they are the likeliest passages."""
     seen: float = Field(1, ge=0, le=1)
     """The share of the text that the reviewer saw. It qualifies an `absent`."""
+
+
+def unknown(rationale: str, evidence: tuple[Evidence, ...] = (), **more: float) -> Assessment:
+    return Assessment(
+        reading="unknown", confidence=0, rationale=rationale, evidence=evidence, **more
+    )
 
 
 class Account(Assessment):

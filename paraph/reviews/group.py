@@ -15,17 +15,16 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
 from paraph.reviews import reviewers
-from paraph.reviews.cases import Case, earlier_version, pin
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
-from paraph.reviews.intake import File, Upload, pointer_to, read_dossier, read_one
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.intake import Case, File, Upload, earlier_version, pin, read_dossier, read_one
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
-from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
 from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor

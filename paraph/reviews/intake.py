@@ -1,15 +1,35 @@
-"""Reads what is submitted, and gives each document of a dossier a name of its own."""
+"""What is submitted: the files, and beside them the playbook, the facts and any earlier version."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
+from paraph.effects.webhooks import origin_of
+from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.documents import find_documents, read_bytes
 from paraph.reviews.documents.characters import safe_name
-from paraph.reviews.documents.files import load_file
+from paraph.reviews.documents.reading import find_documents, load_file, read_bytes
 from paraph.reviews.documents.types import Document
-from paraph.reviews.state import DocumentRef, Review
+from paraph.reviews.earlier import Earlier
+from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
+from paraph.reviews.playbooks.loading import find_playbook
+from paraph.reviews.playbooks.schema import Playbook, Requirement, validate_facts
+from paraph.reviews.state import (
+    Destinations,
+    DocumentRef,
+    EmailRef,
+    PlaybookRef,
+    Review,
+    ReviewerRef,
+    Signing,
+    WebhookRef,
+)
+from paraph.reviews.workflow.findings import needs_a_reviewer
+from paraph.settings import Settings
+from paraph.settings.release import Release
+from paraph.state.codec import digest
 
 Upload = tuple[str, bytes]
 """A file's name and content."""
@@ -70,13 +90,117 @@ def _sources(given: Iterable[Path | str | Upload]) -> tuple[str, list[tuple[str,
     ]
 
 
-def pointer_to(review: Review, name: str | None) -> DocumentRef:
-    if name is None and len(review.documents) == 1:
-        return review.documents[0]
-    for pointer in review.documents:
-        if pointer.name == name:
-            return pointer
-    names = ", ".join(pointer.name for pointer in review.documents)
-    if name is None:
-        raise InvalidInput(f"{review.name} has several documents. Name one of {names}.")
-    raise NotFound(f"The review has no document {name!r}. Name one of {names}.")
+@dataclass(frozen=True)
+class Case:
+    playbook: Playbook
+    facts: dict[str, str]
+    earlier: Earlier | None
+    force: bool
+
+    @classmethod
+    def of(
+        cls,
+        engine: Engine,
+        tenant: str,
+        playbook: Playbook | str | None,
+        facts: Mapping[str, str] | None,
+        revises: str | None,
+        force: bool = False,
+    ) -> Self:
+        earlier = None if revises is None else earlier_version(engine, tenant, revises)
+        if playbook is None:
+            playbook = earlier.playbook if earlier else "nda"
+        policy = find_playbook(playbook, engine.settings.home, tenant)
+        known = earlier.review.facts if earlier else {}
+        inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
+        return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)
+
+    @property
+    def for_the_reviewer(self) -> list[Requirement]:
+        return [each for each in self.playbook.requirements if needs_a_reviewer(each, self.facts)]
+
+    def fields(self, documents: Sequence[Document], *, dossier: bool) -> dict[str, Any]:
+        """Return the case's fields of the state. Raise if the documents do not suit it."""
+        earlier, misfit = self.earlier, self._misfit(documents)
+        if misfit and not self.force:
+            raise DocumentRefused(f"{misfit} To review it regardless, force it (--force).")
+        return {
+            "facts": self.facts,
+            "forced": misfit,
+            "revises": earlier and earlier.revised_by(documents, self.playbook, dossier=dossier),
+        }
+
+    def _misfit(self, documents: Sequence[Document]) -> str | None:
+        """Say why no document suits the playbook. One will do, as an annex may be a price list."""
+        if all(why_unsuited(document, self.playbook) for document in documents):
+            return why_unsuited(documents[0], self.playbook)
+        return None
+
+
+def earlier_version(engine: Engine, tenant: str, thread_id: str) -> Earlier:
+    earlier = Earlier.find(engine, tenant, thread_id)
+    if earlier is None:
+        raise InvalidInput(
+            f"Thread '{thread_id}' holds no review, or has been erased. "
+            "Name the earlier version's thread, or review this one by itself."
+        )
+    if source := earlier.forked_from:  # its corrections would be carried over
+        raise InvalidInput(f"Thread '{thread_id}' is a what-if. Name its source, '{source}'.")
+    if not earlier.review.ranked:
+        raise InvalidInput(
+            f"Thread '{thread_id}' has no findings to compare with. "
+            "Let its review finish, or review this version by itself."
+        )
+    return earlier
+
+
+def pin(
+    files: Sequence[File],
+    dossier: str | None,
+    playbook: Playbook,
+    reviewer: ReviewerRef,
+    settings: Settings,
+) -> tuple[Review, list[bytes]]:
+    """Return a new review's state, and the attachments of its documents and playbook."""
+    policy = playbook.model_dump_json().encode()
+    contents, pointers = [policy], []
+    # An annex may be a mere list of prices, so one document that suits will do for all.
+    doubts = [why_doubtful(document, playbook) for _, document in files]
+    for (original, document), doubt in zip(files, doubts, strict=True):
+        # The text is stored without the file's name, so that a renamed copy is stored once.
+        text = document.model_copy(update={"name": ""}).model_dump_json().encode()
+        contents += [original, text]
+        pointers.append(
+            DocumentRef(
+                name=document.name,
+                sha256=document.sha256,
+                text_sha256=digest(text),
+                format=document.format,
+                warnings=(*([doubt] if doubt and all(doubts) else []), *document.warnings),
+            )
+        )
+    review = Review(
+        documents=tuple(pointers),
+        dossier=dossier,
+        playbook=PlaybookRef(
+            name=playbook.name,
+            version=playbook.version,
+            title=playbook.title,
+            sha256=digest(policy),
+        ),
+        reviewer=reviewer,
+        destinations=_destinations(settings.release),
+        signing=Signing(**settings.review.model_dump(exclude={"tracing"})),
+    )
+    return review, contents
+
+
+def _destinations(release: Release) -> Destinations:
+    email = webhook = None
+    if release.email_to:
+        if not release.email_from:
+            raise InvalidInput("release.email_to needs a sender. Set release.email_from too.")
+        email = EmailRef(sender=release.email_from, to=tuple(dict.fromkeys(release.email_to)))
+    if url := release.webhook_url:
+        webhook = WebhookRef(origin=origin_of(url), url_sha256=digest(url.encode()))
+    return Destinations(webhook=webhook, email=email)

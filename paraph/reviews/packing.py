@@ -10,7 +10,7 @@ from paraph.audit.files import safe_name
 from paraph.audit.readable import as_json, templates
 from paraph.gates.history import deciders
 from paraph.hooks.export import Cell, ExportedThread, PackPart
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import document_of, playbook_of
 from paraph.reviews.workflow.report import report_html

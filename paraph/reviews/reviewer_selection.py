@@ -9,7 +9,7 @@ from paraph.errors import InvalidInput
 from paraph.models.model import Model, ModelLike
 from paraph.reviews import reviewers
 from paraph.reviews.learning import queries as learned
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
 from paraph.reviews.state import ModelRef, ReviewerRef
 from paraph.reviews.workflow.pinned import LENT_MODELS

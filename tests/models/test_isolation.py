@@ -70,7 +70,7 @@ def test_importing_loads_no_library_before_it_is_needed():
     script = """
 import sys
 import paraph.memory, paraph.memory.archive, paraph.models, paraph.models.transcripts
-import paraph.reviews.learning.queries, paraph.reviews.reviewers.citing
+import paraph.reviews.learning.queries, paraph.reviews.reviewers.base
 assert not {"numpy", "onnxruntime", "langchain_core", "langgraph"} & sys.modules.keys()
 import paraph.nodes
 assert not {"numpy", "paraph.models.consulting", "paraph.models.wire"} & sys.modules.keys()

@@ -5,7 +5,7 @@ import pytest
 from paraph import Conflict, InvalidInput
 from paraph.engine import launching
 from paraph.reviews import Correction, reassessing
-from paraph.reviews.cases import Case
+from paraph.reviews.intake import Case
 from paraph.runs import failpoints
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import LOAN, answer_to, findings, reader, review, sign

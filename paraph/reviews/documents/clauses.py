@@ -1,12 +1,18 @@
-"""Work out which clause each passage is in, as a reader would cite it: 7.1, or 12.3(b)."""
+"""Clause numbers: how they are spelled, and which one a reader would cite for each passage."""
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
-from paraph.reviews.documents.labels import spell
 from paraph.reviews.documents.passages import MARKER, SENTENCE_END, Span, is_heading
 
-_ROMAN = {spell(number, "i"): number for number in range(1, 40)}
+NumberStyle = Literal["1", "01", "a", "A", "i", "I"]
+
+_ROMAN_DIGITS = (
+    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
+    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
+)
+
 _NAMED = re.compile(
     r"(?:(?i:section|article|clause)\s+|§\s*)(\d{1,3}(?:\.\d\d?)*|[IVX]{1,6})"
     r"(?:\s*[.:–—-](?:\s+|$)|\s+(?=[A-Z(])|$)"
@@ -20,6 +26,23 @@ _SCHEDULE = re.compile(
 _CLOSING = re.compile(
     r"in witness|signed (?:by|for)|(?:by|signature):|sincerely|(?:very truly )?yours", re.I
 )
+
+
+def spell(number: int, style: NumberStyle) -> str:
+    """Write a list number. After z come aa, bb, cc, as in Word and in legal drafting."""
+    if style in ("1", "01") or not 0 < number < 4000:
+        return str(number).zfill(len(style))
+    if style in ("a", "A"):
+        rounds, letter = divmod(number - 1, 26)
+        return chr(ord(style) + letter) * (rounds + 1)
+    roman = ""
+    for value, digits in _ROMAN_DIGITS:
+        times, number = divmod(number, value)
+        roman += digits * times
+    return roman.upper() if style == "I" else roman
+
+
+_ROMAN = {spell(number, "i"): number for number in range(1, 40)}
 
 
 @dataclass
@@ -87,7 +110,7 @@ class _Outline:
 
 
 def cite(text: str, spans: list[Span]) -> list[str | None]:
-    """One citation for each span; None before the first number and after the last clause."""
+    """Cite each span, as 7.1 or 12.3(b). It is None before the first clause and after the last."""
     outline = _Outline()
     citations: list[str | None] = []
     previous, previous_end = "", 0
@@ -130,15 +153,12 @@ def _follow_numbers(
     """Open the numbers that start the passage, as in '7. (a) The'. Return whether it had any."""
     rest = passage
     named = _NAMED.match(rest) if new_sentence else None
+    bare = _BARE_NUMBER.match(rest) if new_paragraph else None
     # "Section 8.1 (Fees) does not apply" cites a clause and opens none.
     if named and not _TITLE_THEN_VERB.match(rest, named.end()):
         outline.open_clause(named[1], named=True)
         rest = rest[named.end() :]
-    elif (
-        new_paragraph
-        and (bare := _BARE_NUMBER.match(rest))
-        and int(bare[1]) == outline.last_top + 1
-    ):
+    elif bare and int(bare[1]) == outline.last_top + 1:
         outline.open_clause(bare[1])
         rest = rest[bare.end() :]
     while (marker := MARKER.match(rest)) and not marker["bullet"]:
@@ -171,11 +191,9 @@ def _kind(outline: _Outline, marker: str, upcoming: str) -> tuple[str, int]:
     # Drafters open a list with (x), (y), (z) when the letters and numerals are taken.
     could_be_letter = outline.expects(letters, as_letter) or label in ("x", "X")
     is_letter = could_be_letter and not outline.expects(romans, as_roman)
-    return (
-        (letters, as_letter)
-        if is_letter and next_roman not in upcoming.split()
-        else (romans, as_roman)
-    )
+    if is_letter and next_roman not in upcoming.split():
+        return letters, as_letter
+    return romans, as_roman
 
 
 def _is_clause(outline: _Outline, kind: str, number: int, passage: str, previous: str) -> bool:

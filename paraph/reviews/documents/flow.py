@@ -1,4 +1,7 @@
-"""Join lines into paragraphs, undoing hard wraps and the hyphens that they leave."""
+"""Read plain text, and join the lines of any format into paragraphs.
+
+This undoes hard wraps and the hyphens that they leave.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.extraction import PAGE_BREAK
+from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction
 from paraph.reviews.documents.passages import (
     ITEM_END,
     ONLY_MARKERS,
@@ -25,22 +28,18 @@ PAGE_NUMBER = re.compile(
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-$")
 _KEEPS_HYPHEN = {"non", "self", "third", "cross", "know", "well", "e"}
-_FIRST_SYLLABLES = {
-    "any",
-    "for",
-    "here",
-    "not",
-    "other",
-    "out",
-    "over",
-    "per",
-    "there",
-    "under",
-    "where",
-    "with",
-}
+_FIRST_SYLLABLE = re.compile(r"any|for|here|not|other|out|over|per|there|under|where|with")
 _SUFFIX = re.compile(r"(?:[ai]ble|[ae]nce|[ai]?ti(?:on|ve)|ment|ing|ness|ship|i?al)(?:s|ly|ity)?")
 _PAGE_LABEL = re.compile(r"page \d+(?: of \d+)?", re.IGNORECASE)
+
+# Form feeds, and the page and table tags of filings with the SEC.
+_PAGE_TURN = re.compile(r"\f|^[ \t]*<PAGE>[ \t]*\d*[ \t]*$", re.MULTILINE)
+_FILING_TAG = re.compile(
+    r"</?(?:DOCUMENT|TEXT|TABLE|CAPTION|S|C|FN)>|^<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>.*"
+)
+_RULE = re.compile(r"[-=* ]{3,}")
+_NARROWEST, _WIDEST = 30, 140
+"""People wrap text at a column between these two."""
 
 
 class Joint(Enum):
@@ -110,12 +109,8 @@ def _runs_on(group: list[TextLine], line: TextLine) -> bool:
     closed = bool(ITEM_END.search(before) or SENTENCE_END.search(before))
     # A number after a gap opens a clause, even if the paragraph before it ends in a comma.
     if starts_item(before.rstrip(",") if line.joint is Joint.APART else before, after, True):
-        return (
-            line.joint is Joint.WRAPPED
-            and not closed
-            and after[0] == "("
-            and not is_heading(before)
-        )
+        mid_sentence = line.joint is Joint.WRAPPED and not closed
+        return mid_sentence and after[0] == "(" and not is_heading(before)
     if line.joint is Joint.WRAPPED:
         return True
     if closed:
@@ -148,7 +143,7 @@ def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
         return True
     if f"{head}-{tail}" in vocabulary or head in _KEEPS_HYPHEN:
         return False
-    if head in _FIRST_SYLLABLES or _SUFFIX.fullmatch(tail):
+    if _FIRST_SYLLABLE.fullmatch(head) or _SUFFIX.fullmatch(tail):
         return True
     return not (len(head) > 2 and head in vocabulary and (tail in vocabulary or len(tail) > 4))
 
@@ -165,3 +160,56 @@ def join_cells(cells: Iterable[list[str]]) -> list[str]:
             row += cell
         attach = len(cell) == 1 and len(row[-1]) < 200
     return row
+
+
+def read_text(text: str) -> Extraction:
+    """Read plain text, hard-wrapped or with a paragraph to a line."""
+    return Extraction(paragraphs(typed_lines(text)))
+
+
+def typed_lines(text: str) -> list[TextLine]:
+    """Lines whose only layout is their length and the blank lines between them."""
+    pages = [_page_rows(page) for page in _PAGE_TURN.split(text)]
+    lengths = sorted(width for rows in pages for row, width in rows if row)
+    if not lengths:
+        return []
+    margin = lengths[len(lengths) * 9 // 10]
+    lines: list[TextLine] = []
+    before, before_width = "", 0
+    for rows in pages:
+        if len(pages) > 1:
+            rows = _without_page_numbers(rows)
+        gap = False
+        for index, (row, width) in enumerate(rows):
+            if not row:
+                gap = True
+                continue
+            reach = before_width + 1 + len(row.partition(" ")[0])
+            full = _NARROWEST <= margin <= _WIDEST and reach > 0.85 * margin
+            if gap or (index == 0 and (not full or SENTENCE_END.search(before[-5:]))):
+                joint = Joint.APART
+            elif full and not (is_heading(before) and not is_heading(row) and reach <= margin):
+                joint = Joint.WRAPPED
+            else:
+                joint = Joint.NEXT_LINE
+            lines.append(TextLine(row, joint))
+            before, before_width, gap = row, width, False
+    return lines
+
+
+def _page_rows(page: str) -> list[tuple[str, int]]:
+    """Each row's text and the column at which it ends. Underlining is dropped."""
+    rows = []
+    for raw in page.split("\n"):
+        row = clean_line(_FILING_TAG.sub("", raw))
+        if not _RULE.fullmatch(row):
+            rows.append((row, len(raw.rstrip().expandtabs())))
+    return rows
+
+
+def _without_page_numbers(rows: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    filled = [index for index, (row, _) in enumerate(rows) if row]
+    if filled and PAGE_NUMBER.fullmatch(rows[filled[-1]][0]):
+        filled.pop()
+    del filled[: page_header_length([rows[index][0] for index in filled[:4]])]
+    return rows[filled[0] : filled[-1] + 1] if filled else []

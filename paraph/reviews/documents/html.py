@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from lxml import etree
 
 from paraph.reviews.documents import css
-from paraph.reviews.documents.extraction import Extraction, Unreadable
+from paraph.reviews.documents.clauses import NumberStyle, spell
+from paraph.reviews.documents.extraction import (
+    HIDDEN,
+    STRUCK,
+    Extraction,
+    Omissions,
+    Unreadable,
+    integer,
+)
 from paraph.reviews.documents.flow import (
     PAGE_NUMBER,
     Joint,
@@ -14,51 +22,19 @@ from paraph.reviews.documents.flow import (
     join_cells,
     page_header_length,
     paragraphs,
+    typed_lines,
 )
-from paraph.reviews.documents.labels import NumberStyle, integer, spell
-from paraph.reviews.documents.omissions import HIDDEN, STRUCK, Omissions
-from paraph.reviews.documents.text import typed_lines
 
 _NOT_TEXT = frozenset(
     ["script", "style", "title", "template", "noscript", "iframe", "svg", "select", "button", "nav"]
 )
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
-_BLOCKS = _HEADINGS | frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
+_BLOCK_TAGS = (
+    "address article aside blockquote body caption center dd details div dl dt fieldset "
+    "figcaption figure footer form header hr legend li main ol p pre section summary table td th "
+    "tr ul"
 )
+_BLOCKS = _HEADINGS.union(_BLOCK_TAGS.split())
 _INHERITED = ("visibility", "font-size", "color", "background", "white-space")
 _LIST_STYLES: dict[str, NumberStyle] = {
     "1": "1",
@@ -128,10 +104,8 @@ class _HtmlReader:
         block = not display.startswith("inline")
         if block:
             self.end_block()
-        if tag == "hr" or "always" in (
-            style.get("page-break-before"),
-            style.get("page-break-after"),
-        ):
+        page_breaks = style.get("page-break-before"), style.get("page-break-after")
+        if tag == "hr" or "always" in page_breaks:
             self._turn_page()
         if tag == "tr":
             self._row(element, inherited)
@@ -165,10 +139,8 @@ class _HtmlReader:
         self._pieces.clear()
         if lines:
             first = f"{self._label} {lines[0].text}".lstrip()
-            self.lines += [
-                TextLine(first, Joint.SEPARATE if self._separate else Joint.APART),
-                *lines[1:],
-            ]
+            joint = Joint.SEPARATE if self._separate else Joint.APART
+            self.lines += [TextLine(first, joint), *lines[1:]]
             self._label, self._separate = "", False
 
     def _write(self, text: str | None, inherited: css.Properties) -> None:

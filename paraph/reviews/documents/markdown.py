@@ -8,9 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from paraph.reviews.documents.characters import visible
-from paraph.reviews.documents.extraction import Extraction
+from paraph.reviews.documents.extraction import Extraction, Omissions
 from paraph.reviews.documents.html import read_html
-from paraph.reviews.documents.omissions import Omissions
 
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 _HTML_TAGS = tags | {"template", "main", "picture"}

@@ -71,26 +71,8 @@ OPEN_ENDED = re.compile(
 )
 _RECITAL = re.compile(r"WHEREAS|NOW,? THEREFORE|IN WITNESS")
 _GAP = re.compile(r"\s+")
-_MINOR_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "with",
-        "upon",
-    ]
-)
+_MINOR = "a an and as at by for from in of on or the to with upon"
+_MINOR_WORDS = frozenset(_MINOR.split())
 
 
 def split(text: str) -> list[Span]:
@@ -166,9 +148,8 @@ def _starts_passage(before: str, after: str, line: str) -> bool:
     if SENTENCE_END.search(before):
         if _ABBREVIATION.search(before):
             return False
-        if _MAYBE_ABBREVIATION.search(before) and not _REFERENCE_BEFORE.search(
-            before[:-2].rstrip()
-        ):
+        without_letter = before[:-2].rstrip()  # "Exhibit A." ends in a reference, not an initial.
+        if _MAYBE_ABBREVIATION.search(before) and not _REFERENCE_BEFORE.search(without_letter):
             return bool(_OPENING_WORD.match(after))
         return first.isalnum() or bool(line)
     if _RECITAL.match(after):

@@ -1,29 +1,28 @@
-"""From a file to a Document, with the parsing done in a process of its own."""
-
-from __future__ import annotations
+"""Find and load files, and parse each into a Document in a process of its own."""
 
 import hashlib
 import json
 import logging
 import os
+import stat
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from paraph.errors import InvalidInput
+from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import safe_name
-from paraph.reviews.documents.files import check_size, load_file
-
-# The child imports this package too, and pydantic would double the time that it takes to start.
-if TYPE_CHECKING:
-    from paraph.reviews.documents.types import Document
+from paraph.reviews.documents.clauses import cite
+from paraph.reviews.documents.passages import split
+from paraph.reviews.documents.types import Document, Passage
 
 _log = logging.getLogger(__name__)
 
 # -P: a file in the current folder must not stand in for a library.
 _PARSER = (sys.executable, "-P", "-m", "paraph.reviews.documents.parser")
+
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def read_file(path: Path) -> Document:
@@ -33,10 +32,8 @@ def read_file(path: Path) -> Document:
 
 def read_bytes(data: bytes, name: str) -> Document:
     """Read a file's bytes, telling the format by content. Raises InvalidInput."""
-    from paraph.reviews.documents.types import Document
-
     name = safe_name(name)
-    check_size(len(data), name)
+    _check_size(len(data), name)
     try:
         child = subprocess.run(
             [*_PARSER, Path(name).suffix.lower()[:16]],
@@ -68,10 +65,6 @@ def _import_path() -> str:
 
 def from_text(text: str, name: str) -> Document:
     """Split text into passages without changing it, so that offsets into it hold."""
-    from paraph.reviews.documents.clauses import cite
-    from paraph.reviews.documents.passages import split
-    from paraph.reviews.documents.types import Document, Passage
-
     spans = split(text)
     return Document(
         name=safe_name(name),
@@ -83,3 +76,65 @@ def from_text(text: str, name: str) -> Document:
             for (start, end), clause in zip(spans, cite(text, spans), strict=True)
         ),
     )
+
+
+def find_documents(paths: Iterable[Path]) -> list[Path]:
+    """Files as given and the files under each folder, in sorted order, each once.
+
+    A path that cannot be read stays in the list, so that loading it reports the fault.
+    """
+    found: dict[str, Path] = {}
+    walked: set[str] = set()
+    for path in paths:
+        for file in _walk(path, walked):
+            found.setdefault(os.path.normpath(file), file)
+    return list(found.values())
+
+
+def _walk(path: Path, walked: set[str]) -> Iterator[Path]:
+    try:
+        entries = sorted(path.iterdir())
+    except (OSError, ValueError):
+        yield path
+        return
+    # Walk each folder once, or a link back to a parent folder would loop for ever.
+    if (folder := os.path.realpath(path)) in walked:
+        return
+    walked.add(folder)
+    for entry in entries:
+        if not entry.name.startswith((".", "~$")) and entry.name.lower() not in _CLUTTER:
+            yield from _walk(entry, walked)
+
+
+def load_file(path: Path) -> bytes:
+    """A file's bytes. Its kind and size are checked before any are read."""
+    name = safe_name(str(path))
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            if not os.access(path, os.R_OK | os.X_OK):
+                raise PermissionError
+            raise InvalidInput(f"{name} is a folder; name a file in it.")
+        if not stat.S_ISREG(status.st_mode):
+            raise InvalidInput(f"{name} is a pipe or device; save the document to a file first.")
+        _check_size(status.st_size, name)
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise NotFound(f"{name} does not exist; check the path.") from None
+    except PermissionError:
+        raise InvalidInput(f"{name} may not be read by this user; check its permissions.") from None
+    except OSError as error:
+        raise InvalidInput(f"{name} cannot be read ({error.strerror}); check the path.") from None
+    _check_size(len(data), name)
+    return data
+
+
+def _check_size(size: int, name: str) -> None:
+    if size == 0:
+        raise InvalidInput(f"{name} is empty; save or download it again.")
+    if size > limits.FILE_BYTES:
+        raise InvalidInput(
+            f"{name} is too large, over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB; "
+            "split it or save it with smaller pictures."
+        )

@@ -2,20 +2,16 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from paraph.errors import InvalidInput
-from paraph.reviews.findings import Evidence
+from paraph.reviews.findings import Evidence, Frozen
 
 __stored_as__ = "paraph.state.documents"
 
 Format = Literal["pdf", "docx", "html", "markdown", "text"]
 
 
-class Passage(BaseModel):
+class Passage(Frozen):
     """A sentence or list item: the unit that reviewers cite."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     start: int
     end: int
@@ -23,10 +19,8 @@ class Passage(BaseModel):
     clause: str | None = None
 
 
-class Document(BaseModel):
+class Document(Frozen):
     """A file's text. Passages are in order, do not overlap, and index into `text`."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
     sha256: str

@@ -11,8 +11,8 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.learning import queries
 from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Version
 from paraph.reviews.learning.signed import Signed, signed_documents
-from paraph.reviews.playbooks import Playbook
-from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.playbooks.loading import find_playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import Weights
 from paraph.state.sign_offs import Actor
@@ -63,9 +63,8 @@ class Learning:
             base, number = kept or _TenantWeights(), len(versions) + 1
             own = _improved(base, number, signed, policy, fitted_on, failures_found, progress)
         elif kept is None:
-            own = _TenantWeights(
-                report=Report(documents=len(signed))
-            )  # it is still replaced, by nothing
+            # The unusable version is still replaced, by no weights at all.
+            own = _TenantWeights(report=Report(documents=len(signed)))
         else:
             raise InvalidInput(
                 f"Learning takes {MIN_DOCUMENTS} signed documents, and the playbook "

@@ -7,7 +7,7 @@ import numpy as np
 
 from paraph.reviews.findings import FAILURES, outcome_of
 from paraph.reviews.learning.reports import Scores, Standing
-from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.reviewers import BuiltinReviewer, Weights
 from paraph.reviews.reviewers.evaluation import Trial, labelled_in, trial_of
 from paraph.reviews.reviewers.fitting import MIN_DOCUMENTS, MIN_EACH, Corpus, fit_requirement

@@ -7,12 +7,11 @@ from uuid import UUID
 
 from paraph.reviews.findings import Finding
 from paraph.reviews.learning import queries
-from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.reviewers.labelled import Label, Labelled
 from paraph.reviews.reviewers.precedent import meaning_of
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
-from paraph.reviews.workflow.meaning import check_digest
-from paraph.reviews.workflow.pinned import document_of, playbook_of
+from paraph.reviews.workflow.pinned import check_digest, document_of, playbook_of
 from paraph.runs.queries import attachments
 from paraph.storage.database import Database, Transaction
 

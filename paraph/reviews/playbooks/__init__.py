@@ -1,6 +1,1 @@
 """Playbooks: policy as a versioned list of requirements, kept in YAML."""
-
-from paraph.reviews.playbooks.loading import builtin_names, load_playbook
-from paraph.reviews.playbooks.schema import Check, Fact, Playbook, Requirement
-
-__all__ = ["Check", "Fact", "Playbook", "Requirement", "builtin_names", "load_playbook"]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.loading import builtin_names, load_playbook
-from paraph.reviews.playbooks.phrases import pattern_of
+from paraph.reviews.playbooks.patterns import pattern_of
 from paraph.reviews.playbooks.schema import Language, Playbook
 
 _MIN_WORDS = 40

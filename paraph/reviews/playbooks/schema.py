@@ -1,16 +1,17 @@
-"""What a playbook holds."""
+"""What a playbook holds, and how the facts of a case decide which of its requirements apply."""
 
 import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from paraph.reviews.findings import Position, Severity
-from paraph.reviews.playbooks.patterns import period_of
-from paraph.reviews.playbooks.phrases import pattern_of
+from paraph.errors import InvalidInput
+from paraph.reviews.findings import Frozen, Position, Severity
+from paraph.reviews.playbooks.patterns import pattern_of, period_of
 
 __stored_as__ = "paraph.playbooks.schema"
 
@@ -66,11 +67,7 @@ Conditions = dict[Slug, Annotated[Texts, Field(min_length=1)]]
 Bound = Annotated[Prose, AfterValidator(_bound)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Fact(_Section):
+class Fact(Frozen):
     """Something that the document cannot tell, and whoever asks for the review can."""
 
     id: Slug
@@ -90,7 +87,7 @@ class Fact(_Section):
         return values.get(given) or values.get(_YES_OR_NO.get(given, ""))
 
 
-class Check(_Section):
+class Check(Frozen):
     """An exact test, which takes the place of a reviewer: of a phrase, a law or a period."""
 
     phrase: Phrases = ()
@@ -115,7 +112,7 @@ class Check(_Section):
         return self
 
 
-class Requirement(_Section):
+class Requirement(Frozen):
     """One thing that a document may say, and where policy stands on it."""
 
     id: Slug
@@ -140,7 +137,7 @@ class Requirement(_Section):
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
 
 
-class Playbook(_Section):
+class Playbook(Frozen):
     """A policy for one kind of document."""
 
     name: Slug
@@ -167,3 +164,49 @@ class Playbook(_Section):
         content = self.model_dump(mode="json", exclude_defaults=True)
         canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
         return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+def parse_facts(pairs: Iterable[str]) -> dict[str, str]:
+    """Read facts from `NAME=VALUE` texts, as `--fact` takes them."""
+    facts: dict[str, str] = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value:
+            raise InvalidInput(f"{pair!r} is not a fact. Write it as NAME=VALUE.")
+        if facts.setdefault(name, value) != value:
+            raise InvalidInput(f"The fact {name!r} is given two values. Give it once.")
+    return facts
+
+
+def validate_facts(playbook: Playbook, given: Mapping[str, object]) -> dict[str, str]:
+    """The facts in the playbook's own spelling and order, fit to store and to hash.
+
+    Any fact may be left out. Raise `InvalidInput` for a fact or a value that is not declared.
+    """
+    declared = {fact.id: fact for fact in playbook.facts}
+    settled: dict[str, str] = {}
+    for name, value in given.items():
+        if (fact := declared.get(str(name).strip().lower())) is None:
+            known = f"Give one of: {', '.join(declared)}." if declared else "It takes none."
+            raise InvalidInput(f"The playbook {playbook.name!r} has no fact {name!r}. {known}")
+        if (spelt := fact.spelling_of(str(value))) is None:
+            raise InvalidInput(
+                f"The fact {fact.id!r} cannot be {value!r}. Give one of: {', '.join(fact.values)}."
+            )
+        if settled.setdefault(fact.id, spelt) != spelt:
+            raise InvalidInput(f"The fact {fact.id!r} is given two values. Give it once.")
+    return {name: settled[name] for name in declared if name in settled}
+
+
+def why_not_applicable(requirement: Requirement, facts: Mapping[str, str]) -> str | None:
+    """The rationale of a `not_applicable` finding, or None if the requirement applies.
+
+    `facts` come from `validate_facts`. A fact that was not given excuses no requirement.
+    """
+    for name, values in requirement.when.items():
+        if name in facts and facts[name].casefold() not in map(str.casefold, values):
+            return (
+                f"It applies only when {name} is {' or '.join(values)}, "
+                f"and that was given as {facts[name]}."
+            )
+    return None

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment
-from paraph.reviews.playbooks import Requirement
-from paraph.reviews.reviewers.citing import NO_TEXT, PARTLY_UNREAD, cite, place, quotes, unknown
+from paraph.reviews.findings import Assessment, unknown
+from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.reviewers.base import NO_TEXT, PARTLY_UNREAD, cite, place, quotes
 from paraph.reviews.reviewers.critic import Doubt, doubts
 from paraph.reviews.reviewers.features import Features, Floats, features_of
 from paraph.reviews.reviewers.likeness import likeness, unlike_each_other

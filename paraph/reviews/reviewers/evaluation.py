@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Reading
-from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.reviewers.base import Reviewer
 from paraph.reviews.reviewers.labelled import Labelled
 

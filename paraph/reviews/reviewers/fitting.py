@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
-from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
+from paraph.reviews.reviewers.critic import predicates
 from paraph.reviews.reviewers.features import Features, Floats, Indices, extract, look_up
 from paraph.reviews.reviewers.labelled import Labelled
-from paraph.reviews.reviewers.polarity import predicates
 from paraph.reviews.reviewers.precedent import (
     READINGS,
     RELEVANT,

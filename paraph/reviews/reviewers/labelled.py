@@ -8,22 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, StrictInt, ValidationError
+from pydantic import BaseModel, StrictInt, ValidationError
 
 from paraph.decoding import decode
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.documents import from_text
+from paraph.reviews.documents.reading import from_text
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Reading
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.findings import Frozen, Reading
+from paraph.reviews.playbooks.schema import Playbook
 
 _MAX_LINE_BYTES = 50_000_000
 _SHAPE = 'Write each document on one line, as {"name": ..., "text": ..., "labels": {...}}'
 
 
-class Label(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Label(Frozen):
     reading: Reading
     evidence: tuple[tuple[StrictInt, StrictInt], ...] = ()
     """Character offsets into the text."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.features import Features, Floats, hashed, look_up
 from paraph.reviews.reviewers.stemming import FILLER, concepts, stems
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.reviews.findings import Reading
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.features import Features, Floats, Hashes, Indices, hashed, look_up
 from paraph.reviews.reviewers.stemming import FILLER, concepts
 from paraph.state.codec import digest

@@ -1,4 +1,4 @@
-"""The built-in reviewer's weights, and the file that holds them.
+"""The built-in reviewer's weights, the file that holds them, and what they cover of a playbook.
 
 The file is a zip of plain arrays and one JSON page. It holds no code and no contract text.
 """
@@ -6,16 +6,16 @@ The file is a zip of plain arrays and one JSON page. It holds no code and no con
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, NonNegativeInt
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.playbooks import Playbook, Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.reviewers import features
 from paraph.reviews.reviewers.precedent import (
     FINDERS,
@@ -32,6 +32,8 @@ _SHIPPED = Path(__file__).parent / "shipped"
 _INDEX = "index.json"
 
 ById = Mapping[str, FittedPrecedent]
+
+Method = Literal["exact check", "precedent", "passages only"]
 
 
 class _Entry(BaseModel):
@@ -194,3 +196,28 @@ def _unpack(entry: _Entry, arrays: bytes) -> FittedPrecedent:
         blend=np.reshape(entry.blend, (len(READINGS), SIGNALS + 1)),
         denial=entry.denial,
     )
+
+
+def method_for(requirement: Requirement, weights: Weights) -> Method:
+    if requirement.check:
+        return "exact check"
+    return "precedent" if weights.precedent_for(requirement) else "passages only"
+
+
+def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
+    """Yield advice on what a playbook may do, but seldom means to."""
+    shipped = {name for weights in shipped_files() for name in weights.precedents}
+    for each in playbook.requirements:
+        if method_for(each, weights) != "passages only":
+            continue
+        if each.id in shipped:
+            yield (
+                f"{each.id!r} has the id of a built-in requirement but another statement, so it "
+                "has no precedent. To use that, restore the statement and reword the title."
+            )
+        elif not each.examples:
+            yield f"{each.id!r} has no examples. Add two or three, to find its passages more often."
+    used = {name for requirement in playbook.requirements for name in requirement.when}
+    for fact in playbook.facts:
+        if fact.id not in used:
+            yield f"The fact {fact.id!r} decides nothing. Name it in a requirement's 'when'."

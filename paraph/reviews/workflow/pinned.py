@@ -1,18 +1,20 @@
-"""What a review is pinned to. It is attached at the start, so later changes cannot reach it."""
+"""What a review is pinned to, and whether another playbook still asks the same question.
 
+It is all attached at the start, so later changes cannot reach it.
+"""
+
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from paraph.errors import InvalidInput, NotFound
 from paraph.models import Model
 from paraph.nodes import attachment, node_context
 from paraph.reviews import reviewers
 from paraph.reviews.documents.types import Document
-from paraph.reviews.playbooks import Playbook
-from paraph.reviews.state import (
-    DocumentRef,
-    PlaybookRef,
-    Review,
-)
+from paraph.reviews.playbooks.schema import Playbook, Requirement
+from paraph.reviews.state import DocumentRef, PlaybookRef, Review
+from paraph.state.codec import canonical, digest
 
 Reader = Callable[[str], bytes]
 
@@ -21,6 +23,18 @@ LENT_MODELS = "review: lent models"
 
 They are kept by tenant, thread and reviewer, because two objects can share an identity.
 """
+
+
+def pointer_to(review: Review, name: str | None) -> DocumentRef:
+    if name is None and len(review.documents) == 1:
+        return review.documents[0]
+    for pointer in review.documents:
+        if pointer.name == name:
+            return pointer
+    names = ", ".join(pointer.name for pointer in review.documents)
+    if name is None:
+        raise InvalidInput(f"{review.name} has several documents. Name one of {names}.")
+    raise NotFound(f"The review has no document {name!r}. Name one of {names}.")
 
 
 def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
@@ -51,3 +65,29 @@ def reviewer_of(review: Review) -> reviewers.Reviewer:
 @lru_cache(maxsize=4)
 def _builtin_reviewer(weights: bytes) -> reviewers.Reviewer:
     return reviewers.BuiltinReviewer(reviewers.Weights(weights))
+
+
+def same_meaning(earlier: Requirement, later: Requirement) -> bool:
+    """Whether all that tells a person what to look for is as it was, so that a reading holds.
+
+    Position, severity and conditions are left out. They say what follows from a reading, and not
+    what the reading is.
+    """
+    return _meaning(earlier) == _meaning(later)
+
+
+def check_digest(requirement: Requirement) -> str:
+    """Return a digest of the requirement's exact check, or "" if it has none."""
+    if requirement.check is None:
+        return ""
+    terms = requirement.check.model_dump(exclude_defaults=True)
+    # The order in which phrases or places are listed does not change what the check accepts.
+    unordered = {name: sorted(v) if isinstance(v, tuple) else v for name, v in terms.items()}
+    return digest(canonical(unordered))[:12]
+
+
+def _meaning(requirement: Requirement) -> tuple[object, ...]:
+    # A title is only a label, except where it gives a limit, as in "Notice within 48 hours".
+    figures = re.findall(r"\d+", requirement.title)
+    explained = requirement.guidance, set(requirement.examples), figures
+    return requirement.statement, check_digest(requirement), *explained

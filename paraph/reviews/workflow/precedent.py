@@ -14,11 +14,10 @@ from paraph.gates.history import deciders, names
 from paraph.memory import LONGEST_TEXT, Entry, Memo, Query
 from paraph.nodes import node_context
 from paraph.reviews.findings import Evidence, Finding
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.state import Precedent, Review
 from paraph.reviews.workflow.correctors import correctors
-from paraph.reviews.workflow.meaning import check_digest
-from paraph.reviews.workflow.pinned import playbook_of
+from paraph.reviews.workflow.pinned import check_digest, playbook_of
 from paraph.state.codec import digest
 from paraph.storage.database import Connection, Transaction
 

@@ -9,20 +9,20 @@ from collections.abc import Sequence
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Finding
-from paraph.reviews.playbooks import Requirement
 from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
+    carried_over,
     combined,
     finding_for,
     needs_a_reviewer,
     not_applicable,
 )
 from paraph.reviews.workflow.pinned import document_of, playbook_of, reviewer_of
-from paraph.reviews.workflow.revising import carried_over
 from paraph.state.drafts import Draft, Objection
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Finding
-from paraph.reviews.playbooks import Playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for, first_few, not_applicable
 from paraph.reviews.workflow.pinned import document_of, playbook_of

@@ -14,7 +14,7 @@ from paraph.documents import find_documents, read_bytes, read_file
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.commands.read import read
 from paraph.reviews.documents import limits, reading
-from paraph.reviews.documents.files import load_file
+from paraph.reviews.documents.reading import load_file
 from tests.reviews.documents.samples import lines, pdf
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from paraph.errors import InvalidInput
 from paraph.playbooks import load_playbook
-from paraph.reviews.playbooks.facts import parse_facts, validate_facts, why_not_applicable
+from paraph.reviews.playbooks.schema import parse_facts, validate_facts, why_not_applicable
 
 DPA = load_playbook("gdpr-dpa")
 

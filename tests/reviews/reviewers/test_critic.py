@@ -1,7 +1,7 @@
 import pytest
 
 from paraph.documents import from_text
-from paraph.reviews.reviewers.polarity import predicates
+from paraph.reviews.reviewers.critic import predicates
 from paraph.reviews.reviewers.stemming import stems
 
 

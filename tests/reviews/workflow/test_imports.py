@@ -21,8 +21,7 @@ EXCEPTIONS = {
     "escalation.py": {"paraph.gates.deadlines", "paraph.gates.queries.gates"},
     "excerpts.py": {"paraph.models.messages"},  # The type that `consult` hands to `watch`.
     "precedent.py": {"paraph.gates.history", "paraph.storage.database"},
-    "report.py": {"paraph.runs.queries"},
-    "sending.py": {"paraph.gates.history"},
+    "report.py": {"paraph.gates.history", "paraph.runs.queries"},
 }
 """The reads that the node context does not offer, and the wording of a sign-off."""
 

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.docx.numbering import Numbering
 from paraph.reviews.documents.docx.package import Element, Package, R, W, is_on, value
-from paraph.reviews.documents.docx.styles import WordStyles, is_shading
-from paraph.reviews.documents.extraction import Aside, Extraction
-from paraph.reviews.documents.flow import PAGE_NUMBER, join_cells, paragraphs
-from paraph.reviews.documents.labels import integer
-from paraph.reviews.documents.omissions import HIDDEN, STRUCK, Omissions
-from paraph.reviews.documents.text import typed_lines
+from paraph.reviews.documents.docx.styles import Numbering, WordStyles, is_shading
+from paraph.reviews.documents.extraction import (
+    HIDDEN,
+    STRUCK,
+    Aside,
+    Extraction,
+    Omissions,
+    integer,
+)
+from paraph.reviews.documents.flow import PAGE_NUMBER, join_cells, paragraphs, typed_lines
 from paraph.state.text import counted
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"

@@ -3,15 +3,15 @@
 import math
 import re
 from collections import Counter
-from ctypes import c_double
+from ctypes import c_double, c_uint
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents.flow import clean_line
-from paraph.reviews.documents.pdf.unseen import HiddenWords
 
 # PDFium marks a hyphen at the end of a line with one of these, and leaves out the line break.
 _LINE_END_HYPHENS = "\x02\ufffe"
@@ -56,7 +56,7 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     letters: Counter[int] = Counter()
     measurer = _WordMeasurer(textpage)
     characters = _characters(textpage)
-    unseen, hidden = HiddenWords(page, textpage), []
+    unseen, hidden = _HiddenWords(page, textpage), []
     for word in _WORD.finditer(characters):
         if unseen.hides(word.start(), word.end() - 1):
             hidden.append(word[0])
@@ -141,3 +141,43 @@ class _WordMeasurer:
     def _origin(self, index: int, angle: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
         return _turn(self._x.value, self._y.value, angle)
+
+
+class _HiddenWords:
+    """Finds words that a PDF holds and does not show: white on white, or unpainted."""
+
+    def __init__(self, page: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage) -> None:
+        self._page, self._text = page, textpage
+        self._colour = [c_uint() for _ in "rgba"]
+
+    def hides(self, first: int, last: int) -> bool:
+        """Whether the word between these character indices cannot be seen."""
+        text = self._text.raw
+        mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(text, first))
+        if not pdfium.FPDFText_GetFillColor(text, first, *self._colour):
+            return False
+        red, green, blue, alpha = (channel.value for channel in self._colour)
+        filled = mode == pdfium.FPDF_TEXTRENDERMODE_FILL
+        if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (filled and alpha == 0):
+            return not self._has_picture  # OCR lays its text unpainted over the scan.
+        return filled and min(red, green, blue) >= 250 and self._is_on_white(first, last)
+
+    @cached_property
+    def _has_picture(self) -> bool:
+        return any(True for _ in self._page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
+
+    @cached_property
+    def _bitmap(self) -> pypdfium2.PdfBitmap:
+        return self._page.render(scale=900 / max(*self._page.get_size(), 1), grayscale=True)
+
+    def _is_on_white(self, first: int, last: int) -> bool:
+        """Whether the rendered page is white around a word. White letters on a dark bar show."""
+        bitmap = self._bitmap
+        to_bitmap = bitmap.get_posconv(self._page).to_bitmap
+        left, bottom, _, _ = self._text.get_charbox(first, loose=True)
+        _, _, right, top = self._text.get_charbox(last, loose=True)
+        (x0, y0), (x1, y1) = to_bitmap(left, bottom), to_bitmap(right, top)
+        columns = range(max(min(x0, x1), 0), min(max(x0, x1), bitmap.width))
+        rows = range(max(min(y0, y1), 0), min(max(y0, y1), bitmap.height))
+        pixels = [bitmap.buffer[y * bitmap.stride + x] for y in rows for x in columns]
+        return sum(grey < 235 for grey in pixels) <= len(pixels) / 3

@@ -101,10 +101,8 @@ def _clear_stretches(rows: list[Row], edge: int) -> Iterator[tuple[int, int]]:
 
 def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragment]] | None:
     """The parts in reading order, or None where the rows are to be read across."""
-    if (
-        min(f.y for f in right) > max(f.y for f in left) + 2
-        or max(f.y for f in right) < min(f.y for f in left) - 2
-    ):
+    lefts, rights = [f.y for f in left], [f.y for f in right]
+    if min(rights) > max(lefts) + 2 or max(rights) < min(lefts) - 2:
         return None  # One side lies above the other, as a date does above an address.
     edge = min(f.left for f in right)
     drawn = sorted(left + right, key=lambda f: f.order)
@@ -145,8 +143,5 @@ def _is_prose(side: list[Fragment]) -> bool:
     """Whether the lines are long and some carry on a sentence, unlike the labels of a form."""
     lines = [as_line(row).text for row in rows_of(side)]
     carried = sum(line[0].islower() for line in lines)
-    return (
-        len(lines) > 1
-        and median(map(len, lines)) >= 20
-        and (carried >= len(lines) / 5 or len(lines) > 15)
-    )
+    long_lines = len(lines) > 1 and median(map(len, lines)) >= 20
+    return long_lines and (carried >= len(lines) / 5 or len(lines) > 15)

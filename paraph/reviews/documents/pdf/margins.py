@@ -116,14 +116,9 @@ def _first_seen(texts: list[str], page: int, seen: _LastSeen) -> list[str]:
             continue
         wording, numbers = _wording(text), [int(n) for n in re.findall(r"\d{1,9}", text)]
         last_page, last_numbers = seen.get(wording, (page, []))
-        repeated = (
-            wording in seen
-            and len(numbers) == len(last_numbers)
-            and all(
-                a - b in (0, page - last_page) for a, b in zip(numbers, last_numbers, strict=True)
-            )
-        )
-        if not repeated:
+        comparable = wording in seen and len(numbers) == len(last_numbers)
+        steps = {now - last for now, last in zip(numbers, last_numbers, strict=False)}
+        if not (comparable and steps <= {0, page - last_page}):
             fresh.append(text)
         seen[wording] = page, numbers
     return fresh

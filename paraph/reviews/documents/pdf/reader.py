@@ -7,9 +7,16 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.extraction import LOCKED, PAGE_BREAK, Aside, Extraction, Unreadable
+from paraph.reviews.documents.extraction import (
+    HIDDEN,
+    LOCKED,
+    PAGE_BREAK,
+    Aside,
+    Extraction,
+    Omissions,
+    Unreadable,
+)
 from paraph.reviews.documents.flow import Joint, TextLine, group_lines, join, words_in
-from paraph.reviews.documents.omissions import HIDDEN, Omissions
 from paraph.reviews.documents.passages import ITEM_END, SENTENCE_END, is_heading
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments
 from paraph.reviews.documents.pdf.layout import Block, blocks_of
@@ -43,11 +50,9 @@ def read_pdf(data: bytes) -> Extraction:
         attachments = pdf.count_attachments()
 
     split_pages = split_off_margins(pages)
+    body_length = sum(len(f.text) for s in split_pages for row in s.body for f in row)
     # A scan is not made readable by the stamp that a signing service puts on each page.
-    if (
-        len(unread) == len(pages)
-        and sum(len(f.text) for s in split_pages for row in s.body for f in row) < 200
-    ):
+    if len(unread) == len(pages) and body_length < 200:
         raise Unreadable("has no readable text, only scanned pages; run OCR on it first.")
     warnings = []
     if unread:
@@ -166,9 +171,8 @@ def _pitch(blocks: list[Block]) -> float | None:
 
 
 def _joint(before: Fragment, line: Fragment, margin: float, pitch: float) -> Joint:
-    if line.y - before.y > 1.25 * pitch * max(line.size, before.size) or _differ_in_size(
-        before, line
-    ):
+    spaced_out = line.y - before.y > 1.25 * pitch * max(line.size, before.size)
+    if spaced_out or _differ_in_size(before, line):
         return Joint.APART
     return Joint.WRAPPED if _is_full(before, line, margin) else Joint.NEXT_LINE
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from paraph.models import first_tokens
 from paraph.reviews.findings import Reading
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.state.text import one_line
 
 VERSION = 1

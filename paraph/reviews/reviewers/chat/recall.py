@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from paraph.memory import Desk, Working, note, rank
 from paraph.nodes import in_node
 from paraph.reviews.findings import Assessment
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.chat.prompts import clipped
 
 _LINE_TOKENS = 90

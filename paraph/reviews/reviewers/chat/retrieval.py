@@ -1,14 +1,17 @@
-"""Which passages a question needs, likeliest first."""
+"""Which passages a question needs, likeliest first, and the tools with which a model finds more."""
 
+import asyncio
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
+from langchain_core.tools import BaseTool, StructuredTool
 
-from paraph.memory import rank
-from paraph.reviews.playbooks import Requirement
+from paraph.memory import on_record, rank
+from paraph.nodes import in_node
+from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.reviewers.base import cite
 from paraph.reviews.reviewers.chat.excerpts import Excerpts
-from paraph.reviews.reviewers.citing import cite
 from paraph.reviews.reviewers.features import Floats
 from paraph.reviews.reviewers.likeness import likeness
 from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_first
@@ -19,6 +22,8 @@ _LEADERS = 4
 _REFERENCE = re.compile(
     r"\b(?:section|clause|article|paragraph)s?\s+(\d+(?:\.\d+)*)", re.IGNORECASE
 )
+
+_MOST_RESULTS = 8
 
 
 def likeliest(
@@ -73,3 +78,40 @@ def _referring_to(excerpts: Excerpts, indexes: Sequence[int]) -> Iterator[int]:
 def _by_rank(scores: Floats) -> Floats:
     """Return reciprocal ranks, which can be added where the scores themselves cannot."""
     return 1 / (5.0 + np.argsort(best_first(scores)))
+
+
+def document_tools(excerpts: Excerpts, room: int) -> list[BaseTool]:
+    """Make the tools for one document. Each result takes about `room` tokens at most."""
+
+    async def shown(action: str, asked: object, find: Callable[[], list[int]], none: str) -> str:
+        async def fetch() -> str:
+            found = excerpts.fitting(await asyncio.to_thread(find), room)
+            return excerpts.listed(found) if found else none
+
+        if not in_node():
+            return await fetch()
+        request = {"document": excerpts.document.sha256, "asked": asked}
+        return await on_record("document", action, request, fetch)
+
+    async def search_document(query: str) -> str:
+        """Find the passages of this document that have the query's words."""
+        return await shown(
+            "search",
+            query,
+            lambda: [index for index, _ in rank(query, excerpts.texts, limit=_MOST_RESULTS)],
+            "No passage has those words.",
+        )
+
+    async def read_document(start: int = 0, clause: str = "") -> str:
+        """Read on from the passage numbered `start`, or read a clause such as "7.2"."""
+        count = len(excerpts.texts)
+        if clause := clause.strip():
+            none = "No clause has that number. Search for it instead."
+            return await shown("read", clause, lambda: of_clause(excerpts, clause), none)
+        none = f"The passages are numbered from 0 to {count - 1}."
+        return await shown("read", start, lambda: list(range(max(0, start), count)), none)
+
+    return [
+        StructuredTool.from_function(coroutine=tool, metadata={"tier": "document"})
+        for tool in (search_document, read_document)
+    ]

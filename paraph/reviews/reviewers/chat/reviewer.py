@@ -12,21 +12,14 @@ from paraph.memory import memory_tools
 from paraph.models import Model, NoAnswer, Usage, consult, count_tokens
 from paraph.nodes import in_node
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Evidence
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.findings import Assessment, Evidence, unknown
+from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.reviewers.base import NO_TEXT, PARTLY_UNREAD, cite, passages_under, quotes
 from paraph.reviews.reviewers.chat import prompts, retrieval
 from paraph.reviews.reviewers.chat.excerpts import Excerpts, SeenPassages
 from paraph.reviews.reviewers.chat.prompts import Challenge, Critique, Verdict, clipped
 from paraph.reviews.reviewers.chat.recall import QuestionDesk, Recall
-from paraph.reviews.reviewers.chat.tools import document_tools
-from paraph.reviews.reviewers.citing import (
-    NO_TEXT,
-    PARTLY_UNREAD,
-    cite,
-    passages_under,
-    quotes,
-    unknown,
-)
+from paraph.reviews.reviewers.chat.retrieval import document_tools
 from paraph.reviews.reviewers.weights import Weights, shipped_files
 from paraph.state.codec import digest
 from paraph.state.drafts import Objection
@@ -242,10 +235,7 @@ def _critique_fault(critique: Critique, seen: SeenPassages) -> str | None:
 def _assessment(
     document: Document, verdict: Verdict, nearest: tuple[Evidence, ...], seen: float
 ) -> Assessment:
-    rationale, evidence = (
-        one_line(verdict.rationale, 1500),
-        quotes(document, verdict.passages),
-    )
+    rationale, evidence = one_line(verdict.rationale, 1500), quotes(document, verdict.passages)
     if verdict.reading == "unknown":
         return unknown(rationale or "The model could not tell.", evidence or nearest, seen=seen)
     if verdict.reading == "absent":
