@@ -9,9 +9,9 @@ from paraph.errors import InvalidInput
 from paraph.hooks.forks import ForkInput, ForkRequest
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
-from paraph.reviews.cases import Case, pin
-from paraph.reviews.playbooks import Playbook
-from paraph.reviews.playbooks.shelf import find_playbook
+from paraph.reviews.intake import Case, pin
+from paraph.reviews.playbooks.loading import find_playbook
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.state import Review

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from paraph.models import Usage
     from paraph.reviews.documents.types import Document
     from paraph.reviews.findings import Reading
-    from paraph.reviews.playbooks import Playbook
+    from paraph.reviews.playbooks.schema import Playbook
     from paraph.reviews.reviewers import ChatReviewer, Reviewer, Weights
     from paraph.reviews.reviewers.evaluation import Debate, Evaluation, Trial
     from paraph.reviews.reviewers.labelled import Labelled
@@ -63,7 +63,7 @@ def evaluate(
     """Score the built-in reviewer or a chat model on labelled documents."""
     import asyncio
 
-    from paraph.reviews.documents import read_file
+    from paraph.reviews.documents.reading import read_file
     from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
     from paraph.reviews.reviewers.evaluation import labelled_in, summarise
     from paraph.reviews.reviewers.labelled import read_labelled

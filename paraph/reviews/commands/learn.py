@@ -16,7 +16,7 @@ from paraph.toolkit.commands.printing import print_json
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-    from paraph.reviews.learning import Lesson
+    from paraph.reviews.learning.reports import Lesson
 
 
 def learn(

@@ -9,7 +9,7 @@ from paraph.toolkit.commands.printing import print_json
 from paraph.wording import day
 
 if TYPE_CHECKING:
-    from paraph.reviews.learning import Lesson, Standing, Version
+    from paraph.reviews.learning.reports import Lesson, Standing, Version
 
 _HEADINGS = ("Right", "Commonest", "Failures found", "New : in use")
 _CHANGES = {"reading": "promoted", "passages": "passages only", "none": "unchanged"}

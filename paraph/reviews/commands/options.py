@@ -13,12 +13,12 @@ from paraph.toolkit.commands.printing import warn
 if TYPE_CHECKING:
     from paraph.app import Paraph
     from paraph.gates.types import Gate
-    from paraph.reviews.playbooks import Playbook
+    from paraph.reviews.playbooks.schema import Playbook
 
 
 def playbook_named(name: str) -> "Playbook":
     """Find the playbook as the tenant of the settings knows it. This needs no database."""
-    from paraph.reviews.playbooks.shelf import find_playbook
+    from paraph.reviews.playbooks.loading import find_playbook
 
     chosen = settings()
     return find_playbook(name, chosen.home, chosen.tenant)
@@ -87,7 +87,7 @@ def changes(
     """The review's options of `fork`."""
     if all(each is None for each in (playbook, facts, model, critic_model, weights)):
         return None
-    from paraph.reviews.playbooks.facts import parse_facts
+    from paraph.reviews.playbooks.schema import parse_facts
     from paraph.reviews.reviewers import Weights
 
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model}

@@ -15,7 +15,7 @@ from paraph.toolkit.commands.options import FAILED, AsJson, settings
 from paraph.toolkit.commands.printing import print_json, print_list, print_result, warn
 
 if TYPE_CHECKING:
-    from paraph.reviews.playbooks import Playbook, Requirement
+    from paraph.reviews.playbooks.schema import Playbook, Requirement
 
 playbook = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YA
 @playbook.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List your tenant's playbooks, and the built-in ones."""
-    from paraph.reviews.playbooks.shelf import playbooks_of
+    from paraph.reviews.playbooks.loading import playbooks_of
 
     chosen = settings()
     summaries = [_summary(each) for each in playbooks_of(chosen.home, chosen.tenant).values()]
@@ -106,7 +106,7 @@ def new(
 
 def _summary(playbook: "Playbook") -> dict[str, Any]:
     from paraph.reviews.reviewers import shipped_weights
-    from paraph.reviews.reviewers.coverage import advice_on, method_for
+    from paraph.reviews.reviewers.weights import advice_on, method_for
 
     weights = shipped_weights(playbook)
     return playbook.model_dump(include={"name", "version", "title"}) | {

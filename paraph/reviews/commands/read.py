@@ -18,7 +18,7 @@ def read(
     ] = False,
 ) -> None:
     """Show a document's text as the reviewers get it."""
-    from paraph.reviews.documents import read_file
+    from paraph.reviews.documents.reading import read_file
 
     document = read_file(file)
     if as_json:

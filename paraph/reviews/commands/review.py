@@ -76,7 +76,7 @@ def review(
 ) -> None:
     """Review documents against a playbook, and stop for a person's sign-off."""
     _collect_less()
-    from paraph.reviews.playbooks.facts import parse_facts
+    from paraph.reviews.playbooks.schema import parse_facts
     from paraph.reviews.reviewers import Weights
     from paraph.toolkit.commands.runs import report
 
@@ -123,7 +123,7 @@ def _collect_less() -> None:
 
 
 def _files(paths: list[Path] | None) -> list[Path]:
-    from paraph.reviews.documents import find_documents
+    from paraph.reviews.documents.reading import find_documents
 
     if not paths:
         raise InvalidInput("There is nothing to review. Name a file or a folder.")
@@ -134,7 +134,7 @@ def _files(paths: list[Path] | None) -> list[Path]:
 
 def _readable(files: Sequence[Path]) -> Iterator["Document"]:
     """Yield the documents that can be read. The others are reported when their turn comes."""
-    from paraph.reviews.documents import read_file
+    from paraph.reviews.documents.reading import read_file
 
     for file in files:
         with suppress(InvalidInput, NotFound):

@@ -12,10 +12,10 @@ from paraph.gates.types import Gate
 from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Finding
-from paraph.reviews.intake import pointer_to
-from paraph.reviews.playbooks import Playbook
-from paraph.reviews.playbooks.shelf import playbooks_of
+from paraph.reviews.playbooks.loading import playbooks_of
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.revisions import Comparison
+from paraph.reviews.workflow.pinned import pointer_to
 from paraph.state.text import one_line
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import IdempotencyKey, ThreadId, reply

@@ -24,7 +24,7 @@ from paraph.reviews.group import is_sign_off
 from paraph.reviews.outcomes import NEED_ATTENTION, badge, badges
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.pages.marking import Mark, marked
-from paraph.reviews.playbooks import Requirement
+from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.uploads.batches import findings_in

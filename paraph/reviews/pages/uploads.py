@@ -11,8 +11,8 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.findings import Outcome
 from paraph.reviews.outcomes import badge
 from paraph.reviews.pages import TEMPLATES
-from paraph.reviews.playbooks import Playbook
-from paraph.reviews.playbooks.shelf import playbooks_of
+from paraph.reviews.playbooks.loading import playbooks_of
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.uploads.batches import Uploads
 from paraph.state.text import checked_name
 from paraph.toolkit.pages.callers import Caller, SignedIn
