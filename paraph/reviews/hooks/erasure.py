@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from paraph.hooks.erasure import ErasureHooks
+from paraph.reviews.learning.queries import mark_for_refit
 from paraph.reviews.workflow.folders import folder_name
 from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction
@@ -19,6 +20,4 @@ class ReviewErasure(ErasureHooks):
         return [folder_name(thread_id, key) for key in effect_keys]
 
     def forget(self, tx: Transaction, run: RunRow) -> list[str]:
-        from paraph.reviews.learning.queries import mark_for_refit  # Its models are slow to build.
-
         return mark_for_refit(tx, run.id)
