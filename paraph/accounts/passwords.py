@@ -12,7 +12,7 @@ from datetime import timedelta
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from paraph.accounts.queries import credentials
+from paraph.accounts.queries import credentials, users
 from paraph.accounts.secrets import digest_of
 from paraph.accounts.types import folded
 from paraph.errors import Forbidden, InvalidInput
@@ -70,34 +70,38 @@ class Throttled(Forbidden):
         )
 
 
-class Attempt:
-    """One try at a password. It is counted before the check, so parallel guesses gain nothing."""
+def verified_hash(
+    database: Database, tenant: str, name: str, password: str, address: str
+) -> str | None:
+    """Try a password once. Return the stored hash if it is right and the user is active."""
+    who, where = [tenant, folded(name)], _network(address)
+    limits = {
+        digest_of(json.dumps([who, where])): PER_NAME_AND_ADDRESS,
+        digest_of(json.dumps([None, where])): PER_ADDRESS,
+        digest_of(json.dumps([who, None])): PER_NAME,
+    }
 
-    def __init__(self, database: Database, tenant: str, name: str, address: str) -> None:
-        who, where = [tenant, folded(name)], _network(address)
-        self._database = database
-        self._limits = {
-            digest_of(json.dumps([who, where])): PER_NAME_AND_ADDRESS,
-            digest_of(json.dumps([None, where])): PER_ADDRESS,
-            digest_of(json.dumps([who, None])): PER_NAME,
-        }
+    def count(tx: Transaction) -> None:
+        for key, limit in limits.items():
+            attempts, remaining = credentials.count_attempt(tx, key, WINDOW)
+            if attempts > limit:  # Raising rolls back, so a refused attempt is not counted.
+                raise Throttled(remaining)
+        credentials.forget_old_attempts(tx)
 
-    def count(self) -> None:
-        def work(tx: Transaction) -> None:
-            for key, limit in self._limits.items():
-                attempts, remaining = credentials.count_attempt(tx, key, WINDOW)
-                if attempts > limit:  # Raising rolls back, so a refused attempt is not counted.
-                    raise Throttled(remaining)
-            credentials.forget_old_attempts(tx)
+    def read(tx: Transaction) -> str | None:
+        user = users.find(tx, name) if name.isprintable() else None
+        return users.password_hash(tx, name) if user and not user.disabled else None
 
-        self._database.run(_NO_TENANT, work)
+    def refund(tx: Transaction) -> None:
+        for key in limits:
+            credentials.refund_attempt(tx, key)
 
-    def refund(self) -> None:
-        def work(tx: Transaction) -> None:
-            for key in self._limits:
-                credentials.refund_attempt(tx, key)
-
-        self._database.run(_NO_TENANT, work)
+    database.run(_NO_TENANT, count)  # Count before the check, so parallel guesses gain nothing.
+    stored = database.run(tenant, read)
+    if not matches(password, stored):
+        return None
+    database.run(_NO_TENANT, refund)
+    return stored
 
 
 def _network(address: str) -> str:

@@ -29,10 +29,6 @@ class Secret:
         where = base64.urlsafe_b64encode(tenant.encode()).decode().rstrip("=")
         return cls(secrets.token_hex(6), f"paraph_{kind}.{where}.{secrets.token_urlsafe(32)}")
 
-    @property
-    def digest(self) -> bytes:
-        return digest_of(self.text)
-
 
 def digest_of(text: str) -> bytes:
     """A fast hash is enough for what is too random to guess."""

@@ -128,19 +128,7 @@ class Sessions:
         return session.text
 
     def _check(self, name: str, password: str, address: str) -> str | None:
-        """Return the stored hash if the password is right and the user is active."""
-
-        def read(tx: Transaction) -> str | None:
-            user = users.find(tx, name) if name.isprintable() else None
-            return users.password_hash(tx, name) if user and not user.disabled else None
-
-        attempt = passwords.Attempt(self._database, self._tenant, name, address)
-        attempt.count()
-        stored = self._database.run(self._tenant, read)
-        if not passwords.matches(password, stored):
-            return None
-        attempt.refund()
-        return stored
+        return passwords.verified_hash(self._database, self._tenant, name, password, address)
 
 
 def _identify(tx: Transaction, kind: Kind, secret: str) -> CredentialHolder | None:

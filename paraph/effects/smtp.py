@@ -74,7 +74,10 @@ def deliver(server: MailServer, sender: str, recipients: Sequence[str], message:
     with ExitStack() as stack:
         try:
             smtp = _connect(server, stack)
-            _address(smtp, server, sender, recipients)
+            _expect(server, f"the sender {sender}", smtp.mail(sender), 250)
+            # Sending to only some would leave a state that neither retry nor confirm fits.
+            for recipient in recipients:
+                _expect(server, f"the recipient {recipient}", smtp.rcpt(recipient), 250, 251)
             _expect(server, "the message", smtp.docmd("DATA"), 354)
         except NotSent:
             raise
@@ -119,13 +122,6 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
     code, words = smtp.docmd("AUTH", f"PLAIN {token}")
     if code != 235:
         raise smtplib.SMTPAuthenticationError(code, words)
-
-
-def _address(smtp: smtplib.SMTP, server: MailServer, sender: str, to: Sequence[str]) -> None:
-    _expect(server, f"the sender {sender}", smtp.mail(sender), 250)
-    # Sending to only some recipients would leave a state that neither retry nor confirm fits.
-    for recipient in to:
-        _expect(server, f"the recipient {recipient}", smtp.rcpt(recipient), 250, 251)
 
 
 def _hang_up(smtp: smtplib.SMTP) -> None:

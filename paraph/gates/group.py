@@ -16,7 +16,7 @@ from paraph.runs.events.gates import GateHandedOver, GateMessageSent, Handover, 
 from paraph.runs.queries import events, runs
 from paraph.settings import Settings
 from paraph.state.sign_offs import Actor
-from paraph.state.text import checked_name, one_line
+from paraph.state.text import check_names, one_line
 from paraph.storage.database import Database, Transaction
 
 
@@ -166,9 +166,7 @@ class Gates:
 def check_filters(limit: int | None, **names: str | None) -> None:
     if limit is not None and (type(limit) is not int or not 0 <= limit < 2**31):
         raise InvalidInput(f"The limit {limit!r} is not a count. Give a whole number, or None.")
-    for what, name in names.items():
-        if name is not None:
-            checked_name(name, what)
+    check_names(**names)
 
 
 def _selection(

@@ -7,14 +7,13 @@ from typing import NamedTuple, TypeVar
 from paraph.accounts import permissions
 from paraph.accounts.types import User, same_person
 from paraph.errors import Forbidden, InvalidInput, NotFound
-from paraph.gates.group import check_filters
 from paraph.gates.queries import figures
 from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import EVERY_RUN, RunRow
 from paraph.runs.types import Event, RunStatus, RunSummary
-from paraph.state.text import one_line
+from paraph.state.text import check_names, one_line
 from paraph.storage.database import Database, Transaction
 
 T = TypeVar("T")
@@ -69,7 +68,7 @@ class VisibleRuns:
     ) -> list[RunSummary]:
         """List runs, newest first. For the next page, pass the last one's thread id as `after`."""
         filters = {"status": status, "workflow": workflow, "submitter": submitter}
-        check_filters(None, **filters)
+        check_names(**filters)
 
         def read(tx: Transaction) -> list[RunSummary]:
             last = None if after is None else self._find(tx, after)

@@ -13,6 +13,7 @@ from paraph.memory.queries import memory, memory_search
 from paraph.memory.storing import MemoBatch
 from paraph.memory.types import Entry, Match, Memo, Query
 from paraph.runs.queries import runs
+from paraph.state.text import check_names
 from paraph.storage.database import Transaction
 
 T = TypeVar("T")
@@ -91,24 +92,12 @@ class Archive:
 
         For the next page, pass the last one's id as `before`.
         """
-        searching.check_labels(kind, topic)
+        check_names(kind=kind, topic=topic)
         _check_numbers(limit, *([] if before is None else [before]))
         run_id = self._run_id(thread_id)
-
-        def read(tx: Transaction) -> list[Entry]:
-            ids = memory.newest(
-                tx,
-                run_id=run_id,
-                kind=kind,
-                topic=topic,
-                live_only=live_only,
-                before=before,
-                limit=limit,
-            )
-            found = memory.entries(tx, ids)
-            return [found[id] for id in ids if id in found]
-
-        return self._run(read)
+        return self._run(
+            lambda tx: memory.newest(tx, run_id, kind, topic, live_only, before, limit)
+        )
 
     def forget(self, *ids: int) -> int:
         """Delete entries, with all their sources. What they had superseded stands again."""

@@ -1,7 +1,6 @@
 """One search of the archive: by words and by meaning, with weak matches left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
@@ -12,7 +11,7 @@ from paraph.memory.queries.memory_search import Candidate, Scope
 from paraph.memory.types import Match, Query
 from paraph.memory.words import rarity, words
 from paraph.settings import MemorySettings
-from paraph.state.text import checked_name
+from paraph.state.text import check_names
 from paraph.storage.database import Transaction
 
 MEANING_WEIGHT = 0.7
@@ -30,45 +29,31 @@ def checked_queries(queries: Sequence[str | Query], limit: int) -> list[Query]:
         raise InvalidInput("The queries are not a list of texts. Give texts or Query objects.")
     given = [Query(text=each) if isinstance(each, str) else each for each in queries]
     for query in given:
-        check_labels(query.kind, query.topic)
+        check_names(kind=query.kind, topic=query.topic)
     return given
-
-
-def check_labels(kind: str | None, topic: str | None) -> None:
-    for what, name in (("kind", kind), ("topic", topic)):
-        if name is not None:
-            checked_name(name, what)
-
-
-@dataclass(frozen=True)
-class _Asked:
-    scope: Scope
-    text: str
 
 
 def search(
     engine: Engine, tenant: str, shelves: list[str], queries: list[Query], limit: int, embed: bool
 ) -> list[list[Match]]:
     """Return the matches of each query, best first."""
-    asked = [
-        _Asked(Scope(shelves, query.kind, query.topic), query.text[:_LONGEST_QUERY])
-        for query in queries
-    ]
-    schema, vectors = _embedded(engine, tenant, asked) if embed else (None, {})
+    texts = [query.text[:_LONGEST_QUERY] for query in queries]
+    scopes = [Scope(shelves, query.kind, query.topic) for query in queries]
+    schema, vectors = _embedded(engine, tenant, texts, scopes) if embed else (None, {})
 
     def read(tx: Transaction) -> list[list[Match]]:
-        terms = memory_search.terms_of(tx, [" ".join(words(each.text)) for each in asked])
+        terms = memory_search.terms_of(tx, [" ".join(words(text)) for text in texts])
         size, counts = memory_search.frequencies(tx, shelves, set().union(*terms))
         if not size:
-            return [[] for _ in asked]
+            return [[] for _ in queries]
         scored = []
-        for index, each in enumerate(asked):
+        for index, scope in enumerate(scopes):
             weights = {term: rarity(size, counts[term]) for term in terms[index]}
             rarest = sorted(filter(counts.get, weights), key=counts.__getitem__)[:_RAREST_TERMS]
             most, vector = max(limit, _CANDIDATES), vectors.get(index)
-            ids = memory_search.by_words(tx, each.scope, {t: weights[t] for t in rarest}, most)
+            ids = memory_search.by_words(tx, scope, {t: weights[t] for t in rarest}, most)
             if vector and schema:
-                ids += memory_search.by_meaning(tx, each.scope, vector, schema, most)
+                ids += memory_search.by_meaning(tx, scope, vector, schema, most)
             found = memory_search.candidates(tx, ids, vector, schema) if ids else []
             scored.append(_relevant(found, weights, engine.settings.memory)[:limit])
         entries = memory.entries(tx, [id for best in scored for id, _ in best], _SOURCES_LISTED)
@@ -81,7 +66,7 @@ def search(
 
 
 def _embedded(
-    engine: Engine, tenant: str, asked: list[_Asked]
+    engine: Engine, tenant: str, texts: list[str], scopes: list[Scope]
 ) -> tuple[str | None, dict[int, Vector]]:
     """Return pgvector's schema, and a vector for each query that has entries to compare with."""
     embedder = embedder_of(engine)
@@ -92,8 +77,8 @@ def _embedded(
         schema = memory_search.pgvector_schema(tx)
         return schema, [
             index
-            for index, each in enumerate(asked)
-            if each.text.strip() and memory_search.holds_any(tx, each.scope, embedded=bool(schema))
+            for index, scope in enumerate(scopes)
+            if texts[index].strip() and memory_search.holds_any(tx, scope, embedded=bool(schema))
         ]
 
     schema, indexes = engine.database.run(tenant, look)
@@ -101,7 +86,7 @@ def _embedded(
         embedder.notice(NO_PGVECTOR)
     if not indexes or not schema:
         return None, {}
-    vectors = embedder.attempt([asked[index].text for index in indexes], queries=True)
+    vectors = embedder.attempt([texts[index] for index in indexes], queries=True)
     return schema, dict(zip(indexes, vectors, strict=True)) if vectors else {}
 
 

@@ -10,10 +10,10 @@ from paraph.errors import InvalidInput
 from paraph.memory.embedding import NO_PGVECTOR, embedder_of
 from paraph.memory.queries import memory, memory_search
 from paraph.memory.queries.memory import NewEntry, StoredMemo, Vector
-from paraph.memory.searching import check_labels
 from paraph.memory.types import Memo
 from paraph.memory.words import words
 from paraph.state.codec import canonical, to_json
+from paraph.state.text import check_names
 from paraph.storage.database import Transaction
 
 LONGEST_TEXT = 20_000
@@ -60,7 +60,7 @@ def _checked(memo: object) -> Memo:
         )
     if memo.expires_at and memo.expires_at.utcoffset() is None:
         raise InvalidInput("A memo's expiry has no time zone. Give one, such as UTC.")
-    check_labels(memo.kind, memo.topic)
+    check_names(kind=memo.kind, topic=memo.topic)
     try:
         to_json([memo.data, memo.details])
     except (TypeError, ValueError) as error:

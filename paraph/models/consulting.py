@@ -132,10 +132,9 @@ class _Consultation(Generic[T]):
                 limit = self.model.identity.prompt_tokens
                 advice = f"Send less, or raise models.prompt_tokens from {limit}."
                 return NoAnswer("too_long", advice, usage)
+            call = RecordedCall if in_node() else DirectCall
             try:
-                reply = await (RecordedCall if in_node() else DirectCall)(
-                    self.model, request
-                ).reply()
+                reply = await call(self.model, request).reply()
             except BudgetRefused:
                 return NoAnswer("budget", "", usage)
             usage, said = usage + reply.usage, reply.message

@@ -33,8 +33,6 @@ _IMPORT_PATH = matching(
 Role = Annotated[Text, AfterValidator(_role)]
 Hours = Annotated[Seconds, Field(ge=0.001, le=100_000)]
 Share = Annotated[float, Field(gt=0, le=1)]
-
-
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 

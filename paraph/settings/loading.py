@@ -87,14 +87,10 @@ def _parse(text: str, file: Path) -> dict[str, Any]:
 def _fields(model: type[BaseModel], prefix: Key = ()) -> Iterator[tuple[Key, Any]]:
     """The key and type of every setting, those in tables too."""
     for name, field in model.model_fields.items():
-        for kind in (field.annotation, *get_args(field.annotation)):
-            if isinstance(kind, type) and issubclass(kind, BaseModel):
-                if get_origin(field.annotation) in (tuple, list, dict):
-                    continue
-                yield from _fields(kind, (*prefix, name))
-                break
+        if isinstance(kind := field.annotation, type) and issubclass(kind, BaseModel):
+            yield from _fields(kind, (*prefix, name))
         else:
-            yield (*prefix, name), field.annotation
+            yield (*prefix, name), kind
 
 
 def _holds_path(kind: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, field_validator
 
 T = TypeVar("T")
 
@@ -11,10 +11,8 @@ DraftStatus = Literal[
 ]
 
 
-class Objection(BaseModel):
+class Objection(BaseModel, frozen=True, extra="forbid"):
     """One point of a critique: a reason why a draft should not stand."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     message: str
     about: str | None = None
@@ -30,10 +28,8 @@ class Objection(BaseModel):
         return message
 
 
-class Draft(BaseModel, Generic[T]):
+class Draft(BaseModel, Generic[T], extra="forbid"):
     """A generator's latest value, and where it stands with its checks."""
-
-    model_config = ConfigDict(extra="forbid")
 
     value: T | None = None
     objections: list[Objection] = []

@@ -24,6 +24,13 @@ def checked_name(name: object, what: str) -> str:
     return name
 
 
+def check_names(**names: str | None) -> None:
+    """Check each name that is given. Its keyword says what it is the name of."""
+    for what, name in names.items():
+        if name is not None:
+            checked_name(name, what)
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Return words such as "1 step" and "1,200 steps"."""
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

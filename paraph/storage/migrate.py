@@ -63,25 +63,20 @@ def migrate(connection: psycopg.Connection[Any]) -> list[Migration]:
     if not (missing := pending(connection)):
         return []
     try:
-        return _apply(connection)
+        with connection.transaction():
+            connection.execute("set transaction isolation level read committed")
+            connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
+            if still_missing := pending(connection):  # Another process may have been first.
+                connection.execute(BOOTSTRAP)
+            for migration in still_missing:
+                connection.execute(migration.sql)
+        return still_missing
     except psycopg.errors.InsufficientPrivilege as error:
         raise Unavailable(
             f"The database's schema is behind this Paraph: it lacks {missing[0].name}, which the "
             f"role '{connection.info.user}' may not apply ({error.diag.message_primary}). Have an "
             "administrator run `paraph migrate`, or the SQL that `paraph migrate --sql` prints."
         ) from None
-
-
-def _apply(connection: psycopg.Connection[Any]) -> list[Migration]:
-    with connection.transaction():
-        connection.execute("set transaction isolation level read committed")
-        connection.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
-        missing = pending(connection)
-        if missing:
-            connection.execute(BOOTSTRAP)
-        for migration in missing:
-            connection.execute(migration.sql)
-    return missing
 
 
 def script(role: str | None = None) -> str:

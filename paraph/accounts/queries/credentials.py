@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
-from paraph.accounts.secrets import Kind, Secret
+from paraph.accounts.secrets import Kind, Secret, digest_of
 from paraph.accounts.types import folded
 from paraph.storage.database import Transaction
 
@@ -59,7 +59,7 @@ def insert(
         """,
         id=secret.id,
         kind=kind,
-        digest=secret.digest,
+        digest=digest_of(secret.text),
         key=folded(user),
         label=label,
         by=identified_by,

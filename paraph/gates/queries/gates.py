@@ -99,7 +99,18 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
         """,
         **params,
     )
-    return _load(tx, rows)
+    if not rows:
+        return []
+    decisions: dict[str, list[Row]] = {row["id"]: [] for row in rows}
+    messages: dict[str, list[Message]] = {row["id"]: [] for row in rows}
+    query = (
+        "select * from paraph.{} where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq"
+    )
+    for each in tx.rows(query.format("decisions"), ids=list(decisions)):
+        decisions[each["gate_id"]].append(each | json.loads(each.pop("content")))
+    for each in tx.rows(query.format("gate_messages"), ids=list(messages)):
+        messages[each["gate_id"]].append(Message(text=json.loads(each.pop("text")), **each))
+    return [_gate_row(row, decisions[row["id"]], messages[row["id"]]) for row in rows]
 
 
 def require_gate(tx: Transaction, gate_id: str) -> GateRow:
@@ -233,21 +244,6 @@ def insert_decision(
     )
     at: datetime = inserted["at"]
     return at.astimezone(UTC)
-
-
-def _load(tx: Transaction, rows: list[Row]) -> list[GateRow]:
-    if not rows:
-        return []
-    decisions: dict[str, list[Row]] = {row["id"]: [] for row in rows}
-    messages: dict[str, list[Message]] = {row["id"]: [] for row in rows}
-    query = (
-        "select * from paraph.{} where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq"
-    )
-    for each in tx.rows(query.format("decisions"), ids=list(decisions)):
-        decisions[each["gate_id"]].append(each | json.loads(each.pop("content")))
-    for each in tx.rows(query.format("gate_messages"), ids=list(messages)):
-        messages[each["gate_id"]].append(Message(text=json.loads(each.pop("text")), **each))
-    return [_gate_row(row, decisions[row["id"]], messages[row["id"]]) for row in rows]
 
 
 def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRow:

@@ -150,13 +150,9 @@ def newly_overdue(tx: Transaction, limit: int) -> list[GateRow]:
 
 def mark_escalated(tx: Transaction, gate_id: str) -> bool:
     """Return False if the gate is already marked, or is no longer open."""
-    return bool(
-        tx.rows(
-            """
-            update paraph.gates set escalated_at = paraph.now()
-            where tenant = %(tenant)s and id = %(id)s and status = 'open' and escalated_at is null
-            returning id
-            """,
-            id=gate_id,
-        )
-    )
+    query = """
+        update paraph.gates set escalated_at = paraph.now()
+        where tenant = %(tenant)s and id = %(id)s and status = 'open' and escalated_at is null
+        returning id
+    """
+    return bool(tx.rows(query, id=gate_id))

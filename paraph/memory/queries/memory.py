@@ -198,15 +198,14 @@ def unembedded(tx: Transaction, model: str, after: int, limit: int) -> dict[int,
 
 def newest(
     tx: Transaction,
-    *,
     run_id: UUID | None,
     kind: str | None,
     topic: str | None,
     live_only: bool,
     before: int | None,
     limit: int,
-) -> list[int]:
-    """Return the ids of shared entries or, given a run, of all that it is a source of."""
+) -> list[Entry]:
+    """Return the shared entries or, given a run, all that it is a source of."""
     rows = tx.rows(
         f"""
         select id from paraph.memory_entries
@@ -225,7 +224,8 @@ def newest(
         before=before,
         limit=limit,
     )
-    return [row["id"] for row in rows]
+    found = entries(tx, [row["id"] for row in rows])
+    return [found[row["id"]] for row in rows if row["id"] in found]
 
 
 def entries(tx: Transaction, ids: Sequence[int], sources: int | None = None) -> dict[int, Entry]:

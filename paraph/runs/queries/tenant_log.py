@@ -47,16 +47,11 @@ def read(tx: Transaction, *subjects: str) -> list[Event]:
 
 def has(tx: Transaction, link: bytes) -> bool:
     """Whether the log has the event with this hash. It tells if a lost commit went through."""
-    return bool(
-        tx.rows(
-            """
-            select from paraph.events
-            where tenant = %(tenant)s and run_id = %(chain)s and hash = %(hash)s
-            """,
-            chain=chain_id(tx.tenant),
-            hash=link,
-        )
-    )
+    query = """
+        select from paraph.events
+        where tenant = %(tenant)s and run_id = %(chain)s and hash = %(hash)s
+    """
+    return bool(tx.rows(query, chain=chain_id(tx.tenant), hash=link))
 
 
 def tenants(tx: Transaction) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from paraph.errors import Unavailable
 from paraph.storage.embedded.locks import opened
@@ -46,7 +45,7 @@ class SystemAccount:
         *,
         keep: Sequence[int] = (),
         script: str = "",
-        output: IO[bytes] | int = subprocess.PIPE,
+        output: int = subprocess.PIPE,
         detach: bool = False,
     ) -> subprocess.CompletedProcess[str]:
         """Run a command that inherits no locale, PG* variable or secret, and only `keep`."""
@@ -68,7 +67,6 @@ class SystemAccount:
             group=self.gid if self.borrowed else None,
             extra_groups=[] if self.borrowed else None,
             umask=0o077,
-            check=False,
         )
 
     def can_reach(self, directory: Path) -> bool:

@@ -12,8 +12,7 @@ import psycopg
 
 from paraph.errors import Conflict, InvalidInput, NotFound, Unavailable
 from paraph.storage import roles
-from paraph.storage.embedded import address, locks
-from paraph.storage.embedded.server import EmbeddedPostgres
+from paraph.storage.embedded import EmbeddedPostgres, address, locks
 
 _DRAFT, _REPLACED = "paraph_restoring", "paraph_replaced"
 _ONE_AT_A_TIME = 0x726573746F7265  # "restore"
@@ -116,7 +115,6 @@ def _run(server: EmbeddedPostgres, program: str, *args: str) -> subprocess.Compl
             encoding="utf-8",
             errors="replace",
             env=environment,
-            check=False,
         )
     except OSError as error:
         raise Unavailable(

@@ -161,7 +161,6 @@ def _download(major: int, prefix: Path, lock: int) -> None:
             pass_fds=[lock],
             umask=0o022,
             timeout=DOWNLOAD_SECONDS,
-            check=False,
         )
     except subprocess.TimeoutExpired:
         raise Unavailable(f"the download took over {DOWNLOAD_SECONDS} seconds") from None
