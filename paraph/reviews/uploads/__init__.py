@@ -1,1 +1,0 @@
-"""Documents that were uploaded together."""
