@@ -20,7 +20,10 @@ from paraph.toolkit.commands.printing import warn
 # By panel of `--help`, each command with its module. The module has a function or a group of that
 # name.
 _PANELS = {
-    "Documents": {name: f"reviews.commands.{name}" for name in ("review", "read", "playbook")},
+    "Documents": {
+        **dict.fromkeys(("review", "read"), "reviews.commands.review"),
+        "playbook": "reviews.commands.playbook",
+    },
     "Gates": dict.fromkeys(
         ("queue", "approve", "reject", "revise", "answer", "confirm", "retry", "claim"), "cli.gates"
     ),
@@ -30,7 +33,7 @@ _PANELS = {
         "graph": "cli.graph",
     },
     "The record": {
-        **dict.fromkeys(("replay", "fork"), "cli.replay"),
+        **dict.fromkeys(("replay", "fork"), "cli.runs"),
         "export": "cli.audit",
         **dict.fromkeys(("hold", "erase"), "cli.retention"),
         "audit": "cli.audit",
@@ -39,7 +42,7 @@ _PANELS = {
     "Operations": {
         **dict.fromkeys(("serve", "worker"), "cli.serve"),
         "migrate": "cli.db",
-        **dict.fromkeys(("doctor", "move"), "cli.deploys"),
+        **dict.fromkeys(("doctor", "move"), "cli.runs"),
         **dict.fromkeys(("users", "tokens"), "cli.accounts"),
         "memory": "cli.memory",
         "db": "cli.db",

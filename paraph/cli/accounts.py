@@ -83,8 +83,7 @@ def link(
     as_json: AsJson = False,
 ) -> None:
     """Print a link that signs a user in once, within a day. They can then choose a password."""
-    from paraph.toolkit.pages.sessions import link_url
-    from paraph.toolkit.pages.site import Site
+    from paraph.toolkit.pages.site import Site, link_url
 
     Site(url)  # Refuse a malformed address before the earlier link is ended.
     with open_app(with_code=False) as app:

@@ -43,12 +43,8 @@ def export(
         path /= pack_name(thread, first, last)
     with open_app(with_code=False) as app:
         verdict = app.audit.export(path, thread, since=first, until=last, actor=actor(name))
-    if as_json:
-        print_json({"path": str(path.absolute()), **verdict.model_dump(mode="json")})
-    else:
-        typer.echo(f"Wrote {path}. {verdict.described()}")
-        _print_details(verdict)
-    raise typer.Exit(0 if verdict.ok else FAILED)
+    data = {"path": str(path.absolute()), **verdict.model_dump(mode="json")}
+    _report(verdict, as_json, data, f"Wrote {path}. {verdict.described()}")
 
 
 @audit.command()
@@ -73,19 +69,17 @@ def verify(
         verdict = verify_pack(pack, key or ())
     else:
         raise InvalidInput("A pack is checked whole. Leave out the thread.")
-    if as_json:
-        print_json(verdict)
-    else:
-        typer.echo(verdict.described())
-        if verdict.sealed_at:
-            typer.echo(f"The newest seal is of {day_at_time(verdict.sealed_at)} UTC.")
-        _print_details(verdict)
+    lines = [verdict.described()]
+    if verdict.sealed_at:
+        lines.append(f"The newest seal is of {day_at_time(verdict.sealed_at)} UTC.")
+    _report(verdict, as_json, verdict, *lines)
+
+
+def _report(verdict: "Verdict", as_json: bool, data: object, *lines: str) -> None:
+    """Add the verdict's problems and caveats to the lines, and exit with 1 if it is bad."""
+    details = (*(problem.described() for problem in verdict.problems), *verdict.caveats())
+    print_result(as_json, data, *lines, *map(one_line, details))
     raise typer.Exit(0 if verdict.ok else FAILED)
-
-
-def _print_details(verdict: "Verdict") -> None:
-    for line in (*(problem.described() for problem in verdict.problems), *verdict.caveats()):
-        typer.echo(one_line(line))
 
 
 @audit.command()

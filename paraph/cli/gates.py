@@ -12,11 +12,11 @@ from paraph.state.codec import plain
 from paraph.state.sign_offs import Action
 from paraph.toolkit.commands.options import As, AsJson, Comment, MostListed, actor, json_argument
 from paraph.toolkit.commands.printing import console, print_json, print_list, text, warn
+from paraph.toolkit.commands.runs import report
 from paraph.wording import age, minute
 
 if TYPE_CHECKING:
-    from paraph import Paraph
-    from paraph.gates.types import Gate
+    from paraph import Gate, Paraph
 
 Target = Annotated[
     str, typer.Argument(metavar="ID", help="A gate, or a thread with one open gate.")
@@ -144,9 +144,8 @@ def claim(
     if as_json:
         print_json(plain(gate))
     elif gate.claimed_by and gate.claimed_until:
-        console.print(
-            text(f"{gate.claimed_by} has gate {gate.id} until {minute(gate.claimed_until)}.")
-        )
+        until = minute(gate.claimed_until)
+        console.print(text(f"{gate.claimed_by} has gate {gate.id} until {until}."))
     else:
         typer.echo(f"Gate {gate.id} is free.")
 
@@ -154,7 +153,6 @@ def claim(
 def _decide(
     app: "Paraph", gate: "Gate", action: Action, name: str | None, as_json: bool, **decision: Any
 ) -> None:
-    from paraph.toolkit.commands.runs import report
 
     app.decide(gate.id, action, actor=actor(name), **decision)
     try:

@@ -9,7 +9,7 @@ import typer
 from paraph.cli.opening import load_workflows
 from paraph.errors import NotFound
 from paraph.toolkit.commands.options import AsJson, settings
-from paraph.toolkit.commands.printing import print_json
+from paraph.toolkit.commands.printing import print_result
 
 if TYPE_CHECKING:
     from paraph.engine.program import Program
@@ -36,12 +36,8 @@ def graph(
     from paraph.workflows.drawing import as_mermaid, as_svg, as_text, diagram
 
     drawn = diagram(_find(workflow, version))
-    if as_json:
-        print_json(asdict(drawn))
-    elif form is Drawing.svg:
-        typer.echo(as_svg(drawn))
-    else:
-        typer.echo(as_mermaid(drawn) if form is Drawing.mermaid else as_text(drawn))
+    draw = {Drawing.text: as_text, Drawing.mermaid: as_mermaid, Drawing.svg: as_svg}[form]
+    print_result(as_json, asdict(drawn), draw(drawn))
 
 
 def _find(name: str, version: int | None) -> "Program":

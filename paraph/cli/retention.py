@@ -138,9 +138,8 @@ def holds(as_json: AsJson = False) -> None:
     with open_app(with_code=False) as paraph:
         found = paraph.retention.holds()
     rows = [(h.thread_id, h.id, day(h.at), h.actor, h.reason) for h in found]
-    print_list(
-        as_json, found, ["Thread", "Hold", "Since", "By", "Reason"], rows, "No thread is held."
-    )
+    columns = ["Thread", "Hold", "Since", "By", "Reason"]
+    print_list(as_json, found, columns, rows, "No thread is held.")
 
 
 @retention.command()
@@ -179,9 +178,8 @@ def _print_due(found: Sequence["Due"], fate: str, as_json: bool) -> None:
         (d.thread_id, d.workflow, day(d.since), d.what, f"kept: {d.kept}" if d.kept else fate)
         for d in found
     ]
-    print_list(
-        as_json, found, ["Thread", "Workflow", "Due", "What", "Fate"], rows, "Nothing is due."
-    )
+    columns = ["Thread", "Workflow", "Due", "What", "Fate"]
+    print_list(as_json, found, columns, rows, "Nothing is due.")
 
 
 def _say(line: str) -> None:

@@ -72,8 +72,7 @@ def serve(
     SIGTERM or Ctrl-C lets requests and steps finish. A second one ends the server at once.
     """
     from paraph.settings.release import is_loopback
-    from paraph.toolkit.pages.sessions import link_url
-    from paraph.toolkit.pages.site import Site
+    from paraph.toolkit.pages.site import Site, link_url
     from paraph.web.server import Server
 
     exposed = not is_loopback(host)

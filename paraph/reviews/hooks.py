@@ -1,4 +1,8 @@
-"""How a review looks. The pages and the printing are slow to import, so each is loaded on use."""
+"""The review's part in display, erasure, export, forks and visibility.
+
+Commands that only list or decide load this module, so whatever is slow to import, such as the
+pages, the playbooks and the reviewers, is imported by the method that needs it.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
-from paraph.hooks.display import (
-    DisplayHooks,
-    GateText,
-    Occasion,
-    QueueLine,
-    RunText,
-    Template,
-    Viewer,
-)
+from paraph.hooks import DisplayHooks, GateText, QueueLine, RunText, Template
+from paraph.hooks.display import Occasion, Viewer
+from paraph.hooks.erasure import ErasureHooks
+from paraph.hooks.export import ExportedThread, ExportHooks, PackPart
+from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
+from paraph.hooks.visibility import VisibilityHooks
+from paraph.reviews.learning.queries import mark_for_refit
+from paraph.reviews.workflow.folders import folder_name
+from paraph.runs.queries.runs import RunRow
+from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -51,7 +56,7 @@ class ReviewDisplay(DisplayHooks):
         return run.state.name if isinstance(run.state, Review) else None
 
     def listed_names(self, app: "Paraph", thread_ids: Sequence[str]) -> Mapping[str, str]:
-        from paraph.reviews.uploads.batches import Uploads
+        from paraph.reviews.uploads import Uploads
 
         return Uploads(app).names(thread_ids)
 
@@ -83,3 +88,42 @@ class ReviewDisplay(DisplayHooks):
         from paraph.reviews.commands import findings
 
         return findings.run_json(app, run, history, data)
+
+
+class ReviewErasure(ErasureHooks):
+    """Erasing a review also reaches its released reports, and the weights fitted on it."""
+
+    def documents(self, input: Any, attachments: Sequence[str]) -> Sequence[str]:
+        """Leave out the playbook and the weights, which all reviews share."""
+        named = str(input.get("documents"))  # It has the digests of originals and of their texts.
+        return [digest for digest in attachments if digest in named] or attachments
+
+    def folders(self, thread_id: str, effect_keys: Sequence[str]) -> list[str]:
+        return [folder_name(thread_id, key) for key in effect_keys]
+
+    def forget(self, tx: Transaction, run: RunRow) -> list[str]:
+        return mark_for_refit(tx, run.id)
+
+
+class ReviewExport(ExportHooks):
+    def describe(self, thread: ExportedThread) -> PackPart:
+        """Add the report, documents, playbook and findings to an audit pack."""
+        from paraph.reviews.packing import pack_part
+
+        return pack_part(thread)
+
+
+class ReviewForks(ForkHooks):
+    def vary(self, request: ForkRequest) -> ForkInput:
+        """A what-if may have another playbook, other facts or another reviewer."""
+        from paraph.reviews.what_if import varied
+
+        return varied(request)
+
+
+class ReviewVisibility(VisibilityHooks):
+    def hidden_fields(self) -> Mapping[str, Any]:
+        return {"precedent": {}}  # It quotes other people's documents.
+
+
+HOOKS = (ReviewDisplay(), ReviewErasure(), ReviewExport(), ReviewForks(), ReviewVisibility())

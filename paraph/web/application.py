@@ -1,14 +1,27 @@
 """The web app: the generic pages and API, with the review's added."""
 
-from fastapi import FastAPI
+import hashlib
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
 
 from paraph.app import Paraph
-from paraph.reviews.pages import STATIC, overview, sign_off, uploads
+from paraph.reviews import pages as review_pages
 from paraph.reviews.pages import api as review_api
+from paraph.reviews.pages import overview, sign_off, uploads
+from paraph.toolkit.pages import rendering
 from paraph.toolkit.pages.api import PREFIX
 from paraph.toolkit.pages.site import Site
-from paraph.web import api, monitoring, pages, problems
+from paraph.web import api, audit, monitoring, problems
 from paraph.web.guard import Guard
+from paraph.web.pages import gates, queue, runs, signing_in
+
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_ASSETS = {
+    path.name: path
+    for path in (*rendering.STATIC.iterdir(), *review_pages.STATIC.iterdir())
+    if path.suffix in _TYPES
+}
 
 
 def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
@@ -25,11 +38,26 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     )
     web.state.paraph, web.state.site = app, site or Site()
     web.state.stopping, web.state.traffic = False, monitoring.Traffic()
-    web.include_router(api.router_with(review_api.router, review_api.NewDecision))
-    web.include_router(monitoring.router)
-    for router in (pages.router_with(STATIC, overview.page), sign_off.router, uploads.router):
-        web.include_router(router, include_in_schema=False)
+    web.state.overview = overview.page
+    for router in (*api.routers_with(review_api.router, review_api.NewDecision), monitoring.router):
+        web.include_router(router)
+    web.get("/static/{name}", include_in_schema=False)(asset)
+    for module in (signing_in, queue, gates, runs, sign_off, uploads):
+        web.include_router(module.router, include_in_schema=False)
+    web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)
     web.add_middleware(Guard)
     return web
+
+
+def asset(request: Request, name: str) -> Response:
+    """Serve the pages' own styles, scripts and icon. They are public."""
+    if (path := _ASSETS.get(name)) is None:
+        raise HTTPException(404)
+    content = path.read_bytes()
+    tag = f'"{hashlib.sha256(content).hexdigest()[:16]}"'
+    headers = {"ETag": tag, "Cache-Control": "no-cache"}
+    if request.headers.get("if-none-match") == tag:
+        return Response(status_code=304, headers=headers)
+    return Response(content, headers=headers, media_type=_TYPES[path.suffix])

@@ -15,8 +15,8 @@ from paraph.accounts.passwords import Throttled
 from paraph.state.text import one_line
 from paraph.toolkit.pages.api import PROBLEM_TYPE, Problem
 from paraph.toolkit.pages.callers import NotSignedIn
+from paraph.toolkit.pages.rendering import render
 from paraph.toolkit.pages.site import METHODS
-from paraph.web import pages
 
 EXPECTED = (errors.ParaphError, HTTPException, RequestValidationError, ClientDisconnect)
 
@@ -29,6 +29,7 @@ _STATUSES = {
     errors.InvalidWorkflow: 409,
     errors.InvalidInput: 422,
 }
+_HEADINGS = {403: "You may not do that", 404: "Not found", 409: "It has changed meanwhile"}
 _PLAINER = {
     "Not Found": "There is nothing at this address. Check it.",
     "Method Not Allowed": "This address does not take that method. Use one from `Allow`.",
@@ -48,7 +49,8 @@ def respond(request: Request, error: Exception) -> Response:
         if request.method == "GET" and (query := request.scope["query_string"]):
             here += f"?{query.decode('latin-1')}"
         return RedirectResponse(f"/sign-in?{urlencode({'next': here})}", 303)
-    page: Response = pages.error_page(request, status, detail)
+    heading = _HEADINGS.get(status, "That cannot be done" if status < 500 else "Something failed")
+    page = render(request, "error", status, heading=heading, message=detail)
     page.headers.update(headers)
     return page
 
@@ -56,6 +58,11 @@ def respond(request: Request, error: Exception) -> Response:
 def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
     return Response(json.dumps(dict(body)), status, headers, PROBLEM_TYPE)
+
+
+def status_of(error: Exception | None) -> int:
+    """Return the status of a form's page that shows this error, or none."""
+    return _describe(error)[0] if error else 200
 
 
 def _takes(request: Request, method: str) -> bool:

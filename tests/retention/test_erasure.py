@@ -12,7 +12,7 @@ from paraph.memory import searching
 from paraph.models import consult
 from paraph.nodes import effect
 from paraph.reviews import Correction
-from paraph.reviews.uploads.batches import Uploads
+from paraph.reviews.uploads import Uploads
 from paraph.reviews.workflow import report
 from paraph.runs import failpoints
 from paraph.storage.embedded.locks import wait_until

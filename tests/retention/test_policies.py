@@ -5,7 +5,7 @@ import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Workflow
 from paraph.models import consult
-from paraph.reviews.uploads.batches import Uploads
+from paraph.reviews.uploads import Uploads
 from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import decide, filing, flow, graph, start

@@ -12,7 +12,7 @@ from langgraph.graph import END
 from pydantic import BaseModel
 
 from paraph import Workflow, nodes
-from paraph.reviews.uploads.batches import Uploads
+from paraph.reviews.uploads import Uploads
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import sign

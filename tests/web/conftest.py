@@ -9,8 +9,8 @@ from argon2 import PasswordHasher
 
 from paraph.accounts import passwords
 from paraph.state.sign_offs import Actor
-from paraph.toolkit.pages import sessions
 from paraph.toolkit.pages.callers import csrf_token_of, sessions_of
+from paraph.toolkit.pages.site import link_url
 from paraph.web.server import Server
 
 USERS = {
@@ -74,7 +74,7 @@ class Served:
         return self.anonymous(cookies={cookie["name"]: cookie["value"]}, headers=headers)
 
     def link(self, name):
-        return sessions.link_url(self.url, self.accounts_of(name).link(name, actor="setup"))
+        return link_url(self.url, self.accounts_of(name).link(name, actor="setup"))
 
     def settled(self, thread_id, app=None):
         """The run, once the worker has taken it to its next stop."""

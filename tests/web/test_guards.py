@@ -8,9 +8,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from paraph import InvalidInput
-from paraph.toolkit.pages import sessions
 from paraph.toolkit.pages.site import BODY_BYTES
 from paraph.web import Site
+from paraph.web.pages.signing_in import safe_next
 from tests.support.graphs import filing
 
 ME, UPLOAD = "/api/v1/me", "multipart/form-data; boundary=x"
@@ -87,8 +87,8 @@ def test_a_malformed_address_is_refused(url):
 
 def test_signing_in_leads_only_to_this_site():
     elsewhere = ["//a.test", "/\\a.test", "https://a.test", "/\t/a.test", "", None]
-    assert {sessions.safe_next(target) for target in elsewhere} == {"/"}
-    assert sessions.safe_next("/runs?page=2") == "/runs?page=2"
+    assert {safe_next(target) for target in elsewhere} == {"/"}
+    assert safe_next("/runs?page=2") == "/runs?page=2"
 
 
 def test_an_unexpected_error_tells_the_caller_nothing(serve, monkeypatch):

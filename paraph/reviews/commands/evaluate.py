@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
     Cases = list[tuple[Labelled, Document | None]]
 
-Data = Annotated[Path, typer.Argument(help="Labelled documents: JSON Lines, gzipped or not.")]
 PlaybookName = Annotated[str, typer.Option(help="A playbook's name, or a YAML file.")]
 
 _MEASURES = {
@@ -40,7 +39,7 @@ _MEASURES = {
 
 
 def evaluate(
-    data: Data,
+    data: Annotated[Path, typer.Argument(help="Labelled documents: JSON Lines, gzipped or not.")],
     playbook: PlaybookName = "nda",
     weights: Annotated[
         Path | None, typer.Option(help="A file from `paraph learn`, in place of the shipped one.")

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraph.errors import InvalidInput
-from paraph.reviews.commands import lessons
 from paraph.reviews.commands.evaluate import PlaybookName, progress
 from paraph.reviews.commands.options import playbook_named
+from paraph.state.text import one_line
 from paraph.toolkit.commands.options import As, AsJson, actor, app_of
 from paraph.toolkit.commands.printing import print_json
+from paraph.wording import day
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-    from paraph.reviews.learning.reports import Lesson
+    from paraph.reviews.learning.reports import Lesson, Standing, Version
+
+_HEADINGS = ("Right", "Commonest", "Failures found", "New : in use")
+_CHANGES = {"reading": "promoted", "passages": "passages only", "none": "unchanged"}
 
 
 def learn(
@@ -65,12 +69,12 @@ def learn(
         return
     with app_of(context) as app:
         if listed:
-            lessons.print_versions(app.learning.versions(playbook), as_json)
+            _print_versions(app.learning.versions(playbook), as_json)
         elif restore is not None:
             version = app.learning.restore(playbook, restore, actor=actor(name))
-            lessons.print_versions([version], as_json)
+            _print_versions([version], as_json)
         else:
-            lessons.print_lesson(_learn(app, playbook, failures_found, dry_run, name), as_json)
+            _print_lesson(_learn(app, playbook, failures_found, dry_run, name), as_json)
         if output is not None:
             _write_whole(output, app.learning.weights(playbook).to_bytes())
 
@@ -141,3 +145,64 @@ def _write_whole(path: Path, content: bytes) -> None:
             draft.replace(path)
     except OSError as error:
         raise InvalidInput(f"Cannot write {path}: {error.strerror}. Try another place.") from None
+
+
+def _print_lesson(lesson: "Lesson", as_json: bool) -> None:
+    if as_json:
+        print_json(lesson)
+        return
+    standings = lesson.report.standings
+    if standings:
+        width = max(len(each.requirement) for each in standings)
+        typer.echo(" " * width + _columns(*_HEADINGS))
+        for each in standings:
+            typer.echo(f"{each.requirement:<{width}}{_scores(each)}")
+        changes = [each.change for each in standings]
+        typer.echo(
+            f"\nOn {lesson.report.documents} signed documents, each held out in turn, the new fit "
+            f"reads {changes.count('reading')} of {len(changes)} requirements better, and finds "
+            f"better passages for {changes.count('passages')} more."
+        )
+    else:
+        typer.echo("Too few signed documents are left to fit on, so the shipped weights serve.")
+    if lesson.stored:
+        typer.echo(f"Stored as version {lesson.stored.version}. New reviews use it.")
+    else:
+        typer.echo("Nothing was stored.")
+
+
+def _print_versions(versions: "list[Version]", as_json: bool) -> None:
+    if as_json:
+        for version in versions:
+            print_json(version)
+        return
+    if not versions:
+        typer.echo("Nothing has been learned for this playbook. Run `paraph learn`.")
+    for each in versions:
+        report = each.report
+        notes = [
+            f"reads {len(report.reads)} requirements and finds passages for {len(report.finds)}",
+            f"fitted on {len(each.threads)} reviews",
+            *[f"restores {report.restores}"] * (report.restores is not None),
+            *["in use"] * (each is versions[-1]),
+            *["needs refitting, as a review was erased"] * each.needs_refit,
+        ]
+        made = f"{day(each.made_at)} by {one_line(each.made_by)}"
+        typer.echo(f"Version {each.version}, {made}: {'; '.join(notes)}.")
+
+
+def _scores(standing: "Standing") -> str:
+    scores = standing.scores
+    cells = _columns(
+        f"{scores.right}/{scores.documents}",
+        str(scores.commonest_right),
+        f"{scores.failures_found}/{scores.failures}",
+        f"{scores.new_right} : {scores.old_right}",
+    )
+    why = f": {standing.shortfall}" if standing.shortfall else ""
+    return f"{cells}  {_CHANGES[standing.change]}{why}"
+
+
+def _columns(*cells: str) -> str:
+    widths = (max(7, len(heading)) + 2 for heading in _HEADINGS)
+    return "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=True))

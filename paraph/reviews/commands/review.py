@@ -1,7 +1,8 @@
-"""`paraph review`: review documents up to the sign-off."""
+"""`paraph review` and `paraph read`: documents up to the sign-off, and as reviewers get them."""
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.commands.options import playbook_named
 from paraph.toolkit.commands.options import BAD_INPUT, FAILED, As, AsJson, Detach, actor, app_of
 from paraph.toolkit.commands.printing import console, print_json, warn
+from paraph.toolkit.commands.runs import print_run, report, run_json
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -78,7 +80,6 @@ def review(
     _collect_less()
     from paraph.reviews.playbooks.schema import parse_facts
     from paraph.reviews.reviewers import Weights
-    from paraph.toolkit.commands.runs import report
 
     precedent = Weights.load(weights) if weights else None
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
@@ -111,6 +112,32 @@ def review(
             _show(app, run, None, as_json, alone=True)
             raise typer.Exit(_ending(run, "The dossier"))
         raise typer.Exit(_review_each(app, files, options, as_json))
+
+
+def read(
+    file: Annotated[
+        Path, typer.Argument(help="A PDF, DOCX, HTML, Markdown or text file.", readable=False)
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the text, passages and warnings as JSON.")
+    ] = False,
+) -> None:
+    """Show a document's text as the reviewers get it."""
+    from paraph.reviews.documents.reading import read_file
+
+    document = read_file(file)
+    if as_json:
+        passages = [
+            {**passage.model_dump(), "text": document.quote(passage).quote}
+            for passage in document.passages
+        ]
+        print_json({**document.model_dump(), "passages": passages})
+        return
+    # A terminal that lacks a character shows a question mark, not a traceback.
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(document.text.encode(encoding, "replace").decode(encoding))
+    for warning in document.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
 
 
 def _collect_less() -> None:
@@ -180,7 +207,6 @@ def _review_each(
 
 def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone: bool) -> None:
     from paraph.reviews.commands.findings import print_in_brief
-    from paraph.toolkit.commands.runs import print_run, run_json
 
     if as_json:
         print_json(run_json(app, run) | ({"path": str(file)} if file else {}))

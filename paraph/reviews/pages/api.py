@@ -20,7 +20,7 @@ from paraph.state.text import one_line
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import IdempotencyKey, ThreadId, reply
 from paraph.toolkit.pages.callers import Caller, SignedIn
-from paraph.toolkit.pages.downloads import download
+from paraph.toolkit.pages.rendering import download
 
 router = api.router_for("documents")
 

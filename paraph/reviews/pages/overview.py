@@ -7,9 +7,10 @@ from datetime import timedelta
 from paraph.gates.queries import figures
 from paraph.hooks.display import Template
 from paraph.reviews.pages import TEMPLATES
-from paraph.reviews.uploads.batches import Uploads, findings_in, shown
+from paraph.reviews.state import WORKFLOW
+from paraph.reviews.uploads import Uploads, findings_in, shown
 from paraph.storage.database import Transaction
-from paraph.toolkit.pages.callers import Caller
+from paraph.toolkit.pages.callers import Caller, database_of
 
 SAMPLE = 300
 """Overrides are counted in at most this many of the latest signed reviews."""
@@ -32,7 +33,7 @@ class Overrides:
 def page(caller: Caller, period: timedelta) -> Template:
     app = caller.app
     values = {
-        "overrides": app._engine.database.run(app.tenant, lambda tx: overrides(tx, period)),
+        "overrides": database_of(app).run(app.tenant, lambda tx: overrides(tx, period)),
         "sample": SAMPLE,
         "batches": Uploads(app).batches(actor=caller.actor),
     }
@@ -44,7 +45,7 @@ def overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
     signed: Counter[tuple[str, str]] = Counter()
     changes: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
     latest: dict[tuple[str, str], str] = {}
-    for row in figures.signed(tx, "review", period, SAMPLE):
+    for row in figures.signed(tx, WORKFLOW, period, SAMPLE):
         shows = shown(row)
         for finding in findings_in(shows):
             key = (shows["playbook"]["name"], finding["requirement"])

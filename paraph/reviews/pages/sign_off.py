@@ -27,9 +27,9 @@ from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
-from paraph.reviews.uploads.batches import findings_in
+from paraph.reviews.uploads import findings_in
 from paraph.toolkit.pages.callers import SignedIn
-from paraph.toolkit.pages.downloads import download
+from paraph.toolkit.pages.rendering import download
 
 router = APIRouter()
 

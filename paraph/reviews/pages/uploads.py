@@ -13,7 +13,7 @@ from paraph.reviews.outcomes import badge
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.playbooks.loading import playbooks_of
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.reviews.uploads.batches import Uploads
+from paraph.reviews.uploads import Uploads
 from paraph.state.text import checked_name
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import MAY_SUBMIT, Typed, render, see
@@ -59,7 +59,17 @@ def upload(
         raise InvalidInput("That playbook is not on offer here. Choose one from the list.")
     if not files:
         raise InvalidInput("No file was chosen. Choose one or more.")
-    reviews, case = caller.app.reviews, _case(caller, typed, playbook, revises)
+    prefix = f"fact:{playbook.name}:"
+    facts = {k.removeprefix(prefix): v for k, v in typed.items() if k.startswith(prefix) and v}
+    case: dict[str, Any] = {
+        "playbook": playbook,
+        "facts": facts,
+        "revises": revises,
+        "force": "force" in typed,
+        "actor": caller.actor,
+        "detach": True,
+    }
+    reviews, uploads = caller.app.reviews, Uploads(caller.app)
     for name, contents in _submissions(files, typed):
         outcome: dict[str, str] = {}
         try:
@@ -69,9 +79,7 @@ def upload(
                 outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
         except (Conflict, InvalidInput, NotFound) as error:
             outcome["refusal"] = str(error).replace("force it (--force)", "tick “Force the review”")
-        Uploads(caller.app).add(
-            batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome
-        )
+        uploads.add(batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome)
     if request.headers.get("prefer") == "return=minimal":
         return Response(status_code=204)
     return see(f"/batches/{batch_id}")
@@ -100,21 +108,6 @@ def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
     return playbooks_of(caller.app.settings.home, caller.app.tenant)
-
-
-def _case(
-    caller: Caller, typed: Mapping[str, str], playbook: Playbook, revises: str | None
-) -> dict[str, Any]:
-    prefix = f"fact:{playbook.name}:"
-    facts = {k.removeprefix(prefix): v for k, v in typed.items() if k.startswith(prefix) and v}
-    return {
-        "playbook": playbook,
-        "facts": facts,
-        "revises": revises,
-        "force": "force" in typed,
-        "actor": caller.actor,
-        "detach": True,
-    }
 
 
 def _submissions(

@@ -7,11 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from paraph.engine.types import Run
-from paraph.gates.history import read_history
-from paraph.gates.remarks import EDITED, edited_drafts, with_edits_marked
-from paraph.gates.types import Gate
-from paraph.hooks.display import DisplayHooks, GateText, Occasion
 from paraph.state.codec import plain
 from paraph.state.sign_offs import Decision
 from paraph.toolkit.commands.options import FAILED
@@ -20,11 +15,17 @@ from paraph.wording import minute
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
+    from paraph.engine.types import Run
+    from paraph.gates.history import DecisionHistory
+    from paraph.gates.types import Gate
+    from paraph.hooks.display import DisplayHooks, GateText, Occasion
 
 _ARGUMENTS = {"answer": "VALUE", "revise": '--comment "..."'}
 
 
-def report(app: "Paraph", run: Run, as_json: bool, occasion: Occasion | None = "advanced") -> None:
+def report(
+    app: "Paraph", run: "Run", as_json: bool, occasion: "Occasion | None" = "advanced"
+) -> None:
     """Print where a run has got to, and exit with 1 if it failed."""
     if as_json:
         print_json(run_json(app, run))
@@ -35,16 +36,14 @@ def report(app: "Paraph", run: Run, as_json: bool, occasion: Occasion | None = "
         raise typer.Exit(FAILED)
 
 
-def run_json(app: "Paraph", run: Run) -> dict[str, Any]:
-    hooks = app._engine.catalog.hooks(run.workflow, DisplayHooks)
-    history = read_history(app._engine.database, app.tenant, run.thread_id)
+def run_json(app: "Paraph", run: "Run") -> dict[str, Any]:
+    hooks, history = _hooks_and_history(app, run)
     return hooks.run_json(app, run, history, plain(run))
 
 
-def print_run(app: "Paraph", run: Run, occasion: Occasion | None = "advanced") -> None:
+def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced") -> None:
     """With no `occasion`, the state is left out."""
-    hooks = app._engine.catalog.hooks(run.workflow, DisplayHooks)
-    history = read_history(app._engine.database, app.tenant, run.thread_id)
+    hooks, history = _hooks_and_history(app, run)
     own = hooks.run_text(app, run, history, occasion or "decided")
     if occasion and own.state is not None:
         for line in own.state:
@@ -74,7 +73,17 @@ def print_run(app: "Paraph", run: Run, occasion: Occasion | None = "advanced") -
         _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
 
 
+def _hooks_and_history(app: "Paraph", run: "Run") -> "tuple[DisplayHooks, DecisionHistory]":
+    from paraph.gates.history import read_history
+    from paraph.hooks.display import DisplayHooks
+
+    hooks = app._engine.catalog.hooks(run.workflow, DisplayHooks)
+    return hooks, read_history(app._engine.database, app.tenant, run.thread_id)
+
+
 def _print_fields(fields: dict[str, Any], decisions: Sequence[Decision]) -> None:
+    from paraph.gates.remarks import EDITED, edited_drafts, with_edits_marked
+
     edited = edited_drafts(fields, decisions)
     for name, value in with_edits_marked(fields, edited).items():
         console.print(text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False)))
@@ -83,7 +92,7 @@ def _print_fields(fields: dict[str, Any], decisions: Sequence[Decision]) -> None
     console.print()
 
 
-def _print_gate(run: Run, gate: Gate, own: GateText | None) -> None:
+def _print_gate(run: "Run", gate: "Gate", own: "GateText | None") -> None:
     console.print()
     votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
     role = f", for {gate.role}" if gate.role else ""

@@ -17,7 +17,6 @@ from paraph.gates.types import Gate
 from paraph.state.codec import canonical, plain, to_json
 from paraph.state.sign_offs import Action
 from paraph.toolkit.pages.callers import Caller
-from paraph.toolkit.pages.hiding import run_for
 
 T = TypeVar("T")
 
@@ -123,6 +122,6 @@ def accepted(caller: Caller, run: Run) -> Response:
     """Reply with a run that the caller has asked for. Someone else may have begun it."""
     if not caller.may_see(run.thread_id):
         raise Conflict("Someone else has already submitted this. Give a thread id of your own.")
-    response = reply(run_for(caller, run), 202)
+    response = reply(caller.shown_run(run), 202)
     response.headers["Location"] = f"{PREFIX}/runs/{quote(run.thread_id, safe='')}"
     return response

@@ -1,7 +1,7 @@
-"""Who is calling. Identity comes from a session's cookie or an API token, and nothing else."""
+"""Who is calling, and what they may see. Only a session's cookie or an API token identifies."""
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,11 +16,14 @@ from paraph.accounts.types import User
 from paraph.engine.types import Run
 from paraph.errors import Forbidden, NotFound, ParaphError
 from paraph.gates.history import DecisionHistory, read_history
+from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.gates.visibility import VisibleRuns
 from paraph.hooks.display import DisplayHooks
 from paraph.hooks.visibility import VisibilityHooks
-from paraph.state.sign_offs import Actor
+from paraph.state.codec import plain
+from paraph.state.sign_offs import Actor, Decision
+from paraph.storage.database import Database
 from paraph.toolkit.pages.site import is_secure, paraph_of
 
 if TYPE_CHECKING:
@@ -62,7 +65,7 @@ class Caller:
     @property
     def view(self) -> VisibleRuns:
         """Lists of runs, and their events, as far as this user may see them."""
-        return VisibleRuns(self.app._engine.database, self.app.tenant, self.user)
+        return VisibleRuns(database_of(self.app), self.app.tenant, self.user)
 
     def may_see(self, thread_id: str) -> bool:
         try:
@@ -82,7 +85,7 @@ class Caller:
 
     def history(self, thread_id: str) -> DecisionHistory:
         """Check first that this user may see the thread."""
-        return read_history(self.app._engine.database, self.app.tenant, thread_id)
+        return read_history(database_of(self.app), self.app.tenant, thread_id)
 
     def display(self, workflow: str) -> DisplayHooks:
         return self.app._engine.catalog.hooks(workflow, DisplayHooks)
@@ -93,6 +96,25 @@ class Caller:
             return {}
         return self.app._engine.catalog.hooks(workflow, VisibilityHooks).hidden_fields()
 
+    def shown_run(self, run: Run) -> Run:
+        """Return the run as this user may see it, with its state as JSON."""
+        hidden = self.hidden_fields(run.workflow)
+        shown = {
+            "state": _replaced(plain(run.state), hidden),
+            "gates": [self.shown_gate(gate) for gate in run.gates],
+            "decisions": list(_decisions(run.decisions, hidden)),
+        }
+        return run.model_copy(update=shown)
+
+    def shown_gate(self, gate: Gate) -> Gate:
+        """Return the gate as this user may see it."""
+        hidden = self.hidden_fields(gate.workflow)
+        stand_ins = hidden
+        if KINDS[gate.kind].form == "result":  # The state's fields are in the effect's input.
+            stand_ins = {"content": _replaced(gate.shows.get("content"), hidden)}
+        shows, decisions = _replaced(gate.shows, stand_ins), _decisions(gate.decisions, hidden)
+        return gate.model_copy(update={"shows": shows, "decisions": decisions})
+
     def require(self, *roles: str) -> None:
         """Raise Forbidden unless the user has one of the roles."""
         if not self.user.has(*roles):
@@ -100,6 +122,16 @@ class Caller:
                 f"That takes the role {' or '.join(roles)}, which {self.user.name} lacks. "
                 "An administrator can grant it with `paraph users`."
             )
+
+
+def _decisions(decisions: Iterable[Decision], hidden: Mapping[str, Any]) -> tuple[Decision, ...]:
+    return tuple(d.model_copy(update={"edits": _replaced(d.edits, hidden)}) for d in decisions)
+
+
+def _replaced(fields: Any, stand_ins: Mapping[str, Any]) -> Any:
+    if not isinstance(fields, dict):
+        return fields
+    return {name: stand_ins.get(name, value) for name, value in fields.items()}
 
 
 def identify(request: Request) -> Caller | None:
@@ -115,8 +147,13 @@ def identify(request: Request) -> Caller | None:
     return Caller(app, identity, csrf_token_of(secret))
 
 
+def database_of(app: "Paraph") -> Database:
+    """Return the library's database, for a page that has queries of its own."""
+    return app._engine.database
+
+
 def sessions_of(app: "Paraph") -> Sessions:
-    return Sessions(app._engine.database, app.tenant)
+    return Sessions(database_of(app), app.tenant)
 
 
 def cookie_name(request: Request) -> str:

@@ -1,17 +1,18 @@
-"""What all pages share: the templates, addresses, and submitted forms."""
+"""What all pages share: the templates, addresses, downloads, and submitted forms."""
 
 import json
-from collections.abc import AsyncIterator, Sequence
+import re
+from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from starlette.responses import HTMLResponse, RedirectResponse
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from paraph import wording
 from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
@@ -21,6 +22,7 @@ from paraph.state.text import counted
 MAY_SUBMIT = (SUBMITTER, ADMIN)
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Path(__file__).with_name("templates")
+_OPAQUE = "application/octet-stream"
 
 
 def url(path: str, **query: object) -> str:
@@ -37,17 +39,34 @@ def render(
         values, template = {**values, **template.values}, template.path
     path = _TEMPLATES / f"{template}.html" if isinstance(template, str) else template
     caller = getattr(request.state, "caller", None)
-    page = (_environment(path.parent).get_template(path.name)).render(
-        me=caller,
-        may_submit=caller and caller.user.has(*MAY_SUBMIT),
-        may_audit=caller and caller.user.has(AUDITOR, ADMIN),
-        **values,
+    page = (
+        _environment(path.parent)
+        .get_template(path.name)
+        .render(
+            me=caller,
+            may_submit=caller and caller.user.has(*MAY_SUBMIT),
+            may_audit=caller and caller.user.has(AUDITOR, ADMIN),
+            **values,
+        )
     )
     return HTMLResponse(page.encode(errors="replace"), code)  # Text can hold a lone surrogate.
 
 
 def see(path: str, **query: object) -> RedirectResponse:
     return RedirectResponse(url(path, **query), 303)
+
+
+def download(content: bytes | Iterator[bytes], name: str) -> Response:
+    """Send a user's file so that a browser saves it, and never shows or runs it."""
+    name = "".join(c if c.isprintable() and c not in "/\\" else "_" for c in name[-200:]) or "file"
+    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
+    headers = {
+        "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}",
+        "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
+    }
+    if isinstance(content, bytes):
+        return Response(content, headers=headers, media_type=_OPAQUE)
+    return StreamingResponse(content, headers=headers, media_type=_OPAQUE)
 
 
 async def _typed(request: Request) -> AsyncIterator[dict[str, str]]:

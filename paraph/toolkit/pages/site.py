@@ -12,6 +12,7 @@ from paraph.settings.release import is_loopback
 if TYPE_CHECKING:
     from paraph.app import Paraph
 
+LINK_PATH = "/sign-in/link"
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 MEGABYTE = 1024 * 1024
 BODY_BYTES = 2 * MEGABYTE
@@ -51,6 +52,10 @@ class Site:
         except ValueError:
             return False
         return self.any_host or is_loopback(name) or name == urlsplit(self.url or "").hostname
+
+
+def link_url(base: str, token: str) -> str:
+    return f"{base.rstrip('/')}{LINK_PATH}?token={token}"
 
 
 def site_of(request: Request) -> Site:

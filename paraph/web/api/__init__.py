@@ -5,7 +5,8 @@ from pydantic import BaseModel
 
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.callers import SignedIn
-from paraph.web.api import audit, events, gates, runs
+from paraph.web import audit
+from paraph.web.api import events, gates, runs
 
 _account = api.router_for("account")
 
@@ -23,9 +24,7 @@ def who_am_i(caller: SignedIn) -> Response:
     return api.reply(Me(name=user.name, tenant=caller.app.tenant, roles=sorted(user.roles)))
 
 
-def router_with(own: APIRouter, decision: type[api.DecisionBody]) -> APIRouter:
+def routers_with(own: APIRouter, decision: type[api.DecisionBody]) -> list[APIRouter]:
     """Return the API with an application's own routes, and its form of a decision."""
-    router, of_gates = APIRouter(), gates.router_taking(decision)
-    for part in (runs.router, events.router, own, of_gates, audit.router, _account):
-        router.include_router(part)
-    return router
+    of_gates = (gates.finding, gates.deciding(decision), gates.arranging)
+    return [runs.router, events.router, own, *of_gates, audit.api_router, _account]

@@ -9,9 +9,8 @@ from paraph.gates.types import Gate
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Body, Cursor, Limit, Page
 from paraph.toolkit.pages.callers import Caller, SignedIn
-from paraph.toolkit.pages.hiding import gate_for
 
-_finding, _arranging = APIRouter(), APIRouter()
+finding, arranging = api.router_for("gates"), api.router_for("gates")
 
 
 class Assignment(Body):
@@ -22,7 +21,7 @@ class NewMessage(Body):
     text: str
 
 
-@_finding.get("/gates", response_model=Page[Gate])
+@finding.get("/gates", response_model=Page[Gate])
 def list_gates(
     caller: SignedIn,
     view: Annotated[
@@ -50,19 +49,18 @@ def list_gates(
         after=api.key_in(cursor),
         limit=limit + 1,
     )
-    return api.page([gate_for(caller, each) for each in found], limit, lambda g: g.id)
+    return api.page([caller.shown_gate(each) for each in found], limit, lambda g: g.id)
 
 
-@_finding.get("/gates/{gate_id}", response_model=Gate)
+@finding.get("/gates/{gate_id}", response_model=Gate)
 def get_gate(caller: SignedIn, gate_id: str) -> Response:
     """A gate, open or closed, with its decisions."""
     return _reply(caller, caller.gate(gate_id))
 
 
-def router_taking(body: type[api.DecisionBody]) -> APIRouter:
-    """Return all of these routes, with `body` as the form of a decision."""
+def deciding(body: type[api.DecisionBody]) -> APIRouter:
+    """Return the route for decisions, with `body` as their form."""
     router = api.router_for("gates")
-    router.include_router(_finding)
 
     @router.post("/gates/{gate_id}/decisions", response_model=Gate)
     def decide(caller: SignedIn, gate_id: str, decision: body) -> Response:  # type: ignore[valid-type]
@@ -79,37 +77,36 @@ def router_taking(body: type[api.DecisionBody]) -> APIRouter:
         )
         return _reply(caller, decided)
 
-    router.include_router(_arranging)
     return router
 
 
-@_arranging.post("/gates/{gate_id}/claim", response_model=Gate)
+@arranging.post("/gates/{gate_id}/claim", response_model=Gate)
 def claim_gate(caller: SignedIn, gate_id: str) -> Response:
     """Keep others from deciding it until the claim lapses. Claiming again renews it."""
     return _reply(caller, caller.app.gates.claim(caller.gate(gate_id).id, actor=caller.actor))
 
 
-@_arranging.post("/gates/{gate_id}/release", response_model=Gate)
+@arranging.post("/gates/{gate_id}/release", response_model=Gate)
 def release_gate(caller: SignedIn, gate_id: str) -> Response:
     """Give up your claim, or as an administrator, anyone's."""
     return _reply(caller, caller.app.gates.release(caller.gate(gate_id).id, actor=caller.actor))
 
 
-@_arranging.post("/gates/{gate_id}/reassign", response_model=Gate)
+@arranging.post("/gates/{gate_id}/reassign", response_model=Gate)
 def reassign_gate(caller: SignedIn, gate_id: str, assignment: Assignment) -> Response:
     """Claim it for someone else, who must be able to decide it."""
     gate = caller.gate(gate_id)
     return _reply(caller, caller.app.gates.reassign(gate.id, assignment.to, actor=caller.actor))
 
 
-@_arranging.post("/gates/{gate_id}/ask", response_model=Gate)
+@arranging.post("/gates/{gate_id}/ask", response_model=Gate)
 def ask_submitter(caller: SignedIn, gate_id: str, question: NewMessage) -> Response:
     """Put a question to the submitter. The gate stays open, and claimed by you."""
     gate = caller.gate(gate_id)
     return _reply(caller, caller.app.gates.ask(gate.id, question.text, actor=caller.actor))
 
 
-@_arranging.post("/gates/{gate_id}/reply", response_model=Gate)
+@arranging.post("/gates/{gate_id}/reply", response_model=Gate)
 def reply_as_submitter(caller: SignedIn, gate_id: str, answer: NewMessage) -> Response:
     """Answer the question that was put to you. The gate goes back to whoever asked."""
     gate = caller.gate(gate_id)
@@ -117,4 +114,4 @@ def reply_as_submitter(caller: SignedIn, gate_id: str, answer: NewMessage) -> Re
 
 
 def _reply(caller: Caller, gate: Gate) -> Response:
-    return api.reply(gate_for(caller, gate))
+    return api.reply(caller.shown_gate(gate))

@@ -11,7 +11,6 @@ from paraph.runs.types import RunStatus, RunSummary
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
 from paraph.toolkit.pages.callers import SignedIn
-from paraph.toolkit.pages.hiding import run_for
 
 router = api.router_for("runs")
 
@@ -68,7 +67,7 @@ def list_runs(
 @router.get("/runs/{thread_id}", response_model=Run)
 def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A run with its state, open gates and decisions."""
-    return reply(run_for(caller, caller.run(thread_id)))
+    return reply(caller.shown_run(caller.run(thread_id)))
 
 
 @router.post("/runs/{thread_id}/cancel", response_model=Run)
@@ -76,7 +75,7 @@ def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None =
     """End a run for good. A node at work may finish, but no other starts."""
     caller.view.summary(thread_id)
     run = caller.app.cancel(thread_id, actor=caller.actor, reason=why.reason if why else "")
-    return reply(run_for(caller, run))
+    return reply(caller.shown_run(run))
 
 
 @router.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)

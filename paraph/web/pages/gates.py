@@ -19,15 +19,14 @@ from paraph.gates.types import Gate
 from paraph.history import Change, differences
 from paraph.state.sign_offs import Action
 from paraph.toolkit.pages.callers import Caller, SignedIn
-from paraph.toolkit.pages.hiding import gate_for
 from paraph.toolkit.pages.rendering import Typed, render, see
 from paraph.web.pages import fields
 from paraph.web.pages.briefs import Brief, brief_of
 from paraph.web.pages.queue import Place, with_line
+from paraph.web.problems import status_of
 
 router = APIRouter()
 
-_REFUSALS = {Conflict: 409, Forbidden: 403, InvalidInput: 422}
 _NOT_DRAFTED = ("csrf", "revision", "action", "to")
 
 
@@ -51,7 +50,7 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
     """Whatever is refused comes back as the same page, with the reason and all that was typed."""
     gate, action = caller.gate(gate_id), form.get("action", "")
     typed, seen = _drafted(form), _revision(form)
-    if _has_part_in(caller, gate):
+    if authority.may_decide(caller.user, gate) or same_person(caller.user.name, gate.submitter):
         _keep(caller, gate, typed, seen)
     try:
         if action in ("claim", "release", "reassign", "discard"):
@@ -65,7 +64,7 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
         else:
             _decide(caller, gate, cast(Action, action), typed, seen)
             _keep(caller, gate, {}, seen)
-    except tuple(_REFUSALS) as error:
+    except (Conflict, Forbidden, InvalidInput) as error:
         return _page(request, caller, caller.gate(gate.id), vars(place), typed, seen, error)
     return see("/next", **vars(place), after=gate.id, done=gate.id)
 
@@ -154,7 +153,7 @@ def _page(
 ) -> Response:
     app, user, is_open = caller.app, caller.user, gate.status == "open"
     hooks, history = caller.display(gate.workflow), caller.history(gate.thread_id)
-    shown = gate_for(caller, gate)
+    shown = caller.shown_gate(gate)
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
@@ -188,10 +187,8 @@ def _page(
         ],
         "roles": authority.roles_for(gate),
     }
-    code = next((code for kind, code in _REFUSALS.items() if isinstance(error, kind)), 200)
-    return render(
-        request, hooks.gate_page(caller, gate, history, typed, seen) or "gate", code, **page
-    )
+    template = hooks.gate_page(caller, gate, history, typed, seen) or "gate"
+    return render(request, template, status_of(error), **page)
 
 
 def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
@@ -202,11 +199,6 @@ def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
         name for each in gate.decisions for name in each.edits if is_draft(gate.shows.get(name))
     ]
     return [*edited_drafts(gate.shows, before), *here]
-
-
-def _has_part_in(caller: Caller, gate: Gate) -> bool:
-    user = caller.user
-    return authority.may_decide(user, gate) or same_person(user.name, gate.submitter)
 
 
 def _drafts(caller: Caller) -> GateDrafts:

@@ -1,16 +1,20 @@
-"""The queue, and the way from one case to the next."""
+"""The queue, the way from one case to the next, and the overview of how much waits."""
 
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from datetime import timedelta
+from typing import Annotated, Any, get_args
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
-from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER, same_person
+from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
 from paraph.gates.authority import may_decide
 from paraph.gates.kinds import KINDS
+from paraph.gates.queries import figures
 from paraph.gates.queries.queue import Order, View
 from paraph.gates.types import Gate
 from paraph.hooks.display import QueueLine
+from paraph.storage.database import Transaction
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import render, see
 
@@ -19,6 +23,8 @@ router = APIRouter()
 PAGE = 25
 _LOOK_AHEAD = 100
 _COUNTED = 999
+_AGES = (1, 3, 7, 30)
+"""Open gates are counted up to each of these ages in days, and beyond the last."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,29 @@ def next_case(
             if gate.id != after and _waits_for(caller, gate):
                 return see(f"/gates/{gate.id}", **vars(place), done=done)
     return see("/", **vars(place), done=done)
+
+
+@router.get("/overview")
+def overview(
+    request: Request, caller: SignedIn, days: Annotated[int, Query(ge=1, le=3650)] = 30
+) -> Response:
+    """`state.overview` gives a template that adds an application's figures to `overview.html`."""
+    app, period = caller.app, timedelta(days=days)
+
+    def read(tx: Transaction) -> dict[str, Any]:
+        permissions.require_role(tx, caller.actor, "see the overview", REVIEWER, AUDITOR, ADMIN)
+        return summed_up(tx, period)
+
+    found = app._engine.database.run(app.tenant, read, snapshot=True)
+    template = request.app.state.overview(caller, period)
+    return render(request, template, figures=found, days=days, bounds=_AGES)
+
+
+def summed_up(tx: Transaction, period: timedelta) -> dict[str, Any]:
+    """Return the backlog now, and the pace of the period's decisions in all and by workflow."""
+    pace, *workflows = figures.pace(tx, period)
+    ages = figures.ages(tx, [timedelta(days=days) for days in _AGES])
+    return {**figures.backlog(tx), "ages": ages, "pace": pace, "workflows": workflows}
 
 
 def with_line(caller: Caller, gate: Gate) -> tuple[Gate, QueueLine]:

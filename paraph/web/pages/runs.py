@@ -7,7 +7,6 @@ from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_pers
 from paraph.runs.queries import runs as run_queries
 from paraph.runs.types import RunStatus
 from paraph.toolkit.pages.callers import SignedIn
-from paraph.toolkit.pages.hiding import run_for
 from paraph.toolkit.pages.rendering import Typed, render, see
 from paraph.web.pages.queue import PAGE
 from paraph.web.pages.timeline import failed_node, path_taken, timeline
@@ -50,7 +49,7 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     return render(
         request,
         hooks.run_page(caller, run, history) or "run",
-        run=run_for(caller, run),
+        run=caller.shown_run(run),
         name=hooks.run_name(run),
         summary=hooks.run_summary(run, history),
         notices=app.retention.notices(thread_id),

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from paraph.documents import find_documents, read_bytes, read_file
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.commands.read import read
+from paraph.reviews.commands.review import read
 from paraph.reviews.documents import limits, reading
 from paraph.reviews.documents.reading import load_file
 from tests.reviews.documents.samples import lines, pdf

@@ -8,8 +8,8 @@ from paraph import Conflict, NotFound
 from paraph.reviews import Correction
 from paraph.reviews.pages.overview import overrides
 from paraph.reviews.playbooks.loading import playbooks_of
-from paraph.reviews.uploads.batches import Uploads
-from paraph.web.pages.overview import summed_up
+from paraph.reviews.uploads import Uploads
+from paraph.web.pages.queue import summed_up
 from tests.reviews.cases import LOAN, review, sign
 from tests.web.pages.workflows import ALL, ORDER
 

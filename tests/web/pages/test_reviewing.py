@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from paraph.gates.drafts import GateDrafts
 from paraph.reviews import Correction
-from paraph.reviews.uploads.batches import Uploads
+from paraph.reviews.uploads import Uploads
 from tests.reviews.cases import (
     AMENDMENT,
     DEPOT,
