@@ -23,7 +23,7 @@ import psycopg
 
 from benchmarks.harness import scratch_database
 from paraph import Paraph
-from paraph.audit.queries import record
+from paraph.audit import queries
 from paraph.audit.verifying import Verification
 from paraph.settings import load_settings
 from paraph.storage.database import Database
@@ -120,7 +120,7 @@ def measure() -> None:
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
     def read(chains, tx) -> int:
-        return sum(1 for table in record.OF_THREAD for _ in record.stream(tx, table, chains))
+        return sum(1 for table in queries.OF_THREAD for _ in queries.stream(tx, table, chains))
 
     with closing(Database(load_settings())) as database:
         began = time.process_time()

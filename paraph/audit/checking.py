@@ -7,8 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from paraph.audit.expectations import Discrepancy, Expectations, Fields, raw
-from paraph.audit.sealed_heads import SealedHead
-from paraph.audit.seals import name_digest
+from paraph.audit.seals import SealedHead, name_digest
 from paraph.audit.verdicts import Problem, Verdict
 from paraph.runs.events import KINDS
 from paraph.runs.events.threads import RunErased
@@ -21,7 +20,7 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError,
 
 
 class ChainCheck:
-    """Takes the tables in the order of `record.OF_THREAD`, and keeps the first thing wrong.
+    """Takes the tables in the order of `queries.OF_THREAD`, and keeps the first thing wrong.
 
     `thread_id` is '' for the tenant's own log.
     """

@@ -12,12 +12,11 @@ from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from paraph import wording
-from paraph.audit import keys, packs
+from paraph.audit import keys, packs, queries
 from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
-from paraph.audit.queries import record
-from paraph.audit.queries.seals import Tip
+from paraph.audit.queries import Tip
 from paraph.audit.readable import SHEETS, ReadableThread, page
 from paraph.audit.seals import Seals
 from paraph.audit.sheets import SheetWriter, sheets
@@ -110,7 +109,7 @@ class Export:
             tx, {chain: thread_id}, lambda table, row: tables[table].append(row)
         )
         names = [row["sha256"] for row in tables.get("run_attachments", ())]
-        found = {name: record.attachment(tx, name) for name in names if packs.is_digest(name)}
+        found = {name: queries.attachment(tx, name) for name in names if packs.is_digest(name)}
         read = _Snapshot(check, tables, {name: it for name, it in found.items() if it is not None})
         if check.problem or not thread_id:
             return read

@@ -15,13 +15,11 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import BaseModel
 
 from paraph import wording
-from paraph.audit import keys, seals
+from paraph.audit import keys, queries, seals
 from paraph.audit.checking import ChainCheck
 from paraph.audit.files import safe_name
 from paraph.audit.keys import NotSigned, Trusted
-from paraph.audit.queries import record
-from paraph.audit.sealed_heads import SealedHeads
-from paraph.audit.seals import Seal
+from paraph.audit.seals import Seal, SealedHeads
 from paraph.audit.verdicts import Problem, Verdict
 from paraph.errors import InvalidInput
 from paraph.state.sign_offs import Actor
@@ -146,7 +144,7 @@ def _check_chains(pack: ZipFile, manifest: Manifest, trusted: Trusted, verdict: 
             verdict.sealed_at = max(seal.at, verdict.sealed_at or seal.at)
         for packed in manifest.chains:
             check = ChainCheck(packed.chain, packed.thread_id, heads.of(packed.chain))
-            for table in record.OF_THREAD if packed.thread_id else record.OF_TENANT:
+            for table in queries.OF_THREAD if packed.thread_id else queries.OF_TENANT:
                 if (name := table_path(packed.folder, table)) in manifest.files:
                     with pack.open(name) as file:
                         for line in file:

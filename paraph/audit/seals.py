@@ -2,7 +2,8 @@
 
 import heapq
 import json
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import groupby
@@ -11,12 +12,10 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from paraph.audit import keys
+from paraph.audit import keys, queries
 from paraph.audit.files import safe_name, writing
 from paraph.audit.keys import Keyring
-from paraph.audit.queries import seals
-from paraph.audit.queries.seals import StoredSeal, Tip
-from paraph.audit.sealed_heads import SealedHead
+from paraph.audit.queries import StoredSeal, Tip
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Unavailable
 from paraph.state.codec import digest
@@ -26,6 +25,49 @@ FORMAT = "paraph-seal-1"
 MOST_HEADS = 1000
 """The most heads in one seal. More take several seals."""
 _PAGE = 50
+
+
+class SealedHead(NamedTuple):
+    chain: str
+    name: str
+    seq: int
+    hash: str
+    seal: int
+
+
+class SealedHeads:
+    """What the seals say, sorted by chain in a temporary file, so that memory does not grow."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("")  # removed on closing
+        self._file.executescript(
+            """
+            create table heads (chain, name, seq, hash, seal, primary key (chain, seq, seal))
+            without rowid;
+            create table seen (chain primary key) without rowid
+            """
+        )
+
+    def add(self, heads: Iterable[SealedHead]) -> None:
+        self._file.executemany("insert or ignore into heads values (?, ?, ?, ?, ?)", heads)
+
+    def of(self, chain: str) -> list[SealedHead]:
+        """Return a chain's sealed heads, oldest first, and count the chain as seen."""
+        self._file.execute("insert or ignore into seen values (?)", [chain])
+        rows = self._file.execute("select * from heads where chain = ? order by seq, seal", [chain])
+        return [SealedHead(*row) for row in rows]
+
+    def unseen(self, names: Sequence[str] | None = None) -> Iterator[SealedHead]:
+        """The last head of each chain that nobody asked for; with `names`, of those alone."""
+        for row in self._file.execute(
+            "select chain, name, max(seq), hash, seal from heads where chain not in seen "
+            "group by chain"
+        ):
+            if names is None or row[1] in names:
+                yield SealedHead(*row)
+
+    def close(self) -> None:
+        self._file.close()
 
 
 class SetAside(BaseModel, frozen=True):
@@ -135,10 +177,10 @@ class Seals:
 
         def work(tx: Transaction) -> tuple[list[Tip], Seal | None]:
             last = self._last_locked(tx)
-            tips, own = seals.unsealed(tx, after, MOST_HEADS), seals.log_tip(tx)
+            tips, own = queries.unsealed(tx, after, MOST_HEADS), queries.log_tip(tx)
             moved = [own, *tips] if own and own.seq != (last and last.log_seq) else tips
             seal = self._append(tx, last, by, moved, own.seq if own else 0) if moved else None
-            seals.mark(tx, tips)  # last, so that the runs' rows are held only for the commit
+            queries.mark_sealed(tx, tips)  # last, to hold the runs' rows only for the commit
             return tips, seal
 
         while True:
@@ -168,15 +210,15 @@ class Seals:
         """Take back the seals that the database lacks, and sign that they no longer bind it."""
 
         def work(tx: Transaction) -> Seal | None:
-            seals.lock(tx)
-            last = seals.newest(tx)
+            queries.lock_seals(tx)
+            last = queries.newest_seal(tx)
             first = last.number + 1 if last else 1
             if (top := next(self.folder.numbers(), 0)) < first:
                 return None
             for number in range(first, top + 1):
                 if signed := self.folder.read(number):
                     last = StoredSeal(number, signed, 0)
-                    seals.insert(tx, last)
+                    queries.insert_seal(tx, last)
             return self._append(tx, last, by, [], 0, SetAside(first=first, last=top))
 
         return self._database.run(self._tenant, work)
@@ -196,14 +238,14 @@ class Seals:
         if outside := self.folder.read(number):
             return outside
         return self._database.run(
-            self._tenant, lambda tx: seals.page(tx, up_to=number, limit=1)[0].signed
+            self._tenant, lambda tx: queries.seals_up_to(tx, number, 1)[0].signed
         )
 
     def _stored(self) -> Iterator[tuple[int, bytes | None]]:
         up_to: int | None = None
 
         def older(tx: Transaction) -> list[StoredSeal]:
-            return seals.page(tx, up_to=up_to, limit=_PAGE)
+            return queries.seals_up_to(tx, up_to, _PAGE)
 
         while page := self._database.run(self._tenant, older):
             yield from ((seal.number, seal.signed) for seal in page)
@@ -211,8 +253,8 @@ class Seals:
 
     def _last_locked(self, tx: Transaction) -> StoredSeal | None:
         """Lock the seals and return the last. Refuse to reuse a number that the folder has."""
-        seals.lock(tx)
-        last, top = seals.newest(tx), next(self.folder.numbers(), 0)
+        queries.lock_seals(tx)
+        last, top = queries.newest_seal(tx), next(self.folder.numbers(), 0)
         if top > (last.number if last else 0):
             raise Conflict(
                 f"The database lacks seal {top}, which is in {self.folder.path}. Run `paraph audit "
@@ -242,7 +284,7 @@ class Seals:
             sets_aside=sets_aside,
         )
         signed = keys.sign(key, FORMAT, seal.model_dump(mode="json"))
-        seals.insert(tx, StoredSeal(seal.number, signed, log_seq))
+        queries.insert_seal(tx, StoredSeal(seal.number, signed, log_seq))
         return seal
 
     def _copy_out(self) -> None:
@@ -250,7 +292,7 @@ class Seals:
         copied = next(self.folder.numbers(), 0)
 
         def following(tx: Transaction) -> list[StoredSeal]:
-            return seals.following(tx, copied, _PAGE)
+            return queries.seals_after(tx, copied, _PAGE)
 
         while page := self._database.run(self._tenant, following):
             for seal in page:

@@ -5,12 +5,10 @@ from datetime import datetime
 from functools import cache, partial
 
 from paraph import wording
-from paraph.audit import keys
+from paraph.audit import keys, queries
 from paraph.audit.checking import ChainCheck
 from paraph.audit.keys import NotSigned, Trusted
-from paraph.audit.queries import record
-from paraph.audit.sealed_heads import SealedHeads
-from paraph.audit.seals import FORMAT, Copies, Seal, Seals, name_digest
+from paraph.audit.seals import FORMAT, Copies, Seal, SealedHeads, Seals, name_digest
 from paraph.audit.verdicts import MOST_PROBLEMS, Problem, Verdict
 from paraph.errors import NotFound
 from paraph.runs.queries import runs, tenant_log
@@ -96,7 +94,7 @@ class Verification:
         self._add(self.own_log)
         for batch in self.batches():
             self._add(batch)
-        left = self._database.run(self._tenant, partial(record.without_run, limit=MOST_PROBLEMS))
+        left = self._database.run(self._tenant, partial(queries.without_run, limit=MOST_PROBLEMS))
         for chain in left:
             self._heads.of(chain)
             self.verdict.report(
@@ -126,7 +124,7 @@ class Verification:
         after: str | None = None
 
         def following(tx: Transaction) -> list[Row]:
-            return record.chains(tx, after=after, limit=_BATCH_THREADS, since=since, until=until)
+            return queries.chains(tx, after=after, limit=_BATCH_THREADS, since=since, until=until)
 
         while rows := self._database.run(self._tenant, following):
             batch: Chains = {}
@@ -147,15 +145,15 @@ class Verification:
         checks = {
             chain: ChainCheck(chain, name, self._heads.of(chain)) for chain, name in chains.items()
         }
-        for table in record.OF_TENANT if chains == self.own_log else record.OF_THREAD:
-            for row in record.stream(tx, table, list(chains)):
+        for table in queries.OF_TENANT if chains == self.own_log else queries.OF_THREAD:
+            for row in queries.stream(tx, table, list(chains)):
                 checks[row.pop("chain")].row(table, row)
                 if keep:
                     keep(table, row)
 
         @cache
         def intact(sha256: str) -> bool:
-            content = record.attachment(tx, sha256)
+            content = queries.attachment(tx, sha256)
             return content is not None and digest(content) == sha256
 
         for check in checks.values():

@@ -17,7 +17,7 @@ from paraph.engine.queries import commits
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.queries import gates
 from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
-from paraph.replay.queries import forks
+from paraph.replay import queries
 from paraph.runs.events.steps import StepCopied
 from paraph.runs.events.threads import ForkMade, RunForked
 from paraph.runs.position import Path, Position
@@ -77,7 +77,7 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
             raise Conflict(f"Thread '{thread_id}' already exists. Choose another thread id.")
         if other:
             attachments.attach(tx, run.id, contents)
-        attached = contents if other else forks.share_attachments(tx, source.id, run.id)
+        attached = contents if other else queries.share_attachments(tx, source.id, run.id)
         record_start(tx, run, actor, digest(given), sorted(attached))
         changed = other.changed if other else {}
         events.append(tx, source.id, ForkMade(thread_id, actor, step, changed))
@@ -85,7 +85,7 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
         events.append(tx, run.id, RunForked(source_id, [*passed.items()], actor, step, changed))
         if step:
             _copy_state(tx, program, source, run, before)
-            forks.copy_notes(tx, source.id, run.id, before[-1].at)
+            queries.copy_notes(tx, source.id, run.id, before[-1].at)
         runs.set_status(tx, run.id, "queued")
 
     engine.database.run(tenant, work)

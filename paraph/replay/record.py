@@ -7,7 +7,7 @@ from typing import Any
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.engine.stops import ResumePoint
-from paraph.replay.queries import replays
+from paraph.replay import queries
 from paraph.replay.results import CannotReplay
 from paraph.runs.position import Hop, Position
 from paraph.runs.queries import attachments, events, runs
@@ -138,7 +138,7 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
     for redaction in events.redactions_of(tx, run.id):
         expired = redaction.cause == "transcripts_expired"
         raise CannotReplay("transcript" if expired else "quotation", redaction.described())
-    results, attached = replays.result_digests(tx, run.id), attachments.of_run(tx, run.id)
+    results, attached = queries.result_digests(tx, run.id), attachments.of_run(tx, run.id)
     for event in log:
         kind, said = event.kind, event.content
         if said is None:

@@ -10,7 +10,7 @@ from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
-from paraph.replay.queries import replays
+from paraph.replay import queries
 from paraph.replay.record import Leg, Milestone, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
 from paraph.replay.stand_ins import (
@@ -105,7 +105,7 @@ def _explained(engine: Engine, run: RunRow, error: Exception, used: set[str]) ->
         return Mismatch("(failure)", None, one_line(explain(error)))
     name, asked = f"({error.kind} request)", json.loads(error.request)
     where = run.id, str(error.position), error.kind
-    recorded = engine.database.run(run.tenant, lambda tx: replays.requests_at(tx, *where))
+    recorded = engine.database.run(run.tenant, lambda tx: queries.requests_at(tx, *where))
     unused = [request for key, request in recorded.items() if key not in used]
     nearest = min(unused, key=lambda each: len([*differences(each, asked)]), default=None)
     mismatch = nearest and first_mismatch({name: nearest}, {name: asked})

@@ -22,7 +22,7 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.history import differences
 from paraph.models.wire import ModelUnavailable
-from paraph.replay.queries import replays
+from paraph.replay import queries
 from paraph.replay.record import Leg, Milestone, Place, Record, place_of, stored_at
 from paraph.runs.events import EventBody
 from paraph.runs.events.steps import NodeFinished, StepFinished
@@ -91,7 +91,7 @@ class ComparingLease(Lease):
             written: dict[str, list[Any]] = {}
             for channel, value in changes["writes"]:
                 written.setdefault(channel, []).append(json.loads(value))
-            query = partial(replays.early_writes, run_id=self.run.id, position=changes["position"])
+            query = partial(queries.early_writes, run_id=self.run.id, position=changes["position"])
             self.compare(mark, _as_output(await self.read(query)), _as_output(written))
 
     async def confirm(self) -> None:

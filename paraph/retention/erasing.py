@@ -11,7 +11,7 @@ from paraph.engine.catalog import Catalog
 from paraph.engine.queries import ledger
 from paraph.hooks.erasure import ErasureHooks
 from paraph.memory.queries import memory
-from paraph.retention import quotes, tracing
+from paraph.retention import redacting, tracing
 from paraph.retention.queries import erasure, retention
 from paraph.retention.texts import documents_of
 from paraph.retention.types import Erasure
@@ -127,6 +127,6 @@ def _remove_quotes(
         if retention.holds(tx, run.id):
             erasure.keep_quotes(tx, source.id, run.id, borrowing.dumps())
             held.append(run.thread_id)
-        elif quotes.remove(tx, source, run, borrowing):
+        elif redacting.remove_quotes(tx, source, run, borrowing):
             redacted.append(run.thread_id)
     return sorted(redacted), held

@@ -9,10 +9,17 @@ from functools import cached_property
 from typing import Any, Literal
 
 from paraph.memory.words import is_common
-from paraph.retention.phrases import PHRASE_LENGTH, Phrase, Phrases, windows
 from paraph.retention.queries import contents
 from paraph.retention.queries.contents import Piece
-from paraph.retention.texts import strings, texts_in, wording
+from paraph.retention.texts import (
+    PHRASE_LENGTH,
+    Phrase,
+    Phrases,
+    strings,
+    texts_in,
+    windows,
+    wording,
+)
 from paraph.runs.queries import events
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event

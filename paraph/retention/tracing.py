@@ -12,9 +12,8 @@ from uuid import UUID
 
 from paraph.memory.queries import memory
 from paraph.retention.origins import Shown, ThreadTexts
-from paraph.retention.phrases import PHRASE_LENGTH, Borrowing, Phrase, Phrases, phrases_of
 from paraph.retention.queries import erasure
-from paraph.retention.texts import wording
+from paraph.retention.texts import PHRASE_LENGTH, Borrowing, Phrase, Phrases, phrases_of, wording
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from paraph.audit import verify_pack
-from paraph.retention import quotes
+from paraph.retention import redacting
 from tests.audit.cases import CASE, complete, first_problem, intact, signed_review
 
 CLAUSE = (
@@ -52,10 +52,10 @@ def test_quotes_erased_from_another_thread_verify_there_and_in_its_pack(app, sql
 def test_erasure_may_pause_over_a_text_for_longer_than_a_lease(open_app, monkeypatch):
     monkeypatch.setenv("PARAPH_LEASE_SECONDS", "2")
     monkeypatch.setenv("PARAPH_RECONNECT_SECONDS", "0.001")
-    app, remove = open_app(), quotes.remove
+    app, remove = open_app(), redacting.remove_quotes
     for name in ("Zebrawood", "Yarrow"):
         signed_review(app, name, f"# Non-disclosure agreement\n\n{CLAUSE.format(name)}".encode())
-    monkeypatch.setattr(quotes, "remove", lambda *args: time.sleep(2.2) or remove(*args))
+    monkeypatch.setattr(redacting, "remove_quotes", lambda *args: time.sleep(2.2) or remove(*args))
     assert app.retention.erase("Zebrawood", reason="Asked.", actor="ada").redacted == ("Yarrow",)
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from paraph import memory
 from paraph.nodes import effect, recorded
-from paraph.retention.phrases import Borrowing, Phrases, phrases_of
-from paraph.retention.texts import wording
+from paraph.retention.texts import Borrowing, Phrases, phrases_of, wording
 from paraph.testing.models import ScriptedModel, tool_call
 from tests.reviews.cases import DEPOT, playbook, reads, review, sign
 from tests.support.graphs import finished, flow

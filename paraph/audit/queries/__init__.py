@@ -1,1 +1,0 @@
-"""Queries that read the record as it is stored, and those on seals."""

@@ -1,1 +1,0 @@
-"""Queries for replays and what-ifs."""
