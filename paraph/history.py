@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any
 
 from paraph.checkpoints import queries as checkpoints
@@ -43,7 +44,7 @@ class Step:
         if event.kind != "step" or event.content is None:
             return None
         nodes = (Position.parse(node).name for node in event.content["nodes"])
-        wrote = (n for n in event.content["changes"] if not (n.startswith("__") or ":" in n))
+        wrote = checkpoints.fields_among(event.content["changes"])
         return cls(event.seq, event.at, tuple(nodes), tuple(sorted(wrote)))
 
 
@@ -73,9 +74,8 @@ class History:
             before = after.parent_id and checkpoints.latest(
                 tx, run.id, namespace, checkpoint_id=after.parent_id
             )
-            return list(
-                differences(displayed(before.state) if before else {}, displayed(after.state))
-            )
+            old = displayed(before.state) if before else {}
+            return list(differences(old, displayed(after.state)))
 
         return self._engine.database.run(self._tenant, read, snapshot=True)
 
@@ -86,8 +86,7 @@ def differences(before: Any, after: Any, path: tuple[str | int, ...] = ()) -> It
         for key in after | before:
             yield from differences(before.get(key), after.get(key), (*path, key))
     elif isinstance(before, list) and isinstance(after, list):
-        for index in range(max(len(before), len(after))):
-            old, new = (each[index] if index < len(each) else None for each in (before, after))
+        for index, (old, new) in enumerate(zip_longest(before, after)):
             yield from differences(old, new, (*path, index))
     elif not same(before, after):
         yield Change(path, before, after)

@@ -12,6 +12,7 @@ from paraph.audit.verdicts import Problem, Verdict
 from paraph.runs.events import KINDS
 from paraph.runs.events.threads import RunErased
 from paraph.runs.redactions import Redaction
+from paraph.state.codec import digest
 from paraph.state.text import one_line
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -63,9 +64,9 @@ class ChainCheck:
         try:
             self._end_of_chain()
             self._expected.missing()
-            for digest in self.attachments:
-                if not intact(digest):
-                    raise Discrepancy(f"The document or attachment {digest} is changed or missing.")
+            for sha256 in self.attachments:
+                if not intact(sha256):
+                    raise Discrepancy(f"The document or attachment {sha256} is changed or missing.")
         except Discrepancy as wrong:
             self._fail(wrong)
 
@@ -99,7 +100,7 @@ class ChainCheck:
             said = self._what_is_left().get(seq)
         else:
             body = raw(row["body"])
-            if hashlib.sha256(bytes.fromhex(row["salt"]) + body).hexdigest() != row["digest"]:
+            if digest(bytes.fromhex(row["salt"]) + body) != row["digest"]:
                 raise Discrepancy(f"The content of event {seq} ({kind}) has been changed.", seq)
             said = json.loads(body)
         if KINDS.get(kind) is RunErased:

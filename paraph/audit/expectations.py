@@ -3,7 +3,6 @@
 A row is known by its table and key, as a `Removal` names it. Content is compared by digest.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any
 from paraph.accounts.types import folded
 from paraph.runs.events import EventBody, class_of, gates, steps, tenant, threads
 from paraph.runs.redactions import Redaction
-from paraph.state.codec import to_json
+from paraph.state.codec import digest, to_json
 from paraph.state.limits import LAST_MOMENT
 from paraph.storage.tables import TABLES, VERIFIED
 
@@ -49,7 +48,7 @@ def raw(content: str | bytes) -> bytes:
 
 
 def _digest(content: str | bytes | None) -> str | None:
-    return None if content is None else hashlib.sha256(raw(content)).hexdigest()
+    return None if content is None else digest(raw(content))
 
 
 def _time(text: str | None) -> datetime | None:

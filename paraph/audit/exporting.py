@@ -73,7 +73,7 @@ class Export:
 
     def write(
         self, file: BinaryIO, chains: Iterable[tuple[str, str]], scope: str, by: Actor
-    ) -> Manifest:
+    ) -> None:
         verdict, at = self._verification.verdict, datetime.now(UTC)
         with ZipFile(file, "w", ZIP_DEFLATED) as self._zip:
             with tempfile.TemporaryDirectory() as scratch:
@@ -89,9 +89,8 @@ class Export:
             for number in sorted(self._sealed_by):
                 self._put(f"{packs.SEALS}{number:09}.seal", self._seals.signed(number))
             heading: dict[str, Any] = {"tenant": self._tenant, "scope": scope, "by": by, "at": at}
-            self._put(
-                "index.html", page("index.html", **heading, verdict=verdict, threads=self._listed)
-            )
+            index = page("index.html", **heading, verdict=verdict, threads=self._listed)
+            self._put("index.html", index)
             manifest = Manifest(
                 **heading,
                 problems=verdict.problems,
@@ -101,7 +100,6 @@ class Export:
             )
             key, fields = self._seals.keyring.signer(), manifest.model_dump(mode="json")
             self._zip.writestr(packs.MANIFEST, keys.sign(key, packs.FORMAT, fields))
-        return manifest
 
     def _read(self, chain: str, thread_id: str, tx: Transaction) -> _Snapshot:
         tables: defaultdict[str, list[Row]] = defaultdict(list)
@@ -113,11 +111,9 @@ class Export:
         read = _Snapshot(check, tables, {name: it for name, it in found.items() if it is not None})
         if check.problem or not thread_id:
             return read
-        run = runs.find(tx, thread_id)
-        assert run is not None
-        return replace(
-            read, thread=_exported(tx, run, read.attachments), calls=calls_of(tx, run.id)
-        )
+        run = runs.get(tx, thread_id)
+        thread = _exported(tx, run, read.attachments)
+        return replace(read, thread=thread, calls=calls_of(tx, run.id))
 
     def _add(self, read: _Snapshot, tables: Mapping[str, SheetWriter]) -> None:
         check, readable = read.check, None

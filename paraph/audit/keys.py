@@ -1,7 +1,6 @@
 """The Ed25519 keys, and the two-line files that they sign."""
 
 import base64
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -15,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from paraph.audit.files import writing
 from paraph.decoding import decode
 from paraph.errors import InvalidInput, Unavailable
-from paraph.state.codec import to_json
+from paraph.state.codec import digest, to_json
 
 Trusted = Mapping[str, Ed25519PublicKey]
 """By id."""
@@ -29,7 +28,7 @@ class NotSigned(Exception):
 
 
 def id_of(key: Ed25519PublicKey) -> str:
-    return hashlib.sha256(key.public_bytes_raw()).hexdigest()[:32]
+    return digest(key.public_bytes_raw())[:32]
 
 
 def pem_of(key: Ed25519PublicKey) -> bytes:

@@ -7,10 +7,11 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from typing import cast
+from zipfile import BadZipFile, ZipExtFile, ZipFile
 
 from pydantic import BaseModel
 
@@ -121,14 +122,9 @@ def _changed_files(pack: ZipFile, manifest: Manifest) -> Iterator[str]:
 
 
 def _digest(pack: ZipFile, name: str) -> str | None:
-    digest = hashlib.sha256()
-    try:
-        with pack.open(name) as file:
-            while chunk := file.read(1 << 20):
-                digest.update(chunk)
-    except _DAMAGED:
-        return None
-    return digest.hexdigest()
+    with suppress(*_DAMAGED), pack.open(name) as file:
+        return hashlib.file_digest(cast(ZipExtFile, file), "sha256").hexdigest()
+    return None
 
 
 def _check_chains(pack: ZipFile, manifest: Manifest, trusted: Trusted, verdict: Verdict) -> None:

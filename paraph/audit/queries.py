@@ -76,12 +76,7 @@ def stream(tx: Transaction, table: str, chains: Sequence[str]) -> Iterator[Row]:
 
 
 def chains(
-    tx: Transaction,
-    *,
-    after: str | None,
-    limit: int,
-    since: datetime | None = None,
-    until: datetime | None = None,
+    tx: Transaction, after: str | None, limit: int, since: datetime | None, until: datetime | None
 ) -> list[Row]:
     """Return a page of the runs started in a period, by id, with the length each log claims."""
     return tx.rows(

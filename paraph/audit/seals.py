@@ -3,12 +3,13 @@
 import heapq
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -20,6 +21,8 @@ from paraph.engine.engine import Engine
 from paraph.errors import Conflict, Unavailable
 from paraph.state.codec import digest
 from paraph.storage.database import Transaction
+
+T = TypeVar("T")
 
 FORMAT = "paraph-seal-1"
 MOST_HEADS = 1000
@@ -100,6 +103,10 @@ class Copies(NamedTuple):
     outside: bytes | None
     inside: bytes | None
 
+    @property
+    def preferred(self) -> bytes:
+        return self.outside or self.inside or b""
+
 
 def name_digest(thread_id: str) -> str:
     """Hide a thread id, since a pack holds whole seals, and those name other threads too."""
@@ -118,38 +125,34 @@ class SealFolder:
             yield from self._numbered(self.path / f"{thousand:06}", ".seal")
 
     def read(self, number: int) -> bytes | None:
-        try:
+        with self._explained(), suppress(FileNotFoundError):
             return self._file(number).read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise self._unusable(error) from None
+        return None
 
     def add(self, number: int, signed: bytes) -> None:
-        try:
+        with self._explained():
             self._file(number).parent.mkdir(parents=True, exist_ok=True)
             with writing(self._file(number), replace=False, mode=0o644) as file:
                 file.write(signed)
-        except OSError as error:
-            raise self._unusable(error) from None
 
     def _file(self, number: int) -> Path:
         return self.path / f"{number // 1000:06}" / f"{number:09}.seal"
 
     def _numbered(self, folder: Path, suffix: str) -> list[int]:
-        try:
+        stems = []
+        with self._explained(), suppress(FileNotFoundError):
             stems = [each.stem for each in folder.iterdir() if each.suffix == suffix]
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            raise self._unusable(error) from None
         return sorted((int(stem) for stem in stems if stem.isdecimal()), reverse=True)
 
-    def _unusable(self, error: OSError) -> Unavailable:
-        return Unavailable(
-            f"The seals' folder {self.path} cannot be used ({error.strerror}). "
-            "Give this account access to it, or set audit.seals to another folder."
-        )
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Unavailable(
+                f"The seals' folder {self.path} cannot be used ({error.strerror}). "
+                "Give this account access to it, or set audit.seals to another folder."
+            ) from None
 
 
 def _root(engine: Engine) -> Path:
@@ -184,7 +187,7 @@ class Seals:
             return tips, seal
 
         while True:
-            tips, seal = self._database.run(self._tenant, work)
+            tips, seal = self._run(work)
             made += [seal] if seal else []
             self._copy_out()
             if len(tips) < MOST_HEADS:
@@ -202,7 +205,7 @@ class Seals:
                 made.append(self._append(tx, last, by, part, last.log_seq if last else 0))
             return made
 
-        made = self._database.run(self._tenant, work)
+        made = self._run(work)
         self._copy_out()
         return made
 
@@ -221,7 +224,7 @@ class Seals:
                     queries.insert_seal(tx, last)
             return self._append(tx, last, by, [], 0, SetAside(first=first, last=top))
 
-        return self._database.run(self._tenant, work)
+        return self._run(work)
 
     def copies(self) -> Iterator[Copies]:
         """Yield both copies of each seal, newest first.
@@ -237,17 +240,14 @@ class Seals:
     def signed(self, number: int) -> bytes:
         if outside := self.folder.read(number):
             return outside
-        return self._database.run(
-            self._tenant, lambda tx: queries.seals_up_to(tx, number, 1)[0].signed
-        )
+        return self._run(lambda tx: queries.seals_up_to(tx, number, 1)[0].signed)
+
+    def _run(self, work: Callable[[Transaction], T]) -> T:
+        return self._database.run(self._tenant, work)
 
     def _stored(self) -> Iterator[tuple[int, bytes | None]]:
         up_to: int | None = None
-
-        def older(tx: Transaction) -> list[StoredSeal]:
-            return queries.seals_up_to(tx, up_to, _PAGE)
-
-        while page := self._database.run(self._tenant, older):
+        while page := self._run(partial(queries.seals_up_to, number=up_to, limit=_PAGE)):
             yield from ((seal.number, seal.signed) for seal in page)
             up_to = page[-1].number - 1
 
@@ -290,11 +290,7 @@ class Seals:
     def _copy_out(self) -> None:
         """Copy new seals to the folder, including other machines' and those a crash left out."""
         copied = next(self.folder.numbers(), 0)
-
-        def following(tx: Transaction) -> list[StoredSeal]:
-            return queries.seals_after(tx, copied, _PAGE)
-
-        while page := self._database.run(self._tenant, following):
+        while page := self._run(partial(queries.seals_after, number=copied, limit=_PAGE)):
             for seal in page:
                 self.folder.add(seal.number, seal.signed)
             copied = page[-1].number

@@ -46,9 +46,7 @@ class Verification:
             seal, fault = self._read(copies, trusted)
             if copies.number < expected:
                 wrong = Problem(message=f"Seal {copies.number + 1} is missing.")
-            elif (
-                later and seal and later.previous != digest(copies.outside or copies.inside or b"")
-            ):
+            elif later and seal and later.previous != digest(copies.preferred):
                 fault = fault or f"is not the one that seal {later.number} follows"
             if fault:
                 wrong = Problem(message=f"Seal {copies.number} {fault}.")
@@ -75,11 +73,9 @@ class Verification:
             )
 
     def _read(self, copies: Copies, trusted: Trusted) -> tuple[Seal | None, str | None]:
-        """Return the seal if it is genuine, and what is wrong. The folder's copy is preferred."""
+        """Return the seal if it is genuine, and what is wrong."""
         try:
-            seal = Seal(
-                **keys.statement_of(copies.outside or copies.inside or b"", FORMAT, trusted)
-            )
+            seal = Seal(**keys.statement_of(copies.preferred, FORMAT, trusted))
         except NotSigned as error:
             return None, str(error)
         if (seal.tenant, seal.number) != (self._tenant, copies.number):
@@ -97,9 +93,8 @@ class Verification:
         left = self._database.run(self._tenant, partial(queries.without_run, limit=MOST_PROBLEMS))
         for chain in left:
             self._heads.of(chain)
-            self.verdict.report(
-                [Problem(message=f"The run of the chain {chain} has been removed.")]
-            )
+            message = f"The run of the chain {chain} has been removed."
+            self.verdict.report([Problem(message=message)])
         self.verdict.report(self._removed())
 
     def thread(self, thread_id: str) -> None:
@@ -122,11 +117,8 @@ class Verification:
         self, since: datetime | None = None, until: datetime | None = None
     ) -> Iterator[Chains]:
         after: str | None = None
-
-        def following(tx: Transaction) -> list[Row]:
-            return queries.chains(tx, after=after, limit=_BATCH_THREADS, since=since, until=until)
-
-        while rows := self._database.run(self._tenant, following):
+        page = partial(queries.chains, limit=_BATCH_THREADS, since=since, until=until)
+        while rows := self._database.run(self._tenant, partial(page, after=after)):
             batch: Chains = {}
             events = 0
             for row in rows:

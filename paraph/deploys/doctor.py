@@ -35,18 +35,18 @@ def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis
     after = ""
     while page := engine.database.run(tenant, partial(queries.unfinished, after=after)):
         for each in page:
-            run = engine.database.run(tenant, partial(runs.find, key=each.id))
-            if run and (found := _unresumable(engine, run, each) or _stuck(run, each, patience)):
+            run = engine.database.run(tenant, partial(runs.get, key=each.id))
+            if found := _unresumable(engine, run, each) or _stuck(run, each, patience):
                 yield _diagnosis(run, *found)
         after = page[-1].thread_id
     ended = partial(queries.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
     for call in engine.database.run(tenant, ended):
-        if run := engine.database.run(tenant, partial(runs.find, key=call["run_id"])):
-            message = (
-                f"It is {run.status}, but the outcome of '{Position.parse(call['position']).name}' "
-                f"is unknown. Ask the receiver about the key {call['key']}."
-            )
-            yield _diagnosis(run, "in_doubt", message)
+        run = engine.database.run(tenant, partial(runs.get, key=call["run_id"]))
+        message = (
+            f"It is {run.status}, but the outcome of '{Position.parse(call['position']).name}' "
+            f"is unknown. Ask the receiver about the key {call['key']}."
+        )
+        yield _diagnosis(run, "in_doubt", message)
 
 
 def _diagnosis(run: RunRow, kind: Kind, message: str) -> Diagnosis:
@@ -78,8 +78,6 @@ def _stuck(run: RunRow, each: Unfinished, patience: float) -> tuple[Kind, str] |
         waited = f"{each.idle_seconds:.0f} s"
         return "unclaimed", f"No worker has taken it for {waited}. Start one, or: {resume}"
     if each.in_doubt:
-        return (
-            "in_doubt",
-            f"An effect's outcome is unknown. See: paraph show {quote(run.thread_id)}",
-        )
+        show = f"paraph show {quote(run.thread_id)}"
+        return "in_doubt", f"An effect's outcome is unknown. See: {show}"
     return None

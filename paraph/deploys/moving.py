@@ -10,6 +10,7 @@ from typing import Any
 
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN
+from paraph.checkpoints import queries as checkpoints
 from paraph.deploys import queries
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
@@ -66,7 +67,7 @@ def move(
 
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
-        if queries.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
+        if checkpoints.latest(tx, run.id, checkpoint_id=event.checkpoint):
             return  # This is a retry, and the first attempt committed.
         _require_movable(tx, run, actor)
         # The new checkpoint and every refusal were worked out before the lock was held.

@@ -81,12 +81,3 @@ def pin(tx: Transaction, run_id: UUID, version: int, fingerprint: str) -> None:
         version=version,
         fingerprint=fingerprint,
     )
-
-
-def has_checkpoint(tx: Transaction, run_id: UUID, checkpoint_id: str) -> bool:
-    query = """
-        select true from paraph.checkpoints
-        where tenant = %(tenant)s and thread_id = %(run)s
-          and checkpoint_ns = '' and checkpoint_id = %(id)s
-    """
-    return bool(tx.rows(query, run=str(run_id), id=checkpoint_id))

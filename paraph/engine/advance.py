@@ -93,9 +93,8 @@ def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None)
         try:
             stop = loop.run(execute())
         except CancelledFromInside:
-            stop = Stop(
-                "failed", "Some node in this process cancelled the task that drove the run."
-            )
+            reason = "Some node in this process cancelled the task that drove the run."
+            stop = Stop("failed", reason)
         except BaseException:  # After Ctrl-C, say, nobody need wait for the lease to lapse.
             end(Stop("queued"))
             raise

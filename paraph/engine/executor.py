@@ -32,13 +32,6 @@ from paraph.state.text import one_line
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class _BadMerge:
-    namespace: str
-    checkpoint_id: str
-    message: str
-
-
 @dataclass(eq=False)
 class RunExecutor:
     """Executes a run once, from `start` to its next stop.
@@ -141,9 +134,12 @@ class RunExecutor:
         if schema := self._schema(namespace):
             schema.validate(values, values)
 
-    def _bad_merges(self) -> list[_BadMerge]:
-        """Find steps whose outputs are each valid, but not together. They run again on resume."""
-        found = []
+    def _bad_merges(self) -> dict[tuple[str, str], str]:
+        """Find steps whose outputs are each valid, but not together. They run again on resume.
+
+        Return a message for each, by its checkpoint's namespace and id.
+        """
+        found = {}
         for namespace, step in self.saver.steps.items():
             schema = self._schema(namespace)
             if schema is None or len(step.tasks) < 2:
@@ -157,7 +153,7 @@ class RunExecutor:
                 positions = [Position.parse(task.position) for task in step.tasks.values()]
                 names = ", ".join(sorted({f"'{position.name}'" for position in positions}))
                 message = f"The outputs of the nodes {names} cannot be merged: {error}"
-                found.append(_BadMerge(namespace, step.checkpoint_id, message))
+                found[namespace, step.checkpoint_id] = message
                 for position in positions:
                     if self.program.graph.gate_at(position.path):
                         self.gates.void_input_at(position)
@@ -169,7 +165,7 @@ class RunExecutor:
         position = next((position for each, position in self._blamed if each is error), None)
         in_leaf = position and self.program.graph.at(position.path) is None
         if bad_merges and not in_leaf:
-            message = bad_merges[-1].message
+            *_, message = bad_merges.values()
         elif isinstance(error, GraphRecursionError):
             message = (
                 f"The run took {self._max_steps} steps without stopping. "
@@ -185,7 +181,7 @@ class RunExecutor:
             "failed",
             one_line(message),
             details="".join(traceback.format_exception(error)),
-            discarded=[(merge.namespace, merge.checkpoint_id) for merge in bad_merges],
+            discarded=list(bad_merges),
             voided=self.gates.voided,
             failed_at=position,
             invalid_at=position if isinstance(error, InvalidState | ValidationError) else None,

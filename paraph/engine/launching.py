@@ -167,21 +167,18 @@ def _invalid(workflow: str, error: Exception) -> InvalidInput:
 def record_start(
     tx: Transaction, run: RunRow, actor: Actor | None, input_digest: str, attached: list[str]
 ) -> None:
-    events.append(
-        tx,
-        run.id,
-        RunStarted(
-            tenant=run.tenant,
-            thread_id=run.thread_id,
-            workflow=run.workflow,
-            version=run.version,
-            fingerprint=run.fingerprint,
-            actor=actor,
-            driver=run.driver,
-            input=input_digest,
-            attachments=attached,
-        ),
+    started = RunStarted(
+        tenant=run.tenant,
+        thread_id=run.thread_id,
+        workflow=run.workflow,
+        version=run.version,
+        fingerprint=run.fingerprint,
+        actor=actor,
+        driver=run.driver,
+        input=input_digest,
+        attachments=attached,
     )
+    events.append(tx, run.id, started)
 
 
 def _refuse_changed_graph(tx: Transaction, program: "Program") -> None:

@@ -107,21 +107,18 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
 
 
 def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
-    events.append(
-        tx,
-        run.id,
-        GateOpened(
-            gate=gates.insert(tx, run.id, request),
-            node=request.node,
-            position=request.position,
-            kind=request.kind,
-            role=request.role,
-            quorum=request.quorum,
-            title=request.title,
-            key=request.key,
-            rules=request.rules.model_dump(exclude={"answer_schema"}),
-            due_seconds=None if request.due is None else request.due.total_seconds(),
-            escalate_to=request.escalate_to,
-            shows=digest(to_json(request.shows)),
-        ),
+    opened = GateOpened(
+        gate=gates.insert(tx, run.id, request),
+        node=request.node,
+        position=request.position,
+        kind=request.kind,
+        role=request.role,
+        quorum=request.quorum,
+        title=request.title,
+        key=request.key,
+        rules=request.rules.model_dump(exclude={"answer_schema"}),
+        due_seconds=None if request.due is None else request.due.total_seconds(),
+        escalate_to=request.escalate_to,
+        shows=digest(to_json(request.shows)),
     )
+    events.append(tx, run.id, opened)

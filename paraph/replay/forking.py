@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -15,10 +14,12 @@ from paraph.engine.launching import record_start
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates import kinds
 from paraph.gates.queries import gates
 from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
 from paraph.replay import queries
-from paraph.runs.events.steps import StepCopied
+from paraph.runs.events import KINDS
+from paraph.runs.events.steps import CheckpointStored, StepCopied
 from paraph.runs.events.threads import ForkMade, RunForked
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import attachments, events, runs
@@ -40,14 +41,18 @@ def _require_source(tx: Transaction, thread_id: str, actor: Actor, *, lock: bool
 def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -> None:
     """Queue the new thread. All is copied under the source's lock, so no erasure can miss it."""
     tenant, source_id, thread_id = request.app.tenant, request.source, request.thread_id
-    run_id, other = uuid4(), _varied(engine, request, actor, step)
-    contents = {digest(content): content for content in other.attachments} if other else {}
 
     def look(tx: Transaction) -> tuple[RunRow, list[Event]]:
         source = _require_source(tx, source_id, actor)
         return source, events.of_run(tx, source.id)
 
     source, log = engine.database.run(tenant, look, snapshot=True)
+    run_id, other = uuid4(), None
+    if request.changes:
+        if step is not None:
+            raise InvalidInput("With changes to its input, a what-if begins again. Give no step.")
+        other = engine.catalog.hooks(source.workflow, ForkHooks).vary(request)
+    contents = {digest(content): content for content in other.attachments} if other else {}
     before = _until(log, step, source_id)
     program = _program(engine, source, log[len(before) :], other)
 
@@ -91,19 +96,6 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
     engine.database.run(tenant, work)
 
 
-def _varied(
-    engine: Engine, request: ForkRequest, actor: Actor, step: int | None
-) -> ForkInput | None:
-    """Return the input that the workflow's hooks make of the changes, if any are asked for."""
-    if not request.changes:
-        return None
-    look = partial(_require_source, thread_id=request.source, actor=actor)
-    source = engine.database.run(request.app.tenant, look)
-    if step is not None:
-        raise InvalidInput("With changes to its input, a what-if begins again. Give no step.")
-    return engine.catalog.hooks(source.workflow, ForkHooks).vary(request)
-
-
 def _until(log: list[Event], step: int | None, thread_id: str) -> list[Event]:
     if step is None:
         return []
@@ -138,7 +130,7 @@ def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Pa
     return gates.passed_before_fork(tx, source.id) | {
         row.rules.defined_at: row.gate.outcome
         for row in gates.of_run(tx, source.id)
-        if (row.gate.kind, row.gate.status) == ("approval", "decided") and row.gate.outcome
+        if kinds.KINDS[row.gate.kind].signs and row.gate.status == "decided" and row.gate.outcome
         if row.position in ran and Position.parse(row.position).path == row.rules.defined_at
     }
 
@@ -152,7 +144,7 @@ def _copy_state(
     """
     latest: dict[str, str] = {}
     for event in before:
-        if (said := event.content) and "checkpoint" in said and "changes" in said:
+        if (said := event.content) and issubclass(KINDS.get(event.kind, object), CheckpointStored):
             inside = f"{said['namespace']}|".removeprefix("|")
             latest = {each: id for each, id in latest.items() if not each.startswith(inside)}
             latest[said["namespace"]] = said["checkpoint"]
@@ -160,9 +152,8 @@ def _copy_state(
         stored = checkpoints.latest(tx, source.id, namespace, checkpoint_id=wanted)
         if stored is None:
             raise NotFound(f"The state at event {before[-1].seq} is not kept. Choose another step.")
-        checkpoint: Any = stored.checkpoint | {
-            "channel_values": program.codec.decode(stored.values)
-        }
+        values = program.codec.decode(stored.values)
+        checkpoint: Any = stored.checkpoint | {"channel_values": values}
         metadata: Any = stored.metadata
         body, changes = as_commit(
             program.codec, namespace, None, checkpoint, metadata, checkpoint["channel_versions"]

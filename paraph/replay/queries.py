@@ -55,7 +55,7 @@ def early_writes(tx: Transaction, run_id: UUID, position: str) -> dict[str, list
 
 
 def share_attachments(tx: Transaction, source: UUID, fork: UUID) -> list[str]:
-    """Returns their digests."""
+    """Link the fork to its source's attachments, and return their digests."""
     rows = tx.rows(
         """
         insert into paraph.run_attachments
@@ -70,7 +70,7 @@ def share_attachments(tx: Transaction, source: UUID, fork: UUID) -> list[str]:
 
 
 def copy_notes(tx: Transaction, source: UUID, fork: UUID, until: datetime) -> None:
-    """Onto the fork's own shelf, with their embeddings."""
+    """Copy the notes made by `until` onto the fork's own shelf, with their embeddings."""
     tx.rows(
         """
         with old as (

@@ -1,6 +1,5 @@
 """A run's record, read at one moment and checked for gaps before any code runs."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +12,7 @@ from paraph.runs.position import Hop, Position
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
+from paraph.state.codec import digest
 from paraph.storage.database import Transaction
 
 Place = tuple[tuple[Hop, ...], int]
@@ -111,10 +111,8 @@ def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
         leg, said = legs[-1], event.content or {}
         if event.kind == "step":
             if place := place_of(said["namespace"], said["nodes"]):
-                nodes = tuple(said["nodes"])
-                leg.steps[place] = Milestone(
-                    event.seq, nodes, said["namespace"], said["checkpoint"]
-                )
+                stored = said["namespace"], said["checkpoint"]
+                leg.steps[place] = Milestone(event.seq, tuple(said["nodes"]), *stored)
         elif event.kind == "node.finished" and said["nodes"][0]:
             leg.early[said["nodes"][0]] = Milestone(event.seq, tuple(said["nodes"]))
         elif event.kind == "step.discarded":
@@ -149,10 +147,10 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
                 f"it was moved from version {said['from']['version']} to version "
                 f"{said['to']['version']} at event {event.seq}, so no one version ran all of it",
             )
-        if kind == "run.started" and hashlib.sha256(given or b"").hexdigest() != said["input"]:
+        if kind == "run.started" and digest(given or b"") != said["input"]:
             raise CannotReplay("record", "its input has been erased or changed, at least in part")
-        for digest in sorted({*said.get("attachments", ())} - attached):
-            raise CannotReplay("attachment", f"its attachment {digest} is no longer kept")
+        for sha256 in sorted({*said.get("attachments", ())} - attached):
+            raise CannotReplay("attachment", f"its attachment {sha256} is no longer kept")
         if kind.endswith(".done") and "key" in said and results.get(said["key"]) != said["result"]:
             _refuse_lost_result(event.seq, said)
 

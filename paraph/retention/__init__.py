@@ -122,7 +122,7 @@ class Retention:
                 events.append(tx, run.id, HoldChanged("lifted", chosen, by, reason))
                 if not retention.holds(tx, run.id):
                     erasing.catch_up(tx, self._engine.catalog, run, by)
-            return runs.find(tx, run.id) or run
+            return runs.get(tx, run.id)
 
         if (run := self._run(work)).status == "erased":  # it was a fork of an erased thread
             files.note(self._engine.settings.home, self._tenant, run.id)
@@ -143,9 +143,8 @@ class Retention:
 
         def work(tx: Transaction) -> list[RunRow] | str:
             erasing.lock(tx)  # first, since waiting for it can outlast the actor's role
-            permissions.require_role(
-                tx, by, f"erase thread '{one_line(str(thread_id), 200)}'", ADMIN
-            )
+            deed = f"erase thread '{one_line(str(thread_id), 200)}'"
+            permissions.require_role(tx, by, deed, ADMIN)
             run = runs.require(tx, thread_id, lock=True)
             if run.status == "erased":
                 return [run]

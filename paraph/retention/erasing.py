@@ -72,7 +72,7 @@ def catch_up(tx: Transaction, catalog: Catalog, run: RunRow, actor: Actor) -> No
         erase(tx, catalog, run, actor, reason)
         return
     for source_id in erasure.erased_sources(tx, run.id):
-        _remove_quotes(tx, tracing.locked(tx, source_id), {run.id})
+        _remove_quotes(tx, runs.get(tx, source_id, lock=True), {run.id})
 
 
 def tombstone(tx: Transaction, run: RunRow) -> Erasure | None:
@@ -100,22 +100,19 @@ def _erase_one(
     erasure.add_folders(tx, hooks.folders(run.thread_id, keys))
     memory.forget_run(tx, run.id)
     erasure.empty(tx, run.id)
-    events.append(
-        tx,
-        run.id,
-        RunErased(
-            tenant=run.tenant,
-            thread_id=run.thread_id,
-            workflow=run.workflow,
-            actor=actor,
-            reason=reason,
-            forks=forks,
-            redacted=redacted,
-            held=sorted({*held, *spared}),
-            documents_kept_by=erasure.users_of(tx, documents),
-            refit=list(hooks.forget(tx, run)),
-        ),
+    erased = RunErased(
+        tenant=run.tenant,
+        thread_id=run.thread_id,
+        workflow=run.workflow,
+        actor=actor,
+        reason=reason,
+        forks=forks,
+        redacted=redacted,
+        held=sorted({*held, *spared}),
+        documents_kept_by=erasure.users_of(tx, documents),
+        refit=list(hooks.forget(tx, run)),
     )
+    events.append(tx, run.id, erased)
 
 
 def _remove_quotes(

@@ -1,6 +1,5 @@
 """Where the text in one thread's record came from: its own sources, or a search of memory."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +22,7 @@ from paraph.retention.texts import (
 from paraph.runs.queries import events
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
-from paraph.state.codec import to_json, untagged
+from paraph.state.codec import digest, to_json, untagged
 from paraph.storage.database import Transaction
 
 _NAMES_AND_REASONS = ("nodes", "position", "writes", "actor", "reason")
@@ -138,7 +137,7 @@ class ThreadTexts:
                 break
             digests.update(_DIGEST.findall(to_json(said).decode()))
         for piece in self.stored:
-            if hashlib.sha256(piece.content).hexdigest() in digests:
+            if digest(piece.content) in digests:
                 yield from texts_in(piece.content)
 
     @cached_property

@@ -1,8 +1,7 @@
 """Changes to the content of a thread that stays. Each goes on its record, with its digests."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -16,24 +15,24 @@ from paraph.runs.events.threads import ContentRedacted
 from paraph.runs.queries import events
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.redactions import Redaction, Removal
-from paraph.state.codec import TAG, to_json
+from paraph.state.codec import TAG, digest, to_json
 from paraph.storage.database import Transaction
 
 Change = tuple[Piece, bytes | None]
 
 
-def _apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str) -> bool:
+def _apply(tx: Transaction, run_id: UUID, changes: Sequence[Change], **why: str) -> bool:
     """Make and log the changes, or return False if there are none. The caller holds the run."""
     removed = []
-    for piece, content in list(changes):
+    for piece, content in changes:
         contents.replace(tx, run_id, piece, content)
         is_event = piece.store is contents.EVENTS
         removed.append(
             Removal(
                 store=piece.store.name,
                 at=piece.at,
-                was=hashlib.sha256(piece.content).hexdigest(),
-                now=None if is_event or content is None else hashlib.sha256(content).hexdigest(),
+                was=digest(piece.content),
+                now=None if is_event or content is None else digest(content),
                 content=json.loads(content) if is_event and content else None,
             )
         )
@@ -45,16 +44,13 @@ def _apply(tx: Transaction, run_id: UUID, changes: Iterable[Change], **why: str)
 
 def expire_transcripts(tx: Transaction, run_id: UUID) -> None:
     """Remove the requests and results of model and tool calls, except what each cost."""
-    keys = retention.transcribed(tx, run_id)
-
-    def changes() -> Iterator[Change]:
-        for piece in contents.of_run(tx, run_id, contents.REQUESTS, contents.RESULTS):
-            if piece.at[0] in keys:
-                usage = json.loads(piece.content).get("usage")
-                if (left := to_json({"usage": usage}) if usage else None) != piece.content:
-                    yield piece, left
-
-    _apply(tx, run_id, changes(), cause="transcripts_expired")
+    keys, changes = retention.transcribed(tx, run_id), []
+    for piece in contents.of_run(tx, run_id, contents.REQUESTS, contents.RESULTS):
+        if piece.at[0] in keys:
+            usage = json.loads(piece.content).get("usage")
+            if (left := to_json({"usage": usage}) if usage else None) != piece.content:
+                changes.append((piece, left))
+    _apply(tx, run_id, changes, cause="transcripts_expired")
 
 
 def remove_quotes(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borrowing) -> bool:
@@ -65,21 +61,19 @@ def remove_quotes(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borro
     """
     redactor = _Redactor(source.thread_id, borrowing)
     for stored in memory.stored_by(tx, run.id) if borrowing.taken else ():
-        left = stored.memo.model_copy(update=redactor.without(dict(stored.memo)))
-        if left == stored.memo:
+        memo = stored.memo.model_copy(update=redactor.without(dict(stored.memo)))
+        if memo == stored.memo:
             continue
-        if wording(left.text.replace(ERASED, "")):
-            storing.replace(tx, run.id, stored, left)
+        if wording(memo.text.replace(ERASED, "")):
+            storing.replace(tx, run.id, stored, memo)
         else:
             memory.forget_source(tx, stored)
     # Even with nothing stored yet, its driver may have the passages in hand.
     erasure.revoke(tx, run.id)
     erasure.drop_quotes(tx, source.id, run.id)
-    pieces = list(contents.of_run(tx, run.id, *contents.QUOTING))
-    rewritten = ((piece, redactor.left_of(piece)) for piece in pieces)
-    changes = ((piece, left) for piece, left in rewritten if left is not None)
-    why = {"cause": "quoted_thread_erased", "source": source.thread_id}
-    return _apply(tx, run.id, changes, **why)
+    pieces = contents.of_run(tx, run.id, *contents.QUOTING)
+    changes = [(piece, left) for piece in pieces if (left := redactor.left_of(piece)) is not None]
+    return _apply(tx, run.id, changes, cause="quoted_thread_erased", source=source.thread_id)
 
 
 class _Redactor:

@@ -38,8 +38,7 @@ def _page(
     erasure.allow_pauses(tx)
     last, found = None, []
     for run_id in retention.unerased(tx, after, _PAGE):
-        run = runs.find(tx, run_id)
-        assert run is not None
+        run = runs.get(tx, run_id)
         last, excerpts = run.thread_id, dict[str, str]()
         for place, content in _contents(tx, catalog, run):
             if place not in excerpts and (excerpt := _excerpt(content, wanted)):

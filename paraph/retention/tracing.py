@@ -35,16 +35,10 @@ def borrowings(
 def forks_of(tx: Transaction, run: RunRow) -> Iterator[RunRow]:
     """Lock and yield a run's forks that are not erased, each after its own forks."""
     for fork_id in erasure.forks_of(tx, run.thread_id):
-        fork = locked(tx, fork_id)
+        fork = runs.get(tx, fork_id, lock=True)
         yield from forks_of(tx, fork)
         if fork.status != "erased":
             yield fork
-
-
-def locked(tx: Transaction, run_id: UUID) -> RunRow:
-    run = runs.find(tx, run_id, lock=True)
-    assert run is not None
-    return run
 
 
 class _Trace:
@@ -148,7 +142,7 @@ class _Trace:
 
     def _reach(self, run_ids: list[UUID]) -> None:
         for run_id in run_ids:
-            run = locked(self._tx, run_id)
+            run = runs.get(self._tx, run_id, lock=True)
             if run.id != self._source.run.id and run.thread_id not in self._taken:
                 for each in (run, *forks_of(self._tx, run)):
                     self._runs[each.thread_id] = each
@@ -157,8 +151,7 @@ class _Trace:
     def _lineage(self, thread: str | None) -> Iterator[RunRow]:
         """The thread and those that it was forked from, since a fork has what its origin had."""
         while thread is not None and thread != self._source.run.thread_id:
-            run = self._runs.get(thread) or runs.find(self._tx, thread)
-            assert run is not None
+            run = self._runs.get(thread) or runs.get(self._tx, thread)
             yield run
             thread = run.forked_from
 

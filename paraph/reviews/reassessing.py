@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from paraph.accounts import permissions
-from paraph.deploys import queries as deploys
+from paraph.checkpoints import queries as checkpoints
 from paraph.deploys.moving import new_checkpoint, next_step, start_step_again
 from paraph.engine.engine import Engine
 from paraph.engine.stops import ResumePoint
@@ -54,7 +54,7 @@ def reassess(
 
     def work(tx: Transaction) -> None:
         run = runs.require(tx, thread_id, lock=True)
-        if deploys.has_checkpoint(tx, run.id, changes["checkpoint"]["id"]):
+        if checkpoints.latest(tx, run.id, checkpoint_id=event.checkpoint):
             return  # This is a retry, and the first attempt committed.
         now = ResumePoint.of(tx, run)
         _require_reassessable(tx, run, now.gates, actor)

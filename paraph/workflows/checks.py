@@ -123,18 +123,14 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
     for step in sorted(map(sorted, steps)):
         first_writer: dict[str, str] = {}
         for name in step:
-            spec = graph.builder.nodes.get(name)
-            if spec is None:
+            if (spec := graph.builder.nodes.get(name)) is None:
                 continue
-            fields = (
-                graph.nodes[name].writes if name in graph.nodes else fields_written(spec.runnable)
-            )
+            made = graph.nodes.get(name)
+            fields = fields_written(spec.runnable) if made is None else made.writes
             for field in sorted(set(fields) - graph.schema.reducers.keys()):
                 if (other := first_writer.setdefault(field, name)) != name:
-                    yield (
-                        name,
-                        f"writes '{field}' in parallel with '{other}', and it has no reducer",
-                    )
+                    problem = f"writes '{field}' in parallel with '{other}', and it has no reducer"
+                    yield name, problem
 
 
 def cautions(outermost: Graph) -> Iterator[str]:
@@ -144,9 +140,8 @@ def cautions(outermost: Graph) -> Iterator[str]:
             targets = {name: graph.gates.get(name) for name in (branch.ends or {}).values()}
             gates = {name: gate for name, gate in targets.items() if isinstance(gate, Approval)}
             deciders = {(gate.deciders.role, gate.quorum) for gate in gates.values()}
-            if len(deciders) > 1 and any(
-                gate.editable and not gate.check for gate in gates.values()
-            ):
+            edits_unchecked = any(gate.editable and not gate.check for gate in gates.values())
+            if len(deciders) > 1 and edits_unchecked:
                 yield (
                     f"an edge chooses between the gates {' and '.join(map(repr, gates))}, and does "
                     "not run again after an edit. If it sets a limit of authority, put that in "

@@ -20,8 +20,8 @@ def deaths(run: RunRow) -> int:
 
 def park(tx: Transaction, seen: RunRow) -> bool:
     """Fail the run, unless something has become of it since it was seen."""
-    run = runs.find(tx, seen.id, lock=True)
-    if run is None or not run.lapsed or deaths(run) < PARKED_AFTER:
+    run = runs.get(tx, seen.id, lock=True)
+    if not run.lapsed or deaths(run) < PARKED_AFTER:
         return False
     error = (
         f"The process driving this run died or froze {deaths(run)} times at the same step, last "
