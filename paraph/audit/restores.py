@@ -8,7 +8,7 @@ from uuid import UUID
 from paraph.audit.seals import Seals, sealed_tenants
 from paraph.engine.catalog import Catalog
 from paraph.engine.engine import Engine
-from paraph.retention import erasing, files
+from paraph.retention import erasing
 from paraph.retention.queries import erasure
 from paraph.retention.types import Restoration
 from paraph.runs.events.tenant import DatabaseRestored
@@ -54,11 +54,11 @@ def _make_safe(engine: Engine, actor: Actor) -> Restoration:
     unfinished = sum(database.run(tenant, partial(_mark, actor)) for tenant in names)
     outcomes = [
         database.run(tenant, partial(_erase_again, engine, run_id, actor))
-        for tenant, run_id in files.noted(engine.settings.home)
+        for tenant, run_id in erasing.read_journal(engine.settings.home)
         if tenant in names
     ]
     for tenant in names:
-        files.sweep(engine, tenant)
+        erasing.sweep_reports(engine, tenant)
     return Restoration(
         unfinished=unfinished,
         erased_again=outcomes.count(True),

@@ -8,7 +8,7 @@ from paraph.accounts.types import ADMIN, REVIEWER
 from paraph.engine.engine import Engine
 from paraph.engine.lease import wait_until_executors_know
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.retention import erasing, expiring, files, searching
+from paraph.retention import erasing, expiring, searching
 from paraph.retention.queries import retention
 from paraph.retention.types import Due, Erasure, Hold, Mention, Policy
 from paraph.runs.events.tenant import RetentionChanged
@@ -125,7 +125,7 @@ class Retention:
             return runs.get(tx, run.id)
 
         if (run := self._run(work)).status == "erased":  # it was a fork of an erased thread
-            files.note(self._engine.settings.home, self._tenant, run.id)
+            erasing.add_to_journal(self._engine.settings.home, self._tenant, run.id)
         return self.holds(thread_id)
 
     def holds(self, thread_id: str | None = None) -> list[Hold]:
@@ -154,9 +154,9 @@ class Retention:
         ended = self._run(work)
         if isinstance(ended, str):
             raise Conflict(ended)
-        files.note(self._engine.settings.home, self._tenant, ended[0].id)
+        erasing.add_to_journal(self._engine.settings.home, self._tenant, ended[0].id)
         wait_until_executors_know(ended)
-        files.sweep(self._engine, self._tenant)
+        erasing.sweep_reports(self._engine, self._tenant)
         if (erased := self.erasure(thread_id)) is None:
             raise Conflict(f"Thread '{thread_id}' is erased, off the record. Verify the log.")
         return erased

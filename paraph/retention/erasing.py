@@ -1,14 +1,23 @@
-"""Erasing a thread, in one transaction.
+"""Erasing a thread, in one transaction, and then its files under PARAPH_HOME.
 
 Memory's lock comes before any run's row, as it does for a node that stores an entry. It also puts
 erasures in order, and keeps a run from taking a new quote of the thread meanwhile.
+
+No transaction covers the files, so what is done to them can be repeated.
 """
 
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from uuid import UUID
 
 from paraph import wording
 from paraph.engine.catalog import Catalog
+from paraph.engine.engine import Engine
 from paraph.engine.queries import ledger
+from paraph.errors import Unavailable
 from paraph.hooks.erasure import ErasureHooks
 from paraph.memory.queries import memory
 from paraph.retention import redacting, tracing
@@ -20,6 +29,8 @@ from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
+
+_JOURNAL = "erasures.jsonl"
 
 
 def lock(tx: Transaction) -> None:
@@ -127,3 +138,42 @@ def _remove_quotes(
         elif redacting.remove_quotes(tx, source, run, borrowing):
             redacted.append(run.thread_id)
     return sorted(redacted), held
+
+
+def sweep_reports(engine: Engine, tenant: str) -> None:
+    """Remove erased threads' reports from this machine, wherever they were erased."""
+    reports = engine.settings.home / "reports"
+    with _explained():
+        names = [folder.name for folder in reports.iterdir()] if reports.is_dir() else []
+        for name in engine.database.run(tenant, lambda tx: erasure.folders_among(tx, names)):
+            with suppress(FileNotFoundError):  # another sweep got there first
+                shutil.rmtree(reports / name)
+
+
+def add_to_journal(home: Path, tenant: str, run_id: UUID) -> None:
+    """Note an erasure outside the database, so that a restore cannot undo it."""
+    with _explained():
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (home / _JOURNAL).open("a") as journal:
+            journal.write(json.dumps([tenant, str(run_id)]) + "\n")
+
+
+def read_journal(home: Path) -> list[tuple[str, UUID]]:
+    found: dict[tuple[str, UUID], None] = {}
+    with _explained(), suppress(FileNotFoundError):
+        for line in (home / _JOURNAL).read_text(errors="replace").splitlines():
+            with suppress(ValueError, TypeError):  # cut short by a crash
+                tenant, run_id = json.loads(line)
+                found[tenant, UUID(run_id)] = None
+    return list(found)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(
+            f"Erasure could not finish with {error.filename} ({error.strerror}). "
+            "Mend that, and run the command again."
+        ) from None

@@ -6,7 +6,7 @@ from uuid import UUID
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN
 from paraph.engine.engine import Engine
-from paraph.retention import erasing, files, redacting
+from paraph.retention import erasing, redacting
 from paraph.retention.queries import retention
 from paraph.retention.types import Due
 from paraph.runs.queries import runs
@@ -24,9 +24,9 @@ def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
             run_id, due = done
             removed.append(due)
             if due.what == "thread":
-                files.note(engine.settings.home, tenant, run_id)
+                erasing.add_to_journal(engine.settings.home, tenant, run_id)
     database.run(tenant, retention.expire_unowned)
-    files.sweep(engine, tenant)
+    erasing.sweep_reports(engine, tenant)
     return removed
 
 
