@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from paraph.checkpoints.queries import Write
@@ -37,25 +36,33 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(eq=False, repr=False)
 class NodeInternals:
     """The part of `NodeContext` that is for Paraph's own features, and is free to change."""
 
-    executor: "RunExecutor"
-    graph: "Graph"
-    position: Position
-    namespace: str
-    """The checkpoint namespace of the graph instance that the node is in."""
-    values: dict[str, Any]
-    """That graph's state. It is shared, so copy it before handing any of it to users' code."""
-    timeout: float | None = None
-    """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
-    defaulted: frozenset[str] = frozenset()
-    """The fields of a subgraph that began as its own defaults, not as its parent's values."""
-    calls: Counter[str] = field(default_factory=Counter)
-    """How often each recorded request has been made in this attempt."""
-    inside: str = ""
+    inside = ""
     """The ledger key of the recorded call that is being made, if any."""
+
+    def __init__(
+        self,
+        executor: "RunExecutor",
+        graph: "Graph",
+        position: Position,
+        namespace: str,
+        values: dict[str, Any],
+        timeout: float | None = None,
+        defaulted: frozenset[str] = frozenset(),
+    ) -> None:
+        self.executor, self.graph, self.position = executor, graph, position
+        self.namespace = namespace
+        """The checkpoint namespace of the graph instance that the node is in."""
+        self.values = values
+        """That graph's state. It is shared, so copy it before handing any of it to users' code."""
+        self.timeout = timeout
+        """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
+        self.defaulted = defaulted
+        """The fields of a subgraph that began as its own defaults, not as its parent's values."""
+        self.calls: Counter[str] = Counter()
+        """How often each recorded request has been made in this attempt."""
 
     @property
     def engine(self) -> "Engine":
