@@ -1,6 +1,7 @@
 """Writing a pack: each thread's rows as one snapshot saw them, what people read, and the seals."""
 
 import json
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,6 +24,7 @@ from paraph.audit.sheets import SheetWriter, sheets
 from paraph.audit.verifying import Verification
 from paraph.checkpoints import queries as checkpoints
 from paraph.engine.engine import Engine
+from paraph.errors import InvalidWorkflow
 from paraph.gates.history import DecisionHistory
 from paraph.gates.queries import gates
 from paraph.hooks.export import ExportedThread, ExportHooks
@@ -137,6 +139,8 @@ class Export:
             self._put(packs.ATTACHMENTS + name, content)
         if readable:
             for path, file in readable.files():
+                if ".." in re.split(r"[/\\]", path):
+                    raise InvalidWorkflow(f"The export hook's file {path!r} leaves its folder.")
                 self._put(f"{folder}/{path}", file)
             for table, row in readable.rows():
                 tables[table].add(row)

@@ -80,7 +80,8 @@ def _erase_again(engine: Engine, run_id: UUID, actor: Actor, tx: Transaction) ->
     run = runs.find(tx, run_id, lock=True)
     if run is None or run.status == "erased":
         return False
-    if refusal := erasing.refusal(tx, run, actor, _REASON):
+    lack = erasing.lack_of_hooks(tx, engine.catalog, run)
+    if refusal := lack or erasing.refusal(tx, run, actor, _REASON):
         return refusal
     erasing.erase(tx, engine.catalog, run, actor, _REASON)
     return True

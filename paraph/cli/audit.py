@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.opening import open_app
+from paraph.cli.opening import open_app, workflows_for_hooks
 from paraph.errors import InvalidInput
 from paraph.state.text import counted, one_line
 from paraph.toolkit.commands.options import FAILED, As, AsJson, actor
@@ -41,7 +41,7 @@ def export(
     path = out or Path()
     if path.is_dir():
         path /= pack_name(thread, first, last)
-    with open_app(with_code=False) as app:
+    with open_app(with_code=False, more=workflows_for_hooks()) as app:
         verdict = app.audit.export(path, thread, since=first, until=last, actor=actor(name))
     data = {"path": str(path.absolute()), **verdict.model_dump(mode="json")}
     _report(verdict, as_json, data, f"Wrote {path}. {verdict.described()}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.opening import open_app
+from paraph.cli.opening import open_app, workflows_for_hooks
 from paraph.errors import InvalidInput
 from paraph.state.sign_offs import Actor
 from paraph.storage.embedded import EmbeddedPostgres
@@ -118,13 +118,14 @@ def restore(
     backups.check(server, file)
     if not yes and backups.holds_records(server):
         confirm("This replaces the database, and all that has happened since the backup is lost.")
-    _report_restoration(restore_embedded(settings(), Catalog([], BUILT_IN), file, by), as_json)
+    catalog = Catalog(workflows_for_hooks(), BUILT_IN)
+    _report_restoration(restore_embedded(settings(), catalog, file, by), as_json)
 
 
 @db.command()
 def restored(name: As = None, as_json: AsJson = False) -> None:
     """Declare a restore that you made yourself. Run it before anything else uses the database."""
-    with open_app(with_code=False) as paraph:
+    with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         done = paraph.audit.declare_restore(actor=actor(name))
     _report_restoration(done, as_json)
 

@@ -10,6 +10,7 @@ from typing import Any
 import paraph  # Its names load on first use, so `--help` does not pay for them.
 from paraph.errors import InvalidWorkflow, NotFound, ParaphError
 from paraph.toolkit.commands.options import settings
+from paraph.toolkit.commands.printing import warn
 
 
 def open_app(*, with_code: bool = True, more: Iterable["paraph.Workflow"] = ()) -> "paraph.Paraph":
@@ -17,6 +18,16 @@ def open_app(*, with_code: bool = True, more: Iterable["paraph.Workflow"] = ()) 
     chosen = settings()
     workflows = load_workflows(*chosen.workflows) if with_code else []
     return paraph.Paraph([*workflows, *more], tenant=chosen.tenant)
+
+
+def workflows_for_hooks() -> list["paraph.Workflow"]:
+    """Return the workflows of the settings, for a command that can also work without them."""
+    names = settings().workflows
+    try:
+        return load_workflows(*names)
+    except ParaphError as error:
+        warn(f"{error} Going on without its hooks.")
+        return []
 
 
 def load_attribute(name: str) -> Any:

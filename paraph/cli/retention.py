@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.opening import open_app
+from paraph.cli.opening import open_app, workflows_for_hooks
 from paraph.errors import InvalidInput
 from paraph.state.text import one_line
 from paraph.toolkit.commands.options import As, AsJson, Thread, Yes, actor, confirm
@@ -38,7 +38,7 @@ def hold(
     """Place a legal hold: nothing of the thread is erased until it is lifted."""
     if hold_id and not lift:
         raise InvalidInput("--id names a hold to lift. Add --lift, or leave it out.")
-    with open_app(with_code=False) as paraph:
+    with open_app(with_code=False, more=workflows_for_hooks() if lift else ()) as paraph:
         if lift:
             paraph.retention.lift(thread, hold_id, reason=reason, actor=actor(name))
         else:
@@ -57,7 +57,7 @@ def erase(
     thread: Thread, reason: Reason, yes: Yes = False, name: As = None, as_json: AsJson = False
 ) -> None:
     """Erase a thread's content for good, with its forks and its passages in other threads."""
-    with open_app(with_code=False) as paraph:
+    with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         if not (yes or paraph.retention.erasure(thread)):
             confirm(f"This erases thread '{thread}' and its forks for good.")
         erased = paraph.retention.erase(thread, reason=reason, actor=actor(name))
@@ -126,7 +126,7 @@ def preview(
 @retention.command()
 def apply(yes: Yes = False, name: As = None, as_json: AsJson = False) -> None:
     """Remove what is past a maximum age, as workers do every hour."""
-    with open_app(with_code=False) as paraph:
+    with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         if not yes and (due := [each for each in paraph.retention.preview() if not each.kept]):
             confirm(f"This removes for good what `paraph retention preview` lists ({len(due)}).")
         _print_due(paraph.retention.apply(actor=actor(name)), "removed", as_json)
@@ -150,7 +150,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """List the threads that mention a person, under any of these names."""
-    with open_app(with_code=False) as paraph:
+    with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         found = paraph.retention.search(*names)
     rows = [
         (m.thread_id, m.status + ", held" * m.held, f"{', '.join(m.places)}: {m.excerpt}")

@@ -57,6 +57,13 @@ class Catalog:
             given += tuple(self._built_in[name].hooks())
         return next((each for each in given if isinstance(each, kind)), None) or kind()
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._own or name in self._built_in
+
+    def needed_to_erase(self, name: str) -> bool:
+        """Return whether the workflow has erasure hooks that some other process may lack."""
+        return name in self._own and self.newest(name).has_erasure_hooks
+
     def newest(self, name: str) -> "Program":
         if versions := self.versions(name):
             return versions[max(versions)]

@@ -63,6 +63,8 @@ class NodeInternals:
         """The fields of a subgraph that began as its own defaults, not as its parent's values."""
         self.calls: Counter[str] = Counter()
         """How often each recorded request has been made in this attempt."""
+        self.unfinished_waits: list[str] = []
+        """The keys of the waits that raised in this attempt, which the node must not outlive."""
 
     @property
     def engine(self) -> "Engine":
@@ -170,23 +172,41 @@ class NodeContext(NodeInternals):
         attempt. A crash before the result is stored makes the call again, so it must be safe to
         repeat. A replay never makes it. `kind` and `codec` are for Paraph's own features.
         """
-        result: T = await Recording(self, kind, request, codec or self.codec).once(fetch)
+        # Inside another recorded call, the running context is a copy of this one that says so.
+        current = running.get(self)
+        context = current if current.unfinished_waits is self.unfinished_waits else self
+        result: T = await Recording(context, kind, request, codec or self.codec).once(fetch)
         return result
 
     def wait(self, title: str, shows: Mapping[str, Any], *, role: str | None = None) -> Gate:
         """Return the gate at which a person has approved or rejected `shows`.
 
-        Until there is a decision, this stops the node by raising: let the exception through. A
-        decision holds only for what was shown, so other content opens another gate.
+        Until there is a decision this stops the node by raising, and a node that catches that
+        fails. A decision holds for one call and what it showed, so any other opens another gate.
         """
+        node = self.graph.nodes.get(self.position[-1].node)
+        if node and not node.may_wait:
+            raise InvalidWorkflow(
+                "wait() cannot be called in an effect. Put an approval before it."
+            )
         encoded = self.codec.encode(dict(shows))
-        key = f"wait:{digest(canonical([title, role, signable(encoded)]))[:32]}"
+        asked = digest(canonical([self.inside, title, role, signable(encoded)]))[:32]
+        self.calls[asked] += 1
+        key = f"wait:{asked}:{self.calls[asked]}"
         role = None if role is None else checked_name(role, "role")
-        return self.gates.outcome_of(self.request("approval", key, title, encoded, role=role)).gate
+        self.unfinished_waits.append(key)
+        row = self.gates.outcome_of(self.request("approval", key, title, encoded, role=role))
+        self.unfinished_waits.remove(key)
+        return row.gate
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
-        """Return `query(tx)`, from a transaction of the run's tenant. Nothing is recorded."""
-        return await self.lease.read(query)
+        """Return `query(tx)`, from a read-only transaction of the tenant. It is not recorded."""
+
+        def read_only(tx: Transaction) -> T:
+            tx.rows("set transaction read only")
+            return query(tx)
+
+        return await self.lease.read(read_only)
 
     async def transaction(self, work: Callable[[Transaction], T]) -> T:
         """Commit `work(tx)` only if this process still holds the run's lease.

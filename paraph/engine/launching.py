@@ -63,7 +63,7 @@ def create(
     try:
         require_readable(input)  # This comes first, as its digest would fail on it.
     except InvalidState as error:
-        raise _invalid(name, error) from None
+        raise invalid_input(name, error) from None
     # The digest is of the input as stated, as a default such as the time differs at each call.
     stated = input.model_dump(exclude_unset=True) if isinstance(input, BaseModel) else input
     input_digest = digest(canonical(stated))
@@ -72,7 +72,7 @@ def create(
         stored = program.codec.dumps(program.graph.schema.accept(input))
     except (InvalidState, Unstorable) as error:
         # Do not raise it yet: an earlier version may have started the thread with this input.
-        stored = _invalid(name, error)
+        stored = invalid_input(name, error)
 
     def work(tx: Transaction) -> RunRow:
         submitter = permissions.require_submitter(tx, starter)
@@ -98,7 +98,7 @@ def create(
                 return work(tx)
             if attached:
                 attach(tx, run_id, attached)
-            record_start(tx, run, starter, digest(stored), sorted(attached))
+            record_start(tx, engine, run, starter, digest(stored), sorted(attached))
             if alongside:
                 alongside(tx)
         elif run.status != "erased" and (
@@ -160,12 +160,17 @@ def _optional(actor: str | Actor | None) -> Actor | None:
     return None if actor is None else Actor.of(actor)
 
 
-def _invalid(workflow: str, error: Exception) -> InvalidInput:
+def invalid_input(workflow: str, error: Exception) -> InvalidInput:
     return InvalidInput(f"The input of '{workflow}' is invalid: {error}. Correct it.")
 
 
 def record_start(
-    tx: Transaction, run: RunRow, actor: Actor | None, input_digest: str, attached: list[str]
+    tx: Transaction,
+    engine: Engine,
+    run: RunRow,
+    actor: Actor | None,
+    input_digest: str,
+    attached: list[str],
 ) -> None:
     started = RunStarted(
         tenant=run.tenant,
@@ -177,6 +182,7 @@ def record_start(
         driver=run.driver,
         input=input_digest,
         attachments=attached,
+        erasure_hooks=engine.catalog.needed_to_erase(run.workflow) or None,
     )
     events.append(tx, run.id, started)
 

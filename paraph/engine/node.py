@@ -29,6 +29,8 @@ class Node(ABC):
     writes: tuple[str, ...] = ()
     """The fields that it always writes."""
     writes_nothing_else = False
+    may_wait = True
+    """False if the node acts on the world, so that stopping halfway would leave it in doubt."""
     handles_timeout = False
     """True if the node enforces `NodeContext.timeout` itself, and must not be cancelled for it."""
 

@@ -117,6 +117,7 @@ class Program:
     """One version of a workflow, ready to run."""
 
     hooks: tuple[object, ...] = ()
+    has_erasure_hooks = False
 
     def __init__(
         self, name: str, version: int, graph: Graph, types: Iterable[type], max_steps: int

@@ -8,7 +8,7 @@ from paraph.storage.database import Transaction
 
 
 class ErasureHooks:
-    """Only a process that has the workflow calls its hooks, so erase from one that does."""
+    """A thread that began with these hooks is erased only by a process that has its workflow."""
 
     def documents(self, input: Any, attachments: Sequence[str]) -> Sequence[str]:
         """Return the digests of the attachments that are about this thread's case.

@@ -54,7 +54,7 @@ async def search_many(
         sources = (source for best in found for match in best for source in match.entry.sources)
         if quoted := {source.thread_id for source in sources if source.thread_id} - {run.thread_id}:
             key = current().inside
-            if not await context.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted)):
+            if not await context.lease.read(lambda tx: memory.note_quotes(tx, run.id, key, quoted)):
                 return await fetch()
         return [[match.model_dump() for match in best] for best in found]
 

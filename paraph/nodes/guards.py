@@ -41,6 +41,7 @@ class Guarded(Node):
     """An effect or a transaction: a node that acts only on its gates' decisions."""
 
     kind: str
+    may_wait = False
     handles_timeout = True
 
     def __init__(self, after: Names | None, on: Names, unsigned: Names) -> None:

@@ -10,7 +10,7 @@ from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.saver import as_commit
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
-from paraph.engine.launching import record_start
+from paraph.engine.launching import invalid_input, record_start
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
 from paraph.errors import Conflict, InvalidInput, NotFound
@@ -25,7 +25,8 @@ from paraph.runs.position import Path, Position
 from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
-from paraph.state.codec import digest
+from paraph.state.checking import InvalidState
+from paraph.state.codec import Unstorable, digest
 from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
 
@@ -62,7 +63,10 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
             return  # a second try, and the first got through
         given = runs.input_of(tx, source.id) or b""
         if other:
-            given = program.codec.dumps(program.graph.schema.accept(other.state))
+            try:
+                given = program.codec.dumps(program.graph.schema.accept(other.state))
+            except (InvalidState, Unstorable) as error:
+                raise invalid_input(source.workflow, error) from None
         run = runs.insert(
             tx,
             id=run_id,
@@ -83,7 +87,7 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
         if other:
             attachments.attach(tx, run.id, contents)
         attached = contents if other else queries.share_attachments(tx, source.id, run.id)
-        record_start(tx, run, actor, digest(given), sorted(attached))
+        record_start(tx, engine, run, actor, digest(given), sorted(attached))
         changed = other.changed if other else {}
         events.append(tx, source.id, ForkMade(thread_id, actor, step, changed))
         passed = _passed(tx, source, before) if step else {}

@@ -8,7 +8,7 @@ No transaction covers the files, so what is done to them can be repeated.
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import UUID
@@ -17,14 +17,14 @@ from paraph import wording
 from paraph.engine.catalog import Catalog
 from paraph.engine.engine import Engine
 from paraph.engine.queries import ledger
-from paraph.errors import Unavailable
+from paraph.errors import Conflict, Unavailable
 from paraph.hooks.erasure import ErasureHooks
 from paraph.memory.queries import memory
 from paraph.retention import redacting, tracing
 from paraph.retention.queries import erasure, retention
 from paraph.retention.texts import documents_of
 from paraph.retention.types import Erasure
-from paraph.runs.events.threads import ErasureRefused, RunErased
+from paraph.runs.events.threads import ErasureRefused, RunErased, RunStarted
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor
@@ -36,6 +36,18 @@ _JOURNAL = "erasures.jsonl"
 def lock(tx: Transaction) -> None:
     memory.lock(tx, memory.SHARED)
     erasure.allow_pauses(tx)
+
+
+def lack_of_hooks(tx: Transaction, catalog: Catalog, run: RunRow) -> str | None:
+    """Return why this process cannot erase all of the run, if it lacks the hooks to do so."""
+    if run.workflow not in catalog:
+        for started in events.of_run(tx, run.id, RunStarted):
+            if started.content and started.content.get("erasure_hooks"):
+                return (
+                    f"Thread '{run.thread_id}' cannot be erased without the erasure hooks of "
+                    f"'{run.workflow}'. Add it to Paraph(workflows=...) or PARAPH_WORKFLOWS."
+                )
+    return None
 
 
 def refusal(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> str | None:
@@ -61,6 +73,8 @@ def erase(
 
     The caller has taken `lock`, and then the run's row.
     """
+    if lack := lack_of_hooks(tx, catalog, run):
+        raise Conflict(lack)
     hooks = catalog.hooks(run.workflow, ErasureHooks)  # A fork has its source's workflow.
     erased, held = [], []
     for fork in tracing.forks_of(tx, run):
@@ -108,7 +122,7 @@ def _erase_one(
     redacted, spared = _remove_quotes(tx, run, quoting)
     documents = documents_of(tx, hooks, run)
     keys = [entry.key for entry in ledger.effects_of(tx, run.id)]
-    erasure.add_folders(tx, hooks.folders(run.thread_id, keys))
+    erasure.add_folders(tx, _names(hooks.folders(run.thread_id, keys)))
     memory.forget_run(tx, run.id)
     erasure.empty(tx, run.id)
     erased = RunErased(
@@ -121,9 +135,14 @@ def _erase_one(
         redacted=redacted,
         held=sorted({*held, *spared}),
         documents_kept_by=erasure.users_of(tx, documents),
-        refit=list(hooks.forget(tx, run)),
+        refit=_names(hooks.forget(tx, run)),
     )
     events.append(tx, run.id, erased)
+
+
+def _names(given: Iterable[str] | None) -> list[str]:
+    """A hook may return nothing or one name. Its letters, taken as names, could be others'."""
+    return [given] if isinstance(given, str) else list(given or ())
 
 
 def _remove_quotes(

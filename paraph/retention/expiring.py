@@ -6,6 +6,7 @@ from uuid import UUID
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN
 from paraph.engine.engine import Engine
+from paraph.errors import Forbidden, Unavailable
 from paraph.retention import erasing, redacting
 from paraph.retention.queries import retention
 from paraph.retention.types import Due
@@ -18,15 +19,24 @@ _POLICY = Actor(name="retention policy", identified_by="policy")
 
 def expire(engine: Engine, tenant: str, actor: Actor = _POLICY) -> list[Due]:
     """Remove what is due, and return it. A transaction for each thread keeps locks short."""
-    database, removed = engine.database, []
+    database, removed, failures = engine.database, [], []
     for seen in database.run(tenant, retention.due):
-        if not seen.kept and (done := database.run(tenant, partial(_expire, engine, seen, actor))):
+        try:
+            done = not seen.kept and database.run(tenant, partial(_expire, engine, seen, actor))
+        except (Forbidden, Unavailable):
+            raise
+        except Exception as error:  # One workflow's hooks must not keep the others' threads.
+            failures.append(error)
+            continue
+        if done:
             run_id, due = done
             removed.append(due)
             if due.what == "thread":
                 erasing.add_to_journal(engine.settings.home, tenant, run_id)
     database.run(tenant, retention.expire_unowned)
     erasing.sweep_reports(engine, tenant)
+    if failures:
+        raise failures[0]
     return removed
 
 

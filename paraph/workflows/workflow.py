@@ -60,20 +60,24 @@ class Workflow(Program):
             super().__init__(name, version, outermost, types, max_steps)
         except ValueError as error:  # LangGraph's own checks
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {error}") from error
-        self.hooks = _checked_hooks(hooks)
+        self.hooks = _checked_hooks(hooks, outermost)
+        self.has_erasure_hooks = any(isinstance(each, ErasureHooks) for each in self.hooks)
         self.may_be_traced = traced if callable(traced) else lambda _: traced
 
     def __repr__(self) -> str:
         return f"Workflow({self.name!r}, version={self.version})"
 
 
-def _checked_hooks(hooks: Iterable[object]) -> tuple[object, ...]:
+def _checked_hooks(hooks: Iterable[object], graph: Graph) -> tuple[object, ...]:
     """Refuse hooks that would never be called, since one may be meant to hide or erase data."""
     given = tuple(hooks) if isinstance(hooks, Iterable) else (hooks,)
     kinds = (DisplayHooks, ErasureHooks, ExportHooks, ForkHooks, VisibilityHooks)
     for each in given:
         if not isinstance(each, kinds):
             raise InvalidWorkflow(f"{each!r} is not an instance of a class in paraph.hooks.")
+        for name in each.hidden_fields() if isinstance(each, VisibilityHooks) else ():
+            if not any(name in level.schema.hints for level in graph.walk()):
+                raise InvalidWorkflow(f"The hooks hide {name!r}, which is no field of the state.")
     for kind in kinds:
         if sum(isinstance(each, kind) for each in given) > 1:
             raise InvalidWorkflow(f"A workflow has one {kind.__name__}. Combine them.")

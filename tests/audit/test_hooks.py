@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from paraph import Workflow
+from paraph import Conflict, Workflow
 from paraph.audit import verify_pack
 from paraph.hooks.erasure import ErasureHooks
 from paraph.hooks.export import ExportHooks, PackPart
@@ -86,3 +86,43 @@ def test_its_part_of_a_pack_is_escaped_signed_and_replaces_nothing(app, tmp_path
     assert b'report.html">Sent</a>' in files["index.html"]
     assert (files["report.html"], b"Q3" in files["state.json"]) == (b"Sent.", True)
     assert files["findings.csv"].splitlines()[1].startswith(b'"a","","","income"')
+
+
+class Careless(ErasureHooks):
+    def folders(self, thread_id, effect_keys):
+        return f"of-{thread_id}"
+
+    def forget(self, tx, run):
+        pass
+
+
+class Escaping(ExportHooks):
+    def describe(self, thread):
+        return PackPart(files={"../../out.txt": "Out."})
+
+
+CARELESS = Workflow("careless", graph("START a", a=lambda _: None), hooks=[Careless(), Escaping()])
+
+
+def test_the_commands_call_the_hooks_and_refuse_to_erase_without_them(open_app, command, home):
+    open_app(CARELESS).start("careless", {}, thread_id="t")
+    for name in ("of-t", "t"):
+        (home / "reports" / name).mkdir(parents=True)
+    erase = ("erase", "t", "--reason", "Asked to", "--yes")
+    refused = command(*erase, code=2, env={"PARAPH_WORKFLOWS": "nowhere:workflow"})
+    assert "could not be imported" in refused.stderr and "erasure hooks" in refused.stderr
+
+    code = {"PARAPH_WORKFLOWS": f"{__file__}:CARELESS"}
+    assert "leaves its folder" in command("export", "t", "-o", home, code=2, env=code).stderr
+    command(*erase, env=code)
+    assert [each.name for each in (home / "reports").iterdir()] == ["t"]
+
+
+def test_retention_goes_on_past_a_thread_whose_hooks_it_lacks(app, open_app, paraph_database):
+    other = open_app(CARELESS)
+    other.start("careless", {}, thread_id="later")
+    other.retention.set_policy(max_days=1, actor="ada")
+    paraph_database.advance(days=2)
+    with pytest.raises(Conflict, match="erasure hooks of 'flow'"):
+        other.retention.apply(actor="ada")
+    assert [other.get(each).status for each in ("a", "later")] == ["done", "erased"]

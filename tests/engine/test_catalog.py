@@ -18,6 +18,11 @@ class Note(BaseModel):
     text: str = ""
 
 
+class Misspelt(VisibilityHooks):
+    def hidden_fields(self):
+        return {"txet": None}
+
+
 def one_node(name, node, **options):
     return Workflow(
         name, StateGraph(Note).add_node("only", node).add_edge(START, "only"), **options
@@ -41,7 +46,11 @@ def test_the_built_in_review_keeps_its_hooks_beside_a_workflow_of_that_name(open
 
 @pytest.mark.parametrize(
     ("hooks", "fault"),
-    [([VisibilityHooks], "not an instance"), ([VisibilityHooks(), VisibilityHooks()], "has one")],
+    [
+        ([VisibilityHooks], "not an instance"),
+        ([VisibilityHooks(), VisibilityHooks()], "has one"),
+        ([Misspelt()], "no field"),
+    ],
 )
 def test_hooks_that_would_never_be_called_are_refused(hooks, fault):
     with pytest.raises(InvalidWorkflow, match=fault):

@@ -1,13 +1,16 @@
 """What a node factory of a user's own can rely on."""
 
+import asyncio
+import itertools
 import re
 import runpy
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from paraph import InvalidWorkflow
-from paraph.nodes import in_node, node_context
+from paraph.nodes import effect, in_node, node_context
 from tests.support.graphs import decide, finished, flow, start
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -72,3 +75,57 @@ def test_an_async_node_that_would_block_its_own_loop_fails(open_app):
         context.blocking(context.read(lambda tx: None))
 
     assert "an async node must await" in start(open_app(flow("START look", look=look))).error
+
+
+def test_each_wait_needs_its_own_approval(open_app):
+    def pay(state):
+        return {"report": " ".join(node_context().wait("Pay?", {"euros": 9}).id for _ in "ab")}
+
+    app = open_app(flow("START pay", pay=pay))
+    start(app)
+    assert decide(app).status == "waiting"
+    assert len(set(finished(decide(app)).report.split())) == 2
+    assert app.replay("t").identical
+
+
+def test_a_node_that_catches_its_wait_fails_before_anything_follows(open_app):
+    def pay(state):
+        with suppress(Exception):
+            node_context().wait("Pay?", {})
+
+    sent = []
+    send = effect(lambda state, key: sent.append(key), after=None)
+    run = start(open_app(flow("START pay, pay send", pay=pay, send=send)))
+    assert (run.status, run.gates, sent) == ("failed", [], [])
+    assert "caught its own wait()" in run.error
+
+
+def test_an_effect_cannot_wait(open_app):
+    send = effect(lambda state, key: node_context().wait("Pay?", {}), after=None, idempotent=True)
+    run = start(open_app(flow("START send", send=send)))
+    assert (run.status, run.gates) == ("failed", []) and "approval before it" in run.error
+
+
+def test_a_call_inside_another_is_not_taken_for_a_later_one(open_app):
+    ticks = itertools.count(1)
+
+    async def count(state):
+        context = node_context()
+
+        def tick():
+            return context.record("tick", lambda: asyncio.sleep(0, next(ticks)))
+
+        counted = [await context.record("outer", tick), await tick()]
+        context.wait("Go on?", {})
+        return {"report": str(counted)}
+
+    app = open_app(flow("START count", count=count))
+    start(app)
+    assert finished(decide(app)).report == "[1, 2]"
+
+
+def test_a_read_cannot_write(open_app):
+    async def tidy(state):
+        await node_context().read(lambda tx: tx.rows("delete from paraph.holds"))
+
+    assert "read-only" in start(open_app(flow("START tidy", tidy=tidy))).error

@@ -3,6 +3,7 @@
 import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Workflow, memory
+from paraph.hooks import ForkHooks, ForkInput
 from paraph.nodes import approval, effect, transaction
 from tests.engine.test_catalog import one_node
 from tests.replay.test_replay import fanning, note, step_of
@@ -155,3 +156,16 @@ def test_a_workflow_without_fork_hooks_refuses_changes(open_app):
     with pytest.raises(InvalidInput, match="cannot change text"):
         app.fork("t", actor="ann", changes={"text": "other"})
     assert len(app.runs()) == 1
+
+
+def test_changes_that_leave_an_invalid_input_make_no_thread(open_app):
+    class AsGiven(ForkHooks):
+        def vary(self, request):
+            return ForkInput(request.changes)
+
+    app = open_app(one_node("note", lambda _: None, hooks=[AsGiven()]))
+    app.start("note", {}, thread_id="t")
+    with pytest.raises(InvalidInput, match="input of 'note' is invalid"):
+        app.fork("t", actor="ann", changes={"text": 7})
+    assert app.fork("t", actor="ann", changes={"text": "other"}).state.text == "other"
+    assert len(app.runs()) == 2

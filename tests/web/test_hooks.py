@@ -1,13 +1,14 @@
 """A user's own workflow hides a field, and has its own look in the pages and the terminal."""
 
 import pytest
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from pydantic import BaseModel
 
 from paraph import InvalidInput, Workflow
 from paraph.hooks.display import Badge, DisplayHooks, GateText, QueueLine, RunText, Template
 from paraph.hooks.visibility import VisibilityHooks
 from paraph.nodes import approval, effect
+from paraph.state import SignOff
 from paraph.toolkit.commands.runs import print_run, run_json
 
 PAGE = """{% extends "gate.html" %}
@@ -135,3 +136,19 @@ def test_the_command_prints_what_the_hooks_give(served, capsys):
         f'  paraph reject {run.gates[0].id} --comment "why"',
     ]
     assert run_json(served.app, run)["price"] == 200
+
+
+def test_a_hidden_field_stays_hidden_in_the_sign_off_that_edited_it(serve):
+    class Signed(Offer):
+        signed: SignOff | None = None
+
+    graph = StateGraph(Signed).add_edge(START, "sign")
+    graph.add_node("sign", approval(show=list(OFFER), into="signed", approve=END))
+    served = serve(Workflow("offer", graph, hooks=[HideMargin()]), worker=False)
+    (gate,) = served.app.start("offer", OFFER, thread_id="7", actor="sam").gates
+    served.app.decide(gate.id, "approve", actor="rita", edits={"margin": "Thinner"})
+    served.app.resume("7")
+    sees = {
+        name: "Thinner" in served.api(name).get("/api/v1/runs/7").text for name in ("sam", "rita")
+    }
+    assert sees == {"sam": False, "rita": True}

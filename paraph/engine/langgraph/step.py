@@ -177,11 +177,12 @@ class NodeRunner(Runnable[Any, Any]):
         gates.hold_for_open_questions(context.position)
         try:
             if node := self._graph.nodes.get(self._name):
-                return await node.run(context, state)
-            assert self._action is not None
-            # One branch's question must not cut short another that has its answer.
-            async with finishing_branches() if answers.given else nullcontext():
-                output = await self._action.ainvoke(state, config)
+                output = await node.run(context, state)
+            else:
+                assert self._action is not None
+                # One branch's question must not cut short another that has its answer.
+                async with finishing_branches() if answers.given else nullcontext():
+                    output = await self._action.ainvoke(state, config)
         except AtGate:
             raise
         except GraphInterrupt as interrupted:
@@ -194,9 +195,10 @@ class NodeRunner(Runnable[Any, Any]):
                 "it invoked a graph compiled with checkpointer=False. "
                 "Leave that argument out, or add the graph with add_node."
             ) from error
-        if answers.left_unanswered:
+        if context.unfinished_waits or (answers.left_unanswered and not node):
+            call = "wait()" if context.unfinished_waits else "interrupt()"
             raise RuntimeError(
-                "it caught its own interrupt(), so nobody was asked. "
+                f"it caught its own {call}, so nobody was asked. "
                 "Move the call out of the try block."
             )
         return output

@@ -24,6 +24,8 @@ class RunStarted(_OfThread, kind="run.started"):
     driver: str | None
     input: str
     attachments: list[str]
+    erasure_hooks: bool | None = None
+    """True if only a process that has the workflow may erase the thread."""
 
 
 class RunLeased(EventBody, kind="run.{}"):

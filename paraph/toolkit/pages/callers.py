@@ -129,9 +129,20 @@ def _decisions(decisions: Iterable[Decision], hidden: Mapping[str, Any]) -> tupl
 
 
 def _replaced(fields: Any, stand_ins: Mapping[str, Any]) -> Any:
-    if not isinstance(fields, dict):
+    if not (stand_ins and isinstance(fields, dict)):
         return fields
-    return {name: stand_ins.get(name, value) for name, value in fields.items()}
+    return {name: stand_ins.get(name, _in_edits(each, stand_ins)) for name, each in fields.items()}
+
+
+def _in_edits(value: Any, stand_ins: Mapping[str, Any]) -> Any:
+    """Replace the fields in the decisions that a value holds, as a `SignOff` does."""
+    if isinstance(value, list):
+        return [_in_edits(each, stand_ins) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if {"gate_id", "edits"} <= value.keys():
+        return value | {"edits": _replaced(value["edits"], stand_ins)}
+    return {name: _in_edits(each, stand_ins) for name, each in value.items()}
 
 
 def identify(request: Request) -> Caller | None:
