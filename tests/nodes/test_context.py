@@ -95,7 +95,7 @@ def test_a_node_that_catches_its_wait_fails_before_anything_follows(open_app):
 
     sent = []
     send = effect(lambda state, key: sent.append(key), after=None)
-    run = start(open_app(flow("START pay, pay send", pay=pay, send=send)))
+    run = start(open_app(flow("START pay", "pay send", pay=pay, send=send)))
     assert (run.status, run.gates, sent) == ("failed", [], [])
     assert "caught its own wait()" in run.error
 
