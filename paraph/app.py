@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from paraph.workflows.workflow import Workflow
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
-# drives a graph is imported by the method that does.
+# executes a graph is imported by the method that does.
 
 
 def _review() -> list["Workflow"]:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from paraph.errors import InvalidInput
 from paraph.settings import Settings, load_settings
 from paraph.settings.loading import load
-from paraph.settings.table import Location, Table
+from paraph.settings.table import Location, SettingsTable
 
 
 @pytest.fixture(autouse=True)
@@ -126,7 +126,7 @@ def test_printing_the_settings_shows_no_password(monkeypatch):
     assert "hunter2" not in f"{settings} {settings!r}"
 
 
-class Mail(Table):
+class Mail(SettingsTable):
     port: int = 25
     key_file: Location | None = None
 

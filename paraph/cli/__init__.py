@@ -33,7 +33,7 @@ _PANELS = {
         "graph": "cli.graph",
     },
     "The record": {
-        **dict.fromkeys(("replay", "fork"), "cli.runs"),
+        **dict.fromkeys(("replay", "fork"), "cli.replay"),
         "export": "cli.audit",
         **dict.fromkeys(("hold", "erase"), "cli.retention"),
         "audit": "cli.audit",
@@ -42,7 +42,7 @@ _PANELS = {
     "Operations": {
         **dict.fromkeys(("serve", "worker"), "cli.serve"),
         "migrate": "cli.db",
-        **dict.fromkeys(("doctor", "move"), "cli.runs"),
+        **dict.fromkeys(("doctor", "move"), "cli.deploys"),
         **dict.fromkeys(("users", "tokens"), "cli.accounts"),
         "memory": "cli.memory",
         "db": "cli.db",

@@ -1,17 +1,14 @@
-"""Any workflow's runs: starting, showing and ending them, replays, forks, and deploys."""
+"""Any workflow's runs: starting, showing, resuming and ending them."""
 
-import json
 import shlex
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from paraph.cli.opening import load_attribute, load_workflows, open_app
+from paraph.cli.opening import load_workflows, open_app
 from paraph.errors import InvalidInput
 from paraph.state.codec import plain
 from paraph.toolkit.commands.options import (
-    FAILED,
     As,
     AsJson,
     Comment,
@@ -23,23 +20,16 @@ from paraph.toolkit.commands.options import (
     settings,
 )
 from paraph.toolkit.commands.printing import (
-    console,
     print_json,
-    print_line,
     print_list,
     print_table,
-    text,
     warn,
 )
 from paraph.toolkit.commands.runs import print_run, report, run_json
 from paraph.wording import age, second
 
 if TYPE_CHECKING:
-    from paraph import Paraph
     from paraph.runs.types import Event
-
-ChangesTo = Callable[["Paraph"], dict[str, Any]]
-"""Makes further arguments of `Paraph.fork` from a workflow's own options."""
 
 
 def run(
@@ -141,91 +131,6 @@ def cancel(thread: Thread, reason: Comment = "", name: As = None, as_json: AsJso
 
     with open_app(with_code=False) as app:
         report(app, app.cancel(thread, actor=actor(name), reason=reason), as_json, occasion=None)
-
-
-def replay(thread: Thread, as_json: AsJson = False) -> None:
-    """Run a thread's code again on its record, with no model or effect, and compare each step."""
-    with open_app() as app:
-        result = app.replay(thread)
-    if as_json:
-        print_json(plain(result))
-    else:
-        print_line(result.message)
-        if found := result.difference:
-            for side, value in (("recorded", found.recorded), ("replayed", found.replayed)):
-                shown = text(json.dumps(value, ensure_ascii=False))
-                console.print(" ", text(f"{side}:", "cyan"), shown, soft_wrap=True)
-    if not result.identical:
-        raise typer.Exit(FAILED)
-
-
-def fork(
-    source: Thread,
-    step: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="Go on from this step of `show --events`. Default: from the input."
-        ),
-    ] = None,
-    extra: ChangesTo | None = None,
-    thread: Annotated[
-        str | None, typer.Option(metavar="ID", help="The new thread's id. Default: a new one.")
-    ] = None,
-    detach: Detach = False,
-    name: As = None,
-    as_json: AsJson = False,
-) -> None:
-    """Try a what-if in a new thread, which asks its gates afresh and never sends anything."""
-
-    with open_app() as app:
-        changes = extra(app) if extra else {}
-        run = app.fork(
-            source, step=step, thread_id=thread, actor=actor(name), detach=detach, **changes
-        )
-        report(app, run, as_json)
-
-
-def doctor(
-    all_tenants: Annotated[
-        bool, typer.Option("--all-tenants", help="Look in every tenant, as workers do.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """List stuck runs, and paused runs that the code at hand could not resume."""
-    with open_app() as app:
-        problems = app.deploys.doctor(all_tenants=all_tenants)
-    first = 0 if all_tenants else 1
-    rows = [(p.tenant, p.thread_id, p.kind, p.message)[first:] for p in problems]
-    scope = "any tenant" if all_tenants else f"the tenant '{app.tenant}'"
-    none = f"No run of {scope} is stuck, and this code can resume every paused one."
-    print_list(as_json, problems, ["Tenant", "Thread", "Problem", "Advice"][first:], rows, none)
-    raise typer.Exit(FAILED if problems else 0)
-
-
-def move(
-    thread: Thread,
-    to: Annotated[int | None, typer.Option(min=1, help="The version. Default: the newest.")] = None,
-    node: Annotated[
-        list[str] | None,
-        typer.Option(metavar="OLD=NEW", help="The new name of a node that the run waits at."),
-    ] = None,
-    state: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:FUNCTION", help="Turns the old state's JSON into the new."),
-    ] = None,
-    name: As = None,
-    as_json: AsJson = False,
-) -> None:
-    """Migrate a paused run to another version of its workflow, and carry it on."""
-
-    pairs = [given.partition("=") for given in node or ()]
-    if not all(old and new for old, _, new in pairs):
-        raise InvalidInput("--node takes a node's old and new names. Write it as OLD=NEW.")
-    rewrite = load_attribute(state) if state else None
-    with open_app() as app:
-        nodes = {old: new for old, _, new in pairs}
-        app.deploys.move(thread, actor=actor(name), version=to, state=rewrite, nodes=nodes)
-        report(app, app.resume(thread, actor=actor(name)), as_json)
 
 
 def _gist(event: "Event") -> str:

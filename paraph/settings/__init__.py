@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from paraph.settings.loading import load
 from paraph.settings.release import Release
-from paraph.settings.table import Count, Location, Seconds, Table, Text, matching
+from paraph.settings.table import Count, Location, Seconds, SettingsTable, Text, matching
 
 __all__ = ["load_settings"]
 
@@ -48,14 +48,14 @@ Address = Annotated[
 ]
 
 
-class Price(Table):
+class Price(SettingsTable):
     """What a million tokens cost, in the currency of the budget."""
 
     input: Amount
     output: Amount
 
 
-class Budget(Table):
+class Budget(SettingsTable):
     """What one run may spend. `seconds` is time spent waiting for models, summed over calls."""
 
     tokens: Count | None = None
@@ -63,7 +63,7 @@ class Budget(Table):
     seconds: Seconds | None = None
 
 
-class Models(Table):
+class Models(SettingsTable):
     generator: Name | None = None
     critic: Name | None = None
     openai_url: Address | None = Field(None, repr=False)
@@ -81,7 +81,7 @@ class Models(Table):
     budget: Budget = Budget()
 
 
-class ReviewSettings(Table):
+class ReviewSettings(SettingsTable):
     """Who signs the built-in review, by when, and whether it may be traced."""
 
     role: Role | None = None
@@ -97,7 +97,7 @@ class ReviewSettings(Table):
         return self
 
 
-class MemorySettings(Table):
+class MemorySettings(SettingsTable):
     """How memory is embedded, what counts as a match, and when a run's history gets a digest."""
 
     embeddings: Text = "Xenova/all-MiniLM-L6-v2"
@@ -107,7 +107,7 @@ class MemorySettings(Table):
     digest_after_events: Count = 40
 
 
-class AuditSettings(Table):
+class AuditSettings(SettingsTable):
     """Where the seals' key and their copies are kept, and how often workers seal."""
 
     keys: Location | None = None
@@ -115,7 +115,7 @@ class AuditSettings(Table):
     seal_seconds: Seconds = 60
 
 
-class Settings(Table):
+class Settings(SettingsTable):
     home: Location = Field(default_factory=lambda: platformdirs.user_data_path("paraph", False))
     database_url: Annotated[Text, _POSTGRES_URL] | None = Field(None, repr=False)
     lease_seconds: Seconds = 15

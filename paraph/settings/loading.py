@@ -13,10 +13,10 @@ from pydantic_core import ErrorDetails
 
 from paraph.decoding import decode
 from paraph.errors import InvalidInput
-from paraph.settings.table import Table
+from paraph.settings.table import SettingsTable
 
 Key = tuple[str, ...]
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=SettingsTable)
 _NOT_UTF8 = "this is not UTF-8. Save it as UTF-8."
 
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from paraph.settings.table import Count, Location, Table, Text
+from paraph.settings.table import Count, Location, SettingsTable, Text
 
 Security = Literal["starttls", "tls", "none"]
 
@@ -62,7 +62,7 @@ def is_loopback(host: str) -> bool:
 Address = Annotated[str, AfterValidator(checked_address)]
 
 
-class Release(Table):
+class Release(SettingsTable):
     webhook_url: Annotated[str, AfterValidator(checked_url)] | None = Field(None, repr=False)
     webhook_secret: Annotated[str, AfterValidator(checked_secrets)] | None = Field(None, repr=False)
     email_to: tuple[Address, ...] = ()

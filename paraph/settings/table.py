@@ -41,7 +41,7 @@ Count = Annotated[int, Field(ge=1), BeforeValidator(_not_boolean)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_not_boolean)]
 
 
-class Table(BaseModel):
+class SettingsTable(BaseModel):
     """Base of the settings and of each table in them."""
 
     model_config = ConfigDict(

@@ -1,6 +1,6 @@
 """Runs that may be what kills their workers, as by exhausting memory or crashing a library.
 
-A death counts against every run that the worker held. So a run that has seen a few is driven with
+A death counts against every run that the worker held. So a run that has seen a few is run with
 no other beside it, and only deaths from then on can park it. One committed step clears it.
 """
 

@@ -4,61 +4,28 @@ PDFium and libxml2 are native code, and PDFium is not thread-safe. Here a crash,
 runaway allocation costs one document.
 """
 
-import codecs
 import json
-import re
 import sys
 from bisect import bisect_right
 from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
-from paraph.decoding import WESTERN, decode
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.characters import visible
 from paraph.reviews.documents.clauses import cite
 from paraph.reviews.documents.extraction import (
-    ARCHIVE,
-    CONVERT,
-    LOCKED,
     PAGE_BREAK,
     PARAGRAPH_BREAK,
     Aside,
-    Extraction,
     Unreadable,
 )
+from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.passages import Span, split
-
-_PICTURE = "is a picture; run OCR on it to make a PDF with text first."
-_OTHER_FORMATS = {
-    rb"\s*\{\\rtf": f"is an RTF file; {CONVERT}",
-    rb"\xffWPC": f"is a WordPerfect file; {CONVERT}",
-    rb"%!PS": "is a PostScript file; convert it to PDF first.",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei": _PICTURE,
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|PK\x05\x06": ARCHIVE,
-    rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?i:MIME-Version): 1\.0": (
-        "is an email or a web archive; save the contract in it as DOCX or PDF first."
-    ),
-}
-_HTML_START = re.compile(
-    r"\s*(?:<(?:!doctype\s+html|html|head|body|meta|title|style)\b|<(?:\?xml|!--|document>).*?<html)",
-    re.IGNORECASE | re.DOTALL,
-)
-_HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
-_MARKDOWN = re.compile(
-    r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
-    re.MULTILINE,
-)
-_BINARY = "holds binary data, not text; give a PDF, DOCX, HTML, Markdown or text file."
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f]")
-# UTF-8's quotes, dashes, signs and accents, as Windows-1252 shows them.
-_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa0-\xbf]")
 
 
 def parse(data: bytes, suffix: str) -> dict[str, Any]:
     """Every field of a Document but its name and hash. Raises Unreadable."""
-    format_, extraction = _extract(data, suffix)
+    format_, extraction = extract(data, suffix)
     paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph]
     pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)
     text = "".join(pages)
@@ -92,99 +59,6 @@ def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
     lengths = (len(p) - p.count(PAGE_BREAK) + len(PARAGRAPH_BREAK) for p in paragraphs)
     ends = list(accumulate(lengths))
     return [s for s in spans if not isinstance(paragraphs[bisect_right(ends, s[0])], Aside)]
-
-
-def _extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
-    """Tell the format by content, and read it. `suffix` only tells plain from marked-up text."""
-    if data.startswith(b"PK\x03\x04"):
-        from paraph.reviews.documents.docx.reader import read_docx
-
-        return "docx", read_docx(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Unreadable(LOCKED)
-        raise Unreadable(f"is an old Word .doc or another old Office file; {CONVERT}")
-    # Mail gateways and servers put junk before the header, and PDF viewers allow it.
-    if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        from paraph.reviews.documents.pdf.reader import read_pdf
-
-        return "pdf", read_pdf(data)
-    for signature, refusal in _OTHER_FORMATS.items():
-        if re.match(signature, data[:16384], re.DOTALL):
-            raise Unreadable(refusal)
-
-    text, warnings = _decoded(data)
-    format_ = _text_format(text, suffix)
-    # Refuse before parsing if the text would be too long even without its indents and markup.
-    if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
-        raise Unreadable(limits.TOO_LONG)
-    if format_ == "html":
-        from paraph.reviews.documents.html import read_html as read
-    elif format_ == "markdown":
-        from paraph.reviews.documents.markdown import read_markdown as read
-    else:
-        from paraph.reviews.documents.flow import read_text as read
-    extraction = read(text)
-    extraction.warnings += warnings
-    return format_, extraction
-
-
-def _text_format(text: str, suffix: str) -> str:
-    head = visible(text[:100_000]).lstrip()
-    if _HTML_START.match(head):
-        return "html"
-    if head.startswith("<?xml"):
-        raise Unreadable(f"is an XML file; {CONVERT}")
-    if suffix in (".md", ".markdown"):
-        return "markdown"
-    marks = len(_MARKDOWN.findall(head))
-    html_claimed, tag_first = suffix in (".htm", ".html"), head.startswith("<")
-    if not marks and (tag_first or html_claimed) and _HTML_BLOCK.search(head):
-        return "html"
-    if marks > 1 or (marks and (suffix != ".txt" or head.startswith("# "))):
-        return "html" if tag_first and html_claimed else "markdown"
-    return "text"
-
-
-def _decoded(data: bytes) -> tuple[str, list[str]]:
-    """Return the text of a text, Markdown or HTML file, and warnings about its characters."""
-    declared = _declared_code_page(data)
-    try:
-        text, code_page = decode(data, (*declared, *WESTERN))
-    except UnicodeError:
-        raise Unreadable(_BINARY) from None
-    text = text.rstrip("\x00\x1a")
-    if len(_CONTROLS.findall(text)) + text.count("\ufffd") > max(4, len(text) // 20):
-        raise Unreadable(_BINARY)
-    warnings = []
-    if code_page and code_page not in declared:
-        import ftfy  # It is slow to import, and few files need it.
-
-        text = ftfy.fix_encoding(text)  # One pasted Windows quote must not garble a UTF-8 file.
-        warnings.append(
-            "The file is not UTF-8 and was read as Windows-1252; check its accented letters."
-        )
-    if "\ufffd" in text:
-        warnings.append(
-            "Some characters are damaged and show as \ufffd; check them in the original."
-        )
-    if _MISREAD_UTF8.search(text):
-        text = _MISREAD_UTF8.sub(_reread_as_utf8, text)
-        warnings.append("Quotes or accents were garbled by an earlier conversion, and were mended.")
-    return re.sub("[\x85\u2028]", "\n", text).replace("\u2029", "\n\n"), warnings
-
-
-def _reread_as_utf8(garbled: re.Match[str]) -> str:
-    return b"".join(c.encode("cp1252", "ignore") or bytes([ord(c)]) for c in garbled[0]).decode()
-
-
-def _declared_code_page(data: bytes) -> tuple[str, ...]:
-    """The code page in a page's <meta> tag. Files labelled Latin-1 or ASCII are seldom either."""
-    with suppress(LookupError):  # An unknown label is as good as none.
-        if label := _CHARSET.search(data[:4096]):
-            name = codecs.lookup(label[1].decode()).name.replace("-", "_")
-            return () if name.startswith(("utf", "iso8859_1", "ascii")) else (name,)
-    return ()
 
 
 def _limit_resources() -> None:

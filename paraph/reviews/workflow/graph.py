@@ -9,7 +9,7 @@ from paraph.effects import WebhookFailed, configured_mail_server, email, webhook
 from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
 from paraph.reviews.hooks import HOOKS
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
-from paraph.reviews.workflow import precedent, reading, report, sign_off_rules
+from paraph.reviews.workflow import precedent, reading, report, sending, sign_off_rules
 from paraph.workflows.workflow import Workflow
 
 _PINNED = ["documents", "dossier", "playbook", "facts", "revises", "reviewer"]
@@ -54,18 +54,18 @@ _release = effect(report.release_report, after=SIGN_OFF, on=_EITHER, idempotent=
 _graph.add_node("release", _release)
 _graph.add_node("remember", transaction(precedent.remember, after=SIGN_OFF, on=_EITHER))
 _post = webhook(
-    report.endpoint, report.event, report.data, after=SIGN_OFF, on=_EITHER, into="webhook_id"
+    sending.endpoint, sending.event, sending.data, after=SIGN_OFF, on=_EITHER, into="webhook_id"
 )
 _graph.add_node("webhook", _post, retry_policy=RetryPolicy(retry_on=WebhookFailed))
 _mail = email(
-    lambda _: configured_mail_server(), report.mail, after=SIGN_OFF, on=_EITHER, into="message_id"
+    lambda _: configured_mail_server(), sending.mail, after=SIGN_OFF, on=_EITHER, into="message_id"
 )
 _graph.add_node("email", _mail, retry_policy=RetryPolicy(retry_on=lambda e: type(e) is NotSent))
 _graph.add_edge(START, "draft")
 _graph.add_edge("draft", "validate")
 _graph.add_edge("recall", SIGN_OFF)
 _graph.add_edge("release", "remember")
-_graph.add_conditional_edges("remember", report.channels, ["webhook", "email", END])
+_graph.add_conditional_edges("remember", sending.channels, ["webhook", "email", END])
 
 REVIEW = Workflow(
     WORKFLOW, _graph, version=1, hooks=HOOKS, traced=lambda settings: settings.review.tracing

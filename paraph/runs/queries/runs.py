@@ -56,7 +56,7 @@ class RunRow:
         return RunSummary.model_validate(self, from_attributes=True)
 
 
-class NewRun(TypedDict):
+class NewRunRow(TypedDict):
     id: UUID
     thread_id: str
     workflow: str
@@ -70,7 +70,7 @@ class NewRun(TypedDict):
     forked_from: NotRequired[str | None]
 
 
-def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRun]) -> RunRow | None:
+def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRunRow]) -> RunRow | None:
     """Add a run, leased to its `driver` or else queued. Return None if the thread id is taken."""
     row = tx.row(
         f"""
