@@ -4,7 +4,7 @@ A time is written in the zone that it carries, except by `in_utc`.
 """
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from paraph.state.text import counted
 
@@ -18,7 +18,7 @@ _PAST_TENSE = {
 }
 
 
-def day(moment: datetime) -> str:
+def day(moment: date) -> str:
     """Such as "2026-03-01"."""
     return f"{moment:%Y-%m-%d}"
 

@@ -21,6 +21,7 @@ from paraph.runs.events.tenant import KeyRotated, PackExported, TenantEvent
 from paraph.runs.queries import runs, tenant_log
 from paraph.runs.types import Event
 from paraph.state.sign_offs import Actor
+from paraph.wording import day
 
 __all__ = ["Problem", "Restoration", "Seal", "Verdict", "verify_pack"]
 
@@ -134,7 +135,7 @@ def _scope(thread_id: str | None, since: date | None, until: date | None) -> str
         return f"Thread {thread_id}"
     if since and until and since > until:
         raise InvalidInput("The period ends before it begins. Swap its dates.")
-    ends = (f"{word} {day:%Y-%m-%d}" for word, day in (("from", since), ("up to", until)) if day)
+    ends = (f"{word} {day(end)}" for word, end in (("from", since), ("up to", until)) if end)
     return f"Threads started {' '.join(ends)}"
 
 

@@ -2,13 +2,10 @@
 
 import asyncio
 import json
-import re
 import ssl
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +18,7 @@ from paraph.engine.user_code import call
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.nodes import Node, effect, node_context, recorded
 from paraph.nodes.arguments import Names, require_function
+from paraph.retry_after import retry_after
 from paraph.settings.release import checked_secrets, checked_url
 from paraph.state.codec import plain
 
@@ -140,7 +138,7 @@ async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
     # Leave out the receiver's own text, which could repeat the URL.
     answer = f"{origin} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
     if status in _WORTH_ANOTHER_TRY:
-        await asyncio.sleep(min(_retry_after(response), endpoint.timeout))
+        await asyncio.sleep(min(retry_after(response.headers) or 0, endpoint.timeout))
         raise WebhookFailed(f"{answer}. Resume when it has recovered")
     if 300 <= status < 400:
         raise WebhookRefused(f"{answer}, and redirects are not followed. Give the final URL")
@@ -158,12 +156,3 @@ def _broken(origin: str, error: BaseException) -> Exception:
         cause = cause.__cause__ or cause.__context__
     trouble = "could not be reached" if isinstance(error, httpx.ConnectError) else "did not answer"
     return WebhookFailed(f"{origin} {trouble} ({type(error).__name__}). Resume when it is back")
-
-
-def _retry_after(response: httpx.Response) -> float:
-    asked = response.headers.get("retry-after", "")
-    if re.fullmatch(r"[0-9]+", asked):
-        return float(asked)
-    with suppress(ValueError, TypeError, OverflowError):
-        return max((parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds(), 0)
-    return 0

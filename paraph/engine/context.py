@@ -1,11 +1,12 @@
 """The one object through which a running node reaches its run."""
 
 import copy
+import json
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.recording import Recording
@@ -14,11 +15,12 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, Rules
 from paraph.gates.types import Gate, GateKind
 from paraph.runs.position import Position
-from paraph.runs.queries import attachments
+from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Event, RunStatus
 from paraph.settings import Settings
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Codec, Unstorable, canonical, digest
+from paraph.state.codec import Codec, Unstorable, canonical, digest, untagged
 from paraph.state.comparing import signable
 from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Database, Transaction
@@ -34,6 +36,13 @@ if TYPE_CHECKING:
     from paraph.engine.waiting import RunGates
 
 T = TypeVar("T")
+
+
+class StoredThread(NamedTuple):
+    status: RunStatus
+    input: Any
+    """What it was started with, as JSON. It is None once the thread has been erased."""
+    events: list[Event]
 
 
 class NodeInternals:
@@ -68,7 +77,7 @@ class NodeInternals:
 
     @property
     def engine(self) -> "Engine":
-        """What all runs of one `Paraph` share. Keep clients and models in its `cached`."""
+        """What all runs of one `Paraph` share."""
         return self.executor.engine
 
     @property
@@ -227,6 +236,24 @@ class NodeContext(NodeInternals):
     def attachment(self, sha256: str) -> bytes:
         """Return content that was attached to the run. This blocks while it reads the database."""
         return read_attachment(self.engine.database, self.run, sha256)
+
+    def stored_thread(self, thread_id: str) -> StoredThread | None:
+        """Return one of the tenant's threads as it is now, or None if there is no such thread.
+
+        This blocks while it reads the database, works after a cancellation, and is not recorded.
+        """
+
+        def read(tx: Transaction) -> StoredThread | None:
+            if not (thread_id.isprintable() and (run := runs.find(tx, thread_id))):
+                return None
+            given = untagged(json.loads(runs.input_of(tx, run.id) or "null"))
+            return StoredThread(run.status, given, events.of_run(tx, run.id))
+
+        return self.engine.database.run(self.run.tenant, read, snapshot=True)
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return what all of one `Paraph`'s tenants share under `key`, such as a client."""
+        return self.engine.cached(key, make)
 
     def blocking(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for one of the async methods from a sync node's thread."""

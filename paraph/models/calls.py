@@ -41,7 +41,7 @@ _lanes_outside_runs: dict[Any, _Lane] = {}
 
 
 def _lane(model: Model) -> _Lane:
-    lanes = node_context().engine.cached(_Lane, dict) if in_node() else _lanes_outside_runs
+    lanes = node_context().kept(_Lane, dict) if in_node() else _lanes_outside_runs
     for old in [key for key in list(lanes) if key[0].is_closed()]:
         lanes.pop(old, None)
     identity, width = model.identity, model.settings.concurrency

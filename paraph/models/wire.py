@@ -6,8 +6,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from langchain_core import exceptions
@@ -18,6 +16,7 @@ from paraph.engine.langchain_tracing import is_tracing, untraced
 from paraph.errors import InvalidInput, ParaphError
 from paraph.models.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from paraph.models.model import Model
+from paraph.retry_after import retry_after
 from paraph.state.codec import plain
 from paraph.state.text import one_line
 
@@ -43,18 +42,8 @@ class CallFailed(Exception):
         status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
         refused = isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 429)
         self.transient = not refused and getattr(error, "code", None) != "insufficient_quota"
-        self.retry_after = _retry_after(getattr(response, "headers", None) or {})
+        self.retry_after = retry_after(getattr(response, "headers", None) or {})
         self.usage = Usage(seconds=seconds)
-
-
-def _retry_after(headers: Any) -> float | None:
-    """Return the seconds that Retry-After asks for. It may be a number or a date."""
-    given = str(headers.get("retry-after", "")).strip()
-    if re.fullmatch(r"\d+(\.\d+)?", given, re.ASCII):
-        return float(given)
-    with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(given).timestamp() - time.time())
-    return None
 
 
 async def send(model: Model, request: Request) -> Reply:

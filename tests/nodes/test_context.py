@@ -129,3 +129,31 @@ def test_a_read_cannot_write(open_app):
         await node_context().read(lambda tx: tx.rows("delete from paraph.holds"))
 
     assert "read-only" in start(open_app(flow("START tidy", tidy=tidy))).error
+
+
+def test_a_node_reads_the_threads_of_its_own_tenant(open_app):
+    seen = {}
+
+    def look(state):
+        names = ("t", "erased", "theirs", "absent", "nul\0")
+        seen.update({name: node_context().stored_thread(name) for name in names})
+
+    app = open_app(flow("START look", look=look))
+    app.for_tenant("other").start("flow", {}, thread_id="theirs")
+    app.start("flow", {"report": "secret"}, thread_id="erased")
+    app.retention.erase("erased", actor="ada", reason="asked")
+    finished(app.start("flow", {"report": "given"}, thread_id="t"))
+    own, erased = seen.pop("t"), seen.pop("erased")
+    assert (own.status, own.input["report"]) == ("running", "given")
+    assert own.events == app.events("t")[: len(own.events)] != []
+    assert (erased.status, erased.input, erased.events[0].content) == ("erased", None, None)
+    assert seen == {"theirs": None, "absent": None, "nul\0": None}
+
+
+def test_what_is_kept_is_shared_by_one_paraph_and_no_other(open_app):
+    clients = []
+    graph = flow("START use", use=lambda state: clients.append(node_context().kept("it", object)))
+    first, second = open_app(graph), open_app(graph)
+    for number, app in enumerate([first, first.for_tenant("other"), second]):
+        finished(app.start("flow", {}, thread_id=f"t{number}"))
+    assert clients[0] is clients[1] is not clients[2]

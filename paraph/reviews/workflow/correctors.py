@@ -4,17 +4,14 @@ The signatures cannot tell: a correction outlives its author's vote when a later
 when the review is sent back or reassessed, and when a new version carries the correction over.
 """
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+from paraph.nodes import node_context
 from paraph.reviews.findings import Finding
-from paraph.runs.queries import events, runs
 from paraph.runs.types import Event
-from paraph.state.codec import untagged
-from paraph.storage.database import Transaction
 from paraph.wording import names
 
 UNKNOWN = "someone no longer on record"
@@ -30,27 +27,29 @@ class _Change:
     after: Mapping[str, Any]
 
 
-def correctors(tx: Transaction, thread_id: str, findings: Iterable[Finding]) -> dict[str, str]:
+def correctors(thread_id: str, findings: Iterable[Finding]) -> dict[str, str]:
     """Return who gave each reading, by requirement. The reviewer's own findings are left out."""
-    changes, found = list(_changes(_log(tx, thread_id))), {}
+    log, _ = _stored(thread_id)
+    changes, found = list(_changes(log)), {}
     for finding in findings:
         authors = _authors(changes, finding.requirement, finding.reading, finding.carried_from)
         if not authors and finding.carried_from:
-            authors = _earlier_authors(tx, thread_id, finding)
+            authors = _earlier_authors(thread_id, finding)
         if authors or finding.corrected_from:
             found[finding.requirement] = names(authors) or UNKNOWN
     return found
 
 
-def _earlier_authors(tx: Transaction, thread_id: str, finding: Finding) -> list[str]:
+def _earlier_authors(thread_id: str, finding: Finding) -> list[str]:
     """Go back through the versions to the one in which a person gave this reading."""
     newer, earlier, seen = thread_id, finding.carried_from, {thread_id}
     while earlier and earlier not in seen:
         seen.add(earlier)
-        changes = list(_changes(_until_revised(_log(tx, earlier), newer)))
+        log, revised = _stored(earlier)
+        changes = list(_changes(_until_revised(log, newer)))
         if authors := _authors(changes, finding.requirement, finding.reading, None):
             return authors
-        newer, earlier = earlier, _version_before(tx, earlier)
+        newer, earlier = earlier, revised
     return []
 
 
@@ -100,14 +99,9 @@ def _until_revised(log: Iterable[Event], newer: str) -> Iterator[Event]:
     return takewhile(lambda e: (e.kind, (e.content or {}).get("thread_id")) != submission, log)
 
 
-def _log(tx: Transaction, thread_id: str) -> list[Event]:
-    run = runs.find(tx, thread_id)
-    return events.of_run(tx, run.id) if run else []
-
-
-def _version_before(tx: Transaction, thread_id: str) -> str | None:
-    """The thread that this one revises. Return None if there is none, or this one is erased."""
-    run = runs.find(tx, thread_id)
-    given = untagged(json.loads(runs.input_of(tx, run.id) or "{}")) if run else {}
-    earlier: str | None = (given.get("revises") or {}).get("thread_id")
-    return earlier
+def _stored(thread_id: str) -> tuple[list[Event], str | None]:
+    """Return a thread's log, and the thread that it revises. An erased one revises none."""
+    thread = node_context().stored_thread(thread_id)
+    if thread is None:
+        return [], None
+    return thread.events, ((thread.input or {}).get("revises") or {}).get("thread_id")

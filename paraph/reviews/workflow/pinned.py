@@ -52,7 +52,7 @@ def reviewer_of(review: Review) -> reviewers.Reviewer:
     if pointer.weights_sha256:
         return _builtin_reviewer(attachment(pointer.weights_sha256))
     assert pointer.generator and pointer.critic
-    lent: dict[object, tuple[Model, Model]] = context.engine.cached(LENT_MODELS, dict)
+    lent: dict[object, tuple[Model, Model]] = context.kept(LENT_MODELS, dict)
     models = lent.get((context.run.tenant, context.run.thread_id, pointer))
     if models is None:
         # A client is made at the first call that the ledger cannot answer: in a replay, never.

@@ -19,7 +19,7 @@ from paraph.reviews.state import Precedent, Review
 from paraph.reviews.workflow.correctors import correctors
 from paraph.reviews.workflow.pinned import check_digest, playbook_of
 from paraph.state.codec import digest
-from paraph.storage.database import Connection, Transaction
+from paraph.storage.database import Connection
 
 KIND = "precedent"
 _SHOWN = 3
@@ -44,8 +44,7 @@ async def recall(state: Review) -> dict[str, Any]:
 
 
 def remember(review: Review, connection: Connection) -> None:
-    run = node_context().run
-    corrected_by = correctors(Transaction(connection, run.tenant), run.thread_id, review.ranked)
+    corrected_by = correctors(node_context().run.thread_id, review.ranked)
     memory.share_in(connection, list(_memos(review, corrected_by)), embed=False)
 
 

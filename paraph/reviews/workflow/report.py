@@ -15,9 +15,8 @@ from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.folders import folder_name
 from paraph.reviews.workflow.pinned import playbook_of
-from paraph.runs.queries import runs
 from paraph.state.text import one_line
-from paraph.wording import label, past
+from paraph.wording import day_at_time, label, past
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "."),
@@ -26,7 +25,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(looks=LOOKS, label=label)
+_TEMPLATES.globals.update(looks=LOOKS, label=label, day_at_time=day_at_time)
 _TEMPLATES.filters["lines"] = lambda text: "\n".join(
     one_line(line, len(line)) for line in text.splitlines()
 )
@@ -42,8 +41,7 @@ def release_report(review: Review, key: str) -> dict[str, str]:
     _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
     _write_whole(folder / "report.html", report_html(thread_id, review, playbook))
     # An erasure may have looked for these files before they were written.
-    run = context.engine.database.run(context.run.tenant, lambda tx: runs.find(tx, context.run.id))
-    if run and run.status == "erased":
+    if (thread := context.stored_thread(thread_id)) and thread.status == "erased":
         shutil.rmtree(folder, ignore_errors=True)
     return {"report": str(folder / "report.html")}
 
