@@ -7,7 +7,7 @@ names only: an error's message may quote a document, and erasure cannot reach a 
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp
@@ -19,6 +19,7 @@ from paraph.runs.queries.runs import RunRow
 logger = logging.getLogger("paraph.runs")
 logger.addHandler(logging.NullHandler())
 _tracer = trace.get_tracer("paraph")
+_NO_SPAN = nullcontext(trace.INVALID_SPAN)
 
 caller = context.get_current
 """Return the span that a lease's span belongs under. Call it on the caller's thread."""
@@ -46,8 +47,13 @@ def lease(run: RunRow, parent: context.Context) -> Iterator[Callable[[str], None
 def node(run: RunRow, position: Position) -> Iterator[None]:
     """Log and trace one attempt at a node."""
     name, began = position.name, time.perf_counter()
-    fields = _fields(run) | {"node": name, "position": str(position)}
-    with _span(f"node {name}", fields) as span:
+
+    def fields(**more: object) -> dict[str, Any]:
+        return _fields(run) | {"node": name, "position": str(position)} | more
+
+    # Usually nothing listens, and a span or a record that goes nowhere still slows every step.
+    traced = trace.get_current_span().is_recording()
+    with _span(f"node {name}", fields()) if traced else _NO_SPAN as span:
         try:
             yield
         except GraphBubbleUp:  # The node waits at a gate, or the worker is draining.
@@ -56,25 +62,21 @@ def node(run: RunRow, position: Position) -> Iterator[None]:
             kind = type(error).__name__
             span.set_attribute("error.type", kind)
             span.set_status(trace.StatusCode.ERROR)
-            extra = fields | {"error": kind, "seconds": _since(began)}
+            extra = fields(error=kind, seconds=_since(began))
             logger.warning("Node %s of %s raised %s", name, run.thread_id, kind, extra=extra)
             raise
-        extra = fields | {"seconds": _since(began)}
-        logger.debug("Node %s of %s finished", name, run.thread_id, extra=extra)
+        if logger.isEnabledFor(logging.DEBUG):
+            extra = fields(seconds=_since(began))
+            logger.debug("Node %s of %s finished", name, run.thread_id, extra=extra)
 
 
-@contextmanager
 def _span(
     name: str, fields: dict[str, Any], parent: context.Context | None = None
-) -> Iterator[trace.Span]:
-    if parent is None and not trace.get_current_span().is_recording():
-        yield trace.INVALID_SPAN  # This is the usual case, and a no-op span is not free.
-        return
+) -> AbstractContextManager[trace.Span]:
     attributes = {f"paraph.{key}": value for key, value in fields.items()}
-    with _tracer.start_as_current_span(
+    return _tracer.start_as_current_span(
         name, parent, attributes=attributes, record_exception=False, set_status_on_exception=False
-    ) as span:
-        yield span
+    )
 
 
 def _fields(run: RunRow) -> dict[str, Any]:
