@@ -17,13 +17,13 @@ from unittest import mock
 from zipfile import ZipFile
 
 import psycopg
-from paraph.reviewers.fitting import fit
-from paraph.reviewers.labelled import Label, Labelled
 from psycopg import sql
 
 from paraph import Paraph
 from paraph.documents import from_text
 from paraph.playbooks import load_playbook
+from paraph.reviewers.fitting import fit
+from paraph.reviewers.labelled import Label, Labelled
 from paraph.reviews import Correction
 from paraph.settings import load_settings
 from paraph.testing.crashes import crash_at
