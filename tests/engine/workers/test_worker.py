@@ -152,7 +152,7 @@ def test_a_run_that_kills_its_workers_is_parked_and_the_innocent_are_not(open_ap
 def test_sigterm_lets_the_step_finish_and_queues_the_rest(open_app, sql):
     app = open_app(HELD)
     app.submit("flow", {}, thread_id="t")
-    command = [sys.executable, "-m", "paraph", "worker", "tests.workers.test_worker:HELD"]
+    command = [sys.executable, "-m", "paraph", "worker", f"{__name__}:HELD"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as worker:
         try:
             wait_until(lambda: outside.seen("began") or worker.poll() is not None)
