@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 
 
@@ -13,5 +14,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     if re.fullmatch(r"\d+(\.\d+)?", given, re.ASCII):
         return float(given)
     with suppress(ValueError, OverflowError):
-        return max(0.0, parsedate_to_datetime(given).timestamp() - time.time())
+        moment = parsedate_to_datetime(given)
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC)  # One of HTTP's forms names no zone.
+        return max(0.0, moment.timestamp() - time.time())
     return None

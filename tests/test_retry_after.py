@@ -19,6 +19,11 @@ def test_a_number_or_a_date_is_read_and_anything_else_is_not(given, seconds):
     assert retry_after({"retry-after": given}) == seconds
 
 
-def test_a_date_is_counted_from_now():
-    in_a_day = formatdate(time.time() + 86_400, usegmt=True)
-    assert retry_after({"retry-after": in_a_day}) == pytest.approx(86_400, rel=0.1)
+@pytest.mark.parametrize("write", [formatdate, lambda at: time.asctime(time.gmtime(at))])
+def test_a_date_is_in_utc_whatever_the_machines_zone(monkeypatch, write):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        seconds = retry_after({"retry-after": write(time.time() + 86_400)})
+    time.tzset()
+    assert seconds == pytest.approx(86_400, abs=600)
