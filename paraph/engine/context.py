@@ -252,7 +252,10 @@ class NodeContext(NodeInternals):
         return self.engine.database.run(self.run.tenant, read, snapshot=True)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Return what all of one `Paraph`'s tenants share under `key`, such as a client."""
+        """Return what all of one `Paraph`'s tenants share under `key`, such as a client.
+
+        Two runs may both call `make`, and then both get the first result.
+        """
         return self.engine.cached(key, make)
 
     def blocking(self, work: Coroutine[Any, Any, T]) -> T:

@@ -105,7 +105,7 @@ class Model:
         # We and the providers' packages all cache clients by their time-out. A forked child must
         # not be handed its parent's, with sockets on which it could read another tenant's reply.
         timeout = self.settings.timeout_seconds + processes.generation() / 1e6
-        clients = node_context().kept(Model, dict) if in_node() else self._clients
+        clients = node_context().kept(_build, dict) if in_node() else self._clients
         if (recipe := (identity.name, options, url, key, timeout)) not in clients:
             clients[recipe] = _build(*recipe)
         return clients[recipe]

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from paraph import InvalidWorkflow
+from paraph.models import Model
 from paraph.nodes import effect, in_node, node_context
 from tests.support.graphs import decide, finished, flow, start
 
@@ -157,3 +158,12 @@ def test_what_is_kept_is_shared_by_one_paraph_and_no_other(open_app):
     for number, app in enumerate([first, first.for_tenant("other"), second]):
         finished(app.start("flow", {}, thread_id=f"t{number}"))
     assert clients[0] is clients[1] is not clients[2]
+
+
+def test_a_public_class_is_free_to_use_as_a_key(open_app):
+    def use(state):
+        model = Model.of("ollama:unused")
+        model.client()
+        assert node_context().kept(Model, lambda: model) is model
+
+    finished(start(open_app(flow("START use", use=use))))
