@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.loop import PROMPT_START, on_spare_thread
-from paraph.engine.queries.commits import Committer, fenced_commit
+from paraph.engine.queries.commits import Commit, Committer, fenced_commit
 from paraph.errors import InvalidWorkflow, Unavailable
 from paraph.runs import failpoints
 from paraph.runs.events import EventBody
@@ -56,6 +56,8 @@ class Lease(ABC):
         self.outage: Unavailable | None = None
         """Set if the database stayed away for too long, which is no fault of the run."""
         self._commit_error: Exception | None = None
+        self._calls: set[Callable[[], Commit | None]] = set()
+        self._calls_lock = threading.Lock()
 
     @abstractmethod
     async def commit(self, event: EventBody, **changes: Any) -> None:
@@ -83,6 +85,30 @@ class Lease(ABC):
             raise LeaseLost
         if self._commit_error:
             raise self._commit_error
+
+    @contextmanager
+    def calling(self, ending: Callable[[], Commit | None]) -> Iterator[None]:
+        """Mark an effect's call, during which the lease is not given up of our own accord.
+
+        `ending` returns the commit that records the call's result, once there is one. Another
+        thread asks for it if the loop is blocked, and stores it in the loop's place.
+        """
+        with self._calls_lock:
+            self.check()
+            self._calls.add(ending)
+        try:
+            yield
+        finally:
+            self._calls.discard(ending)
+
+    def give_up(self) -> list[Commit] | None:
+        """Let nothing more start, and return the results to store. None if a call is under way."""
+        with self._calls_lock:
+            endings = [ending() for ending in self._calls.copy()]
+            if None in endings:
+                return None
+            self.lost = True
+        return [each for each in endings if each]
 
     def is_among(self, running: Container[LeaseId]) -> bool:
         """Check the fence against the runs that the database has as running, and note a loss."""

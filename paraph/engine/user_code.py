@@ -12,19 +12,26 @@ from paraph.state.checking import InvalidState
 
 
 async def call(
-    function: Callable[..., Any], *args: Any, on_start: Callable[[], None] = lambda: None
+    function: Callable[..., Any],
+    *args: Any,
+    on_start: Callable[[], None] = lambda: None,
+    on_return: Callable[[Any], None] = lambda result: None,
 ) -> Any:
     """Call a user's function, sync or async, without holding up the loop."""
 
     def start() -> Any:
         on_start()
-        return function(*args)
+        if not inspect.isawaitable(result := function(*args)):
+            on_return(result)
+        return result
 
     with no_exit():
         result = (
             start() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(start)
         )
-        return await result if inspect.isawaitable(result) else result
+        if inspect.isawaitable(result):
+            on_return(result := await result)
+        return result
 
 
 @contextmanager

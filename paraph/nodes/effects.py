@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,9 @@ from paraph.engine.context import NodeContext
 from paraph.engine.doubts import ReachedEffect, cause_of, confirmed, question_key
 from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node
+from paraph.engine.queries.commits import Commit
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.time_limits import fair_timeout
 from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidWorkflow
 from paraph.nodes.arguments import Names, require_function
@@ -122,14 +125,35 @@ class Effect(Guarded):
 
         `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
         """
+        returned: list[Any] = []
+
+        def ending() -> Commit | None:
+            with suppress(Exception):  # It has not returned, or its output is invalid.
+                return context.ledger.fenced(self._done(context, entry, returned[0]))
+            return None
+
+        with context.lease.calling(ending):
+            return await self._call_on_the_record(context, state, entry, in_doubt, returned)
+
+    def _done(self, context: NodeContext, entry: LedgerEntry, output: Any) -> LedgerEntry:
+        return replace(entry, status="done", result=self.stored_result(context, output))
+
+    async def _call_on_the_record(
+        self,
+        context: NodeContext,
+        state: Any,
+        entry: LedgerEntry,
+        in_doubt: bool,
+        returned: list[Any],
+    ) -> LedgerEntry:
         ledger, name = context.ledger, context.position[-1].node
         failpoints.reach("effect.before_intent", name)
         await ledger.write(entry)
         failpoints.reach("effect.before_call", name)
         try:
-            output = await _within(context, self.send, state, entry.key)
+            output = await _within(context, self.send, state, entry.key, returned)
             failpoints.reach("effect.after_call", name)
-            entry = replace(entry, status="done", result=self.stored_result(context, output))
+            entry = self._done(context, entry, output)
         except (NotSent, _NeverBegun) as error:
             if in_doubt:
                 reason = f"an earlier attempt may have acted, and the last was not sent: {error}"
@@ -157,7 +181,7 @@ class Effect(Guarded):
         if self.check and not _has_asked(context, key):
             try:
                 # An empty result is how most look-ups say "nothing found".
-                if found := await _within(context, self.check, state, entry.key):
+                if found := await _within(context, self.check, state, entry.key, []):
                     result = self.stored_result(context, None if found is True else found)
                     done = replace(entry, status="done", result=result)
             except Exception as error:
@@ -175,8 +199,13 @@ def _has_asked(context: NodeContext, key: str) -> bool:
     return context.gates.find(context.position, key) is not None
 
 
-async def _within(context: NodeContext, function: Send, state: Any, key: str) -> Any:
-    """Call the function within the node's time limit, unless the run ends before it can begin."""
+async def _within(
+    context: NodeContext, function: Send, state: Any, key: str, returned: list[Any]
+) -> Any:
+    """Call the function within the node's time limit, unless the run ends before it can begin.
+
+    Its output is added to `returned` at once, on its own thread, however busy the loop is.
+    """
     begun = False
 
     def begin() -> None:
@@ -185,13 +214,15 @@ async def _within(context: NodeContext, function: Send, state: Any, key: str) ->
 
     try:
         await context.lease.confirm()
-        async with asyncio.timeout(context.timeout) as limit:
-            return await call(function, state, key, on_start=begin)
+        async with fair_timeout(context.timeout) as limit:
+            return await call(function, state, key, on_start=begin, on_return=returned.append)
     except LeaseLost:
         if begun:
             raise
         raise _NeverBegun("the run had ended before the call could begin") from None
     except TimeoutError:
-        if limit.expired():
-            raise TimedOut(f"no answer within {context.timeout:g} s") from None
-        raise
+        if not limit.expired():
+            raise
+        if returned:
+            return returned[0]
+        raise TimedOut(f"no answer within {context.timeout:g} s") from None
