@@ -44,14 +44,14 @@ def new_driver() -> str:
 
 
 def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun | None:
-    """Take the lease of a queued, lapsed or failed run, if it is still as it was seen."""
+    """Take the lease of a free or failed run, if it is still as it was seen."""
     program, driver = engine.catalog.require(seen), new_driver()
 
     def work(tx: Transaction) -> LeasedRun | None:
         run = runs.get(tx, seen.id, lock=True)
         if run.driver != driver:  # Otherwise this is a retry, and the first attempt committed.
             unchanged = (run.fence, run.fingerprint) == (seen.fence, seen.fingerprint)
-            free = run.lapsed or run.status == "queued" or run.status == seen.status == "failed"
+            free = run.is_free or run.status == seen.status == "failed"
             if not (unchanged and free):
                 return None
             event = RunLeased("taken_over" if run.lapsed else "resumed", driver, actor)
@@ -111,8 +111,8 @@ def carry_on(engine: Engine, run: RunRow, actor: Actor | None, timeout: float | 
     engine.threads.loop.refuse_own_thread()
     deadline = None if timeout is None else time.monotonic() + timeout
     retry, pause = run.status == "failed", 0.01
-    while retry or run.status in ("queued", "running"):
-        if retry or run.status == "queued" or run.lapsed:
+    while retry or run.is_free or run.status == "running":
+        if retry or run.is_free:
             if taken := take(engine, run, actor):
                 advance(engine, taken)
         elif deadline is not None and time.monotonic() >= deadline:

@@ -16,6 +16,7 @@ from paraph.gates.queries.gates import GateRow, close_gates, still_open
 from paraph.runs.events.threads import RunCancelled, RunRetried
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Wait
 from paraph.state.checking import InvalidState
 from paraph.state.codec import displayed
 from paraph.state.sign_offs import Actor
@@ -26,19 +27,21 @@ if TYPE_CHECKING:
 
 
 def look(engine: Engine, tenant: str, thread_id: str) -> Run:
-    def read(tx: Transaction) -> tuple[RunRow, list[GateRow], Any, list[StoredWrite]]:
+    def read(tx: Transaction) -> tuple[RunRow, list[GateRow], list[Wait], Any, list[StoredWrite]]:
         run = runs.require(tx, thread_id)
         latest, rows = checkpoints.latest(tx, run.id), gates.of_run(tx, run.id)
+        waits = events.waits_of(tx, run.id) if run.status == "waiting" and run.wake_at else []
         if latest is None:
-            return run, rows, json.loads(runs.input_of(tx, run.id) or "null"), []
-        return run, rows, latest.state, latest.writes
+            return run, rows, waits, json.loads(runs.input_of(tx, run.id) or "null"), []
+        return run, rows, waits, latest.state, latest.writes
 
-    run, rows, values, writes = engine.database.run(tenant, read, snapshot=True)
+    run, rows, waits, values, writes = engine.database.run(tenant, read, snapshot=True)
     return Run(
         **dict(run.summary()),
         state=None if values is None else _state(engine.catalog.find(run), values, writes),
         gates=[row.gate for row in still_open(rows)],
         decisions=gates.decisions_in_order(rows),
+        waits=waits,
     )
 
 

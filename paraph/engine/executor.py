@@ -110,7 +110,7 @@ class RunExecutor:
         finally:
             await asyncio.gather(*self._protected, return_exceptions=True)
         if self.gates.reached:
-            return Stop("waiting", requests=self.gates.requests)
+            return Stop("waiting", requests=self.gates.requests, waits=self.gates.waits)
         if stranded := self._stranded_effect():
             return Stop("failed", stranded)
         return Stop("done")

@@ -149,7 +149,7 @@ def resume(
 
     if detach:
         engine.database.run(tenant, lambda tx: control.retry(tx, thread_id, resumer))
-    elif (run := engine.database.run(tenant, look)).status in ("queued", "running", "failed"):
+    elif (run := engine.database.run(tenant, look)).is_free or run.status in ("running", "failed"):
         from paraph.engine.advance import carry_on
 
         carry_on(engine, run, resumer, timeout)

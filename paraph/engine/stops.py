@@ -17,7 +17,7 @@ from paraph.runs.events.threads import RunStopped, StopStatus
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
-from paraph.runs.types import RunStatus
+from paraph.runs.types import RunStatus, Wait
 from paraph.state.codec import digest, to_json
 from paraph.state.sign_offs import Action
 from paraph.storage.database import Transaction
@@ -65,6 +65,7 @@ class Stop:
     error: str | None = None
     details: str | None = None
     requests: Sequence[GateRequest] = ()
+    waits: Sequence[Wait] = ()
     discarded: Sequence[tuple[str, str]] = ()
     """Checkpoints, by namespace and id, whose tasks must run again."""
     voided: Sequence[GateRow] = ()
@@ -96,13 +97,14 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     status, error = stop.status, stop.error
     if status == "waiting" and len(still_open(now)) < len(still_open(found.gates)):
         status = "queued"  # A decision came meanwhile, and did not queue a run that was running.
-    elif status == "waiting" and not stop.requests and not still_open(now):
+    elif status == "waiting" and not (stop.requests or stop.waits or still_open(now)):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
     elif status == "done":
         gates.close_gates(tx, still_open(now), "withdrawn", "the run finished")
-    runs.set_status(tx, run.id, status, error)
+    waits = sorted(stop.waits, key=lambda each: each.until) if status == "waiting" else []
+    runs.set_status(tx, run.id, status, error, wake_at=waits[0].until if waits else None)
     position = str(stop.failed_at) if stop.failed_at else None
-    events.append(tx, run.id, RunStopped(status, error, stop.details, position))
+    events.append(tx, run.id, RunStopped(status, error, stop.details, position, waits or None))
     return status
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from paraph.gates.types import Gate
-from paraph.runs.types import RunSummary
+from paraph.runs.types import RunSummary, Wait
 from paraph.state.sign_offs import Decision
 
 __stored_as__ = "paraph.state.runs"
@@ -17,3 +17,5 @@ class Run(RunSummary):
     gates: list[Gate]
     """The open ones."""
     decisions: list[Decision]
+    waits: list[Wait] = []
+    """The times that a `waiting` run waits for, such as the next attempt at a delivery."""

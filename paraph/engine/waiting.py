@@ -6,6 +6,7 @@ so no answer can arrive twice or reach another gate.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import NoReturn
 
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
@@ -13,6 +14,7 @@ from langgraph.types import Interrupt
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow, ended_by_rejection
 from paraph.runs.position import Path, Position
+from paraph.runs.types import Wait
 from paraph.state.sign_offs import Action
 
 
@@ -40,7 +42,8 @@ class RunGates:
         self.voided: list[GateRow] = []
         """Gates that were decided with input that proved invalid. They are asked again."""
         self.reached = False
-        """Whether any node has stopped at a gate."""
+        """Whether any node has stopped at a gate, or to wait for a time."""
+        self.waits: list[Wait] = []
         self._by_position: dict[str, list[GateRow]] = defaultdict(list)
         for row in self.rows:
             self._by_position[row.position].append(row)
@@ -70,6 +73,12 @@ class RunGates:
             raise Withdrawn
         if row is None:
             self._requests.setdefault((request.position, request.key), request)
+        self.reached = True
+        raise AtGate
+
+    def sleep(self, wait: Wait) -> NoReturn:
+        """Stop the node until a time. It may run again sooner, so it must check the time itself."""
+        self.waits.append(wait)
         self.reached = True
         raise AtGate
 

@@ -25,6 +25,14 @@ class RunSummary(BaseModel, frozen=True):
     """Set in a what-if: the thread that it was forked from."""
 
 
+class Wait(BaseModel, frozen=True):
+    """A time that a run waits for. A worker carries the run on then, and so does `resume`."""
+
+    node: str
+    until: datetime
+    reason: str
+
+
 class Event(BaseModel, frozen=True):
     """An entry in a thread's log."""
 

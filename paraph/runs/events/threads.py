@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from paraph.runs.events.base import EventBody
 from paraph.runs.events.steps import CheckpointStored
+from paraph.runs.types import Wait
 from paraph.state.sign_offs import Actor
 
 StopStatus = Literal["queued", "waiting", "done", "failed"]
@@ -49,6 +50,7 @@ class RunStopped(EventBody, kind="run.{}"):
     error: str | None
     details: str | None
     position: str | None = None
+    waits: list[Wait] | None = None
 
 
 class RunRetried(EventBody, kind="run.retried"):

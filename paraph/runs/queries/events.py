@@ -7,7 +7,7 @@ from uuid import UUID
 from paraph.runs.events import KINDS, EventBody
 from paraph.runs.events.threads import ContentRedacted
 from paraph.runs.redactions import Redaction
-from paraph.runs.types import Event
+from paraph.runs.types import Event, Wait
 from paraph.storage.database import Transaction
 
 
@@ -42,6 +42,19 @@ def of_run(
         limit=limit,
     )
     return [Event(content=row["body"] and json.loads(row["body"]), **row) for row in rows]
+
+
+def waits_of(tx: Transaction, run_id: UUID) -> list[Wait]:
+    """Return the times that a waiting run waits for, which its last stop has on the record."""
+    row = tx.row(
+        """
+        select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
+        where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.waiting'
+        order by seq desc limit 1
+        """,
+        run=run_id,
+    )
+    return [Wait(**each) for each in json.loads(row["body"]).get("waits", [])] if row else []
 
 
 def redactions_of(tx: Transaction, run_id: UUID) -> list[Redaction]:

@@ -25,7 +25,8 @@ EVERY_RUN: Condition = ("true", {})
 
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
-    started_at, updated_at, fence, driver, crashes, forked_from, restored_at,
+    started_at, updated_at, fence, driver, crashes, forked_from, restored_at, wake_at,
+    coalesce(status = 'waiting' and wake_at <= paraph.now(), false) as due,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
 
@@ -51,6 +52,14 @@ class RunRow:
     lapsed: bool
     restored_at: datetime | None = None
     """When the run was restored from a backup. It may have gone further than the backup shows."""
+    wake_at: datetime | None = None
+    due: bool = False
+    """Whether the run waits for a time that has come."""
+
+    @property
+    def is_free(self) -> bool:
+        """Whether the run has work to do, and no process holds it."""
+        return self.status == "queued" or self.lapsed or self.due
 
     def summary(self) -> RunSummary:
         return RunSummary.model_validate(self, from_attributes=True)
@@ -177,7 +186,7 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
         f"""
         update paraph.runs
         set status = 'running', error = null, fence = fence + 1, driver = %(driver)s,
-            last_commit = 0, crashes = crashes + (status = 'running')::integer,
+            last_commit = 0, wake_at = null, crashes = crashes + (status = 'running')::integer,
             lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
         where tenant = %(tenant)s and id = %(id)s
         returning {_COLUMNS}
@@ -230,16 +239,25 @@ def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dic
     return {(row["id"], row["fence"]): row["renewed"] for row in rows}
 
 
-def set_status(tx: Transaction, run_id: UUID, status: RunStatus, error: str | None = None) -> None:
-    """Set any status other than `running`, and end the lease."""
+def set_status(
+    tx: Transaction,
+    run_id: UUID,
+    status: RunStatus,
+    error: str | None = None,
+    *,
+    wake_at: datetime | None = None,
+) -> None:
+    """Set any status other than `running`, and end the lease. `wake_at` goes with `waiting`."""
     tx.rows(
         """
         update paraph.runs
         set status = %(status)s, error = %(error)s, driver = null, lease_expires = null,
+            wake_at = %(wake_at)s,
             crashes = case when %(status)s = 'queued' then crashes else 0 end
         where tenant = %(tenant)s and id = %(id)s
         """,
         id=run_id,
         status=status,
         error=error,
+        wake_at=wake_at,
     )
