@@ -1,6 +1,7 @@
 """Hands one message to a mail server, and tells "not sent" from "nobody knows"."""
 
 import base64
+import ipaddress
 import re
 import smtplib
 import socket
@@ -17,6 +18,9 @@ from paraph.settings.release import Security
 from paraph.state.text import one_line
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_LABEL = r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
+_FULL_NAME = re.compile(rf"({_LABEL}\.)+(?![0-9]+$){_LABEL}")
+_NOT_IN_DNS = (".local", ".localdomain", ".localhost")
 
 
 class MailRefused(NotSent, RuntimeError):
@@ -97,20 +101,32 @@ def deliver(server: MailServer, sender: str, recipients: Sequence[str], message:
 
 def _connect(server: MailServer, stack: ExitStack) -> smtplib.SMTP:
     context = verifying(server.ca_file)
-    # We give our own host name, because smtplib's search for it can wait on DNS.
-    where = server.host, server.port or _PORTS[server.security], socket.gethostname()
+    # Without a name, smtplib would search for one, which can wait on DNS.
+    where = server.host, server.port or _PORTS[server.security], "unused"
     smtp = (
         smtplib.SMTP_SSL(*where, timeout=server.timeout, context=context)
         if server.security == "tls"
         else smtplib.SMTP(*where, timeout=server.timeout)
     )
     stack.callback(_hang_up, smtp)
+    assert smtp.sock is not None
+    smtp.local_hostname = greeting_name(socket.gethostname(), smtp.sock.getsockname()[0])
     if server.security == "starttls":
         smtp.starttls(context=context)  # This raises if the server does not offer it.
     smtp.ehlo_or_helo_if_needed()
     if server.user and server.password:
         _log_in(smtp, server.user, server.password)
     return smtp
+
+
+def greeting_name(host: str, address: str) -> str:
+    """Return what EHLO calls this machine: its full name, or else its address (RFC 5321, 4.1.4)."""
+    if _FULL_NAME.fullmatch(host) and not host.lower().endswith(_NOT_IN_DNS):
+        return host
+    own = ipaddress.ip_address(address.partition("%")[0])  # A literal has no place for a zone.
+    if isinstance(own, ipaddress.IPv6Address):
+        return f"[{own.ipv4_mapped}]" if own.ipv4_mapped else f"[IPv6:{own}]"
+    return f"[{own}]"
 
 
 def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:

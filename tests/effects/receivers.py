@@ -72,7 +72,7 @@ class Inbox:
     def __init__(self, answers, password):
         self.answers, self.password = list(answers), password
         self.unknown, self.drop_at = set(), None
-        self.envelopes, self.logins = [], []
+        self.envelopes, self.logins, self.greetings = [], [], []
 
     @property
     def messages(self):
@@ -86,6 +86,7 @@ class Inbox:
         return AuthResult(success=False, handled=False, message=f"535 not {login.password}")
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        self.greetings.append(session.host_name)
         if self.drop_at == "RCPT":
             server.transport.abort()
         if address in self.unknown:

@@ -1,10 +1,12 @@
 import logging
+import socket
 
 import pytest
 from langgraph.types import RetryPolicy
 
 from paraph import InvalidInput
 from paraph.effects import Mail, MailServer, email
+from paraph.effects.smtp import greeting_name
 from tests.effects.receivers import PASSWORD, certificate, everything_stored, mail_server
 from tests.support.graphs import decide, filing, finished, start
 
@@ -147,3 +149,33 @@ def test_anything_but_plain_addresses_is_refused(to):
 def test_a_password_is_never_sent_in_the_clear():
     with pytest.raises(InvalidInput, match="in the clear"):
         MailServer("127.0.0.1", security="none", user="us", password=PASSWORD)
+
+
+@pytest.mark.parametrize("security", ["none", "starttls", "tls"])
+def test_a_machine_with_a_bare_name_greets_with_its_address_and_asks_no_dns(
+    signed, monkeypatch, tmp_path, security
+):
+    ca_file, context = certificate(tmp_path)
+    with mail_server(**({} if security == "none" else {security: context})) as inbox:
+        app = signed(inbox, security=security, ca_file=ca_file)
+        monkeypatch.setattr(socket, "gethostname", lambda: "worker-7")
+        monkeypatch.delattr(socket, "getfqdn")
+        finished(decide(app))
+    assert set(inbox.greetings) == {"[127.0.0.1]"}
+
+
+@pytest.mark.parametrize(
+    ("host", "address", "name"),
+    [
+        ("mx-1.example.com", "192.0.2.1", "mx-1.example.com"),
+        ("worker", "2001:db8::1", "[IPv6:2001:db8::1]"),
+        ("worker", "fe80::1%eth0", "[IPv6:fe80::1]"),
+        ("worker", "::ffff:192.0.2.1", "[192.0.2.1]"),
+        *(
+            (unfit, "192.0.2.1", "[192.0.2.1]")
+            for unfit in ("", "Anns-Mac.local", "a_b.example.com", "zoë.example.com", "192.0.2.9")
+        ),
+    ],
+)
+def test_the_greeting_is_a_full_name_or_an_address_literal(host, address, name):
+    assert greeting_name(host, address) == name
