@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import psycopg
@@ -16,7 +17,7 @@ from typer.testing import CliRunner
 
 from paraph.cli.db import db as app
 from paraph.errors import InvalidInput, Unavailable
-from paraph.storage.embedded import EmbeddedPostgres, address
+from paraph.storage.embedded import EmbeddedPostgres, address, cluster
 from paraph.storage.embedded.locks import wait_until
 
 START = """
@@ -78,6 +79,16 @@ def test_the_server_is_durable_unicode_and_off_the_network(server):
     assert {name: ask(server.url, f"show {name}") for name in expected} == expected
     assert int(ask(server.url, "show max_connections")) >= 200
     assert ask(server.url, "select lower('É')") == "é"
+
+
+def test_on_macos_even_an_existing_cluster_flushes_the_drives_cache(fresh, monkeypatch):
+    method = ask(fresh.start(), "show wal_sync_method")
+    assert (method == "fsync_writethrough") == (sys.platform == "darwin")
+    if sys.platform != "darwin":  # Postgres lacks the method here, and names it as it gives up.
+        fresh.stop()
+        monkeypatch.setattr(cluster, "sys", SimpleNamespace(platform="darwin"))
+        with pytest.raises(Unavailable, match='"wal_sync_method": "fsync_writethrough"'):
+            fresh.start()
 
 
 def test_its_own_psql_takes_the_url(server):

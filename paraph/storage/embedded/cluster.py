@@ -40,6 +40,8 @@ FIXED = (
     "full_page_writes=on",
     "synchronous_commit=on",
 )
+# On macOS, Postgres's default method leaves a commit in the drive's cache, which a power cut loses.
+FIXED_ON = {"darwin": ("wal_sync_method=fsync_writethrough",)}
 DEFAULTS = """
 # Paraph's defaults.
 max_connections = 200
@@ -194,7 +196,7 @@ class Cluster:
 
     def _launch(self, chosen: Binaries) -> None:
         self.account.own(self.data)
-        settings = (*FIXED, f"cluster_name={_label(self.data)}")
+        settings = (*FIXED, *FIXED_ON.get(sys.platform, ()), f"cluster_name={_label(self.data)}")
         options = [word for setting in settings for word in ("-c", setting)]
         with (
             locks.opened(self.log_file, os.O_WRONLY | os.O_CREAT | os.O_APPEND) as output,
