@@ -9,12 +9,21 @@ from email.utils import parsedate_to_datetime
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """Return the seconds in Retry-After, which is a number or a date, or None if it is neither."""
+    """Return the seconds in Retry-After, which is a number or a date, or None if it is neither.
+
+    A date is measured from the answer's own Date, as the server's clock may differ from ours.
+    """
     given = str(headers.get("retry-after", "")).strip()
     if re.fullmatch(r"\d+(\.\d+)?", given, re.ASCII):
         return float(given)
+    if (moment := _timestamp(given)) is None:
+        return None
+    return max(0.0, moment - (_timestamp(str(headers.get("date", ""))) or time.time()))
+
+
+def _timestamp(date: str) -> float | None:
     with suppress(ValueError, OverflowError):
-        moment = parsedate_to_datetime(given)
-        moment = moment.replace(tzinfo=moment.tzinfo or UTC)  # One of HTTP's forms names no zone.
-        return max(0.0, moment.timestamp() - time.time())
+        moment = parsedate_to_datetime(date)
+        # One of HTTP's forms names no zone.
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     return None

@@ -27,3 +27,9 @@ def test_a_date_is_in_utc_whatever_the_machines_zone(monkeypatch, write):
         seconds = retry_after({"retry-after": write(time.time() + 86_400)})
     time.tzset()
     assert seconds == pytest.approx(86_400, abs=600)
+
+
+def test_a_date_goes_by_the_servers_clock_if_the_answer_has_it():
+    asked = {"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}
+    assert retry_after(asked | {"date": "Wed, 21 Oct 2015 07:00:00 GMT"}) == 28 * 60
+    assert retry_after(asked | {"date": "today"}) == 0

@@ -3,6 +3,7 @@
 from paraph.effects.mail import Mail, email
 from paraph.effects.smtp import MailInDoubt, MailRefused, MailServer, configured_mail_server
 from paraph.effects.webhooks import (
+    STANDARD_RETRIES,
     Endpoint,
     WebhookFailed,
     WebhookRefused,
@@ -11,6 +12,7 @@ from paraph.effects.webhooks import (
 )
 
 __all__ = [
+    "STANDARD_RETRIES",
     "Endpoint",
     "Mail",
     "MailInDoubt",

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,10 +14,13 @@ import httpx
 from standardwebhooks import Webhook
 
 from paraph.effects.common import require, verifying
+from paraph.engine.retries import Transient
+from paraph.engine.time_limits import fair_timeout
 from paraph.engine.user_code import call
 from paraph.errors import InvalidInput, InvalidWorkflow
-from paraph.nodes import Node, effect, node_context, recorded
-from paraph.nodes.arguments import Names, require_function
+from paraph.nodes import Node, node_context, recorded
+from paraph.nodes.arguments import Names, durations, require_function
+from paraph.nodes.effects import Effect
 from paraph.retry_after import retry_after
 from paraph.settings.release import checked_secrets, checked_url
 from paraph.state.codec import plain
@@ -25,9 +28,16 @@ from paraph.state.codec import plain
 # With an idempotency key, 409 says that an earlier attempt is still being worked on.
 _WORTH_ANOTHER_TRY = {408, 409, 425, 429, *range(500, 600)} - {501, 505}
 
+STANDARD_RETRIES = (
+    *(timedelta(seconds=each) for each in (0.5, 1, 5)),
+    *(timedelta(minutes=each) for each in (5, 30)),
+    *(timedelta(hours=each) for each in (2, 5, 10, 14, 20, 24)),
+)
+"""Two quick retries, and then the schedule of Standard Webhooks: a little over three days."""
 
-class WebhookFailed(Exception):
-    """Another attempt may succeed. LangGraph's default retry policy makes one."""
+
+class WebhookFailed(Transient):
+    """Another attempt may succeed. `retries=` makes one, as does the default retry policy."""
 
 
 class WebhookRefused(RuntimeError):
@@ -74,15 +84,19 @@ def webhook(
     on: Names = "approve",
     unsigned: Names = (),
     into: str | None = None,
+    retries: Sequence[timedelta] = (),
 ) -> Node:
     """Post `{"type": event, "timestamp": ..., "data": data(state)}`, as an idempotent effect.
 
     `endpoint` and `event` may be functions of the state. `into` names a field for the message's
-    id, which is set once the receiver has accepted it. The rest is as for `effect`.
+    id, which is set once the receiver has accepted it. `retries` has the waits between attempts
+    while the receiver is down, such as `STANDARD_RETRIES`; the run sleeps through them. The rest is
+    as for `effect`.
     """
     require_function(data, "webhook")
     if not (isinstance(endpoint, Endpoint) or callable(endpoint)):
         raise InvalidWorkflow("webhook() takes an Endpoint(url, secret) first.")
+    waits = durations(retries, "retries")
 
     async def send(state: Any, key: str) -> dict[str, str] | None:
         async def body() -> str:
@@ -97,10 +111,19 @@ def webhook(
         # key. The function's name is part of its ledger key.
         body.__qualname__ = "webhook body"
         receiver = await call(endpoint, state) if callable(endpoint) else endpoint
-        await _post(receiver, key, (await recorded(body)()).encode())
+        content = (await recorded(body)()).encode()
+        try:
+            await _post(receiver, key, content)
+        except WebhookFailed as error:
+            if waits:
+                raise
+            # A retry policy knows nothing of Retry-After, so wait here for as long as is safe.
+            await asyncio.sleep(min(error.retry_after, receiver.timeout))
+            raise WebhookFailed(f"{error}. Resume when it has recovered") from None
         return {into: key} if into else None
 
-    node = effect(send, after=after, on=on, idempotent=True, unsigned=unsigned)
+    node = Effect(send, after, on, unsigned, idempotent=True, check=None, role=None)
+    node.retries = waits
     node.writes, node.writes_nothing_else = (into,) if into else (), True
     return node
 
@@ -124,7 +147,7 @@ async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
         # The bare transport follows no redirect, and unlike a client does not log the URL.
         async with (
             httpx.AsyncHTTPTransport(verify=context) as transport,
-            asyncio.timeout(endpoint.timeout),
+            fair_timeout(endpoint.timeout),
         ):
             response = await transport.handle_async_request(request)
             await response.aclose()
@@ -138,8 +161,13 @@ async def _post(endpoint: Endpoint, key: str, body: bytes) -> None:
     # Leave out the receiver's own text, which could repeat the URL.
     answer = f"{origin} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
     if status in _WORTH_ANOTHER_TRY:
-        await asyncio.sleep(min(retry_after(response.headers) or 0, endpoint.timeout))
-        raise WebhookFailed(f"{answer}. Resume when it has recovered")
+        failure = WebhookFailed(answer)
+        failure.retry_after = retry_after(response.headers) or 0
+        raise failure
+    if status == 410:
+        raise WebhookRefused(
+            f"{answer}, so it wants no more. Cancel the run, or mend that and resume"
+        )
     if 300 <= status < 400:
         raise WebhookRefused(f"{answer}, and redirects are not followed. Give the final URL")
     raise WebhookRefused(f"{answer}. Check the URL and the secret, then resume")
@@ -155,4 +183,4 @@ def _broken(origin: str, error: BaseException) -> Exception:
             )
         cause = cause.__cause__ or cause.__context__
     trouble = "could not be reached" if isinstance(error, httpx.ConnectError) else "did not answer"
-    return WebhookFailed(f"{origin} {trouble} ({type(error).__name__}). Resume when it is back")
+    return WebhookFailed(f"{origin} {trouble} ({type(error).__name__})")

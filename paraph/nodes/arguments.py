@@ -31,6 +31,17 @@ def storable_count(given: int, argument: str) -> int:
     return given
 
 
+def durations(given: Sequence[timedelta], argument: str) -> tuple[timedelta, ...]:
+    if isinstance(given, list | tuple) and all(
+        isinstance(each, timedelta) and timedelta() < each <= LONGEST_WAIT for each in given
+    ):
+        return tuple(given)
+    raise InvalidWorkflow(
+        f"`{argument}=` takes a list of timedeltas, each above zero and 1,000 years at most, "
+        f"not {given!r}."
+    )
+
+
 def require_function(given: Any, factory: str) -> None:
     if not callable(given):
         raise InvalidWorkflow(f"{factory}() takes a function, not {type(given).__name__}.")

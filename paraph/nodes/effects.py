@@ -1,9 +1,10 @@
 """Calls that change the outside world. The ledger has the intent before, and the result after."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from paraph.engine.context import NodeContext
@@ -12,6 +13,7 @@ from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node
 from paraph.engine.queries.commits import Commit
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.retries import Transient, wait_for_next_attempt, with_next_attempt
 from paraph.engine.time_limits import fair_timeout
 from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidWorkflow
@@ -36,7 +38,7 @@ class NotSent(Exception):
     """
 
 
-class TimedOut(Exception):
+class TimedOut(Transient):
     """A call took too long. LangGraph's default retry policy would not retry a TimeoutError."""
 
 
@@ -76,6 +78,8 @@ def effect(
 
 class Effect(Guarded):
     kind = "effect"
+    retries: Sequence[timedelta] = ()
+    """The waits between an idempotent effect's attempts, while it raises `Transient`."""
 
     def __init__(
         self,
@@ -109,6 +113,8 @@ class Effect(Guarded):
             if in_doubt and (not self.idempotent or _has_asked(context, key)):
                 entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
                 in_doubt = False
+            elif self.retries:
+                await wait_for_next_attempt(context, entry)
             restored = context.doubts.restore_key(context.position)
             if entry.status != "done" and not self.idempotent and restored:
                 entry = await self._settle_doubt(context, state, entry, restored, _RESTORED)
@@ -121,7 +127,7 @@ class Effect(Guarded):
     async def _attempt(
         self, context: NodeContext, state: Any, entry: LedgerEntry, in_doubt: bool
     ) -> LedgerEntry:
-        """Make the call. Return the entry as `done`, or in doubt for a person to settle.
+        """Make the call. Return the entry as `done`, or in doubt for a person or a later attempt.
 
         `in_doubt` says that an earlier attempt may have acted, which no failure of this one undoes.
         """
@@ -162,6 +168,8 @@ class Effect(Guarded):
                 await ledger.write(replace(entry, status="not_sent", error=one_line(str(error))))
             raise
         except Exception as error:
+            if self.retries and isinstance(error, Transient):
+                return await self._put_off(context, entry, error)
             entry = replace(entry, error=one_line(explain(error)))
             await ledger.write(entry)
             # A fault in the code is for an engineer first. The doubt is still there on resume.
@@ -171,6 +179,18 @@ class Effect(Guarded):
         await ledger.write(entry)
         failpoints.reach("effect.after_record", name)
         return entry
+
+    async def _put_off(
+        self, context: NodeContext, entry: LedgerEntry, error: Transient
+    ) -> LedgerEntry:
+        """Record the failure with the time of the next attempt. Raise if there is to be none."""
+        entry = replace(entry, error=one_line(str(error)))
+        later = await with_next_attempt(context, entry, self.retries, error.retry_after)
+        await context.ledger.write(later or entry)
+        if later is None:
+            spent = f"That was attempt {entry.attempt}, and no retry is left"
+            raise type(error)(f"{error}. {spent}. Resume when it has recovered") from error
+        return later
 
     async def _settle_doubt(
         self, context: NodeContext, state: Any, entry: LedgerEntry, key: str, reason: str

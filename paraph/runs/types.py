@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from paraph.wording import in_utc
+
 __stored_as__ = "paraph.state.runs"
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled", "erased"]
@@ -31,6 +33,9 @@ class Wait(BaseModel, frozen=True):
     node: str
     until: datetime
     reason: str
+
+    def described(self) -> str:
+        return f"'{self.node}' waits until {in_utc(self.until)} UTC, because {self.reason}."
 
 
 class Event(BaseModel, frozen=True):

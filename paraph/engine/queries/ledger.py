@@ -1,6 +1,8 @@
 """Queries on the ledger. Only a run's executor writes it, mostly through `commits`."""
 
+import json
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
@@ -22,7 +24,7 @@ class LedgerEntry:
     approvals: tuple[str, ...] = ()
     request: str | None = None
     result: str | None = None
-    """The request and the result are JSON."""
+    """The request and the result are JSON. An effect that is not done may hold a `NextAttempt`."""
     error: str | None = None
 
     def logged(self) -> dict[str, Any]:
@@ -51,6 +53,19 @@ def find(tx: Transaction, run_id: UUID, key: str) -> LedgerEntry | None:
 def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
     query = f"{_SELECT} and kind in ('effect', 'transaction') order by {OLDEST_FIRST}"
     return [_entry(row) for row in tx.rows(query, run=run_id)]
+
+
+def clock_and_hurries(tx: Transaction, run_id: UUID) -> tuple[datetime, int]:
+    """Return the time, and how often a person has asked for the run's next attempts at once."""
+    (row,) = tx.rows(
+        """
+        select paraph.now() as now, array(
+            select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)
+            where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.retried') as retries
+        """,
+        run=run_id,
+    )
+    return row["now"], sum("now" in json.loads(body) for body in row["retries"])
 
 
 def invalidate_reads(tx: Transaction, run_id: UUID, position: str) -> list[str]:

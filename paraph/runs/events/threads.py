@@ -54,9 +54,10 @@ class RunStopped(EventBody, kind="run.{}"):
 
 
 class RunRetried(EventBody, kind="run.retried"):
-    """A failed run was queued again."""
+    """A failed run was queued again. With `now`, a person ended its waits between attempts."""
 
     actor: Actor | None
+    now: bool | None = None
 
 
 class RunRestored(EventBody, kind="run.restored"):
