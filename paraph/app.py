@@ -7,7 +7,7 @@ from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from paraph.engine import control, launching
+from paraph.engine import control, launching, retries
 from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
@@ -164,13 +164,18 @@ class Paraph:
         actor: str | Actor | None = None,
         timeout: float | None = None,
         detach: bool = False,
+        now: bool = False,
     ) -> Run:
         """Drive a run to its next stop, after a decision, a failure or a crash.
 
         If another process holds it, wait until that stops or its lease lapses. After `timeout`
         seconds of waiting, return the run as `running`. With `detach`, a failed run is queued for
-        a worker, and any other is returned unchanged.
+        a worker, and any other is returned unchanged. With `now`, a delivery that waits for its
+        next attempt is tried at once, or queued if `detach` is given too.
         """
+        if now:
+            by = None if actor is None else Actor.of(actor)
+            self._engine.database.run(self.tenant, lambda tx: retries.hurry(tx, thread_id, by))
         return launching.resume(
             self._engine, self.tenant, thread_id, actor, timeout=timeout, detach=detach
         )
