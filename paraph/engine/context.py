@@ -22,6 +22,7 @@ from paraph.settings import Settings
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, Unstorable, canonical, digest, untagged
 from paraph.state.comparing import signable
+from paraph.state.memo import Memo
 from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Database, Transaction
 
@@ -60,6 +61,7 @@ class NodeInternals:
         values: dict[str, Any],
         timeout: float | None = None,
         defaulted: frozenset[str] = frozenset(),
+        memo: Memo | None = None,
     ) -> None:
         self.executor, self.graph, self.position = executor, graph, position
         self.namespace = namespace
@@ -70,6 +72,10 @@ class NodeInternals:
         """The time limit in seconds, for a node that enforces its own (`Node.handles_timeout`)."""
         self.defaulted = defaulted
         """The fields of a subgraph that began as its own defaults, not as its parent's values."""
+        self.memo = memo or Memo()
+        """What is known of `values` from earlier steps of the same graph instance."""
+        self.inner_memo = Memo()
+        """The memo of the graph that runs under this context: the outermost one, or a subgraph."""
         self.calls: Counter[str] = Counter()
         """How often each recorded request has been made in this attempt."""
         self.unfinished_waits: list[str] = []
@@ -113,7 +119,7 @@ class NodeInternals:
 
     def checked(self, writes: Sequence[Write]) -> list[Write]:
         """Return the writes as they may be stored, or raise InvalidState."""
-        valid = self.graph.schema.check(self.values, writes) if writes else []
+        valid = self.graph.schema.check(self.values, writes, self.memo) if writes else []
         for name, value in valid:
             self.refuse_unstorable(name, value)
         return valid

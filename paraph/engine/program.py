@@ -9,6 +9,7 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Overwrite, Send, TimeoutPolicy
 
 from paraph.engine.langgraph.graphs import compiled, function_of
+from paraph.engine.langgraph.sharing import share_items
 from paraph.engine.node import GateNode, Node
 from paraph.engine.schema import Builder, Schema
 from paraph.runs.position import Path
@@ -129,5 +130,6 @@ class Program:
         self.codec = Codec([*schemas, *types, *_LANGGRAPH_TYPES], [_SEND])
         for each in graph.walk():
             each.compiled = compiled(each)
+            share_items(each)
         self.may_be_traced: Callable[[Settings], bool] = lambda _: True
         """Whether LangChain's tracing variables apply to it. They do to users' own workflows."""

@@ -1,12 +1,11 @@
 """One graph's state: its fields and reducers, and what may be written to them."""
 
-import copy
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
-from functools import cache, reduce
+from functools import cache, cached_property, partial
 from typing import Any, get_type_hints
 
 from langgraph.channels import BinaryOperatorAggregate
@@ -16,6 +15,7 @@ from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.langgraph.channels import overwrite_in
+from paraph.engine.reducing import Reducer
 from paraph.state.checking import (
     InvalidState,
     Location,
@@ -28,6 +28,9 @@ from paraph.state.checking import (
 )
 from paraph.state.codec import assemble, canonical, fields_of, mentions
 from paraph.state.drafts import Draft
+from paraph.state.items import COLLECTIONS, changed_places, is_itemwise
+from paraph.state.memo import Memo
+from paraph.state.rechecking import remembering, remembering_hint, remembering_model
 from paraph.state.views import view_of
 
 Builder = StateGraph[Any, Any, Any, Any]
@@ -48,11 +51,15 @@ class Schema:
             for name, hint in _hints_of(kind).items()
             if name in builder.channels
         }
-        self.reducers: dict[str, Callable[[Any, Any], Any]] = {}
+        self._adapter = cache(lambda name: adapter_for(self.hints[name]))
+        self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
+        self.reducers: dict[str, Reducer] = {}
         self._empty: dict[str, Any] = {}
         for name, channel in builder.channels.items():
             if isinstance(channel, BinaryOperatorAggregate):
-                self.reducers[name] = channel.operator
+                adapter = partial(self._loose_adapter, name)
+                itemwise = is_itemwise(unconstrained(self.hints.get(name)))
+                self.reducers[name] = Reducer(name, channel.operator, adapter, itemwise)
                 if channel.is_available():
                     self._empty[name] = channel.get()
         self.draft_fields = {n for n, hint in self.hints.items() if mentions(hint, Draft)}
@@ -60,8 +67,8 @@ class Schema:
         """The fields that can hold a draft, and that a write replaces whole."""
         self._own_fields = frozenset(builder.schemas[self.kind]) & self.hints.keys()
         self._required = _required_by(self.kind)
-        self._adapter = cache(lambda name: adapter_for(self.hints[name]))
-        self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
+        is_model = issubclass(self.kind, BaseModel)
+        self._is_checked_whole = is_model or hasattr(self.kind, "__post_init__")
 
     def accept(self, given: Any) -> dict[str, Any]:
         """Return a run's first state. Defaults are filled in now, so their factories run once."""
@@ -108,34 +115,38 @@ class Schema:
         ]
 
     def reduce(self, name: str, current: Any, update: Any) -> Any:
-        """Run a reducer for its channel: never in place, and giving the field's own types."""
-        # LangGraph reduces once more for a conditional edge, which doubles a change made in place.
-        merged = self.reducers[name](copy.copy(current), update)
-        with suppress(ValidationError, PydanticUserError, TypeError):  # `validate` reports these.
-            return self._loose_adapter(name).validate_python(merged)
-        return merged
+        return self.reducers[name](current, [update], Memo())
 
-    def check(self, current: Mapping[str, Any], writes: Iterable[Write]) -> list[Write]:
+    def check(
+        self, current: Mapping[str, Any], writes: Iterable[Write], memo: Memo | None = None
+    ) -> list[Write]:
         """Validate writes, and the state that they would leave. Return them as they are stored."""
+        memo = memo or Memo()
         checked = [(n, self._prepared(n, value)) for n, value in writes if n not in self._managed]
-        merged = self.validate(self.merge(current, checked), dict(checked))
-        result, writers = [], Counter(name for name, _ in checked)
+        merged = self.merge(current, checked, memo)
+        writers = Counter(name for name, _ in checked)
         for name in writers.keys() & self.reducers.keys():  # A reducer may nest what it is given.
-            require_readable(merged[name], (name,))
+            _require_readable_changes(current.get(name), merged[name], name)
+
+        # These writes are stored as their field's whole value, which a validator may change.
+        first = {n for n in writers.keys() - current.keys() - self._empty.keys() if writers[n] == 1}
+        plain = first | (writers.keys() - self.reducers.keys())
+        replaced = {name for name, value in checked if isinstance(value, Overwrite)}
+        valid, result = self.revalidate(merged, writers, memo, plain | replaced), []
         for name, value in checked:
-            replaces = isinstance(value, Overwrite)
-            first = name not in current and name not in self._empty  # It bypasses the reducer.
-            if name not in self.reducers or (first and writers[name] == 1):
-                value = merged[name]
-            elif replaces:
-                value = Overwrite(merged[name])
+            if name in plain:  # A channel's first value bypasses its reducer.
+                value = valid[name]
+            elif isinstance(value, Overwrite):
+                value = Overwrite(valid[name])
             result.append((name, value))
         return result
 
-    def merge(self, current: Mapping[str, Any], writes: Iterable[Write]) -> dict[str, Any]:
+    def merge(
+        self, current: Mapping[str, Any], writes: Iterable[Write], memo: Memo | None = None
+    ) -> dict[str, Any]:
         """Return what LangGraph's channels will hold after these writes."""
         merged = {**self._empty, **current}
-        written, replaced, ours = set(), set(), set()
+        written, replaced, updates = set(), set(), dict[str, list[Any]]()
         for name, value in writes:
             if name in written and name not in self.reducers:
                 raise InvalidState((name,), "it has no reducer, and was written twice in one step")
@@ -148,32 +159,83 @@ class Schema:
             elif name in replaced:
                 continue
             elif name in self.reducers and name in merged:
-                # Hand it copies, as a reducer may work in place.
-                so_far = merged[name] if name in ours else copied(merged[name])
-                ours.add(name)
-                with _as_invalid_state((name,), "its reducer"):
-                    merged[name] = self.reducers[name](so_far, copied(value))
+                updates.setdefault(name, []).append(value)
             else:
                 merged[name] = value
+        for name, each in updates.items():
+            if name not in replaced:
+                with _as_invalid_state((name,), "its reducer"):
+                    merged[name] = self.reducers[name](merged[name], each, memo or Memo())
         return merged
 
     def validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
         with _as_invalid_state((), "a validator"):
-            return self._validate(values, changed)
+            return self._validate(values, changed, self.kind, self._adapter)
 
-    def _validate(self, values: Mapping[str, Any], changed: Iterable[str]) -> dict[str, Any]:
+    def revalidate(
+        self,
+        values: Mapping[str, Any],
+        changed: Collection[str],
+        memo: Memo,
+        wanted: Container[str] = (),
+    ) -> dict[str, Any]:
+        """Do as `validate`, but pass over the items that `memo` has seen to be valid.
+
+        Only the `wanted` fields of the result may be kept. The others belong to the memo.
+        """
+        names = self._own_fields.union(changed) if self._is_checked_whole else changed
+        known = {n: values[n] for n in names if n in values and n in self.hints and n not in wanted}
+        kind, adapters = self._remembering
+        # The wrapper looks for dropped keys among new items, and other fields had their turn.
+        sound = {name for name in known if name in adapters or name not in changed}
+        with (
+            suppress(InvalidState),
+            _as_invalid_state((), "a validator"),
+            remembering(memo, known) as own,
+        ):
+            return self._validate(
+                {**values, **own},
+                changed,
+                kind,
+                lambda name: adapters.get(name) or self._adapter(name),
+                sound,
+            )
+        # Only the state's own class can say where in the whole value the fault lies.
+        return self.validate(copied(self.values_of(values)), changed)
+
+    @cached_property
+    def _remembering(self) -> tuple[type, dict[str, TypeAdapter[Any]]]:
+        """Return the state's class and its fields' adapters, made to remember valid items."""
+        with suppress(Exception):  # A class may refuse a subclass. It is then validated whole.
+            hints = {name: remembering_hint(name, hint) for name, hint in self.hints.items()}
+            hints = {name: hint for name, hint in hints.items() if hint is not None}
+            is_model = issubclass(self.kind, BaseModel)
+            kind = remembering_model(self.kind, hints) if is_model else self.kind
+            return kind, {name: adapter_for(hint) for name, hint in hints.items()}
+        return self.kind, {}
+
+    def _validate(
+        self,
+        values: Mapping[str, Any],
+        changed: Iterable[str],
+        kind: type,
+        adapter: Callable[[str], TypeAdapter[Any]],
+        sound: Container[str] = (),
+    ) -> dict[str, Any]:
+        """The `sound` fields are copies for validators, and need no search for dropped keys."""
         valid: dict[str, Any] = {}
         # With an input schema of its own, a model may still lack fields that it requires.
         complete = self._required <= values.keys()
         own = {name: values[name] for name in self._own_fields if name in values}
-        if complete and issubclass(self.kind, BaseModel):
-            valid = _validated_model(self.kind, own)
+        if complete and issubclass(kind, BaseModel):
+            valid = _validated_model(kind, own, sound)
             valid = {name: value for name, value in valid.items() if name in self.hints}
         for name in changed:
             if name in self.hints and name not in valid:
-                valid[name] = validated(self._adapter(name), values[name], (name,))
-        if complete and hasattr(self.kind, "__post_init__"):  # Fail here, not in the next node.
-            _constructed(self.kind, copied({name: valid.get(name, own[name]) for name in own}))
+                valid[name] = validated(adapter(name), values[name], (name,), name not in sound)
+        if complete and hasattr(kind, "__post_init__"):  # Fail here, not in the next node.
+            own = {name: valid.get(name, value) for name, value in own.items()}
+            _constructed(kind, {n: v if n in sound else copied(v) for n, v in own.items()})
         return valid
 
     def _prepared(self, name: str, value: Any) -> Any:
@@ -214,7 +276,7 @@ class Schema:
         ]
         for guess in guesses:
             with suppress(Exception):
-                if _close(reduce(self.reducers[name], copied(guess()), copied(before)), after):
+                if _close(self.reducers[name](before, copied(guess()), Memo()), after):
                     return guess()
         return None
 
@@ -252,14 +314,23 @@ def _as_invalid_state(location: Location, culprit: str) -> Iterator[None]:
         raise InvalidState(location, f"{culprit} failed: {said}") from error
 
 
-def _validated_model(model: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
+def _require_readable_changes(before: Any, after: Any, name: str) -> None:
+    if type(after) not in COLLECTIONS:
+        return require_readable(after, (name,))
+    # A dict of the changed items gives each the location that it has in the whole.
+    return require_readable({at: after[at] for at in changed_places(before, after)}, (name,))
+
+
+def _validated_model(
+    model: type[BaseModel], values: dict[str, Any], sound: Container[str] = ()
+) -> dict[str, Any]:
     try:
         instance = model.model_validate(values, by_name=True)
     except ValidationError as error:
         raise InvalidState.of(error) from None
     except TypeError as error:  # pydantic lets a validator's TypeError through.
         raise InvalidState((), str(error)) from None
-    refuse_dropped_keys(values, instance, ())
+    refuse_dropped_keys({n: v for n, v in values.items() if n not in sound}, instance, ())
     return fields_of(instance) or {}
 
 

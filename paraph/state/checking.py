@@ -14,7 +14,7 @@ from paraph.state import limits
 from paraph.state.codec import assemble, fields_of
 
 Location = tuple[str | int, ...]
-_IMMUTABLE = (str, int, float, bool, bytes, type(None))
+IMMUTABLE = frozenset((str, int, float, bool, bytes, type(None)))
 _SEQUENCES = (list, tuple, set, frozenset, deque)
 
 
@@ -45,7 +45,7 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
     kind: Any = type(value)
     if validate_at is not None:
         _refuse_past_limits(value, validate_at)
-    if kind in _IMMUTABLE:
+    if kind in IMMUTABLE:
         return value
 
     def part(key: Any, item: Any) -> Any:
@@ -81,7 +81,7 @@ def copied(value: Any, *, validate_at: Location | None = None) -> Any:
 def require_readable(value: Any, at: Location = ()) -> None:
     """Raise InvalidState for a value that could be stored, but not read back."""
     _refuse_past_limits(value, at)
-    if type(value) in _IMMUTABLE:
+    if type(value) in IMMUTABLE:
         return
     parts = value if isinstance(value, dict) else fields_of(value)
     if parts is not None or type(value) in _SEQUENCES:
@@ -101,14 +101,16 @@ def _refuse_past_limits(value: Any, at: Location) -> None:
                 require_readable(key, (*at, "(key)"))
 
 
-def validated(adapter: TypeAdapter[Any], value: Any, at: Location) -> Any:
+def validated(adapter: TypeAdapter[Any], value: Any, at: Location, keys: bool = True) -> Any:
+    """Return the value as the adapter's type. With `keys`, refuse any key that this would drop."""
     try:
         result = adapter.validate_python(value)
     except ValidationError as error:
         raise InvalidState.of(error, at) from None
     except TypeError as error:  # Pydantic does not wrap a validator's TypeError.
         raise InvalidState(at, str(error)) from None
-    refuse_dropped_keys(value, result, at)
+    if keys:
+        refuse_dropped_keys(value, result, at)
     return result
 
 
@@ -152,7 +154,7 @@ def _dataclass_adapters(kind: type) -> dict[str, TypeAdapter[Any]]:
 
 
 def adapter_for(hint: Any) -> TypeAdapter[Any]:
-    hint = _portable(_without_presence(hint))
+    hint = _portable(without_presence(hint))
     kind = unconstrained(hint)
     is_model = isinstance(kind, type) and issubclass(kind, BaseModel)
     if is_model or typing_extensions.is_typeddict(kind) or dataclasses.is_dataclass(kind):
@@ -167,12 +169,12 @@ def unconstrained(hint: Any) -> Any:
     return hint
 
 
-def _without_presence(hint: Any) -> Any:
+def without_presence(hint: Any) -> Any:
     """A field's type without `Required` or `NotRequired`, which only a TypedDict may hold."""
     origin, args = get_origin(hint), get_args(hint)
     if origin in (typing.Required, typing.NotRequired):
-        return _without_presence(args[0])
-    return Annotated[(_without_presence(args[0]), *args[1:])] if origin is Annotated else hint
+        return without_presence(args[0])
+    return Annotated[(without_presence(args[0]), *args[1:])] if origin is Annotated else hint
 
 
 def _portable(hint: Any, within: frozenset[Any] = frozenset()) -> Any:
@@ -198,7 +200,7 @@ def _portable_dict(hint: Any, within: frozenset[Any]) -> Any:
         # __required_keys__ is blind to a NotRequired in a postponed annotation.
         required = name in hint.__required_keys__ and get_origin(field) is not typing.NotRequired
         presence: Any = typing.Required if required else typing.NotRequired
-        fields[name] = presence[_portable(_without_presence(field), within)]
+        fields[name] = presence[_portable(without_presence(field), within)]
     make: Any = typing_extensions.TypedDict
     rebuilt = make(hint.__name__, fields)
     config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)

@@ -31,8 +31,10 @@ class Channels:
         self._send, self._read = internals[CONFIG_KEY_SEND], internals[CONFIG_KEY_READ]
         self._written: list[Write] = []
 
-    def read(self, *args: Any, **kwargs: Any) -> Any:
-        return copied(self._read(*args, **kwargs))  # Conditional edges get a copy, as nodes do.
+    def read(self, select: str | list[str], fresh: bool = False) -> Any:
+        """Conditional edges get a copy, as nodes do."""
+        found, memo = self._read(select, fresh), self._context.memo
+        return memo.copy(select, found) if isinstance(select, str) else memo.copies(found, "edge")
 
     def check(self, writes: Sequence[Write]) -> list[Write]:
         """Return the writes as they may be stored, on top of those that were already made."""

@@ -23,8 +23,10 @@ from paraph.engine import telemetry
 from paraph.engine.context import NodeContext, running, setting
 from paraph.engine.langgraph.answers import Answers, answering
 from paraph.engine.langgraph.channels import Channels, unpacked
+from paraph.engine.langgraph.sharing import Fields
 from paraph.engine.loop import finishing_branches
 from paraph.engine.node import Diverted
+from paraph.engine.pacing import AT_ONCE, Pacer, fewer_collections
 from paraph.engine.user_code import in_own_task
 from paraph.engine.waiting import AtGate, Withdrawn
 from paraph.runs import failpoints
@@ -85,7 +87,21 @@ class NodeRunner(Runnable[Any, Any]):
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         assert config is not None
-        attempt = _Attempt(self._context(config), config)
+        kind, index, *_ = config["metadata"]["langgraph_path"]
+        if kind != PUSH or index < AT_ONCE:
+            return await self._attempt(input, config, index if kind == PUSH else None)
+        outer = running.get()
+
+        async def ready() -> None:
+            await outer.executor.admit_node()
+            await outer.lease.confirm()
+
+        with fewer_collections:
+            await outer.cached(Pacer, lambda: Pacer(ready)).turn()
+            return await self._attempt(input, config, index)
+
+    async def _attempt(self, input: Any, config: RunnableConfig, sent: int | None) -> None:
+        attempt = _Attempt(self._context(config, sent), config)
         context, answers = attempt.context, attempt.answers
         executor, position = context.executor, context.position
         await executor.admit_node()
@@ -113,10 +129,9 @@ class NodeRunner(Runnable[Any, Any]):
                 executor.blame(error, position)
                 raise
 
-    def _context(self, config: RunnableConfig) -> NodeContext:
-        outer, metadata, internals = running.get(), config["metadata"], config["configurable"]
-        kind, index, *_ = metadata["langgraph_path"]
-        hop = Hop(self._name, metadata["langgraph_step"], index if kind == PUSH else None)
+    def _context(self, config: RunnableConfig, sent: int | None) -> NodeContext:
+        outer, internals = running.get(), config["configurable"]
+        hop = Hop(self._name, config["metadata"]["langgraph_step"], sent)
         return NodeContext(
             executor=outer.executor,
             graph=self._graph,
@@ -125,12 +140,14 @@ class NodeRunner(Runnable[Any, Any]):
             values=internals[CONFIG_KEY_READ](self._fields, False),
             timeout=self._timeout,
             defaulted=outer.defaulted,
+            memo=outer.inner_memo,
         )
 
     async def _run(self, attempt: _Attempt, state: Any) -> None:
         failpoints.reach("node.before", self._name)
         # The node gets a copy, or a change made in place would be seen only until the next crash.
-        context, state = attempt.context, copied(state)
+        context = attempt.context
+        state = state.state(context.memo) if isinstance(state, Fields) else copied(state)
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
             await context.doubts.settle_within(attempt.handled_node())
         await context.lease.confirm()

@@ -85,6 +85,23 @@ def test_a_compiled_node_can_be_replaced_and_its_first_writer_applies_output(): 
     assert sent == [[("word", "new"), (f"{ROUTE}x", None)], [(f"{ROUTE}b", None)]]
 
 
+def test_a_compiled_graph_takes_other_mappers_and_channels():  # sharing.py
+    seen = []
+
+    class Channel(BinaryOperatorAggregate):
+        def update(self, values):
+            seen.append(list(values))
+            return super().update(values)
+
+    graph = parallel(State, a=lambda state: {"log": [state["word"]]}, b=writes(log=["b"]))
+    compiled = graph.compile()
+    assert (compiled.nodes["a"].mapper, compiled.nodes["a"].channels) == (None, ["word", "log"])
+    compiled.nodes["a"].mapper = lambda values: {"word": values["word"].upper()}
+    compiled.channels["log"] = Channel(list, operator.add)
+    assert drive(compiled)["log"] == ["GIVEN", "b"]
+    assert [["GIVEN"], ["b"]] in seen
+
+
 def test_a_task_knows_its_place_and_can_read_its_graph():  # step.py
     seen = []
 
