@@ -12,11 +12,10 @@ from paraph.engine.lease import wait_until_executors_know
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidWorkflow
 from paraph.gates.queries import gates
-from paraph.gates.queries.gates import GateRow, close_gates, still_open
+from paraph.gates.queries.gates import close_gates
 from paraph.runs.events.threads import RunCancelled, RunRetried
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
-from paraph.runs.types import Wait
 from paraph.state.checking import InvalidState
 from paraph.state.codec import displayed
 from paraph.state.sign_offs import Actor
@@ -27,22 +26,21 @@ if TYPE_CHECKING:
 
 
 def look(engine: Engine, tenant: str, thread_id: str) -> Run:
-    def read(tx: Transaction) -> tuple[RunRow, list[GateRow], list[Wait], Any, list[StoredWrite]]:
+    def read(tx: Transaction) -> tuple[RunRow, dict[str, Any], Any, list[StoredWrite]]:
         run = runs.require(tx, thread_id)
-        latest, rows = checkpoints.latest(tx, run.id), gates.of_run(tx, run.id)
-        waits = events.waits_of(tx, run.id) if run.status == "waiting" and run.wake_at else []
-        if latest is None:
-            return run, rows, waits, json.loads(runs.input_of(tx, run.id) or "null"), []
-        return run, rows, waits, latest.state, latest.writes
+        timed = run.status == "waiting" and run.wake_at
+        lists = {
+            "gates": [row.gate for row in gates.open_of_run(tx, run.id)],
+            "decisions": gates.decisions_of_run(tx, run.id),
+            "waits": events.waits_of(tx, run.id) if timed else [],
+        }
+        if (latest := checkpoints.latest(tx, run.id)) is None:
+            return run, lists, json.loads(runs.input_of(tx, run.id) or "null"), []
+        return run, lists, latest.state, latest.writes
 
-    run, rows, waits, values, writes = engine.database.run(tenant, read, snapshot=True)
-    return Run(
-        **dict(run.summary()),
-        state=None if values is None else _state(engine.catalog.find(run), values, writes),
-        gates=[row.gate for row in still_open(rows)],
-        decisions=gates.decisions_in_order(rows),
-        waits=waits,
-    )
+    run, lists, values, writes = engine.database.run(tenant, read, snapshot=True)
+    state = None if values is None else _state(engine.catalog.find(run), values, writes)
+    return Run(**dict(run.summary()), state=state, **lists)
 
 
 def _state(program: "Program | None", stored: dict[str, Any], writes: list[StoredWrite]) -> Any:
@@ -79,7 +77,7 @@ def cancel(engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: st
             return run
         if run.status not in runs.UNFINISHED:
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
-        close_gates(tx, still_open(gates.of_run(tx, run.id)), "withdrawn", "the run was cancelled")
+        close_gates(tx, gates.open_of_run(tx, run.id), "withdrawn", "the run was cancelled")
         runs.set_status(tx, run.id, "cancelled")
         events.append(tx, run.id, RunCancelled(actor, reason))
         return run

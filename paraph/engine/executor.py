@@ -11,14 +11,15 @@ from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
 
-from paraph.checkpoints.saver import FencedSaver
 from paraph.engine.context import NodeContext, reading_attachments, running
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.langchain_tracing import destinations, untraced
 from paraph.engine.langgraph import graphs
+from paraph.engine.langgraph.parked import ParkingSaver
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
+from paraph.engine.parking import Parking
 from paraph.engine.program import Program
 from paraph.engine.schema import Schema
 from paraph.engine.stops import ResumePoint, Stop
@@ -59,7 +60,8 @@ class RunExecutor:
         self._max_steps = self.program.max_steps + self.extra_steps
         self._blamed: list[tuple[Exception, Position]] = []
         self._protected: set[asyncio.Task[Any]] = set()
-        self.saver = FencedSaver(
+        self.parking = Parking(self.start.gates)
+        self.saver = ParkingSaver(
             self.lease,
             self.program.codec,
             latest=self.start.checkpoint,
@@ -97,7 +99,9 @@ class RunExecutor:
                 if to := destinations():  # Record the destination before anything is sent.
                     await self.lease.commit(RunTraced(to))
                 await in_own_task(self._invoke)
-            if not self.gates.reached:
+            if self.gates.reached:
+                self._require_merge_so_far()
+            else:
                 # A run that began in format 1 may have passed an effect in doubt.
                 with suppress(AtGate):
                     await self.doubts.settle_within(Position())
@@ -110,7 +114,7 @@ class RunExecutor:
         finally:
             await asyncio.gather(*self._protected, return_exceptions=True)
         if self.gates.reached:
-            return Stop("waiting", requests=self.gates.requests, waits=self.gates.waits)
+            return self._waiting()
         if stranded := self._stranded_effect():
             return Stop("failed", stranded)
         return Stop("done")
@@ -123,6 +127,26 @@ class RunExecutor:
             await graphs.invoke(self, state, self._max_steps)
         finally:
             await self.saver.committed()
+
+    def _waiting(self) -> Stop:
+        gates, draining = self.gates, self.control.drain_requested
+        if draining and self.parking.drained:  # LangGraph reports only the gate beside it.
+            return Stop("queued", requests=gates.requests)
+        # A drain may also have cut short a graph that a node invoked, which nothing has noted.
+        marks = None if draining else self.parking.marks(gates.awaited)
+        return Stop("waiting", requests=gates.requests, waits=gates.waits, marks=marks)
+
+    def _require_merge_so_far(self) -> None:
+        """Raise now if the finished branches conflict, and not after everyone else has decided.
+
+        LangGraph checks this too, but it is not shown the branches that finished earlier.
+        """
+        schema, step = self.program.graph.schema, self.saver.steps.get("")
+        tasks = [task for task in step.tasks.values() if task.position] if step else []
+        if step and len(tasks) > 1:
+            tasks.sort(key=lambda task: Position.parse(task.position)[-1].merge_order)
+            writes = (w for task in tasks for w in task.writes if w[0] in schema.hints)
+            schema.merge(schema.values_of(step.values), writes)
 
     def _schema(self, namespace: str) -> Schema | None:
         """Return None for a graph that a node invokes by itself."""
@@ -190,7 +214,7 @@ class RunExecutor:
 
     def _stranded_effect(self) -> str | None:
         """Describe an effect that waited for an approval which the run never asked for."""
-        if any(row.gate.outcome == "reject" for row in self.gates.rows):
+        if any(row.outcome == "reject" for row in self.gates.rows):
             return None
         latest = {}
         for entry in self.ledger.effects.values():

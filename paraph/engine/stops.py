@@ -10,7 +10,7 @@ from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
-from paraph.gates.queries.gates import GateRequest, GateRow, still_open
+from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, still_open
 from paraph.runs.events.gates import GateOpened
 from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
 from paraph.runs.events.threads import RunStopped, StopStatus
@@ -66,6 +66,8 @@ class Stop:
     details: str | None = None
     requests: Sequence[GateRequest] = ()
     waits: Sequence[Wait] = ()
+    marks: Mapping[GateKey, int] | None = None
+    """The gates that park a branch: see `Parking`. None leaves the stored marks as they are."""
     discarded: Sequence[tuple[str, str]] = ()
     """Checkpoints, by namespace and id, whose tasks must run again."""
     voided: Sequence[GateRow] = ()
@@ -82,7 +84,10 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
         lease.lock_run(tx)
     except LeaseLost:
         return runs.get(tx, run.id).status
-    now = gates.of_run(tx, run.id) if found.gates else []
+    # Under a lease gates can only close, so the same number of open ones means the same gates.
+    was_open = len(still_open(found.gates))
+    decided = was_open > 0 and gates.count_open(tx, run.id) < was_open
+    now = gates.of_run(tx, run.id) if decided else found.gates
     for namespace, checkpoint_id in stop.discarded:
         checkpoints.discard_writes(tx, run.id, namespace, checkpoint_id)
         events.append(tx, run.id, StepDiscarded(namespace, checkpoint_id))
@@ -90,12 +95,16 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
         for key in ledger.invalidate_reads(tx, run.id, str(stop.invalid_at)):
             events.append(tx, run.id, ReadInvalidated(key, str(stop.invalid_at)))
     gates.close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
-    for request in stop.requests:
-        ended = gates.ended_by_rejection(now, Position.parse(request.position))
-        if KINDS[request.kind].outlives_rejection or not ended:
-            _open(tx, run, request)
+    # The nodes have allowed for every rejection that the lease began with.
+    wanted = [each for each in stop.requests if not (decided and _is_ended(each, now))]
+    # A node whose gate is not opened has to run again, whatever else its branch waits for.
+    marks = stop.marks if len(wanted) == len(stop.requests) else None
+    if marks is not None:
+        _mark(tx, now, marks)
+    for request in wanted:
+        _open(tx, run, request, (marks or {}).get((request.position, request.key)))
     status, error = stop.status, stop.error
-    if status == "waiting" and len(still_open(now)) < len(still_open(found.gates)):
+    if status == "waiting" and decided:
         status = "queued"  # A decision came meanwhile, and did not queue a run that was running.
     elif status == "waiting" and not (stop.requests or stop.waits or still_open(now)):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
@@ -108,9 +117,25 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     return status
 
 
-def _open(tx: Transaction, run: RunRow, request: GateRequest) -> None:
+def _is_ended(request: GateRequest, rows: Sequence[GateRow]) -> bool:
+    ended = gates.ended_by_rejection(rows, Position.parse(request.position))
+    return ended and not KINDS[request.kind].outlives_rejection
+
+
+def _mark(tx: Transaction, rows: Sequence[GateRow], marks: Mapping[GateKey, int]) -> None:
+    changes = {}
+    for row in rows:
+        # A superseded gate may share its position and key with the one that replaced it.
+        parks = None if row.status == "superseded" else marks.get((row.position, row.key))
+        if parks != row.parks:
+            changes[row.id] = parks
+    if changes:
+        gates.set_parks(tx, changes)
+
+
+def _open(tx: Transaction, run: RunRow, request: GateRequest, parks: int | None) -> None:
     opened = GateOpened(
-        gate=gates.insert(tx, run.id, request),
+        gate=gates.insert(tx, run.id, request, parks),
         node=request.node,
         position=request.position,
         kind=request.kind,

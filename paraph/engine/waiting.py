@@ -6,14 +6,16 @@ so no answer can arrive twice or reach another gate.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NoReturn
 
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
+from paraph.engine.context import running
 from paraph.gates.kinds import KINDS
-from paraph.gates.queries.gates import GateRequest, GateRow, ended_by_rejection
-from paraph.runs.position import Path, Position
+from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, ending_rejections
+from paraph.runs.position import Hop, Path, Position
 from paraph.runs.types import Wait
 from paraph.state.sign_offs import Action
 
@@ -37,8 +39,10 @@ class RunGates:
 
     def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
         self.passed = passed
-        self.rows = [row for row in rows if row.gate.status != "superseded"]
-        self._requests: dict[tuple[str, str], GateRequest] = {}
+        self.rows = [row for row in rows if row.status != "superseded"]
+        self._requests: dict[GateKey, GateRequest] = {}
+        self.awaited: set[GateKey] = set()
+        """The gates that have stopped a node, whether open or yet to be opened."""
         self.voided: list[GateRow] = []
         """Gates that were decided with input that proved invalid. They are asked again."""
         self.reached = False
@@ -56,12 +60,22 @@ class RunGates:
     def at(self, position: Position) -> list[GateRow]:
         return self._by_position.get(str(position), [])
 
+    def within(self, scope: tuple[Hop, ...]) -> list[GateRow]:
+        """Return the gates inside one instance of a graph, oldest first."""
+        start = f"{Position(scope)}|" if scope else ""
+        return [row for row in self.rows if row.position.startswith(start)]
+
     def find(self, position: Position, key: str) -> GateRow | None:
         """Return the gate with this key, open or closed, unless it was superseded."""
         return next((row for row in self.at(position) if row.key == key), None)
 
+    @cached_property
+    def _ended(self) -> set[tuple[Hop, ...]]:
+        return {position.scope for position in ending_rejections(self.rows)}
+
     def ended(self, position: Position) -> bool:
-        return ended_by_rejection(self.rows, position)
+        """Whether a rejection routed to END has ended a graph instance around this position."""
+        return any(position[:depth] in self._ended for depth in range(len(position) + 1))
 
     def outcome_of(self, request: GateRequest) -> GateRow:
         """Return the decided gate. Until there is one, raise AtGate to stop the node."""
@@ -73,30 +87,38 @@ class RunGates:
             raise Withdrawn
         if row is None:
             self._requests.setdefault((request.position, request.key), request)
+        self.awaited.add((request.position, request.key))
+        raise self.at_gate()
+
+    def at_gate(self) -> AtGate:
+        """Note that the run must wait, and return the exception that stops a node for it."""
         self.reached = True
-        raise AtGate
+        return AtGate()
 
     def sleep(self, wait: Wait) -> NoReturn:
         """Stop the node until a time. It may run again sooner, so it must check the time itself."""
         self.waits.append(wait)
-        self.reached = True
-        raise AtGate
+        context = running.get()
+        context.executor.parking.must_enter(context.position)  # Every stop needs the time again.
+        raise self.at_gate()
 
     def hold_for_open_questions(self, position: Position) -> None:
         """Stop a node whose interrupt() is unanswered, so that its code does not run in vain."""
-        statuses = {row.gate.status for row in self.at(position) if row.rules.task_id}
-        if "withdrawn" in statuses:
+        asked = [row for row in self.at(position) if row.rules.task_id]
+        if any(row.status == "withdrawn" for row in asked):
             raise Withdrawn
-        if "open" in statuses:
-            self.reached = True
-            raise AtGate
+        if unanswered := [(row.position, row.key) for row in asked if row.status == "open"]:
+            self.awaited.update(unanswered)
+            raise self.at_gate()
 
     def ask(self, position: Position, questions: Iterable[GateRequest]) -> None:
         """Open a gate for each plain interrupt() that has no answer."""
         if self.ended(position):
             raise Withdrawn
         self.reached = True
-        self._requests |= {(each.position, each.key): each for each in questions}
+        asked = {(each.position, each.key): each for each in questions}
+        self._requests |= asked
+        self.awaited.update(asked)
 
     def answered_at(self, position: Position) -> list[GateRow]:
         """Return the plain interrupts that have an answer, in the order of asking."""

@@ -1,7 +1,8 @@
 """Recording a person's decision. Every front end comes through here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from paraph.gates import authority, history
 from paraph.gates.authority import Terms
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, queue
-from paraph.gates.queries.gates import GateRow, close_gates, require_gate, still_open
+from paraph.gates.queries.gates import GateRow, close_gates, require_gate
 from paraph.gates.types import Gate
 from paraph.runs import failpoints
 from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged
@@ -210,8 +211,10 @@ def _on_new_terms(row: GateRow, terms: Terms | None) -> GateRow | None:
     people = {"role": terms.role, "quorum": terms.quorum, "escalate_to": escalate_to}
     if people == gate.model_dump(include=set(people)):
         return None
-    rules = row.rules.model_copy(update={"alone_may_sign": terms.alone_may_sign})
-    return replace(row, gate=gate.model_copy(update=people), rules=rules)
+    changed = copy(row)
+    changed.gate = gate.model_copy(update=people)
+    changed.rules = row.rules.model_copy(update={"alone_may_sign": terms.alone_may_sign})
+    return changed
 
 
 def _still_entitled(
@@ -242,13 +245,8 @@ def _close(tx: Transaction, run: RunRow, row: GateRow, outcome: Action) -> None:
     gates.close(tx, row.gate.id, "decided", outcome)
     events.append(tx, run.id, GateDecided(row.gate.id, outcome))
     if outcome == "reject" and row.rules.rejection_ends:
-        scope = Position.parse(row.position).scope
-        others = [
-            other
-            for other in still_open(gates.of_run(tx, run.id))
-            if Position.parse(other.position).within(scope)
-            and not KINDS[other.gate.kind].outlives_rejection
-        ]
+        beside = gates.open_of_run(tx, run.id, Position(Position.parse(row.position).scope))
+        others = [other for other in beside if not KINDS[other.gate.kind].outlives_rejection]
         close_gates(tx, others, "withdrawn", f"gate {row.gate.id} was rejected")
     # A running run needs no scheduling: its executor finds the decision as it ends its lease.
     if run.status in ("waiting", "failed"):
@@ -257,9 +255,10 @@ def _close(tx: Transaction, run: RunRow, row: GateRow, outcome: Action) -> None:
 
 def _refuse_rival_edit(tx: Transaction, row: GateRow, validated: ValidatedDecision) -> None:
     """Two branches of one step cannot both replace a field: their outputs would never merge."""
-    for other in gates.of_run(tx, row.run_id):
-        depth = Position.parse(row.position).parallel_at(Position.parse(other.position))
-        if depth is None or other.gate.status not in ("open", "decided"):
+    position = Position.parse(row.position)
+    reach = min(row.rules.edits_reach.get(name, 0) for name in validated.edits)
+    for other in gates.edited_within(tx, row.run_id, Position(position[:reach])):
+        if (depth := position.parallel_at(Position.parse(other.position))) is None:
             continue
         if both := [
             name

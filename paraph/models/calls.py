@@ -192,7 +192,7 @@ class BudgetRefused(Exception):
 
 def _require_no_refusal(context: NodeContext) -> None:
     rows = context.gates.rows
-    if any(row.key.startswith(_BUDGET_KEY) and row.gate.outcome == "reject" for row in rows):
+    if any(row.key.startswith(_BUDGET_KEY) and row.outcome == "reject" for row in rows):
         raise BudgetRefused
 
 

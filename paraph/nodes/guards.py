@@ -17,7 +17,7 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow, ending_rejections
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
-from paraph.runs.position import Path, Position
+from paraph.runs.position import Hop, Path, Position
 from paraph.state.checking import InvalidState
 from paraph.state.comparing import signable
 
@@ -177,19 +177,20 @@ def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
         depth += 1
     earlier = [
         (position, row)
-        for row in context.gates.rows
-        if KINDS[row.gate.kind].signs and row.rules.defined_at == path
-        if (position := Position.parse(row.position)).within(here[:depth])
-        if position.precedes(here)
+        for row in context.gates.within(here[:depth])
+        if (position := Position.parse(row.position)).precedes(here)
+        if row.rules.defined_at == path and KINDS[row.gate.kind].signs
     ]
     # A row gives way to a later one on its own branch, never to one on a parallel branch.
-    return [
-        row
-        for index, (position, row) in enumerate(earlier)
-        if not any(
-            position == later or position.precedes(later) for later, _ in earlier[index + 1 :]
-        )
-    ]
+    standing, later = [], set[Position]()
+    last_step: dict[tuple[Hop, ...], int] = {}
+    for position, row in reversed(earlier):
+        steps = [(position[:level], hop.step) for level, hop in enumerate(position)]
+        if position not in later and all(last_step.get(at, step) <= step for at, step in steps):
+            standing.append(row)
+        later.add(position)
+        last_step |= {at: max(step, last_step.get(at, step)) for at, step in steps}
+    return standing[::-1]
 
 
 def _cut_off(context: NodeContext, path: Path) -> bool:

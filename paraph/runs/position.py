@@ -4,8 +4,8 @@ LangGraph's task ids change on a retry, a migration or a replay. A position does
 and ledger keys are identified by it.
 """
 
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 Path = tuple[str, ...]
 """A node's place in the definition: its name, after those of the subgraphs that hold it."""
@@ -15,6 +15,11 @@ class Hop(NamedTuple):
     node: str
     step: int
     send: int | None = None
+
+    @property
+    def merge_order(self) -> tuple[int, str]:
+        """A step's outputs are merged by their nodes' names, and then in the order of the Sends."""
+        return -1 if self.send is None else self.send, self.node
 
 
 class Position(tuple[Hop, ...]):
@@ -31,10 +36,11 @@ class Position(tuple[Hop, ...]):
             for node, step, send in self
         )
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=16_384)  # Every lease parses the positions of all of its run's gates.
+    def parse(text: str) -> "Position":
         hops = (hop.split(":") for hop in text.split("|") if hop)
-        return cls(Hop(node, *map(int, numbers)) for node, *numbers in hops)
+        return Position(Hop(node, *map(int, numbers)) for node, *numbers in hops)
 
     @property
     def path(self) -> Path:

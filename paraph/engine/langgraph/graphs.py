@@ -13,7 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import RetryPolicy
 
 from paraph.engine.langgraph.answers import outermost_scratchpad
-from paraph.engine.langgraph.step import NodeRunner
+from paraph.engine.langgraph.parked import STAND_INS, ParkingRunner
 
 if TYPE_CHECKING:
     from paraph.engine.executor import RunExecutor
@@ -60,7 +60,8 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
             else:
                 node.timeout = timeout
         action = None if name == START else node.bound
-        node.node = NodeRunner(graph, name, action, node.writers, seconds)
+        node.node = ParkingRunner(graph, name, action, node.writers, seconds)
+    result.nodes |= STAND_INS
     return result
 
 

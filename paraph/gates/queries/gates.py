@@ -2,11 +2,10 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from operator import itemgetter
 from typing import Any
 from uuid import UUID
 
@@ -24,6 +23,11 @@ from paraph.state.codec import displayed, to_json
 from paraph.state.sign_offs import Action, Actor, Decision
 from paraph.state.text import one_line
 from paraph.storage.database import Row, Transaction
+
+GateKey = tuple[str, str]
+"""A gate's position and key, which tell it from the run's others before it has an id."""
+
+_DECISION = "action, actor, identified_by, revision, content, at"
 
 
 class Rules(BaseModel, frozen=True):
@@ -67,50 +71,102 @@ class GateRequest:
     risk: int = 0
 
 
-@dataclass(frozen=True)
 class GateRow:
-    """A gate, with the columns that only the engine needs."""
+    """A gate, with the columns that only the engine needs.
 
-    gate: Gate
-    run_id: UUID
-    position: str
-    key: str
-    rules: Rules
-    stored_shows: bytes
-    edited: tuple[str, ...]
-    stored_answer: Any
-    decision_seqs: tuple[int, ...]
-    requests: frozenset[str]
-    """Fingerprints of the requests behind the latest decisions, to recognise a repeated one."""
+    A run may have hundreds, and most callers pick a few by position or status. So the rest of a
+    row is parsed on first use.
+    """
+
+    def __init__(self, row: Row) -> None:
+        self._row = row
+        self.id: str = row["id"]
+        self.position: str = row["position"]
+        self.key: str = row["key"]
+        self.status: GateStatus = row["status"]
+        self.outcome: Action | None = row["outcome"]
+        self.parks: int | None = row["parks"]
+        """The depth of the branch that it holds still: see `engine/parking.py`."""
+        self.stored_shows: bytes = row["shows"]
+        self.decision_rows: list[Row] = []
+        self.message_rows: list[Row] = []
+
+    @property
+    def run_id(self) -> UUID:
+        return UUID(self._row["run"])
+
+    @property
+    def edited(self) -> tuple[str, ...]:
+        return tuple(self._row["edited"])
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**json.loads(self._row["rules"]))
 
     @cached_property
     def encoded_shows(self) -> dict[str, Any]:
         shows: dict[str, Any] = json.loads(self.stored_shows)
         return shows
 
+    @property
+    def stored_answer(self) -> Any:
+        rows = self.decision_rows
+        return json.loads(rows[-1]["content"])["answer"] if rows else None
+
+    @property
+    def requests(self) -> frozenset[str]:
+        """Fingerprints of the requests behind the latest decisions, to recognise a repeated one."""
+        rows = self.decision_rows
+        latest = (each for each in rows if each["revision"] == rows[-1]["revision"])
+        return frozenset(json.loads(each["content"])["request"] for each in latest)
+
+    @cached_property
+    def gate(self) -> Gate:
+        row, rules = self._row, self.rules
+        messages = (each | {"text": json.loads(each["text"])} for each in self.message_rows)
+        return Gate(
+            **row | {"shows": displayed(self.encoded_shows)},
+            actions=rules.actions,
+            editable=rules.editable,
+            answer_schema=rules.answer_schema,
+            decisions=tuple(_decision(each, row["node"]) for each in self.decision_rows),
+            messages=tuple(Message(**each) for each in messages),
+        )
+
+
+def _decision(row: Row, node: str) -> Decision:
+    return Decision(node=node, **row | displayed(json.loads(row["content"])))
+
 
 def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
     """Load the tenant's gates. `rest` is an SQL condition, with any order and limit after it."""
+    claim = "case when gates.status = 'open' and claimed_until > (select paraph.now()) then {} end"
     rows = tx.rows(
         f"""
-        select gates.*, thread_id, workflow, submitter, forked_from, paraph.now() as now
+        select gates.id, run_id::text as run, key, position, node, kind, gates.status, outcome,
+            title, shows, edited, revision, role, quorum, rules::text, opened_at, risk, due_at,
+            escalate_to, asked, parks, thread_id, workflow, submitter, forked_from,
+            {claim.format("claimed_by")} as claimed_by,
+            {claim.format("claimed_until")} as claimed_until,
+            (gates.status = 'open' and due_at < (select paraph.now())) is true as overdue
         from paraph.gates join paraph.runs on runs.id = gates.run_id
         where gates.tenant = %(tenant)s and {rest}
         """,
         **params,
     )
-    if not rows:
+    if not (found := {row["id"]: GateRow(row) for row in rows}):
         return []
-    decisions: dict[str, list[Row]] = {row["id"]: [] for row in rows}
-    messages: dict[str, list[Message]] = {row["id"]: [] for row in rows}
-    query = (
-        "select * from paraph.{} where tenant = %(tenant)s and gate_id = any(%(ids)s) order by seq"
-    )
-    for each in tx.rows(query.format("decisions"), ids=list(decisions)):
-        decisions[each["gate_id"]].append(each | json.loads(each.pop("content")))
-    for each in tx.rows(query.format("gate_messages"), ids=list(messages)):
-        messages[each["gate_id"]].append(Message(text=json.loads(each.pop("text")), **each))
-    return [_gate_row(row, decisions[row["id"]], messages[row["id"]]) for row in rows]
+    # The ids go as one text, as psycopg takes longer over a list than over the rows that it finds.
+    ids = ",".join(found)
+    query = """
+        select gate_id, {} from paraph.{}
+        where tenant = %(tenant)s and gate_id = any(string_to_array(%(ids)s, ',')) order by seq
+    """
+    for each in tx.rows(query.format(_DECISION, "decisions"), ids=ids):
+        found[each["gate_id"]].decision_rows.append(each)
+    for each in tx.rows(query.format("kind, actor, text, at", "gate_messages"), ids=ids):
+        found[each["gate_id"]].message_rows.append(each)
+    return list(found.values())
 
 
 def require_gate(tx: Transaction, gate_id: str) -> GateRow:
@@ -130,10 +186,44 @@ def of_run(tx: Transaction, run_id: UUID) -> list[GateRow]:
     return select(tx, "run_id = %(run)s order by seq", run=run_id)
 
 
-def decisions_in_order(rows: Sequence[GateRow]) -> list[Decision]:
+def open_of_run(tx: Transaction, run_id: UUID, scope: Position | None = None) -> list[GateRow]:
+    """Return the open gates of the run, or of one instance of a subgraph, oldest first."""
+    return _within(tx, run_id, scope, "gates.status = 'open'")
+
+
+def edited_within(tx: Transaction, run_id: UUID, scope: Position) -> list[GateRow]:
+    """Return the gates in a graph instance that have an edit which still stands, oldest first."""
+    return _within(tx, run_id, scope, "gates.status in ('open', 'decided') and edited <> '{}'")
+
+
+def _within(tx: Transaction, run_id: UUID, scope: Position | None, only: str) -> list[GateRow]:
+    rest = f"run_id = %(run)s and {only} and starts_with(position, %(start)s) order by seq"
+    return select(tx, rest, run=run_id, start=f"{scope}|" if scope else "")
+
+
+def count_open(tx: Transaction, run_id: UUID) -> int:
+    (row,) = tx.rows(
+        """
+        select count(*) from paraph.gates
+        where tenant = %(tenant)s and run_id = %(run)s and status = 'open'
+        """,
+        run=run_id,
+    )
+    return int(row["count"])
+
+
+def decisions_of_run(tx: Transaction, run_id: UUID) -> list[Decision]:
     """List decisions in the order of recording. Their times mislead if the clock stepped back."""
-    numbered = (each for r in rows for each in zip(r.decision_seqs, r.gate.decisions, strict=True))
-    return [decision for _, decision in sorted(numbered, key=itemgetter(0))]
+    rows = tx.rows(
+        """
+        select gate_id, node, action, actor, identified_by, decisions.revision, content, at
+        from paraph.gates join paraph.decisions on gate_id = gates.id
+        where gates.tenant = %(tenant)s and decisions.tenant = %(tenant)s and gates.run_id = %(run)s
+        order by decisions.seq
+        """,
+        run=run_id,
+    )
+    return [_decision(row, row.pop("node")) for row in rows]
 
 
 def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
@@ -149,24 +239,38 @@ def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], A
     return {tuple(path): outcome for path, outcome in fork.get("passed", ())}
 
 
-def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
+def insert(tx: Transaction, run_id: UUID, request: GateRequest, parks: int | None = None) -> str:
     gate_id = f"g-{secrets.token_hex(8)}"
     tx.rows(
         """
         insert into paraph.gates (
             id, tenant, run_id, key, position, node, kind, title, shows, role, quorum, rules,
-            due_at, escalate_to, risk)
+            due_at, escalate_to, risk, parks)
         values (
             %(id)s, %(tenant)s, %(run)s, %(key)s, %(position)s, %(node)s, %(kind)s, %(title)s,
             %(shows)s, %(role)s, %(quorum)s, %(rules)s,
-            paraph.now() + %(due)s::interval, %(escalate_to)s, %(risk)s)
+            paraph.now() + %(due)s::interval, %(escalate_to)s, %(risk)s, %(parks)s)
         """,
         **vars(request)
         | {"shows": to_json(request.shows), "rules": Jsonb(request.rules.model_dump())},
         id=gate_id,
         run=run_id,
+        parks=parks,
     )
     return gate_id
+
+
+def set_parks(tx: Transaction, parks: Mapping[str, int | None]) -> None:
+    """Set the column `parks` of the gates with these ids."""
+    tx.rows(
+        """
+        update paraph.gates set parks = new.parks
+        from unnest(%(ids)s::text[], %(parks)s::integer[]) as new (id, parks)
+        where tenant = %(tenant)s and gates.id = new.id
+        """,
+        ids=list(parks),
+        parks=list(parks.values()),
+    )
 
 
 def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | None = None) -> None:
@@ -187,7 +291,7 @@ def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
     return [
         Position.parse(row.position)
         for row in rows
-        if (row.gate.status, row.gate.outcome) == ("decided", "reject") and row.rules.rejection_ends
+        if row.outcome == "reject" and row.status == "decided" and row.rules.rejection_ends
     ]
 
 
@@ -198,12 +302,12 @@ def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
 
 def close_gates(tx: Transaction, rows: Iterable[GateRow], status: Undecided, reason: str) -> None:
     for row in rows:
-        close(tx, row.gate.id, status)
-        events.append(tx, row.run_id, GateClosed(row.gate.id, status, reason))
+        close(tx, row.id, status)
+        events.append(tx, row.run_id, GateClosed(row.id, status, reason))
 
 
 def still_open(rows: Iterable[GateRow]) -> list[GateRow]:
-    return [row for row in rows if row.gate.status == "open"]
+    return [row for row in rows if row.status == "open"]
 
 
 def edit(
@@ -244,32 +348,3 @@ def insert_decision(
     )
     at: datetime = inserted["at"]
     return at.astimezone(UTC)
-
-
-def _gate_row(row: Row, decisions: list[Row], messages: list[Message]) -> GateRow:
-    rules, is_open = Rules(**row["rules"]), row["status"] == "open"
-    if not (is_open and row["claimed_until"] and row["claimed_until"] > row["now"]):
-        row |= {"claimed_by": None, "claimed_until": None}
-    gate = Gate(
-        **row | {"shows": displayed(json.loads(row["shows"]))},
-        actions=rules.actions,
-        editable=rules.editable,
-        answer_schema=rules.answer_schema,
-        overdue=bool(is_open and row["due_at"] and row["due_at"] < row["now"]),
-        decisions=tuple(Decision(node=row["node"], **displayed(each)) for each in decisions),
-        messages=tuple(messages),
-    )
-    return GateRow(
-        gate=gate,
-        run_id=row["run_id"],
-        position=row["position"],
-        key=row["key"],
-        rules=rules,
-        stored_shows=row["shows"],
-        edited=tuple(row["edited"]),
-        decision_seqs=tuple(each["seq"] for each in decisions),
-        stored_answer=decisions[-1]["answer"] if decisions else None,
-        requests=frozenset(
-            each["request"] for each in decisions if each["revision"] == decisions[-1]["revision"]
-        ),
-    )
