@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from paraph.runs.types import Event
+from paraph.runs.types import Event, Wait
 from paraph.state.sign_offs import Decision
 from paraph.state.text import counted
 
@@ -46,4 +46,8 @@ def particulars(event: Event) -> str | None:
     if said and event.kind == "gate.terms_changed":
         role = f" from the role {said['role']}" if said["role"] else ""
         return f"The gate now needs {counted(said['quorum'], 'approval')}{role}."
+    if said and said.get("waits"):
+        return " ".join(Wait(**each).described() for each in said["waits"])
+    if said and event.kind == "run.retried" and said.get("now"):
+        return "The next attempt was brought forward."
     return None
