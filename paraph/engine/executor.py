@@ -60,7 +60,7 @@ class RunExecutor:
         self._max_steps = self.program.max_steps + self.extra_steps
         self._blamed: list[tuple[Exception, Position]] = []
         self._protected: set[asyncio.Task[Any]] = set()
-        self.parking = Parking(self.start.gates)
+        self.parking = Parking(self.start.gates, self.start.marks)
         self.saver = ParkingSaver(
             self.lease,
             self.program.codec,

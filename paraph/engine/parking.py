@@ -9,7 +9,7 @@ the next executor enters every branch that this one entered. With no marks, it e
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from paraph.gates.queries.gates import GateKey, GateRow
 from paraph.runs.position import Hop, Position
@@ -24,15 +24,15 @@ def _branches_around(position: Branch) -> Iterable[Branch]:
 class Parking:
     """The branches that were parked when a lease began, and how the others have stopped since."""
 
-    def __init__(self, rows: Iterable[GateRow]) -> None:
-        marked = [row for row in rows if row.parks]
+    def __init__(self, rows: Iterable[GateRow], marks: Mapping[str, int]) -> None:
+        marked = [row for row in rows if row.id in marks]
         closed = (Position.parse(row.position) for row in marked if row.status != "open")
         woken = {branch for position in closed for branch in _branches_around(position)}
         self._parked: dict[tuple[Branch, int], list[GateRow]] = defaultdict(list)
         """The gates of parked branches, by the graph instance and step that hold the branch."""
         for row in marked:
             position = Position.parse(row.position)
-            for depth in range(row.parks or 0, len(position) + 1):
+            for depth in range(marks[row.id], len(position) + 1):
                 if position[:depth] not in woken:
                     self._parked[position[: depth - 1], position[depth - 1].step].append(row)
                     break

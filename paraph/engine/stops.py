@@ -9,7 +9,7 @@ from paraph.engine.lease import Lease, LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.gates.kinds import KINDS
-from paraph.gates.queries import gates
+from paraph.gates.queries import gates, marks
 from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, still_open
 from paraph.runs.events.gates import GateOpened
 from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
@@ -35,6 +35,8 @@ class ResumePoint:
     passed: Mapping[Path, Action] = field(default_factory=dict)
     """In a what-if, how the gates before the step that it began at were decided."""
     decided_since_restore: frozenset[str] = frozenset()
+    marks: Mapping[str, int] = field(default_factory=dict)
+    """See `Parking`."""
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "ResumePoint":
@@ -44,7 +46,8 @@ class ResumePoint:
         rows, effects = gates.of_run(tx, run.id), ledger.effects_of(tx, run.id)
         passed = gates.passed_before_fork(tx, run.id) if run.forked_from else {}
         since = gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
-        return cls(None, checkpoint, rows, effects, passed, since)
+        marked = marks.of_run(tx, run.id) if rows else {}
+        return cls(None, checkpoint, rows, effects, passed, since, marked)
 
     def is_as(self, earlier: "ResumePoint") -> bool:
         """Return whether nothing was run, decided or redacted since. A claim does not count."""
@@ -97,18 +100,18 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     gates.close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     # The nodes have allowed for every rejection that the lease began with.
     wanted = [each for each in stop.requests if not (decided and _is_ended(each, now))]
-    # A node whose gate is not opened has to run again, whatever else its branch waits for.
-    marks = stop.marks if len(wanted) == len(stop.requests) else None
-    if marks is not None:
-        _mark(tx, now, marks)
-    for request in wanted:
-        _open(tx, run, request, (marks or {}).get((request.position, request.key)))
+    ids = {(each.position, each.key): _open(tx, run, each) for each in wanted}
+    # A node whose gate was not opened has to run again, whatever else its branch waits for.
+    if stop.marks is not None and len(wanted) == len(stop.requests):
+        ids |= {(r.position, r.key): r.id for r in found.gates if r.status != "superseded"}
+        marks.replace(tx, run.id, found.marks, {ids[key]: n for key, n in stop.marks.items()})
     status, error = stop.status, stop.error
     if status == "waiting" and decided:
         status = "queued"  # A decision came meanwhile, and did not queue a run that was running.
     elif status == "waiting" and not (stop.requests or stop.waits or still_open(now)):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
     elif status == "done":
+        marks.replace(tx, run.id, found.marks, {})
         gates.close_gates(tx, still_open(now), "withdrawn", "the run finished")
     waits = sorted(stop.waits, key=lambda each: each.until) if status == "waiting" else []
     runs.set_status(tx, run.id, status, error, wake_at=waits[0].until if waits else None)
@@ -122,20 +125,9 @@ def _is_ended(request: GateRequest, rows: Sequence[GateRow]) -> bool:
     return ended and not KINDS[request.kind].outlives_rejection
 
 
-def _mark(tx: Transaction, rows: Sequence[GateRow], marks: Mapping[GateKey, int]) -> None:
-    changes = {}
-    for row in rows:
-        # A superseded gate may share its position and key with the one that replaced it.
-        parks = None if row.status == "superseded" else marks.get((row.position, row.key))
-        if parks != row.parks:
-            changes[row.id] = parks
-    if changes:
-        gates.set_parks(tx, changes)
-
-
-def _open(tx: Transaction, run: RunRow, request: GateRequest, parks: int | None) -> None:
+def _open(tx: Transaction, run: RunRow, request: GateRequest) -> str:
     opened = GateOpened(
-        gate=gates.insert(tx, run.id, request, parks),
+        gate=gates.insert(tx, run.id, request),
         node=request.node,
         position=request.position,
         kind=request.kind,
@@ -149,3 +141,4 @@ def _open(tx: Transaction, run: RunRow, request: GateRequest, parks: int | None)
         shows=digest(to_json(request.shows)),
     )
     events.append(tx, run.id, opened)
+    return opened.gate

@@ -14,7 +14,7 @@ from langgraph.types import Command, Send, interrupt
 
 from paraph import Workflow
 from paraph.engine.context import node_context
-from paraph.gates.queries import gates
+from paraph.gates.types import Gate
 from paraph.nodes import approval, ask, effect
 from paraph.runs.types import Wait
 from paraph.storage.database import Transaction
@@ -57,6 +57,15 @@ def signed_part():
     return then(gate=sign(approve="last"), last=effect(note, after="gate"))
 
 
+class Asked(Item, total=False):
+    reply: str
+
+
+def asking_part():
+    question = ask("Well?", into="reply", then="last")
+    return graph("START gate", state=Asked, gate=question, last=note).compile()
+
+
 def waits(state):
     node_context().wait("Go on?", {"n": state["n"]})
     return note(state)
@@ -75,7 +84,7 @@ def side_by_side(width):
 SHAPES = {
     "effects": lambda width: fan(signed_part(), width),
     "nested": lambda width: part("START inner", inner=fan(signed_part(), width).compile()),
-    "questions": lambda width: fan(then(gate=ask("Word?", into="word", then="last")), width),
+    "questions": lambda width: fan(asking_part(), width),
     "interrupts": lambda width: fan(interrupts, width),
     "waits": lambda width: fan(waits, width),
     "static": side_by_side,
@@ -118,7 +127,7 @@ def work(monkeypatch):
 
     count(_algo, "PregelExecutableTask")
     count(Transaction, "rows")
-    count(gates, "Gate")
+    count(Gate, "model_validate")
     return counts
 
 
@@ -131,7 +140,7 @@ def test_a_decision_costs_the_same_however_many_branches_there_are(open_app, wor
             work.clear()
             run = go_on(app, gate)
             assert len(run.gates) + len(run.decisions) == width
-            costs.append(work - Counter(Gate=len(run.gates)))
+            costs.append(work - Counter(model_validate=len(run.gates)))
         assert finished(run)["out"] == list(range(width))
         assert app.audit.verify().problems == []
         return costs[width // 2]
@@ -163,13 +172,14 @@ def test_a_replay_enters_the_parked_branches_too(open_app):
 
 def test_a_run_without_marks_gets_them_at_its_next_stop(open_app, sql):
     app, run = begin(open_app, fan(signed_part(), 3))
-    sql("update paraph.gates set parks = null")
+    sql("delete from paraph.gate_marks")
     first, *others = run.gates
     go_on(app, first)
-    assert sql("select parks from paraph.gates order by seq") == [(None,), (1,), (1,)]
+    assert {*sql("select gate_id from paraph.gate_marks")} == {(gate.id,) for gate in others}
     for gate in others:
         run = go_on(app, gate)
     assert finished(run)["out"] == [0, 1, 2]
+    assert sql("select * from paraph.gate_marks") == []
 
 
 def beside_a_gate(node, **options):

@@ -13,7 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import RetryPolicy
 
 from paraph.engine.langgraph.answers import outermost_scratchpad
-from paraph.engine.langgraph.parked import STAND_INS, ParkingRunner
+from paraph.engine.langgraph.parked import ParkingRunner, stand_ins
 
 if TYPE_CHECKING:
     from paraph.engine.executor import RunExecutor
@@ -61,7 +61,7 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
                 node.timeout = timeout
         action = None if name == START else node.bound
         node.node = ParkingRunner(graph, name, action, node.writers, seconds)
-    result.nodes |= STAND_INS
+    result.nodes |= stand_ins()
     return result
 
 

@@ -9,7 +9,7 @@ import asyncio
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
-from langgraph._internal._constants import TASKS
+from langgraph._internal._constants import PUSH, TASKS
 from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
 from langgraph.errors import GraphDrained, GraphInterrupt
 from langgraph.pregel._read import PregelNode
@@ -32,11 +32,12 @@ class _Hold(Runnable[Any, Any]):
         self.invoke(input)
 
 
-STAND_INS = {
-    _NOTHING.node: PregelNode(channels=[], triggers=[]),  # LangGraph makes no task of this one.
-    _HOLD.node: PregelNode(channels=[], triggers=[], bound=_Hold()),
-}
-"""The nodes that every compiled graph needs beside its own."""
+def stand_ins() -> dict[str, PregelNode]:
+    """Return the nodes that every compiled graph needs beside its own."""
+    return {
+        _NOTHING.node: PregelNode(channels=[], triggers=[]),  # LangGraph makes no task of this one.
+        _HOLD.node: PregelNode(channels=[], triggers=[], bound=_Hold()),
+    }
 
 
 class ParkingSaver(FencedSaver):
@@ -60,6 +61,8 @@ def _without(checkpoint: Checkpoint, step: int, idle: set[Hop]) -> Checkpoint:
         _NOTHING if (send.node, step, index) in idle else send
         for index, send in enumerate(values.get(TASKS, ()))
     ]
+    while sends and sends[-1] is _NOTHING:
+        sends.pop()
     # A node that has seen the latest version of every channel is triggered by none.
     seen = {hop.node: versions for hop in idle if hop.send is None}
     return {
@@ -77,12 +80,17 @@ class ParkingRunner(NodeRunner):
             return await super().ainvoke(input, config)
         except (Exception, asyncio.CancelledError) as error:
             assert config is not None
-            context = self._context(config)
-            parking, spec = context.executor.parking, self._graph.compiled.builder.nodes
-            parking.drained |= isinstance(error, GraphDrained)
-            # A handler is reached only through the node that fails before it.
-            if not isinstance(error, GraphInterrupt) or spec[self._name].is_error_handler:
-                parking.must_enter(context.position)
-            elif self._name not in self._graph.subgraphs:  # A subgraph's nodes speak for it.
-                parking.stopped_at_gate(context.position)
+            self._note(error, config["metadata"])
             raise
+
+    def _note(self, error: BaseException, metadata: dict[str, Any]) -> None:
+        outer, (kind, index, *_) = running.get(), metadata["langgraph_path"]
+        hop = Hop(self._name, metadata["langgraph_step"], index if kind == PUSH else None)
+        position, parking = Position((*outer.position, hop)), outer.executor.parking
+        parking.drained |= isinstance(error, GraphDrained)
+        nodes = self._graph.compiled.builder.nodes
+        # A handler is reached only through the node that fails before it.
+        if not isinstance(error, GraphInterrupt) or nodes[self._name].is_error_handler:
+            parking.must_enter(position)
+        elif self._name not in self._graph.subgraphs:  # A subgraph's nodes speak for it.
+            parking.stopped_at_gate(position)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -13,7 +13,7 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
 from paraph.errors import NotFound
-from paraph.gates.types import Gate, GateKind, GateStatus, Message
+from paraph.gates.types import Gate, GateKind, GateStatus
 from paraph.runs.events.gates import GateClosed, GateDecided, Undecided
 from paraph.runs.events.threads import RunForked, RunRestored
 from paraph.runs.position import Position
@@ -85,11 +85,9 @@ class GateRow:
         self.key: str = row["key"]
         self.status: GateStatus = row["status"]
         self.outcome: Action | None = row["outcome"]
-        self.parks: int | None = row["parks"]
-        """The depth of the branch that it holds still: see `engine/parking.py`."""
         self.stored_shows: bytes = row["shows"]
-        self.decision_rows: list[Row] = []
-        self.message_rows: list[Row] = []
+        self.decision_rows: tuple[Row, ...] = ()
+        self.message_rows: tuple[Row, ...] = ()
 
     @property
     def run_id(self) -> UUID:
@@ -97,7 +95,7 @@ class GateRow:
 
     @property
     def edited(self) -> tuple[str, ...]:
-        return tuple(self._row["edited"])
+        return tuple(json.loads(self._row["edited"]))
 
     @cached_property
     def rules(self) -> Rules:
@@ -122,20 +120,25 @@ class GateRow:
 
     @cached_property
     def gate(self) -> Gate:
-        row, rules = self._row, self.rules
-        messages = (each | {"text": json.loads(each["text"])} for each in self.message_rows)
-        return Gate(
-            **row | {"shows": displayed(self.encoded_shows)},
-            actions=rules.actions,
-            editable=rules.editable,
-            answer_schema=rules.answer_schema,
-            decisions=tuple(_decision(each, row["node"]) for each in self.decision_rows),
-            messages=tuple(Message(**each) for each in messages),
-        )
+        row = self._row
+        rules, node = json.loads(row["rules"]), row["node"]
+        messages = [each | {"text": json.loads(each["text"])} for each in self.message_rows]
+        parsed = {
+            "shows": displayed(json.loads(self.stored_shows)),
+            "actions": rules["actions"],
+            "editable": rules.get("editable", ()),
+            "answer_schema": rules.get("answer_schema"),
+            "decisions": [_decision(each | {"node": node}) for each in self.decision_rows],
+            "messages": messages,
+        }
+        return Gate.model_validate(row | parsed)
 
 
-def _decision(row: Row, node: str) -> Decision:
-    return Decision(node=node, **row | displayed(json.loads(row["content"])))
+def _decision(row: Row) -> Decision:
+    content = json.loads(row["content"])
+    if content.get("edits") or content.get("answer"):  # Only these two are encoded.
+        content = displayed(content)
+    return Decision.model_validate(row | content)
 
 
 def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
@@ -144,8 +147,9 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
     rows = tx.rows(
         f"""
         select gates.id, run_id::text as run, key, position, node, kind, gates.status, outcome,
-            title, shows, edited, revision, role, quorum, rules::text, opened_at, risk, due_at,
-            escalate_to, asked, parks, thread_id, workflow, submitter, forked_from,
+            title, shows, to_json(edited)::text as edited, revision, role, quorum, rules::text,
+            opened_at, risk, due_at, escalate_to, asked,
+            thread_id, workflow, submitter, forked_from,
             {claim.format("claimed_by")} as claimed_by,
             {claim.format("claimed_until")} as claimed_until,
             (gates.status = 'open' and due_at < (select paraph.now())) is true as overdue
@@ -163,9 +167,9 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
         where tenant = %(tenant)s and gate_id = any(string_to_array(%(ids)s, ',')) order by seq
     """
     for each in tx.rows(query.format(_DECISION, "decisions"), ids=ids):
-        found[each["gate_id"]].decision_rows.append(each)
+        found[each["gate_id"]].decision_rows += (each,)
     for each in tx.rows(query.format("kind, actor, text, at", "gate_messages"), ids=ids):
-        found[each["gate_id"]].message_rows.append(each)
+        found[each["gate_id"]].message_rows += (each,)
     return list(found.values())
 
 
@@ -193,7 +197,9 @@ def open_of_run(tx: Transaction, run_id: UUID, scope: Position | None = None) ->
 
 def edited_within(tx: Transaction, run_id: UUID, scope: Position) -> list[GateRow]:
     """Return the gates in a graph instance that have an edit which still stands, oldest first."""
-    return _within(tx, run_id, scope, "gates.status in ('open', 'decided') and edited <> '{}'")
+    return _within(
+        tx, run_id, scope, "gates.status in ('open', 'decided') and gates.edited <> '{}'"
+    )
 
 
 def _within(tx: Transaction, run_id: UUID, scope: Position | None, only: str) -> list[GateRow]:
@@ -223,7 +229,7 @@ def decisions_of_run(tx: Transaction, run_id: UUID) -> list[Decision]:
         """,
         run=run_id,
     )
-    return [_decision(row, row.pop("node")) for row in rows]
+    return [_decision(row) for row in rows]
 
 
 def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
@@ -239,38 +245,24 @@ def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], A
     return {tuple(path): outcome for path, outcome in fork.get("passed", ())}
 
 
-def insert(tx: Transaction, run_id: UUID, request: GateRequest, parks: int | None = None) -> str:
+def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
     gate_id = f"g-{secrets.token_hex(8)}"
     tx.rows(
         """
         insert into paraph.gates (
             id, tenant, run_id, key, position, node, kind, title, shows, role, quorum, rules,
-            due_at, escalate_to, risk, parks)
+            due_at, escalate_to, risk)
         values (
             %(id)s, %(tenant)s, %(run)s, %(key)s, %(position)s, %(node)s, %(kind)s, %(title)s,
             %(shows)s, %(role)s, %(quorum)s, %(rules)s,
-            paraph.now() + %(due)s::interval, %(escalate_to)s, %(risk)s, %(parks)s)
+            paraph.now() + %(due)s::interval, %(escalate_to)s, %(risk)s)
         """,
         **vars(request)
         | {"shows": to_json(request.shows), "rules": Jsonb(request.rules.model_dump())},
         id=gate_id,
         run=run_id,
-        parks=parks,
     )
     return gate_id
-
-
-def set_parks(tx: Transaction, parks: Mapping[str, int | None]) -> None:
-    """Set the column `parks` of the gates with these ids."""
-    tx.rows(
-        """
-        update paraph.gates set parks = new.parks
-        from unnest(%(ids)s::text[], %(parks)s::integer[]) as new (id, parks)
-        where tenant = %(tenant)s and gates.id = new.id
-        """,
-        ids=list(parks),
-        parks=list(parks.values()),
-    )
 
 
 def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | None = None) -> None:
