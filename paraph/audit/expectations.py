@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from paraph.accounts.types import folded
+from paraph.checkpoints.pieces import PART
 from paraph.runs.events import EventBody, class_of, gates, steps, tenant, threads
 from paraph.runs.redactions import Redaction
 from paraph.state.codec import digest, to_json
@@ -211,11 +212,26 @@ class Expectations:
     def _checkpoint_stored(self, said: Fields) -> None:
         key = said["namespace"], said["checkpoint"]
         self._expect("checkpoints", key, **_pick(said, "parent digest"))
-        self._changes[key] = said["changes"]
+        changes = self._without_parts(said["namespace"], said["changes"].items())
+        # A value with no digest has no row. The row of the channel `__shared__` says where it is.
+        self._changes[key] = {channel: blob for channel, blob in changes if blob is not None}
+
+    def _without_parts(
+        self, namespace: str, digests: Iterable[tuple[str, Any]]
+    ) -> list[tuple[str, Any]]:
+        """Expect the parts among an event's digests, whose names hold their versions."""
+        others = []
+        for channel, blob in digests:
+            if channel.startswith(f"{PART}:"):
+                self._expect("checkpoint_blobs", (namespace, *channel.split(":")), blob=blob)
+            else:
+                others.append((channel, blob))
+        return others
 
     @_on(steps.NodeFinished)
     def _node_finished(self, said: Fields) -> None:
-        for index, (channel, blob) in enumerate(said["writes"]):
+        writes = self._without_parts(said["namespace"], said["writes"])
+        for index, (channel, blob) in enumerate(writes):
             key = said["namespace"], said["parent"], said["task"], str(index)
             fields = {"channel": channel, "blob": blob, "position": said["nodes"][0]}
             self._expect("checkpoint_writes", key, **fields)

@@ -1,11 +1,11 @@
 """The fenced saver: one run's checkpoints, each committed with its event under the lease.
 
-It differs from the stock saver, which can still read what it writes, in three ways:
+It differs from the stock saver in three ways:
 
 - Only a finished task's output is stored. Interrupts and their answers live in gates, and a
   failed task leaves nothing, where LangGraph would take its partial writes for a result.
 - The task that ends a step shares a commit with the step's checkpoint.
-- Values go in blobs, so a large one is stored when it changes and not at every step.
+- Of a large value, only what is new is stored. See `pieces.py` for the format.
 """
 
 import asyncio
@@ -25,10 +25,11 @@ from langgraph.checkpoint.serde.types import ERROR, INTERRUPT, RESUME
 from langgraph.constants import START
 
 from paraph.checkpoints.queries import StoredCheckpoint, Write
+from paraph.checkpoints.writing import Writer
 from paraph.runs.events import EventBody
-from paraph.runs.events.steps import CheckpointStored, NodeFinished, StepFinished
+from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.queries.runs import RunRow
-from paraph.state.codec import Codec, digest, to_json
+from paraph.state.codec import Codec
 
 T = TypeVar("T")
 
@@ -84,6 +85,7 @@ class FencedSaver(BasePostgresSaver):
         self._lease, self._codec, self._latest = lease, codec, latest
         self._check_merge, self._blocking = check_merge, blocking
         self._handler_path, self._plan_ahead = handler_path, plan_ahead
+        self._writer = Writer(codec)
         self._in_flight: asyncio.Task[None] | None = None
         self.steps: dict[str, OpenStep] = {}
         """The open step of each graph instance, by namespace."""
@@ -102,6 +104,7 @@ class FencedSaver(BasePostgresSaver):
         values = self._codec.decode(stored.values)
         writes = [(w.task_id, w.channel, self._codec.decode(w.value)) for w in stored.writes]
         versions = stored.checkpoint["channel_versions"]
+        self._writer.loaded(namespace, versions, stored.rows)
         step = self.steps[namespace] = OpenStep(stored.checkpoint["id"], values, versions)
         for task_id, position in {w.task_id: w.position for w in stored.writes}.items():
             own = [(channel, value) for task, channel, value in writes if task == task_id]
@@ -136,15 +139,14 @@ class FencedSaver(BasePostgresSaver):
         if task.stored or self._handler_path in task_path:
             return
         task.stored = True
-        encoded = [(channel, self._codec.dumps(value)) for channel, value in task.writes]
-        digests = [(channel, digest(data)) for channel, data in encoded]
+        await self.committed()
+        digests, changes = self._writer.outputs(namespace, task.writes)
         await self._lease.commit(
             NodeFinished([task.position], digests, namespace, parent=checkpoint_id, task=task_id),
-            ns=namespace,
             parent=checkpoint_id,
             task=task_id,
             position=task.position,
-            writes=[(channel, data.decode()) for channel, data in encoded],
+            **changes,
         )
 
     async def aput(
@@ -165,8 +167,8 @@ class FencedSaver(BasePostgresSaver):
         if len(tasks) > 1:  # A lone task's output has been checked against the whole state.
             self._check_merge(namespace, values)
         parent = last.checkpoint_id if last else None
-        body, changes = as_commit(
-            self._codec, namespace, parent, checkpoint, metadata, new_versions
+        body, changes = self._writer.checkpoint(
+            namespace, parent, checkpoint, metadata, new_versions
         )
         self.steps[namespace] = OpenStep(checkpoint["id"], values, checkpoint["channel_versions"])
         nodes = sorted(task.position for task in tasks if task.position)
@@ -215,37 +217,6 @@ class FencedSaver(BasePostgresSaver):
                 "checkpoint_id": checkpoint_id,
             }
         }
-
-
-def as_commit(
-    codec: Codec,
-    namespace: str,
-    parent: str | None,
-    checkpoint: Checkpoint,
-    metadata: CheckpointMetadata,
-    new_versions: ChannelVersions,
-) -> tuple[CheckpointStored, dict[str, Any]]:
-    """Return a checkpoint as the body of its event, and the changes that store it."""
-    values = checkpoint["channel_values"]
-    blobs = {
-        name: codec.dumps(values[name]) for name in new_versions if values.get(name) is not None
-    }
-    inline = {name: None for name, value in values.items() if value is None}
-    stored = {**checkpoint, "channel_values": inline}
-    body = CheckpointStored(
-        namespace=namespace,
-        checkpoint=checkpoint["id"],
-        parent=parent,
-        digest=digest(to_json([stored, metadata], sort_keys=True)),
-        changes={name: digest(data) for name, data in blobs.items()},
-    )
-    return body, {
-        "ns": namespace,
-        "parent": parent,
-        "checkpoint": stored,
-        "metadata": metadata,
-        "blobs": [(name, new_versions[name], data.decode()) for name, data in blobs.items()],
-    }
 
 
 def next_version(current: str | None) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from paraph.checkpoints.queries import NEWEST_FIRST
+from paraph.checkpoints.queries import NEWEST_FIRST, whole
 from paraph.gates.kinds import kind_in_sql
 from paraph.storage.database import Row, Transaction
 
@@ -50,6 +50,8 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
         after=after,
         limit=limit,
     )
+    for row in rows:
+        row["values"] = [text.encode() for text in whole(tx, row["id"], row["values"])]
     return [Unfinished(**row) for row in rows]
 
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from paraph.accounts import permissions
 from paraph.checkpoints import queries as checkpoints
-from paraph.checkpoints.saver import as_commit
+from paraph.checkpoints.writing import Writer
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
 from paraph.engine.launching import invalid_input, record_start
@@ -152,6 +152,7 @@ def _copy_state(
             inside = f"{said['namespace']}|".removeprefix("|")
             latest = {each: id for each, id in latest.items() if not each.startswith(inside)}
             latest[said["namespace"]] = said["checkpoint"]
+    writer = Writer(program.codec)
     for namespace, wanted in latest.items():
         stored = checkpoints.latest(tx, source.id, namespace, checkpoint_id=wanted)
         if stored is None:
@@ -159,8 +160,8 @@ def _copy_state(
         values = program.codec.decode(stored.values)
         checkpoint: Any = stored.checkpoint | {"channel_values": values}
         metadata: Any = stored.metadata
-        body, changes = as_commit(
-            program.codec, namespace, None, checkpoint, metadata, checkpoint["channel_versions"]
+        body, changes = writer.checkpoint(
+            namespace, None, checkpoint, metadata, checkpoint["channel_versions"]
         )
         copied = commits.fenced_commit(run, StepCopied(**vars(body)), changes)
         commits.send(tx.connection, [copied])

@@ -1,7 +1,6 @@
 """Queries that read a run for its replay, and that give a what-if what it takes over."""
 
 import json
-from collections import defaultdict
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -37,8 +36,8 @@ def requests_at(tx: Transaction, run_id: UUID, position: str, kind: str) -> dict
     return {row["key"]: json.loads(row["request"]) for row in rows}
 
 
-def early_writes(tx: Transaction, run_id: UUID, position: str) -> dict[str, list[Any]]:
-    """Return what a node wrote before its step was over, by channel. Values are encoded."""
+def early_writes(tx: Transaction, run_id: UUID, position: str) -> list[tuple[str, bytes]]:
+    """Return what a node wrote before its step was over: each channel, and its row as stored."""
     rows = tx.rows(
         """
         select channel, blob from paraph.checkpoint_writes
@@ -48,10 +47,7 @@ def early_writes(tx: Transaction, run_id: UUID, position: str) -> dict[str, list
         run=str(run_id),
         position=position,
     )
-    writes = defaultdict(list)
-    for row in rows:
-        writes[row["channel"]].append(json.loads(row["blob"]))
-    return writes
+    return [(row["channel"], row["blob"]) for row in rows]
 
 
 def share_attachments(tx: Transaction, source: UUID, fork: UUID) -> list[str]:

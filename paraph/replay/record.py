@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from paraph.checkpoints import queries as checkpoints
+from paraph.checkpoints.pieces import Address
+from paraph.engine.queries import ledger
 from paraph.engine.stops import ResumePoint
+from paraph.gates.queries import gates
 from paraph.replay import queries
 from paraph.replay.results import CannotReplay
 from paraph.runs.position import Hop, Position
@@ -14,6 +17,8 @@ from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
 from paraph.state.codec import digest
 from paraph.storage.database import Transaction
+
+T = TypeVar("T")
 
 Place = tuple[tuple[Hop, ...], int]
 """A graph instance and the number of one of its steps. Unlike a namespace, a replay shares it."""
@@ -72,6 +77,8 @@ class Record:
     legs: list[Leg]
     first_terms: dict[str, tuple[str | None, int]]
     """Each gate's role and quorum as it opened. An edit may have changed them since."""
+    rows: dict[Address, bytes]
+    """The rows of every value that its state has had."""
 
     @classmethod
     def of(cls, tx: Transaction, thread_id: str) -> "Record":
@@ -80,14 +87,19 @@ class Record:
             raise CannotReplay("thread", "it has been erased")
         log, given = events.of_run(tx, run.id), runs.input_of(tx, run.id)
         _require_whole(tx, run, log, given)
-        point = ResumePoint.of(tx, run)
+        # The last checkpoint is not read, so that a fault in the state is found at its own step.
+        point = ResumePoint(
+            gates=gates.of_run(tx, run.id),
+            effects=ledger.effects_of(tx, run.id),
+            passed=gates.passed_before_fork(tx, run.id) if run.forked_from else {},
+        )
         still_open = {row.gate.id for row in point.gates if row.gate.status == "open"}
         legs = _legs(log, still_open)
         if not any(leg.steps or leg.gates for leg in legs):
             raise CannotReplay("steps", "it has not taken a step yet")
         opened = (event.content for event in log if event.kind == "gate.opened")
         terms = {said["gate"]: (said["role"], said["quorum"]) for said in opened if said}
-        return cls(run, given, point, legs, terms)
+        return cls(run, given, point, legs, terms, checkpoints.every_row(tx, run.id))
 
     def start_of(self, tx: Transaction, leg: Leg) -> dict[str, checkpoints.StoredCheckpoint]:
         """Return a leg's first checkpoints, without later writes, so that those nodes run."""
@@ -100,9 +112,17 @@ class Record:
 def stored_at(
     tx: Transaction, run: RunRow, namespace: str, wanted: str | None
 ) -> checkpoints.StoredCheckpoint:
-    if stored := checkpoints.latest(tx, run.id, namespace, checkpoint_id=wanted):
-        return stored
-    raise CannotReplay("record", f"its checkpoint {wanted} is no longer kept")
+    return _kept(checkpoints.latest(tx, run.id, namespace, checkpoint_id=wanted), wanted)
+
+
+def head_at(tx: Transaction, run: RunRow, namespace: str, wanted: str | None) -> checkpoints.Head:
+    return _kept(checkpoints.head(tx, run.id, namespace, wanted), wanted)
+
+
+def _kept(found: T | None, wanted: str | None) -> T:
+    if found is None:
+        raise CannotReplay("record", f"its checkpoint {wanted} is no longer kept")
+    return found
 
 
 def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:

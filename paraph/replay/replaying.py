@@ -3,6 +3,7 @@
 import json
 from functools import partial
 
+from paraph.checkpoints.pieces import Damaged
 from paraph.engine.engine import Engine
 from paraph.engine.executor import RunExecutor
 from paraph.engine.program import Program
@@ -33,7 +34,9 @@ def replay(engine: Engine, tenant: str, thread_id: str) -> Replay:
     try:
         record = engine.database.run(tenant, partial(Record.of, thread_id=thread_id), snapshot=True)
         difference = _first_difference(engine, record)
-    except CannotReplay as gap:
+    except (CannotReplay, Damaged) as error:
+        lost = "a part of its state is no longer kept as it was"
+        gap = error if isinstance(error, CannotReplay) else CannotReplay("record", lost)
         message = f"Thread '{thread_id}' cannot be replayed: {gap}."
         return Replay(thread_id, run.status, "cannot_replay", message, missing=gap.missing)
     status = record.run.status

@@ -5,12 +5,14 @@ The nodes, the steps and the saver are those of a real run. Only these four are 
 
 import asyncio
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from paraph.checkpoints.queries import StoredCheckpoint
+from paraph.checkpoints.pieces import Damaged, StoredValue
+from paraph.checkpoints.queries import Head, StoredCheckpoint, fields_among
+from paraph.checkpoints.reading import Values
 from paraph.engine.doubts import Doubts
 from paraph.engine.langgraph.checkpoints import readable
 from paraph.engine.lease import Lease
@@ -23,7 +25,7 @@ from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.history import differences
 from paraph.models.wire import ModelUnavailable
 from paraph.replay import queries
-from paraph.replay.record import Leg, Milestone, Place, Record, place_of, stored_at
+from paraph.replay.record import Leg, Milestone, Place, Record, head_at, place_of
 from paraph.runs.events import EventBody
 from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.position import Position
@@ -72,27 +74,56 @@ class ComparingLease(Lease):
     ) -> None:
         super().__init__(record.run)
         self._leg, self._database = leg, database
-        self._latest = deepcopy(start)  # LangGraph changes a checkpoint that it has loaded.
+        self._start = start
+        self._latest: dict[str, Head] = {}
+        # The replay's own rows build on those that it starts from.
+        begun = (each for stored in start.values() for each in stored.rows.values())
+        self._replayed = Values({each.address: each.text.encode() for each in begun})
+        self._recorded = Values(record.rows)
+        self._agreed: dict[str, tuple[str, str]] = {}
+        """For each channel, the last recorded and replayed JSON that were found to agree."""
         self.reached: set[Place] = set()
         self.mismatches: dict[Milestone, Mismatch] = {}
         self.gap: Exception | None = None
         """Why the record could not be read, which is no fault of the node that was running."""
 
     async def commit(self, event: EventBody, **changes: Any) -> None:
-        if isinstance(event, StepFinished):
-            stored = self._keep(**changes)
-            place = place_of(event.namespace, event.nodes)
-            if place and (mark := self._leg.steps.get(place)):
-                wanted = mark.namespace, mark.checkpoint_id
-                recorded = await self.read(lambda tx: stored_at(tx, self.run, *wanted))
-                self.reached.add(place)
-                self.compare(mark, readable(recorded.values), readable(stored.values))
-        elif isinstance(event, NodeFinished) and (mark := self._leg.early.get(event.nodes[0])):
-            written: dict[str, list[Any]] = {}
-            for channel, value in changes["writes"]:
-                written.setdefault(channel, []).append(json.loads(value))
-            query = partial(queries.early_writes, run_id=self.run.id, position=changes["position"])
-            self.compare(mark, _as_output(await self.read(query)), _as_output(written))
+        for name, version, stored in changes.get("blobs", ()):
+            self._replayed.rows[changes["ns"], name, version] = stored.encode()
+        try:
+            if isinstance(event, StepFinished):
+                head = Head(changes["checkpoint"], changes["metadata"], changes["parent"])
+                self._latest[event.namespace] = head
+                await self._compare_step(event, head)
+            elif isinstance(event, NodeFinished) and (mark := self._leg.early.get(event.nodes[0])):
+                query = partial(queries.early_writes, run_id=self.run.id, position=event.nodes[0])
+                recorded = _as_output(self._recorded, await self.read(query))
+                written = [(name, stored.encode()) for name, stored in changes["writes"]]
+                self.compare(mark, recorded, _as_output(self._replayed, written))
+        except Damaged as error:
+            self.gap = error
+            raise
+
+    async def _compare_step(self, event: StepFinished, head: Head) -> None:
+        place = place_of(event.namespace, event.nodes)
+        if not (place and (mark := self._leg.steps.get(place))):
+            return
+        old_head = await self.read(
+            lambda tx: head_at(tx, self.run, mark.namespace, mark.checkpoint_id)
+        )
+        self.reached.add(place)
+        old = self._recorded.of(mark.namespace, old_head.checkpoint)
+        new = self._replayed.of(event.namespace, head.checkpoint)
+        fields = fields_among(old).keys() & new.keys()
+        pairs = {name: (old[name].text, new[name].text) for name in fields}
+        # A long value is parsed only if it cannot be seen to agree, or a replay would be quadratic.
+        for name in fields:
+            if _plainly_agree(old[name], new[name], self._agreed.get(name)):
+                del old[name], new[name]
+        sides = StoredCheckpoint.of(old_head, old, []), StoredCheckpoint.of(head, new, [])
+        self.compare(mark, *(readable(side.values) for side in sides))
+        if mark not in self.mismatches:
+            self._agreed |= pairs
 
     async def confirm(self) -> None:
         """A replay holds no lease that it could lose."""
@@ -105,7 +136,10 @@ class ComparingLease(Lease):
             self.mismatches.setdefault(mark, mismatch)
 
     async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
-        return deepcopy(self._latest.get(namespace))
+        found = self._start.get(namespace)
+        if head := self._latest.get(namespace):
+            found = StoredCheckpoint.of(head, self._replayed.of(namespace, head.checkpoint), [])
+        return deepcopy(found)  # LangGraph changes a checkpoint that it has loaded.
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
         try:
@@ -116,27 +150,24 @@ class ComparingLease(Lease):
             self.gap = error
             raise
 
-    def _keep(
-        self,
-        ns: str,
-        parent: str | None,
-        checkpoint: dict[str, Any],
-        metadata: dict[str, Any],
-        blobs: list[tuple[str, str, str]],
-    ) -> StoredCheckpoint:
-        """Keep a checkpoint as the database would give it back."""
-        last, versions = self._latest.get(ns), checkpoint["channel_versions"]
-        before = last.checkpoint["channel_versions"] if last else {}
-        values = {
-            k: v for k, v in (last.values if last else {}).items() if before[k] == versions[k]
-        }
-        values |= checkpoint["channel_values"] | {name: json.loads(data) for name, _, data in blobs}
-        self._latest[ns] = StoredCheckpoint(checkpoint, metadata, parent, values, [])
-        return self._latest[ns]
+
+def _plainly_agree(old: StoredValue, new: StoredValue, agreed: tuple[str, str] | None) -> bool:
+    """Whether two values are the same, or are lists that agreed and have gained items that do."""
+    if old.text == new.text or (old.text, new.text) == agreed:
+        return True
+    added = [
+        {"": value.parsed(after=len(before))}
+        for value, before in zip((old, new), agreed or (), strict=False)
+        if before.startswith("[") and value.text.startswith(before[:-1] + ",")
+    ]
+    return len(added) == 2 and first_mismatch(*added) is None
 
 
-def _as_output(writes: dict[str, list[Any]]) -> dict[str, Any]:
-    return readable({name: each[0] if len(each) == 1 else each for name, each in writes.items()})
+def _as_output(values: Values, writes: Sequence[tuple[str, bytes]]) -> dict[str, Any]:
+    written: dict[str, list[Any]] = {}
+    for (name, _), text in zip(writes, values.whole([each for _, each in writes]), strict=True):
+        written.setdefault(name, []).append(json.loads(text))
+    return readable({name: each[0] if len(each) == 1 else each for name, each in written.items()})
 
 
 class ClosedLedger(Ledger):

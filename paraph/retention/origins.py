@@ -137,7 +137,7 @@ class ThreadTexts:
                 break
             digests.update(_DIGEST.findall(to_json(said).decode()))
         for piece in self.stored:
-            if digest(piece.content) in digests:
+            if digest(piece.stored) in digests:
                 yield from texts_in(piece.content)
 
     @cached_property

@@ -1,11 +1,15 @@
 """Changes to the content of a thread that stays. Each goes on its record, with its digests."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
+from paraph.checkpoints.matching import respelled
+from paraph.checkpoints.pieces import PART, Address, sources_of
+from paraph.checkpoints.reading import Values
 from paraph.memory import storing
 from paraph.memory.queries import memory
 from paraph.retention.queries import contents, erasure, retention
@@ -31,7 +35,7 @@ def _apply(tx: Transaction, run_id: UUID, changes: Sequence[Change], **why: str)
             Removal(
                 store=piece.store.name,
                 at=piece.at,
-                was=digest(piece.content),
+                was=digest(piece.stored),
                 now=None if is_event or content is None else digest(content),
                 content=json.loads(content) if is_event and content else None,
             )
@@ -71,9 +75,33 @@ def remove_quotes(tx: Transaction, source: RunRow, run: RunRow, borrowing: Borro
     # Even with nothing stored yet, its driver may have the passages in hand.
     erasure.revoke(tx, run.id)
     erasure.drop_quotes(tx, source.id, run.id)
-    pieces = contents.of_run(tx, run.id, *contents.QUOTING)
-    changes = [(piece, left) for piece in pieces if (left := redactor.left_of(piece)) is not None]
+    changes = [*_redacted(contents.of_run(tx, run.id, *contents.QUOTING), redactor)]
     return _apply(tx, run.id, changes, cause="quoted_thread_erased", source=source.thread_id)
+
+
+def _redacted(values: Iterable[Piece], redactor: "_Redactor") -> Iterator[Change]:
+    """Yield the new content of each row that must change.
+
+    That includes a row which copies from a redacted value, since its stretches have moved. A value
+    of the state is redacted whole, so a passage is found however it lies across rows.
+    """
+    state, moved = Values({}), set[tuple[str, ...]]()
+    for piece in values:
+        left = row = redactor.left_of(piece)
+        if piece.store in (contents.VALUES, contents.OUTPUTS):
+            sources = sources_of(piece.stored)
+            if sources and (left or not moved.isdisjoint(sources)):
+                text, now = (left or piece.content).decode(), state.at(sources)
+                if piece.extends:
+                    items = now[piece.extends].text[1:-1], text[1:-1]
+                    text = f"[{','.join(filter(None, items))}]"
+                row = respelled(text, [now[source] for source in sources])
+        if piece.store is contents.VALUES:
+            state.rows[cast(Address, piece.at)] = row or piece.stored
+            if left or piece.extends in moved:
+                moved.add(piece.at)
+        if row is not None and row != piece.stored:
+            yield replace(piece, content=b""), row
 
 
 class _Redactor:
@@ -86,6 +114,8 @@ class _Redactor:
             left = self._blanked(piece.content.decode()).encode()
             return None if left == piece.content else left
         value = json.loads(piece.content)
+        if piece.store is contents.VALUES and piece.at[1] == PART and self._cites(value):
+            return b"null"  # A citation that several Sends were handed has a row of its own.
         left = to_json(self.without(value))
         return None if left == to_json(value) else left
 

@@ -11,7 +11,8 @@ from langgraph.pregel._checkpoint import empty_checkpoint
 from langgraph.types import Send
 
 from paraph.checkpoints.queries import StoredCheckpoint, fields_among
-from paraph.checkpoints.saver import as_commit, next_version
+from paraph.checkpoints.saver import next_version
+from paraph.checkpoints.writing import Writer
 from paraph.engine.langgraph.channels import ROUTE
 from paraph.engine.program import Program
 from paraph.errors import InvalidInput, InvalidWorkflow
@@ -45,7 +46,7 @@ def checkpoint_before(
     checkpoint["updated_channels"] = sorted(values)
     metadata: CheckpointMetadata = {"source": "update", "step": step - 1, "parents": {}}
     parent, versions = old.checkpoint["id"] if old else None, checkpoint["channel_versions"]
-    return as_commit(program.codec, "", parent, checkpoint, metadata, versions)
+    return Writer(program.codec).checkpoint("", parent, checkpoint, metadata, versions)
 
 
 def _pending_work(

@@ -1,10 +1,13 @@
 """A run's content, wherever it is kept, as values that can be searched and rewritten."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 from uuid import UUID
 
+from paraph.checkpoints import queries as checkpoints
+from paraph.checkpoints.pieces import SHARED, Address, assembled, list_extended
+from paraph.checkpoints.reading import Values
 from paraph.storage.database import Transaction
 from paraph.storage.tables import TABLES, Content, Place, Table
 
@@ -34,6 +37,7 @@ QUOTING = [store for store in SEARCHED if store.content.may_quote]
 _BY_NAME = {store.name: store for store in SEARCHED}
 INPUT, EVENTS = _BY_NAME["runs.input"], _BY_NAME["event_contents.body"]
 DECISIONS, MESSAGES = _BY_NAME["decisions.content"], _BY_NAME["gate_messages.text"]
+VALUES, OUTPUTS = _BY_NAME["checkpoint_blobs.blob"], _BY_NAME["checkpoint_writes.blob"]
 REQUESTS, RESULTS = _BY_NAME["ledger.request"], _BY_NAME["ledger.result"]
 
 
@@ -45,10 +49,21 @@ class Piece:
     at: tuple[str, ...]
     """The key of its row within the run."""
     content: bytes
+    """The whole value, or with `extends` a list of only the items that it adds."""
+    stored: bytes
+    """What its row holds. A value of the state may be spelled with stretches of earlier ones."""
+    extends: Address | None = None
+    """The list that it adds items to, so that a conversation is not gone through at every step."""
 
 
 def of_run(tx: Transaction, run_id: UUID, *stores: Store) -> Iterator[Piece]:
+    """Yield the run's values in these stores. Each comes after those that it copies from."""
+    state = checkpoints.every_row(tx, run_id) if VALUES in stores or OUTPUTS in stores else {}
+    outputs = Values(state)
     for store in stores:
+        if store is VALUES:
+            yield from _values(state)
+            continue
         table, column = store.table, store.content.column
         content = column if store.content.is_json else f"convert_to({column}, 'UTF8')"
         rows = tx.rows(
@@ -58,7 +73,21 @@ def of_run(tx: Transaction, run_id: UUID, *stores: Store) -> Iterator[Piece]:
             """,
             run=run_id,
         )
-        yield from (Piece(store, tuple(row["at"]), row["content"]) for row in rows)
+        stored = [row["content"] for row in rows]
+        whole = map(str.encode, outputs.whole(stored)) if store is OUTPUTS else stored
+        for row, value in zip(rows, whole, strict=True):
+            yield Piece(store, tuple(row["at"]), value, row["content"])
+
+
+def _values(rows: Mapping[Address, bytes]) -> Iterator[Piece]:
+    lengths: dict[Address, int] = {}
+    for value in assembled(rows, (address for address in rows if address[1] != SHARED)):
+        at, text, _ = value
+        lengths[at] = len(text)
+        if copy := list_extended(rows[at], value, lengths):
+            yield Piece(VALUES, at, f"[{text[copy.length + 1 :]}".encode(), rows[at], copy.source)
+        else:
+            yield Piece(VALUES, at, text.encode(), rows[at])
 
 
 def replace(tx: Transaction, run_id: UUID, piece: Piece, content: bytes | None) -> None:

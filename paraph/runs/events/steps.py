@@ -22,7 +22,8 @@ class CheckpointStored(EventBody):
     checkpoint: str
     parent: str | None
     digest: str
-    changes: dict[str, str]
+    changes: dict[str, str | None]
+    """By channel. None is for a value that is stored already, and so has no row of its own."""
 
 
 class _ByNodes(EventBody):
@@ -42,6 +43,7 @@ class NodeFinished(_ByNodes, kind="node.finished"):
     """A node's output was stored while other nodes of its step were still at work."""
 
     writes: list[tuple[str, str]]
+    """Each write's channel and digest. Then come any parts that its Sends share."""
     namespace: str
     parent: str
     task: str
