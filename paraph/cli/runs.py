@@ -115,15 +115,18 @@ def resume(
         float | None,
         typer.Option(min=0, metavar="SECONDS", help="How long to wait for another process."),
     ] = None,
+    now: Annotated[
+        bool, typer.Option("--now", help="Try a delivery at once, not at its next attempt's time.")
+    ] = False,
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
-    """Carry a run on after a decision, a failure or a crash."""
+    """Carry a run on after a decision, a wait, a failure or a crash."""
 
     with open_app() as app:
         if not as_json and app.get(thread).status == "running":
             warn("Another process holds this run. Waiting until it stops or its lease lapses.")
-        report(app, app.resume(thread, actor=actor(name), timeout=timeout), as_json)
+        report(app, app.resume(thread, actor=actor(name), timeout=timeout, now=now), as_json)
 
 
 def cancel(thread: Thread, reason: Comment = "", name: As = None, as_json: AsJson = False) -> None:

@@ -3,10 +3,16 @@
 from datetime import datetime
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import RetryPolicy
 from pydantic import BaseModel
 
-from paraph.effects import Mail, configured_endpoint, configured_mail_server, email, webhook
+from paraph.effects import (
+    STANDARD_RETRIES,
+    Mail,
+    configured_endpoint,
+    configured_mail_server,
+    email,
+    webhook,
+)
 from paraph.errors import InvalidInput
 from paraph.gates.deadlines import NOTICE, notice_thread
 from paraph.gates.queries.gates import require_gate
@@ -76,8 +82,13 @@ _graph = StateGraph(Notice)
 _graph.add_node("look_up", _look_up)
 _graph.add_node(
     "webhook",
-    webhook(lambda _: configured_endpoint(), "gate.overdue", lambda it: it.overdue, after=None),
-    retry_policy=RetryPolicy(),
+    webhook(
+        lambda _: configured_endpoint(),
+        "gate.overdue",
+        lambda it: it.overdue,
+        after=None,
+        retries=STANDARD_RETRIES,
+    ),
 )
 _graph.add_node("email", email(lambda _: configured_mail_server(), _mail, after=None))
 _graph.add_edge(START, "look_up")

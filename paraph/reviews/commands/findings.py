@@ -85,7 +85,8 @@ def print_in_brief(run: Run, name: str) -> None:
     print_line(
         f"{run.thread_id} {run.status} {name}: {review.tally() if review else 'no findings'}"
     )
-    for warning in review.warnings if review else ():
+    waits = [each.described() for each in run.waits]
+    for warning in (*waits, *(review.warnings if review else ())):
         console.print(" ", text(warning, "yellow"), soft_wrap=True)
 
 

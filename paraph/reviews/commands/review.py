@@ -220,6 +220,6 @@ def _ending(run: "Run", name: str) -> int:
     if run.status == "failed":
         warn(f"{name}: {run.error} Mend the cause, then review it again.")
         return FAILED
-    if run.status in ("done", "cancelled", "erased"):
+    if run.status in ("done", "cancelled", "erased") or run.waits:
         warn(f"{name} was reviewed before. To review it anew, give --thread a new id.")
     return 0

@@ -5,7 +5,7 @@ from datetime import timedelta
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import RetryPolicy
 
-from paraph.effects import WebhookFailed, configured_mail_server, email, webhook
+from paraph.effects import STANDARD_RETRIES, configured_mail_server, email, webhook
 from paraph.nodes import NotSent, approval, critic, effect, generator, transaction, validation
 from paraph.reviews.hooks import HOOKS
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
@@ -54,9 +54,15 @@ _release = effect(report.release_report, after=SIGN_OFF, on=_EITHER, idempotent=
 _graph.add_node("release", _release)
 _graph.add_node("remember", transaction(precedent.remember, after=SIGN_OFF, on=_EITHER))
 _post = webhook(
-    sending.endpoint, sending.event, sending.data, after=SIGN_OFF, on=_EITHER, into="webhook_id"
+    sending.endpoint,
+    sending.event,
+    sending.data,
+    after=SIGN_OFF,
+    on=_EITHER,
+    into="webhook_id",
+    retries=STANDARD_RETRIES,
 )
-_graph.add_node("webhook", _post, retry_policy=RetryPolicy(retry_on=WebhookFailed))
+_graph.add_node("webhook", _post)
 _mail = email(
     lambda _: configured_mail_server(), sending.mail, after=SIGN_OFF, on=_EITHER, into="message_id"
 )

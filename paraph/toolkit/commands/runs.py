@@ -66,6 +66,8 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
         print_line(f"{summary}.")
     for result in own.results:
         print_line(result)
+    if run.waits:
+        _print_waits(run)
     for gate in run.gates:
         _print_gate(run, gate, hooks.gate_text(run, gate))
     if run.status == "queued":
@@ -90,6 +92,16 @@ def _print_fields(fields: dict[str, Any], decisions: Sequence[Decision]) -> None
         if name in edited:
             console.print(" ", text(f"{EDITED}.", "yellow"))
     console.print()
+
+
+def _print_waits(run: "Run") -> None:
+    for wait in run.waits:
+        print_line(wait.described(), "yellow")
+    resume = f"paraph resume {shlex.quote(run.thread_id)}"
+    console.print("A worker will carry it on then. Without one, after that time:")
+    _print_command(resume)
+    console.print("To try at once:")
+    _print_command(f"{resume} --now")
 
 
 def _print_gate(run: "Run", gate: "Gate", own: "GateText | None") -> None:

@@ -52,7 +52,8 @@ def stream_events(
     caller: SignedIn,
     thread_id: ThreadId,
     until: Annotated[
-        Literal["end", "stop"], Query(description="`stop` also ends at a gate or a failure.")
+        Literal["end", "stop"],
+        Query(description="`stop` also ends at a gate, a wait or a failure."),
     ] = "end",
     last_event_id: Annotated[int, Header(ge=0, le=_LAST_SEQ, description="Begin after it.")] = 0,
 ) -> Response:

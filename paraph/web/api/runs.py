@@ -66,7 +66,7 @@ def list_runs(
 
 @router.get("/runs/{thread_id}", response_model=Run)
 def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
-    """A run with its state, open gates and decisions."""
+    """A run with its state, open gates, waits and decisions."""
     return reply(caller.shown_run(caller.run(thread_id)))
 
 
@@ -79,7 +79,11 @@ def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None =
 
 
 @router.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)
-def resume_run(caller: SignedIn, thread_id: ThreadId) -> Response:
-    """Queue a failed run to carry on from its last step. Any other is left as it is."""
+def resume_run(caller: SignedIn, thread_id: ThreadId, now: bool = False) -> Response:
+    """Queue a failed run to carry on from its last step. Any other is left as it is.
+
+    With `now`, a delivery that waits for its next attempt is queued for one at once.
+    """
     caller.view.summary(thread_id)
-    return api.accepted(caller, caller.app.resume(thread_id, actor=caller.actor, detach=True))
+    run = caller.app.resume(thread_id, actor=caller.actor, detach=True, now=now)
+    return api.accepted(caller, run)

@@ -158,6 +158,7 @@ def _page(
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
     may_reassign = is_open and (user.has(ADMIN) or (may_decide and not held))
+    waits_since = not is_open and history.run.status == "waiting"
     page: dict[str, Any] = {
         "gate": shown,
         "kind": KINDS[gate.kind],
@@ -174,6 +175,7 @@ def _page(
         "conflict": isinstance(error, Conflict),
         "done": done and with_line(caller, caller.gate(done)),
         "notices": app.retention.notices(gate.thread_id),
+        "waits": app.get(gate.thread_id).waits if waits_since else [],
         "may_decide": may_decide,
         "held": held,
         "own": own,

@@ -81,9 +81,9 @@ def call(request: Request, caller: SignedIn, thread_id: str, number: int) -> Res
 
 
 @router.post("/run/resume")
-def resume(caller: SignedIn, thread_id: str) -> Response:
+def resume(caller: SignedIn, thread_id: str, now: bool = False) -> Response:
     caller.view.summary(thread_id)
-    caller.app.resume(thread_id, actor=caller.actor, detach=True)
+    caller.app.resume(thread_id, actor=caller.actor, detach=True, now=now)
     return see("/run", thread_id=thread_id)
 
 

@@ -26,6 +26,7 @@ _TOLD = {
     "effect.skipped": ("quiet", "Left out:"),
     "transaction.skipped": ("quiet", "Left out:"),
     "run.traced": ("plain", "Traced"),
+    "run.waiting": ("quiet", "Paused"),
     "run.retried": ("person", "Retried"),
     "run.erased": ("bad", "Erased"),
     "run.done": ("good", "Finished"),
@@ -87,7 +88,7 @@ def timeline(history: DecisionHistory) -> Iterator[TimelineEntry]:
         elif event.kind == "decision" and event.content:
             vote = next(votes.get(event.content["gate"], iter(())), None)
             yield replace(_entry(event), void=vote.note if vote else None)
-        elif not event.kind.startswith(_LEFT_OUT):
+        elif not event.kind.startswith(_LEFT_OUT) or "waits" in (event.content or {}):
             yield _entry(event)
 
 

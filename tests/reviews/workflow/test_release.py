@@ -1,10 +1,11 @@
 import json
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from standardwebhooks import Webhook
 
-from paraph import InvalidInput
+from paraph import Conflict, InvalidInput
 from tests.effects.receivers import SECRET, TOKEN, everything_stored, mail_server, web_server
 from tests.reviews.cases import sign
 
@@ -87,6 +88,60 @@ def test_a_mail_in_doubt_asks_a_person_while_the_webhook_is_tried_again(configur
         assert [(gate.node, gate.kind) for gate in run.gates] == [("email", "unknown_outcome")]
         assert sign(app, run, "confirm").status == "done"
     assert (len(server.calls), len(inbox.messages)) == (2, 1)
+
+
+@pytest.mark.slow
+def test_an_outage_of_days_holds_up_nothing_else_and_repeats_nothing(
+    configure, paraph_database, sql
+):
+    with web_server(*[503] * 11) as server, mail_server() as inbox:
+        app = configure(server, inbox)
+        run = sign(app, app.reviews.start(NDA), "reject")
+        assert (run.status, run.gates, len(server.calls)) == ("waiting", [], 3)
+        assert Path(run.state.report).exists() and run.state.message_id
+        with pytest.raises(Conflict, match="has been signed"):
+            app.reviews.reassess(run.thread_id, actor="officer")
+        began = paraph_database.now()
+        while run.waits:
+            paraph_database.advance(
+                seconds=(run.waits[0].until - paraph_database.now()).total_seconds()
+            )
+            run = app.resume(run.thread_id)
+    assert (run.status, len(server.calls), len(inbox.messages)) == ("done", 12, 1)
+    assert timedelta(hours=75) < paraph_database.now() - began < timedelta(hours=84)
+    others = "select attempt from paraph.ledger where position ~ '^(release|remember|email):'"
+    assert sql(others) == [(1,)] * 3
+    assert app.replay(run.thread_id).outcome == "identical"
+
+
+@pytest.mark.slow
+def test_the_command_says_what_a_review_waits_for_and_can_end_the_wait(configure, command):
+    with web_server((503, {"retry-after": "7200"})) as server:
+        app = configure(server)
+        thread = app.reviews.start(NDA).thread_id
+        decided = command("reject", thread, "--as", "officer", "--comment", "No.").stdout
+        (wait,) = app.get(thread).waits
+        said = f"'webhook' waits until {wait.until:%Y-%m-%d %H:%M:%S} UTC, because attempt 1 failed"
+        for printed in (decided, command("show", thread).stdout):
+            assert f"{said}: {server.origin} answered 503 Service Unavailable." in printed
+            assert f"paraph resume {thread} --now" in printed
+        assert (
+            json.loads(command("resume", thread, "--json").stdout)["waits"][0]["node"] == "webhook"
+        )
+        assert "is done" in command("resume", thread, "--now").stdout
+
+
+def test_a_waiting_delivery_takes_a_new_secret_but_no_new_url(configure, paraph_database):
+    secret = "whsec_" + "A" * 32
+    with web_server((503, {"retry-after": "60"})) as server:
+        app = configure(server)
+        thread = sign(app, app.reviews.start(NDA), "reject").thread_id
+        paraph_database.advance(minutes=2)
+        moved = configure(webhook_url=f"{server.origin}/elsewhere")
+        assert "that was signed for" in moved.resume(thread).error
+        assert configure(server, webhook_secret=secret).resume(thread).status == "done"
+    first, second = server.calls
+    assert Webhook(secret).verify(second.body, second.headers) == json.loads(first.body)
 
 
 def test_the_signer_cannot_change_the_destinations(configure):
