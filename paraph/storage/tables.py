@@ -115,6 +115,7 @@ TABLES = (
             by_gate=True,
         ),
     ),
+    Table("gate_marks", "run_id", verified="It only tells an executor which branches to skip."),
     Table(
         "gates",
         "run_id",
