@@ -16,7 +16,8 @@ from paraph.testing import every_crash
 from tests.effects.receivers import SECRET, TOKEN, everything_stored, web_server
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, graph, open_at, send, start
-from tests.support.processes import Child, signal_at
+from tests.support.processes import Child, signal_at, wait_until
+from tests.support.working import reaches
 
 HOUR = timedelta(hours=1)
 WAITS = [HOUR, 4 * HOUR]
@@ -270,6 +271,23 @@ def test_whoever_takes_over_from_a_killed_process_keeps_to_its_time(
         paraph_database.advance(hours=1)
         assert hours_left(open_app(posting(server.url)).resume("t")) == 9
     assert len(server.calls) == 1
+
+
+def test_a_worker_with_one_place_carries_many_through_an_outage(open_app, paraph_database, sql):
+    threads = ["a", "b", "c"]
+    with web_server(*[503] * 6) as server:
+        app = open_app(posting(server.url))
+        with app.worker(concurrency=1):
+            for thread in threads:
+                app.submit("flow", {}, thread_id=thread)
+            for calls in (3, 6):
+                wait_until(lambda calls=calls: len(server.calls) == calls)
+                assert all(reaches(app, "waiting", thread).waits for thread in threads)
+                assert sql("select from paraph.runs where driver is not null") == []
+                paraph_database.advance(hours=5)
+            for thread in threads:
+                reaches(app, "done", thread)
+    assert len(server.calls) == 9
 
 
 @pytest.mark.parametrize("given", [3, HOUR, [5], [-HOUR], [timedelta()], [timedelta.max], None])
