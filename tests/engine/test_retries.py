@@ -169,6 +169,20 @@ def test_a_decision_beside_it_brings_no_attempt_forward(open_app, paraph_databas
     assert outside.seen("sent") == ["Q3"]
 
 
+def test_an_open_gate_in_its_subgraph_holds_no_attempt_back(open_app, paraph_database):
+    with web_server(503, 503) as server:
+        sign = approval(show="report", approve="__end__")
+        inner = graph("START post", "START sign", post=post(server.url), sign=sign)
+        app = open_app(flow("START case", case=inner.compile()))
+        start(app)
+        for attempts, waits in ((2, 1), (3, 0)):
+            paraph_database.advance(hours=5)
+            run = app.resume("t")
+            assert (len(server.calls), len(run.waits), len(run.gates)) == (attempts, waits, 1)
+        finished(decide(app))
+    assert len(server.calls) == 3
+
+
 def test_a_person_can_have_an_attempt_now_and_it_uses_up_no_wait(
     open_app, paraph_database, hours_left
 ):
