@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random
 
@@ -31,7 +31,7 @@ from benchmarks.chaos.proxy import Proxy
 from benchmarks.chaos.storms import Weather, deal
 from benchmarks.chaos.witness import Witness
 from benchmarks.chaos.workflows import MEANT_TO_FAIL, WORKFLOWS
-from paraph import Paraph
+from paraph import Conflict, Paraph
 
 
 def options() -> argparse.Namespace:
@@ -46,7 +46,7 @@ def options() -> argparse.Namespace:
 
 
 def set_up(database: servers.Servers) -> str:
-    """Return the URL for a role that may use the tables, and has no reserved connections."""
+    """Return the office's URL. Like the workers' role, its own has no reserved connections."""
     database.start()
     administrator = servers.url("127.0.0.1", database.primary.port, "postgres")
     subprocess.run(
@@ -60,7 +60,8 @@ def set_up(database: servers.Servers) -> str:
         saver.setup()
         saver.conn.execute("create table booked (side text, name text)")
         saver.conn.execute(stock.TABLE, prepare=False)
-    return url
+    # The office reads its own writes even on the standby, or it would decide a gate twice.
+    return f"{url}&options=-csynchronous_commit%3Dremote_apply"
 
 
 def finish(weather: Weather) -> None:
@@ -110,7 +111,8 @@ def judge_paraph(weather: Weather, app: Paraph, seen: checks.Evidence) -> dict[s
     }
     outcomes = dict(weather.database.sql("select id, outcome from paraph.gates"))
     timed_out = [it.thread_id for it in office.doubts.values() if "no answer within" in it.title]
-    app.audit.seal()
+    with suppress(Conflict):  # The database has lost a seal, which verification reports.
+        app.audit.seal()
     verdict = app.audit.verify()
     unverified = {problem.described() for problem in verdict.problems}
     if verdict.threads < len(runs):

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Self
 
 import psycopg
@@ -13,7 +14,7 @@ import psycopg
 from benchmarks.chaos.common import BOUND, PARAPH, STOCK
 from benchmarks.chaos.servers import Servers
 from benchmarks.chaos.witness import Witness
-from paraph import Gate, Paraph, Unavailable
+from paraph import Gate, NotFound, Paraph, Unavailable
 
 PAYMENTS_A_SECOND, MOST_WAITING = 4, 24
 
@@ -91,8 +92,9 @@ class Office:
                 self.resumed[run.thread_id] += 1
 
     def _decide(self, gate: Gate, action: str) -> None:
-        persistently(self._app.decide, gate.id, action, actor="officer")
-        self.decisions.append((gate.id, action))
+        with suppress(NotFound):  # A standby may not have replayed the gate's opening yet.
+            persistently(self._app.decide, gate.id, action, actor="officer")
+            self.decisions.append((gate.id, action))
 
     def _feed(self) -> None:
         due = time.monotonic()
