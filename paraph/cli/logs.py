@@ -35,9 +35,10 @@ def as_notices() -> None:
 
 def as_json_lines(*, verbose: bool = False) -> None:
     _send_to(_JsonLines(), logging.DEBUG if verbose else logging.INFO)
+    _send_to(_JsonLines(), logging.WARNING, "procrastinate")
 
 
-def _send_to(handler: logging.Handler, level: int) -> None:
-    logger = logging.getLogger("paraph")
+def _send_to(handler: logging.Handler, level: int, name: str = "paraph") -> None:
+    logger = logging.getLogger(name)
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(level)

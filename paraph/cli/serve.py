@@ -1,5 +1,7 @@
 """`paraph worker` and `paraph serve`: the commands that run until they are told to stop."""
 
+import logging
+import os
 import signal
 import threading
 from collections.abc import Callable
@@ -10,11 +12,12 @@ import typer
 from paraph.cli import logs
 from paraph.cli.opening import load_workflows, open_app
 from paraph.errors import InvalidInput
-from paraph.toolkit.commands.options import AsJson, actor
+from paraph.toolkit.commands.options import FAILED, AsJson, actor
 from paraph.toolkit.commands.printing import print_result, warn
 
 if TYPE_CHECKING:
     from paraph import Paraph
+    from paraph.engine.workers import Worker
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
@@ -41,7 +44,7 @@ def worker(
         working = app.worker(concurrency=concurrency)
         logs.as_json_lines(verbose=verbose)
         _on_stop_signal(working.stop)
-        working.run()
+        _work(working)
 
 
 def serve(
@@ -100,7 +103,18 @@ def serve(
                 hint = f"Sign in as {first} with this link. It works once:\n  {link}"
             data = {"url": address, "listening": server.url, "sign_in_link": link}
             print_result(as_json, data, f"Paraph is at {address}", hint)
-            worker.run() if worker else stopped.wait()
+            _work(worker) if worker else stopped.wait()
+
+
+def _work(worker: "Worker") -> None:
+    """Run the worker. If it is stuck, end the process, so that a service manager starts another."""
+    from paraph.engine.workers.worker import Stuck
+
+    try:
+        worker.run(give_up=True)
+    except Stuck as error:
+        logging.getLogger("paraph").critical("Exiting. %s", error)
+        os._exit(FAILED)  # An ordinary exit would wait for the very threads that hang.
 
 
 def _open_app_with(workflows: list[str] | None) -> "Paraph":

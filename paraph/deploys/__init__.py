@@ -17,10 +17,12 @@ class Deploys:
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant = engine, tenant
 
-    def doctor(self, *, patience: float = 60, all_tenants: bool = False) -> list[Diagnosis]:
+    def doctor(
+        self, *, patience: float | None = None, all_tenants: bool = False
+    ) -> list[Diagnosis]:
         """List the runs that are stuck, and paused runs that the code at hand could not resume.
 
-        A queued run counts as stuck after `patience` seconds.
+        A run counts as stuck once it has not moved for `patience` seconds, or else four leases.
         """
         names = self._engine.database.run("", tenant_log.tenants) if all_tenants else [self._tenant]
         return [found for name in names for found in problems(self._engine, name, patience)]

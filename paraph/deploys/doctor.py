@@ -12,10 +12,13 @@ from paraph.deploys.queries import Unfinished
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidWorkflow
 from paraph.runs.position import Position
-from paraph.runs.queries import runs
+from paraph.runs.queries import runs, stalls
 from paraph.runs.queries.runs import RunRow
+from paraph.runs.queries.stalls import Stall
 
-Kind = Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "in_doubt"]
+Kind = Literal[
+    "no_code", "unreadable", "failed", "abandoned", "unclaimed", "stalled", "locked", "in_doubt"
+]
 
 # A cancelled run takes no decision, so nothing else would ever take it off the list.
 _DAYS_AFTER_CANCEL = 30
@@ -31,12 +34,17 @@ class Diagnosis(BaseModel, frozen=True):
     """The cause, and the next step."""
 
 
-def problems(engine: Engine, tenant: str, patience: float) -> Iterator[Diagnosis]:
-    after = ""
+def problems(engine: Engine, tenant: str, patience: float | None) -> Iterator[Diagnosis]:
+    if patience is None:
+        patience = engine.settings.lease_seconds * stalls.PATIENCE_IN_LEASES
+    found_still = engine.database.run(tenant, partial(stalls.find, patience=patience))
+    after, still = "", {stall.thread_id: stall for stall in found_still}
     while page := engine.database.run(tenant, partial(queries.unfinished, after=after)):
         for each in page:
             run = engine.database.run(tenant, partial(runs.get, key=each.id))
-            if found := _unresumable(engine, run, each) or _stuck(run, each, patience):
+            if found := _unresumable(engine, run, each) or _stuck(
+                run, each, still.get(run.thread_id)
+            ):
                 yield _diagnosis(run, *found)
         after = page[-1].thread_id
     ended = partial(queries.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
@@ -68,16 +76,35 @@ def _unresumable(engine: Engine, run: RunRow, each: Unfinished) -> tuple[Kind, s
     return None
 
 
-def _stuck(run: RunRow, each: Unfinished, patience: float) -> tuple[Kind, str] | None:
+def _stuck(run: RunRow, each: Unfinished, stall: Stall | None) -> tuple[Kind, str] | None:
     resume = f"paraph resume {quote(run.thread_id)}"
     if run.status == "failed":
         return "failed", f"{(run.error or '').rstrip('.')}. Mend the cause, then: {resume}"
-    if run.lapsed:
-        return "abandoned", f"Its driver ({run.driver}) is gone. Start a worker, or: {resume}"
-    if run.status == "queued" and each.idle_seconds > patience:
-        waited = f"{each.idle_seconds:.0f} s"
-        return "unclaimed", f"No worker has taken it for {waited}. Start one, or: {resume}"
+    if stall:
+        return stall.reason, _explained(stall, run, resume)
     if each.in_doubt:
         show = f"paraph show {quote(run.thread_id)}"
         return "in_doubt", f"An effect's outcome is unknown. See: {show}"
     return None
+
+
+def _explained(stall: Stall, run: RunRow, resume: str) -> str:
+    waited = f"{stall.seconds:.0f} s"
+    match stall.reason:
+        case "locked":
+            return (
+                f"It has not moved for {waited}, and a database session holds its row. If that "
+                f"session is stuck too, end it: select pg_terminate_backend({stall.locked_by})"
+            )
+        case "abandoned":
+            return f"Its driver ({run.driver}) is gone. Start a worker, or: {resume}"
+        case "unclaimed":
+            return (
+                f"No worker has taken it for {waited}. Start one, or see in their logs whether "
+                f"they have stopped taking runs, or: {resume}"
+            )
+        case "stalled":
+            return (
+                f"It has not moved for {waited}. It {stall.activity or 'has just been taken'}, on "
+                f"{run.driver}. If that is too long, stop that process and set a timeout."
+            )

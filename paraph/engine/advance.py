@@ -22,7 +22,7 @@ from paraph.engine.stops import ResumePoint, Stop, end_lease
 from paraph.engine.waiting import RunGates
 from paraph.runs import failpoints
 from paraph.runs.events.threads import RunLeased
-from paraph.runs.queries import events, runs
+from paraph.runs.queries import events, jobs, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus
 from paraph.state.sign_offs import Actor
@@ -43,8 +43,13 @@ def new_driver() -> str:
     return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
 
 
-def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun | None:
-    """Take the lease of a free or failed run, if it is still as it was seen."""
+def take(
+    engine: Engine, seen: RunRow, actor: Actor | None = None, *, job: int | None = None
+) -> LeasedRun | None:
+    """Take the lease of a free or failed run, if it is still as it was seen.
+
+    A worker gives the `job` that it is doing, which it will end itself.
+    """
     program, driver = engine.catalog.require(seen), new_driver()
 
     def work(tx: Transaction) -> LeasedRun | None:
@@ -55,6 +60,8 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun 
             if not (unchanged and free):
                 return None
             event = RunLeased("taken_over" if run.lapsed else "resumed", driver, actor)
+            if run.job != job:
+                jobs.drop(tx, run.job)
             run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)
             events.append(tx, run.id, event)
         return LeasedRun(run, program, ResumePoint.of(tx, run))
@@ -62,7 +69,9 @@ def take(engine: Engine, seen: RunRow, actor: Actor | None = None) -> LeasedRun 
     return engine.database.run(seen.tenant, work)
 
 
-def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None) -> RunStatus:
+def advance(
+    engine: Engine, taken: LeasedRun, control: RunControl | None = None, *, one_step: bool = False
+) -> RunStatus:
     """Execute a run to its next stop. `control` can ask for that to be the end of this step."""
     run, program, start = taken
     loop, committer, heartbeat = engine.threads
@@ -72,6 +81,9 @@ def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None)
     executor = RunExecutor(
         engine, program, start, lease, ledger, gates, doubts, control=control or RunControl()
     )
+    lease.at_work = executor.saver.positions.values
+    if one_step:
+        lease.on_step = executor.control.request_drain
     caller = telemetry.caller()
 
     async def execute() -> Stop:
@@ -91,7 +103,7 @@ def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None)
 
     with heartbeat.keeping(lease):
         try:
-            stop = loop.run(execute())
+            stop = loop.run(execute(), owner=lease)
         except CancelledFromInside:
             reason = "Some node in this process cancelled the task that drove the run."
             stop = Stop("failed", reason)
@@ -100,6 +112,8 @@ def advance(engine: Engine, taken: LeasedRun, control: RunControl | None = None)
             raise
         if lease.outage:
             raise lease.outage
+        if lease.lost and stop.status == "failed":  # The heartbeat may be handing it back.
+            stop = Stop("queued")
         failpoints.reach("release.before")
         status = end(stop)
     failpoints.reach("release.after")

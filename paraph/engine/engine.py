@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from paraph import processes
 from paraph.engine.catalog import Catalog
-from paraph.engine.lease import Heartbeat
+from paraph.engine.heartbeat import Heartbeat
 from paraph.engine.loop import Loop
 from paraph.engine.queries.commits import Committer
 from paraph.settings import Settings
@@ -50,10 +50,11 @@ class Engine:
         """The threads start with the first run to execute. Reading and deciding need none."""
         with self._lock:
             if self._threads is None:
+                loop, settings = Loop(), self.settings
                 self._threads = Threads(
-                    Loop(),
-                    Committer(self.database),
-                    Heartbeat(self.database, self.settings.lease_seconds),
+                    loop,
+                    Committer(self.database, settings.reconnect_seconds),
+                    Heartbeat(self.database, loop, settings.lease_seconds),
                 )
             return self._threads
 

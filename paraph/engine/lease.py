@@ -1,8 +1,7 @@
-"""The right to execute a run, and the heartbeat that keeps it."""
+"""The right to execute a run."""
 
 import asyncio
 import itertools
-import logging
 import math
 import threading
 import time
@@ -10,22 +9,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
-from paraph.engine.loop import PROMPT_START, on_spare_thread
+from paraph.engine.node_threads import PROMPT_START, on_spare_thread
 from paraph.engine.queries.commits import Commit, Committer, fenced_commit
 from paraph.errors import InvalidWorkflow, Unavailable
 from paraph.runs import failpoints
 from paraph.runs.events import EventBody
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import LeaseId, RunRow
-from paraph.storage.database import Database, Pool, Transaction
+from paraph.storage.database import Database, Transaction
+
+if TYPE_CHECKING:
+    from paraph.engine.heartbeat import Heartbeat
 
 T = TypeVar("T")
-
-logger = logging.getLogger("paraph")
 
 # Work starts only on a recent confirmation from the database that the lease is held. Whoever ends
 # a running run then waits until all confirmations have expired, so nothing starts afterwards.
@@ -79,6 +79,11 @@ class Lease(ABC):
     def confirm_on_thread(self) -> None:
         """Do as `confirm`, from a node's thread."""
 
+    def confirm_in(self, tx: Transaction) -> None:
+        """Do as `confirm`, over a connection that the caller already holds."""
+        self.is_among(runs.still_held(tx, [self.run]))
+        self.check()
+
     def check(self) -> None:
         """Raise if the lease is lost or a commit failed, so that no retry or handler goes on."""
         if self.lost:
@@ -100,6 +105,11 @@ class Lease(ABC):
             yield
         finally:
             self._calls.discard(ending)
+
+    @property
+    def is_useful(self) -> bool:
+        """Whether the run may still commit anything, and so whether to renew the lease."""
+        return bool(self._calls) or not (self.lost or self._commit_error)
 
     def give_up(self) -> list[Commit] | None:
         """Let nothing more start, and return the results to store. None if a call is under way."""
@@ -145,6 +155,11 @@ class DatabaseLease(Lease):
         """When we sent the latest request that the database answered under this lease."""
         self._confirming: asyncio.Future[None] | None = None
         self._disowned: Exception | None = None
+        self.at_work: Callable[[], Iterable[str]] = tuple
+        """Lists the positions of the nodes that have started and not finished."""
+        self.on_step: Callable[[], None] | None = None
+        """Called as each checkpoint is sent."""
+        self.commits_in_flight = 0
 
     def disown(self) -> None:
         self._disowned = self._commit_error = InvalidWorkflow(
@@ -157,13 +172,18 @@ class DatabaseLease(Lease):
             raise self._disowned
         failpoints.reach("commit.before")
         commit = fenced_commit(self.run, event, {"number": next(self._numbers), **changes})
+        if self.on_step and "checkpoint" in changes:
+            self.on_step()
         sent_at = time.monotonic()
+        self.commits_in_flight += 1
         try:
             with self.noting_outage():
                 accepted = await self._committer.submit(commit)
         except Exception as error:
             self._commit_error = error
             raise
+        finally:
+            self.commits_in_flight -= 1
         if not accepted:
             self.lost = True
             raise LeaseLost
@@ -222,56 +242,3 @@ class DatabaseLease(Lease):
         for each in leases:
             if each.is_among(running):
                 each._held_at = max(each._held_at, asked_at)
-
-
-class Heartbeat:
-    """Renews all of a process's leases from its own thread, so a slow node cannot lose one."""
-
-    def __init__(self, database: Database, lease_seconds: float) -> None:
-        self._database, self._seconds = database, lease_seconds
-        # Callers that wait for a locked run may hold all of the shared pool's connections.
-        self._pool = Pool(database.connect, 1)
-        self.leases: set[DatabaseLease] = set()
-        self.turn = threading.Lock()
-        """Held by the lease that is confirming all of them."""
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._beat, name="paraph-heartbeat", daemon=True)
-        self._thread.start()
-
-    @contextmanager
-    def keeping(self, lease: DatabaseLease) -> Iterator[None]:
-        self.leases.add(lease)
-        try:
-            yield
-        finally:
-            self.leases.discard(lease)
-
-    def disown(self) -> None:
-        """Call this in a forked child, which must write nothing under its parent's leases."""
-        for lease in self.leases:
-            lease.disown()
-
-    def close(self) -> None:
-        self._closed.set()
-        self._thread.join(timeout=1)
-        self._pool.close()
-
-    def _beat(self) -> None:
-        pause = beat = self._seconds / 4
-        while not self._closed.wait(pause):
-            leases, pause = self.leases.copy(), beat
-            for tenant in {lease.run.tenant for lease in leases}:
-                try:
-                    if not self._renew(tenant, [it for it in leases if it.run.tenant == tenant]):
-                        pause = beat / 10
-                except Exception as error:  # The next beat may get through.
-                    logger.warning("Leases were not renewed: %s", error)
-
-    def _renew(self, tenant: str, leases: list[DatabaseLease]) -> bool:
-        """Return False if a run's row was locked, so that its lease must be tried again soon."""
-        held = [lease.run for lease in leases]
-        renew = partial(runs.renew_leases, runs=held, seconds=self._seconds)
-        kept = self._database.run(tenant, renew, pool=self._pool)
-        for lease in leases:
-            lease.is_among(kept)
-        return all(kept.values())

@@ -2,25 +2,20 @@
 
 import asyncio
 import contextvars
-import sys
+import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from paraph.engine.context import running
+from paraph.engine.node_threads import NodeThreads, holds_a_thread, on_node_thread
 
 T = TypeVar("T")
 
-# Sync nodes mostly wait on a network, and threads are made only as they are needed.
-_MOST_THREADS = 512
-_NODE_THREAD = "paraph-node"
-PROMPT_START = 0.1
-"""Work that waits more seconds than this for a thread checks its lease again before it starts."""
+logger = logging.getLogger("paraph")
 
-_holds_a_thread = contextvars.ContextVar("paraph_holds_a_thread", default=False)
+_owner: contextvars.ContextVar[object] = contextvars.ContextVar("paraph_owner")
 _branches: contextvars.ContextVar[set[asyncio.Task[Any]]] = contextvars.ContextVar(
     "paraph_branches"
 )
@@ -45,8 +40,13 @@ async def finishing_branches() -> AsyncIterator[None]:
 
 def _new_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asyncio.Task[Any]:
     task = asyncio.Task(work, loop=loop, **options)
-    context = options.get("context")
-    if (begun := _branches.get(None) if context is None else context.get(_branches)) is not None:
+    if (context := options.get("context")) is None:
+        begun, owner = _branches.get(None), _owner.get(None)
+    else:
+        begun, owner = context.get(_branches), context.get(_owner)
+    # Before Python 3.12, another thread cannot read a task's context.
+    task.paraph_owner = owner  # type: ignore[attr-defined]
+    if begun is not None:
         begun.add(task)
         task.add_done_callback(begun.discard)
     return task
@@ -56,52 +56,56 @@ class CancelledFromInside(Exception):
     """Neither the caller nor `close` cancelled the work, so some node on the loop did."""
 
 
-class _NodeThreads(ThreadPoolExecutor):
-    """A limited pool. Work that a node's thread waits for gets a spare, or it could deadlock."""
+class Blockage(NamedTuple):
+    """One task that has held the loop for a time, so that no other could run."""
 
-    def __init__(self) -> None:
-        super().__init__(_MOST_THREADS, _NODE_THREAD)
-        self._spare = ThreadPoolExecutor(sys.maxsize, _NODE_THREAD)
-
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        node, submitted = running.get(None), time.monotonic()
-        spare = _holds_a_thread.get()
-
-        def call() -> T:
-            # The run may have been cancelled while this waited for a thread.
-            if node and not spare and time.monotonic() - submitted > PROMPT_START:
-                node.lease.confirm_on_thread()
-            try:
-                return fn(*args, **kwargs)
-            except (StopIteration, GeneratorExit, SystemExit, KeyboardInterrupt) as error:
-                # asyncio cannot pass these on. It would wait for ever, close the waiting node, or
-                # stop the loop that all runs share.
-                raise RuntimeError(f"it raised {type(error).__name__}") from error
-
-        return self._spare.submit(call) if spare else super().submit(call)
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        super().shutdown(wait, cancel_futures=cancel_futures)
-        self._spare.shutdown(wait, cancel_futures=cancel_futures)
-
-
-def on_spare_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """Start Paraph's own work, which must not queue behind the nodes, on a thread."""
-    context = contextvars.Context()
-    context.run(_holds_a_thread.set, True)
-    return context.run(asyncio.get_running_loop().run_in_executor, None, work)
+    seconds: float = 0.0
+    owner: object = None
+    """What was given to `Loop.run` for the work that the task is part of, if that is known."""
 
 
 class Loop:
     def __init__(self) -> None:
-        self._closing = False
+        self._closing = self._closed = False
+        self._unanswered: tuple[asyncio.Task[Any] | None, float] | None = None
+        self._probing = threading.Lock()
+        self.node_threads = NodeThreads()
         self.asyncio = asyncio.new_event_loop()
-        self.asyncio.set_default_executor(_NodeThreads())
+        self.asyncio.set_default_executor(self.node_threads)
         self.asyncio.set_task_factory(_new_task)
-        self._thread = threading.Thread(
-            target=self.asyncio.run_forever, name="paraph-loop", daemon=True
-        )
+        self._thread = threading.Thread(target=self._serve, name="paraph-loop", daemon=True)
         self._thread.start()
+
+    def _serve(self) -> None:
+        """Run the loop, and run it again whenever a node's code ends it.
+
+        asyncio lets a task's SystemExit or KeyboardInterrupt end the loop. The task keeps that as
+        its outcome, so whichever node awaits it still fails, and the other tasks lose nothing.
+        """
+        while not self._closed:
+            try:
+                self.asyncio.run_forever()
+            except BaseException as error:
+                logger.warning("A node's task raised %s.", type(error).__name__)
+
+    def blockage(self) -> Blockage:
+        """Return for how long one task has held the loop, as far as earlier calls have shown."""
+        with self._probing:
+            task, now, probe = (
+                asyncio.current_task(self.asyncio),
+                time.monotonic(),
+                self._unanswered,
+            )
+            if probe and probe[0] is task:
+                return Blockage(now - probe[1], getattr(task, "paraph_owner", None))
+            self._unanswered = task, now
+            if probe is None and not self._closing:
+                self.asyncio.call_soon_threadsafe(self._answer)
+            return Blockage()
+
+    def _answer(self) -> None:
+        with self._probing:
+            self._unanswered = None
 
     @property
     def is_current(self) -> bool:
@@ -120,16 +124,17 @@ class Loop:
             work.close()
             raise RuntimeError(f"an async node must {advice}")
         context = contextvars.copy_context()
-        context.run(_holds_a_thread.set, True)
+        context.run(holds_a_thread.set, True)
         return context.run(asyncio.run_coroutine_threadsafe, work, self.asyncio).result()
 
-    def run(self, work: Coroutine[Any, Any, T]) -> T:
+    def run(self, work: Coroutine[Any, Any, T], owner: object = None) -> T:
         """Wait for `work`. If the wait is interrupted, as by Ctrl-C, it is wound up first."""
         ended = threading.Event()
         tasks: list[asyncio.Task[T]] = []
         # The context is empty, or LangGraph would take a caller's own graph for our parent.
         context = contextvars.Context()
-        context.run(_holds_a_thread.set, threading.current_thread().name.startswith(_NODE_THREAD))
+        context.run(holds_a_thread.set, on_node_thread())
+        context.run(_owner.set, owner)
 
         def begin() -> None:
             tasks.append(self.asyncio.create_task(work, context=context))
@@ -149,6 +154,7 @@ class Loop:
     def close(self) -> None:
         self._closing = True
         self.run(_wind_up())
+        self._closed = True
         self.asyncio.call_soon_threadsafe(self.asyncio.stop)
         self._thread.join()
         self.asyncio.close()

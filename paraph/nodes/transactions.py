@@ -71,10 +71,10 @@ class TransactionNode(Guarded):
 
         if (found := database.run(held.tenant, earlier_result)) and found.status == "done":
             return found
-        with database.node_pool.connection() as connection, connection.transaction():
-            connection.execute(database.preamble(held.tenant))
+        with database.for_node(held.tenant, context.timeout) as connection:
             failpoints.reach("effect.before_call", name)
-            context.lease.confirm_on_thread()  # It may have waited long for the connection.
+            # It may have waited long for the connection.
+            context.lease.confirm_in(Transaction(connection, held.tenant))
             with _watched(connection, context.settings.lease_seconds / 4, context.timeout):
                 output = self._change_within_transaction(state, connection)
             failpoints.reach("effect.after_call", name)

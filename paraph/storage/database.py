@@ -1,29 +1,34 @@
-"""Connections and transactions. Psycopg's connection errors are translated here alone."""
+"""The database and its transactions, each tried again through an outage."""
 
 import logging
-import os
+import math
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import psycopg
 from psycopg import sql
-from psycopg.abc import Buffer
-from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import Format, TransactionStatus
-from psycopg.rows import dict_row
+from psycopg.rows import dict_row, tuple_row
 
-from paraph import processes
 from paraph.errors import InvalidInput, ParaphError, Unavailable
 from paraph.settings import Settings
-from paraph.state.limits import LAST_MOMENT
-from paraph.storage import roles
+from paraph.storage import roles, sessions
+from paraph.storage.connections import (
+    LONGEST_STATEMENT,
+    ConnectionLost,
+    LimitedConnection,
+    Pool,
+    first_line,
+    needing_primary,
+)
 from paraph.storage.embedded import EmbeddedPostgres
-from paraph.storage.migrate import Migration, migrate
+from paraph.storage.migrate import Migration, migrate, pending
+
+__all__ = ["Connection", "Database", "Pool", "Row", "Transaction"]
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -44,19 +49,8 @@ _DEFAULTS = {
 _CONTENTION = (psycopg.errors.DeadlockDetected, psycopg.errors.SerializationFailure)
 
 
-class ConnectionLost(Exception):
-    """The connection failed. A commit in flight may or may not have been applied."""
-
-
-class _InUtc(Loader):
-    """Reads times in UTC. They reach state and requests, where a zone would change a replay."""
-
-    format = Format.BINARY  # `Transaction` reads binary. Users' own queries read text by default.
-    _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
-
-    def load(self, data: Buffer) -> datetime:
-        since = timedelta(microseconds=int.from_bytes(data, signed=True))
-        return self._EPOCH + min(since, LAST_MOMENT - self._EPOCH)
+class _Locked(Exception):
+    """Another session held a lock for longer than one attempt waits."""
 
 
 class Transaction:
@@ -75,57 +69,6 @@ class Transaction:
         return next(iter(self.rows(query, **params)), None)
 
 
-class Pool:
-    """Connections, made on demand by the thread that needs one.
-
-    psycopg_pool connects in the background, which turns "password rejected" into a time-out and
-    adds its own back-off to every database restart.
-    """
-
-    def __init__(self, connect: Callable[[], Connection], size: int) -> None:
-        self._connect = connect
-        self._slots = processes.Slots(size)
-        self._idle: list[Connection] = []
-        self._closed = False
-        processes.after_fork(self, Pool._forget_idle)
-
-    def _forget_idle(self) -> None:
-        self._idle = []
-
-    @property
-    def has_idle(self) -> bool:
-        return bool(self._idle)
-
-    @contextmanager
-    def connection(self) -> Iterator[Connection]:
-        with self._slots:
-            try:
-                connection = self._idle.pop()
-            except IndexError:
-                connection = self._connect()
-            try:
-                yield connection
-            except psycopg.Error as error:
-                if not connection.broken:
-                    raise
-                self._discard_idle()  # The idle connections went to the same server.
-                raise ConnectionLost(_first_line(error)) from error
-            finally:
-                if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
-                    connection.close()
-                else:
-                    self._idle.append(connection)
-
-    def close(self) -> None:
-        self._closed = True
-        self._discard_idle()
-
-    def _discard_idle(self) -> None:
-        with suppress(IndexError):  # Another thread may take the last one at any moment.
-            while True:
-                self._idle.pop().close()
-
-
 class Database:
     """The database of the settings, migrated and ready.
 
@@ -135,9 +78,14 @@ class Database:
     def __init__(self, settings: Settings, *, grant_to: str | None = None) -> None:
         self._settings = settings
         self._embedded = None if settings.database_url else EmbeddedPostgres(settings.home)
-        self.pool = Pool(self.connect, settings.pool_size)
-        # Nodes have their own pool, so that users' slow transactions cannot starve the heartbeat.
-        self.node_pool = Pool(self.connect, settings.pool_size)
+        # A third of a lease leaves the heartbeat time to renew it over a new connection.
+        self._patience = max(settings.lease_seconds / 3, 1)
+        self._longest_lock = max(settings.lease_seconds, 2)
+        self._has_seen_primary = False
+        self._lent = threading.local()
+        self.pool = Pool(self.connect, settings.pool_size, self._patience)
+        # Users' code may leave settings on a session, so its connections serve nothing else.
+        self._node_pool = Pool(self.connect, settings.pool_size, self._patience)
         try:
             self.applied = self._set_up(grant_to)
             """The migrations that this process applied."""
@@ -148,7 +96,10 @@ class Database:
     def _set_up(self, grant_to: str | None) -> list[Migration]:
         embedded = self._embedded is not None
         try:
-            with closing(Pool(self._connect_as_given, 1)) as own, own.connection() as connection:
+            own = Pool(self._connect_as_given, 1, self._settings.reconnect_seconds)
+            with closing(own), own.connection() as connection:
+                if pending(connection):  # Building an index can take long.
+                    connection.patience = LONGEST_STATEMENT
                 if grant_to is not None:
                     roles.require(connection, grant_to)
                 applied = migrate(connection)
@@ -161,36 +112,32 @@ class Database:
             raise _unreachable(error) from None
         except psycopg.errors.InsufficientPrivilege as error:
             raise Unavailable(
-                f"This role may not use Paraph's tables: {_first_line(error)}. Have an "
+                f"This role may not use Paraph's tables: {first_line(error)}. Have an "
                 "administrator run `paraph migrate --role NAME` for it."
             ) from None
         except psycopg.Error as error:
             raise Unavailable(
-                f"Paraph's tables cannot be set up or read: {_first_line(error)}. Connect to "
+                f"Paraph's tables cannot be set up or read: {first_line(error)}. Connect to "
                 "the primary server, as a role that owns the schema 'paraph' or may create it."
             ) from None
 
-    def connect(self) -> Connection:
+    def connect(self, **overrides: str) -> LimitedConnection:
         """A new connection in autocommit mode."""
         if self._embedded:
-            return self._connect_as_given(user=roles.APPLICATION)
-        return self._connect_as_given()
+            overrides["user"] = roles.APPLICATION
+        return self._connect_as_given(**overrides)
 
-    def _connect_as_given(self, **overrides: str) -> Connection:
+    def _connect_as_given(self, **overrides: str) -> LimitedConnection:
         url = self._embedded.start() if self._embedded else self._settings.database_url
         try:
-            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url or "") | overrides
-            connection = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
-            connection.adapters.register_loader("timestamptz", _InUtc)
-            processes.after_fork(connection, _disown)
-            return connection
+            return LimitedConnection.opened(**_DEFAULTS | conninfo_to_dict(url or "") | overrides)
         except psycopg.ProgrammingError:
             raise InvalidInput(
                 "The database URL is malformed. "
                 "Write it as postgresql://user:password@host:5432/database."
             ) from None
         except psycopg.OperationalError as error:
-            raise ConnectionLost(_first_line(error)) from error
+            raise ConnectionLost(first_line(error)) from error
 
     def run(
         self,
@@ -206,22 +153,98 @@ class Database:
         So `work` must recognise its own earlier result.
         """
         mode = "repeatable read read only" if snapshot else "read committed"
-        begin = f"begin isolation level {mode}; {self.preamble(tenant)}"
+        begin = f"begin isolation level {mode}; set local lock_timeout = {self._longest_lock_ms}; "
         if self._steps_down:
-            begin += f"; set local role {roles.APPLICATION}"
+            begin += f"set local role {roles.APPLICATION}; "
 
         def attempt() -> T:
             with (pool or self.pool).connection() as connection:
                 try:
-                    connection.execute(begin)
-                    result = work(Transaction(connection, tenant))
+                    with self._begun(connection, tenant, begin, may_write=not snapshot):
+                        result = work(Transaction(connection, tenant))
                 except (ParaphError, *_CONTENTION):
                     connection.rollback()
                     raise
+                except psycopg.errors.LockNotAvailable as error:
+                    connection.rollback()
+                    self._end_frozen(connection)
+                    raise _Locked(first_line(error)) from error
                 connection.commit()
                 return result
 
         return self.persist(attempt)
+
+    @contextmanager
+    def for_node(self, tenant: str, longest: float | None) -> Iterator[Connection]:
+        """Lend a transaction to users' code, and commit it if the block ends well."""
+        with (
+            self._node_pool.connection() as connection,
+            connection.transaction(),
+            self._begun(connection, tenant),
+        ):
+            connection.longest = max(LONGEST_STATEMENT, longest or 0)
+            self._lent.tx = Transaction(connection, tenant)
+            try:
+                yield connection
+            finally:
+                del self._lent.tx
+
+    def read(self, tenant: str, query: Callable[[Transaction], T]) -> T:
+        """Return `query(tx)`, within this thread's `for_node` transaction if it has one.
+
+        Behind a pooler, nodes that each held one connection and waited for another would deadlock.
+        """
+        lent: Transaction | None = getattr(self._lent, "tx", None)
+        if lent and lent.tenant == tenant and not lent.connection.closed:
+            return query(lent)
+        return self.run(tenant, query, snapshot=True)
+
+    def _begun(
+        self, connection: LimitedConnection, tenant: str, begin: str = "", may_write: bool = True
+    ) -> AbstractContextManager[None]:
+        """Send `begin` and a transaction's settings. Do its work within what this returns."""
+        # With this time-out, a frozen process loses its row locks along with its lease.
+        cursor = connection.cursor(row_factory=tuple_row).execute(
+            f"{begin}set local paraph.tenant = {sql.quote(tenant)}; "
+            f"set local idle_in_transaction_session_timeout = {self._longest_lock_ms}; "
+            "select pg_backend_pid(), pg_is_in_recovery(), "
+            "current_setting('transaction_read_only') = 'on'"
+        )
+        ((pid, is_standby, read_only),) = cursor.set_result(-1)
+        # A process that has used the primary must not go on with a standby's older rows.
+        if is_standby and self._has_seen_primary:
+            raise ConnectionLost("it is a standby, as during a failover")
+        self._has_seen_primary |= not is_standby
+        connection.is_busy = partial(self._is_working, pid)
+        return needing_primary(read_only=read_only and may_write)
+
+    @property
+    def _longest_lock_ms(self) -> int:
+        return min(round(self._longest_lock * 1000), 2**31 - 1)
+
+    def _is_working(self, pid: int) -> bool:
+        seconds = str(min(math.ceil(self._patience), 10))
+        with (
+            suppress(ConnectionLost, psycopg.Error),
+            self.connect(connect_timeout=seconds) as other,
+        ):
+            other.patience = self._patience
+            return sessions.is_working(other, pid)
+        return False
+
+    def end_frozen_sessions(self) -> None:
+        """Free the locks of processes that froze, or were cut off, in mid-statement."""
+
+        def attempt() -> None:
+            with self.pool.connection() as connection:
+                self._end_frozen(connection)
+
+        self.persist(attempt)
+
+    def _end_frozen(self, connection: Connection) -> None:
+        with suppress(psycopg.errors.InsufficientPrivilege):  # A hosted server may forbid it.
+            if ended := sessions.end_frozen(connection, self._longest_lock):
+                logger.warning("Ended %d sessions that had frozen with locks held.", ended)
 
     def ping(self) -> None:
         """Try a new connection, since the pool's may all be busy or left from before a restart."""
@@ -230,52 +253,37 @@ class Database:
         except ConnectionLost as error:
             raise _unreachable(error) from None
 
-    def preamble(self, tenant: str) -> str:
-        """Return the SQL that opens every transaction."""
-        # With this time-out, a frozen process loses its row locks along with its lease.
-        limit = max(round(self._settings.lease_seconds * 1000), 2000)
-        return (
-            f"set local paraph.tenant = {sql.quote(tenant)}; "
-            f"set local idle_in_transaction_session_timeout = {limit}"
-        )
-
     def persist(self, attempt: Callable[[], T]) -> T:
         """Repeat `attempt` through an outage, for as long as the settings allow."""
         deadline, pause = None, 0.0
         while True:
             try:
                 return attempt()
-            except (ConnectionLost, *_CONTENTION) as error:
+            except (ConnectionLost, _Locked, *_CONTENTION) as error:
                 if deadline is None:
                     deadline = time.monotonic() + self._settings.reconnect_seconds
-                    logger.info("Trying the database again: %s", _first_line(error))
+                    logger.info("Trying the database again: %s", first_line(error))
                 elif time.monotonic() > deadline:
-                    raise _unreachable(error) from None
+                    raise (
+                        locked_out() if isinstance(error, _Locked) else _unreachable(error)
+                    ) from None
                 time.sleep(pause)
                 pause = min(pause * 2 + 0.02, 0.5)
 
     def close(self) -> None:
         self.pool.close()
-        self.node_pool.close()
+        self._node_pool.close()
 
 
-def _disown(connection: Connection) -> None:
-    """Cut a forked child off from its parent's session, without a word to the server.
-
-    Otherwise the child would keep the session, and its locks, alive after the parent had died.
-    """
-    processes.abandon(connection)
-    with suppress(psycopg.Error, OSError), Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), connection.fileno(), inheritable=False)
-
-
-def _first_line(error: Exception) -> str:
-    line = next(iter(str(error).splitlines()), type(error).__name__)
-    return " ".join(line.removeprefix("connection failed: ").split()).rstrip(".")
+def locked_out() -> Unavailable:
+    return Unavailable(
+        "Another session has held a lock on Paraph's tables for longer than "
+        "PARAPH_RECONNECT_SECONDS. Find it in pg_stat_activity, end it, and try again."
+    )
 
 
 def _unreachable(error: Exception) -> Unavailable:
     return Unavailable(
-        f"The database cannot be reached: {_first_line(error)}. Check that it is running and "
+        f"The database cannot be reached: {first_line(error)}. Check that it is running and "
         "that PARAPH_DATABASE_URL is right, or unset that to use the embedded one."
     )

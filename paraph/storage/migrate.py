@@ -11,7 +11,8 @@ from paraph.storage.roles import grants
 
 _OLDEST_POSTGRES = 15
 _LOCK = 0x706172617068  # "paraph"
-_JOBS = 2  # the migration that brings DBOS's schema with it
+_PREFACES = {2: job_schema.fresh, 12: job_schema.procrastinate}
+"""SQL that is not ours to write, by the migration that needs it first."""
 
 BOOTSTRAP = """\
 create schema if not exists paraph;
@@ -29,8 +30,8 @@ class Migration(NamedTuple):
     @property
     def sql(self) -> str:
         text = (resources.files(__package__) / "migrations" / self.name).read_text("utf-8")
-        if self.version == _JOBS:
-            text = f"{job_schema.fresh()}\n{text}"
+        if preface := _PREFACES.get(self.version):
+            text = f"{preface()}\n{text}"
         return f"{text}\ninsert into paraph.migrations (version) values ({self.version});\n"
 
 

@@ -1,6 +1,7 @@
 """`/healthz` for a load balancer, and `/metrics` for Prometheus."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterator
 
 from fastapi import APIRouter, Request, Response
@@ -9,6 +10,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from starlette.types import Scope
 
 from paraph.accounts.types import ADMIN, AUDITOR
+from paraph.runs.queries import stalls
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.site import METHODS, paraph_of
 
@@ -52,6 +54,20 @@ class _BacklogCollector:
         yield GaugeMetricFamily("paraph_gates_overdue", "Those past due.", backlog.overdue_gates)
         age = backlog.oldest_gate.total_seconds()
         yield GaugeMetricFamily("paraph_oldest_gate_seconds", "The longest wait.", age)
+        yield from self._stalls()
+
+    def _stalls(self) -> Iterator[Metric]:
+        app, labels = self._caller.app, ["workflow", "reason"]
+        patience = app.settings.lease_seconds * stalls.PATIENCE_IN_LEASES
+        waits = defaultdict(list)
+        for stall in app._engine.database.run(app.tenant, lambda tx: stalls.find(tx, patience)):
+            waits[stall.workflow, stall.reason].append(stall.seconds)
+        counts = GaugeMetricFamily("paraph_runs_stalled", "Runs that do not move.", labels=labels)
+        ages = GaugeMetricFamily("paraph_longest_stall_seconds", "The longest.", labels=labels)
+        for key, seconds in sorted(waits.items()):
+            counts.add_metric(key, len(seconds))
+            ages.add_metric(key, max(seconds))
+        yield from (counts, ages)
 
 
 @router.api_route(HEALTH_PATH, methods=["GET", "HEAD"])

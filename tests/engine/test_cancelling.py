@@ -8,7 +8,7 @@ from langgraph.graph import START
 from langgraph.types import RetryPolicy, Send
 
 from paraph import Conflict
-from paraph.engine import loop
+from paraph.engine import node_threads
 from paraph.engine.validation import validate_decision
 from paraph.nodes import effect, transaction
 from paraph.runs import failpoints
@@ -38,7 +38,7 @@ async def begin_async(*_):
 
 @pytest.mark.parametrize("kind", [lambda work: work, lambda work: effect(work, after=None)])
 def test_work_that_waits_for_a_thread_never_begins(open_app, end, monkeypatch, sql, kind):
-    monkeypatch.setattr(loop, "_MOST_THREADS", 2)
+    monkeypatch.setattr(node_threads, "_MOST_THREADS", 2)
     both_at_work = threading.Barrier(2, action=end)
 
     def work(state, key=None):

@@ -8,7 +8,7 @@ from langgraph.graph import START
 from langgraph.types import Send
 
 from paraph import Workflow
-from paraph.engine import loop
+from paraph.engine import node_threads
 from paraph.nodes import effect, recorded
 from tests.support.graphs import finished, flow, graph, start
 
@@ -19,7 +19,7 @@ def nothing(*_):
 
 @pytest.mark.parametrize("waits_for", ["read", "graph", "run"])
 def test_nodes_that_hold_every_thread_can_still_be_served(open_app, monkeypatch, waits_for):
-    monkeypatch.setattr(loop, "_MOST_THREADS", 2)
+    monkeypatch.setattr(node_threads, "_MOST_THREADS", 2)
     all_held, inner = threading.Barrier(2), graph("START a", a=nothing)
     calls = {
         "read": recorded(recorded(nothing)),

@@ -51,7 +51,7 @@ def test_a_role_that_cannot_create_pgvector_has_words_until_it_is_added(
     database_url, sql, open_app, hashed, caplog
 ):
     ((database,),) = sql("select current_database()")
-    sql("drop schema if exists paraph, paraph_dbos cascade; drop extension vector")
+    sql("drop schema if exists paraph, paraph_dbos, paraph_jobs cascade; drop extension vector")
     sql(f"create role owner_{database}; grant create on database {database} to owner_{database}")
     url = make_conninfo(database_url, options=f"-c role=owner_{database}")
     archive = open_app(database_url=url).memory

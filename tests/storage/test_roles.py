@@ -27,7 +27,7 @@ def url(database_url, role):
 def test_a_role_without_ddl_rights_works_once_an_administrator_has_migrated(
     open_app, sql, command, role, url, by_script
 ):
-    sql("drop schema paraph, paraph_dbos cascade")
+    sql("drop schema paraph, paraph_dbos, paraph_jobs cascade")
     with pytest.raises(Unavailable, match=r"schema is behind.*`paraph migrate`"):
         Paraph(database_url=url)
     if by_script:

@@ -84,7 +84,7 @@ def test_the_embedded_database_is_used_by_a_role_that_is_no_superuser(home):
 
 def test_the_owner_of_the_tables_is_bound_too(sql, database_url, open_app):
     ((name,),) = sql("select current_database()")
-    sql("drop schema paraph, paraph_dbos cascade")
+    sql("drop schema paraph, paraph_dbos, paraph_jobs cascade")
     sql(f"create role {name} login; grant create on database {name} to {name}")
     sql(f"grant create on schema public to {name}")
     url = make_conninfo(database_url, user=name)

@@ -49,9 +49,6 @@ def pay_through_a_worker(app, sql):
 
 
 def jobs(sql):
-    ((statuses, inputs),) = sql(
-        "select (select count(*) from paraph_dbos.workflow_status), "
-        "(select count(*) from paraph_dbos.workflow_input)"
-    )
-    assert statuses == inputs
-    return statuses
+    """The status of each run's job, oldest first."""
+    query = "select status from paraph_jobs.procrastinate_jobs where args ? 'run' order by id"
+    return [status for (status,) in sql(query)]

@@ -9,6 +9,7 @@ import asyncio
 import contextvars
 import json
 import os
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,7 +22,8 @@ from psycopg.rows import tuple_row
 
 from paraph.runs.events import EventBody
 from paraph.runs.queries.runs import RunRow
-from paraph.storage.database import Connection, Database, Pool
+from paraph.storage.connections import Silent, needing_primary
+from paraph.storage.database import Connection, Database, locked_out
 
 Commit = dict[str, Any]
 _Accepted = list[bool | None]
@@ -49,29 +51,43 @@ def send(connection: Connection, commits: Sequence[Commit], *, wait: bool = True
     return list(accepted)
 
 
-async def _send_on_loop(wire: PGconn, commits: Sequence[Commit]) -> _Accepted | None:
+async def _send_on_loop(
+    wire: PGconn, commits: Sequence[Commit], patience: float
+) -> _Accepted | None:
     """Do as `send` without `wait`, never blocking. Return None if the server refuses it."""
     loop, ready, socket = asyncio.get_running_loop(), asyncio.Event(), wire.socket
+    silent = False
+
+    async def exchange() -> None:
+        if silent:
+            raise Silent(patience)
+        ready.clear()
+        await ready.wait()
+        wire.consume_input()
+
+    def time_out() -> None:
+        nonlocal silent
+        silent = True
+        ready.set()
+
     wire.send_query_params(_STATEMENT, [each.encode() for each in _parameters(commits, False)])
+    timer = loop.call_later(patience, time_out)
     loop.add_reader(socket, ready.set)
     try:
         while wire.flush():  # The batch is larger than the socket's buffer.
             loop.add_writer(socket, ready.set)
-            ready.clear()
-            await ready.wait()
+            await exchange()
             loop.remove_writer(socket)
-            wire.consume_input()
         reply = None
         while True:
             while wire.is_busy():
-                ready.clear()
-                await ready.wait()
-                wire.consume_input()
+                await exchange()
             if (result := wire.get_result()) is None:
                 return json.loads(reply) if reply else None
             # An error in committing follows the row, and voids it.
             reply = result.get_value(0, 0) if result.status == ExecStatus.TUPLES_OK else None
     finally:
+        timer.cancel()
         loop.remove_reader(socket)
         loop.remove_writer(socket)
 
@@ -83,21 +99,24 @@ def _parameters(commits: Sequence[Commit], wait: bool) -> tuple[str, str]:
 class _Waiting(NamedTuple):
     commit: Commit
     accepted: "asyncio.Future[bool]"
+    deadline: float
+    """When to stop waiting for a run's row that another session has locked."""
 
 
 class Committer:
     """Commits for one event loop, keeping each run's commits in order."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._pool = Pool(database.connect, 1)
+    def __init__(self, database: Database, longest_wait: float) -> None:
+        self._database, self._longest_wait = database, longest_wait
+        self._pool = database.pool.reserve(1)
         self._thread = ThreadPoolExecutor(1, "paraph-commit")  # Nodes may hold all other threads.
         self._waiting: list[_Waiting] = []
         self._arrived = asyncio.Event()
         self._serving: asyncio.Task[None] | None = None
 
     def submit(self, commit: Commit) -> "asyncio.Future[bool]":
-        waiting = _Waiting(commit, asyncio.get_running_loop().create_future())
+        deadline = time.monotonic() + self._longest_wait
+        waiting = _Waiting(commit, asyncio.get_running_loop().create_future(), deadline)
         self._waiting.append(waiting)
         self._arrived.set()
         if self._serving is None or self._serving.done():
@@ -107,7 +126,6 @@ class Committer:
     def close(self) -> None:
         """Call this once the loop has ended."""
         self._thread.shutdown(wait=False)
-        self._pool.close()
 
     async def _serve(self) -> None:
         """Send batches until idle, as asyncio complains of a task that is pending at exit.
@@ -123,15 +141,18 @@ class Committer:
             self._arrived.clear()
             batch, self._waiting = held_over + self._waiting, []
             outcomes = await self._on_loop(batch) or await self._on_thread(batch)
+            if None in outcomes:
+                outcomes = _giving_up_on_locks(batch, outcomes)
             held_over = [each for each, got in zip(batch, outcomes, strict=True) if got is None]
             pause = min(pause * 2, _LONGEST_PAUSE) if held_over else _SHORTEST_PAUSE
             _settle(batch, outcomes)
 
     async def _on_loop(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome] | None:
         """Spare the cost of a thread. Return None on any failure; the caller retries on one."""
-        if self._pool.has_idle and os.name == "posix":
-            with suppress(Exception), self._pool.connection() as connection:
-                return await _send_on_loop(connection.pgconn, [each.commit for each in batch])
+        if os.name == "posix":
+            commits = [each.commit for each in batch]
+            with suppress(Exception), self._pool.connection(only_idle=True) as connection:
+                return await _send_on_loop(connection.pgconn, commits, connection.patience)
         return None
 
     async def _on_thread(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
@@ -142,7 +163,7 @@ class Committer:
 
     def _outcomes(self, batch: Sequence[_Waiting]) -> Sequence[_Outcome]:
         def attempt() -> _Accepted:
-            with self._pool.connection() as connection:
+            with self._pool.connection() as connection, needing_primary():
                 return send(connection, [each.commit for each in batch], wait=False)
 
         try:
@@ -164,8 +185,15 @@ class Committer:
         return outcomes
 
 
+def _giving_up_on_locks(batch: Sequence[_Waiting], outcomes: Sequence[_Outcome]) -> list[_Outcome]:
+    """Fail all the commits of a run that has been locked for too long, so that none overtakes."""
+    now, pairs = time.monotonic(), list(zip(batch, outcomes, strict=True))
+    late = {each.commit["run"] for each, got in pairs if got is None and each.deadline < now}
+    return [locked_out() if got is None and it.commit["run"] in late else got for it, got in pairs]
+
+
 def _settle(batch: Sequence[_Waiting], outcomes: Sequence[_Outcome]) -> None:
-    for (_, accepted), outcome in zip(batch, outcomes, strict=True):
+    for (_, accepted, _), outcome in zip(batch, outcomes, strict=True):
         if outcome is None or accepted.cancelled():
             continue
         if isinstance(outcome, Exception):

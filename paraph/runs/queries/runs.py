@@ -5,12 +5,13 @@ decisions, cancellation and the executor's writes.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NotRequired, TypedDict, Unpack
 from uuid import UUID
 
 from paraph.errors import NotFound
+from paraph.runs.queries import jobs
 from paraph.runs.types import RunStatus, RunSummary
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
@@ -26,6 +27,7 @@ EVERY_RUN: Condition = ("true", {})
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
     started_at, updated_at, fence, driver, crashes, forked_from, restored_at, wake_at,
+    priority, job,
     coalesce(status = 'waiting' and wake_at <= paraph.now(), false) as due,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
@@ -55,6 +57,14 @@ class RunRow:
     wake_at: datetime | None = None
     due: bool = False
     """Whether the run waits for a time that has come."""
+    priority: int = 0
+    job: int | None = None
+    """The id of the job that asks a worker to take the run."""
+
+    @property
+    def deaths(self) -> int:
+        """How many processes died with the run since its last step, the latest one included."""
+        return self.crashes + self.lapsed
 
     @property
     def is_free(self) -> bool:
@@ -96,6 +106,34 @@ def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRunRow]) -
         **{"forked_from": None, **run},
         status="running" if run["driver"] else "queued",
         lease_seconds=lease_seconds if run["driver"] else None,
+    )
+    return schedule(tx, RunRow(**row)) if row else None
+
+
+def schedule(tx: Transaction, run: RunRow) -> RunRow:
+    """Give a locked run a new job if it is free, and take away any that it had.
+
+    The job shares the caller's transaction, so a decision and its scheduling cannot come apart.
+    """
+    jobs.drop(tx, run.job)
+    job = jobs.add(tx, run) if run.is_free else None
+    if job != run.job:
+        tx.rows(
+            "update paraph.runs set job = %(job)s where tenant = %(tenant)s and id = %(id)s",
+            id=run.id,
+            job=job,
+        )
+    return replace(run, job=job)
+
+
+def try_lock(tx: Transaction, run_id: UUID) -> RunRow | None:
+    """Lock and return a run, or return None at once if another session has locked it."""
+    row = tx.row(
+        f"""
+        select {_COLUMNS} from paraph.runs where tenant = %(tenant)s and id = %(id)s
+        for no key update skip locked
+        """,
+        id=run_id,
     )
     return RunRow(**row) if row else None
 
@@ -186,7 +224,8 @@ def take_lease(tx: Transaction, run: RunRow, driver: str, seconds: float) -> Run
         f"""
         update paraph.runs
         set status = 'running', error = null, fence = fence + 1, driver = %(driver)s,
-            last_commit = 0, wake_at = null, crashes = crashes + (status = 'running')::integer,
+            last_commit = 0, crashes = crashes + (status = 'running')::integer,
+            wake_at = null, job = null, activity = null,
             lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
         where tenant = %(tenant)s and id = %(id)s
         returning {_COLUMNS}
@@ -210,23 +249,27 @@ def still_held(tx: Transaction, runs: Sequence[RunRow]) -> set[LeaseId]:
     return {(row["id"], row["fence"]) for row in rows}
 
 
-def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dict[LeaseId, bool]:
-    """Extend these runs' leases. Return those that are still ours, and whether each was extended.
+def renew_leases(
+    tx: Transaction, runs: Sequence[RunRow], activities: Sequence[str], seconds: float
+) -> dict[LeaseId, bool]:
+    """Extend these runs' leases, and note what each is doing.
 
+    Return those that are still ours, and whether each was extended.
     A lease whose row is locked is not extended: waiting for it would put all the others at risk.
     """
     rows = tx.rows(
         """
         with ours as (
-            select id, fence from paraph.runs
-            join unnest(%(ids)s::uuid[], %(fences)s::bigint[]) as held (id, fence)
-                using (id, fence)
+            select id, fence, doing from paraph.runs
+            join unnest(%(ids)s::uuid[], %(fences)s::bigint[], %(activities)s::text[])
+                as held (id, fence, doing) using (id, fence)
             where tenant = %(tenant)s and status = 'running'
         ), free as (
-            select id from paraph.runs join ours using (id, fence)
+            select id, doing from paraph.runs join ours using (id, fence)
             where status = 'running' for no key update of runs skip locked
         ), renewed as (
-            update paraph.runs set lease_expires = paraph.now() + make_interval(secs => %(seconds)s)
+            update paraph.runs
+            set lease_expires = paraph.now() + make_interval(secs => %(seconds)s), activity = doing
             from free where runs.id = free.id
             returning runs.id
         )
@@ -234,6 +277,7 @@ def renew_leases(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> dic
         """,
         ids=[run.id for run in runs],
         fences=[run.fence for run in runs],
+        activities=list(activities),
         seconds=seconds,
     )
     return {(row["id"], row["fence"]): row["renewed"] for row in rows}
@@ -248,16 +292,18 @@ def set_status(
     wake_at: datetime | None = None,
 ) -> None:
     """Set any status other than `running`, and end the lease. `wake_at` goes with `waiting`."""
-    tx.rows(
-        """
+    (row,) = tx.rows(
+        f"""
         update paraph.runs
         set status = %(status)s, error = %(error)s, driver = null, lease_expires = null,
-            wake_at = %(wake_at)s,
+            wake_at = %(wake_at)s, activity = null,
             crashes = case when %(status)s = 'queued' then crashes else 0 end
         where tenant = %(tenant)s and id = %(id)s
+        returning {_COLUMNS}
         """,
         id=run_id,
         status=status,
         error=error,
         wake_at=wake_at,
     )
+    schedule(tx, RunRow(**row))

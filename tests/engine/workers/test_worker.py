@@ -47,18 +47,18 @@ def start_inline(workflow):
 def test_a_worker_takes_a_run_through_its_gate_and_leaves_no_job(open_app, sql):
     sql("create table booked (report text)")
     pay_through_a_worker(open_app(payment()), sql)
-    assert jobs(sql) == 0
+    assert jobs(sql) == []
 
 
 def test_a_run_has_a_job_only_while_it_is_queued(open_app, sql):
     app = open_app(filing())
     app.submit("flow", {}, thread_id="t")
-    assert jobs(sql) == 1
-    assert app.resume("t").status == "waiting" and jobs(sql) == 0
-    assert finished(decide(app)) and jobs(sql) == 0
+    assert jobs(sql) == ["todo"]
+    assert app.resume("t").status == "waiting" and jobs(sql) == []
+    assert finished(decide(app)) and jobs(sql) == []
     app.submit("flow", {}, thread_id="u")
     app.cancel("u", actor="ann")
-    assert jobs(sql) == 0
+    assert jobs(sql) == []
 
 
 def test_priority_holds_across_workflows_and_tenants(open_app):
@@ -80,7 +80,7 @@ def test_a_worker_takes_only_the_graphs_that_it_has(open_app, sql):
     app.submit("flow", {}, thread_id="t")
     with app.worker():
         reaches(app, "done")
-    assert sql("select status from paraph_dbos.workflow_status") == [("ENQUEUED",)] * 2
+    assert jobs(sql) == ["todo"] * 2
 
 
 def test_a_worker_claims_no_more_than_its_concurrency(open_app, sql):
@@ -90,10 +90,10 @@ def test_a_worker_claims_no_more_than_its_concurrency(open_app, sql):
     with app.worker(concurrency=2):
         wait_until(lambda: len(outside.seen("began")) == 2)
         time.sleep(0.2)
-        waiting = sql("select status from paraph_dbos.workflow_status")
+        waiting = jobs(sql)
         outside.record("go")
         reaches(app, "done", "v")
-    assert waiting == [("ENQUEUED",)]
+    assert waiting == ["doing", "doing", "todo"]
 
 
 @pytest.mark.parametrize("concurrency", [0, 257, 1.5, True])
@@ -105,14 +105,15 @@ def test_an_impossible_concurrency_is_bad_input(open_app, concurrency):
 @pytest.mark.parametrize(
     "loss",
     [
-        "delete from paraph_dbos.workflow_status",
-        "update paraph_dbos.workflow_status set status = 'PENDING', started_at_epoch_ms = 0",
+        "delete from procrastinate_jobs",
+        "update procrastinate_jobs set status = 'doing'",
+        "delete from procrastinate_jobs; update paraph.runs set job = null",
     ],
 )
 def test_a_lost_job_comes_back(open_app, sql, loss):
     app = open_app(noting())
     app.submit("flow", {}, thread_id="t")
-    sql(loss)
+    sql(f"set local search_path = paraph_jobs; {loss}")
     with app.worker():
         reaches(app, "done")
 
@@ -126,7 +127,7 @@ def test_a_dead_or_frozen_inline_driver_is_taken_over(open_app, sql, monkeypatch
         child.begin(start_inline, noting)
         wait_until(app.runs)
         reaches(app, "done")
-    assert outside.seen("ran") == ["Q3"] and jobs(sql) == 0
+    assert outside.seen("ran") == ["Q3"] and jobs(sql) == []
     assert "run.taken_over" in [event.kind for event in app.events("t")]
 
 
@@ -162,7 +163,7 @@ def test_sigterm_lets_the_step_finish_and_queues_the_rest(open_app, sql):
             assert worker.wait(30) == 0
         finally:
             worker.kill()
-    assert (app.get("t").status, jobs(sql), outside.seen("sent")) == ("queued", 1, [])
+    assert (app.get("t").status, jobs(sql), outside.seen("sent")) == ("queued", ["todo"], [])
     assert finished(app.resume("t")) and len(outside.seen("began")) == 1
 
 
@@ -195,6 +196,6 @@ def test_one_locked_run_holds_up_no_other(open_app, sql, database_url, monkeypat
         reaches(app, "done")
 
 
-def test_opening_a_current_database_does_not_import_dbos(database_url):
-    code = "import sys, paraph; paraph.Paraph().queue(); sys.exit('dbos' in sys.modules)"
+def test_opening_a_current_database_does_not_import_procrastinate(database_url):
+    code = "import sys, paraph; paraph.Paraph().queue(); sys.exit('procrastinate' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
