@@ -59,7 +59,7 @@ def set_up(database: servers.Servers) -> str:
     with PostgresSaver.from_conn_string(url) as saver:
         saver.setup()
         saver.conn.execute("create table booked (side text, name text)")
-        saver.conn.execute(stock.TABLE, prepare=False)
+        saver.conn.execute(stock.TABLE)
     # The office reads its own writes even on the standby, or it would decide a gate twice.
     return f"{url}&options=-csynchronous_commit%3Dremote_apply"
 
@@ -80,7 +80,7 @@ def finish(weather: Weather) -> None:
         return not sql(open_runs, office.PARKED)
 
     until(is_over, 2 * BOUND, every=0.5)
-    until(lambda: not sql("select 1 from jobs where not done"), BOUND, every=0.5)
+    until(lambda: not sql(f"select 1 from jobs where {stock.OPEN}"), BOUND, every=0.5)
 
 
 def evidence(side: str, weather: Weather, app: Paraph, url: str) -> checks.Evidence:
@@ -168,7 +168,7 @@ def keep_histories(weather: Weather, app: Paraph, path: Path) -> None:
     """Write the events of the runs that were slow to recover, or that failed unexpectedly."""
     failed = [run.thread_id for run in app.runs(status="failed", workflow="payment")]
     with path.open("w") as file:
-        for name in {*weather.slowest, *weather.faults.stranded, *failed}:
+        for name in {*weather.slowest, *weather.faults.stranded, *weather.office.resumed, *failed}:
             for event in app.events(name):
                 said = [event.content.get(key) for key in ("nodes", "driver", "error", "title")]
                 print(name, event.at.time(), event.kind, *filter(None, said), file=file)

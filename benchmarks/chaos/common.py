@@ -8,8 +8,11 @@ SIDES = PARAPH, STOCK = "paraph", "stock"
 SEATS, SPARED_SEATS, AT_ONCE = 5, 2, 8
 """The workers of a spared seat are never killed, so a restart cannot hide that one is stuck."""
 LEASE = 2.0
-BOUND = 15 * LEASE
-"""A run that has not come to a stop this long after the last fault is stuck."""
+BOUND = 20 * LEASE
+"""A run that has not come to a stop this long after the last fault is stuck.
+
+Half of it is the time that Paraph gives a wedged worker to recover before it exits.
+"""
 
 
 def until(condition: Callable[[], object], seconds: float, every: float = 0.05) -> bool:

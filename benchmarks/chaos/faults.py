@@ -7,7 +7,7 @@ the database only while some node is. One that misses is not counted, and is tri
 import signal
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -160,6 +160,17 @@ class Faults:
         name = self._office.submit(workflow, amount=chance.choice(amounts))
         _require(until(lambda: self._witness.counts[PARAPH, name, "misbehave"], BOUND))
 
+    def clog(self, _chance: Random) -> None:
+        _require(self._witness.is_serving())
+        read = len(self._witness.calls)
+        name = self._office.submit("hangs", amount=100)
+
+        def is_clogged() -> bool:
+            callers = Counter(call.pid for call in self._witness.calls[read:] if call.run == name)
+            return max(callers.values(), default=0) > _MOST_THREADS
+
+        _require(until(is_clogged, BOUND / 2, every=0.5))
+
     @contextmanager
     def _seat(self, chance: Random, part: str = "", *, spare: bool = False) -> Iterator[Seat]:
         """Yield a seat whose worker has a run in flight, and keep other faults off this part."""
@@ -244,7 +255,7 @@ class Kind(NamedTuple):
 
 _ONE_WAY = [(TO_DATABASE,), (TO_WORKER,)]
 _BLOCKS = [CALL_TIMEOUT + 0.2, 1.5 * LEASE]
-_BRANCHES = [1] * 7 + [70]
+_MOST_THREADS = 512
 
 KINDS = {
     "kill": Kind("A worker is killed", 200, partial(Faults.end, number=signal.SIGKILL)),
@@ -276,15 +287,21 @@ KINDS = {
     "exhaust": Kind("The server's connections run out", 12, Faults.exhaust),
     "exit": Kind(
         "A gathered task calls sys.exit",
-        64,
+        59,
         partial(Faults.misbehave, workflow="exits", amounts=[0]),
     ),
     "block": Kind(
         "A node blocks the loop", 40, partial(Faults.misbehave, workflow="blocks", amounts=_BLOCKS)
     ),
+    "wedge": Kind(
+        "A node blocks the loop for ever",
+        5,
+        partial(Faults.misbehave, workflow="wedges", amounts=[0]),
+    ),
     "hang": Kind(
         "Nodes hang past their time-outs",
-        50,
-        partial(Faults.misbehave, workflow="hangs", amounts=_BRANCHES),
+        45,
+        partial(Faults.misbehave, workflow="hangs", amounts=[1, 2]),
     ),
+    "clog": Kind(f"Over {_MOST_THREADS} threads hang in one worker", 5, Faults.clog),
 }

@@ -19,9 +19,13 @@ from benchmarks.chaos.witness import report
 from benchmarks.chaos.workflows import CALLING, Payment, book, payment
 
 TABLE = """
-create table jobs (name text primary key, done bool default false, lease timestamptz default now());
-create index on jobs (lease) where not done
+create table jobs (
+    name text primary key, done bool default false, tries int default 0,
+    lease timestamptz default now()
+)
 """
+OPEN = "not done and tries < 10"
+"""A run that can never finish must not keep the workers busy for the rest of the trial."""
 
 
 def _graph(pool: ConnectionPool):
@@ -65,8 +69,9 @@ def work() -> None:
         with suppress(psycopg.Error), pool.connection() as connection:
             connection.execute(f"update jobs set {expiry} where name = any (%s)", [list(held)])
             for row in connection.execute(
-                f"update jobs set {expiry} where name in (select name from jobs where not done and "
-                "lease < now() order by lease limit %s for update skip locked) returning name",
+                f"""update jobs set {expiry}, tries = tries + 1 where name in (
+                    select name from jobs where {OPEN} and lease < now()
+                    order by lease limit %s for update skip locked) returning name""",
                 [AT_ONCE - len(held)],
             ).fetchall():
                 held.add(row["name"])

@@ -8,7 +8,9 @@ import secrets
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated
 
 import psycopg
@@ -93,6 +95,14 @@ async def _block_the_loop(state: Mischief) -> None:
     time.sleep(state.amount)
 
 
+async def _wedge_the_loop(state: Mischief) -> None:
+    """Block the first worker's loop for ever. The run can then finish on another."""
+    with suppress(FileExistsError):
+        Path(os.environ["PARAPH_HOME"], state.name).touch(exist_ok=False)
+        report(PARAPH, "misbehave", state)
+        threading.Event().wait()
+
+
 def _hanging() -> StateGraph:
     """Each attempt of each of `amount` branches leaves a thread that never ends."""
 
@@ -100,7 +110,7 @@ def _hanging() -> StateGraph:
         report(PARAPH, "misbehave", state)
         threading.Event().wait()
 
-    again = RetryPolicy(max_attempts=4, initial_interval=0.01, backoff_factor=1, jitter=False)
+    again = RetryPolicy(max_attempts=8, initial_interval=0.01, backoff_factor=1, jitter=False)
     graph = StateGraph(Mischief).add_node("hang", hang, timeout=0.2, retry_policy=again)
     return graph.add_conditional_edges(
         START, lambda state: [Send("hang", state)] * int(state.amount), ["hang"]
@@ -120,6 +130,7 @@ WORKFLOWS = [
     Workflow("payment", _paraph_payment()),
     Workflow("exits", _of_one(_exit_in_a_task)),
     Workflow("blocks", _of_one(_block_the_loop)),
+    Workflow("wedges", _of_one(_wedge_the_loop)),
     Workflow("hangs", _hanging()),
     Workflow("bulky", _bulky()),
 ]
