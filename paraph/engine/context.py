@@ -255,7 +255,7 @@ class NodeContext(NodeInternals):
             given = untagged(json.loads(runs.input_of(tx, run.id) or "null"))
             return StoredThread(run.status, given, events.of_run(tx, run.id))
 
-        return self.engine.database.run(self.run.tenant, read, snapshot=True)
+        return self.engine.database.read(self.run.tenant, read)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return what all of one `Paraph`'s tenants share under `key`, such as a client.
@@ -329,7 +329,7 @@ def reading_attachments(database: Database, run: RunRow) -> AbstractContextManag
 
 
 def read_attachment(database: Database, run: RunRow, sha256: str) -> bytes:
-    content = database.run(run.tenant, lambda tx: attachments.read(tx, run.id, sha256))
+    content = database.read(run.tenant, lambda tx: attachments.read(tx, run.id, sha256))
     if content is None:
         raise NotFound(f"The run has no attachment {sha256}. Pass it to start(attachments=...).")
     if digest(content) != sha256:

@@ -1,13 +1,18 @@
+import hashlib
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from paraph.nodes import attachment, transaction
+from tests.support.graphs import flow
 from tests.support.processes import wait_until
 from tests.support.proxy import losing_reply
 from tests.support.working import pay_through_a_worker, payment
@@ -50,3 +55,18 @@ def pooled_url(database_url):
 def test_migration_and_workers_pass_a_transaction_pooler(open_app, sql, pooled_url):
     sql("drop schema paraph cascade; create table booked (report text)")
     pay_through_a_worker(open_app(payment(), database_url=pooled_url), sql)
+
+
+def test_transactions_that_hold_all_of_a_poolers_connections_can_read_attachments(
+    open_app, pooled_url
+):
+    both_hold_one = threading.Barrier(2, timeout=30)
+
+    def file(state, connection):
+        both_hold_one.wait()
+        return {"report": attachment(hashlib.sha256(b"terms").hexdigest()).decode()}
+
+    app = open_app(flow("START file", file=transaction(file, after=None)), database_url=pooled_url)
+    with ThreadPoolExecutor(2) as threads:
+        runs = threads.map(lambda _: app.start("flow", {}, attachments=[b"terms"]), range(2))
+        assert [run.state.report for run in runs] == ["terms", "terms"]
