@@ -14,7 +14,6 @@ _ABOUT_A_DOUBT = kind_in_sql(lambda kind: kind.form == "result")
 class Unfinished:
     id: UUID
     thread_id: str
-    idle_seconds: float
     in_doubt: bool
     values: list[bytes]
     """What an executor would have to decode, in every graph of the run."""
@@ -23,7 +22,7 @@ class Unfinished:
 def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished]:
     rows = tx.rows(
         f"""
-        select id, thread_id, extract(epoch from paraph.now() - updated_at)::float as idle_seconds,
+        select id, thread_id,
             exists (
                 select from paraph.gates
                 where run_id = runs.id and status = 'open' and {_ABOUT_A_DOUBT}

@@ -124,3 +124,20 @@ def test_metrics_count_the_tenants_backlog_and_label_requests_by_route(serve):
     assert ours["paraph_runs", "waiting", "flow"] == ours["paraph_gates_open",] == 1
     assert ours["paraph_http_request_seconds_count", "GET", "/api/v1/runs/{thread_id}", "200"] == 1
     assert set(theirs.values()) == {0}
+
+
+def test_metrics_count_the_runs_that_do_not_move_by_their_reason(serve, sql):
+    served = serve(filing(), worker=False)
+    served.app.start("flow", {}, thread_id="at a gate", actor="sam")
+    for thread in ("old", "gone", "fresh"):
+        served.app.submit("flow", {}, thread_id=thread, actor="sam")
+    sql("update paraph.runs set updated_at = now() - interval '1 hour' where thread_id <> 'fresh'")
+    sql(
+        "update paraph.runs set status = 'running', lease_expires = now() - interval '1 minute' "
+        "where thread_id = 'gone'"
+    )
+    families = text_string_to_metric_families(served.api("audrey").get("/metrics").text)
+    found = {(s.name, s.labels.get("reason")): s.value for f in families for s in f.samples}
+    counts = {reason: n for (name, reason), n in found.items() if name == "paraph_runs_stalled"}
+    assert counts == {"unclaimed": 1, "abandoned": 1}
+    assert found["paraph_longest_stall_seconds", "unclaimed"] >= 3600
