@@ -105,7 +105,7 @@ def advance(
         try:
             stop = loop.run(execute(), owner=lease)
         except CancelledFromInside:
-            reason = "Some node in this process cancelled the task that drove the run."
+            reason = "One of its nodes cancelled the task that drove the run."
             stop = Stop("failed", reason)
         except BaseException:  # After Ctrl-C, say, nobody need wait for the lease to lapse.
             end(Stop("queued"))

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 logger = logging.getLogger("paraph")
 
-_owner: contextvars.ContextVar[object] = contextvars.ContextVar("paraph_owner")
+_owner: contextvars.ContextVar["_Owner | None"] = contextvars.ContextVar("paraph_owner")
 _branches: contextvars.ContextVar[set[asyncio.Task[Any]]] = contextvars.ContextVar(
     "paraph_branches"
 )
@@ -38,14 +38,38 @@ async def finishing_branches() -> AsyncIterator[None]:
         _branches.reset(token)
 
 
+class _Owner:
+    """One call of `Loop.run`. Every task that its work begins belongs to it."""
+
+    def __init__(self, label: object = None) -> None:
+        self.label, self.is_at_work = label, True
+
+
+class _Task(asyncio.Task[Any]):
+    owner: _Owner | None = None
+    """It is kept here as well, since another thread cannot read a task's context before 3.12."""
+
+    def cancel(self, msg: Any = None) -> bool:
+        """Refuse another run's node. Shutdown code often cancels all of the loop's tasks."""
+        caller = _owner.get(None)
+        if caller and self.owner and self.owner is not caller and self.owner.is_at_work:
+            return False
+        return super().cancel(msg)
+
+
+def shared_context() -> contextvars.Context:
+    """Return an empty context for a task that serves all runs, and that no node can cancel."""
+    context = contextvars.Context()
+    context.run(_owner.set, _Owner())
+    return context
+
+
 def _new_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asyncio.Task[Any]:
-    task = asyncio.Task(work, loop=loop, **options)
+    task = _Task(work, loop=loop, **options)
     if (context := options.get("context")) is None:
-        begun, owner = _branches.get(None), _owner.get(None)
+        begun, task.owner = _branches.get(None), _owner.get(None)
     else:
-        begun, owner = context.get(_branches), context.get(_owner)
-    # Before Python 3.12, another thread cannot read a task's context.
-    task.paraph_owner = owner  # type: ignore[attr-defined]
+        begun, task.owner = context.get(_branches), context.get(_owner)
     if begun is not None:
         begun.add(task)
         task.add_done_callback(begun.discard)
@@ -53,7 +77,7 @@ def _new_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asy
 
 
 class CancelledFromInside(Exception):
-    """Neither the caller nor `close` cancelled the work, so some node on the loop did."""
+    """Neither the caller nor `close` cancelled the work, so one of its own nodes did."""
 
 
 class Blockage(NamedTuple):
@@ -97,7 +121,8 @@ class Loop:
                 self._unanswered,
             )
             if probe and probe[0] is task:
-                return Blockage(now - probe[1], getattr(task, "paraph_owner", None))
+                owner = task.owner if isinstance(task, _Task) else None
+                return Blockage(now - probe[1], owner and owner.label)
             self._unanswered = task, now
             if probe is None and not self._closing:
                 self.asyncio.call_soon_threadsafe(self._answer)
@@ -134,7 +159,8 @@ class Loop:
         # The context is empty, or LangGraph would take a caller's own graph for our parent.
         context = contextvars.Context()
         context.run(holds_a_thread.set, on_node_thread())
-        context.run(_owner.set, owner)
+        mine = _Owner(owner)
+        context.run(_owner.set, None if self._closing else mine)  # Closing may cancel any task.
 
         def begin() -> None:
             tasks.append(self.asyncio.create_task(work, context=context))
@@ -147,6 +173,8 @@ class Loop:
             self.asyncio.call_soon_threadsafe(lambda: tasks[0].cancel())
             ended.wait()
             raise
+        finally:
+            mine.is_at_work = False
         if tasks[0].cancelled() and not self._closing:
             raise CancelledFromInside
         return tasks[0].result()

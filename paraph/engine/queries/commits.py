@@ -6,7 +6,6 @@ one flush per batch, and no caller ever waits for a batch to fill.
 """
 
 import asyncio
-import contextvars
 import json
 import os
 import time
@@ -20,6 +19,7 @@ from psycopg.pq import ExecStatus
 from psycopg.pq.abc import PGconn
 from psycopg.rows import tuple_row
 
+from paraph.engine.loop import shared_context
 from paraph.runs.events import EventBody
 from paraph.runs.queries.runs import RunRow
 from paraph.storage.connections import Silent, needing_primary
@@ -120,7 +120,7 @@ class Committer:
         self._waiting.append(waiting)
         self._arrived.set()
         if self._serving is None or self._serving.done():
-            self._serving = asyncio.create_task(self._serve(), context=contextvars.Context())
+            self._serving = asyncio.create_task(self._serve(), context=shared_context())
         return waiting.accepted
 
     def close(self) -> None:

@@ -64,6 +64,32 @@ def test_an_exit_in_a_nodes_task_fails_that_run_alone(open_app, spawns, work):
         reaches(app, "done")
 
 
+def cancel_all():
+    for task in asyncio.all_tasks():
+        task.cancel()
+
+
+@pytest.mark.parametrize("in_a_callback", [False, True])
+def test_a_node_that_cancels_every_task_fails_its_own_run_alone(open_app, in_a_callback):
+    async def node(state):
+        asyncio.get_running_loop().call_soon(cancel_all) if in_a_callback else cancel_all()
+        await asyncio.sleep(30)
+
+    async def pay(state, key):
+        outside.record("began")
+        await asyncio.to_thread(wait_until, lambda: outside.seen("go"))
+
+    paying = flow("START pay", pay=effect(pay, after=None))
+    app = open_app(Workflow("cancels", graph("START a", a=node)), paying)
+    with app.worker():
+        app.submit("flow", {}, thread_id="t")
+        wait_until(lambda: outside.seen("began"))
+        app.submit("cancels", {}, thread_id="bad")
+        reaches(app, "failed", "bad")
+        outside.record("go")
+        reaches(app, "done")
+
+
 def test_a_node_that_stops_the_loop_harms_no_run(open_app):
     async def node(state):
         asyncio.get_running_loop().stop()
