@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from paraph.engine.node_threads import NodeThreads, holds_a_thread, on_node_thread
+from paraph.engine.time_limits import FairLoop
 
 T = TypeVar("T")
 
@@ -94,7 +95,7 @@ class Loop:
         self._unanswered: tuple[asyncio.Task[Any] | None, float] | None = None
         self._probing = threading.Lock()
         self.node_threads = NodeThreads()
-        self.asyncio = asyncio.new_event_loop()
+        self.asyncio = FairLoop()
         self.asyncio.set_default_executor(self.node_threads)
         self.asyncio.set_task_factory(_new_task)
         self._thread = threading.Thread(target=self._serve, name="paraph-loop", daemon=True)

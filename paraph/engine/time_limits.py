@@ -1,19 +1,78 @@
 """Time limits that one run cannot use up for another by holding the loop that they share."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import selectors
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from contextvars import Context
+from typing import TypeVarTuple
 
+_Args = TypeVarTuple("_Args")
+
+_LONGEST_TURN = 0.1
+"""The loop counts as blocked once it has not looked for I/O for this many seconds."""
 _TICKS = 50
 _SHORTEST_TICK = 0.01
 
 
+class _Turns(selectors.DefaultSelector):
+    """Adds up the time for which the loop was blocked. Each turn of the loop selects once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._blocked_before, self._turn_began = 0.0, time.monotonic()
+
+    @property
+    def blocked(self) -> float:
+        return self._blocked_before + max(time.monotonic() - self._turn_began - _LONGEST_TURN, 0)
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        self._blocked_before = self.blocked
+        try:
+            return super().select(timeout)
+        finally:
+            self._turn_began = time.monotonic()
+
+
+class FairLoop(asyncio.SelectorEventLoop):
+    """A loop whose timers stand still while it is blocked.
+
+    Every async time-out is such a timer, be it LangGraph's, asyncio's or an HTTP client's. The
+    loop's clock stays true, since users' code may compare it with `time.monotonic`.
+    """
+
+    def __init__(self) -> None:
+        self._turns = _Turns()
+        super().__init__(self._turns)
+
+    def call_at(
+        self,
+        when: float,
+        callback: Callable[[*_Args], object],
+        *args: *_Args,
+        context: Context | None = None,
+    ) -> asyncio.TimerHandle:
+        schedule, blocked_before = super().call_at, self._turns.blocked
+
+        def fire(planned: float) -> None:
+            if timer.cancelled():  # Its caller has only the first handle, and cancels that.
+                return
+            if (due := when + self._turns.blocked - blocked_before) > max(planned, self.time()):
+                schedule(due, fire, due)
+            else:
+                callback(*args)
+
+        timer = schedule(when, fire, when, context=context)
+        return timer
+
+
 @asynccontextmanager
 async def fair_timeout(seconds: float | None) -> AsyncIterator[asyncio.Timeout]:
-    """Do as `asyncio.timeout`, but leave out the time for which the loop was blocked.
+    """Do as `asyncio.timeout`, for a call that would be in doubt if it were cut short.
 
-    The limit runs down in ticks, and a tick that comes late still counts as one. So a reply that
-    arrived while the loop was blocked is read before the limit ends.
+    The limit runs down in ticks, and a tick that comes late still counts as one. So it lasts for
+    enough turns of the loop to read a reply, even if the loop is slow without being blocked.
     """
     async with asyncio.timeout(None) as limit:
         if seconds is None:
