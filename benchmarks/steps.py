@@ -2,7 +2,8 @@
 
 python -m benchmarks.steps [ROUNDS]
 
-The contenders take turns, and each ratio is to the faster stock form of the same round.
+The contenders take turns, and each ratio is to the faster stock form of the same round. The
+ceiling is LangGraph on its in-memory saver, with nothing durable.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from itertools import pairwise
 from uuid import uuid4
 
 import psycopg
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph import START, StateGraph
@@ -79,12 +81,7 @@ def stock_sync(url: str) -> Iterator[Contender]:
         yield on_threads(lambda: graph.invoke(Counter(), new_thread(), durability="sync")["count"])
 
 
-@contextmanager
-def stock_async(url: str) -> Iterator[Contender]:
-    async def compiled(pool: AsyncConnectionPool):
-        await pool.open(wait=True)
-        return chain(add_async).compile(AsyncPostgresSaver(pool))
-
+def on_loop(runner: asyncio.Runner, graph) -> Contender:
     async def lane(each: int) -> None:
         for _ in range(each):
             result = await graph.ainvoke(Counter(), new_thread(), durability="sync")
@@ -93,11 +90,25 @@ def stock_async(url: str) -> Iterator[Contender]:
     async def lanes(at_once: int, each: int) -> None:
         await asyncio.gather(*(lane(each) for _ in range(at_once)))
 
+    return lambda at_once, each: runner.run(lanes(at_once, each))
+
+
+@contextmanager
+def stock_async(url: str) -> Iterator[Contender]:
+    async def compiled(pool: AsyncConnectionPool):
+        await pool.open(wait=True)
+        return chain(add_async).compile(AsyncPostgresSaver(pool))
+
     with asyncio.Runner() as runner:
         pool = AsyncConnectionPool(url, open=False, **POOL)
-        graph = runner.run(compiled(pool))
-        yield lambda at_once, each: runner.run(lanes(at_once, each))
+        yield on_loop(runner, runner.run(compiled(pool)))
         runner.run(pool.close())
+
+
+@contextmanager
+def ceiling() -> Iterator[Contender]:
+    with asyncio.Runner() as runner:
+        yield on_loop(runner, chain(add).compile(InMemorySaver()))
 
 
 @contextmanager
@@ -113,6 +124,7 @@ def measure(url: str, at_once: int, each: int, rounds: int) -> dict[str, list[fl
             "stock, async": stack.enter_context(stock_async(url)),
             "Paraph, sync nodes": stack.enter_context(paraph(url, add)),
             "Paraph, async nodes": stack.enter_context(paraph(url, add_async)),
+            "ceiling, sync nodes": stack.enter_context(ceiling()),
         }
         rates = {name: [] for name in contenders}
         for _ in range(rounds + 1):

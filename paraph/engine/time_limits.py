@@ -6,6 +6,8 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import Context
+from dataclasses import dataclass
+from functools import partial
 from typing import TypeVarTuple
 
 _Args = TypeVarTuple("_Args")
@@ -35,6 +37,15 @@ class _Turns(selectors.DefaultSelector):
             self._turn_began = time.monotonic()
 
 
+@dataclass(slots=True)
+class _Timer:
+    when: float
+    """When it is due, on a clock that leaves out the time for which the loop was blocked."""
+    callback: Callable[[], object]
+    handle: asyncio.TimerHandle | None = None
+    """The handle that its caller has, and may cancel even after the timer has been put off."""
+
+
 class FairLoop(asyncio.SelectorEventLoop):
     """A loop whose timers stand still while it is blocked.
 
@@ -53,18 +64,18 @@ class FairLoop(asyncio.SelectorEventLoop):
         *args: *_Args,
         context: Context | None = None,
     ) -> asyncio.TimerHandle:
-        schedule, blocked_before = super().call_at, self._turns.blocked
+        timer = _Timer(when - self._turns.blocked, partial(callback, *args))
+        timer.handle = super().call_at(when, self._fire, timer, when, context=context)
+        return timer.handle
 
-        def fire(planned: float) -> None:
-            if timer.cancelled():  # Its caller has only the first handle, and cancels that.
-                return
-            if (due := when + self._turns.blocked - blocked_before) > max(planned, self.time()):
-                schedule(due, fire, due)
-            else:
-                callback(*args)
-
-        timer = schedule(when, fire, when, context=context)
-        return timer
+    def _fire(self, timer: _Timer, planned: float) -> None:
+        if timer.handle and timer.handle.cancelled():
+            return
+        if (due := timer.when + self._turns.blocked) > max(planned, self.time()):
+            super().call_at(due, self._fire, timer, due)
+        else:
+            timer.handle = None  # The two refer to each other, and would wait for the collector.
+            timer.callback()
 
 
 @asynccontextmanager
