@@ -1,6 +1,8 @@
 """What may happen while a commit is in flight, and after one has failed."""
 
+import asyncio
 import threading
+from uuid import uuid4
 
 import pytest
 
@@ -85,3 +87,18 @@ def test_no_error_handler_passes_over_a_failed_commit(open_app, sql, table, chec
     run = start(open_app(flow("START node", node=(node, handled))))
     assert (run.status, outside.seen("handled")) == ("failed", [])
     assert "refuse" in run.error
+
+
+@pytest.mark.parametrize("text", ["\ud800", "\0"], ids=["surrogate", "nul"])
+def test_a_commit_that_cannot_be_sent_fails_no_other_in_its_batch(open_app, text):
+    engine = open_app()._engine
+    loop, committer, _ = engine.threads
+
+    async def together():
+        stale = {"tenant": "default", "fence": 1}
+        batch = [stale | {"run": str(uuid4()), "position": each} for each in ("é", text, "b")]
+        return await asyncio.gather(*map(committer.submit, batch), return_exceptions=True)
+
+    first, faulty, last = loop.run(together())
+    assert (first, last) == (False, False)  # The database has answered that it has no such run.
+    assert isinstance(faulty, Exception)

@@ -18,6 +18,7 @@ import psycopg
 from psycopg.pq import ExecStatus
 from psycopg.pq.abc import PGconn
 from psycopg.rows import tuple_row
+from pydantic_core import PydanticSerializationError, to_json
 
 from paraph.engine.loop import shared_context
 from paraph.runs.events import EventBody
@@ -76,8 +77,10 @@ async def _send_on_loop(
     try:
         while wire.flush():  # The batch is larger than the socket's buffer.
             loop.add_writer(socket, ready.set)
-            await exchange()
-            loop.remove_writer(socket)
+            try:
+                await exchange()
+            finally:
+                loop.remove_writer(socket)
         reply = None
         while True:
             while wire.is_busy():
@@ -89,11 +92,10 @@ async def _send_on_loop(
     finally:
         timer.cancel()
         loop.remove_reader(socket)
-        loop.remove_writer(socket)
 
 
 def _parameters(commits: Sequence[Commit], wait: bool) -> tuple[str, str]:
-    return json.dumps(commits, separators=(",", ":")), str(wait)
+    return to_json(commits).decode(), str(wait)  # This takes under half the time of `json.dumps`.
 
 
 class _Waiting(NamedTuple):
@@ -169,7 +171,7 @@ class Committer:
         try:
             return self._database.persist(attempt)
         except Exception as error:
-            if len(batch) > 1 and isinstance(error, psycopg.Error):
+            if len(batch) > 1 and isinstance(error, psycopg.Error | PydanticSerializationError):
                 return self._one_by_one(batch)
             return [error] * len(batch)
 
