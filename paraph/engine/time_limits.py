@@ -30,8 +30,7 @@ class _Turns(selectors.DefaultSelector):
         return self._blocked_before + max(time.monotonic() - self._turn_began - _LONGEST_TURN, 0)
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        if time.monotonic() - self._turn_began > _LONGEST_TURN:
-            self._blocked_before = self.blocked
+        self._blocked_before = self.blocked
         try:
             return super().select(timeout)
         finally:
