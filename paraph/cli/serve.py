@@ -74,6 +74,7 @@ def serve(
     With no users yet, it adds one with every built-in role and prints a link that signs them in.
     SIGTERM or Ctrl-C lets requests and steps finish. A second one ends the server at once.
     """
+    from paraph.engine.signals import wait_heeding_signals
     from paraph.settings.release import is_loopback
     from paraph.toolkit.pages.site import Site, link_url
     from paraph.web.server import Server
@@ -103,7 +104,7 @@ def serve(
                 hint = f"Sign in as {first} with this link. It works once:\n  {link}"
             data = {"url": address, "listening": server.url, "sign_in_link": link}
             print_result(as_json, data, f"Paraph is at {address}", hint)
-            _work(worker) if worker else stopped.wait()
+            _work(worker) if worker else wait_heeding_signals(stopped)
 
 
 def _work(worker: "Worker") -> None:

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from paraph.engine.node_threads import NodeThreads, holds_a_thread, on_node_thread
+from paraph.engine.signals import wait_heeding_signals
 from paraph.engine.time_limits import FairLoop
 
 T = TypeVar("T")
@@ -169,10 +170,10 @@ class Loop:
 
         self.asyncio.call_soon_threadsafe(begin)
         try:
-            ended.wait()
+            wait_heeding_signals(ended)
         except BaseException:
             self.asyncio.call_soon_threadsafe(lambda: tasks[0].cancel())
-            ended.wait()
+            wait_heeding_signals(ended)
             raise
         finally:
             mine.is_at_work = False

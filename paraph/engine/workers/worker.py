@@ -18,6 +18,7 @@ from procrastinate import JobContext
 from paraph.engine.advance import advance, take
 from paraph.engine.engine import Engine
 from paraph.engine.heartbeat import LEASES_OF_GRACE
+from paraph.engine.signals import wait_heeding_signals
 from paraph.engine.workers import crash_loops
 from paraph.engine.workers.consumer import Connector, consume, new_app
 from paraph.engine.workers.periodic import Periodic, PeriodicJob
@@ -85,7 +86,7 @@ class Worker:
         self._gives_up = give_up
         self.__enter__()
         try:
-            self._ended.wait()
+            wait_heeding_signals(self._ended)
         finally:  # Ctrl-C too
             self.__exit__()
 
@@ -107,7 +108,7 @@ class Worker:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
-        self._ended.wait()
+        wait_heeding_signals(self._ended)
         if self._failure:
             raise self._failure
 
