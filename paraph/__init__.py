@@ -9,6 +9,7 @@ from paraph.errors import (
     InvalidWorkflow,
     NotFound,
     ParaphError,
+    RunFailed,
     Unavailable,
 )
 from paraph.exports import on_first_use
@@ -29,6 +30,7 @@ __all__ = [
     "Paraph",
     "ParaphError",
     "Run",
+    "RunFailed",
     "Unavailable",
     "Workflow",
 ]

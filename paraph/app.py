@@ -2,12 +2,13 @@
 
 import copy
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncGenerator, Generator, Iterable, Mapping, Sequence
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from paraph.engine import control, launching, retries
+from paraph.engine.callers import asynchronous
 from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
@@ -27,9 +28,12 @@ from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name
 
 if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
     from paraph.accounts.managing import Accounts
     from paraph.audit import Audit
     from paraph.deploys import Deploys
+    from paraph.engine.streams import Stream
     from paraph.engine.workers import Worker
     from paraph.history import History
     from paraph.memory.archive import Archive
@@ -180,6 +184,77 @@ class Paraph:
             self._engine, self.tenant, thread_id, actor, timeout=timeout, detach=detach
         )
 
+    def follow_up(
+        self,
+        thread_id: str,
+        input: Any,
+        *,
+        actor: str | Actor,
+        key: str | None = None,
+        detach: bool = False,
+    ) -> Run:
+        """Give a finished thread another turn. The input is merged into the state that it has.
+
+        The same `key` and input again carries on the same turn. With `detach`, a worker runs it.
+        """
+        from paraph.engine.turns import begin_turn
+
+        by = Actor.of(actor)
+        made = begin_turn(self._engine, self.tenant, thread_id, input, by, key, detach=detach)
+        return self.get(thread_id) if detach else launching.carry(self._engine, made, by)
+
+    def stream(
+        self,
+        name: str,
+        input: Any = None,
+        *,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        attachments: Iterable[bytes] = (),
+        stream_mode: str | Sequence[str] = "updates",
+        subgraphs: bool = False,
+        follow_up: bool = False,
+    ) -> Generator[Any, None, None]:
+        """As `start`, yielding LangGraph's stream modes. Each update has been committed.
+
+        With no input it is as `resume`, and `name` may be the thread's id. With `follow_up` it is
+        as that method. It raises RunFailed if the run fails. Closing it leaves the run queued.
+        """
+        given = name, input, thread_id, actor, attachments, follow_up
+        return iter(self._stream(given, stream_mode, subgraphs))
+
+    def astream(
+        self,
+        name: str,
+        input: Any = None,
+        *,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        attachments: Iterable[bytes] = (),
+        stream_mode: str | Sequence[str] = "updates",
+        subgraphs: bool = False,
+        follow_up: bool = False,
+    ) -> AsyncGenerator[Any, None]:
+        """As `stream`. Async nodes run on the caller's loop."""
+        given = name, input, thread_id, actor, attachments, follow_up
+        return self._stream(given, stream_mode, subgraphs).__aiter__()
+
+    def _stream(
+        self, given: tuple[Any, ...], modes: str | Sequence[str], subgraphs: bool
+    ) -> "Stream":
+        from paraph.engine.streams import Stream
+
+        name, input, thread_id, actor, attachments, follow_up = given
+        if follow_up:
+            drive = partial(self.follow_up, thread_id or name, input, actor=actor)
+        elif input is None:
+            drive = partial(self.resume, thread_id or name, actor=actor)
+        else:
+            drive = partial(
+                self.start, name, input, thread_id=thread_id, actor=actor, attachments=attachments
+            )
+        return Stream(drive, modes, subgraphs)
+
     def get(self, thread_id: str) -> Run:
         return control.look(self._engine, self.tenant, thread_id)
 
@@ -291,6 +366,21 @@ class Paraph:
         database, validate = self._engine.database, partial(validate_decision, self._engine)
         return deciding.decide(database, self.settings, self.tenant, gate_id, request, validate)
 
+    astart = asynchronous(start)
+    asubmit = asynchronous(submit)
+    aresume = asynchronous(resume)
+    afollow_up = asynchronous(follow_up)
+    adecide = asynchronous(decide)
+    aget = asynchronous(get)
+    acancel = asynchronous(cancel)
+
+    @property
+    def store(self) -> "BaseStore":
+        """The tenant's long-term store, which its graphs find in `runtime.store`."""
+        from paraph.store.stores import TenantStore
+
+        return TenantStore(self._engine.database, self.tenant)
+
     @property
     def gates(self) -> Gates:
         """Finding gates, claiming them, and asking their submitters."""
@@ -389,6 +479,14 @@ class Paraph:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        await asynchronous(self.close)()
 
 
 def _checked(workflows: Iterable["Workflow"]) -> list["Workflow"]:

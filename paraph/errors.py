@@ -27,3 +27,7 @@ class InvalidWorkflow(ParaphError):
 
 class Unavailable(ParaphError):
     """The database cannot be reached or started."""
+
+
+class RunFailed(ParaphError):
+    """A streamed run has failed or was ended. A stream has no other way to say so."""

@@ -208,7 +208,12 @@ class Expectations:
         self._changes.clear()
         self._expect("runs", (), input=None, error=None, status="erased")
 
-    @_on(steps.StepFinished, steps.StepCopied, threads.RunMoved, threads.RunReassessed)
+    @_on(threads.RunFollowedUp)
+    def _run_followed_up(self, said: Fields) -> None:
+        self._expect("runs", (), status=None)
+
+    @_on(steps.StepFinished, steps.StepCopied)
+    @_on(threads.RunMoved, threads.RunReassessed, threads.RunFollowedUp)
     def _checkpoint_stored(self, said: Fields) -> None:
         key = said["namespace"], said["checkpoint"]
         self._expect("checkpoints", key, **_pick(said, "parent digest"))

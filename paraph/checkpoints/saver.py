@@ -58,6 +58,8 @@ class OpenStep:
     checkpoint_id: str
     values: dict[str, Any]
     versions: ChannelVersions
+    number: int
+    """That of the step which the checkpoint ends."""
     tasks: dict[str, FinishedTask] = field(default_factory=dict)
 
     def written(self, name: str) -> bool:
@@ -91,6 +93,13 @@ class FencedSaver(BasePostgresSaver):
         """The open step of each graph instance, by namespace."""
         self.positions: dict[str, str] = {}
         """Each task's position by its id, filled in by each node as it starts."""
+        self.keeping_input: set[str] = set()
+        """The namespaces of graphs whose nodes start from the checkpoint of their input."""
+        self.on_send: Callable[[str, str | None], Callable[[], None]] | None = None
+        """Called with a namespace, and a task's id unless all of the step is about to be committed.
+
+        The function that it returns is called after the commit.
+        """
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         namespace = config["configurable"].get("checkpoint_ns", "")
@@ -105,7 +114,8 @@ class FencedSaver(BasePostgresSaver):
         writes = [(w.task_id, w.channel, self._codec.decode(w.value)) for w in stored.writes]
         versions = stored.checkpoint["channel_versions"]
         self._writer.loaded(namespace, versions, stored.rows)
-        step = self.steps[namespace] = OpenStep(stored.checkpoint["id"], values, versions)
+        step = OpenStep(stored.checkpoint["id"], values, versions, stored.metadata["step"])
+        self.steps[namespace] = step
         for task_id, position in {w.task_id: w.position for w in stored.writes}.items():
             own = [(channel, value) for task, channel, value in writes if task == task_id]
             step.tasks[task_id] = FinishedTask(position, own, stored=True)
@@ -140,8 +150,11 @@ class FencedSaver(BasePostgresSaver):
             return
         task.stored = True
         await self.committed()
-        digests, changes = self._writer.outputs(namespace, task.writes)
-        await self._lease.commit(
+        digests, changes = self._codec.adopting(
+            lambda: self._writer.outputs(namespace, task.writes)
+        )
+        await self._commit(
+            self.on_send and self.on_send(namespace, task_id),
             NodeFinished([task.position], digests, namespace, parent=checkpoint_id, task=task_id),
             parent=checkpoint_id,
             task=task_id,
@@ -158,7 +171,7 @@ class FencedSaver(BasePostgresSaver):
     ) -> RunnableConfig:
         namespace = config["configurable"]["checkpoint_ns"]
         values, last = checkpoint["channel_values"], self.steps.get(namespace)
-        if last is None and metadata["source"] == "input":
+        if last is None and metadata["source"] == "input" and namespace not in self.keeping_input:
             # This only copies what the run or the parent graph holds, and no node starts from it.
             return self._address(namespace, checkpoint["id"])
         tasks = list(last.tasks.values()) if last else []
@@ -167,19 +180,29 @@ class FencedSaver(BasePostgresSaver):
         if len(tasks) > 1:  # A lone task's output has been checked against the whole state.
             self._check_merge(namespace, values)
         parent = last.checkpoint_id if last else None
-        body, changes = self._writer.checkpoint(
-            namespace, parent, checkpoint, metadata, new_versions
+        # A node's output has been checked for undeclared classes. An invoked graph's may hold any.
+        body, changes = self._codec.adopting(
+            lambda: self._writer.checkpoint(namespace, parent, checkpoint, metadata, new_versions)
         )
-        self.steps[namespace] = OpenStep(checkpoint["id"], values, checkpoint["channel_versions"])
+        then = self.on_send and self.on_send(namespace, None)
+        versions = checkpoint["channel_versions"]
+        self.steps[namespace] = OpenStep(checkpoint["id"], values, versions, metadata["step"])
         nodes = sorted(task.position for task in tasks if task.position)
         await self.committed()
-        commit = self._lease.commit(StepFinished(nodes, **vars(body)), **changes)
+        commit = self._commit(then, StepFinished(nodes, **vars(body)), **changes)
         if namespace or not self._plan_ahead:
             await commit
         else:
             self._in_flight = asyncio.create_task(commit)
             await asyncio.sleep(0)  # Let the commit be sent before the planning begins.
         return self._address(namespace, checkpoint["id"])
+
+    async def _commit(
+        self, then: Callable[[], None] | None, event: EventBody, **changes: Any
+    ) -> None:
+        await self._lease.commit(event, **changes)
+        if then:
+            then()
 
     @property
     def committing(self) -> bool:
@@ -212,7 +235,7 @@ class FencedSaver(BasePostgresSaver):
     def _address(self, namespace: str, checkpoint_id: str) -> RunnableConfig:
         return {
             "configurable": {
-                "thread_id": str(self._lease.run.id),
+                "thread_id": self._lease.run.thread_id,
                 "checkpoint_ns": namespace,
                 "checkpoint_id": checkpoint_id,
             }

@@ -59,13 +59,16 @@ def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
-        where ledger.tenant = %(tenant)s and kind = 'effect' and ledger.status = 'started'
+        where ledger.tenant = %(tenant)s and kind in ('effect', 'tool_call')
+          and ledger.status = 'started'
           and (runs.status = 'done' or runs.status = 'cancelled'
                and runs.updated_at > paraph.now() - make_interval(days => %(days)s))
           and not exists (
               select from paraph.gates
               where (gates.run_id, gates.position) = (ledger.run_id, ledger.position)
-                and gates.key = 'outcome:' || attempt and gates.status = 'decided')
+                and gates.status = 'decided'
+                and gates.key in ('outcome:' || attempt,
+                                  'outcome:' || attempt || ':' || ledger.key))
         order by thread_id, key
         """,
         days=days_after_cancel,

@@ -11,6 +11,7 @@ import psycopg
 from langgraph.runtime import RunControl
 
 from paraph.engine import telemetry
+from paraph.engine.callers import visiting
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.executor import RunExecutor
@@ -76,11 +77,16 @@ def advance(
     run, program, start = taken
     loop, committer, heartbeat = engine.threads
     lease = DatabaseLease(run, engine.database, committer, heartbeat)
-    ledger, gates = Ledger(lease, start.effects), RunGates(start.gates, start.passed)
-    doubts = Doubts(program, ledger, gates, run.restored_at, start.decided_since_restore)
-    executor = RunExecutor(
-        engine, program, start, lease, ledger, gates, doubts, control=control or RunControl()
+    ledger, gates = (
+        Ledger(lease, start.effects),
+        RunGates(start.gates, start.passed, start.turn_began),
     )
+    doubts = Doubts(program, ledger, gates, run.restored_at, start.decided_since_restore)
+    visitor, control = visiting.get(), control or RunControl()
+    tap = visitor.tap if visitor else None
+    executor = RunExecutor(engine, program, start, lease, ledger, gates, doubts, control, tap=tap)
+    if visitor:
+        visitor.takes(control)
     lease.at_work = executor.saver.positions.values
     if one_step:
         lease.on_step = executor.control.request_drain
@@ -103,7 +109,10 @@ def advance(
 
     with heartbeat.keeping(lease):
         try:
-            stop = loop.run(execute(), owner=lease)
+            if visitor and visitor.loop:
+                stop = visitor.execute(execute())
+            else:
+                stop = loop.run(execute(), owner=lease)
         except CancelledFromInside:
             reason = "One of its nodes cancelled the task that drove the run."
             stop = Stop("failed", reason)
@@ -126,6 +135,8 @@ def carry_on(engine: Engine, run: RunRow, actor: Actor | None, timeout: float | 
     deadline = None if timeout is None else time.monotonic() + timeout
     retry, pause = run.status == "failed", 0.01
     while retry or run.is_free or run.status == "running":
+        if visitor := visiting.get():
+            visitor.require_present()
         if retry or run.is_free:
             if taken := take(engine, run, actor):
                 advance(engine, taken)

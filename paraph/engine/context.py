@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.recording import Recording
+from paraph.engine.trail import RunningTool, Trail
+from paraph.engine.trail import running as running
 from paraph.errors import InvalidWorkflow, NotFound, ParaphError
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, Rules
@@ -46,11 +48,25 @@ class StoredThread(NamedTuple):
     events: list[Event]
 
 
+class Current(NamedTuple):
+    """The run that a node or tool is part of."""
+
+    thread_id: str
+    tenant: str
+    workflow: str
+    submitter: str | None
+    labels: Mapping[str, str]
+    key: str | None
+    """In an effect, or a tool that may act: the key that is the same at every attempt."""
+
+
 class NodeInternals:
     """The part of `NodeContext` that is for Paraph's own features, and is free to change."""
 
     inside = ""
     """The ledger key of the recorded call that is being made, if any."""
+    tool: RunningTool | None = None
+    """The innermost tool that is being called, unless some other recorded call is inside it."""
 
     def __init__(
         self,
@@ -80,6 +96,7 @@ class NodeInternals:
         """How often each recorded request has been made in this attempt."""
         self.unfinished_waits: list[str] = []
         """The keys of the waits that raised in this attempt, which the node must not outlive."""
+        self.trail = Trail()
 
     @property
     def engine(self) -> "Engine":
@@ -111,6 +128,12 @@ class NodeInternals:
     def schema(self) -> "Schema":
         return self.graph.schema
 
+    @property
+    def in_effect(self) -> bool:
+        """Whether the node is an effect or a transaction, which cannot stop halfway."""
+        node = self.graph.nodes.get(self.position[-1].node) if self.position else None
+        return bool(node and not node.may_wait)
+
     def request(
         self, kind: GateKind, key: str, title: str, shows: dict[str, Any], **terms: Any
     ) -> GateRequest:
@@ -126,7 +149,10 @@ class NodeInternals:
 
     def refuse_unstorable(self, name: str, value: Any) -> None:
         try:
-            self.codec.encode(value)
+            if name in self.schema.open_fields:
+                self.codec.adopted(value)
+            elif name not in self.schema.untracked:
+                self.codec.encode(value)
         except Unstorable as error:
             raise InvalidState((name,), str(error)) from None
 
@@ -142,7 +168,7 @@ class NodeInternals:
 
     def within(self, key: str, calls: Counter[str] | None = None) -> AbstractContextManager[None]:
         """Key the block's recorded calls under the entry `key`, and count them in `calls`."""
-        return self.changed(inside=key, calls=self.calls if calls is None else calls)
+        return self.changed(inside=key, tool=None, calls=self.calls if calls is None else calls)
 
     def changed(self, **attributes: Any) -> AbstractContextManager[None]:
         """Make a copy with these attributes the running context, for the length of a block."""
@@ -199,8 +225,7 @@ class NodeContext(NodeInternals):
         Until there is a decision this stops the node by raising, and a node that catches that
         fails. A decision holds for one call and what it showed, so any other opens another gate.
         """
-        node = self.graph.nodes.get(self.position[-1].node)
-        if node and not node.may_wait:
+        if self.in_effect:
             raise InvalidWorkflow(
                 "wait() cannot be called in an effect. Put an approval before it."
             )
@@ -266,11 +291,9 @@ class NodeContext(NodeInternals):
 
     def blocking(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for one of the async methods from a sync node's thread."""
-        return self.engine.threads.loop.for_node(work, "await this, not pass it to blocking()")
+        return self.executor.for_node(work, "await this, not pass it to blocking()")
 
 
-running: ContextVar[NodeContext] = ContextVar("paraph_context")
-"""Set by the engine alone. Between nodes it holds a context with an empty position."""
 _attachment_reader: ContextVar[Callable[[str], bytes]] = ContextVar("paraph_attachments")
 
 
@@ -296,6 +319,16 @@ def node_context() -> NodeContext:
     if (context := running.get(None)) is None:
         raise InvalidWorkflow("node_context() works only in a node of a running workflow.")
     return context
+
+
+def current() -> Current:
+    """Return the run that the calling node or tool is part of."""
+    if (context := running.get(None)) is None:
+        raise InvalidWorkflow("current() works only in a node or a tool of a running workflow.")
+    run, key = context.run, context.key() if context.in_effect else None
+    if context.tool and context.tool.acts:
+        key = context.inside
+    return Current(run.thread_id, run.tenant, run.workflow, run.submitter, {}, key)
 
 
 def in_node() -> bool:

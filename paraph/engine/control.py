@@ -39,24 +39,28 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
         return run, lists, latest.state, latest.writes
 
     run, lists, values, writes = engine.database.run(tenant, read, snapshot=True)
-    state = None if values is None else _state(engine.catalog.find(run), values, writes)
-    return Run(**dict(run.summary()), state=state, **lists)
+    state, output = (
+        (None, None) if values is None else _state(engine.catalog.find(run), values, writes)
+    )
+    return Run(**dict(run.summary()), state=state, output=output, **lists)
 
 
-def _state(program: "Program | None", stored: dict[str, Any], writes: list[StoredWrite]) -> Any:
-    """Return the last checkpoint's state, with the output of branches that finished since."""
+def _state(
+    program: "Program | None", stored: dict[str, Any], writes: list[StoredWrite]
+) -> tuple[Any, Any]:
+    """Return the last checkpoint's state and output, with the branches that finished since."""
     if program is not None:
         schema, decode = program.graph.schema, program.codec.decode
         # The thread stays readable if a class has changed, or if format 1 let a value nest too far.
         with suppress(InvalidWorkflow, RecursionError):
-            values = schema.merge(decode(schema.values_of(stored)), ())
+            values = schema.merge(schema.stored_values(decode(schema.values_of(stored))), ())
             since = [(w.channel, decode(w.value)) for w in writes if w.channel in schema.hints]
             if since:
                 with suppress(InvalidState):
                     merged = schema.merge(values, since)
-                    values = merged | schema.validate(merged, dict(since))
-            return schema.state_of(values)
-    return displayed(stored)
+                    values = merged | schema.validate(merged, merged.keys() & dict(since))
+            return schema.state_of(values), program.output_of(values)
+    return displayed(stored), None
 
 
 def retry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:

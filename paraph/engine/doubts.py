@@ -5,19 +5,22 @@ without it, so each of those asks here first.
 """
 
 import asyncio
+import json
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from paraph.engine.calling import CallsUnderWay
 from paraph.engine.context import gate_request
 from paraph.engine.ledger import Ledger
 from paraph.engine.program import Program
-from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
 from paraph.engine.waiting import AtGate, RunGates
-from paraph.gates.queries.gates import GateRow
+from paraph.gates.queries.gates import GateRequest, GateRow
+from paraph.gates.tool_calls import CallTerms, ToolUse
 from paraph.runs.position import Position
-from paraph.state.codec import to_json
+from paraph.state.codec import Codec, to_json
 
 
 class ReachedEffect(NamedTuple):
@@ -31,7 +34,8 @@ class ReachedEffect(NamedTuple):
 
 def question_key(entry: LedgerEntry) -> str:
     """Each attempt that ends in doubt has a gate of its own."""
-    return f"outcome:{entry.attempt}"
+    own = f":{entry.key}" if entry.kind == TOOL_CALL else ""  # One node may call several tools.
+    return f"outcome:{entry.attempt}{own}"
 
 
 def cause_of(entry: LedgerEntry) -> str:
@@ -39,7 +43,25 @@ def cause_of(entry: LedgerEntry) -> str:
 
 
 def confirmed(entry: LedgerEntry, row: GateRow) -> LedgerEntry:
-    return replace(entry, status="done", result=to_json(row.stored_answer or {}).decode())
+    result = {"confirmed": row.stored_answer} if entry.kind == TOOL_CALL else row.stored_answer
+    return replace(entry, status="done", result=to_json(result or {}).decode())
+
+
+def _about_tool(entry: LedgerEntry, key: str, reason: str) -> GateRequest:
+    call = json.loads(entry.request or "{}")
+    name, position = call.get("tool", "a tool"), Position.parse(entry.position)
+    content = {"tool": name, "arguments": call.get("args")}
+    shows = {"reason": reason, "key": entry.key, "attempt": entry.attempt, "content": content}
+    return gate_request(
+        "unknown_outcome",
+        position,
+        "",
+        key,
+        f"Did the tool '{name}' take effect? ({reason})",
+        Codec().encode(shows),
+        rules={"tool_use": ToolUse(calls=(CallTerms(tool=name),))},
+        role=call.get("role"),
+    )
 
 
 @dataclass(eq=False)
@@ -53,19 +75,23 @@ class Doubts:
     decided_since_restore: Container[str] = ()
     reached: dict[str, ReachedEffect] = field(default_factory=dict)
     """By position."""
+    calls: CallsUnderWay = field(default_factory=CallsUnderWay)
 
-    def restore_key(self, position: Position) -> str | None:
+    def restore_key(self, position: Position, tool_call: str = "") -> str | None:
         """Return the key of the gate that a restore calls for, until a person allows the call."""
         if self.restored_at is None or any(
             row.gate.outcome == "retry" and row.gate.id in self.decided_since_restore
             for row in self.gates.at(position)
+            if row.key.endswith(tool_call)
         ):
             return None
-        return f"restored:{self.restored_at.timestamp()}"
+        return f"restored:{self.restored_at.timestamp()}{tool_call and f':{tool_call}'}"
 
     def ask(self, entry: LedgerEntry, key: str, reason: str) -> GateRow:
         """Return the gate at which a person said whether the call took effect, or stop at it."""
         position = Position.parse(entry.position)
+        if entry.kind == TOOL_CALL:
+            return self.gates.outcome_of(_about_tool(entry, key, reason))
         namespace, content, _ = self.reached.get(entry.position, ReachedEffect())
         graph = self.program.graph.at(position.path[:-1])
         role = getattr(graph.nodes.get(position[-1].node), "role", None) if graph else None
@@ -82,6 +108,7 @@ class Doubts:
         calls = [call for at, call in self.reached.items() if Position.parse(at).within(left)]
         if under_way := [call.task for call in calls if call.task and not call.task.done()]:
             await asyncio.wait(under_way)
+        await self.calls.finish(within=left)
         ledger, waits = self.ledger, False
         for entry in list(ledger.effects.values()):
             if entry.status != "started" or not Position.parse(entry.position).within(left):

@@ -53,7 +53,7 @@ class Engine:
                 loop, settings = Loop(), self.settings
                 self._threads = Threads(
                     loop,
-                    Committer(self.database, settings.reconnect_seconds),
+                    Committer(self.database, settings.reconnect_seconds, loop.asyncio),
                     Heartbeat(self.database, loop, settings.lease_seconds),
                 )
             return self._threads

@@ -1,6 +1,7 @@
 """Runs a graph from its last checkpoint to its next stop, under one lease."""
 
 import asyncio
+import inspect
 import traceback
 from collections.abc import Coroutine, Hashable
 from contextlib import suppress
@@ -11,19 +12,22 @@ from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
 
-from paraph.engine.context import NodeContext, reading_attachments, running
+from paraph.engine.context import NodeContext, current, reading_attachments, running
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.langchain_tracing import destinations, untraced
 from paraph.engine.langgraph import graphs
 from paraph.engine.langgraph.parked import ParkingSaver
+from paraph.engine.langgraph.streaming import Tap
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
+from paraph.engine.loop import for_node, is_on
 from paraph.engine.parking import Parking
 from paraph.engine.program import Program
+from paraph.engine.queries.ledger import TOOL_CALL
 from paraph.engine.schema import Schema
 from paraph.engine.stops import ResumePoint, Stop
-from paraph.engine.user_code import explain, in_own_task
+from paraph.engine.user_code import call, explain, in_own_task
 from paraph.engine.waiting import AtGate, RunGates
 from paraph.runs.events.threads import RunTraced
 from paraph.runs.position import Position
@@ -53,6 +57,7 @@ class RunExecutor:
     """False turns LangChain's tracing off, whatever the workflow allows."""
     extra_steps: int = 0
     """Steps that it may take beyond the workflow's `max_steps`."""
+    tap: Tap | None = None
 
     def __post_init__(self) -> None:
         self.cache: dict[Hashable, Any] = {}
@@ -60,17 +65,29 @@ class RunExecutor:
         self._max_steps = self.program.max_steps + self.extra_steps
         self._blamed: list[tuple[Exception, Position]] = []
         self._protected: set[asyncio.Task[Any]] = set()
+        self.threads = self.engine.threads.loop.node_threads
+        self.loop: asyncio.AbstractEventLoop = self.engine.threads.loop.asyncio
+        """The loop that it executes on, which is the caller's for `astart` and its siblings."""
+        self.is_on_callers_loop = False
         self.parking = Parking(self.start.gates, self.start.marks)
         self.saver = ParkingSaver(
             self.lease,
             self.program.codec,
             latest=self.start.checkpoint,
             check_merge=self._check_merge,
-            blocking=self.engine.threads.loop.for_node,
+            blocking=self.for_node,
             handler_path=graphs.ERROR_HANDLER,
             # Planning ahead starts a node's clock, so a slow commit would use up its limits.
             plan_ahead=not graphs.has_limits(self.program.graph),
         )
+        if self.tap:
+            self.saver.on_send = self.tap.on_send
+            self.tap.entrypoint = (
+                next(iter(self.program.graph.builder.nodes)) if self.program.is_entrypoint else None
+            )
+
+    def for_node(self, work: Coroutine[Any, Any, T], advice: str) -> T:
+        return for_node(self.loop, work, advice)
 
     def blame(self, error: Exception, position: Position) -> None:
         """Note a node that an error passed through. A wrapper would hide it from retry policies."""
@@ -92,6 +109,14 @@ class RunExecutor:
 
     async def to_next_stop(self) -> Stop:
         """Run the graph until it finishes, fails, waits at a gate, or is asked to stop."""
+        self.is_on_callers_loop = not is_on(self.loop)
+        self.loop = asyncio.get_running_loop()
+        stop = await self._to_next_stop()
+        if self.tap:
+            self.tap.stopped(failed=stop.status == "failed")
+        return stop
+
+    async def _to_next_stop(self) -> Stop:
         try:
             attached = reading_attachments(self.engine.database, self.lease.run)
             traced = self.traced and self.program.may_be_traced(self.engine.settings)
@@ -113,6 +138,7 @@ class RunExecutor:
             return self._failure(error)
         finally:
             await asyncio.gather(*self._protected, return_exceptions=True)
+            await self.doubts.calls.close()
         if self.gates.reached:
             return self._waiting()
         if stranded := self._stranded_effect():
@@ -124,9 +150,20 @@ class RunExecutor:
         running.set(NodeContext(self, graph, Position(), "", {}))
         state = self.program.codec.loads(given) if given else None
         try:
-            await graphs.invoke(self, state, self._max_steps)
+            await graphs.invoke(self, state, self._max_steps, await self._context())
         finally:
             await self.saver.committed()
+
+    async def _context(self) -> Any:
+        if not callable(make := self.program.context):
+            return make
+        try:
+            inspect.signature(make).bind()
+        except TypeError:
+            return await call(make, current())
+        except ValueError:  # Some built-in classes, such as dict, have no signature.
+            pass
+        return await call(make)
 
     def _waiting(self) -> Stop:
         gates, draining = self.gates, self.control.drain_requested
@@ -146,7 +183,7 @@ class RunExecutor:
         if step and len(tasks) > 1:
             tasks.sort(key=lambda task: Position.parse(task.position)[-1].merge_order)
             writes = (w for task in tasks for w in task.writes if w[0] in schema.hints)
-            schema.merge(schema.values_of(step.values), writes)
+            schema.merge(schema.stored_values(step.values), writes)
 
     def _schema(self, namespace: str) -> Schema | None:
         """Return None for a graph that a node invokes by itself."""
@@ -156,6 +193,7 @@ class RunExecutor:
 
     def _check_merge(self, namespace: str, values: dict[str, Any]) -> None:
         if schema := self._schema(namespace):
+            values = schema.stored_values(values)
             schema.validate(values, values)
 
     def _bad_merges(self) -> dict[tuple[str, str], str]:
@@ -172,7 +210,8 @@ class RunExecutor:
                 w for task in step.tasks.values() for w in task.writes if w[0] in schema.hints
             ]
             try:
-                schema.validate(schema.merge(schema.values_of(step.values), writes), dict(writes))
+                merged = schema.merge(schema.stored_values(step.values), writes)
+                schema.validate(merged, merged.keys() & dict(writes))
             except InvalidState as error:
                 positions = [Position.parse(task.position) for task in step.tasks.values()]
                 names = ", ".join(sorted({f"'{position.name}'" for position in positions}))
@@ -190,7 +229,7 @@ class RunExecutor:
         in_leaf = position and self.program.graph.at(position.path) is None
         if bad_merges and not in_leaf:
             *_, message = bad_merges.values()
-        elif isinstance(error, GraphRecursionError):
+        elif isinstance(error, GraphRecursionError) and not in_leaf:
             message = (
                 f"The run took {self._max_steps} steps without stopping. "
                 "Bound its loop, or raise Workflow(max_steps=...)"
@@ -221,6 +260,6 @@ class RunExecutor:
             position = Position.parse(entry.position)
             latest[position.scope, position.path] = position, entry
         for position, entry in latest.values():
-            if entry.status == "held":
+            if entry.status == "held" and entry.kind != TOOL_CALL:
                 return f"Node '{position.name}' never ran: {entry.error}"
         return None

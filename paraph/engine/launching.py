@@ -69,7 +69,7 @@ def create(
     input_digest = digest(canonical(stated))
     stored: bytes | InvalidInput
     try:
-        stored = program.codec.dumps(program.graph.schema.accept(input))
+        stored = program.stored_input(input)
     except (InvalidState, Unstorable) as error:
         # Do not raise it yet: an earlier version may have started the thread with this input.
         stored = invalid_input(name, error)

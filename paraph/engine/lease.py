@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
-from paraph.engine.node_threads import PROMPT_START, on_spare_thread
-from paraph.engine.queries.commits import Commit, Committer, fenced_commit
+from paraph.engine.node_threads import PROMPT_START, on_spare_thread, on_thread
+from paraph.engine.queries.commits import Commit, Committer, fenced_commit, send
 from paraph.errors import InvalidWorkflow, Unavailable
 from paraph.runs import failpoints
 from paraph.runs.events import EventBody
@@ -64,8 +64,15 @@ class Lease(ABC):
         """Store the changes with their event, or raise LeaseLost."""
 
     @abstractmethod
-    async def read(self, query: Callable[[Transaction], T]) -> T:
+    def commit_blocking(self, event: EventBody, **changes: Any) -> None:
+        """Do as `commit` without the loop, for sync code that may itself be holding the loop."""
+
+    @abstractmethod
+    def read_blocking(self, query: Callable[[Transaction], T]) -> T:
         """Return `query(tx)`, from a transaction of the run's tenant."""
+
+    async def read(self, query: Callable[[Transaction], T]) -> T:
+        return await on_thread(partial(self.read_blocking, query))
 
     @abstractmethod
     async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
@@ -178,7 +185,7 @@ class DatabaseLease(Lease):
         self.commits_in_flight += 1
         try:
             with self.noting_outage():
-                accepted = await self._committer.submit(commit)
+                accepted = await self._committer.submit_from_any_loop(commit)
         except Exception as error:
             self._commit_error = error
             raise
@@ -191,9 +198,25 @@ class DatabaseLease(Lease):
             self._held_at = max(self._held_at, sent_at)
         failpoints.reach("commit.after")
 
-    async def read(self, query: Callable[[Transaction], T]) -> T:
+    def commit_blocking(self, event: EventBody, **changes: Any) -> None:
+        if self._disowned:
+            raise self._disowned
+        failpoints.reach("commit.before")
+        # It has no number, as it may overtake a numbered commit, which would then seem a repeat.
+        commit = fenced_commit(self.run, event, changes)
+        try:
+            (accepted,) = self.read_blocking(lambda tx: send(tx.connection, [commit]))
+        except Exception as error:
+            self._commit_error = error
+            raise
+        if not accepted:
+            self.lost = True
+            raise LeaseLost
+        failpoints.reach("commit.after")
+
+    def read_blocking(self, query: Callable[[Transaction], T]) -> T:
         with self.noting_outage():
-            return await asyncio.to_thread(self._database.run, self.run.tenant, query)
+            return self._database.run(self.run.tenant, query)
 
     async def checkpoint(self, namespace: str, wanted: str | None) -> StoredCheckpoint | None:
         return await self.read(

@@ -7,7 +7,7 @@ from uuid import uuid5
 from paraph.engine.lease import Lease
 from paraph.engine.queries import ledger
 from paraph.engine.queries.commits import Commit, fenced_commit
-from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.queries.ledger import ACTING, TOOL_CALL, LedgerEntry
 from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
 
@@ -15,10 +15,13 @@ from paraph.runs.position import Path, Position
 class Ledger:
     """Reads and writes the run's entries through its lease. A replay's ledger admits no call."""
 
+    is_closed = False
+    """True in a replay, where `admit` always raises."""
+
     def __init__(self, lease: Lease, effects: Iterable[LedgerEntry]) -> None:
         self._lease = lease
         self.effects: dict[str, LedgerEntry] = {}
-        """Effects and transactions by key. Only this lease writes them, so the copy stays true."""
+        """The calls that may act, by key. Only this lease writes them, so the copy stays true."""
         self._spent: dict[tuple[Path, str], str] = {}
         for entry in effects:
             self.effects[entry.key] = entry
@@ -36,7 +39,11 @@ class Ledger:
         return self._spent.get((position.path, gate_id), str(position)) != str(position)
 
     async def find(self, key: str) -> LedgerEntry | None:
+        self.note_use(key)
         return await self._lease.read(lambda tx: ledger.find(tx, self._lease.run.id, key))
+
+    def note_use(self, key: str) -> None:
+        """Say that a node has asked for this entry. A replay lists those that none asked for."""
 
     def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
         """Raise if no new call may be made. Ask before each one that the ledger cannot answer."""
@@ -46,12 +53,17 @@ class Ledger:
         await self._lease.commit(event, **changes)
         self.remember(entry)
 
+    def write_blocking(self, entry: LedgerEntry) -> None:
+        event, changes = _change(entry)
+        self._lease.commit_blocking(event, **changes)
+        self.remember(entry)
+
     def fenced(self, entry: LedgerEntry) -> Commit:
         """Return the entry as a commit, for a caller that sends it in a transaction of its own."""
         return fenced_commit(self._lease.run, *_change(entry))
 
     def remember(self, entry: LedgerEntry) -> None:
-        if entry.kind in ("effect", "transaction"):
+        if entry.kind in ACTING:
             self.effects[entry.key] = entry
 
 
@@ -60,7 +72,7 @@ def _change(entry: LedgerEntry) -> tuple[CallRecorded, dict[str, Any]]:
     in_doubt = entry.status == "started" and entry.error is not None
     if entry.kind == "effect" and (in_doubt or entry.status in ("done", "not_sent")):
         changes["ends_call"] = True
-    if entry.kind == "model" and entry.status != "started":
+    if entry.kind in ("model", TOOL_CALL) and (in_doubt or entry.status != "started"):
         changes["ends_call"] = True
     outcome = cast(CallOutcome, f"{entry.kind}.{'in_doubt' if in_doubt else entry.status}")
     return CallRecorded(variant=outcome, **entry.logged()), changes

@@ -5,7 +5,7 @@ import contextvars
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,18 +26,32 @@ _LONGEST_WAIT_FOR_BRANCHES = 10
 
 
 @asynccontextmanager
-async def finishing_branches() -> AsyncIterator[None]:
+async def finishing_branches(when: Callable[[Exception], bool]) -> AsyncIterator[None]:
     """If the block raises, wait for the tasks that it began: `gather` leaves them running."""
     begun: set[asyncio.Task[Any]] = set()
     token = _branches.set(begun)
     try:
         yield
-    except Exception:
-        if begun:
+    except Exception as error:
+        if begun and when(error):
             await asyncio.wait(begun.copy(), timeout=_LONGEST_WAIT_FOR_BRANCHES)
         raise
     finally:
         _branches.reset(token)
+
+
+def is_on(loop: asyncio.AbstractEventLoop) -> bool:
+    return asyncio._get_running_loop() is loop
+
+
+def for_node(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T], advice: str) -> T:
+    """Wait on a sync node's thread for `work`, which runs on the loop as part of that node."""
+    if is_on(loop):  # The wait would block the loop that `work` needs.
+        work.close()
+        raise RuntimeError(f"an async node must {advice}")
+    context = contextvars.copy_context()
+    context.run(holds_a_thread.set, True)
+    return context.run(asyncio.run_coroutine_threadsafe, work, loop).result()
 
 
 class _Owner:
@@ -144,15 +158,6 @@ class Loop:
                 "An async node cannot wait for another run on the loop that both need. "
                 "Use asyncio.to_thread, or submit()."
             )
-
-    def for_node(self, work: Coroutine[Any, Any, T], advice: str) -> T:
-        """Wait on a sync node's thread for `work`, which runs as part of that node."""
-        if self.is_current:  # The wait would block the loop that `work` needs.
-            work.close()
-            raise RuntimeError(f"an async node must {advice}")
-        context = contextvars.copy_context()
-        context.run(holds_a_thread.set, True)
-        return context.run(asyncio.run_coroutine_threadsafe, work, self.asyncio).result()
 
     def run(self, work: Coroutine[Any, Any, T], owner: object = None) -> T:
         """Wait for `work`. If the wait is interrupted, as by Ctrl-C, it is wound up first."""

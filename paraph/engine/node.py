@@ -72,6 +72,10 @@ class GateNode(Node):
         """Return who must decide, or None for a gate whose content cannot be edited."""
         return None
 
+    def opening(self, shown: Any) -> dict[str, Any]:
+        """For the gate of a tool: who decides and by when, and any limit on what they may edit."""
+        raise NotImplementedError
+
     def validate(self, shown: Any, action: Action, comment: str) -> None:
         """Raise if the workflow's own rules refuse this decision."""
 

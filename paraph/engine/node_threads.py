@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from paraph.engine.context import running
+from paraph.engine.trail import running
 
 T = TypeVar("T")
 
@@ -137,8 +137,22 @@ def on_node_thread() -> bool:
     return threading.current_thread().name.startswith(_NAME)
 
 
+def on_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
+    """Do as `asyncio.to_thread`, on the nodes' threads even if the loop is an async caller's.
+
+    That loop's own few threads could all be taken by sync code that waits for this work.
+    """
+    loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+    return loop.run_in_executor(_threads_of_run(), context.run, work)
+
+
 def on_spare_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
     """Start Paraph's own work, which must not queue behind the nodes, on a thread."""
     context = contextvars.Context()
     context.run(holds_a_thread.set, True)
-    return context.run(asyncio.get_running_loop().run_in_executor, None, work)
+    return context.run(asyncio.get_running_loop().run_in_executor, _threads_of_run(), work)
+
+
+def _threads_of_run() -> NodeThreads | None:
+    node = running.get(None)
+    return node.executor.threads if node else None

@@ -4,14 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from langchain_core.messages import AnyMessage, RemoveMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.cache.base import BaseCache
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore
 from langgraph.types import Overwrite, Send, TimeoutPolicy
 
+from paraph.engine.langgraph.agents import tools_among
+from paraph.engine.langgraph.functional import INPUT, OUTPUT, EntrypointState
 from paraph.engine.langgraph.graphs import compiled, function_of
+from paraph.engine.langgraph.invoked import watch_graphs
 from paraph.engine.langgraph.sharing import share_items
 from paraph.engine.node import GateNode, Node
 from paraph.engine.schema import Builder, Schema
+from paraph.errors import InvalidWorkflow
 from paraph.runs.position import Path
 from paraph.settings import Settings
 from paraph.state.codec import Codec, Form, digest, fields_of, to_json
@@ -39,6 +45,20 @@ class Graph:
         builder: Builder = given.builder if isinstance(given, CompiledStateGraph) else given
         self.builder, self.path, self.parent = builder, path, parent
         self.store: BaseStore | None = getattr(given, "store", None)
+        self.cache: BaseCache[Any] | None = getattr(given, "cache", None)
+        self.config: RunnableConfig | None = getattr(given, "config", None)
+        self.name: str | None = getattr(given, "name", None)
+        self.breaks_before, self.breaks_after = (
+            frozenset(builder.nodes if names == "*" else names)
+            for when in ("before", "after")
+            for names in [getattr(given, f"interrupt_{when}_nodes", ())]
+        )
+        self.tools = tools_among(spec.runnable for spec in builder.nodes.values())
+        if not isinstance(builder.state_schema, type):
+            raise InvalidWorkflow(
+                f"The state {builder.state_schema} has no typed fields. Make it one field of a "
+                "pydantic model or a TypedDict."
+            )
         self.schema = Schema(builder)
         self.nodes: dict[str, Node] = {}
         """The nodes that factories made, as opposed to plain functions."""
@@ -119,6 +139,9 @@ class Program:
 
     hooks: tuple[object, ...] = ()
     has_erasure_hooks = False
+    context: Any = None
+    """What nodes find in `runtime.context`, or the function that makes it."""
+    store: BaseStore | None = None
 
     def __init__(
         self, name: str, version: int, graph: Graph, types: Iterable[type], max_steps: int
@@ -128,8 +151,25 @@ class Program:
         self.fingerprint = digest(to_json(graph.shape(), sort_keys=True))[:32]
         schemas = [kind for each in graph.walk() for kind in each.builder.schemas]
         self.codec = Codec([*schemas, *types, *_LANGGRAPH_TYPES], [_SEND])
+        self.is_entrypoint = graph.schema.kind is EntrypointState
+        watch_graphs()
         for each in graph.walk():
             each.compiled = compiled(each)
             share_items(each)
         self.may_be_traced: Callable[[Settings], bool] = lambda _: True
         """Whether LangChain's tracing variables apply to it. They do to users' own workflows."""
+
+    def fields_in(self, input: Any) -> Any:
+        """Return a caller's input as fields of the state. An entrypoint takes any one value."""
+        return {INPUT: input} if self.is_entrypoint else input
+
+    def stored_input(self, input: Any) -> bytes:
+        """Validate a run's input, and return its first state as it is stored."""
+        state = self.graph.schema.accept(self.fields_in(input))
+        return to_json(self.codec.adopted(state)) if self.is_entrypoint else self.codec.dumps(state)
+
+    def output_of(self, values: dict[str, Any]) -> Any:
+        """Return what `invoke` would in LangGraph."""
+        if self.is_entrypoint:
+            return values.get(OUTPUT)
+        return {name: values[name] for name in self.graph.schema.output_fields if name in values}

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
-from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph import StateGraph
 from langgraph.types import Overwrite
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 
 from paraph.checkpoints.queries import Write
+from paraph.engine.langgraph import fields as channels
 from paraph.engine.langgraph.channels import overwrite_in
 from paraph.engine.reducing import Reducer
 from paraph.state.checking import (
@@ -55,13 +55,24 @@ class Schema:
         self._loose_adapter = cache(lambda name: adapter_for(unconstrained(self.hints[name])))
         self.reducers: dict[str, Reducer] = {}
         self._empty: dict[str, Any] = {}
-        for name, channel in builder.channels.items():
-            if isinstance(channel, BinaryOperatorAggregate):
+        self._channels = dict(builder.channels)
+        for name, declared in builder.channels.items():
+            if channel := channels.as_reducer(declared):
                 adapter = partial(self._loose_adapter, name)
                 itemwise = is_itemwise(unconstrained(self.hints.get(name)))
                 self.reducers[name] = Reducer(name, channel.operator, adapter, itemwise)
                 if channel.is_available():
                     self._empty[name] = channel.get()
+        others = {n: it for n, it in self._channels.items() if n not in self.reducers}
+        self.unusual = frozenset(n for n, it in others.items() if not channels.is_plain(it))
+        """The fields of other channels, which decide for themselves what a step's writes leave."""
+        self._opaque = {n: it for n, it in others.items() if not channels.holds_last_write(it)}
+        """Those whose value is not what was written, such as a `Topic`'s. They go unvalidated."""
+        self.untracked = frozenset(n for n, it in others.items() if channels.is_untracked(it))
+        kinds = {name: unconstrained(hint) for name, hint in self.hints.items()}
+        self.open_fields = {name for name, kind in kinds.items() if isinstance(kind, TypeVar)}
+        """Fields such as an agent's `structured_response`, whose class no hint can name."""
+        self.output_fields = tuple(builder.schemas[builder.output_schema])
         self.draft_fields = {n for n, hint in self.hints.items() if mentions(hint, Draft)}
         self.draft_fields -= self.reducers.keys()
         """The fields that can hold a draft, and that a write replaces whole."""
@@ -73,7 +84,7 @@ class Schema:
     def accept(self, given: Any) -> dict[str, Any]:
         """Return a run's first state. Defaults are filled in now, so their factories run once."""
         values = self.entered(given)
-        left_out = self._own_fields - values.keys() - self._required
+        left_out = self._own_fields - values.keys() - self._required - self._opaque.keys()
         return values | _defaults_of(self.kind, values, left_out) if left_out else values
 
     def whole(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -104,8 +115,10 @@ class Schema:
             values = _constructed(self.input_kind, values)
         for name in values.keys() - self.input_fields - self._managed:
             raise InvalidState((name,), f"{self.input_kind.__name__} has no such field")
+        unchecked = {n: values.pop(n) for n in values.keys() & self._opaque.keys()}
         valid = self.validate(self._empty | values, values)
-        return {name: valid[name] for name in values if name in self.hints}
+        valid |= {name: value for name, value in unchecked.items() if name in stated}
+        return {n: valid[n] for n in (*values, *stated & unchecked.keys()) if n in self.hints}
 
     def seeds(self, values: Mapping[str, Any]) -> list[Write]:
         """Return the writes that put an accepted input, as it is, into a graph's new channels."""
@@ -124,7 +137,7 @@ class Schema:
         memo = memo or Memo()
         checked = [(n, self._prepared(n, value)) for n, value in writes if n not in self._managed]
         merged = self.merge(current, checked, memo)
-        writers = Counter(name for name, _ in checked)
+        writers = Counter(name for name, _ in checked if name not in self._opaque)
         for name in writers.keys() & self.reducers.keys():  # A reducer may nest what it is given.
             _require_readable_changes(current.get(name), merged[name], name)
 
@@ -136,7 +149,7 @@ class Schema:
         for name, value in checked:
             if name in plain:  # A channel's first value bypasses its reducer.
                 value = valid[name]
-            elif isinstance(value, Overwrite):
+            elif isinstance(value, Overwrite) and name in writers:
                 value = Overwrite(valid[name])
             result.append((name, value))
         return result
@@ -148,7 +161,9 @@ class Schema:
         merged = {**self._empty, **current}
         written, replaced, updates = set(), set(), dict[str, list[Any]]()
         for name, value in writes:
-            if name in written and name not in self.reducers:
+            if name in self._opaque:
+                continue
+            if name in written and name not in self.reducers and name not in self.unusual:
                 raise InvalidState((name,), "it has no reducer, and was written twice in one step")
             written.add(name)
             if isinstance(value, Overwrite):
@@ -241,6 +256,10 @@ class Schema:
     def _prepared(self, name: str, value: Any) -> Any:
         if name not in self.hints:
             raise InvalidState((name,), f"{self.kind.__name__} has no such field")
+        if name in self.untracked:
+            return value
+        if name in self.reducers:
+            value = channels.with_message_ids(self._channels[name], value)
         # A reducer's channel also takes some dicts for an Overwrite, so we must check them as one.
         replaces, replacement = overwrite_in(value)
         if replaces and (name in self.reducers or isinstance(value, Overwrite)):
@@ -284,6 +303,15 @@ class Schema:
         """Return the state's fields out of a node's input or a checkpoint's channels."""
         values = state if isinstance(state, Mapping) else fields_of(state) or {}
         return {name: value for name, value in values.items() if name in self.hints}
+
+    def stored_values(self, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the state's fields out of a checkpoint, where a channel may keep more."""
+        values = self.values_of(stored)
+        for name in values.keys() & self._opaque.keys():
+            channel = self._opaque[name].from_checkpoint(values.pop(name))
+            if channel.is_available():
+                values[name] = channel.get()
+        return values
 
     def state_of(self, values: Mapping[str, Any]) -> Any:
         own = {name: value for name, value in values.items() if name in self._own_fields}

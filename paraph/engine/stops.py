@@ -13,7 +13,7 @@ from paraph.gates.queries import gates, marks
 from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, still_open
 from paraph.runs.events.gates import GateOpened
 from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
-from paraph.runs.events.threads import RunStopped, StopStatus
+from paraph.runs.events.threads import RunFollowedUp, RunStopped, StopStatus
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
@@ -37,6 +37,8 @@ class ResumePoint:
     decided_since_restore: frozenset[str] = frozenset()
     marks: Mapping[str, int] = field(default_factory=dict)
     """See `Parking`."""
+    turn_began: int = 0
+    """The first step of the latest follow-up. A rejection before it has ended only its own turn."""
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "ResumePoint":
@@ -47,7 +49,9 @@ class ResumePoint:
         passed = gates.passed_before_fork(tx, run.id) if run.forked_from else {}
         since = gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
         marked = marks.of_run(tx, run.id) if rows else {}
-        return cls(None, checkpoint, rows, effects, passed, since, marked)
+        turns = events.of_run(tx, run.id, RunFollowedUp) if rows else []
+        began = max((turn.content["step"] for turn in turns if turn.content), default=0)
+        return cls(None, checkpoint, rows, effects, passed, since, marked, began)
 
     def is_as(self, earlier: "ResumePoint") -> bool:
         """Return whether nothing was run, decided or redacted since. A claim does not count."""
@@ -99,7 +103,7 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
             events.append(tx, run.id, ReadInvalidated(key, str(stop.invalid_at)))
     gates.close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
     # The nodes have allowed for every rejection that the lease began with.
-    wanted = [each for each in stop.requests if not (decided and _is_ended(each, now))]
+    wanted = [each for each in stop.requests if not (decided and _is_ended(each, now, found))]
     ids = {(each.position, each.key): _open(tx, run, each) for each in wanted}
     # A node whose gate was not opened has to run again, whatever else its branch waits for.
     if stop.marks is not None and len(wanted) == len(stop.requests):
@@ -120,8 +124,8 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     return status
 
 
-def _is_ended(request: GateRequest, rows: Sequence[GateRow]) -> bool:
-    ended = gates.ended_by_rejection(rows, Position.parse(request.position))
+def _is_ended(request: GateRequest, rows: Sequence[GateRow], found: ResumePoint) -> bool:
+    ended = gates.ended_by_rejection(rows, Position.parse(request.position), found.turn_began)
     return ended and not KINDS[request.kind].outlives_rejection
 
 

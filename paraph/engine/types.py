@@ -19,3 +19,6 @@ class Run(RunSummary):
     decisions: list[Decision]
     waits: list[Wait] = []
     """The times that a `waiting` run waits for, such as the next attempt at a delivery."""
+    output: Any = None
+    """What `invoke` returns in LangGraph: a dict of the output schema's fields, or an entrypoint's
+    value. It is None where that version's code is not at hand."""

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from paraph.engine.node_threads import on_thread
 from paraph.errors import ParaphError
 from paraph.runs import failpoints
 from paraph.state.checking import InvalidState
@@ -26,9 +27,7 @@ async def call(
         return result
 
     with no_exit():
-        result = (
-            start() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(start)
-        )
+        result = start() if inspect.iscoroutinefunction(function) else await on_thread(start)
         if inspect.isawaitable(result):
             on_return(result := await result)
         return result

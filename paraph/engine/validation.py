@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from paraph.checkpoints import queries as checkpoints
+from paraph.engine import tool_rules
 from paraph.engine.context import reading_attachments
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput
@@ -31,6 +32,9 @@ def validate_decision(
 ) -> ValidatedDecision:
     """Return the gate's content as the decision leaves it, or raise InvalidInput."""
     try:
+        if (use := row.rules.tool_use) and KINDS[row.gate.kind].signs:
+            with reading_attachments(engine.database, run):
+                return tool_rules.validate_decision(row, use, request)
         if request.answer is not None:
             answer = _answer(engine, run, row, request)
             return ValidatedDecision(row.stored_shows, row.gate.title, answer=answer)
@@ -45,6 +49,8 @@ def validate_decision(
 
 def _answer(engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest) -> Any:
     answer, into = request.answer, row.rules.answer_into
+    if row.rules.tool_use:  # It confirms a call, and gives what the model is to be told.
+        return Codec().encode(plain(answer))
     if request.action == "confirm":
         return _confirmed_result(engine, run, row, answer)
     if (found := engine.catalog.find(run)) is None:
@@ -53,7 +59,7 @@ def _answer(engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest)
     if into is not None:
         schema, values = _state_at(engine, found, run, row)
         ((_, answer),) = schema.check(values, [(into, answer)])
-    return found.codec.encode(answer)
+    return found.codec.encode(answer) if into else found.codec.adopted(answer)
 
 
 def _confirmed_result(engine: Engine, run: RunRow, row: GateRow, answer: Any) -> Any:
@@ -83,7 +89,7 @@ def unconfirmable(program: "Program", doubt: GateRow, rows: Iterable[GateRow]) -
         refusals = dict.fromkeys(others, f"the effect '{name}' does not return it")
     for each in program.graph.walk():
         refusals |= dict.fromkeys(each.sign_offs, _RECORDS_A_DECISION)
-    for gate in (row.gate for row in rows):
+    for gate in (row.gate for row in rows if not row.rules.tool_use):
         if KINDS[gate.kind].signs and gate.status == "decided":
             refusals |= dict.fromkeys(gate.shows, f"it was signed at the gate '{gate.node}'")
     return refusals
@@ -140,4 +146,6 @@ def _state_at(
     if stored is None:
         raise Conflict(f"Thread '{run.thread_id}' was erased meanwhile, so nothing was decided.")
     assert graph is not None
-    return graph.schema, program.codec.decode(graph.schema.values_of(stored.values))
+    return graph.schema, graph.schema.stored_values(
+        program.codec.decode(graph.schema.values_of(stored.values))
+    )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NoReturn
 
-from langgraph.errors import GraphInterrupt
+from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from langgraph.types import Interrupt
 
 from paraph.engine.context import running
@@ -23,8 +23,19 @@ from paraph.state.sign_offs import Action
 class AtGate(GraphInterrupt):
     """Stops a node until a person has decided."""
 
+    ID = "paraph-gate"
+    """Marks its interrupt, which a graph that the node invoked raises again as a plain one."""
+
     def __init__(self) -> None:
-        super().__init__([Interrupt(None)])
+        super().__init__([Interrupt(None, self.ID)])
+
+
+class Halt(GraphBubbleUp):
+    """Carries an error out to the node. An agent would hand any other exception to its model."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(str(error))
+        self.error = error
 
 
 class Withdrawn(Exception):
@@ -37,8 +48,10 @@ class RunGates:
     knows_task_ids = True
     """Whether LangGraph's task ids are those that the gates were opened with."""
 
-    def __init__(self, rows: Iterable[GateRow], passed: Mapping[Path, Action]) -> None:
-        self.passed = passed
+    def __init__(
+        self, rows: Iterable[GateRow], passed: Mapping[Path, Action], turn_began: int = 0
+    ) -> None:
+        self.passed, self._turn_began = passed, turn_began
         self.rows = [row for row in rows if row.status != "superseded"]
         self._requests: dict[GateKey, GateRequest] = {}
         self.awaited: set[GateKey] = set()
@@ -69,9 +82,14 @@ class RunGates:
         """Return the gate with this key, open or closed, unless it was superseded."""
         return next((row for row in self.at(position) if row.key == key), None)
 
+    @property
+    def rejections(self) -> list[Position]:
+        """The gates of this turn whose rejection was routed to END."""
+        return ending_rejections(self.rows, self._turn_began)
+
     @cached_property
     def _ended(self) -> set[tuple[Hop, ...]]:
-        return {position.scope for position in ending_rejections(self.rows)}
+        return {position.scope for position in self.rejections}
 
     def ended(self, position: Position) -> bool:
         """Whether a rejection routed to END has ended a graph instance around this position."""

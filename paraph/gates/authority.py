@@ -10,6 +10,8 @@ from paraph.errors import Conflict, Forbidden
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.types import Gate
+from paraph.runs.events.threads import RunFollowedUp
+from paraph.runs.queries import events
 from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
 
@@ -57,6 +59,12 @@ def require_unclaimed(gate: Gate, name: str) -> None:
         )
 
 
+def _submitters(tx: Transaction, row: GateRow) -> list[str | None]:
+    """Whoever gave the thread a further turn has submitted to it too."""
+    turns = (turn.content for turn in events.of_run(tx, row.run_id, RunFollowedUp))
+    return [row.gate.submitter, *(turn["actor"]["name"] for turn in turns if turn)]
+
+
 def check_decision(
     tx: Transaction, row: GateRow, actor: Actor, action: Action, *, embedded: bool
 ) -> bool:
@@ -64,7 +72,9 @@ def check_decision(
     gate = row.gate
     require_decider(tx, actor, gate)
     require_unclaimed(gate, actor.name)
-    if action != "approve" or not same_person(actor.name, gate.submitter):
+    # An answer at an approval gives the model a result in the tool's place.
+    signs = action == "approve" or (action == "answer" and KINDS[gate.kind].signs)
+    if not (signs and any(same_person(actor.name, name) for name in _submitters(tx, row))):
         return False
     if row.rules.alone_may_sign and embedded:
         others = [u for u in users.everyone(tx) if not same_person(u.name, actor.name)]

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 from paraph import wording
 from paraph.accounts.types import folded
 from paraph.errors import Conflict, Forbidden, InvalidInput
-from paraph.gates import authority, history
+from paraph.gates import authority, history, tool_calls
 from paraph.gates.authority import Terms
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, queue
@@ -81,22 +81,40 @@ def decide(
     """
     embedded = settings.database_url is None
 
-    def look(tx: Transaction) -> tuple[RunRow, GateRow]:
+    given = request
+
+    def look(tx: Transaction) -> tuple[RunRow, GateRow, DecisionRequest]:
         row = require_gate(tx, gate_id)
+        request = _as_meant(tx, row, given)
         # Check authority now, so that the workflow's messages reach only those who may decide.
         if not _already_recorded(row, request):
             authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
-        return runs.get(tx, row.run_id), row
+        return runs.get(tx, row.run_id), row, request
 
     while True:
-        run, seen = database.run(tenant, look, snapshot=True)
+        run, seen, request = database.run(tenant, look, snapshot=True)
         if _already_recorded(seen, request):
             return seen.gate
-        _refuse_unwanted_input(seen.gate, request)
+        _refuse_unwanted_input(seen.gate, given)
         record = partial(_record, seen, request, validate(run, seen, request), embedded)
         if gate := database.run(tenant, record):
             failpoints.reach("decision.after_commit")
             return gate
+
+
+def _as_meant(tx: Transaction, row: GateRow, request: DecisionRequest) -> DecisionRequest:
+    """Return an answer in LangChain's format as the approval or rejection that it amounts to."""
+    use = row.rules.tool_use
+    if not (use and use.answers and request.action == "answer"):
+        return request
+    authority.require_decider(tx, request.actor, row.gate)
+    if request.edits:
+        raise InvalidInput(
+            "An answer takes no edits. Approve with them, or put them in the answer."
+        )
+    decisions = use.decisions_in(request.answer)
+    comment = request.comment or " ".join(filter(None, (it.get("message") for it in decisions)))
+    return replace(request, action=tool_calls.action_of(decisions), comment=comment)
 
 
 def _already_recorded(row: GateRow, request: DecisionRequest) -> bool:
@@ -115,7 +133,8 @@ def _already_recorded(row: GateRow, request: DecisionRequest) -> bool:
             f"Gate {gate.id} was {gate.status} and takes no decision. "
             f"`paraph show` tells where thread '{gate.thread_id}' stands."
         )
-    if request.action not in gate.actions:
+    is_answer = request.answer is not None and row.rules.tool_use and "answer" in gate.actions
+    if request.action not in gate.actions and not is_answer:
         raise InvalidInput(
             f"Gate {gate.id} cannot take the decision {request.action!r}. "
             f"Choose from {', '.join(gate.actions)}."
@@ -159,7 +178,8 @@ def _record(
     own = authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
     rerouted, counts = None, True
     if validated.edits:
-        _refuse_rival_edit(tx, row, validated)
+        if not row.rules.tool_use:  # A call's arguments are its own, and merge with nothing.
+            _refuse_rival_edit(tx, row, validated)
         gates.edit(tx, row, validated.shows, validated.edits, validated.title, validated.risk)
         revision, votes = revision + 1, ()
         if rerouted := _on_new_terms(row, validated.terms):
@@ -258,7 +278,8 @@ def _refuse_rival_edit(tx: Transaction, row: GateRow, validated: ValidatedDecisi
     position = Position.parse(row.position)
     reach = min(row.rules.edits_reach.get(name, 0) for name in validated.edits)
     for other in gates.edited_within(tx, row.run_id, Position(position[:reach])):
-        if (depth := position.parallel_at(Position.parse(other.position))) is None:
+        depth = position.parallel_at(Position.parse(other.position))
+        if depth is None or other.rules.tool_use:
             continue
         if both := [
             name

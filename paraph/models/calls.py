@@ -3,11 +3,12 @@
 import asyncio
 import json
 import random
+import threading
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from paraph.engine.context import NodeContext, in_node, node_context
 from paraph.engine.queries.ledger import LedgerEntry
@@ -49,11 +50,28 @@ def _lane(model: Model) -> _Lane:
     return lanes.setdefault(key, _Lane(asyncio.Semaphore(width)))
 
 
+class Spending:
+    """What a run has spent on models, as its budget counts it."""
+
+    def __init__(self, usage: Usage) -> None:
+        self.usage, self._lock = usage, threading.Lock()
+
+    @classmethod
+    async def of(cls, context: NodeContext, read: Callable[..., Awaitable[Usage]]) -> "Spending":
+        if (found := context.executor.cache.get(cls)) is None:
+            recorded = await read(lambda tx: queries.usage(tx, context.run.id))
+            found = context.cached(cls, lambda: cls(recorded))
+        return cast(Spending, found)
+
+    def add(self, usage: Usage) -> None:
+        with self._lock:
+            self.usage += usage
+
+
 @dataclass
 class _RunCalls:
     """What the model calls of one run share, until the run next stops."""
 
-    spent: Usage | None = None
     in_flight: dict[str, asyncio.Lock] = field(default_factory=dict)
     consultations: int = 0
     keeper: "asyncio.Task[None] | None" = None
@@ -143,11 +161,8 @@ class RecordedCall(DirectCall):
         return None
 
     async def _attempt(self) -> Reply:
-        context, calls = self._context, self._calls
-        if calls.spent is None:
-            recorded = await context.read(lambda tx: queries.usage(tx, context.run.id))
-            calls.spent = calls.spent or recorded
-        return await context.protect(self._pay_once())
+        self._spending = await Spending.of(self._context, self._context.read)
+        return await self._context.protect(self._pay_once())
 
     async def _pay_once(self) -> Reply:
         """Pay for the call, unless the node's earlier attempt still has the same one under way."""
@@ -162,10 +177,10 @@ class RecordedCall(DirectCall):
 
     async def _pay(self) -> Reply:
         key, ledger = self._place.key(self._number + 1), self._context.ledger
-        _require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
+        require_no_refusal(self._context)  # A refusal is on the record, so a replay meets it too.
         self._place.admit()
         await asyncio.to_thread(self.model.client)
-        _require_budget(self._context, self.model, self._calls.spent or Usage())
+        require_budget(self._context, self.model, self._spending.usage)
         self._number += 1
         position, request = str(self._context.position), self.request.stored()
         entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
@@ -174,29 +189,26 @@ class RecordedCall(DirectCall):
         try:
             reply = await wire.send(self.model, self.request)
         except wire.CallFailed as failure:
-            self._count(failure.usage)
+            self._spending.add(failure.usage)
             result = to_json({"usage": failure.usage.model_dump()}).decode()
             await ledger.write(replace(entry, status="invalid", result=result, error=str(failure)))
             raise
-        self._count(reply.usage)
+        self._spending.add(reply.usage)
         await ledger.write(replace(entry, status="done", result=reply.stored()))
         return Reply(**json.loads(reply.stored()))  # Return what a resumed run will read.
-
-    def _count(self, usage: Usage) -> None:
-        self._calls.spent = (self._calls.spent or Usage()) + usage
 
 
 class BudgetRefused(Exception):
     """A person has refused the run any more calls."""
 
 
-def _require_no_refusal(context: NodeContext) -> None:
+def require_no_refusal(context: NodeContext) -> None:
     rows = context.gates.rows
     if any(row.key.startswith(_BUDGET_KEY) and row.outcome == "reject" for row in rows):
-        raise BudgetRefused
+        raise BudgetRefused("a person has refused the run any more calls to models")
 
 
-def _require_budget(context: NodeContext, model: Model, usage: Usage) -> None:
+def require_budget(context: NodeContext, model: Model, usage: Usage) -> None:
     """Return if the budget allows another call. Otherwise stop the node at a gate."""
     gates = context.gates
     ours = [row for row in gates.rows if row.key.startswith(_BUDGET_KEY)]

@@ -42,7 +42,7 @@ _PROVIDERS = {
 }
 
 # The attributes that shape a reply. They are listed, so that no key or header reaches the record.
-_SHAPING = (
+SHAPING = (
     *("temperature", "top_p", "top_k", "seed", "stop", "stop_sequences", "verbosity"),
     *("max_tokens", "max_output_tokens", "num_predict", "num_ctx", "use_responses_api"),
     *("reasoning", "reasoning_effort", "thinking", "output_config"),
@@ -69,7 +69,14 @@ class Model:
             return cls(model, settings)
         if isinstance(model, str):
             return cls(_named(model, settings), settings)
-        return cls(_described(model, settings), settings, model)
+        from langchain_core.language_models import BaseChatModel
+
+        if not isinstance(model, BaseChatModel):
+            raise InvalidInput(
+                f"A {type(model).__name__} is not a chat model. Give 'provider:model', or a "
+                "LangChain chat model with nothing bound to it."
+            )
+        return cls(described(model, settings), settings, model)
 
     @classmethod
     def from_json(cls, identity: bytes) -> "Model":
@@ -144,17 +151,11 @@ def _named(name: str, settings: Models) -> Identity:
     )
 
 
-def _described(chat: Any, settings: Models) -> Identity:
-    from langchain_core.language_models import BaseChatModel
-
-    if not isinstance(chat, BaseChatModel):
-        raise InvalidInput(
-            f"A {type(chat).__name__} is not a chat model. Give 'provider:model', or a LangChain "
-            "chat model with nothing bound to it."
-        )
+def described(chat: Any, settings: Models) -> Identity:
+    """Return the identity of a LangChain model that was given as an object."""
     classes = [kind.__name__ for kind in type(chat).__mro__]
     known = next((name for name, p in _PROVIDERS.items() if p.class_name in classes), None)
-    options = plain(_attributes(chat, _SHAPING))
+    options = plain(_attributes(chat, SHAPING))
     if free_form := _attributes(chat, _FREE_FORM):
         options["other_sha256"] = digest(canonical(free_form))
     model = _first(chat, "model_name", "model", "model_id", "deployment_name") or classes[0]

@@ -1,14 +1,27 @@
 """Queries on the ledger's calls to models: a run's own (`model`), and people's (`resend`)."""
 
+import json
 from uuid import UUID
 
 from paraph.engine.queries.ledger import OLDEST_FIRST, LedgerEntry
+from paraph.models import continuing
 from paraph.models.messages import Usage
 from paraph.storage.database import Row, Transaction
 
 
 def of_run(tx: Transaction, run_id: UUID, number: int | None = None) -> list[Row]:
-    """Return all of a run's calls, numbered in the order of sending, or the one with `number`."""
+    """Return all of a run's calls, numbered in the order of sending, or the one with `number`.
+
+    Each `request` is parsed and whole.
+    """
+    rows = _stored(tx, run_id, number)
+    if number and any("follows" in json.loads(row["request"] or "{}") for row in rows):
+        return of_run(tx, run_id)[number - 1 : number]
+    requests = continuing.whole((row["key"], row["request"]) for row in rows)
+    return [row | {"request": request} for row, request in zip(rows, requests, strict=True)]
+
+
+def _stored(tx: Transaction, run_id: UUID, number: int | None) -> list[Row]:
     return tx.rows(
         f"""
         select number, key, position, kind, status, error, started_at,

@@ -13,7 +13,7 @@ from paraph.engine.queries.ledger import LedgerEntry
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.models import queries
 from paraph.models.conversation import sendable
-from paraph.models.messages import Reply, Request, StoredModel, Usage
+from paraph.models.messages import Message, Reply, Request, StoredModel, Usage
 from paraph.models.model import Model, ModelLike
 from paraph.runs.events.steps import CallResent
 from paraph.runs.position import Position
@@ -43,7 +43,7 @@ class Transcripts:
 
     def calls(self, thread_id: str) -> list[ModelCall]:
         """Return every attempt at a call, oldest first."""
-        return [_call(row) for row in self._rows(thread_id)]
+        return _calls(self._rows(thread_id))
 
     def call(self, thread_id: str, number: int) -> ModelCall:
         return _call(self._row(thread_id, number))
@@ -137,11 +137,22 @@ def _changed(request: Request, number: int | None, text: str | None) -> Request:
 
 
 def calls_of(tx: Transaction, run_id: UUID) -> list[ModelCall]:
-    return [_call(row) for row in queries.of_run(tx, run_id)]
+    return _calls(queries.of_run(tx, run_id))
+
+
+def _calls(rows: list[Row]) -> list[ModelCall]:
+    """An agent's requests share their messages, so each message is validated only once."""
+    requests = [row["request"] for row in rows if row["request"]]
+    messages = {id(each): each for request in requests for each in request["messages"]}
+    valid = {key: Message.model_validate(each) for key, each in messages.items()}
+    for request in requests:
+        request["messages"] = [valid[id(each)] for each in request["messages"]]
+    return [*map(_call, rows)]
 
 
 def _call(row: Row) -> ModelCall:
     request, result = row["request"], row["result"]
+    said = json.loads(result or "{}")
     statuses = {"done": "replied", "started": "unfinished"}
     return ModelCall.model_validate(
         {
@@ -149,8 +160,8 @@ def _call(row: Row) -> ModelCall:
             "node": Position.parse(row["position"]).name,
             "at": row["started_at"],
             "status": statuses.get(row["status"], "failed") if request else "erased",
-            "request": request and json.loads(request),
-            "reply": json.loads(result) if request and row["status"] == "done" else None,
+            "request": request,
+            "reply": said if request and "message" in said else None,
             "error": row["error"],
             "usage": Usage.of_result(result),
             "resent": row["kind"] == "resend",

@@ -25,7 +25,12 @@ _ENDINGS: dict[str, Ending] = {
     "model_context_window_exceeded": "cut_off",
     **dict.fromkeys(("refusal", "content_filter", "safety"), "refused"),
 }
-_SECRET = re.compile(r"\bsk-[\w*-]+|(?<=://)[^/\s@]+(?=@)")
+_SECRET = re.compile(r"\bsk-[\w*-]+|(?<=://)[^/\s@\x22\\]+(?=@)")
+
+
+def without_secrets(stored: str) -> str:
+    """Return JSON without what looks like a key, as a provider's error may quote one."""
+    return _SECRET.sub("...", stored)
 
 
 class ModelUnavailable(ParaphError):
@@ -58,12 +63,16 @@ async def send(model: Model, request: Request) -> Reply:
         if (salvaged := _reply_in(error)) is None:
             raise CallFailed(error, time.monotonic() - began) from None
         answer = salvaged
-    seconds = time.monotonic() - began
+    return reply_of(model, answer, time.monotonic() - began, lambda: request.tokens)
+
+
+def reply_of(model: Model, answer: AIMessage, seconds: float, estimate: Callable[[], int]) -> Reply:
+    """`estimate` counts the request's tokens, for a provider that does not."""
     message, ending = _message_of(answer), _ending_of(answer)
     counts = answer.usage_metadata
     sent, received = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
     if estimated := not sent and ending != "too_long":
-        sent, received = request.tokens, message.tokens
+        sent, received = estimate(), message.tokens
     usage = Usage(
         calls=1,
         input_tokens=sent,

@@ -1,6 +1,6 @@
 """Node factories for an ordinary StateGraph. They know nothing about what is being reviewed."""
 
-from paraph.engine.context import NodeContext, attachment, in_node, node_context
+from paraph.engine.context import NodeContext, attachment, current, in_node, node_context
 from paraph.engine.node import Node
 from paraph.nodes.approvals import approval
 from paraph.nodes.drafting import critic, generator, validation
@@ -17,6 +17,7 @@ __all__ = [
     "ask",
     "attachment",
     "critic",
+    "current",
     "effect",
     "generator",
     "in_node",

@@ -136,6 +136,10 @@ class Approval(GateNode):
             alone_may_sign=self.alone_may_sign and quorum == 1,
         )
 
+    def deadline(self, shown: Any, terms: Terms) -> Deciders:
+        due = self.varying["due"](shown) if "due" in self.varying else self.deciders.due
+        return Deciders(terms.role, due, terms.escalate_to)
+
     def risk_of(self, shown: Any) -> int:
         return storable_count(int(self.risk(shown)), "risk") if self.risk else 0
 
@@ -168,8 +172,7 @@ class Approval(GateNode):
         deciders = Deciders(terms.role)
         # A gate that exists has its deadline. Working it out again later could fail.
         if context.gates.find(context.position, key) is None:
-            due = self.varying["due"](view) if "due" in self.varying else self.deciders.due
-            deciders = Deciders(terms.role, due, terms.escalate_to)
+            deciders = self.deadline(view, terms)
         request = context.request(
             "approval",
             key,

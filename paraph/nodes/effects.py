@@ -28,7 +28,7 @@ from paraph.state.views import HiddenField
 
 Send = Callable[[Any, str], Any]
 
-_RESTORED = "the database was restored from a backup, and it may have been sent since"
+RESTORED = "the database was restored from a backup, and it may have been sent since"
 
 
 class NotSent(Exception):
@@ -117,7 +117,7 @@ class Effect(Guarded):
                 await wait_for_next_attempt(context, entry)
             restored = context.doubts.restore_key(context.position)
             if entry.status != "done" and not self.idempotent and restored:
-                entry = await self._settle_doubt(context, state, entry, restored, _RESTORED)
+                entry = await self._settle_doubt(context, state, entry, restored, RESTORED)
             if entry.status != "done":
                 attempt = entry.attempt if fresh else entry.attempt + 1
                 entry = replace(entry, status="started", attempt=attempt, error=None)

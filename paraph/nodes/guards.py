@@ -14,7 +14,7 @@ from paraph.engine.program import Graph
 from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
 from paraph.errors import InvalidWorkflow
 from paraph.gates.kinds import KINDS
-from paraph.gates.queries.gates import GateRow, ending_rejections
+from paraph.gates.queries.gates import GateRow
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
 from paraph.runs.position import Hop, Path, Position
@@ -163,7 +163,8 @@ class Guarded(Node):
 
 def _fresh_gates(context: NodeContext) -> list[GateRow]:
     rows = context.gates.at(context.position)
-    return [row for row in rows if KINDS[row.gate.kind].signs and row.gate.status == "decided"]
+    signed = (row for row in rows if KINDS[row.gate.kind].signs and row.gate.status == "decided")
+    return [row for row in signed if row.key.startswith("approval")]  # Not a breakpoint or budget.
 
 
 def _latest_decisions(context: NodeContext, path: Path) -> list[GateRow]:
@@ -197,7 +198,7 @@ def _cut_off(context: NodeContext, path: Path) -> bool:
     """Return whether a rejection ended a subgraph that holds this gate before it was reached."""
     return any(
         path[: len(position.scope)] == position.path[:-1] and position.precedes(context.position)
-        for position in ending_rejections(context.gates.rows)
+        for position in context.gates.rejections
     )
 
 

@@ -1,6 +1,5 @@
 """Reads of the outside world that are made once, and then come from the ledger."""
 
-import asyncio
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +7,8 @@ from functools import lru_cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
 from paraph.engine.context import in_node, node_context
+from paraph.engine.loop import is_on
+from paraph.engine.node_threads import on_thread
 from paraph.errors import InvalidWorkflow
 from paraph.state.codec import Codec
 
@@ -46,13 +47,12 @@ def recorded(fetch: Callable[P, T]) -> Callable[P, T]:
         if not in_node():
             return fetch(*args, **kwargs)
         context = node_context()
-        loop = context.engine.threads.loop
-        if loop.is_current:
+        if is_on(context.executor.loop):
             raise InvalidWorkflow(
                 f"an async node called the sync recorded function {name}. "
                 "Make that async too, or call it with asyncio.to_thread"
             )
-        call = partial(asyncio.to_thread, fetch, *args, **kwargs)
+        call = partial(on_thread, partial(fetch, *args, **kwargs))
         result: T = context.blocking(once(args, kwargs, call))
         return result
 

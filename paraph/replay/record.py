@@ -57,6 +57,7 @@ class Leg:
     """The nodes that finished in a step that never did, by position."""
     gates: dict[str, Milestone] = field(default_factory=dict)
     """The gates that are still open, by position."""
+    turn_began: int = 0
 
     def step_holding(self, position: Position) -> Milestone | None:
         """Return the innermost finished step that the node is a part of."""
@@ -144,6 +145,9 @@ def _legs(log: Sequence[Event], still_open: set[str]) -> list[Leg]:
         elif event.kind == "run.reassessed":
             leg.early.clear()
             legs.append(Leg({said["namespace"]: said["checkpoint"]}))
+        elif event.kind == "run.followed_up":
+            leg.early.clear()
+            legs.append(Leg({said["namespace"]: said["checkpoint"]}, turn_began=said["step"]))
     leg = legs[-1]
     leg.early = {
         at: mark for at, mark in leg.early.items() if not leg.step_holding(Position.parse(at))

@@ -11,6 +11,7 @@ from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.history import differences
+from paraph.models import queries as model_queries
 from paraph.replay import queries
 from paraph.replay.record import Leg, Milestone, Record
 from paraph.replay.results import CannotReplay, Difference, Replay
@@ -83,7 +84,8 @@ def _mismatches(
     doubts = RecordedDoubts(program, ledger, gates, record.run.restored_at)
     # The limit on steps is for each lease, and this one stands for many. It is not traced because
     # a replay stores nothing, so no record could say where its trace went.
-    steps = sum(len(each.steps) for each in record.legs)
+    # Where it is enough it stays as it was, since a graph can read its remaining steps.
+    steps = len(leg.steps) if len(leg.steps) >= program.max_steps else 0
     executor = RunExecutor(
         engine, program, start, lease, ledger, gates, doubts, traced=False, extra_steps=steps
     )
@@ -109,6 +111,9 @@ def _explained(engine: Engine, run: RunRow, error: Exception, used: set[str]) ->
     name, asked = f"({error.kind} request)", json.loads(error.request)
     where = run.id, str(error.position), error.kind
     recorded = engine.database.run(run.tenant, lambda tx: queries.requests_at(tx, *where))
+    if error.kind == "model":  # An agent's request may be stored as what it adds to another.
+        calls = engine.database.run(run.tenant, lambda tx: model_queries.of_run(tx, run.id))
+        recorded = {row["key"]: row["request"] for row in calls if row["key"] in recorded}
     unused = [request for key, request in recorded.items() if key not in used]
     nearest = min(unused, key=lambda each: len([*differences(each, asked)]), default=None)
     mismatch = nearest and first_mismatch({name: nearest}, {name: asked})

@@ -3,7 +3,6 @@
 The nodes, the steps and the saver are those of a real run. Only these four are replaced.
 """
 
-import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
@@ -18,7 +17,6 @@ from paraph.engine.langgraph.checkpoints import readable
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
 from paraph.engine.program import Program
-from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.waiting import AtGate, RunGates
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
@@ -141,11 +139,12 @@ class ComparingLease(Lease):
             found = StoredCheckpoint.of(head, self._replayed.of(namespace, head.checkpoint), [])
         return deepcopy(found)  # LangGraph changes a checkpoint that it has loaded.
 
-    async def read(self, query: Callable[[Transaction], T]) -> T:
+    def commit_blocking(self, event: EventBody, **changes: Any) -> None:
+        """Only ledger entries come this way, and a replay stores none."""
+
+    def read_blocking(self, query: Callable[[Transaction], T]) -> T:
         try:
-            return await asyncio.to_thread(
-                self._database.run, self.run.tenant, query, snapshot=True
-            )
+            return self._database.run(self.run.tenant, query, snapshot=True)
         except Exception as error:
             self.gap = error
             raise
@@ -173,13 +172,14 @@ def _as_output(values: Values, writes: Sequence[tuple[str, bytes]]) -> dict[str,
 class ClosedLedger(Ledger):
     """Answers from the run's entries, and admits no new call."""
 
+    is_closed = True
+
     def __init__(self, lease: ComparingLease, record: Record) -> None:
         super().__init__(lease, record.point.effects)
         self.used: set[str] = set()
 
-    async def find(self, key: str) -> LedgerEntry | None:
+    def note_use(self, key: str) -> None:
         self.used.add(key)
-        return await super().find(key)
 
     def admit(self, position: Position, kind: str, request: bytes | None = None) -> None:
         raise (UnrecordedReply if kind == "model" else Unrecorded)(position, kind, request)
@@ -196,7 +196,7 @@ class DecidedGates(RunGates):
     knows_task_ids = False
 
     def __init__(self, lease: ComparingLease, record: Record, leg: Leg, program: Program) -> None:
-        super().__init__(record.point.gates, record.point.passed)
+        super().__init__(record.point.gates, record.point.passed, leg.turn_began)
         self._lease, self._leg, self._program = lease, leg, program
         self._first_terms = record.first_terms
 

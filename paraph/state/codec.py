@@ -2,7 +2,8 @@
 
 What JSON lacks is wrapped as `{"$type": name, "value": ...}`. A name is looked up among the types
 that the workflow declares and is never imported, so stored data cannot run code, and a class can
-move between modules.
+move between modules. An agent also stores classes that no state names, such as a tool's artifact.
+Those are adopted as they are met, and are looked up among the classes already loaded.
 """
 
 import base64
@@ -20,7 +21,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cache, lru_cache
 from pathlib import Path, PurePath
-from typing import Any, ClassVar, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -28,9 +29,15 @@ import pydantic
 from pydantic import BaseModel, TypeAdapter
 
 from paraph.errors import InvalidWorkflow
+from paraph.state import loaded
 from paraph.state.limits import DEEPEST_SHOWN
 
+T = TypeVar("T")
+
 TAG = "$type"
+_ADOPTED = "~"
+"""Begins the stored name of a class that the workflow does not declare."""
+_ALWAYS_ADOPTED = ("langchain", "deepagents")
 _LEFT_OUT = "(nested too deeply to be shown)"
 _ENCODERS = [json.JSONEncoder(separators=(",", ":"), sort_keys=sort) for sort in (False, True)]
 _JSON_SCALARS = (str, int, float, bool, type(None))
@@ -39,6 +46,9 @@ _COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (tuple, set, fr
 
 class Unstorable(TypeError):
     """A value whose type could not be read back."""
+
+    undeclared: type | None = None
+    """The class, if all that it lacks is a declaration."""
 
 
 class Form(NamedTuple):
@@ -185,6 +195,26 @@ class Codec:
     def including(self, hint: Any) -> "Codec":
         return Codec((*self._hints, hint), self._extra)
 
+    def adopting(self, encode: Callable[[], T]) -> T:
+        """Return `encode()`, which uses this codec, with any undeclared class that it meets."""
+        while True:
+            try:
+                return encode()
+            except Unstorable as error:
+                if error.undeclared is None:
+                    raise
+                self._adopt(error.undeclared)
+
+    def adopted(self, value: Any) -> Any:
+        """As `encode`, for a value whose classes need not be declared."""
+        return self.adopting(lambda: self.encode(value))
+
+    def _adopt(self, kind: type) -> None:
+        name, form = _ADOPTED + loaded.name_of(kind), _form_of(kind)
+        assert form is not None
+        self._forms[name] = form
+        self._names[kind] = name
+
     def dumps(self, value: Any) -> bytes:
         return to_json(self.encode(value))
 
@@ -213,9 +243,14 @@ class Codec:
     def _encode_other(self, value: Any) -> Any:
         name = type(value).__name__
         if _form_of(type(value)):
-            raise Unstorable(
+            if type(value).__module__.startswith(_ALWAYS_ADOPTED):
+                self._adopt(type(value))
+                return self.encode(value)
+            error = Unstorable(
                 f"the type {name} is not declared: name it in the state, or in Workflow(types=...)"
             )
+            error.undeclared = type(value)
+            raise error
         for base in (str, int, float):  # such as NumPy's float
             if isinstance(value, base):
                 return base(value)
@@ -233,12 +268,21 @@ class Codec:
             return dict(value)
         if name in _COLLECTIONS:
             return _COLLECTIONS[name](value)
+        if name not in self._forms and name.startswith(_ADOPTED):
+            self._adopt_named(name.removeprefix(_ADOPTED))
         if name not in self._forms:
             raise InvalidWorkflow(
                 f"The stored type {name} is not one that the workflow declares. "
                 "Name it in the state, or in Workflow(types=...)."
             )
         return self._forms[name].load(value)
+
+    def _adopt_named(self, name: str) -> None:
+        """A later version of the workflow may have declared the class, and moved it."""
+        declared = self._forms.get(name.rpartition(".")[2])
+        if form := next(filter(None, map(_form_of, loaded.classes_named(name))), declared):
+            self._forms[_ADOPTED + name] = form
+            self._names.setdefault(form.kind, _ADOPTED + name)
 
 
 class _AnyType(Codec):

@@ -6,9 +6,9 @@ all work from these. A table with an `owner` is emptied by erasure unless it say
 
 from typing import Literal, NamedTuple
 
-Place = Literal[  # noqa: RUF041 (two lines in place of eleven)
+Place = Literal[  # noqa: RUF041 (two lines in place of twelve)
     Literal["thread id", "upload", "input", "questions", "error", "state"],
-    Literal["gates", "drafts", "decisions", "calls", "log"],
+    Literal["gates", "drafts", "decisions", "calls", "log", "store"],
 ]
 """What a search calls a column. Searches and redactions go through columns in this order."""
 
@@ -226,6 +226,13 @@ TABLES = (
         "run_id",
         verified="The log covers what a run was told of memory, and not the archive itself.",
         not_emptied="Memory deletes them itself, with the entries that have no other source.",
+    ),
+    Table(
+        "store_items",
+        "run_id",
+        key=("seq",),
+        contents=(Content("value", "store"),),
+        verified="Any run may replace an item. The ledger has what each run read and wrote.",
     ),
     Table("memory_quotes", "run_id", verified="It only tells erasure where to look for quotes."),
     Table(

@@ -4,7 +4,6 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from langgraph.channels import BinaryOperatorAggregate, LastValue
 from langgraph.graph import END, START
 from pydantic import BaseModel
 
@@ -17,8 +16,6 @@ from paraph.nodes.written_fields import fields_written
 def faults(graph: Graph, given: object) -> Iterator[str]:
     """Describe each fault. `given` is the graph as the user passed it, compiled or not."""
     where = f"subgraph '{'/'.join(graph.path)}'" if graph.path else "the graph"
-    if getattr(given, "interrupt_before_nodes", ()) or getattr(given, "interrupt_after_nodes", ()):
-        yield f"{where} is compiled with a breakpoint, which nobody could answer. Use a gate"
     if getattr(given, "checkpointer", None) is True:
         yield f"{where} is compiled with checkpointer=True. Keep what lasts in the parent's state"
     yield from _state_faults(graph, where)
@@ -41,10 +38,6 @@ def _state_faults(graph: Graph, where: str) -> Iterator[str]:
         for name, field in kind.model_fields.items():
             if field.validation_alias not in (None, name):
                 yield f"the field '{name}' of {where} has an alias. Set validate_by_name=True"
-    for name, channel in graph.builder.channels.items():
-        if type(channel) not in (LastValue, BinaryOperatorAggregate):
-            other = type(channel).__name__
-            yield f"the field '{name}' of {where} is a {other}. Use a plain field or a reducer"
 
 
 def _edges(graph: Graph) -> set[tuple[str, str]]:
@@ -127,7 +120,7 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
                 continue
             made = graph.nodes.get(name)
             fields = fields_written(spec.runnable) if made is None else made.writes
-            for field in sorted(set(fields) - graph.schema.reducers.keys()):
+            for field in sorted(set(fields) - graph.schema.reducers.keys() - graph.schema.unusual):
                 if (other := first_writer.setdefault(field, name)) != name:
                     problem = f"writes '{field}' in parallel with '{other}', and it has no reducer"
                     yield name, problem

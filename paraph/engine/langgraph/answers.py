@@ -6,6 +6,7 @@ can change when the node runs again. So we keep LangGraph's answers empty, and g
 """
 
 import dataclasses
+import inspect
 import secrets
 import sys
 import threading
@@ -21,6 +22,9 @@ from langgraph.errors import GraphInterrupt
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, interrupt
 
+from paraph.engine.calling import Calling
+from paraph.engine.context import running
+from paraph.engine.langgraph.tool_requests import ToolRequest
 from paraph.errors import InvalidWorkflow
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.state.checking import require_readable
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
 answering: ContextVar["Answers"] = ContextVar("paraph_answers")
 
 _MOST_WASTED_ANSWERS = 3
+_BEGIN_GRAPH = inspect.unwrap(PregelLoop.__init__).__code__
 
 
 def outermost_scratchpad() -> PregelScratchpad:
@@ -60,12 +65,12 @@ class InterruptCall(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        return _fingerprint(self.value, self.answer_schema)
+        return fingerprint(self.value, self.answer_schema)
 
     def is_that_of(self, row: GateRow) -> bool:
         if _of_format_1(row):
             shown, asked = row.gate.shows["question"], plain(self.value)
-            return _fingerprint(shown) == _fingerprint(asked)
+            return fingerprint(shown) == fingerprint(asked)
         return row.key.startswith(f"{self.fingerprint}:")
 
     def has_asker_of(self, row: GateRow) -> bool:
@@ -107,11 +112,18 @@ class Answers:
         question = InterruptCall(
             call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID], self._place()
         )
+        of_tools = ToolRequest.of(question.value, schema)
         with self._lock:
             # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
-            if row := self._take(question, attempt=scratchpad.interrupt_counter):
-                return self._context.codec.decode(row.stored_answer)
-            require_readable(question.value, ("question",))
+            while row := self._take(question, attempt=scratchpad.interrupt_counter):
+                answer = self._context.codec.decode(row.stored_answer)
+                if of_tools is None or of_tools.accepts(answer):
+                    return answer
+        require_readable(question.value, ("question",))
+        if of_tools:
+            with Calling(running.get(), blocks=True).halting():
+                return of_tools.answer(running.get())
+        with self._lock:
             raised = Interrupt(question.value, secrets.token_hex(16), response_schema=schema)
             self._unanswered[raised.id] = question
         raise GraphInterrupt((raised,))
@@ -162,11 +174,11 @@ class Answers:
 
     def _number_graph(self) -> int:
         """Number an invoked graph by its nodes and input, however the node orders its calls."""
-        loop = _variables_of(PregelLoop.__init__.__code__)
-        given = _fingerprint(sorted(loop["nodes"]), loop["input"])
+        loop = _variables_of(_BEGIN_GRAPH)
+        given = fingerprint(sorted(loop["nodes"]), loop["input"])
         with self._lock:
             self._inputs[given] += 1
-            number = int(_fingerprint(given, self._inputs[given])[:15], 16)
+            number = int(fingerprint(given, self._inputs[given])[:15], 16)
             self._calls[str(number)] = len(self._calls)
         return number
 
@@ -176,10 +188,10 @@ class Answers:
         if number not in self._calls:
             return ""
         step, path = (config["metadata"][f"langgraph_{name}"] for name in ("step", "path"))
-        return _fingerprint(self._calls[number], step, path)[:8]
+        return fingerprint(self._calls[number], step, path)[:8]
 
 
-def _fingerprint(*values: Any) -> str:
+def fingerprint(*values: Any) -> str:
     return digest(signable(without_message_ids(typed(list(values)))))[:32]
 
 

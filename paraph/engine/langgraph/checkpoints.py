@@ -49,6 +49,25 @@ def checkpoint_before(
     return Writer(program.codec).checkpoint("", parent, checkpoint, metadata, versions)
 
 
+def checkpoint_of_turn(
+    program: Program, last: StoredCheckpoint, changed: dict[str, Any], through_start: dict[str, Any]
+) -> tuple[CheckpointStored, dict[str, Any]]:
+    """Make the commit of a checkpoint from which a finished graph starts again with its state."""
+    old = last.checkpoint["channel_versions"]
+    values = changed | {START: through_start}
+    new = dict.fromkeys(values, next_version(max(old.values())))
+    checkpoint = empty_checkpoint()
+    checkpoint["channel_values"] = last.checkpoint["channel_values"] | values
+    checkpoint["channel_versions"] = old | new
+    checkpoint["versions_seen"] = last.checkpoint["versions_seen"]
+    checkpoint["updated_channels"] = sorted(values)
+    step = last.metadata["step"] + 1
+    metadata: CheckpointMetadata = {"source": "input", "step": step, "parents": {}}
+    writer = Writer(program.codec)
+    writer.loaded("", old, last.rows)
+    return writer.checkpoint("", last.checkpoint["id"], checkpoint, metadata, new)
+
+
 def _pending_work(
     program: Program, channels: dict[str, Any], renamed: Mapping[str, str]
 ) -> dict[str, Any]:

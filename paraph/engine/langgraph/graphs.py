@@ -6,13 +6,22 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_SCRATCHPAD
-from langgraph.channels import BinaryOperatorAggregate
+from langgraph._internal._constants import (
+    CONFIG_KEY_CHECKPOINTER,
+    CONFIG_KEY_RUNTIME,
+    CONFIG_KEY_SCRATCHPAD,
+)
+from langgraph.channels import BinaryOperatorAggregate, Topic
 from langgraph.graph import START
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
 from langgraph.types import RetryPolicy
 
+from paraph.engine.langgraph import breakpoints
 from paraph.engine.langgraph.answers import outermost_scratchpad
+from paraph.engine.langgraph.caching import NodeCache, TenantCache
+from paraph.engine.langgraph.fields import as_reducer
+from paraph.engine.langgraph.observing import config_within
 from paraph.engine.langgraph.parked import ParkingRunner, stand_ins
 
 if TYPE_CHECKING:
@@ -40,13 +49,16 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
     builder.channels = dict(builder.channels)
     for name in graph.schema.reducers:
         reducer = partial(graph.schema.reduce, name)
-        channel = BinaryOperatorAggregate(builder.channels[name].ValueType, reducer)
+        declared = as_reducer(builder.channels[name]) or builder.channels[name]
+        channel = BinaryOperatorAggregate(declared.ValueType, reducer)
         channel.key, builder.channels[name] = name, channel
     builder.nodes = {
         name: dataclasses.replace(spec, ends=graph.routes(name), timeout=None)
         for name, spec in builder.nodes.items()
     }
-    result = builder.compile(store=graph.store)
+    result = builder.compile(cache=graph.cache and TenantCache(graph.cache), name=graph.name)
+    if graph.breaks_after:
+        result.channels[breakpoints.AFTER] = Topic(str)
     for name, node in result.nodes.items():
         seconds: Any = None
         # Only leaves get limits, as a retried subgraph would start again from its first node.
@@ -60,7 +72,8 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
             else:
                 node.timeout = timeout
         action = None if name == START else node.bound
-        node.node = ParkingRunner(graph, name, action, node.writers, seconds)
+        cache, node.cache_policy = NodeCache.of(graph, name, node), None
+        node.node = ParkingRunner(graph, name, action, node.writers, seconds, cache)
     result.nodes |= stand_ins()
     return result
 
@@ -70,16 +83,23 @@ def has_limits(graph: "Graph") -> bool:
     return any(node.timeout or node.retry_policy for node in graph.compiled.nodes.values())
 
 
-async def invoke(executor: "RunExecutor", state: Any, max_steps: int) -> None:
+async def invoke(executor: "RunExecutor", state: Any, max_steps: int, context: Any) -> None:
     """Run the executor's graph on its saver. With no `state`, go on from the last checkpoint."""
+    program, tap = executor.program, executor.tap
     internals = {
-        "thread_id": str(executor.lease.run.id),
+        "thread_id": executor.lease.run.thread_id,
         CONFIG_KEY_CHECKPOINTER: executor.saver,
         CONFIG_KEY_SCRATCHPAD: outermost_scratchpad(),
+        CONFIG_KEY_RUNTIME: Runtime(store=program.store),
     }
-    config: RunnableConfig = {"configurable": internals, "recursion_limit": max_steps}
-    no_output: Any = []
-    graph = executor.program.graph
-    await graph.compiled.ainvoke(
-        state, config, stream_mode=no_output, durability="sync", control=executor.control
-    )
+    ours: RunnableConfig = {"configurable": internals, "recursion_limit": max_steps}
+    config = config_within(program.graph, ours, executor)
+    options: dict[str, Any] = {
+        "durability": "sync",
+        "control": executor.control,
+        "context": context,
+    }
+    options |= {"stream_mode": tap.live_modes if tap else [], "subgraphs": bool(tap and tap.nested)}
+    async for chunk in program.graph.compiled.astream(state, config, **options):
+        if tap:
+            tap.pass_on(chunk)

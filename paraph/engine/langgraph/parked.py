@@ -11,6 +11,7 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph._internal._constants import PUSH, TASKS
 from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
+from langgraph.checkpoint.serde.types import _DeltaSnapshot
 from langgraph.errors import GraphDrained, GraphInterrupt
 from langgraph.pregel._read import PregelNode
 from langgraph.types import Send
@@ -52,6 +53,13 @@ class ParkingSaver(FencedSaver):
         tasks = self.steps[found.config["configurable"]["checkpoint_ns"]].tasks.values()
         idle.update(Position.parse(task.position)[-1] for task in tasks if task.position)
         return found._replace(checkpoint=_without(found.checkpoint, step, idle))
+
+    async def aput(self, config: RunnableConfig, checkpoint: Checkpoint, *rest: Any) -> Any:
+        """Store a `DeltaChannel`'s snapshot as its plain value, which the channel also reads."""
+        for name, value in checkpoint["channel_values"].items():
+            if isinstance(value, _DeltaSnapshot):
+                checkpoint["channel_values"][name] = value.value
+        return await super().aput(config, checkpoint, *rest)
 
 
 def _without(checkpoint: Checkpoint, step: int, idle: set[Hop]) -> Checkpoint:

@@ -51,7 +51,7 @@ class _ReducingChannel(BinaryOperatorAggregate[Any]):
 def share_items(graph: "Graph") -> None:
     """Replace the reducers' channels and the nodes' input mappers in a newly compiled graph."""
     for name, reducer in graph.schema.reducers.items():
-        kind = graph.builder.channels[name].ValueType
+        kind = graph.compiled.channels[name].ValueType
         channel = _ReducingChannel(kind, partial(_reduce, reducer))
         channel.key, graph.compiled.channels[name] = name, channel
     for name, node in graph.compiled.nodes.items():

@@ -1,7 +1,8 @@
 """Runs one node in LangGraph's place, and lets only valid output and known routes through."""
 
+import asyncio
+import time
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -10,6 +11,7 @@ from langgraph._internal._config import recast_checkpoint_ns
 from langgraph._internal._constants import (
     CONFIG_KEY_NODE_ERROR,
     CONFIG_KEY_READ,
+    CONFIG_KEY_READ_STATE,
     CONFIG_KEY_SCRATCHPAD,
     CONFIG_KEY_SEND,
     CONFIG_KEY_TASK_ID,
@@ -21,14 +23,19 @@ from langgraph.types import Command, Overwrite
 from paraph.checkpoints.queries import Write
 from paraph.engine import telemetry
 from paraph.engine.context import NodeContext, running, setting
+from paraph.engine.langgraph import breakpoints
+from paraph.engine.langgraph.agents import has_only_sync_form, is_sync_function
 from paraph.engine.langgraph.answers import Answers, answering
+from paraph.engine.langgraph.caching import NodeCache
 from paraph.engine.langgraph.channels import Channels, unpacked
+from paraph.engine.langgraph.observing import config_within, is_observed, observed
 from paraph.engine.langgraph.sharing import Fields
 from paraph.engine.loop import finishing_branches
 from paraph.engine.node import Diverted
+from paraph.engine.node_threads import on_thread
 from paraph.engine.pacing import AT_ONCE, Pacer, fewer_collections
 from paraph.engine.user_code import in_own_task
-from paraph.engine.waiting import AtGate, Withdrawn
+from paraph.engine.waiting import AtGate, Halt, Withdrawn
 from paraph.runs import failpoints
 from paraph.runs.position import Hop, Position
 from paraph.state.checking import InvalidState, copied
@@ -45,12 +52,18 @@ class _Attempt:
     def __init__(self, context: NodeContext, config: RunnableConfig) -> None:
         internals = config["configurable"]
         self.context = context
-        self.answers = Answers(context, internals[CONFIG_KEY_TASK_ID])
+        self.task_id = context.trail.task_id = internals[CONFIG_KEY_TASK_ID]
+        self.read = internals[CONFIG_KEY_READ]
+        self.returned: Sequence[Write] | None = None
+        """What LangGraph would report as the node's output."""
+        self.answers = Answers(context, self.task_id)
         self.channels = Channels(context, internals)
         internals = internals | {
             CONFIG_KEY_READ: self.channels.read,
             CONFIG_KEY_SEND: self.channels.send,
         }
+        if read_state := internals.get(CONFIG_KEY_READ_STATE):  # A tool asks for injected state.
+            internals[CONFIG_KEY_READ_STATE] = lambda: read_state().state(context.memo)
         if context.position[-1].node not in context.graph.subgraphs:
             internals[CONFIG_KEY_SCRATCHPAD] = self.answers.within(internals[CONFIG_KEY_SCRATCHPAD])
         self.config: RunnableConfig = {**config, "configurable": internals}
@@ -75,12 +88,16 @@ class NodeRunner(Runnable[Any, Any]):
         action: Runnable[Any, Any] | None,
         writers: Sequence[Runnable[Any, Any]],
         timeout: float | None = None,
+        cache: NodeCache | None = None,
     ) -> None:
         """The first writer applies a node's output. The rest follow its edges."""
         self.name = self._name = name
         self._graph, self._action, self._writers, self._timeout = graph, action, writers, timeout
         self._fields = list(graph.schema.hints)
         self._is_plain = name not in graph.nodes and name not in graph.subgraphs
+        self._cache = cache
+        self._is_sync = is_sync_function(action)
+        self._only_sync = has_only_sync_form(action)
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         raise NotImplementedError("Paraph runs graphs with ainvoke")
@@ -106,7 +123,7 @@ class NodeRunner(Runnable[Any, Any]):
         executor, position = context.executor, context.position
         await executor.admit_node()
         if self._action is not None:
-            executor.saver.positions[config["configurable"][CONFIG_KEY_TASK_ID]] = str(position)
+            executor.saver.positions[attempt.task_id] = str(position)
         with (
             setting(running, context),
             setting(answering, answers),
@@ -119,9 +136,14 @@ class NodeRunner(Runnable[Any, Any]):
                 else:
                     with telemetry.node(context.run, position):
                         await in_own_task(lambda: self._run(attempt, input))
+            except asyncio.CancelledError:
+                context.trail.cancelled_at = time.monotonic()
+                raise
             except GraphBubbleUp:
                 raise
             except Exception as error:
+                if reply := context.trail.last_reply:
+                    await reply[1](error)
                 if is_invalid_resume(error) and answers.last_taken:
                     context.gates.voided.append(answers.last_taken)
                 elif self._name in self._graph.gates and isinstance(error, InvalidState):
@@ -151,8 +173,30 @@ class NodeRunner(Runnable[Any, Any]):
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
             await context.doubts.settle_within(attempt.handled_node())
         await context.lease.confirm()
+        if is_observed(attempt.config):
+            reported: dict[str, Any] = {}
+            async with observed(attempt.config, self._name, state, reported) as callbacks:
+                attempt.config["callbacks"] = callbacks
+                await self._run_and_write(attempt, state)
+                for name, value in attempt.returned or ():
+                    both = name in reported and all(
+                        type(it) is list for it in (value, reported[name])
+                    )
+                    reported[name] = reported[name] + copied(value) if both else copied(value)
+        else:
+            await self._run_and_write(attempt, state)
+        if (tap := context.executor.tap) and attempt.returned is not None:
+            tap.outputs[attempt.task_id] = attempt.returned
+        failpoints.reach("node.after", self._name)
+
+    async def _run_and_write(self, attempt: _Attempt, state: Any) -> None:
+        context = attempt.context
         try:
-            output = await self._act(attempt, state)
+            self._wait_at_breakpoints(attempt, state)
+            if self._cache:
+                output = await self._cache.output(context, state, lambda: self._act(attempt, state))
+            else:
+                output = await self._act(attempt, state)
         except Withdrawn:
             output = Diverted()
         except ParentCommand as bubbling:
@@ -162,17 +206,27 @@ class NodeRunner(Runnable[Any, Any]):
                 raise
             output = Command(update=bubbling.args[0].update, goto=bubbling.args[0].goto)
         apply, *edges = self._writers
+        if self._name in self._graph.breaks_after and not isinstance(output, Diverted):
+            attempt.channels.send_checked([(breakpoints.AFTER, self._name)])
         if isinstance(output, Diverted):
             output, edges = Command(update=output.update, goto=output.goto), []
         writes, commands = unpacked(output)
+        # A node may return all that a graph gave it. Those further fields are no typing slips.
+        if (
+            foreign := context.trail.outputs
+            and context.trail.outputs - self._graph.schema.hints.keys()
+        ):
+            writes = [write for write in writes if write[0] not in foreign]
         if self._graph.parent is None and any(command.graph for command in commands):
             raise InvalidState((), "it routes to Command.PARENT, but is not in a subgraph")
         schema, before = self._graph.schema, context.values
         # A write that changes nothing is not stored again, unless a parent has to hear of it.
-        needed = context.defaulted | schema.reducers.keys()
+        needed = context.defaulted | schema.reducers.keys() | schema.unusual
+        valid = attempt.channels.check(writes)
+        attempt.returned = valid if attempt.returned is None else attempt.returned
         changes = [
             (name, value)
-            for name, value in attempt.channels.check(writes)
+            for name, value in valid
             if name in needed or name not in before or not same(before[name], value)
         ]
         for name, value in changes:
@@ -180,61 +234,91 @@ class NodeRunner(Runnable[Any, Any]):
                 drop_stale_verdicts(before.get(name), value, before)
         output = await apply.ainvoke([Command(update=changes), *commands], attempt.trusting)
         await self._follow(edges, output, attempt)
-        failpoints.reach("node.after", self._name)
+
+    def _wait_at_breakpoints(self, attempt: _Attempt, state: Any) -> None:
+        context, (*scope, own) = attempt.context, attempt.context.position
+        if self._graph.breaks_after:
+            before = attempt.read([breakpoints.AFTER], False).get(breakpoints.AFTER, ())
+            breakpoints.wait_after(context, before, tuple(scope), own.step - 1, context.values)
+        if self._name in self._graph.breaks_before:
+            breakpoints.wait_before(context, state)
 
     def _is_addressee(self, bubbling: ParentCommand, attempt: _Attempt) -> bool:
         namespace = attempt.config["configurable"]["checkpoint_ns"]
         return bubbling.args[0].graph in (namespace, recast_checkpoint_ns(namespace), self._name)
 
     async def _act(self, attempt: _Attempt, state: Any) -> Any:
-        context, answers, config = attempt.context, attempt.answers, attempt.config
+        context, answers = attempt.context, attempt.answers
         if subgraph := self._graph.subgraphs.get(self._name):
-            return await self._enter(context, subgraph, state, config)
+            return await self._enter(attempt, subgraph, state)
         gates = context.gates
         gates.hold_for_open_questions(context.position)
         try:
             if node := self._graph.nodes.get(self._name):
                 output = await node.run(context, state)
             else:
-                assert self._action is not None
-                # One branch's question must not cut short another that has its answer.
-                async with finishing_branches() if answers.given else nullcontext():
-                    output = await self._action.ainvoke(state, config)
+                output = await self._call(attempt, state)
+            for halt in (each for each in context.trail.stops if isinstance(each, Halt)):
+                raise halt
         except AtGate:
             raise
+        except Halt as halt:
+            raise halt.error from halt.error.__cause__
         except GraphInterrupt as interrupted:
-            gates.ask(context.position, [*map(answers.gate_for, interrupted.args[0])])
+            questions = [each for each in interrupted.args[0] if each.id != AtGate.ID]
+            if questions or not interrupted.args[0]:
+                gates.ask(context.position, [*map(answers.gate_for, questions)])
             raise
-        except AttributeError as error:
-            if error.name != "_put_checkpoint_fut":  # LangGraph awaits a commit it never made.
-                raise
-            raise RuntimeError(
-                "it invoked a graph compiled with checkpointer=False. "
-                "Leave that argument out, or add the graph with add_node."
-            ) from error
-        if context.unfinished_waits or (answers.left_unanswered and not node):
-            call = "wait()" if context.unfinished_waits else "interrupt()"
+        caught = {
+            "wait()": context.unfinished_waits,
+            "interrupt()": answers.left_unanswered and not node,
+            "stop at a gate": context.trail.stops and not node,
+        }
+        for call in filter(caught.get, caught):
             raise RuntimeError(
                 f"it caught its own {call}, so nobody was asked. "
                 "Move the call out of the try block."
             )
         return output
 
-    async def _enter(
-        self, context: NodeContext, subgraph: "Graph", state: Any, config: RunnableConfig
-    ) -> Any:
+    async def _call(self, attempt: _Attempt, state: Any) -> Any:
+        action, config, context = self._action, attempt.config, attempt.context
+        assert action is not None
+        if self._only_sync or (self._is_sync and context.executor.is_on_callers_loop):
+            return await on_thread(lambda: action.invoke(state, config))
+        if self._is_sync:
+            return await action.ainvoke(state, config)
+
+        def must_finish(error: Exception) -> bool:
+            """One branch's question must not cut short another that has its answer, or a tool."""
+            is_pause = isinstance(error, GraphInterrupt)
+            return bool(attempt.answers.given or (is_pause and context.trail.slots))
+
+        async with finishing_branches(must_finish):
+            return await action.ainvoke(state, config)
+
+    async def _enter(self, attempt: _Attempt, subgraph: "Graph", state: Any) -> Any:
+        context, config = attempt.context, attempt.config
         sent = context.position[-1].send is not None
         given = subgraph.input_from(state, sent=sent)
         schema, namespace = self._graph.schema, config["configurable"]["checkpoint_ns"]
         defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
         with context.changed(defaulted=defaulted):
-            result = await subgraph.compiled.ainvoke(given, config)
+            own = config_within(subgraph, config, context.executor)
+            result = await subgraph.compiled.ainvoke(given, own)
         saver, changes = context.executor.saver, list[Write]()
+        if last := saver.steps[namespace].values.get(breakpoints.AFTER):
+            values = subgraph.schema.stored_values(saver.steps[namespace].values)
+            breakpoints.wait_after(
+                context, last, context.position, saver.steps[namespace].number, values
+            )
+        attempt.returned = [*schema.values_of(result or {}).items()]
         for name, value in schema.values_of(result or {}).items():
             reduced = name in schema.reducers
             if name in defaulted and not saver.steps[namespace].written(name):
                 continue
-            if name in given and (reduced or name not in defaulted) and same(given[name], value):
+            is_kept = name not in schema.unusual and (reduced or name not in defaulted)
+            if name in given and is_kept and same(given[name], value):
                 continue
             if name in given and reduced and name in subgraph.schema.reducers:
                 # If no increments fit, it removed items, which a Send's own copy cannot do.
@@ -253,6 +337,8 @@ class NodeRunner(Runnable[Any, Any]):
                 output = await edge.ainvoke(output, attempt.config)
         except GraphInterrupt:
             raise RuntimeError("its conditional edge called interrupt(). Ask in a node.") from None
+        except Halt as halt:
+            raise halt.error from halt.error.__cause__
         except ParentCommand as bubbling:
             if not self._is_addressee(bubbling, attempt):
                 raise

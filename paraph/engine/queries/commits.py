@@ -108,7 +108,10 @@ class _Waiting(NamedTuple):
 class Committer:
     """Commits for one event loop, keeping each run's commits in order."""
 
-    def __init__(self, database: Database, longest_wait: float) -> None:
+    def __init__(
+        self, database: Database, longest_wait: float, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        self._loop = loop
         self._database, self._longest_wait = database, longest_wait
         self._pool = database.pool.reserve(1)
         self._thread = ThreadPoolExecutor(1, "paraph-commit")  # Nodes may hold all other threads.
@@ -124,6 +127,17 @@ class Committer:
         if self._serving is None or self._serving.done():
             self._serving = asyncio.create_task(self._serve(), context=shared_context())
         return waiting.accepted
+
+    def submit_from_any_loop(self, commit: Commit) -> "asyncio.Future[bool]":
+        """An async caller's run executes on the caller's loop, and still shares these batches."""
+        if asyncio.get_running_loop() is self._loop:
+            return self.submit(commit)
+
+        async def submitted() -> bool:
+            return await self.submit(commit)
+
+        relayed = shared_context().run(asyncio.run_coroutine_threadsafe, submitted(), self._loop)
+        return asyncio.wrap_future(relayed)
 
     def close(self) -> None:
         """Call this once the loop has ended."""

@@ -10,6 +10,9 @@ from paraph.state.codec import digest
 from paraph.storage.database import Row, Transaction
 
 EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid"]
+TOOL_CALL = "tool_call"
+"""The kind of entry for a tool that may act. The kind `tool` is for one that only reads."""
+ACTING = ("effect", "transaction", TOOL_CALL)
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,24 @@ def find(tx: Transaction, run_id: UUID, key: str) -> LedgerEntry | None:
 
 
 def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
-    query = f"{_SELECT} and kind in ('effect', 'transaction') order by {OLDEST_FIRST}"
-    return [_entry(row) for row in tx.rows(query, run=run_id)]
+    return of_kinds(tx, run_id, *ACTING)
+
+
+def of_kinds(tx: Transaction, run_id: UUID, *kinds: str) -> list[LedgerEntry]:
+    query = f"{_SELECT} and kind = any(%(kinds)s) order by {OLDEST_FIRST}"
+    return [_entry(row) for row in tx.rows(query, run=run_id, kinds=list(kinds))]
+
+
+def failures(tx: Transaction, run_id: UUID) -> int:
+    """Return how often the run has failed."""
+    (row,) = tx.rows(
+        """
+        select count(*) from paraph.events
+        where tenant = %(tenant)s and run_id = %(run)s and kind = 'run.failed'
+        """,
+        run=run_id,
+    )
+    return int(row["count"])
 
 
 def clock_and_hurries(tx: Transaction, run_id: UUID) -> tuple[datetime, int]:

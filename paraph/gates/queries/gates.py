@@ -10,9 +10,10 @@ from typing import Any
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from paraph.errors import NotFound
+from paraph.gates.tool_calls import ToolUse
 from paraph.gates.types import Gate, GateKind, GateStatus
 from paraph.runs.events.gates import GateClosed, GateDecided, Undecided
 from paraph.runs.events.threads import RunForked, RunRestored
@@ -50,6 +51,8 @@ class Rules(BaseModel, frozen=True):
     answer_schema: dict[str, Any] | None = None
     task_id: str | None = None
     """For a plain interrupt(): the LangGraph task that the answer goes to."""
+    tool_use: ToolUse | None = Field(None, exclude_if=lambda it: it is None)
+    """For a gate about tool calls, and not about fields of the state."""
 
 
 @dataclass(frozen=True)
@@ -278,18 +281,19 @@ def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | N
     )
 
 
-def ending_rejections(rows: Iterable[GateRow]) -> list[Position]:
-    """Return the positions of the gates whose rejection was routed to END."""
+def ending_rejections(rows: Iterable[GateRow], turn_began: int) -> list[Position]:
+    """Return the positions of the gates whose rejection was routed to END, from a step on."""
     return [
-        Position.parse(row.position)
+        position
         for row in rows
         if row.outcome == "reject" and row.status == "decided" and row.rules.rejection_ends
+        if (position := Position.parse(row.position))[0].step >= turn_began
     ]
 
 
-def ended_by_rejection(rows: Iterable[GateRow], position: Position) -> bool:
+def ended_by_rejection(rows: Iterable[GateRow], position: Position, turn_began: int) -> bool:
     """Whether a rejection routed to END has ended a graph instance that holds this position."""
-    return any(position.within(rejected.scope) for rejected in ending_rejections(rows))
+    return any(position.within(each.scope) for each in ending_rejections(rows, turn_began))
 
 
 def close_gates(tx: Transaction, rows: Iterable[GateRow], status: Undecided, reason: str) -> None:

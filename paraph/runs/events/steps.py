@@ -10,6 +10,9 @@ CallOutcome = Literal[  # noqa: RUF041 (a line for each group of calls)
     Literal["effect.held", "effect.skipped"],
     Literal["transaction.done", "transaction.held", "transaction.skipped"],
     Literal["model.started", "model.done", "model.invalid", "tool.done", "no_answer.done"],
+    Literal["tool_call.started", "tool_call.in_doubt", "tool_call.done", "tool_call.invalid"],
+    Literal["tool_call.not_sent", "tool_call.held", "tool_call.skipped", "tool.invalid"],
+    Literal["store.done", "cache.done"],
     Literal["read.done", "memory.working.done", "memory.archival.done", "memory.episodic.done"],
     Literal["memory.procedural.done", "memory.document.done"],
 ]

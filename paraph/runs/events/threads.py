@@ -92,6 +92,16 @@ class RunReassessed(CheckpointStored, kind="run.reassessed"):
     kept: list[str]
 
 
+class RunFollowedUp(CheckpointStored, kind="run.followed_up"):
+    """A finished thread began another turn. Its checkpoint has the input merged into the state."""
+
+    actor: Actor
+    step: int
+    """The number of the turn's first step."""
+    input: Any
+    key: str | None
+
+
 class VersionSubmitted(EventBody, kind="version.submitted"):
     """A newer version of this review's documents was submitted as another thread."""
 

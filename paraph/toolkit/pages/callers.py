@@ -101,6 +101,7 @@ class Caller:
         hidden = self.hidden_fields(run.workflow)
         shown = {
             "state": _replaced(plain(run.state), hidden),
+            "output": _replaced(plain(run.output), hidden),
             "gates": [self.shown_gate(gate) for gate in run.gates],
             "decisions": list(_decisions(run.decisions, hidden)),
         }

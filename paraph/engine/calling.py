@@ -1,0 +1,194 @@
+"""What tools, models and the store share when users' code calls them, sync or async.
+
+Their rules are written once, as coroutines that reach the database through a `Calling`. For a
+sync caller its methods block and never suspend, so `finished` can run the coroutine in place.
+"""
+
+import asyncio
+import inspect
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from langgraph.errors import GraphBubbleUp
+
+from paraph.engine.context import NodeContext
+from paraph.engine.lease import LeaseLost
+from paraph.engine.queries import ledger
+from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.user_code import call
+from paraph.engine.waiting import AtGate, Halt
+from paraph.runs.position import Position
+from paraph.state import raised
+from paraph.storage.database import Transaction
+
+T = TypeVar("T")
+
+_GRACE = 10
+"""The seconds that a call may go on for once its node has timed out or a sibling has failed."""
+
+
+def finished(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine that never suspends."""
+    try:
+        work.send(None)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    work.close()
+    raise AssertionError("a sync caller's coroutine suspended")
+
+
+class Passing(Exception):
+    """Carries the tool's or model's own exception past `Calling.halting`."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+class CallsUnderWay:
+    """A run's calls that have begun. Its lease lasts until they end, so no result is lost."""
+
+    def __init__(self) -> None:
+        self.calls: dict[Future[None], tuple[str, NodeContext, asyncio.Task[Any] | None]] = {}
+        self.closed = False
+        self.raised: set[str] = set()
+        """The keys of the calls whose exceptions the nodes have met under this lease."""
+
+    async def finish(self, within: Position) -> None:
+        """Wait for the calls at or inside a position."""
+        while waiting := [
+            done
+            for done, (_, node, _) in self.calls.copy().items()
+            if node.position.within(within)
+            if time.monotonic() - node.trail.cancelled_at < _GRACE
+        ]:
+            await asyncio.wait([asyncio.wrap_future(waiting[0])], timeout=0.2)
+
+    async def close(self) -> None:
+        """Wait for all the calls, and let none begin afterwards."""
+        await self.finish(Position())
+        self.closed = True
+        for _, _, task in self.calls.copy().values():
+            if task:
+                task.get_loop().call_soon_threadsafe(task.cancel)
+
+
+class Calling:
+    """One call's way to the ledger."""
+
+    def __init__(self, context: NodeContext, *, blocks: bool) -> None:
+        self.context = context
+        # Sync code may run a loop of its own, on which the lease's futures cannot be awaited.
+        self._blocks = blocks or asyncio.get_running_loop() is not context.executor.loop
+        self._is_sync, self._under_way = blocks, context.doubts.calls
+
+    async def read(self, query: Callable[[Transaction], T]) -> T:
+        lease = self.context.lease
+        return lease.read_blocking(query) if self._blocks else await lease.read(query)
+
+    async def find(self, key: str) -> LedgerEntry | None:
+        self.context.ledger.note_use(key)
+        return await self.read(lambda tx: ledger.find(tx, self.context.run.id, key))
+
+    async def write(self, entry: LedgerEntry) -> None:
+        if self._blocks:
+            self.context.ledger.write_blocking(entry)
+        else:
+            await self.context.ledger.write(entry)
+
+    async def confirm(self) -> None:
+        if self._blocks:
+            self.context.lease.confirm_on_thread()
+        else:
+            await self.context.lease.confirm()
+
+    async def user_function(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call a function of the user's that may be sync or async."""
+        if not self._blocks:
+            return await call(function, *args)
+        if inspect.iscoroutinefunction(function):
+            return self.context.blocking(function(*args))
+        return function(*args)
+
+    async def failures(self) -> int:
+        return await self.read(lambda tx: ledger.failures(tx, self.context.run.id))
+
+    async def exception_record(self, key: str, error: Exception) -> dict[str, Any]:
+        self._under_way.raised.add(key)
+        return {"raised": raised.described(error), "failures": await self.failures()}
+
+    async def has_failed_since(self, record: dict[str, Any]) -> bool:
+        """Return whether the run has failed since the exception, and someone has resumed it."""
+        return not self.context.ledger.is_closed and await self.failures() > record["failures"]
+
+    async def is_due_again(self, key: str, record: dict[str, Any]) -> bool:
+        """Return whether a call that is safe to repeat, and that raised, is to be made again.
+
+        It is, for a node's retry and after a failure. After a crash or a gate, the node must meet
+        the exception again, or it would not come back to the calls that it made afterwards.
+        """
+        is_retry = key in self._under_way.raised and not self.context.ledger.is_closed
+        return is_retry or await self.has_failed_since(record)
+
+    def raised_again(self, key: str, record: dict[str, Any]) -> Passing:
+        self._under_way.raised.add(key)
+        return Passing(raised.rebuilt(record["raised"]))
+
+    @contextmanager
+    def halting(self) -> Iterator[None]:
+        """Make sure that no gate or error of Paraph's is taken for the call's own outcome."""
+        stops = self.context.trail.stops
+        if halt := next((each for each in stops if isinstance(each, Halt)), None):
+            raise halt
+        try:
+            yield
+            return
+        except Passing as passing:
+            own = passing.error
+        except AtGate as gate:
+            stops.append(gate)
+            raise
+        except GraphBubbleUp:
+            raise
+        except Exception as error:
+            stops.append(Halt(error))
+            raise stops[-1] from error
+        raise own
+
+    async def to_its_end(self, key: str, work: Callable[[], Awaitable[T]]) -> T:
+        """Await `work()`, which goes on even if the node is cancelled or stops at a gate.
+
+        If an attempt that timed out still has the same call under way, wait for that one first.
+        """
+        under_way = self._under_way
+        for twin, (other, _, _) in under_way.calls.copy().items():
+            if other == key and not self._is_sync:
+                await asyncio.shield(asyncio.wrap_future(twin))
+            elif other == key and asyncio._get_running_loop() is None:
+                twin.result()
+
+        async def guarded() -> T:
+            if under_way.closed:
+                raise LeaseLost
+            with self.under_way(key, None if self._is_sync else asyncio.current_task()):
+                return await work()
+
+        if self._is_sync:
+            return await guarded()
+        task = asyncio.create_task(guarded())
+        task.add_done_callback(lambda it: it.cancelled() or it.exception())
+        return await asyncio.shield(task)
+
+    @contextmanager
+    def under_way(self, key: str, task: asyncio.Task[Any] | None) -> Iterator[None]:
+        done: Future[None] = Future()
+        done.set_running_or_notify_cancel()
+        self._under_way.calls[done] = key, self.context, task
+        try:
+            yield
+        finally:
+            del self._under_way.calls[done]
+            done.set_result(None)

@@ -1,0 +1,158 @@
+"""Judging a tool call's arguments: by the tool's own code if this process has it, else by schema.
+
+A tool may be made inside a node, so the process that takes a decision cannot always find it. The
+process that makes the call has it, and judges an edit again before the tool runs.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+from pydantic import BaseModel, PydanticUserError, ValidationError
+
+from paraph.errors import InvalidInput
+from paraph.gates.deciding import DecisionRequest, ValidatedDecision
+from paraph.gates.queries.gates import GateRow
+from paraph.gates.tool_calls import Call, CallTerms, ToolUse
+from paraph.state.checking import InvalidState
+from paraph.state.codec import Codec, canonical, plain, to_json, untagged
+from paraph.state.text import one_line
+
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
+    from paraph.engine.node import GateNode
+
+
+class Arguments(dict[str, Any]):
+    """A call's arguments, by key or as attributes, for the functions that set a gate's terms."""
+
+    def __getattribute__(self, name: str) -> Any:
+        # An argument such as `items` wins over the dict's method of that name.
+        return self[name] if name in self else super().__getattribute__(name)
+
+
+class KnownTool(NamedTuple):
+    tool: "BaseTool"
+    gate: "GateNode | None" = None
+    """The approval that `effect_tool` puts in front of it."""
+
+    def register(self) -> str:
+        """Make it findable by decisions in this process, and return its `CallTerms.code`."""
+        tool: Any = self.tool
+        function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or type(tool)
+        shape = self.gate and self.gate.shape()
+        code = canonical([tool.name, getattr(function, "__qualname__", ""), shape]).decode()
+        _known[code] = self
+        return code
+
+    def parameters(self) -> dict[str, Any]:
+        schema: Any = self.tool.tool_call_schema
+        with suppress(PydanticUserError, AttributeError):  # Not every type has a JSON Schema.
+            return dict(schema if isinstance(schema, dict) else schema.model_json_schema())
+        return {}
+
+    def parsed(self, args: Mapping[str, Any]) -> Arguments:
+        """Return the arguments as the tool would get them, or raise InvalidState."""
+        model = self.tool.args_schema or self.tool.get_input_schema()
+        if not (isinstance(model, type) and issubclass(model, BaseModel)):
+            _require_fit(self.parameters(), args)
+            return Arguments(args)
+        offered: Any = self.tool.tool_call_schema
+        try:
+            return Arguments(model.model_validate(args))
+        except ValidationError as error:
+            # Injected arguments, such as the state, come only with the call itself.
+            injected = {(name,) for name in model.model_fields.keys() - offered.model_fields.keys()}
+            if faults := [each for each in error.errors() if each["loc"] not in injected]:
+                problem = faults[0]["msg"].removeprefix("Value error, ")
+                raise InvalidState(faults[0]["loc"], problem[:1].lower() + problem[1:]) from None
+        return Arguments(offered.model_validate(args))
+
+    def as_given(self, args: Mapping[str, Any]) -> Arguments:
+        """As `parsed`, for arguments that the tool itself has accepted."""
+        try:
+            return self.parsed(args)
+        except InvalidState:
+            return Arguments(args)
+
+
+_known: dict[str, KnownTool] = {}
+"""Tools are declared before any `Paraph` exists, and belong to none."""
+
+
+def _require_fit(schema: dict[str, Any], args: Mapping[str, Any]) -> None:
+    import jsonschema_rs
+
+    def fetch_nothing(address: str) -> NoReturn:
+        raise ValueError("a tool's schema may not refer to other documents")
+
+    try:
+        validator = jsonschema_rs.validator_for(schema, retriever=fetch_nothing)
+    except (ValueError, jsonschema_rs.ReferencingError):
+        return  # The schema itself is faulty, so only the tool can judge.
+    for error in validator.iter_errors(plain(dict(args))):
+        raise InvalidState(tuple(error.instance_path), one_line(error.message, 200))
+
+
+def _require_valid(terms: CallTerms, call: Call) -> None:
+    if call.tool != terms.tool:  # The agent validates a call of another tool when it makes it.
+        return
+    if known := _known.get(terms.code):
+        known.parsed(call.args)
+    else:
+        _require_fit(terms.parameters, call.args)
+
+
+def validate_decision(row: GateRow, use: ToolUse, request: DecisionRequest) -> ValidatedDecision:
+    """Return the gate's content as the decision leaves it, or raise InvalidState."""
+    shown = untagged(row.encoded_shows)
+    before, after = use.calls_in(shown), _calls_after(use, shown, request)
+    for terms, old, new in zip(use.calls, before, after, strict=True):
+        if canonical(old) != canonical(new):
+            offered = terms.parameters.get("properties") if new.tool == terms.tool else None
+            for name in new.args.keys() - old.args.keys() - (offered or new.args).keys():
+                raise InvalidState((name,), f"'{new.tool}' has no such argument")
+            _require_valid(terms, new)
+        elif request.action == "approve" and not request.answer and "approve" not in terms.allowed:
+            raise InvalidInput(f"The call of '{terms.tool}' can be approved only with an edit.")
+    now, codec = use.shows(after), Codec()
+    edits = {k: v for k, v in now.items() if k not in shown or canonical(v) != canonical(shown[k])}
+    dropped = use.shows(before).keys() - now.keys()
+    encoded = codec.encode(edits | dict.fromkeys(dropped))
+    shows = {k: v for k, v in (row.encoded_shows | encoded).items() if k not in dropped}
+    stored = to_json(shows) if encoded else row.stored_shows
+    answer, known = codec.encode(plain(request.answer)), _known.get(use.calls[0].code)
+    title, risk, deciders = title_of(after) if encoded else row.gate.title, row.gate.risk, None
+    if row.rules.needs_code and known and known.gate:
+        parsed = known.as_given(after[0].args)
+        known.gate.validate(parsed, request.action, request.comment)
+        try:
+            title = one_line(known.gate.title(title_of(after), parsed))
+            risk, deciders = known.gate.risk_of(parsed), known.gate.terms(parsed)
+        except Exception as error:
+            problem = f"the gate's title, risk or deciders cannot be worked out from it ({error!r})"
+            raise InvalidState((), one_line(problem)) from error
+    return ValidatedDecision(stored, title, encoded, answer, risk, deciders)
+
+
+def _calls_after(use: ToolUse, shown: dict[str, Any], request: DecisionRequest) -> list[Call]:
+    if request.answer is not None:
+        edits = [each.get("edited_action") for each in use.decisions_in(request.answer)]
+        pairs = zip(use.calls_in(shown), edits, strict=True)
+        calls = [Call(edit["name"], plain(edit["args"])) if edit else call for call, edit in pairs]
+        if use.is_flat and (taken := calls[0].args.keys() & {use.label, "question"}):
+            raise InvalidState((min(taken),), "an edit cannot add an argument of this name")
+        return calls
+    calls = use.calls_in(shown | plain(dict(request.edits)))
+    if not all(isinstance(call.args, dict) for call in calls):
+        raise InvalidState((), "a call's arguments are a dict")
+    return calls
+
+
+def title_of(calls: list[Call]) -> str:
+    def described(call: Call) -> str:
+        args = ", ".join(f"{name}={plain(value)!r}" for name, value in call.args.items())
+        return f"{call.tool}({args})"
+
+    return one_line(f"Approve {' and '.join(map(described, calls))}", 200)

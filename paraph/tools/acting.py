@@ -1,0 +1,216 @@
+"""A call of a tool that may change the world. The ledger has the intent before, the result after.
+
+An entry is `started` while its outcome is in doubt, `invalid` if an undeclared tool raised,
+`not_sent` if nothing was done, `held` while the tool waits at a gate, and `skipped` in a what-if.
+"""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from langgraph.errors import GraphBubbleUp
+
+from paraph.engine.calling import Passing
+from paraph.engine.doubts import cause_of, confirmed, question_key
+from paraph.engine.langgraph.sites import is_pause
+from paraph.engine.lease import LeaseLost
+from paraph.engine.queries import ledger
+from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
+from paraph.engine.tool_gates import Asked, decision_on
+from paraph.engine.tool_rules import KnownTool
+from paraph.engine.user_code import explain
+from paraph.errors import InvalidWorkflow
+from paraph.gates.tool_calls import Call
+from paraph.nodes.effects import RESTORED, NotSent
+from paraph.runs import failpoints
+from paraph.runs.queries import runs
+from paraph.state.codec import canonical
+from paraph.state.text import one_line
+from paraph.storage.database import Transaction
+from paraph.tools.calls import RecordedCall
+
+_WHAT_IF = "this is a what-if"
+
+
+class ActingCall(RecordedCall):
+    kind = TOOL_CALL
+
+    async def result(self) -> Any:
+        found = self.context.ledger.effects.get(self.key)
+        self.context.ledger.note_use(self.key)
+        if found and await self._stands(found):
+            return self.stand_in(found)
+        entry = self.entry(role=self.declared.role)
+        if self.declared.gate:
+            known = KnownTool(self.invocation.tool, self.declared.gate)
+            asked = Asked(Call(self.name, self._with_defaults(known)), known)
+            row, (call,) = decision_on(self.context, self.slot, [asked], begun=bool(found))
+            if row.outcome != "approve":
+                comment = row.gate.votes[-1].comment
+                said = f"A person rejected this call of `{self.name}`, so it was not made."
+                return self.invocation.says(f"{said} {comment}".strip(), is_error=True)
+            self._take_edits(asked.call.args, call.args)
+            entry = replace(self.entry(role=row.gate.role), approvals=(row.id,))
+        self.admit(entry)
+        if self.context.run.forked_from:
+            return await self._in_what_if(entry)
+        return await self._perform(found or entry, is_fresh=found is None)
+
+    async def _stands(self, entry: LedgerEntry) -> bool:
+        """Return whether the entry already says all that will come of this call."""
+        record = json.loads(entry.result or "{}")
+        if "raised" not in record:
+            return entry.status in ("done", "skipped")
+        if entry.status == "not_sent":
+            return not await self.calling.is_due_again(self.key, record)
+        return entry.status == "skipped" or not await self.calling.has_failed_since(record)
+
+    def _with_defaults(self, known: KnownTool) -> dict[str, Any]:
+        """People approve the defaults too, so they must see them."""
+        properties = known.parameters().get("properties", {}).items()
+        usual = {
+            n: it["default"] for n, it in properties if isinstance(it, dict) and "default" in it
+        }
+        return self.args | {name: value for name, value in usual.items() if name not in self.args}
+
+    def _take_edits(self, shown: dict[str, Any], approved: dict[str, Any]) -> None:
+        edits = {
+            name: value
+            for name, value in approved.items()
+            if name not in shown or canonical(value) != canonical(shown[name])
+        }
+        if edits:
+            given, self.args = self.invocation.given, self.args | edits
+            is_text = not isinstance(given, dict)
+            self.invocation.given = self.args if is_text else given | edits
+
+    async def _perform(self, entry: LedgerEntry, *, is_fresh: bool) -> Any:
+        context = self.context
+        while True:
+            in_doubt = not is_fresh and entry.status in ("started", "invalid")
+            key = question_key(entry)
+            if in_doubt and (not self.declared.idempotent or self._has_asked(key)):
+                reason = (
+                    f"it raised {entry.error}" if entry.status == "invalid" else cause_of(entry)
+                )
+                entry, in_doubt = await self._settle(entry, key, reason), False
+            restored = not self.declared.idempotent and context.doubts.restore_key(
+                context.position, self.key
+            )
+            if restored and entry.status != "done":
+                entry = await self._settle(entry, restored, RESTORED)
+            if entry.status == "done":
+                return self.stand_in(entry)
+            attempt = entry.attempt + (not is_fresh)
+            entry = replace(entry, status="started", attempt=attempt, result=None, error=None)
+            with context.lease.calling(lambda: None):
+                entry, output = await self._attempt(entry, in_doubt)
+            if entry.status == "done":
+                return output
+            is_fresh = False
+
+    async def _attempt(self, entry: LedgerEntry, in_doubt: bool) -> tuple[LedgerEntry, Any]:
+        """Make the call. Return its entry as `done`, or as in doubt for a person to settle."""
+        calling = self.calling
+        failpoints.reach("effect.before_intent", self.name)
+        await calling.write(entry)
+        failpoints.reach("effect.before_call", self.name)
+        try:
+            await calling.confirm()
+        except LeaseLost:
+            if not in_doubt:
+                reason = "the run had ended before the call could begin"
+                await calling.write(replace(entry, status="not_sent", error=reason))
+            raise
+        try:
+            output, result = await self.call(self.invocation.given, acts=True)
+        except Exception as error:
+            return await self._after_exception(entry, error, in_doubt), None
+        failpoints.reach("effect.after_call", self.name)
+        entry = replace(entry, status="done", result=result)
+        await calling.write(entry)
+        failpoints.reach("effect.after_record", self.name)
+        return entry, output
+
+    async def _after_exception(
+        self, entry: LedgerEntry, error: Exception, in_doubt: bool
+    ) -> LedgerEntry:
+        calling, declared = self.calling, self.declared
+        if is_pause(error) and (declared.kind == "undeclared" or declared.idempotent):
+            # As in LangGraph, a tool that asks a question runs again from its first line.
+            await calling.write(replace(entry, status="held", error="it waits for a person"))
+            raise error if isinstance(error, GraphBubbleUp) else Passing(error)
+        unsent = isinstance(error, NotSent) and not in_doubt
+        if unsent or (declared.kind == "undeclared" and not isinstance(error, GraphBubbleUp)):
+            entry = await self.note_exception(entry, error)
+            await calling.write(replace(entry, status="not_sent" if unsent else "invalid"))
+            raise Passing(error)
+        if is_pause(error):
+            error = InvalidWorkflow(
+                f"the effect tool '{self.name}' stopped halfway to ask a person. "
+                "Ask before the call, or make the tool idempotent"
+            )
+        entry = replace(entry, error=one_line(explain(error)))
+        await calling.write(entry)
+        # A model that was told of a failure might ask again, and that call would have a new key.
+        if declared.idempotent or isinstance(error, GraphBubbleUp | InvalidWorkflow):
+            raise error
+        return entry
+
+    def _has_asked(self, key: str) -> bool:
+        return self.context.gates.find(self.context.position, key) is not None
+
+    async def _settle(self, entry: LedgerEntry, key: str, reason: str) -> LedgerEntry:
+        """Return the entry as `done`, or as it was if a person has allowed one more attempt."""
+        done, look_up = None, self.declared.look_up
+        if look_up and not self._has_asked(key):  # Once a person is asked, the outcome is theirs.
+            try:
+                args = KnownTool(self.invocation.tool).as_given(self.args)
+                found = await self.calling.user_function(look_up, args, self.key)
+            except Exception as error:
+                found, reason = None, f"{reason}; looking it up failed too: {explain(error)}"
+            if found:
+                output = self.invocation.says("The call took effect." if found is True else found)
+                done = replace(entry, status="done", result=self.stored(output, []))
+        if done is None:
+            row = self.context.doubts.ask(entry, key, one_line(reason))
+            if row.outcome == "retry":
+                return entry
+            done = confirmed(entry, row)
+        await self.calling.write(done)
+        return done
+
+    async def _in_what_if(self, entry: LedgerEntry) -> Any:
+        """No tool that may act is called. For an undeclared one, the source's result stands in."""
+        entry = replace(entry, status="skipped", error=_WHAT_IF)
+        if self.declared.kind == "effect":
+            output = self.invocation.says(f"`{self.name}` was not called, because {_WHAT_IF}.")
+            entry = replace(entry, result=self.stored(output, []))
+        elif source := await self.calling.read(self._in_source):
+            request = self.entry(id=json.loads(source.request or "{}")["id"]).request
+            reason = f"{_WHAT_IF}, so the result from its source stands in"
+            entry = replace(entry, request=request, result=source.result, error=reason)
+        else:
+            raise InvalidWorkflow(
+                f"a what-if never calls the undeclared tool '{self.name}', and the record of its "
+                "source has no result for these arguments. Declare it with recorded_tool or "
+                "effect_tool"
+            )
+        await self.calling.write(entry)
+        return self.stand_in(entry)
+
+    def _in_source(self, tx: Transaction) -> LedgerEntry | None:
+        """Return the source's call with these arguments, at this place if it has one."""
+        source, wanted = (
+            runs.find(tx, str(self.context.run.forked_from)),
+            canonical([self.name, self.args]),
+        )
+        same = [
+            (entry, said)
+            for entry in (ledger.of_kinds(tx, source.id, TOOL_CALL) if source else ())
+            if entry.result and (said := json.loads(entry.request or "{}"))
+            if canonical([said["tool"], said["args"]]) == wanted
+        ]
+        here = str(self.context.position)
+        same.sort(key=lambda pair: (pair[0].position != here, pair[1]["slot"] != self.slot))
+        return same[0][0] if same else None
