@@ -12,6 +12,7 @@ from paraph.engine.callers import asynchronous
 from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
+from paraph.engine.streams import Stream
 from paraph.engine.types import Run
 from paraph.engine.validation import validate_decision
 from paraph.errors import InvalidInput, InvalidWorkflow
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from paraph.accounts.managing import Accounts
     from paraph.audit import Audit
     from paraph.deploys import Deploys
-    from paraph.engine.streams import Stream
     from paraph.engine.workers import Worker
     from paraph.history import History
     from paraph.memory.archive import Archive
@@ -221,7 +221,7 @@ class Paraph:
         as that method. It raises RunFailed if the run fails. Closing it leaves the run queued.
         """
         given = name, input, thread_id, actor, attachments, follow_up
-        return iter(self._stream(given, stream_mode, subgraphs))
+        return self._stream(given, stream_mode, subgraphs).chunks()
 
     def astream(
         self,
@@ -237,13 +237,11 @@ class Paraph:
     ) -> AsyncGenerator[Any, None]:
         """As `stream`. Async nodes run on the caller's loop."""
         given = name, input, thread_id, actor, attachments, follow_up
-        return self._stream(given, stream_mode, subgraphs).__aiter__()
+        return self._stream(given, stream_mode, subgraphs).achunks()
 
     def _stream(
         self, given: tuple[Any, ...], modes: str | Sequence[str], subgraphs: bool
-    ) -> "Stream":
-        from paraph.engine.streams import Stream
-
+    ) -> Stream:
         name, input, thread_id, actor, attachments, follow_up = given
         if follow_up:
             drive = partial(self.follow_up, thread_id or name, input, actor=actor)

@@ -15,8 +15,9 @@ from paraph.runs.queries import events, runs
 from paraph.runs.types import Event
 from paraph.state.codec import displayed, same
 from paraph.storage.database import Transaction
+from paraph.tools.listing import ToolRun, tool_runs
 
-__all__ = ["Change", "Step"]
+__all__ = ["Change", "Step", "ToolRun"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ class History:
             self._tenant, lambda tx: events.of_run(tx, runs.require(tx, thread_id).id, StepFinished)
         )
         return [step for event in log if (step := Step.of(event))]
+
+    def tool_calls(self, thread_id: str) -> list[ToolRun]:
+        """Return the calls that the thread made of tools, oldest first."""
+        return self._engine.database.run(
+            self._tenant, lambda tx: tool_runs(tx, runs.require(tx, thread_id).id)
+        )
 
     def changes(self, thread_id: str, seq: int) -> list[Change]:
         """Return the values of its graph's state that a step changed."""

@@ -107,7 +107,7 @@ def answer(
 def confirm(
     target: Target,
     result: Annotated[
-        str | None, typer.Option(metavar="JSON", help="The fields that it would have returned.")
+        str | None, typer.Option(metavar="JSON", help="What it would have returned.")
     ] = None,
     comment: Comment = "",
     name: As = None,

@@ -53,22 +53,35 @@ class Caller:
 
     async def wait(self, outcome: "Future[T]") -> T:
         """If the waiting task is cancelled, the run is wound up first, as it is after Ctrl-C."""
-        waited = asyncio.wrap_future(outcome)
-        waited.add_done_callback(lambda it: it.cancelled() or it.exception())
         try:
-            return await asyncio.shield(waited)
+            await self.wound_up(outcome)
         except asyncio.CancelledError:
-            self._has_left = self._is_cancelled = True
-            if self._task:
-                self._task.cancel()
-            await asyncio.wait([waited])
+            self.cancel()
+            await self.wound_up(outcome)
             raise
+        return outcome.result()
+
+    async def wound_up(self, outcome: "Future[Any]") -> None:
+        ended = asyncio.wrap_future(outcome)
+        ended.add_done_callback(lambda it: it.cancelled() or it.exception())
+        await asyncio.wait([ended])
+
+    def cancel(self) -> None:
+        """Cancel the nodes that are at work. Call this on the caller's loop."""
+        self._has_left = self._is_cancelled = True
+        if self._task:
+            self._task.cancel()
 
     def leave(self) -> None:
         """Have the run stop after its current step."""
         self._has_left = True
         if self._control:
             self._control.request_drain()
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether its run has come to execute."""
+        return self._control is not None
 
     def require_present(self) -> None:
         if self._has_left:

@@ -331,6 +331,12 @@ def current() -> Current:
     return Current(run.thread_id, run.tenant, run.workflow, run.submitter, {}, key)
 
 
+def recording_node() -> NodeContext | None:
+    """Return the node on whose record a model's or tool's call goes, if there is one."""
+    context = running.get(None)
+    return context if context and context.position and not context.lease.disowned else None
+
+
 def in_node() -> bool:
     """Return whether a node is running, for code that also works outside a run."""
     return running.get(None) is not None

@@ -87,6 +87,9 @@ class RunExecutor:
             )
 
     def for_node(self, work: Coroutine[Any, Any, T], advice: str) -> T:
+        if self.lease.disowned:  # Nothing runs the loop in that process.
+            work.close()
+            raise self.lease.disowned
         return for_node(self.loop, work, advice)
 
     def blame(self, error: Exception, position: Position) -> None:

@@ -55,6 +55,8 @@ class Lease(ABC):
         self.lost = False
         self.outage: Unavailable | None = None
         """Set if the database stayed away for too long, which is no fault of the run."""
+        self.disowned: Exception | None = None
+        """Set in a process that a node has forked, which is no part of the run."""
         self._commit_error: Exception | None = None
         self._calls: set[Callable[[], Commit | None]] = set()
         self._calls_lock = threading.Lock()
@@ -161,7 +163,6 @@ class DatabaseLease(Lease):
         self._held_at = -math.inf
         """When we sent the latest request that the database answered under this lease."""
         self._confirming: asyncio.Future[None] | None = None
-        self._disowned: Exception | None = None
         self.at_work: Callable[[], Iterable[str]] = tuple
         """Lists the positions of the nodes that have started and not finished."""
         self.on_step: Callable[[], None] | None = None
@@ -169,14 +170,14 @@ class DatabaseLease(Lease):
         self.commits_in_flight = 0
 
     def disown(self) -> None:
-        self._disowned = self._commit_error = InvalidWorkflow(
+        self.disowned = self._commit_error = InvalidWorkflow(
             "A process that a node forked cannot record anything in that node's run. "
             "Make recorded reads and model calls in the node itself."
         )
 
     async def commit(self, event: EventBody, **changes: Any) -> None:
-        if self._disowned:
-            raise self._disowned
+        if self.disowned:
+            raise self.disowned
         failpoints.reach("commit.before")
         commit = fenced_commit(self.run, event, {"number": next(self._numbers), **changes})
         if self.on_step and "checkpoint" in changes:
@@ -199,8 +200,8 @@ class DatabaseLease(Lease):
         failpoints.reach("commit.after")
 
     def commit_blocking(self, event: EventBody, **changes: Any) -> None:
-        if self._disowned:
-            raise self._disowned
+        if self.disowned:
+            raise self.disowned
         failpoints.reach("commit.before")
         # It has no number, as it may overtake a numbered commit, which would then seem a repeat.
         commit = fenced_commit(self.run, event, changes)

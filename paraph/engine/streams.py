@@ -3,14 +3,17 @@
 import asyncio
 import queue
 from collections.abc import AsyncGenerator, Callable, Generator, Sequence
-from concurrent.futures import wait
-from typing import Any
+from concurrent.futures import Future, wait
+from typing import TYPE_CHECKING, Any
 
 from paraph.engine.callers import Caller
-from paraph.engine.langgraph.streaming import MODES, Chunk, Tap
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput, RunFailed
 
+if TYPE_CHECKING:
+    from paraph.engine.langgraph.streaming import Chunk, Tap
+
+MODES = ("updates", "values", "messages", "custom", "tools", "tasks", "checkpoints", "debug")
 _WAKE_SECONDS = 0.1
 """The main thread never sleeps for longer, or it could miss a signal."""
 
@@ -26,56 +29,64 @@ class Stream:
         if not self._modes or not all(mode in MODES for mode in self._modes):
             raise InvalidInput(f"{modes!r} is not a stream mode. Choose from {', '.join(MODES)}.")
 
-    def __iter__(self) -> Generator[Any, None, None]:
-        chunks: queue.SimpleQueue[Chunk | None] = queue.SimpleQueue()
-        caller = Caller(None, tap := Tap(self._modes, self._subgraphs, chunks.put))
-        outcome = caller.begin(lambda: self._to_its_stop(tap))
-        outcome.add_done_callback(lambda _: chunks.put(None))
+    def begin(
+        self, put: Callable[[Any], None], loop: asyncio.AbstractEventLoop | None = None
+    ) -> tuple[Caller, "Future[None]"]:
+        """Start the run. `put` gets each chunk, from any thread."""
+        from paraph.engine.langgraph.streaming import Tap
+
+        tap = Tap(self._modes, self._subgraphs, lambda chunk: put(self._shaped(chunk)))
+        caller = Caller(loop, tap)
+        return caller, caller.begin(lambda: self._to_its_stop(tap))
+
+    def chunks(self) -> Generator[Any, None, None]:
+        chunks: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        caller, outcome = self.begin(chunks.put)
+        outcome.add_done_callback(chunks.put)
         try:
             while True:
                 try:
                     chunk = chunks.get(timeout=_WAKE_SECONDS)
                 except queue.Empty:
                     continue
-                if chunk is None:
+                if chunk is outcome:
                     break
-                yield self._shaped(chunk)
+                yield chunk
         finally:
             caller.leave()
             while wait([outcome], _WAKE_SECONDS).not_done:
                 pass
         outcome.result()
 
-    async def __aiter__(self) -> AsyncGenerator[Any, None]:
-        chunks: asyncio.Queue[Chunk | None] = asyncio.Queue()
+    async def achunks(self) -> AsyncGenerator[Any, None]:
+        chunks: asyncio.Queue[Any] = asyncio.Queue()
         loop = asyncio.get_running_loop()
 
-        def put(chunk: Chunk | None) -> None:
+        def put(chunk: Any) -> None:
             if not loop.is_closed():
                 loop.call_soon_threadsafe(chunks.put_nowait, chunk)
 
-        caller = Caller(loop, tap := Tap(self._modes, self._subgraphs, put))
-        outcome = caller.begin(lambda: self._to_its_stop(tap))
-        outcome.add_done_callback(lambda _: put(None))
+        caller, outcome = self.begin(put, loop)
+        outcome.add_done_callback(put)
         try:
-            while (chunk := await chunks.get()) is not None:
-                yield self._shaped(chunk)
+            while (chunk := await chunks.get()) is not outcome:
+                yield chunk
+        except asyncio.CancelledError:
+            caller.cancel()
+            raise
         finally:
             caller.leave()
-            if not outcome.done():
-                ended = asyncio.wrap_future(outcome)
-                ended.add_done_callback(lambda it: it.cancelled() or it.exception())
-                await asyncio.wait([ended])
+            await caller.wound_up(outcome)
         outcome.result()
 
-    def _to_its_stop(self, tap: Tap) -> None:
+    def _to_its_stop(self, tap: "Tap") -> None:
         run = self._drive()
         if run.status in ("failed", "cancelled", "erased"):
             said = f"failed: {run.error}" if run.status == "failed" else f"was {run.status}."
             raise RunFailed(f"Thread '{run.thread_id}' {said}")
         tap.ended(run.gates, run.output)
 
-    def _shaped(self, chunk: Chunk) -> Any:
+    def _shaped(self, chunk: "Chunk") -> Any:
         """Return the chunk in the shape that LangGraph's own `stream` gives it."""
         if self._subgraphs:
             return (chunk.namespace, chunk.data) if self._is_one_mode else tuple(chunk)

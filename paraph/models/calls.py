@@ -58,9 +58,9 @@ class Spending:
 
     @classmethod
     async def of(cls, context: NodeContext, read: Callable[..., Awaitable[Usage]]) -> "Spending":
-        if (found := context.executor.cache.get(cls)) is None:
+        if (found := context.executor.cache.get(Spending)) is None:
             recorded = await read(lambda tx: queries.usage(tx, context.run.id))
-            found = context.cached(cls, lambda: cls(recorded))
+            found = context.cached(Spending, lambda: cls(recorded))
         return cast(Spending, found)
 
     def add(self, usage: Usage) -> None:

@@ -58,7 +58,7 @@ def whole(stored: Iterable[tuple[str, str | None]]) -> Iterator[dict[str, Any] |
 def _joined(request: dict[str, Any], base: dict[str, Any] | None) -> dict[str, Any] | None:
     if base is None:
         return None
-    messages = []
+    messages: list[Any] = []
     for part in request["messages"]:
         messages += base["messages"][part[0] : part[1]] if isinstance(part, list) else [part]
     return {"tools": base.get("tools", []), **request, "messages": messages}

@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.outputs import ChatGeneration, ChatResult, Generation, LLMResult
 
 from paraph.engine.calling import Calling, finished
-from paraph.engine.context import NodeContext, running, setting
+from paraph.engine.context import NodeContext, recording_node, setting
 from paraph.errors import InvalidWorkflow
 from paraph.models.own_calls import OwnCall
 
@@ -23,8 +23,7 @@ _is_recorded = ContextVar("paraph_model_call", default=False)
 
 
 def _context() -> NodeContext | None:
-    context = running.get(None)
-    return context if context and context.position and not _is_recorded.get() else None
+    return None if _is_recorded.get() else recording_node()
 
 
 @cache

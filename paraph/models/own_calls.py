@@ -276,6 +276,6 @@ def _cut(whole: Any, cuts: list[int]) -> Iterator[AIMessageChunk]:
     """Yield a streamed reply's text in the pieces that it came in. The last has all the rest."""
     start = 0
     for length in cuts[:-1] if isinstance(whole.content, str) else ():
-        yield AIMessageChunk(whole.content[start : start + length], id=whole.id)
+        yield AIMessageChunk(content=whole.content[start : start + length], id=whole.id)
         start += length
     yield whole.model_copy(update={"content": whole.content[start:]})

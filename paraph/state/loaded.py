@@ -13,10 +13,11 @@ def name_of(kind: type) -> str:
 
 def classes_named(name: str, base: type = object) -> Iterator[type]:
     """Yield the loaded subclasses of `base` that have this `name_of`, later definitions first."""
-    qualified, pending, seen = name.partition(".")[2], [base], set()
+    pending, seen = [base], set[int]()
     while pending:
         kind = pending.pop()
-        if qualified.endswith(kind.__qualname__) and name_of(kind) == name:
+        if name.endswith(kind.__qualname__) and name_of(kind) == name:
             yield kind
-        pending += [each for each in type.__subclasses__(kind) if id(each) not in seen]
-        seen.update(map(id, type.__subclasses__(kind)))
+        subclasses: list[type] = type.__subclasses__(kind)
+        pending += [each for each in subclasses if id(each) not in seen]
+        seen.update(map(id, subclasses))

@@ -65,7 +65,8 @@ def _read(tx: Transaction, op: GetOp | SearchOp | ListNamespacesOp, shelf: str) 
     sieve = InMemoryStore()
     if isinstance(op, ListNamespacesOp):
         sieve.batch(PutOp(tuple(row["namespace"]), "", {}) for row in _namespaces(tx, shelf))
-        return [list(each) for each in sieve.batch([op])[0] or ()]  # type: ignore[union-attr]
+        listed: Any = sieve.batch([op])[0]
+        return [*map(list, listed)]
     prefix = list(op.namespace_prefix)
     page = "" if op.filter else f"limit {max(int(op.limit), 0)} offset {max(int(op.offset), 0)}"
     only = "namespace[1:%(depth)s] = %(prefix)s::text[]"

@@ -4,12 +4,13 @@ import asyncio
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
 
 from paraph.engine.calling import Calling, Passing, finished
-from paraph.engine.context import in_node, node_context
+from paraph.engine.context import node_context, recording_node
 from paraph.engine.langgraph.sites import Site
 from paraph.engine.queries import commits, ledger
 from paraph.engine.queries.ledger import LedgerEntry
@@ -58,7 +59,9 @@ class RunStore(BaseStore):
         return await self._batch(list(ops), blocks=False)
 
     async def _batch(self, ops: list[Op], *, blocks: bool) -> list[Result]:
-        if self._own is not None and not in_node():  # A thread of the node's own has no context.
+        if (
+            self._own is not None and recording_node() is None
+        ):  # A thread of the node's own has no context.
             return self._own.batch(ops) if blocks else await self._own.abatch(ops)
         context = node_context()
         # Items outlive the workflow's version, so their classes do not go by its declarations.
@@ -115,7 +118,7 @@ async def _in_database(calling: Calling, ops: list[Op], entry: LedgerEntry, code
 
 
 def _with(entry: LedgerEntry, found: list[Any]) -> LedgerEntry:
-    return LedgerEntry(**vars(entry) | {"result": to_json({"found": found}).decode()})
+    return replace(entry, result=to_json({"found": found}).decode())
 
 
 def _as_json(result: Any, codec: Codec) -> Any:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from langchain_core.tools import BaseTool
 
 from paraph.engine.calling import Calling, finished
-from paraph.engine.context import NodeContext, running
+from paraph.engine.context import NodeContext, recording_node
 from paraph.errors import InvalidWorkflow
 from paraph.tools.acting import ActingCall
 from paraph.tools.calls import Invocation, ReadingCall
@@ -64,14 +64,13 @@ async def _result(
 
 def _context_for(tool: BaseTool) -> NodeContext | None:
     """Return the node on whose record the call goes, or None if it is simply to be made."""
-    context, declared = running.get(None), declaration_of(tool)
-    in_node = context is not None and bool(context.position)
-    if declared.gate and (context is None or not in_node or context.in_effect):
+    context, declared = recording_node(), declaration_of(tool)
+    if declared.gate and (context is None or context.in_effect):
         raise InvalidWorkflow(
             f"The tool '{tool.name}' needs an approval, which it cannot wait for outside a run, in "
             "an effect, or on a thread that lacks the node's context variables. Call it in a node."
         )
-    if context is None or not in_node or context.in_effect or declared.kind == "inward":
+    if context is None or context.in_effect or declared.kind == "inward":
         return None
     # A recorded read has vouched for whatever it calls.
     is_covered = context.inside and not context.tool

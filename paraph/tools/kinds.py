@@ -33,5 +33,7 @@ _MADE_BY_MIDDLEWARE = {
 
 def declaration_of(tool: BaseTool) -> Declaration:
     own: Declaration | None = vars(tool).get(DECLARATION)
-    made_in = str(getattr(getattr(tool, "func", None), "__module__", ""))
+    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+    if (made_in := str(getattr(function, "__module__", ""))) == "paraph.memory.tools":
+        return own or Declaration("inward")
     return own or _MADE_BY_MIDDLEWARE.get((made_in, tool.name), Declaration("undeclared"))

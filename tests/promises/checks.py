@@ -116,6 +116,7 @@ def gates_close_only_for_a_reason(look):
 def a_rejection_withdraws_the_other_gates(look):
     ballot = look.turn.acts[0].ballot
     rejected = ballot and ballot.action == "reject" and ballot.told == "accepted"
+    rejected = rejected and isinstance(ballot.gate.block, Gate)  # That of a tool ends nothing.
     if rejected and look.turn.undisturbed and ballot.gate.block.outermost:
         left = [gate.id for gate in look.run.open_gates if gate.kind != "unknown_outcome"]
         assert not left, f"the gates {left} are open after a rejection"

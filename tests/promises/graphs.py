@@ -8,6 +8,7 @@ from langgraph.types import Send
 from paraph import Workflow
 from tests.promises.blocks import Block, Change, Effect, Gate
 from tests.promises.case import JUNIOR_LIMIT, Case, TrailOnly
+from tests.promises.tools import Tool  # noqa: F401 (it is drawn as a subclass of Block)
 
 DEEPEST = 2
 

@@ -54,6 +54,7 @@ class Tally:
                 self.done[act.kind] += 1
             else:
                 self.other["operations that changed nothing"] += 1
+        self.other["calls of tools"] += logged["tool_call.started"]
         if turn.manner == "crash":
             self.done["crash"] += 1
         elif not turn.undisturbed:

@@ -14,6 +14,7 @@ from tests.promises.blocks import Question
 from tests.promises.case import MOST, MOST_SHARES, Buy, Sell, some_amount
 from tests.promises.model import ADMIN, DECIDERS, ENDED, SUBMITTER, Ballot
 from tests.promises.office import LEASE
+from tests.promises.tools import Tool
 
 RESUMED = ("run.resumed", "run.taken_over")
 NO_EVENT = "no event"
@@ -214,7 +215,7 @@ def settle_a_doubt(office, run, dice):
     answers = [None, {"trail": [f"confirmed {run.thread} {len(run.ballots)}"]}]
     if gate.block.after or not gate.block.shared:
         answers += 2 * [{"amount": 5000 + len(run.ballots)}]
-    given = dice.choice(answers)
+    given = dice.choice([None, "paid"] if isinstance(gate.block, Tool) else answers)
     act = _cast(office, run, gate, dice, "confirm", "confirm", answer=given)
     # A field that was signed at a gate which this effect does not name may be protected too.
     if "amount" in (given or ()) and any(other.content for other in run.gates.values()):
@@ -263,7 +264,7 @@ def move(office, run, dice, during=lambda: None):
     # Whether an effect or a rejection stands in the way depends on the step that the run is in.
     # `checks.py` sees to it that a move which goes through has repeated and undone nothing.
     rejected = any(gate.outcome == "reject" for gate in run.gates.values())
-    acted = any(event.kind.startswith("effect.") for event in run.view.events)
+    acted = any(event.kind.startswith(("effect.", "tool_call.")) for event in run.view.events)
     if rejected or acted or run.status == "running":
         act.may_refuse = (Conflict,)
     if amount and amount > MOST:

@@ -28,6 +28,7 @@ NO_CONTENT = {
     "memory_quotes": "ledger_key wording",
     "memory_sources": "content write_id",  # Searched and redacted through memory's own queries.
     "runs": "workflow fingerprint input_digest submitter driver last_hash forked_from activity",
+    "store_items": "shelf namespace",  # The ledger has each namespace, and is searched.
     "uploads": "batch uploader refusal",  # Only a row without a run has a refusal.
 }
 

@@ -23,6 +23,7 @@ _context.set_forkserver_preload(
         "paraph.engine.advance",
         "paraph.engine.workers",
         "paraph.reviews.workflow.graph",
+        "langchain.agents",
     ]
 )
 

@@ -61,6 +61,13 @@ def approval(app, thread_id):
     return app.start("flow", {"report": SECRET}, thread_id=thread_id, actor="sam")
 
 
+def finished(app, thread_id):
+    run = approval(app, thread_id)
+    app.decide(run.gates[0].id, "reject", actor="rita")
+    app.resume(thread_id)
+    return run
+
+
 def questioned(app, thread_id):
     run = approval(app, thread_id)
     app.gates.ask(run.gates[0].id, "Why?", actor="rita")
@@ -132,6 +139,9 @@ ROUTES = {
     f"GET {RUN}": Access(READERS),
     f"POST {RUN}/cancel": Access(SAM | REVIEWER | ADMIN),
     f"POST {RUN}/resume": Access(SAM | REVIEWER | ADMIN),
+    f"POST {RUN}/stream": Access(SAM | REVIEWER | ADMIN),
+    f"POST {RUN}/turns": Access(SAM | ADMIN, json(input={}), about=finished),
+    "POST /api/v1/streams": Access(SUBMITTERS, json(workflow="flow")),
     f"GET {RUN}/events": Access(READERS),
     f"GET {RUN}/events/stream": Access(READERS, query="until=stop"),
     f"GET {RUN}/findings": Access(READERS, about=review),

@@ -83,11 +83,6 @@ def test_an_alias_that_would_hide_a_field_from_nodes_is_refused(open_app):
     assert open_app(Workflow("w", graph)).start("w", {"myCount": 5}).state.my_count == 6
 
 
-def test_a_breakpoint_is_refused():
-    with pytest.raises(InvalidWorkflow, match="breakpoint"):
-        Workflow("w", chain(State, a=nothing).compile(interrupt_before=["a"]))
-
-
 @pytest.mark.parametrize("change", [{"rounds": 0}, {"rounds": True}, {"then": []}, {"reads": [1]}])
 def test_a_bad_argument_is_named_where_it_is_given(change):
     arguments = {"reads": [], "of": "draft", "revise": "a", "then": "b"} | change

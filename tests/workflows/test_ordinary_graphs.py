@@ -383,9 +383,9 @@ def test_a_graph_invoked_in_a_function_resumes_where_it_stopped(finish):
     assert len(calls) == 2
 
 
-def test_a_graph_without_a_checkpointer_invoked_in_a_function_gets_advice(failure):
+def test_a_graph_without_a_checkpointer_can_be_invoked_in_a_function(finish):
     inner = chain(Log, a=logs("a"), b=logs("b")).compile(checkpointer=False)
-    assert "Leave that argument out" in failure(chain(Log, calls=lambda state: inner.invoke({})))
+    assert finish(chain(Log, calls=lambda state: inner.invoke({})))["log"] == ["a", "b"]
 
 
 def test_a_task_before_an_interrupt_runs_once(finish):

@@ -55,7 +55,9 @@ class TenantCache(BaseCache[Any]):
 class NodeCache:
     """One node's cache. LangGraph's own would skip validation, and leave nothing for a replay."""
 
-    def __init__(self, cache: BaseCache[Any], policy: CachePolicy, namespace: Namespace) -> None:
+    def __init__(
+        self, cache: BaseCache[Any], policy: "CachePolicy[Any]", namespace: Namespace
+    ) -> None:
         self._cache, self._policy, self._namespace = TenantCache(cache), policy, namespace
 
     @classmethod

@@ -55,7 +55,7 @@ def checkpoint_of_turn(
     """Make the commit of a checkpoint from which a finished graph starts again with its state."""
     old = last.checkpoint["channel_versions"]
     values = changed | {START: through_start}
-    new = dict.fromkeys(values, next_version(max(old.values())))
+    new: dict[str, Any] = dict.fromkeys(values, next_version(max(old.values())))
     checkpoint = empty_checkpoint()
     checkpoint["channel_values"] = last.checkpoint["channel_values"] | values
     checkpoint["channel_versions"] = old | new

@@ -52,6 +52,9 @@ def as_graph(given: Any) -> CompiledStateGraph[Any, Any, Any, Any]:
     builder.add_node(
         name, run, input_schema=EntrypointState, cache_policy=given.cache_policy, **limits
     )
-    graph: CompiledStateGraph[Any, Any, Any, Any]
-    graph = builder.add_edge(START, name).compile(store=given.store, cache=given.cache)
-    return graph.with_config(given.config)
+    builder.add_edge(START, name)
+    graph: CompiledStateGraph[Any, Any, Any, Any] = builder.compile(
+        store=given.store, cache=given.cache
+    )
+    graph.config = given.config
+    return graph

@@ -63,7 +63,7 @@ def _enter(context: NodeContext, loop: PregelLoop) -> None:
         is_async = isinstance(loop, AsyncPregelLoop)
         done: Any = asyncio.get_running_loop().create_future() if is_async else Future()
         done.set_result(None)
-        loop._put_checkpoint_fut = done  # type: ignore[attr-defined]
+        loop._put_checkpoint_fut = done
     if loop.checkpointer is saver:
         namespace = loop.config["configurable"][CONFIG_KEY_CHECKPOINT_NS]
         _refuse_unsupported(loop, namespace)

@@ -51,8 +51,8 @@ class _ReducingChannel(BinaryOperatorAggregate[Any]):
 def share_items(graph: "Graph") -> None:
     """Replace the reducers' channels and the nodes' input mappers in a newly compiled graph."""
     for name, reducer in graph.schema.reducers.items():
-        kind = graph.compiled.channels[name].ValueType
-        channel = _ReducingChannel(kind, partial(_reduce, reducer))
+        declared: Any = graph.compiled.channels[name]
+        channel = _ReducingChannel(declared.ValueType, partial(_reduce, reducer))
         channel.key, graph.compiled.channels[name] = name, channel
     for name, node in graph.compiled.nodes.items():
         if name != START and isinstance(node.channels, list):

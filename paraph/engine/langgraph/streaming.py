@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from langgraph.checkpoint.serde.types import ERROR, INTERRUPT
+from langgraph.pregel._io import map_output_values
 from langgraph.pregel._loop import DuplexStream, PregelLoop
 from langgraph.pregel.protocol import StreamProtocol
 from langgraph.types import Interrupt
@@ -17,7 +18,6 @@ from paraph.state.checking import copied
 
 LIVE_MODES = ("messages", "custom", "tools")
 """These tell of work in progress, and are passed on at once."""
-MODES = ("updates", "values", *LIVE_MODES, "tasks", "checkpoints", "debug")
 
 
 class Chunk(NamedTuple):
@@ -45,7 +45,7 @@ class Tap:
         if loop.checkpoint_ns and not self.nested:
             return
         namespace, report = "|".join(loop.checkpoint_ns), loop.output_writes
-        reporting = threading.local()
+        reporting, end_step, wrote = threading.local(), loop.after_tick, list[Write]()
 
         def hold(chunk: Any) -> None:
             if (own := self._as_shown(Chunk(*chunk))) is not None:
@@ -58,16 +58,25 @@ class Tap:
                 writes = [*output, *(it for it in writes if it[0] not in loop.stream_keys)] or [
                     ("", None)
                 ]
+            wrote.extend(output or ())
             reporting.task = None if cached else task_id
             try:
                 report(task_id, writes, cached=cached)
             finally:
                 reporting.task = None
 
+        def end_step_and_report() -> None:
+            """We store no write that changes nothing, after which LangGraph reports the state."""
+            end_step()
+            if wrote and (loop.updated_channels or set()).isdisjoint(loop.stream_keys):
+                loop._emit("values", map_output_values, loop.output_keys, True, loop.channels)
+            wrote.clear()
+
         held_modes: Any = self._modes.difference(LIVE_MODES)
         assert loop.stream is not None
         loop.stream = DuplexStream(loop.stream, StreamProtocol(hold, held_modes))
         loop.output_writes = report_output  # type: ignore[method-assign]
+        loop.after_tick = end_step_and_report  # type: ignore[method-assign]
 
     def _as_shown(self, chunk: Chunk) -> Chunk | None:
         namespace, mode, data = chunk

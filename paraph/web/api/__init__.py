@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.web import audit
-from paraph.web.api import events, gates, runs
+from paraph.web.api import events, gates, runs, streams
 
 _account = api.router_for("account")
 
@@ -27,4 +27,4 @@ def who_am_i(caller: SignedIn) -> Response:
 def routers_with(own: APIRouter, decision: type[api.DecisionBody]) -> list[APIRouter]:
     """Return the API with an application's own routes, and its form of a decision."""
     of_gates = (gates.finding, gates.deciding(decision), gates.arranging)
-    return [runs.router, events.router, own, *of_gates, audit.api_router, _account]
+    return [runs.router, streams.router, events.router, own, *of_gates, audit.api_router, _account]

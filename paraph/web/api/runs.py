@@ -10,7 +10,7 @@ from paraph.errors import InvalidInput
 from paraph.runs.types import RunStatus, RunSummary
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Body, Cursor, IdempotencyKey, Limit, Page, ThreadId, reply
-from paraph.toolkit.pages.callers import SignedIn
+from paraph.toolkit.pages.callers import Caller, SignedIn
 
 router = api.router_for("runs")
 
@@ -24,19 +24,28 @@ class NewRun(Body):
     """Workers take a higher one first."""
 
 
+class NewTurn(Body):
+    input: dict[str, JsonValue]
+
+
 class Cancellation(Body):
     reason: str = ""
+
+
+def require_input_for(caller: Caller, workflow: str) -> None:
+    """Raise unless the caller may give this workflow an input."""
+    caller.require(SUBMITTER, ADMIN)
+    if workflow in BUILT_IN:  # Their input says who signs, and where things are sent.
+        raise InvalidInput(
+            f"The workflow '{workflow}' is built in, and takes no input from callers. "
+            f"For a review, post a file to {api.PREFIX}/documents."
+        )
 
 
 @router.post("/runs", status_code=202, response_model=Run)
 def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = None) -> Response:
     """Queue a run for a worker."""
-    caller.require(SUBMITTER, ADMIN)
-    if new.workflow in BUILT_IN:  # Their input says who signs, and where things are sent.
-        raise InvalidInput(
-            f"The workflow '{new.workflow}' is built in, and takes no input from callers. "
-            f"For a review, post a file to {api.PREFIX}/documents."
-        )
+    require_input_for(caller, new.workflow)
     run = caller.app.submit(
         new.workflow,
         new.input,
@@ -86,4 +95,16 @@ def resume_run(caller: SignedIn, thread_id: ThreadId, now: bool = False) -> Resp
     """
     caller.view.summary(thread_id)
     run = caller.app.resume(thread_id, actor=caller.actor, detach=True, now=now)
+    return api.accepted(caller, run)
+
+
+@router.post("/runs/{thread_id}/turns", status_code=202, response_model=Run)
+def follow_up(
+    caller: SignedIn, thread_id: ThreadId, turn: NewTurn, idempotency_key: IdempotencyKey = None
+) -> Response:
+    """Queue another turn on a finished thread. The input is merged into the state that it has."""
+    require_input_for(caller, caller.view.summary(thread_id).workflow)
+    run = caller.app.follow_up(
+        thread_id, turn.input, actor=caller.actor, key=idempotency_key, detach=True
+    )
     return api.accepted(caller, run)

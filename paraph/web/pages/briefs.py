@@ -36,6 +36,9 @@ class Brief:
     For an effect in doubt, it has only the fields that a confirmation may set.
     """
     consequences: tuple[Consequence, ...] = ()
+    tools: tuple[str, ...] = ()
+    """The tools whose calls the gate is about. It has stored their schemas."""
+    is_breakpoint: bool = False
 
 
 def brief_of(app: Paraph, gate: Gate) -> Brief:
@@ -45,6 +48,13 @@ def brief_of(app: Paraph, gate: Gate) -> Brief:
         snapshot=True,
     )
     program, row = app._engine.catalog.find(run), next(r for r in rows if r.gate.id == gate.id)
+    if use := row.rules.tool_use:
+        in_doubt = KINDS[gate.kind].form == "result"
+        offered = {"result": {"type": "string"}} if in_doubt else use.schemas()
+        calls = use.calls if in_doubt else use.calls_in(gate.shows)
+        return Brief(True, offered, tools=tuple(call.tool for call in calls))
+    if row.key.startswith("breakpoint:"):
+        return Brief(True, is_breakpoint=True)
     path = tuple(row.rules.defined_at)
     if program is None or (home := program.graph.at(path[:-1])) is None:
         return Brief()

@@ -8,6 +8,7 @@ from paraph.runs.queries import runs as run_queries
 from paraph.runs.types import RunStatus
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.toolkit.pages.rendering import Typed, render, see
+from paraph.web.pages.conversation import conversation
 from paraph.web.pages.queue import PAGE
 from paraph.web.pages.timeline import failed_node, path_taken, timeline
 from paraph.workflows.drawing import as_svg, diagram
@@ -46,6 +47,8 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
     failed = failed_node(history.events) if run.status == "failed" else None
     row = app._engine.database.run(app.tenant, lambda tx: run_queries.require(tx, thread_id))
     program = app._engine.catalog.find(row)
+    inside = user.has(*_MAY_LOOK_INSIDE)
+    calls = app.transcripts.calls(thread_id) if inside else []
     return render(
         request,
         hooks.run_page(caller, run, history) or "run",
@@ -55,7 +58,9 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
         notices=app.retention.notices(thread_id),
         graph=program and Markup(as_svg(diagram(program), path_taken(history.events), failed)),
         timeline=list(timeline(history)),
-        calls=app.transcripts.calls(thread_id) if user.has(*_MAY_LOOK_INSIDE) else [],
+        calls=calls,
+        conversation=list(conversation(calls)),
+        tool_calls=app.history.tool_calls(thread_id) if inside else [],
         usage=app.transcripts.usage(thread_id),
         holds=app.retention.holds(thread_id),
         may_hold=user.has(REVIEWER, ADMIN),

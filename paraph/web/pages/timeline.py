@@ -55,6 +55,17 @@ _TOLD = {
     "effect.done": ("good", "Took effect:"),
     "effect.not_sent": ("bad", "Not sent:"),
     "effect.in_doubt": ("bad", "Outcome unknown:"),
+    "tool.invalid": ("bad", "A tool raised in"),
+    "tool_call.started": ("quiet", "Calling a tool in"),
+    "tool_call.done": ("good", "A tool finished in"),
+    "tool_call.invalid": ("bad", "A tool raised in"),
+    "tool_call.not_sent": ("bad", "A tool did nothing in"),
+    "tool_call.in_doubt": ("bad", "A tool's outcome is unknown in"),
+    "tool_call.held": ("quiet", "A tool paused in"),
+    "tool_call.skipped": ("quiet", "A tool was not called in"),
+    "store.done": ("quiet", "Used the store in"),
+    "cache.done": ("quiet", "Looked in the cache for"),
+    "run.followed_up": ("person", "Given another turn"),
     "transaction.done": ("good", "Committed:"),
 }
 # These kinds repeat a neighbour, or are listed with the model calls.

@@ -5,6 +5,7 @@ If one of these fails after an upgrade, mend the module that its comment names.
 
 import asyncio
 import dataclasses
+import inspect
 import operator
 from typing import Annotated, TypedDict
 
@@ -176,7 +177,7 @@ def test_a_scratchpad_can_answer_and_see_the_question(invoked):  # answers.py
 
 def test_a_scratchpad_numbers_an_invoked_graph_and_can_see_its_input():  # answers.py
     def number():
-        loop = _variables_of(PregelLoop.__init__.__code__)
+        loop = _variables_of(inspect.unwrap(PregelLoop.__init__).__code__)
         return len(loop["input"]["word"]) if "look" in loop["nodes"] else 0
 
     def look(state, config):
