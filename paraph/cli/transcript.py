@@ -114,7 +114,7 @@ def _print_call(call: "ModelCall") -> None:
         return
     _say(f"Sent to {request.model.destination} with {json.dumps(request.model.settings)}")
     for tool in request.tools:
-        _say(f"Tool: {json.dumps(tool['function'])}")
+        _say(f"Tool: {json.dumps(tool.get('function', tool))}")
     if request.output_schema:
         _say(f"Enforced schema: {json.dumps(request.output_schema)}")
     for number, message in enumerate(request.messages, 1):

@@ -92,7 +92,7 @@ class NodeInternals:
         """What is known of `values` from earlier steps of the same graph instance."""
         self.inner_memo = Memo()
         """The memo of the graph that runs under this context: the outermost one, or a subgraph."""
-        self.calls: Counter[str] = Counter()
+        self.calls: Counter[Hashable] = Counter()
         """How often each recorded request has been made in this attempt."""
         self.unfinished_waits: list[str] = []
         """The keys of the waits that raised in this attempt, which the node must not outlive."""
@@ -166,7 +166,20 @@ class NodeInternals:
         """Await `work`, which finishes under the lease even if the node is cancelled."""
         return await self.executor.protect(work)
 
-    def within(self, key: str, calls: Counter[str] | None = None) -> AbstractContextManager[None]:
+    def count(self, request: bytes) -> tuple[str, int]:
+        """Return a digest of a request where it is made, and how often it has now been made there.
+
+        A graph that the node invokes resumes in its middle, where a count for the whole node would
+        start again and find an earlier step's result.
+        """
+        place, counted = self.executor.site_of(self) if self.lease.run.edition > 1 else ("", None)
+        asked = digest(place.encode() + request)
+        self.calls[asked, counted] += 1
+        return asked, self.calls[asked, counted]
+
+    def within(
+        self, key: str, calls: Counter[Hashable] | None = None
+    ) -> AbstractContextManager[None]:
         """Key the block's recorded calls under the entry `key`, and count them in `calls`."""
         return self.changed(inside=key, tool=None, calls=self.calls if calls is None else calls)
 
@@ -230,9 +243,8 @@ class NodeContext(NodeInternals):
                 "wait() cannot be called in an effect. Put an approval before it."
             )
         encoded = self.codec.encode(dict(shows))
-        asked = digest(canonical([self.inside, title, role, signable(encoded)]))[:32]
-        self.calls[asked] += 1
-        key = f"wait:{asked}:{self.calls[asked]}"
+        asked, number = self.count(canonical([self.inside, title, role, signable(encoded)]))
+        key = f"wait:{asked[:32]}:{number}"
         role = None if role is None else checked_name(role, "role")
         self.unfinished_waits.append(key)
         row = self.gates.outcome_of(self.request("approval", key, title, encoded, role=role))

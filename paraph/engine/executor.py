@@ -12,12 +12,13 @@ from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
 
-from paraph.engine.context import NodeContext, current, reading_attachments, running
+from paraph.engine.context import NodeContext, NodeInternals, current, reading_attachments, running
 from paraph.engine.doubts import Doubts
 from paraph.engine.engine import Engine
 from paraph.engine.langchain_tracing import destinations, untraced
 from paraph.engine.langgraph import graphs
 from paraph.engine.langgraph.parked import ParkingSaver
+from paraph.engine.langgraph.sites import Site
 from paraph.engine.langgraph.streaming import Tap
 from paraph.engine.lease import Lease
 from paraph.engine.ledger import Ledger
@@ -91,6 +92,11 @@ class RunExecutor:
             work.close()
             raise self.lease.disowned
         return for_node(self.loop, work, advice)
+
+    def site_of(self, context: NodeInternals) -> tuple[str, Hashable]:
+        """Return the running task's place in its node, and what tells this attempt at it apart."""
+        site = Site.here(context)
+        return site.place, (site.scope, site.attempt)
 
     def blame(self, error: Exception, position: Position) -> None:
         """Note a node that an error passed through. A wrapper would hide it from retry policies."""

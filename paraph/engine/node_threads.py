@@ -96,7 +96,8 @@ class NodeThreads(ThreadPoolExecutor):
         return self.abandoned >= _MOST_THREADS
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        call = _Call(self, partial(fn, *args, **kwargs))
+        # `run_in_executor` carries no context, and a tool or model called there would be unseen.
+        call = _Call(self, partial(contextvars.copy_context().run, fn, *args, **kwargs))
         if call.needs_place:
             with self._lock:
                 self._queued.append(call)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from paraph.engine.queries.ledger import LedgerEntry
 from paraph.engine.user_code import no_exit
 from paraph.state.checking import require_readable
-from paraph.state.codec import Codec, canonical, digest
+from paraph.state.codec import Codec, canonical
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
@@ -20,9 +20,7 @@ class Recording:
         self._context, self._kind, self._codec = context, kind, codec
         self._request = canonical(request)
         # Calls inside another are counted apart, since they are not made once that is recorded.
-        asked = digest(context.inside.encode() + self._request)
-        context.calls[asked] += 1
-        self._place = kind, asked, context.calls[asked]
+        self._place = kind, *context.count(context.inside.encode() + self._request)
 
     async def once(self, fetch: Callable[[], Awaitable[Any]]) -> Any:
         """Return the recorded result. If there is none, await `fetch()` and record it first."""

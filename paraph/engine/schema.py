@@ -63,6 +63,7 @@ class Schema:
                 self.reducers[name] = Reducer(name, channel.operator, adapter, itemwise)
                 if channel.is_available():
                     self._empty[name] = channel.get()
+        self.conversations = {n for n, it in self._channels.items() if channels.is_conversation(it)}
         others = {n: it for n, it in self._channels.items() if n not in self.reducers}
         self.unusual = frozenset(n for n, it in others.items() if not channels.is_plain(it))
         """The fields of other channels, which decide for themselves what a step's writes leave."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
@@ -54,7 +54,7 @@ async def _run_once(context: NodeContext, tool: BaseTool, call: ToolCall) -> str
     tool that makes recorded requests of its own, or sets `rerun`, is run again on resume.
     """
     recording = Recording(context, "tool", {"tool": call.name, "args": call.args}, Codec())
-    own_requests: Counter[str] = Counter()
+    own_requests: Counter[Hashable] = Counter()
     ran = False
 
     async def run(key: str) -> dict[str, Any]:

@@ -28,7 +28,7 @@ from paraph.runs.events import EventBody
 from paraph.runs.events.steps import NodeFinished, StepFinished
 from paraph.runs.position import Position
 from paraph.state.codec import to_json, untagged
-from paraph.state.comparing import without_message_ids
+from paraph.state.comparing import without_incidentals
 from paraph.storage.database import Database, Transaction
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Mismatch(NamedTuple):
 def first_mismatch(recorded: Mapping[str, Any], replayed: Mapping[str, Any]) -> Mismatch | None:
     """Compare two sets of encoded values. Type names are left out, since a class may move."""
     for name in {**recorded, **replayed}:
-        old, new = (untagged(without_message_ids(side.get(name))) for side in (recorded, replayed))
+        old, new = (untagged(without_incidentals(side.get(name))) for side in (recorded, replayed))
         if to_json(old, sort_keys=True) != to_json(new, sort_keys=True):
             if change := next(differences(old, new), None):
                 path = (f"[{each}]" if type(each) is int else f".{each}" for each in change.path)

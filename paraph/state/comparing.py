@@ -27,11 +27,15 @@ def _keys_sorted(data: Any) -> Any:
     return inner
 
 
-def without_message_ids(data: Any) -> Any:
-    """Encoded data without the ids of LangChain's messages, which are often made at random."""
+def without_incidentals(data: Any) -> Any:
+    """Encoded data without its messages' random ids, or the times on a deep agent's files."""
     if isinstance(data, list):
-        return [without_message_ids(item) for item in data]
+        return [without_incidentals(item) for item in data]
     if not isinstance(data, dict):
         return data
-    is_message = {"content", "additional_kwargs", "response_metadata"} <= data.keys()
-    return {k: without_message_ids(v) for k, v in data.items() if not (is_message and k == "id")}
+    left_out: tuple[str, ...] = ()
+    if {"content", "additional_kwargs", "response_metadata"} <= data.keys():
+        left_out = ("id",)
+    elif data.keys() == {"content", "encoding", "created_at", "modified_at"}:
+        left_out = ("created_at", "modified_at")
+    return {k: without_incidentals(v) for k, v in data.items() if k not in left_out}

@@ -5,9 +5,11 @@ An entry is `started` while its outcome is in doubt, `invalid` if an undeclared 
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from langchain_core.messages import ToolMessage
 from langgraph.errors import GraphBubbleUp
 
 from paraph.engine.calling import Passing
@@ -24,7 +26,7 @@ from paraph.gates.tool_calls import Call
 from paraph.nodes.effects import RESTORED, NotSent
 from paraph.runs import failpoints
 from paraph.runs.queries import runs
-from paraph.state.codec import canonical
+from paraph.state.codec import canonical, plain
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
 from paraph.tools.calls import RecordedCall
@@ -34,6 +36,7 @@ _WHAT_IF = "this is a what-if"
 
 class ActingCall(RecordedCall):
     kind = TOOL_CALL
+    _edits: Mapping[str, Any] = {}
 
     async def result(self) -> Any:
         found = self.context.ledger.effects.get(self.key)
@@ -74,7 +77,7 @@ class ActingCall(RecordedCall):
         return self.args | {name: value for name, value in usual.items() if name not in self.args}
 
     def _take_edits(self, shown: dict[str, Any], approved: dict[str, Any]) -> None:
-        edits = {
+        self._edits = edits = {
             name: value
             for name, value in approved.items()
             if name not in shown or canonical(value) != canonical(shown[name])
@@ -83,6 +86,13 @@ class ActingCall(RecordedCall):
             given, self.args = self.invocation.given, self.args | edits
             is_text = not isinstance(given, dict)
             self.invocation.given = self.args if is_text else given | edits
+
+    def told(self, output: Any) -> Any:
+        """Tell the model of an edit, or it would report its own arguments as what was done."""
+        if self._edits and isinstance(output, ToolMessage) and isinstance(output.content, str):
+            edits = json.dumps(plain(self._edits), ensure_ascii=False)
+            output.content += f"\n\nA person changed these arguments before the call: {edits}"
+        return output
 
     async def _perform(self, entry: LedgerEntry, *, is_fresh: bool) -> Any:
         context = self.context

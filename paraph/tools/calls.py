@@ -86,8 +86,12 @@ class RecordedCall:
             "config": noting_writes(invocation.options.get("config"), written)
         }
         with no_exit(), self.context.changed(inside=self.key, tool=RunningTool(acts)):
-            output = await invocation.call(given, options)
+            output = self.told(await invocation.call(given, options))
         return output, self.stored(output, written)
+
+    def told(self, output: Any) -> Any:
+        """Return what the caller gets of the tool's output."""
+        return output
 
     def stored(self, output: Any, written: list[Write]) -> str:
         try:

@@ -90,6 +90,12 @@ class _ToolApproval(approvals.Approval):
         vars(gate).update(vars(checked), limit=limit)
         return gate
 
+    def shape(self) -> Any:
+        """One tool may be declared twice with other rules, which a decision must not confuse."""
+        rules = [*self.varying.values(), self.check, self.heading, self.risk]
+        code = (each.__code__ for each in rules if inspect.isfunction(each))
+        return [*super().shape(), *([it.co_qualname, it.co_firstlineno] for it in code)]
+
     def title(self, name: str, shown: Any) -> str:
         return super().title(name, shown) if self.heading else name
 

@@ -48,10 +48,11 @@ def test_a_call_waits_for_its_quorum_and_runs_with_the_edit(open_app, where):
     decide(app, actor="ann")
     (gate,) = decide(app, actor="bob", edits={"amount": 900}).gates
     assert (gate.title, len(gate.votes), acts()) == ("Approve wire(amount=900, to='Acme')", 1, [])
-    assert said(decide(app, actor="ann")).endswith("tool:sent 900")
+    told = 'sent 900\n\nA person changed these arguments before the call: {"amount": 900}'
+    assert said(decide(app, actor="ann")).endswith(told)
     assert acts() == ["wire 900 Acme"]
     (call,) = app.history.tool_calls("t")
-    assert (call.args, call.result, call.gate_id) == ({"amount": 900}, "sent 900", gate.id)
+    assert (call.args, call.result, call.gate_id) == ({"amount": 900}, told, gate.id)
     assert app.replay("t").identical
     assert app.audit.verify("t").ok
 
@@ -222,7 +223,16 @@ def test_injected_arguments_are_not_shown_and_the_tool_knows_its_run(open_app):
     app = open_app(flow(agent([note], [("note", {"tool": "saw", "items": ["a"]})])))
     assert start(app).gates[0].shows == {"tool_": "note", "tool": "saw", "items": ["a"]}
     told = decide(app, edits={"tool": "axe"}).output["messages"][-2].text
-    assert json.loads(told) == ["axe", 2, "t", "default", "flow", "analyst", {}, True]
+    assert json.loads(told.splitlines()[0]) == [
+        "axe",
+        2,
+        "t",
+        "default",
+        "flow",
+        "analyst",
+        {},
+        True,
+    ]
 
 
 def test_a_tool_with_a_json_schema_has_its_edits_validated(open_app):
@@ -232,7 +242,7 @@ def test_a_tool_with_a_json_schema_has_its_edits_validated(open_app):
     start(app)
     with pytest.raises(InvalidInput, match="maximum"):
         decide(app, edits={"n": 6})
-    assert said(decide(app, edits={"n": 5})).endswith("tool:5")
+    assert "tool:5\n" in said(decide(app, edits={"n": 5}))
 
 
 def test_a_gate_deep_inside_an_agent_that_is_a_tool(open_app):

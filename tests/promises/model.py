@@ -9,6 +9,7 @@ from datetime import timedelta
 from paraph import Conflict, Forbidden, InvalidInput
 from tests.promises.blocks import DUE, Gate, Question
 from tests.promises.case import MOST, MOST_SHARES, meaning
+from tests.promises.tools import Tool
 
 SUBMITTER, ADMIN = "sam", "root"
 DECIDERS = {"reviewer", "junior", "senior"}
@@ -79,13 +80,16 @@ class GateModel:
         return {name: value for name, value in wanted.items() if value != self.content[name]}
 
     def terms(self, changes=None):
+        if self.kind == "unknown_outcome" and isinstance(self.block, Tool) and self.block.after:
+            # Those who approved a call are asked whether it took effect.
+            return self.block.terms(self.first_shown["content"]["arguments"]["amount"])[0], 1
         if self.kind != "approval":
             return None, 1
         return self.block.terms((self.content | (changes or {}))["amount"])
 
     def admits(self, roles, overdue, changes=None):
         wanted = {self.terms(changes)[0] or "reviewer"}
-        if self.kind == "unknown_outcome":
+        if self.kind == "unknown_outcome" and self.terms()[0] is None:
             wanted.add("admin")
         if overdue:
             wanted.add("manager")

@@ -29,7 +29,7 @@ from paraph.errors import InvalidWorkflow
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.state.checking import require_readable
 from paraph.state.codec import digest, plain, typed
-from paraph.state.comparing import signable, without_message_ids
+from paraph.state.comparing import signable, without_incidentals
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
@@ -192,7 +192,7 @@ class Answers:
 
 
 def fingerprint(*values: Any) -> str:
-    return digest(signable(without_message_ids(typed(list(values)))))[:32]
+    return digest(signable(without_incidentals(typed(list(values)))))[:32]
 
 
 def _of_format_1(row: GateRow) -> bool:

@@ -14,7 +14,7 @@ from langgraph.channels import (
 )
 from langgraph.channels.transcript import TranscriptChannel
 from langgraph.graph import add_messages
-from langgraph.pregel._messages import ensure_message_ids
+from langgraph.pregel._messages import _is_add_messages, ensure_message_ids
 
 Channel = BaseChannel[Any, Any, Any]
 
@@ -39,6 +39,12 @@ def with_message_ids(channel: Channel, value: Any) -> Any:
     writes = [("", value)]
     ensure_message_ids({"": channel}, writes)
     return writes[0][1]
+
+
+def is_conversation(channel: Channel) -> bool:
+    """Return whether the channel merges messages by their ids, so that none can be added twice."""
+    reducer = as_reducer(channel)
+    return reducer is not None and _is_add_messages(reducer.operator)
 
 
 def is_plain(channel: Channel) -> bool:

@@ -18,7 +18,7 @@ from paraph.engine.trail import Scope
 from paraph.state.codec import digest, to_json
 
 if TYPE_CHECKING:
-    from paraph.engine.context import NodeContext
+    from paraph.engine.context import NodeContext, NodeInternals
 
 SCOPE = "__paraph_scope"
 """The key in an invoked graph's config, which all of its tasks inherit."""
@@ -35,7 +35,7 @@ class Site(NamedTuple):
     """Which attempt at a task inside the node this is. Each one counts its calls afresh."""
 
     @classmethod
-    def here(cls, context: "NodeContext") -> "Site":
+    def here(cls, context: "NodeInternals") -> "Site":
         config = var_child_runnable_config.get() or {}
         internals, metadata = config.get("configurable", {}), config.get("metadata", {})
         scope = internals.get(SCOPE) or context.trail.own

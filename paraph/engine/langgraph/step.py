@@ -18,7 +18,7 @@ from langgraph._internal._constants import (
     PUSH,
 )
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_invalid_resume
-from langgraph.types import Command, Overwrite
+from langgraph.types import Command
 
 from paraph.checkpoints.queries import Write
 from paraph.engine import telemetry
@@ -28,8 +28,9 @@ from paraph.engine.langgraph.agents import has_only_sync_form, is_sync_function
 from paraph.engine.langgraph.answers import Answers, answering
 from paraph.engine.langgraph.caching import NodeCache
 from paraph.engine.langgraph.channels import Channels, unpacked
-from paraph.engine.langgraph.observing import config_within, is_observed, observed
+from paraph.engine.langgraph.observing import is_observed, observed
 from paraph.engine.langgraph.sharing import Fields
+from paraph.engine.langgraph.subgraphs import enter
 from paraph.engine.loop import finishing_branches
 from paraph.engine.node import Diverted
 from paraph.engine.node_threads import on_thread
@@ -250,7 +251,8 @@ class NodeRunner(Runnable[Any, Any]):
     async def _act(self, attempt: _Attempt, state: Any) -> Any:
         context, answers = attempt.context, attempt.answers
         if subgraph := self._graph.subgraphs.get(self._name):
-            return await self._enter(attempt, subgraph, state)
+            attempt.returned, output = await enter(context, subgraph, state, attempt.config)
+            return output
         gates = context.gates
         gates.hold_for_open_questions(context.position)
         try:
@@ -297,44 +299,14 @@ class NodeRunner(Runnable[Any, Any]):
         async with finishing_branches(must_finish):
             return await action.ainvoke(state, config)
 
-    async def _enter(self, attempt: _Attempt, subgraph: "Graph", state: Any) -> Any:
-        context, config = attempt.context, attempt.config
-        sent = context.position[-1].send is not None
-        given = subgraph.input_from(state, sent=sent)
-        schema, namespace = self._graph.schema, config["configurable"]["checkpoint_ns"]
-        defaulted = frozenset(given.keys() & schema.hints.keys() - schema.values_of(state).keys())
-        with context.changed(defaulted=defaulted):
-            own = config_within(subgraph, config, context.executor)
-            result = await subgraph.compiled.ainvoke(given, own)
-        saver, changes = context.executor.saver, list[Write]()
-        if last := saver.steps[namespace].values.get(breakpoints.AFTER):
-            values = subgraph.schema.stored_values(saver.steps[namespace].values)
-            breakpoints.wait_after(
-                context, last, context.position, saver.steps[namespace].number, values
-            )
-        attempt.returned = [*schema.values_of(result or {}).items()]
-        for name, value in schema.values_of(result or {}).items():
-            reduced = name in schema.reducers
-            if name in defaulted and not saver.steps[namespace].written(name):
-                continue
-            is_kept = name not in schema.unusual and (reduced or name not in defaulted)
-            if name in given and is_kept and same(given[name], value):
-                continue
-            if name in given and reduced and name in subgraph.schema.reducers:
-                # If no increments fit, it removed items, which a Send's own copy cannot do.
-                whole = value if sent else Overwrite(value)
-                parts = schema.increments(name, given[name], value) or [whole]
-                changes += [(name, part) for part in parts]
-            else:
-                changes.append((name, value))
-        return Command(update=changes)
-
     async def _follow(
         self, edges: Sequence[Runnable[Any, Any]], output: Any, attempt: _Attempt
     ) -> None:
         try:
             for edge in edges:
                 output = await edge.ainvoke(output, attempt.config)
+        except AtGate:  # A router's model has met the budget. The node runs again afterwards.
+            raise
         except GraphInterrupt:
             raise RuntimeError("its conditional edge called interrupt(). Ask in a node.") from None
         except Halt as halt:

@@ -16,6 +16,7 @@ from paraph.runs.types import RunStatus, RunSummary
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
 
+EDITION = 2
 UNFINISHED = ("queued", "running", "waiting", "failed")
 
 LeaseId = tuple[UUID, int]
@@ -27,7 +28,7 @@ EVERY_RUN: Condition = ("true", {})
 _COLUMNS = """
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
     started_at, updated_at, fence, driver, crashes, forked_from, restored_at, wake_at,
-    priority, job,
+    priority, job, edition,
     coalesce(status = 'waiting' and wake_at <= paraph.now(), false) as due,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
@@ -60,6 +61,9 @@ class RunRow:
     priority: int = 0
     job: int | None = None
     """The id of the job that asks a worker to take the run."""
+    edition: int = EDITION
+    """The rules that it began under. In edition 1 the keys of recorded reads do not tell the tasks
+    of a node apart, and a conversation leaves a subgraph as any other reduced field does."""
 
     @property
     def deaths(self) -> int:
@@ -95,11 +99,12 @@ def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRunRow]) -
         f"""
         insert into paraph.runs (
             id, tenant, thread_id, workflow, version, fingerprint, status, input, input_digest,
-            submitter, priority, driver, lease_expires, forked_from)
+            submitter, priority, driver, lease_expires, forked_from, edition)
         values (
             %(id)s, %(tenant)s, %(thread_id)s, %(workflow)s, %(version)s, %(fingerprint)s,
             %(status)s, %(input)s, %(input_digest)s, %(submitter)s, %(priority)s, %(driver)s,
-            paraph.now() + make_interval(secs => %(lease_seconds)s), %(forked_from)s)
+            paraph.now() + make_interval(secs => %(lease_seconds)s), %(forked_from)s,
+            {EDITION})
         on conflict do nothing
         returning {_COLUMNS}
         """,

@@ -94,8 +94,14 @@ def timeline(history: DecisionHistory) -> Iterator[TimelineEntry]:
     for event in history.events:
         if step := Step.of(event):
             if step.nodes or step.wrote:
-                words = "Ran" if step.nodes else "Took the input"
-                yield TimelineEntry(event.at, "plain", words, ", ".join(step.nodes), step=step)
+                words, node = ("Ran" if step.nodes else "Took the input"), ", ".join(step.nodes)
+                said = event.content or {}
+                if not step.nodes and said["namespace"] and said["parent"]:
+                    # It is a step of a graph that a node invoked, whose nodes have no positions.
+                    words, node = "Took a step within", said["namespace"].partition(":")[0]
+                yield TimelineEntry(event.at, "plain", words, node, step=step)
+        elif event.kind == "node.finished" and event.content and not any(event.content["nodes"]):
+            continue
         elif event.kind == "decision" and event.content:
             vote = next(votes.get(event.content["gate"], iter(())), None)
             yield replace(_entry(event), void=vote.note if vote else None)

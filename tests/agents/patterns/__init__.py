@@ -28,5 +28,5 @@ def pattern(make):
     return make
 
 
-for _module in ("agents", "tools", "graphs", "functions"):
+for _module in ("agents", "tools", "graphs", "functions", "teams"):
     import_module(f"{__name__}.{_module}")

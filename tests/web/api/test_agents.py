@@ -38,7 +38,7 @@ def test_an_agent_is_streamed_approved_and_given_another_turn(serve):
     assert rita.post(decisions, json=approve | {"edits": {"amount": "x"}}).status_code == 422
     assert rita.post(decisions, json=approve | {"edits": {"amount": 9}}).status_code == 200
     *chunks, _ = events_in(sam.post("/api/v1/runs/t/stream", json={"stream_mode": ["messages"]}))
-    assert [data["data"][0]["content"] for _, data in chunks][:4] == [
+    assert [data["data"][0]["content"].splitlines()[0] for _, data in chunks[:4]] == [
         "sent 9",
         "It ",
         "is ",
