@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp
+from langgraph.types import Command
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.calling import Calling, Passing
@@ -125,7 +125,7 @@ class RecordedCall:
             )
         record = self.context.codec.decode(record)
         write_again(self.invocation.options.get("config"), [*map(tuple, record["wrote"])])
-        return _answering(
+        return _restored(
             record["returned"], json.loads(entry.request or "{}").get("id"), self.invocation.id
         )
 
@@ -166,16 +166,15 @@ class ReadingCall(RecordedCall):
         return output
 
 
-def _answering(output: Any, old: str | None, new: str | None) -> Any:
-    """Return a recorded output as the answer to a call that is the same but for its id."""
-    if old == new:
-        return output
+def _restored(output: Any, old: str | None, new: str | None) -> Any:
+    """Return a recorded output as the answer to a call that may have another id."""
     if isinstance(output, ToolMessage) and output.tool_call_id == old and new:
         output.tool_call_id = new
     elif isinstance(output, list | tuple | dict):
         for part in output.values() if isinstance(output, dict) else output:
-            _answering(part, old, new)
-    else:
-        with suppress(AttributeError):  # A Command holds its messages in `update`.
-            _answering(output.update, old, new)
+            _restored(part, old, new)
+    elif isinstance(output, Command):
+        _restored(output.update, old, new)
+        if output.graph == Command.PARENT:  # ToolNode compares this by identity.
+            object.__setattr__(output, "graph", Command.PARENT)
     return output
