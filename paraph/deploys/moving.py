@@ -17,6 +17,7 @@ from paraph.engine.engine import Engine
 from paraph.engine.langgraph.checkpoints import checkpoint_before
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
+from paraph.engine.queries.ledger import TOOL_CALL
 from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
@@ -134,13 +135,16 @@ def _refuse_to_repeat_effects(
                 f"{refused} while the outcome of '{position.name}' is in doubt. "
                 f"Resume it on version {run.version}, and settle that first."
             )
-        if entry.status != "done" or position[0].step != step:
+        # A tool that raised, or that stopped to ask a person, may have acted before it did.
+        began = entry.kind == TOOL_CALL and entry.status in ("invalid", "held")
+        if not (began or entry.status == "done") or position[0].step != step:
             continue
         node = program.graph.nodes.get(position[0].node)
         kept = getattr(node, "kind", None) == entry.kind and position[0].node not in renamed
         if len(position) > 1 or not kept or entry.position in with_gates:
+            acted = "may have acted" if began else "has acted"
             raise Conflict(
-                f"{refused} now: '{position.name}' has acted in the step that would start again. "
+                f"{refused} now: '{position.name}' {acted} in the step that would start again. "
                 f"Let that step finish on version {run.version} first."
             )
 
