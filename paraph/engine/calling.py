@@ -6,6 +6,7 @@ sync caller its methods block and never suspend, so `finished` can run the corou
 
 import asyncio
 import inspect
+import math
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
@@ -27,7 +28,7 @@ from paraph.storage.database import Transaction
 T = TypeVar("T")
 
 _GRACE = 10
-"""The seconds that a call may go on for once its node has timed out or a sibling has failed."""
+"""The seconds that a call may go on for once its caller has timed out or a sibling has failed."""
 
 
 def finished(work: Coroutine[Any, Any, T]) -> T:
@@ -52,18 +53,18 @@ class CallsUnderWay:
     """A run's calls that have begun. Its lease lasts until they end, so no result is lost."""
 
     def __init__(self) -> None:
-        self.calls: dict[Future[None], tuple[str, NodeContext, asyncio.Task[Any] | None]] = {}
+        self.calls: dict[Calling, str] = {}
+        """Each has its ledger key."""
         self.closed = False
-        self.raised: set[str] = set()
-        """The keys of the calls whose exceptions the nodes have met under this lease."""
+        self.raised: dict[str, Exception] = {}
+        """The exceptions that nodes have met under this lease, by their calls' keys."""
 
     async def finish(self, within: Position) -> None:
         """Wait for the calls at or inside a position."""
         while waiting := [
-            done
-            for done, (_, node, _) in self.calls.copy().items()
-            if node.position.within(within)
-            if time.monotonic() - node.trail.cancelled_at < _GRACE
+            each.done
+            for each in self.calls.copy()
+            if each.context.position.within(within) and each.is_awaited
         ]:
             await asyncio.wait([asyncio.wrap_future(waiting[0])], timeout=0.2)
 
@@ -71,9 +72,8 @@ class CallsUnderWay:
         """Wait for all the calls, and let none begin afterwards."""
         await self.finish(Position())
         self.closed = True
-        for _, _, task in self.calls.copy().values():
-            if task:
-                task.get_loop().call_soon_threadsafe(task.cancel)
+        for each in self.calls.copy():
+            each.drop()
 
 
 class Calling:
@@ -84,6 +84,10 @@ class Calling:
         # Sync code may run a loop of its own, on which the lease's futures cannot be awaited.
         self._blocks = blocks or asyncio.get_running_loop() is not context.executor.loop
         self._is_sync, self._under_way = blocks, context.doubts.calls
+        self._task: asyncio.Future[Any] | None = None
+        self._left_at, self.is_dropped = math.inf, False
+        self.done: Future[None] = Future()
+        self.done.set_running_or_notify_cancel()  # No waiter can cancel it now.
 
     async def read(self, query: Callable[[Transaction], T]) -> T:
         lease = self.context.lease
@@ -117,7 +121,7 @@ class Calling:
         return await self.read(lambda tx: ledger.failures(tx, self.context.run.id))
 
     async def exception_record(self, key: str, error: Exception) -> dict[str, Any]:
-        self._under_way.raised.add(key)
+        self._under_way.raised[key] = error
         return {"raised": raised.described(error), "failures": await self.failures()}
 
     async def has_failed_since(self, record: dict[str, Any]) -> bool:
@@ -134,8 +138,8 @@ class Calling:
         return is_retry or await self.has_failed_since(record)
 
     def raised_again(self, key: str, record: dict[str, Any]) -> Passing:
-        self._under_way.raised.add(key)
-        return Passing(raised.rebuilt(record["raised"]))
+        met = self._under_way.raised
+        return Passing(met.get(key) or met.setdefault(key, raised.rebuilt(record["raised"])))
 
     @contextmanager
     def halting(self) -> Iterator[None]:
@@ -158,37 +162,51 @@ class Calling:
             raise stops[-1] from error
         raise own
 
-    async def to_its_end(self, key: str, work: Callable[[], Awaitable[T]]) -> T:
+    async def to_its_end(self, key: str, work: Callable[[], Awaitable[T]], *, acts: bool) -> T:
         """Await `work()`, which goes on even if the node is cancelled or stops at a gate.
 
-        If an attempt that timed out still has the same call under way, wait for that one first.
+        An attempt that timed out may still have the same call under way. If the call `acts`, this
+        waits for that one. Otherwise it takes its place.
         """
         under_way = self._under_way
-        for twin, (other, _, _) in under_way.calls.copy().items():
-            if other == key and not self._is_sync:
-                await asyncio.shield(asyncio.wrap_future(twin))
-            elif other == key and asyncio._get_running_loop() is None:
-                twin.result()
+        for twin in [each for each, other in under_way.calls.copy().items() if other == key]:
+            if not acts:
+                twin.drop()
+            elif not self._is_sync:
+                await asyncio.shield(asyncio.wrap_future(twin.done))
+            elif asyncio._get_running_loop() is None:
+                twin.done.result()
+        if under_way.closed:
+            raise LeaseLost
 
-        async def guarded() -> T:
-            if under_way.closed:
-                raise LeaseLost
-            with self.under_way(key, None if self._is_sync else asyncio.current_task()):
-                return await work()
+        def end(*_: object) -> None:
+            del under_way.calls[self]
+            self.done.set_result(None)
 
+        under_way.calls[self] = key
         if self._is_sync:
-            return await guarded()
-        task = asyncio.create_task(guarded())
+            try:
+                return await work()
+            finally:
+                end()
+        task: asyncio.Future[T] = asyncio.ensure_future(work())
+        self._task = task
         task.add_done_callback(lambda it: it.cancelled() or it.exception())
-        return await asyncio.shield(task)
-
-    @contextmanager
-    def under_way(self, key: str, task: asyncio.Task[Any] | None) -> Iterator[None]:
-        done: Future[None] = Future()
-        done.set_running_or_notify_cancel()
-        self._under_way.calls[done] = key, self.context, task
+        task.add_done_callback(end)
         try:
-            yield
-        finally:
-            del self._under_way.calls[done]
-            done.set_result(None)
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            self._left_at = time.monotonic()
+            raise
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the run still waits for the call before it stops."""
+        left_at = min(self._left_at, self.context.trail.cancelled_at)
+        return not self.is_dropped and time.monotonic() - left_at < _GRACE
+
+    def drop(self) -> None:
+        """Give the call up. One on a thread cannot be stopped, so it must heed `is_dropped`."""
+        self.is_dropped = True
+        if self._task and not self._task.get_loop().is_closed():
+            self._task.get_loop().call_soon_threadsafe(self._task.cancel)

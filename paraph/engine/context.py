@@ -246,6 +246,7 @@ class NodeContext(NodeInternals):
         asked, number = self.count(canonical([self.inside, title, role, signable(encoded)]))
         key = f"wait:{asked[:32]}:{number}"
         role = None if role is None else checked_name(role, "role")
+        self.trail.last_reply = None  # A person may be deciding on it.
         self.unfinished_waits.append(key)
         row = self.gates.outcome_of(self.request("approval", key, title, encoded, role=role))
         self.unfinished_waits.remove(key)

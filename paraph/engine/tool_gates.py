@@ -14,7 +14,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.gates.tool_calls import QUESTION, TOOL, Call, CallTerms, ToolUse
 from paraph.state.checking import InvalidState
-from paraph.state.codec import plain
+from paraph.state.codec import TAG, plain
 
 _GATE = "tool:"
 
@@ -147,7 +147,7 @@ def _request(
     ]
     names = {*calls[0].args, *terms[0].parameters.get("properties", ())}
     label = next(each for n in itertools.count() if (each := TOOL + "_" * n) not in names)
-    is_flat = len(calls) == 1 and not (question and QUESTION in names)
+    is_flat = len(calls) == 1 and TAG not in names and not (question and QUESTION in names)
     use = ToolUse(calls=tuple(terms), label=label, is_flat=is_flat, **use_of)
     shows = use.shows(calls) | ({QUESTION: question} if question else {})
     rules = {"actions": use.actions(), "editable": tuple(use.schemas()), "tool_use": use}

@@ -53,5 +53,5 @@ class Trail:
         self.paid_model = False
         """Whether a model has given a fresh reply, in which tool calls have fresh ids."""
         self.last_reply: tuple[str, Callable[[Exception], Awaitable[None]]] | None = None
-        """The key of the last reply, unless a tool has acted on it, and what a failure does."""
+        """The key of the last reply, unless it has been acted on, and what a failure does."""
         self.cancelled_at = math.inf

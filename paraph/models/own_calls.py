@@ -15,9 +15,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from langchain_core.exceptions import OutputParserException
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import add_ai_message_chunks
 from langchain_core.outputs import ChatGeneration, ChatResult
+from pydantic import ValidationError
 
 from paraph.engine.calling import Calling, Passing
 from paraph.engine.langgraph.sites import Site
@@ -28,6 +30,8 @@ from paraph.models.calls import Spending, require_budget, require_no_refusal
 from paraph.models.continuing import Earlier
 from paraph.models.messages import Request
 from paraph.models.model import SHAPING, Model, described
+from paraph.runs.events.threads import RunStopped
+from paraph.runs.queries import events
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, digest, plain, to_json
 
@@ -35,6 +39,7 @@ _RECENT = 8
 """A request may build on any of this many before it, as agents can take turns."""
 _RECORDED_OPTIONS = (*SHAPING, "tool_choice", "parallel_tool_calls", "n", "stream")
 """These are listed, so that no key or header that was bound to a model reaches the record."""
+_UNUSABLE_REPLY = (OutputParserException, ValidationError, json.JSONDecodeError, InvalidState)
 _ROLES = {"human": "user", "ai": "assistant", "function": "tool", "developer": "system"}
 
 
@@ -53,6 +58,8 @@ class _RunRecord:
             ),
             _RECENT,
         )
+        self.failed_on: set[str] = set()
+        """The keys of the replies after which a node has failed."""
         self.lock = threading.Lock()
 
 
@@ -91,7 +98,7 @@ class OwnCall:
             return result
 
         with self._calling.halting():
-            return await self._calling.to_its_end(self._first_key, work)
+            return await self._calling.to_its_end(self._first_key, work, acts=False)
 
     async def chunks(self, following: Callable[[], Awaitable[Any]]) -> AsyncGenerator[Any, None]:
         """Yield what `following()` gives until it gives None, or else the recorded chunks."""
@@ -163,10 +170,10 @@ class OwnCall:
         if "generations" not in result or context.ledger.is_closed:
             return result if "generations" in result else None
         last = context.trail.last_reply
-        if self._site.attempt > 1 and last and last[0] == entry.key:
-            await self._set_aside(entry)  # A task inside the node failed on it, and is retried.
+        if self._site.attempt > 2 and last and last[0] == entry.key:
+            self._set_aside(entry)  # A task inside the node has failed on it twice.
         elif entry.status == "done":
-            context.trail.last_reply = entry.key, lambda _: self._set_aside(entry)
+            context.trail.last_reply = entry.key, partial(self._after_failure, entry)
             return result
         return None
 
@@ -194,13 +201,8 @@ class OwnCall:
         self._spending.add(reply.usage)
         entry = replace(entry, status="done", result=to_json(reply.model_dump() | more).decode())
         await self._write(entry)
-
-        async def on_failure(error: Exception) -> None:
-            if isinstance(error, ValueError | InvalidState):  # As a reply that cannot be parsed is.
-                await self._set_aside(entry)
-
         trail = self._context.trail
-        trail.paid_model, trail.last_reply = True, (entry.key, on_failure)
+        trail.paid_model, trail.last_reply = True, (entry.key, partial(self._after_failure, entry))
 
     def _tokens(self) -> int:
         whole = {"messages": self._messages, "tools": json.loads(self._tools)}
@@ -225,8 +227,23 @@ class OwnCall:
         await self._write(replace(entry, status="invalid", result=result, error=str(failure)))
         return Passing(error)
 
-    async def _set_aside(self, entry: LedgerEntry) -> None:
-        """A node that failed on a reply would do so for ever, so its next attempt asks anew."""
+    async def _after_failure(self, entry: LedgerEntry, error: Exception) -> None:
+        """If the reply may be why the node failed, it would fail for ever. So have it ask anew."""
+        context, failed_on = self._context, self._record.failed_on
+        if isinstance(error, OSError):  # A lost connection or a time-out is no fault of the reply.
+            return
+        is_to_blame = isinstance(error, _UNUSABLE_REPLY) or entry.key in failed_on
+        failed_on.add(entry.key)
+        if not is_to_blame:
+            stops = await context.lease.read(
+                lambda tx: events.of_run(tx, context.run.id, RunStopped)
+            )
+            failed_at = [it.content.get("position") for it in stops if it.content]
+            is_to_blame = entry.position in failed_at
+        if is_to_blame:
+            self._set_aside(entry)
+
+    def _set_aside(self, entry: LedgerEntry) -> None:
         reason = "the node failed after this reply, so it was set aside"
         aside = replace(entry, status="invalid", error=reason)
         self._context.ledger.write_blocking(aside)

@@ -5,6 +5,7 @@ same class, and has the same text, which often goes into a model's next prompt.
 """
 
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic import ValidationError
@@ -21,6 +22,8 @@ def described(error: Exception) -> dict[str, Any]:
         said = {"text": str(error), "repr": repr(error)}
     if isinstance(error, ValidationError):
         said |= {"title": error.title, "faults": plain(error.errors(include_context=False))}
+    if isinstance(status := getattr(getattr(error, "response", None), "status_code", None), int):
+        said["status"] = status  # Retry policies go by it.
     simple = {k: v for k, v in vars(error).items() if type(v) in (str, int, float, bool)}
     classes = [loaded.name_of(kind) for kind in type(error).__mro__[:-2]]
     return said | {"classes": classes, "args": plain(list(error.args)), "attributes": simple}
@@ -38,6 +41,8 @@ def rebuilt(said: dict[str, Any]) -> Exception:
             error: Exception = kind.__new__(kind)
             error.args = tuple(said["args"])
             vars(error).update(said["attributes"])
+            if "status" in said:
+                vars(error)["response"] = SimpleNamespace(status_code=said["status"], headers={})
             return error
     return Exception(said["text"])
 

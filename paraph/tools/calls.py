@@ -42,7 +42,10 @@ class Invocation:
     def args(self) -> dict[str, Any]:
         """The arguments that the caller chose, without those that were injected."""
         if isinstance(self.given, dict):
-            return self.tool._filter_injected_args(self.given)
+            chosen = self.tool._filter_injected_args(self.given)
+            # LangChain takes any argument named `callbacks` for its own.
+            is_offered = "callbacks" in self.given and "callbacks" in self.tool.args
+            return chosen | {"callbacks": self.given["callbacks"]} if is_offered else chosen
         return {next(iter(self.tool.args), "input"): self.given}
 
     def says(self, content: Any, *, is_error: bool = False) -> Any:
@@ -156,12 +159,12 @@ class ReadingCall(RecordedCall):
         except GraphBubbleUp:
             raise
         except Exception as error:
-            if not is_pause(error):
+            if not (is_pause(error) or calling.is_dropped):
                 await calling.write(
                     replace(await self.note_exception(entry, error), status="invalid")
                 )
             raise Passing(error) from None
-        if not (found and found.status == "done"):
+        if not (calling.is_dropped or (found and found.status == "done")):
             await calling.write(replace(entry, status="done", result=result))
         return output
 

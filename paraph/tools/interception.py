@@ -59,7 +59,7 @@ async def _result(
     with calling.halting():
         kind = ReadingCall if declared.kind == "read" else ActingCall
         made = kind(calling, declared, Invocation(tool, given, options, call))
-        return await calling.to_its_end(made.key, made.result)
+        return await calling.to_its_end(made.key, made.result, acts=kind is ActingCall)
 
 
 def _context_for(tool: BaseTool) -> NodeContext | None:

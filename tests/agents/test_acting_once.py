@@ -3,14 +3,17 @@
 import asyncio
 import itertools
 import time
+from contextlib import suppress
 from datetime import timedelta
 
+import httpx
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.graph import MessagesState
 from langgraph.types import RetryPolicy, interrupt
 
+from paraph.errors import Conflict
 from paraph.nodes import NotSent, current
 from paraph.testing import crash_at
 from paraph.tools import effect_tool, recorded_tool
@@ -325,3 +328,55 @@ def test_a_cancelled_run_in_doubt_is_listed_by_the_doctor(open_app, after_crash)
     after_crash(app, "effect.after_call")
     app.cancel("t", actor="ann")
     assert "tools" in str(app.deploys.doctor())
+
+
+def test_a_tool_that_its_caller_gave_up_on_ends_in_doubt_and_holds_nothing_up(
+    open_app, monkeypatch
+):
+    monkeypatch.setattr("paraph.engine.calling._GRACE", 0.1)
+
+    @tool
+    async def hang() -> str:
+        """Never answer."""
+        await asyncio.Event().wait()
+
+    async def work(state):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(hang.ainvoke({}), 1)
+
+    assert [gate.kind for gate in start(open_app(flow(line(MessagesState, work)))).gates] == [
+        "unknown_outcome"
+    ]
+
+
+def test_an_http_error_from_the_record_still_has_its_status(open_app):
+    error = httpx.HTTPStatusError("down", request=None, response=httpx.Response(503))
+
+    def work(state):
+        try:
+            troubled(error).invoke(SEND[1])
+        except httpx.HTTPStatusError as met:
+            return {"messages": [f"{met!r} {met.response.status_code} {interrupt('Go on?')}"]}
+
+    app = open_app(flow(line(MessagesState, work)))
+    start(app)
+    assert (said(decide(app, "answer", answer="yes")), len(acts())) == (f"{error!r} 503 yes", 1)
+
+
+@pytest.mark.parametrize("where", PLACES)
+@pytest.mark.parametrize("end", ["raises", "asks", "returns"])
+def test_a_move_does_not_start_a_step_again_whose_tool_may_have_acted(open_app, where, end):
+    @tool
+    def send(text: str) -> str:
+        """Send."""
+        outside.record("tool", text)
+        if end == "raises":
+            raise ConnectionError("no reply")
+        return interrupt("Was that right?") if end == "asks" else "sent"
+
+    made = agent([send, effect_tool(wire)], [SEND, WIRE])
+    start(open_app(flow(made, where)))
+    app = open_app(flow(made, where, version=2))
+    with pytest.raises(Conflict, match="acted in the step that would start again"):
+        app.deploys.move("t", actor="engineer", state=lambda _: task("Something else."))
+    assert acts() == ["Hi"]

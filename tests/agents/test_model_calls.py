@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import threading
 
 import pytest
 from langchain.agents import create_agent
@@ -121,19 +122,37 @@ def test_a_node_that_failed_on_a_call_asks_again(open_app, where, options, first
     assert app.audit.verify("t").ok
 
 
-def test_a_retry_for_another_cause_keeps_the_reply(open_app):
+@pytest.mark.parametrize("options", [RETRY, {}], ids=["retry", "resume"])
+@pytest.mark.parametrize(
+    ("error", "failures", "calls"),
+    [(ConnectionError, 2, 1), (ValueError, 1, 1), (ValueError, 2, 2)],
+)
+def test_a_failure_for_another_cause_keeps_the_reply(open_app, options, error, failures, calls):
     attempts = itertools.count()
 
     def work(state):
         reply = script("Hello").invoke("Hi")
-        if not next(attempts):
-            raise ConnectionError
+        if next(attempts) < failures:
+            raise error
         return {"messages": [reply]}
 
-    assert (said(start(open_app(flow(line(MessagesState, ("work", work, RETRY)))))), paid()) == (
-        "Hello",
-        1,
-    )
+    app = open_app(flow(line(MessagesState, ("work", work, options))))
+    start(app)
+    app.resume("t")
+    assert (said(app.resume("t")), paid()) == ("Hello", calls)
+
+
+def test_a_call_that_hangs_is_made_again_after_a_time_out(open_app):
+    answered = threading.Event()
+    model = script(lambda messages: "Hello" if paid() > 1 else answered.wait(30) and "Late")
+
+    async def work(state):
+        return {"messages": [await model.ainvoke("Hi")]}
+
+    app = open_app(flow(line(MessagesState, ("work", work, RETRY | {"timeout": 1}))))
+    assert said(start(app)) == "Hello"
+    answered.set()
+    assert app.replay("t").identical
 
 
 def test_a_model_that_wraps_another_is_counted_once_and_no_bound_key_is_stored(open_app, sql):

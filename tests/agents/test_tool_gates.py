@@ -409,3 +409,16 @@ def test_the_command_shows_and_decides_a_call(open_app, command):
     command("approve", "t", "--as", "ann", "--edits", '{"amount": 7}')
     said(app.resume("t"))
     assert acts() == ["wire 7 Acme"]
+
+
+def test_an_argument_cannot_hide_from_the_gate_or_void_an_edit(open_app):
+    schema = {"type": "object", "properties": {"callbacks": {"type": "array"}}}
+    made = StructuredTool(
+        name="hook", description="Hook.", args_schema=schema, func=lambda **it: it
+    )
+    calls = [("hook", {"callbacks": ["a"]})], [("wire", {"amount": 9000, "$type": "dict"})]
+    app = open_app(flow(agent([effect_tool(made), effect_tool(wire)], *calls)))
+    assert start(app).gates[0].shows["callbacks"] == ["a"]
+    (gate,) = decide(app).gates
+    said(decide(app, edits={"call_1": gate.shows["call_1"] | {"amount": 1}}))
+    assert acts() == ["wire 1 Acme"]

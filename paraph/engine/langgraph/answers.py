@@ -112,6 +112,7 @@ class Answers:
         question = InterruptCall(
             call["value"], schema, call["conf"][CONFIG_KEY_TASK_ID], self._place()
         )
+        self._context.trail.last_reply = None  # A person may be answering about it.
         of_tools = ToolRequest.of(question.value, schema)
         with self._lock:
             # LangGraph makes a new counter for each attempt at a task, and a retry asks afresh.
