@@ -16,9 +16,11 @@ from typing import Any, TypeVar
 from langgraph.errors import GraphBubbleUp
 
 from paraph.engine.context import NodeContext
+from paraph.engine.langgraph.sites import caller_in
 from paraph.engine.lease import LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.trail import Stopped
 from paraph.engine.user_code import call
 from paraph.engine.waiting import AtGate, Halt
 from paraph.runs.position import Position
@@ -79,8 +81,10 @@ class CallsUnderWay:
 class Calling:
     """One call's way to the ledger."""
 
-    def __init__(self, context: NodeContext, *, blocks: bool) -> None:
-        self.context = context
+    def __init__(self, context: NodeContext, *, blocks: bool, call_id: str | None = None) -> None:
+        self.context, self.caller, self._call_id = context, caller_in(context), call_id
+        self.request = ""
+        """For a tool, a digest of its name and arguments."""
         # Sync code may run a loop of its own, on which the lease's futures cannot be awaited.
         self._blocks = blocks or asyncio.get_running_loop() is not context.executor.loop
         self._is_sync, self._under_way = blocks, context.doubts.calls
@@ -141,11 +145,20 @@ class Calling:
         met = self._under_way.raised
         return Passing(met.get(key) or met.setdefault(key, raised.rebuilt(record["raised"])))
 
+    def heed_stops(self) -> None:
+        """Begin nothing for a caller that has caught a gate. This may be its retry or fallback."""
+        self.context.trail.heed(self.caller, self._call_id)
+
+    def repeats_a_stop(self) -> bool:
+        """Return whether the caller has already been stopped at this very request."""
+        stops = self.context.trail.stops_of(self.caller, self._call_id)
+        return any(stop.request == self.request for stop in stops)
+
     @contextmanager
     def halting(self) -> Iterator[None]:
         """Make sure that no gate or error of Paraph's is taken for the call's own outcome."""
         stops = self.context.trail.stops
-        if halt := next((each for each in stops if isinstance(each, Halt)), None):
+        for halt in (each.error for each in stops if isinstance(each.error, Halt)):
             raise halt
         try:
             yield
@@ -153,13 +166,13 @@ class Calling:
         except Passing as passing:
             own = passing.error
         except AtGate as gate:
-            stops.append(gate)
+            stops.append(Stopped(gate, self.caller, self._call_id, self.request))
             raise
         except GraphBubbleUp:
             raise
         except Exception as error:
-            stops.append(Halt(error))
-            raise stops[-1] from error
+            stops.append(Stopped(halt := Halt(error), self.caller, self._call_id))
+            raise halt from error
         raise own
 
     async def to_its_end(self, key: str, work: Callable[[], Awaitable[T]], *, acts: bool) -> T:

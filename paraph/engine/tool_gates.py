@@ -1,64 +1,17 @@
-"""A tool call's identity within its node, and the gate at which people approve the call."""
+"""The gate at which people approve a call of a tool."""
 
 import itertools
-import json
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from paraph.engine.context import NodeContext
-from paraph.engine.langgraph.sites import Site, short_digest
-from paraph.engine.queries.ledger import TOOL_CALL
 from paraph.engine.tool_rules import KnownTool, title_of
+from paraph.engine.tool_slots import GATE
 from paraph.errors import InvalidInput
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.gates.tool_calls import QUESTION, TOOL, Call, CallTerms, ToolUse
 from paraph.state.checking import InvalidState
-from paraph.state.codec import TAG, plain
-
-_GATE = "tool:"
-
-
-class _Slots(defaultdict[tuple[str, str], list[str]]):
-    """The slots that the run has used, by position and by what was called there."""
-
-    def __init__(self, context: NodeContext) -> None:
-        super().__init__(list)
-        for entry in list(context.ledger.effects.values()):
-            if entry.kind == TOOL_CALL and entry.request:
-                self.add(entry.position, json.loads(entry.request)["slot"])
-        for row in context.gates.rows:
-            if row.key.startswith(_GATE):
-                self.add(row.position, row.key.split(":")[1])
-
-    def add(self, position: str, slot: str) -> None:
-        if slot not in (slots := self[position, slot.partition(".")[0]]):
-            slots.append(slot)
-
-
-def slot_for(context: NodeContext, what: Any, call_id: str | None) -> str:
-    """Return the name of this call within its node, from which its keys are made.
-
-    A node that runs again may build another prompt, say with the time in it. Its agent then
-    starts afresh, and asks for the same call under a new id. That call takes over the slot of the
-    abandoned one, so the tool does not act twice and its approval is not asked for twice.
-    """
-    site, trail, position = Site.here(context), context.trail, str(context.position)
-    asked, graph = short_digest(context.inside, site.origin, plain(what)), site.scope.graph
-    own = f"{asked}.{graph}.{short_digest(site.place, call_id, site.count((asked, call_id)))}"
-    used = context.cached(_Slots, lambda: _Slots(context))
-
-    def is_abandoned(slot: str) -> bool:
-        its_graph = slot.split(".")[1]
-        left = its_graph not in trail.graphs if its_graph else trail.paid_model
-        return left and slot not in trail.slots.values()
-
-    with trail.lock:
-        if own not in trail.slots:
-            earlier = used[position, asked]
-            trail.slots[own] = own if own in earlier else next(filter(is_abandoned, earlier), own)
-            used.add(position, trail.slots[own])
-    return trail.slots[own]
+from paraph.state.codec import TAG
 
 
 class Asked(NamedTuple):
@@ -85,13 +38,13 @@ def decision_on(
     """
     gates, objection = context.gates, ""
     for number in itertools.count(1):
-        key = f"{_GATE}{slot}:{number}"
+        key = f"{GATE}{slot}:{number}"
         row = gates.find(context.position, key)
         if row is None or row.status != "decided":
             row = gates.outcome_of(_request(context, key, asked, objection, **form))
         assert row.rules.tool_use is not None
         calls = row.rules.tool_use.calls_in(context.codec.decode(row.encoded_shows))
-        is_last = gates.find(context.position, f"{_GATE}{slot}:{number + 1}") is None
+        is_last = gates.find(context.position, f"{GATE}{slot}:{number + 1}") is None
         if row.outcome != "approve" or (begun and is_last):
             return Decided(row, calls)
         edited = [each._replace(call=call) for each, call in zip(asked, calls, strict=True)]

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from pydantic import BaseModel, PydanticUserError, ValidationError
+from pydantic import BaseModel, PydanticUserError, ValidationError, create_model
 
 from paraph.errors import InvalidInput
 from paraph.gates.deciding import DecisionRequest, ValidatedDecision
@@ -36,6 +36,8 @@ class KnownTool(NamedTuple):
     tool: "BaseTool"
     gate: "GateNode | None" = None
     """The approval that `effect_tool` puts in front of it."""
+    injected: Mapping[str, Any] | None = None
+    """The arguments that a model is not offered. Only the call itself has them."""
 
     def register(self) -> str:
         """Make it findable by decisions in this process, and return its `CallTerms.code`."""
@@ -43,7 +45,7 @@ class KnownTool(NamedTuple):
         function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or type(tool)
         shape = self.gate and self.gate.shape()
         code = canonical([tool.name, getattr(function, "__qualname__", ""), shape]).decode()
-        _known[code] = self
+        _known[code] = self._replace(injected=None)
         return code
 
     def parameters(self) -> dict[str, Any]:
@@ -52,6 +54,23 @@ class KnownTool(NamedTuple):
             return dict(schema if isinstance(schema, dict) else schema.model_json_schema())
         return {}
 
+    @property
+    def made_defaults(self) -> dict[str, Any]:
+        """The fields that a model is offered, and whose default a function makes."""
+        fields = getattr(self.tool.args_schema, "model_fields", {})
+        made = {name: field for name, field in fields.items() if field.default_factory}
+        return {name: field for name, field in made.items() if name in self.tool.args}
+
+    def with_defaults(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """People approve the defaults too, so they must see them."""
+        properties = self.parameters().get("properties", {}).items()
+        usual = {
+            n: it["default"] for n, it in properties if isinstance(it, dict) and "default" in it
+        }
+        if made := self.made_defaults.keys() - args.keys():
+            usual |= {n: plain(it) for n, it in dict.items(self.as_given(args)) if n in made}
+        return {**args, **{name: value for name, value in usual.items() if name not in args}}
+
     def parsed(self, args: Mapping[str, Any]) -> Arguments:
         """Return the arguments as the tool would get them, or raise InvalidState."""
         model = self.tool.args_schema or self.tool.get_input_schema()
@@ -59,15 +78,23 @@ class KnownTool(NamedTuple):
             _require_fit(self.parameters(), args)
             return Arguments(args)
         offered: Any = self.tool.tool_call_schema
+        hidden = model.model_fields.keys() - offered.model_fields.keys()
+        given = {name: value for name, value in (self.injected or {}).items() if name in hidden}
+        lacking: dict[str, Any] = dict.fromkeys(hidden - given.keys(), (Any, None))
+        if lacking:
+            model = create_model(model.__name__, __base__=model, **lacking)
         try:
-            return Arguments(model.model_validate(args))
+            valid = model.model_validate({**args, **given})
         except ValidationError as error:
-            # Injected arguments, such as the state, come only with the call itself.
-            injected = {(name,) for name in model.model_fields.keys() - offered.model_fields.keys()}
-            if faults := [each for each in error.errors() if each["loc"] not in injected]:
-                problem = faults[0]["msg"].removeprefix("Value error, ")
-                raise InvalidState(faults[0]["loc"], problem[:1].lower() + problem[1:]) from None
-        return Arguments(offered.model_validate(args))
+            fault = error.errors()[0]
+            problem = fault["msg"].removeprefix("Value error, ")
+            raise InvalidState(fault["loc"], problem[:1].lower() + problem[1:]) from None
+        except Exception:
+            if not lacking:
+                raise
+            # A validator needs an injected value. It runs when the call itself is judged.
+            return KnownTool(self.tool.model_copy(update={"args_schema": offered})).parsed(args)
+        return Arguments((name, value) for name, value in valid if name not in hidden)
 
     def as_given(self, args: Mapping[str, Any]) -> Arguments:
         """As `parsed`, for arguments that the tool itself has accepted."""

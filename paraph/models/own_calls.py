@@ -137,6 +137,7 @@ class OwnCall:
         ]
         if earlier and (result := await self._standing(earlier[-1])):
             return result
+        calling.heed_stops()
         require_no_refusal(context)
         if context.ledger.is_closed:
             whole = {"messages": self._messages, "tools": json.loads(self._tools)}
@@ -202,7 +203,8 @@ class OwnCall:
         entry = replace(entry, status="done", result=to_json(reply.model_dump() | more).decode())
         await self._write(entry)
         trail = self._context.trail
-        trail.paid_model, trail.last_reply = True, (entry.key, partial(self._after_failure, entry))
+        trail.last_reply, path = (entry.key, partial(self._after_failure, entry)), self._site.path
+        trail.paid.update((self._context.inside, path[: n + 1]) for n in range(len(path)))
 
     def _tokens(self) -> int:
         whole = {"messages": self._messages, "tools": json.loads(self._tools)}

@@ -24,9 +24,17 @@ def described(error: Exception) -> dict[str, Any]:
         said |= {"title": error.title, "faults": plain(error.errors(include_context=False))}
     if isinstance(status := getattr(getattr(error, "response", None), "status_code", None), int):
         said["status"] = status  # Retry policies go by it.
-    simple = {k: v for k, v in vars(error).items() if type(v) in (str, int, float, bool)}
+    simple = {name: value for name, value in vars(error).items() if _is_json(value)}
     classes = [loaded.name_of(kind) for kind in type(error).__mro__[:-2]]
     return said | {"classes": classes, "args": plain(list(error.args)), "attributes": simple}
+
+
+def _is_json(value: Any, depth: int = 20) -> bool:
+    if type(value) in (dict, list) and depth:
+        parts = value.values() if isinstance(value, dict) else value
+        has_names = isinstance(value, list) or all(type(key) is str for key in value)
+        return has_names and all(_is_json(part, depth - 1) for part in parts)
+    return value is None or type(value) in (str, int, float, bool)
 
 
 def rebuilt(said: dict[str, Any]) -> Exception:

@@ -10,7 +10,7 @@ from typing import Any
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
 
 from paraph.engine.calling import Calling, Passing, finished
-from paraph.engine.context import node_context, recording_node
+from paraph.engine.context import NodeContext, node_context, recording_node
 from paraph.engine.langgraph.sites import Site
 from paraph.engine.queries import commits, ledger
 from paraph.engine.queries.ledger import LedgerEntry
@@ -39,7 +39,7 @@ class TenantStore(BaseStore):
 
 
 class RunStore(BaseStore):
-    """Records each batch, so that a node which runs again reads the same and writes nothing.
+    """Records each batch, so that a node which runs again reads the same and repeats no write.
 
     The items are in Paraph's database, or else in the store that the graph was compiled with.
     """
@@ -68,16 +68,21 @@ class RunStore(BaseStore):
         calling, codec = Calling(context, blocks=blocks), context.cached(RunStore, Codec)
         if self._own is None:
             queries.require_storable(ops, codec)
-        # A write is known by its address. Its value may hold the time, and is still written once.
         asked = [
             [type(op).__name__, *plain(list(op[:2] if isinstance(op, PutOp) else op))] for op in ops
         ]
-        key = Site.here(context).key(context, "store", asked)
+        first = Site.here(context).key(context, "store", asked)
         request = to_json({"ops": [[type(op).__name__, plain(op)] for op in ops]}).decode()
-        entry = LedgerEntry(key, str(context.position), "store", "done", request=request)
         with calling.halting():
-            if found := await calling.find(key):
-                return _results(ops, json.loads(found.result or "{}")["found"], codec)
+            key, last = first, None
+            while found := await calling.find(key):
+                key, last = context.key(key, "again"), found
+            if last and not _is_outdated(context, last, ops, request):
+                return _results(ops, json.loads(last.result or "{}")["found"], codec)
+            calling.heed_stops()
+            if last:
+                context.trail.rewritten.update(op[:2] for op in ops if isinstance(op, PutOp))
+            entry = LedgerEntry(key, str(context.position), "store", "done", request=request)
             context.ledger.admit(context.position, "store", request.encode())
             if self._own is None:
                 return _results(ops, await _in_database(calling, ops, entry, codec), codec)
@@ -96,6 +101,16 @@ class RunStore(BaseStore):
         results = [None if is_what_if and isinstance(op, PutOp) else next(given) for op in ops]
         await calling.write(_with(entry, [_as_json(each, codec) for each in results]))
         return results
+
+
+def _is_outdated(context: NodeContext, last: LedgerEntry, ops: list[Op], request: str) -> bool:
+    """Return whether a node that runs again now writes another value, or uses an item that it has.
+
+    A replay takes the last value that was written, since one may hold the time.
+    """
+    items = {op[:2] for op in ops if isinstance(op, GetOp | PutOp)}
+    is_changed = last.request != request or not items.isdisjoint(context.trail.rewritten)
+    return is_changed and not context.ledger.is_closed
 
 
 async def _in_database(calling: Calling, ops: list[Op], entry: LedgerEntry, codec: Codec) -> Any:

@@ -5,21 +5,22 @@ An entry is `started` while its outcome is in doubt, `invalid` if an undeclared 
 """
 
 import json
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import ToolMessage
+from langchain_core.tools import ToolException
 from langgraph.errors import GraphBubbleUp
 
 from paraph.engine.calling import Passing
 from paraph.engine.doubts import cause_of, confirmed, question_key
-from paraph.engine.langgraph.sites import is_pause
+from paraph.engine.langgraph.sites import Site, is_pause
 from paraph.engine.lease import LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
 from paraph.engine.tool_gates import Asked, decision_on
 from paraph.engine.tool_rules import KnownTool
+from paraph.engine.tool_slots import GATE, abandoned_calls
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.gates.tool_calls import Call
@@ -36,7 +37,7 @@ _WHAT_IF = "this is a what-if"
 
 class ActingCall(RecordedCall):
     kind = TOOL_CALL
-    _edits: Mapping[str, Any] = {}
+    _edits: dict[str, Any] | None = None
 
     async def result(self) -> Any:
         found = self.context.ledger.effects.get(self.key)
@@ -44,16 +45,19 @@ class ActingCall(RecordedCall):
         if found and await self._stands(found):
             return self.stand_in(found)
         entry = self.entry(role=self.declared.role)
+        if not found and (earlier := await self._made_in_other_words(entry)):
+            return self.stand_in(earlier)
         if self.declared.gate:
-            known = KnownTool(self.invocation.tool, self.declared.gate)
-            asked = Asked(Call(self.name, self._with_defaults(known)), known)
+            self._require_a_way_to_wait()
+            known = self._known()
+            asked = Asked(Call(self.name, known.with_defaults(self.args)), known)
             row, (call,) = decision_on(self.context, self.slot, [asked], begun=bool(found))
             if row.outcome != "approve":
-                comment = row.gate.votes[-1].comment
-                said = f"A person rejected this call of `{self.name}`, so it was not made."
-                return self.invocation.says(f"{said} {comment}".strip(), is_error=True)
-            self._take_edits(asked.call.args, call.args)
+                return self._rejected(row.gate.votes[-1].comment)
+            self._take(asked.call.args, call.args, known.made_defaults.keys() - set(row.edited))
             entry = replace(self.entry(role=row.gate.role), approvals=(row.id,))
+        if not found:
+            self.calling.heed_stops()
         self.admit(entry)
         if self.context.run.forked_from:
             return await self._in_what_if(entry)
@@ -68,24 +72,56 @@ class ActingCall(RecordedCall):
             return not await self.calling.is_due_again(self.key, record)
         return entry.status == "skipped" or not await self.calling.has_failed_since(record)
 
-    def _with_defaults(self, known: KnownTool) -> dict[str, Any]:
-        """People approve the defaults too, so they must see them."""
-        properties = known.parameters().get("properties", {}).items()
-        usual = {
-            n: it["default"] for n, it in properties if isinstance(it, dict) and "default" in it
-        }
-        return self.args | {name: value for name, value in usual.items() if name not in self.args}
+    async def _made_in_other_words(self, entry: LedgerEntry) -> LedgerEntry | None:
+        """An agent that starts afresh may reword a call that it made. Only a person can tell."""
+        context = self.context
+        for slot, earlier in abandoned_calls(context, self.name):
+            args = json.dumps(json.loads(earlier.request or "{}")["args"], ensure_ascii=False)
+            reason = one_line(
+                f"its agent started afresh, and had already called it with {args}", 300
+            )
+            row = context.doubts.ask(entry, f"afresh:{earlier.key}", reason)
+            if row.outcome == "confirm":
+                with context.trail.lock:
+                    context.trail.slots[self.slot + slot] = slot
+                if earlier.status != "done":
+                    await self.calling.write(earlier := confirmed(earlier, row))
+                return earlier
+        return None
 
-    def _take_edits(self, shown: dict[str, Any], approved: dict[str, Any]) -> None:
-        self._edits = edits = {
+    def _known(self) -> KnownTool:
+        return KnownTool(self.invocation.tool, self.declared.gate, self.invocation.injected)
+
+    def _require_a_way_to_wait(self) -> None:
+        context = self.context
+        if Site.here(context).scope.has_own_history:
+            raise InvalidWorkflow(
+                f"the tool '{self.name}' needs an approval, and its agent keeps a thread in a "
+                "checkpointer of its own, which cannot wait for one. Invoke the agent with no "
+                "thread_id, and the run stores it"
+            )
+        is_new = context.gates.find(context.position, f"{GATE}{self.slot}:1") is None
+        if is_new and self.calling.repeats_a_stop():  # A retry must not open a second gate.
+            self.calling.heed_stops()
+
+    def _rejected(self, comment: str) -> Any:
+        said = f"A person rejected this call of `{self.name}`, so it was not made. {comment}"
+        if self.invocation.id is None:  # Code would take the text for the tool's own result.
+            raise Passing(ToolException(said.strip()))
+        return self.invocation.says(said.strip(), is_error=True)
+
+    def _take(self, asked: dict[str, Any], approved: dict[str, Any], made: set[str]) -> None:
+        """Call with what was approved. The `made` defaults may differ each time, unedited."""
+        made = (made & approved.keys()) - self.args.keys()
+        self._edits = {
             name: value
             for name, value in approved.items()
-            if name not in shown or canonical(value) != canonical(shown[name])
+            if name not in made
+            and (name not in asked or canonical(value) != canonical(asked[name]))
         }
-        if edits:
-            given, self.args = self.invocation.given, self.args | edits
-            is_text = not isinstance(given, dict)
-            self.invocation.given = self.args if is_text else given | edits
+        if changes := {name: approved[name] for name in made} | self._edits:
+            given, self.args = self.invocation.given, self.args | changes
+            self.invocation.given = given | changes if isinstance(given, dict) else self.args
 
     def told(self, output: Any) -> Any:
         """Tell the model of an edit, or it would report its own arguments as what was done."""
@@ -122,6 +158,7 @@ class ActingCall(RecordedCall):
     async def _attempt(self, entry: LedgerEntry, in_doubt: bool) -> tuple[LedgerEntry, Any]:
         """Make the call. Return its entry as `done`, or as in doubt for a person to settle."""
         calling = self.calling
+        calling.heed_stops()
         failpoints.reach("effect.before_intent", self.name)
         await calling.write(entry)
         failpoints.reach("effect.before_call", self.name)
@@ -175,7 +212,7 @@ class ActingCall(RecordedCall):
         done, look_up = None, self.declared.look_up
         if look_up and not self._has_asked(key):  # Once a person is asked, the outcome is theirs.
             try:
-                args = KnownTool(self.invocation.tool).as_given(self.args)
+                args = self._known().as_given(self.args)
                 found = await self.calling.user_function(look_up, args, self.key)
             except Exception as error:
                 found, reason = None, f"{reason}; looking it up failed too: {explain(error)}"
@@ -213,13 +250,13 @@ class ActingCall(RecordedCall):
         """Return the source's call with these arguments, at this place if it has one."""
         source, wanted = (
             runs.find(tx, str(self.context.run.forked_from)),
-            canonical([self.name, self.args]),
+            canonical([self.name, self.args, self.injected]),
         )
         same = [
             (entry, said)
             for entry in (ledger.of_kinds(tx, source.id, TOOL_CALL) if source else ())
             if entry.result and (said := json.loads(entry.request or "{}"))
-            if canonical([said["tool"], said["args"]]) == wanted
+            if canonical([said["tool"], said["args"], said.get("injected")]) == wanted
         ]
         here = str(self.context.position)
         same.sort(key=lambda pair: (pair[0].position != here, pair[1]["slot"] != self.slot))

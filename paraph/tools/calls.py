@@ -4,17 +4,19 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import UUID
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
+from pydantic import BaseModel
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.calling import Calling, Passing
-from paraph.engine.langgraph.sites import is_pause, noting_writes, write_again
+from paraph.engine.langgraph.sites import is_pause, noting_writes, short_digest, write_again
 from paraph.engine.queries.ledger import LedgerEntry
-from paraph.engine.tool_gates import slot_for
+from paraph.engine.tool_slots import request_of, slot_for
 from paraph.engine.trail import RunningTool
 from paraph.engine.user_code import explain, no_exit
 from paraph.errors import InvalidWorkflow
@@ -22,6 +24,9 @@ from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Unstorable, canonical, plain, to_json
 from paraph.state.text import one_line
 from paraph.tools.kinds import Declaration
+
+_DATA = (str, int, float, dict, list, tuple, UUID, BaseModel)
+"""Other injected values, such as a client or a store, say nothing of what is asked."""
 
 
 @dataclass
@@ -48,6 +53,12 @@ class Invocation:
             return chosen | {"callbacks": self.given["callbacks"]} if is_offered else chosen
         return {next(iter(self.tool.args), "input"): self.given}
 
+    @property
+    def injected(self) -> dict[str, Any]:
+        """The arguments that a model is not offered, such as the state."""
+        given, chosen = self.given if isinstance(self.given, dict) else {}, self.args
+        return {name: value for name, value in given.items() if name not in chosen}
+
     def says(self, content: Any, *, is_error: bool = False) -> Any:
         """Return a result that did not come from the tool, in the form that its caller expects."""
         if self.id is None:
@@ -68,12 +79,20 @@ class RecordedCall:
         self.calling, self.context = calling, calling.context
         self.declared, self.invocation = declared, invocation
         self.name, self.args = invocation.tool.name, invocation.args
-        self.slot = slot_for(self.context, [self.name, self.args], invocation.id)
+        # A call by hand has no id, so only its injected values tell it from another. They may be
+        # secrets, which is why the record gets a digest.
+        injected = {} if invocation.id else invocation.injected
+        data = {name: value for name, value in injected.items() if isinstance(value, _DATA)}
+        self.injected = short_digest(plain(data)) if data else None
+        self.slot = slot_for(self.context, self.name, [self.args, self.injected], invocation.id)
+        calling.request = request_of(self.slot)
         self.key = self.context.key("tool", self.slot)
         self.context.trail.last_reply = None  # The reply is acted on now, so it must stand.
 
     def entry(self, **more: Any) -> LedgerEntry:
         said = {"tool": self.name, "args": self.args, "id": self.invocation.id, "slot": self.slot}
+        unusual = {"injected": self.injected, "inside": self.context.inside}
+        said |= {name: value for name, value in unusual.items() if value}
         request = canonical(said | more).decode()
         return LedgerEntry(
             self.key, str(self.context.position), self.kind, "started", request=request
@@ -90,6 +109,7 @@ class RecordedCall:
         }
         with no_exit(), self.context.changed(inside=self.key, tool=RunningTool(acts)):
             output = self.told(await invocation.call(given, options))
+        self.context.trail.heed((self.calling.caller[0], self.key))
         return output, self.stored(output, written)
 
     def told(self, output: Any) -> Any:
@@ -152,6 +172,7 @@ class ReadingCall(RecordedCall):
             ):
                 return self.stand_in(found)
             entry = replace(entry, attempt=found.attempt + 1)
+        calling.heed_stops()
         self.admit(entry)
         await calling.confirm()
         try:

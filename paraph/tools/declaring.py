@@ -14,7 +14,7 @@ from paraph.errors import InvalidWorkflow
 from paraph.nodes import approvals
 from paraph.nodes.arguments import Names, checked_role, names
 from paraph.tools.interception import watch_tools
-from paraph.tools.kinds import DECLARATION, Declaration
+from paraph.tools.kinds import DECLARATION, Declaration, own_form
 
 ToolLike = BaseTool | Callable[..., Any]
 
@@ -111,12 +111,11 @@ def _copy_of(given: ToolLike) -> BaseTool:
     tool = given if isinstance(given, BaseTool) else as_tool(given)
     if DECLARATION in vars(tool):
         raise InvalidWorkflow(f"The tool '{tool.name}' is declared already. Declare it once.")
-    for name in ("invoke", "ainvoke", "run", "arun"):
-        if not getattr(type(tool), name).__module__.startswith("langchain_core."):
-            raise InvalidWorkflow(
-                f"The tool '{tool.name}' has its own `{name}`, which could act before Paraph is "
-                "asked. Put its work in `_run`, or call it from a function with @tool."
-            )
+    if name := own_form(tool):
+        raise InvalidWorkflow(
+            f"The tool '{tool.name}' has its own `{name}`, which could act before Paraph is "
+            "asked. Put its work in `_run`, or call it from a function with @tool."
+        )
     return tool.model_copy()
 
 

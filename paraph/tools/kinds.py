@@ -37,3 +37,11 @@ def declaration_of(tool: BaseTool) -> Declaration:
     if (made_in := str(getattr(function, "__module__", ""))) == "paraph.memory.tools":
         return own or Declaration("inward")
     return own or _MADE_BY_MIDDLEWARE.get((made_in, tool.name), Declaration("undeclared"))
+
+
+def own_form(tool: BaseTool) -> str | None:
+    """Return the name of a way of calling that the tool's class has written for itself, if any."""
+    for name in ("invoke", "ainvoke", "run", "arun"):
+        if not getattr(type(tool), name).__module__.startswith("langchain_core."):
+            return name
+    return None

@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from uuid import uuid4
 
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
@@ -9,11 +10,13 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.tools import tool
 from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.types import RetryPolicy
 
 from paraph import Workflow
 from tests.support import outside
 
 USAGE = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+RETRY = {"retry_policy": RetryPolicy(initial_interval=0, jitter=False, retry_on=Exception)}
 
 
 class Script(BaseChatModel):
@@ -42,6 +45,16 @@ class Script(BaseChatModel):
         calls = [{"name": n, "args": a, "id": f"c{turn}_{i}"} for i, (n, a) in enumerate(asked)]
         reply = AIMessage("" if asked else step, tool_calls=calls, usage_metadata=USAGE)
         return ChatResult(generations=[ChatGeneration(message=reply)])
+
+
+class Fresh(Script):
+    """Gives each tool call a random id, as providers do."""
+
+    def _generate(self, *args, **options):
+        result = super()._generate(*args, **options)
+        for call in result.generations[0].message.tool_calls:
+            call["id"] = uuid4().hex
+        return result
 
 
 class Streaming(Script):

@@ -11,17 +11,17 @@ import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.graph import MessagesState
-from langgraph.types import RetryPolicy, interrupt
+from langgraph.types import interrupt
 
 from paraph.errors import Conflict
 from paraph.nodes import NotSent, current
-from paraph.testing import crash_at
 from paraph.tools import effect_tool, recorded_tool
 from tests.agents.kit import (
     PLACES,
+    RETRY,
     SCREEN,
     WIRE,
-    Script,
+    Fresh,
     acts,
     agent,
     flow,
@@ -35,8 +35,6 @@ from tests.agents.kit import (
 from tests.agents.patterns.tools import confirm, looping
 from tests.support import outside
 from tests.support.graphs import decide
-
-RETRY = {"retry_policy": RetryPolicy(initial_interval=0, jitter=False, retry_on=Exception)}
 
 
 def troubled(*troubles):
@@ -54,17 +52,6 @@ def troubled(*troubles):
 
 
 SEND = ("send", {"text": "Hi"})
-
-
-@pytest.fixture
-def after_crash(paraph_database):
-    def crash(app, point, **options):
-        with crash_at(point, **options):
-            start(app)
-        paraph_database.advance(minutes=10)
-        return app.resume("t")
-
-    return crash
 
 
 @pytest.mark.parametrize("where", PLACES)
@@ -222,15 +209,7 @@ def test_a_retry_after_a_time_out_waits_for_the_call_that_is_under_way(open_app)
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_an_agent_that_starts_afresh_takes_over_its_calls(open_app, by_hand):
     """The prompt holds the time, so each run of the node is another conversation with new ids."""
-    ids, guarded = itertools.count(), effect_tool(wire)
-
-    class Fresh(Script):
-        def _generate(self, *args, **options):
-            result = super()._generate(*args, **options)
-            for call in result.generations[0].message.tool_calls:
-                call["id"] = f"call{next(ids)}"
-            return result
-
+    guarded = effect_tool(wire)
     model = Fresh(steps=[[SCREEN], [WIRE], "Done."])
     made = create_agent(model, [screen, guarded])
 

@@ -9,11 +9,12 @@ from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.graph import MessagesState
-from langgraph.types import RetryPolicy, interrupt
+from langgraph.types import interrupt
 
 from paraph.tools import effect_tool
 from tests.agents.kit import (
     PLACES,
+    RETRY,
     SCREEN,
     WIRE,
     agent,
@@ -28,8 +29,6 @@ from tests.agents.kit import (
 )
 from tests.support import outside
 from tests.support.graphs import decide
-
-RETRY = {"retry_policy": RetryPolicy(initial_interval=0, jitter=False, retry_on=Exception)}
 
 
 def paid():

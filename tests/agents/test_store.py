@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from langgraph.cache.memory import InMemoryCache
 from langgraph.config import get_store
+from langgraph.graph import MessagesState
 from langgraph.store.base import GetOp, ListNamespacesOp, MatchCondition, PutOp, SearchOp
 from langgraph.store.memory import InMemoryStore
-from langgraph.types import CachePolicy
+from langgraph.types import CachePolicy, interrupt
 
 from paraph import InvalidInput
 from paraph.testing import every_crash
-from tests.agents.kit import flow, line, start
+from tests.agents.kit import flow, line, said, start
 from tests.agents.patterns.graphs import Log, asks
 from tests.support.graphs import decide
 
@@ -141,3 +142,23 @@ def test_no_answer_is_served_from_the_cache(open_app):
     start(app, {"value": 1})
     decide(app, "answer", answer="yes")
     assert start(app, {"value": 1}, "other").status == "waiting"
+
+
+def test_a_node_that_runs_again_with_another_value_writes_that_and_counts_once(open_app):
+    values = iter(["garbage", "sound", "sound"])
+
+    def work(state):
+        store = get_store()
+        store.put(("notes",), "last", {"text": next(values)})
+        count = store.get(("notes",), "count")
+        store.put(("notes",), "count", {"n": (count.value["n"] if count else 0) + 1})
+        text = store.get(("notes",), "last").value["text"]
+        interrupt("Go on?")
+        return {"messages": [text]}
+
+    app = open_app(flow(line(MessagesState, work)))
+    start(app)
+    assert said(decide(app, "answer", answer="yes")) == "sound"
+    found = {item.key: item.value for item in app.store.search(("notes",))}
+    assert found == {"last": {"text": "sound"}, "count": {"n": 1}}
+    assert app.replay("t").identical

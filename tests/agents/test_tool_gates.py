@@ -260,18 +260,6 @@ def test_a_gate_deep_inside_an_agent_that_is_a_tool(open_app):
     assert len(outside.seen("model")) == 5
 
 
-def test_a_node_that_swallows_the_gate_fails_and_nothing_is_sent(open_app):
-    def careless(state):
-        try:
-            effect_tool(wire).invoke({"amount": 1})
-        except Exception:
-            return {}
-
-    run = start(open_app(flow(line(MessagesState, careless))))
-    assert (run.status, acts()) == ("failed", [])
-    assert "caught its own" in run.error
-
-
 def test_a_call_that_needs_approval_is_refused_where_it_cannot_wait(open_app):
     guarded = effect_tool(wire)
     with pytest.raises(InvalidWorkflow, match="needs an approval"):

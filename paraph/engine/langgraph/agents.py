@@ -6,6 +6,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
+from langchain_core.runnables import RunnableBinding, RunnableWithFallbacks
 from langchain_core.runnables.config import run_in_executor
 from langgraph.prebuilt import ToolNode
 
@@ -15,9 +16,19 @@ def tools_among(runnables: Iterable[Any]) -> dict[str, object]:
     return {name: tool for node in nodes for name, tool in node.tools_by_name.items()}
 
 
+def functions_of(runnable: Any) -> tuple[Any, Any]:
+    """Return the sync and the async function that a node was made from. Either may be None."""
+    inner = runnable
+    while isinstance(inner, RunnableBinding):
+        inner = inner.bound
+    if isinstance(inner, RunnableWithFallbacks):  # It hands getattr on, and can raise in doing so.
+        return None, None
+    return getattr(runnable, "func", None), getattr(runnable, "afunc", None)
+
+
 def is_sync_function(runnable: Any) -> bool:
     """Return whether the node is a plain function, which LangGraph puts on the loop's threads."""
-    start = getattr(runnable, "afunc", None)
+    start = functions_of(runnable)[1]
     return isinstance(start, partial) and start.func is run_in_executor
 
 
@@ -26,7 +37,7 @@ def has_only_sync_form(runnable: Any) -> bool:
 
     Paraph runs graphs with `ainvoke`, where such a hook would raise or would block the loop.
     """
-    sync, start = getattr(runnable, "func", None), getattr(runnable, "afunc", None)
+    sync, start = functions_of(runnable)
     if isinstance(runnable, ToolNode):
         if runnable._awrap_tool_call is None:
             return runnable._wrap_tool_call is not None

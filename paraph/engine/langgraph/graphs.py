@@ -18,6 +18,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import RetryPolicy
 
 from paraph.engine.langgraph import breakpoints
+from paraph.engine.langgraph.agents import functions_of
 from paraph.engine.langgraph.answers import outermost_scratchpad
 from paraph.engine.langgraph.caching import NodeCache, TenantCache
 from paraph.engine.langgraph.fields import as_reducer
@@ -34,7 +35,8 @@ ERROR_HANDLER = ", node_error_handler, "
 
 def function_of(runnable: Any) -> Any:
     """Return the function, or Paraph's node, that was given to `add_node`, if it was one."""
-    return getattr(runnable, "func", None) or getattr(runnable, "afunc", None)
+    sync, start = functions_of(runnable)
+    return sync or start
 
 
 def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:

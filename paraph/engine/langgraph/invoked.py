@@ -1,18 +1,21 @@
 """Brings a graph that a node invokes by itself under the run.
 
-LangGraph has no hook for the start of a graph, so this wraps the constructor of its loop.
-Outside a run the wrapper only calls the original.
+LangGraph has no hook for the start or the end of a graph, so this wraps those of its loop.
+Outside a run the wrappers only call the originals.
 """
 
 import asyncio
 from collections.abc import Mapping
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cache, wraps
 from typing import Any
 
-from langgraph._internal._constants import CONFIG_KEY_CHECKPOINT_NS
+from langchain_core.runnables import RunnableConfig
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINT_NS, CONFIG_KEY_SCRATCHPAD
 from langgraph.channels import BinaryOperatorAggregate, DeltaChannel
 from langgraph.channels.transcript import TranscriptChannel
+from langgraph.errors import GraphInterrupt
 from langgraph.graph import START, add_messages
 from langgraph.pregel._loop import AsyncPregelLoop, PregelLoop
 
@@ -21,37 +24,84 @@ from paraph.engine.langgraph.agents import tools_among
 from paraph.engine.langgraph.answers import fingerprint
 from paraph.engine.langgraph.parked import stand_ins
 from paraph.engine.langgraph.sites import SCOPE, Site, short_digest
-from paraph.engine.trail import Scope
+from paraph.engine.trail import Scope, Stopped
+from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidWorkflow
 
 _ONLY_IN_OUR_GRAPHS = frozenset(stand_ins())
+_CALLER = "_paraph_caller"
 
 
 @cache
 def watch_graphs() -> None:
-    """Install the wrapper, once for the process."""
-    original = PregelLoop.__init__
+    """Install the wrappers, once for the process."""
+    original, suppress = PregelLoop.__init__, PregelLoop._suppress_interrupt
 
     @wraps(original)
     def begin(loop: PregelLoop, *args: Any, **kwargs: Any) -> None:
+        context = running.get(None)
+        is_invoked = not kwargs["nodes"].keys() >= _ONLY_IN_OUR_GRAPHS
+        if context and is_invoked:
+            kwargs["config"] = _numbered_by_call(context, kwargs["config"])
         original(loop, *args, **kwargs)
-        if (context := running.get(None)) is None:
+        if context is None:
             return
-        if not loop.nodes.keys() >= _ONLY_IN_OUR_GRAPHS:
+        if is_invoked:
             _enter(context, loop)
         if (tap := context.executor.tap) and loop.checkpointer is context.executor.saver:
             tap.attach(loop)
 
+    @wraps(suppress)
+    def end(loop: PregelLoop, kind: Any, error: BaseException | None, traceback: Any) -> Any:
+        """A graph with a `thread_id` of its own returns at an interrupt. A gate must get out."""
+        is_suppressed = suppress(loop, kind, error, traceback)
+        if not (isinstance(error, GraphInterrupt) and _CALLER in vars(loop)):
+            return is_suppressed
+        if all(each.id != AtGate.ID for each in error.args[0]):
+            return is_suppressed
+        trail, caller = vars(loop)[_CALLER]
+        trail.stops.append(Stopped(error, caller))
+        return False
+
     PregelLoop.__init__ = begin  # type: ignore[method-assign, assignment]
+    PregelLoop._suppress_interrupt = end  # type: ignore[method-assign, assignment]
+
+
+def _numbered_by_call(context: NodeContext, config: RunnableConfig) -> RunnableConfig:
+    """Number a graph within the recorded call that invokes it, and not within its whole task.
+
+    A call that has finished does not invoke its graph again, so the next one would resume that.
+    """
+    internals, site = config.get("configurable", {}), Site.here(context)
+    scratchpad = internals.get(CONFIG_KEY_SCRATCHPAD)
+    if not (scratchpad and site.place and context.inside and context.run.edition > 1):
+        return config
+    number = int(short_digest(context.inside, site.count(("graph", context.inside)))[:15], 16)
+    scratchpad = replace(scratchpad, subgraph_counter=lambda: number)
+    return {**config, "configurable": internals | {CONFIG_KEY_SCRATCHPAD: scratchpad}}
 
 
 def _enter(context: NodeContext, loop: PregelLoop) -> None:
     site, saver = Site.here(context), context.executor.saver
-    given = short_digest(context.inside, fingerprint(sorted(loop.nodes), loop.input))
+    is_stored = loop.checkpointer is saver
+    if is_stored and site.place:
+        # Below the node's own code a graph resumes by its number, whatever its input is now.
+        last = loop.checkpoint_ns[-1]
+        given = short_digest(context.inside, last if last.isdigit() else "")
+    else:
+        given = short_digest(context.inside, fingerprint(sorted(loop.nodes), loop.input))
     place = short_digest(site.place, given, site.count(given))
-    scope = Scope(place, site.origin, site.scope.graph or place)
+    if name := context.trail.given_up.get(place):
+        raise InvalidWorkflow(
+            f"it ran its agents in another order than before, so one agent's call of '{name}' was "
+            "taken for another's, and made once for both. Give the tool an argument that tells "
+            "such calls apart, or give each agent a node"
+        )
+    scope = Scope((*site.path, place), restarts=site.scope.restarts or not is_stored)
+    scope.has_own_history = site.scope.has_own_history or bool(loop.checkpointer and not is_stored)
+    vars(loop)[_CALLER] = context.trail, (site.place, context.inside)
     scope.tools = tools_among(node.bound for node in loop.nodes.values())
-    context.trail.graphs.add(place)
+    context.trail.graphs[place] = scope
     if not isinstance(loop.output_keys, str):
         context.trail.outputs.update(loop.output_keys)
     for config in (loop.config, loop.checkpoint_config):
@@ -64,7 +114,7 @@ def _enter(context: NodeContext, loop: PregelLoop) -> None:
         done: Any = asyncio.get_running_loop().create_future() if is_async else Future()
         done.set_result(None)
         loop._put_checkpoint_fut = done
-    if loop.checkpointer is saver:
+    if is_stored:
         namespace = loop.config["configurable"][CONFIG_KEY_CHECKPOINT_NS]
         _refuse_unsupported(loop, namespace)
         loop.specs = _stored_whole(loop.specs)

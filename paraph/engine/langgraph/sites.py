@@ -46,9 +46,8 @@ class Site(NamedTuple):
         return cls(scope, short_digest(scope.place, *task), info.node_attempt if info else 1)
 
     @property
-    def origin(self) -> str:
-        """The place in the node's own code from which this is reached."""
-        return self.scope.origin if self.scope.graph else self.place
+    def path(self) -> tuple[str, ...]:
+        return *self.scope.path, self.place
 
     def count(self, what: Hashable) -> int:
         return self.scope.count((self.place, self.attempt, what))
@@ -57,6 +56,11 @@ class Site(NamedTuple):
         """Return the ledger key of the next call with this request, which is JSON."""
         asked = short_digest(context.inside, kind, request)
         return context.key(kind, self.place, asked, self.count(asked))
+
+
+def caller_in(context: "NodeInternals") -> tuple[str, str]:
+    """Return what tells the code that is running now from the node's other tasks and tools."""
+    return Site.here(context).place, context.inside
 
 
 def is_pause(error: Exception) -> bool:

@@ -259,8 +259,8 @@ class NodeRunner(Runnable[Any, Any]):
             if node := self._graph.nodes.get(self._name):
                 output = await node.run(context, state)
             else:
-                output = await self._call(attempt, state)
-            for halt in (each for each in context.trail.stops if isinstance(each, Halt)):
+                output = await self._call_to_a_stop(attempt, state)
+            for halt in (it.error for it in context.trail.stops if isinstance(it.error, Halt)):
                 raise halt
         except AtGate:
             raise
@@ -281,6 +281,21 @@ class NodeRunner(Runnable[Any, Any]):
                 f"it caught its own {call}, so nobody was asked. "
                 "Move the call out of the try block."
             )
+        if context.trail.graphs:  # An invoked graph may have stored a step that went past a doubt.
+            await context.doubts.settle_within(context.position)
+        return output
+
+    async def _call_to_a_stop(self, attempt: _Attempt, state: Any) -> Any:
+        """The node waits at a tool's gate even if it catches it. What it did next is dropped."""
+        trail, own_code = attempt.context.trail, ("", "")
+        try:
+            output = await self._call(attempt, state)
+        except GraphInterrupt:
+            raise
+        except Exception:
+            trail.heed(own_code)
+            raise
+        trail.heed(own_code)
         return output
 
     async def _call(self, attempt: _Attempt, state: Any) -> Any:

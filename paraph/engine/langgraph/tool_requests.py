@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.tools import BaseTool
 
 from paraph.engine.langgraph.sites import Site
-from paraph.engine.tool_gates import Asked, Decided, decision_on, slot_for
+from paraph.engine.tool_gates import Asked, Decided, decision_on
 from paraph.engine.tool_rules import KnownTool
+from paraph.engine.tool_slots import slot_for
 from paraph.errors import InvalidInput
 from paraph.gates.tool_calls import Call, CallTerms, ToolUse
 from paraph.state.codec import canonical
@@ -61,13 +62,13 @@ class ToolRequest:
     def answer(self, context: "NodeContext") -> Any:
         """Return the decision in the middleware's format, or raise AtGate."""
         scope = Site.here(context).scope
-        found = scope.tools if scope.graph else context.graph.tools
+        found = scope.tools if scope.path else context.graph.tools
         tools = {name: KnownTool(it) for name, it in found.items() if isinstance(it, BaseTool)}
         asked = [each._replace(known=tools.get(each.call.tool)) for each in self._calls]
-        what = ["request", [each.call for each in asked]]
+        calls = [each.call for each in asked]
         decided = decision_on(
             context,
-            slot_for(context, what, self._value.get("tool_call_id")),
+            slot_for(context, calls[0].tool, ["request", calls], self._value.get("tool_call_id")),
             asked,
             question=self._value,
             answer_schema=self._schema,
