@@ -62,7 +62,7 @@ def _take_over(
     for slot in earlier:
         if _is_abandoned(context, path, slot):
             graphs = slot.split(".")[1].split("-")[1::2]
-            context.trail.given_up |= {it: name for it in graphs if it not in context.trail.graphs}
+            context.trail.given_up |= {it: name for it in graphs if not context.trail.is_in(it)}
             return slot
     return None
 
@@ -96,7 +96,7 @@ def _is_abandoned(context: NodeContext, path: tuple[str, ...], slot: str) -> boo
     shared = path[: len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])]
     # Tasks and graphs alternate in a path, so one of odd length ends at a task.
     is_same_task, beyond = len(shared) % 2 == 1, other[len(shared) :]
-    if is_same_task and beyond and beyond[0] not in trail.graphs:
+    if is_same_task and beyond and not trail.is_in(beyond[0]):
         return True  # The task had invoked a graph with other input.
     # What runs again from its start may have been given new ids by a model since.
     again = [shared] if is_same_task and not beyond else []

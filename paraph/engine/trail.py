@@ -31,6 +31,8 @@ class Scope:
         """Whether it begins at its first step when the node runs again, having no checkpoints."""
         self.has_own_history = False
         """Whether it keeps a thread of its own, in a checkpointer that is not the run's."""
+        self.is_left = False
+        """Whether the task that invoked it has been retried since."""
         self.tools: dict[str, object] = {}
         """The tools of its `ToolNode`s, by name."""
         self._counts: dict[Hashable, itertools.count[int]] = {}
@@ -58,6 +60,9 @@ class Trail:
         self.own = Scope()
         self.graphs: dict[str, Scope] = {}
         """The graphs that the node has invoked, by their `place`."""
+        self.first_places: dict[str, str] = {}
+        """The place that a task first gave to a graph with some input, which its retries reuse."""
+        self._attempts: dict[str, int] = {}
         self.given_up: dict[str, str] = {}
         """The graphs that were taken for abandoned, each with a tool whose call was taken over."""
         self.outputs: set[str] = set()
@@ -76,6 +81,23 @@ class Trail:
         self.last_reply: tuple[str, Callable[[Exception], Awaitable[None]]] | None = None
         """The key of the last reply, unless it has been acted on, and what a failure does."""
         self.cancelled_at = math.inf
+
+    def is_in(self, place: str) -> bool:
+        """Return whether the graph was invoked by an attempt that is still the latest."""
+        return place in self.graphs and not self.graphs[place].is_left
+
+    def note_retry(self, task: str, attempt: int) -> None:
+        """Free the calls of a task's earlier attempts, so that this one can take them over."""
+        with self.lock:
+            if attempt <= self._attempts.get(task, 1):
+                return
+            self._attempts[task], self.earlier_calls = attempt, None
+            for own in [each for each in self.slots if task in each]:  # A slot names its path.
+                del self.slots[own]
+            for place, scope in self.graphs.copy().items():
+                if task in scope.path:
+                    scope.is_left = True
+                    self.given_up.pop(place, None)
 
     def stops_of(self, caller: tuple[str, str], call_id: str | None = None) -> list[Stopped]:
         """Return the stops that the caller has met. Each of a model's calls has its own."""

@@ -192,8 +192,9 @@ class ReadingCall(RecordedCall):
 
 def _restored(output: Any, old: str | None, new: str | None) -> Any:
     """Return a recorded output as the answer to a call that may have another id."""
-    if isinstance(output, ToolMessage) and output.tool_call_id == old and new:
-        output.tool_call_id = new
+    if isinstance(output, ToolMessage) and output.tool_call_id == old and new not in (None, old):
+        # With its first id, the message would replace the answer to the first call.
+        output.tool_call_id, output.id = str(new), None
     elif isinstance(output, list | tuple | dict):
         for part in output.values() if isinstance(output, dict) else output:
             _restored(part, old, new)

@@ -18,6 +18,7 @@ from langgraph.prebuilt import ToolNode
 from paraph.engine.calling import Calling, finished
 from paraph.engine.context import NodeContext, recording_node, setting
 from paraph.engine.langgraph.sites import caller_in
+from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidWorkflow
 from paraph.tools.acting import ActingCall
 from paraph.tools.calls import Invocation, ReadingCall
@@ -32,6 +33,7 @@ def watch_tools() -> None:
     """Install the wrappers, once for the process."""
     _watch_calls()
     _watch_middleware()
+    _watch_parallel_calls()
     _watch_own_forms()
 
 
@@ -83,6 +85,26 @@ def _watch_middleware() -> None:
         return heeding(call, await arun(node, call, *args))
 
     ToolNode._run_one, ToolNode._arun_one = run_one, arun_one  # type: ignore[method-assign, assignment]
+
+
+def _watch_parallel_calls() -> None:
+    """A sync `ToolNode` drops the calls that have not begun when one raises. So a gate waits."""
+    run, combine = ToolNode._run_one, ToolNode._combine_tool_outputs
+
+    @wraps(run)
+    def run_one(node: ToolNode, *args: Any) -> Any:
+        try:
+            return run(node, *args)
+        except AtGate as gate:
+            return gate
+
+    @wraps(combine)
+    def combine_all(node: ToolNode, outputs: list[Any], *args: Any) -> Any:
+        for gate in (each for each in outputs if isinstance(each, AtGate)):
+            raise gate
+        return combine(node, outputs, *args)
+
+    ToolNode._run_one, ToolNode._combine_tool_outputs = run_one, combine_all  # type: ignore[method-assign, assignment]
 
 
 def _watch_own_forms() -> None:

@@ -5,11 +5,13 @@ import itertools
 import time
 from contextlib import suppress
 from datetime import timedelta
+from typing import Annotated
 
 import httpx
 import pytest
 from langchain.agents import create_agent
-from langchain_core.tools import tool
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import InjectedToolCallId, tool
 from langgraph.graph import MessagesState
 from langgraph.types import interrupt
 
@@ -258,6 +260,20 @@ def test_a_what_if_calls_only_tools_that_read(open_app, where):
     assert acts()[3:] == ["screen Acme"]
     assert [call.outcome for call in app.history.tool_calls("f")] == ["done", "skipped", "skipped"]
     assert app.replay("f").identical
+
+
+@pytest.mark.parametrize("has_own_id", [False, True])
+def test_one_result_can_stand_in_for_two_calls(open_app, has_own_id):
+    @tool
+    def ping(call: Annotated[str, InjectedToolCallId]) -> ToolMessage:
+        """Ping."""
+        return ToolMessage("pong", tool_call_id=call, id=f"to {call}" if has_own_id else None)
+
+    replies = iter([[("ping", {})], "Done.", [("ping", {})], [("ping", {})], "Done."])
+    app = open_app(flow(create_agent(Fresh(steps=[lambda _: next(replies)]), [ping])))
+    said(start(app))
+    messages = app.fork("t", actor="ann").output["messages"]
+    assert [each.type for each in messages] == ["human", "ai", "tool", "ai", "tool", "ai"]
 
 
 def test_a_what_if_says_so_where_the_record_cannot_stand_in(open_app):

@@ -9,6 +9,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import dynamic_prompt
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.func import task as graph_task
 from langgraph.graph import MessagesState
 from langgraph.types import interrupt
 
@@ -83,6 +84,46 @@ def test_the_same_call_made_twice_has_two_approvals(open_app, how):
     run = decide(app)
     assert (said(run), len(acts())) == ("Done.", 2)
     assert [each.type for each in run.output["messages"][-5:]] == ["ai", "tool"] * 2 + ["ai"]
+
+
+def retrying_below(work, how):
+    """A workflow whose node has a task that LangGraph retries by itself."""
+    if how == "node":
+        return flow(line(MessagesState, ("work", work, RETRY)).compile(), "invoke")
+    retried = graph_task(work, name="work", **RETRY)
+    return flow(line(MessagesState, ("outer", lambda state: retried(state).result())))
+
+
+@pytest.mark.parametrize("how", ["node", "task"])
+@pytest.mark.parametrize("prompts", ["aaa", "abc", "aba"])
+def test_a_retry_below_the_node_acts_once(open_app, how, prompts):
+    made, attempts = create_agent(Fresh(steps=[pays]), [wire]), itertools.count()
+
+    def work(state):
+        attempt = next(attempts)
+        result = made.invoke(task(prompts[attempt]))
+        assert attempt == 2
+        return result
+
+    run = start(open_app(retrying_below(work, how)))
+    assert (said(run), run.output["messages"][-4].text) == ("Done.", prompts[2])
+    assert (acts(), len(outside.seen("model"))) == (["wire 9000 Acme"], 2 * len(set(prompts)))
+
+
+@pytest.mark.parametrize("how", ["node", "task"])
+def test_a_retry_below_the_node_does_not_mix_up_its_agents_after_a_gate(open_app, how):
+    first, second = agent([screen], [SCREEN]), agent([effect_tool(wire)], [WIRE])
+    attempts = itertools.count()
+
+    def work(state):
+        first.invoke(task("Screen."))
+        assert next(attempts)
+        return second.invoke(task("Pay."))
+
+    app = open_app(retrying_below(work, how))
+    start(app)
+    assert said(decide(app)) == "human:Pay. | ai: | tool:sent 9000"
+    assert acts() == ["screen Acme", "wire 9000 Acme"]
 
 
 def test_an_approval_is_refused_in_a_thread_that_the_run_does_not_store(open_app):

@@ -83,6 +83,12 @@ def test_parallel_calls_each_have_a_gate_and_none_runs_twice(open_app, where, ma
     assert app.replay("t").identical
 
 
+def test_calls_that_wait_for_a_thread_get_their_gates_at_once_too(open_app):
+    made = looping([effect_tool(wire)], [("wire", {"amount": n}) for n in range(20)]).compile()
+    app = open_app(flow(made.with_config(max_concurrency=1), "invoke"))
+    assert sorted(gate.shows["amount"] for gate in start(app).gates) == [*range(20)]
+
+
 @everywhere
 def test_an_approval_is_used_once(open_app, where):
     app = open_app(flow(agent([effect_tool(wire)], [WIRE], [WIRE]), where))

@@ -68,15 +68,17 @@ def watch_graphs() -> None:
 
 
 def _numbered_by_call(context: NodeContext, config: RunnableConfig) -> RunnableConfig:
-    """Number a graph within the recorded call that invokes it, and not within its whole task.
+    """Number a graph within the recorded call or the retry that invokes it, not within its task.
 
-    A call that has finished does not invoke its graph again, so the next one would resume that.
+    A call that has finished does not invoke its graph again, and after a pause a task may not fail
+    again. With LangGraph's numbers, the next graph would then resume another's checkpoints.
     """
     internals, site = config.get("configurable", {}), Site.here(context)
     scratchpad = internals.get(CONFIG_KEY_SCRATCHPAD)
-    if not (scratchpad and site.place and context.inside and context.run.edition > 1):
+    within = context.inside or site.attempt
+    if not (scratchpad and site.place and within != 1 and context.run.edition > 1):
         return config
-    number = int(short_digest(context.inside, site.count(("graph", context.inside)))[:15], 16)
+    number = int(short_digest(within, site.count(("graph", within)))[:15], 16)
     scratchpad = replace(scratchpad, subgraph_counter=lambda: number)
     return {**config, "configurable": internals | {CONFIG_KEY_SCRATCHPAD: scratchpad}}
 
@@ -84,13 +86,13 @@ def _numbered_by_call(context: NodeContext, config: RunnableConfig) -> RunnableC
 def _enter(context: NodeContext, loop: PregelLoop) -> None:
     site, saver = Site.here(context), context.executor.saver
     is_stored = loop.checkpointer is saver
+    given = short_digest(context.inside, fingerprint(sorted(loop.nodes), loop.input))
+    place = short_digest(site.place, given, site.count(given))
     if is_stored and site.place:
         # Below the node's own code a graph resumes by its number, whatever its input is now.
         last = loop.checkpoint_ns[-1]
-        given = short_digest(context.inside, last if last.isdigit() else "")
-    else:
-        given = short_digest(context.inside, fingerprint(sorted(loop.nodes), loop.input))
-    place = short_digest(site.place, given, site.count(given))
+        numbered = short_digest(site.place, context.inside, last if last.isdigit() else "")
+        place = context.trail.first_places.setdefault(place, numbered)
     if name := context.trail.given_up.get(place):
         raise InvalidWorkflow(
             f"it ran its agents in another order than before, so one agent's call of '{name}' was "

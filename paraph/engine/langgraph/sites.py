@@ -43,7 +43,10 @@ class Site(NamedTuple):
             return cls(scope, scope.place, 1)
         info = getattr(internals.get(CONFIG_KEY_RUNTIME), "execution_info", None)
         task = metadata.get("langgraph_step"), str(metadata.get("langgraph_path"))
-        return cls(scope, short_digest(scope.place, *task), info.node_attempt if info else 1)
+        site = cls(scope, short_digest(scope.place, *task), info.node_attempt if info else 1)
+        if site.attempt > 1:
+            context.trail.note_retry(site.place, site.attempt)
+        return site
 
     @property
     def path(self) -> tuple[str, ...]:
