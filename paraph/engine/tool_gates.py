@@ -94,7 +94,7 @@ def _request(
             tool=call.tool,
             allowed=allowed,
             parameters=(tool and tool.parameters()) or {"properties": {n: {} for n in call.args}},
-            code=tool.register() if tool else "",
+            code=tool.register(context.graph) if tool else "",
         )
         for call, tool, allowed in asked
     ]

@@ -4,24 +4,28 @@ A tool may be made inside a node, so the process that takes a decision cannot al
 process that makes the call has it, and judges an edit again before the tool runs.
 """
 
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from uuid import uuid4
 
 from pydantic import BaseModel, PydanticUserError, ValidationError, create_model
 
+from paraph.engine.tool_identity import DECLARATION, Indescribable, described_tool
 from paraph.errors import InvalidInput
 from paraph.gates.deciding import DecisionRequest, ValidatedDecision
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.tool_calls import Call, CallTerms, ToolUse
 from paraph.state.checking import InvalidState
-from paraph.state.codec import Codec, canonical, plain, to_json, untagged
+from paraph.state.codec import Codec, canonical, digest, plain, to_json, untagged
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
     from paraph.engine.node import GateNode
+    from paraph.engine.program import Graph
 
 
 class Arguments(dict[str, Any]):
@@ -39,14 +43,34 @@ class KnownTool(NamedTuple):
     injected: Mapping[str, Any] | None = None
     """The arguments that a model is not offered. Only the call itself has them."""
 
-    def register(self) -> str:
-        """Make it findable by decisions in this process, and return its `CallTerms.code`."""
-        tool: Any = self.tool
-        function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or type(tool)
-        shape = self.gate and self.gate.shape()
-        code = canonical([tool.name, getattr(function, "__qualname__", ""), shape]).decode()
-        _known[code] = self._replace(injected=None)
-        return code
+    def remember(self) -> str:
+        """Make it findable by decisions in this process. Return a token that no other has."""
+        with _lock:
+            same = (token for token, each in _known.items() if each._is(self))
+            token = next(same, None) or uuid4().hex
+            _known.pop(token, None)
+            _known[token] = self._replace(injected=None)
+            if len(_known) > _MOST_KNOWN:
+                del _known[next(iter(_known))]
+        return token
+
+    def _is(self, other: "KnownTool") -> bool:
+        # Copies of a declared tool share its gate.
+        return self.gate is other.gate and (self.gate is not None or self.tool is other.tool)
+
+    def register(self, graph: "Graph") -> str:
+        """Return the `CallTerms.code` by which `_find` knows it. The gate opens in `graph`."""
+        held = _held_by(graph, self.tool.name, with_gate=self.gate is not None)
+        place = _IN_GRAPH if held and held._is(self) else ""
+        return f"{self.remember()}:{place}:{self.description()}"
+
+    def description(self) -> str:
+        """Return a digest that only an equal declaration has, or nothing if none can be made."""
+        try:
+            shape = self.gate and self.gate.shape()
+            return digest(canonical([described_tool(self.tool), self.parameters(), shape]))
+        except Indescribable:
+            return ""
 
     def parameters(self) -> dict[str, Any]:
         schema: Any = self.tool.tool_call_schema
@@ -105,7 +129,34 @@ class KnownTool(NamedTuple):
 
 
 _known: dict[str, KnownTool] = {}
-"""Tools are declared before any `Paraph` exists, and belong to none."""
+"""By token, the latest last. Tools are declared before any `Paraph` exists, and belong to none."""
+_lock = threading.Lock()
+_MOST_KNOWN = 2000
+"""A node may declare its tools each time that it runs, so the oldest are forgotten."""
+_IN_GRAPH = "graph"
+
+
+def _held_by(graph: "Graph", name: str, *, with_gate: bool) -> KnownTool | None:
+    """Return the tool of this name in the graph's own `ToolNode`."""
+    tool: Any = graph.tools.get(name)
+    if tool is None:
+        return None
+    declared = getattr(tool, DECLARATION, None)
+    return KnownTool(tool, declared.gate if declared and with_gate else None)
+
+
+def _find(terms: CallTerms, graph: "Graph | None", *, with_gate: bool) -> KnownTool | None:
+    """Return the declaration that opened a gate, or None if this process cannot tell which did."""
+    token, _, rest = terms.code.partition(":")
+    place, _, description = rest.partition(":")
+    with _lock:
+        if own := _known.get(token):
+            return own
+        namesakes = [each for each in _known.values() if each.tool.name == terms.tool]
+    if graph and place == _IN_GRAPH:
+        return _held_by(graph, terms.tool, with_gate=with_gate)
+    equal = (each for each in namesakes if description and each.description() == description)
+    return next(equal, None)
 
 
 def _require_fit(schema: dict[str, Any], args: Mapping[str, Any]) -> None:
@@ -122,25 +173,31 @@ def _require_fit(schema: dict[str, Any], args: Mapping[str, Any]) -> None:
         raise InvalidState(tuple(error.instance_path), one_line(error.message, 200))
 
 
-def _require_valid(terms: CallTerms, call: Call) -> None:
+def _require_valid(terms: CallTerms, known: KnownTool | None, call: Call) -> None:
     if call.tool != terms.tool:  # The agent validates a call of another tool when it makes it.
         return
-    if known := _known.get(terms.code):
+    if known:
         known.parsed(call.args)
     else:
         _require_fit(terms.parameters, call.args)
 
 
-def validate_decision(row: GateRow, use: ToolUse, request: DecisionRequest) -> ValidatedDecision:
-    """Return the gate's content as the decision leaves it, or raise InvalidState."""
+def validate_decision(
+    row: GateRow, use: ToolUse, request: DecisionRequest, graph: "Graph | None"
+) -> ValidatedDecision:
+    """Return the gate's content as the decision leaves it, or raise InvalidState.
+
+    `graph` is the one that waits at the gate, if this process has it.
+    """
+    tools = [_find(terms, graph, with_gate=row.rules.needs_code) for terms in use.calls]
     shown = untagged(row.encoded_shows)
     before, after = use.calls_in(shown), _calls_after(use, shown, request)
-    for terms, old, new in zip(use.calls, before, after, strict=True):
+    for terms, tool, old, new in zip(use.calls, tools, before, after, strict=True):
         if canonical(old) != canonical(new):
             offered = terms.parameters.get("properties") if new.tool == terms.tool else None
             for name in new.args.keys() - old.args.keys() - (offered or new.args).keys():
                 raise InvalidState((name,), f"'{new.tool}' has no such argument")
-            _require_valid(terms, new)
+            _require_valid(terms, tool, new)
         elif request.action == "approve" and not request.answer and "approve" not in terms.allowed:
             raise InvalidInput(f"The call of '{terms.tool}' can be approved only with an edit.")
     now, codec = use.shows(after), Codec()
@@ -149,7 +206,7 @@ def validate_decision(row: GateRow, use: ToolUse, request: DecisionRequest) -> V
     encoded = codec.encode(edits | dict.fromkeys(dropped))
     shows = {k: v for k, v in (row.encoded_shows | encoded).items() if k not in dropped}
     stored = to_json(shows) if encoded else row.stored_shows
-    answer, known = codec.encode(plain(request.answer)), _known.get(use.calls[0].code)
+    answer, known = codec.encode(plain(request.answer)), tools[0]
     title, risk, deciders = title_of(after) if encoded else row.gate.title, row.gate.risk, None
     if row.rules.needs_code and known and known.gate:
         parsed = known.as_given(after[0].args)

@@ -33,8 +33,10 @@ def validate_decision(
     """Return the gate's content as the decision leaves it, or raise InvalidInput."""
     try:
         if (use := row.rules.tool_use) and KINDS[row.gate.kind].signs:
+            program = engine.catalog.find(run)
+            graph = program.graph.at(Position.parse(row.position).path[:-1]) if program else None
             with reading_attachments(engine.database, run):
-                return tool_rules.validate_decision(row, use, request)
+                return tool_rules.validate_decision(row, use, request, graph)
         if request.answer is not None:
             answer = _answer(engine, run, row, request)
             return ValidatedDecision(row.stored_shows, row.gate.title, answer=answer)

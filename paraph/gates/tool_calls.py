@@ -28,7 +28,7 @@ class CallTerms(BaseModel, frozen=True):
     parameters: dict[str, Any] = {}
     """The JSON Schema of its arguments."""
     code: str = ""
-    """The name under which a process that has the tool knows it."""
+    """What tells a process whether it has this very declaration of the tool."""
 
 
 class ToolUse(BaseModel, frozen=True):

@@ -9,6 +9,7 @@ from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as as_tool
 from langgraph.graph import END
 
+from paraph.engine.tool_identity import described_rule
 from paraph.engine.tool_rules import KnownTool
 from paraph.errors import InvalidWorkflow
 from paraph.nodes import approvals
@@ -74,7 +75,7 @@ def effect_tool(
     for name in set(limit or ()) - copy.args.keys():
         raise InvalidWorkflow(f"`editable=` names '{name}', which '{copy.name}' does not take.")
     gate = _ToolApproval.of(approvals.approval(show="call", approve=END, role=role, **terms), limit)
-    KnownTool(copy, gate).register()
+    KnownTool(copy, gate).remember()
     return _declared(copy, Declaration("effect", gate, idempotent, checks.get(2)))
 
 
@@ -91,10 +92,13 @@ class _ToolApproval(approvals.Approval):
         return gate
 
     def shape(self) -> Any:
-        """One tool may be declared twice with other rules, which a decision must not confuse."""
-        rules = [*self.varying.values(), self.check, self.heading, self.risk]
-        code = (each.__code__ for each in rules if inspect.isfunction(each))
-        return [*super().shape(), *([it.co_qualname, it.co_firstlineno] for it in code)]
+        """Describe all that judges a decision, or raise Indescribable.
+
+        One tool may be declared twice with other rules, which a decision must not confuse.
+        """
+        fixed = self.deciders.escalate_to, self.alone_may_sign
+        rules = self.varying | {"check": self.check, "title": self.heading, "risk": self.risk}
+        return [*super().shape(), *fixed, {n: described_rule(it) for n, it in rules.items()}]
 
     def title(self, name: str, shown: Any) -> str:
         return super().title(name, shown) if self.heading else name

@@ -6,8 +6,7 @@ from typing import Any, Literal, NamedTuple
 from langchain_core.tools import BaseTool
 
 from paraph.engine.node import GateNode
-
-DECLARATION = "_paraph_declaration"
+from paraph.engine.tool_identity import DECLARATION as DECLARATION
 
 
 class Declaration(NamedTuple):
