@@ -23,6 +23,7 @@ MAY_SUBMIT = (SUBMITTER, ADMIN)
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Path(__file__).with_name("templates")
 _OPAQUE = "application/octet-stream"
+_ESCAPED_IN_JSON = re.compile("[\ud800-\udfff]")
 
 
 def url(path: str, **query: object) -> str:
@@ -79,7 +80,9 @@ Typed = Annotated[dict[str, str], Depends(_typed)]
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2)
+    """Characters that a page cannot show as they are become JSON's escapes."""
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return _ESCAPED_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 @cache

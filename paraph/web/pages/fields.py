@@ -2,12 +2,16 @@
 
 Each input has a twin, `was:NAME`, with the text that it began with. Only inputs that differ from
 their twins count, so an untouched value is never rewritten, and a stale page undoes nobody's edit.
+That holds only if a browser sends an input back as it got it, so the kind of input depends on the
+value as well as on the schema. A model's arguments often fit their schema only by coercion.
 """
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -23,6 +27,9 @@ _MOST_INPUTS = 150
 _EMPTY_DEPTH = 3
 """A schema may refer to itself, so fields without a value are laid out only this deep."""
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
+_YES_OR_NO = {True: "Yes", False: "No"}
+_LOST_IN_TEXT = re.compile("[\x00\ud800-\udfff]|\r(?!\n)")
+"""A text area would show something else in place of these. JSON spells them out."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,14 @@ class Field:
         if self.value is None:
             return ""
         return as_json(self.value) if self.kind in ("json", "choice") else str(self.value)
+
+    def options(self, chosen: str) -> dict[str, str]:
+        """Return the words for each option of a choice, by its text. One of them is `chosen`."""
+        found = {"": ""} if self.nullable or self.value is None else {}
+        for choice in self.choices:
+            found[as_json(choice)] = _YES_OR_NO[choice] if type(choice) is bool else str(choice)
+        # A browser that finds no option for the value would show and send the first.
+        return found | {it: f"{it} (as given)" for it in (self.text, chosen) if it not in found}
 
     @property
     def size(self) -> int:
@@ -138,10 +153,22 @@ def _kind(schema: Schema, value: Any) -> InputKind:
     if declared == "array" and schema.get("items") and isinstance(value, list | None):
         return "list"
     if declared == "string" and isinstance(value, str | None):
-        if schema.get("format") == "date":
+        if value and _LOST_IN_TEXT.search(value):
+            return "json"
+        if schema.get("format") == "date" and (value is None or _is_day(value)):
             return "date"
         return "text" if value and (len(value) > 70 or not value.isprintable()) else "line"
-    return "integer" if declared == "integer" else "number" if declared == "number" else "json"
+    if declared in ("integer", "number") and (value is None or type(value) in (int, float)):
+        return "integer" if declared == "integer" else "number"
+    return "json"
+
+
+def _is_day(text: str) -> bool:
+    """Return whether a date input can hold the text. It blanks any other."""
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
 
 
 def _resolved(schema: Any, root: Schema) -> tuple[Schema, bool]:
@@ -159,4 +186,4 @@ def _resolved(schema: Any, root: Schema) -> tuple[Schema, bool]:
 
 
 def _escaped(key: str | int) -> str:
-    return quote(str(key), safe="", errors="replace")
+    return quote(str(key), safe="", errors="surrogatepass")
