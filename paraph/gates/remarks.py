@@ -1,9 +1,12 @@
 """What pages, commands and packs all say of an edited draft, or of an event, in the same words."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, get_args
 
+from paraph.gates.queries.gates import GateRow
 from paraph.runs.types import Event, Wait
+from paraph.state.codec import TAG
+from paraph.state.drafts import DraftStatus, Objection
 from paraph.state.sign_offs import Decision
 from paraph.state.text import counted
 
@@ -11,8 +14,30 @@ EDITED = "A person changed it after the critic saw it"
 
 
 def is_draft(value: Any) -> bool:
-    """Whether this JSON is a `Draft`."""
-    return isinstance(value, dict) and {"value", "objections", "round", "status"} <= value.keys()
+    """Whether this JSON has the form of a `Draft`. At a gate, `drafts_at` knows if it is one."""
+    match value:
+        case {"value": _, "objections": list(objections), "round": int(), "status": str(status)}:
+            return status in get_args(DraftStatus) and all(map(_is_objection, objections))
+    return False
+
+
+def _is_objection(value: Any) -> bool:
+    fields = Objection.model_fields.keys()
+    return isinstance(value, dict) and value.keys() == fields and isinstance(value["message"], str)
+
+
+def drafts_at(row: GateRow) -> list[str]:
+    """Return the names of the shown fields that are drafts.
+
+    A dict may have a draft's keys, and a tool's arguments are whatever a model wrote.
+    """
+    if row.rules.tool_use:
+        return []
+    return [
+        name
+        for name, stored in row.encoded_shows.items()
+        if is_draft(row.gate.shows.get(name)) and stored.get(TAG, "dict") != "dict"
+    ]
 
 
 def edited_drafts(fields: Mapping[str, Any], decisions: Iterable[Decision]) -> list[str]:

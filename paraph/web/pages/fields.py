@@ -16,7 +16,6 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from paraph.errors import InvalidInput
-from paraph.gates.remarks import is_draft
 from paraph.toolkit.pages.rendering import as_json
 from paraph.wording import label
 
@@ -98,9 +97,9 @@ class Field:
         raise InvalidInput(f"{self.title} is not {wanted}. Correct it.")
 
 
-def field_of(name: str, schema: Schema | None, value: Any) -> Field:
+def field_of(name: str, schema: Schema | None, value: Any, *, is_draft: bool = False) -> Field:
     root = schema or {}
-    if is_draft(value):  # People edit its value. The rest is the record of the loop.
+    if is_draft:  # People edit its value. The rest is the record of the loop.
         schema = _resolved(root, root)[0].get("properties", {}).get("value")
         value = value["value"]
     field = _field(f"field:{_escaped(name)}", name, schema or {}, value, root, 0)

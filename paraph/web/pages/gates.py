@@ -14,11 +14,12 @@ from paraph.gates import authority
 from paraph.gates.drafts import GateDrafts
 from paraph.gates.history import DecisionHistory, Edit, edits_at, votes_at
 from paraph.gates.kinds import KINDS
-from paraph.gates.remarks import EDITED, edited_drafts, is_draft
+from paraph.gates.queries.gates import GateRow, require_gate
+from paraph.gates.remarks import EDITED, drafts_at, edited_drafts, is_draft
 from paraph.gates.types import Gate
 from paraph.history import Change, differences
 from paraph.state.sign_offs import Action
-from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
 from paraph.toolkit.pages.rendering import Typed, render, see
 from paraph.web.pages import fields
 from paraph.web.pages.briefs import Brief, brief_of
@@ -114,6 +115,16 @@ class _StandardForm:
         return brief_of(self.caller.app, self.gate)
 
     @cached_property
+    def row(self) -> GateRow:
+        app = self.caller.app
+        return database_of(app).run(app.tenant, lambda tx: require_gate(tx, self.gate.id))
+
+    @cached_property
+    def drafts(self) -> list[str]:
+        """The shown fields that are drafts. A hidden field's stand-in is plain data."""
+        return [name for name in drafts_at(self.row) if name not in self.hidden]
+
+    @cached_property
     def hidden(self) -> Mapping[str, Any]:
         return self.caller.hidden_fields(self.gate.workflow)
 
@@ -127,7 +138,10 @@ class _StandardForm:
         if form == "result":
             return {name: fields.field_of(name, schema, None) for name, schema in schemas.items()}
         names = [name for name in gate.editable if name not in self.hidden]
-        return {n: fields.field_of(n, schemas.get(n), gate.shows.get(n)) for n in names}
+        return {
+            n: fields.field_of(n, schemas.get(n), gate.shows.get(n), is_draft=n in self.drafts)
+            for n in names
+        }
 
     def read(self, typed: Mapping[str, str]) -> dict[str, Any]:
         return {n: field.read(typed) for n, field in self.inputs().items() if field.touched(typed)}
@@ -135,7 +149,10 @@ class _StandardForm:
     def changes(self, edit: Edit) -> list[Change]:
         """Of a draft, compare only the value, which is what a person can edit."""
         before, after = (
-            {n: {"value": v["value"]} if is_draft(v) else v for n, v in values.items()}
+            {
+                n: {"value": v["value"]} if n in self.drafts and is_draft(v) else v
+                for n, v in values.items()
+            }
             for values in (edit.before, edit.after)
         )
         return [each for each in differences(before, after) if each.path[0] not in self.hidden]
@@ -153,7 +170,7 @@ def _page(
 ) -> Response:
     app, user, is_open = caller.app, caller.user, gate.status == "open"
     hooks, history = caller.display(gate.workflow), caller.history(gate.thread_id)
-    shown = caller.shown_gate(gate)
+    shown, form = caller.shown_gate(gate), _StandardForm(caller, gate)
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
     own = same_person(user.name, gate.submitter)
@@ -164,9 +181,9 @@ def _page(
         "kind": KINDS[gate.kind],
         "line": hooks.queue_line(gate),
         "votes": votes_at(shown),
-        "form": _StandardForm(caller, gate),
+        "form": form,
         "edits": [edit for edit in edits_at(history, gate.id) if edit.revision <= gate.revision],
-        "edited": dict.fromkeys(_edited_drafts(shown, history), EDITED),
+        "edited": dict.fromkeys(_edited_drafts(shown, form.drafts, history), EDITED),
         "is_draft": is_draft,
         "typed": typed,
         "place": place,
@@ -193,14 +210,12 @@ def _page(
     return render(request, template, status_of(error), **page)
 
 
-def _edited_drafts(gate: Gate, history: DecisionHistory) -> list[str]:
+def _edited_drafts(gate: Gate, drafts: list[str], history: DecisionHistory) -> list[str]:
     """Return the names of the drafts that were changed at this gate, or came to it changed."""
     earlier = takewhile(lambda each: each.id != gate.id, history.gates)
     before = [decision for each in earlier for decision in each.decisions]
-    here = [
-        name for each in gate.decisions for name in each.edits if is_draft(gate.shows.get(name))
-    ]
-    return [*edited_drafts(gate.shows, before), *here]
+    here = [name for each in gate.decisions for name in each.edits]
+    return [name for name in (*edited_drafts(gate.shows, before), *here) if name in drafts]
 
 
 def _drafts(caller: Caller) -> GateDrafts:
