@@ -13,6 +13,7 @@ from paraph.gates.remarks import EDITED, edited_drafts, particulars, with_edits_
 from paraph.hooks.export import Cell, ExportedThread, PackPart
 from paraph.models.transcripts import ModelCall
 from paraph.state.codec import plain
+from paraph.state.direction import with_controls_shown
 from paraph.state.text import one_line
 
 SHEETS = {
@@ -77,7 +78,7 @@ _TEMPLATES.globals.update(votes_at=votes_at, particulars=particulars, EDITED=EDI
 
 
 def page(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return with_controls_shown(_TEMPLATES.get_template(template).render(values))
 
 
 @dataclass(frozen=True)

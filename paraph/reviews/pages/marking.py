@@ -14,10 +14,12 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from paraph.reviews.documents.types import Document
+from paraph.state.direction import CONTROLS
 
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
-# An HTML parser would drop these or merge them with their neighbours.
-_UNSTABLE = re.compile("[\x00\r\ud800-\udfff]")
+# An HTML parser would drop these or merge them with their neighbours, and a page would spell
+# out a control of direction. Either would shift the offsets.
+_UNSTABLE = re.compile(f"[\x00\r\ud800-\udfff{CONTROLS}]")
 _HEADING = re.compile(r"(?:[\dIVX]+[.)\d]*\s+)?[^\W\d_a-z][^.;:,_]{2,70}")
 
 

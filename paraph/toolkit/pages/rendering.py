@@ -17,13 +17,14 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response, Stream
 from paraph import wording
 from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
 from paraph.hooks.display import Template
+from paraph.state.direction import CONTROLS, with_controls_shown
 from paraph.state.text import counted
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Path(__file__).with_name("templates")
 _OPAQUE = "application/octet-stream"
-_ESCAPED_IN_JSON = re.compile("[\ud800-\udfff]")
+_ESCAPED_IN_JSON = re.compile(f"[\ud800-\udfff{CONTROLS}]")
 
 
 def url(path: str, **query: object) -> str:
@@ -50,6 +51,7 @@ def render(
             **values,
         )
     )
+    page = with_controls_shown(page)
     return HTMLResponse(page.encode(errors="replace"), code)  # Text can hold a lone surrogate.
 
 

@@ -16,6 +16,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from paraph.errors import InvalidInput
+from paraph.state.direction import CONTROLS
 from paraph.toolkit.pages.rendering import as_json
 from paraph.wording import label
 
@@ -27,7 +28,7 @@ _EMPTY_DEPTH = 3
 """A schema may refer to itself, so fields without a value are laid out only this deep."""
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
 _YES_OR_NO = {True: "Yes", False: "No"}
-_LOST_IN_TEXT = re.compile("[\x00\ud800-\udfff]|\r(?!\n)")
+_LOST_IN_TEXT = re.compile(f"[\x00\ud800-\udfff{CONTROLS}]|\r(?!\n)")
 """A text area would show something else in place of these. JSON spells them out."""
 
 
