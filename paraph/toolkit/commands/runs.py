@@ -2,13 +2,13 @@
 
 import json
 import shlex
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from paraph.state.codec import plain
-from paraph.state.sign_offs import Decision
+from paraph.state.codec import canonical, plain
 from paraph.toolkit.commands.options import FAILED
 from paraph.toolkit.commands.printing import console, print_json, print_line, text, warn
 from paraph.wording import minute
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from paraph.app import Paraph
     from paraph.engine.types import Run
     from paraph.gates.history import DecisionHistory
+    from paraph.gates.queries.gates import GateRow
     from paraph.gates.types import Gate
     from paraph.hooks.display import DisplayHooks, GateText, Occasion
 
@@ -43,13 +44,16 @@ def run_json(app: "Paraph", run: "Run") -> dict[str, Any]:
 
 def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced") -> None:
     """With no `occasion`, the state is left out."""
+    from paraph.gates.remarks import edited_drafts
+
     hooks, history = _hooks_and_history(app, run)
     own = hooks.run_text(app, run, history, occasion or "decided")
     if occasion and own.state is not None:
         for line in own.state:
             console.print(text(line) if isinstance(line, str) else line)
     elif occasion and run.state is not None:
-        _print_fields(plain(run.state), run.decisions)
+        state = plain(run.state)
+        _print_fields(state, edited_drafts(state, run.decisions))
     print_line(f"Thread {run.thread_id} is {run.status}.", "bold")
     for notice in (*app.retention.notices(run.thread_id), *own.warnings):
         print_line(notice, "yellow")
@@ -69,10 +73,17 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
     if run.waits:
         _print_waits(run)
     for gate in run.gates:
-        _print_gate(run, gate, hooks.gate_text(run, gate))
+        _print_gate(run, gate, stored_gate(app, gate), hooks.gate_text(run, gate))
     if run.status == "queued":
         console.print("A worker will take it up. Without one:")
         _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
+
+
+def stored_gate(app: "Paraph", gate: "Gate") -> "GateRow":
+    """Return the gate's row, which says whether it is about a tool's call."""
+    from paraph.gates.queries.gates import require_gate
+
+    return app._engine.database.run(app.tenant, lambda tx: require_gate(tx, gate.id))
 
 
 def _hooks_and_history(app: "Paraph", run: "Run") -> "tuple[DisplayHooks, DecisionHistory]":
@@ -83,12 +94,13 @@ def _hooks_and_history(app: "Paraph", run: "Run") -> "tuple[DisplayHooks, Decisi
     return hooks, read_history(app._engine.database, app.tenant, run.thread_id)
 
 
-def _print_fields(fields: dict[str, Any], decisions: Sequence[Decision]) -> None:
-    from paraph.gates.remarks import EDITED, edited_drafts, with_edits_marked
+def _print_fields(fields: dict[str, Any], edited: Sequence[str], limit: int = 2000) -> None:
+    from paraph.gates.remarks import EDITED, with_edits_marked
 
-    edited = edited_drafts(fields, decisions)
     for name, value in with_edits_marked(fields, edited).items():
-        console.print(text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False)))
+        console.print(
+            text(f"{name}:", "cyan"), text(json.dumps(value, ensure_ascii=False), limit=limit)
+        )
         if name in edited:
             console.print(" ", text(f"{EDITED}.", "yellow"))
     console.print()
@@ -104,7 +116,7 @@ def _print_waits(run: "Run") -> None:
     _print_command(f"{resume} --now")
 
 
-def _print_gate(run: "Run", gate: "Gate", own: "GateText | None") -> None:
+def _print_gate(run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None") -> None:
     console.print()
     votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
     role = f", for {gate.role}" if gate.role else ""
@@ -113,15 +125,31 @@ def _print_gate(run: "Run", gate: "Gate", own: "GateText | None") -> None:
             console.print(text(line))
     else:
         console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
-        state = plain(run.state) or {}
-        # What is signed can differ from the state: after an edit, or in a subgraph.
-        differing = {n: v for n, v in gate.shows.items() if v not in (state.get(n), gate.title)}
-        if differing:
-            _print_fields(differing, gate.decisions)
+        _print_shown(run, gate, row)
     arguments = {**_ARGUMENTS, **(own.arguments if own else {})}
     # Name the gate and not the thread, so that a command typed twice cannot decide the next gate.
     for action in gate.actions:
         _print_command(f"paraph {action} {gate.id} {arguments.get(action, '')}")
+
+
+def _print_shown(run: "Run", gate: "Gate", row: "GateRow") -> None:
+    from paraph.gates.remarks import drafts_at, edited_drafts
+
+    if row.rules.tool_use:  # A call's arguments are no part of the state, and all are signed.
+        _print_fields(gate.shows, (), limit=sys.maxsize)
+        return
+    # What is signed can differ from the state: after an edit, or in a subgraph.
+    printed = plain(run.state) or {}
+    if gate.shows.get("question") == gate.title:
+        printed = printed | {"question": gate.title}
+    differing = {
+        name: value
+        for name, value in gate.shows.items()
+        if name not in printed or canonical(value) != canonical(printed[name])
+    }
+    if differing:
+        drafts = {name: differing[name] for name in drafts_at(row) if name in differing}
+        _print_fields(differing, edited_drafts(drafts, gate.decisions))
 
 
 def _print_command(command: str) -> None:
