@@ -1,12 +1,14 @@
 """What the command prints and takes at a gate about a tool's call."""
 
+import shlex
 from typing import Any, TypedDict
 
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.tools import tool
 
 from paraph.nodes import approval
 from paraph.tools import effect_tool
-from tests.agents.kit import agent, flow, line, start
+from tests.agents.kit import SCREEN, WIRE, acts, agent, flow, line, screen, start, wire
 
 
 @tool
@@ -37,3 +39,16 @@ def test_an_approval_prints_what_the_state_lacks_or_has_otherwise(open_app, comm
     start(open_app(flow(line(Outer, ("inner", inner.compile())))), {"urgent": 1})
     printed = command("show", "t").stdout.partition("Thread t is waiting")[2]
     assert ("cap: null" in printed, "urgent: true" in printed) == (True, True)
+
+
+def test_a_request_for_several_calls_says_how_to_decide_each(open_app, command):
+    allowed = {"wire": ["approve", "reject"], "screen": ["approve"]}
+    asks = HumanInTheLoopMiddleware({n: {"allowed_decisions": it} for n, it in allowed.items()})
+    app = open_app(flow(agent([screen, wire], [WIRE, SCREEN], middleware=[asks])))
+    start(app)
+    printed = command("show", "t").stdout
+    assert "Call 1, of wire, allows: approve, reject." in printed
+    _, *blank = shlex.split(printed.splitlines()[-1])
+    assert "approve, reject" in command(*blank, code=2).stderr
+    command(*(word.replace("approve|", "") for word in blank))
+    assert (app.resume("t").status, acts()) == ("done", ["screen Acme"])

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from paraph.engine.types import Run
     from paraph.gates.history import DecisionHistory
     from paraph.gates.queries.gates import GateRow
+    from paraph.gates.tool_calls import ToolUse
     from paraph.gates.types import Gate
     from paraph.hooks.display import DisplayHooks, GateText, Occasion
 
@@ -126,7 +127,11 @@ def _print_gate(run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None"
     else:
         console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
         _print_shown(run, gate, row)
-    arguments = {**_ARGUMENTS, **(own.arguments if own else {})}
+    arguments = dict(_ARGUMENTS)
+    if (use := row.rules.tool_use) and use.answers:
+        _print_allowed(use)
+        arguments["answer"] = _blank_answer(use)
+    arguments |= own.arguments if own else {}
     # Name the gate and not the thread, so that a command typed twice cannot decide the next gate.
     for action in gate.actions:
         _print_command(f"paraph {action} {gate.id} {arguments.get(action, '')}")
@@ -150,6 +155,22 @@ def _print_shown(run: "Run", gate: "Gate", row: "GateRow") -> None:
     if differing:
         drafts = {name: differing[name] for name in drafts_at(row) if name in differing}
         _print_fields(differing, edited_drafts(drafts, gate.decisions))
+
+
+def _print_allowed(use: "ToolUse") -> None:
+    for number, call in enumerate(use.calls, 1):
+        print_line(f"Call {number}, of {call.tool}, allows: {', '.join(call.allowed)}.")
+    print_line(
+        'An answer gives each call one of these. To reject or respond, add a "message". '
+        'To edit, add an "edited_action" with "name" and "args".'
+    )
+
+
+def _blank_answer(use: "ToolUse") -> str:
+    """Return an answer in the middleware's format, in which a person has still to choose."""
+    decisions = [{"type": "|".join(call.allowed)} for call in use.calls]
+    answer = {"decisions": decisions} if use.answers == "batched" else decisions[0]
+    return shlex.quote(json.dumps(answer))
 
 
 def _print_command(command: str) -> None:

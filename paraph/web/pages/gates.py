@@ -21,7 +21,7 @@ from paraph.history import Change, differences
 from paraph.state.sign_offs import Action
 from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
 from paraph.toolkit.pages.rendering import Typed, render, see
-from paraph.web.pages import fields
+from paraph.web.pages import call_by_call, fields
 from paraph.web.pages.briefs import Brief, brief_of
 from paraph.web.pages.queue import Place, with_line
 from paraph.web.problems import status_of
@@ -84,14 +84,17 @@ def _decide(
     caller: Caller, gate: Gate, action: Action, typed: Mapping[str, str], seen: int
 ) -> None:
     comment, edits, answer = typed.get(f"comment:{action}", "").strip(), {}, None
+    form = _StandardForm(caller, gate)
     if gate.status == "open" and gate.revision == seen:  # Otherwise `decide` raises Conflict.
         if action == "revise" and not comment:
             raise InvalidInput("Sending it back needs instructions. Say what should change.")
         own = caller.display(gate.workflow).gate_edits(caller, gate, typed)
-        edits = _StandardForm(caller, gate).read(typed) if own is None else own
+        edits = form.read(typed) if own is None else own
     if KINDS[gate.kind].form != "edits":
         answer = {"answer": edits.get("answer"), "confirm": edits or None}.get(action)
         edits = {}
+    elif action == "answer" and (use := form.row.rules.tool_use) and use.answers:
+        answer, edits = call_by_call.answer_of(use, gate.shows, edits, typed), {}
     caller.app.decide(
         gate.id,
         action,
@@ -127,6 +130,9 @@ class _StandardForm:
     @cached_property
     def hidden(self) -> Mapping[str, Any]:
         return self.caller.hidden_fields(self.gate.workflow)
+
+    def calls(self) -> list[call_by_call.CallChoice]:
+        return call_by_call.choices(self.row.rules.tool_use)
 
     def inputs(self) -> dict[str, fields.Field]:
         """Return the editable fields, a question's answer, or what an effect may have returned."""

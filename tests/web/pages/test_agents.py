@@ -1,11 +1,12 @@
 """An agent's calls, as an officer meets them in a browser."""
 
 import pytest
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from playwright.sync_api import expect
 
 from paraph.testing import crash_at
 from paraph.tools import effect_tool
-from tests.agents.kit import SCREEN, acts, agent, flow, screen, task, wire
+from tests.agents.kit import SCREEN, WIRE, acts, agent, flow, said, screen, task, wire
 from tests.agents.patterns.agents import reviewed
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -60,3 +61,50 @@ def test_a_call_in_doubt_is_confirmed_with_what_the_model_is_to_be_told(
     page.get_by_role("button", name="Confirm", exact=True).click()
     page.wait_for_url(lambda url: "/gates/" not in url)
     assert served.settled("t").output["messages"][-2].text == "Receipt 7"
+
+
+def test_each_call_of_a_request_gets_its_own_decision(serve, visit, tmp_path):
+    asks = HumanInTheLoopMiddleware({"wire": True, "screen": {"allowed_decisions": ["approve"]}})
+    calls = [WIRE, SCREEN, ("wire", {"amount": 5})]
+    served = serve(flow(agent([screen, wire], calls, middleware=[asks])))
+    served.app.accounts.change_roles("sam", grant=["reviewer"], actor="ada")
+    (gate,) = served.app.start("flow", task(), thread_id="t", actor="sam").gates
+    form = {f"decision:call_{number}": "approve" for number in (1, 2, 3)}
+    form |= {"action": "answer", "revision": "1"}
+    for name, fault, status in [
+        ("sam", {}, 403),
+        ("audrey", {}, 403),
+        ("raj", {"decision:call_2": "reject"}, 422),
+        ("raj", {"decision:call_1": "respond"}, 422),
+        ("raj", {"comment:call_1": "Nobody would read this."}, 422),
+    ]:
+        assert served.api(name).post(f"/gates/{gate.id}", data=form | fault).status_code == status
+    page = visit(served, "rita", f"/gates/{gate.id}")
+    page.get_by_text("Edit call 3").click()
+    page.locator("[name='field:call_3/amount']").fill("4")
+    page.get_by_role("button", name="Decide each call").click()
+    expect(page.get_by_label("Call 2: screen").locator("option")).to_have_text(
+        ["Choose", "Approve"]
+    )
+    page.get_by_label("Call 1: wire").select_option("Reject")
+    page.get_by_label("What the model is told of call 1").fill("Too much.")
+    page.get_by_label("Call 2: screen").select_option("Approve")
+    page.screenshot(path=tmp_path / "each.png")
+    page.get_by_role("button", name="Sign these decisions").click()
+    expect(page.get_by_role("alert")).to_contain_text("Call 3, of 'wire', has no decision")
+    page.get_by_role("button", name="Decide each call").click()
+    page.get_by_label("Call 3: wire").select_option("Approve")
+    page.get_by_role("button", name="Sign these decisions").click()
+    page.wait_for_url(lambda url: "/gates/" not in url)
+    assert "Too much." in said(served.settled("t"))
+    assert sorted(acts()) == ["screen Acme", "wire 4 Acme"]
+    assert served.api("raj").post(f"/gates/{gate.id}", data=form).status_code == 409
+
+
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+def test_a_single_call_is_answered_in_the_tools_place(serve, mode):
+    served = serve(flow(reviewed([WIRE], interrupt_mode=mode)))
+    (gate,) = served.app.start("flow", task(), thread_id="t", actor="sam").gates
+    form = {"decision:call_1": "respond", "comment:call_1": "Paid by hand."}
+    served.api("rita").post(f"/gates/{gate.id}", data=form | {"action": "answer", "revision": "1"})
+    assert ("Paid by hand." in said(served.settled("t")), acts()) == (True, [])
