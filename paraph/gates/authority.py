@@ -1,6 +1,7 @@
 """Who may decide a gate. Every front end comes through these rules, in the change's transaction."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from paraph import wording
 from paraph.accounts.permissions import lacks_role, user_of
@@ -59,10 +60,14 @@ def require_unclaimed(gate: Gate, name: str) -> None:
         )
 
 
-def _submitters(tx: Transaction, row: GateRow) -> list[str | None]:
+def is_submitter(tx: Transaction, row: GateRow, name: str) -> bool:
     """Whoever gave the thread a further turn has submitted to it too."""
-    turns = (turn.content for turn in events.of_run(tx, row.run_id, RunFollowedUp))
-    return [row.gate.submitter, *(turn["actor"]["name"] for turn in turns if turn)]
+    return same_person(name, row.gate.submitter) or gave_a_turn(tx, row.run_id, name)
+
+
+def gave_a_turn(tx: Transaction, run_id: UUID, name: str) -> bool:
+    turns = (turn.content for turn in events.of_run(tx, run_id, RunFollowedUp))
+    return any(same_person(name, turn["actor"]["name"]) for turn in turns if turn)
 
 
 def check_decision(
@@ -74,7 +79,7 @@ def check_decision(
     require_unclaimed(gate, actor.name)
     # An answer at an approval gives the model a result in the tool's place.
     signs = action == "approve" or (action == "answer" and KINDS[gate.kind].signs)
-    if not (signs and any(same_person(actor.name, name) for name in _submitters(tx, row))):
+    if not (signs and is_submitter(tx, row, actor.name)):
         return False
     if row.rules.alone_may_sign and embedded:
         others = [u for u in users.everyone(tx) if not same_person(u.name, actor.name)]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from paraph.accounts.types import folded, same_person
+from paraph.accounts.types import folded
 from paraph.errors import Conflict, InvalidInput
 from paraph.gates import authority
 from paraph.gates.queries.gates import require_gate
@@ -51,11 +51,12 @@ class GateDrafts:
             raise InvalidInput("The draft is over 1 MB. Shorten it.")
 
         def write(tx: Transaction) -> None:
-            gate = require_gate(tx, gate_id).gate
+            row = require_gate(tx, gate_id)
+            gate = row.gate
             if not fields:
                 tx.rows(f"delete from {_OWN}", gate=gate_id, author=folded(author.name))
                 return
-            if not same_person(author.name, gate.submitter):  # The submitter may draft a reply.
+            if not authority.is_submitter(tx, row, author.name):  # A submitter may draft a reply.
                 # A closed gate is never overdue, but it may have been when its deputy began.
                 overdue = gate.overdue or gate.status != "open"
                 authority.require_decider(tx, author, gate.model_copy(update={"overdue": overdue}))

@@ -128,15 +128,21 @@ class Gates:
         return self._change(gate_id, change)
 
     def reply(self, gate_id: str, answer: str, *, actor: str | Actor) -> Gate:
-        """Answer a question as the submitter. The gate goes back to whoever asked."""
+        """Answer a question as the submitter, or as someone who gave the thread a turn.
+
+        The gate goes back to whoever asked.
+        """
         replier = Actor.of(actor)
 
         def change(tx: Transaction, row: GateRow) -> None:
             gate = row.gate
-            permissions.user_of(tx, replier)
-            if not (gate.submitter and same_person(replier.name, gate.submitter)):
+            user = permissions.user_of(tx, replier)
+            if not authority.is_submitter(tx, row, replier.name):
                 raise Forbidden(f"Only the submitter of thread '{gate.thread_id}' can reply.")
-            if not _say(tx, row, "answer", replier, gate.submitter, answer):
+            name = user.name if user else replier.name
+            if gate.submitter and same_person(name, gate.submitter):
+                name = gate.submitter  # An unregistered name keeps the spelling that the run has.
+            if not _say(tx, row, "answer", replier, name, answer):
                 return
             if not gate.asked:
                 raise Conflict(f"Gate {gate.id} has no question waiting for a reply.")
@@ -179,8 +185,14 @@ def _selection(
         viewer = Actor.of(actor)
         unregistered = User(name=viewer.name, roles=frozenset({REVIEWER}))
         user = permissions.user_of(tx, viewer) or unregistered
+    followed_up = []
+    if user and view == "mine":
+        asked = queue.asked_after_a_turn(tx)
+        followed_up = [run for run in asked if authority.gave_a_turn(tx, run, user.name)]
     # Titles are stored as one line, so the search text must be one too.
-    return Selection(search=one_line(search or "", 200), view=view, user=user)
+    return Selection(
+        search=one_line(search or "", 200), view=view, user=user, followed_up=followed_up
+    )
 
 
 def _require_holder_or_admin(tx: Transaction, actor: Actor, gate: Gate) -> None:

@@ -1,6 +1,7 @@
 """Queries on the queue of open gates: finding them, and taking them up."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 from uuid import UUID
@@ -39,6 +40,7 @@ _VIEWS: dict[View, str] = {
     "mine": f"""(
         gates.claimed_by = %(name)s and {_CLAIMED}
         or (gates.asked or {_FOR_SUBMITTER}) and {_SUBMITTED}
+        or gates.asked and gates.run_id = any(%(followed_up)s::uuid[])
     )""",
     "roles": f"{_FOR_ROLES} and not gates.asked and (not {_CLAIMED} or claimed_by = %(name)s)",
     "overdue": _OVERDUE,
@@ -54,6 +56,8 @@ class Selection:
     view: View = "all"
     user: User | None = None
     """Whose view it is. Some users see only what they submitted, or have a role for."""
+    followed_up: Sequence[UUID] = ()
+    """Runs to which the user gave a turn, so that a question to the submitter is theirs too."""
 
     def where(self) -> tuple[str, dict[str, Any]]:
         of_thread = _OF_RUNS.format("thread_id = %(search)s")
@@ -71,6 +75,7 @@ class Selection:
             "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", self.search or "") + "%",
             "name": self.user.name if self.user else None,
             "roles": sorted(roles),
+            "followed_up": list(self.followed_up),
             "default_kinds": [name for name in KINDS if roles & set(KINDS[name].default_roles)],
         }
 
@@ -103,6 +108,18 @@ def count(tx: Transaction, selection: Selection, limit: int | None) -> int:
     where, params = selection.where()
     rows = f"select from paraph.gates where gates.tenant = %(tenant)s and {where} limit %(limit)s"
     return int(tx.rows(f"select count(*) from ({rows}) found", limit=limit, **params)[0]["count"])
+
+
+def asked_after_a_turn(tx: Transaction) -> list[UUID]:
+    """Return the runs that have had a further turn, and have a question for their submitter."""
+    query = """
+        select distinct run_id from paraph.gates
+        where tenant = %(tenant)s and status = 'open' and asked and exists (
+            select from paraph.events
+            where events.tenant = %(tenant)s and events.run_id = gates.run_id
+              and events.kind = 'run.followed_up')
+    """
+    return [row["run_id"] for row in tx.rows(query)]
 
 
 def claim(tx: Transaction, gate_id: str, name: str | None, seconds: float = 0) -> None:

@@ -15,8 +15,10 @@ from paraph.accounts.signing_in import CredentialHolder, Sessions
 from paraph.accounts.types import User
 from paraph.engine.types import Run
 from paraph.errors import Forbidden, NotFound, ParaphError
+from paraph.gates import authority
 from paraph.gates.history import DecisionHistory, read_history
 from paraph.gates.kinds import KINDS
+from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
 from paraph.gates.visibility import VisibleRuns
 from paraph.hooks.display import DisplayHooks
@@ -82,6 +84,13 @@ class Caller:
     def gate(self, gate_id: str) -> Gate:
         """Return the gate in full. Raise NotFound if this user may not see it."""
         return self.view.gate(gate_id)
+
+    def submitted(self, gate: Gate) -> bool:
+        """Return whether this user started the gate's thread, or gave it a turn."""
+        return database_of(self.app).run(
+            self.app.tenant,
+            lambda tx: authority.is_submitter(tx, require_gate(tx, gate.id), self.user.name),
+        )
 
     def history(self, thread_id: str) -> DecisionHistory:
         """Check first that this user may see the thread."""

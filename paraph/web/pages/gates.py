@@ -51,7 +51,7 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
     """Whatever is refused comes back as the same page, with the reason and all that was typed."""
     gate, action = caller.gate(gate_id), form.get("action", "")
     typed, seen = _drafted(form), _revision(form)
-    if authority.may_decide(caller.user, gate) or same_person(caller.user.name, gate.submitter):
+    if authority.may_decide(caller.user, gate) or caller.submitted(gate):
         _keep(caller, gate, typed, seen)
     try:
         if action in ("claim", "release", "reassign", "discard"):
@@ -179,7 +179,7 @@ def _page(
     shown, form = caller.shown_gate(gate), _StandardForm(caller, gate)
     may_decide = is_open and authority.may_decide(user, gate)
     held = gate.claimed_by is not None and not same_person(gate.claimed_by, user.name)
-    own = same_person(user.name, gate.submitter)
+    own = caller.submitted(gate)
     may_reassign = is_open and (user.has(ADMIN) or (may_decide and not held))
     waits_since = not is_open and history.run.status == "waiting"
     page: dict[str, Any] = {

@@ -118,9 +118,8 @@ def _find(caller: Caller, place: _Place, view: View, after: str | None, limit: i
 
 def _waits_for(caller: Caller, gate: Gate) -> bool:
     name = caller.user.name
-    own = same_person(name, gate.submitter)
     if gate.asked:
-        return own
+        return caller.submitted(gate)
     voted = any(same_person(name, vote.actor) for vote in gate.votes)
     free = gate.claimed_by is None or same_person(name, gate.claimed_by)
     return may_decide(caller.user, gate) and free and not voted

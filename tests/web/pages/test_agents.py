@@ -108,3 +108,26 @@ def test_a_single_call_is_answered_in_the_tools_place(serve, mode):
     form = {"decision:call_1": "respond", "comment:call_1": "Paid by hand."}
     served.api("rita").post(f"/gates/{gate.id}", data=form | {"action": "answer", "revision": "1"})
     assert ("Paid by hand." in said(served.settled("t")), acts()) == (True, [])
+
+
+def test_whoever_gave_a_turn_is_a_submitter_on_the_page(serve):
+    served = serve(flow(agent([effect_tool(wire)], "Hello.", [WIRE])), worker=False)
+    app, raj = served.app, served.api("raj")
+    app.accounts.change_roles("raj", grant=["submitter"], actor="ada")
+    app.start("flow", task(), thread_id="t", actor="sam")
+    (gate,) = app.follow_up("t", task(), actor="raj").gates
+    address = f"/gates/{gate.id}"
+    assert "You submitted this" in raj.get(address).text
+    assert "You submitted this" not in served.api("rita").get(address).text
+    app.gates.ask(gate.id, "Why?", actor="rita")
+    mine = {name: app.gates.count(actor=name, view="mine") for name in ("sam", "raj", "ada")}
+    assert mine == {"sam": 1, "raj": 1, "ada": 0}
+    assert raj.get("/next?view=mine").headers["location"].startswith(address)
+    assert "Your reply to rita" in raj.get(address).text
+    reply = {"revision": "1", "comment:reply": "It is due.", "action": "reply"}
+    assert served.api("ada").post(address, data=reply).status_code == 403
+    app.accounts.change_roles("raj", grant=["admin"], revoke=["reviewer"], actor="ada")
+    assert raj.post(f"{address}/draft", data=reply).status_code == 204
+    assert raj.post(address, data=reply).status_code == 303
+    last = app.gates.get(gate.id).messages[-1]
+    assert (last.actor, last.text) == ("raj", "It is due.")
