@@ -218,7 +218,8 @@ class Paraph:
         """As `start`, yielding LangGraph's stream modes. Each update has been committed.
 
         With no input it is as `resume`, and `name` may be the thread's id. With `follow_up` it is
-        as that method. It raises RunFailed if the run fails. Closing it leaves the run queued.
+        as that method. A thread of another workflow is a Conflict. It raises RunFailed if the run
+        fails. Closing it leaves the run queued.
         """
         given = name, input, thread_id, actor, attachments, follow_up
         return self._stream(given, stream_mode, subgraphs).chunks()
@@ -243,14 +244,20 @@ class Paraph:
         self, given: tuple[Any, ...], modes: str | Sequence[str], subgraphs: bool
     ) -> Stream:
         name, input, thread_id, actor, attachments, follow_up = given
-        if follow_up:
-            drive = partial(self.follow_up, thread_id or name, input, actor=actor)
-        elif input is None:
-            drive = partial(self.resume, thread_id or name, actor=actor)
-        else:
-            drive = partial(
-                self.start, name, input, thread_id=thread_id, actor=actor, attachments=attachments
-            )
+
+        def drive() -> Run:
+            if input is not None and not follow_up:
+                return self.start(
+                    name, input, thread_id=thread_id, actor=actor, attachments=attachments
+                )
+            thread = thread_id or name
+            if thread != name:
+                run = self._engine.database.run(self.tenant, lambda tx: runs.require(tx, thread))
+                launching.require_workflow(run, name)
+            if follow_up:
+                return self.follow_up(thread, input, actor=actor)
+            return self.resume(thread, actor=actor)
+
         return Stream(drive, modes, subgraphs)
 
     def get(self, thread_id: str) -> Run:

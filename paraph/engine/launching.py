@@ -105,8 +105,9 @@ def create(
             run.workflow != name
             or not (run.input_digest == input_digest or _has_input(tx, run.id, stored))
         ):
+            other = "other input" if run.workflow == name else "another workflow"
             raise Conflict(
-                f"Thread '{thread_id}' already exists, with other input. Choose another thread id."
+                f"Thread '{thread_id}' already exists, with {other}. Choose another thread id."
             )
         return run
 
@@ -115,6 +116,14 @@ def create(
     if driver and run.driver == driver and isinstance(stored, bytes):
         return LeasedRun(run, program, ResumePoint(input=stored))
     return run
+
+
+def require_workflow(run: RunRow, name: str) -> None:
+    if run.workflow != name:
+        raise Conflict(
+            f"Thread '{run.thread_id}' belongs to the workflow '{run.workflow}', not {name!r}. "
+            "Check the name and the thread id."
+        )
 
 
 def carry(engine: Engine, made: "RunRow | LeasedRun", actor: str | Actor | None) -> Run:

@@ -262,3 +262,13 @@ def test_each_turn_needs_its_own_approval_from_someone_who_gave_no_turn(open_app
         assert decide(app).status == "done"
     assert len(set(sent)) == 2
     assert app.replay("t").identical
+
+
+@pytest.mark.parametrize("asked", [{}, {"input": task()}, {"input": task(), "follow_up": True}])
+def test_a_stream_refuses_a_thread_of_another_workflow(open_app, asked):
+    app = open_app(flow(agent([])), Workflow("other", agent([])))
+    start(app)
+    before = app.events("t")
+    with pytest.raises(Conflict, match="workflow"):
+        list(app.stream("other", thread_id="t", actor="analyst", **asked))
+    assert app.events("t") == before

@@ -97,3 +97,13 @@ def test_hidden_fields_reach_neither_the_output_nor_a_stream(serve):
     sam = served.api("sam")
     assert sam.get("/api/v1/runs/t").json()["output"] == {"log": ["a"], "value": None}
     assert sam.post("/api/v1/streams", json=NEW | {"input": {}}).status_code == 403
+
+
+def test_a_stream_refuses_a_thread_of_another_workflow(serve):
+    served = serve(*(Workflow(name, line(Log, says("a"))) for name in ("flow", "other")))
+    served.app.start("flow", {}, thread_id="t", actor="sam")
+    sam, other = served.api("sam"), {"workflow": "other", "input": {}}
+    refused = sam.post("/api/v1/streams", json=NEW | other)
+    assert (refused.status_code, "another workflow" in refused.text) == (409, True)
+    # The route for a turn takes no name, so it must not seem to have honoured one.
+    assert sam.post("/api/v1/runs/t/stream", json=other).status_code == 422
