@@ -10,9 +10,17 @@ from paraph.cli.opening import open_app
 from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
 from paraph.state.codec import plain
 from paraph.state.sign_offs import Action
-from paraph.toolkit.commands.options import As, AsJson, Comment, MostListed, actor, json_argument
+from paraph.toolkit.commands.options import (
+    As,
+    AsJson,
+    Comment,
+    MostListed,
+    actor,
+    json_argument,
+    text_or_json_argument,
+)
 from paraph.toolkit.commands.printing import console, print_json, print_list, text, warn
-from paraph.toolkit.commands.runs import report
+from paraph.toolkit.commands.runs import report, stored_gate
 from paraph.wording import age, minute
 
 if TYPE_CHECKING:
@@ -107,16 +115,23 @@ def answer(
 def confirm(
     target: Target,
     result: Annotated[
-        str | None, typer.Option(metavar="JSON", help="What it would have returned.")
+        str | None,
+        typer.Option(
+            metavar="JSON", help="What it would have returned. For a tool, plain text will do."
+        ),
     ] = None,
     comment: Comment = "",
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
     """Say that an effect whose outcome is unknown did happen."""
-    fields = None if result is None else json_argument(result, "--result")
     with open_app() as app:
-        _decide(app, _gate(app, target), "confirm", name, as_json, comment=comment, answer=fields)
+        gate, returned = _gate(app, target), None
+        if result is not None and stored_gate(app, gate).rules.tool_use:
+            returned = text_or_json_argument(result)
+        elif result is not None:
+            returned = json_argument(result, "--result")
+        _decide(app, gate, "confirm", name, as_json, comment=comment, answer=returned)
 
 
 def retry(target: Target, comment: Comment = "", name: As = None, as_json: AsJson = False) -> None:

@@ -3,6 +3,7 @@
 import shlex
 from typing import Any, TypedDict
 
+import pytest
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.tools import tool
 
@@ -52,3 +53,18 @@ def test_a_request_for_several_calls_says_how_to_decide_each(open_app, command):
     assert "approve, reject" in command(*blank, code=2).stderr
     command(*(word.replace("approve|", "") for word in blank))
     assert (app.resume("t").status, acts()) == ("done", ["screen Acme"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [("It went through", "It went through"), ('"Quoted"', "Quoted"), ("1.10", "1.10")],
+)
+def test_a_call_in_doubt_is_confirmed_with_plain_text(open_app, command, typed, told):
+    def send() -> str:
+        """Send."""
+        raise TimeoutError
+
+    app = open_app(flow(agent([effect_tool(send, approval=False)], [("send", {})])))
+    start(app)
+    command("confirm", "t", "--result", typed)
+    assert app.resume("t").output["messages"][-2].text == told

@@ -81,16 +81,33 @@ def with_options(command: Callable[..., None], extension: Callable[..., Any]) ->
     return extended
 
 
-def json_argument(text: str, option: str) -> Any:
-    """Read JSON that is given in place, in a file as @PATH, or on standard input as -."""
+def _content_of(text: str) -> str | bytes:
     try:
         if text == "-":
-            return json.loads(sys.stdin.buffer.read())
-        return json.loads(Path(text[1:]).read_bytes() if text.startswith("@") else text)
+            return sys.stdin.buffer.read()
+        return Path(text[1:]).read_bytes() if text.startswith("@") else text
     except OSError as error:
         raise InvalidInput(
             f"{text[1:]} cannot be read ({error.strerror}). Check the path."
         ) from None
+
+
+def text_or_json_argument(given: str) -> Any:
+    """As `json_argument`, but what is not JSON is text. So is a reference such as 1.10 or 12e3."""
+    content = _content_of(given)
+    text = content if isinstance(content, str) else content.decode(errors="replace").rstrip("\r\n")
+    try:
+        value = json.loads(text, parse_constant=int)  # `int` refuses NaN.
+    except (ValueError, RecursionError):
+        return text
+    is_exact = isinstance(value, str | list | dict) or json.dumps(value) == text
+    return value if is_exact and value is not None else text
+
+
+def json_argument(text: str, option: str) -> Any:
+    """Read JSON that is given in place, in a file as @PATH, or on standard input as -."""
+    try:
+        return json.loads(_content_of(text))
     except ValueError as error:
         raise InvalidInput(
             f'{option} is not JSON ({error}). Write it as \'{{"field": "value"}}\', or as @FILE.'
