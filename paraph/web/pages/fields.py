@@ -131,6 +131,12 @@ def _field(name: str, key: str | int, given: Any, value: Any, root: Schema, empt
         ]
     elif kind == "list":
         inner = [(n, schema["items"], item) for n, item in enumerate([*(value or ()), None])]
+    parts = [_field(f"{name}/{_escaped(k)}", k, s, v, root, empty) for k, s, v in inner]
+    if kind == "group":
+        parts = [
+            part if part.key in (value or {}) else _left_out(part, its)
+            for part, (_, its, _) in zip(parts, inner, strict=True)
+        ]
     return Field(
         name=name,
         key=key,
@@ -140,8 +146,15 @@ def _field(name: str, key: str | int, given: Any, value: Any, root: Schema, empt
         help=str(given.get("description", "")) if isinstance(given, Mapping) else "",
         nullable=nullable,
         choices=tuple(schema.get("enum", (True, False))) if kind == "choice" else (),
-        parts=tuple(_field(f"{name}/{_escaped(k)}", k, s, v, root, empty) for k, s, v in inner),
+        parts=tuple(parts),
     )
+
+
+def _left_out(field: Field, schema: Any) -> Field:
+    """A blank input for a key that the value lacks stands for its default, so it names that."""
+    if not isinstance(schema, Mapping) or schema.get("default") is None:
+        return field
+    return replace(field, help=f"{field.help} If blank: {as_json(schema['default'])}".strip())
 
 
 def _kind(schema: Schema, value: Any) -> InputKind:

@@ -91,3 +91,9 @@ def test_a_faulty_form_is_refused_and_records_nothing(serve):
         data = {"batch": "b", "playbook": "nda"} | fault
         assert sam.post("/upload", data=data, files={"files": ("a.txt", b"A.")}).status_code == 422
     assert len(served.app.runs()) == 1
+
+
+def test_a_blank_input_names_the_default_that_it_stands_for():
+    schema = {"type": "object", "properties": {"to": {"type": "string", "default": "Acme"}}}
+    hints = [field_of("call", schema, given).parts[0].help for given in ({}, {"to": "Bo"})]
+    assert hints == ['If blank: "Acme"', ""]
