@@ -78,7 +78,7 @@ def advance(
     loop, committer, heartbeat = engine.threads
     lease = DatabaseLease(run, engine.database, committer, heartbeat)
     ledger, gates = (
-        Ledger(lease, start.effects),
+        Ledger(lease, start.effects, start.set_aside),
         RunGates(start.gates, start.passed, start.turn_began),
     )
     doubts = Doubts(program, ledger, gates, run.restored_at, start.decided_since_restore)

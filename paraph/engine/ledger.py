@@ -7,7 +7,7 @@ from uuid import uuid5
 from paraph.engine.lease import Lease
 from paraph.engine.queries import ledger
 from paraph.engine.queries.commits import Commit, fenced_commit
-from paraph.engine.queries.ledger import ACTING, TOOL_CALL, LedgerEntry
+from paraph.engine.queries.ledger import ACTING, SET_ASIDE, TOOL_CALL, LedgerEntry
 from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
 
@@ -18,8 +18,12 @@ class Ledger:
     is_closed = False
     """True in a replay, where `admit` always raises."""
 
-    def __init__(self, lease: Lease, effects: Iterable[LedgerEntry]) -> None:
+    def __init__(
+        self, lease: Lease, effects: Iterable[LedgerEntry], set_aside: Iterable[LedgerEntry] = ()
+    ) -> None:
         self._lease = lease
+        self.set_aside = {entry.key: entry for entry in set_aside}
+        """The models' replies on which a node has failed, by key."""
         self.effects: dict[str, LedgerEntry] = {}
         """The calls that may act, by key. Only this lease writes them, so the copy stays true."""
         self._spent: dict[tuple[Path, str], str] = {}
@@ -65,6 +69,8 @@ class Ledger:
     def remember(self, entry: LedgerEntry) -> None:
         if entry.kind in ACTING:
             self.effects[entry.key] = entry
+        elif entry.error == SET_ASIDE:
+            self.set_aside[entry.key] = entry
 
 
 def _change(entry: LedgerEntry) -> tuple[CallRecorded, dict[str, Any]]:

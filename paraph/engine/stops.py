@@ -39,6 +39,7 @@ class ResumePoint:
     """See `Parking`."""
     turn_began: int = 0
     """The first step of the latest follow-up. A rejection before it has ended only its own turn."""
+    set_aside: Sequence[LedgerEntry] = ()
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "ResumePoint":
@@ -51,7 +52,8 @@ class ResumePoint:
         marked = marks.of_run(tx, run.id) if rows else {}
         turns = events.of_run(tx, run.id, RunFollowedUp) if rows else []
         began = max((turn.content["step"] for turn in turns if turn.content), default=0)
-        return cls(None, checkpoint, rows, effects, passed, since, marked, began)
+        set_aside = ledger.replies_set_aside(tx, run.id)
+        return cls(None, checkpoint, rows, effects, passed, since, marked, began, set_aside)
 
     def is_as(self, earlier: "ResumePoint") -> bool:
         """Return whether nothing was run, decided or redacted since. A claim does not count."""

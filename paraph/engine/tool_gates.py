@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from paraph.engine.context import NodeContext
 from paraph.engine.tool_rules import KnownTool, title_of
-from paraph.engine.tool_slots import GATE
+from paraph.engine.tool_slots import GATE, refuse_to_ask_for_ever
 from paraph.errors import InvalidInput
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.gates.tool_calls import QUESTION, TOOL, Call, CallTerms, ToolUse
@@ -40,6 +40,8 @@ def decision_on(
     for number in itertools.count(1):
         key = f"{GATE}{slot}:{number}"
         row = gates.find(context.position, key)
+        if row is None and number == 1:
+            refuse_to_ask_for_ever(context, asked[0].call.tool)
         if row is None or row.status != "decided":
             row = gates.outcome_of(_request(context, key, asked, objection, **form))
         assert row.rules.tool_use is not None

@@ -3,12 +3,13 @@
 import itertools
 import math
 import threading
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Hashable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
+    from paraph.engine.queries.ledger import LedgerEntry
 
 running: ContextVar["NodeContext"] = ContextVar("paraph_context")
 """Set by the engine alone. Between nodes it holds a context with an empty position."""
@@ -17,6 +18,17 @@ running: ContextVar["NodeContext"] = ContextVar("paraph_context")
 class RunningTool(NamedTuple):
     acts: bool
     """False for a tool that only reads, and so can be stopped and run again."""
+
+
+class Invoked(NamedTuple):
+    """One invocation of a graph. `engine/langgraph/places.py` explains its place and number."""
+
+    asked: str
+    """A digest of its caller, nodes and input."""
+    place: str
+    number: int
+    reruns: int = 0
+    """How often its caller has invoked it again after it raised."""
 
 
 class Scope:
@@ -28,11 +40,17 @@ class Scope:
         self.place = path[-1] if path else ""
         """Tells it from the node's other scopes, and is the same after a crash or in a replay."""
         self.restarts = restarts
-        """Whether it begins at its first step when the node runs again, having no checkpoints."""
+        """Whether it began at its first step, although it may have made calls before."""
         self.has_own_history = False
         """Whether it keeps a thread of its own, in a checkpointer that is not the run's."""
         self.is_left = False
-        """Whether the task that invoked it has been retried since."""
+        """Whether it, or a task or graph around it, has been retried since."""
+        self.attempts: dict[str, int] = {}
+        """The latest attempt at each of its tasks that has been retried."""
+        self.first_places: dict[str, str] = {}
+        """The place that a task first gave to a graph with some input, which its retries reuse."""
+        self.failed: dict[tuple[str, int], list[Invoked]] = {}
+        """The graphs that have raised, by `Invoked.asked` and the attempt of their caller."""
         self.tools: dict[str, object] = {}
         """The tools of its `ToolNode`s, by name."""
         self._counts: dict[Hashable, itertools.count[int]] = {}
@@ -60,9 +78,6 @@ class Trail:
         self.own = Scope()
         self.graphs: dict[str, Scope] = {}
         """The graphs that the node has invoked, by their `place`."""
-        self.first_places: dict[str, str] = {}
-        """The place that a task first gave to a graph with some input, which its retries reuse."""
-        self._attempts: dict[str, int] = {}
         self.given_up: dict[str, str] = {}
         """The graphs that were taken for abandoned, each with a tool whose call was taken over."""
         self.outputs: set[str] = set()
@@ -78,26 +93,22 @@ class Trail:
         """The paths under which a model gave a fresh reply, whose tool calls have fresh ids."""
         self.rewritten: set[Hashable] = set()
         """The items of the store to which it has given another value than an earlier attempt."""
-        self.last_reply: tuple[str, Callable[[Exception], Awaitable[None]]] | None = None
-        """The key of the last reply, unless it has been acted on, and what a failure does."""
+        self.last_reply: LedgerEntry | None = None
+        """A model's last reply, unless it has been acted on."""
         self.cancelled_at = math.inf
 
     def is_in(self, place: str) -> bool:
         """Return whether the graph was invoked by an attempt that is still the latest."""
         return place in self.graphs and not self.graphs[place].is_left
 
-    def note_retry(self, task: str, attempt: int) -> None:
-        """Free the calls of a task's earlier attempts, so that this one can take them over."""
-        with self.lock:
-            if attempt <= self._attempts.get(task, 1):
-                return
-            self._attempts[task], self.earlier_calls = attempt, None
-            for own in [each for each in self.slots if task in each]:  # A slot names its path.
-                del self.slots[own]
-            for place, scope in self.graphs.copy().items():
-                if task in scope.path:
-                    scope.is_left = True
-                    self.given_up.pop(place, None)
+    def leave(self, place: str) -> None:
+        """Free the calls under a task or graph, for its retry to take over. Hold the lock."""
+        self.earlier_calls = None
+        for own in [each for each in self.slots if place in each]:  # A slot names its path.
+            del self.slots[own]
+        for scope in [each for each in self.graphs.copy().values() if place in each.path]:
+            scope.is_left = True
+            self.given_up.pop(scope.place, None)
 
     def stops_of(self, caller: tuple[str, str], call_id: str | None = None) -> list[Stopped]:
         """Return the stops that the caller has met. Each of a model's calls has its own."""

@@ -15,12 +15,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from langchain_core.exceptions import OutputParserException
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import add_ai_message_chunks
 from langchain_core.outputs import ChatGeneration, ChatResult
-from pydantic import ValidationError
 
+from paraph.engine import replies
 from paraph.engine.calling import Calling, Passing
 from paraph.engine.langgraph.sites import Site
 from paraph.engine.queries import ledger
@@ -30,16 +29,12 @@ from paraph.models.calls import Spending, require_budget, require_no_refusal
 from paraph.models.continuing import Earlier
 from paraph.models.messages import Request
 from paraph.models.model import SHAPING, Model, described
-from paraph.runs.events.threads import RunStopped
-from paraph.runs.queries import events
-from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, digest, plain, to_json
 
 _RECENT = 8
 """A request may build on any of this many before it, as agents can take turns."""
 _RECORDED_OPTIONS = (*SHAPING, "tool_choice", "parallel_tool_calls", "n", "stream")
 """These are listed, so that no key or header that was bound to a model reaches the record."""
-_UNUSABLE_REPLY = (OutputParserException, ValidationError, json.JSONDecodeError, InvalidState)
 _ROLES = {"human": "user", "ai": "assistant", "function": "tool", "developer": "system"}
 
 
@@ -58,8 +53,6 @@ class _RunRecord:
             ),
             _RECENT,
         )
-        self.failed_on: set[str] = set()
-        """The keys of the replies after which a node has failed."""
         self.lock = threading.Lock()
 
 
@@ -171,12 +164,13 @@ class OwnCall:
         if "generations" not in result or context.ledger.is_closed:
             return result if "generations" in result else None
         last = context.trail.last_reply
-        if self._site.attempt > 2 and last and last[0] == entry.key:
-            self._set_aside(entry)  # A task inside the node has failed on it twice.
-        elif entry.status == "done":
-            context.trail.last_reply = entry.key, partial(self._after_failure, entry)
-            return result
-        return None
+        if entry.status != "done" or entry.key in context.ledger.set_aside:
+            return None
+        if self._site.attempt > 2 and last and last.key == entry.key:
+            replies.set_aside(context, entry)  # A task inside the node has failed on it twice.
+            return None
+        context.trail.last_reply = entry
+        return result
 
     def _request(self, stored: dict[str, Any]) -> dict[str, Any]:
         head = {"by": "node", "about": None, "model": self._model.identity.model_dump()}
@@ -186,8 +180,8 @@ class OwnCall:
 
     def _stand_in(self, result: dict[str, Any]) -> ChatResult:
         generations, output = self._context.codec.decode([result["generations"], result["output"]])
-        replies = [ChatGeneration(message=it, generation_info=info) for it, info in generations]
-        return ChatResult(generations=replies, llm_output=output)
+        decoded = [ChatGeneration(message=it, generation_info=info) for it, info in generations]
+        return ChatResult(generations=decoded, llm_output=output)
 
     async def _replied(self, entry: LedgerEntry, result: ChatResult, **more: Any) -> None:
         first = result.generations[0].message if result.generations else AIMessage("")
@@ -199,11 +193,14 @@ class OwnCall:
             for it in result.generations
         ]
         more |= {"generations": generations, "output": codec.encode(plain(result.llm_output))}
+        path = self._site.path
+        if len(path) > 1 and not path[0]:
+            more[replies.GRAPH] = path[1]
         self._spending.add(reply.usage)
         entry = replace(entry, status="done", result=to_json(reply.model_dump() | more).decode())
         await self._write(entry)
         trail = self._context.trail
-        trail.last_reply, path = (entry.key, partial(self._after_failure, entry)), self._site.path
+        trail.last_reply = entry
         trail.paid.update((self._context.inside, path[: n + 1]) for n in range(len(path)))
 
     def _tokens(self) -> int:
@@ -228,28 +225,6 @@ class OwnCall:
         self._spending.add(failure.usage)
         await self._write(replace(entry, status="invalid", result=result, error=str(failure)))
         return Passing(error)
-
-    async def _after_failure(self, entry: LedgerEntry, error: Exception) -> None:
-        """If the reply may be why the node failed, it would fail for ever. So have it ask anew."""
-        context, failed_on = self._context, self._record.failed_on
-        if isinstance(error, OSError):  # A lost connection or a time-out is no fault of the reply.
-            return
-        is_to_blame = isinstance(error, _UNUSABLE_REPLY) or entry.key in failed_on
-        failed_on.add(entry.key)
-        if not is_to_blame:
-            stops = await context.lease.read(
-                lambda tx: events.of_run(tx, context.run.id, RunStopped)
-            )
-            failed_at = [it.content.get("position") for it in stops if it.content]
-            is_to_blame = entry.position in failed_at
-        if is_to_blame:
-            self._set_aside(entry)
-
-    def _set_aside(self, entry: LedgerEntry) -> None:
-        reason = "the node failed after this reply, so it was set aside"
-        aside = replace(entry, status="invalid", error=reason)
-        self._context.ledger.write_blocking(aside)
-        self._record.entries[entry.key] = aside
 
     async def _write(self, entry: LedgerEntry) -> None:
         await self._calling.write(entry)

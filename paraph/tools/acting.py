@@ -20,7 +20,13 @@ from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
 from paraph.engine.tool_gates import Asked, decision_on
 from paraph.engine.tool_rules import KnownTool
-from paraph.engine.tool_slots import GATE, abandoned_calls
+from paraph.engine.tool_slots import (
+    AFRESH,
+    GATE,
+    abandoned_calls,
+    refuse_to_ask_for_ever,
+    request_of,
+)
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
 from paraph.gates.tool_calls import Call
@@ -77,10 +83,12 @@ class ActingCall(RecordedCall):
         context = self.context
         for slot, earlier in abandoned_calls(context, self.name):
             args = json.dumps(json.loads(earlier.request or "{}")["args"], ensure_ascii=False)
-            reason = one_line(
-                f"its agent started afresh, and had already called it with {args}", 300
-            )
-            row = context.doubts.ask(entry, f"afresh:{earlier.key}", reason)
+            did = "begun a call of it" if earlier.status == "held" else "called it"
+            reason = one_line(f"its agent started afresh, and had already {did} with {args}", 300)
+            key = f"{AFRESH}{request_of(self.slot)}:{earlier.key}"
+            if not self._has_asked(key):
+                refuse_to_ask_for_ever(context, self.name)
+            row = context.doubts.ask(entry, key, reason)
             if row.outcome == "confirm":
                 with context.trail.lock:
                     context.trail.slots[self.slot + slot] = slot

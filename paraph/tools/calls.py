@@ -84,7 +84,8 @@ class RecordedCall:
         injected = {} if invocation.id else invocation.injected
         data = {name: value for name, value in injected.items() if isinstance(value, _DATA)}
         self.injected = short_digest(plain(data)) if data else None
-        self.slot = slot_for(self.context, self.name, [self.args, self.injected], invocation.id)
+        what, acts = [self.args, self.injected], declared.kind != "read"
+        self.slot = slot_for(self.context, self.name, what, invocation.id, acts=acts)
         calling.request = request_of(self.slot)
         self.key = self.context.key("tool", self.slot)
         self.context.trail.last_reply = None  # The reply is acted on now, so it must stand.

@@ -14,6 +14,7 @@ from langgraph.prebuilt import ToolNode
 from paraph.tools import effect_tool
 from tests.agents.kit import (
     PLACES,
+    SCREEN,
     WIRE,
     acts,
     agent,
@@ -23,6 +24,7 @@ from tests.agents.kit import (
     screen,
     script,
     start,
+    task,
     wire,
 )
 from tests.support import outside
@@ -65,6 +67,17 @@ def around_an_agent(paying, state):
         return screen.invoke({"name": "the other bank"})
 
 
+def with_another_agent(paying, state):
+    try:
+        return agent([paying], [WIRE]).invoke(state)["messages"][-1].text
+    except Exception:
+        return str(agent([screen], [SCREEN]).invoke(task("Say that it failed.")))
+
+
+def with_an_agents_retry(paying, state):
+    return str(agent([paying], [WIRE]).with_retry(wait_exponential_jitter=False).invoke(state))
+
+
 def in_a_batch(paying, state):
     return str(agent([paying], [WIRE]).batch([state], return_exceptions=True))
 
@@ -81,7 +94,7 @@ def in_a_tool(paying, state):
 
 
 CATCHERS = [with_retry, with_another_tool, with_a_note, with_its_own_error]
-CATCHERS += [around_an_agent, in_a_batch]
+CATCHERS += [around_an_agent, with_another_agent, with_an_agents_retry, in_a_batch]
 
 
 def catching(catcher, paying):

@@ -17,6 +17,7 @@ from tests.agents.kit import (
     RETRY,
     SCREEN,
     WIRE,
+    acts,
     agent,
     flow,
     heard,
@@ -139,6 +140,41 @@ def test_a_failure_for_another_cause_keeps_the_reply(open_app, options, error, f
     start(app)
     app.resume("t")
     assert (said(app.resume("t")), paid()) == ("Hello", calls)
+
+
+@pytest.mark.parametrize("options", [RETRY, {}], ids=["retry", "resume"])
+@pytest.mark.parametrize("read", [json.loads, int], ids=["unparsable", "another failure"])
+def test_a_node_that_failed_on_its_agents_answer_asks_again(open_app, options, read):
+    answers = iter(["Sure!", "42"])
+    made = agent([wire], [WIRE], lambda _: next(answers))
+
+    def work(state):
+        answer = read(made.invoke(state)["messages"][-1].text)
+        interrupt("Go on?")
+        return {"messages": [str(answer)]}
+
+    app = open_app(flow(line(MessagesState, ("work", work, options))))
+    start(app)
+    app.resume("t")
+    app.resume("t")
+    assert (said(decide(app, "answer", answer="yes")), paid()) == ("42", 3)
+    assert acts() == ["wire 9000 Acme"]
+    assert app.replay("t").identical
+    assert app.audit.verify("t").ok
+
+
+@pytest.mark.parametrize("then", ["tool", "question"])
+def test_an_invoked_graphs_reply_stands_once_it_has_been_used(open_app, then):
+    def use(state):
+        return {"messages": [wire.invoke(WIRE[1]) if then == "tool" else interrupt("Good?")]}
+
+    draft = "draft", lambda state: {"messages": [script("Hello").invoke("Hi")]}
+    inner = line(MessagesState, draft, use).compile()
+    work = "work", lambda state: json.loads(inner.invoke(state)["messages"][-1].text), RETRY
+    app = open_app(flow(line(MessagesState, work)))
+    if start(app).gates:
+        decide(app, "answer", answer="yes")
+    assert ("JSONDecodeError" in app.resume("t").error, paid()) == (True, 1)
 
 
 def test_a_call_that_hangs_is_made_again_after_a_time_out(open_app):

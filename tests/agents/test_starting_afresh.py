@@ -3,10 +3,12 @@
 import asyncio
 import itertools
 import time
+from contextlib import suppress
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import dynamic_prompt
+from langchain.agents.middleware import HumanInTheLoopMiddleware, dynamic_prompt
+from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import task as graph_task
@@ -22,6 +24,7 @@ from tests.agents.kit import (
     acts,
     agent,
     flow,
+    heard,
     line,
     said,
     screen,
@@ -132,49 +135,218 @@ def test_an_approval_is_refused_in_a_thread_that_the_run_does_not_store(open_app
     assert ("Invoke the agent with no thread_id" in run.error, acts()) == (True, [])
 
 
+@tool
+def mail(to: str, text: str = "") -> str:
+    """Mail."""
+    outside.record("tool", f"mail {to}")
+    return f"mailed {to}"
+
+
+def mailing(to, text=""):
+    return [("mail", {"to": to, "text": text})]
+
+
+def afresh(open_app, tools, plan):
+    """An app whose agent has the time in its input, and follows `plan(n)` at its nth start."""
+    starts = itertools.count()
+
+    def work(state):
+        made = create_agent(Fresh(steps=[*plan(next(starts)), heard]), tools)
+        return made.invoke(task(f"{time.time()}"))
+
+    return open_app(flow(line(MessagesState, work)))
+
+
 @pytest.mark.parametrize(("action", "sent"), [("confirm", 1), ("retry", 2)])
 def test_a_call_in_other_words_goes_to_a_person(open_app, action, sent):
-    wordings = itertools.count()
-
-    @tool
-    def mail(text: str) -> str:
-        """Mail."""
-        outside.record("tool", "mail")
-        return "sent"
-
-    steps = [lambda _: [("mail", {"text": f"Hello {next(wordings)}"})], [WIRE], "Done."]
-    made = create_agent(Fresh(steps=steps), [mail, effect_tool(wire)])
-    app = open_app(
-        flow(line(MessagesState, ("work", lambda _: made.invoke(task(f"{time.time()}")))))
-    )
+    tools = [mail, effect_tool(wire)]
+    app = afresh(open_app, tools, lambda n: [mailing("Al", "Hello" if n else "Hi"), [WIRE]])
     start(app)
     (gate,) = decide(app).gates
-    assert 'had already called it with {"text": "Hello 0"}' in gate.title
-    assert said(decide(app, action)) == "Done."
-    assert acts() == ["mail"] * sent + ["wire 9000 Acme"]
+    assert 'had already called it with {"text": "Hi", "to": "Al"}' in gate.title
+    said(decide(app, action))
+    assert acts() == ["mail Al"] * sent + ["wire 9000 Acme"]
 
 
-def test_a_call_that_was_wrongly_taken_over_fails_the_run(open_app):
-    guarded, attempts = effect_tool(wire), itertools.count()
-    first, second = (
-        agent([guarded], [WIRE]),
-        agent([guarded, effect_tool(screen)], [SCREEN], [WIRE]),
+def test_a_confirmation_covers_only_the_call_that_was_shown(open_app):
+    hello, other = mailing("Al", "Hello"), mailing("Bo")
+    plans = [[mailing("Al", "Hi"), [WIRE]], [hello, [WIRE]], [other, hello, [WIRE]]]
+    app = afresh(open_app, [mail, effect_tool(wire)], lambda n: plans[min(n, 2)])
+    start(app)
+    decide(app)
+    (gate,) = decide(app, "confirm").gates
+    assert gate.shows["content"]["arguments"]["to"] == "Bo"
+    said(decide(app, "retry"))
+    assert acts() == ["mail Al", "mail Bo", "wire 9000 Acme"]
+
+
+@pytest.mark.parametrize("asking", ["approval", "middleware", "doubt"])
+def test_a_call_that_is_always_reworded_fails_the_run_until_that_is_mended(open_app, asking):
+    wordings, mended = itertools.count(), []
+    middleware = [HumanInTheLoopMiddleware({"mail": True})] * (asking == "middleware")
+    tools = [effect_tool(mail) if asking == "approval" else mail, effect_tool(wire)]
+    steps = [lambda _: mailing("Al", f"Hello {next(wordings)}"), [WIRE], "Done."]
+    made = create_agent(Fresh(steps=steps), tools, middleware=middleware)
+    app = open_app(
+        flow(line(MessagesState, ("work", lambda _: made.invoke(task(f"{mended or time.time()}")))))
+    )
+
+    def agreeing(run):
+        for _ in range(8):
+            run = decide(app, run.gates[0].actions[0]) if run.gates else run
+        return run
+
+    assert "worded anew each time that it ran, so 3 decisions" in agreeing(start(app)).error
+    mended.append(True)
+    assert said(agreeing(app.resume("t"))) == "Done."
+    assert acts() == ["mail Al", "wire 9000 Acme"]
+
+
+def test_a_delegation_in_other_words_goes_to_a_person(open_app):
+    helper = agent([mail, effect_tool(wire)], mailing("Al"), [WIRE])
+
+    @tool
+    def delegate(job: str) -> str:
+        """Delegate."""
+        return helper.invoke(task(job))["messages"][-1].text
+
+    app = afresh(open_app, [delegate], lambda n: [[("delegate", {"job": f"Pay ({n})"})]])
+    start(app)
+    (gate,) = decide(app).gates
+    assert ("had already begun a call of it" in gate.title, acts()) == (True, ["mail Al"])
+
+
+@pytest.mark.parametrize("payees", ["AB", "AA"])
+@pytest.mark.parametrize("config", [None, OWN_THREAD], ids=["stored", "own thread"])
+def test_a_slow_sibling_is_not_taken_for_an_abandoned_agent(open_app, payees, config):
+    tools, is_late = [effect_tool(wire), effect_tool(screen)], []
+    quick, slow = (
+        create_agent(Fresh(steps=[*first, [("wire", {"amount": 1, "to": to})], "Done."]), tools)
+        for first, to in zip(([[SCREEN]], []), payees, strict=True)
     )
 
     async def work(state):
-        is_late = next(attempts)
-
         async def after_a_fetch():
-            while is_late and "wire 9000 Acme" not in acts():
-                await asyncio.sleep(0.01)
-            await first.ainvoke(task("Invoice A"))
+            await asyncio.sleep(0.5 * len(is_late))
+            await slow.ainvoke(task("Invoice 2"), config)
 
-        await asyncio.gather(after_a_fetch(), second.ainvoke(task("Invoice B")))
+        await asyncio.gather(quick.ainvoke(task("Invoice 1"), config), after_a_fetch())
 
     app = open_app(flow(line(MessagesState, work)))
-    for gate in start(app).gates:
-        app.decide(gate.id, "approve", actor="ann")
-    assert "'wire' was taken for another's, and made once for both" in app.resume("t").error
+    gates = {gate.shows["tool"]: gate for gate in start(app).gates}
+    for name in ("wire", "screen"):
+        app.decide(gates[name].id, "approve", actor="ann")
+        run = app.resume("t")
+        is_late.append(True)
+    assert [gate.kind for gate in run.gates] == ["approval"]
+    assert decide(app).status == "done"
+    assert acts() == [f"wire 1 {payees[1]}", "screen Acme", "wire 1 A"]
+
+
+@pytest.mark.parametrize("days", ["abbbb", "abcdd", "abccc", "ababa", "aabab", "abbaa", "abcab"])
+def test_each_call_is_made_once_however_the_input_changes_between_gates(open_app, days):
+    prompts, payments = iter(days), [[("wire", {"amount": n})] for n in range(4)]
+    steps = [step for n, paying in enumerate(payments) for step in (mailing(f"{n}"), paying)]
+    made = create_agent(Fresh(steps=[*steps, "Done."]), [mail, effect_tool(wire)])
+    app = open_app(flow(line(MessagesState, ("work", lambda _: made.invoke(task(next(prompts)))))))
+    run = start(app)
+    for amount in range(4):
+        assert [gate.shows.get("amount") for gate in run.gates] == [amount]
+        run = decide(app)
+    assert said(run) == "Done."
+    assert acts() == [act for n in range(4) for act in (f"mail {n}", f"wire {n} Acme")]
+
+
+def test_a_call_that_was_wrongly_taken_over_fails_the_run(open_app):
+    starts, second = itertools.count(), agent([screen, effect_tool(wire)], [SCREEN], [WIRE])
+    first = agent([screen], lambda _: [SCREEN] if next(starts) else "Nothing to do.")
+
+    def work(state):
+        first.invoke(task(f"{time.time()}"))
+        second.invoke(task())
+
+    app = open_app(flow(line(MessagesState, work)))
+    start(app)
+    assert "'screen' was taken for another's, and made once for both" in decide(app).error
+
+
+def test_two_loops_by_hand_never_share_one_act(open_app):
+    tools, attempts = {"wire": effect_tool(wire), "screen": screen}, itertools.count()
+
+    async def loop(name, *steps):
+        model, messages = Fresh(steps=[*steps, [SCREEN], "Done."]), [HumanMessage(name)]
+        while (reply := await model.ainvoke(messages)).tool_calls:
+            (call,) = reply.tool_calls
+            messages += [reply, await tools[call["name"]].ainvoke(call)]
+
+    async def work(state):
+        is_late = next(attempts) == 1
+
+        async def second():
+            while is_late and len(outside.seen("model")) < 5:
+                await asyncio.sleep(0.01)
+            await loop("B")
+
+        async def first():
+            while "screen Acme" not in acts():
+                await asyncio.sleep(0.01)
+            await loop("A", [WIRE])
+
+        await asyncio.gather(first(), second())
+
+    app = open_app(flow(line(MessagesState, work)))
+    start(app)
+    assert "made once for both" in decide(app).error
+
+
+def with_retry(made, other):
+    return made.with_retry(wait_exponential_jitter=False)
+
+
+def with_fallback(made, other):
+    return made.with_fallbacks([other])
+
+
+@pytest.mark.parametrize(
+    ("wrap", "below"), [(with_retry, False), (with_retry, True), (with_fallback, False)]
+)
+def test_an_agent_that_raised_is_carried_on_by_its_retry_or_fallback(open_app, wrap, below):
+    tools, tries = [mail, effect_tool(wire)], itertools.count()
+    steps = [mailing("Al"), lambda _: [WIRE] if next(tries) else ConnectionError(), mailing("Bo")]
+    made, other = (
+        create_agent(Fresh(steps=[*steps, "Done."]), tools, system_prompt=each) for each in "ab"
+    )
+    graph = line(MessagesState, ("work", lambda state: wrap(made, other).invoke(state)))
+    app = open_app(flow(graph.compile(), "invoke" if below else "top"))
+    assert len(start(app).gates) == 1
+    assert said(decide(app)) == "Done."
+    assert acts() == ["mail Al", "wire 9000 Acme", "mail Bo"]
+    assert len(outside.seen("model")) == (5 if wrap is with_retry else 6)
+
+
+def test_an_agent_that_raised_lends_nothing_to_the_next_case(open_app):
+    made = agent([screen], [SCREEN], ConnectionError())
+
+    def work(state):
+        for case in "AB":
+            with suppress(ConnectionError):
+                made.invoke(task(case))
+
+    assert start(open_app(flow(line(MessagesState, work)))).status == "done"
+    assert acts() == ["screen Acme"] * 2
+
+
+def test_a_task_that_was_retried_before_its_agent_pays_once(open_app):
+    made, attempts = agent([screen, effect_tool(wire)], [SCREEN], [WIRE]), itertools.count()
+
+    def work(state):
+        assert next(attempts)
+        return made.invoke(state)
+
+    app = open_app(retrying_below(work, "task"))
+    start(app)
+    said(decide(app))
+    assert len(outside.seen("model")) == 3
 
 
 def test_a_tool_does_not_resume_the_agent_of_one_that_has_finished(open_app):

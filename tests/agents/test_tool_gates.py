@@ -313,7 +313,7 @@ def test_the_middlewares_request_is_an_approval(open_app, where, mode):
     app = open_app(flow(reviewed([WIRE], [WIRE], interrupt_mode=mode), where))
     (gate,) = start(app).gates
     assert (gate.kind, gate.actions) == ("approval", ("approve", "reject", "answer"))
-    assert (gate.shows["tool"], gate.shows["amount"]) == ("wire", 9000)
+    assert [gate.shows[name] for name in ("tool", "amount", "to")] == ["wire", 9000, "Acme"]
     with pytest.raises(InvalidInput, match="valid integer"):
         decide(app, edits={"amount": "much"})
     decide(app, edits={"amount": 900})
@@ -384,7 +384,7 @@ def test_the_middlewares_allowed_decisions_hold(open_app):
 def test_one_request_for_several_calls_shows_each_and_edits_each(open_app):
     app = open_app(flow(reviewed([WIRE, ("wire", {"amount": 1})])))
     (gate,) = start(app).gates
-    assert (gate.shows["tool"], gate.shows["call_2"]) == (["wire", "wire"], {"amount": 1})
+    assert (gate.shows["tool"], gate.shows["call_2"]) == (["wire"] * 2, {"amount": 1, "to": "Acme"})
     with pytest.raises(InvalidInput):
         decide(app, edits={"call_2": 5})
     said(decide(app, edits={"call_2": {"amount": 2, "to": "Bo"}}))
@@ -394,7 +394,7 @@ def test_one_request_for_several_calls_shows_each_and_edits_each(open_app):
 def test_the_command_shows_and_decides_a_call(open_app, command):
     app = open_app(flow(reviewed([WIRE])))
     start(app)
-    assert "wire(amount=9000)" in command("queue").stdout
+    assert "wire(amount=9000, to='Acme')" in command("queue").stdout
     assert "submitted" in command("approve", "t", "--as", "analyst", code=2).stderr
     assert (
         "integer"

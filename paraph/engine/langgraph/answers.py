@@ -5,8 +5,6 @@ invokes in the order of invoking. Those orders change when a node's branches rac
 can change when the node runs again. So we keep LangGraph's answers empty, and go by content.
 """
 
-import dataclasses
-import inspect
 import secrets
 import sys
 import threading
@@ -19,7 +17,6 @@ from langgraph._internal._constants import CONFIG_KEY_TASK_ID
 from langgraph._internal._scratchpad import PregelScratchpad
 from langgraph.config import get_config
 from langgraph.errors import GraphInterrupt
-from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, interrupt
 
 from paraph.engine.calling import Calling
@@ -37,7 +34,6 @@ if TYPE_CHECKING:
 answering: ContextVar["Answers"] = ContextVar("paraph_answers")
 
 _MOST_WASTED_ANSWERS = 3
-_BEGIN_GRAPH = inspect.unwrap(PregelLoop.__init__).__code__
 
 
 def outermost_scratchpad() -> PregelScratchpad:
@@ -93,11 +89,10 @@ class Answers:
         """The order in which graphs were invoked, by the number in each one's namespace."""
         self._lock = threading.Lock()
 
-    def within(self, scratchpad: PregelScratchpad) -> PregelScratchpad:
-        """Adapt the node's scratchpad, so that each graph it invokes finds its own checkpoints."""
-        if any(map(_of_format_1, self.given)):  # Its graphs are stored in the order of invoking.
-            return scratchpad
-        return dataclasses.replace(scratchpad, subgraph_counter=self._number_graph)
+    @property
+    def numbers_graphs(self) -> bool:
+        """False for a node that paused in format 1, whose graphs go by the order of invoking."""
+        return not any(map(_of_format_1, self.given))
 
     @property
     def left_unanswered(self) -> bool:
@@ -173,15 +168,18 @@ class Answers:
                 "unused. Take whatever varies from the state, or from a recorded read"
             )
 
-    def _number_graph(self) -> int:
+    def number_graph(self, given: str) -> int:
         """Number an invoked graph by its nodes and input, however the node orders its calls."""
-        loop = _variables_of(_BEGIN_GRAPH)
-        given = fingerprint(sorted(loop["nodes"]), loop["input"])
         with self._lock:
             self._inputs[given] += 1
             number = int(fingerprint(given, self._inputs[given])[:15], 16)
             self._calls[str(number)] = len(self._calls)
         return number
+
+    def renumber(self, first: int, number: int) -> None:
+        """Let a graph that begins again keep the answers that it had under its first number."""
+        if str(first) in self._calls:
+            self._calls[str(number)] = self._calls[str(first)]
 
     def _place(self) -> str:
         config = get_config()

@@ -9,99 +9,122 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.runnables import RunnableConfig
 from langgraph._internal._constants import CONFIG_KEY_CHECKPOINT_NS, CONFIG_KEY_SCRATCHPAD
 from langgraph.channels import BinaryOperatorAggregate, DeltaChannel
 from langgraph.channels.transcript import TranscriptChannel
-from langgraph.errors import GraphInterrupt
+from langgraph.errors import GraphInterrupt, ParentCommand
 from langgraph.graph import START, add_messages
 from langgraph.pregel._loop import AsyncPregelLoop, PregelLoop
 
 from paraph.engine.context import NodeContext, running
 from paraph.engine.langgraph.agents import tools_among
-from paraph.engine.langgraph.answers import fingerprint
 from paraph.engine.langgraph.parked import stand_ins
-from paraph.engine.langgraph.sites import SCOPE, Site, short_digest
-from paraph.engine.trail import Scope, Stopped
+from paraph.engine.langgraph.places import invoked_at, number_of
+from paraph.engine.langgraph.sites import SCOPE, Site
+from paraph.engine.tool_slots import has_slots, taken_for_another
+from paraph.engine.trail import Invoked, Scope, Stopped
 from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidWorkflow
 
 _ONLY_IN_OUR_GRAPHS = frozenset(stand_ins())
-_CALLER = "_paraph_caller"
+_ENTERED = "_paraph_entered"
+
+
+class _Entered(NamedTuple):
+    """What is kept on the loop of an invoked graph."""
+
+    context: NodeContext
+    site: Site
+    invoked: Invoked
+    is_again: bool
+    """Whether it may have made calls under other checkpoints than those that it has now."""
+
+    @property
+    def caller(self) -> tuple[str, str]:
+        return self.site.place, self.context.inside
 
 
 @cache
 def watch_graphs() -> None:
     """Install the wrappers, once for the process."""
-    original, suppress = PregelLoop.__init__, PregelLoop._suppress_interrupt
+    original, first = PregelLoop.__init__, PregelLoop._first
+    suppress = PregelLoop._suppress_interrupt
 
     @wraps(original)
-    def begin(loop: PregelLoop, *args: Any, **kwargs: Any) -> None:
+    def begin(loop: PregelLoop, given: Any, **kwargs: Any) -> None:
         context = running.get(None)
-        is_invoked = not kwargs["nodes"].keys() >= _ONLY_IN_OUR_GRAPHS
-        if context and is_invoked:
-            kwargs["config"] = _numbered_by_call(context, kwargs["config"])
-        original(loop, *args, **kwargs)
-        if context is None:
-            return
-        if is_invoked:
-            _enter(context, loop)
-        if (tap := context.executor.tap) and loop.checkpointer is context.executor.saver:
+        if context is None or kwargs["nodes"].keys() >= _ONLY_IN_OUR_GRAPHS:
+            original(loop, given, **kwargs)
+        else:
+            entered, kwargs["config"] = _named(context, given, kwargs)
+            original(loop, given, **kwargs)
+            _enter(entered, loop)
+        tap = context and context.executor.tap
+        if context and tap and loop.checkpointer is context.executor.saver:
             tap.attach(loop)
+
+    @wraps(first)
+    def take_first_step(loop: PregelLoop, **kwargs: Any) -> Any:
+        if (entered := vars(loop).get(_ENTERED)) and not loop.checkpoint["channel_versions"]:
+            _start_without_checkpoint(entered)
+        return first(loop, **kwargs)
 
     @wraps(suppress)
     def end(loop: PregelLoop, kind: Any, error: BaseException | None, traceback: Any) -> Any:
-        """A graph with a `thread_id` of its own returns at an interrupt. A gate must get out."""
         is_suppressed = suppress(loop, kind, error, traceback)
-        if not (isinstance(error, GraphInterrupt) and _CALLER in vars(loop)):
+        if error is None or not (entered := vars(loop).get(_ENTERED)):
             return is_suppressed
-        if all(each.id != AtGate.ID for each in error.args[0]):
-            return is_suppressed
-        trail, caller = vars(loop)[_CALLER]
-        trail.stops.append(Stopped(error, caller))
-        return False
+        if isinstance(error, GraphInterrupt) and any(it.id == AtGate.ID for it in error.args[0]):
+            entered.context.trail.stops.append(Stopped(error, entered.caller))
+            return False  # A graph with a `thread_id` of its own would return. A gate must get out.
+        if not (is_suppressed or isinstance(error, ParentCommand | GeneratorExit)):
+            site, invoked = entered.site, entered.invoked
+            site.scope.failed.setdefault((invoked.asked, site.attempt), []).append(invoked)
+        return is_suppressed
 
     PregelLoop.__init__ = begin  # type: ignore[method-assign, assignment]
+    PregelLoop._first = take_first_step  # type: ignore[method-assign, assignment]
     PregelLoop._suppress_interrupt = end  # type: ignore[method-assign, assignment]
 
 
-def _numbered_by_call(context: NodeContext, config: RunnableConfig) -> RunnableConfig:
-    """Number a graph within the recorded call or the retry that invokes it, not within its task.
+def _named(
+    context: NodeContext, given: Any, options: Mapping[str, Any]
+) -> tuple[_Entered, RunnableConfig]:
+    """Return the invocation, and the config that gives the graph its number."""
+    config, site = options["config"], Site.here(context)
+    internals = config.get("configurable", {})
+    is_stored = options["checkpointer"] is context.executor.saver
+    pad = internals.get(CONFIG_KEY_SCRATCHPAD)
+    invoked = invoked_at(context, site, sorted(options["nodes"]), given, pad, is_stored=is_stored)
+    number = number_of(context, site, invoked) if pad else invoked.number
+    if pad:
+        pad = replace(pad, subgraph_counter=lambda: number)
+        config = {**config, "configurable": internals | {CONFIG_KEY_SCRATCHPAD: pad}}
+    is_again = number != invoked.number or invoked.place in context.trail.graphs
+    return _Entered(context, site, invoked, is_again), config
 
-    A call that has finished does not invoke its graph again, and after a pause a task may not fail
-    again. With LangGraph's numbers, the next graph would then resume another's checkpoints.
-    """
-    internals, site = config.get("configurable", {}), Site.here(context)
-    scratchpad = internals.get(CONFIG_KEY_SCRATCHPAD)
-    within = context.inside or site.attempt
-    if not (scratchpad and site.place and within != 1 and context.run.edition > 1):
-        return config
-    number = int(short_digest(within, site.count(("graph", within)))[:15], 16)
-    scratchpad = replace(scratchpad, subgraph_counter=lambda: number)
-    return {**config, "configurable": internals | {CONFIG_KEY_SCRATCHPAD: scratchpad}}
+
+def _start_without_checkpoint(entered: _Entered) -> None:
+    context, place = entered.context, entered.invoked.place
+    context.trail.graphs[place].restarts |= entered.is_again
+    # A caller that has caught a gate may be retrying, or falling back. A graph that has made
+    # calls before goes on, or its open gates would be withdrawn.
+    if context.trail.stops and not has_slots(context, place):
+        context.trail.heed(entered.caller)
 
 
-def _enter(context: NodeContext, loop: PregelLoop) -> None:
-    site, saver = Site.here(context), context.executor.saver
+def _enter(entered: _Entered, loop: PregelLoop) -> None:
+    context, site, place = entered.context, entered.site, entered.invoked.place
+    saver = context.executor.saver
     is_stored = loop.checkpointer is saver
-    given = short_digest(context.inside, fingerprint(sorted(loop.nodes), loop.input))
-    place = short_digest(site.place, given, site.count(given))
-    if is_stored and site.place:
-        # Below the node's own code a graph resumes by its number, whatever its input is now.
-        last = loop.checkpoint_ns[-1]
-        numbered = short_digest(site.place, context.inside, last if last.isdigit() else "")
-        place = context.trail.first_places.setdefault(place, numbered)
     if name := context.trail.given_up.get(place):
-        raise InvalidWorkflow(
-            f"it ran its agents in another order than before, so one agent's call of '{name}' was "
-            "taken for another's, and made once for both. Give the tool an argument that tells "
-            "such calls apart, or give each agent a node"
-        )
-    scope = Scope((*site.path, place), restarts=site.scope.restarts or not is_stored)
+        raise taken_for_another(name)
+    scope = Scope((*site.path, place), restarts=not is_stored)
     scope.has_own_history = site.scope.has_own_history or bool(loop.checkpointer and not is_stored)
-    vars(loop)[_CALLER] = context.trail, (site.place, context.inside)
+    vars(loop)[_ENTERED] = entered
     scope.tools = tools_among(node.bound for node in loop.nodes.values())
     context.trail.graphs[place] = scope
     if not isinstance(loop.output_keys, str):

@@ -45,7 +45,10 @@ class Site(NamedTuple):
         task = metadata.get("langgraph_step"), str(metadata.get("langgraph_path"))
         site = cls(scope, short_digest(scope.place, *task), info.node_attempt if info else 1)
         if site.attempt > 1:
-            context.trail.note_retry(site.place, site.attempt)
+            with context.trail.lock:
+                if site.attempt > scope.attempts.get(site.place, 1):
+                    scope.attempts[site.place] = site.attempt
+                    context.trail.leave(site.place)
         return site
 
     @property

@@ -12,7 +12,6 @@ from langgraph._internal._constants import (
     CONFIG_KEY_NODE_ERROR,
     CONFIG_KEY_READ,
     CONFIG_KEY_READ_STATE,
-    CONFIG_KEY_SCRATCHPAD,
     CONFIG_KEY_SEND,
     CONFIG_KEY_TASK_ID,
     PUSH,
@@ -21,7 +20,7 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand, is_in
 from langgraph.types import Command
 
 from paraph.checkpoints.queries import Write
-from paraph.engine import telemetry
+from paraph.engine import replies, telemetry
 from paraph.engine.context import NodeContext, running, setting
 from paraph.engine.langgraph import breakpoints
 from paraph.engine.langgraph.agents import has_only_sync_form, is_sync_function
@@ -65,8 +64,6 @@ class _Attempt:
         }
         if read_state := internals.get(CONFIG_KEY_READ_STATE):  # A tool asks for injected state.
             internals[CONFIG_KEY_READ_STATE] = lambda: read_state().state(context.memo)
-        if context.position[-1].node not in context.graph.subgraphs:
-            internals[CONFIG_KEY_SCRATCHPAD] = self.answers.within(internals[CONFIG_KEY_SCRATCHPAD])
         self.config: RunnableConfig = {**config, "configurable": internals}
         internals = internals | {CONFIG_KEY_SEND: self.channels.send_checked}
         self.trusting: RunnableConfig = {**config, "configurable": internals}
@@ -143,8 +140,7 @@ class NodeRunner(Runnable[Any, Any]):
             except GraphBubbleUp:
                 raise
             except Exception as error:
-                if reply := context.trail.last_reply:
-                    await reply[1](error)
+                await replies.after_failure(context, error)
                 if is_invalid_resume(error) and answers.last_taken:
                     context.gates.voided.append(answers.last_taken)
                 elif self._name in self._graph.gates and isinstance(error, InvalidState):

@@ -64,8 +64,8 @@ class ToolRequest:
         scope = Site.here(context).scope
         found = scope.tools if scope.path else context.graph.tools
         tools = {name: KnownTool(it) for name, it in found.items() if isinstance(it, BaseTool)}
-        asked = [each._replace(known=tools.get(each.call.tool)) for each in self._calls]
-        calls = [each.call for each in asked]
+        asked = [_as_shown(each, tools.get(each.call.tool)) for each in self._calls]
+        calls = [each.call for each in self._calls]
         decided = decision_on(
             context,
             slot_for(context, calls[0].tool, ["request", calls], self._value.get("tool_call_id")),
@@ -75,10 +75,12 @@ class ToolRequest:
             answers=self._form,
             others=tuple(tools) if self._is_batched else (),
         )
-        decisions = self._decisions(context, decided)
+        decisions = self._decisions(context, asked, decided)
         return {"decisions": decisions} if self._is_batched else decisions[0]
 
-    def _decisions(self, context: "NodeContext", decided: Decided) -> list[dict[str, Any]]:
+    def _decisions(
+        self, context: "NodeContext", shown: list[Asked], decided: Decided
+    ) -> list[dict[str, Any]]:
         row, use = decided.row, decided.row.rules.tool_use
         assert use is not None
         if row.stored_answer is not None:
@@ -95,8 +97,18 @@ class ToolRequest:
             {"type": "edit", "edited_action": {"name": call.tool, "args": call.args}}
             if each["type"] == "approve" and canonical(call) != canonical(asked.call)
             else each
-            for each, call, asked in zip(given, decided.calls, self._calls, strict=True)
+            for each, call, asked in zip(given, decided.calls, shown, strict=True)
         ]
+
+
+def _as_shown(asked: Asked, known: KnownTool | None) -> Asked:
+    """Add the fixed defaults. One that a function makes could be passed on only as an edit."""
+    if known is None:
+        return asked
+    name, args = asked.call
+    made = known.made_defaults.keys() - args.keys()
+    shown = {key: value for key, value in known.with_defaults(args).items() if key not in made}
+    return asked._replace(call=Call(name, shown), known=known)
 
 
 def _known(given: Any) -> tuple[str, ...]:

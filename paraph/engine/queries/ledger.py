@@ -13,6 +13,7 @@ EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid
 TOOL_CALL = "tool_call"
 """The kind of entry for a tool that may act. The kind `tool` is for one that only reads."""
 ACTING = ("effect", "transaction", TOOL_CALL)
+SET_ASIDE = "the node failed after this reply, so it was set aside"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,31 @@ def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
 def of_kinds(tx: Transaction, run_id: UUID, *kinds: str) -> list[LedgerEntry]:
     query = f"{_SELECT} and kind = any(%(kinds)s) order by {OLDEST_FIRST}"
     return [_entry(row) for row in tx.rows(query, run=run_id, kinds=list(kinds))]
+
+
+def replies_set_aside(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
+    query = f"{_SELECT} and kind = 'model' and error = %(reason)s"
+    return [_entry(row) for row in tx.rows(query, run=run_id, reason=SET_ASIDE)]
+
+
+def unused_reply(tx: Transaction, run_id: UUID, position: str) -> LedgerEntry | None:
+    """Return a node's newest entry, if that is a reply and nobody has been asked since."""
+    row = tx.row(
+        f"""
+        {_SELECT} and kind = 'model' and status = 'done'
+          and key = (
+            select key from paraph.ledger
+            where tenant = %(tenant)s and run_id = %(run)s and position = %(position)s
+            order by seq desc nulls last limit 1)
+          and not exists (
+            select from paraph.gates
+            where tenant = %(tenant)s and run_id = %(run)s and position = %(position)s
+              and opened_at >= ledger.started_at)
+        """,
+        run=run_id,
+        position=position,
+    )
+    return _entry(row) if row else None
 
 
 def failures(tx: Transaction, run_id: UUID) -> int:
