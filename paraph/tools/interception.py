@@ -1,24 +1,20 @@
 """Sends every call of a LangChain tool in a run through the ledger.
 
 LangChain has no hook that can stand in for a tool's result, and an agent may hold its tools where
-nobody can find them. So this wraps `BaseTool.run` and `arun`, through which calls pass, and the
-parts of `ToolNode` on either side of its middleware. Outside a run the wrappers only call the
-originals.
+nobody can find them. So this wraps `BaseTool.run` and `arun`, through which calls pass.
+Outside a run the wrappers only call the originals.
 """
 
 import copy
-from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache, wraps
 from typing import Any, NoReturn
 
 from langchain_core.tools import BaseTool, StructuredTool, Tool
-from langgraph.prebuilt import ToolNode
 
 from paraph.engine.calling import Calling, finished
 from paraph.engine.context import NodeContext, recording_node, setting
-from paraph.engine.langgraph.sites import caller_in
-from paraph.engine.waiting import AtGate
+from paraph.engine.langgraph.tool_nodes import watch_tool_nodes
 from paraph.errors import InvalidWorkflow
 from paraph.tools.acting import ActingCall
 from paraph.tools.calls import Invocation, ReadingCall
@@ -32,9 +28,7 @@ _recorded_outside: ContextVar[BaseTool | None] = ContextVar("paraph_tool", defau
 def watch_tools() -> None:
     """Install the wrappers, once for the process."""
     _watch_calls()
-    _watch_middleware()
-    _watch_parallel_calls()
-    _watch_own_forms()
+    watch_tool_nodes(_with_own_form_recorded)
 
 
 def _watch_calls() -> None:
@@ -67,60 +61,10 @@ def _watch_calls() -> None:
     BaseTool.run, BaseTool.arun = run_once, arun_once  # type: ignore[method-assign, assignment]
 
 
-def _watch_middleware() -> None:
-    """Middleware that catches every exception would tell the model that a gate was an error."""
-    run, arun = ToolNode._run_one, ToolNode._arun_one
-
-    def heeding(call: Any, result: Any) -> Any:
-        if (context := recording_node()) and context.trail.stops:
-            context.trail.heed(caller_in(context), call["id"])
-        return result
-
-    @wraps(run)
-    def run_one(node: ToolNode, call: Any, *args: Any) -> Any:
-        return heeding(call, run(node, call, *args))
-
-    @wraps(arun)
-    async def arun_one(node: ToolNode, call: Any, *args: Any) -> Any:
-        return heeding(call, await arun(node, call, *args))
-
-    ToolNode._run_one, ToolNode._arun_one = run_one, arun_one  # type: ignore[method-assign, assignment]
-
-
-def _watch_parallel_calls() -> None:
-    """A sync `ToolNode` drops the calls that have not begun when one raises. So a gate waits."""
-    run, combine = ToolNode._run_one, ToolNode._combine_tool_outputs
-
-    @wraps(run)
-    def run_one(node: ToolNode, *args: Any) -> Any:
-        try:
-            return run(node, *args)
-        except AtGate as gate:
-            return gate
-
-    @wraps(combine)
-    def combine_all(node: ToolNode, outputs: list[Any], *args: Any) -> Any:
-        for gate in (each for each in outputs if isinstance(each, AtGate)):
-            raise gate
-        return combine(node, outputs, *args)
-
-    ToolNode._run_one, ToolNode._combine_tool_outputs = run_one, combine_all  # type: ignore[method-assign, assignment]
-
-
-def _watch_own_forms() -> None:
+def _with_own_form_recorded(tool: BaseTool) -> BaseTool | None:
     """A tool with its own `invoke` may never reach `run`, so a `ToolNode`'s call is recorded."""
-
-    def wrapped(execute: Callable[..., Any]) -> Any:
-        @wraps(execute)
-        def execute_once(node: ToolNode, request: Any, *args: Any) -> Any:
-            if (tool := request.tool) and own_form(tool) and (context := _context_for(tool)):
-                request = request.override(tool=_recording(context, tool))
-            return execute(node, request, *args)
-
-        return execute_once
-
-    for name in ("_execute_tool_sync", "_execute_tool_async"):
-        setattr(ToolNode, name, wrapped(getattr(ToolNode, name)))
+    context = _context_for(tool) if own_form(tool) else None
+    return _recording(context, tool) if context else None
 
 
 def _recording(context: NodeContext, tool: BaseTool) -> BaseTool:
