@@ -24,6 +24,7 @@ from paraph.runs.queries.attachments import attach
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Unstorable, canonical, digest, untagged
+from paraph.state.comparing import as_input
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
 from paraph.storage.database import Transaction
@@ -66,7 +67,7 @@ def create(
         raise invalid_input(name, error) from None
     # The digest is of the input as stated, as a default such as the time differs at each call.
     stated = input.model_dump(exclude_unset=True) if isinstance(input, BaseModel) else input
-    input_digest = digest(canonical(stated))
+    input_digest = digest(as_input(stated))
     stored: bytes | InvalidInput
     try:
         stored = program.stored_input(input)

@@ -22,7 +22,8 @@ from paraph.runs.events.threads import RunFollowedUp
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState, require_readable
-from paraph.state.codec import Unstorable, canonical, fields_of, plain
+from paraph.state.codec import Unstorable, fields_of, plain
+from paraph.state.comparing import as_input
 from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name
 from paraph.storage.database import Transaction
@@ -90,7 +91,7 @@ def _stated(input: Any) -> dict[str, Any]:
 def _has_turn(tx: Transaction, run: RunRow, key: str, given: dict[str, Any]) -> bool:
     for turn in events.of_run(tx, run.id, RunFollowedUp):
         if turn.content and turn.content["key"] == key:
-            if canonical(turn.content["input"]) == canonical(given):
+            if as_input(turn.content["input"]) == as_input(given):
                 return True
             raise Conflict(
                 f"Thread '{run.thread_id}' already has a turn with the key '{key}', and other "

@@ -1,8 +1,11 @@
 """Whether two values are the same to someone who signs one, or answers a question about it."""
 
+import re
 from typing import Any
 
-from paraph.state.codec import TAG, to_json, typed
+from paraph.state.codec import TAG, plain, to_json, typed
+
+_MADE_UP_ID = re.compile(r"lc_[0-9a-f-]{36}")
 
 
 def differ(first: Any, second: Any) -> bool:
@@ -39,3 +42,22 @@ def without_incidentals(data: Any) -> Any:
     elif data.keys() == {"content", "encoding", "created_at", "modified_at"}:
         left_out = ("created_at", "modified_at")
     return {k: without_incidentals(v) for k, v in data.items() if k not in left_out}
+
+
+def as_input(value: Any) -> bytes:
+    """Return bytes that are equal for a run's input and for the same input made again."""
+    return to_json(_without_made_up_ids(plain(value)), sort_keys=True)
+
+
+def _without_made_up_ids(data: Any, in_message: bool = False) -> Any:
+    """LangChain gives each new message and content block a random id. A caller's own id counts."""
+    if isinstance(data, list):
+        return [_without_made_up_ids(item, in_message) for item in data]
+    if not isinstance(data, dict):
+        return data
+    in_message = in_message or "content" in data
+    return {
+        key: _without_made_up_ids(item, in_message)
+        for key, item in data.items()
+        if not (in_message and key == "id" and _MADE_UP_ID.fullmatch(str(item)))
+    }

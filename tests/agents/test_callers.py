@@ -6,6 +6,8 @@ import threading
 
 import pytest
 from langchain.agents import create_agent
+from langchain_core.messages import HumanMessage
+from langchain_core.messages.content import create_text_block
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, MessagesState
 
@@ -272,3 +274,22 @@ def test_a_stream_refuses_a_thread_of_another_workflow(open_app, asked):
     with pytest.raises(Conflict, match="workflow"):
         list(app.stream("other", thread_id="t", actor="analyst", **asked))
     assert app.events("t") == before
+
+
+@pytest.mark.parametrize(
+    "message",
+    [HumanMessage, lambda text, **id: HumanMessage(content_blocks=[create_text_block(text)], **id)],
+    ids=["text", "blocks"],
+)
+def test_a_message_that_is_made_again_is_the_same_input(open_app, message):
+    app = open_app(flow(agent([])))
+
+    def turn(given):
+        return app.follow_up("t", {"messages": [given]}, actor="analyst", key="second")
+
+    for give, count in ((lambda it: start(app, {"messages": [it]}), 2), (turn, 4)):
+        for _ in range(2):
+            assert len(give(message("Go.")).output["messages"]) == count
+        for other in (message("Stop."), message("Go.", id="mine")):
+            with pytest.raises(Conflict, match="other input"):
+                give(other)
