@@ -5,30 +5,32 @@ afresh, and asks for the same call under a new id. That call takes over the slot
 one, so the tool does not act twice and its approval is not asked for twice.
 
 A slot is written `request.path.call`: what was asked, where, and which such call it was there.
+Each takeover is stored, so that an agent that resumes does not take the same slot for another call.
 
-An agent that has not been invoked yet may be abandoned, or only slower than its sibling. So slots
-have generations, and a graph takes over only from a later one than its own. Siblings share theirs.
-A graph that replaces others ends its slots in `+` and the next generation. While some of their
-calls are still not taken over, it adds another `+`, and may take over from any generation.
+An agent that has not been invoked yet may be abandoned, or only slower than its sibling. So a graph
+that replaces another ends its slots in `+`. A graph with a slot that lacks the sign replaced none,
+and takes over only slots that have it.
 """
 
 import json
 from collections import defaultdict
+from dataclasses import replace
 from itertools import chain, takewhile
 from typing import Any
 
 from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.sites import Site, short_digest
 from paraph.engine.queries import ledger
-from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
+from paraph.engine.queries.ledger import TAKES, TOOL_CALL, LedgerEntry
 from paraph.errors import InvalidWorkflow
-from paraph.state.codec import plain
+from paraph.state.codec import canonical, plain
 
 GATE = "tool:"
 """Begins the key of a slot's gate."""
 AFRESH = "afresh:"
 """Begins the key of a gate that asks whether a call repeats an abandoned one in other words."""
 
+_LATER = "+"
 _MOST_WASTED_DECISIONS = 3
 
 
@@ -39,10 +41,16 @@ class _Slots:
         self.by_request: defaultdict[str, list[str]] = defaultdict(list)
         self.graphs: set[str] = set()
         """The places of the graphs that they are in."""
-        self.generations: dict[str, int] = {}
-        """The generation of each of those that has no calls left to take over."""
-        for said, _ in _calls_here(context):
-            self.add(said["slot"])
+        self.original: set[str] = set()
+        """Those of the graphs that replaced no other."""
+        self.taken: dict[str, str] = {}
+        """The slot that a call took over, by the one that it would have had."""
+        self.takers: defaultdict[str, list[str]] = defaultdict(list)
+        for said, _ in _entries_here(context):
+            if TAKES in said:
+                self.add_takeover(said["slot"], said[TAKES])
+            else:
+                self.add(said["slot"])
         for row in context.gates.at(context.position):
             if row.key.startswith(GATE):
                 self.add(row.key.split(":")[1])
@@ -55,12 +63,23 @@ class _Slots:
         if slot not in (slots := self.by_request[request_of(slot)]):
             slots.append(slot)
             self.graphs.update(graphs := _path_of(slot)[1::2])
-            for graph in () if slot.endswith("+") else graphs:
-                self.generations[graph] = max(self.generations.get(graph, 0), _generation_of(slot))
+            self.original.update(() if slot.endswith(_LATER) else graphs)
+
+    def add_takeover(self, own: str, slot: str) -> None:
+        self.taken[own] = slot
+        self.takers[slot].append(own + _LATER)
+        self.graphs.update(_path_of(own)[1::2])
+
+    def holders(self, slot: str) -> list[str]:
+        return [slot, *self.takers.get(slot, ())]
 
 
 def _calls_here(context: NodeContext) -> list[tuple[dict[str, Any], str]]:
     """Return the request and key of each call by this node that may act."""
+    return [each for each in _entries_here(context) if TAKES not in each[0]]
+
+
+def _entries_here(context: NodeContext) -> list[tuple[dict[str, Any], str]]:
     here = (str(context.position), TOOL_CALL)
     return [
         (json.loads(entry.request), entry.key)
@@ -71,10 +90,6 @@ def _calls_here(context: NodeContext) -> list[tuple[dict[str, Any], str]]:
 
 def _path_of(slot: str) -> list[str]:
     return slot.split(".")[1].split("-")
-
-
-def _generation_of(slot: str) -> int:
-    return int(slot.partition("+")[2].rstrip("+") or 0)
 
 
 def request_of(slot: str) -> str:
@@ -103,38 +118,43 @@ def slot_for(
     with trail.lock:
         if own in trail.slots:
             return trail.slots[own]
-        earlier = used.by_request[asked] if acts else []
-        if slot := next((each for each in earlier if each.partition("+")[0] == own), None):
+        if not acts:
+            return trail.slots.setdefault(own, own)
+        earlier = used.by_request[asked]
+        had = next((each for each in (own, own + _LATER) if each in earlier), None)
+        if slot := used.taken.get(own, had):
             if slot in trail.slots.values():
                 raise taken_for_another(name)
-        elif acts:
-            slot = _take_over(context, site.path, earlier, name) or _new(context, site.path, own)
-            used.add(slot)
-        return trail.slots.setdefault(own, slot or own)
+            return trail.slots.setdefault(own, slot)
+        slot = next((each for each in earlier if _is_abandoned(context, site.path, each)), None)
+        if slot is None:
+            used.add(slot := _new(context, site.path, own))
+            return trail.slots.setdefault(own, slot)
+        trail.slots[own] = slot
+    take_over(context, name, own, slot)
+    return slot
 
 
 def _new(context: NodeContext, path: tuple[str, ...], own: str) -> str:
     used = _Slots.of(context)
-    graphs = path[1::2]
-    slots = () if used.graphs.issubset(graphs) else chain.from_iterable(used.by_request.values())
-    replaced = [slot for slot in slots if _has_replaced(context, path, slot)]
-    generation = max(
-        [0, *(used.generations.get(graph, 0) for graph in graphs)]
-        + [_generation_of(slot) + 1 for slot in replaced]
-    )
-    owes = not {*context.trail.slots.values()}.issuperset(replaced)
-    return f"{own}+{generation}{'+' * owes}" if generation else own
+    is_alone = used.graphs.issubset(path[1::2])
+    slots = () if is_alone else chain.from_iterable(used.by_request.values())
+    return own + _LATER * any(_has_replaced(context, path, slot) for slot in slots)
 
 
-def _take_over(
-    context: NodeContext, path: tuple[str, ...], earlier: list[str], name: str
-) -> str | None:
-    for slot in earlier:
-        if _is_abandoned(context, path, slot):
-            graphs = _path_of(slot)[1::2]
-            context.trail.given_up |= {it: name for it in graphs if not context.trail.is_in(it)}
-            return slot
-    return None
+def take_over(context: NodeContext, name: str, own: str, slot: str) -> None:
+    """Let the abandoned call in `slot` stand for the one in `own`, from now on."""
+    trail, used, own = context.trail, _Slots.of(context), own.removesuffix(_LATER)
+    with trail.lock:
+        graphs = {graph for each in used.holders(slot) for graph in _path_of(each)[1::2]}
+        trail.given_up |= {graph: name for graph in graphs if not trail.is_in(graph)}
+        trail.slots[own] = slot
+        used.add_takeover(own, slot)
+    if not context.ledger.is_closed:
+        key, request = context.key(TAKES, own), canonical({"tool": name, "slot": own, TAKES: slot})
+        entry = LedgerEntry(key, str(context.position), TOOL_CALL, "skipped")
+        reason = "an earlier call stands for it"
+        context.ledger.write_blocking(replace(entry, request=request.decode(), error=reason))
 
 
 def abandoned_calls(context: NodeContext, name: str) -> list[tuple[str, LedgerEntry]]:
@@ -179,9 +199,13 @@ def refuse_to_ask_for_ever(context: NodeContext, name: str) -> None:
 
 def _is_abandoned(context: NodeContext, path: tuple[str, ...], slot: str) -> bool:
     """Return whether this attempt at the node, having come to `path`, will not reach the slot."""
+    holders = _Slots.of(context).holders(slot)
+    is_in_use = slot in context.trail.slots.values()
+    return not is_in_use and all(_is_behind(context, path, each) for each in holders)
+
+
+def _is_behind(context: NodeContext, path: tuple[str, ...], slot: str) -> bool:
     trail, (shared, beyond) = context.trail, _parting(path, slot)
-    if slot in trail.slots.values():
-        return False
     # What runs again from its start may have been given new ids by a model since.
     again = [shared] if len(shared) % 2 and not beyond else []
     graphs = (shared[:end] for end in range(2, len(shared) + 1, 2))
@@ -195,8 +219,8 @@ def _has_replaced(context: NodeContext, path: tuple[str, ...], slot: str) -> boo
     shared, beyond = _parting(path, slot)
     if not (len(shared) % 2 and beyond and len(path) > len(shared)):
         return False
-    own = _Slots.of(context).generations.get(path[len(shared)], -1)
-    return _generation_of(slot) > own and not context.trail.is_in(beyond[0])
+    may_take = slot.endswith(_LATER) or path[len(shared)] not in _Slots.of(context).original
+    return may_take and not context.trail.is_in(beyond[0])
 
 
 def _parting(path: tuple[str, ...], slot: str) -> tuple[tuple[str, ...], list[str]]:

@@ -26,6 +26,7 @@ from paraph.engine.tool_slots import (
     abandoned_calls,
     refuse_to_ask_for_ever,
     request_of,
+    take_over,
 )
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
@@ -90,10 +91,9 @@ class ActingCall(RecordedCall):
                 refuse_to_ask_for_ever(context, self.name)
             row = context.doubts.ask(entry, key, reason)
             if row.outcome == "confirm":
-                with context.trail.lock:
-                    context.trail.slots[self.slot + slot] = slot
                 if earlier.status != "done":
                     await self.calling.write(earlier := confirmed(earlier, row))
+                take_over(context, self.name, self.slot, slot)
                 return earlier
         return None
 

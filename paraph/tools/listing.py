@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from paraph.engine.queries import ledger
-from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
+from paraph.engine.queries.ledger import TAKES, TOOL_CALL, LedgerEntry
 from paraph.runs.position import Position
 from paraph.state.codec import displayed
 from paraph.storage.database import Transaction
@@ -33,7 +33,7 @@ class ToolRun(BaseModel, frozen=True):
 
 def tool_runs(tx: Transaction, run_id: UUID) -> list[ToolRun]:
     entries = ledger.of_kinds(tx, run_id, "tool", TOOL_CALL)
-    return [_listed(entry) for entry in entries if entry.request]
+    return [_listed(it) for it in entries if it.request and TAKES not in json.loads(it.request)]
 
 
 def _listed(entry: LedgerEntry) -> ToolRun:

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import random
 import time
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ from langgraph.func import task as graph_task
 from langgraph.graph import MessagesState
 from langgraph.types import interrupt
 
+from paraph.testing import crash_at
 from paraph.tools import effect_tool
 from tests.agents.kit import (
     RETRY,
@@ -243,18 +245,35 @@ def test_a_slow_sibling_is_not_taken_for_an_abandoned_agent(open_app, payees, co
     assert acts() == [f"wire 1 {payees[1]}", "screen Acme", "wire 1 A"]
 
 
-@pytest.mark.parametrize("days", ["abbbb", "abcdd", "abccc", "ababa", "aabab", "abbaa", "abcab"])
-def test_each_call_is_made_once_however_the_input_changes_between_gates(open_app, days):
-    prompts, payments = iter(days), [[("wire", {"amount": n})] for n in range(4)]
-    steps = [step for n, paying in enumerate(payments) for step in (mailing(f"{n}"), paying)]
+@pytest.mark.parametrize("repeats", [False, True], ids=["distinct calls", "repeated calls"])
+@pytest.mark.parametrize("seed", range(12))
+def test_each_call_is_made_once_however_the_input_changes(open_app, paraph_database, seed, repeats):
+    chance, prompts = random.Random(seed), ["a"]
+    plan = [(chance.random() < 0.5, chance.randrange(2) if repeats else n) for n in range(6)]
+    steps = [[("wire", {"amount": n})] if pays else mailing(f"{n}") for pays, n in plan]
     made = create_agent(Fresh(steps=[*steps, "Done."]), [mail, effect_tool(wire)])
-    app = open_app(flow(line(MessagesState, ("work", lambda _: made.invoke(task(next(prompts)))))))
+
+    def given():
+        prompts.append(chance.choice([*"abc", *prompts[-1] * 3]))
+        return task(prompts[-1])
+
+    async def work(state):
+        return await made.ainvoke(given())
+
+    node = "work", work if seed % 2 else lambda state: made.invoke(given())
+    app = open_app(flow(line(MessagesState, node)))
     run = start(app)
-    for amount in range(4):
-        assert [gate.shows.get("amount") for gate in run.gates] == [amount]
-        run = decide(app)
-    assert said(run) == "Done."
-    assert acts() == [act for n in range(4) for act in (f"mail {n}", f"wire {n} Acme")]
+    while run.gates:
+        assert [gate.kind for gate in run.gates] == ["approval"]
+        app.decide(run.gates[0].id, "approve", actor="ann")
+        if chance.random() < 0.5:
+            with crash_at("effect.after_record"):
+                app.resume("t")
+            paraph_database.advance(minutes=10)
+        run = app.resume("t")
+    assert (said(run), len(run.decisions)) == ("Done.", sum(pays for pays, _ in plan))
+    assert acts() == [f"wire {n} Acme" if pays else f"mail {n}" for pays, n in plan]
+    assert (len(app.history.tool_calls("t")), app.audit.verify("t").ok) == (6, True)
 
 
 def test_a_call_that_was_wrongly_taken_over_fails_the_run(open_app):

@@ -13,6 +13,8 @@ EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid
 TOOL_CALL = "tool_call"
 """The kind of entry for a tool that may act. The kind `tool` is for one that only reads."""
 ACTING = ("effect", "transaction", TOOL_CALL)
+TAKES = "takes"
+"""In the request of an entry that is no call, the slot of the earlier call that stands for it."""
 SET_ASIDE = "the node failed after this reply, so it was set aside"
 
 
