@@ -114,12 +114,12 @@ def slot_for(
     site, trail = Site.here(context), context.trail
     asked = short_digest(context.inside, name, plain(what))
     own = f"{asked}.{'-'.join(site.path)}.{short_digest(call_id, site.count((asked, call_id)))}"
-    used = _Slots.of(context)
     with trail.lock:
         if own in trail.slots:
             return trail.slots[own]
         if not acts:
             return trail.slots.setdefault(own, own)
+        used = _Slots.of(context)
         earlier = used.by_request[asked]
         had = next((each for each in (own, own + _LATER) if each in earlier), None)
         if slot := used.taken.get(own, had):

@@ -81,6 +81,10 @@ class ToolUse(BaseModel, frozen=True):
             offered.append("reject")
         return (*offered, "answer") if self.answers else tuple(offered)
 
+    def answer_with(self, decisions: list[dict[str, Any]]) -> Any:
+        """Return the answer, in the middleware's format, that gives each call its decision."""
+        return {"decisions": decisions} if self.answers == "batched" else decisions[0]
+
     def decisions_in(self, answer: Any) -> list[dict[str, Any]]:
         """Return the middleware's decision on each call, or raise InvalidInput."""
         example = '{"type": "approve"}'

@@ -9,13 +9,13 @@ from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as as_tool
 from langgraph.graph import END
 
-from paraph.engine.tool_identity import described_rule
+from paraph.engine.tool_identity import DECLARATION, described_rule
 from paraph.engine.tool_rules import KnownTool
 from paraph.errors import InvalidWorkflow
 from paraph.nodes import approvals
 from paraph.nodes.arguments import Names, checked_role, names
 from paraph.tools.interception import watch_tools
-from paraph.tools.kinds import DECLARATION, Declaration, own_form
+from paraph.tools.kinds import Declaration, own_form
 
 ToolLike = BaseTool | Callable[..., Any]
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from langchain_core.tools import BaseTool
 
 from paraph.engine.node import GateNode
-from paraph.engine.tool_identity import DECLARATION as DECLARATION
+from paraph.engine.tool_identity import DECLARATION
 
 
 class Declaration(NamedTuple):

@@ -75,12 +75,9 @@ class ToolRequest:
             answers=self._form,
             others=tuple(tools) if self._is_batched else (),
         )
-        decisions = self._decisions(context, asked, decided)
-        return {"decisions": decisions} if self._is_batched else decisions[0]
+        return self._answer_from(context, asked, decided)
 
-    def _decisions(
-        self, context: "NodeContext", shown: list[Asked], decided: Decided
-    ) -> list[dict[str, Any]]:
+    def _answer_from(self, context: "NodeContext", shown: list[Asked], decided: Decided) -> Any:
         row, use = decided.row, decided.row.rules.tool_use
         assert use is not None
         if row.stored_answer is not None:
@@ -93,12 +90,13 @@ class ToolRequest:
         else:
             given = [{"type": "approve"}] * len(use.calls)
         # What runs is what the gate showed last, whether the edit came in an answer or not.
-        return [
+        decisions = [
             {"type": "edit", "edited_action": {"name": call.tool, "args": call.args}}
             if each["type"] == "approve" and canonical(call) != canonical(asked.call)
             else each
             for each, call, asked in zip(given, decided.calls, shown, strict=True)
         ]
+        return use.answer_with(decisions)
 
 
 def _as_shown(asked: Asked, known: KnownTool | None) -> Asked:

@@ -169,8 +169,7 @@ def _print_allowed(use: "ToolUse") -> None:
 def _blank_answer(use: "ToolUse") -> str:
     """Return an answer in the middleware's format, in which a person has still to choose."""
     decisions = [{"type": "|".join(call.allowed)} for call in use.calls]
-    answer = {"decisions": decisions} if use.answers == "batched" else decisions[0]
-    return shlex.quote(json.dumps(answer))
+    return shlex.quote(json.dumps(use.answer_with(decisions)))
 
 
 def _print_command(command: str) -> None:

@@ -62,4 +62,4 @@ def answer_of(
             decisions.append({"type": "approve"})
         else:
             raise InvalidInput(f"{subject} can be approved only with an edit.")
-    return {"decisions": decisions} if use.answers == "batched" else decisions[0]
+    return use.answer_with(decisions)
