@@ -2,12 +2,13 @@
 
 import copy
 import secrets
-from collections.abc import AsyncGenerator, Generator, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from paraph.engine import control, launching, retries
+from paraph.engine import cancelling, control, launching, retries
 from paraph.engine.callers import asynchronous
 from paraph.engine.catalog import BuiltIn, Catalog
 from paraph.engine.context import read_attachment
@@ -15,18 +16,22 @@ from paraph.engine.engine import Engine
 from paraph.engine.streams import Stream
 from paraph.engine.types import Run
 from paraph.engine.validation import validate_decision
+from paraph.engine.waits import sending
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.gates import deadlines, deciding
 from paraph.gates.deciding import DecisionRequest
 from paraph.gates.group import Gates, check_filters
 from paraph.gates.types import Gate
 from paraph.hooks.forks import ForkRequest
+from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
+from paraph.runs.queries.attachments import by_digest
 from paraph.runs.queries.runs import RunRow
-from paraph.runs.types import Event, RunStatus, RunSummary
+from paraph.runs.types import Event, RunStatus, RunSummary, Signal, UndoStep
 from paraph.settings import Settings, load_settings
 from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name
+from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from langgraph.store.base import BaseStore
@@ -45,7 +50,10 @@ if TYPE_CHECKING:
     from paraph.reviews.learning.group import Learning
     from paraph.reviews.playbooks.schema import Playbook
     from paraph.reviews.reviewers import Weights
+    from paraph.schedules import Schedules
     from paraph.workflows.workflow import Workflow
+
+T = TypeVar("T")
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
 # executes a graph is imported by the method that does.
@@ -69,9 +77,16 @@ def _escalation() -> list["Workflow"]:
     return [ESCALATION]
 
 
+def _reminder() -> list["Workflow"]:
+    from paraph.workflows.reminder import REMINDING
+
+    return [REMINDING]
+
+
 BUILT_IN = {
     "review": BuiltIn({1: "a4bd67356170f8e2bd890576927e06b8"}, _review, _review_hooks),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
+    "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
 }
 
 
@@ -116,11 +131,13 @@ class Paraph:
         thread_id: str | None = None,
         actor: str | Actor | None = None,
         attachments: Iterable[bytes] = (),
+        labels: Mapping[str, str] | None = None,
     ) -> Run:
         """Run a workflow in this process to its next stop.
 
         The same `thread_id` and input again carries on the same run; other input is a Conflict.
-        `attachments` are stored once, and nodes read them by their SHA-256.
+        `attachments` are stored once, and nodes read them by their SHA-256. `labels`, such as a
+        customer's number, find the run and its gates again.
         """
         made = launching.create(
             self._engine,
@@ -130,6 +147,7 @@ class Paraph:
             thread_id=thread_id,
             actor=actor,
             attachments=attachments,
+            labels=labels,
             detach=False,
         )
         return launching.carry(self._engine, made, actor)
@@ -143,8 +161,13 @@ class Paraph:
         actor: str | Actor | None = None,
         attachments: Iterable[bytes] = (),
         priority: int = 0,
+        labels: Mapping[str, str] | None = None,
+        at: datetime | None = None,
     ) -> Run:
-        """As `start`, but a worker runs it. Workers take a higher `priority` first."""
+        """As `start`, but a worker runs it. Workers take a higher `priority` first.
+
+        With `at`, a time with a zone, the run is `waiting` until then.
+        """
         if type(priority) is not int or abs(priority) > 1000:
             raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
         made = launching.create(
@@ -157,6 +180,8 @@ class Paraph:
             attachments=attachments,
             detach=True,
             priority=priority,
+            labels=labels,
+            at=at,
         )
         assert isinstance(made, RunRow)
         return self.get(made.thread_id)
@@ -170,12 +195,13 @@ class Paraph:
         detach: bool = False,
         now: bool = False,
     ) -> Run:
-        """Drive a run to its next stop, after a decision, a failure or a crash.
+        """Drive a run to its next stop, after a decision, a signal, a wait, a failure or a crash.
 
         If another process holds it, wait until that stops or its lease lapses. After `timeout`
         seconds of waiting, return the run as `running`. With `detach`, a failed run is queued for
         a worker, and any other is returned unchanged. With `now`, a delivery that waits for its
-        next attempt is tried at once, or queued if `detach` is given too.
+        next attempt is tried at once, or queued if `detach` is given too. Only in a what-if does
+        `now` end timers and time-outs as well.
         """
         if now:
             by = None if actor is None else Actor.of(actor)
@@ -214,6 +240,7 @@ class Paraph:
         stream_mode: str | Sequence[str] = "updates",
         subgraphs: bool = False,
         follow_up: bool = False,
+        labels: Mapping[str, str] | None = None,
     ) -> Generator[Any, None, None]:
         """As `start`, yielding LangGraph's stream modes. Each update has been committed.
 
@@ -221,7 +248,7 @@ class Paraph:
         as that method. A thread of another workflow is a Conflict. It raises RunFailed if the run
         fails. Closing it leaves the run queued.
         """
-        given = name, input, thread_id, actor, attachments, follow_up
+        given = name, input, thread_id, actor, attachments, labels, follow_up
         return self._stream(given, stream_mode, subgraphs).chunks()
 
     def astream(
@@ -235,20 +262,26 @@ class Paraph:
         stream_mode: str | Sequence[str] = "updates",
         subgraphs: bool = False,
         follow_up: bool = False,
+        labels: Mapping[str, str] | None = None,
     ) -> AsyncGenerator[Any, None]:
         """As `stream`. Async nodes run on the caller's loop."""
-        given = name, input, thread_id, actor, attachments, follow_up
+        given = name, input, thread_id, actor, attachments, labels, follow_up
         return self._stream(given, stream_mode, subgraphs).achunks()
 
     def _stream(
         self, given: tuple[Any, ...], modes: str | Sequence[str], subgraphs: bool
     ) -> Stream:
-        name, input, thread_id, actor, attachments, follow_up = given
+        name, input, thread_id, actor, attachments, labels, follow_up = given
 
         def drive() -> Run:
             if input is not None and not follow_up:
                 return self.start(
-                    name, input, thread_id=thread_id, actor=actor, attachments=attachments
+                    name,
+                    input,
+                    thread_id=thread_id,
+                    actor=actor,
+                    attachments=attachments,
+                    labels=labels,
                 )
             thread = thread_id or name
             if thread != name:
@@ -263,10 +296,55 @@ class Paraph:
     def get(self, thread_id: str) -> Run:
         return control.look(self._engine, self.tenant, thread_id)
 
-    def cancel(self, thread_id: str, *, actor: str | Actor, reason: str = "") -> Run:
-        """End a run for good. A node at work may finish, but no other starts."""
-        control.cancel(self._engine, self.tenant, thread_id, Actor.of(actor), reason)
+    def signal(
+        self,
+        thread_id: str,
+        name: str,
+        value: Any = None,
+        *,
+        actor: str | Actor,
+        key: str | None = None,
+        attachments: Iterable[bytes] = (),
+    ) -> Signal:
+        """Record a signal and schedule the run, for `resume` or a worker to carry on.
+
+        It is kept until a `wait_for` takes it. The same `key` again changes nothing. One that can
+        no longer be taken, as the run has ended or its wait has timed out, is a Conflict.
+        """
+        by = Actor.of(actor)
+        return sending.send(self._engine, self.tenant, thread_id, name, value, key, by, attachments)
+
+    def signals(self, thread_id: str) -> list[Signal]:
+        """The signals that the thread has received, oldest first."""
+        return self._read(thread_id, lambda tx, run: sending.of_run(tx, run.id))
+
+    def cancel(
+        self,
+        thread_id: str,
+        *,
+        actor: str | Actor,
+        reason: str = "",
+        undo: bool = False,
+        detach: bool = False,
+    ) -> Run:
+        """End a run for good. A node at work may finish, but no other starts.
+
+        With `undo`, its effects are undone first, and it is `cancelled` once they all are. That
+        happens in this process, or on a worker if `detach` is given or this process lacks the code.
+        """
+        cancelling.cancel(self._engine, self.tenant, thread_id, Actor.of(actor), reason, undo=undo)
+        if undo and not detach and self._engine.catalog.find(self._read(thread_id, lambda _, r: r)):
+            return self.resume(thread_id, actor=actor)
         return self.get(thread_id)
+
+    def undo_plan(self, thread_id: str) -> list[UndoStep]:
+        """The run's outside actions, newest first, and what `cancel(undo=True)` does about each."""
+        return self._read(thread_id, cancelling.plan)
+
+    def _read(self, thread_id: str, query: Callable[[Transaction, RunRow], T]) -> T:
+        return self._engine.database.run(
+            self.tenant, lambda tx: query(tx, runs.require(tx, thread_id)), snapshot=True
+        )
 
     def replay(self, thread_id: str) -> "Replay":
         """Run the workflow's code again on the thread's record, and compare every step.
@@ -317,12 +395,12 @@ class Paraph:
         status: RunStatus | None = None,
         workflow: str | None = None,
         limit: int | None = 1000,
+        labels: Mapping[str, str] | None = None,
     ) -> list[RunSummary]:
-        """Newest first."""
+        """Newest first. With `labels`, only the runs that have all of them."""
         check_filters(limit, status=status, workflow=workflow)
-        return self._engine.database.run(
-            self.tenant, lambda tx: runs.newest(tx, status=status, workflow=workflow, limit=limit)
-        )
+        find = partial(runs.newest, status=status, workflow=workflow, labels=checked_labels(labels))
+        return self._engine.database.run(self.tenant, lambda tx: find(tx, limit=limit))
 
     def events(self, thread_id: str) -> list[Event]:
         """The thread's log, oldest first."""
@@ -331,7 +409,7 @@ class Paraph:
         )
 
     def attachment(self, thread_id: str, sha256: str) -> bytes:
-        """Content that was attached to the thread when it started."""
+        """Content that was attached to the thread: at its start, to a signal or to a decision."""
         run = self._engine.database.run(self.tenant, lambda tx: runs.require(tx, thread_id))
         return read_attachment(self._engine.database, run, sha256)
 
@@ -343,10 +421,16 @@ class Paraph:
         role: str | None = None,
         after: str | None = None,
         limit: int | None = 1000,
+        labels: Mapping[str, str] | None = None,
     ) -> list[Gate]:
         """Open gates, oldest first. For the next page, pass the last one's id as `after`."""
         return self.gates.find(
-            thread_id=thread_id, workflow=workflow, role=role, after=after, limit=limit
+            thread_id=thread_id,
+            workflow=workflow,
+            role=role,
+            after=after,
+            limit=limit,
+            labels=labels,
         )
 
     def decide(
@@ -359,6 +443,7 @@ class Paraph:
         edits: Mapping[str, Any] | None = None,
         answer: Any = None,
         revision: int | None = None,
+        attachments: Iterable[bytes] = (),
     ) -> Gate:
         """Record a decision and schedule the run, for `resume` or a worker to carry on.
 
@@ -367,7 +452,8 @@ class Paraph:
         """
         if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
             raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
-        request = DecisionRequest(action, Actor.of(actor), comment, edits or {}, answer, revision)
+        by, files = Actor.of(actor), by_digest(attachments)
+        request = DecisionRequest(action, by, comment, edits or {}, answer, revision, files)
         database, validate = self._engine.database, partial(validate_decision, self._engine)
         return deciding.decide(database, self.settings, self.tenant, gate_id, request, validate)
 
@@ -377,6 +463,7 @@ class Paraph:
     afollow_up = asynchronous(follow_up)
     adecide = asynchronous(decide)
     aget = asynchronous(get)
+    asignal = asynchronous(signal)
     acancel = asynchronous(cancel)
 
     @property
@@ -454,11 +541,19 @@ class Paraph:
 
         return Retention(self._engine, self.tenant)
 
+    @property
+    def schedules(self) -> "Schedules":
+        """Workflows that start again and again, by a cron expression."""
+        from paraph.schedules import Schedules
+
+        return Schedules(self._engine, self.tenant)
+
     def worker(self, *, concurrency: int = 16) -> "Worker":
         """A worker for this process's workflows, in every tenant. Call its `run`, or use `with`."""
         from paraph.engine.workers import Worker
         from paraph.engine.workers.periodic import PeriodicJob
         from paraph.retention.expiring import expire
+        from paraph.schedules.starting import start_due
 
         def seal(tenant: str) -> None:
             self.for_tenant(tenant).audit.seal()
@@ -466,12 +561,14 @@ class Paraph:
         periodic_jobs = [
             PeriodicJob("Sealing", self.settings.audit.seal_seconds, seal),
             PeriodicJob("Escalation", self.settings.lease_seconds, self._escalate),
+            PeriodicJob("Schedules", 2, partial(start_due, self._engine)),
             PeriodicJob("Retention", 3600, partial(expire, self._engine)),
         ]
         return Worker(self._engine, concurrency=concurrency, periodic_jobs=periodic_jobs)
 
     def _escalate(self, tenant: str) -> None:
         submit = self.for_tenant(tenant).submit
+        deadlines.remind(self._engine.database, self.settings, tenant, submit)
         deadlines.escalate(self._engine.database, self.settings, tenant, submit)
 
     def close(self) -> None:

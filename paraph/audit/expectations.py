@@ -11,7 +11,7 @@ from typing import Any
 
 from paraph.accounts.types import folded
 from paraph.checkpoints.pieces import PART
-from paraph.runs.events import EventBody, class_of, gates, steps, tenant, threads
+from paraph.runs.events import EventBody, class_of, gates, steps, tenant, threads, waits
 from paraph.runs.redactions import Redaction
 from paraph.state.codec import digest, to_json
 from paraph.state.limits import LAST_MOMENT
@@ -178,9 +178,26 @@ class Expectations:
             started_at=Near(self._at),
         )
 
-    @_on(threads.RunStarted, threads.RunReassessed)
+    @_on(threads.RunStarted)
+    def _labelled(self, said: Fields) -> None:
+        for name, value in said.get("labels", {}).items():
+            self._expect("labels", (name,), value=_digest(value))
+
+    @_on(waits.SignalReceived)
+    def _signal_received(self, said: Fields) -> None:
+        self._expect(
+            "signals",
+            (str(said["number"]),),
+            **_pick(said, "name key"),
+            actor=folded(said["actor"]["name"]),
+            identified_by=said["actor"]["identified_by"],
+            content=said["stored"],
+            at=_time(said["at"]),
+        )
+
+    @_on(threads.RunStarted, threads.RunReassessed, waits.SignalReceived, gates.DecisionMade)
     def _attached(self, said: Fields) -> None:
-        for sha256 in said["attachments"]:
+        for sha256 in said.get("attachments", ()):
             self._expect("run_attachments", (sha256,))
 
     @_on(threads.RunMoved)
@@ -208,8 +225,8 @@ class Expectations:
         self._changes.clear()
         self._expect("runs", (), input=None, error=None, status="erased")
 
-    @_on(threads.RunFollowedUp)
-    def _run_followed_up(self, said: Fields) -> None:
+    @_on(threads.RunFollowedUp, threads.RunUndoing)
+    def _run_unfinished(self, said: Fields) -> None:
         self._expect("runs", (), status=None)
 
     @_on(steps.StepFinished, steps.StepCopied)
@@ -247,7 +264,7 @@ class Expectations:
         for discarded in [each for each in writes if each[:2] == step]:
             del writes[discarded]
 
-    @_on(steps.CallRecorded, steps.CallResent)
+    @_on(steps.CallRecorded, steps.CallResent, waits.WaitChanged)
     def _ledger_written(self, said: Fields) -> None:
         key = (said["key"],)
         if key not in self._rows["ledger"]:  # Later writes to an entry leave these as they are.
@@ -287,7 +304,7 @@ class Expectations:
         terms = _pick(said, "revision role quorum escalate_to rules")
         self._expect("gates", (said["gate"],), **terms)
 
-    @_on(gates.GateHandedOver, gates.GateEscalated)
+    @_on(gates.GateHandedOver, gates.GateEscalated, gates.GateReminded)
     def _gate_named(self, said: Fields) -> None:
         """The columns that these events change are not verified, but each must name a gate."""
         _pick(said, "gate")

@@ -74,7 +74,7 @@ def serve(
     With no users yet, it adds one with every built-in role and prints a link that signs them in.
     SIGTERM or Ctrl-C lets requests and steps finish. A second one ends the server at once.
     """
-    from paraph.engine.signals import wait_heeding_signals
+    from paraph.engine.os_signals import wait_heeding_signals
     from paraph.settings.release import is_loopback
     from paraph.toolkit.pages.site import Site, link_url
     from paraph.web.server import Server

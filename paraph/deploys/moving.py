@@ -15,18 +15,20 @@ from paraph.deploys import queries
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
 from paraph.engine.langgraph.checkpoints import checkpoint_before
+from paraph.engine.launching import wait_to_start
 from paraph.engine.program import Program
 from paraph.engine.queries import commits
 from paraph.engine.queries.ledger import TOOL_CALL
 from paraph.engine.stops import ResumePoint
 from paraph.engine.user_code import explain
+from paraph.engine.waits.entries import carry_over
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow, NotFound, ParaphError
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow, close_gates
 from paraph.runs.events.steps import CheckpointStored
 from paraph.runs.events.threads import RunMoved
 from paraph.runs.position import Position
-from paraph.runs.queries import runs
+from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, canonical, untagged
@@ -80,7 +82,7 @@ def move(
             )
         queries.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"
-        start_step_again(tx, engine, run, step, changes, event, reason)
+        start_step_again(tx, engine, run, step, changes, event, reason, renamed)
 
     engine.database.run(tenant, work)
 
@@ -97,14 +99,25 @@ def start_step_again(
     changes: dict[str, Any],
     event: CheckpointStored,
     reason: str,
+    renamed: Mapping[str, str] = {},
 ) -> None:
-    """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run."""
+    """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run.
+
+    The step's waits keep the time that they have served. A run that was submitted for later stays
+    asleep until then.
+    """
+    is_waiting = locked.status == "waiting"
+    later = [w for w in events.waits_of(tx, locked.id) if w.kind == "start"] if is_waiting else []
     rows = gates.of_run(tx, locked.id)
     _refuse_to_undo_rejections(locked, rows, step)
     run = runs.take_lease(tx, locked, new_driver(), engine.settings.lease_seconds)
     commits.send(tx.connection, [commits.fenced_commit(run, event, changes)])
     close_gates(tx, _standing_at(step, rows), "superseded", reason)
-    runs.set_status(tx, run.id, "queued")
+    carry_over(tx, run, step, renamed)
+    if later and later[0].until:
+        wait_to_start(tx, run, later[0].until)
+    else:
+        runs.set_status(tx, run.id, "queued")
 
 
 def _require_movable(tx: Transaction, run: RunRow, actor: Actor) -> None:
@@ -151,9 +164,10 @@ def _refuse_to_repeat_effects(
 
 def _refuse_to_undo_rejections(run: RunRow, rows: Iterable[GateRow], step: int) -> None:
     for row in _standing_at(step, rows):
-        if row.gate.outcome == "reject":
+        if row.outcome == "reject" or row.status == "expired" or row.has_lapsed:
+            what = "rejection" if row.outcome else "expiry"
             raise Conflict(
-                f"Thread '{run.thread_id}' cannot be moved now, as that would undo the rejection "
+                f"Thread '{run.thread_id}' cannot be moved now, as that would undo the {what} "
                 f"at '{row.gate.node}'. Resume it on version {run.version} first, or cancel it."
             )
 
@@ -163,7 +177,8 @@ def _standing_at(step: int, rows: Iterable[GateRow]) -> list[GateRow]:
     return [
         row
         for row in rows
-        if row.gate.status in ("open", "decided") and Position.parse(row.position)[0].step == step
+        if row.status in ("open", "decided", "expired")
+        if Position.parse(row.position)[0].step == step
     ]
 
 

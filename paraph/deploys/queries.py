@@ -59,7 +59,7 @@ def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
     return tx.rows(
         """
         select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
-        where ledger.tenant = %(tenant)s and kind in ('effect', 'tool_call')
+        where ledger.tenant = %(tenant)s and kind in ('effect', 'tool_call', 'undo')
           and ledger.status = 'started'
           and (runs.status = 'done' or runs.status = 'cancelled'
                and runs.updated_at > paraph.now() - make_interval(days => %(days)s))

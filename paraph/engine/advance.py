@@ -21,6 +21,7 @@ from paraph.engine.loop import CancelledFromInside
 from paraph.engine.program import Program
 from paraph.engine.stops import ResumePoint, Stop, end_lease
 from paraph.engine.waiting import RunGates
+from paraph.gates import deadlines
 from paraph.runs import failpoints
 from paraph.runs.events.threads import RunLeased
 from paraph.runs.queries import events, jobs, runs
@@ -53,21 +54,27 @@ def take(
     """
     program, driver = engine.catalog.require(seen), new_driver()
 
-    def work(tx: Transaction) -> LeasedRun | None:
+    def work(tx: Transaction) -> tuple[LeasedRun | None, bool]:
         run = runs.get(tx, seen.id, lock=True)
         if run.driver != driver:  # Otherwise this is a retry, and the first attempt committed.
             unchanged = (run.fence, run.fingerprint) == (seen.fence, seen.fingerprint)
             free = run.is_free or run.status == seen.status == "failed"
             if not (unchanged and free):
-                return None
+                return None, False
             event = RunLeased("taken_over" if run.lapsed else "resumed", driver, actor)
             if run.job != job:
                 jobs.drop(tx, run.job)
             run = runs.take_lease(tx, run, driver, engine.settings.lease_seconds)
             events.append(tx, run.id, event)
-        return LeasedRun(run, program, ResumePoint.of(tx, run))
+        start = ResumePoint.of(tx, run)
+        if expired := deadlines.expire(tx, start.gates):
+            start = ResumePoint.of(tx, run)
+        return LeasedRun(run, program, start), expired
 
-    return engine.database.run(seen.tenant, work)
+    taken, expired = engine.database.run(seen.tenant, work)
+    if expired:
+        failpoints.reach("expiry.after_commit")
+    return taken
 
 
 def advance(
@@ -78,7 +85,7 @@ def advance(
     loop, committer, heartbeat = engine.threads
     lease = DatabaseLease(run, engine.database, committer, heartbeat)
     ledger, gates = (
-        Ledger(lease, start.effects, start.set_aside),
+        Ledger(lease, start.effects, start.set_aside, start.waits),
         RunGates(start.gates, start.passed, start.turn_began),
     )
     doubts = Doubts(program, ledger, gates, run.restored_at, start.decided_since_restore)

@@ -67,6 +67,8 @@ class NodeInternals:
     """The ledger key of the recorded call that is being made, if any."""
     tool: RunningTool | None = None
     """The innermost tool that is being called, unless some other recorded call is inside it."""
+    undo_key: str | None = None
+    """Set while an effect's undo is being called."""
 
     def __init__(
         self,
@@ -338,10 +340,10 @@ def current() -> Current:
     """Return the run that the calling node or tool is part of."""
     if (context := running.get(None)) is None:
         raise InvalidWorkflow("current() works only in a node or a tool of a running workflow.")
-    run, key = context.run, context.key() if context.in_effect else None
+    run, key = context.run, context.undo_key or (context.key() if context.in_effect else None)
     if context.tool and context.tool.acts:
         key = context.inside
-    return Current(run.thread_id, run.tenant, run.workflow, run.submitter, {}, key)
+    return Current(run.thread_id, run.tenant, run.workflow, run.submitter, dict(run.labels), key)
 
 
 def recording_node() -> NodeContext | None:

@@ -15,7 +15,7 @@ from paraph.engine.calling import CallsUnderWay
 from paraph.engine.context import gate_request
 from paraph.engine.ledger import Ledger
 from paraph.engine.program import Program
-from paraph.engine.queries.ledger import TOOL_CALL, LedgerEntry
+from paraph.engine.queries.ledger import TOOL_CALL, UNDO, LedgerEntry
 from paraph.engine.waiting import AtGate, RunGates
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.gates.tool_calls import CallTerms, ToolUse
@@ -34,7 +34,8 @@ class ReachedEffect(NamedTuple):
 
 def question_key(entry: LedgerEntry) -> str:
     """Each attempt that ends in doubt has a gate of its own."""
-    own = f":{entry.key}" if entry.kind == TOOL_CALL else ""  # One node may call several tools.
+    # One node may call several tools, and an undo has the position of its effect.
+    own = f":{entry.key}" if entry.kind in (TOOL_CALL, UNDO) else ""
     return f"outcome:{entry.attempt}{own}"
 
 
@@ -45,6 +46,10 @@ def cause_of(entry: LedgerEntry) -> str:
 def confirmed(entry: LedgerEntry, row: GateRow) -> LedgerEntry:
     result = {"confirmed": row.stored_answer} if entry.kind == TOOL_CALL else row.stored_answer
     return replace(entry, status="done", result=to_json(result or {}).decode())
+
+
+def found_unsent(entry: LedgerEntry) -> LedgerEntry:
+    return replace(entry, status="not_sent", error="a person found that it did not act")
 
 
 def _about_tool(entry: LedgerEntry, key: str, reason: str) -> GateRequest:
@@ -95,12 +100,16 @@ class Doubts:
         namespace, content, _ = self.reached.get(entry.position, ReachedEffect())
         graph = self.program.graph.at(position.path[:-1])
         role = getattr(graph.nodes.get(position[-1].node), "role", None) if graph else None
-        title = f"Did '{position.name}' take effect? ({reason})"
+        rules, title = {}, f"Did '{position.name}' take effect? ({reason})"
+        if entry.kind == UNDO:
+            rules, title = {"undoes": True}, f"Has '{position.name}' been undone? ({reason})"
         shows = self.program.codec.encode(
             {"reason": reason, "key": entry.key, "attempt": entry.attempt, "content": content}
         )
         return self.gates.outcome_of(
-            gate_request("unknown_outcome", position, namespace, key, title, shows, role=role)
+            gate_request(
+                "unknown_outcome", position, namespace, key, title, shows, rules, role=role
+            )
         )
 
     async def settle_within(self, left: Position) -> None:
@@ -119,7 +128,7 @@ class Doubts:
                 waits = True
                 continue
             # The graph went another way before the effect could take the decision up.
-            unsent = replace(entry, status="not_sent", error="a person found that it did not act")
-            await ledger.write(unsent if row.gate.outcome == "retry" else confirmed(entry, row))
+            is_unsent = row.gate.outcome == "retry"
+            await ledger.write(found_unsent(entry) if is_unsent else confirmed(entry, row))
         if waits:
             raise AtGate

@@ -132,10 +132,10 @@ class RunExecutor:
             with attached, untraced(when=not traced):
                 if to := destinations():  # Record the destination before anything is sent.
                     await self.lease.commit(RunTraced(to))
-                await in_own_task(self._invoke)
+                await in_own_task(self._undo if self.start.undoing else self._invoke)
             if self.gates.reached:
                 self._require_merge_so_far()
-            else:
+            elif not self.start.undoing:
                 # A run that began in format 1 may have passed an effect in doubt.
                 with suppress(AtGate):
                     await self.doubts.settle_within(Position())
@@ -162,6 +162,11 @@ class RunExecutor:
             await graphs.invoke(self, state, self._max_steps, await self._context())
         finally:
             await self.saver.committed()
+
+    async def _undo(self) -> None:
+        running.set(context := NodeContext(self, self.program.graph, Position(), "", {}))
+        with suppress(AtGate):
+            await self.program.undo_everything(context)
 
     async def _context(self) -> Any:
         if not callable(make := self.program.context):
@@ -262,7 +267,8 @@ class RunExecutor:
 
     def _stranded_effect(self) -> str | None:
         """Describe an effect that waited for an approval which the run never asked for."""
-        if any(row.outcome == "reject" for row in self.gates.rows):
+        refused = (row.outcome == "reject" or row.status == "expired" for row in self.gates.rows)
+        if self.start.undoing or any(refused):
             return None
         latest = {}
         for entry in self.ledger.effects.values():

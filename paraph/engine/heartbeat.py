@@ -82,8 +82,9 @@ class Heartbeat:
             seconds=self._seconds,
         )
         kept = self._database.run(tenant, renew, pool=self._pool)
-        for lease in leases:
-            lease.is_among(kept)
+        if ended := [lease.run for lease in leases if not lease.is_among(kept)]:
+            put_off = partial(runs.put_off_undoing, runs=ended, seconds=self._seconds)
+            self._database.run(tenant, put_off, pool=self._pool)
         return all(kept.values())
 
     def _hand_back_all_but(self, culprit: object) -> None:

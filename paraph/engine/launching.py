@@ -5,7 +5,8 @@ function imports what executes a graph only when it has one to execute.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
@@ -16,12 +17,15 @@ from paraph.engine import control
 from paraph.engine.engine import Engine
 from paraph.engine.stops import ResumePoint
 from paraph.engine.types import Run
+from paraph.engine.waits.times import end_of
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
 from paraph.runs import failpoints
-from paraph.runs.events.threads import RunStarted
+from paraph.runs.events.threads import RunStarted, RunStopped
+from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
-from paraph.runs.queries.attachments import attach
+from paraph.runs.queries.attachments import attach, by_digest
 from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Wait
 from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import Unstorable, canonical, digest, untagged
 from paraph.state.comparing import as_input
@@ -45,11 +49,14 @@ def create(
     attachments: Iterable[bytes],
     detach: bool,
     priority: int = 0,
+    labels: Mapping[str, str] | None = None,
+    at: datetime | None = None,
     alongside: Callable[[Transaction], None] | None = None,
 ) -> "RunRow | LeasedRun":
     """Make the run, or find the thread that already has this input. Pass the result to `carry`.
 
-    With `detach` a new run is queued for a worker. Otherwise this process holds its lease.
+    With `detach` a new run is queued for a worker, or waits until `at`. Otherwise this process
+    holds its lease.
     `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
     """
     from paraph.engine.advance import LeasedRun, new_driver
@@ -60,7 +67,9 @@ def create(
     starter = _optional(actor)
     program = engine.catalog.newest(name)
     run_id, driver = uuid4(), None if detach else new_driver()
-    attached = {digest(content): content for content in attachments}
+    attached, labelled = by_digest(attachments), checked_labels(labels)
+    if not isinstance(at, datetime | None):
+        raise InvalidInput(f"`at=` takes a datetime with a time zone, not {type(at).__name__}.")
     try:
         require_readable(input)  # This comes first, as its digest would fail on it.
     except InvalidState as error:
@@ -77,6 +86,7 @@ def create(
 
     def work(tx: Transaction) -> RunRow:
         submitter = permissions.require_submitter(tx, starter)
+        begins = at and end_of(at, runs.now(tx))
         if (run := runs.find(tx, thread_id)) is None:
             if isinstance(stored, InvalidInput):
                 raise stored
@@ -94,12 +104,15 @@ def create(
                 priority=priority,
                 driver=driver,
                 lease_seconds=engine.settings.lease_seconds,
+                labels=labelled,
             )
             if run is None:  # Another process got there first, and has committed.
                 return work(tx)
             if attached:
                 attach(tx, run_id, attached)
             record_start(tx, engine, run, starter, digest(stored), sorted(attached))
+            if begins and begins > run.started_at:
+                wait_to_start(tx, run, begins)
             if alongside:
                 alongside(tx)
         elif run.status != "erased" and (
@@ -110,6 +123,10 @@ def create(
             raise Conflict(
                 f"Thread '{thread_id}' already exists, with {other}. Choose another thread id."
             )
+        elif run.status != "erased" and labelled and labelled != run.labels:
+            raise Conflict(
+                f"Thread '{thread_id}' already exists, with other labels. They are set only once."
+            )
         return run
 
     run = engine.database.run(tenant, work)
@@ -117,6 +134,12 @@ def create(
     if driver and run.driver == driver and isinstance(stored, bytes):
         return LeasedRun(run, program, ResumePoint(input=stored))
     return run
+
+
+def wait_to_start(tx: Transaction, run: RunRow, until: datetime) -> None:
+    wait = Wait(node="", until=until, reason="it was submitted for then", kind="start")
+    runs.set_status(tx, run.id, "waiting", wake_at=until)
+    events.append(tx, run.id, RunStopped("waiting", None, None, waits=[wait]))
 
 
 def require_workflow(run: RunRow, name: str) -> None:
@@ -193,6 +216,7 @@ def record_start(
         input=input_digest,
         attachments=attached,
         erasure_hooks=engine.catalog.needed_to_erase(run.workflow) or None,
+        labels=run.labels or None,
     )
     events.append(tx, run.id, started)
 

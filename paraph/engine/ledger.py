@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from typing import Any, cast
-from uuid import uuid5
 
 from paraph.engine.lease import Lease
 from paraph.engine.queries import ledger
 from paraph.engine.queries.commits import Commit, fenced_commit
-from paraph.engine.queries.ledger import ACTING, SET_ASIDE, TOOL_CALL, LedgerEntry
+from paraph.engine.queries.ledger import ACTING, SET_ASIDE, TOOL_CALL, UNDO, LedgerEntry
 from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
 
@@ -19,9 +18,15 @@ class Ledger:
     """True in a replay, where `admit` always raises."""
 
     def __init__(
-        self, lease: Lease, effects: Iterable[LedgerEntry], set_aside: Iterable[LedgerEntry] = ()
+        self,
+        lease: Lease,
+        effects: Iterable[LedgerEntry],
+        set_aside: Iterable[LedgerEntry] = (),
+        waits: Iterable[LedgerEntry] = (),
     ) -> None:
         self._lease = lease
+        self.waits = {entry.key: entry for entry in waits}
+        """The timers and the waits for signals, by key, as they were when the lease began."""
         self.set_aside = {entry.key: entry for entry in set_aside}
         """The models' replies on which a node has failed, by key."""
         self.effects: dict[str, LedgerEntry] = {}
@@ -32,8 +37,7 @@ class Ledger:
             self.spend(Position.parse(entry.position), entry.approvals)
 
     def key(self, position: Position, *more: object) -> str:
-        """Return a key that is unique across runs, and survives any crash, retry or move."""
-        return str(uuid5(self._lease.run.id, " ".join(map(str, (position, *more)))))
+        return ledger.key_at(self._lease.run.id, position, *more)
 
     def spend(self, position: Position, gate_ids: Iterable[str]) -> None:
         self._spent.update({(position.path, gate_id): str(position) for gate_id in gate_ids})
@@ -76,7 +80,7 @@ class Ledger:
 def _change(entry: LedgerEntry) -> tuple[CallRecorded, dict[str, Any]]:
     changes: dict[str, Any] = {"ledger": vars(entry)}
     in_doubt = entry.status == "started" and entry.error is not None
-    if entry.kind == "effect" and (in_doubt or entry.status in ("done", "not_sent")):
+    if entry.kind in ("effect", UNDO) and (in_doubt or entry.status in ("done", "not_sent")):
         changes["ends_call"] = True
     if entry.kind in ("model", TOOL_CALL) and (in_doubt or entry.status != "started"):
         changes["ends_call"] = True

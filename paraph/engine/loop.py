@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from paraph.engine.node_threads import NodeThreads, holds_a_thread, on_node_thread
-from paraph.engine.signals import wait_heeding_signals
+from paraph.engine.os_signals import wait_heeding_signals
 from paraph.engine.time_limits import FairLoop
 
 T = TypeVar("T")

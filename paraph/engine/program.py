@@ -1,7 +1,7 @@
 """A workflow's graphs as the engine knows them. The user's own objects are left as they were."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from langchain_core.messages import AnyMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
@@ -10,6 +10,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore
 from langgraph.types import Overwrite, Send, TimeoutPolicy
 
+from paraph.checkpoints.queries import Write
+from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.agents import tools_among
 from paraph.engine.langgraph.functional import INPUT, OUTPUT, EntrypointState
 from paraph.engine.langgraph.graphs import compiled, function_of
@@ -134,6 +136,19 @@ class Graph:
         }
 
 
+class Receiver(NamedTuple):
+    """A node that waits for a signal."""
+
+    graph: Graph
+    path: Path
+    into: str | None
+    role: str | None
+    checked: Callable[[Schema, Mapping[str, Any], Any, list[str]], list[Write]]
+    """Takes the state, a value and attachments. Returns their writes, or raises InvalidState."""
+    may_return: bool
+    """Whether the route of its time-out can lead to a wait for the same signal."""
+
+
 class Program:
     """One version of a workflow, ready to run."""
 
@@ -142,6 +157,10 @@ class Program:
     context: Any = None
     """What nodes find in `runtime.context`, or the function that makes it."""
     store: BaseStore | None = None
+    receivers: Mapping[str, Sequence[Receiver]] = {}
+    """By the name of their signal."""
+    undo_everything: Callable[[NodeContext], Awaitable[None]]
+    """What a run that was cancelled with `undo` does in place of its graph."""
 
     def __init__(
         self, name: str, version: int, graph: Graph, types: Iterable[type], max_steps: int

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from paraph.accounts import permissions
 from paraph.engine.queries import ledger
-from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.queries.ledger import WAIT, LedgerEntry
 from paraph.runs.events.threads import RunRetried
 from paraph.runs.queries import events, runs
 from paraph.runs.types import Wait
@@ -89,11 +89,16 @@ async def wait_for_next_attempt(context: "NodeContext", entry: LedgerEntry) -> N
 
 
 def hurry(tx: Transaction, thread_id: str, actor: Actor | None) -> None:
-    """Queue a run whose effects wait for their next attempts, and let those be made at once."""
+    """Queue a run whose effects wait for their next attempts, and let those be made at once.
+
+    It ends the timers and time-outs of a what-if too. Those of a real run are never cut short.
+    """
     run = runs.require(tx, thread_id, lock=True)
     permissions.require_control(tx, actor, run, "retry")
-    paused = run.status in ("queued", "waiting", "failed")
-    if paused and any(map(_pending, ledger.effects_of(tx, run.id))):
+    paused = run.status in ("queued", "waiting", "failed") and not run.undoing
+    waits = ledger.of_kinds(tx, run.id, WAIT) if run.forked_from else []
+    is_waiting = any(entry.status == "started" for entry in waits)
+    if paused and (is_waiting or any(map(_pending, ledger.effects_of(tx, run.id)))):
         runs.set_status(tx, run.id, "queued")
         events.append(tx, run.id, RunRetried(actor, now=True))
 

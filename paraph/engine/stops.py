@@ -1,25 +1,36 @@
 """The two ends of a lease: what an executor finds, and what it leaves."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from uuid import UUID
 
 from paraph.checkpoints import queries as checkpoints
 from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.lease import Lease, LeaseLost
 from paraph.engine.queries import ledger
-from paraph.engine.queries.ledger import LedgerEntry
+from paraph.engine.queries.ledger import ACTING, WAIT, LedgerEntry
+from paraph.engine.waits.entries import Inbox
+from paraph.gates import separation
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, marks
 from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, still_open
 from paraph.runs.events.gates import GateOpened
 from paraph.runs.events.steps import ReadInvalidated, StepDiscarded
-from paraph.runs.events.threads import RunFollowedUp, RunStopped, StopStatus
+from paraph.runs.events.threads import (
+    RunCancelled,
+    RunFollowedUp,
+    RunStopped,
+    RunUndoing,
+    StopStatus,
+)
 from paraph.runs.position import Path, Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus, Wait
 from paraph.state.codec import digest, to_json
-from paraph.state.sign_offs import Action
+from paraph.state.limits import LAST_MOMENT
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 
@@ -32,7 +43,7 @@ class ResumePoint:
     checkpoint: StoredCheckpoint | None = None
     gates: Sequence[GateRow] = ()
     effects: Sequence[LedgerEntry] = ()
-    passed: Mapping[Path, Action] = field(default_factory=dict)
+    passed: Mapping[Path, str] = field(default_factory=dict)
     """In a what-if, how the gates before the step that it began at were decided."""
     decided_since_restore: frozenset[str] = frozenset()
     marks: Mapping[str, int] = field(default_factory=dict)
@@ -40,20 +51,36 @@ class ResumePoint:
     turn_began: int = 0
     """The first step of the latest follow-up. A rejection before it has ended only its own turn."""
     set_aside: Sequence[LedgerEntry] = ()
+    waits: Sequence[LedgerEntry] = ()
+    now: datetime | None = None
+    kept_signals: frozenset[str] = frozenset()
+    """The time, and the names of the signals that no wait has had. They are read only if some node
+    is waiting, and spare a wait that has no news its own queries."""
+    undoing: bool = False
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow) -> "ResumePoint":
         checkpoint = checkpoints.latest(tx, run.id)
         if checkpoint is None:
             return cls(input=runs.input_of(tx, run.id))
-        rows, effects = gates.of_run(tx, run.id), ledger.effects_of(tx, run.id)
-        passed = gates.passed_before_fork(tx, run.id) if run.forked_from else {}
-        since = gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
-        marked = marks.of_run(tx, run.id) if rows else {}
-        turns = events.of_run(tx, run.id, RunFollowedUp) if rows else []
-        began = max((turn.content["step"] for turn in turns if turn.content), default=0)
-        set_aside = ledger.replies_set_aside(tx, run.id)
-        return cls(None, checkpoint, rows, effects, passed, since, marked, began, set_aside)
+        rows, entries = gates.of_run(tx, run.id), ledger.of_kinds(tx, run.id, *ACTING, WAIT)
+        point = cls(
+            checkpoint=checkpoint,
+            gates=rows,
+            effects=[entry for entry in entries if entry.kind != WAIT],
+            passed=gates.passed_before_fork(tx, run.id) if run.forked_from else {},
+            decided_since_restore=(
+                gates.decided_since_restore(tx, run.id) if run.restored_at else frozenset()
+            ),
+            marks=marks.of_run(tx, run.id) if rows else {},
+            turn_began=first_step_of_turn(tx, run.id) if rows or entries else 0,
+            set_aside=ledger.replies_set_aside(tx, run.id),
+            waits=[entry for entry in entries if entry.kind == WAIT],
+            undoing=run.undoing,
+        )
+        if any(entry.status == "started" for entry in point.waits):
+            return replace(point, now=runs.now(tx), kept_signals=_kept_signals(tx, run.id))
+        return point
 
     def is_as(self, earlier: "ResumePoint") -> bool:
         """Return whether nothing was run, decided or redacted since. A claim does not count."""
@@ -64,6 +91,15 @@ class ResumePoint:
             return each.input, stored, decided, each.effects
 
         return essence(self) == essence(earlier)
+
+
+def first_step_of_turn(tx: Transaction, run_id: UUID) -> int:
+    turns = events.of_run(tx, run_id, RunFollowedUp)
+    return max((turn.content["step"] for turn in turns if turn.content), default=0)
+
+
+def _kept_signals(tx: Transaction, run_id: UUID) -> frozenset[str]:
+    return frozenset(signal.name for signal in Inbox.of(tx, run_id).kept)
 
 
 @dataclass(frozen=True)
@@ -92,7 +128,7 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     try:
         lease.lock_run(tx)
     except LeaseLost:
-        return runs.get(tx, run.id).status
+        return _leave(tx, run)
     # Under a lease gates can only close, so the same number of open ones means the same gates.
     was_open = len(still_open(found.gates))
     decided = was_open > 0 and gates.count_open(tx, run.id) < was_open
@@ -111,19 +147,62 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
     if stop.marks is not None and len(wanted) == len(stop.requests):
         ids |= {(r.position, r.key): r.id for r in found.gates if r.status != "superseded"}
         marks.replace(tx, run.id, found.marks, {ids[key]: n for key, n in stop.marks.items()})
+    if wanted and now:  # Only a decision at an earlier gate can bar anyone.
+        separation.refresh(tx, run.id)
     status, error = stop.status, stop.error
-    if status == "waiting" and decided:
-        status = "queued"  # A decision came meanwhile, and did not queue a run that was running.
+    if status == "waiting" and (decided or _is_signalled(tx, run, stop)):
+        status = "queued"  # That came meanwhile, and did not queue a run that was running.
     elif status == "waiting" and not (stop.requests or stop.waits or still_open(now)):
         status, error = "failed", "A node paused the run without asking anything. Use a gate."
     elif status == "done":
         marks.replace(tx, run.id, found.marks, {})
         gates.close_gates(tx, still_open(now), "withdrawn", "the run finished")
-    waits = sorted(stop.waits, key=lambda each: each.until) if status == "waiting" else []
-    runs.set_status(tx, run.id, status, error, wake_at=waits[0].until if waits else None)
+        if found.undoing:
+            return _finish_undoing(tx, run)
+    waits, wake_at = [], None
+    if status == "waiting":
+        waits = sorted(stop.waits, key=lambda each: each.until or LAST_MOMENT)
+        wake_at = _wake_time(tx, run, waits, wanted, now)
+    runs.set_status(tx, run.id, status, error, wake_at=wake_at)
     position = str(stop.failed_at) if stop.failed_at else None
     events.append(tx, run.id, RunStopped(status, error, stop.details, position, waits or None))
     return status
+
+
+def _leave(tx: Transaction, lost: RunRow) -> RunStatus:
+    """Return the status of a run whose lease is lost. It may wait for our call, to be undone."""
+    run = runs.get(tx, lost.id)
+    if run.undoing and run.fence == lost.fence and run.status == "waiting" and run.wake_at:
+        runs.set_status(tx, run.id, "queued")
+        return "queued"
+    return run.status
+
+
+def _is_signalled(tx: Transaction, run: RunRow, stop: Stop) -> bool:
+    awaited = {wait.signal for wait in stop.waits if wait.signal}
+    return bool(awaited and awaited & _kept_signals(tx, run.id))
+
+
+def _wake_time(
+    tx: Transaction,
+    run: RunRow,
+    waits: Sequence[Wait],
+    opened: Sequence[GateRequest],
+    earlier: Sequence[GateRow],
+) -> datetime | None:
+    """Return the first time at which a wait ends or a gate expires."""
+    times = [wait.until for wait in waits]
+    if any(each.rules.expires for each in opened) or any(row.expires for row in earlier):
+        times.append(gates.first_expiry(tx, run.id))
+    return min(filter(None, times), default=None)
+
+
+def _finish_undoing(tx: Transaction, run: RunRow) -> RunStatus:
+    asked = events.of_run(tx, run.id, RunUndoing)[-1].content
+    actor = Actor(**asked["actor"]) if asked else Actor(name="unknown")  # It was redacted.
+    runs.set_status(tx, run.id, "cancelled")
+    events.append(tx, run.id, RunCancelled(actor, asked["reason"] if asked else ""))
+    return "cancelled"
 
 
 def _is_ended(request: GateRequest, rows: Sequence[GateRow], found: ResumePoint) -> bool:

@@ -51,6 +51,8 @@ def validate_decision(
 
 def _answer(engine: Engine, run: RunRow, row: GateRow, request: DecisionRequest) -> Any:
     answer, into = request.answer, row.rules.answer_into
+    if row.rules.undoes:
+        return None
     if row.rules.tool_use:  # It confirms a call, and gives what the model is to be told.
         return Codec().encode(plain(answer))
     if request.action == "confirm":

@@ -17,7 +17,6 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateKey, GateRequest, GateRow, ending_rejections
 from paraph.runs.position import Hop, Path, Position
 from paraph.runs.types import Wait
-from paraph.state.sign_offs import Action
 
 
 class AtGate(GraphInterrupt):
@@ -49,9 +48,9 @@ class RunGates:
     """Whether LangGraph's task ids are those that the gates were opened with."""
 
     def __init__(
-        self, rows: Iterable[GateRow], passed: Mapping[Path, Action], turn_began: int = 0
+        self, rows: Iterable[GateRow], passed: Mapping[Path, str], turn_began: int = 0
     ) -> None:
-        self.passed, self._turn_began = passed, turn_began
+        self.passed, self.turn_began = passed, turn_began
         self.rows = [row for row in rows if row.status != "superseded"]
         self._requests: dict[GateKey, GateRequest] = {}
         self.awaited: set[GateKey] = set()
@@ -59,7 +58,7 @@ class RunGates:
         self.voided: list[GateRow] = []
         """Gates that were decided with input that proved invalid. They are asked again."""
         self.reached = False
-        """Whether any node has stopped at a gate, or to wait for a time."""
+        """Whether any node has stopped at a gate, or to wait for a time or a signal."""
         self.waits: list[Wait] = []
         self._by_position: dict[str, list[GateRow]] = defaultdict(list)
         for row in self.rows:
@@ -85,7 +84,7 @@ class RunGates:
     @property
     def rejections(self) -> list[Position]:
         """The gates of this turn whose rejection was routed to END."""
-        return ending_rejections(self.rows, self._turn_began)
+        return ending_rejections(self.rows, self.turn_began)
 
     @cached_property
     def _ended(self) -> set[tuple[Hop, ...]]:
@@ -96,10 +95,10 @@ class RunGates:
         return any(position[:depth] in self._ended for depth in range(len(position) + 1))
 
     def outcome_of(self, request: GateRequest) -> GateRow:
-        """Return the decided gate. Until there is one, raise AtGate to stop the node."""
+        """Return the gate once it is decided or has expired. Until then, raise AtGate."""
         position = Position.parse(request.position)
         row = self.find(position, request.key)
-        if row and row.gate.status == "decided":
+        if row and row.status in ("decided", "expired"):
             return row
         if not KINDS[request.kind].outlives_rejection and self.ended(position):
             raise Withdrawn
@@ -114,7 +113,7 @@ class RunGates:
         return AtGate()
 
     def sleep(self, wait: Wait) -> NoReturn:
-        """Stop the node until a time. It may run again sooner, so it must check the time itself."""
+        """Stop the node until a time or a signal. It may run again sooner, so it must check."""
         self.waits.append(wait)
         context = running.get()
         context.executor.parking.must_enter(context.position)  # Every stop needs the time again.

@@ -6,7 +6,7 @@ from uuid import UUID
 from paraph import wording
 from paraph.accounts.permissions import lacks_role, user_of
 from paraph.accounts.queries import users
-from paraph.accounts.types import SUBMITTER, User, same_person
+from paraph.accounts.types import SUBMITTER, User, folded, same_person
 from paraph.errors import Conflict, Forbidden
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
@@ -33,7 +33,13 @@ def roles_for(gate: Gate) -> tuple[str, ...]:
     return (*own, gate.escalate_to) if gate.overdue and gate.escalate_to else own
 
 
+def is_barred(name: str, gate: Gate) -> bool:
+    return folded(name) in gate.barred
+
+
 def may_decide(user: User, gate: Gate) -> bool:
+    if is_barred(user.name, gate):
+        return False
     if user.has(*roles_for(gate)):
         return True
     if gate.role or not KINDS[gate.kind].submitter_may_decide:
@@ -44,6 +50,11 @@ def may_decide(user: User, gate: Gate) -> bool:
 def require_decider(tx: Transaction, actor: Actor, gate: Gate) -> str:
     """Raise Forbidden unless the actor may decide the gate. Return their name as registered."""
     user = user_of(tx, actor)
+    if is_barred(actor.name, gate):
+        raise Forbidden(
+            f"{actor.name} has already decided another gate of thread '{gate.thread_id}', and "
+            f"'{gate.node}' needs a different person. Someone else has to take it."
+        )
     if user and may_decide(user, gate):
         return user.name
     # A name that is nobody's holds no role, which matters once the tenant has any users.

@@ -9,7 +9,7 @@ from typing import Any
 from paraph import wording
 from paraph.accounts.types import folded
 from paraph.errors import Conflict, Forbidden, InvalidInput
-from paraph.gates import authority, history, tool_calls
+from paraph.gates import authority, history, separation, tool_calls
 from paraph.gates.authority import Terms
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, queue
@@ -18,7 +18,7 @@ from paraph.gates.types import Gate
 from paraph.runs import failpoints
 from paraph.runs.events.gates import DecisionMade, GateDecided, GateTermsChanged
 from paraph.runs.position import Position
-from paraph.runs.queries import events, runs
+from paraph.runs.queries import attachments, events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.settings import Settings
 from paraph.state.checking import InvalidState, require_readable
@@ -37,6 +37,8 @@ class DecisionRequest:
     edits: Mapping[str, Any] = field(default_factory=dict)
     answer: Any = None
     revision: int | None = None
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    """By their SHA-256."""
 
     def __post_init__(self) -> None:
         if self.revision is not None and type(self.revision) is not int:
@@ -50,7 +52,7 @@ class DecisionRequest:
     @cached_property
     def fingerprint(self) -> str:
         said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]
-        return digest(canonical(said))
+        return digest(canonical([*said, *sorted(self.attachments)]))
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,11 @@ def _already_recorded(row: GateRow, request: DecisionRequest) -> bool:
             f"Gate {gate.id} was already {history.outcome_in_words(result)} at {when}. "
             "That decision stands."
         )
+    if gate.due_at and (gate.status == "expired" or row.has_lapsed):
+        raise Conflict(
+            f"Gate {gate.id} expired at {wording.second(gate.due_at)}, so this decision came too "
+            f"late. `paraph show` tells where thread '{gate.thread_id}' stands."
+        )
     if gate.status != "open":
         raise Conflict(
             f"Gate {gate.id} was {gate.status} and takes no decision. "
@@ -159,6 +166,8 @@ def _refuse_unwanted_input(gate: Gate, request: DecisionRequest) -> None:
         raise InvalidInput(f"Gate {gate.id} asks a question, and the answer is empty. Give one.")
     if answer is not None and request.action not in ("answer", "confirm"):
         raise InvalidInput(f"The decision {request.action!r} takes no answer. Use a comment.")
+    if answer and gate.undoes:
+        raise InvalidInput("Confirming an undo takes no answer. Use a comment.")
 
 
 def _record(
@@ -192,6 +201,9 @@ def _record(
         )
     content = {"comment": request.comment, "edits": validated.edits, "answer": validated.answer}
     content["own_submission"] = own
+    if request.attachments:
+        attachments.attach(tx, run.id, request.attachments)
+        content["attachments"] = list(request.attachments)
     stored = to_json(content | {"request": request.fingerprint})
     at = gates.insert_decision(tx, row, request.action, request.actor, revision, stored)
     events.append(
@@ -218,6 +230,7 @@ def _record(
         _close(tx, run, row, request.action)
     elif gate.claimed_by:  # The gate needs someone else now.
         queue.claim(tx, gate.id, None)
+    separation.refresh(tx, run.id)
     failpoints.reach("decision.before_commit")
     return require_gate(tx, gate.id).gate
 

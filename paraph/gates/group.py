@@ -1,6 +1,6 @@
 """`app.gates`: finding gates and taking them up. Deciding is `app.decide`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import get_args
 
@@ -13,6 +13,7 @@ from paraph.gates.queries.gates import GateRow, require_gate
 from paraph.gates.queries.queue import Order, Selection, View
 from paraph.gates.types import Gate
 from paraph.runs.events.gates import GateHandedOver, GateMessageSent, Handover, MessageKind
+from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
 from paraph.settings import Settings
 from paraph.state.sign_offs import Actor
@@ -42,20 +43,23 @@ class Gates:
         order: Order = "age",
         after: str | None = None,
         limit: int | None = 1000,
+        labels: Mapping[str, str] | None = None,
     ) -> list[Gate]:
         """List open gates. For the next page, pass the last one's id as `after`.
 
         Args:
-            search: Part of a gate's title, or a whole gate or thread id.
-            actor: Lists only what this person may see. `mine` and `roles` need one.
+            search: Part of a gate's title, or a whole gate id, thread id or label's value.
+            actor: Lists only what this person may see, and leaves out the gates that
+                `distinct_from` keeps from them. `mine` and `roles` need one.
             view: `mine` is what they have claimed or been asked; `roles` is what they could take.
+            labels: Lists only the gates of runs that have all of these.
         """
         check_filters(limit, workflow=workflow, role=role, gate=after)
         if order not in get_args(Order):
             raise InvalidInput(f"There is no order {order!r}. Use {', '.join(get_args(Order))}.")
 
         def read(tx: Transaction) -> list[Gate]:
-            seen = _selection(tx, actor, view, search)
+            seen = _selection(tx, actor, view, search, labels)
             run_id = None if thread_id is None else runs.require(tx, thread_id).id
             wanted = replace(seen, run_id=run_id, workflow=workflow, role=role)
             return queue.page(tx, wanted, order, after, limit)
@@ -69,12 +73,13 @@ class Gates:
         actor: str | Actor | None = None,
         view: View = "all",
         limit: int | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> int:
         """Count the open gates that `find` would list, stopping at `limit`."""
         check_filters(limit)
 
         def read(tx: Transaction) -> int:
-            return queue.count(tx, _selection(tx, actor, view, search), limit)
+            return queue.count(tx, _selection(tx, actor, view, search, labels), limit)
 
         return self._database.run(self._tenant, read, snapshot=True)
 
@@ -176,7 +181,11 @@ def check_filters(limit: int | None, **names: str | None) -> None:
 
 
 def _selection(
-    tx: Transaction, actor: str | Actor | None, view: View, search: str | None
+    tx: Transaction,
+    actor: str | Actor | None,
+    view: View,
+    search: str | None,
+    labels: Mapping[str, str] | None,
 ) -> Selection:
     if view not in get_args(View) or (actor is None and view in ("mine", "roles")):
         raise InvalidInput(f"Use a view from {', '.join(get_args(View))}, and say whose it is.")
@@ -191,7 +200,11 @@ def _selection(
         followed_up = [run for run in asked if authority.gave_a_turn(tx, run, user.name)]
     # Titles are stored as one line, so the search text must be one too.
     return Selection(
-        search=one_line(search or "", 200), view=view, user=user, followed_up=followed_up
+        search=one_line(search or "", 200),
+        view=view,
+        user=user,
+        followed_up=followed_up,
+        labels=checked_labels(labels),
     )
 
 

@@ -18,13 +18,14 @@ from paraph.runs.types import Event, RunSummary
 from paraph.state.sign_offs import Decision, SignOff
 from paraph.storage.database import Database, Transaction
 
-VoidReason = Literal["later_edit", "beyond_role", "withdrawn", "superseded"]
+VoidReason = Literal["later_edit", "beyond_role", "withdrawn", "superseded", "expired"]
 
 _VOID_NOTES: dict[VoidReason, str] = {
     "later_edit": "Voided by a later edit",
     "beyond_role": "Voided: their own edit put the gate beyond their role",
     "withdrawn": "Voided: the gate was withdrawn",
     "superseded": "Voided: the gate was superseded",
+    "expired": "Voided: the gate expired",
 }
 
 
@@ -54,7 +55,7 @@ def _void_reason(gate: Gate, decision: Decision) -> VoidReason | None:
         if decision.edits and decision.revision + 1 not in edited:
             return "beyond_role"
         return "later_edit"
-    return gate.status if gate.status in ("withdrawn", "superseded") else None
+    return gate.status if gate.status in ("withdrawn", "superseded", "expired") else None
 
 
 def result_of(gate: Gate) -> SignOff | None:
@@ -150,7 +151,7 @@ def _gate_in_words(gate: Gate) -> str | None:
     if result := result_of(gate):
         return in_words(result)
     if not gate.votes:
-        return None
+        return "expired with no decision" if gate.status == "expired" else None
     if gate.outcome:
         former = SignOff(gate_id=gate.id, action=gate.outcome, decisions=gate.votes)
         return f"a superseded gate was {in_words(former)}"

@@ -10,7 +10,7 @@ from paraph.state.sign_offs import Action, Decision
 __stored_as__ = "paraph.state.runs"
 
 GateKind = Literal["approval", "question", "unknown_outcome"]
-GateStatus = Literal["open", "decided", "withdrawn", "superseded"]
+GateStatus = Literal["open", "decided", "withdrawn", "superseded", "expired"]
 
 
 class Message(BaseModel, frozen=True):
@@ -60,6 +60,14 @@ class Gate(BaseModel, frozen=True):
     """Set in a what-if, where no decision sends or teaches anything."""
     decisions: tuple[Decision, ...] = ()
     messages: tuple[Message, ...] = ()
+    labels: dict[str, str] = {}
+    """Its run's."""
+    expires: bool = False
+    """It closes at `due_at`, and its run then takes the route of `on_due`."""
+    barred: tuple[str, ...] = ()
+    """Those whom `distinct_from` keeps from it. The names are in lower case."""
+    undoes: bool = False
+    """It asks whether an effect has been undone, and not whether it happened."""
 
     @property
     def votes(self) -> tuple[Decision, ...]:

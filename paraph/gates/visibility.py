@@ -1,6 +1,6 @@
 """A tenant's runs as one user may see them. What they may not see does not exist for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import NamedTuple, TypeVar
 
@@ -10,6 +10,7 @@ from paraph.errors import Forbidden, InvalidInput, NotFound
 from paraph.gates.queries import figures
 from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
+from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import EVERY_RUN, RunRow
 from paraph.runs.types import Event, RunStatus, RunSummary
@@ -65,17 +66,19 @@ class VisibleRuns:
         submitter: str | None = None,
         after: str | None = None,
         limit: int = 50,
+        labels: Mapping[str, str] | None = None,
     ) -> list[RunSummary]:
         """List runs, newest first. For the next page, pass the last one's thread id as `after`."""
         filters = {"status": status, "workflow": workflow, "submitter": submitter}
         check_names(**filters)
+        wanted = checked_labels(labels)
 
         def read(tx: Transaction) -> list[RunSummary]:
             last = None if after is None else self._find(tx, after)
             if after is not None and last is None:
                 raise InvalidInput("That page's start is not known. Begin at the first page.")
             among = EVERY_RUN if self._sees_everything else (_VISIBLE, self._who)
-            return runs.newest(tx, among, before=last, limit=limit, **filters)
+            return runs.newest(tx, among, before=last, limit=limit, labels=wanted, **filters)
 
         return self._read(read)
 

@@ -8,6 +8,8 @@ from paraph.nodes.effects import NotSent, effect
 from paraph.nodes.questions import ask
 from paraph.nodes.reads import recorded
 from paraph.nodes.transactions import transaction
+from paraph.nodes.undoing import undo
+from paraph.nodes.waits import sleep, wait_for
 
 __all__ = [
     "Node",
@@ -23,6 +25,9 @@ __all__ = [
     "in_node",
     "node_context",
     "recorded",
+    "sleep",
     "transaction",
+    "undo",
     "validation",
+    "wait_for",
 ]

@@ -1,6 +1,7 @@
 """The gate at which people approve, reject or send back what they are shown."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -17,14 +18,17 @@ from paraph.gates.authority import Terms
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.nodes.arguments import (
+    AtDeadline,
     Deciders,
     Names,
     at_least_one,
     checked_role,
+    durations,
     names,
     storable_count,
 )
 from paraph.runs.position import Path
+from paraph.state.checking import InvalidState
 from paraph.state.drafts import Draft, Objection
 from paraph.state.edits import in_types_of
 from paraph.state.sign_offs import Action, SignOff
@@ -49,6 +53,10 @@ def approval(
     title: str | Callable[[Any], str] | None = None,
     risk: Callable[[Any], int] | None = None,
     check: Check | None = None,
+    on_due: Names | None = None,
+    remind_before: timedelta | Sequence[timedelta] = (),
+    valid_for: timedelta | None = None,
+    distinct_from: Names = (),
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
 
@@ -66,7 +74,13 @@ def approval(
         title: The gate's line in the queue, or a function of the shown fields that gives it.
         risk: A function of the shown fields. The queue can list the highest first.
         check: `check(shown, action, comment)` returns a reason to refuse a decision, or None.
+        on_due: Where to go if nobody has decided by the deadline. The gate then expires.
+        remind_before: How long before the deadline to send a reminder, or a list of such times.
+        valid_for: An effect does not act on a vote that is older than this, and asks again.
+        distinct_from: Gates whose deciders may not decide this one too.
     """
+    if valid_for is not None and not isinstance(valid_for, timedelta):
+        raise InvalidWorkflow(f"`valid_for=` takes a timedelta, not {valid_for!r}.")
     routes: dict[Action, tuple[str, ...]] = {
         "approve": names(approve, "approve"),
         "reject": names(reject, "reject"),
@@ -92,6 +106,9 @@ def approval(
         into=into,
         heading=title,
         check=check,
+        at_deadline=AtDeadline.of(on_due, remind_before, due, escalate_to),
+        valid_for=None if valid_for is None else durations([valid_for], "valid_for")[0],
+        distinct_from=names(distinct_from, "distinct_from", may_be_empty=True),
     )
 
 
@@ -109,9 +126,13 @@ class Approval(GateNode):
     into: str | None
     heading: str | Callable[[Any], str] | None
     check: Check | None
+    at_deadline: AtDeadline
+    valid_for: timedelta | None
+    distinct_from: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        self.routes = tuple({name: None for route in self.route_of.values() for name in route})
+        routes = *self.route_of.values(), self.at_deadline.on_due
+        self.routes = tuple({name: None for route in routes for name in route})
         self.reads, self.sign_off_field = self.show, self.into
         self.writes = (self.into,) if self.into else ()
 
@@ -124,6 +145,8 @@ class Approval(GateNode):
             self.quorum,
             self.into,
             *sorted(self.varying.keys() & {"role", "quorum"}),
+            *self.at_deadline.shape(),
+            *([{"distinct_from": sorted(self.distinct_from)}] if self.distinct_from else []),
         ]
 
     def terms(self, shown: Any) -> Terms:
@@ -148,20 +171,33 @@ class Approval(GateNode):
             yield f"lets people edit '{name}', which it does not show"
         if self.into in self.show:
             yield f"shows '{self.into}', which its own decision then changes"
+        for name in self.distinct_from:
+            found = graph.gates_named(name)
+            if len(found) > 1:
+                choices = " or ".join(f"'{'/'.join(path)}'" for path in found)
+                yield f"must be distinct from '{name}', which could be {choices}"
+            elif not found or graph.gates.get(name) is self:
+                yield f"must be distinct from '{name}', which is not another gate"
+
+    def makers(self, home: Graph) -> list[Path]:
+        """Return the gates of `distinct_from`. `home` is the graph that this gate is in."""
+        return [home.gates_named(name)[0] for name in self.distinct_from]
+
+    def route_after(self, row: GateRow) -> tuple[str, ...]:
+        return self.route_of[row.outcome] if row.outcome else self.at_deadline.on_due
 
     async def run(self, context: NodeContext, state: Any) -> Command[str]:
         values = context.schema.values_of(state)
         row = self.wait(context, context.position.path, values, key="approval")
-        assert row.gate.outcome is not None
         return Command(
             update=context.schema.replacing(self.updates(context, row, values)),
-            goto=self.route_of[row.gate.outcome],
+            goto=self.route_after(row),
         )
 
     def wait(
-        self, context: NodeContext, path: Path, values: Mapping[str, Any], key: str
+        self, context: NodeContext, path: Path, values: Mapping[str, Any], key: str, why: str = ""
     ) -> GateRow:
-        """Return the decided gate at the running node: this one, or an effect that it guards."""
+        """Return the closed gate at the running node: this one, or an effect that it guards."""
         home = context.graph.at(path[:-1])
         assert home is not None
         at_home = home is context.graph
@@ -176,7 +212,7 @@ class Approval(GateNode):
         request = context.request(
             "approval",
             key,
-            self.title(path[-1], view),
+            self.title(path[-1], view) + (f": asked again, as {why}" if why else ""),
             risk=self.risk_of(view),
             shows=context.codec.encode(shown),
             quorum=terms.quorum,
@@ -189,6 +225,8 @@ class Approval(GateNode):
                 "rejection_ends": at_home and self.route_of["reject"] == (END,),
                 "alone_may_sign": terms.alone_may_sign,
                 "needs_code": self.check is not None,
+                "distinct_from": self.makers(home),
+                **self.at_deadline.rules,
             },
             **vars(deciders),
         )
@@ -197,9 +235,10 @@ class Approval(GateNode):
     def updates(
         self, context: NodeContext, row: GateRow, values: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """Return the fields that a decided gate replaces."""
+        """Return the fields that a closed gate replaces."""
         gate, decode = row.gate, context.codec.decode
-        assert gate.outcome is not None
+        if gate.outcome is None:
+            return self._without_sign_off(context)
         updates = {name: decode(row.encoded_shows[name]) for name in row.edited}
         if gate.outcome == "revise":
             comment = gate.votes[-1].comment or "Sent back without a comment."
@@ -208,6 +247,14 @@ class Approval(GateNode):
         if self.into in context.schema.hints and self.into:
             updates[self.into] = SignOff(gate_id=gate.id, action=gate.outcome, decisions=gate.votes)
         return updates
+
+    def _without_sign_off(self, context: NodeContext) -> dict[str, Any]:
+        """An expired gate must not leave the approval of an earlier round to be read as its own."""
+        if self.into and isinstance(context.values.get(self.into), SignOff):
+            with suppress(InvalidState):  # The field cannot be emptied.
+                context.checked(context.schema.replacing({self.into: None}))
+                return {self.into: None}
+        return {}
 
     def _drafts_sent_back(
         self, graph: Graph, values: Mapping[str, Any]

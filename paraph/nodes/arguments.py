@@ -73,3 +73,44 @@ class Deciders:
             raise InvalidWorkflow(f"`due=` can be 1,000 years at most, not {self.due.days:,} days.")
         if self.escalate_to and not self.due:
             raise InvalidWorkflow("`escalate_to=` needs a deadline. Give `due=` too.")
+
+
+@dataclass(frozen=True)
+class AtDeadline:
+    """What a gate does as its deadline nears, and where its run goes if it passes."""
+
+    on_due: tuple[str, ...] = ()
+    remind_before: tuple[timedelta, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        on_due: Names | None,
+        remind_before: timedelta | Sequence[timedelta],
+        due: object,
+        escalate_to: object,
+    ) -> "AtDeadline":
+        listed = [remind_before] if isinstance(remind_before, timedelta) else remind_before
+        made = cls(
+            () if on_due is None else names(on_due, "on_due"), durations(listed, "remind_before")
+        )
+        for argument, given in vars(made).items():
+            if given and due is None:
+                raise InvalidWorkflow(f"`{argument}=` needs a deadline. Give `due=` too.")
+        if made.on_due and escalate_to:
+            raise InvalidWorkflow(
+                "`on_due=` closes the gate at its deadline, so `escalate_to=` could never decide. "
+                "Route `on_due=` to another gate with that role."
+            )
+        if isinstance(due, timedelta) and any(each >= due for each in made.remind_before):
+            raise InvalidWorkflow("`remind_before=` must be shorter than `due=`.")
+        return made
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The gate's stored rules that say so."""
+        seconds = sorted({each.total_seconds() for each in self.remind_before}, reverse=True)
+        return {"expires": bool(self.on_due), "remind_before": seconds}
+
+    def shape(self) -> list[Any]:
+        return [{"on_due": self.on_due}] if self.on_due else []

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from paraph.engine.context import NodeContext
-from paraph.engine.doubts import ReachedEffect, cause_of, confirmed, question_key
+from paraph.engine.doubts import ReachedEffect, cause_of, confirmed, found_unsent, question_key
 from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node
 from paraph.engine.queries.commits import Commit
@@ -17,6 +17,7 @@ from paraph.engine.retries import Transient, wait_for_next_attempt, with_next_at
 from paraph.engine.time_limits import fair_timeout
 from paraph.engine.user_code import call, explain
 from paraph.errors import InvalidWorkflow
+from paraph.nodes import snapshots
 from paraph.nodes.arguments import Names, require_function
 from paraph.nodes.guards import Guarded
 from paraph.nodes.written_fields import fields_returnable
@@ -42,7 +43,7 @@ class TimedOut(Transient):
     """A call took too long. LangGraph's default retry policy would not retry a TimeoutError."""
 
 
-class _NeverBegun(LeaseLost):
+class NeverBegun(LeaseLost):
     """The intent is on the record, but the function was not called."""
 
 
@@ -55,6 +56,7 @@ def effect(
     check: Send | None = None,
     unsigned: Names = (),
     role: str | None = None,
+    undo: Send | None = None,
 ) -> Node:
     """Call `send(state, key)` once. It returns fields to update, or None.
 
@@ -67,13 +69,18 @@ def effect(
         check: `check(state, key)` looks up a call in doubt. It returns what `send` would have, or
             True, if the call took effect. Otherwise a person is asked.
         unsigned: Fields that it may read although no gate showed them.
-        role: Who is asked about a call in doubt.
+        role: Who is asked about a call in doubt, and about an undo that fails.
+        undo: `undo(state, key)` reverses the call, for `cancel(undo=True)` or an `undo()` node.
+            It gets the whole state as this call left it, and a key of its own.
     """
     require_function(send, "effect")
-    if check is not None and not callable(check):
-        raise InvalidWorkflow(f"`check=` takes a function of the state and the key, not {check!r}.")
+    for name, given in {"check": check, "undo": undo}.items():
+        if given is not None and not callable(given):
+            raise InvalidWorkflow(
+                f"`{name}=` takes a function of the state and the key, not {given!r}."
+            )
     role = None if role is None else checked_name(role, "role")
-    return Effect(send, after, on, unsigned, idempotent, check, role)
+    return Effect(send, after, on, unsigned, idempotent, check, role, undo)
 
 
 class Effect(Guarded):
@@ -90,15 +97,22 @@ class Effect(Guarded):
         idempotent: bool,
         check: Send | None,
         role: str | None,
+        undo: Send | None = None,
     ) -> None:
         super().__init__(after, on, unsigned)
         self.send, self.idempotent, self.check, self.role = send, idempotent, check, role
+        self.undo = undo
 
     def shape(self) -> Any:
         return [*super().shape(), self.idempotent]
 
     def may_write(self) -> set[str] | None:
         return super().may_write() if self.writes_nothing_else else fields_returnable(self.send)
+
+    async def prepare(self, context: NodeContext, state: Any, values: dict[str, Any]) -> None:
+        if self.undo:
+            signed = self.handed_fields(context.graph) if self.after else None
+            await snapshots.keep(context, state, values, signed)
 
     async def perform(
         self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
@@ -110,14 +124,20 @@ class Effect(Guarded):
         )
         while entry.status != "done":
             in_doubt, key = not fresh and entry.status == "started", question_key(entry)
-            if in_doubt and (not self.idempotent or _has_asked(context, key)):
-                entry = await self._settle_doubt(context, state, entry, key, cause_of(entry))
-                in_doubt = False
-            elif self.retries:
+            must_ask = in_doubt and (not self.idempotent or _has_asked(context, key))
+            if self.retries and not must_ask:
                 await wait_for_next_attempt(context, entry)
+            # Another attempt may be the first to act, so it too needs an approval that is valid.
+            is_stale = in_doubt and await self.has_gone_stale(context, entry)
+            if must_ask or is_stale:
+                entry = await self.settle_doubt(context, state, entry, key, cause_of(entry))
+                in_doubt = False
+            if is_stale and entry.status != "done":
+                await context.ledger.write(entry := found_unsent(entry))
+                return entry
             restored = context.doubts.restore_key(context.position)
             if entry.status != "done" and not self.idempotent and restored:
-                entry = await self._settle_doubt(context, state, entry, restored, RESTORED)
+                entry = await self.settle_doubt(context, state, entry, restored, RESTORED)
             if entry.status != "done":
                 attempt = entry.attempt if fresh else entry.attempt + 1
                 entry = replace(entry, status="started", attempt=attempt, error=None)
@@ -157,10 +177,10 @@ class Effect(Guarded):
         await ledger.write(entry)
         failpoints.reach("effect.before_call", name)
         try:
-            output = await _within(context, self.send, state, entry.key, returned)
+            output = await call_within_limit(context, self.send, state, entry.key, returned)
             failpoints.reach("effect.after_call", name)
             entry = self._done(context, entry, output)
-        except (NotSent, _NeverBegun) as error:
+        except (NotSent, NeverBegun) as error:
             if in_doubt:
                 reason = f"an earlier attempt may have acted, and the last was not sent: {error}"
                 await ledger.write(replace(entry, error=one_line(reason)))
@@ -192,7 +212,7 @@ class Effect(Guarded):
             raise type(error)(f"{error}. {spent}. Resume when it has recovered") from error
         return later
 
-    async def _settle_doubt(
+    async def settle_doubt(
         self, context: NodeContext, state: Any, entry: LedgerEntry, key: str, reason: str
     ) -> LedgerEntry:
         """Return the entry as `done`, or as it was if a person has allowed one more attempt."""
@@ -201,7 +221,7 @@ class Effect(Guarded):
         if self.check and not _has_asked(context, key):
             try:
                 # An empty result is how most look-ups say "nothing found".
-                if found := await _within(context, self.check, state, entry.key, []):
+                if found := await call_within_limit(context, self.check, state, entry.key, []):
                     result = self.stored_result(context, None if found is True else found)
                     done = replace(entry, status="done", result=result)
             except Exception as error:
@@ -219,7 +239,7 @@ def _has_asked(context: NodeContext, key: str) -> bool:
     return context.gates.find(context.position, key) is not None
 
 
-async def _within(
+async def call_within_limit(
     context: NodeContext, function: Send, state: Any, key: str, returned: list[Any]
 ) -> Any:
     """Call the function within the node's time limit, unless the run ends before it can begin.
@@ -239,7 +259,7 @@ async def _within(
     except LeaseLost:
         if begun:
             raise
-        raise _NeverBegun("the run had ended before the call could begin") from None
+        raise NeverBegun("the run had ended before the call could begin") from None
     except TimeoutError:
         if not limit.expired():
             raise

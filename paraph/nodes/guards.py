@@ -3,21 +3,25 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 from langgraph.types import Command
 
+from paraph.accounts.types import folded
 from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.channels import unpacked
 from paraph.engine.node import Diverted, Node
 from paraph.engine.program import Graph
 from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
 from paraph.errors import InvalidWorkflow
+from paraph.gates import separation
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Names, names
 from paraph.runs.position import Hop, Path, Position
+from paraph.runs.queries import runs
 from paraph.state.checking import InvalidState
 from paraph.state.comparing import signable
 
@@ -32,6 +36,8 @@ class _Refusal:
 @dataclass
 class _Clearance:
     values: dict[str, Any]
+    now: datetime | None
+    """None if no approval can go stale."""
     updates: dict[str, Any] = field(default_factory=dict)
     """The updates from the fresh gates that this execution opened."""
     approvals: list[str] = field(default_factory=list)
@@ -55,7 +61,13 @@ class Guarded(Node):
     async def perform(
         self, context: NodeContext, state: Any, entry: LedgerEntry, fresh: bool
     ) -> LedgerEntry:
-        """Bring the entry to `done`. Unless it is `fresh`, an earlier attempt has stored it."""
+        """Bring the entry to `done`. Unless it is `fresh`, an earlier attempt has stored it.
+
+        Return it as `not_sent` if its approvals have gone stale, and it must be cleared again.
+        """
+
+    async def prepare(self, context: NodeContext, state: Any, values: dict[str, Any]) -> None:
+        """Store whatever is needed of the state that the call has just been cleared with."""
 
     def shape(self) -> Any:
         return [self.kind, sorted(self.after), sorted(self.on), sorted(self.reads)]
@@ -73,10 +85,12 @@ class Guarded(Node):
         ledger, schema, position = context.ledger, context.schema, context.position
         key = context.key()
         entry = ledger.effects.get(key)
-        clearance = _Clearance(schema.values_of(state))
+        has_begun = entry is not None and entry.status in ("started", "done")
+        now = None if has_begun else await self._clock(context)
+        clearance = _Clearance(schema.values_of(state), now)
         refusal = self._take_fresh_decisions(context, clearance)
         # A call that has begun was cleared, whatever has been decided elsewhere since.
-        if entry is None or entry.status not in ("started", "done"):
+        if not has_begun:
             if refusal := refusal or self._clear(context, clearance):
                 await ledger.write(
                     LedgerEntry(key, str(position), self.kind, refusal.status, error=refusal.reason)
@@ -94,10 +108,14 @@ class Guarded(Node):
             ledger.admit(position, self.kind)
             fresh = entry is None or entry.status in ("held", "skipped")
             if entry is None or fresh:
-                approvals = tuple(clearance.approvals)
-                entry = LedgerEntry(key, str(position), self.kind, "started", approvals=approvals)
+                entry = LedgerEntry(key, str(position), self.kind, "started")
+            if not has_begun:
+                entry = replace(entry, approvals=tuple(clearance.approvals))
+                await self.prepare(context, state, clearance.values)
             handed = self._hand_off(context, clearance.values) if self.after else state
             entry = await context.protect(self.perform(context, handed, entry, fresh))
+            if entry.status != "done":
+                return await self.run(context, state)
         result = context.codec.loads((entry.result or "{}").encode())
         edits = {name: value for name, value in clearance.updates.items() if name not in result}
         return Command(update=[*schema.replacing(edits), *result.items()])
@@ -113,10 +131,27 @@ class Guarded(Node):
         paths = [graph.gates_named(name)[0] for name in self.after]
         return {path: gate for path in paths if isinstance(gate := graph.gate_at(path), Approval)}
 
+    def handed_fields(self, graph: Graph) -> list[str]:
+        gates = self._gates(graph).values()
+        return [*(name for gate in gates for name in (*gate.show, *gate.writes)), *self.reads]
+
     def _hand_off(self, context: NodeContext, values: dict[str, Any]) -> Any:
-        gates = self._gates(context.graph).values()
-        signed = [name for gate in gates for name in (*gate.show, *gate.writes)]
-        return context.schema.view(values, [*signed, *self.reads])
+        return context.schema.view(values, self.handed_fields(context.graph))
+
+    async def _clock(self, context: NodeContext) -> datetime | None:
+        """A replay has none, as the record shows what was stale when the run came here."""
+        can_go_stale = any(gate.valid_for for gate in self._gates(context.graph).values())
+        if can_go_stale and not context.ledger.is_closed:
+            return await context.lease.read(runs.now)
+        return None
+
+    async def has_gone_stale(self, context: NodeContext, entry: LedgerEntry) -> bool:
+        """Whether an approval that the call was cleared with is now too old for another attempt."""
+        if (now := await self._clock(context)) is None:
+            return False
+        gates = self._gates(context.graph)
+        rows = (row for row in context.gates.rows if row.id in entry.approvals)
+        return any(_is_stale(gates.get(row.rules.defined_at), row, now) for row in rows)
 
     def _take_fresh_decisions(self, context: NodeContext, clearance: _Clearance) -> _Refusal | None:
         for row in _fresh_gates(context):
@@ -124,9 +159,9 @@ class Guarded(Node):
             updates = gate.updates(context, row, clearance.values)
             clearance.values |= updates
             clearance.updates |= updates
-            if outcome and outcome not in self.on:
+            if outcome not in self.on:
                 at_home = row.rules.defined_at[:-1] == context.graph.path
-                goto = gate.route_of[outcome] if at_home else ()
+                goto = gate.route_after(row) if at_home else ()
                 return _Refusal("skipped", _decided_otherwise(row), goto)
         return None
 
@@ -152,18 +187,23 @@ class Guarded(Node):
                 return _Refusal("held", reason)
             raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
         for path, rows in latest.items():
-            if not all(_still_holds(context, gates[path], row, clearance.values) for row in rows):
+            gate, why = gates[path], ""
+            if any(_is_stale(gate, row, clearance.now) for row in rows):
+                why = "the approval has gone stale"
+            elif any(_was_its_own_maker(context, gate, row) for row in rows):
+                why = "one person has been both maker and checker"
+            if why or not all(_still_holds(context, gate, row, clearance.values) for row in rows):
                 key = f"approval:{len(_fresh_gates(context))}"
                 shown = _signed_elsewhere(context, rows[0]) | clearance.values
-                gates[path].wait(context, path, shown, key)
+                gate.wait(context, path, shown, key, why)
                 raise AssertionError("a gate with a new key cannot have been decided")
             clearance.approvals += [row.gate.id for row in rows]
         return None
 
 
 def _fresh_gates(context: NodeContext) -> list[GateRow]:
-    rows = context.gates.at(context.position)
-    signed = (row for row in rows if KINDS[row.gate.kind].signs and row.gate.status == "decided")
+    closed = (r for r in context.gates.at(context.position) if r.status in ("decided", "expired"))
+    signed = (row for row in closed if KINDS[row.gate.kind].signs)
     return [row for row in signed if row.key.startswith("approval")]  # Not a breakpoint or budget.
 
 
@@ -202,6 +242,23 @@ def _cut_off(context: NodeContext, path: Path) -> bool:
     )
 
 
+def _is_stale(gate: Approval | None, row: GateRow, now: datetime | None) -> bool:
+    """Each vote ages by itself, so a quorum is as old as its first."""
+    if not (gate and gate.valid_for and now and row.outcome == "approve"):
+        return False
+    return any(now - vote.at > gate.valid_for for vote in row.gate.votes)
+
+
+def _was_its_own_maker(context: NodeContext, gate: Approval, row: GateRow) -> bool:
+    """The gates refuse this as it is tried. But a loop or a move can bring an old vote to it."""
+    home = context.graph.at(row.rules.defined_at[:-1])
+    if not (gate.distinct_from and home and row.outcome == "approve"):
+        return False
+    makers = [each for path in gate.makers(home) for each in _latest_decisions(context, path)]
+    barred = separation.took_part(each for each in makers if separation.same_case(row, each))
+    return any(folded(vote.actor) in barred for vote in row.gate.votes)
+
+
 def _still_holds(
     context: NodeContext, gate: Approval, row: GateRow, values: dict[str, Any]
 ) -> bool:
@@ -228,4 +285,6 @@ def _signed_elsewhere(context: NodeContext, row: GateRow) -> dict[str, Any]:
 
 
 def _decided_otherwise(row: GateRow) -> str:
+    if row.status == "expired":
+        return f"the gate '{row.gate.node}' expired"
     return f"the gate '{row.gate.node}' ended in {row.gate.outcome or row.gate.status}"

@@ -1,7 +1,7 @@
 """The gate at which a person supplies a value."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -11,7 +11,7 @@ from langgraph.types import Command
 from paraph.engine.context import NodeContext
 from paraph.engine.node import GateNode, Node
 from paraph.gates.queries.gates import GateRow
-from paraph.nodes.arguments import Deciders, Names, names
+from paraph.nodes.arguments import AtDeadline, Deciders, Names, names
 from paraph.state.comparing import signable
 from paraph.state.edits import mark_edited_drafts
 
@@ -25,10 +25,14 @@ def ask(
     role: str | None = None,
     due: timedelta | None = None,
     escalate_to: str | None = None,
+    on_due: Names | None = None,
+    remind_before: timedelta | Sequence[timedelta] = (),
+    attachments_into: str | None = None,
 ) -> Node:
     """Wait for a person's answer, validate it as the field `into`, and go on to `then`.
 
-    `question` may be a function of the fields in `show`.
+    `question` may be a function of the fields in `show`. `attachments_into` names a field for the
+    SHA-256 digests of the files that come with the answer. The rest are as for `approval`.
     """
     return Question(
         question,
@@ -36,6 +40,8 @@ def ask(
         names(then, "then"),
         names(show, "show", may_be_empty=True),
         Deciders(role, due, escalate_to),
+        AtDeadline.of(on_due, remind_before, due, escalate_to),
+        attachments_into,
     )
 
 
@@ -46,12 +52,21 @@ class Question(GateNode):
     then: tuple[str, ...]
     show: tuple[str, ...]
     deciders: Deciders
+    at_deadline: AtDeadline
+    attachments_into: str | None
 
     def __post_init__(self) -> None:
-        self.routes, self.reads, self.writes = self.then, self.show, (self.into,)
+        self.routes = tuple(dict.fromkeys((*self.then, *self.at_deadline.on_due)))
+        self.reads, self.writes = self.show, (self.into, *filter(None, [self.attachments_into]))
 
     def shape(self) -> Any:
-        return ["ask", self.into, sorted(self.show), self.deciders.role]
+        return [
+            "ask",
+            *self.writes,
+            sorted(self.show),
+            self.deciders.role,
+            *self.at_deadline.shape(),
+        ]
 
     async def run(self, context: NodeContext, state: Any) -> Command[str]:
         schema, codec = context.schema, context.codec
@@ -62,13 +77,19 @@ class Question(GateNode):
         shows = codec.encode({"question": question} | {n: values.get(n) for n in self.show})
         key = _key_for(shows, context.gates.at(context.position))
         rules = {"answer_into": self.into, "answer_schema": schema.json_schema(self.into)}
+        rules |= self.at_deadline.rules
         row = context.gates.outcome_of(
             context.request("question", key, question, shows, rules=rules, **vars(self.deciders))
         )
+        if row.status == "expired":
+            return Command(goto=self.at_deadline.on_due)
         # The answer may have come as bare JSON, from a process that lacked the workflow's code.
         ((_, answer),) = context.checked([(self.into, codec.decode(row.stored_answer))])
         mark_edited_drafts(values.get(self.into), answer)
-        return Command(update={self.into: answer}, goto=self.then)
+        update = {self.into: answer}
+        if self.attachments_into:
+            update[self.attachments_into] = list(row.gate.decisions[-1].attachments)
+        return Command(update=update, goto=self.then)
 
 
 def _key_for(shows: dict[str, Any], asked: list[GateRow]) -> str:

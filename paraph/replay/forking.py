@@ -22,12 +22,12 @@ from paraph.runs.events import KINDS
 from paraph.runs.events.steps import CheckpointStored, StepCopied
 from paraph.runs.events.threads import ForkMade, RunForked
 from paraph.runs.position import Path, Position
-from paraph.runs.queries import attachments, events, runs
+from paraph.runs.queries import attachments, events, runs, signals
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
 from paraph.state.checking import InvalidState
 from paraph.state.codec import Unstorable, digest
-from paraph.state.sign_offs import Action, Actor
+from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
 
@@ -81,6 +81,7 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
             driver=new_driver(),
             lease_seconds=engine.settings.lease_seconds,
             forked_from=source.thread_id,
+            labels=source.labels,
         )
         if run is None:
             raise Conflict(f"Thread '{thread_id}' already exists. Choose another thread id.")
@@ -95,6 +96,7 @@ def fork(engine: Engine, request: ForkRequest, actor: Actor, step: int | None) -
         if step:
             _copy_state(tx, program, source, run, before)
             queries.copy_notes(tx, source.id, run.id, before[-1].at)
+            _copy_kept_signals(tx, source, run, before)
         runs.set_status(tx, run.id, "queued")
 
     engine.database.run(tenant, work)
@@ -123,7 +125,7 @@ def _program(
     return engine.catalog.require(replace(source, **next(moves, {})))
 
 
-def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Path, Action]:
+def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Path, str]:
     """An effect that follows one of these gates must not wait for it in the fork."""
     ran = {
         node
@@ -132,11 +134,24 @@ def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Pa
         for node in event.content["nodes"]
     }
     return gates.passed_before_fork(tx, source.id) | {
-        row.rules.defined_at: row.gate.outcome
+        row.rules.defined_at: row.outcome or row.status
         for row in gates.of_run(tx, source.id)
-        if kinds.KINDS[row.gate.kind].signs and row.gate.status == "decided" and row.gate.outcome
+        if kinds.KINDS[row.gate.kind].signs and row.status in ("decided", "expired")
         if row.position in ran and Position.parse(row.position).path == row.rules.defined_at
     }
+
+
+def _copy_kept_signals(
+    tx: Transaction, source: RunRow, run: RunRow, before: Sequence[Event]
+) -> None:
+    """Signals that had come early belong to the state at that step. Later ones do not."""
+    kept: set[int] = set()
+    for event in before:
+        if event.content and (number := event.content.get("number")):
+            kept = kept | {number} if event.kind == "signal.received" else kept - {number}
+    early = (signal for signal in signals.of_run(tx, source.id) if signal.number in kept)
+    for number, signal in enumerate(early, 1):
+        signals.record(tx, run.id, replace(signal, number=number))
 
 
 def _copy_state(

@@ -12,7 +12,7 @@ from paraph.gates.queries import gates
 from paraph.replay import queries
 from paraph.replay.results import CannotReplay
 from paraph.runs.position import Hop, Position
-from paraph.runs.queries import attachments, events, runs
+from paraph.runs.queries import attachments, events, runs, signals
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import Event
 from paraph.state.codec import digest
@@ -92,6 +92,7 @@ class Record:
         point = ResumePoint(
             gates=gates.of_run(tx, run.id),
             effects=ledger.effects_of(tx, run.id),
+            waits=ledger.of_kinds(tx, run.id, ledger.WAIT),
             passed=gates.passed_before_fork(tx, run.id) if run.forked_from else {},
         )
         still_open = {row.gate.id for row in point.gates if row.gate.status == "open"}
@@ -161,6 +162,7 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
         expired = redaction.cause == "transcripts_expired"
         raise CannotReplay("transcript" if expired else "quotation", redaction.described())
     results, attached = queries.result_digests(tx, run.id), attachments.of_run(tx, run.id)
+    received = {each.number: digest(each.content) for each in signals.of_run(tx, run.id)}
     for event in log:
         kind, said = event.kind, event.content
         if said is None:
@@ -177,6 +179,8 @@ def _require_whole(tx: Transaction, run: RunRow, log: Sequence[Event], given: by
             raise CannotReplay("attachment", f"its attachment {sha256} is no longer kept")
         if kind.endswith(".done") and "key" in said and results.get(said["key"]) != said["result"]:
             _refuse_lost_result(event.seq, said)
+        if kind == "signal.received" and received.get(said["number"]) != said["stored"]:
+            raise CannotReplay("record", f"its signal (event {event.seq}) is not kept as it was")
 
 
 def _refuse_lost_result(seq: int, call: dict[str, Any]) -> None:

@@ -175,7 +175,7 @@ class ClosedLedger(Ledger):
     is_closed = True
 
     def __init__(self, lease: ComparingLease, record: Record) -> None:
-        super().__init__(lease, record.point.effects)
+        super().__init__(lease, record.point.effects, waits=record.point.waits)
         self.used: set[str] = set()
 
     def note_use(self, key: str) -> None:

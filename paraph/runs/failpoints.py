@@ -17,6 +17,20 @@ Point = Literal[
     "release.after",
     "decision.before_commit",
     "decision.after_commit",
+    "wait.before_commit",
+    "wait.after_commit",
+    "signal.before_commit",
+    "signal.after_commit",
+    "expiry.before_commit",
+    "expiry.after_commit",
+    "schedule.before_commit",
+    "schedule.after_commit",
+    "cancel.before_commit",
+    "cancel.after_commit",
+    "undo.before_intent",
+    "undo.before_call",
+    "undo.after_call",
+    "undo.after_record",
 ]
 
 

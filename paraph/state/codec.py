@@ -144,8 +144,14 @@ def _form_of(kind: type) -> Form | None:
     if issubclass(kind, Enum):
         return Form(kind, lambda member: member.value, kind)
     if issubclass(kind, BaseModel) or dataclasses.is_dataclass(kind) or hasattr(kind, "_asdict"):
-        return Form(kind, fields_of, lambda stored: _load_record(kind, stored))
+        dump = _without_empty_fields if hasattr(kind, "__left_out_if_empty__") else fields_of
+        return Form(kind, dump, lambda stored: _load_record(kind, stored))
     return None
+
+
+def _without_empty_fields(value: Any) -> dict[str, Any]:
+    fields, optional = fields_of(value) or {}, value.__left_out_if_empty__
+    return {name: item for name, item in fields.items() if item or name not in optional}
 
 
 def _classes_in(hint: Any, seen: set[type]) -> Iterator[type]:

@@ -16,6 +16,8 @@ LARGEST_COUNT = 2**31 - 1
 """The largest quorum, risk or version, which Postgres keeps as an integer."""
 LONGEST_WAIT = timedelta(days=365_250)
 """A thousand years. A longer wait could end after 9999, which Postgres holds and Python cannot."""
+LONGEST_SLEEP = timedelta(days=36_525)
+"""A hundred years. A timer, a time-out or a start that is further off is taken for a mistake."""
 LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC)
 """What any later time is read as. Format 1 stored deadlines that Python cannot hold."""
 

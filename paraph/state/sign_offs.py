@@ -40,6 +40,11 @@ class Decision(BaseModel, frozen=True):
     answer: Any = None
     own_submission: bool = False
     """They approved what they had submitted, as the embedded database's only user."""
+    attachments: tuple[str, ...] = ()
+    """The SHA-256 digests of the files that came with it."""
+
+    # Earlier releases stored and signed decisions without this field, and those must compare equal.
+    __left_out_if_empty__ = ("attachments",)
 
 
 class SignOff(BaseModel, frozen=True):

@@ -6,9 +6,9 @@ all work from these. A table with an `owner` is emptied by erasure unless it say
 
 from typing import Literal, NamedTuple
 
-Place = Literal[  # noqa: RUF041 (two lines in place of twelve)
-    Literal["thread id", "upload", "input", "questions", "error", "state"],
-    Literal["gates", "drafts", "decisions", "calls", "log", "store"],
+Place = Literal[  # noqa: RUF041 (two lines in place of fourteen)
+    Literal["thread id", "labels", "upload", "input", "questions", "error", "state"],
+    Literal["gates", "drafts", "decisions", "signals", "calls", "log", "store"],
 ]
 """What a search calls a column. Searches and redactions go through columns in this order."""
 
@@ -113,6 +113,25 @@ TABLES = (
             "gate_id, revision, actor, action, identified_by, time(at), content",
             order="seq",
             by_gate=True,
+        ),
+    ),
+    Table(
+        "labels",
+        "run_id",
+        key=("name",),
+        contents=(Content("value", "labels", is_json=False, may_quote=False),),
+        verified=Verified("The label '{0}'", ("name",), "name, value", order="name"),
+    ),
+    Table(
+        "signals",
+        "run_id",
+        key=("number",),
+        contents=(Content("content", "signals", may_quote=False),),
+        verified=Verified(
+            "Signal {0}",
+            ("number",),
+            "number, name, key, actor, identified_by, content, time(at)",
+            order="number",
         ),
     ),
     Table("gate_marks", "run_id", verified="It only tells an executor which branches to skip."),

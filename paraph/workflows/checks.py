@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from paraph.engine.program import Graph
 from paraph.nodes.approvals import Approval
 from paraph.nodes.questions import Question
+from paraph.nodes.waits import Sleep, WaitFor
 from paraph.nodes.written_fields import fields_written
 
 
@@ -45,7 +46,7 @@ def _edges(graph: Graph) -> set[tuple[str, str]]:
     return graph.builder.edges | {(source, end) for sources, end in joins for source in sources}
 
 
-def _successors(graph: Graph) -> dict[str, set[str]]:
+def successors_of(graph: Graph) -> dict[str, set[str]]:
     """Return every node that each node might lead to."""
     builder = graph.builder
     successors = defaultdict(set, {name: set(graph.routes(name)) for name in builder.nodes})
@@ -61,7 +62,7 @@ def _successors(graph: Graph) -> dict[str, set[str]]:
 
 
 def _route_faults(graph: Graph) -> Iterator[tuple[str, str]]:
-    nodes, successors = graph.builder.nodes, _successors(graph)
+    nodes, successors = graph.builder.nodes, successors_of(graph)
     for source, targets in successors.items():
         if source not in nodes and source != START:
             yield source, "has an edge out of it, but was never added"
@@ -104,7 +105,7 @@ def _parallel_writers(graph: Graph) -> Iterator[tuple[str, str]]:
     for node in graph.nodes.values():
         if isinstance(node, Approval):
             fan_outs += map(set, node.route_of.values())
-        elif isinstance(node, Question):
+        elif isinstance(node, Question | Sleep | WaitFor):
             fan_outs.append(set(node.then))
     deferred = {name for name, spec in graph.builder.nodes.items() if spec.defer}
     steps = set()

@@ -1,6 +1,8 @@
 """The notice of a missed deadline. It is a run of its own, so that it is sent as any effect is."""
 
+from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from pydantic import BaseModel
@@ -13,6 +15,7 @@ from paraph.effects import (
     email,
     webhook,
 )
+from paraph.engine.schema import Builder
 from paraph.errors import InvalidInput
 from paraph.gates.deadlines import NOTICE, notice_thread
 from paraph.gates.queries.gates import require_gate
@@ -62,36 +65,46 @@ def _wanted() -> list[str]:
 
 
 def _mail(notice: Notice) -> Mail:
-    gate, settings = notice.overdue, node_context().settings.release
+    gate = notice.overdue
     assert gate is not None
-    if not settings.email_from:
-        raise InvalidInput("The mail has no sender. Set release.email_from, then resume.")
     also = f" The role '{gate.escalate_to}' may now decide it too." if gate.escalate_to else ""
-    return Mail(
-        sender=settings.email_from,
-        to=settings.escalation_email_to,
-        subject=f"Overdue: {gate.node} in {gate.workflow}",
-        text=(
-            f"Gate {gate.gate_id} of thread {gate.thread_id} was due at "
-            f"{minute(gate.due_at)}, and was not decided by then.{also}\n"
-        ),
+    return mail_to_officers(
+        f"Overdue: {gate.node} in {gate.workflow}",
+        f"Gate {gate.gate_id} of thread {gate.thread_id} was due at "
+        f"{minute(gate.due_at)}, and was not decided by then.{also}\n",
     )
 
 
-_graph = StateGraph(Notice)
-_graph.add_node("look_up", _look_up)
-_graph.add_node(
-    "webhook",
-    webhook(
-        lambda _: configured_endpoint(),
-        "gate.overdue",
-        lambda it: it.overdue,
-        after=None,
-        retries=STANDARD_RETRIES,
-    ),
-)
-_graph.add_node("email", email(lambda _: configured_mail_server(), _mail, after=None))
-_graph.add_edge(START, "look_up")
-_graph.add_conditional_edges("look_up", lambda _: _wanted() or [END], ["webhook", "email", END])
+def mail_to_officers(subject: str, text: str) -> Mail:
+    settings = node_context().settings.release
+    if not settings.email_from:
+        raise InvalidInput("The mail has no sender. Set release.email_from, then resume.")
+    return Mail(
+        sender=settings.email_from, to=settings.escalation_email_to, subject=subject, text=text
+    )
 
+
+def notice_graph(
+    state: type[BaseModel],
+    look_up: Callable[..., Any],
+    event: str,
+    payload: Callable[[Any], Any],
+    mail: Callable[[Any], Mail],
+) -> Builder:
+    """Return a graph that looks a gate up, and then tells each destination in the settings."""
+    graph: Builder = StateGraph(state)
+    graph.add_node("look_up", look_up)
+    graph.add_node(
+        "webhook",
+        webhook(
+            lambda _: configured_endpoint(), event, payload, after=None, retries=STANDARD_RETRIES
+        ),
+    )
+    graph.add_node("email", email(lambda _: configured_mail_server(), mail, after=None))
+    graph.add_edge(START, "look_up")
+    graph.add_conditional_edges("look_up", lambda _: _wanted() or [END], ["webhook", "email", END])
+    return graph
+
+
+_graph = notice_graph(Notice, _look_up, "gate.overdue", lambda it: it.overdue, _mail)
 ESCALATION = Workflow(NOTICE, _graph, traced=False)

@@ -15,10 +15,12 @@ from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.hooks import DisplayHooks, ErasureHooks, ExportHooks, ForkHooks, VisibilityHooks
 from paraph.models.interception import watch_models
 from paraph.nodes.arguments import at_least_one, storable_count
+from paraph.nodes.undoing import undo_everything
 from paraph.settings import Settings
 from paraph.state.text import checked_name
 from paraph.store.stores import RunStore
 from paraph.tools.interception import watch_tools
+from paraph.workflows import signals
 from paraph.workflows.checks import cautions, faults
 
 logger = logging.getLogger("paraph")
@@ -69,7 +71,8 @@ class Workflow(Program):
         outermost = Graph(graph)
         if max_steps == _MAX_STEPS and outermost.config:
             max_steps = outermost.config.get("recursion_limit", max_steps)
-        if found := list(dict.fromkeys(faults(outermost, graph))):
+        self.receivers, self.undo_everything = signals.receivers_of(outermost), undo_everything
+        if found := [*dict.fromkeys(faults(outermost, graph)), *signals.faults(self.receivers)]:
             raise InvalidWorkflow(f"Workflow '{name}' is faulty: {'; '.join(found)}.")
         for caution in cautions(outermost):
             logger.warning("In workflow '%s', %s.", name, caution)

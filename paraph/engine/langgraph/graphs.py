@@ -62,7 +62,7 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
     if graph.breaks_after:
         result.channels[breakpoints.AFTER] = Topic(str)
     for name, node in result.nodes.items():
-        seconds: Any = None
+        seconds = None
         # Only leaves get limits, as a retried subgraph would start again from its first node.
         # They get them only now, as compiling refuses a time-out on a sync function.
         if (spec := graph.builder.nodes.get(name)) and name not in graph.subgraphs:
@@ -70,7 +70,7 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
             node.retry_policy = (retry,) if isinstance(retry, RetryPolicy) else retry
             timeout = spec.timeout or defaults.timeout
             if timeout and name in graph.nodes and graph.nodes[name].handles_timeout:
-                seconds = timeout.run_timeout or timeout.idle_timeout
+                seconds = time_limit(graph, name)
             else:
                 node.timeout = timeout
         action = None if name == START else node.bound
@@ -78,6 +78,13 @@ def compiled(graph: "Graph") -> CompiledStateGraph[Any, Any, Any, Any]:
         node.node = ParkingRunner(graph, name, action, node.writers, seconds, cache)
     result.nodes |= stand_ins()
     return result
+
+
+def time_limit(graph: "Graph", name: str) -> float | None:
+    """Return a node's time-out in seconds, for a node that enforces its own."""
+    timeout = graph.builder.nodes[name].timeout or graph.builder._node_defaults.timeout
+    seconds: Any = timeout and (timeout.run_timeout or timeout.idle_timeout)
+    return seconds or None
 
 
 def has_limits(graph: "Graph") -> bool:

@@ -4,15 +4,21 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
-from uuid import UUID
+from uuid import UUID, uuid5
 
+from paraph.runs.position import Position
 from paraph.state.codec import digest
 from paraph.storage.database import Row, Transaction
 
 EntryStatus = Literal["started", "done", "not_sent", "held", "skipped", "invalid"]
 TOOL_CALL = "tool_call"
 """The kind of entry for a tool that may act. The kind `tool` is for one that only reads."""
-ACTING = ("effect", "transaction", TOOL_CALL)
+UNDO = "undo"
+ACTING = ("effect", "transaction", TOOL_CALL, UNDO)
+SNAPSHOT = "snapshot"
+"""The kind of entry that keeps the state for an effect's undo."""
+WAIT = "wait"
+"""The kind of entry for a timer, or for a wait for a signal."""
 TAKES = "takes"
 """In the request of an entry that is no call, the slot of the earlier call that stands for it."""
 SET_ASIDE = "the node failed after this reply, so it was set aside"
@@ -41,6 +47,11 @@ class LedgerEntry:
         }
 
 
+def key_at(run_id: UUID, position: Position, *more: object) -> str:
+    """Return a key that is unique across runs, and survives any crash, retry or move."""
+    return str(uuid5(run_id, " ".join(map(str, (position, *more)))))
+
+
 OLDEST_FIRST = "ledger.seq nulls first, ledger.started_at, ledger.key"
 """By `seq` where there is one, as the clock may step back. Format 1 has only the time."""
 
@@ -63,6 +74,14 @@ def effects_of(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:
 def of_kinds(tx: Transaction, run_id: UUID, *kinds: str) -> list[LedgerEntry]:
     query = f"{_SELECT} and kind = any(%(kinds)s) order by {OLDEST_FIRST}"
     return [_entry(row) for row in tx.rows(query, run=run_id, kinds=list(kinds))]
+
+
+def positions_with(tx: Transaction, run_id: UUID, kind: str) -> set[str]:
+    query = """
+        select position from paraph.ledger
+        where tenant = %(tenant)s and run_id = %(run)s and kind = %(kind)s
+    """
+    return {row["position"] for row in tx.rows(query, run=run_id, kind=kind)}
 
 
 def replies_set_aside(tx: Transaction, run_id: UUID) -> list[LedgerEntry]:

@@ -24,6 +24,7 @@ T = TypeVar("T")
 logger = logging.getLogger("paraph")
 
 _POLL_SECONDS = 0.25
+_WAKE_SECONDS = 0.25
 _LONGEST_GOODBYE = 5
 # A step of the clock outside these bounds, within one poll, is a jump.
 _CLOCK_STEPS = (-1, 10)
@@ -63,6 +64,7 @@ class Periodic:
         self._threads: set[threading.Thread] = set()
         self._ended = False
         rescuer = Rescuer(engine.database, connector, self._lease, self._on_thread)
+        self._wake = partial(self._on_thread, rescuer.wake)
         self._add("Rescuing runs", self._lease / 4, rescuer.rescue)
         self._add("Finding lost jobs", self._lease * 4, rescuer.find_lost_jobs)
         for job in periodic_jobs:
@@ -90,6 +92,20 @@ class Periodic:
                     await consuming
             if (task := asyncio.current_task()) and task.cancelling():
                 return
+
+    async def wake_runs(self) -> None:
+        """Look for runs whose time has come, until cancelled.
+
+        Every worker does so for itself, because a periodic job fires at most once a second.
+        """
+
+        async def wake_all() -> None:
+            while await self._wake():
+                pass
+
+        while True:
+            await _reporting("Waking runs", wake_all)
+            await asyncio.sleep(_WAKE_SECONDS)
 
     def close(self) -> None:
         """Wait a little for the jobs under way. One that waits for the database is left behind."""

@@ -18,6 +18,7 @@ from paraph.runs.queries import runs
 from paraph.storage.database import Database, Transaction
 
 _BATCH = 50
+_WOKEN_AT_ONCE = 500
 
 
 class _Claim(NamedTuple):
@@ -57,6 +58,12 @@ class Rescuer:
             known = {job.id for job in await self._jobs.list_jobs_async()}
             lost = [each for each in free if each.job not in known]
             await self._on_thread(partial(self._schedule, lost))
+
+    def wake(self) -> bool:
+        """Give a job to each run whose time has come. Return True if more may be left."""
+        query = "select tenant, id, null as job from paraph.due_runs(%(most)s)"
+        due = self._database.run("", lambda tx: tx.rows(query, most=_WOKEN_AT_ONCE))
+        return self._schedule([_Claim(**row) for row in due]) and len(due) >= _WOKEN_AT_ONCE
 
     def _free_runs(self, *, with_job: bool) -> list[_Claim]:
         def read(tx: Transaction) -> list[_Claim]:

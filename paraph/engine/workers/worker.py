@@ -18,7 +18,7 @@ from procrastinate import JobContext
 from paraph.engine.advance import advance, take
 from paraph.engine.engine import Engine
 from paraph.engine.heartbeat import LEASES_OF_GRACE
-from paraph.engine.signals import wait_heeding_signals
+from paraph.engine.os_signals import wait_heeding_signals
 from paraph.engine.workers import crash_loops
 from paraph.engine.workers.consumer import Connector, consume, new_app
 from paraph.engine.workers.periodic import Periodic, PeriodicJob
@@ -135,7 +135,8 @@ class Worker:
         taking = consume(
             app, concurrency=self._concurrency, poll_seconds=_POLL_SECONDS, lease_seconds=lease
         )
-        consumers = [asyncio.create_task(each) for each in (taking, periodic.run())]
+        loops = taking, periodic.run(), periodic.wake_runs()
+        consumers = [asyncio.create_task(each) for each in loops]
         try:
             await self._watch(consumers)
         finally:

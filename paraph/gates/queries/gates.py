@@ -1,8 +1,9 @@
 """Queries on gates and decisions. A caller that writes must have locked the run's row."""
 
 import json
+import operator
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -15,6 +16,7 @@ from pydantic import BaseModel, Field
 from paraph.errors import NotFound
 from paraph.gates.tool_calls import ToolUse
 from paraph.gates.types import Gate, GateKind, GateStatus
+from paraph.runs import labels
 from paraph.runs.events.gates import GateClosed, GateDecided, Undecided
 from paraph.runs.events.threads import RunForked, RunRestored
 from paraph.runs.position import Position
@@ -53,6 +55,12 @@ class Rules(BaseModel, frozen=True):
     """For a plain interrupt(): the LangGraph task that the answer goes to."""
     tool_use: ToolUse | None = Field(None, exclude_if=lambda it: it is None)
     """For a gate about tool calls, and not about fields of the state."""
+    expires: bool = Field(False, exclude_if=operator.not_)
+    remind_before: tuple[float, ...] = Field((), exclude_if=operator.not_)
+    """How many seconds before the deadline each reminder is due."""
+    distinct_from: tuple[tuple[str, ...], ...] = Field((), exclude_if=operator.not_)
+    """Where the gates are defined whose deciders may not decide this one."""
+    undoes: bool = Field(False, exclude_if=operator.not_)
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,21 @@ class GateRow:
         return UUID(self._row["run"])
 
     @property
+    def remind_at(self) -> datetime | None:
+        moment: datetime | None = self._row["remind_at"]
+        return moment
+
+    @property
+    def expires(self) -> bool:
+        """Whether it is open, and will close at its deadline."""
+        return self.status == "open" and self._row["due_at"] is not None and self.rules.expires
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether it is past that deadline. It takes no decision, even before it is closed."""
+        return self._row["overdue"] and self.expires
+
+    @property
     def edited(self) -> tuple[str, ...]:
         return tuple(json.loads(self._row["edited"]))
 
@@ -133,6 +156,10 @@ class GateRow:
             "answer_schema": rules.get("answer_schema"),
             "decisions": [_decision(each | {"node": node}) for each in self.decision_rows],
             "messages": messages,
+            "labels": json.loads(row["labels"]),
+            "barred": json.loads(row["barred"]),
+            "expires": rules.get("expires", False),
+            "undoes": rules.get("undoes", False),
         }
         return Gate.model_validate(row | parsed)
 
@@ -151,7 +178,8 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
         f"""
         select gates.id, run_id::text as run, key, position, node, kind, gates.status, outcome,
             title, shows, to_json(edited)::text as edited, revision, role, quorum, rules::text,
-            opened_at, risk, due_at, escalate_to, asked,
+            opened_at, risk, due_at, escalate_to, asked, remind_at, to_json(barred)::text as barred,
+            {labels.OF_RUN}::text as labels,
             thread_id, workflow, submitter, forked_from,
             {claim.format("claimed_by")} as claimed_by,
             {claim.format("claimed_until")} as claimed_until,
@@ -221,6 +249,27 @@ def count_open(tx: Transaction, run_id: UUID) -> int:
     return int(row["count"])
 
 
+def first_expiry(tx: Transaction, run_id: UUID) -> datetime | None:
+    (row,) = tx.rows(
+        """
+        select min(due_at) from paraph.gates
+        where tenant = %(tenant)s and run_id = %(run)s and status = 'open' and rules ? 'expires'
+        """,
+        run=run_id,
+    )
+    moment: datetime | None = row["min"]
+    return moment
+
+
+def any_separated(tx: Transaction, run_id: UUID) -> bool:
+    """Return whether any of the run's gates has `distinct_from`."""
+    query = """
+        select from paraph.gates
+        where tenant = %(tenant)s and run_id = %(run)s and rules ? 'distinct_from' limit 1
+    """
+    return bool(tx.rows(query, run=run_id))
+
+
 def decisions_of_run(tx: Transaction, run_id: UUID) -> list[Decision]:
     """List decisions in the order of recording. Their times mislead if the clock stepped back."""
     rows = tx.rows(
@@ -242,7 +291,7 @@ def decided_since_restore(tx: Transaction, run_id: UUID) -> frozenset[str]:
     return frozenset(event.content["gate"] for event in decided if event.content)
 
 
-def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], Action]:
+def passed_before_fork(tx: Transaction, run_id: UUID) -> dict[tuple[str, ...], str]:
     """The outcomes of the approvals before the fork, by the paths of their nodes."""
     fork = next((e.content for e in events.of_run(tx, run_id, RunForked) if e.content), {})
     return {tuple(path): outcome for path, outcome in fork.get("passed", ())}
@@ -265,7 +314,24 @@ def insert(tx: Transaction, run_id: UUID, request: GateRequest) -> str:
         id=gate_id,
         run=run_id,
     )
+    if request.rules.remind_before:
+        plan_reminder(tx, gate_id, request.rules.remind_before)
     return gate_id
+
+
+def plan_reminder(tx: Transaction, gate_id: str, seconds_before: Sequence[float]) -> None:
+    """Set the gate's next reminder to the first that is still to come, if there is one."""
+    tx.rows(
+        """
+        update paraph.gates set remind_at = (
+            select min(at) from unnest(%(seconds)s::float8[]) as seconds,
+                lateral (select due_at - make_interval(secs => seconds)) as reminder (at)
+            where at > paraph.now())
+        where tenant = %(tenant)s and id = %(id)s
+        """,
+        id=gate_id,
+        seconds=list(seconds_before),
+    )
 
 
 def close(tx: Transaction, gate_id: str, status: GateStatus, outcome: Action | None = None) -> None:

@@ -1,17 +1,18 @@
 """Queries on the queue of open gates: finding them, and taking them up."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID
 
 from paraph.accounts.permissions import sees_everything
-from paraph.accounts.types import User
+from paraph.accounts.types import User, folded
 from paraph.gates.kinds import KINDS, kind_in_sql
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.types import Gate
+from paraph.runs import labels as labelling
 from paraph.state.codec import to_json
 from paraph.storage.database import Transaction
 
@@ -34,6 +35,14 @@ _FOR_ROLES = f"""(
     or gates.role is null and gates.kind = any(%(default_kinds)s)
     or gates.escalate_to = any(%(roles)s) and {_OVERDUE}
 )"""
+_FOUND = f"""(
+    gates.title ilike %(like)s or gates.id = %(search)s
+    or {_OF_RUNS.format("thread_id = %(search)s")}
+    or gates.run_id in (
+        select run_id from paraph.labels where tenant = %(tenant)s and value = %(search)s)
+)"""
+# A maker who submitted the run is still shown a question that the checker has put to them.
+_NOT_BARRED = "(gates.asked or %(folded)s <> all(gates.barred))"
 _FOR_SUBMITTER = f"{kind_in_sql(lambda kind: kind.submitter_may_decide)} and gates.role is null"
 _VIEWS: dict[View, str] = {
     "all": "true",
@@ -58,14 +67,17 @@ class Selection:
     """Whose view it is. Some users see only what they submitted, or have a role for."""
     followed_up: Sequence[UUID] = ()
     """Runs to which the user gave a turn, so that a question to the submitter is theirs too."""
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def where(self) -> tuple[str, dict[str, Any]]:
-        of_thread = _OF_RUNS.format("thread_id = %(search)s")
+        labelled, wanted = labelling.having("gates.run_id", self.labels)
         conditions = {
             "gates.run_id = %(run_id)s": self.run_id,
             _OF_RUNS.format("workflow = %(workflow)s"): self.workflow,
             "gates.role = %(role)s": self.role,
-            f"(gates.title ilike %(like)s or gates.id = %(search)s or {of_thread})": self.search,
+            labelled: self.labels,
+            _FOUND: self.search,
+            _NOT_BARRED: self.user,
             f"({_FOR_ROLES} or {_SUBMITTED})": self.user and not sees_everything(self.user),
         }
         chosen = [_VIEWS[self.view], *(sql for sql, wanted in conditions.items() if wanted)]
@@ -74,6 +86,8 @@ class Selection:
             **{name: getattr(self, name) for name in ("run_id", "workflow", "role", "search")},
             "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", self.search or "") + "%",
             "name": self.user.name if self.user else None,
+            "folded": folded(self.user.name) if self.user else None,
+            **wanted,
             "roles": sorted(roles),
             "followed_up": list(self.followed_up),
             "default_kinds": [name for name in KINDS if roles & set(KINDS[name].default_roles)],
@@ -163,6 +177,11 @@ def newly_overdue(tx: Transaction, limit: int) -> list[GateRow]:
         """,
         limit=limit,
     )
+
+
+def to_remind(tx: Transaction, limit: int) -> list[GateRow]:
+    due = "gates.status = 'open' and remind_at <= (select paraph.now())"
+    return gates.select(tx, f"{due} order by remind_at limit %(limit)s", limit=limit)
 
 
 def mark_escalated(tx: Transaction, gate_id: str) -> bool:

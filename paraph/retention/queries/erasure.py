@@ -21,7 +21,7 @@ def empty(tx: Transaction, run_id: UUID) -> None:
         """
         update paraph.runs
         set status = 'erased', fence = fence + 1, driver = null, lease_expires = null,
-            input = null, input_digest = null, submitter = null, error = null
+            wake_at = null, input = null, input_digest = null, submitter = null, error = null
         where tenant = %(tenant)s and id = %(run)s
         """,
         run=run_id,

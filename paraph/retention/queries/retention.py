@@ -12,7 +12,8 @@ from paraph.storage.tables import TABLES
 
 TRANSCRIBED = "kind in ('model', 'resend', 'tool') and request is not null"
 
-# A run ends once. Its `updated_at` would not do, since every hold and refusal moves that.
+# A run's `updated_at` would not do for its end, since every hold and refusal moves that. A further
+# turn or an undo makes an ended run unfinished again.
 _AGED = """
     from paraph.runs, lateral (
         select * from paraph.retention_policies
@@ -20,7 +21,9 @@ _AGED = """
         order by workflow desc limit 1
     ) policy left join lateral (
         select at as ended_at from paraph.events
-        where run_id = runs.id and kind in ('run.done', 'run.cancelled') order by seq desc limit 1
+        where run_id = runs.id and kind in ('run.done', 'run.cancelled')
+          and runs.status in ('done', 'cancelled')
+        order by seq desc limit 1
     ) ending on true
 """
 _DAY = "interval '24 hours'"

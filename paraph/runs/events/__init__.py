@@ -4,7 +4,7 @@ The events of the built-in workflows are here too, since a verifier must know th
 loading any workflow.
 """
 
-from paraph.runs.events import gates, steps, tenant, threads
+from paraph.runs.events import gates, steps, tenant, threads, waits
 from paraph.runs.events.base import KINDS, EventBody, class_of
 
-__all__ = ["KINDS", "EventBody", "class_of", "gates", "steps", "tenant", "threads"]
+__all__ = ["KINDS", "EventBody", "class_of", "gates", "steps", "tenant", "threads", "waits"]

@@ -8,7 +8,7 @@ from paraph.state.sign_offs import Actor
 
 Handover = Literal["claimed", "released", "reassigned"]
 MessageKind = Literal["question", "answer"]
-Undecided = Literal["withdrawn", "superseded"]
+Undecided = Literal["withdrawn", "superseded", "expired"]
 
 
 class _AtGate(EventBody):
@@ -46,6 +46,7 @@ class DecisionMade(_AtGate, kind="decision"):
     edits: dict[str, Any]
     answer: Any
     own_submission: bool
+    attachments: list[str] | None = None
 
 
 class GateTermsChanged(_AtGate, kind="gate.terms_changed"):
@@ -93,3 +94,9 @@ class GateEscalated(_AtGate, kind="gate.escalated"):
 
     due_at: datetime | None
     to: str | None
+
+
+class GateReminded(_AtGate, kind="gate.reminded"):
+    """The gate's deadline is near."""
+
+    due_at: datetime | None

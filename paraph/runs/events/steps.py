@@ -13,6 +13,7 @@ CallOutcome = Literal[  # noqa: RUF041 (a line for each group of calls)
     Literal["tool_call.started", "tool_call.in_doubt", "tool_call.done", "tool_call.invalid"],
     Literal["tool_call.not_sent", "tool_call.held", "tool_call.skipped", "tool.invalid"],
     Literal["store.done", "cache.done"],
+    Literal["snapshot.done", "undo.started", "undo.in_doubt", "undo.done", "undo.not_sent"],
     Literal["read.done", "memory.working.done", "memory.archival.done", "memory.episodic.done"],
     Literal["memory.procedural.done", "memory.document.done"],
 ]

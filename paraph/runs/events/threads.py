@@ -27,6 +27,7 @@ class RunStarted(_OfThread, kind="run.started"):
     attachments: list[str]
     erasure_hooks: bool | None = None
     """True if only a process that has the workflow may erase the thread."""
+    labels: dict[str, str] | None = None
 
 
 class RunLeased(EventBody, kind="run.{}"):
@@ -68,6 +69,13 @@ class RunRestored(EventBody, kind="run.restored"):
 
 class RunCancelled(EventBody, kind="run.cancelled"):
     """Someone ended the run before it finished."""
+
+    actor: Actor
+    reason: str
+
+
+class RunUndoing(EventBody, kind="run.undoing"):
+    """Someone stopped the run, to have its effects undone. It is cancelled once they are."""
 
     actor: Actor
     reason: str

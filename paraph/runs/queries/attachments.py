@@ -1,9 +1,22 @@
 """Queries on attachments: large content that state points to by its SHA-256."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
+from paraph.errors import InvalidInput
+from paraph.state.codec import digest as digest_of
 from paraph.storage.database import Transaction
+
+_BYTES = (bytes, bytearray, memoryview)
+
+
+def by_digest(given: Iterable[bytes]) -> dict[str, bytes]:
+    """Check a caller's attachments, and return them in their order by their SHA-256."""
+    is_list = isinstance(given, Iterable) and not isinstance(given, (str, *_BYTES))
+    contents = list(given) if is_list else []
+    if not is_list or not all(isinstance(each, _BYTES) for each in contents):
+        raise InvalidInput("Attachments are a list of bytes, such as [path.read_bytes()].")
+    return {digest_of(content): content for content in contents}
 
 
 def attach(tx: Transaction, run_id: UUID, contents: Mapping[str, bytes]) -> None:

@@ -45,7 +45,7 @@ def of_run(
 
 
 def waits_of(tx: Transaction, run_id: UUID) -> list[Wait]:
-    """Return the times that a waiting run waits for, which its last stop has on the record."""
+    """Return what a waiting run waits for, apart from gates. Its last stop has that on record."""
     row = tx.row(
         """
         select body from paraph.events join paraph.event_contents using (tenant, run_id, seq)

@@ -4,13 +4,14 @@ Whatever changes a run, its gates or its log locks the run's row first. That one
 decisions, cancellation and the executor's writes.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import Any, NotRequired, TypedDict, Unpack
 from uuid import UUID
 
 from paraph.errors import NotFound
+from paraph.runs import labels as labelling
 from paraph.runs.queries import jobs
 from paraph.runs.types import RunStatus, RunSummary
 from paraph.state.text import one_line
@@ -25,10 +26,10 @@ Condition = tuple[str, dict[str, Any]]
 """An SQL condition on `runs`, and its parameters."""
 EVERY_RUN: Condition = ("true", {})
 
-_COLUMNS = """
+_COLUMNS = f"""
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
     started_at, updated_at, fence, driver, crashes, forked_from, restored_at, wake_at,
-    priority, job, edition,
+    priority, job, edition, undoing, {labelling.OF_RUN} as labels,
     coalesce(status = 'waiting' and wake_at <= paraph.now(), false) as due,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
@@ -64,6 +65,9 @@ class RunRow:
     edition: int = EDITION
     """The rules that it began under. In edition 1 the keys of recorded reads do not tell the tasks
     of a node apart, and a conversation leaves a subgraph as any other reduced field does."""
+    undoing: bool = False
+    """Whether it was cancelled with its effects to be undone. Its graph then never goes on."""
+    labels: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def deaths(self) -> int:
@@ -93,7 +97,15 @@ class NewRunRow(TypedDict):
     forked_from: NotRequired[str | None]
 
 
-def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRunRow]) -> RunRow | None:
+def now(tx: Transaction) -> datetime:
+    """Return the database's time, by which runs wake. This machine's may differ."""
+    moment: datetime = tx.rows("select paraph.now() as now")[0]["now"]
+    return moment.astimezone(UTC)
+
+
+def insert(
+    tx: Transaction, *, lease_seconds: float, labels: dict[str, str], **run: Unpack[NewRunRow]
+) -> RunRow | None:
     """Add a run, leased to its `driver` or else queued. Return None if the thread id is taken."""
     row = tx.row(
         f"""
@@ -112,7 +124,11 @@ def insert(tx: Transaction, *, lease_seconds: float, **run: Unpack[NewRunRow]) -
         status="running" if run["driver"] else "queued",
         lease_seconds=lease_seconds if run["driver"] else None,
     )
-    return schedule(tx, RunRow(**row)) if row else None
+    if row is None:
+        return None
+    if labels:
+        labelling.insert(tx, run["id"], labels)
+    return schedule(tx, replace(RunRow(**row), labels=labels))
 
 
 def schedule(tx: Transaction, run: RunRow) -> RunRow:
@@ -184,17 +200,20 @@ def newest(
     *,
     before: RunRow | None = None,
     limit: int | None,
+    labels: Mapping[str, str] = {},
     **equal: str | None,
 ) -> list[RunSummary]:
     """List runs, newest first. `equal` gives values that columns must have; None allows any."""
-    conditions, params = [among[0]], among[1] | equal
+    labelled, wanted = labelling.having("runs.id", labels)
+    conditions, params = [among[0], labelled], among[1] | equal | wanted
+    columns = ", ".join(name for name in RunSummary.model_fields if name != "labels")
     conditions += [f"{column} = %({column})s" for column in equal if equal[column] is not None]
     if before:
         conditions.append("started_at <= %(at)s and (started_at, id) < (%(at)s, %(id)s)")
         params |= {"at": before.started_at, "id": before.id}
     rows = tx.rows(
         f"""
-        select {", ".join(RunSummary.model_fields)} from paraph.runs
+        select {columns}, {labelling.OF_RUN} as labels from paraph.runs
         where tenant = %(tenant)s and {" and ".join(conditions)}
         order by started_at desc, id desc limit %(limit)s
         """,
@@ -312,3 +331,26 @@ def set_status(
         wake_at=wake_at,
     )
     schedule(tx, RunRow(**row))
+
+
+def begin_undoing(tx: Transaction, run_id: UUID) -> None:
+    tx.rows(
+        "update paraph.runs set undoing = true where tenant = %(tenant)s and id = %(id)s", id=run_id
+    )
+
+
+def put_off_undoing(tx: Transaction, runs: Sequence[RunRow], seconds: float) -> None:
+    """Keep these runs from being undone for one more lease, as their calls are still under way."""
+    tx.rows(
+        """
+        update paraph.runs set wake_at = paraph.now() + make_interval(secs => %(seconds)s)
+        where id in (
+            select id from paraph.runs
+            join unnest(%(ids)s::uuid[], %(fences)s::bigint[]) as held (id, fence) using (id, fence)
+            where tenant = %(tenant)s and undoing and status = 'waiting' and wake_at is not null
+            for no key update of runs skip locked)
+        """,
+        ids=[run.id for run in runs],
+        fences=[run.fence for run in runs],
+        seconds=seconds,
+    )

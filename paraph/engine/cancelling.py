@@ -1,0 +1,147 @@
+"""Cancelling a run, with or without undoing what it did. `nodes/undoing.py` does the undoing."""
+
+import json
+from collections.abc import Sequence
+from datetime import timedelta
+
+from paraph.accounts import permissions
+from paraph.engine.engine import Engine
+from paraph.engine.lease import wait_until_executors_know
+from paraph.engine.queries import ledger
+from paraph.engine.queries.ledger import SNAPSHOT, TOOL_CALL, UNDO, LedgerEntry, key_at
+from paraph.engine.stops import first_step_of_turn
+from paraph.errors import Conflict
+from paraph.gates.kinds import KINDS
+from paraph.gates.queries import gates
+from paraph.gates.queries.gates import GateRow, close_gates
+from paraph.runs import failpoints
+from paraph.runs.events.threads import RunCancelled, RunStopped, RunUndoing
+from paraph.runs.position import Position
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import UndoStep, Wait
+from paraph.state.sign_offs import Actor
+from paraph.storage.database import Transaction
+
+_REASON = "the run was cancelled"
+
+
+def cancel(
+    engine: Engine, tenant: str, thread_id: str, actor: Actor, reason: str, *, undo: bool = False
+) -> None:
+    """Cancel a run. Once this returns, no node, effect, retry or handler starts in any process.
+
+    With `undo`, a run that has anything to undo is left for an executor, which ends it afterwards.
+    """
+
+    def work(tx: Transaction) -> RunRow:
+        run = runs.require(tx, thread_id, lock=True)
+        permissions.require_control(tx, actor, run, "cancel")
+        if run.status in ("done", "erased"):
+            raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
+        if run.undoing and run.status != "cancelled" and (undo or not _needs_help(run)):
+            return run
+        left = (
+            [it for it in plan(tx, run) if it.status in ("will_undo", "in_doubt")] if undo else []
+        )
+        if left:
+            _begin_undoing(tx, engine, run, {each.key for each in left}, RunUndoing(actor, reason))
+        elif run.status != "cancelled":
+            close_gates(tx, gates.open_of_run(tx, run.id), "withdrawn", _REASON)
+            runs.set_status(tx, run.id, "cancelled")
+            events.append(tx, run.id, RunCancelled(actor, reason))
+        failpoints.reach("cancel.before_commit")
+        return run
+
+    before = engine.database.run(tenant, work)
+    failpoints.reach("cancel.after_commit")
+    wait_until_executors_know([before])
+
+
+def _needs_help(run: RunRow) -> bool:
+    """Undoing can be given up only where it has stuck. A repeated cancel must not cut it short."""
+    return run.status == "failed" or (run.status == "waiting" and run.wake_at is None)
+
+
+def _begin_undoing(
+    tx: Transaction, engine: Engine, run: RunRow, keys: set[str], event: RunUndoing
+) -> None:
+    entries = ledger.effects_of(tx, run.id)
+    positions = {entry.position for entry in entries if entry.key in keys}
+
+    def is_needed(row: GateRow) -> bool:
+        return KINDS[row.gate.kind].form == "result" and row.position in positions
+
+    rows = gates.of_run(tx, run.id)
+    close_gates(tx, [r for r in gates.still_open(rows) if not is_needed(r)], "withdrawn", _REASON)
+    # An earlier cancel has withdrawn these questions, and now they must be asked again.
+    withdrawn = [row for row in rows if row.status == "withdrawn" and is_needed(row)]
+    close_gates(tx, withdrawn, "superseded", "the run's effects are to be undone")
+    runs.begin_undoing(tx, run.id)
+    events.append(tx, run.id, event)
+    calling = [e for e in entries if e.status == "started" and e.error is None]
+    may_be_at_work = run.status == "cancelled" or (run.status == "running" and not run.lapsed)
+    if not (calling and may_be_at_work):
+        runs.set_status(tx, run.id, "queued")
+        return
+    # The process that makes the call puts this time off while it lives, and queues the run once
+    # the call has returned. Until then nobody could say truly whether the call took effect.
+    until = runs.now(tx) + timedelta(seconds=engine.settings.lease_seconds)
+    node = Position.parse(calling[-1].position).name
+    wait = Wait(node=node, until=until, reason="its call is under way", kind="call")
+    runs.set_status(tx, run.id, "waiting", wake_at=until)
+    events.append(tx, run.id, RunStopped("waiting", None, None, waits=[wait]))
+
+
+def plan(tx: Transaction, run: RunRow) -> list[UndoStep]:
+    """List what the run has done or may have done outside, newest first. It needs no code."""
+    entries = ledger.effects_of(tx, run.id)
+    by_key = {entry.key: entry for entry in entries}
+    undoable = ledger.positions_with(tx, run.id, SNAPSHOT)
+    turn_began = first_step_of_turn(tx, run.id)
+    return [
+        _step(entry, undo, entry.position in undoable, position[0].step >= turn_began)
+        for entry in reversed(_acts(entries))
+        for position in [Position.parse(entry.position)]
+        for undo in [by_key.get(key_at(run.id, position, UNDO))]
+    ]
+
+
+def _acts(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
+    """A tool that raised, or that stopped to ask a person, may have acted before it did."""
+    return [
+        entry
+        for entry in entries
+        if entry.kind != UNDO
+        if entry.status in ("started", "done")
+        or (entry.kind == TOOL_CALL and entry.status in ("invalid", "held") and _tool_of(entry))
+    ]
+
+
+def _tool_of(entry: LedgerEntry) -> str | None:
+    name: str | None = json.loads(entry.request or "{}").get("tool")
+    return name
+
+
+def _step(
+    entry: LedgerEntry, undo: LedgerEntry | None, undoable: bool, this_turn: bool
+) -> UndoStep:
+    node, happened = Position.parse(entry.position).name, entry.status == "done"
+    if entry.kind == TOOL_CALL:
+        status, reason = "cannot_undo", f"it called the tool '{_tool_of(entry)}', which has no undo"
+    elif undo and undo.status == "done":
+        status, reason = "undone", "its undo has run"
+    elif not undoable:
+        doubt = "" if happened else ", and whether it took effect is unknown"
+        status, reason = "cannot_undo", f"it has no undo{doubt}"
+    elif not this_turn:
+        status, reason = "cannot_undo", "it belongs to an earlier turn, which has finished"
+    elif undo:
+        status, reason = "in_doubt", "its undo has begun and is not known to have worked"
+    elif not happened:
+        status, reason = "in_doubt", "it is undone only if it turns out to have taken effect"
+    else:
+        status, reason = "will_undo", "it has an undo"
+    return UndoStep.model_validate(
+        {"node": node, "key": entry.key, "status": status, "reason": reason}
+    )

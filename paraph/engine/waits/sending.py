@@ -1,0 +1,216 @@
+"""Sending a signal to a run. Every front end comes through here."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from uuid import UUID, uuid4
+
+from paraph import wording
+from paraph.accounts import permissions
+from paraph.accounts.types import AUDITOR
+from paraph.checkpoints import queries as checkpoints
+from paraph.engine.engine import Engine
+from paraph.engine.waits.entries import Inbox
+from paraph.errors import Conflict, Forbidden, InvalidInput
+from paraph.runs import failpoints
+from paraph.runs.queries import attachments, runs, signals
+from paraph.runs.queries.runs import RunRow
+from paraph.runs.queries.signals import SignalRow
+from paraph.runs.types import Signal
+from paraph.state.checking import InvalidState, require_readable
+from paraph.state.codec import Unstorable, digest, displayed, plain, to_json
+from paraph.state.comparing import as_input
+from paraph.state.sign_offs import Actor
+from paraph.state.text import checked_name
+from paraph.storage.database import Transaction
+
+if TYPE_CHECKING:
+    from paraph.engine.program import Program, Receiver
+
+
+def send(
+    engine: Engine,
+    tenant: str,
+    thread_id: str,
+    name: str,
+    value: Any,
+    key: str | None,
+    actor: Actor,
+    files: Iterable[bytes],
+) -> Signal:
+    """Do what `Paraph.signal` describes."""
+    checked_name(name, "signal's name")
+    # A signal with no key gets one, by which the transaction knows its own first attempt.
+    own_key = uuid4().hex if key is None else checked_name(key, "key")
+    attached = attachments.by_digest(files)
+    try:
+        require_readable(value, ("value",))
+    except InvalidState as error:
+        raise _invalid(name, error) from None
+    request = digest(as_input([value, sorted(attached)]))
+    seen = engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
+    if seen.status == "erased":
+        raise _not_listening(seen, name)
+    program = engine.catalog.require(seen)
+    receivers = _receivers(program, name)
+
+    def look(tx: Transaction, *, lock: bool = False) -> tuple[RunRow, Inbox, Signal | None]:
+        run = runs.get(tx, seen.id, lock=lock)
+        _require_sender(tx, actor, name, receivers[0].role)
+        inbox = Inbox.of(tx, run.id)
+        earlier = _earlier(inbox, name, own_key, request)
+        if not earlier and (run.undoing or run.status not in runs.UNFINISHED):
+            raise _not_listening(run, name)
+        return run, inbox, earlier
+
+    _, inbox, earlier = engine.database.run(tenant, look, snapshot=True)
+    if earlier:
+        return earlier
+    try:
+        encoded = _validated(engine, seen, program, receivers, inbox, value, list(attached))
+    except (InvalidState, Unstorable) as error:
+        raise _invalid(name, error) from None
+
+    def record(tx: Transaction) -> Signal:
+        run, inbox, earlier = look(tx, lock=True)
+        if earlier:
+            return earlier
+        now = runs.now(tx)
+        said = {"value": encoded, "attachments": list(attached), "request": request}
+        content = to_json(said | {"late": _is_late(run, inbox, name, receivers, now)})
+        number = len(inbox.signals) + 1
+        row = SignalRow(number, name, own_key, actor.name, actor.identified_by, content, now)
+        if attached:
+            attachments.attach(tx, run.id, attached)
+        signals.record(tx, run.id, row)
+        # A running run needs no scheduling: its executor looks for signals as it ends its lease.
+        awaited = any(wait.signal == name and wait.is_pending for _, wait in inbox.waits)
+        if awaited and run.status == "waiting":
+            runs.set_status(tx, run.id, "queued")
+        failpoints.reach("signal.before_commit")
+        return _as_seen(row, inbox)
+
+    signal = engine.database.run(tenant, record)
+    failpoints.reach("signal.after_commit")
+    return signal
+
+
+def of_run(tx: Transaction, run_id: UUID) -> list[Signal]:
+    inbox = Inbox.of(tx, run_id)
+    return [_as_seen(row, inbox) for row in inbox.signals]
+
+
+def _receivers(program: "Program", name: str) -> Sequence["Receiver"]:
+    if name not in program.receivers:
+        known = ", ".join(map(repr, sorted(program.receivers)))
+        raise InvalidInput(
+            f"Version {program.version} of '{program.name}' never waits for a signal named "
+            f"{name!r}. {f'Choose from {known}.' if known else 'It has no wait_for node.'}"
+        )
+    return program.receivers[name]
+
+
+def _require_sender(tx: Transaction, actor: Actor, name: str, role: str | None) -> None:
+    """An asserted name that is nobody's may send any signal: its caller has the database's keys."""
+    if (user := permissions.user_of(tx, actor)) is None:
+        return
+    deed = f"send the signal '{name}'"
+    if role and not user.has(role):
+        raise permissions.lacks_role(user.name, deed, (role,))
+    if not role and actor.identified_by != "assertion":
+        raise Forbidden(
+            f"Nobody may {deed} through the server, because its wait names no role. "
+            "Give it one, as wait_for(role=...)."
+        )
+    if not role and user.roles == {AUDITOR}:
+        raise Forbidden(f"{user.name} may not {deed}, as an auditor only reads.")
+
+
+def _earlier(inbox: Inbox, name: str, key: str, request: str) -> Signal | None:
+    row = next((each for each in inbox.signals if (each.name, each.key) == (name, key)), None)
+    if row and row.said["request"] != request:
+        raise Conflict(
+            f"The signal '{name}' was already sent with the key '{key}', and with another value "
+            "or other attachments. That one stands. Send a new signal with a new key."
+        )
+    return _as_seen(row, inbox) if row else None
+
+
+def _not_listening(run: RunRow, name: str) -> Conflict:
+    status = "cancelled" if run.undoing and run.status != "erased" else run.status
+    return Conflict(
+        f"Thread '{run.thread_id}' is {status}, so the signal '{name}' came too late and was "
+        "not stored."
+    )
+
+
+def _invalid(name: str, error: Exception) -> InvalidInput:
+    return InvalidInput(f"The value of the signal '{name}' is invalid: {error}. Correct it.")
+
+
+def _validated(
+    engine: Engine,
+    run: RunRow,
+    program: "Program",
+    receivers: Sequence["Receiver"],
+    inbox: Inbox,
+    value: Any,
+    attached: list[str],
+) -> Any:
+    """Return the value encoded, as the first node that it fits would take it.
+
+    Nodes that are waiting go before those that the run has yet to reach. Whichever takes the
+    signal validates it again, against the state that the run has by then.
+    """
+    namespaces = {at.path: wait.namespace for at, wait in inbox.waits if wait.is_pending}
+    faults = []
+    for receiver in [each for each in receivers if each.path in namespaces] or receivers:
+        schema, namespace = receiver.graph.schema, namespaces.get(receiver.path, "")
+        stored = engine.database.run(run.tenant, partial(_state, run=run, namespace=namespace))
+        values = schema.stored_values(program.codec.decode(schema.values_of(stored)))
+        try:
+            writes = dict(receiver.checked(schema, values, value, attached))
+        except InvalidState as error:
+            faults.append(error)
+        else:
+            return program.codec.encode(writes[receiver.into] if receiver.into else plain(value))
+    raise faults[0]
+
+
+def _state(tx: Transaction, run: RunRow, namespace: str) -> dict[str, Any]:
+    if latest := checkpoints.latest(tx, run.id, namespace):
+        return latest.state
+    given: dict[str, Any] = json.loads(runs.input_of(tx, run.id) or "{}")
+    return given
+
+
+def _is_late(
+    run: RunRow, inbox: Inbox, name: str, receivers: Sequence["Receiver"], now: datetime
+) -> bool:
+    """Return whether a time-out has beaten the signal. Raise if no later wait could take it."""
+    waits = [(at, wait) for at, wait in inbox.waits if wait.signal == name]
+    if not waits or any(w.is_pending and not (w.until and w.until < now) for _, w in waits):
+        return False
+    position, last = waits[-1]
+    if not (last.ended == "timed_out" or (last.is_pending and not inbox.offered_to(last))):
+        return False
+    # Another branch, or another item of a Send, may be on its way to a wait of its own.
+    all_reached = {each.path for each in receivers} <= {at.path for at, _ in waits}
+    in_an_item = any(hop.send is not None for hop in position.scope)
+    may_return = any(each.may_return for each in receivers if each.path == position.path)
+    if may_return or in_an_item or not all_reached:
+        return True
+    when = f" at {wording.second(last.until)}" if last.until and last.until < now else ""
+    raise Conflict(
+        f"Thread '{run.thread_id}' stopped waiting for the signal '{name}'{when}, and does not "
+        "wait for it again. The signal came too late and was not stored."
+    )
+
+
+def _as_seen(row: SignalRow, inbox: Inbox) -> Signal:
+    said = row.said
+    statuses = dict.fromkeys(inbox.taken, "taken") | dict.fromkeys(inbox.refused, "refused")
+    shown = {"value": displayed(said["value"]), "status": statuses.get(row.number, "kept")}
+    return Signal.model_validate(vars(row) | said | shown)

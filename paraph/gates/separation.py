@@ -1,0 +1,88 @@
+"""Separation of duties: who may not decide a gate, because of what they did at another.
+
+Each open gate stores its barred names, so that the queue can leave it out for them. They are
+worked out again, under the run's lock, whenever one of its gates opens or takes a decision.
+"""
+
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
+from paraph.accounts.types import folded
+from paraph.gates.queries import gates, queue
+from paraph.gates.queries.gates import GateRow
+from paraph.runs.position import Position
+from paraph.storage.database import Transaction
+
+
+def refresh(tx: Transaction, run_id: UUID) -> None:
+    """Bring the barred names of the run's open gates up to date."""
+    if not gates.any_separated(tx, run_id):
+        return
+    rows = [row for row in gates.of_run(tx, run_id) if row.status != "superseded"]
+    decided_on = [row for row in rows if row.decision_rows]
+    for row in gates.still_open(rows):
+        others = [other for other in decided_on if other is not row and same_case(row, other)]
+        barred = sorted(_makers(row, others) | _checkers(row, others))
+        if barred != list(row.gate.barred):
+            gates.update(tx, row.id, barred=barred)
+        if row.gate.claimed_by and folded(row.gate.claimed_by) in barred:
+            queue.claim(tx, row.id, None)
+
+
+def same_case(first: GateRow, second: GateRow) -> bool:
+    """Return False for gates in two instances of one subgraph, such as two items of a `Send`."""
+    graphs = first.rules.defined_at[:-1], second.rules.defined_at[:-1]
+    positions = Position.parse(first.position), Position.parse(second.position)
+    for name, other_name, hop, other_hop in zip(*graphs, *positions, strict=False):
+        if not name == other_name == hop.node == other_hop.node:
+            break
+        if hop != other_hop:
+            return False
+    return True
+
+
+def took_part(rows: Iterable[GateRow]) -> set[str]:
+    """Return everyone who decided at these gates. A vote that an edit has voided counts too."""
+    return {folded(decision.actor) for row in rows for decision in row.gate.decisions}
+
+
+def _makers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
+    """Return those who took part in this round at the gates that this one names.
+
+    A round ends when this gate approves. A send-back does not end it, since the work of the
+    earlier maker is still part of the case.
+    """
+    found: set[str] = set()
+    for path in row.rules.distinct_from:
+        makers, round_ended = set[str](), False
+        for other in others:
+            if other.rules.defined_at == path:
+                if round_ended and not _is_asked_again(other):
+                    makers, round_ended = set(), False
+                makers |= took_part([other])
+            elif other.rules.defined_at == row.rules.defined_at and other.outcome == "approve":
+                round_ended = True
+        found |= makers
+    return found
+
+
+def _checkers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
+    """Return those who came first, and approved at a gate that names this one."""
+    own, here = row.rules.defined_at, Position.parse(row.position)
+    checks = [other for other in others if own in other.rules.distinct_from]
+    latest = {other.rules.defined_at: other for other in checks}
+    is_first = not any(other.rules.defined_at == own for other in others)
+    # When the graph comes round to this gate again, earlier checkers were of another round.
+    counted = [*latest.values()] if is_first or _is_asked_again(row) else []
+    counted += [it for it in checks if here.parallel_at(Position.parse(it.position)) is not None]
+    return {
+        folded(decision.actor)
+        for other in counted
+        for decision in other.gate.decisions
+        if decision.action == "approve"
+    }
+
+
+def _is_asked_again(row: GateRow) -> bool:
+    """Whether an effect opened the gate, because an earlier approval no longer held."""
+    return Position.parse(row.position).path != row.rules.defined_at
