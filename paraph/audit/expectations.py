@@ -84,6 +84,7 @@ _CHANGE_NO_ROW = (
     *(threads.ForkMade, threads.VersionSubmitted, threads.ErasureRefused),
     *(tenant.CredentialSet, tenant.TokenCreated, tenant.TokenRevoked),
     *(tenant.KeyRotated, tenant.PackExported, tenant.DatabaseRestored),
+    *(tenant.OccurrencesMissed, tenant.OccurrenceSkipped, tenant.ScheduleBlocked),
 )
 RULES: dict[type[EventBody], list[_Rule]] = {event: [] for event in _CHANGE_NO_ROW}
 """For each class of event, the methods of `Expectations` that say what it does to the rows."""
@@ -364,6 +365,19 @@ class Expectations:
         if self._kind != "roles.changed":
             account |= {"name": said["user"], "disabled": self._kind == "user.disabled"}
         self._expect("users", (folded(said["user"]),), **account)
+
+    @_on(tenant.ScheduleCreated)
+    def _schedule_created(self, said: Fields) -> None:
+        terms = _pick(said, "id workflow cron timezone overlap missed priority time_field digest")
+        creator = folded(said["actor"]["name"])
+        self._expect("schedules", (said["schedule"],), **terms, actor=creator, paused=False)
+
+    @_on(tenant.ScheduleChanged)
+    def _schedule_changed(self, said: Fields) -> None:
+        if self._kind == "schedule.deleted":
+            del self._rows["schedules"][(said["schedule"],)]
+        else:
+            self._expect("schedules", (said["schedule"],), paused=self._kind == "schedule.paused")
 
     @_on(threads.ContentRedacted)
     def _content_redacted(self, said: Fields) -> None:

@@ -31,6 +31,7 @@ _PANELS = {
         **dict.fromkeys(("run", "runs", "show", "resume", "cancel"), "cli.runs"),
         "transcript": "cli.transcript",
         "graph": "cli.graph",
+        "schedules": "cli.schedules",
     },
     "The record": {
         **dict.fromkeys(("replay", "fork"), "cli.replay"),

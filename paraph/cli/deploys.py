@@ -1,6 +1,6 @@
 """`paraph doctor` and `paraph move`: runs across a deploy."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,13 +13,8 @@ from paraph.toolkit.commands.options import (
     Thread,
     actor,
 )
-from paraph.toolkit.commands.printing import (
-    print_list,
-)
+from paraph.toolkit.commands.printing import print_list, print_table
 from paraph.toolkit.commands.runs import report
-
-if TYPE_CHECKING:
-    pass
 
 
 def doctor(
@@ -28,15 +23,22 @@ def doctor(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List stuck runs, and paused runs that the code at hand could not resume."""
+    """List stuck runs and schedules, and paused runs that the code at hand could not resume."""
     with open_app() as app:
         problems = app.deploys.doctor(all_tenants=all_tenants)
+        schedules = app.schedules.problems(all_tenants=all_tenants)
     first = 0 if all_tenants else 1
     rows = [(p.tenant, p.thread_id, p.kind, p.message)[first:] for p in problems]
     scope = "any tenant" if all_tenants else f"the tenant '{app.tenant}'"
     none = f"No run of {scope} is stuck, and this code can resume every paused one."
-    print_list(as_json, problems, ["Tenant", "Thread", "Problem", "Advice"][first:], rows, none)
-    raise typer.Exit(FAILED if problems else 0)
+    # Every item has a `thread_id`, so a script that reads it from each goes on working.
+    data = [*problems, *({"thread_id": None} | each.model_dump() for each in schedules)]
+    print_list(as_json, data, ["Tenant", "Thread", "Problem", "Advice"][first:], rows, none)
+    if schedules and not as_json:
+        rows = [(p.tenant, p.schedule, p.kind, p.message)[first:] for p in schedules]
+        typer.echo()
+        print_table(["Tenant", "Schedule", "Problem", "Advice"][first:], rows)
+    raise typer.Exit(FAILED if data else 0)
 
 
 def move(

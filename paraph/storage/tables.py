@@ -260,7 +260,18 @@ TABLES = (
         verified="The log says nothing of weights until a run uses them.",
         not_emptied="It holds only ids, by which an erasure hook marks weights for refitting.",
     ),
-    # The tenant's own log describes these two.
+    # The tenant's own log describes these three. Every pack has them, so a schedule's `content`
+    # is left out. It is held to the digest before each run starts, and goes with its schedule.
+    Table(
+        "schedules",
+        verified=Verified(
+            "The schedule '{0}'",
+            ("name",),
+            """name, id, workflow, cron, timezone, overlap, missed, priority, time_field, digest,
+            actor, paused""",
+            order="name",
+        ),
+    ),
     Table(
         "retention_policies",
         verified=Verified(

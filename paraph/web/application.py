@@ -14,7 +14,7 @@ from paraph.toolkit.pages.api import PREFIX
 from paraph.toolkit.pages.site import Site
 from paraph.web import api, audit, monitoring, problems
 from paraph.web.guard import Guard
-from paraph.web.pages import gates, queue, runs, signing_in
+from paraph.web.pages import gates, queue, runs, schedules, signing_in
 
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ASSETS = {
@@ -42,7 +42,7 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     for router in (*api.routers_with(review_api.router, review_api.NewDecision), monitoring.router):
         web.include_router(router)
     web.get("/static/{name}", include_in_schema=False)(asset)
-    for module in (signing_in, queue, gates, runs, sign_off, uploads):
+    for module in (signing_in, queue, gates, runs, schedules, sign_off, uploads):
         web.include_router(module.router, include_in_schema=False)
     web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:

@@ -1,11 +1,13 @@
 """Events of a tenant's own log. None is ever erased, so none holds a secret or a run's content."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from paraph.runs.events.base import EventBody
 from paraph.state.sign_offs import Actor
 
 UserChange = Literal["user.disabled", "user.enabled", "roles.changed"]
+MissedBecause = Literal["late", "paused", "restored"]
 
 
 class TenantEvent(EventBody):
@@ -74,3 +76,52 @@ class DatabaseRestored(TenantEvent, kind="database.restored"):
     """The database was put back to an earlier moment, at which so many runs were unfinished."""
 
     unfinished: int
+
+
+class ScheduleEvent(TenantEvent):
+    """Where no person acted, the actor is the schedule's creator."""
+
+    schedule: str
+
+
+class ScheduleCreated(ScheduleEvent, kind="schedule.created"):
+    """A schedule was made. `digest` is a salted one of its input and labels."""
+
+    id: str
+    workflow: str
+    cron: str
+    timezone: str
+    overlap: str
+    missed: str
+    priority: int
+    time_field: str | None
+    digest: str
+
+
+class ScheduleChanged(ScheduleEvent, kind="schedule.{}"):
+    """A schedule was paused, resumed or deleted."""
+
+    variant: Literal["paused", "resumed", "deleted"]
+
+
+class OccurrencesMissed(ScheduleEvent, kind="schedule.missed"):
+    """The occurrences from `first` to `last` got no run. With too many to count, it is None."""
+
+    first: datetime
+    last: datetime
+    count: int | None
+    reason: MissedBecause
+
+
+class OccurrenceSkipped(ScheduleEvent, kind="schedule.skipped"):
+    """An occurrence got no run, because the run of an earlier one was still going."""
+
+    occurrence: datetime
+    running: str
+
+
+class ScheduleBlocked(ScheduleEvent, kind="schedule.blocked"):
+    """A run could not be started. `error` is only a class, since a message may quote the input."""
+
+    occurrence: datetime
+    error: str

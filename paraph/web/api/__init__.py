@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.web import audit
-from paraph.web.api import events, gates, runs, streams
+from paraph.web.api import events, gates, runs, schedules, streams
 
 _account = api.router_for("account")
 
@@ -27,4 +27,5 @@ def who_am_i(caller: SignedIn) -> Response:
 def routers_with(own: APIRouter, decision: type[api.DecisionBody]) -> list[APIRouter]:
     """Return the API with an application's own routes, and its form of a decision."""
     of_gates = (gates.finding, gates.deciding(decision), gates.arranging)
-    return [runs.router, streams.router, events.router, own, *of_gates, audit.api_router, _account]
+    of_runs = (runs.router, streams.router, events.router, schedules.router)
+    return [*of_runs, own, *of_gates, audit.api_router, _account]
