@@ -7,17 +7,24 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from paraph import wording
+from paraph.accounts.queries import users
 from paraph.deploys import queries
 from paraph.deploys.queries import Unfinished
 from paraph.engine.engine import Engine
+from paraph.engine.queries.ledger import UNDO
 from paraph.errors import InvalidWorkflow
+from paraph.gates import authority
+from paraph.gates.queries import gates
 from paraph.runs.position import Position
 from paraph.runs.queries import runs, stalls
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.queries.stalls import Stall
+from paraph.storage.database import Transaction
 
-Kind = Literal[
-    "no_code", "unreadable", "failed", "abandoned", "unclaimed", "stalled", "locked", "in_doubt"
+Kind = Literal[  # noqa: RUF041 (two lines in place of nine)
+    Literal["no_code", "unreadable", "failed", "abandoned", "unclaimed", "stalled", "locked"],
+    Literal["in_doubt", "no_decider"],
 ]
 
 # A cancelled run takes no decision, so nothing else would ever take it off the list.
@@ -47,14 +54,33 @@ def problems(engine: Engine, tenant: str, patience: float | None) -> Iterator[Di
             ):
                 yield _diagnosis(run, *found)
         after = page[-1].thread_id
+    for run, message in engine.database.run(tenant, _without_deciders):
+        yield _diagnosis(run, "no_decider", message)
     ended = partial(queries.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
     for call in engine.database.run(tenant, ended):
         run = engine.database.run(tenant, partial(runs.get, key=call["run_id"]))
+        undo = "undoing " if call["kind"] == UNDO else ""
         message = (
-            f"It is {run.status}, but the outcome of '{Position.parse(call['position']).name}' "
+            f"It is {run.status}, but the outcome of {undo}"
+            f"'{Position.parse(call['position']).name}' "
             f"is unknown. Ask the receiver about the key {call['key']}."
         )
         yield _diagnosis(run, "in_doubt", message)
+
+
+def _without_deciders(tx: Transaction) -> list[tuple[RunRow, str]]:
+    """Find the gates that a separation of duties keeps from too many of those with their role."""
+    people, found = users.everyone(tx), []
+    for row in gates.select(tx, "gates.status = 'open' and barred <> '{}'") if people else ():
+        gate = row.gate
+        if sum(authority.may_decide(user, gate) for user in people) < gate.quorum:
+            message = (
+                f"Too few people are left who may decide '{gate.node}', as `distinct_from` bars "
+                f"{wording.names(gate.barred)}. Give someone else the role "
+                f"{' or '.join(authority.roles_for(gate))}."
+            )
+            found.append((runs.get(tx, row.run_id), message))
+    return found
 
 
 def _diagnosis(run: RunRow, kind: Kind, message: str) -> Diagnosis:
@@ -84,7 +110,7 @@ def _stuck(run: RunRow, each: Unfinished, stall: Stall | None) -> tuple[Kind, st
         return stall.reason, _explained(stall, run, resume)
     if each.in_doubt:
         show = f"paraph show {quote(run.thread_id)}"
-        return "in_doubt", f"An effect's outcome is unknown. See: {show}"
+        return "in_doubt", f"The outcome of an effect or an undo is unknown. See: {show}"
     return None
 
 

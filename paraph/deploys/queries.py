@@ -58,7 +58,8 @@ def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
     """Return the effects of unknown outcome that nobody settled, in runs that have ended."""
     return tx.rows(
         """
-        select run_id, key, position from paraph.ledger join paraph.runs on runs.id = run_id
+        select run_id, key, position, kind
+        from paraph.ledger join paraph.runs on runs.id = run_id
         where ledger.tenant = %(tenant)s and kind in ('effect', 'tool_call', 'undo')
           and ledger.status = 'started'
           and (runs.status = 'done' or runs.status = 'cancelled'

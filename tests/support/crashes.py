@@ -21,6 +21,8 @@ from tests.support import outside
 from tests.support.graphs import graph
 from tests.support.processes import Child, signal_at
 
+# The points of waits, schedules and undos have their own trials.
+SUBJECTS = ("run.", "node.", "commit.", "effect.", "release.", "decision.")
 KINDS = ("transaction", "idempotent", "plain", "checked")
 # What each shape must apply, once each.
 SHAPES = {
@@ -117,7 +119,7 @@ def cases(shape, kind):
         play(shape, kind, uuid4().hex)
     finally:
         failpoints.hooks.pop()
-    assert set(reached) == set(get_args(failpoints.Point))
+    assert set(reached) == {it for it in get_args(failpoints.Point) if it.startswith(SUBJECTS)}
     return [
         Case(shape, kind, point, n + 1) for point in sorted(reached) for n in range(reached[point])
     ]
