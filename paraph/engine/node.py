@@ -3,16 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from paraph.checkpoints.queries import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.authority import Terms
+from paraph.gates.queries.gates import GateRow
 from paraph.state.sign_offs import Action
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
     from paraph.engine.program import Graph
+
+STALE = "the approval has gone stale"
 
 
 class Node(ABC):
@@ -61,6 +65,13 @@ class GateNode(Node):
     """A node at which a person decides."""
 
     sign_off_field: str | None = None
+    valid_for: timedelta | None = None
+
+    def is_stale(self, row: GateRow, now: datetime | None) -> bool:
+        """Whether an approval is too old to act on. A quorum is as old as its first vote."""
+        if not (self.valid_for and now and row.outcome == "approve"):
+            return False
+        return any(now - vote.at > self.valid_for for vote in row.gate.votes)
 
     def title(self, name: str, shown: Any) -> str:
         return name
@@ -72,8 +83,8 @@ class GateNode(Node):
         """Return who must decide, or None for a gate whose content cannot be edited."""
         return None
 
-    def opening(self, shown: Any) -> dict[str, Any]:
-        """For the gate of a tool: who decides and by when, and any limit on what they may edit."""
+    def opening(self, shown: Any, home: "Graph") -> dict[str, Any]:
+        """For the gate of a tool: who decides and by when, with its further `rules`."""
         raise NotImplementedError
 
     def validate(self, shown: Any, action: Action, comment: str) -> None:

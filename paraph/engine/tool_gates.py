@@ -2,9 +2,11 @@
 
 import itertools
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from paraph.engine.context import NodeContext
+from paraph.engine.node import STALE
 from paraph.engine.tool_rules import KnownTool, title_of
 from paraph.engine.tool_slots import GATE, refuse_to_ask_for_ever
 from paraph.errors import InvalidInput
@@ -29,12 +31,19 @@ class Decided(NamedTuple):
 
 
 def decision_on(
-    context: NodeContext, slot: str, asked: Sequence[Asked], *, begun: bool = False, **form: Any
+    context: NodeContext,
+    slot: str,
+    asked: Sequence[Asked],
+    *,
+    begun: bool = False,
+    now: datetime | None = None,
+    **form: Any,
 ) -> Decided:
     """Return the decision on the calls, or raise AtGate. `form` is for `_request`.
 
     If the deciding process lacked a tool's code, an edit may prove invalid or call for other
     people. Another gate then opens. A call that has `begun` was cleared, and is not judged again.
+    With the time `now`, an approval that has gone stale is asked for again too.
     """
     gates, objection = context.gates, ""
     for number in itertools.count(1):
@@ -47,11 +56,14 @@ def decision_on(
         assert row.rules.tool_use is not None
         calls = row.rules.tool_use.calls_in(context.codec.decode(row.encoded_shows))
         is_last = gates.find(context.position, f"{GATE}{slot}:{number + 1}") is None
-        if row.outcome != "approve" or (begun and is_last):
+        is_stale = bool(
+            asked[0].known and (gate := asked[0].known.gate) and gate.is_stale(row, now)
+        )
+        if row.outcome != "approve" or (begun and is_last and not is_stale):
             return Decided(row, calls)
         edited = [each._replace(call=call) for each, call in zip(asked, calls, strict=True)]
         try:
-            objection = _objection(row, edited)
+            objection = _objection(row, edited) or (STALE if is_stale else "")
             asked = edited
         except InvalidState as error:
             objection = f"the edit was invalid ({error})"
@@ -109,10 +121,8 @@ def _request(
     title, deciders = title_of(calls), {}
     if known and known.gate:
         parsed = known.as_given(calls[0].args)
-        title, deciders = known.gate.title(title, parsed), known.gate.opening(parsed)
-        editable = deciders.pop("editable", rules["editable"])
-        rules |= {"editable": editable, "needs_code": True}
-        rules["alone_may_sign"] = deciders.pop("alone_may_sign")
+        title, deciders = known.gate.title(title, parsed), known.gate.opening(parsed, context.graph)
+        rules |= deciders.pop("rules")
     return context.request(
         "approval",
         key,

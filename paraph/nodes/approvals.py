@@ -127,8 +127,8 @@ class Approval(GateNode):
     heading: str | Callable[[Any], str] | None
     check: Check | None
     at_deadline: AtDeadline
-    valid_for: timedelta | None
     distinct_from: tuple[str, ...]
+    valid_for: timedelta | None = None
 
     def __post_init__(self) -> None:
         routes = *self.route_of.values(), self.at_deadline.on_due
@@ -171,6 +171,9 @@ class Approval(GateNode):
             yield f"lets people edit '{name}', which it does not show"
         if self.into in self.show:
             yield f"shows '{self.into}', which its own decision then changes"
+        yield from self.separation_faults(graph)
+
+    def separation_faults(self, graph: Graph) -> Iterator[str]:
         for name in self.distinct_from:
             found = graph.gates_named(name)
             if len(found) > 1:

@@ -11,7 +11,7 @@ from langgraph.types import Command
 from paraph.accounts.types import folded
 from paraph.engine.context import NodeContext
 from paraph.engine.langgraph.channels import unpacked
-from paraph.engine.node import Diverted, Node
+from paraph.engine.node import STALE, Diverted, Node
 from paraph.engine.program import Graph
 from paraph.engine.queries.ledger import EntryStatus, LedgerEntry
 from paraph.errors import InvalidWorkflow
@@ -149,9 +149,12 @@ class Guarded(Node):
         """Whether an approval that the call was cleared with is now too old for another attempt."""
         if (now := await self._clock(context)) is None:
             return False
-        gates = self._gates(context.graph)
-        rows = (row for row in context.gates.rows if row.id in entry.approvals)
-        return any(_is_stale(gates.get(row.rules.defined_at), row, now) for row in rows)
+        return any(
+            gate.is_stale(row, now)
+            for path, gate in self._gates(context.graph).items()
+            for row in context.gates.rows
+            if row.id in entry.approvals and row.rules.defined_at == path
+        )
 
     def _take_fresh_decisions(self, context: NodeContext, clearance: _Clearance) -> _Refusal | None:
         for row in _fresh_gates(context):
@@ -188,8 +191,8 @@ class Guarded(Node):
             raise InvalidWorkflow(f"{reason}. Route to this node only through its gate")
         for path, rows in latest.items():
             gate, why = gates[path], ""
-            if any(_is_stale(gate, row, clearance.now) for row in rows):
-                why = "the approval has gone stale"
+            if any(gate.is_stale(row, clearance.now) for row in rows):
+                why = STALE
             elif any(_was_its_own_maker(context, gate, row) for row in rows):
                 why = "one person has been both maker and checker"
             if why or not all(_still_holds(context, gate, row, clearance.values) for row in rows):
@@ -240,13 +243,6 @@ def _cut_off(context: NodeContext, path: Path) -> bool:
         path[: len(position.scope)] == position.path[:-1] and position.precedes(context.position)
         for position in context.gates.rejections
     )
-
-
-def _is_stale(gate: Approval | None, row: GateRow, now: datetime | None) -> bool:
-    """Each vote ages by itself, so a quorum is as old as its first."""
-    if not (gate and gate.valid_for and now and row.outcome == "approve"):
-        return False
-    return any(now - vote.at > gate.valid_for for vote in row.gate.votes)
 
 
 def _was_its_own_maker(context: NodeContext, gate: Approval, row: GateRow) -> bool:

@@ -6,6 +6,7 @@ An entry is `started` while its outcome is in doubt, `invalid` if an undeclared 
 
 import json
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -13,7 +14,7 @@ from langchain_core.tools import ToolException
 from langgraph.errors import GraphBubbleUp
 
 from paraph.engine.calling import Passing
-from paraph.engine.doubts import cause_of, confirmed, question_key
+from paraph.engine.doubts import cause_of, confirmed, found_unsent, question_key
 from paraph.engine.langgraph.sites import Site, is_pause
 from paraph.engine.lease import LeaseLost
 from paraph.engine.queries import ledger
@@ -30,6 +31,7 @@ from paraph.engine.tool_slots import (
 )
 from paraph.engine.user_code import explain
 from paraph.errors import InvalidWorkflow
+from paraph.gates.queries.gates import GateRow
 from paraph.gates.tool_calls import Call
 from paraph.nodes.effects import RESTORED, NotSent
 from paraph.runs import failpoints
@@ -45,6 +47,7 @@ _WHAT_IF = "this is a what-if"
 class ActingCall(RecordedCall):
     kind = TOOL_CALL
     _edits: dict[str, Any] | None = None
+    _approval: GateRow | None = None
 
     async def result(self) -> Any:
         found = self.context.ledger.effects.get(self.key)
@@ -58,11 +61,14 @@ class ActingCall(RecordedCall):
             self._require_a_way_to_wait()
             known = self._known()
             asked = Asked(Call(self.name, known.with_defaults(self.args)), known)
-            row, (call,) = decision_on(self.context, self.slot, [asked], begun=bool(found))
+            # A call that may have acted is settled first, however old its approval is.
+            now = await self._clock() if not found or found.status == "not_sent" else None
+            row, (call,) = decision_on(self.context, self.slot, [asked], begun=bool(found), now=now)
             if row.outcome != "approve":
                 return self._rejected(row.gate.votes[-1].comment)
             self._take(asked.call.args, call.args, known.made_defaults.keys() - set(row.edited))
             entry = replace(self.entry(role=row.gate.role), approvals=(row.id,))
+            found, self._approval = found and replace(found, approvals=entry.approvals), row
         if not found:
             self.calling.heed_stops()
         self.admit(entry)
@@ -96,6 +102,20 @@ class ActingCall(RecordedCall):
                 take_over(context, self.name, self.slot, slot)
                 return earlier
         return None
+
+    async def _clock(self) -> datetime | None:
+        """Return None where no approval can go stale. In a replay the record shows which had."""
+        if (
+            self.declared.gate
+            and self.declared.gate.valid_for
+            and not self.context.ledger.is_closed
+        ):
+            return await self.calling.read(runs.now)
+        return None
+
+    async def _has_gone_stale(self) -> bool:
+        gate, row = self.declared.gate, self._approval
+        return bool(gate and row and gate.is_stale(row, await self._clock()))
 
     def _known(self) -> KnownTool:
         return KnownTool(self.invocation.tool, self.declared.gate, self.invocation.injected)
@@ -143,11 +163,16 @@ class ActingCall(RecordedCall):
         while True:
             in_doubt = not is_fresh and entry.status in ("started", "invalid")
             key = question_key(entry)
-            if in_doubt and (not self.declared.idempotent or self._has_asked(key)):
+            # Another attempt may be the first to act, so it too needs an approval that is valid.
+            is_stale = in_doubt and await self._has_gone_stale()
+            if is_stale or (in_doubt and (not self.declared.idempotent or self._has_asked(key))):
                 reason = (
                     f"it raised {entry.error}" if entry.status == "invalid" else cause_of(entry)
                 )
                 entry, in_doubt = await self._settle(entry, key, reason), False
+            if is_stale and entry.status != "done":
+                await self.calling.write(replace(found_unsent(entry), result=None))
+                return await self.result()
             restored = not self.declared.idempotent and context.doubts.restore_key(
                 context.position, self.key
             )

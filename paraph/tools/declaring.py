@@ -9,6 +9,7 @@ from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as as_tool
 from langgraph.graph import END
 
+from paraph.engine.program import Graph
 from paraph.engine.tool_identity import DECLARATION, described_rule
 from paraph.engine.tool_rules import KnownTool
 from paraph.errors import InvalidWorkflow
@@ -42,6 +43,9 @@ def effect_tool(
     title: str | Callable[[Any], str] | None = None,
     risk: Callable[[Any], int] | None = None,
     check: Callable[..., Any] | Sequence[Callable[..., Any]] | None = None,
+    remind_before: timedelta | Sequence[timedelta] = (),
+    valid_for: timedelta | None = None,
+    distinct_from: Names = (),
 ) -> BaseTool:
     """Return a copy of a tool that acts once, and only on arguments that people have approved.
 
@@ -61,9 +65,12 @@ def effect_tool(
         "title": title,
         "risk": risk,
         "check": checks.get(3),
+        "remind_before": remind_before,
+        "valid_for": valid_for,
+        "distinct_from": distinct_from,
     }
     if not approval:
-        usual = {"quorum": 1, "alone_may_sign": False}
+        usual = {"quorum": 1, "alone_may_sign": False, "remind_before": (), "distinct_from": ()}
         given = terms | {"editable": editable, "role": role if callable(role) else None}
         for name in (name for name, value in given.items() if value != usual.get(name)):
             raise InvalidWorkflow(
@@ -103,10 +110,15 @@ class _ToolApproval(approvals.Approval):
     def title(self, name: str, shown: Any) -> str:
         return super().title(name, shown) if self.heading else name
 
-    def opening(self, shown: Any) -> dict[str, Any]:
+    def opening(self, shown: Any, home: Graph) -> dict[str, Any]:
+        for fault in self.separation_faults(home):
+            raise InvalidWorkflow(f"the approval of its tool {fault}")
         terms = self.terms(shown)
-        found = vars(terms) | vars(self.deadline(shown, terms)) | {"risk": self.risk_of(shown)}
-        return found if self.limit is None else found | {"editable": self.limit}
+        rules = self.at_deadline.rules | {"distinct_from": self.makers(home)}
+        rules |= {"alone_may_sign": terms.alone_may_sign, "needs_code": True}
+        rules |= {} if self.limit is None else {"editable": self.limit}
+        deciders = vars(self.deadline(shown, terms))
+        return deciders | {"quorum": terms.quorum, "risk": self.risk_of(shown), "rules": rules}
 
 
 def _copy_of(given: ToolLike) -> BaseTool:
