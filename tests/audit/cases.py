@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from paraph.models import consult
-from paraph.nodes import approval, effect
+from paraph.nodes import approval, effect, wait_for
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import flow
 
@@ -23,17 +23,19 @@ async def quick(state):
 
 
 CASE = flow(
-    *("START quick", "START slow", "quick sign", "slow sign"),
+    *("START quick", "START slow", "quick sign", "slow sign", "send wait"),
     quick=quick,
     slow=slow,
     sign=approval(show="report", approve="send", due=timedelta(days=2)),
     send=effect(lambda state, key: {"receipt": "r-1"}, after="sign", idempotent=True),
+    wait=wait_for("filed"),
 )
 
 
 def begin(app, thread):
     content = f"The contract of {thread}.".encode()
-    return app.start("flow", {}, thread_id=thread, actor="sam", attachments=[content])
+    more = {"attachments": [content], "labels": {"desk": "north"}}
+    return app.start("flow", {}, thread_id=thread, actor="sam", **more)
 
 
 def complete(app, thread):
@@ -41,6 +43,7 @@ def complete(app, thread):
     app.gates.ask(gate.id, "Why?", actor="ann")
     app.gates.reply(gate.id, "Because.", actor="sam")
     app.decide(gate.id, "approve", actor="ann", comment="Fine.", edits={"report": "Q4"})
+    app.signal(thread, "filed", actor="portal")
     assert app.resume(thread).status == "done"
 
 

@@ -45,6 +45,7 @@ def from_the_log(statement):
 
 def removal(run):
     by_run = ("decisions", "gate_messages", "gates", "ledger", "run_attachments", "holds")
+    by_run += ("labels", "signals")
     rows = "".join(f"delete from {table} where run_id = {run};" for table in by_run)
     log = from_the_log(f"delete from {{}} where run_id = {run}")
     return f"{rows} {log} delete from runs where id = {run};"

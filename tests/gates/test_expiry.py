@@ -43,7 +43,7 @@ def test_the_deadline_counts_and_not_when_the_run_is_driven(open_app, paraph_dat
     app.decide(early.id, "approve", actor="ann")
     paraph_database.advance(days=4)
     for _ in range(2):
-        with pytest.raises(Conflict, match="expired at .* too late"):
+        with pytest.raises(Conflict, match=r"expired at .* too late"):
             app.decide(late.id, "approve", actor="ann")
         assert finished(app.resume("late")).notes == ["lapse"]
     assert finished(app.resume("t")).account == "open-1"

@@ -22,12 +22,14 @@ NO_CONTENT = {
     "decisions": "action",
     "event_contents": "salt",
     "events": "hash",
-    "gates": "node outcome edited role rules escalate_to claimed_by",
+    "gates": "node outcome edited role rules escalate_to claimed_by barred",
+    "labels": "name",  # The log has each label whole, and is searched.
     "ledger": "approvals",
     # A held thread's note of the phrases that it has yet to lose. It has them in its own content.
     "memory_quotes": "ledger_key wording",
     "memory_sources": "content write_id",  # Searched and redacted through memory's own queries.
     "runs": "workflow fingerprint input_digest submitter driver last_hash forked_from activity",
+    "signals": "name",
     "store_items": "shelf namespace",  # The ledger has each namespace, and is searched.
     "uploads": "batch uploader refusal",  # Only a row without a run has a refusal.
 }
@@ -111,6 +113,7 @@ def test_export_and_erasure_reach_every_table_that_they_are_declared_to(open_app
     app.retention.hold("a", reason="A dispute.", actor="ada")
     app.accounts.add("ada", ["admin"], actor="ada")
     app.retention.set_policy(max_days=30, actor="ada")
+    app.schedules.create("s", CASE.name, {}, cron="0 0 * * *", timezone="UTC", actor="ada")
     app.audit.export(tmp_path / "pack.zip", "a", actor="ada")
     with zipfile.ZipFile(tmp_path / "pack.zip") as pack:
         packed = {name.rpartition("/")[2] for name in pack.namelist() if "/record/" in name}
