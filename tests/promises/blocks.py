@@ -12,11 +12,13 @@ from types import SimpleNamespace
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, RetryPolicy, interrupt
 
-from paraph.nodes import NotSent, approval, ask, critic, effect, generator
+from paraph.nodes import NotSent, approval, ask, critic, effect, generator, undo
 from tests.promises import case
 from tests.promises.case import Buy, Case, Sell, content, mark
+from tests.promises.world import position
 
 DUE = timedelta(days=1)
+VALID_FOR = timedelta(hours=2)
 
 
 @dataclass
@@ -33,6 +35,10 @@ class Block:
     nests = False
     leaves_a_mark = True
     """The node under the block's own name adds to the trail whenever it finishes."""
+
+    expires = escalates = goes_stale = False
+    maker = None
+    """The model of a gate reads these four, whichever kind of block opened it."""
 
     def draw(self, dice, scope):
         """Choose the options."""
@@ -57,6 +63,33 @@ class Block:
         if then:
             graph.add_edge(self.name, then)
         return self.name
+
+    def add_lapse(self, graph, world, then):
+        """Add the node that a gate goes to when it expires. Return the gate's options."""
+
+        async def lapsed(state):
+            world.work("lapsed", self, state)
+            # A gate that an effect opens again leads back here, which begins another lap.
+            return None if self.shared else {"lap": f"{state.lap}<{self.name}>"}
+
+        name = f"{self.name}_lapsed"
+        graph.add_node(name, lapsed).add_edge(name, then)
+        return {"due": DUE, "on_due": name}
+
+    def add_undo(self, graph, world, then):
+        """Add an `undo()` between two nodes that report, and return the name of the first."""
+
+        async def unwinding(state):
+            world.work("unwinding", self, state)
+
+        async def unwound(state):
+            world.work("unwound", self, state)
+
+        first, middle, last = (f"{self.name}_{part}" for part in ("unwinding", "undo", "unwound"))
+        graph.add_node(first, unwinding).add_edge(first, middle)
+        graph.add_node(middle, undo(then=last))
+        graph.add_node(last, unwound).add_edge(last, then)
+        return first
 
 
 @dataclass
@@ -105,7 +138,12 @@ class Gate(Block):
     escalates: bool = False
     checks: bool = False
     script: tuple = ()
-    weight = 6
+    expires: str | None = None
+    """Whether its `on_due` goes "back" to the gate, or "on" to the next block."""
+    goes_stale: bool = False
+    maker: Block | None = field(default=None, repr=False)
+    distinct_from: str | None = None
+    weight = 7
 
     def draw(self, dice, scope):
         self.show = ("amount", *(name for name in ("order", "price") if dice.random() < 0.7))
@@ -115,6 +153,12 @@ class Gate(Block):
         self.escalates = dice.random() < 0.3
         self.checks = "order" in self.show and dice.random() < 0.4
         self.script = ("far deadline",) if self.escalates and dice.random() < 0.3 else ()
+        if not self.escalates and dice.random() < 0.5:
+            self.expires = "on" if self.shared else dice.choice(["back", "back", "on"])
+        self.goes_stale = dice.random() < 0.5
+        if scope.gates and dice.random() < 0.7:
+            self.maker = dice.choice(scope.gates[-2:])
+            self.distinct_from = self.maker.name
         scope.gates.append(self)
 
     @property
@@ -146,6 +190,12 @@ class Gate(Block):
             options["quorum"] = lambda shown: case.quorum_for(shown.amount)
         if self.escalates:
             options |= {"due": due if self.script else DUE, "escalate_to": "manager"}
+        if self.expires:
+            options |= self.add_lapse(graph, world, self.gate if self.expires == "back" else then)
+        if self.goes_stale:
+            options["valid_for"] = VALID_FOR
+        if self.maker:
+            options["distinct_from"] = self.maker.gate
         if self.revisable:
             options["revise"] = again = f"{self.name}_again"
             graph.add_node(again, lambda state: {"lap": f"{state.lap}<{self.name}>"})
@@ -167,7 +217,11 @@ class Gate(Block):
 class Question(Block):
     """It asks a person for the amount, and a plain node then reports what it got."""
 
+    expires: bool = False
     weight, fits_shared = 1, False
+
+    def draw(self, dice, scope):
+        self.expires = dice.random() < 0.5
 
     @property
     def gate(self):
@@ -175,7 +229,9 @@ class Question(Block):
 
     def wire(self, graph, world, then):
         after = self.add_step(graph, world, then)
-        graph.add_node(self.gate, ask("How much?", into="amount", then=after, show="lane"))
+        options = self.add_lapse(graph, world, then) if self.expires else {}
+        question = ask("How much?", into="amount", then=after, show="lane", **options)
+        graph.add_node(self.gate, question)
         return self.gate
 
 
@@ -246,7 +302,11 @@ class Effect(Block):
     looks_up: bool = False
     opaque: bool = False
     """Its source does not show which fields it returns."""
-    weight = 6
+    undoable: bool = False
+    undo_script: tuple = ()
+    unwinds: bool = False
+    """Its handler goes to an `undo()`."""
+    weight = 7
     leaves_a_mark = False  # A handler or a person may stand in for its result.
 
     def draw(self, dice, scope):
@@ -259,6 +319,10 @@ class Effect(Block):
         self.retries, self.handled = dice.random() < 0.4, dice.random() < 0.4
         self.looks_up = not self.idempotent and dice.random() < 0.3
         self.opaque = dice.random() < 0.7
+        self.undoable = dice.random() < 0.75
+        if self.undoable:
+            self.undo_script = tuple(dice.choices(troubles, k=dice.choice([0, 0, 1, 2])))
+        self.unwinds = self.handled and not self.shared and dice.random() < 0.5
 
     @property
     def signed_fields(self):
@@ -277,13 +341,25 @@ class Effect(Block):
             return {"trail": [mark(self.name, state)]}
 
         def look_up(state, key):
-            return {"trail": [mark(self.name, state)]} if key in received else None
+            if key not in received:
+                return None
+            world.note("found", self, state, position=position())
+            return {"trail": [mark(self.name, state)]}
+
+        def reverse(state, key):
+            part = SimpleNamespace(name=f"{self.name}_undone", script=self.undo_script)
+            trouble = world.trouble(part, state)
+            world.work("undo", self, state, key=key, trouble=trouble)
+            if trouble:
+                raise NotSent("refused") if trouble == "not sent" else ConnectionError("no reply")
+            return {"trail": [mark(part.name, state)]}
 
         async def handler(state):
             world.work("handler", self, state)
-            return Command(goto=then)
+            return Command(goto=way_out)
 
-        options = {}
+        way_out = self.add_undo(graph, world, then) if self.unwinds else then
+        options = {"destinations": (way_out,)} if self.unwinds else {}
         if self.retries:
             quickly = {"initial_interval": 0.001, "jitter": False}
             options["retry_policy"] = RetryPolicy(max_attempts=2, retry_on=Exception, **quickly)
@@ -295,9 +371,20 @@ class Effect(Block):
             idempotent=self.idempotent,
             check=look_up if self.looks_up else None,
             unsigned=("lane", "lap"),
+            undo=reverse if self.undoable else None,
         )
         graph.add_node(self.name, node, **options).add_edge(self.name, then)
         return self.name
+
+
+@dataclass
+class Unwind(Block):
+    """It undoes the effects that its graph has had so far, and goes on."""
+
+    weight, fits_shared, leaves_a_mark = 1, False, False
+
+    def wire(self, graph, world, then):
+        return self.add_undo(graph, world, then)
 
 
 def _nested(depth):

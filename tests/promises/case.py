@@ -33,6 +33,9 @@ class Case(BaseModel):
     price: Draft[int] = Draft()
     signed: SignOff | None = None
     notes: Any = None
+    paper: int = Field(0, ge=0)
+    other_paper: int = Field(0, ge=0)
+    """The values of the latest signals."""
     trail: Annotated[list[str], operator.add] = []
     """A mark from each node that has finished."""
 

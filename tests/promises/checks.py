@@ -1,16 +1,19 @@
 """The promises of docs/guarantees.md, held against the model after every turn.
 
-To add a check, write a function of a `Look` under `@check`.
+To add a check, write a function of a `Look` under `@check`. `wait_checks.py` and `undo_checks.py`
+have more, which run after these.
 """
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound
 from tests.promises.blocks import BAD_WRITES, Gate, Question
 from tests.promises.case import MOST
 from tests.promises.graphs import marks
-from tests.promises.model import ENDED, GateModel
+from tests.promises.model import GateModel
+from tests.promises.office import LEASE
 
 CHECKS = []
 
@@ -24,6 +27,14 @@ class Look:
     turn: object
     began: int
     """The world's tick when the turn began."""
+    began_at: timedelta
+    """How far the clock had been advanced by then."""
+
+    def when(self, moment):
+        """Read a time from the record. That can only choose among the times of this turn."""
+        time = self.office.read(moment)
+        assert self.began_at <= time <= self.office.now, f"{time} is not a time of this turn"
+        return time
 
     def facts(self, *kinds):
         return self.office.world.of(self.run.thread, *kinds)
@@ -67,6 +78,30 @@ def callers_are_told_the_truth(look):
 
 
 @check
+def a_cancel_does_what_was_asked(look):
+    """This also notes in the model a cancel whose caller crashed, and whether undoing goes on."""
+    run, kinds = look.run, {act.kind for act in look.turn.acts}
+    was_undoing = run.undoing
+    for event in run.view.news:
+        if event.kind == "run.undoing":
+            assert "cancel with undo" in kinds, "the run is undone, and nobody asked for that"
+            run.undoing = run.owes_undo = True
+            run.lease_until = look.office.now + LEASE
+        elif event.kind == "run.cancelled":
+            assert run.undoing or kinds & {"cancel", "cancel with undo"}, "nobody cancelled it"
+            # A plain cancel gives up an undoing that has stopped to ask a person.
+            run.undoing, run.owes_undo = False, "cancel" not in kinds
+            if was_undoing and kinds == {"cancel"}:
+                assert look.logged("gate.withdrawn"), "a second cancel cut the undoing short"
+        else:
+            continue
+        run.stopped_as = run.stopped_as or "cancelled"
+        run.stopped_tick = run.stopped_tick or look.office.world.tick()
+    if kinds == {"cancel with undo"} and look.turn.acts[0].told == "accepted":
+        run.owes_undo = True
+
+
+@check
 def each_gate_has_the_outcome_that_its_ballots_give(look):
     """Promise 3. This also brings the model's gates up to date, so it precedes those that use them.
 
@@ -76,17 +111,23 @@ def each_gate_has_the_outcome_that_its_ballots_give(look):
     for gate in run.view.gates.values():
         if gate.id not in run.gates:
             block = run.design.block_of(gate.node)
-            run.gates[gate.id] = GateModel(gate, block, office.world.tick(), office.now)
+            position, opened = run.view.story.positions[gate.id], look.when(gate.opened_at)
+            run.gates[gate.id] = GateModel(gate, block, position, office.world.tick(), opened)
         model = run.gates[gate.id]
         for decision in gate.decisions[len(model.recorded) :]:
             ballot = run.ballots[decision.comment]
             assert ballot.gate is model, f"{ballot} reached another gate"
             assert ballot not in model.recorded, f"{ballot} was recorded twice"
             assert (decision.actor, decision.action) == (ballot.actor, ballot.action)
+            # The clock may have moved while the ballot was on its way.
+            ballot.overdue = model.overdue(look.when(decision.at))
             broken = [reason for _, reason in model.objections(ballot)]
             assert not broken, f"{ballot} was recorded, although {' and '.join(broken)}"
+            ballot.at = look.when(decision.at)
             model.record(ballot)
-        if gate.status in ("withdrawn", "superseded") and not model.closed_as:
+        # Undoing asks again what an earlier cancel has withdrawn.
+        may_close = not model.closed_as or (look.logged("run.undoing") and not model.outcome)
+        if gate.status not in ("open", "decided", model.closed_as) and may_close:
             model.closed_as, model.closed_tick = gate.status, office.world.tick()
         votes = [vote.actor for vote in gate.votes]
         found = (gate.status, gate.outcome, (gate.role, gate.quorum), votes, model.read(gate))
@@ -99,15 +140,28 @@ def each_gate_has_the_outcome_that_its_ballots_give(look):
 
 
 @check
+def makers_and_checkers_are_kept_apart(look):
+    """The last check holds each ballot to `barred`, which this one brings up to date."""
+    for gate in look.run.open_gates:
+        gate.barred, shown = look.run.surely_barred(gate), set(look.run.view.gates[gate.id].barred)
+        assert gate.barred <= shown <= look.run.perhaps_barred(gate), (
+            f"gate {gate.id} bars {shown}, and should bar {gate.barred}"
+        )
+
+
+@check
 def gates_close_only_for_a_reason(look):
     run = look.run
     rejected = [gate for gate in run.gates.values() if gate.outcome == "reject"]
     for gate in run.gates.values():
         if gate.closed_as == "superseded" and gate.closed_tick > look.began:
-            assert look.logged("run.moved"), f"gate {gate.id} was superseded without a move"
+            asked_again = gate.kind == "unknown_outcome" and look.logged("run.undoing")
+            assert asked_again or look.logged("run.moved"), f"gate {gate.id} was superseded"
             assert gate.outcome != "reject", f"a move undid the rejection at gate {gate.id}"
+        if gate.closed_as == "expired" and gate.closed_tick > look.began:
+            assert gate.has_lapsed(look.office.now), f"gate {gate.id} expired before its deadline"
         if gate.closed_as == "withdrawn":
-            assert run.status == "cancelled" or (rejected and gate.kind != "unknown_outcome"), (
+            assert run.stopped_as or (rejected and gate.kind != "unknown_outcome"), (
                 f"gate {gate.id} was withdrawn for no reason"
             )
 
@@ -194,6 +248,12 @@ def what_is_sent_was_signed(look):
                 f"{call.node} sent {sent}, and {block.name} had last decided "
                 f"{[(gate.outcome, gate.content) for gate in latest[:1]]}"
             )
+            # The clock may jump between the check and the call, but that was within this turn.
+            assert not signed[0].is_stale(look.began_at), f"{call.node} used a stale approval"
+            if block.maker in look.block(call).after and look.turn.undisturbed:
+                maker = _gates_before(look, block.maker, call)[-1]
+                both = set(maker.voters) & set(signed[0].voters)
+                assert not both, f"{call.node} acted, with {both} as both maker and checker"
             if call.details["trouble"] != "not sent":
                 used_by = signed[0].used_by.setdefault(call.node, key)
                 assert used_by == key, f"{call.node} used the approval {signed[0].id} twice"
@@ -249,12 +309,15 @@ def nothing_begins_after_a_cancel(look):
     """Work in flight may begin. Work is not in flight if its branch was seen busy since."""
     run = look.run
     if run.stopped_as or run.status in ("cancelled", "erased"):
-        assert run.status == run.stopped_as, f"the run is {run.status}, not {run.stopped_as}"
+        is_undoing = run.undoing and run.stopped_as == "cancelled" and run.status != "done"
+        assert is_undoing or run.status == run.stopped_as, (
+            f"the run is {run.status}, not {run.stopped_as}"
+        )
         late = [
             fact for fact in look.office.world.facts[run.thread] if fact.tick > run.stopped_tick
         ]
         for number, fact in enumerate(late):
-            if fact.details.get("begins"):
+            if fact.details.get("begins") and not (fact.kind == "undo" and run.undo_asked):
                 busy = [other for other in late[:number] if other.shares_strand_with(fact)]
                 assert not busy, f"the {fact.kind} {fact.node} began after the run was {run.status}"
 
@@ -268,7 +331,8 @@ def nothing_is_lost(look):
         if look.block(fact).outermost:
             lost = set(fact.details["trail"]) - set(trail)
             assert not lost, f"{fact.node} was handed {lost}, which the run no longer has"
-    if run.status == "done" and all(gate.outcome != "reject" for gate in run.gates.values()):
+    expired = any(gate.status == "expired" for gate in run.gates.values())
+    if run.status == "done" and not (run.was_rejected or expired):
         left = {tuple(each.split()[:2]) for each in trail}
         skipped = set(marks(run.design.sequence, run.thread, left)) - left
         assert not skipped, f"the run is done, and never finished {sorted(skipped)}"
@@ -310,17 +374,3 @@ def a_run_fails_if_and_only_if_its_code_did(look):
             assert blamed, f"the run failed through no fault of its own: {error}"
             fields = [BAD_WRITES.get(fact.details["trouble"], [""]) for fact in blamed]
             assert any(name in error for each in fields for name in each), f"no field in: {error}"
-
-
-@check
-def nothing_is_stuck(look):
-    run, (act, *_) = look.run, look.turn.acts
-    if run.status == "waiting":
-        assert run.open_gates, "the run waits, and there is no gate to decide"
-    if run.status in ENDED:
-        assert not run.open_gates, f"the run is {run.status}, and has an open gate"
-    if run.status == "running":
-        assert run.lease_until, "the run is held, and no process has crashed"
-    if act.drives and look.turn.undisturbed:
-        held = run.status == "running" and look.office.now < run.lease_until
-        assert held or run.status not in ("queued", "running"), f"it was left {run.status}"

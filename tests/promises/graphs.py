@@ -6,9 +6,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from paraph import Workflow
-from tests.promises.blocks import Block, Change, Effect, Gate
+from tests.promises.blocks import Block, Change, Effect, Gate, Unwind
 from tests.promises.case import JUNIOR_LIMIT, Case, TrailOnly
 from tests.promises.tools import Tool  # noqa: F401 (it is drawn as a subclass of Block)
+from tests.promises.waits import Sleep, WaitFor
 
 DEEPEST = 2
 
@@ -38,14 +39,20 @@ class Scope:
     def sequence(self, dice, length):
         kinds = [
             kind
-            for kind in Block.__subclasses__()
+            for kind in sorted(Block.__subclasses__(), key=lambda kind: kind.__name__)
             if (kind.fits_shared or not self.shared) and not (kind.nests and self.depth >= DEEPEST)
         ]
         chosen = dice.choices(kinds, [kind.weight for kind in kinds], k=length)
         # A gate that guards nothing tests little, so most are given an effect further on. Often the
-        # state changes on the way there.
+        # state changes on the way there, or time passes, or a second person must sign.
         if Gate in chosen and Effect not in chosen[chosen.index(Gate) :] and dice.random() < 0.7:
-            chosen += [Change, Effect] if Change in kinds and dice.random() < 0.4 else [Effect]
+            between = [] if self.shared else [Change, Sleep, Gate]
+            chosen += [*(kind for kind in between if dice.random() < 0.3), Effect]
+        # The order of undos shows only where one effect follows another.
+        if not self.depth and dice.random() < 0.3:
+            chosen = [Effect, Effect, *chosen[1:]]
+        if chosen.count(Effect) > 1 and not self.shared and dice.random() < 0.4:
+            chosen.append(Unwind)
         return [self.draw(dice, kind) for kind in chosen]
 
 
@@ -211,6 +218,8 @@ class Design:
         self.name, self.sequence = name, scope.sequence(dice, dice.randint(3, 5))
         self.blocks = scope.blocks
         self.parallel = any(block.strand for block in self.blocks.values())
+        waits = [block for block in self.blocks.values() if isinstance(block, WaitFor)]
+        self.signals = sorted({block.signal for block in waits})
         graph = build(self.sequence, world)
         self.workflows = [Workflow(name, graph, version=version) for version in (1, 2)]
 

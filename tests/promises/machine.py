@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from tests.promises import operations, schedules
+from tests.promises import operations, schedules, undo_checks, wait_checks, wait_operations  # noqa: F401 (they register their checks)
 from tests.promises.checks import Look, check_promises
 from tests.promises.model import ENDED, RunModel
 from tests.promises.office import Office
@@ -26,11 +26,23 @@ ROLLS = st.integers(0, 99)
 
 FINISHING = [
     operations.wait_out_the_lease,
+    operations.resume,
+    operations.hire,
     operations.answer,
     operations.settle_a_doubt,
     operations.decide,
-    operations.resume,
+    wait_operations.signal,
+    wait_operations.wake,
 ]
+
+NOTABLE = {
+    "tool_call.started": "calls of tools",
+    "wait.elapsed": "timers that elapsed",
+    "wait.signalled": "signals taken",
+    "wait.timed_out": "waits that timed out",
+    "wait.moved": "waits carried over a move",
+    "gate.expired": "gates that expired",
+}
 
 
 @dataclass
@@ -43,9 +55,16 @@ class Tally:
     """How many operations had been done when a check first failed."""
     first_error: BaseException | None = None
 
-    def add(self, turn, news):
+    def add(self, look):
+        turn, news = look.turn, look.run.view.news
         logged = Counter(event.kind for event in news)
         for act in turn.acts:
+            if act.kind in ("signal, invalid", "signal, late") and act.error:
+                self.other[f"refused: {act.kind}"] += 1
+            if act.ballot and act.error and act.ballot.gate.status in ("open", "expired"):
+                gate = act.ballot.gate
+                self.other["refused: decision past on_due"] += gate.has_lapsed(look.office.now)
+                self.other["refused: maker as checker"] += act.ballot.actor in gate.barred
             evidence = next((kind for kind in act.leaves if logged[kind]), None)
             if act.error:
                 self.other["operations refused"] += 1
@@ -54,9 +73,17 @@ class Tally:
                 self.done[act.kind] += 1
             else:
                 self.other["operations that changed nothing"] += 1
-        self.other["calls of tools"] += logged["tool_call.started"]
+                if act.kind in ("signal, repeated", "resume too soon"):
+                    self.other[f"changed nothing: {act.kind}"] += 1
+        self.other.update({what: logged[kind] for kind, what in NOTABLE.items()})
+        for undo in look.new_facts("undo"):
+            self.other["undos that failed" if undo.details["trouble"] else "undos that worked"] += 1
+        self.other["undo() nodes passed"] += len(look.new_facts("unwound"))
+        titles = [it.content["title"] for it in news if it.kind == "gate.opened" and it.content]
+        self.other["stale approvals asked again"] += sum("gone stale" in it for it in titles)
         if turn.manner == "crash":
             self.done["crash"] += 1
+            self.other[f"crashes at {turn.where.split()[1].partition('.')[0]} points"] += 1
         elif not turn.undisturbed:
             self.other[f"{turn.manner} turns"] += 1
 
@@ -118,15 +145,18 @@ class Promises(RuleBasedStateMachine):
         raise AssertionError(f"The run does not come to an end.\n{_report(run)}")
 
     def _turn(self, run, dice, act, schedule):
-        office, began = self.office, self.office.world.tick()
+        office, began, began_at = self.office, self.office.world.tick(), self.office.now
         try:
             with office.skewed_clock():
                 turn = schedule(office, run, dice, act)
             run.history.append(turn)
             run.view = View(dice.choice(office.machines), run.thread, run.view)
-            self.tally.add(turn, run.view.news)
-            check_promises(Look(office, run, turn, began))
+            self.tally.add(look := Look(office, run, turn, began, began_at))
+            check_promises(look)
             check_views(run.view, run.design)
+            if "schedule" in act.kind:
+                tried, crashed = act.points == "schedule", turn.manner == "crash"
+                office.timetable.check(office.app, office.now, tried=tried, crashed=crashed)
         except BaseException as error:
             self.failed = True
             self.tally.first_failure = self.tally.first_failure or self.tally.done.total()

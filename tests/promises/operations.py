@@ -2,15 +2,15 @@
 
 To add an operation, write a function under `@operation`. It plans an `Act` from the model alone,
 or returns None if it does not apply. `schedules.py` then performs the act alone, with a crash, or
-at the same time as others.
+at the same time as others. `wait_operations.py` has those that concern timers and signals.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from paraph import Conflict, InvalidInput, ParaphError, Unavailable
-from tests.promises.blocks import Question
+from paraph import Conflict, Forbidden, InvalidInput, ParaphError, Unavailable
+from tests.promises.blocks import Effect, Question
 from tests.promises.case import MOST, MOST_SHARES, Buy, Sell, some_amount
 from tests.promises.model import ADMIN, DECIDERS, ENDED, SUBMITTER, Ballot
 from tests.promises.office import LEASE
@@ -32,6 +32,8 @@ class Act:
     must_refuse: dict = field(default_factory=dict)
     """The errors of which it must raise one when it runs alone, with the reasons."""
     may_refuse: tuple = ()
+    points: str = ""
+    """The family of named points that it passes by itself, such as "decision"."""
     ballot: Ballot | None = None
     told: str = "nothing"
     error: ParaphError | None = None
@@ -76,10 +78,14 @@ def choose(office, run, dice, *, meanwhile=False):
 
 def start(office, run, dice):
     given = {"lane": run.thread, "amount": some_amount(dice), "order": Buy(shares=5)}
-    kind = dice.choice(["start", "start", "start", "submit"])
+    kind = dice.choice([*5 * ["start"], "submit", "submit for later", "submit for later"])
+    options = {"thread_id": run.thread, "actor": SUBMITTER}
+    if kind == "submit for later":
+        run.not_before = office.now + timedelta(hours=dice.choice([-1, 2, 2, 30]))
+        options["at"] = office.world.origin + run.not_before
 
     def call(app):
-        getattr(app, kind)(run.design.name, given, thread_id=run.thread, actor=SUBMITTER)
+        (app.start if kind == "start" else app.submit)(run.design.name, given, **options)
 
     return Act(kind, call, given, ("run.started",), drives=kind == "start")
 
@@ -87,8 +93,10 @@ def start(office, run, dice):
 @operation(60, meanwhile=6)
 def resume(office, run, dice):
     held = run.status == "running" and office.now < run.lease_until
-    if (run.status in ("queued", "running", "failed") and not held) or dice.random() < 0.03:
-        return Act("resume", _resuming(run), leaves=RESUMED, drives=True)
+    is_free = run.status in ("queued", "running", "failed") and not held
+    # A run whose time has come is often left for a while, so that late acts find it undriven.
+    if is_free or dice.random() < (0.4 if run.is_due(office.now) else 0.03):
+        return Act("resume", resuming(run), leaves=RESUMED, drives=True)
     return None
 
 
@@ -100,7 +108,7 @@ def queue_a_failed_run(office, run, dice):
     return Act("queue again", call, leaves=("run.retried",)) if run.status == "failed" else None
 
 
-def _resuming(run):
+def resuming(run):
     return lambda app: app.resume(run.thread, actor=ADMIN, timeout=0)
 
 
@@ -116,22 +124,41 @@ def take_over(office, run, dice):
 
     def call(app):
         office.advance(LEASE)
-        _resuming(run)(app)
+        resuming(run)(app)
 
     return Act("take over", call, leaves=("run.taken_over",), drives=True)
 
 
+def _entitled(office, run, gate):
+    excluded = {SUBMITTER, *gate.voters, *run.perhaps_barred(gate)}
+    admitted = (
+        it for it in office.roles if gate.admits(office.roles[it], gate.overdue(office.now))
+    )
+    return [name for name in admitted if name not in excluded]
+
+
+@operation(40)
+def hire(office, run, dice):
+    """Separation of duties can leave a gate with nobody who may decide it."""
+    if all(_entitled(office, run, gate) for gate in run.open_gates):
+        return None
+    name = f"temp{len(office.roles)}"
+
+    def call(app):
+        app.accounts.add(name, DECIDERS, actor=ADMIN)
+        office.roles[name] = frozenset(DECIDERS)
+
+    return Act("hire", call, name)
+
+
 def _cast(office, run, gate, dice, kind, action, **said):
     """Plan a decision. Most are made by someone entitled to, on what the gate now shows."""
-    overdue = gate.overdue(office.now)
-    entitled = [
-        name
-        for name, roles in office.roles.items()
-        if gate.admits(roles, overdue) and name not in (SUBMITTER, *gate.voters)
-    ]
+    overdue, entitled = gate.overdue(office.now), _entitled(office, run, gate)
     # Someone with few roles is the likeliest to overstep, so they are chosen most.
     weights = [1 / len(office.roles[name]) for name in entitled]
-    if entitled and dice.random() < 0.9:
+    if gate.barred and dice.random() < 0.25:
+        actor = dice.choice(sorted(gate.barred))
+    elif entitled and dice.random() < 0.9:
         (actor,) = dice.choices(entitled, weights)
     else:
         actor = dice.choice(list(office.roles))
@@ -142,13 +169,15 @@ def _cast(office, run, gate, dice, kind, action, **said):
         revision, edition = None, None
     comment = f"ballot {len(run.ballots)}"
     ballot = Ballot(gate, action, actor, office.roles[actor], comment, overdue, edition, **said)
-    run.ballots[comment] = ballot
+    run.ballots[comment], ballot.at = ballot, office.now
 
     def call(app):
         app.decide(gate.id, action, actor=actor, comment=comment, revision=revision, **said)
 
     act = Act(kind, call, f"at {gate.block.name} {gate.id}, {ballot}", ("decision",), ballot=ballot)
-    act.must_refuse = dict(gate.objections(ballot))
+    act.must_refuse, act.points = dict(gate.objections(ballot)), "decision"
+    if actor in run.perhaps_barred(gate):
+        act.may_refuse = (Forbidden,)
     return act
 
 
@@ -192,7 +221,7 @@ def edit(office, run, dice):
     act = _cast(office, run, gate, dice, "edit", action, edits=edits)
     # Two branches of one step cannot both replace a field.
     if any(other is not gate and other.edited & edits.keys() for other in run.gates.values()):
-        act.may_refuse = (Conflict,) if gate.block.shared else ()
+        act.may_refuse += (Conflict,) if gate.block.shared else ()
     return act
 
 
@@ -210,6 +239,9 @@ def answer(office, run, dice):
 def settle_a_doubt(office, run, dice):
     if not (gate := _open_gate(run, dice, "unknown_outcome")):
         return None
+    if gate.undoes:
+        action = dice.choice(["retry", "confirm"])
+        return _cast(office, run, gate, dice, f"{action} an undo", action)
     if dice.random() < 0.45:
         return _cast(office, run, gate, dice, "retry", "retry")
     answers = [None, {"trail": [f"confirmed {run.thread} {len(run.ballots)}"]}]
@@ -261,11 +293,11 @@ def move(office, run, dice, during=lambda: None):
         run.rewritten |= amount is not None
 
     act = Act("move", call, f"to version {version}, amount {amount}", ("run.moved",))
-    # Whether an effect or a rejection stands in the way depends on the step that the run is in.
+    # Whether an effect, a rejection or an expiry is in the way depends on the run's step.
     # `checks.py` sees to it that a move which goes through has repeated and undone nothing.
-    rejected = any(gate.outcome == "reject" for gate in run.gates.values())
+    lapsed = any(gate.has_lapsed(office.now) and not gate.outcome for gate in run.gates.values())
     acted = any(event.kind.startswith(("effect.", "tool_call.")) for event in run.view.events)
-    if rejected or acted or run.status == "running":
+    if run.was_rejected or lapsed or acted or run.status == "running":
         act.may_refuse = (Conflict,)
     if amount and amount > MOST:
         act.must_refuse[InvalidInput] = "the new state is invalid"
@@ -275,14 +307,37 @@ def move(office, run, dice, during=lambda: None):
 
 
 @operation(0.2, meanwhile=0.8)
-def cancel(office, run, dice):
+def cancel(office, run, dice, *, undo=False):
+    drives = undo and dice.random() < 0.6
+
     def call(app):
-        app.cancel(run.thread, actor=ADMIN, reason="It is not needed.")
+        run.undo_asked |= undo
+        # Without `detach` it would wait for a crashed holder, whose lease only this test can end.
+        app.cancel(run.thread, actor=ADMIN, reason="It is not needed.", undo=undo, detach=True)
         run.stopped_as = run.stopped_as or "cancelled"
         run.stopped_tick = run.stopped_tick or office.world.tick()
+        if drives:
+            resuming(run)(app)
 
+    kind, leaves = "cancel with undo" if undo else "cancel", ("run.undoing", "run.cancelled")
     refusal = {Conflict: "the run has ended"} if run.status in ("done", "erased") else {}
-    return Act("cancel", call, leaves=("run.cancelled",), must_refuse=refusal)
+    return Act(kind, call, "", leaves, drives and not refusal, refusal, points="cancel")
+
+
+@operation(4, meanwhile=3)
+def cancel_with_undo(office, run, dice):
+    """It is seldom tried on a run that has nothing to undo, and more often the more there is."""
+    calls = office.world.of(run.thread, "call")
+    blocks = {call.visit: run.design.block_of(call.node) for call in calls}.values()
+    undoable = sum(isinstance(block, Effect) and block.undoable for block in blocks)
+    if dice.random() < (0.03, 0.3, 1)[min(undoable, 2)]:
+        return cancel(office, run, dice, undo=True)
+    return None
+
+
+@operation(2, meanwhile=2)
+def give_up_undoing(office, run, dice):
+    return cancel(office, run, dice) if run.undoing else None
 
 
 @operation(0.2, meanwhile=0.4)
@@ -295,10 +350,27 @@ def erase(office, run, dice):
     return Act("erase", call, leaves=("run.erased",))
 
 
-@operation(1)
+@operation(2)
 def advance_the_clock(office, run, dice):
-    span = timedelta(hours=dice.choice([1, 30]))
+    span = timedelta(hours=dice.choice([1, 2, 30]))
     return Act("advance the clock", lambda app: office.advance(span), span)
+
+
+@operation(2.5)
+def start_what_is_due(office, run, dice):
+    due = office.timetable.due(office.now)
+    if not due and dice.random() < 0.8:
+        return None
+    kind = "start a schedule's runs" if due else "look at a schedule"
+    return Act(kind, office.timetable.start_due, points="schedule")
+
+
+@operation(1.5)
+def pause_the_schedule(office, run, dice):
+    if not office.timetable.paused and dice.random() < 0.8:
+        return None
+    kind = "resume a schedule" if office.timetable.paused else "pause a schedule"
+    return Act(kind, lambda app: office.timetable.toggle(app, office.now))
 
 
 @operation(2)

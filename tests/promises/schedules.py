@@ -1,17 +1,25 @@
 """The ways to perform operations: alone, with a crash, in a race, or one inside another."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from paraph.runs import failpoints
 from paraph.testing import POINTS, crash_at
-from tests.promises import operations
+from tests.promises import operations, wait_operations
 from tests.promises.office import LEASE
 
-DRIVING_POINTS = [point for point in POINTS if point.startswith(("node", "commit", "release"))]
-EFFECT_POINTS = [point for point in POINTS if point.startswith("effect")]
-DECIDING_POINTS = [point for point in POINTS if point.startswith("decision")]
+
+def _points(*families):
+    return [point for point in POINTS if point.startswith(families)]
+
+
+# At the other points of a wait or an expiry the run is locked, so no act could cut in there.
+DRIVING_POINTS = _points("node", "commit", "release", "wait.after", "expiry.after")
+EFFECT_POINTS, UNDO_POINTS = _points("effect", "undo"), _points("undo")
+WAIT_POINTS = _points("wait", "expiry")
 
 
 @dataclass
@@ -35,8 +43,12 @@ def perform(office, run, dice, act):
     manners = {alone: 12}
     if act.leaves and run.view:
         manners[racing] = 2
-    if act.drives or act.ballot:
-        manners[crashing] = 3 if act.drives else 0.5
+    if act.drives or act.points:
+        manners[crashing] = 0.5 if act.ballot else 4
+    if act.points in ("signal", "schedule"):
+        manners[doubled] = 3
+    if act.points in ("signal", "decision", "cancel") and not act.drives:
+        manners[against_the_clock] = 3
     if act.drives:
         manners[interrupted] = 4
     if act.kind == "move":
@@ -52,10 +64,13 @@ def alone(office, run, dice, act):
 
 def crashing(office, run, dice, act):
     if act.drives:
-        points = dice.choice([POINTS, DRIVING_POINTS, EFFECT_POINTS, EFFECT_POINTS])
-        crash = crash_at(points, occurrence=dice.randint(1, 4 if points is EFFECT_POINTS else 10))
+        choices = [(POINTS, 10), (DRIVING_POINTS, 10), (EFFECT_POINTS, 4), (EFFECT_POINTS, 4)]
+        choices += [(WAIT_POINTS, 2)] * (4 if run.view and run.wake_time else 1)
+        choices += [(UNDO_POINTS, 4)] * (8 if run.undoing or act.points == "cancel" else 0)
+        points, latest = dice.choice(choices)
+        crash = crash_at(points, occurrence=dice.randint(1, latest))
     else:
-        crash = crash_at(dice.choice(DECIDING_POINTS))
+        crash = crash_at(dice.choice(_points(act.points)))
     try:
         with crash:
             act.perform(dice.choice(office.machines), office.world)
@@ -65,7 +80,8 @@ def crashing(office, run, dice, act):
             raise
     if crash.point is None:
         return Turn([act])
-    run.lease_until = office.now + LEASE
+    if act.points != "schedule":
+        run.lease_until = office.now + LEASE
     return Turn([act], "crash", f"at {crash.point} {crash.node or ''}")
 
 
@@ -74,7 +90,25 @@ def _rivals(office, run, dice):
 
 
 def racing(office, run, dice, act):
-    acts = [act, *_rivals(office, run, dice)]
+    return _race(office, [act, *_rivals(office, run, dice)])
+
+
+def doubled(office, run, dice, act):
+    """Two machines do the same thing at once."""
+    return _race(office, [act, replace(act)])
+
+
+def against_the_clock(office, run, dice, act):
+    """The run's time comes, and a worker wakes it, just as the act arrives."""
+    if not (waking := wait_operations.wake(office, run, dice)):
+        return alone(office, run, dice, act)
+    # Moving the clock takes a few milliseconds, and either side should be able to win.
+    delay, call = dice.uniform(0, 0.02), act.call
+    act.call = lambda app: (time.sleep(delay), call(app))
+    return _race(office, [act, waking], "deadline race")
+
+
+def _race(office, acts, manner="race"):
     line = threading.Barrier(len(acts))
 
     def race(number):
@@ -83,7 +117,7 @@ def racing(office, run, dice, act):
 
     with ThreadPoolExecutor(len(acts)) as pool:
         list(pool.map(race, range(len(acts))))
-    return Turn(acts, "race")
+    return Turn(acts, manner)
 
 
 def during_a_move(office, run, dice, act):
@@ -103,7 +137,8 @@ def during_a_move(office, run, dice, act):
 def interrupted(office, run, dice, act):
     """The driver stands still at a named point, or inside a node, while another act happens."""
     plans = [*6 * [operations.take_over], *2 * [operations.cancel], operations.erase]
-    if run.open_gates and dice.random() < 0.8:
+    plans += 2 * [partial(operations.cancel, undo=True)]
+    if (run.open_gates or (run.view and run.design.signals)) and dice.random() < 0.7:
         other = operations.choose(office, run, dice, meanwhile=True)
     else:
         other = dice.choice(plans)(office, run, dice)

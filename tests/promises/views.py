@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 
 from paraph.audit import verify_pack
+from paraph.runs.position import Position
 from tests.promises.blocks import Interrupts
 from tests.promises.model import ADMIN
 
@@ -19,6 +20,7 @@ STATUS_AFTER = {
     "run.taken_over": "running",
     "run.retried": "queued",
     "run.moved": "queued",
+    "run.undoing": "queued",
     **{f"run.{it}": it for it in ("queued", "waiting", "done", "failed", "cancelled", "erased")},
 }
 
@@ -32,6 +34,10 @@ class Story:
     gates: dict = field(default_factory=dict)
     finished: list = field(default_factory=list)
     """The outermost graph's nodes, once for each time that a step took in their output."""
+    positions: dict = field(default_factory=dict)
+    """Where in the run each gate was opened."""
+    waits: list = field(default_factory=list)
+    """What the run waited for at its last stop, besides people."""
 
     @classmethod
     def of(cls, events):
@@ -50,7 +56,13 @@ class Story:
             self.version = said["to"]["version"]
         elif kind == "step" and not said["namespace"]:
             self.finished += [position.partition(":")[0] for position in said["nodes"]]
+        elif kind == "run.waiting":
+            self.waits = said.get("waits") or []
+        elif kind == "signal.received":
+            if self.status == "waiting" and said["name"] in [it["signal"] for it in self.waits]:
+                self.status = "queued"
         elif kind == "gate.opened":
+            self.positions[said["gate"]] = Position.parse(said["position"])
             opened = {name: said[name] for name in ("node", "kind", "role", "quorum")}
             self.gates[said["gate"]] = opened | {"status": "open", "outcome": None, "said": []}
         elif kind == "gate.terms_changed":
@@ -60,7 +72,7 @@ class Story:
         elif kind == "gate.decided":
             gate |= {"status": "decided", "outcome": said["outcome"]}
             self.status = "queued" if self.status in ("waiting", "failed") else self.status
-        elif kind in ("gate.withdrawn", "gate.superseded"):
+        elif kind in ("gate.withdrawn", "gate.superseded", "gate.expired"):
             gate["status"] = kind.removeprefix("gate.")
 
     @property
@@ -80,6 +92,7 @@ class View:
         self.news = self.events[len(self.earlier) :]
         # Verifying costs as much as all the rest, so it waits until the log has grown.
         self.verdict = app.audit.verify(thread) if self.news else last.verdict
+        self.signals = app.signals(thread) if self.news else last.signals
         # To save time, a closed gate is read again only if the log has news of it, or at the end.
         known = last.gates if last and self.run.status not in ("done", "cancelled") else {}
         stale = {*self.story.open, *((event.content or {}).get("gate") for event in self.news)}
@@ -96,14 +109,17 @@ def _said(decisions):
 def check_views(view, design):
     run, story = view.run, view.story
     assert view.verdict.ok, f"the record does not verify: {view.verdict.problems}"
-    assert run.status == view.listed.status == story.status, (
+    # No event marks the moment at which the call that a cancelled run waits for has returned.
+    is_freed = story.status == "waiting" and [wait["kind"] for wait in story.waits] == ["call"]
+    told = {story.status, "queued"} if is_freed else {story.status}
+    assert run.status == view.listed.status and run.status in told, (
         f"get says {run.status}, runs says {view.listed.status}, the log says {story.status}"
     )
     _check_the_log_only_grows(view)
     if run.status == "erased":
         kept = [event.kind for event in view.events if event.content is not None]
-        left = (run.state, run.gates, run.decisions, view.queue, kept)
-        assert left == (None, [], [], [], ["run.erased"]), f"erasure left {left}"
+        left = (run.state, run.gates, run.decisions, view.queue, view.signals, kept)
+        assert left == (None, [], [], [], [], ["run.erased"]), f"erasure left {left}"
         return
     assert run.version == view.listed.version == story.version, "the versions differ"
     assert run.gates == view.queue == [view.gates[name] for name in story.open], (

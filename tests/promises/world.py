@@ -5,7 +5,13 @@ import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from paraph.engine.context import running
 from tests.promises.case import content
+
+
+def position():
+    """Return where in the run the caller is. It only tells executions of a node apart."""
+    return running.get().position
 
 
 @dataclass
@@ -32,7 +38,9 @@ class Fact:
 
 
 class World:
-    def __init__(self):
+    def __init__(self, origin):
+        self.origin = origin
+        """The database's time when the example began."""
         self.facts = defaultdict(list)
         """By thread id, oldest first."""
         self.on_point = None
@@ -57,14 +65,15 @@ class World:
             self.facts[thread].append(Fact(self.tick(), kind, node, lane, lap, strand, details))
 
     def work(self, kind, block, state, **details):
-        """Report that a node, an effect's call or a handler has begun, and let others cut in."""
-        self.note(kind, block, state, begins=True, **details)
+        """Report that a node, a call, an undo or a handler has begun, and let others cut in."""
+        self.note(kind, block, state, begins=True, position=position(), **details)
         if on_point := self.on_point:
             on_point("inside", block.name)
         self.note("went on", block, state)
 
     def node(self, block, state):
         given = {"trail": list(state.trail), "signed": state.signed, "draft": state.price}
+        given["papers"] = {"paper": state.paper, "other_paper": state.other_paper}
         self.work("node", block, state, content=content(state), **given)
 
     def turn(self, block, state):
