@@ -52,6 +52,15 @@ def duration(length: timedelta) -> str:
     return "under a minute"
 
 
+def exact_duration(length: timedelta) -> str:
+    """Such as "36 hours", in the largest unit that needs no rounding."""
+    for unit, size in (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)):
+        whole, rest = divmod(length, timedelta(seconds=size))
+        if whole and not rest:
+            return counted(whole, unit)
+    return f"{length.total_seconds():g} seconds"
+
+
 def age(moment: datetime) -> str:
     """The time since `moment` for a narrow column, such as "3 h". It is rounded down."""
     seconds = max((datetime.now(UTC) - moment).total_seconds(), 0)

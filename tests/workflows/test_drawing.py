@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime, timedelta
 from itertools import combinations, pairwise
 
 import pytest
@@ -12,7 +13,7 @@ from typer.testing import CliRunner
 from examples.loan import workflow as loan
 from paraph import NotFound, Workflow
 from paraph.cli.graph import graph as graph_command
-from paraph.nodes import approval, effect
+from paraph.nodes import approval, ask, effect, sleep, undo, wait_for
 from paraph.workflows.drawing import as_mermaid, as_svg, as_text, diagram
 from paraph.workflows.drawing.layout import lay_out
 from tests.support.graphs import filing, flow, graph, send
@@ -42,6 +43,44 @@ def nested():
 
 def routes(workflow):
     return {(edge.source, edge.target): edge.caption for edge in diagram(workflow).edges}
+
+
+def test_waits_and_undos_are_drawn_with_the_routes_of_their_deadlines():
+    day = timedelta(days=1)
+    workflow = flow(
+        *("START open", "open cool_off"),
+        open=effect(send, after=None, undo=send),
+        cool_off=sleep(timedelta(hours=36), then="wait"),
+        wait=wait_for("scan", then="sign", timeout=10 * day, on_timeout="why", role="legal"),
+        why=ask("Why?", into="report", then="wait", due=day, on_due="back"),
+        sign=approval(show="report", approve="year", reject="back", due=day, on_due="back"),
+        year=sleep(until=datetime(2040, 1, 2, tzinfo=UTC), then="vary"),
+        vary=sleep(lambda state: day, then="ever"),
+        ever=wait_for("<go>", then=END),
+        back=undo(only="open", then=END),
+    )
+    drawn = diagram(workflow)
+    assert {node.name: node.caption for node in drawn.nodes if node.kind != "gate"} == {
+        "__start__": "",
+        "open": "effect, no approval, has an undo",
+        "cool_off": "sleep, 36 hours",
+        "wait": "wait_for, scan, 10 days, from legal",
+        "year": "sleep, until 2040-01-02 00:00 UTC",
+        "vary": "sleep",
+        "ever": "wait_for, <go>",
+        "back": "undo, only open",
+        END: "",
+    }
+    assert {
+        ("wait", "sign"): "signal",
+        ("wait", "why"): "timed out",
+        ("why", "back"): "expired",
+        ("sign", "back"): "reject, expired",
+    }.items() <= routes(workflow).items()
+    certain = {edge.source for edge in drawn.edges if not edge.conditional}
+    assert certain == {"__start__", "open", "cool_off", "year", "vary", "ever", "back"}
+    assert "-> why [timed out]" in as_text(drawn) and '|"timed out"|' in as_mermaid(drawn)
+    assert "wait_for, <go>" in "".join(etree.fromstring(as_svg(drawn)).itertext())
 
 
 def test_nodes_have_their_kinds_and_edges_their_decisions():

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal
 
 from langgraph.graph import END, START
 
+from paraph import wording
 from paraph.engine.program import Graph, Program
 from paraph.nodes.approvals import Approval
 from paraph.nodes.arguments import Deciders
@@ -14,6 +16,8 @@ from paraph.nodes.drafting import DraftCheck, Generator
 from paraph.nodes.effects import Effect
 from paraph.nodes.questions import Question
 from paraph.nodes.transactions import TransactionNode
+from paraph.nodes.undoing import Undo
+from paraph.nodes.waits import Sleep, WaitFor
 from paraph.state.text import one_line
 
 Kind = Literal[
@@ -26,6 +30,9 @@ Kind = Literal[
     "gate",
     "effect",
     "transaction",
+    "sleep",
+    "wait_for",
+    "undo",
     "subgraph",
 ]
 
@@ -35,6 +42,9 @@ _MERMAID_SHAPES = {
     "gate": '{{{{"{}"}}}}',
     "effect": '[["{}"]]',
     "transaction": '[("{}")]',
+    "sleep": '("{}")',
+    "wait_for": '>"{}"]',
+    "undo": '[["{}"]]',
 }
 
 
@@ -118,8 +128,15 @@ def _described(graph: Graph, name: str) -> tuple[Kind, tuple[str, ...]]:
             return "gate", _given(role and f"for {role}", quorum > 1 and f"{quorum} approvals")
         case Question(deciders=Deciders(role=role)):
             return "gate", _given("question", role and f"for {role}")
-        case Effect(idempotent=idempotent, after=after):
-            return "effect", _given(idempotent and "idempotent", not after and "no approval")
+        case Effect(idempotent=idempotent, after=after, undo=undo):
+            notes = idempotent and "idempotent", not after and "no approval"
+            return "effect", _given(*notes, undo is not None and "has an undo")
+        case Sleep(when=when):
+            return "sleep", _given(_fixed(when))
+        case WaitFor(signal=signal, role=role, timeout=timeout):
+            return "wait_for", _given(signal, _fixed(timeout), role and f"from {role}")
+        case Undo(only=only):
+            return "undo", _given(only and f"only {wording.names(only)}")
         case TransactionNode(after=after):
             return "transaction", _given(not after and "no approval")
         case Generator():
@@ -129,7 +146,14 @@ def _described(graph: Graph, name: str) -> tuple[Kind, tuple[str, ...]]:
     return "subgraph" if name in graph.subgraphs else "node", ()
 
 
-def _given(*notes: str | bool | None) -> tuple[str, ...]:
+def _fixed(when: object) -> str | None:
+    """Return how long a wait lasts, or None if only a run's state can tell."""
+    if isinstance(when, datetime):
+        return f"until {wording.minute(when)}"
+    return wording.exact_duration(when) if isinstance(when, timedelta) else None
+
+
+def _given(*notes: object) -> tuple[str, ...]:
     return tuple(note for note in notes if isinstance(note, str))
 
 
@@ -165,8 +189,10 @@ def _routes(graph: Graph, name: str) -> Iterator[_Route]:
     for branch in builder.branches.get(name, {}).values():
         for answer, target in (branch.ends or {}).items():
             yield name, target, "" if answer == target else str(answer), True
+    node = graph.nodes.get(name)
+    always = isinstance(node, Sleep | Undo) or (isinstance(node, WaitFor) and not node.on_timeout)
     for label, targets in _outcomes(graph, name).items():
-        yield from ((name, target, label, True) for target in targets)
+        yield from ((name, target, label, not always) for target in targets)
     if spec := builder.nodes.get(name):
         for target in spec.ends or ():
             label = spec.ends[target] if isinstance(spec.ends, dict) else ""
@@ -177,10 +203,13 @@ def _routes(graph: Graph, name: str) -> Iterator[_Route]:
 
 def _outcomes(graph: Graph, name: str) -> dict[str, tuple[str, ...]]:
     match node := graph.nodes.get(name):
-        case Approval(route_of=routes):
-            return {str(action): targets for action, targets in routes.items()}
-        case Question(then=then):
-            return {"answer": then}
+        case Approval(route_of=routes, at_deadline=at_deadline):
+            decided = {str(action): targets for action, targets in routes.items()}
+            return decided | {"expired": at_deadline.on_due}
+        case Question(then=then, at_deadline=at_deadline):
+            return {"answer": then, "expired": at_deadline.on_due}
+        case WaitFor(then=then, on_timeout=on_timeout):
+            return {"signal": then, "timed out": on_timeout}
         case DraftCheck(by="validation", onward=onward, back=back):
             return {"passed": onward, "failed": back}
         case DraftCheck(onward=onward, back=back):

@@ -23,6 +23,9 @@ _COLOURS = {
     "gate": ("#fdf1d6", "#bf8410"),
     "effect": ("#e1f3e6", "#3b9160"),
     "transaction": ("#e1f3e6", "#3b9160"),
+    "sleep": ("#e0f3f6", "#2f8a9b"),
+    "wait_for": ("#e0f3f6", "#2f8a9b"),
+    "undo": ("#fdebe3", "#c2663a"),
     "subgraph": ("none", "#b5bdca"),
 }
 _MARGIN, _HEADING, _LOOP, _HEAD = 20, 34, 24, 7
