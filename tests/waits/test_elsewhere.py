@@ -79,6 +79,21 @@ def test_a_move_gives_back_a_signal_that_its_step_had_taken(open_app):
     assert app.audit.verify().ok
 
 
+@pytest.mark.parametrize(
+    ("days", "sent_on", "late", "route"),
+    [(10, 11, True, "late"), (20, 11, True, "got"), (5, 7, False, "got")],
+)
+def test_a_sender_is_told_the_truth_between_a_move_and_the_next_step(
+    open_app, paraph_database, days, sent_on, late, route
+):
+    start(open_app(awaiting()))
+    app = open_app(awaiting(version=2, timeout=days * DAY))
+    app.deploys.move("t", actor="root")
+    paraph_database.advance(days=sent_on)
+    assert app.signal("t", "passport", P1, actor="portal").late == late
+    assert finished(app.resume("t")).notes == [route]
+
+
 def test_a_move_does_not_start_a_run_before_its_time(open_app, paraph_database):
     at = paraph_database.now() + 30 * DAY
     open_app(case("START a", a=note("a"))).submit("flow", {}, thread_id="t", at=at)

@@ -28,7 +28,7 @@ _STATUS_AFTER: dict[WaitChange, EntryStatus] = {
 
 
 class WaitState(BaseModel, frozen=True):
-    """The `result` of a wait's entry. After a move it has only `since`, until its node runs."""
+    """The `result` of a wait's entry."""
 
     since: datetime
     until: datetime | None = None
@@ -41,6 +41,10 @@ class WaitState(BaseModel, frozen=True):
     """Signals, by number, that were valid when they were sent and no longer fitted the state."""
     hurried: int = 0
     """In a what-if, how often a person had asked for it to go on. One more request ends it."""
+    is_moved: bool = False
+    """Its node has not run since a move, so `until` and `signal` are still the old version's."""
+    owed: int = 0
+    """The last signal that had come when it began again. Its sender was not told of a new end."""
 
     @classmethod
     def of(cls, entry: LedgerEntry) -> "WaitState":
@@ -48,7 +52,11 @@ class WaitState(BaseModel, frozen=True):
 
     @property
     def is_pending(self) -> bool:
-        return self.ended is None and bool(self.until or self.signal)
+        return not (self.ended or self.is_moved) and bool(self.until or self.signal)
+
+    def is_in_time(self, signal: SignalRow) -> bool:
+        is_owed = signal.number <= self.owed and not signal.said["late"]
+        return is_owed or self.until is None or signal.at <= self.until
 
     def but(self, **changes: object) -> "WaitState":
         return self.model_copy(update=changes)
@@ -85,7 +93,7 @@ class Inbox:
     def offered_to(self, state: WaitState) -> SignalRow | None:
         """Return the oldest kept signal that is for this wait, and came before its time-out."""
         mine = (each for each in self.kept if each.name == state.signal)
-        return next((each for each in mine if not state.until or each.at <= state.until), None)
+        return next(filter(state.is_in_time, mine), None)
 
 
 def write(
@@ -114,9 +122,10 @@ def carry_over(tx: Transaction, leased: RunRow, step: int, renamed: Mapping[str,
     The new version works out their ends afresh, from those beginnings.
     """
     in_step = [(at, state) for at, state in Inbox.of(tx, leased.id).waits if at[0].step == step]
-    carried = {at: state.since for at, state in in_step}
+    carried = dict(in_step)
     for (first, *inner), state in in_step:
         if first.node in renamed:
-            carried[Position((first._replace(node=renamed[first.node]), *inner))] = state.since
-    for position, since in carried.items():
-        write(tx, leased, position, "moved", WaitState(since=since))
+            carried[Position((first._replace(node=renamed[first.node]), *inner))] = state
+    for position, old in carried.items():
+        moved = WaitState(since=old.since, until=old.until, signal=old.signal, is_moved=True)
+        write(tx, leased, position, "moved", moved)

@@ -194,6 +194,8 @@ def _is_late(
     if not waits or any(w.is_pending and not (w.until and w.until < now) for _, w in waits):
         return False
     position, last = waits[-1]
+    if last.is_moved:  # The new version may allow more time, so the signal is not refused.
+        return bool(last.until and last.until < now and not inbox.offered_to(last))
     if not (last.ended == "timed_out" or (last.is_pending and not inbox.offered_to(last))):
         return False
     # Another branch, or another item of a Send, may be on its way to a wait of its own.

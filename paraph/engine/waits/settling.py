@@ -112,7 +112,8 @@ def _turn(
     if not (wait.ended or wait.is_pending):
         until = end_of(terms.when, wait.since, required=terms.signal is None)
         begun = {"until": until, "signal": terms.signal, "namespace": context.namespace}
-        wait = write("began", wait.but(**begun, hurried=hurried))
+        owed = len(signals.of_run(tx, run.id)) if wait.is_moved else 0
+        wait = write("began", wait.but(**begun, hurried=hurried, is_moved=False, owed=owed))
     offered = None
     while wait.signal and not wait.ended and (offered := Inbox.of(tx, run.id).offered_to(wait)):
         if verdict is None or verdict.number != offered.number:
