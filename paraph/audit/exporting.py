@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from paraph import wording
 from paraph.audit import keys, packs, queries
 from paraph.audit.checking import ChainCheck
+from paraph.audit.courses import Course
 from paraph.audit.files import safe_name
 from paraph.audit.packs import Manifest, Packed
 from paraph.audit.queries import Tip
@@ -46,6 +47,7 @@ class _Snapshot:
     thread: ExportedThread | None = None
     """None for the tenant's own log, and for a thread that does not verify."""
     calls: Sequence[ModelCall] = ()
+    course: Course = field(default_factory=Course)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class _IndexLine:
     started: str = ""
     outcome: str = ""
     has_report: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
 
 
 class Export:
@@ -115,13 +118,15 @@ class Export:
             return read
         run = runs.get(tx, thread_id)
         thread = _exported(tx, run, read.attachments)
-        return replace(read, thread=thread, calls=calls_of(tx, run.id))
+        course = Course.of(tx, run, thread.history)
+        return replace(read, thread=thread, calls=calls_of(tx, run.id), course=course)
 
     def _add(self, read: _Snapshot, tables: Mapping[str, SheetWriter]) -> None:
         check, readable = read.check, None
         if read.thread:
             hooks = self._catalog.hooks(read.thread.history.run.workflow, ExportHooks)
-            readable = ReadableThread(read.thread, read.calls, hooks.describe(read.thread))
+            part = hooks.describe(read.thread)
+            readable = ReadableThread(read.thread, read.calls, part, read.course)
         check.add_to(self._verification.verdict)
         folder = "tenant"
         if check.thread_id:
@@ -173,4 +178,7 @@ def _listed(thread_id: str, folder: str, readable: ReadableThread | None) -> _In
     if run.forked_from:
         subject += f" (a what-if of {run.forked_from})"
     started, has_report = wording.in_utc(run.started_at), "report.html" in part.files
-    return _IndexLine(thread_id, folder, run.status, subject, started, part.outcome, has_report)
+    status = "being undone" if readable.course.being_undone else run.status
+    return _IndexLine(
+        thread_id, folder, status, subject, started, part.outcome, has_report, run.labels
+    )

@@ -8,8 +8,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paraph import wording
+from paraph.audit.courses import Course
+from paraph.audit.packs import ATTACHMENTS
 from paraph.gates.history import votes_at
-from paraph.gates.remarks import EDITED, edited_drafts, particulars, with_edits_marked
+from paraph.gates.remarks import EDITED, LATE, edited_drafts, particulars, with_edits_marked
 from paraph.hooks.export import Cell, ExportedThread, PackPart
 from paraph.models.transcripts import ModelCall
 from paraph.state.codec import plain
@@ -51,7 +53,24 @@ SHEETS = {
         "Answer": 30,
         "Comment": 60,
         "Note": 40,
+        "Attachments": 66,
     },
+    "labels": {"Thread": 20, "Name": 20, "Value": 40},
+    "signals": {
+        "Thread": 20,
+        "Signal": 16,
+        "Key": 20,
+        "By": 18,
+        "Identified by": 14,
+        "At (UTC)": 20,
+        "Status": 10,
+        "Late": 6,
+        "Value": 60,
+        "Attachments": 66,
+        "Note": 40,
+    },
+    "expiries": {"Thread": 20, "Node": 14, "Gate": 20, "Due (UTC)": 20, "What happened": 60},
+    "undos": {"Thread": 20, "Node": 14, "Key": 38, "Standing": 16, "Note": 60},
 }
 """The columns of each sheet, with their widths. Workflows' export hooks give the findings."""
 
@@ -75,6 +94,7 @@ def templates(package: str, folder: str = "templates") -> Environment:
 
 _TEMPLATES = templates(__package__)
 _TEMPLATES.globals.update(votes_at=votes_at, particulars=particulars, EDITED=EDITED)
+_TEMPLATES.globals.update(LATE=LATE, ATTACHMENTS=ATTACHMENTS)
 
 
 def page(template: str, **values: Any) -> str:
@@ -87,6 +107,7 @@ class ReadableThread:
     calls: Sequence[ModelCall]
     part: PackPart
     """What its workflow adds."""
+    course: Course
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:
         """Yield each file with its path in the thread's folder."""
@@ -106,7 +127,7 @@ class ReadableThread:
             edited = edited_drafts(state, (vote.decision for vote in history.votes))
             state = with_edits_marked(state, edited)
         shown = {"state": state, "edited": edited, "calls": self.calls, "part": self.part}
-        return page("record.html", **vars(history), **shown)
+        return page("record.html", **vars(history), **shown, course=self.course)
 
     def rows(self) -> Iterator[tuple[str, list[Cell]]]:
         """Yield each row with the name of its sheet."""
@@ -122,4 +143,20 @@ class ReadableThread:
                 row: list[Cell] = [run.thread_id, gate.id, gate.node, gate.title, decision.action]
                 row += [decision.actor, decision.identified_by, wording.in_utc(decision.at)]
                 row += [decision.revision, "yes" if counts else "no", ", ".join(decision.edits)]
-                yield "decisions", [*row, answer, decision.comment, note]
+                row += [answer, decision.comment, note, "\n".join(decision.attachments)]
+                yield "decisions", row
+        for sheet, cells_of_course in self._course_rows():
+            yield sheet, [run.thread_id, *cells_of_course]
+
+    def _course_rows(self) -> Iterator[tuple[str, list[Cell]]]:
+        for name, text in self.thread.history.run.labels.items():
+            yield "labels", [name, text]
+        for signal, standing in self.course.signals:
+            value = None if signal.value is None else as_json(signal.value).strip()
+            row: list[Cell] = [signal.name, signal.key, signal.actor, signal.identified_by]
+            row += [wording.in_utc(signal.at), signal.status, "yes" if signal.late else "no"]
+            yield "signals", [*row, value, "\n".join(signal.attachments), standing.reason]
+        for node, gate_id, due_at, words in self.course.expiries:
+            yield "expiries", [node, gate_id, wording.in_utc(due_at) if due_at else None, words]
+        for step, standing in self.course.actions:
+            yield "undos", [step.node, step.key, standing.words, standing.reason]

@@ -1,16 +1,20 @@
-"""What pages, commands and packs all say of an edited draft, or of an event, in the same words."""
+"""What pages, commands and packs all say of a draft, an event, a signal or an undo."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, get_args
+from datetime import datetime
+from typing import Any, NamedTuple, get_args
 
 from paraph.gates.queries.gates import GateRow
-from paraph.runs.types import Event, Wait
+from paraph.runs.queries.runs import UNFINISHED
+from paraph.runs.types import Event, RunStatus, Signal, UndoStep, Wait
 from paraph.state.codec import TAG
 from paraph.state.drafts import DraftStatus, Objection
 from paraph.state.sign_offs import Decision
 from paraph.state.text import counted
+from paraph.wording import in_utc
 
 EDITED = "A person changed it after the critic saw it"
+LATE = "It came after a time-out, and was kept for a later wait"
 
 
 def is_draft(value: Any) -> bool:
@@ -75,4 +79,97 @@ def particulars(event: Event) -> str | None:
         return " ".join(Wait(**each).described() for each in said["waits"])
     if said and event.kind == "run.retried" and said.get("now"):
         return "The next attempt was brought forward."
+    if said and event.kind.startswith("wait."):
+        return _of_a_wait(event.kind, said)
+    if said and event.kind == "signal.received":
+        files = counted(len(said["attachments"]), "file")
+        came = f"The signal '{said['name']}' came" + f" with {files}" * bool(said["attachments"])
+        return f"{came}. {LATE}." if said["late"] else f"{came}."
+    if said and event.kind == "gate.reminded" and said["due_at"]:
+        return f"A decision is due by {_moment(said['due_at'])}."
+    if said and event.kind == "undo.done" and said["error"]:
+        # Only a person's word ends an undo that has an error on record.
+        return "A person confirmed that it is undone."
     return None
+
+
+def _of_a_wait(kind: str, said: Mapping[str, Any]) -> str | None:
+    """Never quote a signal's value, which a workflow may hide from the reader."""
+    signal, until = said.get("signal"), said.get("until") and _moment(said["until"])
+    match kind:
+        case "wait.began" if signal:
+            limit = f" until {until}" if until else ", with no time limit"
+            return f"It waits for the signal '{signal}'{limit}."
+        case "wait.began":
+            return f"It sleeps until {until}."
+        case "wait.elapsed":
+            return f"Its sleep ended at {until}."
+        case "wait.signalled":
+            return f"It took the signal '{signal}'."
+        case "wait.timed_out":
+            return f"The signal '{signal}' did not come in time."
+        case "wait.refused":
+            return f"The signal '{signal}' no longer fitted the state, so the wait went on."
+        case "wait.skipped":
+            return f"A what-if does not sleep. A real run would have slept until {until}."
+        case "wait.withdrawn":
+            return "A rejection ended this part of the run."
+        case "wait.moved":
+            return "The new version works out its end from when it first began."
+    return None
+
+
+def _moment(stored: str) -> str:
+    return f"{in_utc(datetime.fromisoformat(stored))} UTC"
+
+
+class Standing(NamedTuple):
+    """How a signal or an outside action stands."""
+
+    state: str
+    """A name for it, which chooses the look of a badge."""
+    words: str
+    reason: str
+
+
+def standing_of_signal(signal: Signal, status: RunStatus) -> Standing:
+    """Say what became of a signal, in a run that has this status."""
+    if signal.status == "taken":
+        return Standing("taken", "Taken", "")
+    if signal.status == "refused":
+        return Standing("refused", "Refused", "It no longer fitted the state")
+    if status in UNFINISHED:
+        return Standing("kept", "Kept", "No wait has taken it yet")
+    return Standing("unused", "Kept", "The run ended without taking it")
+
+
+def _standing_of_action(step: UndoStep, *, undoing: bool) -> Standing:
+    """Say whether an outside action is in force. `undoing` is whether undos are under way."""
+    if step.status == "undone":
+        return Standing("undone", "Undone", "")
+    if step.status == "cannot_undo":
+        return Standing("stays", "Stays in force", _capitalised(step.reason))
+    if step.status == "will_undo":
+        if undoing:
+            return Standing("queued", "To be undone", "")
+        return Standing("stays", "Stays in force", "It has an undo, which has not been run")
+    if undoing:
+        return Standing("in_doubt", "In doubt", _capitalised(step.reason))
+    return Standing("in_doubt", "May be in force", "The outcome of its last call is unknown")
+
+
+def standings_of_actions(
+    plan: Iterable[UndoStep], status: RunStatus, *, undoing: bool
+) -> list[tuple[UndoStep, Standing]]:
+    """Say how each action of `undo_plan` stands, if the run was cancelled or has undone any.
+
+    `undoing` is the run's own flag, which stays set once it is cancelled.
+    """
+    steps, cancelled = list(plan), status == "cancelled"
+    if not (undoing or cancelled or any(step.status == "undone" for step in steps)):
+        return []
+    return [(step, _standing_of_action(step, undoing=undoing and not cancelled)) for step in steps]
+
+
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
