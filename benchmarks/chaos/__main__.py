@@ -3,7 +3,8 @@
 python -m benchmarks.chaos [FAULTS] [--seed N] [--only KIND ...] [--logs FOLDER]
 
 Both fleets share one database and suffer the same faults at the same moments, except those in
-users' code, which only Paraph gets. The seed fixes the order of the faults, but not their timing.
+users' code, which only Paraph gets. Paraph alone also runs customers, who wait and are cancelled,
+and schedules. The seed fixes the order of the faults, but not their timing.
 The exit code is 1 if any check of Paraph fails, or if a fault could not be made to strike.
 """
 
@@ -22,7 +23,7 @@ from random import Random
 
 from langgraph.checkpoint.postgres import PostgresSaver
 
-from benchmarks.chaos import checks, clocks, network, servers, stock
+from benchmarks.chaos import checks, clocks, customer_checks, network, servers, stock
 from benchmarks.chaos.common import BOUND, LEASE, PARAPH, SEATS, SIDES, until
 from benchmarks.chaos.faults import KINDS, Faults
 from benchmarks.chaos.fleet import Fleet
@@ -67,6 +68,7 @@ def set_up(database: servers.Servers) -> str:
 def finish(weather: Weather) -> None:
     """Replace every worker, so that none can still make a call, and then settle the doubts."""
     fleet, office, sql = weather.fleet, weather.office, weather.database.sql
+    office.desk.pause_schedules()
     old = {seat.pid for seat in fleet.seats}
     for seat in fleet.seats:
         seat.send(signal.SIGKILL)
@@ -76,8 +78,8 @@ def finish(weather: Weather) -> None:
     def is_over() -> bool:
         office.answer(may_retry=True)
         office.resume_parked()
-        open_runs = "select 1 from paraph.runs where status not in ('done', 'failed') or error ~ %s"
-        return not sql(open_runs, office.PARKED)
+        open_runs = "select 1 from paraph.runs where status <> all (%s) or error ~ %s"
+        return not sql(open_runs, ["done", "failed", "cancelled"], office.PARKED)
 
     until(is_over, 2 * BOUND, every=0.5)
     until(lambda: not sql(f"select 1 from jobs where {stock.OPEN}"), BOUND, every=0.5)
@@ -107,6 +109,7 @@ def judge_paraph(weather: Weather, app: Paraph, seen: checks.Evidence) -> dict[s
     wrong = {
         (name, *ended.get(name, ("missing",)))
         for name, workflow in office.submitted.items()
+        if name not in office.desk.cases
         if ended.get(name, [None])[0] != ("failed" if workflow in MEANT_TO_FAIL else "done")
     }
     outcomes = dict(weather.database.sql("select id, outcome from paraph.gates"))
@@ -136,6 +139,11 @@ def report(weather: Weather, app: Paraph, url: str, sides: tuple[str, ...]) -> b
     seen = {side: evidence(side, weather, app, url) for side in sides}
     found = {side: checks.judge(seen[side]) for side in sides}
     found[PARAPH] |= judge_paraph(weather, app, seen[PARAPH])
+    desk, calls = office.desk, seen[PARAPH].calls
+    statuses = dict(sql("select thread_id, status from paraph.runs"))
+    customers = customer_checks.customers(desk.cases.values(), statuses, calls)
+    found[PARAPH] |= customer_checks.judge_customers(customers)
+    found[PARAPH] |= customer_checks.judge_schedules(desk.occurrences, calls)
     ((taken_over,),) = sql("select count(*) from paraph.events where kind = 'run.taken_over'")
     answers = Counter(action for _, action in office.decisions if action != "approve")
     print(
@@ -144,12 +152,16 @@ def report(weather: Weather, app: Paraph, url: str, sides: tuple[str, ...]) -> b
         f"Runs failed for their workers' deaths, and resumed: {len(office.resumed)}\n"
         f"Workers that ended by themselves, by exit code: {dict(weather.fleet.own_exits)}\n"
         f"Frozen readers that held a row's lock: {faults.readers_with_locks}\n"
-        f"After a storm, every run had stopped within {weather.longest_calm:.0f} s "
-        f"(the bound is {BOUND:.0f} s)\n"
+        f"After a storm, every run had stopped within {weather.longest_calm:.0f} s, apart from "
+        f"customers, who have waits of their own (the bound for all is {BOUND:.0f} s)\n"
     )
     for kind in KINDS:
         print(f"{KINDS[kind].title:52}{weather.struck[kind]:8}")
     print(f"{'Faults':52}{weather.struck.total():8}\n")
+    happened = customer_checks.counts(customers)
+    happened["Undos in doubt, put to a person"] = sum(it.undoes for it in office.doubts.values())
+    happened["Occurrences of schedules"] = len(desk.occurrences)
+    print("".join(f"{what:52}{count:8}\n" for what, count in happened.items()))
     rows = {
         what: [len(found[side][what]) for side in sides if what in found[side]]
         for what in found[PARAPH]
@@ -165,10 +177,11 @@ def report(weather: Weather, app: Paraph, url: str, sides: tuple[str, ...]) -> b
 
 
 def keep_histories(weather: Weather, app: Paraph, path: Path) -> None:
-    """Write the events of the runs that were slow to recover, or that failed unexpectedly."""
+    """Write the events of the runs that were slow to recover or failed, and of the customers."""
     failed = [run.thread_id for run in app.runs(status="failed", workflow="payment")]
+    slow = {*weather.slowest, *weather.stuck, *weather.faults.stranded, *weather.office.resumed}
     with path.open("w") as file:
-        for name in {*weather.slowest, *weather.faults.stranded, *weather.office.resumed, *failed}:
+        for name in [*slow.union(failed), *weather.office.desk.cases]:
             for event in app.events(name):
                 said = [event.content.get(key) for key in ("nodes", "driver", "error", "title")]
                 print(name, event.at.time(), event.kind, *filter(None, said), file=file)
@@ -199,7 +212,7 @@ def main() -> int:
         url = set_up(database)
         app, witness = enter(Paraph(WORKFLOWS, database_url=url)), enter(Witness(home))
         with Fleet(sides, cables, database, logs) as fleet:
-            with Office(app, database, witness, sides) as office:
+            with Office(app, database, witness, sides, chosen.seed) as office:
                 faults = Faults(fleet, database, witness, office)
                 weather = Weather(fleet, database, witness, office, faults, chance)
                 until(witness.is_serving, BOUND)

@@ -1,8 +1,12 @@
-"""The settings of the trial, and two ways to wait."""
+"""The settings of the trial, and its ways to wait."""
 
 import threading
 import time
 from collections.abc import Callable
+
+import psycopg
+
+from paraph import Unavailable
 
 SIDES = PARAPH, STOCK = "paraph", "stock"
 SEATS, SPARED_SEATS, AT_ONCE = 5, 2, 8
@@ -23,6 +27,18 @@ def until(condition: Callable[[], object], seconds: float, every: float = 0.05) 
             return False
         time.sleep(every)
     return True
+
+
+def persistently(act: Callable, *args, **options):
+    """Ask again until the database has answered, as a client would. Asking twice is harmless."""
+    deadline = time.monotonic() + 4 * BOUND
+    while True:
+        try:
+            return act(*args, **options)
+        except (Unavailable, psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
 
 
 def in_background(work: Callable[..., object], *args: object) -> threading.Thread:

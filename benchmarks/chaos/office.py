@@ -4,31 +4,20 @@ import itertools
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from random import Random
 from typing import Self
 
-import psycopg
-
-from benchmarks.chaos.common import BOUND, PARAPH, STOCK
+from benchmarks.chaos.common import PARAPH, STOCK, persistently
+from benchmarks.chaos.customers import Desk
+from benchmarks.chaos.onboarding import ONBOARDING, undo_of
 from benchmarks.chaos.servers import Servers
 from benchmarks.chaos.witness import Witness
-from paraph import Gate, NotFound, Paraph, Unavailable
+from paraph import Gate, NotFound, Paraph
 
 PAYMENTS_A_SECOND, MOST_WAITING = 4, 24
-
-
-def persistently(act: Callable, *args, **options):
-    """Ask again until the database has answered, as a client would. Asking twice is harmless."""
-    deadline = time.monotonic() + 4 * BOUND
-    while True:
-        try:
-            return act(*args, **options)
-        except (Unavailable, psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction):
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.2)
+PAYMENTS_A_CUSTOMER = 4
 
 
 class Office:
@@ -38,19 +27,22 @@ class Office:
     """Words from the error of a run that was failed because its workers kept dying."""
 
     def __init__(
-        self, app: Paraph, database: Servers, witness: Witness, sides: tuple[str, ...]
+        self, app: Paraph, database: Servers, witness: Witness, sides: tuple[str, ...], seed: int
     ) -> None:
         self._app, self._database, self._witness, self._sides = app, database, witness, sides
         self.submitted: dict[str, str] = {}
         """The workflow of each thread."""
+        self.desk = Desk(app, witness, Random(seed))
         self.decisions: list[tuple[str, str]] = []
         self.doubts: dict[str, Gate] = {}
         self.resumed: Counter[str] = Counter()
         self._numbers, self._over, self._undecided = itertools.count(), threading.Event(), 0
 
     def __enter__(self) -> Self:
-        self._threads = ThreadPoolExecutor(2)
-        self._duties = [self._threads.submit(duty) for duty in (self._feed, self._attend)]
+        self.desk.create_schedules()
+        duties = self._feed, self._attend, self._serve_customers
+        self._threads = ThreadPoolExecutor(len(duties))
+        self._duties = [self._threads.submit(duty) for duty in duties]
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -73,13 +65,16 @@ class Office:
     def answer(self, *, may_retry: bool = False) -> None:
         """Decide the open gates. A retry is safe only once no old worker can make its call."""
         gates = persistently(self._app.queue)
-        self._undecided = sum(gate.kind == "approval" for gate in gates)
+        self._undecided = sum(gate.kind == "approval" and not gate.expires for gate in gates)
         for gate in gates:
+            if gate.expires:  # The desk times its decisions on these.
+                continue
             if gate.kind == "approval":
                 self._decide(gate, "approve")
                 continue
             self.doubts[gate.id] = gate
-            if self._witness.counts[PARAPH, gate.thread_id, gate.node]:
+            node = undo_of(gate.node) if gate.undoes else gate.node
+            if self._witness.counts[PARAPH, gate.thread_id, node]:
                 self._decide(gate, "confirm")
             elif may_retry:
                 self._decide(gate, "retry")
@@ -97,7 +92,7 @@ class Office:
             self.decisions.append((gate.id, action))
 
     def _feed(self) -> None:
-        due = time.monotonic()
+        due, payments = time.monotonic(), itertools.count()
         while not self._over.wait(max(due - time.monotonic(), 0)):
             due = max(due, time.monotonic() - 1) + 1 / PAYMENTS_A_SECOND
             # On a slow machine a backlog would build up, and then look like runs that are stuck.
@@ -105,6 +100,11 @@ class Office:
                 name = self.submit("payment")
                 if STOCK in self._sides:
                     self._database.sql("insert into jobs values (%s) on conflict do nothing", name)
+                if next(payments) % PAYMENTS_A_CUSTOMER == 0:
+                    self.desk.take_on(self.submit(ONBOARDING.name))
+
+    def _serve_customers(self) -> None:
+        self.desk.serve(self._over)
 
     def _attend(self) -> None:
         for turn in itertools.count():

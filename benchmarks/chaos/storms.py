@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from benchmarks.chaos.common import BOUND, SEATS, until
@@ -43,7 +44,7 @@ def unfinished(database: Servers, names: list[str]) -> list[tuple]:
     return database.sql(
         """
         select thread_id, status, driver from paraph.runs where thread_id = any (%s)
-        and status not in ('done', 'failed') and not (status = 'waiting' and exists (
+        and status not in ('done', 'failed', 'cancelled') and not (status = 'waiting' and exists (
             select from paraph.gates
             where run_id = runs.id and status = 'open' and kind = 'unknown_outcome'))
         """,
@@ -93,12 +94,17 @@ class Weather:
             seen.update(call.pid for call in self.witness.calls[read:] if call.run not in earlier)
             return [seat for seat in seats if seat.pid not in seen]
 
-        stuck = slowest = unfinished(self.database, list(earlier))
+        # A customer's own waits take some seconds, which would hide how fast the others recover.
+        prompt = [name for name in earlier if name not in self.office.desk.cases]
+        stuck = slowest = unfinished(self.database, prompt)
         while stuck and time.monotonic() < began + BOUND:
             time.sleep(0.5)
-            slowest, stuck = stuck, unfinished(self.database, list(earlier))
+            slowest, stuck = stuck, unfinished(self.database, prompt)
         self.longest_calm = max(self.longest_calm, time.monotonic() - began)
         self.slowest += [name for name, *_ in slowest[:5]]
+        left = partial(unfinished, self.database, list(earlier))
+        until(lambda: not left(), began + BOUND - time.monotonic(), every=0.5)
+        stuck = left()
         until(lambda: not idle(), began + BOUND - time.monotonic(), every=0.5)
         for name, status, driver in stuck[:5]:
             print(f"Stuck: {name} is {status}, last driven by {driver}")

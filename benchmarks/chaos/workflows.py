@@ -19,6 +19,7 @@ from langgraph.types import RetryPolicy, Send
 from pydantic import BaseModel
 
 from benchmarks.chaos.common import PARAPH
+from benchmarks.chaos.onboarding import ONBOARDING, SCREENING
 from benchmarks.chaos.witness import report
 from paraph import Workflow
 from paraph.nodes import approval, effect, transaction
@@ -128,6 +129,8 @@ def _bulky() -> StateGraph:
 
 WORKFLOWS = [
     Workflow("payment", _paraph_payment()),
+    ONBOARDING,
+    SCREENING,
     Workflow("exits", _of_one(_exit_in_a_task)),
     Workflow("blocks", _of_one(_block_the_loop)),
     Workflow("wedges", _of_one(_wedge_the_loop)),

@@ -4,12 +4,14 @@ import socket
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import UTC, datetime
 from random import Random
 
 import pytest
 
-from benchmarks.chaos import checks
+from benchmarks.chaos import checks, customer_checks
 from benchmarks.chaos.common import until
+from benchmarks.chaos.customers import Case, Reply
 from benchmarks.chaos.faults import KINDS
 from benchmarks.chaos.proxy import Proxy
 from benchmarks.chaos.storms import deal
@@ -56,6 +58,67 @@ def test_a_time_out_is_needless_unless_the_call_was_slow_or_its_worker_frozen():
     assert checks.needless_doubts(["p"], [KEYLESS], {7: [(10, 20)], 8: [(99, 104)]}) == {"p"}
     assert not checks.needless_doubts(["p"], [KEYLESS], {7: [(100.05, 104)]})
     assert not checks.needless_doubts(["p"], [replace(KEYLESS, answered=102)], {})
+
+
+# These are the times at which the witness heard from each node of one customer.
+BEGUN = {"open": [1], "reserve": [2, 2.5], "tired": [3], "woken": [5]}
+ACCEPTED = BEGUN | {"came": [6], "activate": [8]}
+NEGLECTED = BEGUN | {"timed_out": [7.5], "lapsed": [10.5]}
+UNDONE = BEGUN | {"undo reserve": [6], "undo open": [7]}
+IN_TIME = {"signal": Reply(True, 5.5, 5.6), "decide": Reply(True, 7, 7.1)}
+TOO_LATE = {"signal": Reply(False, 7.2, 7.3), "decide": Reply(False, 10.1, 10.2)}
+CANCELLED = {"cancel": Reply(True, 5.5, 5.6)}
+
+
+@pytest.mark.parametrize(
+    ("times", "replies", "status", "failing"),
+    [
+        (ACCEPTED, IN_TIME, "done", None),
+        (NEGLECTED, TOO_LATE, "done", None),
+        (NEGLECTED, {}, "done", None),
+        (UNDONE, CANCELLED | {"signal": Reply(False, 5.7, 5.8)}, "cancelled", None),
+        (ACCEPTED, IN_TIME, "waiting", "UNFINISHED"),
+        (ACCEPTED | {"activate": []}, IN_TIME, "done", "UNFINISHED"),
+        (ACCEPTED | {"woken": [4]}, IN_TIME, "done", "EARLY"),
+        (NEGLECTED | {"timed_out": [6.5]}, {}, "done", "EARLY"),
+        (NEGLECTED | {"lapsed": [9.5]}, {}, "done", "EARLY"),
+        (NEGLECTED, {"signal": Reply(False, 6, 6.1)}, "done", "EARLY"),
+        (NEGLECTED, {"signal": IN_TIME["signal"]}, "done", "SIGNAL"),
+        (ACCEPTED, IN_TIME | {"signal": TOO_LATE["signal"]}, "done", "SIGNAL"),
+        (NEGLECTED, {"decide": IN_TIME["decide"]}, "done", "DECISION"),
+        (ACCEPTED, IN_TIME | {"decide": Reply(True, 10.1, 10.2)}, "done", "DECISION"),
+        (ACCEPTED | {"timed_out": [7.5]}, IN_TIME, "done", "BOTH"),
+        (ACCEPTED | {"open": [1, 1.5]}, IN_TIME, "done", "TWICE"),
+        (UNDONE | {"undo open": [7, 8]}, CANCELLED, "cancelled", "TWICE"),
+        (UNDONE | {"undo open": []}, CANCELLED, "cancelled", "NOT_UNDONE"),
+        (UNDONE | {"undo open": [5.9]}, CANCELLED, "cancelled", "WRONGLY_UNDONE"),
+        (UNDONE | {"undo activate": [5.9]}, CANCELLED, "cancelled", "WRONGLY_UNDONE"),
+        (ACCEPTED | {"undo activate": [9]}, IN_TIME, "done", "WRONGLY_UNDONE"),
+    ],
+)
+def test_each_wrong_done_to_a_customer_fails_its_own_check(times, replies, status, failing):
+    case = Case("p", replies=replies, gate_due=10)
+    calls = [
+        replace(KEYED, node=node, key=case.passport, began=began)
+        for node in times
+        for began in times[node]
+    ]
+    found = customer_checks.judge_customers(customer_checks.customers([case], {"p": status}, calls))
+    assert [what for what, runs in found.items() if runs] == (
+        [getattr(customer_checks, failing)] if failing else []
+    )
+
+
+def test_each_occurrence_must_be_screened_once():
+    missed, kept, doubled = [("s", datetime(2027, 1, 1, 0, it, tzinfo=UTC)) for it in range(3)]
+    calls = [
+        replace(KEYLESS, node="screen", trail=[name, time.isoformat()])
+        for name, time in (kept, doubled, doubled)
+    ]
+    assert customer_checks.judge_schedules({missed, kept, doubled}, calls) == {
+        customer_checks.MISSED: {missed},
+        customer_checks.DOUBLED: {doubled},
+    }
 
 
 @pytest.mark.parametrize("count", [len(KINDS), 150, 2000])
