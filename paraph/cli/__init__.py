@@ -29,6 +29,7 @@ _PANELS = {
     ),
     "Runs": {
         **dict.fromkeys(("run", "runs", "show", "resume", "cancel"), "cli.runs"),
+        "signal": "cli.signals",
         "transcript": "cli.transcript",
         "graph": "cli.graph",
         "schedules": "cli.schedules",

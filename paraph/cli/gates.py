@@ -2,25 +2,33 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from paraph.cli.opening import open_app
-from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
+from paraph.errors import InvalidInput, NotFound
 from paraph.state.codec import plain
 from paraph.state.sign_offs import Action
 from paraph.toolkit.commands.options import (
     As,
     AsJson,
+    Attach,
     Comment,
+    Detach,
     MostListed,
+    WithLabel,
     actor,
+    attachments_in,
     json_argument,
-    text_or_json_argument,
+    labels_in,
+    text_argument,
+    text_or_json,
 )
 from paraph.toolkit.commands.printing import console, print_json, print_list, text, warn
-from paraph.toolkit.commands.runs import report, stored_gate
+from paraph.toolkit.commands.runs import carried_on, labels_in_words, report, stored_gate
 from paraph.wording import age, minute
 
 if TYPE_CHECKING:
@@ -44,11 +52,23 @@ def queue(
     workflow: Annotated[str | None, typer.Option(help="Only this workflow's.")] = None,
     role: Annotated[str | None, typer.Option(help="Only this role's.")] = None,
     limit: MostListed = 1000,
+    label: WithLabel = None,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Only those that you hold or could take.")
+    ] = False,
+    name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="As --mine, for this person.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the gates that wait for a person, oldest first."""
+    filters: dict[str, Any] = {"thread_id": thread, "workflow": workflow, "role": role}
+    filters |= {"labels": labels_in(label), "limit": limit + 1}
     with open_app(with_code=False) as app:
-        gates = app.queue(thread_id=thread, workflow=workflow, role=role, limit=limit + 1)
+        if mine or name is not None:
+            gates = _queue_of(app, actor(name), filters)
+        else:
+            gates = app.queue(**filters)
     if len(gates) > limit:
         warn(f"Only the oldest {limit} are listed. Raise --limit for more.")
     rows = [(g.thread_id, g.id, age(g.opened_at), _standing(g)) for g in gates[:limit]]
@@ -58,13 +78,25 @@ def queue(
         typer.echo("\nNext: paraph show THREAD")
 
 
+def _queue_of(app: "Paraph", name: str, filters: dict[str, Any]) -> list["Gate"]:
+    """List what this person holds or could take. The library leaves out what is barred to them."""
+    find = partial(app.gates.find, actor=name, **filters)
+    if not app.accounts.users():  # Until there are users, any name may act in any role.
+        return find()
+    found = {gate.id: gate for gate in (*find(view="mine"), *find(view="roles"))}
+    return sorted(found.values(), key=lambda gate: gate.opened_at)
+
+
 def _standing(gate: "Gate") -> str:
     notes = [
         gate.forked_from and "what-if",
-        gate.overdue and "overdue",
+        gate.overdue and ("expired" if gate.expires else "overdue"),
+        gate.expires and not gate.overdue and gate.due_at and f"expires {minute(gate.due_at)}",
         gate.role and f"for {gate.role}",
+        gate.barred and f"not for {', '.join(gate.barred)}",
         gate.claimed_by and f"claimed by {gate.claimed_by}",
         gate.asked and f"waiting for {gate.submitter} to reply",
+        labels_in_words(gate.labels),
     ]
     return gate.title + "".join(f" [{note}]" for note in notes if note)
 
@@ -76,6 +108,8 @@ def _command_to(action: Action, summary: str) -> Any:
         extra: EditsAt | None = None,
         edits: Edits = None,
         revision: Revision = None,
+        attach: Attach = None,
+        detach: Detach = False,
         name: As = None,
         as_json: AsJson = False,
     ) -> None:
@@ -86,7 +120,7 @@ def _command_to(action: Action, summary: str) -> Any:
                 changes = extra(app, gate)
                 revision = gate.revision if revision is None else revision
             decision = {"comment": comment, "edits": changes, "revision": revision}
-            _decide(app, gate, action, name, as_json, **decision)
+            _decide(app, gate, action, attach, detach, name, as_json, **decision)
 
     command.__doc__ = summary
     return command
@@ -103,13 +137,16 @@ def answer(
     target: Target,
     value: Annotated[str, typer.Argument(help="The answer: text, a number, or JSON.")],
     comment: Comment = "",
+    attach: Attach = None,
+    detach: Detach = False,
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question."""
     with open_app() as app:
         gate = _gate(app, target)
-        _decide(app, gate, "answer", name, as_json, comment=comment, answer=_typed(gate, value))
+        decision = {"comment": comment, "answer": _typed(gate, value)}
+        _decide(app, gate, "answer", attach, detach, name, as_json, **decision)
 
 
 def confirm(
@@ -121,23 +158,34 @@ def confirm(
         ),
     ] = None,
     comment: Comment = "",
+    attach: Attach = None,
+    detach: Detach = False,
     name: As = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say that an effect whose outcome is unknown did happen."""
+    """Say that an effect whose outcome is unknown did happen, or that its undo did."""
     with open_app() as app:
         gate, returned = _gate(app, target), None
         if result is not None and stored_gate(app, gate).rules.tool_use:
-            returned = text_or_json_argument(result)
+            returned = text_or_json(text_argument(result))
         elif result is not None:
             returned = json_argument(result, "--result")
-        _decide(app, gate, "confirm", name, as_json, comment=comment, answer=returned)
+        _decide(
+            app, gate, "confirm", attach, detach, name, as_json, comment=comment, answer=returned
+        )
 
 
-def retry(target: Target, comment: Comment = "", name: As = None, as_json: AsJson = False) -> None:
-    """Say that an effect whose outcome is unknown did not happen, and allow one more attempt."""
+def retry(
+    target: Target,
+    comment: Comment = "",
+    attach: Attach = None,
+    detach: Detach = False,
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that an effect or an undo in doubt did not happen, and allow one more attempt."""
     with open_app() as app:
-        _decide(app, _gate(app, target), "retry", name, as_json, comment=comment)
+        _decide(app, _gate(app, target), "retry", attach, detach, name, as_json, comment=comment)
 
 
 def claim(
@@ -166,19 +214,24 @@ def claim(
 
 
 def _decide(
-    app: "Paraph", gate: "Gate", action: Action, name: str | None, as_json: bool, **decision: Any
+    app: "Paraph",
+    gate: "Gate",
+    action: Action,
+    attach: list[Path] | None,
+    detach: bool,
+    name: str | None,
+    as_json: bool,
+    **decision: Any,
 ) -> None:
-
-    app.decide(gate.id, action, actor=actor(name), **decision)
-    try:
-        run = app.resume(gate.thread_id, actor=actor(name))
-    except InvalidWorkflow as error:
-        warn(f"The decision is recorded, but the run was not carried on. {error}")
-        run = app.get(gate.thread_id)
+    by, thread = actor(name), gate.thread_id
+    app.decide(gate.id, action, actor=by, attachments=attachments_in(attach), **decision)
+    run = app.get(thread) if detach else carried_on(app, thread, by, "decision")
     report(app, run, as_json, "decided")
 
 
 def _gate(app: "Paraph", target: str) -> "Gate":
+    from paraph.gates.history import read_history
+
     try:
         return app.gates.get(target)
     except NotFound:
@@ -194,10 +247,14 @@ def _gate(app: "Paraph", target: str) -> "Gate":
     if gates:
         listed = ", ".join(f"{gate.id} ({gate.node})" for gate in gates)
         raise InvalidInput(f"Thread '{target}' has several open gates. Name one: {listed}.")
+    closed = read_history(app._engine.database, app.tenant, target).gates
+    if closed and closed[-1].status == "expired":  # Deciding it tells them that they are too late.
+        return closed[-1]
     run = app.get(target)
     if run.decisions:  # Repeating the last decision is harmless, and any other is told who won.
         return app.gates.get(run.decisions[-1].gate_id)
-    raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.")
+    waits = "".join(f" {wait.described()}" for wait in run.waits)
+    raise InvalidInput(f"Thread '{target}' is {run.status}, and has no gate to decide.{waits}")
 
 
 def _typed(gate: "Gate", value: str) -> Any:

@@ -4,12 +4,14 @@ import getpass
 import inspect
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from paraph.decoding import decode
 from paraph.errors import InvalidInput
 from paraph.state.text import one_line
 
@@ -29,6 +31,14 @@ Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Comment = Annotated[str, typer.Option(help="Why, for the record.")]
 MostListed = Annotated[int, typer.Option(min=1, help="The most to list.")]
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="The run's thread id.")]
+Attach = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="A file to keep with it. Repeatable.", readable=False),
+]
+WithLabel = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Only those with this label. Repeatable."),
+]
 
 
 def actor(name: str | None) -> str:
@@ -81,21 +91,56 @@ def with_options(command: Callable[..., None], extension: Callable[..., Any]) ->
     return extended
 
 
-def _content_of(text: str) -> str | bytes:
+def labels_in(pairs: Sequence[str] | None) -> dict[str, str]:
+    """Read the values of `--label`."""
+    labels: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InvalidInput(f"--label {pair} lacks a value. Write it as {pair}=VALUE.")
+        if labels.setdefault(name, value) != value:
+            raise InvalidInput(f"--label gives {name!r} two values, and a run has one. Choose.")
+    return labels
+
+
+def time_argument(given: str, option: str) -> datetime:
+    """Read a time in ISO 8601. It needs a zone, as this machine's may not be the one meant."""
+    example = "Write it as 2030-03-01T09:00+01:00, or as 2030-03-01T08:00Z for UTC."
     try:
-        if text == "-":
-            return sys.stdin.buffer.read()
-        return Path(text[1:]).read_bytes() if text.startswith("@") else text
+        moment = datetime.fromisoformat(given.strip().upper().replace(" UTC", "Z"))
+    except ValueError:
+        raise InvalidInput(f"{option} {given} is not a time in ISO 8601. {example}") from None
+    if moment.utcoffset() is None:
+        raise InvalidInput(f"{option} {given} has no time zone. {example}")
+    return moment
+
+
+def attachments_in(paths: Sequence[Path] | None) -> list[bytes]:
+    """Read the files of `--attach`. They are stored byte for byte."""
+    return [_bytes_of(path) for path in paths or ()]
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
     except OSError as error:
-        raise InvalidInput(
-            f"{text[1:]} cannot be read ({error.strerror}). Check the path."
-        ) from None
+        raise InvalidInput(f"{path} cannot be read ({error.strerror}). Check the path.") from None
 
 
-def text_or_json_argument(given: str) -> Any:
-    """As `json_argument`, but what is not JSON is text. So is a reference such as 1.10 or 12e3."""
-    content = _content_of(given)
-    text = content if isinstance(content, str) else content.decode(errors="replace").rstrip("\r\n")
+def text_argument(given: str) -> str:
+    """Read text that is given in place, in a file as @PATH, or on standard input as -."""
+    if given != "-" and not given.startswith("@"):
+        return given
+    content = sys.stdin.buffer.read() if given == "-" else _bytes_of(Path(given[1:]))
+    try:
+        return decode(content).text.rstrip("\n")
+    except UnicodeError:
+        source = given[1:] or "Standard input"
+        raise InvalidInput(f"{source} is not text. Save it as UTF-8.") from None
+
+
+def text_or_json(text: str) -> Any:
+    """Read JSON, and take the rest as text. So is a reference such as 1.10 or 12e3."""
     try:
         value = json.loads(text, parse_constant=int)  # `int` refuses NaN.
     except (ValueError, RecursionError):
@@ -104,11 +149,15 @@ def text_or_json_argument(given: str) -> Any:
     return value if is_exact and value is not None else text
 
 
-def json_argument(text: str, option: str) -> Any:
-    """Read JSON that is given in place, in a file as @PATH, or on standard input as -."""
+def json_argument(given: str, option: str) -> Any:
+    """As `text_argument`, for JSON."""
+    return parsed_json(text_argument(given), option)
+
+
+def parsed_json(text: str, option: str) -> Any:
     try:
-        return json.loads(_content_of(text))
-    except ValueError as error:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InvalidInput(
             f'{option} is not JSON ({error}). Write it as \'{{"field": "value"}}\', or as @FILE.'
         ) from None

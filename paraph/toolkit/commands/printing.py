@@ -28,6 +28,11 @@ def print_line(content: object, style: str = "") -> None:
     console.print(text(content, style), soft_wrap=True)
 
 
+def print_command(command: str) -> None:
+    """Print a command that the reader may want to run next."""
+    console.print(" ", text(command, "cyan"), soft_wrap=True)
+
+
 def warn(message: str) -> None:
     print(one_line(message), file=sys.stderr)
 

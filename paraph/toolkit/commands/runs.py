@@ -3,15 +3,25 @@
 import json
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import typer
 
+from paraph.errors import InvalidWorkflow
 from paraph.state.codec import canonical, plain
 from paraph.toolkit.commands.options import FAILED
-from paraph.toolkit.commands.printing import console, print_json, print_line, text, warn
-from paraph.wording import minute
+from paraph.toolkit.commands.printing import (
+    console,
+    print_command,
+    print_json,
+    print_line,
+    text,
+    warn,
+)
+from paraph.toolkit.commands.undoing import print_undoing
+from paraph.toolkit.commands.waits import print_attachment, print_signals, print_waits
+from paraph.wording import minute, names
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -25,12 +35,25 @@ if TYPE_CHECKING:
 _ARGUMENTS = {"answer": "VALUE", "revise": '--comment "..."'}
 
 
+def carried_on(app: "Paraph", thread_id: str, actor: str, recorded: str) -> "Run":
+    """Take a run to its next stop. Without its code, say that the `recorded` thing stands."""
+    try:
+        return app.resume(thread_id, actor=actor)
+    except InvalidWorkflow as error:
+        warn(f"The {recorded} is recorded, but the run was not carried on. {error}")
+        return app.get(thread_id)
+
+
 def report(
-    app: "Paraph", run: "Run", as_json: bool, occasion: "Occasion | None" = "advanced"
+    app: "Paraph",
+    run: "Run",
+    as_json: bool,
+    occasion: "Occasion | None" = "advanced",
+    more_json: Mapping[str, Any] = {},
 ) -> None:
     """Print where a run has got to, and exit with 1 if it failed."""
     if as_json:
-        print_json(run_json(app, run))
+        print_json(run_json(app, run) | plain(dict(more_json)))
     else:
         print_run(app, run, occasion)
     if run.status == "failed":
@@ -56,6 +79,8 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
         state = plain(run.state)
         _print_fields(state, edited_drafts(state, run.decisions))
     print_line(f"Thread {run.thread_id} is {run.status}.", "bold")
+    if run.labels:
+        print_line(f"Labels: {labels_in_words(run.labels)}")
     for notice in (*app.retention.notices(run.thread_id), *own.warnings):
         print_line(notice, "yellow")
     if source := run.forked_from:
@@ -67,17 +92,28 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
         what = f"{decision.action} at {decision.node}" + (f" ({vote.note})" if vote.note else "")
         said = f": {decision.comment}" if decision.comment else ""
         console.print(text(f"{decision.actor}, {minute(decision.at)}, {what}{said}"))
+        for digest in decision.attachments:
+            print_attachment(digest)
+    for gate in history.gates:
+        if gate.status == "expired" and gate.due_at:
+            print_line(f"The gate at {gate.node} expired at {minute(gate.due_at)}.")
+    print_signals(app.signals(run.thread_id), run)
+    undoing = any(event.kind == "run.undoing" for event in history.events)
+    print_undoing(app.undo_plan(run.thread_id), run, undoing)
     if summary := hooks.run_summary(run, history):
         print_line(f"{summary}.")
     for result in own.results:
         print_line(result)
-    if run.waits:
-        _print_waits(run)
+    print_waits(app, run)
     for gate in run.gates:
-        _print_gate(run, gate, stored_gate(app, gate), hooks.gate_text(run, gate))
+        _print_gate(run, gate, stored_gate(app, gate), hooks.gate_text(run, gate), undoing)
     if run.status == "queued":
         console.print("A worker will take it up. Without one:")
-        _print_command(f"paraph resume {shlex.quote(run.thread_id)}")
+        print_command(f"paraph resume {shlex.quote(run.thread_id)}")
+
+
+def labels_in_words(labels: Mapping[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in labels.items())
 
 
 def stored_gate(app: "Paraph", gate: "Gate") -> "GateRow":
@@ -107,17 +143,9 @@ def _print_fields(fields: dict[str, Any], edited: Sequence[str], limit: int = 20
     console.print()
 
 
-def _print_waits(run: "Run") -> None:
-    for wait in run.waits:
-        print_line(wait.described(), "yellow")
-    resume = f"paraph resume {shlex.quote(run.thread_id)}"
-    console.print("A worker will carry it on then. Without one, after that time:")
-    _print_command(resume)
-    console.print("To try at once:")
-    _print_command(f"{resume} --now")
-
-
-def _print_gate(run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None") -> None:
+def _print_gate(
+    run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None", undoing: bool
+) -> None:
     console.print()
     votes = f", {len(gate.votes)} of {gate.quorum} approvals" if gate.quorum > 1 else ""
     role = f", for {gate.role}" if gate.role else ""
@@ -127,6 +155,13 @@ def _print_gate(run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None"
     else:
         console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
         _print_shown(run, gate, row)
+    if row.has_lapsed and gate.due_at:
+        print_line(f"It expired at {minute(gate.due_at)}, and takes no decision.", "yellow")
+        console.print("A worker will carry the run on. Without one:")
+        print_command(f"paraph resume {shlex.quote(run.thread_id)}")
+        return
+    for note in _notes_on(gate, undoing):
+        print_line(note, "yellow")
     arguments = dict(_ARGUMENTS)
     if (use := row.rules.tool_use) and use.answers:
         _print_allowed(use)
@@ -134,7 +169,23 @@ def _print_gate(run: "Run", gate: "Gate", row: "GateRow", own: "GateText | None"
     arguments |= own.arguments if own else {}
     # Name the gate and not the thread, so that a command typed twice cannot decide the next gate.
     for action in gate.actions:
-        _print_command(f"paraph {action} {gate.id} {arguments.get(action, '')}")
+        print_command(f"paraph {action} {gate.id} {arguments.get(action, '')}")
+
+
+def _notes_on(gate: "Gate", undoing: bool) -> Iterator[str]:
+    if gate.due_at and gate.expires:
+        yield f"It expires at {minute(gate.due_at)}, and the run then goes on without a decision."
+    elif gate.due_at:
+        yield f"It {'was' if gate.overdue else 'is'} due at {minute(gate.due_at)}."
+    if gate.barred:
+        yield f"It needs someone other than {names(gate.barred)}, who decided another gate."
+    if gate.undoes:
+        yield "`confirm` says that it has been undone. `retry` calls the undo again."
+    elif undoing and "confirm" in gate.actions:
+        yield (
+            "`confirm` says that it took effect, so that it is undone. "
+            "`retry` says that it did not, and nothing is sent again."
+        )
 
 
 def _print_shown(run: "Run", gate: "Gate", row: "GateRow") -> None:
@@ -170,7 +221,3 @@ def _blank_answer(use: "ToolUse") -> str:
     """Return an answer in the middleware's format, in which a person has still to choose."""
     decisions = [{"type": "|".join(call.allowed)} for call in use.calls]
     return shlex.quote(json.dumps(use.answer_with(decisions)))
-
-
-def _print_command(command: str) -> None:
-    console.print(" ", text(command, "cyan"), soft_wrap=True)
