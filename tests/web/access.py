@@ -4,6 +4,7 @@ Every call is about a case that sam has submitted: its ids fill the `{...}` in t
 the query. To add a route, add a line. For a new kind of id, add it to `ids_of`.
 """
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +51,13 @@ def workflows():
         draft=nodes.generator(model, prompt="Count.", reads="report", into="summary"),
         sign=nodes.approval(show="summary", approve=END),
     )
-    return filing(), Workflow("summary", steps)
+    waiting = graph(
+        "START sign",
+        "START wait",
+        sign=nodes.approval(show="report", approve=END),
+        wait=nodes.wait_for("scan", into="receipt", role="legal", then=END),
+    )
+    return filing(), Workflow("summary", steps), Workflow("waiting", waiting)
 
 
 def model_call(app, thread_id):
@@ -90,6 +97,23 @@ def held(app, thread_id):
     return run
 
 
+def waiting(app, thread_id):
+    """It has a gate, and waits for a signal from the role legal."""
+    return app.start("waiting", {"report": SECRET}, thread_id=thread_id, actor="sam")
+
+
+def signalled(app, thread_id):
+    run = waiting(app, thread_id)
+    app.signal(thread_id, "scan", SECRET, actor="lee", attachments=[NDA])
+    return run
+
+
+def scheduled(app, thread_id):
+    terms = {"cron": "0 0 1 1 *", "timezone": "UTC", "actor": "sam"}
+    app.schedules.create(thread_id, "flow", {"report": SECRET}, **terms)
+    return approval(app, thread_id)
+
+
 def ids_of(app, run):
     batch = run.thread_id
     Uploads(app).add(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
@@ -99,6 +123,8 @@ def ids_of(app, run):
         "batch_id": batch,
         "seq": next(event.seq for event in app.events(run.thread_id) if event.kind == "step"),
         "name": "paraph.svg",  # of an asset
+        "sha256": hashlib.sha256(NDA).hexdigest(),
+        "schedule": run.thread_id,
     }
 
 
@@ -124,6 +150,7 @@ def form(**fields):
 
 FILE, THREAD = ("a.md", NDA.replace(SECRET.encode(), b"Other")), "thread_id={thread_id}"
 RUN, GATE = "/api/v1/runs/{thread_id}", "/api/v1/gates/{gate_id}"
+SCHEDULE, NAMED = "/api/v1/schedules/{schedule}", "schedule={schedule}"
 
 ROUTES = {
     "GET /healthz": Access(ANYONE),
@@ -142,6 +169,11 @@ ROUTES = {
     f"POST {RUN}/stream": Access(SAM | REVIEWER | ADMIN),
     f"POST {RUN}/turns": Access(SAM | ADMIN, json(input={}), about=finished),
     "POST /api/v1/streams": Access(SUBMITTERS, json(workflow="flow")),
+    f"GET {RUN}/undo-plan": Access(READERS),
+    # Lee cannot see the run, and has the role that its wait names.
+    f"POST {RUN}/signals": Access({"lee"}, json(name="scan", value="x"), about=waiting),
+    f"GET {RUN}/signals": Access(READERS, about=signalled),
+    f"GET {RUN}/attachments/{{sha256}}": Access(READERS, about=signalled),
     f"GET {RUN}/events": Access(READERS),
     f"GET {RUN}/events/stream": Access(READERS, query="until=stop"),
     f"GET {RUN}/findings": Access(READERS, about=review),
@@ -156,6 +188,17 @@ ROUTES = {
     f"POST {GATE}/reassign": Access(REVIEWER | ADMIN, json(to="raj")),
     f"POST {GATE}/ask": Access(REVIEWER, json(text="Why?")),
     f"POST {GATE}/reply": Access(SAM, json(text="Because."), about=questioned),
+    # The name is one submitter's, so those who come after the first get a 409.
+    "POST /api/v1/schedules": Access(
+        SUBMITTERS,
+        json(name="yearly", workflow="flow", cron="0 0 1 1 *", timezone="UTC"),
+        answers=(201, 409),
+    ),
+    "GET /api/v1/schedules": Access(SIGNED_IN, about=scheduled),
+    f"GET {SCHEDULE}": Access(READERS, about=scheduled),
+    f"POST {SCHEDULE}/pause": Access(SAM | ADMIN, about=scheduled),
+    f"POST {SCHEDULE}/resume": Access(SAM | ADMIN, about=scheduled),
+    f"DELETE {SCHEDULE}": Access(SAM | ADMIN, about=scheduled),
     "GET /api/v1/audit/verification": Access(AUDITOR | ADMIN | {OTHER_TENANT}),
     "POST /api/v1/audit/pack": Access(
         AUDITOR | ADMIN | {OTHER_TENANT}, json(until="2000-01-01"), answers=(404,)
@@ -188,6 +231,10 @@ ROUTES = {
     "GET /gates/{gate_id}": Access(READERS, about=review),
     "POST /gates/{gate_id}": Access(REVIEWER, form(action="approve", revision=1)),
     "POST /gates/{gate_id}/draft": Access(SAM | REVIEWER, form(note="Later.", revision=1)),
+    "GET /schedules": Access(SIGNED_IN, about=scheduled),
+    "POST /schedules/pause": Access(SAM | ADMIN, query=NAMED, about=scheduled),
+    "POST /schedules/resume": Access(SAM | ADMIN, query=NAMED, about=scheduled),
+    "POST /schedules/delete": Access(SAM | ADMIN, query=NAMED, about=scheduled),
     "GET /runs": Access(SIGNED_IN),
     "GET /run": Access(READERS, query=THREAD),
     "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),

@@ -4,11 +4,22 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Header, Path, Query, Response
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, StrictInt
+from fastapi.routing import APIRoute
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    PlainValidator,
+    StrictInt,
+    WithJsonSchema,
+)
 
 from paraph.accounts.types import folded
 from paraph.engine.types import Run
@@ -34,7 +45,27 @@ Limit = Annotated[int, Query(ge=1, le=200)]
 Cursor = Annotated[str | None, Query(description="The `next` of the page before.")]
 IdempotencyKey = Annotated[
     str | None,
-    Header(min_length=1, max_length=255, description="The same key again gives the same run."),
+    Header(min_length=1, max_length=255, description="The same key again changes nothing."),
+]
+LabelFilter = Annotated[
+    list[str] | None, Query(description="NAME=VALUE. Repeatable: a run must have them all.")
+]
+
+
+def _decoded(given: object) -> bytes:
+    """Pydantic's own base64 type skips foreign characters, and so would store a damaged file."""
+    with suppress(ValueError):
+        if isinstance(given, str):
+            return base64.b64decode("".join(given.split()), validate=True)
+    raise ValueError("it is not base64")
+
+
+Attachments = list[
+    Annotated[
+        bytes,
+        PlainValidator(_decoded),
+        WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
+    ]
 ]
 
 
@@ -66,18 +97,21 @@ class DecisionBody(Body):
     """New values for the gate's `editable` fields."""
     answer: JsonValue = None
     """For `answer`; or for `confirm`, the fields that the effect would have returned."""
+    attachments: Attachments = []
+    """Files, each in base64."""
 
     def edits_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
         """A subclass may make the edits from fields of its own."""
         return self.edits
 
 
-def router_for(tag: str) -> APIRouter:
+def router_for(tag: str, route_class: type[APIRoute] = APIRoute) -> APIRouter:
     problem = {
         "description": "The cause and the next step.",
         "content": {PROBLEM_TYPE: {"schema": Problem.model_json_schema()}},
     }
-    return APIRouter(prefix=PREFIX, tags=[tag], responses={"4XX": problem, "5XX": problem})
+    responses: dict[int | str, Any] = {"4XX": problem, "5XX": problem}
+    return APIRouter(prefix=PREFIX, tags=[tag], responses=responses, route_class=route_class)
 
 
 def as_json(value: Any) -> bytes:
@@ -107,6 +141,26 @@ def key_in(cursor: str | None) -> str | None:
         return base64.b64decode(cursor + "=" * (-len(cursor) % 4), b"-_", validate=True).decode()
     except ValueError:
         raise InvalidInput("That is not a cursor. Pass the `next` of the page before.") from None
+
+
+def number_in(cursor: str | None) -> int:
+    """Read the cursor of a list whose items are numbered. The first page begins after 0."""
+    after = key_in(cursor) or "0"
+    if not (after.isascii() and after.isdigit() and len(after) < 10):
+        raise InvalidInput("That cursor is another list's. Begin at the first page.")
+    return int(after)
+
+
+def labels_in(pairs: Sequence[str] | None) -> dict[str, str]:
+    """Read a `LabelFilter`."""
+    labels: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals or labels.setdefault(name, value) != value:
+            raise InvalidInput(
+                "`label` takes each name once, with a value. Write label=NAME=VALUE."
+            )
+    return labels
 
 
 def thread_for(caller: Caller, thread_id: str | None, key: str | None) -> str | None:

@@ -9,7 +9,7 @@ from fastapi import Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
-from paraph.errors import InvalidInput, ParaphError
+from paraph.errors import ParaphError
 from paraph.runs.types import Event, RunStatus
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Cursor, Limit, Page, ThreadId
@@ -32,10 +32,7 @@ def list_events(
     caller: SignedIn, thread_id: ThreadId, cursor: Cursor = None, limit: Limit = 50
 ) -> Response:
     """Oldest first. `content` is null but for reviewers, auditors and administrators."""
-    after = api.key_in(cursor) or "0"
-    if not (after.isascii() and after.isdigit() and len(after) < 10):
-        raise InvalidInput("That cursor is another list's. Begin at the first page.")
-    found, _ = _read(caller, thread_id, int(after), limit + 1)
+    found, _ = _read(caller, thread_id, api.number_in(cursor), limit + 1)
     return api.page(found, limit, lambda event: str(event.seq))
 
 
@@ -98,7 +95,7 @@ async def _follow(
 
 
 def _read(caller: Caller, thread_id: str, after: int, limit: int) -> tuple[list[Event], RunStatus]:
-    """Content can quote other people's runs, so only those who see everything get it."""
+    """Content can quote other runs and hidden fields, so only those who see everything get it."""
     found, status = caller.view.events(thread_id, after=after, limit=limit)
     if not caller.sees_everything:
         found = [event.model_copy(update={"content": None}) for event in found]

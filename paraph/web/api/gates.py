@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 from paraph.gates.queries.queue import Order, View
 from paraph.gates.types import Gate
 from paraph.toolkit.pages import api
-from paraph.toolkit.pages.api import Body, Cursor, Limit, Page
+from paraph.toolkit.pages.api import Body, Cursor, LabelFilter, Limit, Page
 from paraph.toolkit.pages.callers import Caller, SignedIn
+from paraph.web.api.forms import FormFiles, RouteWithFiles
 
 finding, arranging = api.router_for("gates"), api.router_for("gates")
 
@@ -31,11 +32,14 @@ def list_gates(
     thread_id: str | None = None,
     workflow: str | None = None,
     role: str | None = None,
-    search: Annotated[str | None, Query(description="Part of a title, or a whole id.")] = None,
+    search: Annotated[
+        str | None, Query(description="Part of a title, or a whole id or label's value.")
+    ] = None,
+    label: LabelFilter = None,
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Response:
-    """The open gates that you may see."""
+    """The open gates that you may see, less those that `distinct_from` keeps from you."""
     if thread_id is not None:
         caller.view.summary(thread_id)
     found = caller.app.gates.find(
@@ -43,6 +47,7 @@ def list_gates(
         workflow=workflow,
         role=role,
         search=search,
+        labels=api.labels_in(label),
         actor=caller.actor,
         view=view,
         order=order,
@@ -60,10 +65,10 @@ def get_gate(caller: SignedIn, gate_id: str) -> Response:
 
 def deciding(body: type[api.DecisionBody]) -> APIRouter:
     """Return the route for decisions, with `body` as their form."""
-    router = api.router_for("gates")
+    router = api.router_for("gates", RouteWithFiles)
 
     @router.post("/gates/{gate_id}/decisions", response_model=Gate)
-    def decide(caller: SignedIn, gate_id: str, decision: body) -> Response:  # type: ignore[valid-type]
+    def decide(caller: SignedIn, gate_id: str, decision: body, files: FormFiles) -> Response:  # type: ignore[valid-type]
         """Record your decision, and queue the run. The same decision again changes nothing."""
         gate, given = caller.gate(gate_id), cast(api.DecisionBody, decision)
         decided = caller.app.decide(
@@ -74,6 +79,7 @@ def deciding(body: type[api.DecisionBody]) -> APIRouter:
             edits=given.edits_at(caller, gate),
             answer=given.answer,
             revision=given.revision,
+            attachments=[*given.attachments, *files],
         )
         return _reply(caller, decided)
 

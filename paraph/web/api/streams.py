@@ -42,6 +42,7 @@ class StreamedRun(Streamed):
     workflow: str
     input: dict[str, JsonValue] = {}
     thread_id: str | None = None
+    labels: dict[str, str] = {}
 
 
 class StreamedTurn(Streamed):
@@ -60,7 +61,9 @@ async def stream_new_run(
     def start() -> Run:
         if not caller.may_see(thread_id) and _exists(caller, thread_id):
             raise Conflict("Someone else has already submitted this. Give a thread id of your own.")
-        return caller.app.start(new.workflow, new.input, thread_id=thread_id, actor=caller.actor)
+        return caller.app.start(
+            new.workflow, new.input, thread_id=thread_id, actor=caller.actor, labels=new.labels
+        )
 
     return await _streamed(request, caller, new.workflow, thread_id, new, start)
 

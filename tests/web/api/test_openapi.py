@@ -41,7 +41,8 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(serve):
         def call(case, run):
             if run:  # made-up ids alone would get no further than a 404
                 ids = {"thread_id": run.thread_id, "gate_id": run.gates[0].id}
-                case.path_parameters = {name: ids[name] for name in case.path_parameters or ()}
+                made_up = case.path_parameters or {}
+                case.path_parameters = {name: ids.get(name, it) for name, it in made_up.items()}
             if case.path.endswith("/stream"):
                 case.query = {"until": "stop"}
             response = case.call(base_url=served.url, headers=headers)
