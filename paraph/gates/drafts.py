@@ -44,7 +44,8 @@ class GateDrafts:
     ) -> None:
         """Replace the actor's draft, or with no fields, discard it.
 
-        A closed gate takes a draft too, so that whoever loses a race keeps what they wrote.
+        A closed gate takes a draft too, so that whoever loses a race keeps what they wrote. So
+        does a gate from which its author has been barred meanwhile.
         """
         author, content = Actor.of(actor), to_json(dict(fields))
         if len(content) > _MOST_BYTES:
@@ -59,7 +60,8 @@ class GateDrafts:
             if not authority.is_submitter(tx, row, author.name):  # A submitter may draft a reply.
                 # A closed gate is never overdue, but it may have been when its deputy began.
                 overdue = gate.overdue or gate.status != "open"
-                authority.require_decider(tx, author, gate.model_copy(update={"overdue": overdue}))
+                as_it_was = gate.model_copy(update={"overdue": overdue, "barred": ()})
+                authority.require_decider(tx, author, as_it_was)
             if (run := runs.require(tx, gate.thread_id, lock=True)).status == "erased":
                 raise Conflict(f"Thread '{gate.thread_id}' has been erased.")
             tx.rows(

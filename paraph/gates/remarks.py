@@ -78,7 +78,7 @@ def particulars(event: Event) -> str | None:
     if said and said.get("waits"):
         return " ".join(Wait(**each).described() for each in said["waits"])
     if said and event.kind == "run.retried" and said.get("now"):
-        return "The next attempt was brought forward."
+        return "The next attempt, or the end of a wait in a what-if, was brought forward."
     if said and event.kind.startswith("wait."):
         return _of_a_wait(event.kind, said)
     if said and event.kind == "signal.received":

@@ -12,6 +12,7 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from paraph import wording
@@ -19,6 +20,7 @@ from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
 from paraph.hooks.display import Template
 from paraph.state.direction import CONTROLS, with_controls_shown
 from paraph.state.text import counted
+from paraph.toolkit.pages.site import MEGABYTE, site_of
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)
 STATIC = Path(__file__).with_name("static")
@@ -48,6 +50,7 @@ def render(
             me=caller,
             may_submit=caller and caller.user.has(*MAY_SUBMIT),
             may_audit=caller and caller.user.has(AUDITOR, ADMIN),
+            upload_bytes=site_of(request).upload_bytes,
             **values,
         )
     )
@@ -81,6 +84,18 @@ Typed = Annotated[dict[str, str], Depends(_typed)]
 """A form's text fields. Name it after `SignedIn`, so that a stranger's body is not read."""
 
 
+async def _attached(request: Request, _closes_them: Typed) -> dict[str, list[bytes]]:
+    files: dict[str, list[bytes]] = {}
+    for name, given in (await request.form()).multi_items():
+        if isinstance(given, UploadFile) and given.filename:  # An empty input has no file name.
+            files.setdefault(name, []).append(await given.read())
+    return files
+
+
+Attached = Annotated[dict[str, list[bytes]], Depends(_attached)]
+"""The contents of a form's files, by the name of their input. Name it after `SignedIn` too."""
+
+
 def as_json(value: Any) -> str:
     """Characters that a page cannot show as they are become JSON's escapes."""
     text = json.dumps(value, ensure_ascii=False, indent=2)
@@ -100,6 +115,7 @@ def _environment(folder: Path) -> Environment:
         counted=counted,
         duration=lambda length: "–" if length is None else wording.duration(length),
         label=wording.label,
+        megabytes=lambda size: f"{size / MEGABYTE:g} MB",
         past=wording.past,
         relative=_relative,
         thousands="{:,}".format,

@@ -3,12 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from langgraph.constants import END
+
 from paraph.app import Paraph
 from paraph.engine.validation import unconfirmable
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
 from paraph.gates.types import Gate
+from paraph.nodes.approvals import Approval
 from paraph.nodes.guards import Guarded
+from paraph.nodes.questions import Question
+from paraph.runs.position import Position
 from paraph.runs.queries import runs
 
 
@@ -39,6 +44,8 @@ class Brief:
     tools: tuple[str, ...] = ()
     """The tools whose calls the gate is about. It has stored their schemas."""
     is_breakpoint: bool = False
+    on_due: tuple[str, ...] | None = None
+    """The nodes that follow if the gate expires. It is empty if its graph then ends."""
 
 
 def brief_of(app: Paraph, gate: Gate) -> Brief:
@@ -55,6 +62,8 @@ def brief_of(app: Paraph, gate: Gate) -> Brief:
         return Brief(True, offered, tools=tuple(call.tool for call in calls))
     if row.key.startswith("breakpoint:"):
         return Brief(True, is_breakpoint=True)
+    if gate.undoes:  # Confirming an undo sets no field.
+        return Brief(program is not None)
     path = tuple(row.rules.defined_at)
     if program is None or (home := program.graph.at(path[:-1])) is None:
         return Brief()
@@ -70,4 +79,9 @@ def brief_of(app: Paraph, gate: Gate) -> Brief:
     barred = unconfirmable(program, row, rows) if KINDS[gate.kind].form == "result" else {}
     fields = [name for name in home.schema.hints if name not in barred]
     schemas = {name: home.schema.json_schema(name) or {} for name in fields}
-    return Brief(True, schemas, tuple(consequences))
+    on_due, defining = None, home.nodes.get(path[-1])
+    # An effect that asks again from another graph cannot take the routes of the gate's own.
+    at_home = Position.parse(row.position).path[:-1] == path[:-1]
+    if gate.expires and at_home and isinstance(defining, Approval | Question):
+        on_due = tuple(name for name in defining.at_deadline.on_due if name != END)
+    return Brief(True, schemas, tuple(consequences), on_due=on_due)

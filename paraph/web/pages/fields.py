@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from paraph.errors import InvalidInput
 from paraph.state.direction import CONTROLS
@@ -114,6 +114,24 @@ def changed(form: Mapping[str, str]) -> dict[str, str]:
         for name, text in form.items()
         if not name.startswith("was:") and text != form.get(f"was:{name}", "")
     }
+
+
+def titled(typed: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Return what a person wrote, under titles, for a page that no longer has the inputs."""
+    written = []
+    for name, text in typed.items():
+        kind, _, rest = name.partition(":")
+        if kind in ("comment", "reason"):
+            written.append((label(rest), text))
+        elif kind == "field":
+            keys = (unquote(key) for key in rest.split("/"))
+            written.append((", ".join(map(_title_of, keys)), text))
+    return written
+
+
+def _title_of(key: str) -> str:
+    is_index = key.isascii() and key.isdigit() and len(key) < 4
+    return f"Item {int(key) + 1}" if is_index else label(key)
 
 
 def _field(name: str, key: str | int, given: Any, value: Any, root: Schema, empty: int) -> Field:

@@ -1,6 +1,6 @@
 """A gate's page, and all that can be done on it. The engine says who may do what."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -20,10 +20,11 @@ from paraph.gates.types import Gate
 from paraph.history import Change, differences
 from paraph.state.sign_offs import Action
 from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
-from paraph.toolkit.pages.rendering import Typed, render, see
+from paraph.toolkit.pages.rendering import Attached, Typed, render, see
+from paraph.web.api.disclosure import shown_attachments
 from paraph.web.pages import call_by_call, fields
 from paraph.web.pages.briefs import Brief, brief_of
-from paraph.web.pages.queue import Place, with_line
+from paraph.web.pages.queue import Place, has_lapsed, with_line
 from paraph.web.problems import status_of
 
 router = APIRouter()
@@ -47,11 +48,16 @@ def save_draft(caller: SignedIn, gate_id: str, form: Typed) -> None:
 
 
 @router.post("/gates/{gate_id}")
-def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Typed) -> Response:
+def act(
+    request: Request, caller: SignedIn, gate_id: str, place: Place, form: Typed, attached: Attached
+) -> Response:
     """Whatever is refused comes back as the same page, with the reason and all that was typed."""
     gate, action = caller.gate(gate_id), form.get("action", "")
     typed, seen = _drafted(form), _revision(form)
-    if authority.may_decide(caller.user, gate) or caller.submitted(gate):
+    files = attached.get(f"files:{action}", [])
+    # Someone who was barred while they wrote keeps their draft.
+    has_the_role = authority.may_decide(caller.user, gate.model_copy(update={"barred": ()}))
+    if has_the_role or caller.submitted(gate):
         _keep(caller, gate, typed, seen)
     try:
         if action in ("claim", "release", "reassign", "discard"):
@@ -63,10 +69,11 @@ def act(request: Request, caller: SignedIn, gate_id: str, place: Place, form: Ty
             del typed[f"comment:{action}"]
             _keep(caller, gate, typed, seen)
         else:
-            _decide(caller, gate, cast(Action, action), typed, seen)
+            _decide(caller, gate, cast(Action, action), typed, seen, files)
             _keep(caller, gate, {}, seen)
     except (Conflict, Forbidden, InvalidInput) as error:
-        return _page(request, caller, caller.gate(gate.id), vars(place), typed, seen, error)
+        gate = caller.gate(gate.id)
+        return _page(request, caller, gate, vars(place), typed, seen, error, files_lost=len(files))
     return see("/next", **vars(place), after=gate.id, done=gate.id)
 
 
@@ -81,11 +88,16 @@ def _arrange(caller: Caller, gate: Gate, action: str, to: str) -> None:
 
 
 def _decide(
-    caller: Caller, gate: Gate, action: Action, typed: Mapping[str, str], seen: int
+    caller: Caller,
+    gate: Gate,
+    action: Action,
+    typed: Mapping[str, str],
+    seen: int,
+    files: Sequence[bytes],
 ) -> None:
     comment, edits, answer = typed.get(f"comment:{action}", "").strip(), {}, None
     form = _StandardForm(caller, gate)
-    if gate.status == "open" and gate.revision == seen:  # Otherwise `decide` raises Conflict.
+    if _takes_decisions(gate) and gate.revision == seen:  # Otherwise `decide` raises Conflict.
         if action == "revise" and not comment:
             raise InvalidInput("Sending it back needs instructions. Say what should change.")
         own = caller.display(gate.workflow).gate_edits(caller, gate, typed)
@@ -103,7 +115,12 @@ def _decide(
         edits=edits,
         answer=answer,
         revision=seen,
+        attachments=files,
     )
+
+
+def _takes_decisions(gate: Gate) -> bool:
+    return gate.status == "open" and not has_lapsed(gate)
 
 
 @dataclass
@@ -173,8 +190,9 @@ def _page(
     seen: int,
     error: Exception | None = None,
     done: str | None = None,
+    files_lost: int = 0,
 ) -> Response:
-    app, user, is_open = caller.app, caller.user, gate.status == "open"
+    app, user, is_open = caller.app, caller.user, _takes_decisions(gate)
     hooks, history = caller.display(gate.workflow), caller.history(gate.thread_id)
     shown, form = caller.shown_gate(gate), _StandardForm(caller, gate)
     may_decide = is_open and authority.may_decide(user, gate)
@@ -182,6 +200,12 @@ def _page(
     own = caller.submitted(gate)
     may_reassign = is_open and (user.has(ADMIN) or (may_decide and not held))
     waits_since = not is_open and history.run.status == "waiting"
+    may_reply = is_open and gate.asked and own
+    # What has no input on this page any more is shown as text, so that it can be copied.
+    unsent = {} if may_decide else dict(typed)
+    if may_reply:
+        unsent.pop("comment:reply", None)
+    has_files = any(decision.attachments for decision in gate.decisions)
     page: dict[str, Any] = {
         "gate": shown,
         "kind": KINDS[gate.kind],
@@ -202,8 +226,12 @@ def _page(
         "may_decide": may_decide,
         "held": held,
         "own": own,
-        "may_reply": is_open and gate.asked and own,
-        "unsent": [each for each in typed.items() if each[0].startswith(("comment:", "reason:"))],
+        "may_reply": may_reply,
+        "expired": gate.status == "expired" or has_lapsed(gate),
+        "barred": is_open and authority.is_barred(user.name, gate),
+        "unsent": fields.titled(unsent),
+        "downloadable": shown_attachments(caller, gate.thread_id) if has_files else (),
+        "files_lost": files_lost,
         "may_reassign": may_reassign,
         "deciders": [
             each.name

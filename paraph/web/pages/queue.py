@@ -17,6 +17,8 @@ from paraph.hooks.display import QueueLine
 from paraph.storage.database import Transaction
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import render, see
+from paraph.web.pages.labels import LabelFilter, labels_in
+from paraph.web.problems import status_of
 
 router = APIRouter()
 
@@ -34,6 +36,7 @@ class _Place:
     view: View | None = None
     order: Order | None = None
     search: str = ""
+    label: str = ""
 
 
 Place = Annotated[_Place, Depends()]
@@ -48,16 +51,21 @@ def queue(
     done: str | None = None,
 ) -> Response:
     view = place.view or ("roles" if caller.user.roles - {SUBMITTER, AUDITOR, ADMIN} else "all")
-    gates = _find(caller, place, view, after, PAGE + 1)
+    wanted = LabelFilter.of(place.label)
+    gates = [] if wanted.error else _find(caller, place, view, after, PAGE + 1)
     # With a search, or for someone who sees only a part, each count would read every open gate.
     counted = () if place.search else get_args(View) if caller.sees_everything else ("mine",)
     counts = {
-        each: caller.app.gates.count(actor=caller.actor, view=each, limit=_COUNTED + 1)
-        for each in counted
+        each: caller.app.gates.count(
+            actor=caller.actor, view=each, limit=_COUNTED + 1, labels=wanted.labels
+        )
+        for each in (() if wanted.error else counted)
     }
     return render(
         request,
         "queue",
+        status_of(wanted.error),
+        wanted=wanted,
         lines=[with_line(caller, gate) for gate in gates[:PAGE]],
         kinds=KINDS,
         more=len(gates) > PAGE,
@@ -110,14 +118,26 @@ def with_line(caller: Caller, gate: Gate) -> tuple[Gate, QueueLine]:
 
 
 def _find(caller: Caller, place: _Place, view: View, after: str | None, limit: int) -> list[Gate]:
-    order, search = place.order or "risk", place.search
     return caller.app.gates.find(
-        actor=caller.actor, view=view, order=order, search=search, after=after, limit=limit
+        actor=caller.actor,
+        view=view,
+        order=place.order or "risk",
+        search=place.search,
+        labels=labels_in(place.label),
+        after=after,
+        limit=limit,
     )
+
+
+def has_lapsed(gate: Gate) -> bool:
+    """Whether the gate has expired in all but name: it is open until a worker closes it."""
+    return gate.expires and gate.overdue
 
 
 def _waits_for(caller: Caller, gate: Gate) -> bool:
     name = caller.user.name
+    if has_lapsed(gate):
+        return False
     if gate.asked:
         return caller.submitted(gate)
     voted = any(same_person(name, vote.actor) for vote in gate.votes)

@@ -1,29 +1,58 @@
 """The list of runs, and what happened in one."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
+from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates.remarks import LATE, standing_of_signal
 from paraph.runs.queries import runs as run_queries
+from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus
-from paraph.toolkit.pages.callers import SignedIn
-from paraph.toolkit.pages.rendering import Typed, render, see
+from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
+from paraph.toolkit.pages.rendering import Attached, Typed, download, render, see
+from paraph.web.api.disclosure import shown_attachments, shown_signals
+from paraph.web.pages import fields, signals
 from paraph.web.pages.conversation import conversation
+from paraph.web.pages.labels import LabelFilter
 from paraph.web.pages.queue import PAGE
 from paraph.web.pages.timeline import failed_node, path_taken, timeline
+from paraph.web.pages.undoing import Cancellation
+from paraph.web.problems import status_of
 from paraph.workflows.drawing import as_svg, diagram
 
 router = APIRouter()
 
 # A run's state and its prompts can quote other people's runs, as precedent.
 _MAY_LOOK_INSIDE = (REVIEWER, AUDITOR, ADMIN)
+# An attachment is stored without its name. These types are safe to name from their first bytes.
+_SUFFIXES = {b"%PDF-": ".pdf", b"\x89PNG\r\n": ".png", b"\xff\xd8\xff": ".jpg"}
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    """A form that was refused, to be shown again with the reason and all that was typed."""
+
+    error: Exception
+    typed: Mapping[str, str]
+    signal: str | None = None
+    files_lost: int = 0
 
 
 @router.get("/runs")
 def runs(
-    request: Request, caller: SignedIn, status: RunStatus | None = None, after: str | None = None
+    request: Request,
+    caller: SignedIn,
+    status: RunStatus | None = None,
+    after: str | None = None,
+    label: str = "",
 ) -> Response:
-    found = caller.view.runs(status=status, after=after, limit=PAGE + 1)
+    wanted, found = LabelFilter.of(label), []
+    if not wanted.error:
+        found = caller.view.runs(status=status, after=after, limit=PAGE + 1, labels=wanted.labels)
     names: dict[str, str] = {}
     for workflow in {run.workflow for run in found}:
         threads = [run.thread_id for run in found if run.workflow == workflow]
@@ -31,6 +60,9 @@ def runs(
     return render(
         request,
         "runs",
+        status_of(wanted.error),
+        label=label,
+        wanted=wanted,
         runs=found[:PAGE],
         names=names,
         more=len(found) > PAGE,
@@ -41,23 +73,40 @@ def runs(
 
 @router.get("/run")
 def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
+    return _page(request, caller, thread_id)
+
+
+def _page(
+    request: Request, caller: Caller, thread_id: str, refusal: _Refusal | None = None
+) -> Response:
     app, user, run = caller.app, caller.user, caller.run(thread_id)
     hooks, history = caller.display(run.workflow), caller.history(thread_id)
     own = user.has(SUBMITTER) and same_person(user.name, run.submitter)
     failed = failed_node(history.events) if run.status == "failed" else None
-    row = app._engine.database.run(app.tenant, lambda tx: run_queries.require(tx, thread_id))
+    row, received = _row(caller, thread_id), shown_signals(caller, thread_id)
     program = app._engine.catalog.find(row)
+    hidden = signals.hidden_among(received, program, caller.hidden_fields(run.workflow))
+    has_files = any(vote.decision.attachments for vote in history.votes)
     inside = user.has(*_MAY_LOOK_INSIDE)
     calls = app.transcripts.calls(thread_id) if inside else []
     return render(
         request,
         hooks.run_page(caller, run, history) or "run",
+        status_of(refusal.error if refusal else None),
+        refusal=refusal,
+        unsent=fields.titled(refusal.typed) if refusal else [],
+        signals=[(each, standing_of_signal(each, run.status)) for each in received],
+        hidden_signals=hidden,
+        downloadable=shown_attachments(caller, thread_id) if has_files else (),
+        LATE=LATE,
+        signal_forms=signals.forms_for(user, program, run.waits),
+        cancellation=Cancellation(row, app.undo_plan(thread_id)),
         run=caller.shown_run(run),
         name=hooks.run_name(run),
         summary=hooks.run_summary(run, history),
         notices=app.retention.notices(thread_id),
         graph=program and Markup(as_svg(diagram(program), path_taken(history.events), failed)),
-        timeline=list(timeline(history)),
+        timeline=list(timeline(history, hidden)),
         calls=calls,
         conversation=list(conversation(calls)),
         tool_calls=app.history.tool_calls(thread_id) if inside else [],
@@ -67,6 +116,38 @@ def run_page(request: Request, caller: SignedIn, thread_id: str) -> Response:
         may_lift=user.has(ADMIN),
         may_control=own or user.has(REVIEWER, ADMIN),
     )
+
+
+def _row(caller: Caller, thread_id: str) -> RunRow:
+    app = caller.app
+    return database_of(app).run(app.tenant, lambda tx: run_queries.require(tx, thread_id))
+
+
+@router.get("/run/attachment")
+def attachment(caller: SignedIn, thread_id: str, sha256: str) -> Response:
+    if sha256 not in shown_attachments(caller, thread_id):
+        raise NotFound(
+            f"No signal or decision of thread '{thread_id}' has such a file that you may see. "
+            "Use a link on the run's page."
+        )
+    content = caller.app.attachment(thread_id, sha256)
+    suffix = next((it for start, it in _SUFFIXES.items() if content.startswith(start)), "")
+    return download(content, f"attachment-{sha256[:12]}{suffix}")
+
+
+@router.post("/run/signal")
+def send_signal(
+    request: Request, caller: SignedIn, thread_id: str, name: str, form: Typed, attached: Attached
+) -> Response:
+    app, waits = caller.app, caller.run(thread_id).waits
+    typed, files = fields.changed(form), attached.get("files", [])
+    inputs = signals.form_for(app._engine.catalog.find(_row(caller, thread_id)), name, waits)
+    try:
+        value, key = inputs.read(typed, files), form.get("key") or None
+        app.signal(thread_id, name, value, actor=caller.actor, key=key, attachments=files)
+    except (Conflict, InvalidInput) as error:
+        return _page(request, caller, thread_id, _Refusal(error, typed, name, len(files)))
+    return see("/run", thread_id=thread_id)
 
 
 @router.get("/run/step")
@@ -93,9 +174,14 @@ def resume(caller: SignedIn, thread_id: str, now: bool = False) -> Response:
 
 
 @router.post("/run/cancel")
-def cancel(caller: SignedIn, thread_id: str, typed: Typed) -> Response:
+def cancel(request: Request, caller: SignedIn, thread_id: str, typed: Typed) -> Response:
     caller.view.summary(thread_id)
-    caller.app.cancel(thread_id, actor=caller.actor, reason=typed.get("reason", "").strip())
+    app, reason = caller.app, typed.get("reason", "").strip()
+    try:
+        undo = Cancellation(_row(caller, thread_id), app.undo_plan(thread_id)).wants_undo(typed)
+        app.cancel(thread_id, actor=caller.actor, reason=reason, undo=undo, detach=True)
+    except Conflict as error:
+        return _page(request, caller, thread_id, _Refusal(error, typed))
     return see("/run", thread_id=thread_id)
 
 

@@ -1,6 +1,6 @@
 """A run's log as a list that a person can read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -67,9 +67,28 @@ _TOLD = {
     "cache.done": ("quiet", "Looked in the cache for"),
     "run.followed_up": ("person", "Given another turn"),
     "transaction.done": ("good", "Committed:"),
+    "wait.began": ("plain", "Began to wait at"),
+    "wait.elapsed": ("plain", "Woke at"),
+    "wait.signalled": ("good", "Stopped waiting at"),
+    "wait.timed_out": ("bad", "Timed out at"),
+    "wait.refused": ("bad", "Refused a signal at"),
+    "wait.skipped": ("quiet", "Skipped the wait at"),
+    "wait.withdrawn": ("quiet", "Gave up waiting at"),
+    "wait.moved": ("quiet", "Carried the wait over at"),
+    "signal.received": ("person", "Signal sent"),
+    "gate.reminded": ("plain", "Reminder of the deadline at"),
+    "gate.expired": ("bad", "Expired at"),
+    "run.undoing": ("bad", "Stopped, to be undone"),
+    "undo.started": ("quiet", "Calling the undo of"),
+    "undo.done": ("good", "Undone:"),
+    "undo.not_sent": ("bad", "Undo not sent:"),
+    "undo.in_doubt": ("bad", "Undo not known to have worked:"),
 }
 # These kinds repeat a neighbour, or are listed with the model calls.
-_LEFT_OUT = ("run.waiting", "run.queued", "gate.decided", "model.", "resend.")
+_LEFT_OUT = ("run.waiting", "run.queued", "gate.decided", "model.", "resend.", "snapshot.")
+_HAVE_OWN_EVENTS = ("timer", "signal")
+"""These kinds of wait are told as they begin. Every later pause would only repeat that."""
+_AT_A_GATE = ("gate.reminded", "gate.expired")
 
 
 @dataclass(frozen=True)
@@ -86,9 +105,14 @@ class TimelineEntry:
     """A failure's traceback."""
     void: str | None = None
     """Why a decision does not stand."""
+    attachments: Sequence[str] = ()
+    """A decision's. Those of a signal are listed with its value, or hidden with it."""
 
 
-def timeline(history: DecisionHistory) -> Iterator[TimelineEntry]:
+def timeline(
+    history: DecisionHistory, hidden_signals: Container[str] = ()
+) -> Iterator[TimelineEntry]:
+    nodes = {gate.id: gate.node for gate in history.gates}
     # The log has a gate's decisions in the order in which the gate lists them.
     votes = {gate.id: iter(votes_at(gate)) for gate in history.gates}
     for event in history.events:
@@ -104,8 +128,22 @@ def timeline(history: DecisionHistory) -> Iterator[TimelineEntry]:
             continue
         elif event.kind == "decision" and event.content:
             vote = next(votes.get(event.content["gate"], iter(())), None)
-            yield replace(_entry(event), void=vote.note if vote else None)
-        elif not event.kind.startswith(_LEFT_OUT) or "waits" in (event.content or {}):
+            files = event.content.get("attachments", ())
+            yield replace(_entry(event), void=vote.note if vote else None, attachments=files)
+        elif event.kind in _AT_A_GATE and event.content:
+            gate_id = event.content["gate"]
+            yield replace(_entry(event), node=nodes.get(gate_id), gate_id=gate_id)
+        elif event.kind == "wait.refused" and event.content:
+            # The objection may quote the signal's value.
+            why = None if event.content["signal"] in hidden_signals else event.content["error"]
+            yield replace(_entry(event), note="\n".join(filter(None, (particulars(event), why))))
+        elif event.kind == "undo.done":
+            yield replace(_entry(event), note=particulars(event))
+        elif event.content and "waits" in event.content:
+            waits = [it for it in event.content["waits"] if it.get("kind") not in _HAVE_OWN_EVENTS]
+            if waits:
+                yield _entry(event.model_copy(update={"content": event.content | {"waits": waits}}))
+        elif not event.kind.startswith(_LEFT_OUT):
             yield _entry(event)
 
 

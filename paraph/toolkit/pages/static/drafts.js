@@ -17,7 +17,9 @@ function tell(words, failed = false) {
 async function send() {
   if (!unsaved || sending) return;
   unsaved = false;
-  const body = new URLSearchParams(new FormData(form));
+  const body = new URLSearchParams(
+    [...new FormData(form)].filter(([, value]) => typeof value === "string"),
+  );
   // A browser lets only a small request outlive its page.
   const options = { method: "POST", body, keepalive: `${body}`.length < 60_000, redirect: "manual" };
   const response = await fetch(form.dataset.draft, options).catch(() => null);
@@ -37,7 +39,8 @@ function saveIn(milliseconds) {
 }
 
 if (form.dataset.draft) {
-  form.addEventListener("input", () => {
+  form.addEventListener("input", (event) => {
+    if (event.target.type === "file") return; // A draft holds no files.
     unsaved = true;
     tell("Saving…");
     saveIn(300);
@@ -57,12 +60,19 @@ form.addEventListener("submit", async (event) => {
   if (sending || submitter.closest("dialog")?.querySelector("textarea")?.reportValidity() === false) {
     return;
   }
+  const pickers = [...form.querySelectorAll("input[type=file]")];
+  const chosen = pickers.find((it) => it.name === `files:${submitter.value}` && it.files.length);
+  if (chosen?.reportValidity() === false) return;
   sending = true;
   // A save that landed after the decision would bring the draft back.
   await saving;
   setTimeout(() => {
     released = true;
+    // Files that were chosen in another dialog stay behind.
+    for (const picker of pickers) picker.disabled = picker !== chosen;
+    form.enctype = chosen ? "multipart/form-data" : "application/x-www-form-urlencoded";
     form.requestSubmit(submitter);
+    for (const picker of pickers) picker.disabled = false;
     released = false;
   });
 });

@@ -1,5 +1,7 @@
 // What every page has: shortcuts, dialogs, local times, and parts that load or refresh.
 
+const PART_HEADER_BYTES = 300;
+
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 export function on(type, selector, handle) {
@@ -58,6 +60,20 @@ for (const [key, step] of [["j", 1], ["k", -1]]) {
 on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
 on("click", "[data-closes]", (button) => button.closest("dialog").close());
 
+// The server refuses a request that is too large before it reads what was typed.
+on("change", "input[type=file][data-limit]", (input) => {
+  const texts = [...new FormData(input.form)].filter(([, value]) => typeof value === "string");
+  const parts = [...texts.map((entry) => new Blob(entry)), ...input.files];
+  const size = parts.reduce((sum, part) => sum + part.size + PART_HEADER_BYTES, 0);
+  const fits = !input.files.length || size <= Number(input.dataset.limit);
+  input.setCustomValidity(fits ? "" : input.dataset.tooLarge);
+  input.reportValidity();
+});
+
+// A refusal is the reply to a POST. This makes a reload fetch the page, and not post again.
+const address = document.querySelector("[data-address]")?.dataset.address;
+if (address) history.replaceState(null, "", address);
+
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 function localise() {
   for (const time of all("time.absolute")) time.textContent = clock.format(new Date(time.dateTime));
@@ -80,10 +96,11 @@ async function refresh() {
   if (!live?.hasAttribute("data-busy")) return;
   await new Promise((resolve) => setTimeout(resolve, 1000));
   // Not under the hands of someone who is reading a part of it.
-  if (!document.hidden && !live.querySelector("details[open]")) {
+  const isInUse = () => live.querySelector("details[open], dialog[open]");
+  if (!document.hidden && !isInUse()) {
     const page = await fetch(location.href).then(parsed).catch(() => null);
     const fresh = page?.getElementById("live");
-    if (fresh && fresh.outerHTML !== live.outerHTML) {
+    if (fresh && !isInUse() && fresh.outerHTML !== live.outerHTML) {
       const focused = all("a, button, summary", live).indexOf(document.activeElement);
       live.replaceWith(fresh);
       all("a, button, summary", fresh)[focused]?.focus({ preventScroll: true });
