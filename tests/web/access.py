@@ -54,8 +54,10 @@ def workflows():
     waiting = graph(
         "START sign",
         "START wait",
+        "START hear",
         sign=nodes.approval(show="report", approve=END),
         wait=nodes.wait_for("scan", into="receipt", role="legal", then=END),
+        hear=nodes.wait_for("heard", role="reviewer", then=END),
     )
     return filing(), Workflow("summary", steps), Workflow("waiting", waiting)
 
@@ -98,7 +100,7 @@ def held(app, thread_id):
 
 
 def waiting(app, thread_id):
-    """It has a gate, and waits for a signal from the role legal."""
+    """It has a gate, and waits for a signal from the role legal and another from a reviewer."""
     return app.start("waiting", {"report": SECRET}, thread_id=thread_id, actor="sam")
 
 
@@ -240,6 +242,8 @@ ROUTES = {
     "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),
     "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
     "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
+    "GET /run/attachment": Access(READERS, query=THREAD + "&sha256={sha256}", about=signalled),
+    "POST /run/signal": Access(REVIEWER, query=f"{THREAD}&name=heard", about=waiting),
     "POST /run/resume": Access(SAM | REVIEWER | ADMIN, query=THREAD),
     "GET /run/replay": Access(AUDITOR | ADMIN, query=THREAD),
     "GET /run/report": Access(READERS, query=THREAD, about=signed_review),
