@@ -70,8 +70,9 @@ def _mark(actor: Actor, tx: Transaction) -> int:
     marked = erasure.mark_restored(tx)
     for run_id in marked:
         events.append(tx, run_id, RunRestored(actor))
-    tenant_log.append(tx, DatabaseRestored(actor, unfinished=len(marked)))
-    return len(marked)
+    unfinished = sum(status in runs.UNFINISHED for status in marked.values())
+    tenant_log.append(tx, DatabaseRestored(actor, unfinished=unfinished))
+    return unfinished
 
 
 def _erase_again(engine: Engine, run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:

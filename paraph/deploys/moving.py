@@ -6,12 +6,13 @@ The new checkpoint keeps the step's number. Positions, and so the ledger's keys,
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN
 from paraph.checkpoints import queries as checkpoints
-from paraph.deploys import queries
+from paraph.deploys import queries, undos
 from paraph.engine.advance import new_driver
 from paraph.engine.engine import Engine
 from paraph.engine.langgraph.checkpoints import checkpoint_before
@@ -59,7 +60,16 @@ def move(
     step = next_step(point)
     _refuse_to_repeat_effects(seen, point, program, step, renamed)
     _refuse_to_undo_rejections(seen, point.gates, step)
-    body, changes = new_checkpoint(program, point, rewrite, renamed)
+    is_rewritten = False
+
+    def noting_changes(old: dict[str, Any]) -> Any:
+        nonlocal is_rewritten
+        before = canonical(old)  # The function may work in place.
+        new = dict(rewrite(old)) if rewrite else old
+        is_rewritten = canonical(new) != before
+        return new
+
+    body, changes = new_checkpoint(program, point, rewrite and noting_changes, renamed)
     event = RunMoved(
         **vars(body),
         actor=actor,
@@ -82,7 +92,8 @@ def move(
             )
         queries.pin(tx, run.id, program.version, program.fingerprint)
         reason = f"moved to version {program.version}"
-        start_step_again(tx, engine, run, step, changes, event, reason, renamed)
+        hold_back = partial(undos.hold_back, tx, program=program, rewritten=is_rewritten)
+        start_step_again(tx, engine, run, step, changes, event, reason, renamed, hold_back)
 
     engine.database.run(tenant, work)
 
@@ -100,11 +111,12 @@ def start_step_again(
     event: CheckpointStored,
     reason: str,
     renamed: Mapping[str, str] = {},
+    alongside: Callable[[RunRow], None] = lambda leased: None,
 ) -> None:
     """Store a `new_checkpoint` with its event, supersede the step's gates and queue the run.
 
     The step's waits keep the time that they have served. A run that was submitted for later stays
-    asleep until then.
+    asleep until then. `alongside` is called with the run while this holds its lease.
     """
     is_waiting = locked.status == "waiting"
     later = [w for w in events.waits_of(tx, locked.id) if w.kind == "start"] if is_waiting else []
@@ -114,6 +126,7 @@ def start_step_again(
     commits.send(tx.connection, [commits.fenced_commit(run, event, changes)])
     close_gates(tx, _standing_at(step, rows), "superseded", reason)
     carry_over(tx, run, step, renamed)
+    alongside(run)
     if later and later[0].until:
         wait_to_start(tx, run, later[0].until)
     else:

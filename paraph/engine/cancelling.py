@@ -60,7 +60,7 @@ def cancel(
 
 def _needs_help(run: RunRow) -> bool:
     """Undoing can be given up only where it has stuck. A repeated cancel must not cut it short."""
-    return run.status == "failed" or (run.status == "waiting" and run.wake_at is None)
+    return run.status in ("failed", "waiting") and not run.awaits_call
 
 
 def _begin_undoing(
@@ -99,7 +99,11 @@ def plan(tx: Transaction, run: RunRow) -> list[UndoStep]:
     by_key = {entry.key: entry for entry in entries}
     undoable = ledger.positions_with(tx, run.id, SNAPSHOT)
     turn_began = first_step_of_turn(tx, run.id)
-    return [
+    unknown = []
+    if run.restored_at:
+        reason = "the database was restored from a backup, so nothing is known of what it did since"
+        unknown = [UndoStep(node="", key="", status="cannot_undo", reason=reason)]
+    return unknown + [
         _step(entry, undo, entry.position in undoable, position[0].step >= turn_began)
         for entry in reversed(_acts(entries))
         for position in [Position.parse(entry.position)]
@@ -136,6 +140,8 @@ def _step(
         status, reason = "cannot_undo", f"it has no undo{doubt}"
     elif not this_turn:
         status, reason = "cannot_undo", "it belongs to an earlier turn, which has finished"
+    elif undo and undo.status == "not_sent":
+        status, reason = "in_doubt", f"a person is asked first, as {undo.error}"
     elif undo:
         status, reason = "in_doubt", "its undo has begun and is not known to have worked"
     elif not happened:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from paraph.accounts import permissions
 from paraph.checkpoints import queries as checkpoints
-from paraph.checkpoints.queries import Write
+from paraph.checkpoints.queries import StoredCheckpoint, Write
 from paraph.engine.engine import Engine
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import UNDO
@@ -15,6 +15,7 @@ from paraph.engine.types import Run
 from paraph.errors import InvalidWorkflow
 from paraph.gates.queries import gates
 from paraph.runs.events.threads import RunRetried
+from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.state.checking import InvalidState
@@ -37,7 +38,7 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
         if (latest := checkpoints.latest(tx, run.id)) is None:
             return run, lists, json.loads(runs.input_of(tx, run.id) or "null"), []
         later = [[(each.channel, each.value) for each in latest.writes]]
-        return run, lists, latest.state, later + (_undone(tx, run) if run.undoing else [])
+        return run, lists, latest.state, later + (_undone(tx, run, latest) if run.undoing else [])
 
     run, lists, values, writes = engine.database.run(tenant, read, snapshot=True)
     state, output = (
@@ -46,11 +47,19 @@ def look(engine: Engine, tenant: str, thread_id: str) -> Run:
     return Run(**dict(run.summary()), state=state, output=output, **lists)
 
 
-def _undone(tx: Transaction, run: RunRow) -> list[Sequence[Write]]:
-    """Return what each undo of a cancellation wrote. No checkpoint has that, as no step follows."""
+def _undone(tx: Transaction, run: RunRow, latest: StoredCheckpoint) -> list[Sequence[Write]]:
+    """Return the writes of the undos that no step has stored, since the cancel ended the graph."""
+    finished = {write.position for write in latest.writes}
+
+    def is_unstored(asker: Position) -> bool:
+        if len(asker) != 1:
+            return not asker
+        return asker[0].step > latest.metadata["step"] and str(asker) not in finished
+
     outermost = (e for e in ledger.of_kinds(tx, run.id, UNDO) if "|" not in e.position)
     results = (json.loads(entry.result or "{}") for entry in outermost)
-    return [[*result["updates"].items()] for result in results if result.get("by") == ""]
+    ours = (it for it in results if "by" in it and is_unstored(Position.parse(it["by"])))
+    return [[*result["updates"].items()] for result in ours]
 
 
 def _state(

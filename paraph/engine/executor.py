@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphDrained, GraphRecursionError, NodeTimeoutError
 from langgraph.runtime import RunControl
 from pydantic import ValidationError
@@ -165,6 +166,7 @@ class RunExecutor:
 
     async def _undo(self) -> None:
         running.set(context := NodeContext(self, self.program.graph, Position(), "", {}))
+        var_child_runnable_config.set(graphs.config_outside_graph(self, await self._context()))
         with suppress(AtGate):
             await self.program.undo_everything(context)
 

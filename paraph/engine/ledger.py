@@ -9,6 +9,7 @@ from paraph.engine.queries.commits import Commit, fenced_commit
 from paraph.engine.queries.ledger import ACTING, SET_ASIDE, TOOL_CALL, UNDO, LedgerEntry
 from paraph.runs.events.steps import CallOutcome, CallRecorded
 from paraph.runs.position import Path, Position
+from paraph.runs.queries.runs import RunRow
 
 
 class Ledger:
@@ -68,13 +69,17 @@ class Ledger:
 
     def fenced(self, entry: LedgerEntry) -> Commit:
         """Return the entry as a commit, for a caller that sends it in a transaction of its own."""
-        return fenced_commit(self._lease.run, *_change(entry))
+        return fenced_entry(self._lease.run, entry)
 
     def remember(self, entry: LedgerEntry) -> None:
         if entry.kind in ACTING:
             self.effects[entry.key] = entry
         elif entry.error == SET_ASIDE:
             self.set_aside[entry.key] = entry
+
+
+def fenced_entry(leased: RunRow, entry: LedgerEntry) -> Commit:
+    return fenced_commit(leased, *_change(entry))
 
 
 def _change(entry: LedgerEntry) -> tuple[CallRecorded, dict[str, Any]]:

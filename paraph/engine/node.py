@@ -83,7 +83,7 @@ class GateNode(Node):
         """Return who must decide, or None for a gate whose content cannot be edited."""
         return None
 
-    def opening(self, shown: Any, home: "Graph") -> dict[str, Any]:
+    def opening(self, shown: Any, context: "NodeContext") -> dict[str, Any]:
         """For the gate of a tool: who decides and by when, with its further `rules`."""
         raise NotImplementedError
 

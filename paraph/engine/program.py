@@ -74,6 +74,10 @@ class Graph:
         self.sign_offs = {g.sign_off_field for g in self.gates.values() if g.sign_off_field}
         """The fields in which this graph's approvals keep who decided."""
 
+    @property
+    def root(self) -> "Graph":
+        return self.parent.root if self.parent else self
+
     def walk(self) -> Iterator["Graph"]:
         yield self
         for subgraph in self.subgraphs.values():

@@ -172,7 +172,7 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
 def _leave(tx: Transaction, lost: RunRow) -> RunStatus:
     """Return the status of a run whose lease is lost. It may wait for our call, to be undone."""
     run = runs.get(tx, lost.id)
-    if run.undoing and run.fence == lost.fence and run.status == "waiting" and run.wake_at:
+    if run.awaits_call and run.fence == lost.fence:
         runs.set_status(tx, run.id, "queued")
         return "queued"
     return run.status

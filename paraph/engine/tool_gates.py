@@ -121,7 +121,7 @@ def _request(
     title, deciders = title_of(calls), {}
     if known and known.gate:
         parsed = known.as_given(calls[0].args)
-        title, deciders = known.gate.title(title, parsed), known.gate.opening(parsed, context.graph)
+        title, deciders = known.gate.title(title, parsed), known.gate.opening(parsed, context)
         rules |= deciders.pop("rules")
     return context.request(
         "approval",

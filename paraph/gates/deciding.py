@@ -282,7 +282,8 @@ def _close(tx: Transaction, run: RunRow, row: GateRow, outcome: Action) -> None:
         others = [other for other in beside if not KINDS[other.gate.kind].outlives_rejection]
         close_gates(tx, others, "withdrawn", f"gate {row.gate.id} was rejected")
     # A running run needs no scheduling: its executor finds the decision as it ends its lease.
-    if run.status in ("waiting", "failed"):
+    # Nor does one that waits for a call to return before it is undone.
+    if run.status in ("waiting", "failed") and not run.awaits_call:
         runs.set_status(tx, run.id, "queued")
 
 

@@ -49,8 +49,8 @@ def took_part(rows: Iterable[GateRow]) -> set[str]:
 def _makers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
     """Return those who took part in this round at the gates that this one names.
 
-    A round ends when this gate approves. A send-back does not end it, since the work of the
-    earlier maker is still part of the case.
+    A round ends when this gate approves. A send-back or a rejection at any gate opens it again,
+    since the work of the earlier maker is still part of the case.
     """
     found: set[str] = set()
     for path in row.rules.distinct_from:
@@ -62,25 +62,36 @@ def _makers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
                 makers |= took_part([other])
             elif other.rules.defined_at == row.rules.defined_at and other.outcome == "approve":
                 round_ended = True
+            elif other.outcome in ("revise", "reject"):
+                round_ended = False
         found |= makers
     return found
 
 
 def _checkers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
     """Return those who came first, and approved at a gate that names this one."""
-    own, here = row.rules.defined_at, Position.parse(row.position)
+    own = row.rules.defined_at
     checks = [other for other in others if own in other.rules.distinct_from]
-    latest = {other.rules.defined_at: other for other in checks}
-    is_first = not any(other.rules.defined_at == own for other in others)
-    # When the graph comes round to this gate again, earlier checkers were of another round.
-    counted = [*latest.values()] if is_first or _is_asked_again(row) else []
-    counted += [it for it in checks if here.parallel_at(Position.parse(it.position)) is not None]
+    counted = [it for it in checks if _are_parallel(row, it)]
+    made = [other for other in others if other.rules.defined_at == own]
+    if _is_asked_again(row):
+        counted += {other.rules.defined_at: other for other in checks}.values()
+    elif not made:
+        counted = checks
+    elif checks and others.index(checks[0]) < others.index(made[0]):
+        # The checker comes first in this graph. Otherwise, earlier checks were of another round.
+        since = others[others.index(made[-1]) :]
+        counted += [it for it in checks if it in since and not _are_parallel(made[-1], it)]
     return {
         folded(decision.actor)
         for other in counted
         for decision in other.gate.decisions
         if decision.action == "approve"
     }
+
+
+def _are_parallel(first: GateRow, second: GateRow) -> bool:
+    return Position.parse(first.position).parallel_at(Position.parse(second.position)) is not None
 
 
 def _is_asked_again(row: GateRow) -> bool:

@@ -1,6 +1,6 @@
 """The gate at which people approve, reject or send back what they are shown."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -182,9 +182,16 @@ class Approval(GateNode):
             elif not found or graph.gates.get(name) is self:
                 yield f"must be distinct from '{name}', which is not another gate"
 
-    def makers(self, home: Graph) -> list[Path]:
-        """Return the gates of `distinct_from`. `home` is the graph that this gate is in."""
-        return [home.gates_named(name)[0] for name in self.distinct_from]
+    def makers(self, home: Graph, rows: Iterable[GateRow]) -> list[Path]:
+        """Return the gates of `distinct_from`. `home` has this gate, and `rows` are the run's.
+
+        A gate that a move has left behind counts too, since it may be one of them, renamed.
+        """
+        if not self.distinct_from:
+            return []
+        known = {(*each.path, name) for each in home.root.walk() for name in each.builder.nodes}
+        gone = {row.rules.defined_at for row in rows if row.decision_rows} - known
+        return [*(home.gates_named(name)[0] for name in self.distinct_from), *sorted(gone)]
 
     def route_after(self, row: GateRow) -> tuple[str, ...]:
         return self.route_of[row.outcome] if row.outcome else self.at_deadline.on_due
@@ -228,7 +235,7 @@ class Approval(GateNode):
                 "rejection_ends": at_home and self.route_of["reject"] == (END,),
                 "alone_may_sign": terms.alone_may_sign,
                 "needs_code": self.check is not None,
-                "distinct_from": self.makers(home),
+                "distinct_from": self.makers(home, context.gates.rows),
                 **self.at_deadline.rules,
             },
             **vars(deciders),

@@ -250,7 +250,8 @@ def _was_its_own_maker(context: NodeContext, gate: Approval, row: GateRow) -> bo
     home = context.graph.at(row.rules.defined_at[:-1])
     if not (gate.distinct_from and home and row.outcome == "approve"):
         return False
-    makers = [each for path in gate.makers(home) for each in _latest_decisions(context, path)]
+    paths = [path for path in gate.makers(home, context.gates.rows) if path != row.rules.defined_at]
+    makers = [each for path in paths for each in _latest_decisions(context, path)]
     barred = separation.took_part(each for each in makers if separation.same_case(row, each))
     return any(folded(vote.actor) in barred for vote in row.gate.votes)
 

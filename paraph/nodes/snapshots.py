@@ -39,9 +39,10 @@ class Snapshot(NamedTuple):
             return payload | returned
         if (fields := fields_of(payload)) is None:
             return payload
-        return assemble(
-            type(payload), {name: returned.get(name, it) for name, it in fields.items()}
-        )
+        state = assemble(type(payload), {n: returned.get(n, it) for n, it in fields.items()})
+        if hasattr(state, "__dict__"):  # The payload's class need not have the result's fields.
+            vars(state).update(returned)
+        return state
 
     def shown(self, result: str | None) -> Any:
         """Return what the effect was handed and what it returned, as JSON for a person."""
@@ -59,7 +60,7 @@ async def keep(
     """Store the snapshot before the effect's intent. `values` has any edits at its own gates."""
     schema, encode = context.schema, context.codec.adopted
     whole = {n: v for n, v in (context.values | values).items() if n not in schema.untracked}
-    is_own_shape = isinstance(state, dict) or not isinstance(state, schema.kind)
+    is_own_shape = isinstance(state, dict) or type(state) is not schema.kind
     is_sent = context.position[-1].send is not None and is_own_shape and signed is None
     sent = encode([state]) if is_sent else None
     result = to_json(Snapshot(context.namespace, encode(whole), sent, signed)._asdict())

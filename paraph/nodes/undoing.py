@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from langgraph.errors import GraphDrained
-from langgraph.types import Command
+from langgraph.types import Command, Overwrite
 
 from paraph.checkpoints.queries import Write
 from paraph.engine.context import NodeContext, running, setting
@@ -28,6 +28,7 @@ from paraph.nodes.effects import RESTORED, Effect, NeverBegun, NotSent, call_wit
 from paraph.nodes.snapshots import Snapshot
 from paraph.runs import failpoints
 from paraph.runs.position import Position
+from paraph.state.checking import copied
 from paraph.state.codec import to_json
 from paraph.state.text import one_line
 
@@ -77,7 +78,10 @@ class Undo(Node):
         def is_ours(effect: Position) -> bool:
             name = "/".join(effect.path[len(here.scope) :])
             is_earlier = effect.within(here.scope) and effect.precedes(here)
-            return is_earlier and (self.only is None or name in self.only)
+            # After a move, an effect that this version lacks may be one of those named.
+            graph = context.graph.at(effect.path[:-1])
+            is_known = graph is not None and effect[-1].node in graph.nodes
+            return is_earlier and (self.only is None or name in self.only or not is_known)
 
         updates: list[Write] = []
         for entry in await context.protect(_undo_each(context, is_ours)):
@@ -85,14 +89,18 @@ class Undo(Node):
             in_this_graph = Position.parse(entry.position).scope == here.scope
             if in_this_graph and result.get("by") == str(here):
                 updates += context.codec.decode(result["updates"]).items()
-        return Command(update=_last_wins(context, updates), goto=self.then)
+        return Command(update=_as_one_step(context, updates), goto=self.then)
 
 
-def _last_wins(context: NodeContext, updates: list[Write]) -> list[Write]:
-    """Several undos may set one field, and one step can write a plain field only once."""
-    reduced = context.schema.reducers
-    plain_fields = {name: value for name, value in updates if name not in reduced}
-    return [*plain_fields.items(), *(write for write in updates if write[0] in reduced)]
+def _as_one_step(context: NodeContext, updates: list[Write]) -> list[Write]:
+    """Several undos may replace one field, and a step can do so only once."""
+    schema, values = context.schema, copied(context.values)
+    for write in updates:
+        values = schema.merge(values, [write])
+    replaced = {n for n, it in updates if n not in schema.reducers or isinstance(it, Overwrite)}
+    replaced -= schema.unusual
+    last = schema.replacing({name: values[name] for name in sorted(replaced)})
+    return [*last, *(write for write in updates if write[0] not in replaced)]
 
 
 async def undo_everything(context: NodeContext) -> None:
@@ -135,6 +143,11 @@ class _Reversal:
             return None
         first = LedgerEntry(self._key, self._effect.position, UNDO, "started", attempt=0)
         entry = context.ledger.effects.get(self._key, first)
+        if entry is first and self._lacks_its_result():
+            reason = "the effect gave no result, so the undo would get that of an earlier turn"
+            await context.ledger.write(
+                entry := replace(first, status="not_sent", attempt=1, error=reason)
+            )
         while entry.status != "done":
             self._show(self._effect.result)
             if entry.attempt:
@@ -145,6 +158,15 @@ class _Reversal:
             if entry.status != "done":
                 entry = await self._attempt(entry)
         return entry
+
+    def _lacks_its_result(self) -> bool:
+        """An effect that was confirmed without a result leaves a loop's last one in the state."""
+        return self._effect.result == "{}" and any(
+            other.kind == Effect.kind and other.status == "done" and other.result != "{}"
+            for other in self._asker.ledger.effects.values()
+            if (at := Position.parse(other.position)).path == self._position.path
+            if at.precedes(self._position)
+        )
 
     async def _took_effect(self) -> bool:
         """Settle the effect's own doubt, by its `check` or by a person."""
@@ -189,7 +211,9 @@ class _Reversal:
             try:
                 entry = replace(entry, status="done", result=await self._call())
             except (NotSent, NeverBegun) as error:
-                entry = replace(entry, status="not_sent", error=one_line(f"not sent: {error}"))
+                entry = replace(
+                    entry, status="not_sent", error=one_line(f"it was not sent: {error}")
+                )
             except Exception as error:
                 entry = replace(entry, error=one_line(explain(error)))
             await asker.ledger.write(entry)
@@ -212,8 +236,8 @@ class _Reversal:
         return to_json({"by": str(self._asker.position), "updates": updates}).decode()
 
     def _own_context(self) -> NodeContext:
-        """Return the context that the effect had, with its graph and its time limit."""
+        """Return the context that the effect had, with its time limit unless the asker has one."""
         assert self._graph is not None
-        limit = time_limit(self._graph, self._position[-1].node)
+        limit = self._asker.timeout or time_limit(self._graph, self._position[-1].node)
         namespace = self._snapshot.namespace
         return NodeContext(self._asker.executor, self._graph, self._position, namespace, {}, limit)

@@ -80,6 +80,7 @@ class UndoStep(BaseModel, frozen=True):
     """An outside action of a run, and what `cancel(undo=True)` does about it."""
 
     node: str
+    """It is empty for whatever the run may have done after a backup that has been restored."""
     key: str
     """The key that the action was made with."""
     status: Literal["will_undo", "in_doubt", "undone", "cannot_undo"]

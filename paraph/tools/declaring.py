@@ -9,7 +9,7 @@ from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as as_tool
 from langgraph.graph import END
 
-from paraph.engine.program import Graph
+from paraph.engine.context import NodeContext
 from paraph.engine.tool_identity import DECLARATION, described_rule
 from paraph.engine.tool_rules import KnownTool
 from paraph.errors import InvalidWorkflow
@@ -110,11 +110,13 @@ class _ToolApproval(approvals.Approval):
     def title(self, name: str, shown: Any) -> str:
         return super().title(name, shown) if self.heading else name
 
-    def opening(self, shown: Any, home: Graph) -> dict[str, Any]:
-        for fault in self.separation_faults(home):
+    def opening(self, shown: Any, context: NodeContext) -> dict[str, Any]:
+        for fault in self.separation_faults(context.graph):
             raise InvalidWorkflow(f"the approval of its tool {fault}")
         terms = self.terms(shown)
-        rules = self.at_deadline.rules | {"distinct_from": self.makers(home)}
+        rules = self.at_deadline.rules | {
+            "distinct_from": self.makers(context.graph, context.gates.rows)
+        }
         rules |= {"alone_may_sign": terms.alone_may_sign, "needs_code": True}
         rules |= {} if self.limit is None else {"editable": self.limit}
         deciders = vars(self.deadline(shown, terms))

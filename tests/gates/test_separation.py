@@ -136,3 +136,38 @@ def test_doctor_names_a_gate_that_nobody_is_left_to_decide(open_app):
 def test_it_must_name_another_gate(name):
     with pytest.raises(InvalidWorkflow, match="not another gate"):
         four_eyes(distinct_from=name)
+
+
+def test_a_send_back_by_a_later_gate_keeps_the_earlier_maker_out(open_app):
+    maker = approval(show="name", approve="checker")
+    checker = approval(show="name", approve="head", distinct_from="maker")
+    head = approval(show="name", approve=END, revise="maker")
+    app = open_app(case("START maker", maker=maker, checker=checker, head=head))
+    start(app)
+    decide(app, actor="ann", edits={"name": "Eve"})
+    decide(app, actor="bob")
+    decide(app, "revise", actor="hal")
+    assert decide(app, actor="cy").gates[0].barred == ("ann", "cy")
+
+
+def test_a_gate_that_names_a_later_one_is_kept_apart_in_every_round(open_app):
+    first = approval(show="name", approve="second", distinct_from="second")
+    second = approval(show="name", approve=END, revise="first")
+    app = open_app(case("START first", first=first, second=second))
+    start(app)
+    for approver, sender in [("ann", "bob"), ("cy", "dee")]:
+        decide(app, actor=approver)
+        refused(app, approver)
+        decide(app, "revise", actor=sender)
+
+
+def test_a_move_that_renames_the_maker_does_not_free_them(open_app):
+    old = open_app(four_eyes())
+    start(old)
+    decide(old)
+    checker = approval(show="name", approve=END, distinct_from="preparer")
+    preparer = approval(show="name", approve="checker")
+    app = open_app(case("START preparer", version=2, preparer=preparer, checker=checker))
+    app.deploys.move("t", actor="root")
+    app.resume("t")
+    refused(app, "ann")

@@ -1,16 +1,20 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from typing import TypedDict
 
 import pytest
 from langgraph.graph import END
-from langgraph.types import Command, Send
+from langgraph.runtime import get_runtime
+from langgraph.types import Command, Overwrite, Send
+from pydantic import BaseModel
 
-from paraph import Conflict, InvalidInput, InvalidWorkflow
+from paraph import Conflict, InvalidInput, InvalidWorkflow, Workflow
 from paraph.nodes import NotSent, approval, current, effect, undo, wait_for
 from paraph.testing import crash_at
 from tests.support import outside
-from tests.support.cases import acting, case, kinds, note, part, sound
-from tests.support.graphs import decide, finished, start
+from tests.support.cases import Case, acting, case, kinds, note, part, sound
+from tests.support.graphs import decide, finished, graph, start
 from tests.support.processes import wait_until
 from tests.support.working import reaches
 
@@ -293,3 +297,137 @@ def test_an_undo_in_an_item_covers_only_that_item(open_app):
 def test_a_faulty_undo_is_refused_when_it_is_defined(make, cause):
     with pytest.raises(InvalidWorkflow, match=cause):
         make()
+
+
+@pytest.mark.parametrize("days", [2, 200])
+def test_a_move_that_changes_the_state_has_a_person_look_first(open_app, days):
+    start(open_app(opened()))
+    app = open_app(opened(version=2))
+    app.deploys.move("t", actor="root", state=lambda state: state | {"days": days})
+    if days != 2:
+        assert plan(app)[0] == ("b", "in_doubt")
+        (gate,) = cancel(app).gates
+        assert ("changed the run's state" in gate.title, gate.shows["content"]["days"]) == (True, 2)
+        assert undos() == []
+        decide(app, "retry")
+        decide(app, "retry")
+    assert (cancel(app).status, undos()) == ("cancelled", ["undo b-3", "undo a-1"])
+    assert app.audit.verify().ok
+
+
+def test_a_route_does_not_pass_over_an_effect_that_a_move_has_renamed(open_app):
+    def version(number, name):
+        nodes = {name: acting("a"), "wait": wait_for("go"), "back": undo(only=name)}
+        return case(f"START {name}", f"{name} wait", "wait back", version=number, **nodes)
+
+    start(open_app(version(1, "a")))
+    app = open_app(version(2, "open"))
+    app.deploys.move("t", actor="root")
+    app.signal("t", "go", actor="portal")
+    assert "has no such undo" in app.resume("t").gates[0].title
+
+
+def test_after_a_restore_no_undo_runs_unasked_and_the_plan_warns(open_app):
+    app = open_app(opened())
+    start(app)
+    app.cancel("t", actor="mo")
+    app.audit.declare_restore(actor="root")
+    assert "restored from a backup" in app.undo_plan("t")[0].reason
+    assert "restored from a backup" in cancel(app).gates[0].title and undos() == []
+    decide(app, "confirm")
+    assert (decide(app, "retry").status, undos()) == ("cancelled", ["undo a-1"])
+
+
+def test_a_decision_does_not_end_the_wait_for_a_call_under_way(open_app):
+    def slow(state, key):
+        outside.record("began")
+        wait_until(lambda: outside.seen("go"))
+        return {"account": "slow"}
+
+    doubtful = effect(unsure, after=None, undo=lambda state, key: None)
+    late = part(
+        "START wait",
+        "wait b",
+        wait=wait_for("go"),
+        b=effect(slow, after=None, undo=failing(None, 0)),
+    )
+    app = open_app(case("START a", "START late", a=doubtful, late=late))
+    start(app)
+    app.signal("t", "go", actor="portal")
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(app.resume, "t")
+        wait_until(lambda: outside.seen("began"))
+        cancel(app)
+        run = decide(app, "confirm")
+        outside.record("go")
+        assert ([wait.kind for wait in run.waits], run.gates) == (["call"], [])
+        assert (running.result().status, undos()) == ("cancelled", ["undo slow"])
+
+
+def test_a_turn_with_no_result_is_not_undone_with_that_of_the_turn_before(open_app):
+    def pay(state, key):
+        if state.account:
+            raise TimeoutError
+        return {"account": "P1"}
+
+    again = "count", lambda state: "pay" if len(state.notes) < 2 else "wait", ["pay", "wait"]
+    paying = effect(pay, after=None, check=lambda state, key: True, undo=failing(None, times=0))
+    app = open_app(
+        case("START pay", "pay count", again, pay=paying, count=note("n"), wait=wait_for("go"))
+    )
+    start(app)
+    assert "gave no result" in cancel(app).gates[0].title
+    assert (decide(app, "confirm").status, undos()) == ("cancelled", ["undo P1"])
+    sound(app)
+
+
+def test_an_undo_has_the_workflows_context_on_a_cancel(open_app):
+    reverse = lambda state, key: outside.record("world", get_runtime().context["bank"])  # noqa: E731
+    built = graph("START a", "a wait", state=Case, a=acting("a", undo=reverse), wait=wait_for("go"))
+    app = open_app(Workflow("flow", built, context={"bank": "undo at B"}))
+    start(app)
+    assert (cancel(app).status, undos()) == ("cancelled", ["undo at B"])
+
+
+def test_an_undo_of_a_sent_model_has_the_effects_result(open_app):
+    class Seats(TypedDict, total=False):
+        receipt: str
+
+    class Order(BaseModel):
+        seat: str
+
+    def unbook(order, key):
+        outside.record("world", f"undo {order.seat} {order.receipt}")
+
+    book = effect(lambda order, key: {"receipt": "R1"}, after=None, undo=unbook)
+    seats = "a", lambda _: [Send("book", Order(seat="A1"))], ["book"]
+    nodes = {"a": lambda state: None, "book": book, "wait": wait_for("go")}
+    built = graph("START a", seats, "book wait", state=Seats, **nodes)
+    app = open_app(Workflow("flow", built, types=[Order]))
+    start(app)
+    assert (cancel(app).status, undos()) == ("cancelled", ["undo A1 R1"])
+
+
+def test_undos_updates_are_merged_in_turn_and_survive_a_cancel_in_their_route(open_app):
+    def noting(value):
+        return lambda state, key: {"notes": value}
+
+    def flow(first):
+        nodes = {"a": acting("a", undo=first), "b": acting("b", undo=noting(Overwrite(["b"])))}
+        return case("START a", "a b", "b back", back=undo(), **nodes)
+
+    assert finished(start(open_app(flow(noting(["a"]))))).notes == ["b", "a"]
+    assert finished(start(open_app(flow(noting(Overwrite([]))), tenant="two"))).notes == []
+    app = open_app(flow(unsure), tenant="three")
+    start(app)
+    assert cancel(app).state.notes == decide(app, "confirm").state.notes == ["b"]
+
+
+def test_an_undo_nodes_time_limit_holds_for_each_undo(open_app):
+    async def hang(state, key):
+        await asyncio.sleep(60)
+
+    app = open_app(
+        case("START a", "a back", a=acting("a", undo=hang), back=(undo(), {"timeout": 0.1}))
+    )
+    assert "no answer within 0.1 s" in start(app).gates[0].title

@@ -112,3 +112,10 @@ async def invoke(executor: "RunExecutor", state: Any, max_steps: int, context: A
     async for chunk in program.graph.compiled.astream(state, config, **options):
         if tap:
             tap.pass_on(chunk)
+
+
+def config_outside_graph(executor: "RunExecutor", context: Any) -> RunnableConfig:
+    """Return a config from which `get_runtime()` and its like work, where no graph is running."""
+    runtime = Runtime(context=context, store=executor.program.store)
+    internals = {"thread_id": executor.lease.run.thread_id, CONFIG_KEY_RUNTIME: runtime}
+    return config_within(executor.program.graph, {"configurable": internals}, executor)

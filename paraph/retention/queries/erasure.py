@@ -110,19 +110,25 @@ def revoke(tx: Transaction, run_id: UUID) -> None:
     )
 
 
-def mark_restored(tx: Transaction) -> list[UUID]:
-    """Mark and lock the tenant's unfinished runs, and return their ids."""
+def mark_restored(tx: Transaction) -> dict[UUID, str]:
+    """Mark and lock the tenant's runs that may yet act, and return the status of each.
+
+    Those are the unfinished ones, and the cancelled ones that could still be undone.
+    """
     rows = tx.rows(
         """
         update paraph.runs
         set restored_at = paraph.now(), fence = fence + %(jump)s, driver = null,
             lease_expires = null, status = case status when 'running' then 'queued' else status end
-        where tenant = %(tenant)s and status in ('queued', 'running', 'waiting', 'failed')
-        returning id
+        where tenant = %(tenant)s and (
+            status in ('queued', 'running', 'waiting', 'failed')
+            or status = 'cancelled' and exists (
+                select from paraph.ledger where run_id = runs.id and kind = 'snapshot'))
+        returning id, status
         """,
         jump=_PAST_LOST_FENCES,
     )
-    return [row["id"] for row in rows]
+    return {row["id"]: row["status"] for row in rows}
 
 
 def erased_sources(tx: Transaction, run_id: UUID) -> list[UUID]:

@@ -62,7 +62,7 @@ class RunRetried(EventBody, kind="run.retried"):
 
 
 class RunRestored(EventBody, kind="run.restored"):
-    """The run was unfinished in a backup that has been restored."""
+    """The run was unfinished, or could still be undone, in a backup that has been restored."""
 
     actor: Actor
 

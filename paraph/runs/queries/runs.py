@@ -79,6 +79,11 @@ class RunRow:
         """Whether the run has work to do, and no process holds it."""
         return self.status == "queued" or self.lapsed or self.due
 
+    @property
+    def awaits_call(self) -> bool:
+        """Whether it is to be undone once an effect has returned. It waits for no other time."""
+        return self.undoing and self.status == "waiting" and self.wake_at is not None
+
     def summary(self) -> RunSummary:
         return RunSummary.model_validate(self, from_attributes=True)
 
