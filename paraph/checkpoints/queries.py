@@ -167,6 +167,19 @@ def head(tx: Transaction, run_id: UUID, namespace: str, checkpoint_id: str | Non
     return Head(**row) if row else None
 
 
+def last_step(tx: Transaction, run_id: UUID) -> int:
+    """Return the number of the outermost graph's last finished step, or -1 if it has none."""
+    row = tx.row(
+        f"""
+        select metadata -> 'step' as step from paraph.checkpoints
+        where tenant = %(tenant)s and thread_id = %(run)s and checkpoint_ns = ''
+        order by {NEWEST_FIRST} limit 1
+        """,
+        run=str(run_id),
+    )
+    return row["step"] if row else -1
+
+
 def every_row(tx: Transaction, run_id: UUID) -> dict[Address, bytes]:
     """Return the rows of all the values that a run has had, as they are stored."""
     rows = tx.rows(

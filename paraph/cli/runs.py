@@ -15,6 +15,7 @@ from paraph.toolkit.commands.options import (
     Comment,
     Detach,
     MostListed,
+    NewLabel,
     Thread,
     WithLabel,
     actor,
@@ -49,10 +50,7 @@ def run(
     thread: Annotated[
         str | None, typer.Option(metavar="ID", help="The thread id. Default: a new one.")
     ] = None,
-    label: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="A label to find the run by. Repeatable."),
-    ] = None,
+    label: NewLabel = None,
     at: Annotated[
         str | None,
         typer.Option(

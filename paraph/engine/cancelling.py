@@ -104,7 +104,12 @@ def plan(tx: Transaction, run: RunRow) -> list[UndoStep]:
         reason = "the database was restored from a backup, so nothing is known of what it did since"
         unknown = [UndoStep(node="", key="", status="cannot_undo", reason=reason)]
     return unknown + [
-        _step(entry, undo, entry.position in undoable, position[0].step >= turn_began)
+        _step(
+            entry,
+            undo,
+            entry.position in undoable,
+            position[0].step >= turn_began and run.status != "done",
+        )
         for entry in reversed(_acts(entries))
         for position in [Position.parse(entry.position)]
         for undo in [by_key.get(key_at(run.id, position, UNDO))]
@@ -139,7 +144,7 @@ def _step(
         doubt = "" if happened else ", and whether it took effect is unknown"
         status, reason = "cannot_undo", f"it has no undo{doubt}"
     elif not this_turn:
-        status, reason = "cannot_undo", "it belongs to an earlier turn, which has finished"
+        status, reason = "cannot_undo", "it belongs to a run or a turn that has finished"
     elif undo and undo.status == "not_sent":
         status, reason = "in_doubt", f"a person is asked first, as {undo.error}"
     elif undo:

@@ -66,6 +66,7 @@ class RunExecutor:
         """See `NodeContext.cached`."""
         self._max_steps = self.program.max_steps + self.extra_steps
         self._blamed: list[tuple[Exception, Position]] = []
+        self._unmerged: set[Position] = set()
         self._protected: set[asyncio.Task[Any]] = set()
         self.threads = self.engine.threads.loop.node_threads
         self.loop: asyncio.AbstractEventLoop = self.engine.threads.loop.asyncio
@@ -236,6 +237,7 @@ class RunExecutor:
                 for position in positions:
                     if self.program.graph.gate_at(position.path):
                         self.gates.void_input_at(position)
+                self._unmerged.update(positions)
         return found
 
     def _failure(self, error: Exception) -> Stop:
@@ -262,6 +264,7 @@ class RunExecutor:
             details="".join(traceback.format_exception(error)),
             discarded=list(bad_merges),
             voided=self.gates.voided,
+            unmerged=self._unmerged,
             failed_at=position,
             invalid_at=position if isinstance(error, InvalidState | ValidationError) else None,
             cause=error,

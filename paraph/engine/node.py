@@ -35,6 +35,8 @@ class Node(ABC):
     writes_nothing_else = False
     may_wait = True
     """False if the node acts on the world, so that stopping halfway would leave it in doubt."""
+    is_a_wait = False
+    """True for a timer or a wait for a signal, which each run must go through for itself."""
     handles_timeout = False
     """True if the node enforces `NodeContext.timeout` itself, and must not be cancelled for it."""
 

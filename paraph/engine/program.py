@@ -1,6 +1,7 @@
 """A workflow's graphs as the engine knows them. The user's own objects are left as they were."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AnyMessage, RemoveMessage
@@ -149,6 +150,8 @@ class Receiver(NamedTuple):
     role: str | None
     checked: Callable[[Schema, Mapping[str, Any], Any, list[str]], list[Write]]
     """Takes the state, a value and attachments. Returns their writes, or raises InvalidState."""
+    deadline: datetime | None
+    """Its time-out, if that is one fixed time."""
     may_return: bool
     """Whether the route of its time-out can lead to a wait for the same signal."""
 

@@ -155,6 +155,15 @@ class Schema:
             result.append((name, value))
         return result
 
+    def check_alone(self, name: str, value: Any) -> Any:
+        """Validate a write by its field's type, where the other fields are not known yet."""
+        value = self._prepared(name, value)
+        if name in self._opaque:
+            return value
+        with _as_invalid_state((name,), "a validator"):
+            whole = validated(self._adapter(name), self.merge({}, [(name, value)])[name], (name,))
+        return value if name in self.reducers else whole
+
     def merge(
         self, current: Mapping[str, Any], writes: Iterable[Write], memo: Memo | None = None
     ) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The two ends of a lease: what an executor finds, and what it leaves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import UUID
@@ -10,7 +10,7 @@ from paraph.checkpoints.queries import StoredCheckpoint
 from paraph.engine.lease import Lease, LeaseLost
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import ACTING, WAIT, LedgerEntry
-from paraph.engine.waits.entries import Inbox
+from paraph.engine.waits.entries import Inbox, refuse_taken
 from paraph.gates import separation
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates, marks
@@ -53,9 +53,9 @@ class ResumePoint:
     set_aside: Sequence[LedgerEntry] = ()
     waits: Sequence[LedgerEntry] = ()
     now: datetime | None = None
-    kept_signals: frozenset[str] = frozenset()
-    """The time, and the names of the signals that no wait has had. They are read only if some node
-    is waiting, and spare a wait that has no news its own queries."""
+    with_offers: frozenset[Position] = frozenset()
+    """The time, and the waits for which a signal is there. They are read only if some node is
+    waiting, so that a wait with no news needs no query of its own."""
     undoing: bool = False
 
     @classmethod
@@ -79,7 +79,7 @@ class ResumePoint:
             undoing=run.undoing,
         )
         if any(entry.status == "started" for entry in point.waits):
-            return replace(point, now=runs.now(tx), kept_signals=_kept_signals(tx, run.id))
+            return replace(point, now=runs.now(tx), with_offers=Inbox.of(tx, run.id).with_offers())
         return point
 
     def is_as(self, earlier: "ResumePoint") -> bool:
@@ -98,10 +98,6 @@ def first_step_of_turn(tx: Transaction, run_id: UUID) -> int:
     return max((turn.content["step"] for turn in turns if turn.content), default=0)
 
 
-def _kept_signals(tx: Transaction, run_id: UUID) -> frozenset[str]:
-    return frozenset(signal.name for signal in Inbox.of(tx, run_id).kept)
-
-
 @dataclass(frozen=True)
 class Stop:
     """Why an executor stopped, and what must be stored as its lease ends."""
@@ -110,12 +106,14 @@ class Stop:
     error: str | None = None
     details: str | None = None
     requests: Sequence[GateRequest] = ()
-    waits: Sequence[Wait] = ()
+    waits: Mapping[Position, Wait] = field(default_factory=dict)
     marks: Mapping[GateKey, int] | None = None
     """The gates that park a branch: see `Parking`. None leaves the stored marks as they are."""
     discarded: Sequence[tuple[str, str]] = ()
     """Checkpoints, by namespace and id, whose tasks must run again."""
     voided: Sequence[GateRow] = ()
+    unmerged: Collection[Position] = ()
+    """Nodes whose outputs were invalid together. Any signals that they took are refused."""
     failed_at: Position | None = None
     invalid_at: Position | None = None
     """A node that failed validation. With the same reads, it would fail again."""
@@ -140,6 +138,8 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
         for key in ledger.invalidate_reads(tx, run.id, str(stop.invalid_at)):
             events.append(tx, run.id, ReadInvalidated(key, str(stop.invalid_at)))
     gates.close_gates(tx, stop.voided, "superseded", "its edit or answer left an invalid state")
+    if stop.unmerged:
+        refuse_taken(tx, run, stop.unmerged, "it was invalid beside the output of a parallel node")
     # The nodes have allowed for every rejection that the lease began with.
     wanted = [each for each in stop.requests if not (decided and _is_ended(each, now, found))]
     ids = {(each.position, each.key): _open(tx, run, each) for each in wanted}
@@ -161,7 +161,7 @@ def end_lease(tx: Transaction, lease: Lease, found: ResumePoint, stop: Stop) -> 
             return _finish_undoing(tx, run)
     waits, wake_at = [], None
     if status == "waiting":
-        waits = sorted(stop.waits, key=lambda each: each.until or LAST_MOMENT)
+        waits = sorted(stop.waits.values(), key=lambda each: each.until or LAST_MOMENT)
         wake_at = _wake_time(tx, run, waits, wanted, now)
     runs.set_status(tx, run.id, status, error, wake_at=wake_at)
     position = str(stop.failed_at) if stop.failed_at else None
@@ -179,8 +179,8 @@ def _leave(tx: Transaction, lost: RunRow) -> RunStatus:
 
 
 def _is_signalled(tx: Transaction, run: RunRow, stop: Stop) -> bool:
-    awaited = {wait.signal for wait in stop.waits if wait.signal}
-    return bool(awaited and awaited & _kept_signals(tx, run.id))
+    listening = {position for position, wait in stop.waits.items() if wait.signal}
+    return bool(listening and listening & Inbox.of(tx, run.id).with_offers())
 
 
 def _wake_time(

@@ -57,9 +57,9 @@ class RunGates:
         """The gates that have stopped a node, whether open or yet to be opened."""
         self.voided: list[GateRow] = []
         """Gates that were decided with input that proved invalid. They are asked again."""
-        self.reached = False
-        """Whether any node has stopped at a gate, or to wait for a time or a signal."""
-        self.waits: list[Wait] = []
+        self._at_a_gate = False
+        self.waits: dict[Position, Wait] = {}
+        """What the nodes that have stopped for a time or a signal wait for."""
         self._by_position: dict[str, list[GateRow]] = defaultdict(list)
         for row in self.rows:
             self._by_position[row.position].append(row)
@@ -68,6 +68,15 @@ class RunGates:
     def requests(self) -> list[GateRequest]:
         """The gates to open when the lease ends."""
         return list(self._requests.values())
+
+    @property
+    def reached(self) -> bool:
+        """Whether any node has stopped at a gate, or to wait for a time or a signal."""
+        return self._at_a_gate or bool(self.waits)
+
+    def leave(self, left: Position) -> None:
+        """Forget the waits in a subgraph that a handler or a hand-off has left behind."""
+        self.waits = {at: wait for at, wait in self.waits.items() if not at.within(left)}
 
     def at(self, position: Position) -> list[GateRow]:
         return self._by_position.get(str(position), [])
@@ -109,15 +118,15 @@ class RunGates:
 
     def at_gate(self) -> AtGate:
         """Note that the run must wait, and return the exception that stops a node for it."""
-        self.reached = True
+        self._at_a_gate = True
         return AtGate()
 
     def sleep(self, wait: Wait) -> NoReturn:
         """Stop the node until a time or a signal. It may run again sooner, so it must check."""
-        self.waits.append(wait)
         context = running.get()
+        self.waits[context.position] = wait
         context.executor.parking.must_enter(context.position)  # Every stop needs the time again.
-        raise self.at_gate()
+        raise AtGate
 
     def hold_for_open_questions(self, position: Position) -> None:
         """Stop a node whose interrupt() is unanswered, so that its code does not run in vain."""
@@ -132,7 +141,7 @@ class RunGates:
         """Open a gate for each plain interrupt() that has no answer."""
         if self.ended(position):
             raise Withdrawn
-        self.reached = True
+        self._at_a_gate = True
         asked = {(each.position, each.key): each for each in questions}
         self._requests |= asked
         self.awaited.update(asked)

@@ -159,8 +159,8 @@ class Gates:
     def _change(self, gate_id: str, change: Callable[[Transaction, GateRow], None]) -> Gate:
         def work(tx: Transaction) -> Gate:
             _, row = gates.lock_and_reread(tx, require_gate(tx, gate_id))
-            if row.gate.status != "open":
-                raise Conflict(f"Gate {gate_id} is {row.gate.status}. Take another from the queue.")
+            if (status := "expired" if row.has_lapsed else row.status) != "open":
+                raise Conflict(f"Gate {gate_id} is {status}. Take another from the queue.")
             change(tx, row)
             return require_gate(tx, gate_id).gate
 

@@ -90,6 +90,8 @@ class Sleep(Node):
     when: When | Callable[[Any], When]
     then: tuple[str, ...]
 
+    is_a_wait = True
+
     def __post_init__(self) -> None:
         self.routes, self.writes_nothing_else = self.then, True
 
@@ -110,6 +112,8 @@ class WaitFor(Node):
     on_timeout: tuple[str, ...]
     role: str | None
     attachments_into: str | None
+
+    is_a_wait = True
 
     def __post_init__(self) -> None:
         self.routes = tuple(dict.fromkeys((*self.then, *self.on_timeout)))

@@ -125,14 +125,14 @@ def _program(
     return engine.catalog.require(replace(source, **next(moves, {})))
 
 
+def _nodes_run(before: Sequence[Event]) -> set[str]:
+    steps = (event.content for event in before if event.kind == "step")
+    return {node for step in steps if step for node in step["nodes"]}
+
+
 def _passed(tx: Transaction, source: RunRow, before: Sequence[Event]) -> dict[Path, str]:
     """An effect that follows one of these gates must not wait for it in the fork."""
-    ran = {
-        node
-        for event in before
-        if event.kind == "step" and event.content
-        for node in event.content["nodes"]
-    }
+    ran = _nodes_run(before)
     return gates.passed_before_fork(tx, source.id) | {
         row.rules.defined_at: row.outcome or row.status
         for row in gates.of_run(tx, source.id)
@@ -145,10 +145,12 @@ def _copy_kept_signals(
     tx: Transaction, source: RunRow, run: RunRow, before: Sequence[Event]
 ) -> None:
     """Signals that had come early belong to the state at that step. Later ones do not."""
-    kept: set[int] = set()
+    kept, ran = set[int](), _nodes_run(before)
     for event in before:
-        if event.content and (number := event.content.get("number")):
-            kept = kept | {number} if event.kind == "signal.received" else kept - {number}
+        if (said := event.content) and event.kind == "signal.received":
+            kept.add(said["number"])
+        elif said and "number" in said and said.get("position") in ran:
+            kept.discard(said["number"])  # A wait in a step that had not ended runs again.
     early = (signal for signal in signals.of_run(tx, source.id) if signal.number in kept)
     for number, signal in enumerate(early, 1):
         signals.record(tx, run.id, replace(signal, number=number))

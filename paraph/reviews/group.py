@@ -26,6 +26,7 @@ from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
+from paraph.runs.labels import checked_labels
 from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
@@ -79,6 +80,7 @@ class Reviews:
         thread_id: str | None = None,
         actor: str | Actor | None = None,
         detach: bool = False,
+        labels: Mapping[str, str] | None = None,
     ) -> Run:
         """Review a file, or its bytes, up to the sign-off. Nothing is stored if it is unreadable.
 
@@ -98,7 +100,7 @@ class Reviews:
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
         files = [read_one(file, name)]
-        return self._begin(files, None, case, models, weights, thread_id, actor, detach)
+        return self._begin(files, None, case, models, weights, thread_id, actor, detach, labels)
 
     def start_dossier(
         self,
@@ -115,6 +117,7 @@ class Reviews:
         thread_id: str | None = None,
         actor: str | Actor | None = None,
         detach: bool = False,
+        labels: Mapping[str, str] | None = None,
     ) -> Run:
         """Review documents that belong together, in one thread with one sign-off.
 
@@ -124,7 +127,7 @@ class Reviews:
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
         name, files = read_dossier(paths, name)
-        return self._begin(files, name, case, models, weights, thread_id, actor, detach)
+        return self._begin(files, name, case, models, weights, thread_id, actor, detach, labels)
 
     def reassess(
         self,
@@ -243,6 +246,7 @@ class Reviews:
         named: str | None,
         actor: str | Actor | None,
         detach: bool,
+        labels: Mapping[str, str] | None,
     ) -> Run:
         app, engine, tenant, playbook = self._app, self._engine, self._tenant, case.playbook
         is_dossier = dossier is not None
@@ -269,14 +273,18 @@ class Reviews:
                 actor=actor,
                 attachments=contents,
                 detach=detach,
+                labels=labels,
                 alongside=link,
             )
         except EarlierVersionChanged:
             assert case.earlier is not None
             case = replace(case, earlier=earlier_version(engine, tenant, case.earlier.thread_id))
-            return self._begin(files, dossier, case, models, weights, named, actor, detach)
+            return self._begin(files, dossier, case, models, weights, named, actor, detach, labels)
         except Conflict:  # It may be the same document under another name, or other settings.
-            first = app.get(thread_id).state
+            found = app.get(thread_id)
+            if labels and checked_labels(labels) != found.labels:
+                raise
+            first = found.state
             if not isinstance(first, Review) or _subject(first) != _subject(review):
                 raise
             # A generated thread id already covers the first reviewer, even after a reassessment.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 from uuid import UUID
 
 from paraph.errors import InvalidInput
@@ -29,7 +30,10 @@ def checked_labels(given: Mapping[str, str] | None) -> dict[str, str]:
         if not isinstance(value, str):
             raise InvalidInput(f"The label {name!r} is not text. Give its value as a string.")
         checked_name(value, f"value of the label {name!r}")
-    return dict(sorted(given.items()))
+    # An accent can be typed as one character or as two, and both must find the same run.
+    return dict(
+        sorted((normalize("NFC", name), normalize("NFC", it)) for name, it in given.items())
+    )
 
 
 def insert(tx: Transaction, run_id: UUID, labels: Mapping[str, str]) -> None:

@@ -24,6 +24,7 @@ class InvalidState(Exception):
     def __init__(self, location: Location, problem: str) -> None:
         where = ".".join(map(str, location))
         super().__init__(f"field '{where}': {problem}" if where else problem)
+        self.location = location
 
     @classmethod
     def of(cls, error: ValidationError, within: Location = ()) -> "InvalidState":

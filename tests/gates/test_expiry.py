@@ -42,6 +42,9 @@ def test_the_deadline_counts_and_not_when_the_run_is_driven(open_app, paraph_dat
     early, late = (app.start("flow", {}, thread_id=name).gates[0] for name in ("t", "late"))
     app.decide(early.id, "approve", actor="ann")
     paraph_database.advance(days=4)
+    assert app.queue() == []
+    with pytest.raises(Conflict, match="is expired"):
+        app.gates.claim(late.id, actor="ann")
     for _ in range(2):
         with pytest.raises(Conflict, match=r"expired at .* too late"):
             app.decide(late.id, "approve", actor="ann")

@@ -231,12 +231,13 @@ def test_a_what_if_and_a_finished_turn_undo_nothing(open_app):
     assert (app.cancel("w", actor="mo", undo=True).status, undos()) == ("cancelled", [])
     app.signal("t", "go", actor="portal")
     finished(app.resume("t"))
+    assert {status for _, status in plan(app)} == {"cannot_undo"}
     with pytest.raises(Conflict, match="nothing to cancel"):
         cancel(app)
     app.follow_up("t", {}, actor="analyst")
     cancel(app)
     assert undos() == ["undo b-6", "undo a-4"]
-    assert "earlier turn" in app.undo_plan("t")[-1].reason
+    assert "has finished" in app.undo_plan("t")[-1].reason
 
 
 def saga(a=None, **terms):

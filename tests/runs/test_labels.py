@@ -3,6 +3,7 @@ from langgraph.graph import END
 
 from paraph import Conflict, InvalidInput
 from paraph.nodes import approval, current
+from tests.audit.cases import NDA
 from tests.support.cases import case, sound
 
 NORTH = {"customer": "C-1", "desk": "north"}
@@ -27,6 +28,11 @@ def test_labels_find_runs_and_gates(app):
     assert app.get("t").state.notes == ["C-1", "north"]
     assert app.fork("t", actor="mo").labels == NORTH
     sound(app)
+
+
+def test_an_accent_matches_however_it_was_typed(app):
+    app.start("flow", {}, thread_id="t", labels={"customer": "Zoe\u0308"})
+    assert [run.thread_id for run in app.runs(labels={"customer": "Zo\u00eb"})] == ["t"]
 
 
 def test_labels_are_set_once(app):
@@ -55,3 +61,12 @@ def test_bad_labels_are_refused(app, labels, cause):
         with pytest.raises(InvalidInput, match=cause):
             call(labels=labels)
     assert app.runs() == []
+
+
+def test_a_review_takes_labels_too(open_app, command):
+    command("review", NDA, "--label", "vendor=Acme")
+    app = open_app()
+    (run,) = app.runs(labels={"vendor": "Acme"})
+    assert app.reviews.start(NDA, labels={"vendor": "Acme"}).thread_id == run.thread_id
+    with pytest.raises(Conflict, match="other labels"):
+        app.reviews.start(NDA, labels={"vendor": "Other"})

@@ -146,3 +146,41 @@ def test_verification_finds_a_changed_signal_label_or_wait(open_app, sql, change
     assert app.audit.verify().ok
     sql(change)
     assert not app.audit.verify().ok
+
+
+def in_subgraph(version, *edges, **nodes):
+    return case("START inner", version=version, inner=part(*edges, **nodes))
+
+
+def test_a_cooling_off_period_counts_from_an_approval_that_a_move_asks_for_anew(
+    open_app, paraph_database
+):
+    nodes = {"sign": approval(show="name", approve="nap"), "nap": sleep(14 * DAY)}
+    old, app = (open_app(in_subgraph(number, "START sign", **nodes)) for number in (1, 2))
+    start(old)
+    decide(old)
+    app.deploys.move("t", actor="root")
+    app.resume("t")
+    paraph_database.advance(days=15)
+    run = decide(app)
+    assert run.waits[0].until == run.decisions[-1].at + 14 * DAY
+
+
+def test_a_timer_keeps_its_time_when_its_subgraph_gains_a_step(open_app, paraph_database):
+    before = start(open_app(in_subgraph(1, "START nap", nap=sleep(10 * DAY)))).waits
+    paraph_database.advance(days=9)
+    app = open_app(in_subgraph(2, "START new", "new nap", new=note("new"), nap=sleep(10 * DAY)))
+    app.deploys.move("t", actor="root")
+    assert app.resume("t").waits == before and app.audit.verify().ok
+
+
+def test_a_what_if_has_the_signal_that_a_parallel_branch_had_taken(open_app):
+    inner = part("START sign", sign=approval(show="name", approve=END))
+    wait = wait_for("passport", into="passport")
+    app = open_app(case("START wait", "START inner", wait=wait, inner=inner))
+    start(app)
+    app.signal("t", "passport", P1, actor="portal")
+    app.resume("t")
+    finished(decide(app))
+    (step,) = [each.seq for each in app.history.steps("t") if "inner/sign" in each.nodes]
+    assert finished(app.fork("t", step=step, actor="mo")).passport.number == "P1"

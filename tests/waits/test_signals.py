@@ -1,10 +1,14 @@
 import asyncio
+import operator
+from datetime import timedelta
 from hashlib import sha256
+from typing import Annotated
 
 import pytest
-from langgraph.graph import END, START
-from langgraph.types import Send
-from pydantic import model_validator
+from langgraph.cache.memory import InMemoryCache
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import CachePolicy, Command, Send
+from pydantic import BaseModel, model_validator
 
 from paraph import Conflict, Forbidden, InvalidInput, InvalidWorkflow, NotFound, Workflow
 from paraph.nodes import approval, attachment, current, effect, sleep, wait_for
@@ -16,6 +20,17 @@ from tests.support.processes import wait_until
 from tests.support.working import reaches
 
 P1, P2 = {"number": "P1"}, {"number": "P2"}
+
+
+class Matched(Case):
+    @model_validator(mode="after")
+    def _is_theirs(self):
+        assert not self.passport or self.passport.number[0] == self.name[0], "not theirs"
+        return self
+
+
+class Notes(BaseModel):
+    notes: Annotated[list[str], operator.add] = []
 
 
 def send(app, value=P1, **options):
@@ -178,17 +193,13 @@ def test_a_signal_needs_a_live_thread_of_its_own_tenant_and_the_code(open_app):
 
 
 def test_an_early_signal_that_no_longer_fits_is_set_aside_and_jams_nothing(open_app):
-    class Matched(Case):
-        @model_validator(mode="after")
-        def _is_theirs(self):
-            assert not self.passport or self.passport.number[0] == self.name[0], "not theirs"
-            return self
-
     sign, wait = approval(show="name", approve="wait"), wait_for("passport", into="passport")
     app = open_app(Workflow("flow", graph("START sign", state=Matched, sign=sign, wait=wait)))
     start(app, name="Pat")
     send(app)
     assert decide(app, edits={"name": "Quinn"}).waits[0].signal == "passport"
+    with pytest.raises(InvalidInput, match="not theirs"):
+        send(app)
     send(app, {"number": "Q1"})
     assert finished(app.resume("t")).passport.number == "Q1"
     assert statuses(app) == ["refused", "taken"]
@@ -242,9 +253,103 @@ def test_a_signal_that_changes_what_was_signed_needs_a_new_approval(open_app):
             lambda: case("START a", "a b", a=wait_for("go", role="x"), b=wait_for("go")),
             "different roles",
         ),
+        (
+            lambda: case(
+                "START a", "a b", a=wait_for("go", into="name"), b=wait_for("go", into="days")
+            ),
+            "two types",
+        ),
         (lambda: case("START a", "a b", a=sleep(DAY, then="b"), b=note("b")), "its own route"),
     ],
 )
 def test_a_faulty_wait_is_refused_when_it_is_defined(make, cause):
     with pytest.raises(InvalidWorkflow, match=cause):
         make()
+
+
+def test_each_item_takes_the_signal_that_fits_it_even_an_early_one(open_app):
+    wait = wait_for("passport", into="passport", then="tell")
+    tell = lambda state: outside.record("pairs", [state.name, state.passport.number])  # noqa: E731
+    item = graph("START wait", state=Matched, wait=wait, tell=tell)
+    item = StateGraph(Matched, output_schema=Notes).add_node("in", item.compile())
+    items = "sign", lambda _: [Send("item", {"name": name}) for name in "PQR"], ["item"]
+    nodes = {"sign": wait_for("go"), "item": item.add_edge(START, "in").compile()}
+    app = open_app(case("START sign", items, **nodes))
+    start(app)
+    for number in ("R1", "Q1"):
+        send(app, {"number": number})
+    app.signal("t", "go", actor="portal")
+    assert len(app.resume("t").waits) == 1
+    send(app)
+    finished(app.resume("t"))
+    assert sorted(outside.seen("pairs")) == [["P", "P1"], ["Q", "Q1"], ["R", "R1"]]
+    assert set(statuses(app)) == {"taken"}
+    sound(app)
+
+
+def test_signals_that_are_invalid_together_are_refused_and_waited_for_again(open_app):
+    waits = {"a": wait_for("passport", into="passport"), "b": wait_for("name", into="name")}
+    app = open_app(Workflow("flow", graph("START a", "START b", state=Matched, **waits)))
+    start(app, name="Pat")
+    send(app)
+    app.signal("t", "name", "Quinn", actor="portal")
+    assert (app.resume("t").status, statuses(app)) == ("failed", ["refused", "refused"])
+    assert len(app.resume("t").waits) == 2
+    send(app)
+    app.signal("t", "name", "Paul", actor="portal")
+    assert finished(app.resume("t")).name == "Paul"
+    sound(app)
+
+
+def test_a_subgraph_with_a_wait_is_not_cached(open_app):
+    inner = part("START wait", wait=wait_for("passport", into="passport"))
+    built = graph("START inner", state=Case, inner=(inner, {"cache_policy": CachePolicy()}))
+    app = open_app(Workflow("flow", built.compile(cache=InMemoryCache())))
+    start(app)
+    send(app)
+    finished(app.resume("t"))
+    assert app.start("flow", {}).waits[0].signal == "passport"
+
+
+@pytest.mark.parametrize("how", ["handler", "hand-off"])
+def test_a_wait_in_a_subgraph_that_is_left_does_not_hold_the_run(open_app, how):
+    def leave(state):
+        wait_until(lambda: "wait.began" in kinds(app))
+        if how == "handler":
+            raise ValueError
+        return Command(graph=Command.PARENT, goto="after")
+
+    inner = part("START wait", "START leave", wait=wait_for("passport"), leave=leave)
+    terms = {"error_handler": lambda _: Command(goto="after")} if how == "handler" else {}
+    nodes = {"inner": (inner, terms | {"destinations": ("after",)}), "after": note("after")}
+    app = open_app(case("START inner", **nodes))
+    assert finished(start(app)).notes == ["after"]
+    sound(app)
+
+
+def test_a_time_out_of_an_earlier_turn_refuses_nothing(open_app, paraph_database):
+    app = open_app(awaiting())
+    start(app)
+    paraph_database.advance(days=11)
+    finished(app.resume("t"))
+    app.follow_up("t", {}, actor="analyst", detach=True)
+    assert not send(app).late
+    assert finished(app.resume("t")).notes == ["late", "got"]
+
+
+def test_the_second_of_two_parallel_waits_can_be_too_late(open_app, paraph_database):
+    waits = {name: wait_for("go", then=END, timeout=DAY, on_timeout=END) for name in "ab"}
+    app = open_app(case("START a", "START b", **waits))
+    start(app)
+    app.signal("t", "go", actor="portal")
+    paraph_database.advance(days=2)
+    with pytest.raises(Conflict, match="too late"):
+        app.signal("t", "go", actor="portal")
+
+
+def test_a_fixed_deadline_holds_before_the_run_reaches_its_wait(open_app, paraph_database):
+    app = open_app(awaiting(timeout=paraph_database.now() + timedelta(hours=1)))
+    app.submit("flow", {}, thread_id="t")
+    paraph_database.advance(hours=2)
+    with pytest.raises(Conflict, match="too late"):
+        send(app)

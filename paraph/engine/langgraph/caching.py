@@ -64,6 +64,9 @@ class NodeCache:
     def of(cls, graph: "Graph", name: str, node: PregelNode) -> "NodeCache | None":
         if graph.cache is None or node.cache_policy is None or name in graph.nodes:
             return None
+        inside = graph.subgraphs[name].walk() if name in graph.subgraphs else ()
+        if any(it.is_a_wait for each in inside for it in each.nodes.values()):
+            return None
         namespace = CACHE_NS_WRITES, identifier(node) or "__dynamic__", name
         return cls(graph.cache, node.cache_policy, namespace)
 

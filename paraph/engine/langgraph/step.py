@@ -169,6 +169,7 @@ class NodeRunner(Runnable[Any, Any]):
         state = state.state(context.memo) if isinstance(state, Fields) else copied(state)
         if self._graph.compiled.builder.nodes[self._name].is_error_handler:
             await context.doubts.settle_within(attempt.handled_node())
+            context.gates.leave(attempt.handled_node())
         await context.lease.confirm()
         if is_observed(attempt.config):
             reported: dict[str, Any] = {}
@@ -198,6 +199,7 @@ class NodeRunner(Runnable[Any, Any]):
             output = Diverted()
         except ParentCommand as bubbling:
             await context.doubts.settle_within(context.position)
+            context.gates.leave(context.position)
             # A graph inside the node has handed off to this one. LangGraph would apply it unseen.
             if not self._is_addressee(bubbling, attempt):
                 raise

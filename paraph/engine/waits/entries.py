@@ -1,8 +1,9 @@
 """A wait as the ledger holds it, and the signals that it may take."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
@@ -36,6 +37,8 @@ class WaitState(BaseModel, frozen=True):
     namespace: str = ""
     """Where the checkpoints of the waiting graph are."""
     ended: Ending | None = None
+    over_at: datetime | None = None
+    """When its time or its signal came, which may be long before the run was driven."""
     taken: int | None = None
     refused: tuple[int, ...] = ()
     """Signals, by number, that were valid when they were sent and no longer fitted the state."""
@@ -76,7 +79,7 @@ class Inbox:
         waits = [(Position.parse(each.position), WaitState.of(each)) for each in entries]
         return cls(waits, signals.of_run(tx, run_id))
 
-    @property
+    @cached_property
     def taken(self) -> set[int]:
         return {state.taken for _, state in self.waits if state.taken}
 
@@ -84,16 +87,31 @@ class Inbox:
     def refused(self) -> set[int]:
         return {number for _, state in self.waits for number in state.refused}
 
-    @property
-    def kept(self) -> list[SignalRow]:
-        """The signals that no wait has had yet, oldest first."""
-        used = self.taken | self.refused
-        return [each for each in self.signals if each.number not in used]
+    @cached_property
+    def _untaken(self) -> list[SignalRow]:
+        return [each for each in self.signals if each.number not in self.taken]
 
-    def offered_to(self, state: WaitState) -> SignalRow | None:
-        """Return the oldest kept signal that is for this wait, and came before its time-out."""
-        mine = (each for each in self.kept if each.name == state.signal)
-        return next(filter(state.is_in_time, mine), None)
+    def offers_to(self, position: Position, state: WaitState) -> Iterator[SignalRow]:
+        """Yield the signals that this wait could take, oldest first.
+
+        A refusal holds for later waits too. A parallel one, such as another item's, may still fit.
+        """
+        for signal in self._untaken:
+            is_due = signal.name == state.signal and state.is_in_time(signal)
+            if (
+                is_due
+                and signal.number not in state.refused
+                and not any(
+                    signal.number in other.refused and at.precedes(position)
+                    for at, other in self.waits
+                )
+            ):
+                yield signal
+
+    def with_offers(self) -> frozenset[Position]:
+        """Return the positions of the waits for which a signal is there."""
+        pending = ((at, state) for at, state in self.waits if state.is_pending)
+        return frozenset(at for at, state in pending if any(self.offers_to(at, state)))
 
 
 def write(
@@ -114,6 +132,14 @@ def write(
         variant=change, until=state.until, signal=state.signal, number=number, **entry.logged()
     )
     commits.send(tx.connection, [commits.fenced_commit(leased, event, {"ledger": vars(entry)})])
+
+
+def refuse_taken(tx: Transaction, leased: RunRow, positions: Container[Position], why: str) -> None:
+    """Let the waits at these positions go on, as their signals have left an invalid state."""
+    for position, state in Inbox.of(tx, leased.id).waits:
+        if state.taken and position in positions:
+            again = state.but(ended=None, taken=None, refused=(*state.refused, state.taken))
+            write(tx, leased, position, "refused", again, number=state.taken, error=why)
 
 
 def carry_over(tx: Transaction, leased: RunRow, step: int, renamed: Mapping[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,9 +13,11 @@ from paraph.accounts import permissions
 from paraph.accounts.types import AUDITOR
 from paraph.checkpoints import queries as checkpoints
 from paraph.engine.engine import Engine
-from paraph.engine.waits.entries import Inbox
+from paraph.engine.stops import first_step_of_turn
+from paraph.engine.waits.entries import Inbox, WaitState
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.runs import failpoints
+from paraph.runs.position import Position
 from paraph.runs.queries import attachments, runs, signals
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.queries.signals import SignalRow
@@ -77,11 +80,11 @@ def send(
         run, inbox, earlier = look(tx, lock=True)
         if earlier:
             return earlier
-        now = runs.now(tx)
+        number, now = len(inbox.signals) + 1, runs.now(tx)
+        row = SignalRow(number, name, own_key, actor.name, actor.identified_by, b"", now)
         said = {"value": encoded, "attachments": list(attached), "request": request}
-        content = to_json(said | {"late": _is_late(run, inbox, name, receivers, now)})
-        number = len(inbox.signals) + 1
-        row = SignalRow(number, name, own_key, actor.name, actor.identified_by, content, now)
+        is_late = _is_late(tx, run, inbox, receivers, row)
+        row = replace(row, content=to_json(said | {"late": is_late}))
         if attached:
             attachments.attach(tx, run.id, attached)
         signals.record(tx, run.id, row)
@@ -161,21 +164,25 @@ def _validated(
 ) -> Any:
     """Return the value encoded, as the first node that it fits would take it.
 
-    Nodes that are waiting go before those that the run has yet to reach. Whichever takes the
-    signal validates it again, against the state that the run has by then.
+    A node that is waiting judges it with its whole state. One that the run has yet to reach judges
+    only its own field. Whichever takes the signal validates it again.
     """
-    namespaces = {at.path: wait.namespace for at, wait in inbox.waits if wait.is_pending}
+    by_path = {each.path: each for each in receivers}
+    pending = (pair for pair in inbox.waits if pair[1].is_pending and pair[0].path in by_path)
+    waiting = [(by_path[at.path], wait.namespace) for at, wait in pending]
     faults = []
-    for receiver in [each for each in receivers if each.path in namespaces] or receivers:
-        schema, namespace = receiver.graph.schema, namespaces.get(receiver.path, "")
+    for receiver, namespace in waiting or [(each, "") for each in receivers]:
+        schema, into = receiver.graph.schema, receiver.into
         stored = engine.database.run(run.tenant, partial(_state, run=run, namespace=namespace))
         values = schema.stored_values(program.codec.decode(schema.values_of(stored)))
         try:
             writes = dict(receiver.checked(schema, values, value, attached))
         except InvalidState as error:
-            faults.append(error)
-        else:
-            return program.codec.encode(writes[receiver.into] if receiver.into else plain(value))
+            if waiting or error.location[:1] == (into,):
+                faults.append(error)
+                continue
+            writes = {into: schema.check_alone(into, value)} if into else {}
+        return program.codec.encode(writes[into] if into else plain(value))
     raise faults[0]
 
 
@@ -187,32 +194,60 @@ def _state(tx: Transaction, run: RunRow, namespace: str) -> dict[str, Any]:
 
 
 def _is_late(
-    run: RunRow, inbox: Inbox, name: str, receivers: Sequence["Receiver"], now: datetime
+    tx: Transaction, run: RunRow, inbox: Inbox, receivers: Sequence["Receiver"], new: SignalRow
 ) -> bool:
     """Return whether a time-out has beaten the signal. Raise if no later wait could take it."""
-    waits = [(at, wait) for at, wait in inbox.waits if wait.signal == name]
-    if not waits or any(w.is_pending and not (w.until and w.until < now) for _, w in waits):
+    if all(each.deadline and each.deadline < new.at for each in receivers):
+        raise _too_late(run, new, max(each.deadline for each in receivers if each.deadline))
+    turn_began, last_step = first_step_of_turn(tx, run.id), checkpoints.last_step(tx, run.id)
+    waits = [it for it in inbox.waits if it[1].signal == new.name and it[0][0].step >= turn_began]
+    if not waits:
         return False
-    position, last = waits[-1]
-    if last.is_moved:  # The new version may allow more time, so the signal is not refused.
-        return bool(last.until and last.until < now and not inbox.offered_to(last))
-    if not (last.ended == "timed_out" or (last.is_pending and not inbox.offered_to(last))):
+    # A wait that an earlier step left behind, as in a subgraph that failed, takes nothing.
+    current = [(at, wait) for at, wait in waits if at[0].step > last_step]
+    if any(wait.is_pending and wait.is_in_time(new) for _, wait in current):
         return False
-    # Another branch, or another item of a Send, may be on its way to a wait of its own.
+    if (lost := _timed_out(inbox, waits, new.at)) is None:
+        return False
+    position, wait = lost
+    # Another branch, or another item of a Send, may be on its way to a wait of its own. And the
+    # version that a run has been moved to may allow more time.
     all_reached = {each.path for each in receivers} <= {at.path for at, _ in waits}
-    in_an_item = any(hop.send is not None for hop in position.scope)
+    in_an_item = lost in current and any(hop.send is not None for hop in position.scope)
     may_return = any(each.may_return for each in receivers if each.path == position.path)
-    if may_return or in_an_item or not all_reached:
+    if may_return or in_an_item or wait.is_moved or not all_reached:
         return True
-    when = f" at {wording.second(last.until)}" if last.until and last.until < now else ""
-    raise Conflict(
-        f"Thread '{run.thread_id}' stopped waiting for the signal '{name}'{when}, and does not "
-        "wait for it again. The signal came too late and was not stored."
+    raise _too_late(run, new, wait.until)
+
+
+def _timed_out(
+    inbox: Inbox, waits: Sequence[tuple[Position, WaitState]], now: datetime
+) -> tuple[Position, WaitState] | None:
+    """Return one of the latest waits that has timed out, or that will when the run is driven."""
+    last, served = waits[-1][0], set[int]()
+    for position, wait in waits:
+        if position != last and position.parallel_at(last) is None:
+            continue
+        if not wait.ended and wait.until and wait.until < now:
+            offers = {signal.number for signal in inbox.offers_to(position, wait)} - served
+            if not offers:
+                return position, wait
+            served.add(min(offers))
+        elif wait.ended == "timed_out":
+            return position, wait
+    return None
+
+
+def _too_late(run: RunRow, signal: SignalRow, until: datetime | None) -> Conflict:
+    when = f" at {wording.second(until)}" if until and until < signal.at else ""
+    return Conflict(
+        f"Thread '{run.thread_id}' stopped waiting for the signal '{signal.name}'{when}, and does "
+        "not wait for it again. The signal came too late and was not stored."
     )
 
 
 def _as_seen(row: SignalRow, inbox: Inbox) -> Signal:
     said = row.said
-    statuses = dict.fromkeys(inbox.taken, "taken") | dict.fromkeys(inbox.refused, "refused")
+    statuses = dict.fromkeys(inbox.refused, "refused") | dict.fromkeys(inbox.taken, "taken")
     shown = {"value": displayed(said["value"]), "status": statuses.get(row.number, "kept")}
     return Signal.model_validate(vars(row) | said | shown)

@@ -27,6 +27,7 @@ _KEYS: dict[Order, tuple[str, ...]] = {
 }
 # The time is read once, in a subquery, or no index could be used.
 _OVERDUE = "gates.due_order < (select paraph.now())"
+_NOT_LAPSED = f"not ({_OVERDUE} and gates.rules ? 'expires')"
 _CLAIMED = "coalesce(gates.claimed_until > (select paraph.now()), false)"
 _OF_RUNS = "gates.run_id in (select id from paraph.runs where tenant = %(tenant)s and {})"
 _SUBMITTED = _OF_RUNS.format("submitter = %(name)s")
@@ -80,7 +81,7 @@ class Selection:
             _NOT_BARRED: self.user,
             f"({_FOR_ROLES} or {_SUBMITTED})": self.user and not sees_everything(self.user),
         }
-        chosen = [_VIEWS[self.view], *(sql for sql, wanted in conditions.items() if wanted)]
+        chosen = [_VIEWS[self.view], _NOT_LAPSED, *(sql for sql, on in conditions.items() if on)]
         roles = self.user.roles if self.user else frozenset()
         return f"gates.status = 'open' and {' and '.join(chosen)}", {
             **{name: getattr(self, name) for name in ("run_id", "workflow", "role", "search")},

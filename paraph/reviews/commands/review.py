@@ -13,7 +13,17 @@ from rich.console import Console
 
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.commands.options import playbook_named
-from paraph.toolkit.commands.options import BAD_INPUT, FAILED, As, AsJson, Detach, actor, app_of
+from paraph.toolkit.commands.options import (
+    BAD_INPUT,
+    FAILED,
+    As,
+    AsJson,
+    Detach,
+    NewLabel,
+    actor,
+    app_of,
+    labels_in,
+)
 from paraph.toolkit.commands.printing import console, print_json, warn
 from paraph.toolkit.commands.runs import print_run, report, run_json
 
@@ -72,6 +82,7 @@ def review(
     thread: Annotated[
         str | None, typer.Option(metavar="ID", help="Name the thread, to review a document anew.")
     ] = None,
+    label: NewLabel = None,
     detach: Detach = False,
     name: As = None,
     as_json: AsJson = False,
@@ -85,7 +96,7 @@ def review(
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
     running: dict[str, Any] = {"actor": actor(name), "detach": detach}
     if reassess is not None:
-        if paths or playbook or facts or dossier or revises or force or thread:
+        if paths or playbook or facts or dossier or revises or force or thread or label:
             raise InvalidInput(
                 "--reassess keeps the review's documents, playbook and facts. "
                 "Give it only --model, --critic-model or --weights."
@@ -105,6 +116,7 @@ def review(
             f"{len(files)} documents. Name one, or add --dossier."
         )
     options: dict[str, Any] = case | reviewer | running | {"thread_id": thread, "force": force}
+    options["labels"] = labels_in(label)
     with app_of(context) as app:
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:

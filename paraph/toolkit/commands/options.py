@@ -35,6 +35,10 @@ Attach = Annotated[
     list[Path] | None,
     typer.Option(metavar="FILE", help="A file to keep with it. Repeatable.", readable=False),
 ]
+NewLabel = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="A label to find the run by. Repeatable."),
+]
 WithLabel = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="Only those with this label. Repeatable."),

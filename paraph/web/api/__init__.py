@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.web import audit
-from paraph.web.api import events, gates, runs, schedules, streams
+from paraph.web.api import attachments, events, gates, runs, schedules, signals, streams
 
 _account = api.router_for("account")
 
@@ -27,5 +27,6 @@ def who_am_i(caller: SignedIn) -> Response:
 def routers_with(own: APIRouter, decision: type[api.DecisionBody]) -> list[APIRouter]:
     """Return the API with an application's own routes, and its form of a decision."""
     of_gates = (gates.finding, gates.deciding(decision), gates.arranging)
-    of_runs = (runs.router, streams.router, events.router, schedules.router)
+    of_runs = [runs.router, signals.sending, signals.listing, attachments.router]
+    of_runs += [streams.router, events.router, schedules.router]
     return [*of_runs, own, *of_gates, audit.api_router, _account]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue
 
 from paraph.accounts.types import ADMIN, SUBMITTER
@@ -24,9 +24,8 @@ from paraph.toolkit.pages.api import (
     reply,
 )
 from paraph.toolkit.pages.callers import Caller, SignedIn
-from paraph.web.api import attachments, signals
 
-_own = api.router_for("runs")
+router = api.router_for("runs")
 
 
 def _with_zone(given: object) -> datetime:
@@ -76,7 +75,7 @@ def require_input_for(caller: Caller, workflow: str) -> None:
         )
 
 
-@_own.post("/runs", status_code=202, response_model=Run)
+@router.post("/runs", status_code=202, response_model=Run)
 def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = None) -> Response:
     """Queue a run for a worker."""
     require_input_for(caller, new.workflow)
@@ -92,7 +91,7 @@ def start_run(caller: SignedIn, new: NewRun, idempotency_key: IdempotencyKey = N
     return api.accepted(caller, run)
 
 
-@_own.get("/runs", response_model=Page[RunSummary])
+@router.get("/runs", response_model=Page[RunSummary])
 def list_runs(
     caller: SignedIn,
     status: RunStatus | None = None,
@@ -115,13 +114,13 @@ def list_runs(
     return api.page(found, limit, lambda run: run.thread_id)
 
 
-@_own.get("/runs/{thread_id}", response_model=Run)
+@router.get("/runs/{thread_id}", response_model=Run)
 def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A run with its state, open gates, waits and decisions."""
     return reply(caller.shown_run(caller.run(thread_id)))
 
 
-@_own.post("/runs/{thread_id}/cancel", response_model=Run)
+@router.post("/runs/{thread_id}/cancel", response_model=Run)
 def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None = None) -> Response:
     """End a run for good. A node at work may finish, but no other starts."""
     caller.view.summary(thread_id)
@@ -132,14 +131,14 @@ def cancel_run(caller: SignedIn, thread_id: ThreadId, why: Cancellation | None =
     return reply(caller.shown_run(run))
 
 
-@_own.get("/runs/{thread_id}/undo-plan", response_model=UndoPlan)
+@router.get("/runs/{thread_id}/undo-plan", response_model=UndoPlan)
 def get_undo_plan(caller: SignedIn, thread_id: ThreadId) -> Response:
     """The run's outside actions, newest first, and what cancelling with `undo` does about each."""
     caller.view.summary(thread_id)
     return reply(UndoPlan(steps=caller.app.undo_plan(thread_id)))
 
 
-@_own.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)
+@router.post("/runs/{thread_id}/resume", status_code=202, response_model=Run)
 def resume_run(caller: SignedIn, thread_id: ThreadId, now: bool = False) -> Response:
     """Queue a failed run to carry on from its last step. Any other is left as it is.
 
@@ -150,7 +149,7 @@ def resume_run(caller: SignedIn, thread_id: ThreadId, now: bool = False) -> Resp
     return api.accepted(caller, run)
 
 
-@_own.post("/runs/{thread_id}/turns", status_code=202, response_model=Run)
+@router.post("/runs/{thread_id}/turns", status_code=202, response_model=Run)
 def follow_up(
     caller: SignedIn, thread_id: ThreadId, turn: NewTurn, idempotency_key: IdempotencyKey = None
 ) -> Response:
@@ -160,9 +159,3 @@ def follow_up(
         thread_id, turn.input, actor=caller.actor, key=idempotency_key, detach=True
     )
     return api.accepted(caller, run)
-
-
-router = APIRouter()
-"""The routes of runs, with those of their signals and attachments."""
-for _part in (_own, signals.sending, signals.listing, attachments.router):
-    router.include_router(_part)

@@ -123,6 +123,6 @@ def _key_is_used(caller: Caller, thread_id: str, name: str, key: str | None) -> 
 def list_signals(
     caller: SignedIn, thread_id: ThreadId, cursor: Cursor = None, limit: Limit = 50
 ) -> Response:
-    """Oldest receiver. A value for a field that is hidden from you is replaced as the field is."""
+    """Oldest first. A value for a field that is hidden from you is replaced as the field is."""
     signals, start = shown_signals(caller, thread_id), api.number_in(cursor)
     return api.page(signals[start : start + limit + 1], limit, lambda _: str(start + limit))

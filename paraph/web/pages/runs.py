@@ -15,6 +15,7 @@ from paraph.runs.types import RunStatus
 from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
 from paraph.toolkit.pages.rendering import Attached, Typed, download, render, see
 from paraph.web.api.disclosure import shown_attachments, shown_signals
+from paraph.web.api.signals import send_as
 from paraph.web.pages import fields, signals
 from paraph.web.pages.conversation import conversation
 from paraph.web.pages.labels import LabelFilter
@@ -144,7 +145,7 @@ def send_signal(
     inputs = signals.form_for(app._engine.catalog.find(_row(caller, thread_id)), name, waits)
     try:
         value, key = inputs.read(typed, files), form.get("key") or None
-        app.signal(thread_id, name, value, actor=caller.actor, key=key, attachments=files)
+        send_as(caller, thread_id, name, value, key, files)
     except (Conflict, InvalidInput) as error:
         return _page(request, caller, thread_id, _Refusal(error, typed, name, len(files)))
     return see("/run", thread_id=thread_id)
