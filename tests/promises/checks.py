@@ -68,7 +68,8 @@ def callers_are_told_the_truth(look):
     for act in look.turn.acts:
         if not look.turn.undisturbed:
             # Another act may have got in first, and that can give any of these reasons.
-            allowed = (Conflict, Forbidden, InvalidInput, NotFound) if not act.drives else ()
+            only_drives = act.drives and act.points != "cancel"
+            allowed = () if only_drives else (Conflict, Forbidden, InvalidInput, NotFound)
         else:
             allowed = (*act.must_refuse, *act.may_refuse)
             assert act.error or not act.must_refuse, (

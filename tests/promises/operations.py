@@ -264,6 +264,15 @@ def decide_too_late(office, run, dice):
     return None
 
 
+@operation(25)
+def decide_past_the_deadline(office, run, dice):
+    """The gate has lapsed, and nothing has come by to close it."""
+    approvals = [gate for gate in run.open_gates if gate.kind == "approval"]
+    if lapsed := [gate for gate in approvals if gate.has_lapsed(office.now)]:
+        return _cast(office, run, dice.choice(lapsed), dice, "approve", "approve")
+    return None
+
+
 @operation(1, meanwhile=1)
 def decide_again(office, run, dice):
     """A client that heard no reply sends the same decision again. It must change nothing."""

@@ -138,12 +138,17 @@ def interrupted(office, run, dice, act):
     """The driver stands still at a named point, or inside a node, while another act happens."""
     plans = [*6 * [operations.take_over], *2 * [operations.cancel], operations.erase]
     plans += 2 * [partial(operations.cancel, undo=True)]
-    if (run.open_gates or (run.view and run.design.signals)) and dice.random() < 0.7:
+    points = dice.choice([DRIVING_POINTS, EFFECT_POINTS, ["inside"]])
+    countdown = dice.randint(1, len(points) + 1)
+    if run.design.signals and dice.random() < 0.35:
+        # A signal is most easily lost after its wait has looked, and before the lease ends.
+        other = wait_operations.signal_anything(office, run, dice)
+        points, countdown = [dice.choice(["wait.after_commit", "release.before"])], 1
+    elif run.open_gates and dice.random() < 0.8:
         other = operations.choose(office, run, dice, meanwhile=True)
     else:
         other = dice.choice(plans)(office, run, dice)
-    points = dice.choice([DRIVING_POINTS, EFFECT_POINTS, ["inside"]])
-    countdown, lock, place, errors = dice.randint(1, len(points) + 1), threading.Lock(), [], []
+    lock, place, errors = threading.Lock(), [], []
     host, guest = dice.sample(office.machines, 2)
     finished = threading.Event()
 

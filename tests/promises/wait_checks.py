@@ -56,6 +56,7 @@ def _begin(look, said):
     if wait := waits.get(position):
         assert wait.status == "moved", f"{wait} began twice"
         wait.status = "open"  # It keeps the time that it has served.
+        wait.owed = [sending for sending in look.run.mailbox.recorded if not sending.late]
     elif block.span is None or block.given_as == "time":
         wait = waits[position] = WaitModel(position, block, block.span)
     else:

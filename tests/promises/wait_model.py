@@ -33,6 +33,8 @@ class WaitModel:
     status: str = "open"
     """It is "open", "moved" until its node runs again, or the way in which it ended."""
     taken: Sending | None = None
+    owed: list = field(default_factory=list, repr=False)
+    """After a move, it still takes any earlier signal whose sender was not told it was late."""
     voided: list = field(default_factory=list, repr=False)
     """The status and the signal that it had before each move of this turn."""
 
@@ -40,7 +42,8 @@ class WaitModel:
         return self.until is not None and now >= self.until
 
     def accepts(self, sending):
-        return sending.name == self.block.signal and not self.is_due(sending.at)
+        is_in_time = sending in self.owed or not self.is_due(sending.at)
+        return sending.name == self.block.signal and is_in_time
 
 
 class Mailbox:

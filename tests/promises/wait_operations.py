@@ -62,6 +62,11 @@ def signal_unasked(office, run, dice):
     return _send(office, run, kind, _new(run, name))
 
 
+def signal_anything(office, run, dice):
+    """It is for the middle of a drive, when the model cannot know what the run waits for."""
+    return _send(office, run, "signal", _new(run, dice.choice(run.design.signals)))
+
+
 @operation(2, meanwhile=3)
 def signal_again(office, run, dice):
     """A client that heard no reply sends the same key again. At most one of them is stored."""
@@ -95,6 +100,15 @@ def let_the_time_come(office, run, dice):
     if span := _time_left(office, run):
         return Act("advance to a deadline", lambda app: office.advance(span), span)
     return None
+
+
+@operation(60)
+def outwait_a_signal(office, run, dice):
+    """A signal has come in time, and nothing drives the run until after the time-out."""
+    waits = [wait for wait in run.mailbox.open if wait.until and run.mailbox.next_for(wait)]
+    if run.status in ENDED or not waits or (span := waits[0].until - office.now) < TICK:
+        return None
+    return Act("advance to a deadline", lambda app: office.advance(span), span)
 
 
 @operation(30)
