@@ -153,7 +153,8 @@ class Promises(RuleBasedStateMachine):
             run.view = View(dice.choice(office.machines), run.thread, run.view)
             self.tally.add(look := Look(office, run, turn, began, began_at))
             check_promises(look)
-            check_views(run.view, run.design)
+            lapsed = [gate.id for gate in run.open_gates if gate.has_lapsed(office.now)]
+            check_views(run.view, run.design, lapsed)
             if "schedule" in act.kind:
                 tried, crashed = act.points == "schedule", turn.manner == "crash"
                 office.timetable.check(office.app, office.now, tried=tried, crashed=crashed)

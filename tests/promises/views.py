@@ -71,9 +71,15 @@ class Story:
             gate["said"].append((said["actor"]["name"], said["action"], said["comment"]))
         elif kind == "gate.decided":
             gate |= {"status": "decided", "outcome": said["outcome"]}
-            self.status = "queued" if self.status in ("waiting", "failed") else self.status
+            if self.status in ("waiting", "failed") and not self.awaits_call:
+                self.status = "queued"
         elif kind in ("gate.withdrawn", "gate.superseded", "gate.expired"):
             gate["status"] = kind.removeprefix("gate.")
+
+    @property
+    def awaits_call(self):
+        """The run is cancelled, and its undoing waits for a call that is under way."""
+        return self.status == "waiting" and [wait["kind"] for wait in self.waits] == ["call"]
 
     @property
     def open(self):
@@ -106,12 +112,12 @@ def _said(decisions):
     return [(each.actor, each.action, each.comment) for each in decisions]
 
 
-def check_views(view, design):
+def check_views(view, design, lapsed):
+    """`lapsed` has the ids of the gates that are past their `on_due`, by the model's clock."""
     run, story = view.run, view.story
     assert view.verdict.ok, f"the record does not verify: {view.verdict.problems}"
     # No event marks the moment at which the call that a cancelled run waits for has returned.
-    is_freed = story.status == "waiting" and [wait["kind"] for wait in story.waits] == ["call"]
-    told = {story.status, "queued"} if is_freed else {story.status}
+    told = {story.status, "queued"} if story.awaits_call else {story.status}
     assert run.status == view.listed.status and run.status in told, (
         f"get says {run.status}, runs says {view.listed.status}, the log says {story.status}"
     )
@@ -122,9 +128,9 @@ def check_views(view, design):
         assert left == (None, [], [], [], [], ["run.erased"]), f"erasure left {left}"
         return
     assert run.version == view.listed.version == story.version, "the versions differ"
-    assert run.gates == view.queue == [view.gates[name] for name in story.open], (
-        "get, queue and the log differ on the open gates"
-    )
+    assert run.gates == [view.gates[name] for name in story.open], "get and the log differ on gates"
+    offered = [gate for gate in run.gates if gate.id not in lapsed]
+    assert view.queue == offered, "the queue is not the open gates that can still be decided"
     for name, logged in story.gates.items():
         gate = view.gates[name]
         shown = {key: getattr(gate, key) for key in logged if key != "said"}

@@ -50,26 +50,45 @@ def _receive(look, said):
 
 
 def _begin(look, said):
-    position, waits = Position.parse(said["position"]), look.run.mailbox.waits
-    block = look.run.design.block_of(position[-1].node)
-    stated = said.get("until") and datetime.fromisoformat(said["until"])
-    if wait := waits.get(position):
-        assert wait.status == "moved", f"{wait} began twice"
-        wait.status = "open"  # It keeps the time that it has served.
-        wait.owed = [sending for sending in look.run.mailbox.recorded if not sending.late]
-    elif block.span is None or block.given_as == "time":
-        wait = waits[position] = WaitModel(position, block, block.span)
+    mailbox, position = look.run.mailbox, Position.parse(said["position"])
+    block, stated = look.run.design.block_of(position[-1].node), said.get("until")
+    until = stated and look.office.read(datetime.fromisoformat(stated))
+    wait, old = WaitModel(position, block, until), mailbox.waits.get(position)
+    assert old is None or old.status == "moved", f"{old} began twice"
+    moved = [it for it in mailbox.waits.values() if it.status == "moved" and it.site == wait.site]
+    if block.span is None or block.given_as == "time":
+        assert until == block.span, f"{wait} should end at {block.span}"
+    elif not moved:
+        assert look.began_at <= until - block.span <= look.office.now, f"{wait} has a wrong end"
     else:
-        wait = WaitModel(position, block, look.when(stated - block.span) + block.span)
-        waits[position] = wait
-    assert (stated and look.office.read(stated)) == wait.until, f"{wait} is set for {stated}"
+        _check_the_time_served(look, wait, moved)
+    if moved:
+        wait.owed = [sending for sending in mailbox.recorded if not sending.late]
+    wait.voided = old.voided if old else []
+    mailbox.waits[position] = wait
+
+
+def _check_the_time_served(look, wait, moved):
+    """A wait keeps it over a move, but never counts from before a decision that precedes it."""
+    run, here, span = look.run, wait.position, wait.block.span
+
+    def before(others):
+        return [it for it in others if it.position[0] == here[0] and it.position.precedes(here)]
+
+    gates = [gate for gate in before(run.gates.values()) if gate.closed_as != "superseded"]
+    decided = [ballot.at + span for gate in gates for ballot in gate.recorded]
+    earliest = max([min(it.until for it in moved), *decided])
+    may_restart = before([*run.gates.values(), *run.mailbox.waits.values()])
+    latest = look.office.now + span if may_restart else max(it.until for it in moved)
+    assert earliest <= wait.until <= latest, f"{wait} should end between {earliest} and {latest}"
 
 
 def _end(look, ending, said):
     run, mailbox = look.run, look.run.mailbox
     wait = mailbox.waits[Position.parse(said["position"])]
     if ending == "moved":
-        assert look.logged("run.moved"), f"{wait} began again without a move"
+        # An entry is written once more when its wait carries on at another step of its subgraph.
+        assert look.logged("run.moved") or wait.status == "moved", f"{wait} began again unmoved"
         wait.voided.append((wait.status, wait.taken))
         wait.status, wait.taken = ending, None
         return

@@ -38,6 +38,11 @@ class WaitModel:
     voided: list = field(default_factory=list, repr=False)
     """The status and the signal that it had before each move of this turn."""
 
+    @property
+    def site(self):
+        """A subgraph starts again after a move, and may then reach the wait at another step."""
+        return self.position[0], [(hop.node, hop.send) for hop in self.position[1:]]
+
     def is_due(self, now):
         return self.until is not None and now >= self.until
 
@@ -73,9 +78,8 @@ class Mailbox:
         waits = [wait for wait in self.waits.values() if wait.block.signal == name]
         if any(wait.status == "open" and not wait.is_due(now) for wait in waits):
             return False, False
-        lost = [
-            wait.status == "timed_out"
-            or (wait.status in ("open", "moved") and wait.is_due(now) and not self.next_for(wait))
-            for wait in waits
-        ]
-        return any(lost), any(lost) and all(lost)
+        overdue = [it for it in waits if it.status in ("open", "moved") and it.is_due(now)]
+        offers = [self.next_for(wait) for wait in overdue]
+        lost = sum(wait.status == "timed_out" for wait in waits) + offers.count(None)
+        # Of two waits that are offered the same signal, one may be left with none.
+        return lost > 0 or len(set(offers)) < len(offers), 0 < lost == len(waits)
