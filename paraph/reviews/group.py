@@ -26,7 +26,6 @@ from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
-from paraph.runs.labels import checked_labels
 from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
@@ -282,7 +281,7 @@ class Reviews:
             return self._begin(files, dossier, case, models, weights, named, actor, detach, labels)
         except Conflict:  # It may be the same document under another name, or other settings.
             found = app.get(thread_id)
-            if labels and checked_labels(labels) != found.labels:
+            if labels and labels != found.labels:
                 raise
             first = found.state
             if not isinstance(first, Review) or _subject(first) != _subject(review):
