@@ -155,7 +155,7 @@ class Gate(Block):
         self.script = ("far deadline",) if self.escalates and dice.random() < 0.3 else ()
         if not self.escalates and dice.random() < 0.5:
             self.expires = "on" if self.shared else dice.choice(["back", "back", "on"])
-        self.goes_stale = dice.random() < 0.5
+        self.goes_stale = dice.random() < 0.65
         if scope.gates and dice.random() < 0.7:
             self.maker = dice.choice(scope.gates[-2:])
             self.distinct_from = self.maker.name

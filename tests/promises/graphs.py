@@ -12,6 +12,11 @@ from tests.promises.tools import Tool  # noqa: F401 (it is drawn as a subclass o
 from tests.promises.waits import Sleep, WaitFor
 
 DEEPEST = 2
+OPENINGS = [(Effect, Effect), (Gate, Gate, Effect), (WaitFor,)]
+"""Many runs are cancelled before they get far, so most graphs begin with one of these.
+
+They are what the order of undos, separation of duties, stale approvals and time-outs need.
+"""
 
 
 @dataclass
@@ -48,9 +53,8 @@ class Scope:
         if Gate in chosen and Effect not in chosen[chosen.index(Gate) :] and dice.random() < 0.7:
             between = [] if self.shared else [Change, Sleep, Gate]
             chosen += [*(kind for kind in between if dice.random() < 0.3), Effect]
-        # The order of undos shows only where one effect follows another.
-        if not self.depth and dice.random() < 0.3:
-            chosen = [Effect, Effect, *chosen[1:]]
+        if not self.depth and dice.random() < 0.65:
+            chosen[:1] = dice.choice(OPENINGS)
         if chosen.count(Effect) > 1 and not self.shared and dice.random() < 0.4:
             chosen.append(Unwind)
         return [self.draw(dice, kind) for kind in chosen]

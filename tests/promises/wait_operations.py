@@ -102,13 +102,13 @@ def let_the_time_come(office, run, dice):
     return None
 
 
-@operation(60)
+@operation(120)
 def outwait_a_signal(office, run, dice):
     """A signal has come in time, and nothing drives the run until after the time-out."""
     waits = [wait for wait in run.mailbox.open if wait.until and run.mailbox.next_for(wait)]
     if run.status in ENDED or not waits or (span := waits[0].until - office.now) < TICK:
         return None
-    return Act("advance to a deadline", lambda app: office.advance(span), span)
+    return Act("pass a time-out after its signal", lambda app: office.advance(span), span)
 
 
 @operation(30)
