@@ -59,12 +59,11 @@ def problems(engine: Engine, tenant: str, patience: float | None) -> Iterator[Di
     ended = partial(queries.ended_in_doubt, days_after_cancel=_DAYS_AFTER_CANCEL)
     for call in engine.database.run(tenant, ended):
         run = engine.database.run(tenant, partial(runs.get, key=call["run_id"]))
-        undo = "undoing " if call["kind"] == UNDO else ""
-        message = (
-            f"It is {run.status}, but the outcome of {undo}"
-            f"'{Position.parse(call['position']).name}' "
-            f"is unknown. Ask the receiver about the key {call['key']}."
-        )
+        name = Position.parse(call["position"]).name
+        what = f"the outcome of '{name}' is unknown"
+        if call["kind"] == UNDO:
+            what = f"undoing '{name}' was given up, with any older undos"
+        message = f"It is {run.status}, but {what}. Ask the receiver about the key {call['key']}."
         yield _diagnosis(run, "in_doubt", message)
 
 

@@ -55,13 +55,19 @@ def unfinished(tx: Transaction, after: str, limit: int = 100) -> list[Unfinished
 
 
 def ended_in_doubt(tx: Transaction, days_after_cancel: int) -> list[Row]:
-    """Return the effects of unknown outcome that nobody settled, in runs that have ended."""
+    """Return the effects of unknown outcome that nobody settled, in runs that have ended.
+
+    An undo that was given up is among them, even if it is known not to have been sent.
+    """
     return tx.rows(
         """
         select run_id, key, position, kind
         from paraph.ledger join paraph.runs on runs.id = run_id
         where ledger.tenant = %(tenant)s and kind in ('effect', 'tool_call', 'undo')
-          and ledger.status = 'started'
+          and (ledger.status = 'started'
+               or kind = 'undo' and ledger.status = 'not_sent' and exists (
+                   select from paraph.gates where gates.run_id = ledger.run_id
+                   and gates.key = 'outcome:' || attempt || ':' || ledger.key))
           and (runs.status = 'done' or runs.status = 'cancelled'
                and runs.updated_at > paraph.now() - make_interval(days => %(days)s))
           and not exists (

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from paraph.accounts import permissions
+from paraph.accounts.types import ADMIN, REVIEWER
 from paraph.engine.engine import Engine
 from paraph.engine.lease import wait_until_executors_know
 from paraph.engine.queries import ledger
 from paraph.engine.queries.ledger import SNAPSHOT, TOOL_CALL, UNDO, LedgerEntry, key_at
 from paraph.engine.stops import first_step_of_turn
 from paraph.errors import Conflict
+from paraph.gates.authority import roles_for
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow, close_gates
+from paraph.gates.types import Gate
 from paraph.runs import failpoints
 from paraph.runs.events.threads import RunCancelled, RunStopped, RunUndoing
 from paraph.runs.position import Position
@@ -39,7 +42,7 @@ def cancel(
         permissions.require_control(tx, actor, run, "cancel")
         if run.status in ("done", "erased"):
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
-        if run.undoing and run.status != "cancelled" and (undo or not _needs_help(run)):
+        if run.undoing and run.status != "cancelled" and (undo or not needs_help(run)):
             return run
         left = (
             [it for it in plan(tx, run) if it.status in ("will_undo", "in_doubt")] if undo else []
@@ -47,7 +50,11 @@ def cancel(
         if left:
             _begin_undoing(tx, engine, run, {each.key for each in left}, RunUndoing(actor, reason))
         elif run.status != "cancelled":
-            close_gates(tx, gates.open_of_run(tx, run.id), "withdrawn", _REASON)
+            still_open = gates.open_of_run(tx, run.id)
+            if roles := roles_to_give_up(run, [row.gate for row in still_open]):
+                deed = f"give up the undoing of thread '{thread_id}'"
+                permissions.require_role(tx, actor, deed, *roles)
+            close_gates(tx, still_open, "withdrawn", _REASON)
             runs.set_status(tx, run.id, "cancelled")
             events.append(tx, run.id, RunCancelled(actor, reason))
         failpoints.reach("cancel.before_commit")
@@ -58,7 +65,17 @@ def cancel(
     wait_until_executors_know([before])
 
 
-def _needs_help(run: RunRow) -> bool:
+def roles_to_give_up(run: RunRow, still_open: Sequence[Gate]) -> tuple[str, ...]:
+    """Return who may end a run whose undoing has stuck, or nothing if it has no such undoing.
+
+    That leaves an effect in force which someone wanted undone, so it is not for the submitter.
+    """
+    if asking := [gate for gate in still_open if run.undoing or gate.undoes]:
+        return tuple(dict.fromkeys((*roles_for(asking[0]), ADMIN)))
+    return (REVIEWER, ADMIN) if run.undoing else ()
+
+
+def needs_help(run: RunRow) -> bool:
     """Undoing can be given up only where it has stuck. A repeated cancel must not cut it short."""
     return run.status in ("failed", "waiting") and not run.awaits_call
 

@@ -45,7 +45,13 @@ def cause_of(entry: LedgerEntry) -> str:
 
 def confirmed(entry: LedgerEntry, row: GateRow) -> LedgerEntry:
     result = {"confirmed": row.stored_answer} if entry.kind == TOOL_CALL else row.stored_answer
-    return replace(entry, status="done", result=to_json(result or {}).decode())
+    return found_done(entry, to_json(result or {}).decode())
+
+
+def found_done(entry: LedgerEntry, result: str) -> LedgerEntry:
+    """An effect keeps the cause of its doubt, so its undo knows that the call returned nothing."""
+    error = cause_of(entry) if entry.kind == "effect" else entry.error
+    return replace(entry, status="done", result=result, error=error)
 
 
 def found_unsent(entry: LedgerEntry) -> LedgerEntry:

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import traceback
-from collections.abc import Coroutine, Hashable
+from collections.abc import Coroutine, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -223,12 +223,8 @@ class RunExecutor:
             schema = self._schema(namespace)
             if schema is None or len(step.tasks) < 2:
                 continue
-            writes = [
-                w for task in step.tasks.values() for w in task.writes if w[0] in schema.hints
-            ]
             try:
-                merged = schema.merge(schema.stored_values(step.values), writes)
-                schema.validate(merged, merged.keys() & dict(writes))
+                _require_valid_merge(schema, step.values, step.tasks.values())
             except InvalidState as error:
                 positions = [Position.parse(task.position) for task in step.tasks.values()]
                 names = ", ".join(sorted({f"'{position.name}'" for position in positions}))
@@ -237,8 +233,21 @@ class RunExecutor:
                 for position in positions:
                     if self.program.graph.gate_at(position.path):
                         self.gates.void_input_at(position)
-                self._unmerged.update(positions)
+                self._unmerged.update(self._spoiling_waits(schema, step))
         return found
+
+    def _spoiling_waits(self, schema: Schema, step: Any) -> set[Position]:
+        """Return a faulty step's waits, if it could be merged without their signals."""
+        tasks = {Position.parse(task.position): task for task in step.tasks.values()}
+        nodes = {at: self.program.graph.node_at(at.path) for at in tasks}
+        waits = {at for at, node in nodes.items() if node and node.is_a_wait}
+        try:
+            _require_valid_merge(
+                schema, step.values, (tasks[at] for at in tasks if at not in waits)
+            )
+        except InvalidState:
+            return set()
+        return waits
 
     def _failure(self, error: Exception) -> Stop:
         bad_merges = self._bad_merges()
@@ -283,3 +292,9 @@ class RunExecutor:
             if entry.status == "held" and entry.kind != TOOL_CALL:
                 return f"Node '{position.name}' never ran: {entry.error}"
         return None
+
+
+def _require_valid_merge(schema: Schema, values: dict[str, Any], tasks: Iterable[Any]) -> None:
+    writes = [write for task in tasks for write in task.writes if write[0] in schema.hints]
+    merged = schema.merge(schema.stored_values(values), writes)
+    schema.validate(merged, merged.keys() & dict(writes))

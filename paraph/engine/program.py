@@ -107,6 +107,10 @@ class Graph:
             return self.parent.at(path)
         return next((graph for graph in self.walk() if graph.path == path), None)
 
+    def node_at(self, path: Path) -> Node | None:
+        graph = self.at(path[:-1])
+        return graph.nodes.get(path[-1]) if graph and path else None
+
     def gate_at(self, path: Path) -> GateNode | None:
         graph = self.at(path[:-1])
         return graph.gates.get(path[-1]) if graph and path else None

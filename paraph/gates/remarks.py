@@ -155,7 +155,7 @@ def _standing_of_action(step: UndoStep, *, undoing: bool) -> Standing:
         return Standing("stays", "Stays in force", "It has an undo, which has not been run")
     if undoing:
         return Standing("in_doubt", "In doubt", _capitalised(step.reason))
-    return Standing("in_doubt", "May be in force", "The outcome of its last call is unknown")
+    return Standing("in_doubt", "May be in force", "It, or its undo, was left unsettled")
 
 
 def standings_of_actions(

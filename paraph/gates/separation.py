@@ -19,7 +19,7 @@ def refresh(tx: Transaction, run_id: UUID) -> None:
     if not gates.any_separated(tx, run_id):
         return
     rows = [row for row in gates.of_run(tx, run_id) if row.status != "superseded"]
-    decided_on = [row for row in rows if row.decision_rows]
+    decided_on = [row for row in rows if row.decision_rows or row.status == "expired"]
     for row in gates.still_open(rows):
         others = [other for other in decided_on if other is not row and same_case(row, other)]
         barred = sorted(_makers(row, others) | _checkers(row, others))
@@ -49,21 +49,22 @@ def took_part(rows: Iterable[GateRow]) -> set[str]:
 def _makers(row: GateRow, others: Sequence[GateRow]) -> set[str]:
     """Return those who took part in this round at the gates that this one names.
 
-    A round ends when this gate approves. A send-back or a rejection at any gate opens it again,
-    since the work of the earlier maker is still part of the case.
+    A round ends when this gate approves. A send-back, a rejection or an expiry at any gate keeps
+    it going, since the work of the earlier maker is still part of the case.
     """
     found: set[str] = set()
     for path in row.rules.distinct_from:
-        makers, round_ended = set[str](), False
+        makers, checked, came_back = set[str](), False, False
         for other in others:
             if other.rules.defined_at == path:
-                if round_ended and not _is_asked_again(other):
-                    makers, round_ended = set(), False
+                if not _is_asked_again(other):
+                    makers = set() if checked and not came_back else makers
+                    checked = came_back = False
                 makers |= took_part([other])
+            elif other.outcome in ("revise", "reject") or other.status == "expired":
+                came_back = True
             elif other.rules.defined_at == row.rules.defined_at and other.outcome == "approve":
-                round_ended = True
-            elif other.outcome in ("revise", "reject"):
-                round_ended = False
+                checked = True
         found |= makers
     return found
 

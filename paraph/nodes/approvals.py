@@ -23,7 +23,6 @@ from paraph.nodes.arguments import (
     Names,
     at_least_one,
     checked_role,
-    durations,
     names,
     storable_count,
 )
@@ -79,8 +78,8 @@ def approval(
         valid_for: An effect does not act on a vote that is older than this, and asks again.
         distinct_from: Gates whose deciders may not decide this one too.
     """
-    if valid_for is not None and not isinstance(valid_for, timedelta):
-        raise InvalidWorkflow(f"`valid_for=` takes a timedelta, not {valid_for!r}.")
+    if valid_for is not None and not (isinstance(valid_for, timedelta) and valid_for > timedelta()):
+        raise InvalidWorkflow(f"`valid_for=` takes a timedelta above zero, not {valid_for!r}.")
     routes: dict[Action, tuple[str, ...]] = {
         "approve": names(approve, "approve"),
         "reject": names(reject, "reject"),
@@ -107,7 +106,7 @@ def approval(
         heading=title,
         check=check,
         at_deadline=AtDeadline.of(on_due, remind_before, due, escalate_to),
-        valid_for=None if valid_for is None else durations([valid_for], "valid_for")[0],
+        valid_for=valid_for,
         distinct_from=names(distinct_from, "distinct_from", may_be_empty=True),
     )
 

@@ -8,7 +8,14 @@ from datetime import timedelta
 from typing import Any
 
 from paraph.engine.context import NodeContext
-from paraph.engine.doubts import ReachedEffect, cause_of, confirmed, found_unsent, question_key
+from paraph.engine.doubts import (
+    ReachedEffect,
+    cause_of,
+    confirmed,
+    found_done,
+    found_unsent,
+    question_key,
+)
 from paraph.engine.lease import LeaseLost
 from paraph.engine.node import Node
 from paraph.engine.queries.commits import Commit
@@ -223,7 +230,7 @@ class Effect(Guarded):
                 # An empty result is how most look-ups say "nothing found".
                 if found := await call_within_limit(context, self.check, state, entry.key, []):
                     result = self.stored_result(context, None if found is True else found)
-                    done = replace(entry, status="done", result=result)
+                    done = found_done(entry, result)
             except Exception as error:
                 reason += f"; looking it up failed too: {one_line(explain(error))}"
         if done is None:

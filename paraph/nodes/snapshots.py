@@ -5,6 +5,7 @@ a subgraph or a `Send` has fields that its parent never sees.
 """
 
 import json
+from collections.abc import Set
 from typing import Any, NamedTuple
 
 from paraph.engine.context import NodeContext
@@ -26,12 +27,19 @@ class Snapshot(NamedTuple):
     def of(cls, entry: LedgerEntry) -> "Snapshot":
         return cls(**json.loads(entry.result or ""))
 
-    def state(self, context: NodeContext, result: str | None) -> Any:
-        """Return the state with the effect's result in it, and make that the context's own."""
+    def state(
+        self, context: NodeContext, result: str | None, unknown: Set[str] = frozenset()
+    ) -> Any:
+        """Return the state with the effect's result in it, and make that the context's own.
+
+        Reading one of the `unknown` fields raises HiddenField.
+        """
         schema, codec = context.schema, context.codec
         returned = schema.values_of(codec.loads((result or "{}").encode()))
         before = schema.values_of(codec.decode(self.values))
         context.values = schema.merge(before, returned.items())
+        if unknown and not self.sent:
+            return schema.view(context.values, schema.hints.keys() - unknown)
         if not self.sent:
             return schema.state_of(copied(context.values))
         (payload,) = codec.decode(self.sent)

@@ -31,6 +31,7 @@ from paraph.runs.position import Position
 from paraph.state.checking import copied
 from paraph.state.codec import to_json
 from paraph.state.text import one_line
+from paraph.state.views import HiddenField
 
 
 def undo(*, then: Names = (), only: Names | None = None) -> Node:
@@ -79,8 +80,7 @@ class Undo(Node):
             name = "/".join(effect.path[len(here.scope) :])
             is_earlier = effect.within(here.scope) and effect.precedes(here)
             # After a move, an effect that this version lacks may be one of those named.
-            graph = context.graph.at(effect.path[:-1])
-            is_known = graph is not None and effect[-1].node in graph.nodes
+            is_known = context.graph.node_at(effect.path) is not None
             return is_earlier and (self.only is None or name in self.only or not is_known)
 
         updates: list[Write] = []
@@ -133,7 +133,7 @@ class _Reversal:
         self._position = Position.parse(effect.position)
         self._key = asker.ledger.key(self._position, UNDO)
         self._graph = asker.graph.at(self._position.path[:-1])
-        node = self._graph and self._graph.nodes.get(self._position[-1].node)
+        node = asker.graph.node_at(self._position.path)
         self._node = node if isinstance(node, Effect) else None
 
     async def complete(self) -> LedgerEntry | None:
@@ -143,11 +143,6 @@ class _Reversal:
             return None
         first = LedgerEntry(self._key, self._effect.position, UNDO, "started", attempt=0)
         entry = context.ledger.effects.get(self._key, first)
-        if entry is first and self._lacks_its_result():
-            reason = "the effect gave no result, so the undo would get that of an earlier turn"
-            await context.ledger.write(
-                entry := replace(first, status="not_sent", attempt=1, error=reason)
-            )
         while entry.status != "done":
             self._show(self._effect.result)
             if entry.attempt:
@@ -159,14 +154,18 @@ class _Reversal:
                 entry = await self._attempt(entry)
         return entry
 
-    def _lacks_its_result(self) -> bool:
-        """An effect that was confirmed without a result leaves a loop's last one in the state."""
-        return self._effect.result == "{}" and any(
-            other.kind == Effect.kind and other.status == "done" and other.result != "{}"
-            for other in self._asker.ledger.effects.values()
-            if (at := Position.parse(other.position)).path == self._position.path
-            if at.precedes(self._position)
-        )
+    def _unknown_fields(self, node: Effect) -> set[str]:
+        """Return the fields that the effect would have set, if it was confirmed without a result.
+
+        The state still has what they held before, which may be another payment's receipt.
+        """
+        if self._effect.error is None or self._effect.result != "{}":
+            return set()
+        if (returnable := node.may_write()) is not None:
+            return returnable
+        entries = self._asker.ledger.effects.values()
+        done = (it for it in entries if (it.kind, it.status) == (Effect.kind, "done"))
+        return {name for it in done for name in json.loads(it.result or "{}")}
 
     async def _took_effect(self) -> bool:
         """Settle the effect's own doubt, by its `check` or by a person."""
@@ -225,12 +224,19 @@ class _Reversal:
             raise NotSent(f"version {self._asker.run.version} of the workflow has no such undo")
         context = self._own_context()
         context.inside = context.undo_key = self._key
+        unknown = self._unknown_fields(self._node)
         try:
-            state = self._snapshot.state(context, self._effect.result)
+            state = self._snapshot.state(context, self._effect.result, unknown)
         except (InvalidWorkflow, ValueError) as error:
             raise NotSent(f"the state that it needs cannot be read: {error}") from None
-        with setting(running, context):
-            output = await call_within_limit(context, self._node.undo, state, self._key, [])
+        try:
+            with setting(running, context):
+                output = await call_within_limit(context, self._node.undo, state, self._key, [])
+        except HiddenField:
+            raise InvalidWorkflow(
+                f"it needs {' or '.join(sorted(unknown))}, and the effect was confirmed without a "
+                "result. Undo it by hand"
+            ) from None
         failpoints.reach("undo.after_call", self._position[-1].node)
         updates = json.loads(self._node.stored_result(context, output))
         return to_json({"by": str(self._asker.position), "updates": updates}).decode()

@@ -133,6 +133,8 @@ class WaitFor(Node):
         self, schema: Schema, values: Mapping[str, Any], value: Any, attachments: list[str]
     ) -> list[Write]:
         """Return what the signal writes to this state, or raise InvalidState."""
+        if self.into and value is None and not attachments:
+            raise InvalidState((self.into,), "the signal has no value")
         given = (self.into, value), (self.attachments_into, attachments)
         writes = schema.check(values, [(name, each) for name, each in given if name])
         for name, written in writes:

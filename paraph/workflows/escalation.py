@@ -15,7 +15,6 @@ from paraph.effects import (
     email,
     webhook,
 )
-from paraph.engine.schema import Builder
 from paraph.errors import InvalidInput
 from paraph.gates.deadlines import NOTICE, notice_thread
 from paraph.gates.queries.gates import require_gate
@@ -90,9 +89,9 @@ def notice_graph(
     event: str,
     payload: Callable[[Any], Any],
     mail: Callable[[Any], Mail],
-) -> Builder:
+) -> StateGraph[Any, Any, Any, Any]:
     """Return a graph that looks a gate up, and then tells each destination in the settings."""
-    graph: Builder = StateGraph(state)
+    graph: StateGraph[Any, Any, Any, Any] = StateGraph(state)
     graph.add_node("look_up", look_up)
     graph.add_node(
         "webhook",

@@ -6,7 +6,7 @@ from paraph import Forbidden, InvalidWorkflow
 from paraph.nodes import approval, ask
 from paraph.testing import crash_at
 from tests.support import outside
-from tests.support.cases import acting, case, part, sound
+from tests.support.cases import DAY, acting, case, part, sound
 from tests.support.graphs import decide, finished, open_at, start
 
 
@@ -171,3 +171,23 @@ def test_a_move_that_renames_the_maker_does_not_free_them(open_app):
     app.deploys.move("t", actor="root")
     app.resume("t")
     refused(app, "ann")
+
+
+@pytest.mark.parametrize("other", ["aml", "legal"])
+@pytest.mark.parametrize("how", ["revise", "expire"])
+def test_a_gate_beside_the_checker_keeps_the_maker_out(open_app, paraph_database, other, how):
+    nodes = {
+        "maker": approval(show="name", approve=["checker", other]),
+        "checker": approval(show="name", approve=END, distinct_from="maker"),
+        other: approval(show="name", approve=END, revise="maker", due=DAY, on_due="maker"),
+    }
+    app = open_app(case("START maker", **nodes))
+    start(app)
+    decide(app, actor="ann", edits={"name": "Eve"})
+    decide(app, at="checker", actor="bob")
+    if how == "revise":
+        decide(app, "revise", actor="hal")
+    paraph_database.advance(hours=25 * (how == "expire"))
+    app.resume("t")
+    barred = {gate.node: gate.barred for gate in decide(app, actor="cy").gates}
+    assert barred == {"checker": ("ann", "cy"), other: ()}

@@ -9,7 +9,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, Overwrite, Send
 from pydantic import BaseModel
 
-from paraph import Conflict, InvalidInput, InvalidWorkflow, Workflow
+from paraph import Conflict, Forbidden, InvalidInput, InvalidWorkflow, Workflow
 from paraph.nodes import NotSent, approval, current, effect, undo, wait_for
 from paraph.testing import crash_at
 from tests.support import outside
@@ -377,7 +377,8 @@ def test_a_turn_with_no_result_is_not_undone_with_that_of_the_turn_before(open_a
         case("START pay", "pay count", again, pay=paying, count=note("n"), wait=wait_for("go"))
     )
     start(app)
-    assert "gave no result" in cancel(app).gates[0].title
+    assert "needs account" in cancel(app).gates[0].title
+    assert "needs account" in decide(app, "retry").gates[0].title and undos() == []
     assert (decide(app, "confirm").status, undos()) == ("cancelled", ["undo P1"])
     sound(app)
 
@@ -432,3 +433,34 @@ def test_an_undo_nodes_time_limit_holds_for_each_undo(open_app):
         case("START a", "a back", a=acting("a", undo=hang), back=(undo(), {"timeout": 0.1}))
     )
     assert "no answer within 0.1 s" in start(app).gates[0].title
+
+
+@pytest.mark.parametrize("reads", [True, False])
+def test_an_undo_cannot_read_a_result_that_was_never_learned(open_app, paraph_database, reads):
+    by_key = lambda state, key: outside.record("world", f"undo for {state.name}")  # noqa: E731
+    app = open_app(opened(b=acting("b", undo=reads or by_key)))
+    with crash_at("effect.after_call", node="b"):
+        start(app)
+    paraph_database.advance(minutes=5)
+    cancel(app)
+    run = decide(app, "confirm")
+    assert undos() == ([] if reads else ["undo for Ada", "undo a-1"])
+    assert [gate.undoes for gate in run.gates] == [True] * reads
+    assert app.audit.verify().ok
+
+
+@pytest.mark.parametrize("asker", ["cancel", "route"])
+def test_only_who_may_settle_a_stuck_undo_gives_it_up_and_it_stays_in_sight(open_app, asker):
+    stuck = acting("a", undo=failing(NotSent("closed")), role="ops")
+    app = open_app(saga(stuck) if asker == "route" else opened(stuck))
+    for name, role in {"analyst": "submitter", "mo": "reviewer", "olga": "admin"}.items():
+        app.accounts.add(name, roles=[role], actor="setup")
+    start(app)
+    if asker == "cancel":
+        cancel(app)
+    for name in ("analyst", "mo"):
+        with pytest.raises(Forbidden, match=r"give up .* ops or admin"):
+            app.cancel("t", actor=name)
+    assert app.cancel("t", actor="olga").status == "cancelled"
+    (found,) = app.deploys.doctor()
+    assert "undoing 'a' was given up" in found.message

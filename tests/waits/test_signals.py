@@ -167,6 +167,7 @@ def test_a_late_signal_is_kept_where_the_run_waits_again(open_app, paraph_databa
         ("passport", {"number": ""}, {}, "passport.number"),
         ("passport", {"number": "P1", "nuber": 1}, {}, "nuber"),
         ("passport", "TIMEOUT", {}, "passport"),
+        ("passport", None, {}, "has no value"),
         ("passport", P1, {"key": ""}, "key is empty"),
         ("passport", P1, {"attachments": b"%PDF"}, "list of bytes"),
         ("passport", P1, {"attachments": ["scan.pdf"]}, "list of bytes"),
@@ -353,3 +354,16 @@ def test_a_fixed_deadline_holds_before_the_run_reaches_its_wait(open_app, paraph
     paraph_database.advance(hours=2)
     with pytest.raises(Conflict, match="too late"):
         send(app)
+
+
+def test_a_signal_is_not_refused_for_a_clash_between_other_nodes(open_app):
+    def naming(name):
+        return lambda state: {} if outside.seen("mended") else dict(name=name)  # noqa: C408
+
+    nodes = {"wait": wait_for("passport", into="passport"), "a": naming("A"), "b": naming("B")}
+    app = open_app(case("START wait", "START a", "START b", **nodes))
+    app.submit("flow", {}, thread_id="t")
+    send(app)
+    assert (app.resume("t").status, statuses(app)) == ("failed", ["taken"])
+    outside.record("mended")
+    assert finished(app.resume("t")).passport.number == "P1"

@@ -168,8 +168,9 @@ def _validated(
     only its own field. Whichever takes the signal validates it again.
     """
     by_path = {each.path: each for each in receivers}
-    pending = (pair for pair in inbox.waits if pair[1].is_pending and pair[0].path in by_path)
-    waiting = [(by_path[at.path], wait.namespace) for at, wait in pending]
+    last_step = engine.database.run(run.tenant, lambda tx: checkpoints.last_step(tx, run.id))
+    pending = ((at, wait) for at, wait in inbox.waits if wait.is_pending and at[0].step > last_step)
+    waiting = [(by_path[at.path], wait.namespace) for at, wait in pending if at.path in by_path]
     faults = []
     for receiver, namespace in waiting or [(each, "") for each in receivers]:
         schema, into = receiver.graph.schema, receiver.into

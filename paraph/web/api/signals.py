@@ -52,6 +52,8 @@ class SignalReceipt(BaseModel, use_attribute_docstrings=True):
     """Their SHA-256 digests."""
     late: bool
     """It came after a time-out, and is kept because the run may wait for it again."""
+    refused: bool
+    """It was sent before, and its wait found that it did not fit. Send another, with a new key."""
 
 
 @sending.post("/runs/{thread_id}/signals", status_code=202, response_model=SignalReceipt)
@@ -68,7 +70,7 @@ def send_signal(
     """
     key = idempotency_key if new.key is None else new.key
     sent = send_as(caller, thread_id, new.name, new.value, key, [*new.attachments, *files])
-    return api.reply(SignalReceipt.model_validate(sent, from_attributes=True), 202)
+    return api.reply(SignalReceipt(**dict(sent), refused=sent.status == "refused"), 202)
 
 
 def send_as(
@@ -102,6 +104,8 @@ def send_as(
 def _invalid_without_state(name: str, value: Any, receiver: "Receiver") -> InvalidInput:
     """Say what is wrong by the field's type alone. A validator of the state may quote any field."""
     subject = f"The value of the signal '{name}'"
+    if receiver.into and value is None:
+        return InvalidInput(f"{subject} is missing. Give one.")
     # A user's validator may raise anything, and the value is refused whatever it raises.
     with suppress(Exception):
         try:

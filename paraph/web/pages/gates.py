@@ -181,6 +181,12 @@ class _StandardForm:
         return [each for each in differences(before, after) if each.path[0] not in self.hidden]
 
 
+def _digests_in(value: Any) -> list[str]:
+    """Return a field's items if they all look like the digests of attachments."""
+    items = value if isinstance(value, list) else [value]
+    return items if all(isinstance(each, str) and len(each) == 64 for each in items) else []
+
+
 def _page(
     request: Request,
     caller: Caller,
@@ -205,7 +211,9 @@ def _page(
     unsent = {} if may_decide else dict(typed)
     if may_reply:
         unsent.pop("comment:reply", None)
-    has_files = any(decision.attachments for decision in gate.decisions)
+    digests = {name: found for name, value in shown.shows.items() if (found := _digests_in(value))}
+    has_files = digests or any(decision.attachments for decision in gate.decisions)
+    downloadable = shown_attachments(caller, gate.thread_id) if has_files else set()
     page: dict[str, Any] = {
         "gate": shown,
         "kind": KINDS[gate.kind],
@@ -230,7 +238,8 @@ def _page(
         "expired": gate.status == "expired" or has_lapsed(gate),
         "barred": is_open and authority.is_barred(user.name, gate),
         "unsent": fields.titled(unsent),
-        "downloadable": shown_attachments(caller, gate.thread_id) if has_files else (),
+        "downloadable": downloadable,
+        "files_in": {name: each for name, each in digests.items() if downloadable.issuperset(each)},
         "files_lost": files_lost,
         "may_reassign": may_reassign,
         "deciders": [

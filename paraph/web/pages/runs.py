@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
+from paraph.engine.cancelling import roles_to_give_up
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.remarks import LATE, standing_of_signal
 from paraph.runs.queries import runs as run_queries
@@ -101,7 +102,9 @@ def _page(
         downloadable=shown_attachments(caller, thread_id) if has_files else (),
         LATE=LATE,
         signal_forms=signals.forms_for(user, program, run.waits),
-        cancellation=Cancellation(row, app.undo_plan(thread_id)),
+        cancellation=Cancellation(
+            row, app.undo_plan(thread_id), user.has(*roles_to_give_up(row, run.gates))
+        ),
         run=caller.shown_run(run),
         name=hooks.run_name(run),
         summary=hooks.run_summary(run, history),

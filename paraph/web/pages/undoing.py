@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from paraph.engine.cancelling import needs_help
 from paraph.errors import Conflict
 from paraph.gates.remarks import Standing, standings_of_actions
 from paraph.runs.queries.runs import UNFINISHED, RunRow
@@ -13,6 +14,7 @@ from paraph.runs.types import UndoStep
 class Cancellation:
     run: RunRow
     plan: Sequence[UndoStep]
+    may_give_up: bool = True
 
     @property
     def under_way(self) -> bool:
@@ -22,8 +24,7 @@ class Cancellation:
     @property
     def stuck(self) -> bool:
         """Whether the undoing needs a person. Only then does a plain cancel give it up."""
-        at_a_gate = self.run.status == "waiting" and self.run.wake_at is None
-        return self.under_way and (self.run.status == "failed" or at_a_gate)
+        return self.under_way and needs_help(self.run)
 
     @property
     def undoable(self) -> list[UndoStep]:
@@ -41,7 +42,7 @@ class Cancellation:
     def offer(self) -> str | None:
         """Name the dialog that the page has: `cancel`, `give_up` or `undo_later`."""
         if self.under_way:
-            return "give_up" if self.stuck else None
+            return "give_up" if self.stuck and self.may_give_up else None
         if self.run.status == "cancelled":
             return "undo_later" if self.undoable else None
         return "cancel" if self.run.status in UNFINISHED else None

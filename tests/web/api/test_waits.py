@@ -54,7 +54,7 @@ def test_a_portal_signals_a_run_that_it_cannot_see(start):
     portal, sam, run = served.api("portal"), served.api("sam"), f"{RUNS}/2026%2F7"
     sent = send(portal, "2026%2F7", key="k", attachments=[ENCODED])
     assert sent.status_code == 202
-    assert sent.json().keys() == {"name", "key", "at", "attachments", "late"}
+    assert sent.json().keys() == {"name", "key", "at", "attachments", "late", "refused"}
     assert served.settled("2026/7").state.scans == [DIGEST]
 
     again = PASSPORT | {"attachments": [ENCODED]}

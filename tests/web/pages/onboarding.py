@@ -69,7 +69,7 @@ ALL = [
         maker=approval(
             show="passport", approve="checker", due=3 * DAY, on_due="lapse", remind_before=DAY
         ),
-        checker=approval(show="passport", approve=END, distinct_from="maker"),
+        checker=approval(show=["passport", "scans"], approve=END, distinct_from="maker"),
         lapse=nothing,
     ),
     named(

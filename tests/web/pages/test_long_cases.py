@@ -442,3 +442,11 @@ def test_the_objection_to_a_hidden_signal_is_not_told():
     (told,), (discreet,) = timeline(history), timeline(history, {"passport"})
     assert "SECRET-1" in told.note and "SECRET-1" not in repr(discreet)
     assert "no longer fitted" in discreet.note
+
+
+def test_a_checker_opens_the_scan_from_the_gate(served, app, visit, paraph_database):
+    at_the_wait(app, paraph_database)
+    app.signal("t", "passport", {"number": "P-1"}, actor="lee", attachments=[PDF])
+    app.decide(app.resume("t").gates[0].id, "approve", actor="ann")
+    page = visit(served, "raj", f"/gates/{app.resume('t').gates[0].id}")
+    assert downloaded(page, page.get_by_role("link", name="File 1"))[1] == PDF
