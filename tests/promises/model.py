@@ -229,7 +229,7 @@ class RunModel:
         ]
 
     def surely_barred(self, gate):
-        """Return the case's latest makers. If a maker is asked again, add its checkers since."""
+        """Return the case's latest makers, and for a maker asked again, its checkers since."""
         barred = set()
         for maker in self.earlier(gate, gate.block.maker)[-1:]:
             barred |= maker.deciders
@@ -237,7 +237,8 @@ class RunModel:
         if own and gate.is_asked_again:
             for block in self.design.blocks.values():
                 for checker in self.earlier(gate, block)[-1:] if block.maker is gate.block else ():
-                    barred |= set(checker.voters) if checker.tick > own[-1].tick else set()
+                    if checker.tick > own[-1].tick:
+                        barred |= {it.actor for it in checker.recorded if it.action == "approve"}
         return barred
 
     def perhaps_barred(self, gate):

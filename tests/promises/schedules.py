@@ -45,6 +45,8 @@ def perform(office, run, dice, act):
         manners[racing] = 2
     if act.drives or act.points:
         manners[crashing] = 0.5 if act.ballot else 4
+    if act.drives and _may_undo(run, act):
+        manners[crashing] = 12
     if act.points in ("signal", "schedule"):
         manners[doubled] = 3
     if act.points in ("signal", "decision", "cancel") and not act.drives:
@@ -57,6 +59,10 @@ def perform(office, run, dice, act):
     return manner(office, run, dice, act)
 
 
+def _may_undo(run, act):
+    return run.undoing or act.kind == "cancel with undo"
+
+
 def alone(office, run, dice, act):
     act.perform(dice.choice(office.machines), office.world)
     return Turn([act])
@@ -66,7 +72,7 @@ def crashing(office, run, dice, act):
     if act.drives:
         choices = [(POINTS, 10), (DRIVING_POINTS, 10), (EFFECT_POINTS, 4), (EFFECT_POINTS, 4)]
         choices += [(WAIT_POINTS, 2)] * (4 if run.view and run.wake_time else 1)
-        choices += [(UNDO_POINTS, 4)] * (8 if run.undoing or act.points == "cancel" else 0)
+        choices += [(UNDO_POINTS, 4)] * (12 if _may_undo(run, act) else 1)
         points, latest = dice.choice(choices)
         crash = crash_at(points, occurrence=dice.randint(1, latest))
     else:
