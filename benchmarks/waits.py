@@ -3,6 +3,7 @@
 python -m benchmarks.waits races | kills | sleepers | waking
 """
 
+import os
 import random
 import statistics
 import subprocess
@@ -87,8 +88,10 @@ def kills() -> bool:
 
 
 @contextmanager
-def worker(url: str):
-    with subprocess.Popen([sys.executable, "-m", __spec__.name, "work", url]) as process:
+def worker(home: str, url: str):
+    """Each database has its own home, which holds the copies of its seals."""
+    settings = os.environ | {"PARAPH_HOME": home, "PARAPH_DATABASE_URL": url}
+    with subprocess.Popen([sys.executable, "-m", __spec__.name, "work"], env=settings) as process:
         try:
             yield psutil.Process(process.pid)
         finally:
@@ -96,7 +99,7 @@ def worker(url: str):
 
 
 def work() -> None:
-    Paraph(WORKFLOWS, database_url=sys.argv[2]).worker().run()
+    Paraph(WORKFLOWS).worker().run()
 
 
 def cpu_seconds(process: psutil.Process, url: str) -> float:
@@ -122,9 +125,10 @@ def sleepers() -> bool:
     }
     figures = {(name, size): [] for name in trials for size in SIZES}
     with ExitStack() as stack:
-        apps, urls, picks = {}, {}, {}
+        apps, homes, urls, picks = {}, {}, {}, {}
         for size in SIZES:
             url = urls[size] = stack.enter_context(scratch_database())
+            homes[size] = os.environ["PARAPH_HOME"]
             app = apps[size] = stack.enter_context(Paraph(WORKFLOWS, database_url=url))
             app.start("asleep", {}, labels={"customer": "C-0"})
             app.audit.seal()  # The copies then count as sealed, as runs that have slept a while do.
@@ -132,7 +136,7 @@ def sleepers() -> bool:
             for _ in range(GATES):
                 app.start("gate", {})
             picks[size] = random.Random(0).sample(range(1, size), ROUNDS)
-        workers = {size: stack.enter_context(worker(url)) for size, url in urls.items()}
+        workers = {size: stack.enter_context(worker(homes[size], urls[size])) for size in SIZES}
         time.sleep(SETTLING_SECONDS)
         before = {size: cpu_seconds(workers[size], urls[size]) for size in SIZES}
         time.sleep(IDLE_SECONDS)
@@ -152,7 +156,11 @@ def sleepers() -> bool:
 
 def waking() -> bool:
     dice = random.Random(0)
-    with scratch_database() as url, Paraph(WORKFLOWS) as app, worker(url):
+    with (
+        scratch_database() as url,
+        Paraph(WORKFLOWS) as app,
+        worker(os.environ["PARAPH_HOME"], url),
+    ):
         first = datetime.now(UTC) + timedelta(seconds=SETTLING_SECONDS)
         for number in range(TIMERS):
             wake_at = first + timedelta(seconds=number / 2 + dice.random() / 2)
