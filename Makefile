@@ -33,6 +33,8 @@ check: lint test test-slow wheel  ## What CI runs
 trials: $(INSTALLED)  ## The long tests: a kill at every point, chaos, and random graphs
 	$(BIN)/python -m benchmarks.crashes
 	$(BIN)/python -m benchmarks.agents kills
+	$(BIN)/python -m benchmarks.waits kills
+	$(BIN)/python -m benchmarks.waits races
 	$(BIN)/python -m benchmarks.chaos
 	$(BIN)/python -m benchmarks.promises
 
