@@ -168,8 +168,7 @@ class Paraph:
 
         With `at`, a time with a zone, the run is `waiting` until then.
         """
-        if type(priority) is not int or abs(priority) > 1000:
-            raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
+        launching.check_priority(priority)
         made = launching.create(
             self._engine,
             self.tenant,

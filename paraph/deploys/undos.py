@@ -32,7 +32,7 @@ def hold_back(tx: Transaction, leased: RunRow, program: Program, *, rewritten: b
 
 def _doubt(program: Program, position: Position, snapshot: Snapshot, rewritten: bool) -> str | None:
     graph = program.graph.at(position.path[:-1])
-    node = graph and graph.nodes.get(position[-1].node)
+    node = program.graph.node_at(position.path)
     if not (graph and isinstance(node, Effect) and node.undo):
         return f"version {program.version} of the workflow has no such undo"
     if rewritten or snapshot.values.keys() - graph.schema.hints.keys():

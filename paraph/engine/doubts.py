@@ -104,8 +104,7 @@ class Doubts:
         if entry.kind == TOOL_CALL:
             return self.gates.outcome_of(_about_tool(entry, key, reason))
         namespace, content, _ = self.reached.get(entry.position, ReachedEffect())
-        graph = self.program.graph.at(position.path[:-1])
-        role = getattr(graph.nodes.get(position[-1].node), "role", None) if graph else None
+        role = getattr(self.program.graph.node_at(position.path), "role", None)
         rules, title = {}, f"Did '{position.name}' take effect? ({reason})"
         if entry.kind == UNDO:
             rules, title = {"undoes": True}, f"Has '{position.name}' been undone? ({reason})"

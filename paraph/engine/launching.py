@@ -136,6 +136,11 @@ def create(
     return run
 
 
+def check_priority(priority: int) -> None:
+    if type(priority) is not int or abs(priority) > 1000:
+        raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
+
+
 def wait_to_start(tx: Transaction, run: RunRow, until: datetime) -> None:
     wait = Wait(node="", until=until, reason="it was submitted for then", kind="start")
     runs.set_status(tx, run.id, "waiting", wake_at=until)

@@ -112,8 +112,8 @@ class Graph:
         return graph.nodes.get(path[-1]) if graph and path else None
 
     def gate_at(self, path: Path) -> GateNode | None:
-        graph = self.at(path[:-1])
-        return graph.gates.get(path[-1]) if graph and path else None
+        node = self.node_at(path)
+        return node if isinstance(node, GateNode) else None
 
     def input_from(self, state: Any, *, sent: bool) -> dict[str, Any]:
         """Return this subgraph's input, out of its parent's state or a Send."""

@@ -10,10 +10,11 @@ from typing import Any, TypeVar, get_args
 
 from paraph.accounts import permissions
 from paraph.accounts.types import ADMIN, SUBMITTER, User, same_person
+from paraph.engine import launching
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.runs.events.tenant import ScheduleChanged, ScheduleCreated
-from paraph.runs.queries import tenant_log
+from paraph.runs.queries import runs, tenant_log
 from paraph.runs.types import Event
 from paraph.schedules import queries, starting
 from paraph.schedules.contents import Content
@@ -60,8 +61,7 @@ class Schedules:
         occurrences get a run after an outage. The input's `time_field` gets each occurrence's time.
         """
         by, name = Actor.of(actor), _checked_name(name)
-        if type(priority) is not int or abs(priority) > 1000:
-            raise InvalidInput("The priority must be a whole number from -1000 to 1000.")
+        launching.check_priority(priority)
         _check_choice("overlap", overlap, Overlap)
         _check_choice("missed", missed, Missed)
         terms = Terms(
@@ -74,7 +74,7 @@ class Schedules:
             time_field=None if time_field is None else checked_name(time_field, "time field"),
         )
         timetable = Timetable(terms.cron, terms.timezone)
-        first = timetable.after(self._run(queries.now))
+        first = timetable.after(self._run(runs.now))
         program = self._engine.catalog.newest(workflow)
         content = Content.of(program, input, labels)
         content.input_at(program, time_field, timetable.local(first))
@@ -85,7 +85,7 @@ class Schedules:
             creator = permissions.require_role(tx, by, "create a schedule", SUBMITTER, ADMIN)
             # The row can be deleted between an insert that finds it and a read that does not.
             while (row := queries.find(tx, name)) is None:
-                next_at, who = timetable.after(queries.now(tx)), creator or by.name
+                next_at, who = timetable.after(runs.now(tx)), creator or by.name
                 if queries.insert(
                     tx, name, terms, **own, content=stored, actor=who, next_at=next_at
                 ):

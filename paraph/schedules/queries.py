@@ -54,11 +54,6 @@ DUE = """
 """
 
 
-def now(tx: Transaction) -> datetime:
-    moment: datetime = _in_utc(tx.rows("select paraph.now()")[0])["now"]
-    return moment
-
-
 def due(tx: Transaction) -> list[tuple[str, str]]:
     """Return the name and workflow of each schedule whose time has come, the oldest first."""
     return [(row["name"], row["workflow"]) for row in tx.rows(DUE)]

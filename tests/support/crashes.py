@@ -111,18 +111,33 @@ def prepare(url):
         connection.execute("create table if not exists booked (thread text, what text)")
 
 
-def cases(shape, kind):
-    """Every time that an undisturbed run reaches every point."""
+def points_reached(work, *arguments):
+    """Every time that undisturbed work reaches every point, as the point and its occurrence."""
     reached = Counter()
     failpoints.hooks.append(lambda point, node: reached.update([point]))
     try:
-        play(shape, kind, uuid4().hex)
+        work(*arguments)
     finally:
         failpoints.hooks.pop()
-    assert set(reached) == {it for it in get_args(failpoints.Point) if it.startswith(SUBJECTS)}
-    return [
-        Case(shape, kind, point, n + 1) for point in sorted(reached) for n in range(reached[point])
-    ]
+    return [(point, n + 1) for point in sorted(reached) for n in range(reached[point])]
+
+
+def kill_at(case, thread, url, work, *arguments):
+    """Kill a child's work at the case's point, end the run's lease, and say if the child died."""
+    with Child() as child:
+        child.call(signal_at, signal.SIGKILL, case.point, None, case.occurrence)
+        killed = child.is_killed_in(work, *arguments)
+    with psycopg.connect(url, autocommit=True) as connection:
+        lapse = "update paraph.runs set lease_expires = '-infinity' where thread_id = %s"
+        connection.execute(lapse, [thread])
+    return killed
+
+
+def cases(shape, kind):
+    found = [Case(shape, kind, *each) for each in points_reached(play, shape, kind, uuid4().hex)]
+    reached = {case.point for case in found}
+    assert reached == {it for it in get_args(failpoints.Point) if it.startswith(SUBJECTS)}
+    return found
 
 
 class Outcome(NamedTuple):
@@ -133,13 +148,9 @@ class Outcome(NamedTuple):
 
 def survive(case, url):
     thread = uuid4().hex
-    with Child() as child:
-        child.call(signal_at, signal.SIGKILL, case.point, None, case.occurrence)
-        killed = child.is_killed_in(play, case.shape, case.kind, thread)
+    killed = kill_at(case, thread, url, play, case.shape, case.kind, thread)
+    ended = play(case.shape, case.kind, thread)
     with psycopg.connect(url, autocommit=True) as connection:
-        lapse = "update paraph.runs set lease_expires = '-infinity' where thread_id = %s"
-        connection.execute(lapse, [thread])
-        ended = play(case.shape, case.kind, thread)
         booked = connection.execute(
             "select what from booked where thread = %s", [thread]
         ).fetchall()

@@ -3,8 +3,6 @@
 The tests try a seeded sample of the cases, and benchmarks/waits.py tries them all.
 """
 
-import signal
-from collections import Counter
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import uuid4
@@ -16,10 +14,9 @@ from pydantic import BaseModel
 
 from paraph import Paraph, Workflow
 from paraph.nodes import NotSent, approval, current, effect, sleep, undo, wait_for
-from paraph.runs import failpoints
 from tests.support import outside
+from tests.support.crashes import Outcome, kill_at, points_reached
 from tests.support.graphs import graph
-from tests.support.processes import Child, signal_at
 
 DAY = timedelta(days=1)
 # What the outside must have seen at the end, in this order, and the run's last status.
@@ -120,30 +117,12 @@ def play(story, thread, url):
 
 
 def cases(story, url):
-    """Every time that an undisturbed run reaches every point."""
-    reached = Counter()
-    failpoints.hooks.append(lambda point, node: reached.update([point]))
-    try:
-        play(story, uuid4().hex, url)
-    finally:
-        failpoints.hooks.pop()
-    return [Case(story, point, n + 1) for point in sorted(reached) for n in range(reached[point])]
-
-
-class Outcome(NamedTuple):
-    killed: bool
-    lost: bool
-    repeated: bool
+    return [Case(story, *each) for each in points_reached(play, story, uuid4().hex, url)]
 
 
 def survive(case, url):
     thread = uuid4().hex
-    with Child() as child:
-        child.call(signal_at, signal.SIGKILL, case.point, None, case.occurrence)
-        killed = child.is_killed_in(play, case.story, thread, url)
-    with psycopg.connect(url, autocommit=True) as connection:
-        lapse = "update paraph.runs set lease_expires = '-infinity' where thread_id = %s"
-        connection.execute(lapse, [thread])
+    killed = kill_at(case, thread, url, play, case.story, thread, url)
     status, is_sound = play(case.story, thread, url)
     happened = [what for what, _ in outside.seen(thread)]
     lost = not is_sound or (list(dict.fromkeys(happened)), status) != STORIES[case.story]

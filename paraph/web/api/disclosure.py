@@ -62,8 +62,7 @@ def _may_fill(hidden: Mapping[str, Any], row: GateRow, caller: Caller) -> bool:
     if row.rules.answer_into is None:
         return False
     program, path = program_of(caller, row.gate.thread_id), Position.parse(row.position).path
-    graph = program.graph.at(path[:-1]) if program else None
-    node = graph.nodes.get(path[-1]) if graph else None
+    node = program.graph.node_at(path) if program else None
     return node is None or bool(hidden.keys() & {row.rules.answer_into, *node.writes})
 
 
