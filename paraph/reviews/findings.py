@@ -1,7 +1,7 @@
 """What a document says about a requirement, and what policy makes of it."""
 
 from collections.abc import Iterable
-from typing import Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -31,6 +31,15 @@ class Frozen(BaseModel):
     """The base of the review's values. They are immutable, and refuse unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def unless_empty(default: Any) -> Any:
+    """Declare a field that is left out of JSON while it is empty.
+
+    What an earlier release stored, hashed and signed must keep its bytes. A class that is part of
+    the state lists the field in `__left_out_if_empty__` too.
+    """
+    return Field(default, exclude_if=lambda value: not value)
 
 
 class Evidence(Frozen):
@@ -67,6 +76,26 @@ class Evidence(Frozen):
         return self
 
 
+class Doubt(Frozen):
+    """A sign that a reading may be wrong."""
+
+    check: str
+    """The check that raised it, such as `entailment`, `party` or `amendment`."""
+    reason: str
+    """Whole sentences for the person who signs."""
+    evidence: tuple[Evidence, ...] = ()
+    """The passages to look at, where they are not the finding's own quotes."""
+
+
+class Reference(Frozen):
+    """A passage that a quote depends on, and that is shown beside it."""
+
+    kind: Literal["definition", "clause", "amendment"]
+    name: str
+    """The defined term, or the clause as the quote names it."""
+    evidence: Evidence
+
+
 class Assessment(Frozen):
     """A reviewer's judgement of what the document says. It knows nothing of policy."""
 
@@ -77,6 +106,17 @@ class Assessment(Frozen):
     """The quotes, best first. For `unknown`, they are the likeliest passages."""
     seen: float = Field(1, ge=0, le=1)
     """The share of the text that the reviewer saw. It qualifies an `absent`."""
+    exact: bool = unless_empty(False)
+    """Whether an exact check gave the reading. Its `confidence` is then no measure of anything."""
+    doubts: tuple[Doubt, ...] = unless_empty(())
+    references: tuple[Reference, ...] = unless_empty(())
+    parties: tuple[str, ...] = unless_empty(())
+    """Whose right or duty the quotes make it, by the document's own names for its parties."""
+
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("exact", "doubts", "references", "parties")
+
+    def doubted(self, *doubts: Doubt) -> Self:
+        return self.model_copy(update={"doubts": tuple(dict.fromkeys((*self.doubts, *doubts)))})
 
 
 def unknown(rationale: str, evidence: tuple[Evidence, ...] = (), **more: float) -> Assessment:

@@ -11,7 +11,7 @@ from paraph.reviews import reviewers
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
-from paraph.reviews.state import ModelRef, ReviewerRef
+from paraph.reviews.state import METHOD, ModelRef, ReviewerRef
 from paraph.reviews.workflow.pinned import LENT_MODELS
 from paraph.settings import Models
 from paraph.state.codec import digest
@@ -100,7 +100,7 @@ def choose_reviewer(
         judged = (each for each in playbook.requirements if not each.check)
         unlearned = tuple(each.id for each in judged if not weights.precedent_for(each))
         pointer = ReviewerRef(
-            identity=identity, weights_sha256=digest(content), unlearned=unlearned
+            identity=identity, weights_sha256=digest(content), unlearned=unlearned, method=METHOD
         )
         return ChosenReviewer(pointer, [content])
     contents = [model.identity.model_dump_json().encode() for model in models]
@@ -109,5 +109,5 @@ def choose_reviewer(
         for m, content in zip(models, contents, strict=True)
     )
     identity = reviewers.ChatReviewer(*models, dossier=dossier).identity
-    pointer = ReviewerRef(identity=identity, generator=generator, critic=critic)
+    pointer = ReviewerRef(identity=identity, generator=generator, critic=critic, method=METHOD)
     return ChosenReviewer(pointer, contents, models)

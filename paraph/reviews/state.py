@@ -10,7 +10,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.reviews.documents.types import Format
-from paraph.reviews.findings import FAILURES, Finding, Frozen, Outcome, Reading, worst_first
+from paraph.reviews.findings import (
+    FAILURES,
+    Finding,
+    Frozen,
+    Outcome,
+    Reading,
+    unless_empty,
+    worst_first,
+)
 from paraph.reviews.revisions import Progress, Revises, Revision
 from paraph.state.drafts import Draft, Objection
 from paraph.state.sign_offs import SignOff
@@ -22,6 +30,8 @@ WORKFLOW = "review"
 """The name of the review's workflow."""
 SIGN_OFF = "sign_off"
 """The node at which a review is signed."""
+METHOD = 2
+"""Today's way of reading. A review keeps the one that it began with, so that it still replays."""
 
 
 class DocumentRef(Frozen):
@@ -39,6 +49,10 @@ class PlaybookRef(Frozen):
     version: str
     title: str
     sha256: str
+    party: str | None = unless_empty(None)
+    """The party whose side the playbook takes in this review, as the submitter named it."""
+
+    __left_out_if_empty__ = ("party",)
 
 
 class ModelRef(Frozen):
@@ -58,6 +72,10 @@ class ReviewerRef(Frozen):
     """The requirements that the weights hold no precedent for."""
     generator: ModelRef | None = None
     critic: ModelRef | None = None
+    method: int | None = unless_empty(None)
+    """The `METHOD` that the review reads by. The first release's reviews have none."""
+
+    __left_out_if_empty__ = ("method",)
 
     def described(self) -> str:
         if not (self.generator and self.critic):
@@ -162,6 +180,11 @@ class Review(BaseModel):
     @property
     def name(self) -> str:
         return self.dossier or self.documents[0].name
+
+    @property
+    def party(self) -> str | None:
+        """Which party to the documents we are, if the submitter said."""
+        return self.playbook.party
 
     @property
     def noun(self) -> str:

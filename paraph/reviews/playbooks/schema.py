@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from paraph.errors import InvalidInput
-from paraph.reviews.findings import Frozen, Position, Severity
+from paraph.reviews.findings import Frozen, Position, Severity, unless_empty
 from paraph.reviews.playbooks.patterns import pattern_of, period_of
 
 __stored_as__ = "paraph.playbooks.schema"
@@ -132,6 +132,8 @@ class Requirement(Frozen):
     when: Annotated[Conditions, BeforeValidator(lambda value: value or {})] = {}
     """It applies only if each of these facts has one of its values here, or was not given."""
     check: Annotated[Check | None, _BLANK_IS_NONE] = None
+    whose: Prose = unless_empty("")
+    """Whose right or duty it means: `ours`, `theirs`, or a party's defined name."""
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.

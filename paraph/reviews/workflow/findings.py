@@ -46,13 +46,30 @@ def needs_a_reviewer(requirement: Requirement, facts: Mapping[str, str]) -> bool
 
 
 def account_of(name: str, assessment: Assessment) -> Account:
-    fields = _fields(assessment) | {"evidence": named(name, assessment.evidence)}
-    return Account(**fields, document=name)
+    return Account(**_fields(assessment) | _renamed(assessment, None, name), document=name)
 
 
 def assessment_in(account: Account) -> Assessment:
     """Return an account as the reviewer gave it, without the document's name."""
-    return Assessment(**_fields(account) | {"evidence": named(None, account.evidence)})
+    return Assessment(**_fields(account) | _renamed(account, account.document, None))
+
+
+def _renamed(assessment: Assessment, old: str | None, new: str | None) -> dict[str, Any]:
+    """Rename the document in an assessment's quotes. Those of other documents keep their names."""
+
+    def moved(quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
+        return tuple(named(new, [each])[0] if each.document == old else each for each in quotes)
+
+    return {
+        "evidence": named(new, assessment.evidence),
+        "doubts": tuple(
+            each.model_copy(update={"evidence": moved(each.evidence)}) for each in assessment.doubts
+        ),
+        "references": tuple(
+            each.model_copy(update={"evidence": moved([each.evidence])[0]})
+            for each in assessment.references
+        ),
+    }
 
 
 def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
