@@ -49,9 +49,10 @@ def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
 def reviewer_of(review: Review) -> reviewers.Reviewer:
     """Make the reviewer for one execution of a node, as a chat reviewer holds working memory."""
     context, pointer = node_context(), review.reviewer
-    if pointer.weights_sha256:
+    if pointer.generator is None:
+        assert pointer.weights_sha256
         return _builtin_reviewer(attachment(pointer.weights_sha256))
-    assert pointer.generator and pointer.critic
+    assert pointer.critic
     lent: dict[object, tuple[Model, Model]] = context.kept(LENT_MODELS, dict)
     models = lent.get((context.run.tenant, context.run.thread_id, pointer))
     if models is None:
