@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Finding
-from paraph.reviews.playbooks.checks import check_exactly
+from paraph.reviews.first_release.checks import check_exactly as first_release_check
+from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
@@ -43,7 +44,7 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
-        fresh = await _assessed(reviewer, document, asked, raised)
+        fresh = await _assessed(review, reviewer, document, asked, raised)
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
@@ -75,21 +76,32 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
 
 
 async def _assessed(
+    review: Review,
     reviewer: Reviewer,
     document: Document,
     requirements: Sequence[Requirement],
     objections: Sequence[Objection],
 ) -> dict[str, Assessment]:
     """Return an assessment by requirement. An exact check takes the reviewer's place."""
-    found = {
-        each.id: await asyncio.to_thread(check_exactly, document, each.check)
-        for each in requirements
-        if each.check
-    }
+    found = await asyncio.to_thread(_checked, review, document, requirements)
     if asked := [each for each in requirements if not each.check]:
         answers = await reviewer.read(document, asked, objections)
         found |= {each.id: answer for each, answer in zip(asked, answers, strict=True)}
     return found
+
+
+def _checked(
+    review: Review, document: Document, requirements: Sequence[Requirement]
+) -> dict[str, Assessment]:
+    """Run the exact checks. A review that the first release began keeps that release's checks."""
+    if review.reviewer.method is None:
+        return {r.id: first_release_check(document, r.check) for r in requirements if r.check}
+    checked = [each for each in requirements if each.check]
+    others = [document_of(p) for p in review.documents if checked and p.name != document.name]
+    return {
+        each.id: check_requirement(document, each, party=review.party, others=others)
+        for each in checked
+    }
 
 
 def _finding(

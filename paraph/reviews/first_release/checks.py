@@ -1,4 +1,4 @@
-"""Exact checks: readings that code makes, where a model could only guess at a number or a name."""
+"""The first release's exact checks. Do not change them: its reviews must replay as they ran."""
 
 import re
 from collections.abc import Iterator, Sequence
