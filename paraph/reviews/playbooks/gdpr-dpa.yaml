@@ -1,5 +1,5 @@
 name: gdpr-dpa
-version: 1
+version: 2
 title: Data processing agreement (GDPR Article 28)
 description: >
   Takes the side of the controller. It lists what Article 28(3) of Regulation (EU) 2016/679 requires
@@ -25,9 +25,8 @@ requirements:
       This is usually in an annex or on a cover page. A heading over an empty field does not count.
     examples:
       - The subject matter and duration of the processing are described in the annex.
-      - "Duration of processing: the term of the Agreement, until the data is deleted."
-      - "Subject matter of the processing: the services provided under the Agreement."
-      - The details of the processing are set out in the schedule.
+      - "Subject matter of the processing: the services provided under the Agreement. Duration of processing: the term of the Agreement, until the data is deleted."
+      - The details of the processing, including its subject matter and duration, are set out in the schedule.
     suggested_wording: >
       The processing concerns [the service], and lasts from [date] until the Processor has returned
       or deleted the Personal Data.
@@ -43,8 +42,8 @@ requirements:
       be a controller.
     examples:
       - "Nature and purpose of processing: storing and hosting data in order to provide the services."
-      - The purpose of the processing is the performance of the services under the Agreement.
-      - The details of the processing are set out in the schedule.
+      - The processing consists of collection, storage and analysis, and its purpose is the performance of the services under the Agreement.
+      - The details of the processing, including its nature and purpose, are set out in the schedule.
     suggested_wording: >
       The Processor will [store, analyse, send] the Personal Data, for the sole purpose of [purpose].
 
@@ -83,9 +82,9 @@ requirements:
       Its rights run through the whole agreement. Look for the clause that names it as controller
       and says what it answers for.
     examples:
-      - As between the parties, the Customer acts as Controller and the Vendor as Processor.
-      - The Customer is responsible for the lawfulness of the data, and for all notices and consents.
-      - The Controller shall comply with its obligations under Data Protection Laws.
+      - As between the parties, the Customer acts as Controller, with the right to instruct the Vendor as Processor and the duty to do so lawfully.
+      - The Customer decides how the data is processed, and is responsible for its lawfulness and for all notices and consents.
+      - The Controller shall comply with its obligations under Data Protection Laws, and has the right to give instructions.
     suggested_wording: >
       The Controller decides the purposes and means of the processing, answers for its having a
       lawful basis, and may give further instructions at any time.
@@ -101,7 +100,7 @@ requirements:
       give new instructions after signing.
     examples:
       - The Provider will process Personal Data only in accordance with the Customer's written instructions.
-      - The Processor shall not process the data for any purpose other than as instructed by the Controller.
+      - The Processor shall not process the data for any purpose other than as instructed in writing by the Controller.
     suggested_wording: >
       The Processor shall handle the Personal Data only as the Controller instructs in writing,
       unless Union or Member State law obliges it to do otherwise.
@@ -118,12 +117,13 @@ requirements:
       A general permission in the agreement is an instruction, so read how wide it is. Each transfer
       also needs a ground in Chapter V, such as an adequacy decision or standard clauses.
     examples:
-      - The Processor shall not transfer Personal Data outside the EEA without the Controller's prior consent.
-      - The Customer authorizes the Provider to transfer data to other countries, under appropriate safeguards.
-      - Any restricted international transfer is subject to the Standard Contractual Clauses.
+      - The Processor shall not transfer Personal Data outside the EEA or to an international organisation without the Controller's prior written consent.
+      - The Provider may transfer data to other countries only as the Customer authorizes in writing, under appropriate safeguards.
+      - Any restricted international transfer is made only on the Customer's documented instructions, and is subject to the Standard Contractual Clauses.
     suggested_wording: >
-      The Processor may send Personal Data outside the EEA only where the Controller has so
-      instructed in writing, and only in a way that Chapter V of the GDPR allows.
+      The Processor may send Personal Data outside the EEA, or to an international organisation,
+      only where the Controller has so instructed in writing, and only in a way that Chapter V of
+      the GDPR allows.
 
   - id: notice-of-legal-requirement
     title: Processing that the law compels is notified first
@@ -135,8 +135,8 @@ requirements:
     source: GDPR Article 28(3)(a)
     guidance: The notice comes before the processing. Only a ban in that same law excuses it.
     examples:
-      - Where required by law to process the data, the Vendor gives notice of the legal requirement first, unless legally prohibited.
-      - The Processor will give notice of any order, subpoena or demand of a government authority to disclose the data.
+      - Where required by law to process the data, the Vendor gives the Customer notice of the legal requirement first, unless that law prohibits it on important grounds of public interest.
+      - The Processor will notify the Controller before it processes or discloses the data under any law, order, subpoena or demand of a government authority, unless that law forbids notice on important grounds of public interest.
     suggested_wording: >
       Before any processing that the law compels, the Processor shall tell the Controller what the
       law demands, unless that law forbids this for important reasons of public interest.
@@ -150,7 +150,7 @@ requirements:
     guidance: The duty may come from a contract or a statute. It should reach temporary staff too.
     examples:
       - The Provider will ensure that its personnel are subject to confidentiality obligations.
-      - Employees with access to Personal Data have signed written confidentiality agreements.
+      - All employees and contractors with access to Personal Data have signed written confidentiality agreements.
       - Persons authorized to process the data are under a duty to keep it confidential.
     suggested_wording: >
       The Processor shall let people handle the Personal Data only if a contract or a statute binds
@@ -167,9 +167,9 @@ requirements:
     guidance: >
       Look for named measures, often in an annex, and for a bar on weakening them without your say.
     examples:
-      - Technical and organizational measures shall protect Personal Data against loss and unauthorized access.
-      - The Processor shall ensure a level of security appropriate to the risk.
-      - The Provider will maintain the security measures and safeguards described in its security policy.
+      - The Vendor shall implement appropriate technical and organizational measures to protect Personal Data against loss and unauthorized access.
+      - The Processor shall take technical and organisational measures that ensure a level of security appropriate to the risk.
+      - The Provider will maintain the technical and organizational security measures and safeguards that Article 32 requires, including those described in its security policy.
     suggested_wording: >
       The Processor shall take every measure that Article 32 of the GDPR requires, including those in
       [annex], and shall not weaken them without the Controller's written consent.
@@ -186,9 +186,9 @@ requirements:
       This is needed even where none is planned. If the authorisation is general, ask for today's
       list.
     examples:
-      - The Vendor has a general authorization to engage Subprocessors.
+      - The Vendor has the Customer's general written authorization to engage Subprocessors, and may engage them only under it.
       - The Processor shall not appoint a Sub-processor or subcontract without the Controller's prior written consent.
-      - The Customer agrees that the Provider may use the approved Subprocessors on its list.
+      - The Customer agrees that the Provider may use the approved Subprocessors on its list, and others only with prior written approval.
     suggested_wording: >
       The Processor may use the sub-processors in [annex], and no other without the Controller's
       written authorisation, given in advance.
@@ -206,8 +206,8 @@ requirements:
       A need for your consent to each one meets this too. A web page that changes without a message
       to you is weak notice. See what follows an objection.
     examples:
-      - The Vendor must give advance notice whenever a new Subprocessor is added or one is replaced.
-      - The Customer may object to a new Sub-processor on reasonable grounds.
+      - The Vendor must give advance notice whenever a new Subprocessor is added or one is replaced, so that the Customer can object.
+      - The Provider will notify the Customer 30 days before any change of Sub-processors, and the Customer may object on reasonable grounds.
     suggested_wording: >
       The Processor shall write to the Controller [30] days before adding or replacing a
       sub-processor, and shall not go ahead while the Controller objects.
@@ -221,11 +221,11 @@ requirements:
     when: {subprocessors: yes}
     guidance: The Regulation asks for the same obligations. "Similar" ones may fall short.
     examples:
-      - Every Subprocessor must sign a written agreement whose terms are at least as protective as these.
-      - Each Sub-processor is bound by substantially the same obligations as the Processor.
+      - Every Subprocessor must sign a written agreement whose data protection terms are at least as protective as these.
+      - Each Sub-processor is bound by contract to the same data protection obligations as the Processor.
     suggested_wording: >
-      The Processor shall bind each sub-processor, in a written contract, to the data protection
-      duties that this Agreement puts on the Processor.
+      The Processor shall bind each sub-processor, in a written contract, to the same data
+      protection duties that this Agreement puts on the Processor.
 
   - id: subprocessor-liability
     title: The processor answers for its sub-processors
@@ -236,8 +236,8 @@ requirements:
     when: {subprocessors: yes}
     guidance: Read it beside any cap on liability in the main agreement.
     examples:
-      - The Vendor is liable for any Subprocessor's acts or omissions as for its own.
-      - The Processor remains responsible for each Sub-processor's performance of its obligations.
+      - The Vendor is fully liable to the Customer for any Subprocessor's acts or omissions as for its own.
+      - The Processor remains fully responsible to the Controller for each Sub-processor's performance of its obligations.
     suggested_wording: >
       If a sub-processor fails in its data protection duties, the Processor answers to the
       Controller for that in full.
@@ -283,7 +283,7 @@ requirements:
       hours of Article 33(1) are yours, toward the authority; the processor has no fixed period.
     examples:
       - If it becomes aware of a Security Incident, the Vendor must notify the Customer at once.
-      - The Processor shall promptly inform the Controller, within 48 hours, of any Personal Data Breach.
+      - The Processor shall inform the Controller of any Personal Data Breach without undue delay, and within 48 hours of becoming aware of it.
     suggested_wording: >
       Once it knows of a personal data breach, the Processor shall tell the Controller without undue
       delay, and within [24] hours at the latest.
@@ -298,12 +298,13 @@ requirements:
     source: GDPR Articles 28(3)(f), 33 and 34
     guidance: You will need the kind of breach, the numbers affected, the likely harm and the steps taken.
     examples:
-      - The Provider will give timely information about the Security Incident, so that the Customer can meet its notification obligations.
-      - The Processor shall cooperate with and assist the Controller to investigate, mitigate and remedy the Personal Data Breach.
+      - The Provider will give timely information about the Security Incident, so that the Customer can meet its notification obligations to authorities and Data Subjects.
+      - The Processor shall cooperate with and assist the Controller to investigate, mitigate and remedy the Personal Data Breach, and to report it to the supervisory authority and those affected.
       - The Processor shall assist the Controller in meeting its obligations under Articles 32 to 36.
     suggested_wording: >
-      After a breach the Processor shall supply, as it learns them, the facts that the Controller
-      needs for its notices under Articles 33 and 34 of the GDPR.
+      After a breach the Processor shall supply, as it learns them, the facts and the help that the
+      Controller needs to notify the supervisory authority and the people affected under Articles 33
+      and 34 of the GDPR.
 
   - id: impact-assessments
     title: Help with impact assessments
@@ -333,11 +334,12 @@ requirements:
       The choice must be yours, and copies must go too. Only Union or Member State law can justify
       keeping any, so question an open-ended exception for backups.
     examples:
-      - All Personal Data must be deleted once the Agreement terminates or expires.
-      - At the Customer's request the Processor shall return or destroy the data and all copies, unless the law requires retention.
+      - Once the Agreement terminates or expires, the Vendor must delete or return all Personal Data, as the Customer chooses, and delete existing copies.
+      - When the services end, the Processor shall at the Customer's choice return or destroy the data, and destroy all copies unless Union or Member State law requires retention.
     suggested_wording: >
-      When the services end, the Processor shall return or delete the Personal Data, whichever the
-      Controller chooses, and delete every copy that Union or Member State law does not make it keep.
+      When the services end, the Processor shall return or delete all the Personal Data, whichever
+      the Controller chooses, and delete every copy that Union or Member State law does not make it
+      keep.
 
   - id: compliance-information
     title: Compliance can be demonstrated
@@ -347,8 +349,8 @@ requirements:
     source: GDPR Article 28(3)(h)
     guidance: A yearly certificate may not answer your questions. Look for a right to ask for more.
     examples:
-      - On request the Vendor must supply the information and records needed to verify its compliance.
-      - The Provider will provide a copy of its audit reports and certifications, and answer security questionnaires.
+      - On request the Vendor must supply all information and records needed to verify its compliance.
+      - The Provider will provide a copy of its audit reports and certifications, answer security questionnaires and give any other information necessary to demonstrate its compliance.
     suggested_wording: >
       On request, the Processor shall give the Controller whatever information it takes to show that
       Article 28 of the GDPR is met.
@@ -363,11 +365,11 @@ requirements:
       Limits on notice and frequency are common. A clause that only ever gives you the processor's
       own reports does not allow an inspection.
     examples:
-      - The Customer or an independent auditor may conduct an audit of the Provider, on reasonable notice.
-      - The Processor shall permit on-site inspection of its facilities during business hours.
+      - The Customer or an independent auditor that it chooses may conduct an audit or inspection of the Provider on reasonable notice, and the Provider will cooperate.
+      - The Processor shall permit and contribute to audits by the Controller or its auditor, including on-site inspection of its facilities during business hours.
     suggested_wording: >
-      The Controller, or an auditor that it appoints, may audit the processing, on the premises if
-      need be, and the Processor shall co-operate.
+      The Controller, or an auditor that it appoints, may audit and inspect the processing, on the
+      premises if need be, and the Processor shall co-operate.
 
   - id: unlawful-instructions
     title: Unlawful instructions are pointed out
@@ -379,8 +381,8 @@ requirements:
     source: GDPR Article 28(3), second subparagraph
     guidance: It is often left out, or softened by a denial of any duty to check instructions.
     examples:
-      - The Provider will notify the Customer if, in its opinion, an instruction violates Data Protection Laws.
-      - The Processor must warn the Controller about an instruction that it cannot lawfully follow.
+      - The Provider will immediately notify the Customer if, in its opinion, an instruction violates Data Protection Laws.
+      - The Processor must warn the Controller at once about an instruction that it believes it cannot lawfully follow.
     suggested_wording: >
       If the Processor thinks that an instruction breaks the GDPR or other Union or Member State data
       protection law, it shall tell the Controller at once.
