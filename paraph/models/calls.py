@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -73,6 +73,9 @@ class _RunCalls:
     """What the model calls of one run share, until the run next stops."""
 
     in_flight: dict[str, asyncio.Lock] = field(default_factory=dict)
+    prefixes: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """For each prefix, the key of the entry that holds it. Later entries refer to that one."""
+    storing_prefix: asyncio.Lock = field(default_factory=asyncio.Lock)
     consultations: int = 0
     keeper: "asyncio.Task[None] | None" = None
 
@@ -147,7 +150,8 @@ class RecordedCall(DirectCall):
         super().__init__(model, request)
         self._context = context = node_context()
         self._calls = context.cached(_RunCalls, _RunCalls)
-        self._place = Recording(context, "model", request.model_dump(), Codec())
+        keyed = request.model_copy(update={"model": request.model.keyed})
+        self._place = Recording(context, "model", keyed.model_dump(), Codec())
         self._number = 0
 
     async def reply(self) -> Reply:
@@ -182,10 +186,8 @@ class RecordedCall(DirectCall):
         await asyncio.to_thread(self.model.client)
         require_budget(self._context, self.model, self._spending.usage)
         self._number += 1
-        position, request = str(self._context.position), self.request.stored()
-        entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
         # Write first, so that all that is sent is on record and a stale worker pays nothing.
-        await ledger.write(entry)
+        entry = await self._started(key)
         try:
             reply = await wire.send(self.model, self.request)
         except wire.CallFailed as failure:
@@ -196,6 +198,20 @@ class RecordedCall(DirectCall):
         self._spending.add(reply.usage)
         await ledger.write(replace(entry, status="done", result=reply.stored()))
         return Reply(**json.loads(reply.stored()))  # Return what a resumed run will read.
+
+    async def _started(self, key: str) -> LedgerEntry:
+        """Write the attempt's entry. A prefix is stored once until the run next stops."""
+        stored, prefix = self.request.model_dump(), tuple(it.text for it in self.request.prefix)
+        async with self._calls.storing_prefix if prefix else nullcontext():
+            if holder := self._calls.prefixes.get(prefix):
+                own = stored["messages"][len(prefix) :]
+                stored |= {"messages": [[0, len(prefix)], *own], "follows": holder}
+            position, request = str(self._context.position), to_json(stored).decode()
+            entry = LedgerEntry(key, position, "model", "started", self._number, request=request)
+            await self._context.ledger.write(entry)
+            if prefix:
+                self._calls.prefixes.setdefault(prefix, key)
+        return entry
 
 
 class BudgetRefused(Exception):

@@ -54,10 +54,13 @@ class Conversation:
             ours = [Message(role="user", text=remark)]
         self._turns.append(_Turn(said.model_copy(update={"text": sendable(said.text)}), ours))
 
-    def messages(self, system: str, task: str, limit: int) -> tuple[Message, ...] | None:
+    def messages(
+        self, system: str, task: str, limit: int, prefix: str = ""
+    ) -> tuple[Message, ...] | None:
         """Fit the prompt in `limit` tokens. Return None if even its last turn cannot fit."""
         system, task = sendable(system), sendable(task)
-        pinned = Message(role="system", text=system), Message(role="user", text=task)
+        shared = [Message(role="user", text=sendable(prefix), is_prefix=True)] if prefix else []
+        pinned = Message(role="system", text=system), *shared, Message(role="user", text=task)
         room = limit - sum(message.tokens for message in pinned)
         turns = [_Turn(turn.said, list(turn.responses)) for turn in self._turns]
         excess = sum(turn.tokens for turn in turns) - room

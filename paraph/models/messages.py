@@ -6,7 +6,7 @@ import re
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.state.codec import digest, to_json
 
@@ -29,6 +29,11 @@ def first_tokens(text: str, count: int) -> str:
     return text
 
 
+def _unless_empty(default: Any) -> Any:
+    """Declare a field that is left out while empty, so that earlier records keep their bytes."""
+    return Field(default, exclude_if=lambda value: not value)
+
+
 class StoredModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -48,6 +53,26 @@ class Identity(StoredModel):
     enforce_schema: bool = True
     rebuildable: bool = False
     """Whether Paraph can make its client from this alone."""
+    room: int | None = _unless_empty(None)
+    """See `context_room`. An identity without it is the first release's, and keeps its rules."""
+    without_tools: bool = _unless_empty(False)
+    """True if `consult` offers it no tools, whatever it is given."""
+
+    @property
+    def context_room(self) -> int:
+        """The most tokens in a request that has a prefix. Others keep to `prompt_tokens`."""
+        return self.room or self.prompt_tokens
+
+    @property
+    def keyed(self) -> "Identity":
+        """What goes into a call's key. The room is left out, as an upgraded client may move it."""
+        return self.model_copy(update={"room": None})
+
+    @property
+    def at_openai(self) -> bool:
+        """Whether it is served by OpenAI itself, and not by a server with the same protocol."""
+        host = urlsplit(self.endpoint or "").hostname or ""
+        return self.provider == "openai" and f".{host}".endswith(".api.openai.com")
 
     @property
     def provider(self) -> str:
@@ -107,6 +132,8 @@ class Message(StoredModel):
     blocks: list[Any] | None = None
     extras: dict[str, Any] = {}
     """With `blocks`, what a provider wants back unchanged, such as signed reasoning."""
+    is_prefix: bool = _unless_empty(False)
+    """True for data that many requests begin with. It is sent as the start of the next message."""
 
     @property
     def tokens(self) -> int:
@@ -125,6 +152,12 @@ class Request(StoredModel):
     may_call_tools: bool = False
     output_schema: dict[str, Any] | None = None
     """The schema that the provider was told to enforce on the reply."""
+
+    @property
+    def prefix(self) -> tuple[Message, ...]:
+        """The messages that it shares with other requests on the same data, if any."""
+        ends = (n for n, message in enumerate(self.messages, 1) if message.is_prefix)
+        return self.messages[: next(ends, 0)]
 
     @property
     def tokens(self) -> int:

@@ -3,12 +3,15 @@
 import importlib
 import json
 import os
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from paraph import processes
 from paraph.engine.context import in_node, node_context
 from paraph.errors import InvalidInput
+from paraph.models import limits
 from paraph.models.messages import Identity
 from paraph.settings import Models, load_settings, model_name
 from paraph.state.codec import canonical, digest, plain
@@ -67,16 +70,22 @@ class Model:
         settings = settings or current_settings()
         if isinstance(model, Identity):
             return cls(model, settings)
+        require_model(model)
+        # A node makes its model each time that it runs, and must find its recorded calls again.
+        as_first_release = in_node() and node_context().run.edition == 1
         if isinstance(model, str):
-            return cls(_named(model, settings), settings)
-        from langchain_core.language_models import BaseChatModel
-
-        if not isinstance(model, BaseChatModel):
-            raise InvalidInput(
-                f"A {type(model).__name__} is not a chat model. Give 'provider:model', or a "
-                "LangChain chat model with nothing bound to it."
-            )
-        return cls(described(model, settings), settings, model)
+            if as_first_release:
+                return cls(_named(model, settings, settings.reply_tokens), settings)
+            identity = _named(model, settings, limits.reply_tokens(model, settings))
+            if identity.provider == "ollama":  # Its context was made to fit the prompt.
+                return cls(_with_room(identity, settings, settings.prompt_tokens), settings)
+            room = limits.room(identity, settings, _profile(model))
+            return cls(_with_room(identity, settings, room), settings)
+        identity = described(model, settings)
+        if not as_first_release:
+            room = limits.room(identity, settings, model.profile or {})
+            identity = _with_room(identity, settings, room)
+        return cls(identity, settings, model)
 
     @classmethod
     def from_json(cls, identity: bytes) -> "Model":
@@ -126,19 +135,47 @@ def current_settings() -> Models:
     return (node_context().settings if in_node() else load_settings()).models
 
 
-def _named(name: str, settings: Models) -> Identity:
-    try:
-        provider = model_name(name).partition(":")[0]
-    except ValueError as error:
+def require_model(model: object) -> None:
+    """Raise InvalidInput unless `Model.of` accepts this. No provider's package is loaded."""
+    if isinstance(model, str):
+        try:
+            model_name(model)
+        except ValueError as error:
+            raise InvalidInput(
+                f"The model '{one_line(model, 80)}' {error}. "
+                "For another provider, pass its LangChain chat model in Python."
+            ) from None
+        return
+    from langchain_core.language_models import BaseChatModel
+
+    if not isinstance(model, Model | Identity | BaseChatModel):
         raise InvalidInput(
-            f"The model '{one_line(name, 80)}' {error}. "
-            "For another provider, pass its LangChain chat model in Python."
-        ) from None
-    options: dict[str, Any] = {"max_tokens": settings.reply_tokens}
+            f"A {type(model).__name__} is not a chat model. Give 'provider:model', or a "
+            "LangChain chat model with nothing bound to it."
+        )
+
+
+def _with_room(identity: Identity, settings: Models, room: int) -> Identity:
+    return identity.model_copy(update={"room": room, "without_tools": not settings.tools})
+
+
+@lru_cache(maxsize=64)
+def _profile(name: str) -> Mapping[str, Any]:
+    """Return what LangChain knows of a model, or nothing if its client is not installed."""
+    try:
+        chat = _build(name, "{}", _PROVIDERS[name.partition(":")[0]].default_url, None, 1)
+    except InvalidInput:
+        return {}
+    return chat.profile or {}
+
+
+def _named(name: str, settings: Models, reply_tokens: int) -> Identity:
+    provider = name.partition(":")[0]
+    options: dict[str, Any] = {"max_tokens": reply_tokens}
     if provider == "ollama":
         # Beyond its context, which is small by default, Ollama drops text without a word.
-        context = settings.prompt_tokens + settings.reply_tokens
-        options = {"num_predict": settings.reply_tokens, "num_ctx": context}
+        context = settings.prompt_tokens + reply_tokens
+        options = {"num_predict": reply_tokens, "num_ctx": context}
     if settings.temperature is not None:
         options["temperature"] = settings.temperature
     return Identity(

@@ -17,7 +17,7 @@ from paraph.errors import InvalidInput, ParaphError
 from paraph.models.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from paraph.models.model import Model
 from paraph.retry_after import retry_after
-from paraph.state.codec import plain
+from paraph.state.codec import digest, plain
 from paraph.state.text import one_line
 
 _ENDINGS: dict[str, Ending] = {
@@ -122,8 +122,21 @@ def _prepared(chat: BaseChatModel, request: Request) -> Callable[[], AIMessage]:
         raise InvalidInput(
             f"The model {request.model.name} cannot call tools. Use another, or give it none."
         ) from None
+    if request.prefix and request.model.at_openai:
+        options["prompt_cache_key"] = digest(request.prefix[-1].text.encode())[:32]
     messages = [_for_client(message) for message in request.messages]
+    if end := len(request.prefix):
+        shared, own = request.messages[end - 1 : end + 1]
+        messages[end - 1 : end + 1] = [_joined(shared.text, own.text, provider)]
     return lambda: bound.invoke(messages, **options)
+
+
+def _joined(prefix: str, rest: str, provider: str) -> HumanMessage:
+    """Make one message of the two, as some chat templates refuse two user messages in a row."""
+    if provider != "anthropic":
+        return HumanMessage(f"{prefix}\n\n{rest}")
+    marked = {"type": "text", "text": prefix, "cache_control": {"type": "ephemeral"}}
+    return HumanMessage([marked, {"type": "text", "text": rest}])
 
 
 def _for_client(message: Message) -> BaseMessage:

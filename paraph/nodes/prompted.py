@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field
 
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.models import Answer, NoAnswer, consult
-from paraph.models.model import Model, current_settings
+from paraph.models.model import ModelLike, current_settings, require_model
 from paraph.models.tools import Toolbox
-from paraph.settings import Models
 from paraph.state.drafts import Draft, Objection
 
 CRITIC_PROMPT = """\
@@ -45,7 +44,7 @@ class Prompted:
         Toolbox(self.tools)
         try:
             if self.model is not None:
-                Model.of(self.model, Models())
+                require_model(self.model)
         except InvalidInput as error:
             raise InvalidWorkflow(f"{self.role}() takes a function or a model. {error}") from None
 
@@ -93,9 +92,9 @@ class Prompted:
             return answer
         return [Objection(**dict(point)) for point in answer.value.objections]
 
-    def _model(self) -> Model:
+    def _model(self) -> ModelLike:
         settings = current_settings()
-        model = self.model or getattr(settings, self.role) or settings.generator
+        model: ModelLike | None = self.model or getattr(settings, self.role) or settings.generator
         if model is None:
             raise InvalidInput(f"No model is named. Set models.{self.role} to provider:model.")
-        return Model.of(model, settings)
+        return model

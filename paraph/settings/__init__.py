@@ -71,9 +71,11 @@ class Models(SettingsTable):
     ollama_url: Address | None = Field(None, repr=False)
     prompt_tokens: Count = 8000
     reply_tokens: Count = 4000
+    """Where these two are not set, `paraph.models.limits` fits them to the model."""
+    tools: bool = True
     temperature: Amount | None = None
     enforce_schema: bool = True
-    timeout_seconds: Seconds = 120
+    timeout_seconds: Seconds = 600
     attempts: Count = 5
     retry_seconds: Seconds = 1
     concurrency: Count = 8
