@@ -1,6 +1,6 @@
 """What a document says about a requirement, and what policy makes of it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -115,6 +115,12 @@ class Assessment(Frozen):
 
     __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("exact", "doubts", "references", "parties")
 
+    @property
+    def related_quotes(self) -> list[Evidence]:
+        """The passages that its doubts and references cite."""
+        doubted = (quote for doubt in self.doubts for quote in doubt.evidence)
+        return [*doubted, *(reference.evidence for reference in self.references)]
+
     def doubted(self, *doubts: Doubt) -> Self:
         return self.model_copy(update={"doubts": tuple(dict.fromkeys((*self.doubts, *doubts)))})
 
@@ -166,29 +172,41 @@ class Finding(Assessment):
         return [account.document for account in self.accounts_that_read("unknown")]
 
     @property
-    def caveats(self) -> list[str]:
-        """Reasons to look at the finding again, even where it passes."""
-        if self.corrected_from or self.reading == "unknown":
+    def own_doubts(self) -> list[Doubt]:
+        """The doubts that the finding shows by itself. `Review.doubts_about` adds the critic's."""
+        if self.corrected_from:
             return []
-        caveats = []
-        if self.confidence < LOW_CONFIDENCE:
-            caveats.append("Low confidence: check this reading.")
+        if self.reading == "unknown":
+            return list(self.doubts)
+        reasons = {}
+        if self.confidence < LOW_CONFIDENCE and not self.exact:
+            reasons["confidence"] = "Low confidence: check this reading."
         if self.reading == "absent" and self.seen < 1:
             share = f"{int(self.seen * 100)}%" if self.seen >= 0.01 else "under 1%"
-            caveats.append(f"The reviewer saw {share} of the text, and it may be in the rest.")
+            reasons["seen"] = f"The reviewer saw {share} of the text, and it may be in the rest."
         if self.unassessed_in:
-            caveats.append(f"Not assessed in {', '.join(self.unassessed_in)}.")
-        return caveats
+            reasons["unassessed"] = f"Not assessed in {', '.join(self.unassessed_in)}."
+        return [*self.doubts, *(Doubt(check=name, reason=why) for name, why in reasons.items())]
+
+    @property
+    def caveats(self) -> list[str]:
+        """Reasons to look at the finding again, even where it passes."""
+        return [doubt.reason for doubt in self.own_doubts]
 
 
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Sort failures by severity, then what was not assessed, then the rest, least certain first."""
+def worst_first(findings: Iterable[Finding], in_doubt: Container[str] = ()) -> list[Finding]:
+    """Sort failures, then the passes `in_doubt`, then what was not assessed, then the rest.
 
-    def rank(finding: Finding) -> tuple[int, int, float, str]:
+    Within each, the most severe come first, and then the least certain.
+    """
+
+    def rank(finding: Finding) -> tuple[int, bool, int, float, str]:
+        doubtful = finding.requirement in in_doubt
         # A critical clause that is missing outranks a minor one that is breached.
-        outcome = "breached" if finding.outcome == "missing" else finding.outcome
+        outcome = "breached" if doubtful or finding.outcome == "missing" else finding.outcome
         return (
             get_args(Outcome).index(outcome),
+            doubtful,
             get_args(Severity).index(finding.severity),
             finding.confidence,
             finding.requirement,

@@ -10,8 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.reviews.documents.types import Format
+from paraph.reviews.doubts import UNCHECKED, doubts_about, is_doubtful_pass, passes_in_doubt
 from paraph.reviews.findings import (
     FAILURES,
+    Doubt,
     Finding,
     Frozen,
     Outcome,
@@ -187,6 +189,11 @@ class Review(BaseModel):
         return self.playbook.party
 
     @property
+    def of_first_release(self) -> bool:
+        """Whether its gate's title and risk, and all that it sends, must be as they were then."""
+        return self.reviewer.method is None
+
+    @property
     def noun(self) -> str:
         return "dossier" if self.dossier else "document"
 
@@ -228,9 +235,15 @@ class Review(BaseModel):
         )
 
     @property
+    def checks_not_made(self) -> list[str]:
+        """Why a check could not be made. Each reason is given once, however many share it."""
+        doubts = (doubt for finding in self.findings.value or () for doubt in finding.own_doubts)
+        return list(dict.fromkeys(each.reason for each in doubts if each.check == UNCHECKED))
+
+    @property
     def warnings(self) -> list[str]:
         forced = self.forced and f"The review was forced. {self.forced}"
-        return [*filter(None, [forced, self.lack_of_precedent])] + [
+        return [*filter(None, [forced, self.lack_of_precedent]), *self.checks_not_made] + [
             f"{document.name}: {warning}" if self.dossier else warning
             for document in self.documents
             for warning in document.warnings
@@ -238,7 +251,24 @@ class Review(BaseModel):
 
     @property
     def ranked(self) -> list[Finding]:
-        return worst_first(self.findings.value or ())
+        return worst_first(self.findings.value or (), passes_in_doubt(self.findings))
+
+    @property
+    def doubtful_passes(self) -> list[Finding]:
+        """The findings that are met only by a reading which may be wrong, worst first."""
+        return [finding for finding in self.ranked if self.in_doubt(finding)]
+
+    def in_doubt(self, finding: Finding) -> bool:
+        """Whether it is a doubtful pass. That stays so once a person has accepted it."""
+        return is_doubtful_pass(finding, self.findings.objections)
+
+    def doubts_about(self, finding: Finding) -> list[Doubt]:
+        """Return every sign that the reading may be wrong, whatever the outcome."""
+        return doubts_about(finding, self.findings.objections)
+
+    def is_exact(self, finding: Finding) -> bool:
+        """Whether an exact check gave the reading. The first release said so only in words."""
+        return finding.exact or (self.of_first_release and "Exact check: " in finding.rationale)
 
     def with_outcome(self, *outcomes: Outcome) -> list[Finding]:
         return [finding for finding in self.ranked if finding.outcome in outcomes]
@@ -262,18 +292,28 @@ class Review(BaseModel):
 
     def caveats_to(self, finding: Finding) -> list[str]:
         """Return the finding's caveats, and what became of a person's earlier reading."""
-        return finding.caveats + (self.revises.caveats(finding) if self.revises else [])
+        return finding.caveats + self.remarks_on(finding)
+
+    def remarks_on(self, finding: Finding) -> list[str]:
+        """Return the caveats that are no doubts: how the finding stands to an earlier version."""
+        return self.revises.caveats(finding) if self.revises else []
 
     def risk(self) -> int:
-        """Weigh what has failed or was not assessed by its severity. This orders the queue."""
+        """Weigh what failed, is in doubt or was not assessed by severity. This orders the queue."""
         weights = {"critical": 100, "high": 20, "medium": 4, "low": 1}
-        return sum(weights[f.severity] for f in self.with_outcome(*FAILURES, "not_assessed"))
+        weighed = [*self.with_outcome(*FAILURES, "not_assessed"), *self._counted_in_doubt()]
+        return sum(weights[finding.severity] for finding in weighed)
 
     def tally(self) -> str:
-        """Count the outcomes, as in "2 breached, 1 missing, 14 met"."""
+        """Count the outcomes, as in "2 breached, 1 missing, 14 met (3 in doubt)"."""
         counts = Counter(finding.outcome for finding in self.ranked)
-        parts = [f"{counts[o]} {o.replace('_', ' ')}" for o in get_args(Outcome) if counts[o]]
-        return ", ".join(parts) or "no findings yet"
+        parts = {o: f"{counts[o]} {o.replace('_', ' ')}" for o in get_args(Outcome) if counts[o]}
+        if doubtful := self._counted_in_doubt():
+            parts["met"] += f" ({len(doubtful)} in doubt)"
+        return ", ".join(parts.values()) or "no findings yet"
+
+    def _counted_in_doubt(self) -> list[Finding]:
+        return [] if self.of_first_release else self.doubtful_passes
 
     def documents_json(self) -> dict[str, Any]:
         """Return the documents as JSON. Outside a dossier, `document` repeats the only one."""
@@ -284,17 +324,22 @@ class Review(BaseModel):
     def findings_json(self, *, borrowed_text: bool = True) -> list[dict[str, Any]]:
         """Without `borrowed_text`, precedent neither names nor quotes other reviews' documents."""
         withheld = None if borrowed_text else {"document", "quote"}
-        return [
-            finding.model_dump(mode="json")
-            | {
-                "conflict": finding.conflict,
-                "caveats": self.caveats_to(finding),
-                "progress": self.progress_of(finding),
-                "objections": [objection.message for objection in self.objections_to(finding)],
-                "precedent": [
-                    each.model_dump(mode="json", exclude=withheld)
-                    for each in self.precedent_for(finding)
-                ],
-            }
-            for finding in self.ranked
-        ]
+        return [self._as_json(finding, withheld) for finding in self.ranked]
+
+    def _as_json(self, finding: Finding, withheld: set[str] | None) -> dict[str, Any]:
+        doubts = self.doubts_about(finding)
+        reasons = [doubt.reason for doubt in doubts]
+        return finding.model_dump(mode="json") | {
+            "exact": self.is_exact(finding),
+            "conflict": finding.conflict,
+            "in_doubt": self.in_doubt(finding),
+            "doubts": reasons,
+            "doubt_details": [doubt.model_dump(mode="json") for doubt in doubts],
+            "caveats": reasons + self.remarks_on(finding),
+            "progress": self.progress_of(finding),
+            "objections": [objection.message for objection in self.objections_to(finding)],
+            "precedent": [
+                each.model_dump(mode="json", exclude=withheld)
+                for each in self.precedent_for(finding)
+            ],
+        }

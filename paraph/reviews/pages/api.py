@@ -11,7 +11,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.types import Gate
 from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Finding
+from paraph.reviews.findings import Doubt, Finding
 from paraph.reviews.playbooks.loading import playbooks_of
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.revisions import Comparison
@@ -42,6 +42,9 @@ class NewDecision(api.DecisionBody):
 class ReviewedFinding(Finding):
     model_config = ConfigDict(extra="allow")
 
+    in_doubt: bool
+    doubts: list[str]  # type: ignore[assignment]
+    doubt_details: list[Doubt]
     objections: list[str]
     precedent: list[dict[str, Any]]
 

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paraph.nodes import node_context
+from paraph.reviews.first_release import report as first_release
 from paraph.reviews.outcomes import LOOKS
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import Review
@@ -19,7 +20,7 @@ from paraph.state.text import one_line
 from paraph.wording import day_at_time, label, past
 
 _TEMPLATES = Environment(
-    loader=PackageLoader(__package__, "."),
+    loader=PackageLoader("paraph.reviews", "."),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -49,6 +50,10 @@ def release_report(review: Review, key: str) -> dict[str, str]:
 def report_json(thread_id: str, review: Review) -> dict[str, Any]:
     assert review.sign_off is not None
     signature = {"actor", "identified_by", "action", "comment", "own_submission"}
+    if review.of_first_release:
+        findings = first_release.findings_json(review)
+    else:
+        findings = review.findings_json(borrowed_text=False)  # A released file cannot be erased.
     return {
         "thread_id": thread_id,
         "decision": review.sign_off.action,
@@ -62,18 +67,29 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
         "revises": review.revises and review.revises.thread_id,
         "warnings": review.warnings,
         "reviewer": review.reviewer.model_dump(mode="json"),
-        "findings": review.findings_json(borrowed_text=False),  # a released file cannot be erased
+        "findings": findings,
     }
 
 
 def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str = "") -> str:
     """Render the report. `notice` is for a later copy, and says what became of the review."""
+    return _rendered("workflow", thread_id, review, playbook, notice=notice)
+
+
+def mailed_html(thread_id: str, review: Review, playbook: Playbook) -> str:
+    if review.of_first_release:
+        ranked = first_release.ranked(review)
+        return _rendered("first_release", thread_id, review, playbook, notice="", ranked=ranked)
+    return report_html(thread_id, review, playbook)
+
+
+def _rendered(folder: str, thread_id: str, review: Review, playbook: Playbook, **more: Any) -> str:
     assert review.sign_off is not None
-    return _TEMPLATES.get_template("report.html").render(
+    return _TEMPLATES.get_template(f"{folder}/report.html").render(
+        **more,
         thread_id=thread_id,
         review=review,
         verdict=past(review.sign_off.action).capitalize(),
-        notice=notice,
         requirements={requirement.id: requirement for requirement in playbook.requirements},
     )
 

@@ -89,11 +89,12 @@ def _problems(
 
 
 def _quotes_are_exact(documents: Documents, finding: Finding) -> bool:
-    accounted = (quote for account in finding.accounts for quote in account.evidence)
+    assessments = (finding, *finding.accounts)
+    quotes = (quote for each in assessments for quote in (*each.evidence, *each.related_quotes))
     return all(
         (document := documents.get(each.document))
         and document.text[each.start : each.end] == each.quote
-        for each in (*finding.evidence, *finding.set_aside, *accounted)
+        for each in (*quotes, *finding.set_aside)
     )
 
 
