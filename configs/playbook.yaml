@@ -21,7 +21,7 @@ requirements:
   - id: independent-development
     title: We stay free to do our own work
     statement: The recipient may develop similar information by its own independent work.
-    position: required     # required, forbidden or optional (only noted).
+    position: required     # required, forbidden, optional (only noted) or assumed (silence passes).
     severity: critical     # critical, high, medium or low. Failures are listed in this order.
     source: Contracting policy, section 2
     guidance: Without this, our own research could be called a breach.

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 __stored_as__ = "paraph.state.findings"
 
 Reading = Literal["stated", "contradicted", "absent", "unknown"]
-Position = Literal["required", "forbidden", "optional"]
+Position = Literal["required", "forbidden", "optional", "assumed"]
 # Both are listed worst first.
 Outcome = Literal["breached", "missing", "not_assessed", "noted", "met", "not_applicable"]
 Severity = Literal["critical", "high", "medium", "low"]
@@ -17,6 +17,7 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
     "required": {"stated": "met", "contradicted": "breached", "absent": "missing"},
     "forbidden": {"stated": "breached", "contradicted": "met", "absent": "met"},
     "optional": {"stated": "noted", "contradicted": "noted", "absent": "noted"},
+    "assumed": {"stated": "met", "contradicted": "breached", "absent": "met"},
 }
 
 FAILURES: tuple[Outcome, ...] = ("breached", "missing")

@@ -1,5 +1,5 @@
 name: gdpr-notice
-version: 1
+version: 2
 title: Privacy notice (GDPR Article 13)
 description: >
   Lists what Article 13 of Regulation (EU) 2016/679 requires a controller to tell people when it
@@ -50,8 +50,8 @@ requirements:
     source: GDPR Article 13(1)(a)
     guidance: More than one way is best, such as a postal address and an email address.
     examples:
-      - If you have questions about this privacy notice, contact us by email or write to our address.
-      - You can contact our privacy team by post, by telephone or online.
+      - If you have questions about this privacy notice, contact us by email at privacy@example.com or write to our address, 1 High Street, Dublin.
+      - You can contact our privacy team by post at 1 High Street, Dublin, or by telephone on +353 1 555 0100.
     suggested_wording: You can reach us at [postal address] or [email address].
 
   - id: representative
@@ -63,7 +63,7 @@ requirements:
     when: {outside-eu: yes}
     guidance: A controller that is established in the EU needs none.
     examples:
-      - We have appointed a representative in the European Union.
+      - We have appointed Example Services BV as our representative in the European Union, at Kade 1, Utrecht, or eu@example.com.
     suggested_wording: Our representative in the EU is [name], at [address and email address].
 
   - id: dpo-contact
@@ -75,7 +75,7 @@ requirements:
     when: {dpo: yes}
     guidance: An address that reaches the officer is enough. No name is needed.
     examples:
-      - You can email our Data Protection Officer (DPO).
+      - You can email our Data Protection Officer (DPO) at dpo@example.com.
     suggested_wording: You can write to our data protection officer at [address].
 
   - id: purposes
@@ -86,8 +86,8 @@ requirements:
     source: GDPR Article 13(1)(c)
     guidance: Each should be specific enough for a reader to foresee what will be done.
     examples:
-      - We use your personal data for the following purposes.
-      - We use your information to provide and improve our services, and to communicate with you.
+      - We use your personal data for the purposes of opening your account, delivering your orders and taking payment.
+      - We use your information to provide the services that you order, to improve them by fixing faults, and to communicate with you about your account.
     suggested_wording: We use your [type of data] to [specific purpose].
 
   - id: legal-basis
@@ -98,8 +98,8 @@ requirements:
     source: GDPR Article 13(1)(c)
     guidance: A list of all the bases is weak. Each purpose should be tied to its own.
     examples:
-      - Our lawful bases are the performance of a contract, legal obligation, legitimate interests and consent.
-      - We rely on the following legal bases to process your personal data.
+      - Our lawful bases are the performance of a contract for orders, legal obligation for tax records, legitimate interests for fraud checks and consent for newsletters.
+      - The legal basis on which we rely to process your personal data for billing is Article 6(1)(b) of the GDPR.
     suggested_wording: For [purpose], our legal basis is [a ground in Article 6(1) of the GDPR].
 
   - id: legitimate-interests
@@ -123,8 +123,8 @@ requirements:
     when: {shared: yes}
     guidance: Processors and group companies are recipients too. "Partners" alone says too little.
     examples:
-      - We may share your personal data with the following recipients.
-      - We disclose information to service providers, vendors, affiliates and other third parties.
+      - We may share your personal data with these recipients, namely our payment processor, our couriers and the tax authority.
+      - We disclose information to our affiliates, and to third parties that are our hosting vendors and email service providers.
     suggested_wording: We pass your [type of data] to [names, or precise categories], to [purpose].
 
   - id: transfers
@@ -136,7 +136,7 @@ requirements:
     when: {transfers: yes}
     guidance: It should name the countries, and say whether an adequacy decision covers them.
     examples:
-      - We transfer and store your data outside the European Economic Area, in the United States and other countries.
+      - We transfer and store your data outside the European Economic Area, in India and Singapore, countries for which there is no adequacy decision.
     suggested_wording: >
       We send your data to [country], which the European Commission [has, has not] found to protect
       it adequately.
@@ -152,8 +152,8 @@ requirements:
     when: {transfers: yes}
     guidance: The way to get a copy is often left out.
     examples:
-      - For international transfers we rely on the European Commission's standard contractual clauses, of which you may request a copy.
-    suggested_wording: The transfer is protected by [safeguard]. For a copy, write to [address].
+      - For international transfers we rely on the European Commission's standard contractual clauses, of which you may request a copy at privacy@example.com.
+    suggested_wording: The transfer rests on [adequacy decision, or safeguard]. For a copy, write to [address].
 
   - id: retention
     title: The storage period is given
@@ -163,7 +163,7 @@ requirements:
     source: GDPR Article 13(2)(a)
     guidance: '"As long as necessary" alone gives a reader no way to work out the period.'
     examples:
-      - We retain personal data only while you are a customer, or for as long as the law demands.
+      - We retain personal data for as long as you are a customer, and invoices for the ten years that tax law demands.
       - We keep your information for a retention period of six years, and then delete it.
     suggested_wording: We keep your [type of data] for [period] after [event], and then delete it.
 
@@ -232,10 +232,10 @@ requirements:
     source: GDPR Article 13(2)(b)
     guidance: The right arises for automated processing that rests on consent or a contract.
     examples:
-      - You have the right to receive your data in a structured, portable, machine-readable format.
+      - You have the right to receive your data in a structured, commonly used, portable, machine-readable format, and to transmit it to another controller.
     suggested_wording: >
-      You may have the data that you gave us in a machine-readable form, or have it sent to someone
-      else.
+      You may have the data that you gave us in a structured, commonly used, machine-readable form, and
+      have it sent to someone else.
 
   - id: withdrawing-consent
     title: Consent can be withdrawn
@@ -246,7 +246,7 @@ requirements:
     when: {consent: yes}
     guidance: It should add that what was done before the withdrawal stays lawful.
     examples:
-      - Where we rely on consent, you have the right to withdraw it.
+      - Where we rely on consent, you have the right to withdraw it at any time, without affecting the lawfulness of earlier processing.
     suggested_wording: >
       You may take back your consent whenever you like, by [means]. What we did before then stays
       lawful.
@@ -273,8 +273,8 @@ requirements:
     source: GDPR Article 13(2)(e)
     guidance: Look for both parts, which are often left out.
     examples:
-      - If you do not provide the required information, we may not be able to provide the service.
-      - Providing this data is optional, but some is mandatory in order to open an account.
+      - Our contract requires you to provide your address, and if you do not provide this information we will not be able to provide the service.
+      - Providing a phone number is optional, but proof of identity is mandatory by law, and without it we cannot open an account.
     suggested_wording: >
       You must give us [data] because [the law, our contract] requires it. Without it we cannot
       [consequence].
@@ -290,7 +290,7 @@ requirements:
     when: {automated-decisions: yes}
     guidance: A bare mention is not enough. A reader should learn what counts, and what can follow.
     examples:
-      - We make automated decisions about you, based on profiling, that have legal or similarly significant effects.
+      - We make automated decisions about you, based on profiling that scores your income against your debts, and a low score has the significant effect that credit is refused.
     suggested_wording: >
       A program decides [matter] from [main factors], which can mean [consequence]. You may ask for a
       person to look at it again.
@@ -306,5 +306,7 @@ requirements:
       The duty is to tell people before the new use begins, and a later notice can do that. A purpose
       that is already planned belongs in this one.
     examples:
-      - If we want to use your data for a new or different purpose, we will notify you first.
-    suggested_wording: Before we use your data for anything else, we will tell you what and why.
+      - If we want to use your data for a new or different purpose, we will first notify you of that purpose, and of how it affects retention and your rights.
+    suggested_wording: >
+      Before we use your data for anything else, we will tell you the purpose, how long we will keep
+      it and your rights.

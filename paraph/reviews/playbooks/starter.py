@@ -23,7 +23,7 @@ requirements:
     title: No automatic renewal
     # Say what a document might say, without taking a side: `position` does that.
     statement: The agreement renews by itself unless a party gives notice.
-    position: forbidden    # required, forbidden or optional
+    position: forbidden    # required, forbidden, optional or assumed
     severity: high         # critical, high, medium or low
     # Passages are found by their likeness to these. Two or three unlike wordings work best.
     examples:
