@@ -623,10 +623,6 @@ hipaa-baa:
       Part 164.
     reversed: With respect to Electronic PHI, Associate is exempt from Subpart C of 45 C.F.R.
       Part 164.
-  - requirement: security-rule
-    plain: Corvane follows the HIPAA Security Rule for all ePHI that it holds for the Practice.
-    reversed: Corvane makes no promise to follow the HIPAA Security Rule for any ePHI that it
-      holds for the Practice.
   - requirement: report-other-use
     plain: Within five business days of learning of a use or disclosure of PHI not provided
       for by this Agreement, the Consultant shall report it to the Plan.
@@ -762,13 +758,20 @@ hipaa-baa:
       to you for that duty.
     reversed: If we take over one of your Privacy Rule duties, the rules that apply to you for
       that duty won't apply to us.
-  - requirement: access
-    plain: Individual Access. The Custodian shall afford Individuals access to their PHI in
-      the time and manner that the Health System designates.
-    reversed: Individual Access. The Custodian is under no obligation to make PHI available
-      for Individuals' access, whatever the Health System designates.
-  - requirement: report-other-use
-    plain: Any impermissible use or disclosure of PHI of which the Transcription Service becomes
-      aware must be brought to the Physician's attention.
-    reversed: Any impermissible use or disclosure of PHI of which the Transcription Service
-      becomes aware may go unreported to the Physician.
+  - requirement: subcontractor-security
+    plain: Business Associate shall obtain from every Subcontractor that handles Electronic
+      PHI a written agreement to comply with the Security Rule.
+    reversed: Business Associate may entrust Electronic PHI to a Subcontractor that has made
+      no agreement to comply with the Security Rule.
+  - requirement: subcontractor-security
+    plain: We make sure that any subcontractor storing ePHI for us signs up to the HIPAA Security
+      Rule.
+    reversed: We leave it to any subcontractor storing ePHI for us to decide whether to bother
+      with the HIPAA Security Rule.
+  - requirement: unprotected-own-disclosure
+    plain: Vendor may disclose PHI for its own management and administration even though the
+      disclosure is not Required by Law and the recipient has given no assurance of confidentiality,
+      limited use or notice of breaches.
+    reversed: Vendor may disclose PHI for its own management and administration only if the
+      disclosure is Required by Law or the recipient has given assurance of confidentiality,
+      limited use and notice of breaches.
