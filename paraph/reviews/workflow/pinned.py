@@ -60,7 +60,12 @@ def reviewer_of(review: Review) -> reviewers.Reviewer:
         pinned = pointer.generator, pointer.critic
         generator, critic = (Model.from_json(attachment(each.sha256)) for each in pinned)
         models = generator, critic
-    return reviewers.ChatReviewer(*models, dossier=review.dossier is not None)
+    dossier = review.dossier is not None
+    if pointer.method is None:
+        from paraph.reviews.first_release.chat import FirstChatReviewer  # LangChain loads slowly.
+
+        return FirstChatReviewer(*models, pointer.identity, dossier=dossier)
+    return reviewers.ChatReviewer(*models, dossier=dossier, party=review.party)
 
 
 @lru_cache(maxsize=4)

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from paraph.models import count_tokens, escaped
 from paraph.models.messages import Request
 from paraph.reviews.documents.types import Document
+from paraph.reviews.reviewers.base import text_of
 from paraph.reviews.reviewers.chat.prompts import clipped
 from paraph.reviews.reviewers.features import features_of
+from paraph.state.text import one_line
 
 _NUMBERED = re.compile(r"^\[(\d{1,9})\] .*$", re.MULTILINE)
 _GAP = "…"
@@ -65,6 +67,20 @@ class Excerpts:
         return self._lines[index]
 
 
+def whole_text(document: Document) -> dict[str, str]:
+    """Return all of a document's passages, numbered and uncut, as the data that opens a prompt.
+
+    A passage needs no label with its clause here, as every heading and number is in the text.
+    """
+    texts = (text_of(document, index) for index in range(len(document.passages)))
+    lines = (f"[{index}] {one_line(text, len(text) + 1)}" for index, text in enumerate(texts))
+    return {"document": introduced(document), "passages": "\n".join(lines)}
+
+
+def introduced(document: Document) -> str:
+    return f"{clipped(document.name, 40)}. All of its passages follow."
+
+
 class SeenPassages:
     """The passages that one consultation was shown.
 
@@ -73,22 +89,17 @@ class SeenPassages:
 
     def __init__(self, excerpts: Excerpts) -> None:
         self._excerpts = excerpts
-        self._shown: set[int] = set()
+        self.shown: set[int] = set()
 
     def watch(self, request: Request) -> None:
         ours = (message for message in request.messages if message.role in ("user", "tool"))
         for line in (line for message in ours for line in _NUMBERED.finditer(message.text)):
             index = int(line[1])
             if index < len(self._excerpts.texts) and line[0] == self._excerpts.line(index).text:
-                self._shown.add(index)
-
-    def fault(self, cited: Iterable[int]) -> str | None:
-        if unseen := sorted(set(cited) - self._shown):
-            return f"You were not shown passages {unseen}. Cite only those that you were shown."
-        return None
+                self.shown.add(index)
 
     @property
     def share(self) -> float:
         """The share of the text that was shown. It is rounded down, so that 1 means all."""
-        seen = sum(self._excerpts.line(index).characters for index in self._shown)
+        seen = sum(self._excerpts.line(index).characters for index in self.shown)
         return math.floor(1000 * seen / sum(map(len, self._excerpts.texts))) / 1000
