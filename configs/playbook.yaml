@@ -1,6 +1,6 @@
 # An example of your own policy. Copy it, edit it, and use it with:
 #
-#   paraph review contract.pdf --playbook configs/playbook.yaml
+#   paraph review contract.pdf --playbook configs/playbook.yaml --party Recipient
 #
 # docs/playbooks.md describes every key.
 
@@ -23,6 +23,7 @@ requirements:
     statement: The recipient may develop similar information by its own independent work.
     position: required     # required, forbidden, optional (only noted) or assumed (silence passes).
     severity: critical     # critical, high, medium or low. Failures are listed in this order.
+    whose: ours            # ours, theirs, or a defined name. `--party` says which side we are.
     source: Contracting policy, section 2
     guidance: Without this, our own research could be called a breach.
     # Offered to the person who signs when the requirement is breached or missing.
@@ -36,6 +37,7 @@ requirements:
       consultants or agents.
     position: required
     severity: high
+    whose: ours
 
   - id: retention-allowed
     title: We may keep backups and legal records
@@ -44,12 +46,14 @@ requirements:
       the rest.
     position: required
     severity: medium
+    whose: ours
 
   - id: no-solicitation
     title: No limits on our hiring
     statement: The recipient must not solicit some of the discloser's employees or other representatives.
     position: forbidden
     severity: medium
+    whose: ours
     when: {hiring: yes}    # Otherwise it is not applicable.
 
   # This one is new, so the built-in reviewer has no precedent for it. It offers the passages most
@@ -60,6 +64,7 @@ requirements:
     statement: The recipient must pay a fixed sum for each breach.
     position: forbidden
     severity: critical
+    whose: ours
     examples:
       - The Recipient shall pay liquidated damages of 10,000 euros for each breach.
       - "Penalty: any violation incurs a contractual fine."   # Quote text that holds ': '.

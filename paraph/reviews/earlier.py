@@ -12,9 +12,10 @@ from paraph.errors import InvalidInput
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.reviews.changes import TextDiff, TextVersion
+from paraph.reviews.contract.sides import SIDES, party_among, party_in, takes_a_side
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
-from paraph.reviews.playbooks.schema import Playbook
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, same_meaning
@@ -50,21 +51,34 @@ class Earlier:
         if not (carried and review.revises) or isinstance(review.revises, Revision):
             return found
         before = cls.find(engine, tenant, review.revises.thread_id)
-        changes = before._shared_with(found.playbook) if before else {}
+        changes = before._shared_with(found.playbook, None) if before else {}
         return replace(found, outdated=frozenset(n for n in carried if changes.get(n) == "meaning"))
 
     @property
     def playbook(self) -> Playbook:
         return playbook_of(self.review.playbook, self.read)
 
+    def party_in(self, documents: Sequence[Document]) -> str | None:
+        """Return the side that we were, as a new version names it. The name may have changed."""
+        if (party := self.review.party) is None:
+            return None
+        earlier = [document_of(each, self.read) for each in self.review.documents]
+        both = [*earlier, *documents]
+        names = [party_in(both, index, party) or party for index in range(len(earlier), len(both))]
+        return next(filter(None, (party_among(documents, name) for name in names)), names[0])
+
     def revised_by(
-        self, documents: Sequence[Document], playbook: Playbook, *, dossier: bool
+        self, documents: Sequence[Document], playbook: Playbook, party: str | None, *, dossier: bool
     ) -> Revision:
         pairs = self._paired(documents, dossier)
         changes = {
             pair.new.document.name if pair.new else None: list(pair.changes()) for pair in pairs
         }
-        shared = self._shared_with(playbook)
+        shared = self._shared_with(playbook, party)
+        was = self.party_in(documents)
+        if was and party and was.casefold() != party.casefold():
+            # A person who read it for one side has said nothing about the other.
+            shared = dict.fromkeys(shared, "meaning")
         findings = [each for each in self.review.ranked if each.requirement in shared]
         files = {each.sha256 for each in documents}
         same_files = files == {each.sha256 for each in self.review.documents}
@@ -113,7 +127,7 @@ class Earlier:
             },
         )
 
-    def _shared_with(self, playbook: Playbook) -> dict[str, PolicyChange | None]:
+    def _shared_with(self, playbook: Playbook, party: str | None) -> dict[str, PolicyChange | None]:
         """Return the requirements that both playbooks have, and how each has changed."""
         earlier, shared = self.playbook, dict[str, PolicyChange | None]()
         before = {each.id: each for each in earlier.requirements}
@@ -122,7 +136,8 @@ class Earlier:
             # An unrelated playbook may use the same id for another subject.
             if old is None or (playbook.name != earlier.name and old.statement != new.statement):
                 continue
-            if new.id in self.outdated or not same_meaning(old, new):
+            turned = _whose(old, self.review.party) != _whose(new, party)
+            if new.id in self.outdated or turned or not same_meaning(old, new):
                 shared[new.id] = "meaning"
             else:
                 shared[new.id] = None if old.position == new.position else "position"
@@ -175,6 +190,12 @@ class Earlier:
         if len(gone) == len(come) == 1:
             old[come.pop()] = old.pop(gone.pop())
         return [TextDiff(old.get(name), new.get(name)) for name in new | old]
+
+
+def _whose(requirement: Requirement, party: str | None) -> tuple[str, bool]:
+    """Return whom a requirement means, and whether that rests on a side that was named."""
+    whose = requirement.whose.casefold() if takes_a_side(requirement, party) else ""
+    return whose, whose in SIDES and party is not None
 
 
 class EarlierVersionChanged(Exception):

@@ -71,6 +71,7 @@ class Reviews:
         name: str | None = None,
         playbook: Playbook | str | None = None,
         facts: Mapping[str, str] | None = None,
+        party: str | None = None,
         revises: str | None = None,
         force: bool = False,
         model: "ModelLike | None" = None,
@@ -83,20 +84,21 @@ class Reviews:
     ) -> Run:
         """Review a file, or its bytes, up to the sign-off. Nothing is stored if it is unreadable.
 
-        The same document, playbook, facts and reviewer give the same thread, unless `thread_id`
-        names another. With `detach`, a worker reviews it.
+        The same document, playbook, facts, party and reviewer give the same thread, unless
+        `thread_id` names another. With `detach`, a worker reviews it.
 
         Args:
             playbook: By default that of the review that it revises, or else `nda`.
             facts: What the playbook asks about the case, to tell which requirements apply.
-            revises: The thread that reviewed an earlier version. Its facts are the defaults.
+            party: The side that we are, by its defined name or its company's, in any case.
+            revises: The thread of an earlier version. Its facts and party are the defaults.
             force: Review it even if it is plainly not of the playbook's kind or language.
             model: A chat model, `provider:model` or `builtin`. By default that of the settings,
                 or else the built-in reviewer.
             critic_model: By default that of the settings, or else `model`.
             weights: For the built-in reviewer, in place of the shipped and learned ones.
         """
-        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
         files = [read_one(file, name)]
         return self._begin(files, None, case, models, weights, thread_id, actor, detach, labels)
@@ -108,6 +110,7 @@ class Reviews:
         name: str | None = None,
         playbook: Playbook | str | None = None,
         facts: Mapping[str, str] | None = None,
+        party: str | None = None,
         revises: str | None = None,
         force: bool = False,
         model: "ModelLike | None" = None,
@@ -123,7 +126,7 @@ class Reviews:
         `paths` are files, folders or `(name, bytes)`, in the order of reading. One that cannot be
         read refuses the dossier. `name` is the dossier's. The rest is as for `start`.
         """
-        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force)
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
         name, files = read_dossier(paths, name)
         return self._begin(files, name, case, models, weights, thread_id, actor, detach, labels)
@@ -249,9 +252,10 @@ class Reviews:
     ) -> Run:
         app, engine, tenant, playbook = self._app, self._engine, self._tenant, case.playbook
         is_dossier = dossier is not None
-        intake = case.fields([document for _, document in files], dossier=is_dossier)
+        documents = [document for _, document in files]
+        intake, side = case.fields(documents, dossier=is_dossier), case.side_in(documents)
         chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=is_dossier)
-        review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings)
+        review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings, side)
         review = review.model_copy(update=intake)
         identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
@@ -303,4 +307,6 @@ def _subject(review: Review) -> str:
     if review.facts or review.revises:
         earlier = review.revises and review.revises.thread_id
         parts.append(json.dumps([review.facts, earlier], sort_keys=True))
+    if review.party:
+        parts.append(json.dumps({"party": review.party.casefold()}))
     return " ".join(parts)

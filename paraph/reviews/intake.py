@@ -9,6 +9,7 @@ from typing import Any, Self
 from paraph.effects.webhooks import origin_of
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.contract.sides import parties_described, party_among
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.reading import find_documents, load_file, read_bytes
 from paraph.reviews.documents.types import Document
@@ -96,6 +97,8 @@ class Case:
     facts: dict[str, str]
     earlier: Earlier | None
     force: bool
+    party: str | None = None
+    """The side that we are, as the submitter named it."""
 
     @classmethod
     def of(
@@ -106,6 +109,7 @@ class Case:
         facts: Mapping[str, str] | None,
         revises: str | None,
         force: bool = False,
+        party: str | None = None,
     ) -> Self:
         earlier = None if revises is None else earlier_version(engine, tenant, revises)
         if playbook is None:
@@ -113,7 +117,21 @@ class Case:
         policy = find_playbook(playbook, engine.settings.home, tenant)
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
-        return cls(policy, inherited | validate_facts(policy, facts or {}), earlier, force)
+        facts = inherited | validate_facts(policy, facts or {})
+        return cls(policy, facts, earlier, force, _party_name(party))
+
+    def side_in(self, documents: Sequence[Document]) -> str | None:
+        """Return the documents' name for the side that we are. Raise if it is none of theirs."""
+        given = self.party or (self.earlier.party_in(documents) if self.earlier else None)
+        if given is None:
+            return None
+        if name := party_among(documents, given):
+            return name
+        where = documents[0].name if len(documents) == 1 else "these documents"
+        raise DocumentRefused(
+            f"{given!r} is not a party to {where}. The parties found are "
+            f"{parties_described(documents)}. Name one of them as our side (--party)."
+        )
 
     @property
     def for_the_reviewer(self) -> list[Requirement]:
@@ -124,10 +142,12 @@ class Case:
         earlier, misfit = self.earlier, self._misfit(documents)
         if misfit and not self.force:
             raise DocumentRefused(f"{misfit} To review it regardless, force it (--force).")
+        side = self.side_in(documents)
         return {
             "facts": self.facts,
             "forced": misfit,
-            "revises": earlier and earlier.revised_by(documents, self.playbook, dossier=dossier),
+            "revises": earlier
+            and earlier.revised_by(documents, self.playbook, side, dossier=dossier),
         }
 
     def _misfit(self, documents: Sequence[Document]) -> str | None:
@@ -135,6 +155,16 @@ class Case:
         if all(why_unsuited(document, self.playbook) for document in documents):
             return why_unsuited(documents[0], self.playbook)
         return None
+
+
+def _party_name(given: str | None) -> str | None:
+    """Tidy a party's name. A blank one, as an empty field of a form gives, is none."""
+    name = " ".join(given.split()) if isinstance(given, str) else given
+    if name is None or name == "":
+        return None
+    if not (isinstance(name, str) and name.isprintable() and len(name) <= 200):
+        raise InvalidInput("Name the party in up to 200 printable characters, as in Customer.")
+    return name
 
 
 def earlier_version(engine: Engine, tenant: str, thread_id: str) -> Earlier:
@@ -160,6 +190,7 @@ def pin(
     playbook: Playbook,
     reviewer: ReviewerRef,
     settings: Settings,
+    party: str | None = None,
 ) -> tuple[Review, list[bytes]]:
     """Return a new review's state, and the attachments of its documents and playbook."""
     policy = playbook.model_dump_json().encode()
@@ -187,6 +218,7 @@ def pin(
             version=playbook.version,
             title=playbook.title,
             sha256=digest(policy),
+            party=party,
         ),
         reviewer=reviewer,
         destinations=_destinations(settings.release),

@@ -1,4 +1,4 @@
-"""The input of a review's what-if: the same documents, with another playbook or reviewer."""
+"""The input of a review's what-if: the same documents, with another playbook, side or reviewer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,6 +30,7 @@ class Variation:
     model: "ModelLike | None" = None
     critic_model: "ModelLike | None" = None
     weights: Weights | None = None
+    party: str | None = None
 
     def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> ForkInput:
         old, read = app.reviews.state(source_id), partial(app.attachment, source_id)
@@ -38,17 +39,19 @@ class Variation:
         known = {f.id: old.facts[f.id] for f in playbook.facts if old.facts.get(f.id) in f.values}
         # A playbook of another kind may be the very question, so it is a warning and no refusal.
         facts = known | dict(self.facts or {})
-        case = Case.of(app._engine, app.tenant, playbook, facts, None, force=True)
+        party = old.party if self.party is None else self.party
+        case = Case.of(app._engine, app.tenant, playbook, facts, None, force=True, party=party)
         files = [(read(each.sha256), document_of(each, read)) for each in old.documents]
-        dossier = old.dossier is not None
+        documents, dossier = [document for _, document in files], old.dossier is not None
+        side = case.side_in(documents)
         models, weights = self._reviewer(app, old, playbook, read)
         chosen = choose_reviewer(
             app._engine, app.tenant, models, weights, playbook, dossier=dossier
         )
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
-        new, contents = pin(files, old.dossier, playbook, chosen.pointer, app.settings)
-        fields = case.fields([document for _, document in files], dossier=dossier)
-        if new.playbook == old.playbook:  # what was carried over rests on the playbook
+        new, contents = pin(files, old.dossier, playbook, chosen.pointer, app.settings, side)
+        fields = case.fields(documents, dossier=dossier)
+        if new.playbook == old.playbook:  # what was carried over rests on the playbook and the side
             fields["revises"] = old.revises
         new = new.model_copy(update=fields | {"signing": old.signing})
         return ForkInput(

@@ -70,6 +70,9 @@ def changes(
             "--fact", metavar="NAME=VALUE", help="For a review: another fact. Repeatable."
         ),
     ] = None,
+    party: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a review: another side as ours.")
+    ] = None,
     model: Annotated[
         str | None,
         typer.Option(metavar="PROVIDER:MODEL", help="For a review: another model, or builtin."),
@@ -85,7 +88,7 @@ def changes(
     step: int | None,
 ) -> Callable[["Paraph"], dict[str, Any]] | None:
     """The review's options of `fork`."""
-    if all(each is None for each in (playbook, facts, model, critic_model, weights)):
+    if all(each is None for each in (playbook, facts, party, model, critic_model, weights)):
         return None
     from paraph.reviews.playbooks.schema import parse_facts
     from paraph.reviews.reviewers import Weights
@@ -96,6 +99,7 @@ def changes(
     def arguments(app: "Paraph") -> dict[str, Any]:
         if model and step is None and (estimate := app.reviews.estimate(source, **reviewer)):
             warn(estimate.described())
-        return reviewer | {"playbook": playbook, "facts": parse_facts(facts) if facts else None}
+        known = parse_facts(facts) if facts else None
+        return reviewer | {"playbook": playbook, "facts": known, "party": party}
 
     return arguments

@@ -53,6 +53,10 @@ def review(
             "--fact", metavar="NAME=VALUE", help="A fact that the playbook asks for. Repeatable."
         ),
     ] = None,
+    party: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The side that we are: a defined name or a company's."),
+    ] = None,
     dossier: Annotated[
         bool, typer.Option("--dossier", help="Review the documents as a set, with one sign-off.")
     ] = False,
@@ -96,9 +100,9 @@ def review(
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
     running: dict[str, Any] = {"actor": actor(name), "detach": detach}
     if reassess is not None:
-        if paths or playbook or facts or dossier or revises or force or thread or label:
+        if paths or playbook or facts or party or dossier or revises or force or thread or label:
             raise InvalidInput(
-                "--reassess keeps the review's documents, playbook and facts. "
+                "--reassess keeps the review's documents, playbook and facts, and its party. "
                 "Give it only --model, --critic-model or --weights."
             )
         with app_of(context) as app:
@@ -116,7 +120,7 @@ def review(
             f"{len(files)} documents. Name one, or add --dossier."
         )
     options: dict[str, Any] = case | reviewer | running | {"thread_id": thread, "force": force}
-    options["labels"] = labels_in(label)
+    options |= {"labels": labels_in(label), "party": party}
     with app_of(context) as app:
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:

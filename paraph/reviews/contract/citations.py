@@ -27,9 +27,9 @@ _CITATION = re.compile(
     rf"(?:{_JOIN}(?:{_NOUN})?(?:{_NUMBER}{_UNIT}|\([a-z]\))(?:{_TITLE})?){{0,12}}"
 )
 _PART = re.compile(rf"(?P<join>{_JOIN})?(?:{_NOUN})?(?P<n>{_NUMBER}|\([a-z]\))(?P<t>{_TITLE})?")
-_SCHEDULE = r"(?i:schedule|annex|annexure|appendix|exhibit|attachment) (?:\d\d?|[IVX]{1,4}|[A-Z])\b"
+SCHEDULE = r"(?i:schedule|annex|annexure|appendix|exhibit|attachment) (?:\d\d?|[IVX]{1,4}|[A-Z])\b"
 _OF = re.compile(
-    rf",? (?i:of|in|to) (?:(?P<schedule>{_SCHEDULE})|(?P<this>(?i:this|these)) "
+    rf",? (?i:of|in|to) (?:(?P<schedule>{SCHEDULE})|(?P<this>(?i:this|these)) "
     r"|(?i:the |that certain |said )?"
     r"(?P<other>[A-Z][\w’'/-]*(?: (?:of |and |& )?[A-Z][\w’'/-]*){0,7}))"
 )
@@ -176,3 +176,12 @@ def _nearest(document: Document, clause: str, quote: Evidence) -> range | None:
     schedule = (quote.clause or "").partition(" of ")[2]
     local = passages_of(document, f"{clause} of {schedule}") if schedule else None
     return local or passages_of(document, clause) or passages_of(document, clause.split("(")[0])
+
+
+def reaches(cited: str, clause: str | None, source: Evidence | None = None) -> bool:
+    """Whether a cited number takes in a passage's clause. `source` is the passage that cites."""
+    if clause is None:
+        return False
+    schedule = ((source and source.clause) or "").partition(" of ")[2]
+    spellings = {cited, f"{cited} of {schedule}"} if schedule else {cited}
+    return bool(spellings & {*outer_clauses(clause)})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from paraph.reviews.contract.names import QUOTED, is_role, labels_in
 from paraph.reviews.contract.outline import (
     excerpt,
     overlap,
@@ -12,7 +13,7 @@ from paraph.reviews.contract.outline import (
     title_of,
     unnumbered,
 )
-from paraph.reviews.contract.parties import QUOTED, is_role, labels_in, parties_of
+from paraph.reviews.contract.parties import parties_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Reference
 

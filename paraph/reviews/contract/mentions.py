@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from paraph.reviews.contract.names import ROLE, TRADE, words_of
 from paraph.reviews.contract.outline import per_document
-from paraph.reviews.contract.parties import ROLE, TRADE, UNNAMED, parties_of, words_of
+from paraph.reviews.contract.parties import UNNAMED, parties_of
 from paraph.reviews.documents.types import Document
 
 _ANY_PARTY = (
@@ -13,6 +14,7 @@ _ANY_PARTY = (
     r" part(?:y|ies)(?: hereto| to this agreement)?|(?:either|each|neither|both) of (?:us|them)"
     r"|parties|neither(?= (?:shall|will|may|is)\b)"
 )
+_EXCEPT = re.compile(r"(?i),? \(?(?:other than|except|save|(?:but|and) not) (?:the )?")
 _FORMS = {"you": ("you", "your"), "we": ("we", "us", "our")}
 
 
@@ -33,7 +35,7 @@ def _names(document: Document) -> tuple[re.Pattern[str], Mapping[str, str]]:
     for party, first in zip(parties, firsts, strict=True):
         if first and party.company:
             meant.setdefault(" ".join(words_of(party.company)), party.name)
-        if first and party.name == party.company and firsts.count(first) == 1:
+        if first and len(first[0]) > 2 and firsts.count(first) == 1:
             meant.setdefault(first[0], party.name)
     for pronoun, other in (("you", "we"), ("we", "you")):
         rest = [party.name for party in parties if party.name != meant.get(other)]
@@ -50,13 +52,23 @@ def mentions_in(document: Document, text: str) -> list[Mention]:
     """Find the parties in a flat text. "The Vendor and the Customer" is one mention of both."""
     pattern, meant = _names(document)
     everyone = tuple(party.name for party in parties_of(document))
+    defined = {name for party in parties_of(document) for name in party.names}
     mentions: list[Mention] = []
     for found in pattern.finditer(text):
         name = (found["name"] or "").casefold()
-        if name and not _is_a_name(found["name"], text[found.end() : found.end() + 12]):
+        after = text[found.end() : found.end() + 12]
+        if name and not (found["name"] in defined or _is_a_name(found["name"], after)):
             continue
         parties = (meant[name],) if name in meant else everyone
         start, owns = found.start(), bool(found["owns"]) or name in ("your", "our")
+        if mentions and _EXCEPT.fullmatch(text, mentions[-1].end, start):
+            earlier = mentions.pop()
+            end = found.end() + (text[found.end() :][:1] in (",", ")"))
+            left = tuple(each for each in earlier.parties if each not in parties)
+            mentions.append(
+                Mention(earlier.start, end, left or earlier.parties, earlier.possessive)
+            )
+            continue
         if mentions and _joins(text, mentions[-1], start):
             earlier = mentions.pop()
             start, parties = earlier.start, tuple(dict.fromkeys((*earlier.parties, *parties)))
@@ -68,6 +80,8 @@ def _is_a_name(written: str, after: str) -> bool:
     """Tell "Target" from "target" and "us" from "US", which a pattern in any case does not."""
     if written.casefold() in (*_FORMS["you"], *_FORMS["we"]):
         return written != "US" or after.isupper()
+    if re.match(r" [A-Z][a-z]", after):  # "United" is a party in "United may", not "United States".
+        return False
     return not written.islower() or bool(TRADE.fullmatch(written) or ROLE.fullmatch(written))
 
 

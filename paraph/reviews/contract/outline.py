@@ -16,9 +16,18 @@ T = TypeVar("T")
 LONGEST_EXCERPT = 1500
 """The most characters of a definition or clause that are shown beside a quote."""
 _LONGEST_LIST = 40
+_DEEPEST_LIST = 3
 
+_PLAIN = (
+    "the and any all for its his her their this that these those such with without under from into "
+    "shall will may must can not nor are was were been has have had does each either neither both "
+    "other party parties agreement hereby herein hereof hereunder thereof which who whom than then "
+    "also upon within you your our clause clauses section sections article paragraph"
+)
+_PLAIN_WORDS = frozenset(_PLAIN.split())
 _NUMBERING = re.compile(
-    r"(?:(?i:section|article|clause) (?:[\d.]+|[IVX]+)[.:]? ?|\(\w{1,4}\) ?|\d[\d.]{0,11}\)? "
+    r"(?:(?i:section|article|clause) (?:[\d.]+|[IVX]+)[.:]?(?: (?![a-z(])|$))?"
+    r"(?:\(\w{1,4}\) ?|\d[\d.]{0,11}\)? "
     r"|\d[\d.]{0,11}\.|[A-Za-z][.)] |[ivxIVX]{2,5}[.)] |[•*#§–—-]{1,4} ?){0,3}"
 )
 
@@ -40,6 +49,12 @@ def per_document(read: Callable[[Document], T]) -> Callable[[Document], T]:
 
 def flat(text: str) -> str:
     return " ".join(text.split())
+
+
+def stems(text: str) -> frozenset[str]:
+    """Return the openings of the words that carry a text's subject, to compare it with another."""
+    words = re.findall(r"[^\W\d_]{3,}", text.casefold())
+    return frozenset(word.removesuffix("s")[:5] for word in words if word not in _PLAIN_WORDS)
 
 
 def unnumbered(text: str) -> str:
@@ -109,7 +124,7 @@ def lead_ins(document: Document, index: int) -> list[int]:
             found.insert(0, at)
         if not _continues(text) and (above or "(" not in other):
             break
-    return found
+    return found[-_DEEPEST_LIST:]
 
 
 def _continues(text: str) -> bool:

@@ -4,58 +4,50 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from paraph.reviews.contract.names import (
+    COMPANY,
+    PROPER_NAME,
+    QUOTED,
+    ROLES,
+    TRADE,
+    TRADES,
+    Label,
+    all_labels,
+    is_role,
+    labels_in,
+    words_of,
+)
 from paraph.reviews.contract.outline import flat, per_document
 from paraph.reviews.documents.types import Document
 
-QUOTED = r"(?:[“\"‘]|(?<!\w)'{1,2}) ?(\w[^“”\"‘()]{0,60}?) ?(?:[”\"]|[’']{1,2}(?!\w))"
 _OPENING = 30_000
 """The characters in which the parties are looked for. A table of contents may come first."""
 
-_TRADES = (
-    "vendor|customer|supplier|client|provider|service provider|licensor|licensee|buyer|seller"
-    "|purchaser|contractor|subcontractor|consultant|company|distributor|reseller|manufacturer"
-    "|employer|employee|executive|landlord|tenant|lessor|lessee|lender|borrower|franchisor"
-    "|franchisee|controller|processor|covered entity|business associate|subscriber|sponsor"
-    "|investor|bidder|developer|publisher|agent|partner|owner|university|data exporter"
-    "|data importer"
-)
-_SIDES = r"recipient|discloser|disclosor|disclosee|receiver|indemnitor|indemnitee"
-TRADE = re.compile(rf"(?i:{_TRADES})")
-ROLE = re.compile(rf"(?i:{_SIDES}|(?:non-?)?[a-z]{{3,15}}(?:ing|ed) part(?:y|ies))")
-"""A part that either party may play, unless the document gives it to one of them."""
 _THING = re.compile(
     r"(?i)(?:.* )?(?:agreements?|contract|amendment|addendum|date|part(?:y|ies)|information|purpose"
     r"|terms?|transactions?|representatives?|affiliates?|services?|products?|materials?|m?nda|dpa"
     r"|baa|msa|cda|act|territory|project|business|schedule|exhibit|software|data|period|no\. \d+)"
 )
-_BRACKETS = re.compile(r"\(([^()]{1,250})\)")
-_QUOTED = re.compile(QUOTED)
-_UNQUOTED = re.compile(
-    r"(?P<lead>(?i:here\w+,? (?:(?:referred to|known) as |called )?)?(?:the )?)"
-    r"(?P<term>[A-Z][A-Za-z&-]+(?: [A-Z][A-Za-z&-]*){0,2})"
-)
-_CALLED = re.compile(rf"(?i:here\w+,? (?:\w+ ){{0,4}}?(?:as |called )?(?:the )?){QUOTED}")
-_FORM = (
-    r"(?:inc|incorporated|corp|corporation|llc|l\.l\.c|llp|l\.?p|ltd|limited|plc|gmbh|ag|s\.?a|sas"
-    r"|b\.?v|n\.?v|a/s|ab|oy|pty|pte|pvt|co|company|s\.?p\.?a|s\.?r\.?l)"
-)
-_NAME_WORD = r"[A-Z0-9À-Þ][\w&’'./-]{0,30}"
-_NAME = rf"{_NAME_WORD}(?: (?:(?:of|for|de|&) (?:the )?)?{_NAME_WORD}){{0,7}}"
-_FIRST_NAME = re.compile(rf"(?:the )?({_NAME}(?:,? (?i:{_FORM})\b\.?){{0,2}})")
-_COMPANY = re.compile(rf"(?<![\w.])(?!The Company|THE COMPANY)({_NAME},? (?i:{_FORM})\b\.?)")
 _BETWEEN = re.compile(r"(?i:\b(?:between|among(?:st)?)\b|\bparties ?:|\b(?:made|into) by (?!and))")
 _RECITALS = re.compile(
     r"(?i:\bwhereas\b|\brecitals\b|\bwitnesseth\b|\bnow,? therefore|\bas follows\b)|BACKGROUND"
     r"|(?:(?<=\))|(?<=[a-z]{5})|(?<=\d{4}))\. (?!(?i:and\b)|\(?2[.)])(?=[A-Z\d])| 1\. [A-Z]\w+\."
 )
 _JOINT = re.compile(r"(?:^|[ ,;.:])(?:(?i:and)\b:?|&|\(\d\)|\d[.)]) ")
-_FILLER = re.compile(r"(?:[ ,;.:(-]|(?i:and)\b|\d[.)]|\(?[a-z]\)){0,12}")
+_FILLER = re.compile(r"(?:[ ,;.:(-]|(?i:and)\b|\d[.)]|\(?[a-z]\)|the ){0,12}")
+_SOMEBODY = re.compile(r"the (?:\w+ )?(?:individual|entity|person|undersigned|customer)\b|_{3}|\[")
 _ACTS = re.compile(
     r" (?i:shall|will|may|must|agrees?|hereby|acknowledges?|undertakes?|represents?|grants?)\b"
 )
 _MUTUAL = re.compile(r"(?i)\b(?:each|either|both|(?:a|the|one|other|such) party|as applicable)\b")
-_PRONOUNS = {"you": "you", "your": "you", "we": "we", "us": "we", "our": "we"}
+_ENTRY = re.compile(rf"\b((?i:{TRADES}|{ROLES}|party [a-c]))[”\"]?(?: ?[:|] | means )")
+_MEANS = re.compile(
+    rf"{QUOTED}(?:,? (?:and |or )?[“\"]\w+,?[”\"]){{0,2}} (?:means?|shall mean|is|refers? to) "
+    r"([^.,;()]{1,60})[.,;]"
+)
+_PRONOUNS = ("you", "your", "we", "us", "our")
 
 
 @dataclass(frozen=True)
@@ -78,39 +70,19 @@ UNNAMED = Party("the other party")
 """It stands for the second party where only one could be read."""
 
 
-@dataclass(frozen=True)
-class Label:
-    """The names that one pair of brackets gives, as in `(the "Vendor" or "we")`."""
-
-    start: int
-    end: int
-    terms: tuple[str, ...]
-    quoted: bool
-    introduced: bool = False
-    """Whether an unquoted name follows "the" or "hereinafter"."""
-
-
-def labels_in(text: str) -> Iterator[Label]:
-    for found in _BRACKETS.finditer(text):
-        if terms := tuple(term.strip(" ,.") for term in _QUOTED.findall(found[1])):
-            yield Label(*found.span(), terms, quoted=True)
-        elif bare := _UNQUOTED.fullmatch(found[1]):
-            yield Label(*found.span(), (bare["term"],), False, introduced=bool(bare["lead"]))
-
-
-def is_role(term: str) -> bool:
-    return bool(ROLE.fullmatch(term))
-
-
 @per_document
 def parties_of(document: Document) -> tuple[Party, ...]:
     """Return the parties in the document's order: none, or two or more."""
     text = flat(document.text)
     opening = text[:_OPENING]
     actors = _actors(text)
-    preambles = [_preamble(opening, found.end(), actors) for found in _BETWEEN.finditer(opening)]
-    # A cover page names the companies, and the preamble after it gives their defined names.
-    parties = max(preambles[:12], key=_completeness, default=[])
+    parties: list[Party] = []
+    for between in islice(_BETWEEN.finditer(opening), 12):
+        found = _preamble(opening, between.end(), actors)
+        # A cover page names the companies, and the preamble after it gives their defined names.
+        again = len(parties) < 2 or any(_same(one, other) for one in parties for other in found)
+        if again and _completeness(found) > _completeness(parties):
+            parties = found
     if len(parties) < 2:
         parties = _distinct([*parties, *_introduced(opening[:5000], actors)])
     parties = _with_aliases(parties, opening)
@@ -140,33 +112,27 @@ def _preamble(opening: str, start: int, actors: Counter[str]) -> list[Party]:
     text = opening[start : start + 1800]
     if end := _RECITALS.search(text, 10):
         text = text[: end.start() + 1]
-    parties, since = [], 0
-    for label in _all_labels(text):
+    parties: list[Party] = []
+    since = 0
+    for label in all_labels(text):
         before = text[since : label.start]
         company = _company_in(before, first=since == 0)
         names = _party_names(label, text, company, actors)
-        if names:
-            if since == 0 and (unlabelled := _two_companies(before)):
-                parties.append(Party(unlabelled[0], unlabelled[0]))
-                company = unlabelled[1]
+        if not names:
+            continue
+        if parties and not before.strip(" ,"):
+            parties[-1] = replace(parties[-1], aliases=(*parties[-1].aliases, *names))
+        elif since == 0 and (pair := _two_companies(before)):
+            parties += [Party(pair[0], pair[0]), Party(names[0], pair[1], names[1:])]
+        else:
             parties.append(Party(names[0], company, names[1:]))
-            since = label.end
+        since = label.end
     rest = text[since:]
     if not parties and (both := _two_companies(rest)):
-        return [Party(each, each) for each in both]
+        return [Party(each, each) for each in both if each]
     if len(parties) < 2 and (company := _company_in(rest, first=since == 0)):
-        parties += [Party(company, company)] if _COMPANY.fullmatch(company) else []
+        parties += [Party(company, company)] if COMPANY.fullmatch(company) else []
     return _distinct(parties)
-
-
-def _all_labels(text: str) -> list[Label]:
-    bracketed = list(labels_in(text))
-    called = [
-        Label(*found.span(), (found[1].strip(" ,."),), quoted=True)
-        for found in _CALLED.finditer(text)
-        if not any(label.start <= found.start() < label.end for label in bracketed)
-    ]
-    return sorted([*bracketed, *called], key=lambda label: label.start)
 
 
 def _party_names(
@@ -177,23 +143,26 @@ def _party_names(
     names = [
         re.sub(r"(?i)^the ", "", term)
         for term in label.terms
-        if (not mutual if is_role(term) else _could_name(term, company))
+        if (not mutual if is_role(term) else _could_name(term, company, actors))
     ]
     if sum(map(is_role, label.terms)) > 1:
         names = [name for name in names if not is_role(name)]
     names.sort(key=lambda name: name.casefold() in _PRONOUNS)
     if not names:
         return ()
-    known = TRADE.fullmatch(names[0]) or is_role(names[0]) or any(_acts(n, actors) for n in names)
+    usual = TRADE.fullmatch(names[0]) or is_role(names[0]) or names[0].casefold() in _PRONOUNS
+    known = usual or any(_acts(name, actors) for name in names)
     return tuple(names) if known or (company and (label.quoted or label.introduced)) else ()
 
 
-def _could_name(term: str, company: str | None) -> bool:
+def _could_name(term: str, company: str | None, actors: Counter[str]) -> bool:
     if re.fullmatch(r"(?i)(?:first|second) party", term):
         return True
+    if term.casefold() in ("affiliate", "representative") and _acts(term, actors) > 3:
+        return True
     shortened = company and words_of(term)[:1] == words_of(company)[:1]
-    named = not term[0].islower() or term in _PRONOUNS
-    return named and bool(shortened or not _THING.fullmatch(term))
+    named = not term.islower() or term in _PRONOUNS
+    return bool(shortened or (named and not _THING.fullmatch(term)))
 
 
 def _company_in(text: str, *, first: bool) -> str | None:
@@ -201,7 +170,8 @@ def _company_in(text: str, *, first: bool) -> str | None:
     joints = [found.end() for found in _JOINT.finditer(text)]
     for start in [0] if first else [*joints, 0]:
         filler = _FILLER.match(text, start)
-        name = _FIRST_NAME.match(text, filler.end() if filler else start)
+        at = filler.end() if filler else start
+        name = COMPANY.match(text, at) or PROPER_NAME.match(text, at)
         if name and not _THING.fullmatch(name[1]):
             return re.split(r" (?:AND|Registration|Reg\.)\b", name[1])[0].rstrip(",")
         if text[start : start + 4].strip().startswith(("_", "[", "..", "…")):
@@ -209,31 +179,33 @@ def _company_in(text: str, *, first: bool) -> str | None:
     return None
 
 
-def _two_companies(text: str) -> tuple[str, str] | None:
+def _two_companies(text: str) -> tuple[str, str | None] | None:
     """Read "A Ltd, of London, and B Inc", where at least the first has no defined name."""
     first = _company_in(text, first=True)
-    if not (first and _COMPANY.fullmatch(first)):
+    if not (first and COMPANY.fullmatch(first)):
         return None
     after = text.index(first) + len(first)
     for joint in _JOINT.finditer(text, after):
-        if second := _COMPANY.match(text, joint.end()):
+        if second := COMPANY.match(text, joint.end()):
             return first, second[1]
+        if _SOMEBODY.match(text, joint.end()):
+            return first, None
     return None
 
 
 def _introduced(text: str, actors: Counter[str]) -> Iterator[Party]:
     """Read the parties of a letter or a form, which has no "between"."""
     since = 0
-    for label in _all_labels(text):
+    for label in all_labels(text):
         before = text[max(since, label.start - 250) : label.start]
-        company = next(reversed(_COMPANY.findall(before)), None)
+        company = next(reversed(COMPANY.findall(before)), None)
         names = _party_names(label, text, company, actors)
         trade = names and (TRADE.fullmatch(names[0]) or is_role(names[0]))
         if names and (trade or (company and any(_acts(name, actors) for name in names))):
             yield Party(names[0], company, names[1:])
         since = label.end
-    for found in re.finditer(rf"\b((?i:{_TRADES}|{_SIDES}))[”\"]?(?: ?[:|] | means )", text):
-        if company := _COMPANY.match(text, found.end()):
+    for found in re.finditer(_ENTRY, text):
+        if company := COMPANY.match(text, found.end()):
             yield Party(found[1], company[1])
 
 
@@ -254,18 +226,17 @@ def _same(one: Party, other: Party) -> bool:
 
 def _with_aliases(parties: Sequence[Party], text: str) -> list[Party]:
     """Add the roles that are given to one party alone, as in `"Recipient" means the Vendor.`"""
-    given = [
-        (found[2], found[1])
-        for found in re.finditer(rf"{QUOTED} (?:means|shall mean|is) ([^.;()]{{1,60}})[.;]", text)
-    ]
+    given = [(found[2], found[1].strip(",")) for found in _MEANS.finditer(text)]
     given += [
         (" ".join(text[max(label.start - 60, 0) : label.start].split()[-n:]), label.terms[0])
         for label in labels_in(text)
         for n in (1, 2, 3)
         if is_role(label.terms[0])
-        and not re.search(r"(?i)\b(?:or|each|either|and)\b", text[label.start - 45 : label.end])
+        and not re.search(
+            r"(?i)\b(?:or|each|either|and)\b", text[max(label.start - 45, 0) : label.end]
+        )
     ]
-    roles = [(words_of(name), role) for name, role in given if is_role(role)]
+    roles = [(words_of(n), role) for n, role in given if is_role(role) or role.lower() in _PRONOUNS]
     found = []
     for party in parties:
         own = {*map(words_of, party.names)}
@@ -280,7 +251,9 @@ def _with_undefined(parties: list[Party], text: str, actors: Counter[str]) -> li
     if len(parties) >= 2:
         return parties
     taken = {name.casefold() for party in parties for name in party.names}
-    names = [name for name in _TRADES.split("|") if actors[name] and name.title() in text]
+    if re.search(r"(?i)\beach (?:such )?(?:company|provider)\b", text):
+        taken |= {"company", "provider"}
+    names = [name for name in TRADES.split("|") if actors[name] and name.title() in text]
     # "Service Provider shall" also counts for "Provider".
     names = [n for n in names if not any(m.endswith(f" {n}") for m in (*names, *taken))]
     names += ["you", "we"] if actors["you"] else []
@@ -288,20 +261,11 @@ def _with_undefined(parties: list[Party], text: str, actors: Counter[str]) -> li
     if parties and "we" in ranked:
         ranked.remove("we")
     found = [*parties, *(Party(n if n in _PRONOUNS else n.title()) for n in ranked)][:2]
-    if len(found) == 1:
-        mentions = Counter(n for n in TRADE.findall(text) if n.istitle())
+    if len(found) == 1 and not parties:
+        mentions = Counter(re.findall(rf"\b[Tt]he (?=[A-Z])((?i:{TRADES}))\b(?! [A-Z])", text))
         others = (n for n, _ in mentions.most_common() if n.casefold() not in found[0].name.lower())
-        found += [] if parties else [Party(name) for name in others][:1]
+        found += [Party(name) for name in others][:1]
     return found
-
-
-def words_of(name: str) -> tuple[str, ...]:
-    """Return a name's words, without case, punctuation, "the" or a legal form such as "Ltd"."""
-    words = re.findall(r"[^\W_]+", re.sub(r"[./]", "", name.casefold()))
-    words = words[1:] if words[:1] == ["the"] else words
-    while len(words) > 1 and re.fullmatch(_FORM, words[-1]):
-        words.pop()
-    return tuple(words)
 
 
 def party_named(parties: Sequence[Party], name: str) -> Party | None:

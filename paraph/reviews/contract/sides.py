@@ -1,9 +1,11 @@
 """Which party we are, and which party a requirement means."""
 
 import re
+from collections.abc import Sequence
 
-from paraph.reviews.contract.parties import parties_of, party_named
+from paraph.reviews.contract.parties import UNNAMED, Party, parties_of, party_named
 from paraph.reviews.documents.types import Document
+from paraph.reviews.playbooks.loading import builtin_names, load_playbook
 from paraph.reviews.playbooks.schema import Requirement
 
 SIDES = ("ours", "theirs")
@@ -38,3 +40,47 @@ def _subject(document: Document, statement: str) -> tuple[str, ...]:
             if name.casefold() in {each.casefold() for each in party.names} - {"we", "you"}:
                 return (party.name,)
     return ()
+
+
+def takes_a_side(requirement: Requirement, party: str | None) -> bool:
+    """Whether `whose` is in force. A built-in requirement takes no side until one is named."""
+    if party or not requirement.whose:
+        return bool(requirement.whose)
+    return not any(requirement in load_playbook(name).requirements for name in builtin_names())
+
+
+def party_among(documents: Sequence[Document], given: str) -> str | None:
+    """Return the name to keep for the side that we are, or None if it is plainly no party.
+
+    All ways to name a party give one name, so that they give one thread. A name that cannot be
+    checked, because the parties could not all be read, is kept as it was given.
+    """
+    everyone = [parties_of(document) for document in documents]
+    found = next(filter(None, (party_named(parties, given) for parties in everyone)), None)
+    if found is None:
+        return None if any(parties and UNNAMED not in parties for parties in everyone) else given
+    # "Company" may be one party in an agreement, and the other in its annex.
+    meant = [party_in(documents, index, given) for index in range(len(documents))]
+    same = meant == [party_in(documents, index, found.name) for index in range(len(documents))]
+    return found.name if same else found.company or given
+
+
+def party_in(documents: Sequence[Document], index: int, party: str | None) -> str | None:
+    """Return what one document calls a party. An annex may know it by another name."""
+    if party is None:
+        return None
+    known = (party_named(parties_of(document), party) for document in documents)
+    first, here = next(filter(None, known), Party(party)), parties_of(documents[index])
+    for name in filter(None, (first.company, party, *first.names)):
+        found = party_named(here, name)
+        if found and not (found.company and first.company and name != first.company):
+            return found.name
+    return first.company or party
+
+
+def parties_described(documents: Sequence[Document]) -> str:
+    found: dict[str, str] = {}
+    for party in (party for document in documents for party in parties_of(document)):
+        if party != UNNAMED:
+            found.setdefault(party.name, party.described())
+    return ", ".join(found.values())

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from paraph.reviews.contract.mentions import Mention, mentions_in
-from paraph.reviews.contract.outline import texts_of, unnumbered, with_lead_ins
+from paraph.reviews.contract.outline import stems, texts_of, unnumbered, with_lead_ins
 from paraph.reviews.contract.parties import parties_of
 from paraph.reviews.documents.types import Document
 
@@ -21,15 +22,16 @@ def _pattern(source: str) -> re.Pattern[str]:
 _MODAL = r"(?:shall|will|may|must|can(?:not)?|should)"
 _ASIDE = (
     r"(?: ?\([^()]{0,200}\)|,[^;:.]{0,160}?,| (?:and|or|nor|and/or) (?:\w+ ){0,3}?(?:its|their|your"
-    r"|our|his) [^;:.]{0,120}?| (?:hereby|further|also|each|both|expressly|specifically|alone|only"
+    r"|our|his) [^;:.]{0,120}?| nor [^;:.]{0,80}?"
+    r"| (?:hereby|further|also|each|both|expressly|specifically|alone|only"
     r"|therefore|irrevocably)){0,3}?"
 )
 _SAYS = r"(?:agrees?|acknowledges?|understands?|covenants?|undertakes?|warrants?|represents?)"
 _PREDICATE = _pattern(
     rf"{_ASIDE}(?: {_SAYS}(?: and {_SAYS})? that(?:,?[^;:.]{{0,160}}?,)?"
-    rf" (?:it|he|she|they){_ASIDE})?"
+    rf" (?:it|he|she|he/she|they){_ASIDE})?"
     rf":? (?P<verb>{_MODAL}|{_SAYS}|is|are|has|have|does|do|reserves?|retains?|grants?|appoints?"
-    r"|assigns?|waives?|remains?|promises?|commits?|needs?|disclaims?|excludes?|accepts?)\b"
+    r"|assigns?|waives?|remains?|promises?|commits?|needs?|disclaims?|excludes?)\b"
 )
 _PRESENT_TENSE = _pattern(r" (?P<verb>[a-z]{2,}[^s\W]s|notifies) (?:the|an?|its|all|any|each)\b")
 _OBJECT = _pattern(
@@ -63,30 +65,38 @@ _LIMITED = _pattern(
 _UNLIMITED = _pattern(
     r"\b(?:unlimited|uncapped|no (?:limit|cap)|not (?:be )?(?:limited|capped)(?! to)|nothing\b)"
 )
+_ASIDE_ON_LIMITS = _pattern(r"(?:but )?not limited to")
+_CLAUSE_BREAK = _pattern(r";|, (?:but|while|whereas) | (?:and|but) (?=(?:the )?(?:\w+[’']s |$))")
 _ITS_LIABILITY = _pattern(r" (?:[\w,’'()/-]+ ){0,8}?liabilit(?:y|ies)\b")
 _LIABILITY_OF = _pattern(r"\bliabilit(?:y|ies) of(?: the)? $")
 _ITS_REMEDY = _pattern(r" (?:sole|only|exclusive)(?: and \w+)? remed")
 _ITS_DUTIES = _pattern(r" (?:\w+ )?(?:obligations?|duties|duty|undertakings?)\b")
-_LIFTED = _pattern(r"\bnot (?:apply|extend|cover)\b")
+_LIFTED = _pattern(r"\bnot (?:apply|extend|cover|include)\b")
 _NOTHING_BARS = _pattern(
     r"\b(?:nothing|not|no)\b[^.;]{0,160}\b(?:prevent|prohibit|restrict|preclude|limit|bar|stop"
     r"|impair)\w*(?: the (?:right|ability) of)?(?: the)? $"
 )
-_ALLOWS = _pattern(r"\b(?:permits?|allows?|entitles?|authori[sz]es?|grants?(?: to)?)(?: the)? $")
+_ALLOWS = _pattern(
+    r"\b(?:lets?|permits?|allows?|entitles?|authori[sz]es?|grants?(?: to)?)(?: the)? $"
+)
 _BY = _pattern(
-    rf"\b(?P<verb>(?:{_MODAL}|is|are)(?: not)?(?: \w+ly)?(?: be)?) (?:\w+ly )?\w+(?:ed|en|de|pt|ld"
-    r"|id|rne|wn)\b(?:(?! (?:which|that|if|unless|consent|approv\w+|signed)\b)[^.;]){0,70}?"
+    rf"\b(?P<verb>{_MODAL}(?: not)?(?: \w+ly)? be|(?:is|are)(?: not)?) (?:\w+ly )?"
+    r"\w+(?:ed|en|de|pt|ld|id|rne|wn|[ai]ble)\b(?:(?! (?:which|that|if|unless|consent|approv\w+"
+    r"|signed|provided|furnished|supplied|received|required|disclosed)\b)[^.;]){0,70}?"
     r" by(?: the)? $"
 )
+_THEN_IT = _pattern(rf"[^;]{{0,300}}?,(?: then)? (?:it|he|she|they) (?={_MODAL} )")
 _DONE_TO = _pattern(
     r"(?:\w+ ){1,2}?(?:be|is|are) (?:\w+ly )?(?:notified|informed|told|paid|indemnified|reimbursed"
     r"|given|provided|named|compensated)\b"
 )
 _ACQUIRED_BY = _pattern(
-    r"\b(?:developed|received|obtained|acquired|known|available|retained)(?: \w+ly)? (?:by|to)"
+    r"\b(?:developed|received|obtained|acquired|known|retained)(?: \w+ly)? (?:by|to)"
     r"(?: or (?:for|on behalf of))?(?: the)? $"
 )
 _EXCEPTS = _pattern(r"\b(?:except|other than|save|unless|only|solely|provided|but|apart from)\b")
+_PROVISO = _pattern(r"\bprovided,?(?: however| further| always)?,? that\b")
+_PROMISES = _pattern(r" (?:\w+ )?(?:agrees?|undertakes?|covenants?)\b")
 _NEAR = 220
 
 
@@ -98,6 +108,8 @@ class Stance:
     kind: Kind
     qualified: bool = False
     """It has an exception or an "only", so a ban also allows something, and a right also bans."""
+    words: frozenset[str] = frozenset()
+    """The stems of its part of the sentence."""
 
 
 def stances_in(document: Document, index: int) -> list[Stance]:
@@ -124,16 +136,28 @@ def names_in(document: Document, found: Iterable[Stance]) -> tuple[str, ...]:
 def _stances(document: Document, text: str) -> list[Stance]:
     mentions = mentions_in(document, text)
     everyone = tuple(party.name for party in parties_of(document))
-    found = [
-        Stance(parties, kind, bool(_EXCEPTS.search(text)))
-        for mention in mentions
-        for parties, kind in _read(text, mention, everyone)
-    ]
-    if found:
-        return found
-    # An exclusion, such as "information that is developed by the Vendor", has no verb of its own.
-    acquirers = (each for each in mentions if _ACQUIRED_BY.search(_before(text, each)))
-    return [Stance(each.parties, "right") for each in acquirers][:1]
+    qualified, proviso = bool(_EXCEPTS.search(text)), _PROVISO.search(text)
+    read: list[tuple[int, tuple[str, ...], Kind]] = []
+    for mention in mentions:
+        # A duty in a proviso is a condition of what went before.
+        condition = bool(read and proviso and proviso.start() < mention.start)
+        found = _read(text, mention, everyone)
+        read += [(mention.start, *each) for each in found if not (condition and each[1] == "duty")]
+    if read:
+        cuts = pairwise([0, *(start for start, _, _ in read[1:]), len(text)])
+        return [
+            Stance(parties, kind, qualified, stems(text[start:end]))
+            for (_, parties, kind), (start, end) in zip(read, cuts, strict=True)
+        ]
+    # An exclusion, such as "information that is developed by the Vendor", is that party's right.
+    for mention in (each for each in mentions if not each.possessive):
+        before, after = _before(text, mention), text[mention.end :]
+        excluded = _LIFTED.search(text) and re.search(r"(?i)\b(?:that|which)(?: the)? $", before)
+        if excluded or _ACQUIRED_BY.search(before):
+            return [Stance(mention.parties, "right")]
+        if _PROMISES.match(after) and not re.search(r"(?i)\b(?:may|not)\b", after):
+            return [Stance(mention.parties, "duty", qualified)]
+    return []
 
 
 def _before(text: str, mention: Mention) -> str:
@@ -147,14 +171,16 @@ def _read(
     before, after, named = _before(text, mention), text[mention.end :], mention.parties
     others = tuple(name for name in everyone if name not in named) or everyone
     if _LIABILITY_OF.search(before) or (mention.possessive and _ITS_LIABILITY.match(after)):
-        clause = before.rpartition(";")[2] + re.split(r";|, (?:but|and|while) ", after)[0]
+        left, right = (_CLAUSE_BREAK.split(_ASIDE_ON_LIMITS.sub("", t)) for t in (before, after))
+        clause = left[-1] + right[0]
         if _UNLIMITED.search(clause):
             yield named, "duty"
         elif _LIMITED.search(clause):
             yield named, "protection"
     elif _NOTHING_BARS.search(before) or (_ALLOWS.search(before) and not mention.possessive):
         barred = _ALLOWS.search(before) and re.search(r"(?i)\b(?:not|no|nothing|nor)\b", before)
-        yield from () if barred else [(named, "right")]
+        if not barred:
+            yield named, "right"
     elif mention.possessive:
         if _ITS_REMEDY.match(after):
             yield others, "protection"
@@ -165,14 +191,22 @@ def _read(
     elif passive := _BY.search(before):
         if not re.search(r"(?i)\b(?:which|that|if|as|who) $", before[: passive.start()]):
             verb = passive["verb"].lower()
-            if " not" in verb or re.match(r"(?i)(?:neither|no)\b", text):
+            if "not" in verb or re.match(r"(?i)(?:neither|no)\b", text):
                 yield named, "ban"
+            elif "able by" in passive[0] or "ible by" in passive[0]:
+                yield named, "right"
             elif not verb.startswith(("is", "are")):
                 yield named, "right" if verb.startswith(("may", "can")) else "duty"
     elif not (_OBJECT.search(before) and not re.search(r"(?i)\b(?:each|none|neither) of", before)):
         opens = before.lower() in ("", "the ")
         verb_at = _PREDICATE.match(after) or (_PRESENT_TENSE.match(after) if opens else None)
-        if verb_at and not _SUBORDINATE.search(before):
+        if _SUBORDINATE.search(before):
+            # In "If the Vendor learns of it, it shall", the pronoun is the Vendor.
+            if re.fullmatch(r"(?i)(?:if|when|where)(?: the)? ", before) and (
+                it := _THEN_IT.match(after)
+            ):
+                yield from _predicated(after[it.end() :][:_NEAR], False, named, others)
+        elif verb_at:
             subject = re.sub(
                 r"(?i)(?:^|.* )(neither|none of) (?:the )?$|.*", r"\1", before, count=1
             )
@@ -197,7 +231,7 @@ def _predicated(
         yield named, "right" if _EXCUSED.match(predicate) else "ban"
     elif _DONE_TO.match(predicate):
         yield others, "duty"
-    elif _PERMITS.match(predicate):
+    elif _PERMITS.match(predicate) and not re.match(r"(?i)(?:\w+ )?(?:grant|give)", predicate):
         yield named, "right"
     elif not re.match(r"(?i)(?:is|are|has|have|do|does|remains?) (?!(?:\w+ )?to\b)", predicate):
         yield named, "duty"

@@ -62,6 +62,9 @@ def upload_document(
         str | None, Form(description="By default that of the review it revises, or else `nda`.")
     ] = None,
     fact: Annotated[list[str] | None, Form(description="NAME=VALUE, for the playbook.")] = None,
+    party: Annotated[
+        str | None, Form(description="The side that we are: a defined name or a company's.")
+    ] = None,
     revises: Annotated[str | None, Form(description="The thread of an earlier version.")] = None,
     force: Annotated[bool, Form(description="Even if it does not suit the playbook.")] = False,
     dossier: Annotated[
@@ -85,6 +88,7 @@ def upload_document(
     options: dict[str, Any] = {
         "playbook": None if playbook is None else offered[playbook],
         "facts": dict(map(_fact, fact or ())),
+        "party": party,
         "revises": revises,
         "force": force,
         "thread_id": api.thread_for(caller, thread_id, idempotency_key),

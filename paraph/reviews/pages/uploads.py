@@ -64,6 +64,7 @@ def upload(
     case: dict[str, Any] = {
         "playbook": playbook,
         "facts": facts,
+        "party": typed.get("party"),
         "revises": revises,
         "force": "force" in typed,
         "actor": caller.actor,
@@ -78,7 +79,8 @@ def upload(
             else:
                 outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
         except (Conflict, InvalidInput, NotFound) as error:
-            outcome["refusal"] = str(error).replace("force it (--force)", "tick “Force the review”")
+            reason = str(error).replace("force it (--force)", "tick “Force the review”")
+            outcome["refusal"] = reason.replace(" (--party)", "")
         uploads.add(batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome)
     if request.headers.get("prefer") == "return=minimal":
         return Response(status_code=204)

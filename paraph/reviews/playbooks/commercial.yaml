@@ -5,8 +5,8 @@ title: Commercial agreement
 description: >
   Takes the side of a business that wants bounded risk and freedom to trade. A governing law, a cap
   on liability and control over assignment are required, restraints on trade are forbidden, and other
-  terms that bind for long are noted. It finds a clause whichever party it binds, so check whose
-  duty each one is. A starting point for your own policy, not legal advice.
+  terms that bind for long are noted. Unless you say which party you are, it finds a clause whichever
+  party it binds, so check whose duty each one is. A starting point for your own policy, not legal advice.
 language: english
 keywords: [agreement*, contract*, party, parties, hereby, shall]
 
@@ -32,6 +32,7 @@ requirements:
       bring claims.
     position: required
     severity: critical
+    whose: ours
     source: Customary practice (liability)
     guidance: >
       Check that the limit protects you too. A clause that only shuts out indirect loss counts here,
@@ -63,6 +64,7 @@ requirements:
     statement: A party must pay a sum fixed in advance for a breach, or a fee for ending the agreement.
     position: forbidden
     severity: medium
+    whose: ours
     source: Customary practice (liability)
     guidance: The sum is due without proof of loss. Check who pays, and whether it counts toward the cap.
     examples:
@@ -90,6 +92,7 @@ requirements:
     statement: A party needs the other's consent, or must give it notice, to assign the agreement.
     position: required
     severity: medium
+    whose: theirs
     source: Customary practice (transfer)
     guidance: >
       Otherwise you may find yourself bound to a stranger. Check that you can still transfer the
@@ -135,6 +138,7 @@ requirements:
       or technology.
     position: forbidden
     severity: critical
+    whose: ours
     source: Customary practice (restraints)
     guidance: >
       Check whom it binds, where and for how long, and whether it reaches affiliates. Competition law

@@ -59,6 +59,7 @@ requirements:
     statement: The recipient may use confidential information only for the agreed purpose.
     position: required
     severity: critical
+    whose: theirs
     source: Customary practice (use)
     guidance: >
       A duty of secrecy alone leaves the recipient free to exploit what it learns. Check that the
@@ -106,6 +107,7 @@ requirements:
       confidential information.
     position: required
     severity: high
+    whose: theirs
     source: Customary practice (disclosure)
     guidance: Without notice you have no chance to object or to seek a protective order.
     examples:
@@ -132,6 +134,7 @@ requirements:
     statement: The recipient must not reverse engineer anything that embodies confidential information.
     position: required
     severity: low
+    whose: theirs
     source: Customary practice (use)
     guidance: Matters when samples, prototypes or software change hands; otherwise it can be waived.
     examples:
@@ -183,6 +186,7 @@ requirements:
     statement: The recipient must return or destroy confidential information when the agreement ends.
     position: required
     severity: high
+    whose: theirs
     source: Customary practice (end of the agreement)
     guidance: >
       A duty that arises only on request does not count, since somebody has to remember to ask.
@@ -226,6 +230,7 @@ requirements:
     statement: Some of the recipient's duties continue after the agreement ends.
     position: required
     severity: high
+    whose: theirs
     source: Customary practice (end of the agreement)
     guidance: >
       Otherwise ending the agreement frees the recipient to disclose. Check that the period is as

@@ -89,7 +89,8 @@ def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
             f"The documents conflict. It is stated in {_listed(stated)}, and contradicted in "
             f"{_listed(contradicted)}. Which of them prevails is yours to say."
         )
-        return unknown(rationale, leading_quotes([*stated, *contradicted]))
+        both = [*stated, *contradicted]
+        return unknown(rationale, leading_quotes(both)).model_copy(update=_context_of(both))
     if speaking := stated or contradicted:
         best, *others = speaking
         also = f" It is also {best.reading} in {_listed(others)}." if others else ""
@@ -99,18 +100,36 @@ def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
             rationale=f"{best.document}: {best.rationale}{also}",
             evidence=best.evidence + leading_quotes(others),
             seen=best.seen,
+            exact=best.exact,
+            **_context_of(speaking),
         )
     if unassessed:
         rationale = f"Not assessed in {_listed(unassessed)}. {unassessed[0].rationale}"
-        return unknown(rationale, leading_quotes(unassessed))
+        lacking = [account for account in accounts if account.reading == "absent"]
+        context = _context_of([*unassessed, *lacking])
+        return unknown(rationale, leading_quotes(unassessed)).model_copy(update=context)
     seen = sum(each.seen * length for each, length in zip(accounts, lengths, strict=True))
     doubtful = ranked[-1]
+    rationale = f"Found in no document. Least surely, {doubtful.document}: {doubtful.rationale}"
+    # A clause that was deleted, or is the other side's, says more than the others' silence.
+    if explained := next((account for account in accounts if account.references), None):
+        rationale = f"{explained.document}: {explained.rationale} No other document has it."
     return Assessment(
         reading="absent",
         confidence=doubtful.confidence,
-        rationale=f"Found in no document. Least surely, {doubtful.document}: {doubtful.rationale}",
+        rationale=rationale,
         seen=min(seen / sum(lengths), 1) if any(lengths) else 1,
+        exact=all(account.exact for account in accounts),
+        **_context_of(accounts),
     )
+
+
+def _context_of(accounts: Sequence[Account]) -> dict[str, Any]:
+    """Gather the doubts, references and parties of the accounts that a finding rests on."""
+    return {
+        name: tuple(dict.fromkeys(each for account in accounts for each in getattr(account, name)))
+        for name in ("doubts", "references", "parties")
+    }
 
 
 def leading_quotes(accounts: Sequence[Account]) -> tuple[Evidence, ...]:

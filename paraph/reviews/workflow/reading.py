@@ -14,6 +14,7 @@ from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
+from paraph.reviews.workflow.context import in_context
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
@@ -37,14 +38,15 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     settled |= {r.id: finding for r in requirements if (finding := not_applicable(r, review.facts))}
     unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
-    lengths = []
-    for index, pointer in enumerate(review.documents):
-        document = await asyncio.to_thread(document_of, pointer)
-        lengths.append(len(document.text))
+    documents = [await asyncio.to_thread(document_of, pointer) for pointer in review.documents]
+    lengths = [len(document.text) for document in documents]
+    for index, (pointer, document) in enumerate(zip(review.documents, documents, strict=True)):
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
         fresh = await _assessed(review, reviewer, document, asked, raised)
+        if review.reviewer.method is not None:
+            fresh = await asyncio.to_thread(_in_context, review, documents, index, asked, fresh)
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
@@ -102,6 +104,16 @@ def _checked(
         each.id: check_requirement(document, each, party=review.party, others=others)
         for each in checked
     }
+
+
+def _in_context(
+    review: Review,
+    documents: Sequence[Document],
+    index: int,
+    requirements: Sequence[Requirement],
+    fresh: dict[str, Assessment],
+) -> dict[str, Assessment]:
+    return {r.id: in_context(documents, index, r, fresh[r.id], review.party) for r in requirements}
 
 
 def _finding(
