@@ -365,6 +365,7 @@ class Paraph:
         changes: Mapping[str, Any] | None = None,
         playbook: "Playbook | str | None" = None,
         facts: Mapping[str, str] | None = None,
+        party: str | None = None,
         model: "ModelLike | None" = None,
         critic_model: "ModelLike | None" = None,
         weights: "Weights | None" = None,
@@ -373,14 +374,14 @@ class Paraph:
 
         It goes on from the state after `step`, a `seq` of `history.steps`, or else from the input.
         With `changes` it begins again, from the input that the workflow's `ForkHooks` make of
-        them. The last five arguments are short for the changes that a review takes.
+        them. The last six arguments are short for the changes that a review takes.
         """
         from paraph.replay.forking import fork
 
         if not isinstance(changes, Mapping | None):
             raise InvalidInput("The changes must be a dict, by the names that the workflow takes.")
         named: dict[str, Any] = {"playbook": playbook, "facts": facts, "weights": weights}
-        named |= {"model": model, "critic_model": critic_model}
+        named |= {"party": party, "model": model, "critic_model": critic_model}
         asked = {**(changes or {}), **{k: v for k, v in named.items() if v is not None}}
         if thread_id is None:
             thread_id = f"{str(source)[:160]}-what-if-{secrets.token_hex(3)}"

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from paraph.reviews.contract.citations import Citation, citations_in, clauses_cited, reaches
 from paraph.reviews.contract.definitions import definitions_in, matters, terms_in
-from paraph.reviews.contract.outline import flat, overlap, per_document, sentence_at, stems, texts_of
+from paraph.reviews.contract.outline import (
+    flat,
+    overlap,
+    per_document,
+    sentence_at,
+    stems,
+    texts_of,
+)
 from paraph.reviews.contract.parties import parties_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
@@ -53,7 +60,7 @@ _WORDS_OF_A_USUAL_EXCEPTION = stems(
     "liability liable loss losses damages claims limit limits limitations exclude exclusions cap "
     "restrict nothing notwithstanding anything contrary foregoing above below apply applies means "
     "caused resulting arising out case cases event act acts omissions employees agents servants "
-    "subcontractors personnel set forth contained provisions operate purport attempt way own"
+    "subcontractors personnel set forth contained provisions operate purport attempt way own what"
 )
 _USUAL_TO_CONFIDENCE = re.compile(
     r"(?i)\blaws?\b|legal|court|regulat|subpoena|compel|public(?:ly| domain| know)|the public\b"

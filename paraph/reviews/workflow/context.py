@@ -31,6 +31,11 @@ def in_context(
     if not assessment.evidence:
         return assessment
     document = documents[index]
+    if assessment.reading == "unknown" and len(assessment.evidence) > 1:
+        # These quotes are only guesses, and the context of them all would bury the likeliest.
+        first = assessment.model_copy(update={"evidence": assessment.evidence[:1]})
+        read = in_context(documents, index, requirement, first, party)
+        return read.model_copy(update={"evidence": assessment.evidence})
     held = for_the_party(document, requirement, assessment, party_in(documents, index, party))
     parties = parties_in(document, held.evidence or assessment.evidence, kind_of(requirement))
     held = held.model_copy(update={"parties": parties})
@@ -43,6 +48,11 @@ def in_context(
     return held.doubted(*overridden, *_emptied(document, held))
 
 
+def failed_by_context(assessment: Assessment) -> bool:
+    """Whether a clause was found, and is the other side's or deleted. No redraft changes that."""
+    return assessment.reading == "absent" and any(r.kind == "clause" for r in assessment.references)
+
+
 def _with_references(document: Document, assessment: Assessment) -> Assessment:
     quotes = assessment.evidence
     terms = [each for quote in quotes for each in terms_used(document, quote)]
@@ -53,7 +63,9 @@ def _with_references(document: Document, assessment: Assessment) -> Assessment:
         for each in _exceptions_to(document, quote)
     ]
     # An exception can hide its reach in a defined term, such as "Excluded Claims".
-    terms += [each for other in exceptions[:_MOST_SHOWN] for each in terms_used(document, other.evidence)]
+    terms += [
+        each for other in exceptions[:_MOST_SHOWN] for each in terms_used(document, other.evidence)
+    ]
     # A term that the contract uses everywhere tells least about this clause.
     terms.sort(key=lambda each: document.text.count(each.name) > 25)
     return _referring(_referring(assessment, terms), [*exceptions, *clauses])
@@ -82,7 +94,9 @@ def _exceptions_to(document: Document, quote: Evidence) -> list[Evidence]:
         *yielded_to(document, quote),
     ]
     distinct = dict.fromkeys(found)
-    return [each for each in distinct if not in_amendment(document, passage_at(document, each.start))]
+    return [
+        each for each in distinct if not in_amendment(document, passage_at(document, each.start))
+    ]
 
 
 def _overridden(
