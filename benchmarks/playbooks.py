@@ -1,4 +1,4 @@
-"""The playbooks' own code on real documents: refusals, the governing-law check, and the cost.
+"""The playbooks' own code on real documents: refusals, the exact checks, and the cost.
 
 python -m benchmarks.playbooks DATA
 
@@ -58,19 +58,32 @@ def refusals(kind: str, examples: list[Labelled]) -> None:
         print(f"{len(examples)} {kind}, by {playbook.name}: {refused} refused, {warned} warned of")
 
 
-def governing_law(examples: list[Labelled]) -> None:
-    """The labels mark the clause and not the place, so any place that is read counts."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for example in examples:
-        label = example.labels["governing-law"]
-        assessment = check_exactly(example.document, Check(governing_law=("New York",)))
-        result = assessment.reading
-        if result in ("stated", "contradicted"):
-            right = any(label.covers(quote.start, quote.end) for quote in assessment.evidence)
-            result = f"a place read from {'the labelled' if right else 'another'} clause"
-        counts[label.reading, result] += 1
-    for (labelled, result), count in sorted(counts.items()):
-        print(f"Governing law labelled {labelled}, {result}: {count}")
+CHECKS = {
+    "governing-law": Check(governing_law=("New York",)),
+    "liability-cap": Check(about=("liabilit*", "paid | payable | fees"), at_least="12 months"),
+    "insurance": Check(about=("insurance",), at_least="USD 2,000,000"),
+    "renewal": Check(about=("renew*", "notice | notif*"), at_most="30 days"),
+}
+"""A check for each of these labels. The labels mark the clause, and not its figure or place."""
+
+
+def exact_checks(examples: list[Labelled]) -> None:
+    """Count how often a check decides, and whether it does so on the labelled clause."""
+    began = time.process_time()
+    for name, check in CHECKS.items():
+        counts: Counter[tuple[str, str]] = Counter()
+        for example in examples:
+            label = example.labels[name]
+            assessment = check_exactly(example.document, check)
+            result: str = assessment.reading
+            if result in ("stated", "contradicted"):
+                right = any(label.covers(quote.start, quote.end) for quote in assessment.evidence)
+                result = f"decided on {'the labelled' if right else 'another'} clause"
+            counts[label.reading, result] += 1
+        for (labelled, result), count in sorted(counts.items()):
+            print(f"{name} labelled {labelled}, {result}: {count}")
+    each = (time.process_time() - began) / len(examples)
+    print(f"CPU seconds for the {len(CHECKS)} checks of one agreement: mean {each:.2f}")
 
 
 def main(data: str) -> None:
@@ -81,7 +94,7 @@ def main(data: str) -> None:
             for part in ("train", "dev")
         )
         refusals(kind, train + dev)
-    governing_law(dev)
+    exact_checks(dev)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from paraph.errors import InvalidInput
 from paraph.reviews.findings import Frozen, Position, Severity, unless_empty
-from paraph.reviews.playbooks.patterns import pattern_of, period_of
+from paraph.reviews.playbooks.patterns import pattern_of
+from paraph.reviews.playbooks.quantities.reading import bound_of
 
 __stored_as__ = "paraph.playbooks.schema"
 
@@ -47,7 +48,7 @@ def _phrase(value: str) -> str:
 
 
 def _bound(value: str) -> str:
-    return value and period_of(value).text
+    return value and bound_of(value).text
 
 
 def _listed(value: object) -> object:
@@ -88,14 +89,14 @@ class Fact(Frozen):
 
 
 class Check(Frozen):
-    """An exact test, which takes the place of a reviewer: of a phrase, a law or a period."""
+    """An exact test, which takes the place of a reviewer: of a phrase, a law or a figure."""
 
     phrase: Phrases = ()
     """Any one of these states the requirement."""
     governing_law: Texts = ()
     """The places whose law is allowed."""
     about: Phrases = ()
-    """The passage that gives the period holds all of these."""
+    """The passage that gives the figure holds all of these."""
     at_least: Bound = ""
     at_most: Bound = ""
 
@@ -103,10 +104,12 @@ class Check(Frozen):
     def _tests_one_thing(self) -> Self:
         bounded = bool(self.at_least or self.at_most)
         if bounded != bool(self.about):
-            raise ValueError("of a period needs 'about', and 'at_least' or 'at_most'")
+            raise ValueError("of a figure needs 'about', and 'at_least' or 'at_most'")
         if bounded + bool(self.phrase) + bool(self.governing_law) != 1:
             raise ValueError("takes one of 'phrase', 'governing_law', or 'about' with a bound")
-        bounds = [period_of(bound) for bound in (self.at_least, self.at_most) if bound]
+        bounds = [bound_of(bound) for bound in (self.at_least, self.at_most) if bound]
+        if bounds[1:] and not bounds[0].comparable_with(bounds[1]):
+            raise ValueError("has 'at_least' and 'at_most' in different units. Give both in one")
         if bounds[1:] and bounds[0].exceeds(bounds[1]):
             raise ValueError("has 'at_least' above 'at_most'. Swap them")
         return self

@@ -1,11 +1,24 @@
-"""Exact checks: readings that code makes, where a model could only guess at a number or a name."""
+"""Exact checks: readings that code makes, where a model could only guess at a number or a name.
+
+A check decides only on wording that it can settle. Anything else is `unknown`, with the reason.
+"""
 
 from collections.abc import Sequence
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment
-from paraph.reviews.first_release import checks as first_release
+from paraph.reviews.findings import Assessment, Doubt
+from paraph.reviews.playbooks.checks.figures import check_figures
+from paraph.reviews.playbooks.checks.laws import check_law
+from paraph.reviews.playbooks.checks.phrases import check_phrases
+from paraph.reviews.playbooks.checks.subject import Subject
+from paraph.reviews.playbooks.checks.terms import assessed
+from paraph.reviews.playbooks.checks.whose import parties_meant
 from paraph.reviews.playbooks.schema import Check, Requirement
+
+_OTHER_WORDS = Doubt(
+    check="wording",
+    reason="The check found none of the words that it looks for, but the document may use others.",
+)
 
 
 def check_requirement(
@@ -19,11 +32,27 @@ def check_requirement(
 
     `party` is the side that we are, and `others` are the dossier's other documents.
     """
-    assert requirement.check
-    return check_exactly(document, requirement.check)
+    check, forbidden = requirement.check, requirement.position == "forbidden"
+    assert check
+    parties = parties_meant(document, requirement, party)
+    found = _check(document, Subject(check, requirement.statement, parties, forbidden), others)
+    passes_unseen = forbidden and found.reading == "absent" and not check.phrase
+    return found.doubted(_OTHER_WORDS) if passes_unseen else found
 
 
 def check_exactly(document: Document, check: Check) -> Assessment:
     """Apply a check that belongs to no requirement, and so means no party in particular."""
-    found = first_release.check_exactly(document, check)
-    return found.model_copy(update={"exact": True, "confidence": float(found.reading != "unknown")})
+    return _check(document, Subject(check), ())
+
+
+def _check(document: Document, subject: Subject, others: Sequence[Document]) -> Assessment:
+    check = subject.check
+    if check.phrase:
+        found = check_phrases(document, check.phrase, forbidden=subject.forbidden)
+    elif check.governing_law:
+        found = check_law(document, subject, others)
+    else:
+        found = check_figures(document, subject, others)
+    if found.reading == "absent" and (document.partly_unread or not document.passages):
+        return assessed("unknown", "not found, but some of the document has no text. Run OCR first")
+    return found
