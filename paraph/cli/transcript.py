@@ -81,7 +81,8 @@ def _say(text: str, indent: str = "") -> None:
 
 def _figures(usage: "Usage") -> str:
     cost = "unknown" if usage.cost is None else f"{usage.cost:.4f}"
-    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+    tokens = f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out"
     return f"{'about ' * usage.estimated}{tokens}, cost {cost}, {usage.seconds:.1f} s"
 
 

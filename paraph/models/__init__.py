@@ -10,10 +10,10 @@ from paraph.models.model import Model
 # These import LangChain and LangGraph, which reading a transcript does not need.
 if TYPE_CHECKING:
     from paraph.models.consulting import Answer, NoAnswer, consult
-    from paraph.models.wire import ModelUnavailable
+    from paraph.models.failures import ModelUnavailable
 else:
     _HOMES = dict.fromkeys(("Answer", "NoAnswer", "consult"), "paraph.models.consulting")
-    __getattr__ = on_first_use(__name__, _HOMES | {"ModelUnavailable": "paraph.models.wire"})
+    __getattr__ = on_first_use(__name__, _HOMES | {"ModelUnavailable": "paraph.models.failures"})
 
 __all__ = [
     "Answer",

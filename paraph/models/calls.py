@@ -16,7 +16,8 @@ from paraph.engine.recording import Recording
 from paraph.engine.waiting import AtGate
 from paraph.errors import InvalidInput
 from paraph.gates.queries.gates import GateRequest, Rules
-from paraph.models import queries, wire
+from paraph.models import limits, queries, remedies, wire
+from paraph.models.failures import CallFailed, ModelUnavailable
 from paraph.models.messages import Reply, Request, Usage
 from paraph.models.model import Model
 from paraph.state.codec import Codec, to_json
@@ -45,8 +46,10 @@ def _lane(model: Model) -> _Lane:
     lanes = node_context().kept(_Lane, dict) if in_node() else _lanes_outside_runs
     for old in [key for key in list(lanes) if key[0].is_closed()]:
         lanes.pop(old, None)
-    identity, width = model.identity, model.settings.concurrency
-    key = asyncio.get_running_loop(), identity.endpoint, identity.name, width
+    identity, width = model.identity, limits.concurrency(model.identity, model.settings)
+    # Ollama's models share one queue whenever they do not all fit in memory.
+    name = None if identity.at_ollama else identity.name
+    key = asyncio.get_running_loop(), identity.endpoint, name, width
     return lanes.setdefault(key, _Lane(asyncio.Semaphore(width)))
 
 
@@ -108,19 +111,23 @@ class DirectCall:
     """A request outside any run: it is sent, and tried again within bounds."""
 
     def __init__(self, model: Model, request: Request) -> None:
-        self.model, self.request = model, request
+        self.model = model
+        self.request = remedies.as_settings_allow(request, model.settings)
+        """What the next attempt sends."""
 
     async def reply(self) -> Reply:
         settings, lane, attempt = self.model.settings, _lane(self.model), 0
         while True:
-            attempt += 1
             try:
                 async with lane.slots:
                     while (wait := lane.not_before - time.monotonic()) > 0:
                         await asyncio.sleep(wait)
                     return await self._attempt()
-            except wire.CallFailed as failure:
-                asked = failure.retry_after or 0.0
+            except CallFailed as failure:
+                if remedied := remedies.remedy(self.request, failure):
+                    self.request = remedied
+                    continue
+                attempt, asked = attempt + 1, failure.retry_after or 0.0
                 last = attempt >= settings.attempts or asked > _LONGEST_RETRY_AFTER
                 if last or not failure.transient:
                     raise self._unavailable(failure, attempt) from None
@@ -131,15 +138,11 @@ class DirectCall:
     async def _attempt(self) -> Reply:
         return await wire.send(self.model, self.request)
 
-    def _unavailable(self, failure: wire.CallFailed, attempts: int) -> wire.ModelUnavailable:
-        identity, advice = self.model.identity, "Try again later"
-        if not failure.transient:
-            advice = "Check the model's name, its key and the [models] settings"
-        elif failure.retry_after:
-            advice = f"Try again in {failure.retry_after:.0f} seconds"
-        return wire.ModelUnavailable(
+    def _unavailable(self, failure: CallFailed, attempts: int) -> ModelUnavailable:
+        identity = self.model.identity
+        return ModelUnavailable(
             f"{identity.name} at {identity.destination} gave no reply in "
-            f"{counted(attempts, 'attempt')} ({failure}). {advice}."
+            f"{counted(attempts, 'attempt')} ({failure}). {failure.advice}."
         )
 
 
@@ -190,7 +193,7 @@ class RecordedCall(DirectCall):
         entry = await self._started(key)
         try:
             reply = await wire.send(self.model, self.request)
-        except wire.CallFailed as failure:
+        except CallFailed as failure:
             self._spending.add(failure.usage)
             result = to_json({"usage": failure.usage.model_dump()}).decode()
             await ledger.write(replace(entry, status="invalid", result=result, error=str(failure)))

@@ -1,13 +1,13 @@
-"""How much a model's requests and replies may hold, where the settings do not say."""
+"""How much a model may be sent and may reply, where the settings do not say."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from paraph.models.messages import Identity
+from paraph.models.messages import Identity, Reply, count_tokens
 from paraph.settings import Models
 
-REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
+_REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
 """The names that LangChain's classes give to the limit on a reply."""
 
 _REPLY = 8000
@@ -17,6 +17,7 @@ _REPLY_WITH_REASONING = 32_000
 _REASONS = re.compile(
     r"gpt-([5-9]|[1-9]\d(?!-turbo))(?!.*-chat)|o[1-9]\b|claude-[a-z]+-\d|gemini-(2\.5|[3-9])"
 )
+_LEAST_REPLY, _MOST_REPLY = 4000, 64_000
 _UNKNOWN_ROOM = 100_000
 _MARGIN = 0.8
 """The share of a window that is used, since `count_tokens` is only an estimate."""
@@ -31,14 +32,39 @@ def reply_tokens(name: str, settings: Models) -> int:
     return _REPLY_WITH_REASONING if reasons else _REPLY
 
 
+def with_longer_reply(identity: Identity, reply: Reply) -> Identity:
+    """Raise a limit that Paraph chose, if reasoning used up most of it before the answer ended."""
+    if not identity.reply_may_vary or reply.ending != "cut_off":
+        return identity
+    limit = identity.settings["max_tokens"]
+    if count_tokens(reply.message.text.rpartition("</think>")[2]) > limit // 2:
+        return identity
+    return identity.with_settings(max_tokens=min(4 * limit, _MOST_REPLY))
+
+
+def with_shorter_reply(identity: Identity) -> Identity | None:
+    """Halve a limit that Paraph chose and the model refused. Return None if it can go no lower."""
+    if not identity.reply_may_vary or identity.settings["max_tokens"] <= _LEAST_REPLY:
+        return None
+    return identity.with_settings(max_tokens=identity.settings["max_tokens"] // 2)
+
+
+def concurrency(identity: Identity, settings: Models) -> int:
+    """Ollama serves one request at a time, and those that wait in its queue would time out."""
+    is_set = "concurrency" in settings.model_fields_set
+    return 1 if identity.at_ollama and not is_set else settings.concurrency
+
+
 def room(identity: Identity, settings: Models, profile: Mapping[str, Any]) -> int:
     """Return the most tokens that one request may hold."""
     if "prompt_tokens" in settings.model_fields_set:
         return settings.prompt_tokens
-    if window := identity.settings.get("num_ctx") or profile.get("max_input_tokens"):
-        limit = max(identity.settings.get(name) or 0 for name in REPLY_OPTIONS)
+    # Ollama drops what does not fit without a word, so only its own setting tells its window.
+    known = None if identity.at_ollama else profile.get("max_input_tokens")
+    if window := identity.settings.get("num_ctx") or known:
+        limit = max(identity.settings.get(name) or 0 for name in _REPLY_OPTIONS)
         reply = min(limit if limit > 0 else _REPLY, window // 2)
         return max(1, int((window - reply) * _MARGIN))
-    # These refuse a request that is too long. Ollama would drop some of it without a word.
+    # These refuse a request that is too long, and the caller can then send less.
     refuses = identity.provider in ("openai", "anthropic", "scripted") or identity.hosted
-    return _UNKNOWN_ROOM if refuses and identity.provider != "ollama" else settings.prompt_tokens
+    return _UNKNOWN_ROOM if refuses and not identity.at_ollama else settings.prompt_tokens

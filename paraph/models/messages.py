@@ -3,7 +3,7 @@
 import ipaddress
 import json
 import re
-from typing import Any, Literal
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -14,6 +14,15 @@ _TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\s{2,16}|[^ ]")
 """The one estimate of tokens. It needs no tokenizer, so every model and every replay shares it."""
 _FRAMING = 8
 """The tokens that a chat template puts around one message."""
+
+AZURE = "azure-openai-chat"
+"""LangChain's name for the provider of `AzureChatOpenAI`."""
+OPENAI_PROTOCOL = ("openai", AZURE)
+_OLLAMAS_PORT = ":11434"
+_GPT = re.compile(r"gpt-(\d)(?:\.(\d{1,2}))?(?!\d)")
+_ONLY_ON_RESPONSES = re.compile(r"gpt-daybreak|(gpt-5[.\d]*|o\d)-pro|(gpt-5[.\d]*-)?codex")
+_SIGNED_BLOCKS = ("thinking", "redacted_thinking")
+_OPAQUE = ("signature", "encrypted_content", "data", "extras")
 
 
 def count_tokens(text: str) -> int:
@@ -57,6 +66,19 @@ class Identity(StoredModel):
     """See `context_room`. An identity without it is the first release's, and keeps its rules."""
     without_tools: bool = _unless_empty(False)
     """True if `consult` offers it no tools, whatever it is given."""
+    reply_may_vary: bool = _unless_empty(False)
+    """True if Paraph chose the limit on a reply, and so may fit it to the model."""
+    left_out: tuple[str, ...] = _unless_empty(())
+    """The fields of a model object that `settings` cannot hold."""
+
+    @property
+    def is_first_release(self) -> bool:
+        return self.room is None
+
+    @property
+    def why_not_rebuildable(self) -> str:
+        """The end of a sentence that says so. It is empty if the object's class is the reason."""
+        return f", as a run cannot store its {', '.join(self.left_out)}" if self.left_out else ""
 
     @property
     def context_room(self) -> int:
@@ -65,8 +87,31 @@ class Identity(StoredModel):
 
     @property
     def keyed(self) -> "Identity":
-        """What goes into a call's key. The room is left out, as an upgraded client may move it."""
-        return self.model_copy(update={"room": None})
+        """What goes into a call's key: not what an upgraded client or a callback would change."""
+        if self.is_first_release:
+            return self
+        return self.model_copy(update={"room": None, "left_out": (), "rebuildable": False})
+
+    def with_settings(self, **settings: Any) -> Self:
+        return self.model_copy(update={"settings": self.settings | settings})
+
+    @property
+    def gpt_version(self) -> tuple[int, int]:
+        """(5, 6) for `gpt-5.6-terra`, and (0, 0) for a model of any other family."""
+        found = _GPT.match(self.name.partition(":")[2])
+        return (int(found[1]), int(found[2] or 0)) if found else (0, 0)
+
+    @property
+    def needs_responses(self) -> bool:
+        """Whether OpenAI's chat endpoint refuses this model, at least when it has tools."""
+        only_there = _ONLY_ON_RESPONSES.match(self.name.partition(":")[2])
+        return self.provider in OPENAI_PROTOCOL and bool(only_there or self.gpt_version >= (5, 4))
+
+    @property
+    def at_ollama(self) -> bool:
+        """Whether Ollama serves it, by its own protocol or at its usual port by another."""
+        host = urlsplit(self.endpoint or "").netloc
+        return self.provider == "ollama" or host.endswith(_OLLAMAS_PORT)
 
     @property
     def at_openai(self) -> bool:
@@ -137,9 +182,30 @@ class Message(StoredModel):
 
     @property
     def tokens(self) -> int:
-        said = self.text if self.blocks is None else json.dumps(self.blocks, ensure_ascii=False)
+        """A signature is not counted: it is long, and is not text that the model reads."""
+        said = self.text
+        if self.blocks is not None:
+            said = json.dumps([*map(_readable, self.blocks)], ensure_ascii=False)
+        said += str(self.extras.get("reasoning_content", ""))
         asked = "".join(f"{call.id} {call.name} {call.args}" for call in self.tool_calls)
         return _FRAMING + count_tokens(f"{said}{asked}{self.tool_call_id or ''}")
+
+    def unsigned(self) -> Self:
+        """Return it without the reasoning that is void once an earlier message has changed."""
+        if not self.blocks:
+            return self
+        kept = [
+            block
+            for block in self.blocks
+            if not (isinstance(block, dict) and block.get("type") in _SIGNED_BLOCKS)
+        ]
+        return self.model_copy(update={"blocks": kept or None})
+
+
+def _readable(block: Any) -> Any:
+    if not isinstance(block, dict):
+        return block
+    return {name: value for name, value in block.items() if name not in _OPAQUE}
 
 
 class Request(StoredModel):
@@ -176,6 +242,12 @@ class Usage(StoredModel):
     seconds: float = 0.0
     estimated: bool = False
     """True if a provider gave no count of tokens, so that ours was used."""
+    cached_tokens: int = _unless_empty(0)
+    """Those of the input tokens that the provider read from its cache."""
+    cache_write_tokens: int = _unless_empty(0)
+    """Those of the input tokens that it wrote to its cache."""
+
+    __left_out_if_empty__ = ("cached_tokens", "cache_write_tokens")
 
     @classmethod
     def of_result(cls, result: str | None) -> "Usage":
@@ -194,10 +266,13 @@ class Usage(StoredModel):
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
             seconds=self.seconds + other.seconds,
             estimated=self.estimated or other.estimated,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
         )
 
 
-Ending = Literal["complete", "cut_off", "refused", "too_long"]
+Ending = Literal["complete", "cut_off", "refused", "too_long", "filtered"]
+"""The last two are for a request that the provider turned away."""
 
 
 class Reply(StoredModel):

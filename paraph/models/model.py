@@ -1,57 +1,20 @@
 """A chat model as Paraph uses it: an identity, a price, and a client made when first needed."""
 
-import importlib
 import json
 import os
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from paraph import processes
 from paraph.engine.context import in_node, node_context
 from paraph.errors import InvalidInput
-from paraph.models import limits
-from paraph.models.messages import Identity
+from paraph.models import clients, limits
+from paraph.models.describing import described, described_whole
+from paraph.models.messages import AZURE, Identity
 from paraph.settings import Models, load_settings, model_name
-from paraph.state.codec import canonical, digest, plain
 from paraph.state.text import one_line
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-
-
-class _Provider(NamedTuple):
-    class_name: str
-    default_url: str
-    url_variables: tuple[str, ...]
-    key_variable: str | None
-
-
-_PROVIDERS = {
-    "openai": _Provider(
-        "ChatOpenAI",
-        "https://api.openai.com/v1",
-        ("OPENAI_API_BASE", "OPENAI_BASE_URL"),
-        "OPENAI_API_KEY",
-    ),
-    "anthropic": _Provider(
-        "ChatAnthropic",
-        "https://api.anthropic.com",
-        ("ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"),
-        "ANTHROPIC_API_KEY",
-    ),
-    "ollama": _Provider("ChatOllama", "http://localhost:11434", ("OLLAMA_HOST",), None),
-}
-
-# The attributes that shape a reply. They are listed, so that no key or header reaches the record.
-SHAPING = (
-    *("temperature", "top_p", "top_k", "seed", "stop", "stop_sequences", "verbosity"),
-    *("max_tokens", "max_output_tokens", "num_predict", "num_ctx", "use_responses_api"),
-    *("reasoning", "reasoning_effort", "thinking", "output_config"),
-    *("presence_penalty", "frequency_penalty", "repeat_penalty"),
-)
-_FREE_FORM = ("model_kwargs", "extra_body")
 
 
 class Model:
@@ -71,32 +34,35 @@ class Model:
         if isinstance(model, Identity):
             return cls(model, settings)
         require_model(model)
+        given = None if isinstance(model, str) else model
+        if not (in_node() and node_context().run.edition == 1):
+            return cls(_identity_of(model, settings), settings, given)
         # A node makes its model each time that it runs, and must find its recorded calls again.
-        as_first_release = in_node() and node_context().run.edition == 1
         if isinstance(model, str):
-            if as_first_release:
-                return cls(_named(model, settings, settings.reply_tokens), settings)
-            identity = _named(model, settings, limits.reply_tokens(model, settings))
-            if identity.provider == "ollama":  # Its context was made to fit the prompt.
-                return cls(_with_room(identity, settings, settings.prompt_tokens), settings)
-            room = limits.room(identity, settings, _profile(model))
-            return cls(_with_room(identity, settings, room), settings)
-        identity = described(model, settings)
-        if not as_first_release:
-            room = limits.room(identity, settings, model.profile or {})
-            identity = _with_room(identity, settings, room)
-        return cls(identity, settings, model)
+            return cls(_named(model, settings, settings.reply_tokens), settings)
+        return cls(described(model, settings), settings, given)
 
     @classmethod
     def from_json(cls, identity: bytes) -> "Model":
         """Rebuild a model from `identity.model_dump_json()`, with the running node's settings."""
         return cls.of(Identity.model_validate_json(identity))
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
-        """Return the cost of a call, or None if the settings give no price."""
+    def cost(
+        self, input_tokens: int, output_tokens: int, cached: int = 0, cache_writes: int = 0
+    ) -> float | None:
+        """Return the cost of a call, or None if the settings give no price.
+
+        `cached` and `cache_writes` are parts of `input_tokens`.
+        """
         if (price := self.settings.prices.get(self.identity.name)) is None:
             return None
-        return (input_tokens * price.input + output_tokens * price.output) / 1e6
+        parts = (
+            (max(input_tokens - cached - cache_writes, 0), price.input),
+            (cached, price.cached_input),
+            (cache_writes, price.cache_write),
+            (output_tokens, price.output),
+        )
+        return sum(count * (price.input if rate is None else rate) for count, rate in parts) / 1e6
 
     def client(self) -> "BaseChatModel":
         """Return the LangChain client. Raise InvalidInput if an extra or a key is missing."""
@@ -105,26 +71,29 @@ class Model:
         identity = self.identity
         if not identity.rebuildable or identity.endpoint is None:
             raise InvalidInput(
-                f"The model {identity.name} was given as an object that Paraph cannot rebuild. "
+                f"The model {identity.name} was given as an object that Paraph cannot rebuild"
+                f"{identity.why_not_rebuildable}. "
                 "Resume the run in the process that gave it, or name another model."
             )
-        provider = _PROVIDERS[identity.provider]
+        provider = clients.PROVIDERS[identity.provider]
         # Unlike the endpoint, this URL may hold a password.
-        url = _url(identity.provider, self.settings)
+        url = clients.url_of(identity.provider, self.settings)
         key, wanted = os.environ.get(provider.key_variable or ""), provider.key_variable
-        if _public(url) != identity.endpoint:  # This process's key is for another server.
+        is_azure = identity.provider == AZURE
+        if clients.public(url) != identity.endpoint:  # This process's key is for another server.
             url, key = identity.endpoint, None
-            wanted = f"{wanted}, and models.{identity.provider}_url to {url}"
-        if provider.key_variable and not key and url == provider.default_url:
+            setting = provider.url_variables[0] if is_azure else f"models.{identity.provider}_url"
+            wanted = f"{wanted}, and {setting} to {url}"
+        if provider.key_variable and not key and (is_azure or url == provider.default_url):
             raise InvalidInput(f"{identity.name} needs a key. Set {wanted}.")
         options = json.dumps(identity.settings)
         # We and the providers' packages all cache clients by their time-out. A forked child must
         # not be handed its parent's, with sockets on which it could read another tenant's reply.
         timeout = self.settings.timeout_seconds + processes.generation() / 1e6
-        clients = node_context().kept(_build, dict) if in_node() else self._clients
-        if (recipe := (identity.name, options, url, key, timeout)) not in clients:
-            clients[recipe] = _build(*recipe)
-        return clients[recipe]
+        made = node_context().kept(clients.build, dict) if in_node() else self._clients
+        if (recipe := (identity.name, options, url, key, timeout)) not in made:
+            made[recipe] = clients.build(*recipe)
+        return made[recipe]
 
 
 ModelLike: TypeAlias = "Model | Identity | str | BaseChatModel"
@@ -155,18 +124,21 @@ def require_model(model: object) -> None:
         )
 
 
-def _with_room(identity: Identity, settings: Models, room: int) -> Identity:
-    return identity.model_copy(update={"room": room, "without_tools": not settings.tools})
-
-
-@lru_cache(maxsize=64)
-def _profile(name: str) -> Mapping[str, Any]:
-    """Return what LangChain knows of a model, or nothing if its client is not installed."""
-    try:
-        chat = _build(name, "{}", _PROVIDERS[name.partition(":")[0]].default_url, None, 1)
-    except InvalidInput:
-        return {}
-    return chat.profile or {}
+def _identity_of(model: "str | BaseChatModel", settings: Models) -> Identity:
+    if not isinstance(model, str):
+        identity = described_whole(model, settings)
+        room = limits.room(identity, settings, model.profile or {})
+        return identity.model_copy(update={"room": room, "without_tools": not settings.tools})
+    identity = _named(model, settings, limits.reply_tokens(model, settings))
+    if identity.at_ollama or "prompt_tokens" in settings.model_fields_set:
+        room = settings.prompt_tokens
+    else:
+        room = limits.room(identity, settings, clients.profile(model))
+    # Ollama's context is made to fit the prompt and the reply, and a change would reload the model.
+    may_vary = not identity.at_ollama and "reply_tokens" not in settings.model_fields_set
+    return identity.model_copy(
+        update={"room": room, "without_tools": not settings.tools, "reply_may_vary": may_vary}
+    )
 
 
 def _named(name: str, settings: Models, reply_tokens: int) -> Identity:
@@ -180,76 +152,9 @@ def _named(name: str, settings: Models, reply_tokens: int) -> Identity:
         options["temperature"] = settings.temperature
     return Identity(
         name=name,
-        endpoint=_public(_url(provider, settings)),
+        endpoint=clients.public(clients.url_of(provider, settings)),
         settings=options,
         prompt_tokens=settings.prompt_tokens,
         enforce_schema=settings.enforce_schema,
         rebuildable=True,
     )
-
-
-def described(chat: Any, settings: Models) -> Identity:
-    """Return the identity of a LangChain model that was given as an object."""
-    classes = [kind.__name__ for kind in type(chat).__mro__]
-    known = next((name for name, p in _PROVIDERS.items() if p.class_name in classes), None)
-    options = plain(_attributes(chat, SHAPING))
-    if free_form := _attributes(chat, _FREE_FORM):
-        options["other_sha256"] = digest(canonical(free_form))
-    model = _first(chat, "model_name", "model", "model_id", "deployment_name") or classes[0]
-    url = _first(chat, "azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url")
-    if known and not url:  # The object read the environment, not our settings.
-        url = _url(known, Models())
-    return Identity(
-        name=f"{known or chat._llm_type}:{model}",
-        endpoint=_public(url) if url else None,
-        settings=options,
-        prompt_tokens=settings.prompt_tokens,
-        enforce_schema=settings.enforce_schema,
-        rebuildable=bool(known and _PROVIDERS[known].class_name == classes[0] and not free_form),
-    )
-
-
-def _attributes(chat: Any, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(chat, name, None)) not in (None, {})}
-
-
-def _first(chat: Any, *names: str) -> str | None:
-    return next((v for v in _attributes(chat, names).values() if isinstance(v, str)), None)
-
-
-def _url(provider: str, settings: Models) -> str:
-    known = _PROVIDERS[provider]
-    named = (getattr(settings, f"{provider}_url"), *map(os.environ.get, known.url_variables))
-    url: str = next(filter(None, named), known.default_url)
-    if provider == "ollama" and "://" not in url:  # as OLLAMA_HOST is often written
-        return f"http://{url}" if ":" in url else f"http://{url}:11434"
-    return url
-
-
-def _public(url: str) -> str:
-    """Return the URL without its password and query."""
-    parts = urlsplit(url if "://" in url else f"http://{url}")
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
-
-
-def _build(name: str, options: str, url: str, key: str | None, timeout: float) -> "BaseChatModel":
-    provider, _, model = name.partition(":")
-    try:
-        module = importlib.import_module(f"langchain_{provider}")
-    except ImportError:
-        raise InvalidInput(
-            f"The client for {name} is not installed. Run: pip install 'paraph[{provider}]'"
-        ) from None
-    # The clients' own retries would be calls that the record lacks.
-    ours: dict[str, Any] = {"api_key": key or "none", "timeout": timeout, "max_retries": 0}
-    if provider == "ollama":
-        ours = {"client_kwargs": {"timeout": timeout, "event_hooks": {"response": [_keep_headers]}}}
-    kind = getattr(module, _PROVIDERS[provider].class_name)
-    chat: BaseChatModel = kind(model=model, base_url=url, **ours, **json.loads(options))
-    return chat
-
-
-def _keep_headers(response: Any) -> None:
-    """Raise httpx's error, because the Ollama client's own error drops Retry-After."""
-    if response.is_error and "retry-after" in response.headers:
-        response.raise_for_status()

@@ -27,8 +27,10 @@ from paraph.engine.queries.ledger import LedgerEntry
 from paraph.models import continuing, wire
 from paraph.models.calls import Spending, require_budget, require_no_refusal
 from paraph.models.continuing import Earlier
+from paraph.models.describing import SHAPING, described
+from paraph.models.failures import CallFailed, without_secrets
 from paraph.models.messages import Request
-from paraph.models.model import SHAPING, Model, described
+from paraph.models.model import Model
 from paraph.state.codec import Unstorable, digest, plain, to_json
 
 _RECENT = 8
@@ -68,7 +70,7 @@ class OwnCall:
         settings = self._context.settings.models
         identity = described(chat, settings)
         bound = {n: plain(options[n]) for n in _RECORDED_OPTIONS if options.get(n) is not None}
-        identity = identity.model_copy(update={"settings": identity.settings | bound})
+        identity = identity.with_settings(**bound)
         self._model, self._messages = Model(identity, settings), [*map(_as_stored, messages)]
         self._identities = [*map(to_json, self._messages)]
         offered = plain(list(options.get("tools") or ()))
@@ -217,11 +219,9 @@ class OwnCall:
         )
 
     async def _failed(self, entry: LedgerEntry, error: Exception) -> Passing:
-        failure = wire.CallFailed(error, time.monotonic() - self._began)
+        failure = CallFailed(error, time.monotonic() - self._began)
         record = await self._calling.exception_record(entry.key, error)
-        result = wire.without_secrets(
-            to_json(record | {"usage": failure.usage.model_dump()}).decode()
-        )
+        result = without_secrets(to_json(record | {"usage": failure.usage.model_dump()}).decode())
         self._spending.add(failure.usage)
         await self._write(replace(entry, status="invalid", result=result, error=str(failure)))
         return Passing(error)

@@ -70,7 +70,7 @@ class Transcripts:
         and the log. No tool is run, and nothing in the run changes.
         """
         from paraph.engine import langchain_tracing
-        from paraph.models import wire
+        from paraph.models import failures, wire
 
         actor = Actor.of(actor)
         row = self._row(thread_id, number)
@@ -97,7 +97,7 @@ class Transcripts:
             with ThreadPoolExecutor(1) as thread:  # the caller's own loop may be running
                 reply = thread.submit(send).result()
             entry = replace(entry, status="done", result=reply.stored())
-        except wire.CallFailed as failure:
+        except failures.CallFailed as failure:
             entry = replace(entry, status="invalid", error=str(failure))
         self._record(thread_id, entry, origin)
         return next(_call(row) for row in self._rows(thread_id) if row["key"] == entry.key)
@@ -133,6 +133,7 @@ def _changed(request: Request, number: int | None, text: str | None) -> Request:
         raise InvalidInput(f"Give a message from 1 to {len(messages)}, and its new text.")
     change = {"text": sendable(text), "blocks": None}
     messages[number - 1] = messages[number - 1].model_copy(update=change)
+    messages[number:] = (later.unsigned() for later in messages[number:])
     return request.model_copy(update={"messages": tuple(messages)})
 
 

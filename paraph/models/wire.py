@@ -1,54 +1,32 @@
-"""One call through a LangChain client, and what its failures mean."""
+"""One call through a LangChain client."""
 
 import asyncio
-import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, cast
 
-from langchain_core import exceptions
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
 from paraph.engine.langchain_tracing import is_tracing, untraced
-from paraph.errors import InvalidInput, ParaphError
-from paraph.models.messages import Ending, Message, Reply, Request, ToolCall, Usage
+from paraph.errors import InvalidInput
+from paraph.models import limits
+from paraph.models.failures import CallFailed
+from paraph.models.messages import AZURE, Ending, Identity, Message, Reply, Request, ToolCall, Usage
 from paraph.models.model import Model
-from paraph.retry_after import retry_after
 from paraph.state.codec import digest, plain
-from paraph.state.text import one_line
 
 _ENDINGS: dict[str, Ending] = {
     **dict.fromkeys(("length", "max_tokens", "max_output_tokens"), "cut_off"),
     "model_context_window_exceeded": "cut_off",
     **dict.fromkeys(("refusal", "content_filter", "safety"), "refused"),
+    **dict.fromkeys(("prohibited_content", "blocklist", "spii", "content_filtered"), "refused"),
 }
-_SECRET = re.compile(r"\bsk-[\w*-]+|(?<=://)[^/\s@\x22\\]+(?=@)")
-
-
-def without_secrets(stored: str) -> str:
-    """Return JSON without what looks like a key, as a provider's error may quote one."""
-    return _SECRET.sub("...", stored)
-
-
-class ModelUnavailable(ParaphError):
-    """A model's provider failed or refused the request. Finished calls are kept."""
-
-
-class CallFailed(Exception):
-    """A call got no reply. It is `transient` if another attempt may succeed."""
-
-    def __init__(self, error: BaseException, seconds: float) -> None:
-        said = f"{type(error).__name__}: {error}".removesuffix(": ")
-        super().__init__(one_line(_SECRET.sub("…", said), 400))
-        response = getattr(error, "response", None)
-        status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
-        refused = isinstance(status, int) and 400 <= status < 500 and status not in (408, 409, 429)
-        self.transient = not refused and getattr(error, "code", None) != "insufficient_quota"
-        self.retry_after = retry_after(getattr(response, "headers", None) or {})
-        self.usage = Usage(seconds=seconds)
+_TURNED_AWAY = "paraph_turned_away"
+"""The key under which a reply's metadata holds the ending of a request that was refused."""
+_NO_TOOL = {"anthropic": {"type": "none"}, AZURE: "none"}
 
 
 async def send(model: Model, request: Request) -> Reply:
@@ -60,8 +38,9 @@ async def send(model: Model, request: Request) -> Reply:
         async with asyncio.timeout(model.settings.timeout_seconds):
             answer = await _in_thread(invoke)
     except Exception as error:
-        if (salvaged := _reply_in(error)) is None:
-            raise CallFailed(error, time.monotonic() - began) from None
+        failure = CallFailed(error, time.monotonic() - began)
+        if (salvaged := _reply_in(error) or _refusal_in(failure, request)) is None:
+            raise failure from None
         answer = salvaged
     return reply_of(model, answer, time.monotonic() - began, lambda: request.tokens)
 
@@ -71,15 +50,22 @@ def reply_of(model: Model, answer: AIMessage, seconds: float, estimate: Callable
     message, ending = _message_of(answer), _ending_of(answer)
     counts = answer.usage_metadata
     sent, received = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
-    if estimated := not sent and ending != "too_long":
+    if estimated := not sent and ending not in ("too_long", "filtered"):
         sent, received = estimate(), message.tokens
+    details: Mapping[str, Any] = (counts and counts.get("input_token_details")) or {}
+    # A service tier goes before these names, and Anthropic's writes are named by their lifetime.
+    cached = sum(n or 0 for name, n in details.items() if name.endswith("cache_read"))
+    writes = ("cache_creation", "5m_input_tokens", "1h_input_tokens")
+    written = sum(n or 0 for name, n in details.items() if name.endswith(writes))
     usage = Usage(
         calls=1,
         input_tokens=sent,
         output_tokens=received,
-        cost=model.cost(sent, received),
+        cost=model.cost(sent, received, cached, written),
         seconds=seconds,
         estimated=estimated,
+        cached_tokens=cached,
+        cache_write_tokens=written,
     )
     served_by = answer.response_metadata.get("model_name")
     served_by = served_by and str(served_by)
@@ -107,6 +93,12 @@ def _in_thread(invoke: Callable[[], AIMessage]) -> "asyncio.Future[AIMessage]":
 def _prepared(chat: BaseChatModel, request: Request) -> Callable[[], AIMessage]:
     provider, schema = request.model.provider, request.output_schema
     options: dict[str, Any] = {}
+    if any(kind.__name__ in ("ChatOpenAI", "AzureChatOpenAI") for kind in type(chat).__mro__):
+        from paraph.models import openai_chat  # Its package is an extra.
+
+        chat = openai_chat.adapted(chat, request)
+    elif request.model.reply_may_vary:
+        options["max_tokens"] = request.model.settings["max_tokens"]
     if schema and provider == "openai":
         form = {"name": "answer", "strict": True, "schema": schema}
         options["response_format"] = {"type": "json_schema", "json_schema": form}
@@ -114,29 +106,33 @@ def _prepared(chat: BaseChatModel, request: Request) -> Callable[[], AIMessage]:
         options["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
     elif schema and provider == "ollama":
         options["format"] = schema
-    if request.tools and not request.may_call_tools and provider == "anthropic":
-        options["tool_choice"] = {"type": "none"}
+    if request.tools and not request.may_call_tools and provider in _NO_TOOL:
+        options["tool_choice"] = _NO_TOOL[provider]
     try:
         bound = chat.bind_tools(list(request.tools)) if request.tools else chat
     except NotImplementedError:
         raise InvalidInput(
-            f"The model {request.model.name} cannot call tools. Use another, or give it none."
+            f"The model {request.model.name} cannot call tools. Set models.tools = false."
         ) from None
     if request.prefix and request.model.at_openai:
         options["prompt_cache_key"] = digest(request.prefix[-1].text.encode())[:32]
     messages = [_for_client(message) for message in request.messages]
     if end := len(request.prefix):
         shared, own = request.messages[end - 1 : end + 1]
-        messages[end - 1 : end + 1] = [_joined(shared.text, own.text, provider)]
+        messages[end - 1 : end + 1] = [_joined(shared.text, own.text, request.model)]
     return lambda: bound.invoke(messages, **options)
 
 
-def _joined(prefix: str, rest: str, provider: str) -> HumanMessage:
+def _joined(prefix: str, rest: str, identity: Identity) -> HumanMessage:
     """Make one message of the two, as some chat templates refuse two user messages in a row."""
-    if provider != "anthropic":
+    if identity.provider == "anthropic":
+        mark = {"cache_control": {"type": "ephemeral"}}
+    elif identity.at_openai and identity.gpt_version >= (5, 6):
+        # Earlier models find a shared prefix for themselves, and do not take this field.
+        mark = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+    else:
         return HumanMessage(f"{prefix}\n\n{rest}")
-    marked = {"type": "text", "text": prefix, "cache_control": {"type": "ephemeral"}}
-    return HumanMessage([marked, {"type": "text", "text": rest}])
+    return HumanMessage([{"type": "text", "text": prefix, **mark}, {"type": "text", "text": rest}])
 
 
 def _for_client(message: Message) -> BaseMessage:
@@ -151,11 +147,18 @@ def _for_client(message: Message) -> BaseMessage:
     )
 
 
+def _refusal_in(failure: CallFailed, request: Request) -> AIMessage | None:
+    """Return a refusal of this text alone as a reply, so that it is recorded and fails no run."""
+    if "filter" in failure.causes:
+        return AIMessage(str(failure), response_metadata={_TURNED_AWAY: "filtered"})
+    may_yet_fit = "reply_limit" in failure.causes and limits.with_shorter_reply(request.model)
+    if "too_long" in failure.causes and not may_yet_fit:
+        return AIMessage("", response_metadata={_TURNED_AWAY: "too_long"})
+    return None
+
+
 def _reply_in(error: Exception) -> AIMessage | None:
     """Recover the reply from an error. Clients raise for some replies that were billed."""
-    code = getattr(error, "code", None)
-    if isinstance(error, exceptions.ContextOverflowError) or code == "context_length_exceeded":
-        return AIMessage("", response_metadata={"too_long": True})
     reasons = {
         "LengthFinishReasonError": "length",
         "ContentFilterFinishReasonError": "refusal",
@@ -172,6 +175,9 @@ def _reply_in(error: Exception) -> AIMessage | None:
                 "input_tokens": used.prompt_tokens,
                 "output_tokens": used.completion_tokens,
                 "total_tokens": used.total_tokens,
+                "input_token_details": {
+                    "cache_read": getattr(used.prompt_tokens_details, "cached_tokens", 0) or 0
+                },
             }
     return answer
 
@@ -206,8 +212,8 @@ def _message_of(answer: AIMessage) -> Message:
 
 def _ending_of(answer: AIMessage) -> Ending:
     facts = answer.response_metadata
-    if facts.get("too_long"):
-        return "too_long"
+    if turned_away := facts.get(_TURNED_AWAY):
+        return cast(Ending, turned_away)
     blocks = [block for block in answer.content if isinstance(block, dict)]
     if answer.additional_kwargs.get("refusal") or any("refusal" in block for block in blocks):
         return "refused"

@@ -21,7 +21,7 @@ from paraph.engine.waiting import AtGate, RunGates
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRequest, GateRow
 from paraph.history import differences
-from paraph.models.wire import ModelUnavailable
+from paraph.models.failures import ModelUnavailable
 from paraph.replay import queries
 from paraph.replay.record import Leg, Milestone, Place, Record, head_at, place_of
 from paraph.runs.events import EventBody

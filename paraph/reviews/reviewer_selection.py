@@ -40,7 +40,8 @@ class ChosenReviewer:
                 model.client()  # a missing key or extra shows before anything is stored
             elif not model.identity.rebuildable:
                 raise InvalidInput(
-                    f"A worker could not rebuild the model {model.identity.name}. "
+                    f"A worker could not rebuild the model {model.identity.name}"
+                    f"{model.identity.why_not_rebuildable}. "
                     "Name it as provider:model, or review without detaching."
                 )
         if any(model.given is not None for model in self.models):

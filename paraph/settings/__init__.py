@@ -53,6 +53,9 @@ class Price(SettingsTable):
 
     input: Amount
     output: Amount
+    cached_input: Amount | None = None
+    cache_write: Amount | None = None
+    """For input that is read from the cache, and written to it. The default is `input`."""
 
 
 class Budget(SettingsTable):
@@ -79,6 +82,7 @@ class Models(SettingsTable):
     attempts: Count = 5
     retry_seconds: Seconds = 1
     concurrency: Count = 8
+    """Where it is not set, Ollama gets one call at a time."""
     prices: dict[str, Price] = {}
     budget: Budget = Budget()
 

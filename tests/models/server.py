@@ -4,9 +4,11 @@
         model = Model.of("openai:m", server.settings())
 
 Replies are given in order, and the last from then on. One may be a function of the request's body.
-Like a provider, it refuses a request whose roles or tool results are out of order.
+Like a provider, it refuses a request whose roles or tool results are out of order, or that
+does not bring back a model's signed reasoning as the provider requires.
 """
 
+import hashlib
 import json
 import threading
 import time
@@ -29,6 +31,10 @@ class Say:
     ending: str = "complete"
     delay: float = 0
     call_id: str | None = None
+    thinks: bool = False
+    """Whether signed reasoning comes with it, in the provider's own form."""
+    usage: dict = field(default_factory=dict)
+    """More fields of the provider's count of tokens."""
 
     @property
     def text(self):
@@ -43,10 +49,15 @@ class Fail:
     delay: float = 0
 
 
+def refusal(message, status=400, **fields):
+    return Fail(status, body=json.dumps({"error": {"message": message, **fields}}))
+
+
 class ScriptedServer:
     def __init__(self, *replies):
         self.script(*replies)
-        self.requests, self.times = [], []
+        self.requests, self.times, self.paths, self.headers = [], [], [], []
+        self._signed_calls = set()
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.scripted = self
@@ -69,20 +80,38 @@ class ScriptedServer:
     def settings(self, **more):
         return Models(**self.urls | {"retry_seconds": 0.01} | more)
 
-    def answer(self, path, body):
+    def answer(self, url, headers, body):
+        path = url.partition("?")[0]
         with self._lock:
             self.requests.append(body)
             self.times.append(time.monotonic())
+            self.paths.append(url)
+            self.headers.append(headers)
             number = len(self.requests)
             reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]
-        if fault := _disorder(body["messages"]):
-            reply = Fail(400, body=json.dumps({"error": {"message": fault}}))
+        if fault := self._fault(body):
+            reply = refusal(fault)
         reply = reply(body) if callable(reply) else reply
         self._closed.wait(reply.delay)
         if isinstance(reply, Fail):
             return reply
         calls = [(reply.call_id or f"c{number}_{i}", *call) for i, call in enumerate(reply.calls)]
-        return Fail(200, body=json.dumps(_FORMS[path](reply, calls)))
+        form = next(form for end, form in _FORMS.items() if path.endswith(end))
+        if reply.thinks and calls:
+            self._signed_calls.add(calls[0][0])
+        answer = form(reply, calls, body)
+        answer.get("usage", {}).update(reply.usage)
+        return Fail(200, body=json.dumps(answer))
+
+    def _fault(self, body):
+        if "contents" in body:  # Gemini's own protocol, for which a test gives the whole reply
+            return None
+        if "input" in body:
+            return _unknown_item(body)
+        for call in (call for each in body["messages"] for call in each.get("tool_calls") or ()):
+            if call.get("id") in self._signed_calls and call.get("extra_content") != _GEMINIS:
+                return "Function call is missing a thought_signature in functionCall parts."
+        return _disorder(body["messages"]) or _void_signature(body)
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
@@ -97,7 +126,7 @@ class ScriptedServer:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        reply = self.server.scripted.answer(self.path.partition("?")[0], body)
+        reply = self.server.scripted.answer(self.path, self.headers, body)
         with suppress(ConnectionError):  # the client has timed out, or was killed
             self.send_response(reply.status)
             self.send_header("Content-Type", "application/json")
@@ -130,7 +159,54 @@ def _disorder(messages):
     return "it is not the model's turn" if waiting or last == "assistant" else None
 
 
-def _openai(reply, calls):
+def _signature(body, upto):
+    """Anthropic's covers the system prompt, the tools and every earlier message. It is long."""
+    before = json.dumps([body.get("system"), body.get("tools"), body["messages"][:upto]])
+    return hashlib.sha256(before.encode()).hexdigest() * 40
+
+
+def _void_signature(body):
+    for number, message in enumerate(body["messages"]):
+        for block in message["content"] if isinstance(message.get("content"), list) else ():
+            if block["type"] == "thinking" and block["signature"] != _signature(body, number):
+                return "Invalid `signature` in `thinking` block."
+    return None
+
+
+def _unknown_item(body):
+    """With nothing stored, the Responses endpoint knows an item only by its encrypted content."""
+    bare = (it for it in body["input"] if it["type"] == "reasoning" and not it.get(_ENCRYPTED))
+    return "Item not found." if body.get("store") is False and next(bare, None) else None
+
+
+_GEMINIS = {"google": {"thought_signature": "c2lnbmVk"}}
+_ENCRYPTED = "encrypted_content"
+
+
+def _responses(reply, calls, body):
+    output = [{"type": "reasoning", "id": "rs_1", "summary": []}] if reply.thinks else []
+    if output and f"reasoning.{_ENCRYPTED}" in body.get("include", ()):
+        output[0][_ENCRYPTED] = "c2VjcmV0" * 2000
+    if reply.text:
+        content = [{"type": "output_text", "text": reply.text, "annotations": []}]
+        output.append({"type": "message", "id": "msg_1", "role": "assistant", "content": content})
+    output += [
+        {"type": "function_call", "call_id": id, "name": name, "arguments": json.dumps(args)}
+        for id, name, args in calls
+    ]
+    is_cut = reply.ending == "cut_off"
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "model": "m-1",
+        "status": "incomplete" if is_cut else "completed",
+        "incomplete_details": {"reason": "max_output_tokens"} if is_cut else None,
+        "output": output,
+        "usage": {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT},
+    }
+
+
+def _openai(reply, calls, body):
     message = {"role": "assistant", "content": reply.text}
     if reply.ending == "refused":
         message |= {"content": None, "refusal": reply.text}
@@ -143,6 +219,8 @@ def _openai(reply, calls):
             }
             for call_id, name, args in calls
         ]
+        if reply.thinks:  # as Gemini's compatible endpoint does
+            message["tool_calls"][0]["extra_content"] = _GEMINIS
     reason = "length" if reply.ending == "cut_off" else "tool_calls" if calls else "stop"
     return {
         "id": "reply",
@@ -158,8 +236,10 @@ def _openai(reply, calls):
     }
 
 
-def _anthropic(reply, calls):
-    blocks = [{"type": "text", "text": reply.text}] if reply.text else []
+def _anthropic(reply, calls, body):
+    signature = _signature(body, len(body["messages"]))
+    blocks = [{"type": "thinking", "thinking": "", "signature": signature}] if reply.thinks else []
+    blocks += [{"type": "text", "text": reply.text}] if reply.text else []
     blocks += [{"type": "tool_use", "id": id, "name": n, "input": args} for id, n, args in calls]
     endings = {"cut_off": "max_tokens", "refused": "refusal"}
     return {
@@ -173,7 +253,7 @@ def _anthropic(reply, calls):
     }
 
 
-def _ollama(reply, calls):
+def _ollama(reply, calls, body):
     asked = [{"function": {"name": name, "arguments": args}} for _, name, args in calls]
     return {
         "model": "m-1",
@@ -185,4 +265,9 @@ def _ollama(reply, calls):
     }
 
 
-_FORMS = {"/v1/chat/completions": _openai, "/v1/messages": _anthropic, "/api/chat": _ollama}
+_FORMS = {
+    "/chat/completions": _openai,
+    "/responses": _responses,
+    "/v1/messages": _anthropic,
+    "/api/chat": _ollama,
+}

@@ -10,8 +10,8 @@ from langchain_core.tools import tool
 from pydantic import BaseModel, create_model
 
 from paraph.models import consult
-from paraph.models.conversation import Conversation, as_data
-from paraph.models.messages import Identity, Message, ToolCall
+from paraph.models.conversation import Brief, Conversation, as_data
+from paraph.models.messages import Identity, Message, Reply, ToolCall, Usage
 from paraph.models.model import Model
 from paraph.models.schemas import InvalidReply, Output
 from paraph.settings import Models
@@ -36,30 +36,44 @@ def test_old_results_give_way_while_pinned_parts_stay_and_are_rendered_afresh():
     data = {"facts": "pinned", "notes": lambda: f"read {len(pages)}"}
     assert ask(chat, limit=1100, tools=[read], data=data).value == 1
     last = chat.prompts[-1]
-    assert [m.type for m in last] == ["system", "human", *["ai", "tool"] * 4]
-    assert "pinned" in last[1].text and "read 4" in last[1].text
-    assert re.findall(r"page\d", " ".join(m.text for m in last)) == ["page2", "page3"]
+    whole = " ".join(m.text for m in last)
+    assert "pinned" in last[1].text and "read 4" in whole
+    assert re.findall(r"page\d", whole) == ["page2", "page3"]
+    assert "read 0" in chat.prompts[1][1].text and "read 1" in chat.prompts[1][-1].text
 
 
-@settings(max_examples=60)
+@settings(max_examples=60, deadline=None)
 @given(
-    st.lists(st.tuples(st.integers(0, 300), st.lists(st.integers(0, 600), max_size=3)), max_size=6),
+    st.lists(
+        st.tuples(st.integers(0, 300), st.lists(st.integers(0, 600), max_size=3), st.booleans()),
+        max_size=6,
+    ),
     st.integers(20, 1500),
 )
-def test_a_prompt_is_under_its_limit_and_in_order(turns, limit):
-    conversation = Conversation()
-    for number, (said, sizes) in enumerate(turns):
+def test_a_prompt_is_under_its_limit_in_order_and_only_appended_to_or_fresh(turns, limit):
+    conversation, note = Conversation("system", ""), 0
+    sent = conversation.messages(Brief([as_data("note", "0")], "task"), limit)
+    for number, (said, sizes, changes) in enumerate(turns if sent else ()):
         calls = [ToolCall(id=f"{number}.{i}", name="t", args={}) for i in range(len(sizes))]
         message = Message(role="assistant", text="so " * said, tool_calls=calls)
-        conversation.add_turn(message, ["né 1,\n" * size for size in sizes] or ["Again."])
-    messages = conversation.messages("system", "task", limit)
-    if messages is None:
-        assert limit < 500
-        return
-    assert sum(message.tokens for message in messages) <= limit
-    assert re.fullmatch("su(a(u|t+))*", "".join(message.role[0] for message in messages))
-    asked = [call.id for message in messages for call in message.tool_calls]
-    assert asked == [message.tool_call_id for message in messages if message.role == "tool"]
+        if calls:
+            conversation.add_results(message, [as_data("t", "né 1,\n" * size) for size in sizes])
+        else:
+            conversation.add_fault(Reply(message=message, ending="complete", usage=Usage()), "No.")
+        note += changes
+        current = as_data("note", str(note))
+        messages = conversation.messages(Brief([current], "task"), limit)
+        if messages is None:
+            assert limit < 500
+            return
+        assert sum(message.tokens for message in messages) <= limit
+        assert re.fullmatch("su(a(u|t+))*", "".join(message.role[0] for message in messages))
+        asked = [call.id for message in messages for call in message.tool_calls]
+        assert asked == [message.tool_call_id for message in messages if message.role == "tool"]
+        assert len(messages) == 2 or messages[: len(sent)] == sent
+        text = "".join(message.text for message in messages)
+        assert current in text and text.count("<data ") == text.count("</data>")
+        sent = messages
 
 
 def test_pinned_parts_that_do_not_fit_are_never_cut_or_sent():

@@ -150,7 +150,7 @@ def test_an_object_is_rebuilt_from_an_identity_that_holds_no_secret(provider):
     from langchain_openai import ChatOpenAI
 
     url = f"{provider.url.replace('//', '//me:secret@')}/v1"
-    chat = ChatOpenAI(model="m", temperature=0.5, base_url=url, default_headers={"a": "secret"})
+    chat = ChatOpenAI(model="m", temperature=0.5, base_url=url)
     stored = Model.of(chat).identity.model_dump_json()
     assert "secret" not in stored
     identity = Identity.model_validate_json(stored)

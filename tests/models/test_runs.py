@@ -134,7 +134,7 @@ def test_a_resumed_node_rebuilds_what_its_tools_changed_without_a_new_call(open_
     assert start(app).status == "failed"
     finished(app.resume("t"))
     assert (seen, len(chat.prompts)) == ([("Acme", [3])] * 2, 3)
-    assert "Acme" in chat.prompts[1][1].text
+    assert '<data name="working">\nparty: "Acme"' in chat.prompts[1][-1].text
 
 
 def test_an_outage_fails_the_run_and_every_attempt_is_on_the_record(provider, open_app):
