@@ -7,7 +7,7 @@ from typing import Any
 from paraph.models.messages import Identity, Reply, count_tokens
 from paraph.settings import Models
 
-_REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
+REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
 """The names that LangChain's classes give to the limit on a reply."""
 
 _REPLY = 8000
@@ -62,7 +62,7 @@ def room(identity: Identity, settings: Models, profile: Mapping[str, Any]) -> in
     # Ollama drops what does not fit without a word, so only its own setting tells its window.
     known = None if identity.at_ollama else profile.get("max_input_tokens")
     if window := identity.settings.get("num_ctx") or known:
-        limit = max(identity.settings.get(name) or 0 for name in _REPLY_OPTIONS)
+        limit = max(identity.settings.get(name) or 0 for name in REPLY_OPTIONS)
         reply = min(limit if limit > 0 else _REPLY, window // 2)
         return max(1, int((window - reply) * _MARGIN))
     # These refuse a request that is too long, and the caller can then send less.
