@@ -48,7 +48,7 @@ class Model:
         return cls.of(Identity.model_validate_json(identity))
 
     def cost(
-        self, input_tokens: int, output_tokens: int, cached: int = 0, cache_writes: int = 0
+        self, input_tokens: int, output_tokens: int, *, cached: int = 0, cache_writes: int = 0
     ) -> float | None:
         """Return the cost of a call, or None if the settings give no price.
 

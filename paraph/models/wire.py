@@ -61,7 +61,7 @@ def reply_of(model: Model, answer: AIMessage, seconds: float, estimate: Callable
         calls=1,
         input_tokens=sent,
         output_tokens=received,
-        cost=model.cost(sent, received, cached, written),
+        cost=model.cost(sent, received, cached=cached, cache_writes=written),
         seconds=seconds,
         estimated=estimated,
         cached_tokens=cached,

@@ -77,7 +77,8 @@ def test_a_resumed_tool_loop_rebuilds_the_block_and_repeats_no_call(open_app):
     app = open_app(one_node(node))
     assert start(app).status == "failed"
     assert finished(app.resume("t")).pad.facts == ["Zanzibar is the agent"]
-    assert ["Zanzibar" in prompt[1].text for prompt in model.prompts] == [False, True]
+    latest_blocks = (prompt[-1].text.split('<data name="working')[1] for prompt in model.prompts)
+    assert ["Zanzibar" in block for block in latest_blocks] == [False, True]
 
 
 def test_a_note_is_seen_by_its_own_run_alone(open_app):
