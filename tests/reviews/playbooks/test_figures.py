@@ -147,6 +147,7 @@ def test_a_figure_counts_only_for_the_party_that_it_binds(asked, party, reading)
         (NOTICE, "forbidden", True),
         ({"governing_law": ["Texas"]}, "forbidden", True),
         ({"phrase": ["best efforts"]}, "forbidden", False),
+        (NOTICE, "assumed", True),
         (NOTICE, "required", False),
     ],
 )

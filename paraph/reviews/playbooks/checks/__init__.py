@@ -6,7 +6,7 @@ A check decides only on wording that it can settle. Anything else is `unknown`, 
 from collections.abc import Sequence
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Doubt
+from paraph.reviews.findings import Assessment, Doubt, outcome_of
 from paraph.reviews.playbooks.checks.figures import check_figures
 from paraph.reviews.playbooks.checks.laws import check_law
 from paraph.reviews.playbooks.checks.phrases import check_phrases
@@ -36,8 +36,9 @@ def check_requirement(
     assert check
     parties = parties_meant(document, requirement, party)
     found = _check(document, Subject(check, requirement.statement, parties, forbidden), others)
-    passes_unseen = forbidden and found.reading == "absent" and not check.phrase
-    return found.doubted(_OTHER_WORDS) if passes_unseen else found
+    passes = outcome_of(found.reading, requirement.position) == "met"
+    unseen = found.reading == "absent" and not check.phrase
+    return found.doubted(_OTHER_WORDS) if passes and unseen else found
 
 
 def check_exactly(document: Document, check: Check) -> Assessment:

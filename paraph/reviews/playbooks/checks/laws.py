@@ -66,7 +66,7 @@ _NEXT_STATEMENT = re.compile(
     r"\b(?:courts?|jurisdiction|venue|jury)\b|(?:is|may|shall|will)\b)"
 )
 _ON_PROCEDURE = re.compile(r"(?i)convention|CISG|injunct|equitable")
-_OPEN_CHOICE = words(r"may|elect\w*|option|until|or (?:such|another|the laws? of)")
+_OPEN_CHOICE = words(r"may(?! arise)|elect\w*|option|until|or (?:such|another|the laws? of)")
 
 
 def check_law(document: Document, subject: Subject, others: Sequence[Document]) -> Assessment:

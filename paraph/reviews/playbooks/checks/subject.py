@@ -17,7 +17,7 @@ ACTS = {
     ),
     "pay": words(r"pay(?:s|able|ing|ments?)?|(?:un)?paid|due|settle[sd]?|remit\w*"),
     "renew": words(r"renew\w*|extend(?:s|ed)?|extensions?|rolls? over|evergreen"),
-    "end": words(r"terminat\w+|cancel\w*|ends?|stops?|opts? out|prevents?"),
+    "end": words(r"terminat\w+|cancel\w*|ends?|stops?|opts? out|prevents?|declines?"),
     "keep": words(
         r"keeps?|kept|retain\w*|retention|stor(?:e|es|ed)|held|holds?|preserv\w+|archiv\w+"
     ),

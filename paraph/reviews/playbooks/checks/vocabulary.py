@@ -34,8 +34,9 @@ _ARITHMETIC = words(
 def doubt_about_figure(document: Document, figure: Figure, subject: Subject) -> Doubt | None:
     """Return a doubt if the figure's statement has words that could change what it means."""
     start, end = figure.span
-    if figure.is_notice and subject.acts & {"renew", "end"}:
-        end = figure.reach[1]  # What follows may be a further condition of the notice.
+    if subject.is_cap or (figure.is_notice and subject.acts & {"renew", "end"}):
+        # What follows may be a lower cap, or a further condition of the notice.
+        end = figure.reach[1]
     text, own = without_idioms(figure.sentence), figure.quantity
     for each in (own, *quantities_in(figure.sentence)):
         inner = text[each.start : each.end]
