@@ -35,7 +35,8 @@ requirements:
     statement: Invoices are payable no sooner than 30 days after they are received.
     position: required
     severity: medium
-    # Code reads this one. A check can also be a `phrase` or a `governing_law`.
+    # Code reads this one. A bound can also be money, a percentage, a count or a multiple of fees,
+    # and a check can also be a `phrase` or a `governing_law`.
     check:
       about: [invoice*, pay* | paid | due]
       at_least: 30 days

@@ -86,7 +86,8 @@ def test_a_fault_is_named_with_its_line_in_the_extending_file(load, text, line, 
     assert cause in str(caught.value)
 
 
-def test_the_manuals_playbooks_are_valid(load):
-    page = (Path(__file__).parents[3] / "docs/playbooks.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("name", "count"), [("playbooks.md", 4), ("checks.md", 2)])
+def test_the_manuals_playbooks_are_valid(load, name, count):
+    page = (Path(__file__).parents[3] / "docs" / name).read_text(encoding="utf-8")
     blocks = re.findall(r"^```yaml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    assert len({load(block).name for block in blocks}) == 4
+    assert len({load(block).name for block in blocks}) == count

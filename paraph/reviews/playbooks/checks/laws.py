@@ -58,7 +58,9 @@ _BOILERPLATE = words(
     rf"(?:{_NO_EXCEPTION}[^.;,()])*(?:\(other than sections? 5-140[^()]*\))?"
     r"|(?:U\.?N\.?|United Nations|Vienna) Convention[^.;]{0,120}?(?:not apply|excluded)"
     r"|(?:as if|applicable to|as (?:they |such laws )?appl\w+ to)[^.;,]*"
-    r"|subject to(?=[^.;,]{0,60}\b(?:laws?|jurisdiction)\b)|without exception|(?:governed"
+    r"|subject to(?=[^.;,]{0,60}\b(?:laws?|jurisdiction)\b)|without (?:regard"
+    r"|reference) to [^.;,]{0,80}other jurisdictions?|was(?= negotiated| made)|without exception"
+    r"|(?:governed"
     r"|construed) (?:only|solely)"
 )
 _NEXT_STATEMENT = re.compile(
