@@ -78,6 +78,7 @@ def all_labels(text: str) -> list[Label]:
 def words_of(name: str) -> tuple[str, ...]:
     """Return a name's words, without case, punctuation, "the" or a legal form such as "Ltd"."""
     words = re.findall(r"[^\W_]+", re.sub(r"[./]", "", name.casefold()))
+    words = [word for word in words if word != "and"]
     words = words[1:] if words[:1] == ["the"] else words
     while len(words) > 1 and re.fullmatch(_FORM, words[-1]):
         words.pop()

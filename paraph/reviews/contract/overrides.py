@@ -42,7 +42,8 @@ _LIFTED_AFTER = re.compile(
     r"|(?:has|have|shall have) no (?:effect|application))"
 )
 _IN_PASSING = re.compile(
-    r"(?i)\b(?:accordance with|pursuant to|subject to|except|required by|breach of|defined in)"
+    r"(?i)\b(?:accordance with|pursuant to|subject to|except|required by|breach of|defined in"
+    r"|violation|contravention|contradiction|contrary to|compl\w+ with)"
     r"(?: \w+){0,4} $"
 )
 _YIELDS = re.compile(r"(?i)\b(?:subject (?:\w+ )?to|except|save|unless)(?: \w+){0,6} $")
@@ -88,7 +89,7 @@ _AT_WILL = re.compile(
     r"|(?:chooses|elects|decides|sees fit|wishes)\b|if any, (?:that|which))"
 )
 _NARROWED = re.compile(
-    r"(?i)\bmeans? (?:only|solely|exclusively)\b|\b(?:but only|only (?:if|where|when|once))\b"
+    r"(?i)\bmeans? (?:only|solely|exclusively)\b|\b(?:but only(?! to the extent)|only (?:if|where|when|once))\b"
     r"|\b(?:excludes?|excluding|does not include) (?:all|everything|anything)\b"
 )
 
@@ -154,9 +155,10 @@ def is_customary(document: Document, exception: Evidence, quote: Evidence, state
         titles = [title for citation in citations_in(text) for title in citation.titles]
         unusual = stems(text) - _WORDS_OF_A_USUAL_EXCEPTION - stems(" ".join([*names, *titles]))
         return bool(_USUAL_TO_A_CAP.search(text)) and not unusual
-    for subject, usual in (("confiden", _USUAL_TO_CONFIDENCE), ("assign", _USUAL_TO_ASSIGNMENT)):
+    customs = {"confiden|recipient": _USUAL_TO_CONFIDENCE, "assign": _USUAL_TO_ASSIGNMENT}
+    for subject, usual in customs.items():
         # An exception for what the law compels leaves nothing of a duty about just that.
-        if subject in statement.casefold():
+        if re.search(subject, statement, re.IGNORECASE):
             return bool(usual.search(text)) and not usual.search(statement)
     return False
 

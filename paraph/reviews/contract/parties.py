@@ -28,6 +28,7 @@ _OPENING = 30_000
 _THING = re.compile(
     r"(?i)(?:.* )?(?:agreements?|contract|amendment|addendum|date|part(?:y|ies)|information|purpose"
     r"|terms?|transactions?|representatives?|affiliates?|services?|products?|materials?|m?nda|dpa"
+    r"|mou|memorandum|marks|system"
     r"|baa|msa|cda|act|territory|project|business|schedule|exhibit|software|data|period|no\. \d+)"
 )
 _BETWEEN = re.compile(r"(?i:\b(?:between|among(?:st)?)\b|\bparties ?:|\b(?:made|into) by (?!and))")
@@ -172,7 +173,11 @@ def _company_in(text: str, *, first: bool) -> str | None:
         filler = _FILLER.match(text, start)
         at = filler.end() if filler else start
         name = COMPANY.match(text, at) or PROPER_NAME.match(text, at)
-        if name and not _THING.fullmatch(name[1]):
+        # "Elm Software" is a company, where "Software" and "Start Date" are not.
+        if name and not re.search(r"(?i)\b(?:agreement|date|parties)$", name[1]):
+            joined = text.startswith(" and ", name.end()) and not COMPANY.fullmatch(name[1])
+            if joined and (rest := COMPANY.match(text, name.end() + len(" and "))):
+                return text[at : rest.end()]
             return re.split(r" (?:AND|Registration|Reg\.)\b", name[1])[0].rstrip(",")
         if text[start : start + 4].strip().startswith(("_", "[", "..", "…")):
             break

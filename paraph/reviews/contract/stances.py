@@ -22,7 +22,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 _MODAL = r"(?:shall|will|may|must|can(?:not)?|should)"
 _ASIDE = (
     r"(?: ?\([^()]{0,200}\)|,[^;:.]{0,160}?,| (?:and|or|nor|and/or) (?:\w+ ){0,3}?(?:its|their|your"
-    r"|our|his) [^;:.]{0,120}?| nor [^;:.]{0,80}?"
+    r"|our|his) [^;:.]{0,120}?| nor [^;:.]{0,80}?|, (?:its|their) [^;:.]{0,120}?"
     r"| (?:hereby|further|also|each|both|expressly|specifically|alone|only"
     r"|therefore|irrevocably)){0,3}?"
 )
@@ -69,7 +69,8 @@ _ASIDE_ON_LIMITS = _pattern(r"(?:but )?not limited to")
 _CLAUSE_BREAK = _pattern(r";|, (?:but|while|whereas) | (?:and|but) (?=(?:the )?(?:\w+[’']s |$))")
 _ITS_LIABILITY = _pattern(r" (?:[\w,’'()/-]+ ){0,8}?liabilit(?:y|ies)\b")
 _LIABILITY_OF = _pattern(r"\bliabilit(?:y|ies) of(?: the)? $")
-_ITS_REMEDY = _pattern(r" (?:sole|only|exclusive)(?: and \w+)? remed")
+_ITS_REMEDY = _pattern(r" (?:sole|only|exclusive)(?: and \w+)? remed| remed[^.;]{0,80} limited to")
+_DUTIES_OF = _pattern(r"\b(?:obligations?|duties|undertakings?) of(?: the)? $")
 _ITS_DUTIES = _pattern(r" (?:\w+ )?(?:obligations?|duties|duty|undertakings?)\b")
 _LIFTED = _pattern(r"\bnot (?:apply|extend|cover|include)\b")
 _NOTHING_BARS = _pattern(
@@ -181,6 +182,8 @@ def _read(
         barred = _ALLOWS.search(before) and re.search(r"(?i)\b(?:not|no|nothing|nor)\b", before)
         if not barred:
             yield named, "right"
+    elif _DUTIES_OF.search(before) and _LIFTED.search(after[:_NEAR]):
+        yield named, "right"
     elif mention.possessive:
         if _ITS_REMEDY.match(after):
             yield others, "protection"

@@ -36,6 +36,10 @@ _LIKEWISE = re.compile(
     r"(?i)\b(?:the same|likewise|equally|reciprocal\w*|mutatis|vice versa|so (?:may|shall|is))\b"
 )
 _RESTRICTS = re.compile(r"(?i)\b(?:only|unless|if|except|consent|approval|subject to|provided)\b")
+_EXCEPTION = re.compile(
+    r"(?i)(?<=.{20})\b(?:but(?! not limited)|only if|except|save|provided that)\b"
+)
+_DENIAL = re.compile(r"(?i)\bnot (?:apply|extend|(?:be )?available) (?:to|for)\b|\bno such\b")
 _MOST_SIBLINGS = 40
 
 
@@ -112,9 +116,13 @@ def for_the_party(
         return _doubted(assessment, reason) if about and not {*about} & {*meant} else assessment
     quote, holders = _leading(document, assessment.evidence, requirement)
     if holders is None:
-        unclear = passes and told and _named_in(document, quote) - {*meant}
+        # "The most that we can recover" names only us, and protects only the other side.
+        harmless = {*meant} if kind in ("duty", "ban") else set()
+        unclear = passes and told and _named_in(document, quote) - harmless
         reason = f"It could not be read whether this applies to {wanted}. Check whose it is."
         return _doubted(assessment, reason) if unclear else assessment
+    if passes and told and (excepted := _excepted(document, quote, holders, kind)):
+        return assessment.doubted(excepted)
     if {*holders.names} & {*meant} or not (holders.sure or told):
         return assessment
     theirs = f"The quoted {_NOUNS[kind]} is that of {_listed(holders.names)}"
@@ -147,6 +155,8 @@ def _without_a_side(
         unread = not mentions_in(document, text) and _NAMED_ACTOR.search(text)
         reason = f"The parties could not be read, so check whose {_NOUNS[kind]} this is."
         return _doubted(assessment, reason) if unread else assessment
+    if holders and (excepted := _excepted(document, quote, holders, kind)):
+        return assessment.doubted(excepted)
     named = {*holders.names} if holders else _named_in(document, quote)
     if not named or (holders and named == everyone):
         return assessment
@@ -157,6 +167,26 @@ def _without_a_side(
     only = _listed([each.name for each in parties if each.name in named])
     whose = f"The {_NOUNS[kind]} is that of {only} alone" if holders else f"The quote names {only}"
     return _doubted(assessment, f"{whose}. Say which party we are, with --party or on upload.")
+
+
+def _excepted(document: Document, quote: Evidence, holders: Holders, kind: Kind) -> Doubt | None:
+    """Doubt a right of all the parties, if an exception beside it singles one of them out."""
+    own, texts = passages_in(document, quote), texts_of(document)
+    if kind in ("duty", "ban") or len(holders.names) < len(parties_of(document)):
+        return None
+    for index in range(own.start, min(own.stop + 1, len(texts))):
+        text = texts[index]
+        mentions = mentions_in(document, text)
+        exception = (_EXCEPTION if index in own else _DENIAL).search(text)
+        since = exception.end() if exception and index in own else 0
+        named = {m.parties[0] for m in mentions if len(m.parties) == 1 and m.start >= since}
+        if exception and len(named) == 1:
+            reason = (
+                f"An exception singles out {named.pop()}. Check that this holds for both sides."
+            )
+            evidence = () if index in own else (document.quote(document.passages[index]),)
+            return Doubt(check="party", reason=reason, evidence=evidence)
+    return None
 
 
 def _leading(

@@ -40,6 +40,10 @@ CAP = "Our liability is limited to an amount."
             "“the Seller”.",
             ["Buyer (Oak Ltd)", "Seller (Elm Ltd)"],
         ),
+        (
+            'Between Ash and Sons Ltd (the "Seller") and Elm Software ("Elm").',
+            ["Seller (Ash and Sons Ltd)", "Elm (Elm Software)"],
+        ),
         ("Customer: Oak Ltd\n\nProvider: Elm Ltd", ["Customer (Oak Ltd)", "Provider (Elm Ltd)"]),
         (
             'Between Oak Ltd ("Oak") and Elm Ltd ("Elm"), each a "Discloser" or a "Recipient".',
@@ -148,6 +152,15 @@ def test_a_name_is_followed_by_company_into_an_annex_that_swaps_the_names():
             ],
             *(KEEP, "party", "party"),
         ),
+        (
+            ["Each party may keep records. This does not apply to the Client."],
+            KEEP,
+            "party",
+            "party",
+        ),
+        (["Each party shall burn the records, save the Supplier's copy."], KEEP, "party", "party"),
+        (["The most that the Client can recover for records is £5."], CAP, "party", "party"),
+        (["The Client's remedies for records are limited to a refund."], CAP, "absent", "party"),
         (["The Supplier may keep the records. So may the Client."], KEEP, "party", "party"),
         (["The Supplier's liability for records is limited to £5."], CAP, "absent", "party"),
         (["The Client shall not be liable for records beyond £5."], CAP, "clean", "party"),

@@ -78,6 +78,7 @@ def test_the_clauses_that_a_quote_cites(words, expected):
         ("Clause 11 does not apply at sea.", "clean"),
         ("Section 1 of the Carriage Act does not apply.", "clean"),
         ("Reports under clause 1 are in writing.", "clean"),
+        ("Any act in violation of clause 1 is void.", "clean"),
         ("Clause 1 survives the end of this agreement.", "clean"),
         ('"Spill" means only a leak that the Supplier has announced.', "definition"),
         (
