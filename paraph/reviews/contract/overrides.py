@@ -89,7 +89,8 @@ _AT_WILL = re.compile(
     r"|(?:chooses|elects|decides|sees fit|wishes)\b|if any, (?:that|which))"
 )
 _NARROWED = re.compile(
-    r"(?i)\bmeans? (?:only|solely|exclusively)\b|\b(?:but only(?! to the extent)|only (?:if|where|when|once))\b"
+    r"(?i)\bmeans? (?:only|solely|exclusively)\b"
+    r"|\b(?:but only(?! to the extent)|only (?:if|where|when|once))\b"
     r"|\b(?:excludes?|excluding|does not include) (?:all|everything|anything)\b"
 )
 
