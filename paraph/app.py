@@ -444,16 +444,19 @@ class Paraph:
         answer: Any = None,
         revision: int | None = None,
         attachments: Iterable[bytes] = (),
+        accept: Iterable[str] = (),
     ) -> Gate:
         """Record a decision and schedule the run, for `resume` or a worker to carry on.
 
         The same decision by the same actor again changes nothing. Any other on a closed gate, or
         a stale `revision`, is a Conflict. `edits` replace shown fields and void earlier votes.
+        `accept` names the gate's points that the actor has looked at and accepts, such as a
+        review's findings. It is no edit.
         """
         if not isinstance(comment, str) or not isinstance(edits, Mapping | None):
             raise InvalidInput("A comment is text, and edits are a dict of the shown fields.")
-        by, files = Actor.of(actor), by_digest(attachments)
-        request = DecisionRequest(action, by, comment, edits or {}, answer, revision, files)
+        by, files, ids = Actor.of(actor), by_digest(attachments), deciding.point_ids(accept)
+        request = DecisionRequest(action, by, comment, edits or {}, answer, revision, files, ids)
         database, validate = self._engine.database, partial(validate_decision, self._engine)
         return deciding.decide(database, self.settings, self.tenant, gate_id, request, validate)
 

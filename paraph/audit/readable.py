@@ -11,7 +11,14 @@ from paraph import wording
 from paraph.audit.courses import Course
 from paraph.audit.packs import ATTACHMENTS
 from paraph.gates.history import votes_at
-from paraph.gates.remarks import EDITED, LATE, edited_drafts, particulars, with_edits_marked
+from paraph.gates.remarks import (
+    EDITED,
+    LATE,
+    edited_drafts,
+    particulars,
+    points_in_words,
+    with_edits_marked,
+)
 from paraph.hooks.export import Cell, ExportedThread, PackPart
 from paraph.models.transcripts import ModelCall
 from paraph.state.codec import plain
@@ -37,6 +44,11 @@ SHEETS = {
         "Sign-off": 11,
         "Signed by": 18,
         "Decisions": 40,
+        "In doubt": 9,
+        "Doubts": 45,
+        "Corrected by": 18,
+        "Accepted by": 18,
+        "Approved over the doubt by": 26,
     },
     "decisions": {
         "Thread": 20,
@@ -54,6 +66,8 @@ SHEETS = {
         "Comment": 60,
         "Note": 40,
         "Attachments": 66,
+        "Accepted": 30,
+        "Over doubts": 30,
     },
     "labels": {"Thread": 20, "Name": 20, "Value": 40},
     "signals": {
@@ -94,6 +108,7 @@ def templates(package: str, folder: str = "templates") -> Environment:
 
 _TEMPLATES = templates(__package__)
 _TEMPLATES.globals.update(votes_at=votes_at, particulars=particulars, EDITED=EDITED)
+_TEMPLATES.globals.update(points_in_words=points_in_words)
 _TEMPLATES.globals.update(LATE=LATE, ATTACHMENTS=ATTACHMENTS)
 
 
@@ -144,6 +159,7 @@ class ReadableThread:
                 row += [decision.actor, decision.identified_by, wording.in_utc(decision.at)]
                 row += [decision.revision, "yes" if counts else "no", ", ".join(decision.edits)]
                 row += [answer, decision.comment, note, "\n".join(decision.attachments)]
+                row += [", ".join(decision.accepted), ", ".join(decision.over_doubts)]
                 yield "decisions", row
         for sheet, cells_of_course in self._course_rows():
             yield sheet, [run.thread_id, *cells_of_course]

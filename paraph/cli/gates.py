@@ -43,6 +43,12 @@ Revision = Annotated[
 Edits = Annotated[
     str | None, typer.Option(metavar="JSON", help="Shown fields to replace: JSON or @FILE.")
 ]
+Accept = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ID", help="Accept one point, such as a review's pass in doubt. Repeatable."
+    ),
+]
 EditsAt = Callable[["Paraph", "Gate"], dict[str, Any]]
 """Makes the edits for a gate from a workflow's own options."""
 
@@ -106,6 +112,7 @@ def _command_to(action: Action, summary: str) -> Any:
         target: Target,
         comment: Comment = "",
         extra: EditsAt | None = None,
+        accept: Accept = None,
         edits: Edits = None,
         revision: Revision = None,
         attach: Attach = None,
@@ -120,7 +127,9 @@ def _command_to(action: Action, summary: str) -> Any:
                 changes = extra(app, gate)
                 revision = gate.revision if revision is None else revision
             decision = {"comment": comment, "edits": changes, "revision": revision}
-            _decide(app, gate, action, attach, detach, name, as_json, **decision)
+            _decide(
+                app, gate, action, attach, detach, name, as_json, **decision, accept=accept or ()
+            )
 
     command.__doc__ = summary
     return command

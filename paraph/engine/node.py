@@ -81,6 +81,10 @@ class GateNode(Node):
     def risk_of(self, shown: Any) -> int:
         return 0
 
+    def points_of(self, shown: Any) -> dict[str, bool]:
+        """Return what a decider can accept one by one, each with whether it is in doubt."""
+        return {}
+
     def terms(self, shown: Any) -> Terms | None:
         """Return who must decide, or None for a gate whose content cannot be edited."""
         return None

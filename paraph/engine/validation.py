@@ -123,8 +123,9 @@ def _content(
             edits |= {name: whole[name] for name in derived if differ(whole[name], shown[name])}
     view = home.schema.view(shown | edits, node.reads)
     node.validate(view, request.action, request.comment)
+    points = node.points_of(view)
     if not edits:
-        return ValidatedDecision(row.stored_shows, row.gate.title)
+        return ValidatedDecision(row.stored_shows, row.gate.title, points=points)
     if forged := sorted(edits.keys() & home.sign_offs):
         raise InvalidState((forged[0],), _RECORDS_A_DECISION)
     try:
@@ -135,7 +136,7 @@ def _content(
         raise InvalidState((), one_line(problem)) from error
     encoded = program.codec.encode(edits)
     return ValidatedDecision(
-        to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms
+        to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms, points=points
     )
 
 

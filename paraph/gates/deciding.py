@@ -1,10 +1,10 @@
 """Recording a person's decision. Every front end comes through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from paraph import wording
 from paraph.accounts.types import folded
@@ -24,6 +24,7 @@ from paraph.settings import Settings
 from paraph.state.checking import InvalidState, require_readable
 from paraph.state.codec import canonical, digest, to_json, untagged
 from paraph.state.sign_offs import Action, Actor
+from paraph.state.text import one_line
 from paraph.storage.database import Database, Transaction
 
 
@@ -39,6 +40,7 @@ class DecisionRequest:
     revision: int | None = None
     attachments: Mapping[str, bytes] = field(default_factory=dict)
     """By their SHA-256."""
+    accepted: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.revision is not None and type(self.revision) is not int:
@@ -52,7 +54,8 @@ class DecisionRequest:
     @cached_property
     def fingerprint(self) -> str:
         said = [self.action, self.actor.name, self.comment, dict(self.edits), self.answer]
-        return digest(canonical([*said, *sorted(self.attachments)]))
+        accepted = [sorted(self.accepted)] if self.accepted else []
+        return digest(canonical([*said, *sorted(self.attachments), *accepted]))
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,17 @@ class ValidatedDecision:
     risk: int = 0
     terms: Terms | None = None
     """The risk and the terms come from the edited content, and are set only with an edit."""
+    points: Mapping[str, bool] = field(default_factory=dict)
+    """What can be accepted one by one, each with whether it is in doubt."""
+
+
+def point_ids(accept: object) -> tuple[str, ...]:
+    """Read the `accept` of a decision: one id, or several."""
+    several = isinstance(accept, Iterable) and not isinstance(accept, str | Mapping)
+    ids = tuple(cast(Iterable[Any], accept)) if several else (accept,)
+    if not all(isinstance(each, str) for each in ids):
+        raise InvalidInput("`accept` takes the ids of what you accept. Give a list of them.")
+    return tuple(dict.fromkeys(map(str, ids)))
 
 
 def decide(
@@ -98,7 +112,9 @@ def decide(
         if _already_recorded(seen, request):
             return seen.gate
         _refuse_unwanted_input(seen.gate, given)
-        record = partial(_record, seen, request, validate(run, seen, request), embedded)
+        validated = validate(run, seen, request)
+        _refuse_unknown_points(seen.gate, request, validated)
+        record = partial(_record, seen, request, validated, embedded)
         if gate := database.run(tenant, record):
             failpoints.reach("decision.after_commit")
             return gate
@@ -170,6 +186,26 @@ def _refuse_unwanted_input(gate: Gate, request: DecisionRequest) -> None:
         raise InvalidInput("Confirming an undo takes no answer. Use a comment.")
 
 
+def _refuse_unknown_points(
+    gate: Gate, request: DecisionRequest, validated: ValidatedDecision
+) -> None:
+    if unknown := [name for name in request.accepted if name not in validated.points]:
+        choices = ", ".join(validated.points)
+        raise InvalidInput(
+            f"Gate {gate.id} has no {one_line(unknown[0], 100)!r} to accept. "
+            + (f"Choose from {choices}." if choices else "Decide without accepting anything.")
+        )
+
+
+def _points_decided(request: DecisionRequest, points: Mapping[str, bool]) -> dict[str, list[str]]:
+    """Return what the decision accepts, and the doubts that it approves over, where it has any."""
+    found = {"accepted": [name for name in points if name in request.accepted]}
+    if request.action == "approve":
+        doubtful = (name for name, in_doubt in points.items() if in_doubt)
+        found["over_doubts"] = [name for name in doubtful if name not in request.accepted]
+    return {key: names for key, names in found.items() if names}
+
+
 def _record(
     seen: GateRow,
     request: DecisionRequest,
@@ -200,7 +236,7 @@ def _record(
             "It needs the approval of someone else."
         )
     content = {"comment": request.comment, "edits": validated.edits, "answer": validated.answer}
-    content["own_submission"] = own
+    content |= {"own_submission": own, **_points_decided(request, validated.points)}
     if request.attachments:
         attachments.attach(tx, run.id, request.attachments)
         content["attachments"] = list(request.attachments)

@@ -1,6 +1,6 @@
 """What pages, commands and packs all say of a draft, an event, a signal or an undo."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, get_args
 
@@ -67,9 +67,17 @@ def with_edits_marked(fields: Mapping[str, Any], edited: Iterable[str]) -> dict[
     return {**fields, **{name: fields[name] | {"status": "edited"} for name in edited}}
 
 
+def points_in_words(accepted: Sequence[str], over_doubts: Sequence[str]) -> str:
+    """Say what a decision accepted, and which doubts it approved over. It may be nothing."""
+    said = {"Accepted": accepted, "Approved over the doubt on": over_doubts}
+    return " ".join(f"{words} {', '.join(ids)}." for words, ids in said.items() if ids)
+
+
 def particulars(event: Event) -> str | None:
     """Describe an event that has no comment or reason of its own, or return None."""
     said = event.content
+    if said and event.kind == "decision":
+        return points_in_words(said.get("accepted", ()), said.get("over_doubts", ())) or None
     if said and event.kind == "run.traced":
         return f"Traces go to {', '.join(said['to'])}."
     if said and event.kind == "gate.terms_changed":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
+from paraph.state.sign_offs import Action
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -123,6 +124,15 @@ class DisplayHooks:
         that message and all that was typed.
         """
         return None
+
+    def gate_accepted(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: Action
+    ) -> Sequence[str]:
+        """Return the ids of the gate's points that the form of `gate_page` accepts.
+
+        Raise InvalidInput if the action needs more of them.
+        """
+        return ()
 
     def run_name(self, run: Run) -> str | None:
         """Return the heading of the run's page, or None for its thread id."""

@@ -56,6 +56,7 @@ def approval(
     remind_before: timedelta | Sequence[timedelta] = (),
     valid_for: timedelta | None = None,
     distinct_from: Names = (),
+    points: Callable[[Any], Mapping[str, bool]] | None = None,
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
 
@@ -77,6 +78,9 @@ def approval(
         remind_before: How long before the deadline to send a reminder, or a list of such times.
         valid_for: An effect does not act on a vote that is older than this, and asks again.
         distinct_from: Gates whose deciders may not decide this one too.
+        points: A function of the shown fields. It gives the ids of what a decision can `accept`
+            one by one, each with whether it is in doubt. An approval is recorded as given over
+            the doubts that it does not accept.
     """
     if valid_for is not None and not (isinstance(valid_for, timedelta) and valid_for > timedelta()):
         raise InvalidWorkflow(f"`valid_for=` takes a timedelta above zero, not {valid_for!r}.")
@@ -108,6 +112,7 @@ def approval(
         at_deadline=AtDeadline.of(on_due, remind_before, due, escalate_to),
         valid_for=valid_for,
         distinct_from=names(distinct_from, "distinct_from", may_be_empty=True),
+        points=points,
     )
 
 
@@ -128,6 +133,7 @@ class Approval(GateNode):
     at_deadline: AtDeadline
     distinct_from: tuple[str, ...]
     valid_for: timedelta | None = None
+    points: Callable[[Any], Mapping[str, bool]] | None = None
 
     def __post_init__(self) -> None:
         routes = *self.route_of.values(), self.at_deadline.on_due
@@ -164,6 +170,16 @@ class Approval(GateNode):
 
     def risk_of(self, shown: Any) -> int:
         return storable_count(int(self.risk(shown)), "risk") if self.risk else 0
+
+    def points_of(self, shown: Any) -> dict[str, bool]:
+        try:
+            found = self.points(shown) if self.points else {}
+            return {str(name): bool(in_doubt) for name, in_doubt in found.items()}
+        except Exception as error:
+            raise InvalidWorkflow(
+                f"The gate's `points=` failed, so nothing was decided: {one_line(explain(error))}. "
+                "Mend that function."
+            ) from error
 
     def faults(self, graph: Graph) -> Iterator[str]:
         for name in set(self.editable) - set(self.show):
@@ -233,7 +249,7 @@ class Approval(GateNode):
                 "edits_reach": {name: _reach(context.graph, name) for name in editable},
                 "rejection_ends": at_home and self.route_of["reject"] == (END,),
                 "alone_may_sign": terms.alone_may_sign,
-                "needs_code": self.check is not None,
+                "needs_code": self.check is not None or self.points is not None,
                 "distinct_from": self.makers(home, context.gates.rows),
                 **self.at_deadline.rules,
             },

@@ -51,11 +51,14 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
         quoted = last.evidence if last_read in _ANSWERS else last.set_aside
         if last.conflict and reading in _ANSWERS:
             quoted = leading_quotes(last.accounts_that_read(reading))
+        evidence = _cited(review, correction, read) or (quoted if reading in _ANSWERS else ())
+        same_quotes = bool(evidence) and evidence == last.evidence
         assessment = Assessment(
             reading=reading,
             confidence=1,
             rationale=correction.reason or "No reason was given.",
-            evidence=_cited(review, correction, read) or (quoted if reading in _ANSWERS else ()),
+            evidence=evidence,
+            references=last.references if same_quotes else (),
         )
         findings[name] = finding_for(
             requirements[name],

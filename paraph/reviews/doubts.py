@@ -1,9 +1,10 @@
 """Which passes are in doubt, and why. Every view, rule and count goes by this one definition."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from paraph.reviews.findings import Doubt, Finding
 from paraph.state.drafts import Draft, Objection
+from paraph.state.sign_offs import Decision
 
 CRITIC = "critic"
 """The check of a doubt that is an open objection."""
@@ -31,3 +32,11 @@ def is_doubtful_pass(finding: Finding, objections: Iterable[Objection]) -> bool:
 def passes_in_doubt(draft: Draft[list[Finding]]) -> set[str]:
     """Return the ids of a draft's doubtful passes."""
     return {each.id for each in draft.value or () if is_doubtful_pass(each, draft.objections)}
+
+
+def signers_of(finding: Finding, votes: Sequence[Decision]) -> dict[str, list[str]]:
+    """Return who accepted the finding, and who approved over its doubt."""
+    return {
+        "accepted_by": [vote.actor for vote in votes if finding.id in vote.accepted],
+        "approved_over_doubt_by": [vote.actor for vote in votes if finding.id in vote.over_doubts],
+    }

@@ -11,6 +11,7 @@ from paraph.engine import launching
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.gates.history import read_history
 from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
@@ -219,7 +220,8 @@ class Reviews:
         review = self.state(thread_id)
         if review.report is None:
             raise NotFound(f"Thread '{thread_id}' has released no report. It has to be signed.")
-        return report_html(thread_id, review, self.playbook(thread_id))
+        log = read_history(self._engine.database, self._tenant, thread_id).events
+        return report_html(thread_id, review, self.playbook(thread_id), log)
 
     def shown(self, gate: Gate) -> Review:
         """The review as its sign-off shows it, with the edits that the state has yet to get."""

@@ -19,6 +19,7 @@ from paraph.hooks.visibility import VisibilityHooks
 from paraph.reviews.learning.queries import mark_for_refit
 from paraph.reviews.workflow.folders import folder_name
 from paraph.runs.queries.runs import RunRow
+from paraph.state.sign_offs import Action
 from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
@@ -49,6 +50,13 @@ class ReviewDisplay(DisplayHooks):
         from paraph.reviews.pages import sign_off
 
         return sign_off.edits(viewer, gate, typed)
+
+    def gate_accepted(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: Action
+    ) -> Sequence[str]:
+        from paraph.reviews.pages import accepting
+
+        return accepting.accepted(viewer, gate, typed, action)
 
     def run_name(self, run: Run) -> str | None:
         from paraph.reviews.state import Review

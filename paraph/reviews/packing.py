@@ -10,6 +10,7 @@ from paraph.audit.files import safe_name
 from paraph.audit.readable import as_json, templates
 from paraph.gates.history import deciders
 from paraph.hooks.export import Cell, ExportedThread, PackPart
+from paraph.reviews.attribution import Attributions
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import document_of, playbook_of
@@ -26,6 +27,7 @@ def pack_part(thread: ExportedThread) -> PackPart:
     except ValidationError:  # It was erased, or is of a user's own workflow with this name.
         return PackPart()
     playbook, outcome = playbook_of(review.playbook, read), thread.history.summary(SIGN_OFF)
+    people = Attributions.as_decided(review, thread.history)
     policy = playbook.model_dump(mode="json", exclude_defaults=True)
     files: dict[str, str | bytes] = {
         "playbook.yaml": yaml.safe_dump(policy, allow_unicode=True, sort_keys=False),
@@ -33,7 +35,9 @@ def pack_part(thread: ExportedThread) -> PackPart:
     }
     if review.sign_off:
         notice = _report_notice(run, review, outcome)
-        files["report.html"] = report_html(run.thread_id, review, playbook, notice)
+        files["report.html"] = report_html(
+            run.thread_id, review, playbook, thread.history.events, notice
+        )
     names = [f"{n}-{safe_name(each.name)}" for n, each in enumerate(review.documents, 1)]
     for name, document in zip(names, review.documents, strict=True):
         files[f"documents/{name}"] = read(document.sha256)
@@ -41,10 +45,10 @@ def pack_part(thread: ExportedThread) -> PackPart:
     return PackPart(
         title=review.name,
         outcome=outcome,
-        details=_MACROS.details(review, names, outcome),
-        body="" if review.sign_off else _MACROS.unsigned_findings(review),
+        details=_MACROS.details(review, names, outcome, people),
+        body="" if review.sign_off else _MACROS.unsigned_findings(review, people),
         files=files,
-        findings=list(_findings(run, review, playbook, outcome)),
+        findings=list(_findings(run, people, playbook, outcome)),
     )
 
 
@@ -56,12 +60,14 @@ def _report_notice(run: RunSummary, review: Review, outcome: str) -> str:
 
 
 def _findings(
-    run: RunSummary, review: Review, playbook: Playbook, outcome: str
+    run: RunSummary, people: Attributions, playbook: Playbook, outcome: str
 ) -> Iterator[dict[str, Cell]]:
+    review = people.review
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
     signed, unsigned = review.sign_off, "what-if" if run.forked_from else "unsigned"
     for finding in review.ranked:
         requirement = requirements[finding.requirement]
+        attribution = people.by_requirement[finding.id]
         yield {
             "Document": review.name,
             "Playbook": f"{playbook.name} {playbook.version}",
@@ -71,7 +77,7 @@ def _findings(
             "Severity": finding.severity,
             "Reading": finding.reading,
             "Outcome": finding.outcome,
-            "Confidence": round(finding.confidence, 3),
+            "Confidence": None if review.is_exact(finding) else round(finding.confidence, 3),
             "Corrected from": finding.corrected_from,
             "Rationale": finding.rationale,
             "Evidence": "\n\n".join(evidence.quote for evidence in finding.evidence),
@@ -79,4 +85,9 @@ def _findings(
             "Sign-off": signed.action if signed else unsigned,
             "Signed by": ", ".join(each.actor for each in deciders(signed)) if signed else None,
             "Decisions": outcome,
+            "In doubt": "yes" if review.in_doubt(finding) else "no",
+            "Doubts": "\n".join(doubt.reason for doubt in review.doubts_about(finding)),
+            "Corrected by": ", ".join(attribution.corrected_by),
+            "Accepted by": ", ".join(attribution.accepted_by),
+            "Approved over the doubt by": ", ".join(attribution.approved_over_doubt_by),
         }

@@ -10,7 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.reviews.documents.types import Format
-from paraph.reviews.doubts import UNCHECKED, doubts_about, is_doubtful_pass, passes_in_doubt
+from paraph.reviews.doubts import (
+    UNCHECKED,
+    doubts_about,
+    is_doubtful_pass,
+    passes_in_doubt,
+    signers_of,
+)
 from paraph.reviews.findings import (
     FAILURES,
     Doubt,
@@ -23,7 +29,7 @@ from paraph.reviews.findings import (
 )
 from paraph.reviews.revisions import Progress, Revises, Revision
 from paraph.state.drafts import Draft, Objection
-from paraph.state.sign_offs import SignOff
+from paraph.state.sign_offs import Decision, SignOff
 from paraph.wording import day, past
 
 __stored_as__ = "paraph.state.reviews"
@@ -262,6 +268,11 @@ class Review(BaseModel):
         """Whether it is a doubtful pass. That stays so once a person has accepted it."""
         return is_doubtful_pass(finding, self.findings.objections)
 
+    def vouching_for(self, finding: Finding, decisions: Iterable[Decision]) -> list[Decision]:
+        """Return the decisions that confirm a reading. A doubtful pass must have been accepted."""
+        doubtful = self.in_doubt(finding)
+        return [each for each in decisions if not doubtful or finding.id in each.accepted]
+
     def doubts_about(self, finding: Finding) -> list[Doubt]:
         """Return every sign that the reading may be wrong, whatever the outcome."""
         return doubts_about(finding, self.findings.objections)
@@ -323,8 +334,11 @@ class Review(BaseModel):
 
     def findings_json(self, *, borrowed_text: bool = True) -> list[dict[str, Any]]:
         """Without `borrowed_text`, precedent neither names nor quotes other reviews' documents."""
+        # A send-back stays in the state, and says nothing of the draft that followed it.
+        signed = self.sign_off if self.sign_off and self.sign_off.action != "revise" else None
+        votes = signed.decisions if signed else ()
         withheld = None if borrowed_text else {"document", "quote"}
-        return [self._as_json(finding, withheld) for finding in self.ranked]
+        return [self._as_json(f, withheld) | signers_of(f, votes) for f in self.ranked]
 
     def _as_json(self, finding: Finding, withheld: set[str] | None) -> dict[str, Any]:
         doubts = self.doubts_about(finding)

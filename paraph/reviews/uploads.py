@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from paraph.accounts import permissions
 from paraph.accounts.types import same_person
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.reviews.findings import Outcome
+from paraph.reviews.findings import Finding
+from paraph.reviews.outcomes import states_in
 from paraph.runs.queries import runs
 from paraph.runs.types import RunStatus
 from paraph.state.codec import displayed
+from paraph.state.drafts import Draft
 from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Row, Transaction
@@ -81,8 +83,8 @@ class BatchFile:
     gate_id: str | None = None
     """The gate of its latest approval."""
     decision: Action | None = None
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    """By requirement, as that gate shows them."""
+    outcomes: dict[str, str] = field(default_factory=dict)
+    """By requirement, as that gate shows them. A doubtful pass is `in_doubt`."""
 
 
 class Uploads:
@@ -164,7 +166,7 @@ def _file_of(row: Row, visible: bool) -> BatchFile:
         return BatchFile(row["name"], row["refusal"])
     if not visible:
         return BatchFile(row["name"], "Someone else has already submitted this document.")
-    outcomes = {each["requirement"]: each["outcome"] for each in findings_in(shown(row))}
+    outcomes = states_shown(shown(row))
     place = (row["thread_id"], row["status"], row["gate_id"], row["outcome"])
     return BatchFile(row["name"], row["error"], *place, outcomes)
 
@@ -172,6 +174,13 @@ def _file_of(row: Row, visible: bool) -> BatchFile:
 def shown(row: Row) -> dict[str, Any]:
     """Return what the row's gate shows. That is empty if there is no gate yet, or it is erased."""
     return displayed(json.loads(row["shows"] or "{}")) or {}
+
+
+def states_shown(shows: dict[str, Any]) -> dict[str, str]:
+    """Return the state of each finding that a gate shows, by requirement."""
+    if not findings_in(shows):
+        return {}
+    return states_in(Draft[list[Finding]].model_validate(shows["findings"]))
 
 
 def findings_in(shows: dict[str, Any]) -> list[dict[str, Any]]:

@@ -42,9 +42,13 @@ class Decision(BaseModel, frozen=True):
     """They approved what they had submitted, as the embedded database's only user."""
     attachments: tuple[str, ...] = ()
     """The SHA-256 digests of the files that came with it."""
+    accepted: tuple[str, ...] = ()
+    """The gate's points that they accepted one by one, such as a review's findings."""
+    over_doubts: tuple[str, ...] = ()
+    """The points in doubt that they approved without accepting them."""
 
-    # Earlier releases stored and signed decisions without this field, and those must compare equal.
-    __left_out_if_empty__ = ("attachments",)
+    # Earlier releases stored and signed decisions without these fields, which must compare equal.
+    __left_out_if_empty__ = ("attachments", "accepted", "over_doubts")
 
 
 class SignOff(BaseModel, frozen=True):

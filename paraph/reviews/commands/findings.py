@@ -11,8 +11,10 @@ from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.hooks.display import GateText, Occasion, RunText
+from paraph.reviews import phrases
+from paraph.reviews.attribution import Attributions
 from paraph.reviews.findings import FAILURES, Evidence, Finding
-from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION
+from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION, state_of
 from paraph.reviews.revisions import Change, Comparison
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.state.codec import plain
@@ -22,6 +24,7 @@ from paraph.wording import label
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
+    from paraph.reviews.playbooks.schema import Requirement
 
 _COLOURS = {"bad": "red", "warn": "yellow", "good": "green", "plain": "dim"}
 _MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
@@ -34,13 +37,23 @@ def run_text(app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasi
     """Whoever has just decided has seen the findings, so they are not printed again."""
     if not isinstance(review := run.state, Review):
         return RunText(state=() if occasion == "decided" else None)
-    lines = _lines(app, run.thread_id, review.as_decided(history), occasion == "shown")
+    people = Attributions.as_decided(review.as_decided(history), history)
+    lines = _lines(app, run.thread_id, people, occasion == "shown")
+    overridden = list(_approved_over(people)) if occasion == "decided" else []
     newer = app.reviews.newer_versions(run.thread_id)
     return RunText(
         state=() if occasion == "decided" else lines,
         warnings=[f"A newer version is in thread {each}." for each in newer],
-        results=[f"Report: {review.report}"] if review.report else [],
+        results=overridden + ([f"Report: {review.report}"] if review.report else []),
     )
+
+
+def _approved_over(people: Attributions) -> Iterator[str]:
+    """Give the reasons, since whoever approves from a script may never have seen them."""
+    for finding in people.review.doubtful_passes:
+        if people.by_requirement[finding.id].approved_over_doubt_by:
+            reasons = " ".join(doubt.reason for doubt in people.review.doubts_about(finding))
+            yield f"{finding.id} is met, but in doubt. {reasons} {people.described(finding)}"
 
 
 def gate_text(run: Run, gate: Gate) -> GateText | None:
@@ -51,9 +64,16 @@ def gate_text(run: Run, gate: Gate) -> GateText | None:
         needed.append("--set REQUIREMENT=READING ...")
     if review.with_outcome(*FAILURES):
         needed.append('--comment "why the failures are acceptable"')
+    notes = [] if run.forked_from else review.destinations.described()
+    if doubtful := [finding.id for finding in review.doubtful_passes]:
+        # The suggested command names none of them, or pasting it would accept them all unread.
+        notes.append(
+            f"In doubt: {', '.join(doubtful)}. Check each, then add --accept REQUIREMENT or "
+            "correct it with --set. Otherwise your approval is recorded as given over the doubt."
+        )
     return GateText(
         f"Sign the findings, and accept or refuse the {review.noun}",
-        notes=() if run.forked_from else review.destinations.described(),
+        notes=notes,
         arguments={"approve": " ".join(needed)},
     )
 
@@ -66,7 +86,8 @@ def run_json(
         return data
     review = review.as_decided(history)
     data |= data.pop("state") | review.documents_json()
-    data |= {"warnings": review.warnings, "findings": review.findings_json()}
+    findings = Attributions.as_decided(review, history).findings_json()
+    data |= {"warnings": review.warnings, "findings": findings}
     del data["precedent"]  # Each finding has its own.
     data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
     if review.revises:
@@ -94,11 +115,11 @@ def _shown(run: Run) -> Review | None:
     return run.state.as_shown(run.gates) if isinstance(run.state, Review) else None
 
 
-def _lines(app: "Paraph", thread_id: str, review: Review, every_quote: bool) -> Iterator[object]:
-    titles = {
-        each.id: f"Forbidden: {each.title}" if each.position == "forbidden" else each.title
-        for each in app.reviews.playbook(thread_id).requirements
-    }
+def _lines(
+    app: "Paraph", thread_id: str, people: Attributions, every_quote: bool
+) -> Iterator[object]:
+    review = people.review
+    requirements = {each.id: each for each in app.reviews.playbook(thread_id).requirements}
     comparison = app.reviews.comparison(thread_id) if review.revises else None
     yield from _heading(review)
     if review.revises:
@@ -106,7 +127,10 @@ def _lines(app: "Paraph", thread_id: str, review: Review, every_quote: bool) -> 
         yield from _changes(review.revises.thread_id, comparison, most)
     yield ""
     for finding in review.ranked:
-        yield _title(review, finding, titles[finding.requirement])
+        requirement = requirements[finding.requirement]
+        yield _title(review, finding, requirement)
+        if requirement.whose and _closely(review, finding, every_quote):
+            yield from _indented(text(phrases.meant_party(requirement, review), "dim"))
         if finding.conflict and not finding.corrected_from:
             yield from _indented(text(finding.rationale))
             yield Padding(_side_by_side(finding), (0, 0, 0, _INDENT), expand=False)
@@ -114,13 +138,18 @@ def _lines(app: "Paraph", thread_id: str, review: Review, every_quote: bool) -> 
             yield from _indented(*_grounds(review, finding, every_quote))
         if finding.carried_from and comparison and (reason := comparison.reasons.get(finding.id)):
             yield from _indented(text(f"Their reason then: {reason}"))
-        yield from _indented(*_doubts(review, finding), *_precedent(review, finding, every_quote))
+        yield from _indented(*_doubts(review, finding, every_quote))
+        if said := people.described(finding):
+            yield from _indented(text(said, "bold"))
+        yield from _indented(*_precedent(review, finding, every_quote))
     yield ""
 
 
 def _heading(review: Review) -> Iterator[Text]:
     yield text(f"{review.name}: {review.tally()}", "bold")
     yield text(f"{review.playbook.title}, read by {review.reviewer.described()}", "dim")
+    if review.party:
+        yield text(f"Our side: {review.party}", "dim")
     if review.dossier:
         yield text(f"Documents: {', '.join(each.name for each in review.documents)}", "dim")
     if review.facts:
@@ -163,29 +192,41 @@ def _redline(change: Change) -> Text:
     )
 
 
-def _title(review: Review, finding: Finding, title: str) -> Text:
+def _title(review: Review, finding: Finding, requirement: "Requirement") -> Text:
+    title = "Forbidden: " * (requirement.position == "forbidden") + requirement.title
+    state = state_of(finding, review.findings.objections)
     reading: str = "in conflict" if finding.conflict else finding.reading
     if finding.corrected_from:
         reading = f"{finding.reading}, set by a person"
     elif finding.reading != "unknown":
-        reading += f", {finding.confidence:.0%}"
+        reading += ", exact check" if review.is_exact(finding) else f", {finding.confidence:.0%}"
     detail = "" if finding.outcome == "not_applicable" else f": {reading}; {finding.severity}"
     progress = review.progress_of(finding)
     return Text.assemble(
-        (f"{label(finding.outcome).upper():<8} ", f"bold {_COLOURS[LOOKS[finding.outcome].tone]}"),
+        (f"{label(state).upper():<8} ", f"bold {_COLOURS[LOOKS[state].tone]}"),
         text(f"{title} [{progress}]" if progress else title, "bold"),
         (f" ({finding.requirement}{detail})", "dim"),
     )
 
 
+def _closely(review: Review, finding: Finding, every_quote: bool) -> bool:
+    return every_quote or state_of(finding, review.findings.objections) in NEED_ATTENTION
+
+
 def _grounds(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
-    closely = every_quote or finding.outcome in NEED_ATTENTION
+    closely = _closely(review, finding, every_quote)
     unlearned = finding.outcome == "not_assessed" and finding.id in review.reviewer.unlearned
     said_above = unlearned and finding.evidence and not every_quote
     if (closely and not said_above) or finding.carried_from or finding.outcome == "not_applicable":
         yield text(finding.rationale)
+    limit = _WHOLE if every_quote else 400 if closely else 140
     for evidence in finding.evidence[: None if closely else 1]:
-        yield _quote(evidence, _WHOLE if every_quote else 400 if closely else 140)
+        yield _quote(evidence, limit)
+    if finding.parties:
+        yield text(phrases.found_parties(finding), "dim")
+    for reference in finding.references if closely else ():
+        heading = text(f"{phrases.heading_of(reference)},", "dim")
+        yield Text.assemble(heading, " ", _quote(reference.evidence, limit))
 
 
 def _quote(evidence: Evidence, limit: int) -> Text:
@@ -207,9 +248,12 @@ def _side_by_side(finding: Finding) -> Table:
     return table
 
 
-def _doubts(review: Review, finding: Finding) -> Iterator[Text]:
-    for caveat in review.caveats_to(finding):
-        yield text(caveat, "yellow")
+def _doubts(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
+    for doubt in finding.own_doubts:
+        yield text(phrases.reason_below_warnings(doubt), "yellow")
+        yield from (_quote(each, _WHOLE if every_quote else 400) for each in doubt.evidence)
+    for remark in review.remarks_on(finding):
+        yield text(remark, "yellow")
     for objection in review.objections_to(finding):
         objects = "objected before a person changed it" if review.outdated(objection) else "objects"
         yield text(f"The {objection.by} {objects}: {objection.message}", "yellow")
@@ -220,7 +264,7 @@ def _precedent(review: Review, finding: Finding, every_quote: bool) -> Iterator[
     for each in review.precedent_for(finding)[: None if every_quote else 1]:
         if every_quote:
             yield text(f"{each.described()} {each.document}: “{each.quote}”", "dim", _WHOLE)
-        elif finding.outcome in NEED_ATTENTION or each.reading != finding.reading:
+        elif _closely(review, finding, every_quote) or each.reading != finding.reading:
             yield text(each.described(), "dim")
 
 

@@ -47,6 +47,8 @@ def show(name: Name, as_json: AsJson = False) -> None:
         return
     _say(f"{playbook.title} ({playbook.name}, version {playbook.version})")
     _say(playbook.description)
+    if any(requirement.examples for requirement in playbook.requirements):
+        _say("A hint only helps to find passages. Its wording may fall short of the requirement.")
     if playbook.facts:
         typer.echo("\nFacts, for `paraph review --fact NAME=VALUE`")
     for fact in playbook.facts:
@@ -122,6 +124,7 @@ def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
     return [
         ("Statement", requirement.statement),
         ("Policy", f"{requirement.position}, of {requirement.severity} severity"),
+        ("Whose", requirement.whose),
         ("Only when", " and ".join(when)),
         ("Read by", method),
         *(
@@ -130,7 +133,7 @@ def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
         ),
         ("Source", requirement.source),
         ("Guidance", requirement.guidance),
-        *(("Example", example) for example in requirement.examples),
+        *(("Hint", example) for example in requirement.examples),
         ("Suggested", requirement.suggested_wording),
     ]
 

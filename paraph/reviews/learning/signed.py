@@ -50,7 +50,12 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
     review = Review.model_validate(row.gate.shows)
     meant = set(map(_question, playbook_of(review.playbook, read).requirements))
     unchanged = {each.id for each in playbook.requirements if _question(each) in meant}
-    findings = [each for each in review.findings.value or () if each.requirement in unchanged]
+    decisions = [vote for vote in row.gate.votes if vote.action == row.gate.outcome]
+    findings = [
+        finding
+        for finding in review.findings.value or ()
+        if finding.requirement in unchanged and review.vouching_for(finding, decisions)
+    ]
     signed = []
     for pointer in review.documents:
         document = document_of(pointer, read)

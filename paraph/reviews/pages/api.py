@@ -9,6 +9,7 @@ from paraph.accounts.types import ADMIN, SUBMITTER
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
 from paraph.gates.types import Gate
+from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Doubt, Finding
@@ -45,6 +46,9 @@ class ReviewedFinding(Finding):
     in_doubt: bool
     doubts: list[str]  # type: ignore[assignment]
     doubt_details: list[Doubt]
+    corrected_by: list[str] = []
+    accepted_by: list[str]
+    approved_over_doubt_by: list[str]
     objections: list[str]
     precedent: list[dict[str, Any]]
 
@@ -108,10 +112,10 @@ def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A review's findings, worst first, and what could not be read."""
     caller.view.summary(thread_id)
     review = caller.app.reviews.state(thread_id)
-    decided = review.as_decided(caller.history(thread_id))
-    if decided.sign_off:  # A run that is cancelled now never takes up the signed corrections.
-        review = decided
-    findings = review.findings_json(borrowed_text=caller.sees_everything)
+    history = caller.history(thread_id)
+    review = review.as_decided(history)
+    people = Attributions.as_decided(review, history)
+    findings = people.findings_json(borrowed_text=caller.sees_everything)
     return reply({"findings": findings, "warnings": review.warnings})
 
 

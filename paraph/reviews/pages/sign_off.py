@@ -17,17 +17,20 @@ from paraph.errors import InvalidInput
 from paraph.gates.history import DecisionHistory, Edit, edits_at
 from paraph.gates.types import Gate
 from paraph.hooks.display import QueueLine, Template, Viewer
+from paraph.reviews import phrases
+from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Reading, outcome_of
 from paraph.reviews.group import is_sign_off
-from paraph.reviews.outcomes import NEED_ATTENTION, badge, badges
+from paraph.reviews.outcomes import NEED_ATTENTION, badge, badges, states_in
 from paraph.reviews.pages import TEMPLATES
+from paraph.reviews.pages.accepting import still_accepted
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
-from paraph.reviews.uploads import findings_in
+from paraph.reviews.uploads import states_shown
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.toolkit.pages.rendering import download
 
@@ -81,7 +84,7 @@ def queue_line(gate: Gate) -> QueueLine | None:
     if not is_sign_off(gate):
         return None
     shows = gate.shows
-    outcomes = [finding["outcome"] for finding in findings_in(shows)]
+    outcomes = states_shown(shows).values()
     marks = badges(each for each in outcomes if each in NEED_ATTENTION)
     if outcomes and not marks:
         marks = [badge("met", "Nothing failed")]
@@ -113,15 +116,20 @@ def page(
         for finding in review.ranked
         if (requirement := requirements.get(finding.id))
     ]
+    states = states_in(review.findings)
     values = {
         "review": review,
         "typed": typed,
         "rereads": rereads,
         "badge": badge,
-        "tally": badges(finding.outcome for finding in review.ranked),
+        "phrases": phrases,
+        "states": states,
+        "tally": badges(states.values()),
+        "people": Attributions.at_gate(review, gate, history),
+        "still_accepted": still_accepted(review, history) if gate.status == "open" else {},
         "cards": cards,
         "titles": {name: requirement.title for name, requirement in requirements.items()},
-        "sheets": [_sheet(review, document) for document in documents],
+        "sheets": [_sheet(review, states, document) for document in documents],
         "comparison": _comparison(viewer, thread_id, review),
         "newer": _newer_versions(viewer, thread_id),
         "decided": history.summary(SIGN_OFF),
@@ -137,8 +145,22 @@ def run_page(viewer: Viewer, run: Run, history: DecisionHistory) -> Template:
         "signed": review and history.signature(SIGN_OFF),
         "released": review and review.report,
         "newer": _newer_versions(viewer, run.thread_id),
+        "attributed": list(_attributed(viewer, review, history)) if review else [],
     }
     return Template(TEMPLATES / "review_run.html", values)
+
+
+def _attributed(
+    viewer: Viewer, review: Review, history: DecisionHistory
+) -> Iterator[tuple[str, bool, str]]:
+    """Yield the title of each doubtful pass and correction, which it is, and who dealt with it."""
+    review = review.as_decided(history)
+    if listed := [f for f in review.ranked if review.in_doubt(f) or f.corrected_from]:
+        people = Attributions.as_decided(review, history)
+        requirements = viewer.app.reviews.playbook(history.run.thread_id).requirements
+        titles = {each.id: each.title for each in requirements}
+        for finding in listed:
+            yield titles[finding.id], review.in_doubt(finding), people.described(finding)
 
 
 def _has_report(viewer: Viewer, gate: Gate, history: DecisionHistory) -> bool:
@@ -194,11 +216,13 @@ def key_of(finding: Finding, evidence: Evidence) -> str:
     return f"{finding.id}:{document}:{evidence.start}"
 
 
-def _sheet(review: Review, document: Document) -> MarkedDocument:
+def _sheet(review: Review, states: Mapping[str, str], document: Document) -> MarkedDocument:
+    ranked = review.ranked
+    quoted = [(f, quote, states[f.id]) for f in ranked for quote in dict.fromkeys(_quotes(f))]
+    quoted += [(f, quote, "related") for f in ranked for quote in dict.fromkeys(f.related_quotes)]
     marks = [
-        Mark(quote.start, quote.end, key_of(finding, quote), finding.outcome)
-        for finding in review.ranked
-        for quote in dict.fromkeys(_quotes(finding))
+        Mark(quote.start, quote.end, key_of(finding, quote), look)
+        for finding, quote, look in quoted
         if quote.document in (None, document.name)
     ]
     passages = " ".join(f"{each.start} {each.end}" for each in document.passages)

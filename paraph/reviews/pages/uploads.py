@@ -1,15 +1,14 @@
 """Submitting documents, and watching a batch of them."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 from uuid import uuid4
 
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.reviews.findings import Outcome
-from paraph.reviews.outcomes import badge
+from paraph.reviews.outcomes import STATES, badge
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.playbooks.loading import playbooks_of
 from paraph.reviews.playbooks.schema import Playbook
@@ -95,7 +94,7 @@ def batch_page(request: Request, caller: SignedIn, batch_id: str) -> Response:
         request,
         TEMPLATES / "batch.html",
         badge=badge,
-        outcomes=get_args(Outcome),
+        outcomes=STATES,
         batch=batch,
         uploads=uploads,
         busy=sum(each.status in ("queued", "running") for each in uploads),

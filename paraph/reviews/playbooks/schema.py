@@ -129,7 +129,7 @@ class Requirement(Frozen):
     guidance: Prose = ""
     """For the person who signs: why it matters and what to look for."""
     examples: Annotated[tuple[FilledProse, ...], _MAY_BE_BLANK] = ()
-    """Wording that states it. Without precedent, passages are found by their likeness to these."""
+    """Hints for finding passages where there is no precedent. They may fall short of it."""
     suggested_wording: Prose = ""
     """A clause to propose when the requirement is breached or missing."""
     when: Annotated[Conditions, BeforeValidator(lambda value: value or {})] = {}

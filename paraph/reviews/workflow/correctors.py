@@ -40,6 +40,13 @@ def correctors(thread_id: str, findings: Iterable[Finding]) -> dict[str, str]:
     return found
 
 
+def authors_in(log: Iterable[Event], findings: Iterable[Finding]) -> dict[str, list[str]]:
+    """Return who gave each reading in this one log, by requirement, where a person did."""
+    changes = list(_changes(log))
+    found = {f.id: _authors(changes, f.id, f.reading, f.carried_from) for f in findings}
+    return {name: authors for name, authors in found.items() if authors}
+
+
 def _earlier_authors(thread_id: str, finding: Finding) -> list[str]:
     """Go back through the versions to the one in which a person gave this reading."""
     newer, earlier, seen = thread_id, finding.carried_from, {thread_id}
@@ -70,11 +77,17 @@ def _authors(
         elif builds_on_last and authors:
             authors.append(change.actor)
         else:
-            authors = [change.actor] if after["corrected_from"] else []
+            authors = [change.actor] if after["corrected_from"] or _lifts_a_doubt(change) else []
         last = after
     if last is None or (last["reading"], last["carried_from"]) != (reading, carried_from):
         return []
     return list(dict.fromkeys(authors))
+
+
+def _lifts_a_doubt(change: _Change) -> bool:
+    """Whoever edits a doubt away has made the reading their own, whatever the edit claims."""
+    before, after = (Finding.model_validate(each) for each in (change.before, change.after))
+    return not set(before.caveats) <= set(after.caveats)
 
 
 def _reading(finding: Mapping[str, Any]) -> tuple[Any, ...]:

@@ -44,6 +44,7 @@ _graph.add_node(
         escalate_to=lambda review: review.signing.escalate_to,
         alone_may_sign=True,
         check=sign_off_rules.reason_to_refuse,
+        points=sign_off_rules.acceptable_findings,
         into="sign_off",
         approve="release",
         reject="release",

@@ -49,11 +49,16 @@ def remember(review: Review, connection: Connection) -> None:
 
 
 def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
-    """A correction is credited to whoever made it, and any other reading to those who decided."""
+    """A correction is credited to whoever made it, and any other reading to those who decided.
+
+    A doubtful pass that none of them accepted is no precedent.
+    """
     assert review.sign_off is not None
     decision, signed = review.sign_off.action, deciders(review.sign_off)
     requirements = {each.id: each for each in playbook_of(review.playbook).requirements}
     for finding in review.findings.value or ():
+        if not (vouching := review.vouching_for(finding, signed)):
+            continue
         statement = _statement(requirements[finding.requirement])
         for evidence in _clauses(finding):
             text = evidence.quote.strip()[:LONGEST_TEXT]
@@ -68,7 +73,7 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
                     "check": check_digest(requirements[finding.requirement]),
                 },
                 key=digest(" ".join([statement, *text.casefold().split()]).encode()),
-                who=corrected_by.get(finding.requirement) or names(signed),
+                who=corrected_by.get(finding.requirement) or names(vouching),
                 details={
                     "document": evidence.document or review.name,
                     "corrected": finding.requirement in corrected_by,

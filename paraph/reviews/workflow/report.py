@@ -4,18 +4,22 @@ import json
 import os
 import secrets
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paraph.nodes import node_context
+from paraph.reviews import phrases
+from paraph.reviews.attribution import Attributions
 from paraph.reviews.first_release import report as first_release
-from paraph.reviews.outcomes import LOOKS
+from paraph.reviews.outcomes import LOOKS, states_in
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.folders import folder_name
 from paraph.reviews.workflow.pinned import playbook_of
+from paraph.runs.types import Event
 from paraph.state.text import one_line
 from paraph.wording import day_at_time, label, past
 
@@ -26,7 +30,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(looks=LOOKS, label=label, day_at_time=day_at_time)
+_TEMPLATES.globals.update(looks=LOOKS, phrases=phrases, label=label, day_at_time=day_at_time)
 _TEMPLATES.filters["lines"] = lambda text: "\n".join(
     one_line(line, len(line)) for line in text.splitlines()
 )
@@ -38,27 +42,37 @@ def release_report(review: Review, key: str) -> dict[str, str]:
     thread_id, playbook = context.run.thread_id, playbook_of(review.playbook)
     folder = context.settings.home / "reports" / folder_name(thread_id, key)
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    data = report_json(thread_id, review)
+    log = own_log()
+    data = report_json(thread_id, review, log)
     _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
-    _write_whole(folder / "report.html", report_html(thread_id, review, playbook))
+    _write_whole(folder / "report.html", report_html(thread_id, review, playbook, log))
     # An erasure may have looked for these files before they were written.
     if (thread := context.stored_thread(thread_id)) and thread.status == "erased":
         shutil.rmtree(folder, ignore_errors=True)
     return {"report": str(folder / "report.html")}
 
 
-def report_json(thread_id: str, review: Review) -> dict[str, Any]:
+def own_log() -> list[Event]:
+    """Return the running thread's log, which says who made each correction."""
+    context = node_context()
+    thread = context.stored_thread(context.run.thread_id)
+    return thread.events if thread else []
+
+
+def report_json(thread_id: str, review: Review, log: Sequence[Event]) -> dict[str, Any]:
     assert review.sign_off is not None
     signature = {"actor", "identified_by", "action", "comment", "own_submission"}
     if review.of_first_release:
         findings = first_release.findings_json(review)
     else:
-        findings = review.findings_json(borrowed_text=False)  # A released file cannot be erased.
+        signature |= {"accepted", "over_doubts"}
+        # A released file cannot be erased, so it holds no other review's text.
+        findings = Attributions.as_signed(review, log).findings_json(borrowed_text=False)
     return {
         "thread_id": thread_id,
         "decision": review.sign_off.action,
         "signatures": [
-            decision.model_dump(include=signature) | {"at": decision.at.isoformat()}
+            decision.model_dump(mode="json", include=signature) | {"at": decision.at.isoformat()}
             for decision in review.sign_off.decisions
         ],
         **review.documents_json(),
@@ -71,16 +85,27 @@ def report_json(thread_id: str, review: Review) -> dict[str, Any]:
     }
 
 
-def report_html(thread_id: str, review: Review, playbook: Playbook, notice: str = "") -> str:
+def report_html(
+    thread_id: str, review: Review, playbook: Playbook, log: Sequence[Event], notice: str = ""
+) -> str:
     """Render the report. `notice` is for a later copy, and says what became of the review."""
-    return _rendered("workflow", thread_id, review, playbook, notice=notice)
+    people = Attributions.as_signed(review, log)
+    return _rendered(
+        "workflow",
+        thread_id,
+        review,
+        playbook,
+        notice=notice,
+        people=people,
+        states=states_in(review.findings),
+    )
 
 
-def mailed_html(thread_id: str, review: Review, playbook: Playbook) -> str:
+def mailed_html(thread_id: str, review: Review, playbook: Playbook, log: Sequence[Event]) -> str:
     if review.of_first_release:
         ranked = first_release.ranked(review)
         return _rendered("first_release", thread_id, review, playbook, notice="", ranked=ranked)
-    return report_html(thread_id, review, playbook)
+    return report_html(thread_id, review, playbook, log)
 
 
 def _rendered(folder: str, thread_id: str, review: Review, playbook: Playbook, **more: Any) -> str:

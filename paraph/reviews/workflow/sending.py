@@ -8,7 +8,7 @@ from paraph.gates.history import in_words
 from paraph.nodes import node_context
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.pinned import playbook_of
-from paraph.reviews.workflow.report import mailed_html, report_json
+from paraph.reviews.workflow.report import mailed_html, own_log, report_json
 from paraph.state.codec import digest
 from paraph.state.text import one_line
 from paraph.wording import past
@@ -36,14 +36,14 @@ def event(review: Review) -> str:
 
 
 def data(review: Review) -> object:
-    return report_json(node_context().run.thread_id, review)
+    return report_json(node_context().run.thread_id, review, own_log())
 
 
 def mail(review: Review) -> Mail:
     assert review.destinations.email and review.sign_off
     thread_id, name, verdict = node_context().run.thread_id, one_line(review.name), _verdict(review)
     # The page is rendered again, since the released file may be on another machine.
-    page = mailed_html(thread_id, review, playbook_of(review.playbook))
+    page = mailed_html(thread_id, review, playbook_of(review.playbook), own_log())
     return Mail(
         sender=review.destinations.email.sender,
         to=review.destinations.email.to,

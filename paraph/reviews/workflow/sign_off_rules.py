@@ -56,6 +56,12 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
     return None
 
 
+def acceptable_findings(review: Review) -> dict[str, bool]:
+    """Return the findings that have a reading to accept, each with whether it is in doubt."""
+    judged = (f for f in review.ranked if f.outcome not in ("not_assessed", "not_applicable"))
+    return {finding.id: review.in_doubt(finding) for finding in judged}
+
+
 def _problems(
     documents: Documents, playbook: Playbook, facts: dict[str, str], findings: list[Finding]
 ) -> Iterator[tuple[str, str]]:

@@ -47,6 +47,8 @@ class DecisionMade(_AtGate, kind="decision"):
     answer: Any
     own_submission: bool
     attachments: list[str] | None = None
+    accepted: list[str] | None = None
+    over_doubts: list[str] | None = None
 
 
 class GateTermsChanged(_AtGate, kind="gate.terms_changed"):

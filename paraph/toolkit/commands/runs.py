@@ -68,7 +68,7 @@ def run_json(app: "Paraph", run: "Run") -> dict[str, Any]:
 
 def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced") -> None:
     """With no `occasion`, the state is left out."""
-    from paraph.gates.remarks import edited_drafts
+    from paraph.gates.remarks import edited_drafts, points_in_words
 
     hooks, history = _hooks_and_history(app, run)
     own = hooks.run_text(app, run, history, occasion or "decided")
@@ -92,6 +92,8 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
         what = f"{decision.action} at {decision.node}" + (f" ({vote.note})" if vote.note else "")
         said = f": {decision.comment}" if decision.comment else ""
         console.print(text(f"{decision.actor}, {minute(decision.at)}, {what}{said}"))
+        if points := points_in_words(decision.accepted, decision.over_doubts):
+            print_line(f"  {points}", "yellow" if decision.over_doubts else "")
         for digest in decision.attachments:
             print_attachment(digest)
     for gate in history.gates:

@@ -99,6 +99,8 @@ class DecisionBody(Body):
     """For `answer`; or for `confirm`, the fields that the effect would have returned."""
     attachments: Attachments = []
     """Files, each in base64."""
+    accept: list[str] = []
+    """The gate's points that you accept one by one. For a review, requirements' ids."""
 
     def edits_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
         """A subclass may make the edits from fields of its own."""

@@ -80,6 +80,7 @@ def deciding(body: type[api.DecisionBody]) -> APIRouter:
             answer=given.answer,
             revision=given.revision,
             attachments=[*given.attachments, *files],
+            accept=given.accept,
         )
         return _reply(caller, decided)
 

@@ -1,6 +1,7 @@
 """A gate's page, and all that can be done on it. The engine says who may do what."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -96,12 +97,17 @@ def _decide(
     files: Sequence[bytes],
 ) -> None:
     comment, edits, answer = typed.get(f"comment:{action}", "").strip(), {}, None
-    form = _StandardForm(caller, gate)
+    form, hooks = _StandardForm(caller, gate), caller.display(gate.workflow)
+    accepted: Sequence[str] = ()
     if _takes_decisions(gate) and gate.revision == seen:  # Otherwise `decide` raises Conflict.
         if action == "revise" and not comment:
             raise InvalidInput("Sending it back needs instructions. Say what should change.")
-        own = caller.display(gate.workflow).gate_edits(caller, gate, typed)
+        own = hooks.gate_edits(caller, gate, typed)
         edits = form.read(typed) if own is None else own
+        accepted = hooks.gate_accepted(caller, gate, typed, action)
+    else:
+        with suppress(InvalidInput):  # The same form again must be seen as the same decision.
+            accepted = hooks.gate_accepted(caller, gate, typed, action)
     if KINDS[gate.kind].form != "edits":
         answer = {"answer": edits.get("answer"), "confirm": edits or None}.get(action)
         edits = {}
@@ -116,6 +122,7 @@ def _decide(
         answer=answer,
         revision=seen,
         attachments=files,
+        accept=accepted,
     )
 
 

@@ -129,7 +129,9 @@ def timeline(
         elif event.kind == "decision" and event.content:
             vote = next(votes.get(event.content["gate"], iter(())), None)
             files = event.content.get("attachments", ())
-            yield replace(_entry(event), void=vote.note if vote else None, attachments=files)
+            note = "\n".join(filter(None, (event.content["comment"], particulars(event)))) or None
+            void = vote.note if vote else None
+            yield replace(_entry(event), note=note, void=void, attachments=files)
         elif event.kind in _AT_A_GATE and event.content:
             gate_id = event.content["gate"]
             yield replace(_entry(event), node=nodes.get(gate_id), gate_id=gate_id)

@@ -22,6 +22,7 @@ EXCEPTIONS = {
     "escalation.py": {"NOTICE", "notice_thread", "require_gate"},
     "excerpts.py": {"Request"},
     "precedent.py": {"Connection", "deciders", "names"},
+    "report.py": {"Event"},
     "sending.py": {"in_words"},
 }
 """Types that public functions hand over, the wording of a sign-off, and the notice's own gate."""

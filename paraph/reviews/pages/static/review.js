@@ -16,6 +16,14 @@ const titleOf = (finding) => finding.querySelector(".what strong").textContent;
 const choiceOf = (finding) => finding.querySelector("[type=radio]:checked");
 const paper = () => pages.querySelector("[data-passages]:not([hidden])");
 
+function linkTo(finding) {
+  const link = document.createElement("a");
+  link.href = `#${finding.id}`;
+  link.dataset.finding = finding.dataset.id;
+  link.textContent = titleOf(finding);
+  return link;
+}
+
 function showPane(name) {
   panes.dataset.shows = name;
   for (const tab of all("[data-pane]")) tab.ariaPressed = tab.dataset.pane === name;
@@ -52,7 +60,8 @@ function open(finding, { follow = true, focus = true } = {}) {
   for (const mark of all("mark", pages)) {
     mark.classList.toggle("current", mark.dataset.keys.split(" ").some((key) => keys.includes(key)));
   }
-  if (follow && keys.length) showQuote(keys[0]);
+  const own = finding.querySelector("[data-mark]:not(.notice *, .reference *)");
+  if (follow && keys.length) showQuote(own?.dataset.mark ?? keys[0]);
   if (focus) {
     finding.firstElementChild.focus({ preventScroll: true });
     finding.scrollIntoView({ block: "nearest" });
@@ -74,22 +83,29 @@ function takeStock() {
   const readable = findings.filter((finding) => finding.querySelector(".verdict"));
   const checked = readable.filter(choiceOf).length;
   const changed = readable.filter((finding) => choiceOf(finding)?.dataset.outcome).length;
+  const doubtful = byOutcome("in_doubt").filter((finding) => !choiceOf(finding));
   document.getElementById("progress").textContent = `${checked} of ${readable.length} checked`;
+  document.getElementById("doubts-left").textContent =
+    doubtful.length ? `${doubtful.length} in doubt` : "";
   for (const summary of all("[data-summary]")) {
     summary.textContent = `You sign all ${findings.length} findings. You changed ${changed}, `
       + `accepted ${checked - changed} and left ${readable.length - checked} unchecked. `
-      + "Only your changes are recorded, not which findings you accepted.";
+      + "What you changed and what you accepted is recorded in your name.";
   }
-  const lists = { unassessed: byOutcome("not_assessed"), failures: byOutcome("breached", "missing") };
+  const lists = {
+    unassessed: byOutcome("not_assessed"),
+    doubtful,
+    failures: byOutcome("breached", "missing"),
+  };
   for (const [id, listed] of Object.entries(lists)) {
     const notice = document.getElementById(id);
     notice.hidden = !listed.length;
     const more = listed.length > LISTED ? [`and ${listed.length - LISTED} more`] : [];
-    notice.querySelector("span").textContent =
-      [...listed.slice(0, LISTED).map(titleOf), ...more].join("; ");
+    const parts = [...listed.slice(0, LISTED).map(linkTo), ...more];
+    notice.querySelector("span").replaceChildren(...parts.flatMap((part) => ["; ", part]).slice(1));
   }
   document.querySelector("[name='comment:approve']").required = lists.failures.length > 0;
-  document.querySelector("[value=approve]").disabled = lists.unassessed.length > 0;
+  document.querySelector("[value=approve]").disabled = lists.unassessed.length + doubtful.length > 0;
 }
 
 const edited = (finding) => finding.dispatchEvent(new Event("input", { bubbles: true }));
@@ -181,6 +197,7 @@ on("click", ".finding > summary", (summary, event) => {
 });
 on("click", "[data-finding]", (link, event) => {
   event.preventDefault();
+  link.closest("dialog")?.close();
   open(document.getElementById(`finding-${link.dataset.finding}`));
 });
 on("click", "[data-mark]", (quote) => {
@@ -206,7 +223,8 @@ shortcuts.set("d", () => {
 });
 
 if (picker) {
-  shortcuts.set("a", () => choose("accept") && move(1));
+  // A key that is held down would accept every finding unread.
+  shortcuts.set("a", (event) => !event.repeat && choose("accept") && move(1));
   shortcuts.set("e", () => takeSelection() || startChoosing());
   ["stated", "contradicted", "absent"].forEach((reading, index) =>
     shortcuts.set(`${index + 1}`, () => choose(reading)));

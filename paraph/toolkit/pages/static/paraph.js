@@ -46,7 +46,7 @@ document.addEventListener("keydown", (event) => {
     ?? (control && (() => (control.matches("input") ? control.focus() : control.click())));
   if (act) {
     event.preventDefault();
-    act();
+    act(event);
   }
 });
 
