@@ -30,6 +30,12 @@ def found_parties(finding: Finding) -> str:
     return f"Whose it is in the text: {names(finding.parties)}."
 
 
+def references_to_show(finding: Finding) -> list[Reference]:
+    """Leave out a passage that one of the finding's doubts shows already."""
+    doubted = {quote for doubt in finding.own_doubts for quote in doubt.evidence}
+    return [each for each in finding.references if each.evidence not in doubted]
+
+
 def heading_of(reference: Reference) -> str:
     """The passage's own place follows the heading, so a name that repeats it is left out."""
     if reference.kind == "definition":

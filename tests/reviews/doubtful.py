@@ -52,8 +52,9 @@ class ToldReviewer:
     async def read(self, document, requirements, *_, **__):
         moved = Doubt(check="entailment", reason=MOVED, evidence=(clause(document, 5),))
         cover = Reference(kind="definition", name="Cover", evidence=clause(document, 1))
+        again = Reference(kind="clause", name="clause 5", evidence=clause(document, 5))
         said = {
-            "depot": stated(document, 2, doubts=(moved,)),
+            "depot": stated(document, 2, doubts=(moved,), references=(again,)),
             "insured": stated(document, 3, references=(cover,)),
             "inspect": stated(document, 4, parties=("Lender",)),
             "paint": stated(document, 6, 0.5),

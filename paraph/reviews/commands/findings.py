@@ -224,7 +224,7 @@ def _grounds(review: Review, finding: Finding, every_quote: bool) -> Iterator[Te
         yield _quote(evidence, limit)
     if finding.parties:
         yield text(phrases.found_parties(finding), "dim")
-    for reference in finding.references if closely else ():
+    for reference in phrases.references_to_show(finding) if closely else ():
         heading = text(f"{phrases.heading_of(reference)},", "dim")
         yield Text.assemble(heading, " ", _quote(reference.evidence, limit))
 

@@ -69,7 +69,7 @@ def test_every_view_tells_who_accepted_corrected_or_approved_over_a_doubt(served
             assert said in text
     for text in (words(page), views.gate_page(gate), views.printed):
         assert MOVED in text and "The Borrower may move the robots" in text
-        assert "Definition of “Cover”" in text
+        assert "Definition of “Cover”" in text and "Related passage" not in text
         assert text.count("%") - text.count("100%;") == 3  # depot, insured and paint
     assert "Accepted depot. Approved over the doubt on insured." in views.record
     story = {
