@@ -29,6 +29,11 @@ requirements:
     statement: The recipient may not reverse engineer what it is given.
     position: required
     severity: high
+  - id: return
+    title: Return of information
+    statement: The recipient must return or destroy what it is given.
+    position: required
+    severity: high
 """
 
 
@@ -70,11 +75,12 @@ def main() -> None:
         playbook.write_text(PLAYBOOK)
         os.environ.update(
             PARAPH_MODELS_OPENAI_URL=url,
-            PARAPH_MODELS_PROMPT_TOKENS="2400",
+            PARAPH_MODELS_PROMPT_TOKENS="3000",
             PARAPH_MODELS_REPLY_TOKENS="250",
             PARAPH_MODELS_TEMPERATURE="0",
             PARAPH_MODELS_TIMEOUT_SECONDS="1800",
             PARAPH_MEMORY_EMBEDDINGS="none",
+            PARAPH_REVIEW_ENTAILMENT="none",
         )
         paraph = [sys.executable, "-m", "paraph"]
         review = ["review", "examples/nda.md", "--playbook", str(playbook), "--thread", "local"]
