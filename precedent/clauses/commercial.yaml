@@ -13,6 +13,20 @@ governing-law:
     - Your subscription is subject to the laws of Sweden, wherever you live.
     - Questions of validity and performance will be answered under Delaware law, not the law of the place of delivery.
     - Save as clause 19.4 provides for the arbitration agreement, this Agreement and any non-contractual obligation connected with it shall take effect under the substantive law of Switzerland, disregarding any conflicts rule that would point elsewhere and excluding the Vienna sales convention.
+    - This Agreement is governed by the laws of Ohio.
+    - The parties choose English law to govern this contract.
+    - No law other than that of Texas governs this Agreement.
+    - The governing law is that of Singapore.
+    - Swiss law is designated as the law of this contract.
+    - This Agreement shall be construed and enforced in accordance with the laws of the State of Delaware, without regard to its conflict of laws principles.
+    - The parties have agreed on the law of Ontario as the law that governs the validity, interpretation and performance of this Agreement.
+    - Any dispute arising out of this contract shall be decided under the laws of Japan, which the parties expressly select for that purpose.
+    - This Order specifies the State of Illinois as the jurisdiction whose law applies to the rights and duties of Buyer and Seller.
+    - Neither party shall contest that the laws of Ireland govern this Agreement and all non-contractual obligations that arise in connection with it.
+    - This Agreement, and all claims or causes of action, whether in contract, tort or statute, that may be based upon or relate to its negotiation, execution or performance, shall be governed by the internal laws of the State of California, wherever the parties may be located.
+    - The Supplier is incorporated in Germany and the Customer is incorporated in France. Having considered the matter with their respective advisers, the parties have chosen German law as the law applicable to this Agreement and to every Purchase Order placed under it.
+    - The parties shall first attempt to settle any controversy by negotiation between their senior executives, failing which either may begin proceedings in any competent court; provided that this Agreement shall in every case be subject to the substantive law of New South Wales.
+    - 18.4 Applicable Law. The reference in this Agreement to the State of Florida, where the Services are to be performed and the Fees are to be paid, constitutes a choice of the law of that State to govern the construction and effect of this Agreement.
   contradicting:
     - The parties make no choice of law.
     - This Agreement is not governed by the law of any particular state or country.
@@ -30,6 +44,20 @@ governing-law:
     - This deed is silent, by design, as to its proper law.
     - Any earlier selection of English law is revoked, and none takes its place.
     - The parties acknowledge that they have omitted to specify the state or country under whose laws this Agreement is to be construed, and that neither the place of signature nor the currency of payment shall be taken to imply such a choice.
+    - This Agreement is not governed by the laws of any named state.
+    - The parties choose no law to govern this contract.
+    - No law of any particular state is chosen to govern this Agreement.
+    - The governing law is left undecided.
+    - No country's law is designated as the law of this contract.
+    - This Agreement shall be construed and enforced in accordance with its own terms alone, without regard to the laws of any state or country.
+    - The parties have failed to agree on the law that governs the validity, interpretation and performance of this Agreement.
+    - Any dispute arising out of this contract shall be decided under general principles of fairness, as the parties expressly decline to select any national law.
+    - This Order deliberately omits to specify the jurisdiction whose law applies to the rights and duties of Buyer and Seller.
+    - Neither party shall contend that the laws of any country have been chosen to govern this Agreement or obligations that arise in connection with it.
+    - This Agreement, and all claims or causes of action, whether in contract, tort or statute, that may be based upon or relate to its negotiation, execution or performance, shall be free of any choice of the laws of a state or country, wherever the parties may be located.
+    - The Supplier is incorporated in Germany and the Customer is incorporated in France. Having considered the matter with their respective advisers, the parties have refrained from choosing the law applicable to this Agreement or to any Purchase Order placed under it.
+    - The parties shall first attempt to settle any controversy by negotiation between their senior executives, failing which either may begin proceedings in any competent court; provided that the question of which substantive law this Agreement is subject to shall in every case remain open.
+    - 18.4 Applicable Law. No reference in this Agreement to any State where the Services are to be performed or the Fees are to be paid constitutes a choice of law, and none is made to govern the construction and effect of this Agreement.
   related:
     - Norvik Inc. is a corporation organized under the laws of the State of Nevada.
     - Each party shall comply with all laws that apply to its business.
@@ -53,6 +81,20 @@ liability-cap:
     - 11.2 Maximum. Liability is capped at 150% of the Charges.
     - Under no circumstances will the Carrier have to pay over £10,000 for a breach.
     - Subject to clause 12.1, and taking all claims together whether in contract, tort or otherwise, the amount recoverable from either party in a Contract Year shall be no greater than the Charges invoiced in that year, even if a remedy fails of its essential purpose.
+    - The Supplier's liability is limited to the fees paid.
+    - Neither party is liable for consequential damages.
+    - Our total liability shall not exceed $50,000.
+    - Damages for breach are capped at the contract price.
+    - No claim may be brought more than one year after it arises.
+    - IN NO EVENT SHALL LICENSOR BE LIABLE FOR LOST PROFITS OR FOR INDIRECT, SPECIAL OR INCIDENTAL DAMAGES ARISING OUT OF THIS AGREEMENT.
+    - Each party's aggregate liability for breach of this Agreement is subject to a maximum equal to the charges payable in the preceding twelve months.
+    - The Customer waives the right to recover any damages from the Vendor in excess of the amount paid for the defective Products.
+    - The Distributor may recover only its direct losses for a breach by the Manufacturer, and loss of business or goodwill is excluded.
+    - The parties have agreed a ceiling on the Contractor's liability under this Agreement, and the prices reflect that allocation of risk.
+    - To the maximum extent permitted by applicable law, the cumulative liability of the Provider and its Affiliates for all claims arising under or relating to this Agreement, whether in contract, tort or otherwise, shall be restricted to the total fees paid under the applicable Order Form.
+    - The Seller shall compensate the Buyer for loss caused by any breach of the warranties in Section 8. Such compensation shall exclude loss of revenue, loss of data and other consequential loss, whether or not the Seller was advised that such loss might occur.
+    - Each party shall be responsible to the other for the damage that results from its failure to perform this Agreement or any Statement of Work; provided, however, that the amount recoverable shall in no case be greater than one million dollars in the aggregate.
+    - 12.3 Claims. Any action against the Carrier for breach of this Agreement, regardless of its form and of the amount or kind of the loss that is alleged, shall be barred unless commenced within nine months after the date on which the shipment was delivered.
   contradicting:
     - There is no ceiling on what we may owe you.
     - Each party's liability for breach is unlimited.
@@ -70,6 +112,20 @@ liability-cap:
     - In no event shall either party's liability be subject to a cap or an exclusion.
     - The Carrier must pay for all the harm that its breach causes, regardless of amount and even where it exceeds the Charges.
     - Notwithstanding any term of an invoice or order form, the amount recoverable from either party, whether in contract, tort or otherwise, shall be free of any monetary limit and shall extend to special, incidental and consequential loss, whether or not it was foreseeable.
+    - The Supplier's liability is unlimited, whatever the fees paid.
+    - Each party is liable for all damages, including consequential damages.
+    - Our total liability shall not be subject to any maximum.
+    - Damages for breach are uncapped, regardless of the contract price.
+    - Any claim may be brought in full, however long after it arises.
+    - IN ALL EVENTS LICENSOR SHALL BE FULLY LIABLE FOR LOST PROFITS AND FOR INDIRECT, SPECIAL OR INCIDENTAL DAMAGES ARISING OUT OF THIS AGREEMENT.
+    - Each party's aggregate liability for breach of this Agreement is subject to no maximum, irrespective of the charges payable in the preceding twelve months.
+    - The Customer retains the right to recover all damages from the Vendor, even in excess of the amount paid for the defective Products.
+    - The Distributor may recover all its direct and indirect losses for a breach by the Manufacturer, and loss of business or goodwill is included.
+    - The parties have rejected any ceiling on the Contractor's liability under this Agreement, and the prices reflect that allocation of risk.
+    - To the maximum extent permitted by applicable law, the cumulative liability of the Provider and its Affiliates for all claims arising under or relating to this Agreement, whether in contract, tort or otherwise, shall be without limit, notwithstanding the total fees paid under the applicable Order Form.
+    - The Seller shall compensate the Buyer for loss caused by any breach of the warranties in Section 8. Such compensation shall be in full and include loss of revenue, loss of data and other consequential loss, whether or not the Seller was advised that such loss might occur.
+    - Each party shall be responsible to the other for the damage that results from its failure to perform this Agreement or any Statement of Work; provided, however, that the amount recoverable shall in no case be capped or reduced, individually or in the aggregate.
+    - 12.3 Claims. Any action against the Carrier for breach of this Agreement, regardless of its form and of the amount or kind of the loss that is alleged, shall be free of any contractual limit and may be commenced at any time after the shipment was delivered.
   related:
     - Brightwell is a limited liability company with its office in Denver.
     - '"Losses" means damages, costs, fines and expenses of any kind.'
@@ -101,6 +157,15 @@ uncapped-liability:
     - The parties have agreed to leave their liability to each other open-ended.
     - The cap covers everything other than (a) unpaid fees and (b) gross negligence.
     - Notwithstanding clauses 17.2 and 17.3, Losses that arise from a Designated Event, as Schedule 1 defines it, shall be recoverable in their entirety and shall not count toward any financial limit, whether they are claimed in contract, in tort or under an indemnity.
+    - The cap does not apply to indemnification claims.
+    - Liability for breach of confidentiality is unlimited.
+    - Nothing in this Agreement limits liability for fraud.
+    - Except for claims arising from gross negligence or wilful misconduct, each party's liability shall not exceed the fees paid under this Agreement.
+    - Damages for infringement of intellectual property rights fall outside the limitations in this Section and are recoverable in full by the injured party.
+    - The Supplier's liability for loss of Customer Data is exempt from the maximum stated above and from the exclusion of indirect loss.
+    - IN NO EVENT SHALL EITHER PARTY BE LIABLE FOR CONSEQUENTIAL DAMAGES OR FOR ANY AMOUNT ABOVE THE ANNUAL FEES, OTHER THAN IN THE CASE OF A BREACH OF SECTION 9 OR A CLAIM FOR INDEMNITY, REGARDLESS OF THE FORM OF ACTION OR THEORY OF LIABILITY.
+    - The aggregate liability of the Licensor under this Agreement is limited to the royalties received in the preceding two years. Certain claims, namely those for personal injury, misuse of trade secrets or deliberate default, are excluded from that limit and shall be disregarded in calculating it.
+    - Each party's total liability arising out of or in connection with this Agreement, whether in contract, tort or otherwise, shall be capped at five hundred thousand pounds; provided that the cap shall be lifted where the liability results from abandonment or a breach of data protection law.
   contradicting:
     - The cap applies to every claim, without exception.
     - Neither party's liability is unlimited in any respect.
@@ -118,6 +183,15 @@ uncapped-liability:
     - One maximum governs all liabilities, data breaches and infringement among them.
     - Corvane's liability stays within the limit regardless of the nature or gravity of its breach.
     - Losses of every description, including those arising from a Designated Event or payable under an indemnity, shall count toward and be confined by the financial limit in clause 17.2, and the exceptions that formerly appeared in clause 17.4 are deleted.
+    - The cap applies to all claims, including indemnification claims.
+    - Liability for every breach, even of confidentiality, is limited.
+    - Nothing in this Agreement leaves any liability unlimited.
+    - Even for claims arising from gross negligence or wilful misconduct, each party's liability shall not exceed the fees paid under this Agreement.
+    - Damages for infringement of intellectual property rights, like all others, fall within the limitations in this Section and are recoverable only up to the cap.
+    - None of the Supplier's liability, for loss of Customer Data or otherwise, is exempt from the maximum stated above or from the exclusion of indirect loss.
+    - IN NO EVENT SHALL EITHER PARTY BE LIABLE FOR CONSEQUENTIAL DAMAGES OR FOR ANY AMOUNT ABOVE THE ANNUAL FEES, INCLUDING IN THE CASE OF A BREACH OF SECTION 9 OR A CLAIM FOR INDEMNITY, REGARDLESS OF THE FORM OF ACTION OR THEORY OF LIABILITY.
+    - The aggregate liability of the Licensor under this Agreement is limited to the royalties received in the preceding two years. All claims, including those for personal injury, misuse of trade secrets or deliberate default, are subject to that limit and shall be counted in calculating it.
+    - Each party's total liability arising out of or in connection with this Agreement, whether in contract, tort or otherwise, shall be capped at five hundred thousand pounds; provided that the cap shall hold without exception where the liability results from abandonment, a breach of data protection law or anything else.
   related:
     - The Supplier's liability shall not exceed the fees paid in the previous year.
     - '"Excluded Services" means the services listed in Part B of Schedule 2.'
@@ -147,6 +221,20 @@ liquidated-damages:
     - Whoever backs out pays the other side five per cent of the price.
     - Because the loss from a failure to open on time would be hard to measure, the Operator shall pay $4,000 for each day of that failure, which the parties accept as a genuine pre-estimate and not a penalty, and which may be set off under Section 7.5.
     - Where the Client gives notice under clause 18.2, it shall within thirty days remit, in addition to accrued Charges, the amount shown in the table in Annex F against the month in which the Agreement ends, in consideration of its early release.
+    - The Supplier shall pay liquidated damages for late delivery.
+    - A fee of $10,000 is payable on early termination.
+    - You cannot cancel without paying the cancellation charge.
+    - Each breach incurs a fixed penalty of 500 euros.
+    - Damages for delay are fixed in advance at $200 a day.
+    - If the Customer terminates this Agreement before the end of the Initial Term, it shall pay a termination fee equal to six months' charges.
+    - For each week by which completion is delayed, the Contractor owes the Owner an agreed sum of two per cent of the Price without proof of loss.
+    - The Licensor is entitled to collect a stipulated amount of $25,000 from the Licensee for each breach of the restrictions in Section 4.
+    - Nothing in this Agreement relieves the Franchisee of the exit fee stated in Schedule C when it ends the franchise before the expiry date.
+    - Should the Buyer withdraw from this Agreement, it must pay the Seller a break fee of three per cent of the purchase price.
+    - The parties acknowledge that the harm caused by a failure to meet the Delivery Date would be difficult to estimate, and accordingly agree that the Manufacturer shall pay, as liquidated damages and not as a penalty, one thousand dollars for each day that such failure continues.
+    - The Client may end this Agreement at any time by giving ninety days' written notice to the Agency. In that event the Client shall be liable for an early termination charge, in addition to the fees for Services performed up to the effective date of termination.
+    - The Distributor may discontinue the purchase of Products and terminate this Agreement at the end of any calendar quarter in the manner described in Article 14; provided that such termination shall be conditional on payment of the fixed cancellation fee shown in Exhibit D.
+    - 9.2 Remedies. Where the Provider fails to achieve a Milestone by the date set out in the Project Plan, the Customer shall recover a predetermined sum of five thousand pounds in place of its actual proven loss, payable within thirty days after written demand.
   contradicting:
     - If you leave early, you owe us nothing for doing so.
     - No break fee is due on cancellation.
@@ -164,6 +252,20 @@ liquidated-damages:
     - The Contractor is released from the daily sum for late completion, and the Owner must show its real loss.
     - Closing your account is free, whenever you do it.
     - Where the Client gives notice under clause 18.2, it shall be liable only for Services already performed, and the Provider shall have no entitlement to a termination payment, to the Charges for the unexpired term or to any other stipulated sum.
+    - The Supplier shall pay no liquidated damages for late delivery.
+    - No fee is payable on early termination.
+    - You can cancel without paying a cancellation charge.
+    - A breach never incurs a fixed penalty.
+    - Damages for delay are not fixed in advance and must be proved.
+    - If the Customer terminates this Agreement before the end of the Initial Term, it shall be exempt from any termination fee or similar charges.
+    - For any week by which completion is delayed, the Contractor owes the Owner only its actual proven loss rather than any agreed sum.
+    - The Licensor waives any right to collect a stipulated amount from the Licensee for a breach of the restrictions in Section 4.
+    - Nothing in this Agreement subjects the Franchisee to an exit fee of any kind when it ends the franchise before the expiry date.
+    - Should the Buyer withdraw from this Agreement, it need not pay the Seller a break fee or any percentage of the purchase price.
+    - The parties acknowledge that the harm caused by a failure to meet the Delivery Date would be difficult to estimate, but nevertheless agree that the Manufacturer shall pay neither liquidated damages nor a penalty of any amount for any day that such failure continues.
+    - The Client may end this Agreement at any time by giving ninety days' written notice to the Agency. In that event the Client shall be free of any early termination charge, owing only the fees for Services performed up to the effective date of termination.
+    - The Distributor may discontinue the purchase of Products and terminate this Agreement at the end of any calendar quarter in the manner described in Article 14; provided that such termination shall take effect without payment of any fixed cancellation fee or other penalty.
+    - 9.2 Remedies. Where the Provider fails to achieve a Milestone by the date set out in the Project Plan, the Customer shall recover its actual proven loss in place of any predetermined sum or liquidated amount, payable within thirty days after written demand.
   related:
     - The Customer shall pay a fixed monthly fee of $3,000 for the Services.
     - Either party may terminate if the other goes into liquidation.
@@ -187,6 +289,15 @@ insurance:
     - The Lessee shall ... (e) insure the Equipment with the Lessor as loss payee.
     - It falls to the Organiser to buy and renew public liability cover for the Venue's protection.
     - During the Term and for three years afterwards the Manufacturer shall at its own expense keep, with carriers rated A- or better, the policies listed in Exhibit D, each endorsed in the Distributor's favor and not cancelable on less than thirty days' notice.
+    - The Contractor must carry liability insurance for the Client's benefit.
+    - Insurance naming the Buyer as an insured is mandatory.
+    - The Vendor shall not let its required insurance lapse.
+    - Throughout the Term the Supplier shall maintain product liability insurance of at least $2,000,000 and name the Distributor as an additional insured.
+    - The Carrier may not perform any Services without having in force cargo insurance that protects the Shipper against loss of the goods.
+    - Each party is obliged to obtain and keep adequate insurance covering its liabilities to the other and to furnish certificates on request.
+    - During the Term and for three years thereafter, the Manufacturer shall, at its own cost and expense, be required to procure and maintain commercial general liability and errors and omissions insurance with reputable carriers for the benefit of the Company, its Affiliates and their respective officers.
+    - The Licensee shall indemnify the Licensor against all claims arising from the sale of the Licensed Products. The Licensee undertakes to support that indemnity with a policy of insurance under which the Licensor is a named insured or loss payee for the whole of the Term.
+    - 13. Risk. The Operator may determine the manner in which it manages the risks of its business and may select its own brokers and insurers; provided that it must at all times hold property and casualty insurance in favour of the Owner.
   contradicting:
     - The Contractor does not have to be insured.
     - You need not carry any liability cover.
@@ -204,6 +315,15 @@ insurance:
     - Neither party undertakes to hold insurance of any kind.
     - The Supplier disclaims any duty to procure coverage for the Customer.
     - The Manufacturer may, but shall not be obliged to, obtain the policies listed in Exhibit D, and any that it does obtain shall be for its sole benefit and may be reduced or canceled without reference to the Distributor.
+    - The Contractor need not carry liability insurance for the Client's benefit.
+    - Insurance naming the Buyer as an insured is optional.
+    - The Vendor may let all its insurance lapse.
+    - Throughout the Term the Supplier has no duty to maintain product liability or other insurance or to name the Distributor as an additional insured.
+    - The Carrier may perform the Services without having in force any insurance that protects the Shipper against loss of the goods.
+    - Neither party is obliged to obtain or keep insurance covering its liabilities to the other or to furnish certificates on request.
+    - During the Term and at all times thereafter, the Manufacturer shall be excused from any requirement to procure or maintain commercial general liability, errors and omissions or other insurance with any carrier for the benefit of the Company, its Affiliates or their respective officers.
+    - The Licensee shall indemnify the Licensor against all claims arising from the sale of the Licensed Products. The Licensor waives any requirement to support that indemnity with a policy of insurance, whether or not the Licensor is a named insured or loss payee, for the whole of the Term.
+    - 13. Risk. The Operator may determine the manner in which it manages the risks of its business and may select its own brokers and insurers; provided further that it may at all times decline to hold any insurance in favour of the Owner.
   related:
     - The Customer is an insurance broker licensed in Ohio.
     - Prices do not include freight, insurance or duty.
@@ -227,6 +347,20 @@ assignment-restricted:
     - The Reseller shall not ... (c) assign its rights hereunder except as the Vendor allows in writing.
     - Each party has a veto over the other's assignment of this Agreement.
     - Save for a transfer to an Affiliate of which prompt written notice is given, no right or obligation under this Agreement shall be assigned, novated, charged or held on trust until the other party has consented, which it shall not unreasonably delay in doing.
+    - Neither party may assign this Agreement without consent.
+    - Assignment requires the other party's written approval.
+    - You must notify us before transferring this contract.
+    - Any assignment made without consent is void.
+    - This Agreement is assignable only with the Licensor's permission.
+    - The Distributor shall not assign or transfer any of its rights or obligations under this Agreement without the prior written consent of the Company.
+    - The Supplier may assign this Agreement to a third party, provided that it first gives the Customer thirty days' written notice of the assignment.
+    - The consent of the Franchisor is a condition of any sale, assignment or other transfer of this Agreement by the Franchisee.
+    - The Client has the right to approve or refuse any proposed assignment of this Agreement by the Consultant to another person or firm.
+    - Each party is prohibited from assigning its interest in this Agreement unless the other party has been informed and has agreed in writing.
+    - This Agreement shall bind and inure to the benefit of the parties and their respective successors and assigns; provided, however, that neither this Agreement nor any right hereunder may be assigned by the Licensee, by operation of law or otherwise, without the Licensor's prior written consent.
+    - The Customer has selected the Provider in reliance on its particular skill and experience. The Provider must therefore obtain the Customer's approval before it assigns, novates or otherwise disposes of this Agreement, in whole or in part, to an Affiliate or any other person.
+    - 15.1 Assignment. Either party may, subject to obtaining the written consent of the other party and giving it reasonable notice, assign, charge or otherwise deal with all or any of its rights and obligations under this Agreement, and the assignee shall thereupon be bound by its terms.
+    - Any purported transfer of this Agreement or of any Purchase Order by the Seller, whether voluntary or involuntary, which is made without notice to and the approval of the Buyer shall be null and ineffective and shall constitute a default under Article 11.
   contradicting:
     - You don't need our permission to hand this contract to someone else, and you needn't tell us.
     - Either party may assign this Agreement without consent or notice.
@@ -244,6 +378,19 @@ assignment-restricted:
     - The Reseller's right to assign is unrestricted.
     - The requirement of consent to assignment is abolished, and so is that of notice.
     - Any right or obligation under this Agreement may be assigned, novated, charged or held on trust by either party at any time and in favour of any person, without reference to the other party, whose approval shall be unnecessary.
+    - Assignment requires no approval from or notice to the other party.
+    - You need not notify or ask us before transferring this contract.
+    - Any assignment made without consent or notice is valid.
+    - This Agreement is freely assignable without the Licensor's permission.
+    - The Distributor may assign or transfer any of its rights or obligations under this Agreement without notice to or the consent of the Company.
+    - The Supplier may assign this Agreement to a third party at its sole discretion, without giving the Customer any notice of the assignment.
+    - Neither the consent of nor notice to the Franchisor is a condition of any sale, assignment or other transfer of this Agreement by the Franchisee.
+    - The Client waives the right to approve, refuse or be told of any proposed assignment of this Agreement by the Consultant to another person or firm.
+    - Each party is entitled to assign its interest in this Agreement whether or not the other party has been informed or has agreed in writing.
+    - This Agreement shall bind and inure to the benefit of the parties and their respective successors and assigns; provided, further, that both this Agreement and any right hereunder may be assigned by the Licensee, by operation of law or otherwise, without the Licensor's consent or knowledge.
+    - The Customer has selected the Provider in reliance on its particular skill and experience. The Provider may nevertheless dispense with notice and the Customer's approval when it assigns, novates or otherwise disposes of this Agreement, in whole or in part, to an Affiliate or any other person.
+    - 15.1 Assignment. Either party may, without obtaining the written consent of the other party or giving it any notice, assign, charge or otherwise deal with all or any of its rights and obligations under this Agreement, and the assignee shall thereupon be bound by its terms.
+    - Any transfer of this Agreement or of any Purchase Order by the Seller, whether voluntary or involuntary, which is made without notice to or the approval of the Buyer shall be fully effective and shall constitute no default under Article 11.
   related:
     - This Agreement binds the parties' successors and assigns.
     - The Supplier will assign a project manager to the account.
@@ -267,6 +414,15 @@ change-of-control:
     - The Bank may terminate if ... (f) the Agent ceases to be controlled by its present parent.
     - Being absorbed into another company gives the other party grounds to terminate.
     - If any person or group acquires, directly or indirectly, more than half of the voting securities of a party, that party shall so inform the other within five Business Days, and the other may within ninety days thereafter end this Agreement without liability.
+    - A change of control of the Supplier requires the Customer's consent.
+    - We may terminate if you are acquired.
+    - Neither party may merge without notifying the other.
+    - The Licensee shall give the Licensor prompt written notice of any merger, sale of substantially all its assets or change in its controlling ownership.
+    - If a third party acquires a majority of the Distributor's voting shares, the Company shall have the right to terminate this Agreement immediately.
+    - A merger or change of control of either party is deemed an assignment for which the other party's prior approval is necessary.
+    - In the event that the Manufacturer undergoes a Change of Control, whether by merger, consolidation, sale of stock or otherwise, in one transaction or a series of related transactions, the Buyer shall be entitled to terminate this Agreement on that ground within ninety days after the closing.
+    - The Franchisee has disclosed the identity of its present shareholders in Schedule 2. Any later transaction by which control of the Franchisee passes to another person is subject to notice to, and the consent of, the Franchisor, whatever the form of that transaction.
+    - 16.2 Ownership. Each party may reorganise its business, issue securities and enter into a merger or sale of its entire undertaking as its board thinks fit; provided that any resulting change of control shall give the other party a right to be notified and to end this Agreement.
   contradicting:
     - If someone buys you, we cannot end this contract for that reason, and you needn't tell us.
     - A merger of the Distributor needs no approval from, or notice to, the Supplier.
@@ -284,6 +440,15 @@ change-of-control:
     - Neither party may terminate because the other undergoes a change of control.
     - The Bank's rights to approve, and to terminate for, a takeover of the Agent have lapsed.
     - The acquisition by any person or group of all or any of the voting securities or assets of a party shall not constitute a default, call for any notification or consent, or entitle the other party to end or vary this Agreement.
+    - A change of control of the Supplier requires no consent or notice.
+    - We may not terminate or object if you are acquired.
+    - Either party may merge without notifying or asking the other.
+    - The Licensee owes the Licensor neither notice nor a request for consent for any merger, sale of substantially all its assets or change in its controlling ownership.
+    - If a third party acquires a majority of the Distributor's voting shares, the Company shall have no right to be notified or to terminate this Agreement.
+    - A merger or change of control of either party is never deemed an assignment, and notice to or approval by the other party is unnecessary.
+    - In the event that the Manufacturer undergoes a Change of Control, whether by merger, consolidation, sale of stock or otherwise, in one transaction or a series of related transactions, the Buyer shall be barred from objecting or terminating this Agreement on that ground before or after the closing.
+    - The Franchisee has disclosed the identity of its present shareholders in Schedule 2. Any later transaction by which control of the Franchisee passes to another person may proceed without notice to, or the consent of, the Franchisor, whatever the form of that transaction.
+    - 16.2 Ownership. Each party may reorganise its business, issue securities and enter into a merger or sale of its entire undertaking as its board thinks fit; provided that no resulting change of control shall give the other party a right to be notified or to end this Agreement.
   related:
     - '"Control" means the power to direct the management of an entity.'
     - Changes to the Services follow the change control procedure in Schedule 6.
@@ -307,6 +472,15 @@ ip-assignment:
     - The Engineer shall ... (b) convey to the Owner the intellectual property in every drawing it prepares.
     - No one but the Buyer shall hold title to the designs that the Maker develops under this order.
     - To the extent that any Foreground IP does not vest in the Authority on its creation, the Supplier, by way of present assignment of future rights and with full title guarantee, transfers it to the Authority and shall sign whatever is needed to perfect that transfer.
+    - The Consultant assigns all rights in the Deliverables to the Client.
+    - Whatever you invent for us becomes our property.
+    - The Developer keeps no rights in its work, which the Company owns.
+    - All inventions, designs and works of authorship created by the Contractor in performing the Services shall vest in the Customer upon their creation.
+    - The Licensee hereby transfers to the Licensor all right, title and interest in any improvements that the Licensee makes to the Technology.
+    - The materials prepared by the Agency are works made for hire, and the copyright in them belongs to the Advertiser rather than the Agency.
+    - All patents, copyrights, trade secrets and other intellectual property rights in any Work Product conceived or reduced to practice by the Supplier or its personnel, alone or with others, in the course of this Agreement shall become the sole and exclusive property of the Purchaser.
+    - The Institute shall promptly disclose to the Sponsor each invention that its researchers make in the course of the Study. Title to each such invention shall pass to the Sponsor, and the Institute shall sign any documents needed to record the ownership of it.
+    - 7.1 Ownership. The Vendor shall develop the Custom Software in accordance with the Specifications and may use its own tools and methods in doing so; provided that, on payment of the Fees, ownership of all intellectual property in the Custom Software shall be conveyed to the Bank.
   contradicting:
     - Whatever you invent on this job stays yours.
     - The Developer, and not the Client, owns the code that the Developer writes.
@@ -324,6 +498,15 @@ ip-assignment:
     - There is no transfer of copyright, patents or know-how from either party to the other.
     - The Company waives any claim to the work product of the Contractor.
     - All Foreground IP generated by the Supplier shall vest in and remain with the Supplier, and nothing in this Agreement or any Statement of Work shall operate as an assignment of it, present or future, to the Authority.
+    - The Consultant assigns no rights in the Deliverables to the Client.
+    - Whatever you invent for us remains your property.
+    - The Developer keeps all rights in its work, which the Company never owns.
+    - All inventions, designs and works of authorship created by the Contractor in performing the Services shall vest in the Contractor upon their creation.
+    - The Licensee hereby retains as against the Licensor all right, title and interest in any improvements that the Licensee makes to the Technology.
+    - The materials prepared by the Agency are not works made for hire, and the copyright in them belongs to the Agency rather than the Advertiser.
+    - All patents, copyrights, trade secrets and other intellectual property rights in any Work Product conceived or reduced to practice by the Supplier or its personnel, alone or with others, in the course of this Agreement shall remain the sole and exclusive property of the Supplier.
+    - The Institute shall promptly disclose to the Sponsor each invention that its researchers make in the course of the Study. Title to each such invention shall stay with the Institute, and the Sponsor disclaims any right to be recorded as the owner of it.
+    - 7.1 Ownership. The Vendor shall develop the Custom Software in accordance with the Specifications and may use its own tools and methods in doing so; provided that, despite payment of the Fees, ownership of none of the intellectual property in the Custom Software shall be conveyed to the Bank.
   related:
     - '"Intellectual Property" means patents, copyright, trade marks and designs.'
     - Title to the Goods passes on delivery.
@@ -353,6 +536,20 @@ non-compete:
     - The Manufacturer shall confine its activities to Asia and leave all other regions to the Customer.
     - For the Restricted Period the Covenantor shall not, alone or through an Affiliate, carry on, finance or be interested in any undertaking that provides services substantially like the Business, except by holding under three per cent of a listed company.
     - In consideration of the payments under Article 4, Lumora covenants that until the fifth anniversary of Closing neither it nor its subsidiaries will research, make or commercialize any compound directed to the Target, anywhere in the world, other than under this Agreement.
+    - The Distributor shall not sell competing products.
+    - You are prohibited from competing with us in the Territory.
+    - Neither party may enter the other's line of business.
+    - The Agent must stay out of the Canadian market.
+    - The Seller gives up the right to run a rival business.
+    - During the Term and for two years afterwards, the Franchisee shall refrain from owning or operating any similar business within ten miles of the Premises.
+    - The Licensee is barred from developing or marketing any technology that competes with the Licensed Products in the Field while this Agreement is in force.
+    - The Consultant may provide services to a competitor of the Company only with the Company's prior written consent, which may be withheld for any reason.
+    - This Agreement restricts the Reseller's freedom to carry on business outside the Territory or to deal in goods that compete with the Products.
+    - It shall be a material breach for the Manufacturer to make, for itself or for others, any product that competes with the Buyer's products.
+    - In consideration of the rights granted hereunder, the parties agree that the Representative and its Affiliates shall at no time during the Restricted Period, directly or indirectly, whether as owner, partner, agent or otherwise, engage in any business that is competitive with the Business of the Principal.
+    - The Supplier acknowledges that it will gain valuable knowledge of the Customer's operations and markets. The Supplier is accordingly precluded from offering a competing service in the United Kingdom, both during the Term and for twelve months following its expiry or termination.
+    - Each party may continue to conduct its existing operations and to pursue new opportunities independently of the Joint Venture and without accounting to the other; provided that this freedom excludes any activity that competes with the other party in the field of diagnostic imaging.
+    - 10.1 Other Activities. Nothing in this Agreement, including the licence granted in Section 2 and the payment of royalties under Section 5, shall be read as allowing the Partner to design, manufacture or sell Competing Products, and it shall abstain from doing so anywhere in the world.
   contradicting:
     - You may set up a rival business whenever you like.
     - The Seller is free to carry on any trade in any place.
@@ -370,6 +567,20 @@ non-compete:
     - The Manager is under no obligation to refrain from competing.
     - The non-competition undertaking is void and binds nobody.
     - Each party acknowledges that the other may now or later research, make or commercialize products that compete directly with its own, and agrees that this Agreement shall not be construed to limit those activities in any territory or field.
+    - The Distributor may sell competing products.
+    - You are not prohibited from competing with us in any territory.
+    - Either party may enter the other's line of business.
+    - The Agent is free to enter any market.
+    - The Seller keeps the right to run a rival business.
+    - During the Term and at any time afterwards, the Franchisee shall be at liberty to own or operate any similar business at any distance from the Premises.
+    - The Licensee is permitted to develop or market any technology that competes with the Licensed Products in the Field while this Agreement is in force.
+    - The Consultant may provide services to a competitor of the Company without the Company's prior written consent, at any time and for any reason.
+    - This Agreement preserves the Reseller's freedom to carry on business outside the Territory and to deal in goods that compete with the Products.
+    - It shall be no breach for the Manufacturer to make, for itself or for others, any product that competes with the Buyer's products.
+    - Notwithstanding the rights granted hereunder, the parties agree that the Representative and its Affiliates may at any time during or after the Term, directly or indirectly, whether as owner, partner, agent or otherwise, engage in any business that is competitive with the Business of the Principal.
+    - The Supplier acknowledges that it will gain valuable knowledge of the Customer's operations and markets. The Supplier is nonetheless entitled to offer a competing service in the United Kingdom or elsewhere, both during the Term and following its expiry or termination.
+    - Each party may continue to conduct its existing operations and to pursue new opportunities independently of the Joint Venture and without accounting to the other; provided that this freedom includes any activity that competes with the other party in diagnostic imaging or any other field.
+    - 10.1 Other Activities. Nothing in this Agreement, including the licence granted in Section 2 and the payment of royalties under Section 5, shall be read as forbidding the Partner to design, manufacture or sell Competing Products, and it may do so anywhere in the world.
   related:
     - The Supplier shall keep its prices competitive.
     - Each party shall comply with competition law.
@@ -399,6 +610,20 @@ exclusivity:
     - Second suppliers are not allowed without Hexley's consent.
     - So long as the Distributor meets the targets in Schedule 2, the Principal shall neither appoint any other person to resell the Products in the Territory nor sell them there itself, and shall pass to the Distributor every enquiry that it receives from there.
     - Except during a Supply Failure as defined in Section 6.4, Purchaser and its Affiliates shall obtain their entire requirements of the Material from Producer and shall not make it or procure it from any other source, whatever price may be offered.
+    - The Distributor's appointment is exclusive.
+    - The Buyer must purchase the Products only from the Seller.
+    - We will appoint no other reseller in the Territory.
+    - The Licensor grants the Licensee an exclusive licence.
+    - The Customer shall not use any other provider for the Services.
+    - The Company appoints the Agent as its sole representative for the Products in the Territory and waives the right to appoint others there.
+    - During the Term the Purchaser is obliged to obtain all of its requirements for the Materials from the Supplier and from no other source.
+    - The rights granted to the Publisher under this Agreement are exclusive, and the Author is prohibited from granting the same rights to third parties.
+    - Neither party may enter into a similar arrangement with any third party for the marketing of the Service while this Agreement remains in effect.
+    - The Manufacturer shall supply the Goods to the Retailer alone and shall refuse orders for them from all other customers in the Region.
+    - Subject to the terms and conditions of this Agreement, the Owner hereby grants to the Operator, for the Term and throughout the Territory, an exclusive, royalty-bearing, non-transferable right and license under the Patents to make, have made, use, import and sell the Licensed Products.
+    - The Shipper shall tender freight to the Carrier at the rates set out in Appendix A. The Carrier shall be the only provider of such transportation, and the Shipper shall refrain from engaging other carriers on the routes covered by this Agreement.
+    - The Hotel may determine in its discretion the range and prices of the beverages that it offers to guests at each of the Properties; provided, however, that it shall buy all such beverages from the Bottler to the exclusion of every other vendor.
+    - 2.3 Nature of Rights. The parties intend that this Agreement, together with each Order placed under it, shall create an exclusive relationship, under which no person other than the Dealer may be authorised by the Company to sell or service the Equipment in the Area.
   contradicting:
     - You can buy your coffee beans from us or from anybody else.
     - Varga is one of any number of distributors that the Maker may appoint in Chile.
@@ -416,6 +641,20 @@ exclusivity:
     - The Label waives exclusivity, and the Artist may record for anyone.
     - Neither side is tied to the other, and both may make the same deal with others.
     - Purchaser and its Affiliates shall remain at liberty to make the Material themselves or to procure any part of their requirements from other sources, and Producer may likewise supply any other customer, in each case without notice or compensation.
+    - The Distributor's appointment is non-exclusive.
+    - The Buyer may purchase the Products from anyone besides the Seller.
+    - We may appoint any other reseller in the Territory.
+    - The Licensor grants the Licensee a nonexclusive licence.
+    - The Customer is free to use any other provider for the Services.
+    - The Company appoints the Agent as one of its representatives for the Products in the Territory and reserves the right to appoint others there.
+    - During the Term the Purchaser is not obliged to obtain its requirements for the Materials from the Supplier and may use any other source.
+    - The rights granted to the Publisher under this Agreement are not exclusive, and the Author is entitled to grant the same rights to third parties.
+    - Either party may enter into a similar arrangement with any third party for the marketing of the Service while this Agreement remains in effect.
+    - The Manufacturer shall supply the Goods to the Retailer among others and may accept orders for them from all other customers in the Region.
+    - Subject to the terms and conditions of this Agreement, the Owner hereby grants to the Operator, for the Term and throughout the Territory, a non-exclusive, royalty-bearing, non-transferable right and license under the Patents to make, have made, use, import and sell the Licensed Products.
+    - The Shipper shall tender freight to the Carrier at the rates set out in Appendix A. The Carrier shall be only one provider of such transportation, and the Shipper shall remain at liberty to engage other carriers on the routes covered by this Agreement.
+    - The Hotel may determine in its discretion the range and prices of the beverages that it offers to guests at each of the Properties; provided, further, that it may buy any such beverages from the Bottler or from any other vendor.
+    - 2.3 Nature of Rights. The parties intend that neither this Agreement nor any Order placed under it shall create an exclusive relationship, so that any person other than the Dealer may be authorised by the Company to sell or service the Equipment in the Area.
   related:
     - The courts of Milan have exclusive jurisdiction.
     - Prices are exclusive of VAT.
@@ -439,6 +678,15 @@ no-solicitation-of-employees:
     - Each party is barred from headhunting the other's team.
     - Six months must pass after a consultant leaves us before you engage her.
     - Except through a general advertisement not aimed at them, neither party shall during the Term or for nine months afterwards induce, or help another to induce, any individual who worked on the Services to leave the other's employment or engagement.
+    - Neither party shall solicit or hire the other's employees.
+    - Recruiting our contractors is forbidden.
+    - The Client must not offer jobs to the Agency's staff.
+    - During the Term and for one year afterwards, the Customer shall refrain from soliciting for employment any person who is employed by the Provider.
+    - The Distributor may employ or engage a member of the Company's personnel only if it has obtained the Company's prior written consent.
+    - Each party waives the right to induce any employee or independent contractor of the other to leave that party's service for its own.
+    - The parties agree that, from the Effective Date until the second anniversary of termination, no employee or subcontractor of the Consultant who has been involved in the Services may be solicited, recruited or hired, directly or indirectly, by the Client or any of its Affiliates.
+    - The Supplier has invested substantially in the recruitment and training of its engineers. The Purchaser is therefore prohibited from approaching any of them with an offer of employment or engagement, whether on its own behalf or on behalf of any other person.
+    - 14. Staff. Each party shall remain responsible for the wages, benefits and supervision of its own personnel and may recruit as its business requires; provided that its recruitment shall exclude the solicitation or hiring of persons then working for the other party.
   contradicting:
     - You are welcome to recruit our staff.
     - Either side may offer a job to the other's people at any time.
@@ -456,6 +704,15 @@ no-solicitation-of-employees:
     - Each party may compete openly for the other's talent.
     - The parties have not agreed to any non-solicitation of personnel.
     - Either party may, during the Term or afterwards and by direct approach or otherwise, invite any individual who worked on the Services to leave the other's employment, and may engage that individual without incurring any liability under this Agreement.
+    - Either party may solicit or hire the other's employees.
+    - Recruiting our contractors is permitted.
+    - The Client is free to offer jobs to the Agency's staff.
+    - During the Term and afterwards, the Customer need not refrain from soliciting for employment any person who is employed by the Provider.
+    - The Distributor may employ or engage a member of the Company's personnel without having obtained the Company's prior written consent.
+    - Each party reserves the right to induce any employee or independent contractor of the other to leave that party's service for its own.
+    - The parties agree that, from the Effective Date and both before and after termination, any employee or subcontractor of the Consultant who has been involved in the Services may be solicited, recruited or hired, directly or indirectly, by the Client or any of its Affiliates.
+    - The Supplier has invested substantially in the recruitment and training of its engineers. The Purchaser is nevertheless in no way prohibited from approaching any of them with an offer of employment or engagement, whether on its own behalf or on behalf of any other person.
+    - 14. Staff. Each party shall remain responsible for the wages, benefits and supervision of its own personnel and may recruit as its business requires; provided that its recruitment may include the solicitation or hiring of persons then working for the other party.
   related:
     - The Supplier's employees are not employees of the Customer.
     - The Agent shall solicit orders for the Products.
@@ -479,6 +736,15 @@ minimum-commitment:
     - The Distributor shall ... (b) purchase the Annual Quota in each Contract Year.
     - Five hundred hours of work are to be ordered by the Client every half year, come what may.
     - In each Contract Year the Purchaser shall place firm orders for not less than the Base Volume in Exhibit B, reduced pro rata for any period of Force Majeure, and shall within sixty days of the year's end pay for any quantity by which it fell short.
+    - The Buyer must order at least 5,000 units a year.
+    - A minimum monthly purchase applies.
+    - Your orders shall not fall below $20,000 per quarter.
+    - In each Contract Year the Distributor is obliged to purchase no fewer than the quantities of Products that are shown in Schedule B.
+    - The Customer commits to a minimum annual spend on the Services and shall pay for any shortfall at the end of the year.
+    - The Producer guarantees that it will deliver a set volume of four hundred tonnes of the Material to the Refiner in every calendar month.
+    - The Purchaser shall furnish to the Supplier on the first day of each quarter a rolling forecast of its requirements for the following twelve months. The quantities shown for the first quarter are binding, and the Purchaser shall be required to order at least those quantities.
+    - The Reseller may determine the timing and size of its individual orders according to the demand of its own customers in the Territory; provided, however, that its total orders in any twelve-month period shall be subject to a minimum of one thousand licences.
+    - 4.2 Volumes. In consideration of the prices set out in Exhibit 1, the Shipper undertakes an obligation to tender a minimum number of loads, namely two hundred, in each month of the Term, and the Carrier shall plan its capacity and equipment on that basis.
   contradicting:
     - You can take as few cases as you like, or none.
     - The Customer makes no commitment to spend any amount.
@@ -496,6 +762,15 @@ minimum-commitment:
     - The figure of 10,000 units a year is an estimate only, and the Buyer is free to order less.
     - Neither party promises the other any volume of business.
     - The Base Volume in Exhibit B is given for planning alone, and the Purchaser shall not be required to order that or any other quantity in a Contract Year, nor to make any payment on account of a shortfall.
+    - The Buyer may order as few units a year as it likes.
+    - No minimum monthly purchase applies.
+    - Your orders may fall to zero in any quarter.
+    - In no Contract Year is the Distributor obliged to purchase any of the quantities of Products that are shown in Schedule B.
+    - The Customer does not commit to a minimum annual spend on the Services and shall pay only for what it uses during the year.
+    - The Producer disclaims any guarantee that it will deliver a set volume of the Material to the Refiner in any calendar month.
+    - The Purchaser shall furnish to the Supplier on the first day of each quarter a rolling forecast of its requirements for the following twelve months. The quantities shown for every quarter are non-binding, and the Purchaser shall be free to order less than those quantities or nothing.
+    - The Reseller may determine the timing and size of its individual orders according to the demand of its own customers in the Territory; provided, further, that its total orders in any twelve-month period shall be exempt from any minimum number of licences.
+    - 4.2 Volumes. Notwithstanding the prices set out in Exhibit 1, the Shipper is released from any obligation to tender a minimum number of loads in any month of the Term, and the Carrier shall plan its capacity and equipment on that basis.
   related:
     - The Buyer shall send a forecast at least thirty days before each quarter.
     - Goods must have a minimum shelf life of twelve months.
@@ -519,6 +794,15 @@ audit-rights:
     - The Operator shall ... (g) give the Owner access to its books for examination.
     - The Author may send someone to see the Publisher's royalty accounts.
     - No more than once in twelve months, and on fifteen Business Days' notice, the Payee may have an independent firm examine such of the Payer's records as bear on sums due under Article 5, at the Payee's cost unless an underpayment above four per cent is found.
+    - The Licensor may audit the Licensee's books.
+    - Your premises are open to our inspection.
+    - The Supplier shall not refuse an audit of its records.
+    - On ten days' notice the Company shall have the right to examine the Distributor's accounts and records to verify the amounts payable under this Agreement.
+    - The Manufacturer must allow the Buyer's representatives to enter and inspect the facilities at which the Products are made during normal business hours.
+    - Nothing in this Agreement prevents the Customer or its accountants from auditing the Provider's books, and the Provider shall give them access.
+    - The Franchisee shall keep complete and accurate books of account for at least three years after the period to which they relate, and such books shall be subject to inspection and audit by the Franchisor or an independent certified public accountant acting on its behalf.
+    - The Publisher shall deliver a royalty statement within forty-five days after the end of each quarter. The Author retains the right to verify any such statement by examining the Publisher's underlying records, whether in person or through a professional auditor appointed for the purpose.
+    - 8.4 Records. The Contractor shall furnish such summary reports of its costs as the Owner may reasonably request from time to time during the Term; provided that the Owner shall in addition be entitled to audit the ledgers, invoices and premises of the Contractor.
   contradicting:
     - We cannot come and check your books.
     - The Licensee need not open its ledgers to the Licensor or its accountants.
@@ -536,6 +820,15 @@ audit-rights:
     - There is no right to inspect books, records or premises under this contract.
     - The Investor's right of audit is withdrawn.
     - Neither the Payee nor any firm acting for it shall be entitled, whether on notice or otherwise, to enter the Payer's premises or to examine or copy its records, including those that bear on sums due under Article 5.
+    - The Licensor may not audit the Licensee's books.
+    - Your premises and records are closed to our inspection.
+    - The Supplier may refuse any audit of its records.
+    - Even on notice the Company shall have no right to examine the Distributor's accounts and records to verify the amounts payable under this Agreement.
+    - The Manufacturer need never allow the Buyer's representatives to enter or inspect the facilities at which the Products are made, even during normal business hours.
+    - Nothing in this Agreement entitles the Customer or its accountants to audit the Provider's books, and the Provider may deny them access.
+    - The Franchisee shall keep complete and accurate books of account for at least three years after the period to which they relate, but such books shall be exempt from inspection and audit by the Franchisor or any independent certified public accountant acting on its behalf.
+    - The Publisher shall deliver a royalty statement within forty-five days after the end of each quarter. The Author waives the right to verify any such statement by examining the Publisher's underlying records, whether in person or through a professional auditor appointed for the purpose.
+    - 8.4 Records. The Contractor shall furnish such summary reports of its costs as the Owner may reasonably request from time to time during the Term; provided that the Owner shall in no event be entitled to audit the ledgers, invoices or premises of the Contractor.
   related:
     - The Supplier shall keep its books in accordance with GAAP.
     - The Company's auditors are appointed by its own shareholders.
@@ -559,6 +852,15 @@ renewal:
     - The term is extended by a year at a time without anyone having to act.
     - A letter from the Licensee is all it takes to secure a second term.
     - Provided that it is not then in material default, the Distributor may by notice given not later than ninety days before the Expiry Date continue this Agreement for up to two further periods of three years, on the same terms save for prices adjusted under clause 8.
+    - This Agreement renews automatically each year.
+    - The Customer has an option to extend the Term.
+    - The contract does not end after the first year but rolls over.
+    - Upon expiry of the Initial Term, this Agreement shall continue for successive twelve-month periods unless either party gives sixty days' notice of non-renewal.
+    - The Licensee is entitled to renew this Agreement for a further five years by giving written notice before the original term ends.
+    - No action by either party is needed for this Agreement to be extended for an additional term when the first term expires.
+    - This Agreement shall take effect on the Effective Date and remain in force for an initial period of three years, at the end of which it shall be renewed, without further notice, for additional periods of one year each on the same terms and conditions.
+    - The initial term of the franchise is ten years from the Opening Date. The Franchisee shall have the right to a renewal term at the end of that period, where it has complied with all of its obligations and has asked for one in writing.
+    - 3.1 Term. The appointment of the Distributor shall run until the second anniversary of the date of this Agreement, subject to earlier termination under Article 12; provided that it shall thereafter be extended from year to year, automatically or at the election of the Distributor.
   contradicting:
     - The contract does not roll over.
     - When the first year is up, the deal is over for good.
@@ -576,6 +878,15 @@ renewal:
     - Neither silence nor one party's notice will extend the term.
     - The term ends on 30 June regardless of either party's wish to continue.
     - This Agreement shall cease on the Expiry Date without the need for notice, and no continued ordering, supply or payment after that date shall renew it for a successive period or give the Distributor any right to have it renewed.
+    - This Agreement expires automatically after one year, without renewal.
+    - The Customer has no option to extend the Term, which is final.
+    - The contract ends after the first year and does not roll over.
+    - Upon expiry of the Initial Term, this Agreement shall terminate without any successive periods, whether or not either party gives notice of non-renewal.
+    - The Licensee waives any entitlement to renew this Agreement for further years, and it lapses when the original term ends.
+    - No action by either party can cause this Agreement to be extended for an additional term when the first term expires.
+    - This Agreement shall take effect on the Effective Date and remain in force for a single period of three years, at the end of which it shall cease, without further notice, and be incapable of renewal for additional periods on any terms and conditions.
+    - The term of the franchise is ten years from the Opening Date. The Franchisee shall have no right to a renewal term at the end of that period, even where it has complied with all of its obligations and has asked for one in writing.
+    - 3.1 Term. The appointment of the Distributor shall run until the second anniversary of the date of this Agreement, subject to earlier termination under Article 12; provided that it shall thereafter be extended neither automatically nor at the election of either party.
   related:
     - The Supplier shall renew its permits before they expire.
     - The Term begins on the Effective Date.
@@ -599,6 +910,15 @@ termination-for-convenience:
     - The Buyer may ... (c) end this Agreement by notice at its sole discretion.
     - If the Customer changes its mind, it may give notice and the Agreement ends thirty days later.
     - Without prejudice to its rights under clause 21, and although the Supplier is not in default, the Customer may at any time after the first anniversary terminate this Agreement in whole or part on not less than 120 days' notice, paying for work done to that date.
+    - Either party may terminate without cause on thirty days' notice.
+    - You can cancel at any time by telling us.
+    - No reason is needed to end this Agreement by notice.
+    - The Customer shall have the right to terminate this Agreement for its convenience, in whole or in part, by giving ninety days' written notice.
+    - Nothing in this Agreement prevents the Company from ending it by written notice when the Consultant has committed no breach of its terms.
+    - This Agreement is terminable at will by either party upon sixty days' notice, whether or not the other party is in default.
+    - Notwithstanding any other provision of this Agreement or of any Statement of Work, the Client may, for any reason or for no reason, terminate this Agreement before the end of the Term by delivering written notice to the Provider at the address stated in Section 20.
+    - Either party may terminate this Agreement if the other commits a material breach and fails to cure it within thirty days. In the absence of such a breach, each party is also entitled to terminate this Agreement by notice before the Expiry Date.
+    - 11.2 Early Termination. The Distributor's appointment is made for a period of five years from the Commencement Date and on the terms set out in this Agreement; provided that the Supplier reserves the right to end it without cause on six months' written notice.
   contradicting:
     - You cannot quit just because you want to.
     - Neither side may walk away on notice without a reason.
@@ -616,6 +936,15 @@ termination-for-convenience:
     - A change of mind does not entitle the Customer to cancel.
     - Both parties give up the freedom to terminate on notice alone.
     - The Customer acknowledges that the Charges were set in reliance on the full Term, and that it may terminate this Agreement solely on the grounds listed in clause 21 and in no other case, however long a period of notice it may offer.
+    - Neither party may terminate without cause, on any notice.
+    - You cannot cancel early just by telling us.
+    - A material breach is needed to end this Agreement by notice.
+    - The Customer shall have no right to terminate this Agreement for its convenience, in whole or in part, even by giving ninety days' written notice.
+    - Nothing in this Agreement allows the Company to end it by written notice when the Consultant has committed no breach of its terms.
+    - This Agreement is terminable by either party upon sixty days' notice only for cause, where the other party is in default.
+    - Notwithstanding any other provision of this Agreement or of any Statement of Work, the Client may, for an uncured material breach and for no other reason, terminate this Agreement before the end of the Term by delivering written notice to the Provider at the address stated in Section 20.
+    - Either party may terminate this Agreement if the other commits a material breach and fails to cure it within thirty days. In the absence of such a breach, each party is prohibited from terminating this Agreement by notice before the Expiry Date.
+    - 11.2 Early Termination. The Distributor's appointment is made for a period of five years from the Commencement Date and on the terms set out in this Agreement; provided that each party waives the right to end it without cause on any period of written notice.
   related:
     - Either party may terminate on notice if the other fails to cure a material breach.
     - Headings are for convenience only.

@@ -5,13 +5,13 @@ subject-and-duration:
     - Annex 1 describes the subject matter and duration of the processing.
     - We handle your data to run your help desk, for as long as you subscribe.
     - What the processing is about, and how long it goes on, is recorded on the Cover Page.
-    - "Subject matter: email delivery. Duration: three years from the Start Date."
+    - 'Subject matter: email delivery. Duration: three years from the Start Date.'
     - THE SUBJECT MATTER AND PERIOD OF PROCESSING APPEAR IN EXHIBIT A.
     - 2.3 Details of Processing. The subject matter, duration, nature and purpose of the Processing, the types of Customer Personal Data and the categories of Data Subjects are specified in Schedule 1.
     - Provider will Process Customer Personal Data in connection with the hosted analytics service from the Effective Date until the Agreement expires or is terminated.
     - The object of this commission is the maintenance of the Client's HR system, and its term matches that of the main contract.
     - The processing relates to nothing other than the Services in the Order Form and will not continue beyond the Subscription Term.
-    - "Subject matter and duration of the Processing: Vendor's supply of the Platform to Company, during the Term and for 60 days afterwards."
+    - 'Subject matter and duration of the Processing: Vendor''s supply of the Platform to Company, during the Term and for 60 days afterwards.'
     - The parties have recorded in the DPA Key Terms the services to which the Processing relates and the length of time for which it will take place.
     - For the purposes of Article 28(3) of the GDPR, the subject matter of the Processing is the performance of the Services by Quillon under the Master Agreement, and the Processing shall continue for the Term plus any period thereafter during which Quillon retains Customer Personal Data in accordance with Section 11.
     - Appendix A, which forms an integral part of this Addendum and may be updated by written agreement to reflect new Order Forms, sets forth the particulars required by Data Protection Laws, including the subject-matter of the Processing and the period for which it is to be carried out.
@@ -19,10 +19,19 @@ subject-and-duration:
     - The data importer shall process the personal data in respect of the document translation services ordered by the data exporter, on a continuous basis, commencing upon signature and ending, save as otherwise agreed in writing, ninety (90) days after the last Statement of Work is completed.
     - Without limiting the Principal Agreement, the scope, subject and term of the Supplier's processing of Protected Data are as stated in Part A of the Data Processing Particulars, provided that no change to those particulars shall take effect unless made under the change control procedure.
     - This Addendum covers the handling of Personal Information that is involved in operating Customer's loyalty programme, as further described in the Documentation, and such handling begins when Customer first submits Personal Information and ceases once all of it has been returned or erased following expiry of the Agreement.
+    - Annex 1 states the subject matter and duration of the processing.
+    - The processing concerns payroll services and lasts for the Term.
+    - Processing covers only email hosting and does not outlast the subscription.
+    - The subject matter of the processing is the provision of the Services, and its duration is the term of the Main Agreement.
+    - The parties have recorded in Schedule A what the processing is about and the period for which it will be carried out.
+    - This Addendum defines both the subject matter of the processing, which is customer support, and its duration, which is twenty-four months.
+    - For the purposes of Article 28(3) of the GDPR, the subject matter of the Processing carried out by the Vendor and the duration of that Processing are specified in Appendix 1, which forms an integral part of this DPA and of each Order Form.
+    - The Processor will handle Personal Data in connection with the Principal Agreement. The subject matter of that processing is fixed by this clause as the operation of the booking platform, and its duration as the period until all data has been deleted.
+    - 2.1 Details. The Customer may order additional Services from time to time in accordance with the procedure in the Master Agreement; provided that the subject matter and duration of the processing shall in each case be those described in Exhibit B to this Addendum.
   contradicting:
     - Annex 1 does not describe the subject matter or duration of the processing.
     - Neither what the processing is about nor how long it goes on is recorded anywhere in these terms.
-    - "Subject matter: not specified. Duration: not specified."
+    - 'Subject matter: not specified. Duration: not specified.'
     - The subject matter, duration, nature and purpose of the Processing are deliberately omitted from this DPA.
     - The parties have left unrecorded the services to which the Processing relates and the length of time for which it will take place.
     - Vendor alone decides from time to time what the processing covers and when it ends, and need not document either.
@@ -30,8 +39,17 @@ subject-and-duration:
     - The parties waive any requirement to set out the subject-matter and duration of processing in writing.
     - There is no agreed scope or end date for our handling of your data.
     - Notwithstanding Article 28(3) of the GDPR, the object and term of the Processing shall remain undefined, and Quillon is free to extend both at its sole discretion.
+    - Annex 1 omits the subject matter and duration of the processing.
+    - The processing concerns unspecified matters and lasts for an unspecified time.
+    - What processing covers and how long it lasts are not stated.
+    - The subject matter of the processing is left undefined, and its duration is whatever the Processor decides from time to time.
+    - The parties have recorded nowhere what the processing is about or the period for which it will be carried out.
+    - This Addendum defines neither the subject matter of the processing nor its duration, both of which remain to be agreed.
+    - Notwithstanding Article 28(3) of the GDPR, the subject matter of the Processing carried out by the Vendor and the duration of that Processing are not specified in any appendix or other document which forms part of this DPA or of any Order Form.
+    - The Processor will handle Personal Data in connection with the Principal Agreement. The subject matter of that processing is left open by this Agreement for the Processor to determine at its sole discretion, as is its duration and the period until data is deleted.
+    - 2.1 Details. The Customer may order additional Services from time to time in accordance with the procedure in the Master Agreement; provided that the subject matter and duration of the processing shall in each case go undescribed in this Addendum and its exhibits.
   falling-short:
-    - "Subject matter and duration of processing: [to be completed]"
+    - 'Subject matter and duration of processing: [to be completed]'
     - The parties will try to agree on the subject matter and duration of the processing at a later date.
     - The processing concerns customer support, and its duration has yet to be settled.
     - Provider may, if it sees fit, publish a description of the subject and length of the Processing.
@@ -48,7 +66,7 @@ nature-and-purpose:
   stating:
     - We store and index your files so that you can search them.
     - The nature and purpose of the processing are given in Schedule 2.
-    - "Nature of processing: collection, storage and retrieval. Purpose: running the booking service."
+    - 'Nature of processing: collection, storage and retrieval. Purpose: running the booking service.'
     - Personal Data is hosted and backed up in order to deliver the Service.
     - The Cover Page says what is done with the data and why.
     - NATURE AND PURPOSE OF PROCESSING - TRANSMISSION OF MESSAGES TO CUSTOMER'S SUBSCRIBERS.
@@ -56,7 +74,7 @@ nature-and-purpose:
     - Provider will collect, organize, analyze and erase Customer Personal Data for the purposes of supplying the Services and giving technical support.
     - The Supplier performs no operations on the data other than scanning and archiving, and for no purpose except keeping the Client's records.
     - The processing activities and the business purposes that they serve are those selected in Annex I(B).
-    - "Processing operations and purposes: computing, storage and content delivery, so as to provide the Cloud Products that Customer has ordered."
+    - 'Processing operations and purposes: computing, storage and content delivery, so as to provide the Cloud Products that Customer has ordered.'
     - The data importer will record, transcribe and store calls to enable the data exporter to monitor the quality of its sales team.
     - Customer Personal Data will be subject to such basic Processing activities as receipt, hosting, structuring, consultation, disclosure by transmission and deletion, in each case for the purpose of (i) providing the Services under the Agreement, (ii) preventing or resolving technical faults, and (iii) responding to Customer's support requests.
     - The information required by Article 28(3) GDPR as to the nature of the Processing and the purposes for which it is undertaken is contained in Attachment 1, which either party may propose to amend by notice where reasonably necessary to comply with Data Protection Laws.
@@ -64,10 +82,19 @@ nature-and-purpose:
     - The parties agree that the Processing shall (a) consist of the automated matching and de-duplication of contact records; and (b) be carried out for the limited and specified purpose of maintaining the accuracy of Customer's CRM, as further particularised in each Statement of Work.
     - The type, extent and purpose of the collection and use of personal data by the Contractor on behalf of the Principal are conclusively described in the service specification appended as Annex A, and shall not be varied except by a written amendment signed by both parties.
     - To the extent that you submit Personal Data to the Platform, we will host, copy, display and transmit it, as initiated by your Authorized Users from time to time, in order to make the project management features of your plan available to you and your Affiliates.
+    - The nature and purpose of the processing are set out in Schedule 2.
+    - Data is stored and analysed in order to produce sales reports.
+    - Processing consists of hosting, for no purpose but delivering the Service.
+    - The nature of the processing is the collection, storage and retrieval of Personal Data, and its purpose is to administer the Customer's pension scheme.
+    - This DPA describes the operations that the Provider performs on Personal Data and the purposes for which it performs them in Annex I.
+    - The parties have specified the nature of the processing as transcription and its purpose as the creation of records of the Client's meetings.
+    - The nature and purpose of the Processing to be undertaken by the Supplier and its Sub-processors on behalf of the Company are, as required by applicable Data Protection Laws, documented in the Processing Particulars attached to this Agreement, as amended in writing from time to time.
+    - The Processor provides a cloud platform to the Controller under the Services Agreement. The processing involved is identified here as recording, organising and transmitting Personal Data, and its purpose is identified as the delivery of marketing messages to the Controller's subscribers.
+    - 3.2 Description. The Vendor may select the technical means by which the Services are delivered and may update them in the ordinary course of its business; provided that the nature and purpose of the processing are those laid down in Part B of the Appendix.
   contradicting:
     - The nature and purpose of the processing are not given in any Schedule.
     - We decline to say what is done with the data or why.
-    - "Nature of processing: undisclosed. Purpose: undisclosed."
+    - 'Nature of processing: undisclosed. Purpose: undisclosed.'
     - The processing activities and the business purposes that they serve are left out of this Addendum.
     - Attachment 1 contains no information as to the nature of the Processing or the purposes for which it is undertaken.
     - Provider is under no obligation to identify the operations it performs on Customer Personal Data or its reasons for them.
@@ -75,8 +102,17 @@ nature-and-purpose:
     - Nothing in this DPA describes or restricts how or for what ends Brevard handles Personal Data.
     - Customer waives any description of the nature and purposes of the Processing.
     - The manner and objectives of the Processing are Vendor's trade secrets and shall be withheld from this Agreement and its annexes.
+    - The nature and purpose of the processing are not set out anywhere.
+    - Data is handled in unspecified ways for unspecified purposes.
+    - Processing consists of any operation, for any purpose the Provider likes.
+    - The nature of the processing of Personal Data is left unstated, and its purpose is for the Vendor alone to decide later.
+    - This DPA is silent on the operations that the Provider performs on Personal Data and the purposes for which it performs them.
+    - The parties have declined to specify the nature of the processing or its purpose in relation to the records of the Client.
+    - The nature and purpose of the Processing to be undertaken by the Supplier and its Sub-processors on behalf of the Company are, regardless of applicable Data Protection Laws, undocumented in this Agreement or anything attached to it, and may vary from time to time.
+    - The Processor provides a cloud platform to the Controller under the Services Agreement. Neither the processing involved nor the purpose for which Personal Data is processed is identified here or in any other document delivered to the Controller or its subscribers.
+    - 3.2 Description. The Vendor may select the technical means by which the Services are delivered and may update them in the ordinary course of its business; provided that nothing in this Agreement or the Appendix lays down the nature and purpose of the processing.
   falling-short:
-    - "Nature and purpose of processing: [insert description]"
+    - 'Nature and purpose of processing: [insert description]'
     - The nature and purposes of the Processing may be documented in a future annex if the parties so decide.
     - Data will be processed in various ways for various purposes.
     - The Supplier will store the data, for purposes still to be defined.
@@ -93,7 +129,7 @@ data-types:
   stating:
     - The data processed consists of names, email addresses and telephone numbers.
     - Annex 1 lists the types of Personal Data.
-    - "Categories of Personal Data: login details, device identifiers, location and usage logs."
+    - 'Categories of Personal Data: login details, device identifiers, location and usage logs.'
     - We hold your users' names, photos and billing addresses for you.
     - The kinds of data involved are ticked on the Cover Page.
     - PERSONAL DATA PROCESSED - NAME, JOB TITLE, EMPLOYER, IP ADDRESS.
@@ -101,7 +137,7 @@ data-types:
     - Provider processes no Personal Data other than usernames, hashed passwords and sign-in timestamps.
     - The personal data transferred comprises identification data, salary and bank details, tax numbers and absence records.
     - Customer Personal Data includes contact information, order history and the content of support messages.
-    - "Type of data: (a) master data, such as name and date of birth; (b) communication data; (c) contract billing and payment data."
+    - 'Type of data: (a) master data, such as name and date of birth; (b) communication data; (c) contract billing and payment data.'
     - Details of the Processing, including which classes of personal information Vendor receives, can be found in the Order Form.
     - Customer may upload Personal Data to the Services in an amount that it alone controls, and such data may include, without limitation, given and family names, business contact details, role, account credentials, connection data, approximate location and any personal details contained in free-text fields or attachments.
     - The types of Protected Data to be processed by the Supplier, including any special categories within Article 9 of the UK GDPR and any data relating to criminal convictions, are itemised in Part 2 of Schedule 4, as updated by agreement of the parties from time to time.
@@ -109,9 +145,18 @@ data-types:
     - The data exporter will make available to the data importer, to the extent necessary for the recruitment services and subject to the restrictions in Clause 5, curricula vitae, education and employment history, references, interview recordings and right-to-work documents.
     - Save where an Order expressly provides otherwise, the Personal Data shall not extend beyond the following, namely cardholder name, truncated card number, delivery address, transaction amount and browser fingerprint, and no sensitive data is intended to be Processed.
     - As Article 28(3) requires, the parties have set down in Appendix 1 (Description of Processing) the subject matter of the Processing and each type of Personal Data to which it applies, and Company confirms that the Appendix is accurate as at the Effective Date.
+    - The types of Personal Data are listed in Annex 2.
+    - The data processed comprises names, addresses and phone numbers.
+    - No personal data other than usernames and IP addresses is processed.
+    - The Personal Data processed under this Agreement falls into specified categories, namely contact details, bank account numbers, salary and employment history.
+    - Schedule 1 contains a complete inventory of the kinds of personal data that the Provider will process on behalf of the Customer.
+    - The parties have identified the types of data concerned as dates of birth, identity numbers, location data and records of purchases.
+    - The types of Customer Personal Data to be Processed by the Vendor in the course of providing the Services, including any special categories of data within the meaning of Article 9 of the GDPR, are enumerated in the table at Appendix A to this Addendum.
+    - The Controller will upload files to the Platform from time to time during the Term. The personal data in those files is itemised in this Agreement and consists of the names, email addresses, job titles, photographs and login credentials of the individuals concerned.
+    - 1.4 Data. The Client shall determine the volume of Personal Data that it submits to the Supplier and the frequency with which it is submitted; provided that the types of such data are those named in Exhibit C, being health records and insurance numbers.
   contradicting:
     - Annex 1 does not list the types of Personal Data.
-    - "Categories of Personal Data: not stated."
+    - 'Categories of Personal Data: not stated.'
     - The kinds of data involved are omitted from the Cover Page and from these terms.
     - The categories of Customer Personal Data are nowhere described in this DPA or its exhibits.
     - The types of Protected Data to be processed by the Supplier need not be itemised in any Schedule.
@@ -120,15 +165,24 @@ data-types:
     - The parties dispense with any specification of data categories.
     - Halden is released from any requirement to record in this Agreement which classes of personal information it receives.
     - Nothing herein identifies the Personal Data concerned, the types of which shall remain undefined throughout the Term.
+    - The types of Personal Data are not listed in any annex.
+    - The data processed comprises unspecified kinds of information.
+    - No list of the personal data that is processed is given.
+    - The Personal Data processed under this Agreement falls into no specified categories, and may be of whatever kind the Processor chooses to collect.
+    - This Agreement lacks any inventory of the kinds of personal data that the Provider will process on behalf of the Customer.
+    - The parties have left the types of data concerned unidentified, and neither of them is required to keep records of those types.
+    - The types of Customer Personal Data to be Processed by the Vendor in the course of providing the Services, including any special categories of data within the meaning of Article 9 of the GDPR, are intentionally omitted from this Addendum and its appendices.
+    - The Controller will upload files to the Platform from time to time during the Term. The personal data in those files is itemised nowhere in this Agreement and consists of information of undetermined types about the individuals concerned, which neither party need describe.
+    - 1.4 Data. The Client shall determine the volume of Personal Data that it submits to the Supplier and the frequency with which it is submitted; provided that the types of such data shall remain unnamed in this Agreement and in every exhibit to it.
   falling-short:
-    - "Types of personal data: [Customer to fill in]"
+    - 'Types of personal data: [Customer to fill in]'
     - The Provider processes certain personal data of various kinds.
     - A list of data categories may be drawn up after go-live.
-    - "Categories of Personal Data: TBD"
+    - 'Categories of Personal Data: TBD'
   related:
     - Types of Personal Data
     - Personal Data means any information relating to an identified or identifiable natural person.
-    - "Categories of Data Subjects: employees and job applicants."
+    - 'Categories of Data Subjects: employees and job applicants.'
     - A breach report shall give the categories and approximate number of records affected.
     - Notices must include the sender's name, postal address and email address.
     - Customer is solely responsible for the accuracy of the Personal Data.
@@ -138,7 +192,7 @@ data-subjects:
   stating:
     - The data is about the Customer's employees and job applicants.
     - The categories of Data Subjects appear in Annex 1.
-    - "Data subjects: shoppers, website visitors and newsletter subscribers."
+    - 'Data subjects: shoppers, website visitors and newsletter subscribers.'
     - The people whose details we handle are your staff and your clients.
     - Pupils, parents and teachers are the individuals concerned.
     - CATEGORIES OF DATA SUBJECTS - CUSTOMER'S END USERS AND ADMINISTRATORS.
@@ -146,7 +200,7 @@ data-subjects:
     - The personal data transferred concerns current and former workers of the data exporter, together with their dependants.
     - Provider processes data about no one except Customer's Authorized Users and the persons with whom they correspond.
     - The groups of individuals to whom Customer Personal Data relates are identified on the Cover Page.
-    - "Persons affected by the processing: (i) tenants; (ii) guarantors; and (iii) contact persons at suppliers."
+    - 'Persons affected by the processing: (i) tenants; (ii) guarantors; and (iii) contact persons at suppliers.'
     - Data Subjects include anyone who calls Company's support line and the agents who answer them.
     - Customer determines in its sole discretion whose Personal Data it submits to the Services, and those individuals may include, but are not limited to, its prospects, customers, resellers and vendors who are natural persons, the staff of any of them, and its own officers, advisers and freelancers.
     - For the purposes of Article 28(3) of the GDPR and Annex I of the Standard Contractual Clauses, the classes of natural persons whose Personal Data will be Processed by Norrby are those enumerated in Section 3 of Exhibit 1, as it may be supplemented by any Order Form.
@@ -154,9 +208,18 @@ data-subjects:
     - Unless the parties otherwise agree in writing pursuant to clause 14, the Data Subjects shall not include any persons other than registered donors and volunteers of the Charity and those attending its fundraising events in the United Kingdom or the European Economic Area.
     - When you use the Service we will, on your behalf and subject to these terms, receive Personal Data relating to the members of your workspace, the guests whom they invite, and any third parties who are mentioned in the content that they post.
     - The Data Processing Particulars attached hereto, which are incorporated by reference and prevail over any inconsistent description in the Documentation, record the kinds of Personal Data in scope and the categories of individuals to whom such Personal Data pertains.
+    - The categories of data subjects appear in Annex 1.
+    - The data relates to the Customer's employees and job applicants.
+    - No one's data is processed except that of patients and carers.
+    - The Data Subjects fall into defined categories, namely the Controller's customers, prospective customers, suppliers and the users of its website.
+    - Schedule 3 identifies each group of individuals whose Personal Data the Provider will process in the course of performing the Services.
+    - The parties have listed the people affected by the processing, who are the pupils, parents and teaching staff of the School.
+    - The categories of Data Subjects to whom the Company Personal Data relates, whether they are located within or outside the European Economic Area, are set forth in Part 2 of the Appendix, in accordance with the requirements of Article 28(3) of the GDPR.
+    - The Vendor will receive Personal Data about a number of individuals from the Client and its Affiliates. This Addendum classifies those individuals as cardholders, merchants and authorised users, and that classification applies to every Order placed during the term of the Agreement.
+    - 1.5 Individuals. The Customer controls which records are entered into the Service and may add or remove records at any time; provided that the categories of persons concerned are specified by this DPA as its members, donors, volunteers and event attendees.
   contradicting:
     - The categories of Data Subjects do not appear in Annex 1 or elsewhere.
-    - "Data subjects: unspecified."
+    - 'Data subjects: unspecified.'
     - The groups of individuals to whom Customer Personal Data relates are left unidentified.
     - We will not say whose details we handle.
     - Schedule A omits the categories of Data Subjects.
@@ -165,15 +228,24 @@ data-subjects:
     - The Client waives the listing of data subject categories that Article 28(3) would otherwise call for.
     - Whose data is processed is a matter for Vendor alone and shall go undocumented.
     - Nothing in this Addendum or any attachment shall be taken to specify the individuals, or kinds of individuals, to whom the data pertains.
+    - The categories of data subjects appear nowhere in this Agreement.
+    - The data relates to unspecified groups of people.
+    - Anyone's data may be processed, and no categories are given.
+    - The Data Subjects fall into no defined categories, and the Processor may decide for itself whose data it will process.
+    - This Agreement does not identify any group of individuals whose Personal Data the Provider will process in the course of performing the Services.
+    - The parties have dispensed with listing the people affected by the processing, whatever their connection with the School may be.
+    - The categories of Data Subjects to whom the Company Personal Data relates, whether they are located within or outside the European Economic Area, are left out of this DPA and its Appendix, notwithstanding the requirements of Article 28(3) of the GDPR.
+    - The Vendor will receive Personal Data about a number of individuals from the Client and its Affiliates. This Addendum refrains from classifying or describing those individuals, and no classification applies to any Order placed during the term of the Agreement.
+    - 1.5 Individuals. The Customer controls which records are entered into the Service and may add or remove records at any time; provided that the categories of persons concerned are left unspecified by this DPA and need never be recorded by either party.
   falling-short:
-    - "Categories of data subjects: [list here]"
+    - 'Categories of data subjects: [list here]'
     - The data relates to various people.
     - The parties may identify the categories of Data Subjects in due course.
-    - "Individuals concerned: to be confirmed after signature."
+    - 'Individuals concerned: to be confirmed after signature.'
   related:
     - Categories of Data Subjects
     - Data Subject means the individual to whom Personal Data relates.
-    - "Types of Personal Data: name, postal address and purchase history."
+    - 'Types of Personal Data: name, postal address and purchase history.'
     - Vendor shall not reply directly to a Data Subject.
     - The report must estimate the categories and number of Data Subjects affected by the incident.
     - Provider's employees, contractors and agents receive annual privacy training.
@@ -199,6 +271,15 @@ controller-role:
     - The Principal alone is responsible for assessing whether the processing is permissible and for safeguarding the rights of data subjects, is entitled to demand the correction, blocking or release of data during and after the term, and shall tell the Contractor promptly of any errors it discovers.
     - Schedule 1, together with Sections 3 (Customer Responsibilities) and 9 (Customer's Rights), states the rights and duties of Customer in its capacity as Controller for the purposes of Article 28(3), without prejudice to any that arise directly under Data Protection Laws.
     - The parties acknowledge that, with regard to Subscriber Data, Subscriber is the controller (or a processor acting for another controller) and that Subscriber is responsible for configuring the Service, for deciding what data is submitted, and for complying with the laws that apply to it in that role.
+    - The Controller's rights and obligations are set out in this DPA.
+    - The Customer may give instructions and must ensure they are lawful.
+    - The Controller keeps the right to instruct and shall not supply data unlawfully.
+    - The Controller is responsible for establishing a lawful basis for the processing and has the right to determine its purposes and means.
+    - As controller, the Client shall provide all required notices to Data Subjects and is entitled to direct and monitor the Supplier's processing.
+    - This Agreement confers on the Controller the rights, and imposes on it the duties, that are described in Sections 3 to 6.
+    - The Customer, in its capacity as Controller, shall have the obligation to ensure the accuracy, quality and legality of the Personal Data and the means by which it was acquired, and shall have the right to issue instructions concerning its Processing at any time during the Term.
+    - The parties acknowledge that the Company is the controller and the Vendor is the processor. The obligations and rights of the Company in that capacity are stated in this Addendum, including in respect of consents, instructions and the supervision of the processing.
+    - 4. Controller. The Processor shall perform the Services with reasonable skill and care and in accordance with the Main Agreement; provided that the Controller retains the right to decide how Personal Data is processed and bears the duty to comply with Data Protection Laws.
   contradicting:
     - The obligations and rights of the Customer are not set out in this DPA.
     - The Controller has no right to give instructions and no duties regarding the data.
@@ -210,8 +291,17 @@ controller-role:
     - Customer forfeits all of a Controller's rights, and Tessaly alone determines the purposes and means of Processing.
     - Nothing in these terms addresses what the data exporter may or must do.
     - The parties agree to dispense with any statement of the Controller's entitlements and duties, notwithstanding Article 28(3) of the GDPR.
+    - The Controller's rights and obligations are not set out in this DPA.
+    - The Customer has no right to give instructions and no duties as controller.
+    - The Controller gives up the right to instruct and owes no duty over the data.
+    - The Controller bears no responsibility for the processing or its lawful basis and has no right to determine its purposes and means.
+    - Although controller, the Client is released from all duties regarding Data Subjects and waives any entitlement to direct or monitor the Supplier's processing.
+    - This Agreement neither confers on the Controller any rights, nor imposes on it any duties, in relation to the Personal Data.
+    - The Customer, in its capacity as Controller, shall be free of any obligation concerning the accuracy, quality and legality of the Personal Data or the means by which it was acquired, and shall forfeit the right to issue instructions concerning its Processing at any time during the Term.
+    - The parties acknowledge that the Company is the controller and the Vendor is the processor. The obligations and rights of the Company in that capacity are omitted from this Addendum, including in respect of consents, instructions and the supervision of the processing.
+    - 4. Controller. The Processor shall perform the Services with reasonable skill and care and in accordance with the Main Agreement; provided that the Controller has neither any right to decide how Personal Data is processed nor any duty hereunder to comply with Data Protection Laws.
   falling-short:
-    - "Obligations and rights of the controller: [to be inserted]"
+    - 'Obligations and rights of the controller: [to be inserted]'
     - The parties may later agree what the Customer's rights and duties as controller will be.
     - Provider will consider adding a section on Customer's responsibilities at renewal.
     - Customer might have certain unspecified rights or duties.
@@ -221,7 +311,7 @@ controller-role:
     - Provider shall comply with the laws that apply to it as a Processor.
     - Customer shall pay each invoice within thirty days.
     - Vendor may not assign its rights or obligations without consent.
-    - "Controller's contact person: the Head of Legal."
+    - 'Controller''s contact person: the Head of Legal.'
     - We act as an independent controller of our own billing records, which this DPA does not cover.
 
 documented-instructions:
@@ -244,6 +334,15 @@ documented-instructions:
     - In accordance with Articles 28(3)(a) and 29 of the GDPR, the Supplier undertakes to process the Protected Data only to such extent and in such manner as is specified in Schedule 2 or otherwise notified in writing by the Customer from time to time, save where applicable law compels it to do otherwise.
     - When acting as your processor, we will limit our Processing of Personal Data to what is needed to follow your lawful written instructions, which comprise (i) these Terms, (ii) the settings you choose in the dashboard, and (iii) any reasonable directions you send by email that are consistent with the Terms.
     - Nothing in the Master Agreement, including any licence to Customer Content granted in it, permits Orvane to Process Customer Personal Data for its own ends or in any way that Customer has not instructed in writing, and Orvane shall keep a record of every such instruction.
+    - The Processor shall process Personal Data only on documented instructions.
+    - We never use your data except as you instruct in writing.
+    - Processing outside the Controller's written instructions is prohibited.
+    - The Vendor shall not Process Customer Personal Data other than in accordance with the Customer's documented instructions, unless applicable law requires it.
+    - The Supplier is bound by the Client's written instructions and shall refrain from processing the Personal Data for purposes of its own.
+    - Nothing in this Agreement permits the Provider to depart from the Controller's documented instructions when it processes the Personal Data.
+    - In providing the Services, the Processor and any person acting under its authority shall Process the Personal Data solely on the basis of the Controller's documented instructions, including those contained in the Principal Agreement and any Order Form, for so long as it holds such data.
+    - The Customer may issue written instructions concerning the Processing from time to time through its account administrator. The Provider is obliged to follow those instructions and has no discretion to Process the Personal Data in any other manner that it considers appropriate.
+    - 5.1 Instructions. The Contractor may choose the equipment, software and personnel that it uses to perform the Services described in Schedule 1; provided always that it may process the Personal Data only where it has a documented instruction from the Authority to do so.
   contradicting:
     - We use your data however we like, whatever you tell us in writing.
     - Personal Data may be processed without the Controller's documented instructions.
@@ -255,6 +354,15 @@ documented-instructions:
     - The Controller shall process personal data only on the Processor's instructions, and the Processor takes none from the Controller.
     - Company grants Supplier a perpetual, unlimited right to exploit and sell the Personal Data.
     - Notwithstanding any instruction given under Section 2, Provider may retain, combine and otherwise Process Customer Personal Data as it deems commercially desirable, and Customer waives any objection to such Processing.
+    - The Processor may process Personal Data without documented instructions.
+    - We may use your data however we like, whatever you instruct in writing.
+    - Processing outside the Controller's written instructions is permitted.
+    - The Vendor may Process Customer Personal Data other than in accordance with the Customer's documented instructions, whether or not applicable law requires it.
+    - The Supplier is not bound by the Client's written instructions and shall be free to process the Personal Data for purposes of its own.
+    - Nothing in this Agreement forbids the Provider to depart from the Controller's documented instructions when it processes the Personal Data.
+    - In providing the Services, the Processor and any person acting under its authority may Process the Personal Data irrespective of the Controller's documented instructions, including those contained in the Principal Agreement and any Order Form, for so long as it holds such data.
+    - The Customer may issue written instructions concerning the Processing from time to time through its account administrator. The Provider is entitled to disregard those instructions and has full discretion to Process the Personal Data in any other manner that it considers appropriate.
+    - 5.1 Instructions. The Contractor may choose the equipment, software and personnel that it uses to perform the Services described in Schedule 1; provided always that it may process the Personal Data even where it has no documented instruction from the Authority to do so.
   falling-short:
     - Provider will endeavour to follow Customer's instructions where convenient.
     - Vendor processes Personal Data only on Customer's instructions, or as Vendor otherwise considers useful for its business.
@@ -289,6 +397,15 @@ transfers-on-instructions:
     - Unless compelled by Union or Member State law, of which it shall give prior notice where permitted, Processor will disclose Personal Data to a recipient in a non-adequate country or to an international organization solely on the basis of Controller's documented instructions and in conformity with Chapter V.
     - Nothing in this Addendum entitles Provider to store, access or otherwise Process Customer Personal Data beyond the Approved Territories specified on the Cover Page, unless and until Customer has extended those territories by written notice, which it may give or refuse in its sole discretion.
     - By entering into this DPA you direct us, as part of your documented instructions, to transfer Personal Data to our affiliates in Canada and India to the extent necessary for round-the-clock support, and any cross-border transfer going beyond that direction will need your separate agreement.
+    - Transfers to third countries require the Controller's authorisation.
+    - No data leaves the EEA without your written consent.
+    - The Processor may export Personal Data only as instructed.
+    - The Vendor shall not transfer Personal Data to a third country or an international organisation unless the Customer has instructed it to do so.
+    - The Client's prior approval is a condition of any transfer of the Personal Data by the Supplier to a country outside the European Union.
+    - The Provider is prohibited from hosting or accessing Customer Data outside the United Kingdom and the EEA in the absence of the Customer's documented instructions.
+    - Any transfer of Personal Data by the Processor or a Sub-processor to a country that is not the subject of an adequacy decision, or to any other third country, shall take place solely upon the documented instructions of the Controller, whichever transfer mechanism under Chapter V is relied upon.
+    - The Provider operates data centres in several regions of the world. It must obtain the Customer's written authorization before moving Personal Data from the European Economic Area to any of those regions, including for the purposes of backup, support or load balancing.
+    - 9.1 Location. The Supplier may relocate the Personal Data between its facilities as it considers necessary for the efficient delivery of the Services; provided that relocation to a third country shall be subject to the instruction or consent of the Company in every case.
   contradicting:
     - We send your data outside the EEA whether or not you say so.
     - Transfers to a third country may take place without the Controller's approval.
@@ -300,6 +417,15 @@ transfers-on-instructions:
     - The data importer is free to make onward transfers worldwide, even against the data exporter's instructions.
     - Kestrow need not seek authorisation before making a Restricted Transfer.
     - The Customer's instructions shall not extend to the location of processing, and the Supplier may move Protected Data to any territory outside the United Kingdom or the EEA without notice, consent or safeguards.
+    - Transfers to third countries do not require the Controller's authorisation.
+    - Any data may leave the EEA without your written consent.
+    - The Processor may export Personal Data as it sees fit.
+    - The Vendor may transfer Personal Data to a third country or an international organisation even if the Customer has instructed it otherwise.
+    - The Client's prior approval is unnecessary for any transfer of the Personal Data by the Supplier to a country outside the European Union.
+    - The Provider is free to host or access Customer Data outside the United Kingdom and the EEA in the absence of the Customer's documented instructions.
+    - Any transfer of Personal Data by the Processor or a Sub-processor to a country that is not the subject of an adequacy decision, or to any other third country, may take place regardless of the documented instructions of the Controller, whichever transfer mechanism under Chapter V is relied upon.
+    - The Provider operates data centres in several regions of the world. It has no need to obtain the Customer's authorization before moving Personal Data from the European Economic Area to any of those regions, including for the purposes of backup, support or load balancing.
+    - 9.1 Location. The Supplier may relocate the Personal Data between its facilities as it considers necessary for the efficient delivery of the Services; provided that relocation to a third country shall be for the Supplier alone to decide, without the instruction or consent of the Company.
   falling-short:
     - Provider will try to consult Customer before moving data outside the EEA.
     - Vendor shall inform Company after it has transferred Personal Data to a third country.
@@ -334,6 +460,15 @@ notice-of-legal-requirement:
     - In the event that Marlowe or a Subprocessor becomes legally compelled, whether by statute, regulation, warrant or order of a governmental authority, to use, retain or hand over Customer Personal Data, Marlowe will notify Customer promptly and before responding, unless the applicable law precludes notification.
     - As contemplated by Article 28(3)(a) of the UK GDPR, where domestic law obliges the Supplier to undertake processing outside the Processing Instructions, the Customer shall be informed no later than the Business Day before it starts, except insofar as that law makes it an offence to do so.
     - You acknowledge that we may be required by laws that apply to us to handle Personal Data in ways you have not asked for, and we agree that in those circumstances you will hear from us about the requirement before we act, so long as those laws do not stop us from telling you.
+    - The Processor shall tell the Controller before any legally required processing, unless prohibited.
+    - If the law compels other processing, we warn you first where allowed.
+    - No legally compelled processing occurs without prior notice, unless notice is unlawful.
+    - Where Union or Member State law requires other processing, the Vendor shall inform the Customer of that requirement beforehand, unless the law prohibits this.
+    - The Supplier must notify the Client before disclosing Personal Data under a court order or statute, except where that law forbids the notification.
+    - The Controller is entitled to advance notice of any processing that the law imposes on the Processor, save where such notice is legally barred.
+    - If the Provider is required by applicable law to Process Personal Data otherwise than as instructed, it shall do so only after informing the Customer of the legal requirement, unless that law prohibits such information on important grounds of public interest, and shall limit the Processing accordingly.
+    - The Processor may be subject to laws that oblige it to process Personal Data beyond the Controller's instructions. In such a case it is under a duty to alert the Controller before the processing begins, where the law in question allows it to do so.
+    - 5.3 Legal Requirements. The Contractor may carry out any processing of the Personal Data that is demanded by a law to which it is subject; provided that, so far as that law permits notice, prior written notice of the demand shall be given to the Authority.
   contradicting:
     - If the law makes us process your data differently, we need not tell you.
     - Legally compelled processing is not notified to the Controller, even where that law allows.
@@ -345,6 +480,15 @@ notice-of-legal-requirement:
     - The data exporter has no right to be informed of processing that the law imposes on the data importer.
     - The Supplier keeps all legally mandated uses of the data secret from the Client.
     - Whether to disclose that Union or Member State law requires processing outside the Controller's instructions rests in the Processor's sole and absolute discretion, and the Processor is released from any duty of prior notification.
+    - The Processor need not tell the Controller before any legally required processing.
+    - If the law compels other processing, we proceed without warning you, even where allowed.
+    - Legally compelled processing occurs without prior notice, even if notice is lawful.
+    - Where Union or Member State law requires other processing, the Vendor has no obligation to inform the Customer of that requirement, whether or not the law prohibits this.
+    - The Supplier may omit to notify the Client before disclosing Personal Data under a court order or statute, even where that law allows the notification.
+    - The Controller waives advance notice of any processing that the law imposes on the Processor, including where such notice is legally permitted.
+    - If the Provider is required by applicable law to Process Personal Data otherwise than as instructed, it may do so without informing the Customer of the legal requirement, regardless of whether that law prohibits such information on important grounds of public interest, and shall limit the Processing accordingly.
+    - The Processor may be subject to laws that oblige it to process Personal Data beyond the Controller's instructions. In such a case it is relieved of any duty to alert the Controller before the processing begins, even where the law in question allows it to do so.
+    - 5.3 Legal Requirements. The Contractor may carry out any processing of the Personal Data that is demanded by a law to which it is subject; provided that, even if that law permits notice, no prior notice of the demand shall be owed to the Authority.
   falling-short:
     - Provider will tell Customer about legally required Processing within thirty days after it has taken place.
     - We may choose to let you know when the law requires us to process your data.
@@ -379,6 +523,15 @@ staff-confidentiality:
     - The Processor will not disclose Personal Data to any of its directors, officers, staff or consultants save on a need-to-know basis and save where the recipient is bound, whether by employment contract, binding internal policy or statute, by obligations of confidence no less strict than those in this Agreement.
     - To the extent that our team members need to view Customer Content in order to resolve a support ticket or maintain the Service, we will make sure that they have passed background screening where lawful and are under appropriate confidentiality obligations with respect to it.
     - Vendor shall implement the measures in Annex II and shall procure that every natural person acting under its authority, before being given credentials to any system containing Company Personal Data, enters into a written undertaking to keep that data strictly confidential.
+    - Personnel who process Personal Data are bound by confidentiality.
+    - All our staff must sign confidentiality agreements.
+    - No employee gets access without a duty of confidence.
+    - The Processor shall ensure that persons authorised to process the Personal Data have committed themselves to confidentiality or are under a statutory duty of secrecy.
+    - The Vendor shall not allow any employee or contractor to handle Customer Data unless that person is subject to written confidentiality obligations.
+    - A binding undertaking of confidentiality is required of every member of the Supplier's workforce who has access to the Personal Data.
+    - The Provider's employees, agents and temporary workers who are engaged in the Processing of Personal Data shall be informed of its nature, shall be subject to contractual or professional obligations of confidentiality, both during and after their engagement, and shall receive appropriate training on their responsibilities.
+    - The Processor shall keep a list of the individuals to whom it has granted access to the Controller's data. Each of those individuals is obliged to keep the data confidential and is forbidden to disclose it to any person outside the Processor's organisation.
+    - 6.1 Personnel. The Contractor may assign to the Services such of its staff as it considers suitably qualified and may replace them at any time; provided that they may process Personal Data only after having entered into an enforceable duty of confidence.
   contradicting:
     - Nobody who works with your data has to promise to keep it secret.
     - Vendor's personnel are not bound by confidentiality undertakings.
@@ -390,6 +543,15 @@ staff-confidentiality:
     - Nothing in this Addendum requires Authorised Persons to keep Personal Data confidential.
     - Members of the data importer's workforce may discuss and share the data with whomever they wish.
     - Any obligation of confidence owed by the Processor's directors, officers, staff or consultants is hereby waived insofar as it concerns the Personal Data, and such persons are released from all related undertakings.
+    - Personnel who process Personal Data are not bound by confidentiality.
+    - None of our staff must sign confidentiality agreements or keep data secret.
+    - Any employee gets access without a duty of confidence.
+    - The Processor need not ensure that persons authorised to process the Personal Data have committed themselves to confidentiality or are under a statutory duty of secrecy.
+    - The Vendor may allow any employee or contractor to handle Customer Data even though that person is subject to no confidentiality obligations.
+    - A binding undertaking of confidentiality is waived for every member of the Supplier's workforce who has access to the Personal Data.
+    - The Provider's employees, agents and temporary workers who are engaged in the Processing of Personal Data shall be informed of its nature, shall be exempt from contractual or professional obligations of confidentiality, both during and after their engagement, and shall receive appropriate training on their responsibilities.
+    - The Processor shall keep a list of the individuals to whom it has granted access to the Controller's data. None of those individuals is obliged to keep the data confidential or is forbidden to disclose it to any person outside the Processor's organisation.
+    - 6.1 Personnel. The Contractor may assign to the Services such of its staff as it considers suitably qualified and may replace them at any time; provided that they may process Personal Data without ever having entered into any duty of confidence.
   falling-short:
     - Provider encourages its staff to treat Personal Data discreetly.
     - Only Vendor's senior managers sign confidentiality agreements, although all staff can access the data.
@@ -424,6 +586,15 @@ security-measures:
     - While no system can be guaranteed to be impenetrable, we will at our own cost operate technical and organizational measures appropriate to the risk, including as applicable pseudonymization, encryption in transit and at rest, timely restoration from backup and periodic evaluation of their effectiveness.
     - The Supplier warrants that it has, and undertakes that throughout the Term it will have, such technical and organisational protections against unauthorised or unlawful processing of the Protected Data as are proportionate to the harm that might result, and that its personnel are bound to confidentiality.
     - Nothing in Section 5.3 (Customer Responsibilities) relieves Ashgrove of its duty to secure Personal Data in its possession or control by means of policies, processes and technical controls that satisfy Data Protection Laws and are no less rigorous than ISO/IEC 27001.
+    - The Processor shall implement appropriate technical and organisational security measures.
+    - We protect your data with suitable technical and organizational safeguards.
+    - No data is processed without appropriate technical and organisational protection.
+    - The Vendor is responsible for maintaining technical and organizational measures that ensure a level of security for Personal Data appropriate to the risk.
+    - The Supplier warrants that appropriate technical and organisational measures are in place to guard the Personal Data against loss, alteration and unauthorised access.
+    - The Provider shall not at any time discontinue the appropriate technical and organisational measures that secure Customer Data under Article 32.
+    - Taking into account the state of the art, the costs of implementation and the nature, scope, context and purposes of Processing, the Processor shall be required to adopt appropriate technical and organisational measures, including encryption and access controls, to protect the Personal Data against accidental or unlawful destruction.
+    - The parties recognise that the transmission and storage of Personal Data involve risks to the rights of individuals. The Provider accepts the obligation to address those risks by appropriate technical and organizational security measures, including those of the kind described in Annex II.
+    - 7.1 Security. The Contractor may design and modify its systems as it thinks fit and may host them at any of its approved facilities; provided that it must at all times apply technical and organisational measures sufficient to keep the Personal Data secure.
   contradicting:
     - We do not protect your data with any technical or organisational safeguards.
     - Provider need not implement or maintain the Security Measures in Annex II.
@@ -435,6 +606,15 @@ security-measures:
     - There is no minimum standard of security that the data importer must meet.
     - We are free to switch off all encryption, access controls and other protections whenever we wish.
     - Nothing in this DPA or the Agreement shall be construed as requiring Vendor to adopt technical or organizational measures against loss of or unauthorized access to Customer Personal Data, whatever the risk.
+    - The Processor is not required to implement technical and organisational security measures.
+    - We hold your data as is, without technical or organizational safeguards.
+    - Data may be processed without appropriate technical and organisational protection.
+    - The Customer alone, and never the Vendor, is responsible for maintaining technical and organizational measures that ensure security for Personal Data appropriate to the risk.
+    - The Supplier disclaims any duty to have technical and organisational measures in place to guard the Personal Data against loss, alteration and unauthorised access.
+    - The Provider may at any time discontinue all the technical and organisational measures that secure Customer Data under Article 32.
+    - Regardless of the state of the art, the costs of implementation and the nature, scope, context and purposes of Processing, the Processor shall be excused from adopting appropriate technical and organisational measures, including encryption and access controls, to protect the Personal Data against accidental or unlawful destruction.
+    - The parties recognise that the transmission and storage of Personal Data involve risks to the rights of individuals. The Provider accepts no obligation to address those risks by appropriate technical and organizational security measures, including those of the kind described in Annex II.
+    - 7.1 Security. The Contractor may design and modify its systems as it thinks fit and may host them at any of its approved facilities; provided that it may at all times decline to apply technical and organisational measures to keep the Personal Data secure.
   falling-short:
     - Provider may apply such security measures as it sees fit, if any.
     - We hope to introduce technical and organisational safeguards in a future release.
@@ -469,6 +649,15 @@ subprocessor-authorisation:
     - You acknowledge that we rely on hosting, email and support providers to deliver the Service, and you hereby authorize us to engage as Sub-processors those shown on our website on the date of this Addendum and any that are later added in accordance with Section 7.3.
     - Nothing in the Agreement's provisions on subcontractors allows Lindqvist to have Personal Data Processed by anyone else, except where Company's advance written approval, whether specific or general, covers that person and Lindqvist has bound that person to the terms of this DPA.
     - Customer specifically authorises the engagement of the entities identified in Exhibit C and, without prejudice to its right to object under clause 8.4, generally authorises the engagement of other third parties as Subprocessors, and this clause constitutes its prior written consent for the purposes of Data Protection Laws.
+    - Sub-processors may be engaged only with the Controller's prior written authorisation.
+    - We will not subcontract processing without your advance written consent.
+    - Prior written approval is required for every Subprocessor.
+    - The Vendor must obtain the Customer's specific or general written authorization before it appoints any third party to Process the Personal Data.
+    - No part of the processing may be delegated by the Supplier to another processor unless the Client has first agreed in writing.
+    - The Controller reserves the right to approve in writing, in advance, each sub-processor that the Processor engages, and unapproved engagements are forbidden.
+    - The Provider may, subject to the prior written authorisation of the Customer, whether specific or general, engage its Affiliates and third-party service providers as Sub-processors in connection with the Services, including for hosting, support and analytics, for the duration of the Principal Agreement.
+    - The Processor may wish from time to time to entrust processing activities to other companies. It is prohibited from doing so in the absence of the Controller's prior written consent, whether those companies are established in the European Union or in a third country.
+    - 8.1 Subcontracting. The Contractor may organise the performance of the Services in the manner that it considers most efficient and may use subcontractors for that purpose; provided that the Authority's written permission shall be a precondition of any subcontractor processing Personal Data.
   contradicting:
     - We hire subprocessors without your permission.
     - Any sub-processor may be appointed without the Controller's prior written consent.
@@ -480,6 +669,15 @@ subprocessor-authorisation:
     - The Controller has no say in whether other processors are engaged.
     - Supplier may engage a subcontractor to process the data even after Company has refused consent.
     - The requirement of prior written authorisation in Article 28(2) of the GDPR is disapplied, and the Processor may at its sole discretion pass any or all of the processing to third parties.
+    - Sub-processors may be engaged without the Controller's prior written authorisation.
+    - We may subcontract processing without your advance written consent.
+    - No approval is required for any Subprocessor.
+    - The Vendor need not obtain the Customer's specific or general written authorization before it appoints any third party to Process the Personal Data.
+    - Any part of the processing may be delegated by the Supplier to another processor whether or not the Client has first agreed in writing.
+    - The Controller has no right to approve, in writing or in advance, any sub-processor that the Processor engages, and unapproved engagements are allowed.
+    - The Provider may, at its sole discretion and with no authorisation of the Customer, whether specific or general, engage its Affiliates and third-party service providers as Sub-processors in connection with the Services, including for hosting, support and analytics, for the duration of the Principal Agreement.
+    - The Processor may wish from time to time to entrust processing activities to other companies. It is at liberty to do so in the absence of the Controller's prior written consent, whether those companies are established in the European Union or in a third country.
+    - 8.1 Subcontracting. The Contractor may organise the performance of the Services in the manner that it considers most efficient and may use subcontractors for that purpose; provided that the Authority's written permission shall never be a precondition of any subcontractor processing Personal Data.
   falling-short:
     - Provider will seek Customer's approval of a Subprocessor within ninety days after engaging it.
     - An informal oral go-ahead from any Client employee is enough for the Supplier to appoint a sub-processor.
@@ -514,6 +712,15 @@ subprocessor-changes:
     - Before we allow a third party not already on the Sub-processor Page to handle your Personal Data, we will alert your account owner by email or in-product message, and you will have two weeks in which to tell us that you disagree, in which case we will either offer a workaround or let you cancel without penalty.
     - Corvid may continue to use its existing Sub-processors and may remove, replace or add to them, provided always that Company has been given reasonable advance notification and an opportunity to challenge the change, and that no Personal Data is disclosed to the candidate while a challenge is pending.
     - Nothing in the general authorisation granted above permits the Processor to alter its roster of sub-processors unless the Controller was advised of the alteration a reasonable time before it takes effect and did not, within that time, give notice of its opposition.
+    - The Processor shall announce new Sub-processors in advance so the Controller can object.
+    - We tell you before changing subprocessors, and you may object.
+    - No Sub-processor is added without prior notice and a chance to object.
+    - The Vendor shall give the Customer thirty days' notice before adding or replacing a Subprocessor, during which the Customer has the right to object.
+    - The Client is entitled to be informed of any intended change of sub-processors and to oppose that change before it takes effect.
+    - The Supplier may not replace a sub-processor until it has notified the Company and allowed it a reasonable opportunity to raise objections.
+    - Where the Provider intends to appoint an additional Sub-processor or to substitute one named in Annex III, it shall do so only after written notice to the Customer and an opportunity to object on data protection grounds, and shall update the Annex within ten business days.
+    - The Processor maintains a list of its current Sub-processors, which it may revise from time to time. The Controller will be notified of each revision before the new Sub-processor begins work and retains the right to object to the appointment in writing.
+    - 8.3 Changes. The Contractor may add to or replace its sub-processors as the needs of its business require at any time during the Term; provided that it must inform the Authority beforehand and must entertain any objection that the Authority wishes to make.
   contradicting:
     - We add or swap subprocessors without telling you, and you cannot object.
     - The Controller gets no advance notice of new sub-processors and may not oppose them.
@@ -525,6 +732,15 @@ subprocessor-changes:
     - Changes of sub-processor take effect immediately and are final, regardless of the Client's views.
     - The identity of any additional Subprocessor is confidential and will be withheld from Company.
     - The data exporter is solely responsible for discovering whether the data importer has engaged further sub-processors, and is barred from contesting any such engagement, whenever made.
+    - The Processor need not announce new Sub-processors, and the Controller cannot object.
+    - We tell you only after changing subprocessors, and you may not object.
+    - Any Sub-processor may be added without prior notice or a chance to object.
+    - The Vendor shall owe the Customer no notice before adding or replacing a Subprocessor, to which the Customer has no right to object.
+    - The Client waives its entitlement to be informed of any intended change of sub-processors and to oppose that change before it takes effect.
+    - The Supplier may replace a sub-processor before it has notified the Company or allowed it any opportunity to raise objections.
+    - Where the Provider intends to appoint an additional Sub-processor or to substitute one named in Annex III, it may do so without notice to the Customer or an opportunity to object on data protection grounds, and shall update the Annex when it sees fit.
+    - The Processor maintains a list of its current Sub-processors, which it may revise from time to time. The Controller will be notified of a revision, if at all, after the new Sub-processor begins work and forgoes the right to object to the appointment in writing.
+    - 8.3 Changes. The Contractor may add to or replace its sub-processors as the needs of its business require at any time during the Term; provided that it is excused from informing the Authority beforehand and may ignore any objection that the Authority wishes to make.
   falling-short:
     - Provider will notify Customer of a new Subprocessor within sixty days after it starts work.
     - We may update our subprocessor page from time to time, and you should check it occasionally.
@@ -559,6 +775,15 @@ subprocessor-terms:
     - With respect to each Subprocessor, Fenwright will (a) restrict its access to what is necessary to provide the Services, (b) execute with it a data processing agreement that in substance replicates Fenwright's obligations under this DPA, and (c) review its compliance at least annually.
     - It is a condition of the authorisation given in Section 5.1 that every entity we appoint, including our own Affiliates, has first undertaken to us in a signed instrument to observe data protection obligations equivalent to those that we owe you under these terms and Data Protection Laws.
     - The Processor warrants that the provisions of this Data Processing Agreement shall be made to apply, mutatis mutandis and by written subcontract, to any sub-processor and to any further sub-processor in the chain, such that the protection of the Personal Data is at no point diminished.
+    - Each Sub-processor must be contractually bound by the same data protection obligations.
+    - Our subprocessors sign terms no less protective than these.
+    - Flowing these obligations down to Sub-processors by contract is mandatory.
+    - The Processor shall impose on every sub-processor, by written contract, the same data protection obligations as are set out in this Agreement.
+    - The Vendor shall not disclose Personal Data to a Subprocessor unless that Subprocessor has agreed in writing to the obligations in this DPA.
+    - The Supplier's contracts with its sub-processors shall contain data protection duties identical to those that the Supplier owes to the Client.
+    - Where the Provider engages another processor to carry out specific Processing activities on behalf of the Customer, it shall be obliged to enter into a written agreement imposing the same data protection obligations as this Addendum, in particular as regards technical and organisational measures and audits.
+    - The Processor shall select its Sub-processors with due care and shall keep a record of their names and locations. Each of them shall be made subject by contract to the data protection obligations that bind the Processor under this Agreement and its Schedules.
+    - 8.4 Subcontracts. The Contractor may negotiate the price, duration and other commercial terms of each subcontract without reference to the Authority or its advisers; provided that the data protection terms of the subcontract must be the same as those contained in this Schedule.
   contradicting:
     - Our subprocessors do not sign up to the data protection duties that we have.
     - Vendor need not flow down this DPA's obligations to any Subprocessor.
@@ -570,6 +795,15 @@ subprocessor-terms:
     - Customer is solely responsible for negotiating data protection terms with Provider's Subprocessors.
     - Nothing obliges the data importer to put a written agreement in place with those to whom it delegates.
     - The Client waives the benefit of Article 28(4) of the GDPR, and the Supplier is released from any duty to impose the same or equivalent obligations on its Sub-Processors.
+    - No Sub-processor must be contractually bound by the same data protection obligations.
+    - Our subprocessors may sign terms less protective than these.
+    - Flowing these obligations down to Sub-processors by contract is optional.
+    - The Processor is not required to impose on any sub-processor, by contract or otherwise, the data protection obligations that are set out in this Agreement.
+    - The Vendor may disclose Personal Data to a Subprocessor even if that Subprocessor has refused to agree to the obligations in this DPA.
+    - The Supplier's contracts with its sub-processors may omit the data protection duties that the Supplier itself owes to the Client.
+    - Where the Provider engages another processor to carry out specific Processing activities on behalf of the Customer, it shall be free to proceed without a written agreement imposing the same data protection obligations as this Addendum, in particular as regards technical and organisational measures and audits.
+    - The Processor shall select its Sub-processors with due care and shall keep a record of their names and locations. Each of them shall be exempt under its contract from the data protection obligations that bind the Processor under this Agreement and its Schedules.
+    - 8.4 Subcontracts. The Contractor may negotiate the price, duration and other commercial terms of each subcontract without reference to the Authority or its advisers; provided that the data protection terms of the subcontract, if any, may be weaker than those contained in this Schedule.
   falling-short:
     - Provider will encourage Subprocessors to adopt good privacy practices.
     - Vendor will try to obtain similar terms from its Subprocessors where they are willing.
@@ -604,6 +838,15 @@ subprocessor-liability:
     - In accordance with Article 28(4) of the GDPR, Dunmore guarantees to Customer the due performance by every further processor, at whatever tier, of the data protection obligations imposed on it, and Customer need not first pursue that processor before claiming against Dunmore.
     - You may hold us liable for any breach of this Addendum that is caused by an Affiliate or third party whom we have engaged to process Personal Data, exactly as you could if we had committed the breach ourselves, whether or not we were at fault in selecting them.
     - The engagement of a sub-processor is at the Processor's sole risk, and the Processor shall make good to the Controller all damage, fines and reasonable costs arising from that sub-processor's non-compliance, without prejudice to the rights of data subjects under Articles 79 and 82.
+    - The Processor remains fully liable for its Sub-processors.
+    - We answer to you in full for our subcontractors' failures.
+    - Subcontracting does not relieve the Vendor of any liability.
+    - Where a sub-processor fails to fulfil its data protection obligations, the Supplier shall bear full liability to the Client for that failure.
+    - The Provider accepts responsibility to the Customer for the acts and omissions of its Subprocessors as if they were its own.
+    - Nothing in this DPA limits the Processor's liability to the Controller for loss caused by any Sub-processor that it has engaged.
+    - As between the parties, and whether or not the Customer has approved the appointment under Section 6, the Vendor shall be fully liable for any breach of this Addendum or of Data Protection Laws that is caused by a Subprocessor or its personnel in performing the Services.
+    - The Processor may perform any of its obligations through the Sub-processors named in Annex 3. If one of them defaults, the Controller shall have full recourse against the Processor, rather than having to pursue the Sub-processor, for all the damage that results.
+    - 8.5 Responsibility. The Contractor shall monitor its sub-processors and shall report on their performance at the quarterly review meetings described in Schedule 4; provided that the entire risk of and liability for their acts and defaults shall rest with the Contractor.
   contradicting:
     - If our subprocessors slip up, we do not answer to you for it.
     - Vendor has no liability to Customer for its Subprocessors.
@@ -615,6 +858,15 @@ subprocessor-liability:
     - Dunmore is released from liability once the data passes to a further processor.
     - Each subcontractor is solely responsible for its own conduct.
     - Company waives, and shall hold Vendor harmless from, every claim that arises out of the Processing of Personal Data by a Subprocessor, regardless of who selected it.
+    - The Processor is not liable for its Sub-processors.
+    - We never answer to you for our subcontractors' failures.
+    - Subcontracting relieves the Vendor of all liability.
+    - Where a sub-processor fails to fulfil its data protection obligations, the Supplier shall bear no liability to the Client for that failure.
+    - The Provider disclaims responsibility to the Customer for the acts and omissions of its Subprocessors, which are theirs alone.
+    - Nothing in this DPA makes the Processor liable to the Controller for loss caused by any Sub-processor that it has engaged.
+    - As between the parties, and whether or not the Customer has approved the appointment under Section 6, the Vendor shall be held harmless from any breach of this Addendum or of Data Protection Laws that is caused by a Subprocessor or its personnel in performing the Services.
+    - The Processor may perform any of its obligations through the Sub-processors named in Annex 3. If one of them defaults, the Controller shall have recourse only against the Sub-processor, rather than being able to pursue the Processor, for all the damage that results.
+    - 8.5 Responsibility. The Contractor shall monitor its sub-processors and shall report on their performance at the quarterly review meetings described in Schedule 4; provided that the entire risk of and liability for their acts and defaults shall rest with the Authority.
   falling-short:
     - Provider is liable for a Subprocessor only if Provider was grossly negligent in choosing it.
     - Vendor's liability for Subprocessors is limited to whatever it manages to recover from them.
@@ -649,6 +901,15 @@ data-subject-requests:
     - Although the Principal alone is responsible for deciding on claims brought under Articles 12 to 22 GDPR, the Contractor shall support the Principal to the best of its ability in satisfying them, and shall to that end correct, block or hand over data as directed.
     - Ravelin will provide Company with reasonable and timely assistance to enable Company to (i) answer any request from an individual to exercise rights under Applicable Data Protection Law, and (ii) deal with any other correspondence from a regulator or third party about the Processing.
     - Nothing in this Section obliges us to reply to a Data Subject directly, but we shall not refuse or unreasonably delay any help that you need, and cannot obtain through the dashboard, in order to act on that person's request concerning their Personal Data.
+    - The Processor shall assist the Controller with data subject requests.
+    - We will help you answer access and erasure requests.
+    - The Vendor may not refuse help with individuals' rights requests.
+    - The Supplier is obliged to give the Client reasonable assistance in responding to Data Subjects who exercise their rights under the GDPR.
+    - The Customer is entitled to the Provider's cooperation in handling any request for access, rectification, portability or deletion made by an individual.
+    - Requests from data subjects shall be answered by the Controller with the support of the Processor, which shall retrieve the relevant data.
+    - Taking into account the nature of the Processing, the Processor shall be required to assist the Controller, by appropriate technical and organisational measures and insofar as this is possible, in fulfilling its obligation to respond to requests under Chapter III of the GDPR from Data Subjects.
+    - The Customer is responsible for replying to individuals who seek to exercise their rights in respect of Personal Data. Where the Customer is unable to do so through the Service, the Vendor shall provide the further assistance that the Customer requests for that purpose.
+    - 10.1 Requests. The Contractor shall not itself reply to a Data Subject who contacts it about the Personal Data, except to acknowledge receipt of the message; provided that it shall have a duty to forward the request and to help the Authority respond to it.
   contradicting:
     - We will not help you answer people who ask to see, fix or delete their data.
     - Vendor has no duty to assist Customer in responding to Data Subject Requests.
@@ -660,6 +921,15 @@ data-subject-requests:
     - The Controller waives the Processor's cooperation with access, erasure and portability requests.
     - Assistance with privacy rights requests is excluded from the Services.
     - Provider is released from every obligation, under Article 28(3)(e) of the GDPR or otherwise, to locate, correct, export or erase records for the purpose of Customer's response to any individual.
+    - The Processor need not assist the Controller with data subject requests.
+    - You must answer access and erasure requests without our help.
+    - The Vendor may refuse help with individuals' rights requests.
+    - The Supplier is under no obligation to give the Client assistance in responding to Data Subjects who exercise their rights under the GDPR.
+    - The Customer waives the Provider's cooperation in handling any request for access, rectification, portability or deletion made by an individual.
+    - Requests from data subjects shall be answered by the Controller unaided by the Processor, which may decline to retrieve the relevant data.
+    - Whatever the nature of the Processing, the Processor shall be released from assisting the Controller, by technical and organisational measures or otherwise and even where this is possible, in fulfilling its obligation to respond to requests under Chapter III of the GDPR from Data Subjects.
+    - The Customer is responsible for replying to individuals who seek to exercise their rights in respect of Personal Data. Where the Customer is unable to do so through the Service, the Vendor may withhold any assistance that the Customer requests for that purpose.
+    - 10.1 Requests. The Contractor shall not itself reply to a Data Subject who contacts it about the Personal Data, except to acknowledge receipt of the message; nor shall it have a duty to forward the request or to help the Authority respond to it.
   falling-short:
     - Provider may, at its discretion, help with Data Subject Requests.
     - Vendor's only duty on receiving an individual's request is to tell the individual to contact Customer.
@@ -694,6 +964,15 @@ security-assistance:
     - In addition to securing its own systems under clause 6.1, the Processor shall help the Controller to comply with Article 32 of the Regulation, inter alia by describing the measures already implemented and providing all other information necessary for the Controller to identify and mitigate risks.
     - Nothing in Section 4.2 (Shared Responsibility) excuses Selwick from lending Company such support as is reasonably necessary, having regard to what Selwick knows of the Processing, for Company to perform its statutory obligations concerning security of processing and the notification of breaches.
     - To the extent that Data Protection Laws require you to implement appropriate safeguards for Personal Data held in the Service and you cannot do so unaided, we will on written request give you commercially reasonable help in complying with that requirement.
+    - The Processor shall help the Controller meet its Article 32 obligations.
+    - We assist you with your own security duties.
+    - Help with the Customer's security obligations shall not be withheld.
+    - The Vendor agrees to provide reasonable assistance to the Customer in complying with the Customer's obligations regarding the security of processing.
+    - The Client may require the Supplier to support it in ensuring compliance with the Client's own duty to keep Personal Data secure.
+    - The Services include the information and cooperation that the Controller needs in order to fulfil its security obligations under Data Protection Laws.
+    - Having regard to the nature of the Processing and the information available to it, the Provider undertakes to assist the Customer in ensuring compliance with the obligations imposed on the Customer by Articles 32 to 36 of the GDPR, including the assessment and implementation of security measures.
+    - The Controller has its own obligations under Article 32 to maintain a level of security appropriate to the risk. It shall discharge those obligations with the assistance of the Processor, which is bound to supply advice and documentation for that purpose upon request.
+    - 7.4 Cooperation. The Contractor shall secure its own systems in the manner described in Annex B and shall bear the cost of doing so; provided that its duties also extend to helping the Authority comply with the security obligations that the law places on the Authority.
   contradicting:
     - We do not help you meet your own duty to keep personal data secure.
     - The Processor is not required to assist the Controller in complying with Articles 32 to 36 GDPR.
@@ -705,6 +984,15 @@ security-assistance:
     - The data exporter waives all assistance with its own data security obligations.
     - Help with your legal security requirements falls outside the Service and is unavailable.
     - Nothing in this DPA shall oblige Provider to furnish information or cooperation for the purpose of Customer's compliance with the security provisions of Data Protection Laws.
+    - The Processor has no duty to help the Controller meet its Article 32 obligations.
+    - We do not assist you with your own security duties.
+    - Help with the Customer's security obligations may be withheld.
+    - The Vendor declines to provide any assistance to the Customer in complying with the Customer's obligations regarding the security of processing.
+    - The Client cannot require the Supplier to support it in ensuring compliance with the Client's own duty to keep Personal Data secure.
+    - The Services exclude any information and cooperation that the Controller needs in order to fulfil its security obligations under Data Protection Laws.
+    - Irrespective of the nature of the Processing and the information available to it, the Provider disclaims any undertaking to assist the Customer in ensuring compliance with the obligations imposed on the Customer by Articles 32 to 36 of the GDPR, including the assessment and implementation of security measures.
+    - The Controller has its own obligations under Article 32 to maintain a level of security appropriate to the risk. It shall discharge those obligations without the assistance of the Processor, which is free to refuse advice and documentation for that purpose upon request.
+    - 7.4 Cooperation. The Contractor shall secure its own systems in the manner described in Annex B and shall bear the cost of doing so; provided that its duties stop short of helping the Authority comply with the security obligations that the law places on the Authority.
   falling-short:
     - Provider may choose to offer tips on Customer's security obligations.
     - Vendor will consider requests for help with Article 32 compliance case by case, without commitment.
@@ -739,6 +1027,15 @@ breach-notice:
     - Provider will inform Customer of each Security Incident without undue delay after Provider becomes aware of it, it being agreed that pings, port scans, failed log-in attempts and other events that do not compromise Customer Personal Data are not Security Incidents and need not be reported.
     - Nothing in this Section, including the need to complete an investigation, entitles Tarrant to postpone notifying Company of a Personal Data Breach, which it must do expeditiously upon first becoming aware and early enough for Company to meet its own regulatory deadlines.
     - Should we discover that Personal Data which we or our Sub-processors handle for you has been accessed, acquired or destroyed without authorization, we will let you know without undue delay, by any means we reasonably select, and will keep you updated as material facts emerge.
+    - The Processor shall report a Personal Data Breach to the Controller without undue delay.
+    - We will tell you immediately about any data breach.
+    - The Vendor must not delay notifying the Customer of a breach of Personal Data.
+    - On becoming aware of a Security Incident affecting Personal Data, the Supplier shall notify the Client promptly and no later than twenty-four hours afterwards.
+    - The Customer is entitled to be informed by the Provider without undue delay of any loss of or unauthorised access to Customer Personal Data.
+    - Notification of a personal data breach to the Controller is mandatory and shall be made as soon as the Processor discovers the breach.
+    - In the event of any accidental or unlawful destruction, loss, alteration or unauthorised disclosure of Personal Data Processed by the Vendor or its Subprocessors, the Vendor shall, without undue delay after becoming aware of it, notify the Customer at the address given in the Order Form.
+    - The Processor shall investigate every Personal Data Breach and take reasonable steps to contain it. It shall inform the Controller of the breach at once, without waiting for the investigation to be completed, whatever the number of Data Subjects who may be affected.
+    - 11.1 Incidents. The Contractor shall record each personal data breach in its internal register and may determine the appropriate remedial action in accordance with its own policies; provided that it shall in every case alert the Authority to the breach without undue delay.
   contradicting:
     - If your data is breached, we do not have to tell you.
     - Vendor is under no obligation to notify Customer of a Security Incident.
@@ -750,6 +1047,15 @@ breach-notice:
     - The Controller is solely responsible for detecting breaches on the Processor's systems, and the Processor will stay silent about them.
     - There is no deadline for the data importer to report a personal data breach.
     - Notwithstanding Article 33(2) of the GDPR, nothing in this Agreement requires the Contractor to inform the Principal of the destruction, loss, alteration or disclosure of personal data, however serious.
+    - The Processor need not report a Personal Data Breach to the Controller.
+    - We will tell you about any data breach whenever it suits us.
+    - The Vendor may indefinitely delay notifying the Customer of a breach of Personal Data.
+    - On becoming aware of a Security Incident affecting Personal Data, the Supplier shall notify the Client no earlier than ninety days afterwards.
+    - The Customer waives the right to be informed by the Provider without undue delay of any loss of or unauthorised access to Customer Personal Data.
+    - Notification of a personal data breach to the Controller is voluntary and may be made however long after the Processor discovers the breach.
+    - In the event of any accidental or unlawful destruction, loss, alteration or unauthorised disclosure of Personal Data Processed by the Vendor or its Subprocessors, the Vendor shall, even after becoming aware of it, have no obligation to notify the Customer at the address given in the Order Form or elsewhere.
+    - The Processor shall investigate every Personal Data Breach and take reasonable steps to contain it. It may keep the Controller uninformed of the breach for as long as it chooses, even after the investigation is completed, whatever the number of Data Subjects who may be affected.
+    - 11.1 Incidents. The Contractor shall record each personal data breach in its internal register and may determine the appropriate remedial action in accordance with its own policies; provided that it shall in no case be required to alert the Authority to the breach without undue delay.
   falling-short:
     - Provider will notify Customer of a Security Incident within ninety days after closing its investigation.
     - Breaches are listed in Vendor's annual security report to Customer.
@@ -784,6 +1090,15 @@ breach-assistance:
     - Wexcombe shall not itself notify any third party of a Security Breach without Company's approval, but shall at its own cost take all steps that Company reasonably directs to aid in the investigation of the breach and in preparing and sending legally required notices to governmental bodies and impacted persons.
     - Where a breach of security affecting Protected Data obliges the Customer to make a report to a data protection authority or a communication to those whose data was compromised, the Supplier shall make knowledgeable staff and relevant logs available, no later than 24 hours after being asked, to help compile it.
     - To the extent that you do not otherwise have access to the relevant information, we will give you commercially reasonable help in satisfying the personal data breach notification requirements that apply to you as controller, whether they are owed to a supervisory authority or to individuals.
+    - The Processor shall help the Controller notify breaches to regulators and individuals.
+    - We assist you in reporting a breach to the authority and those affected.
+    - Help with breach notices to authorities and Data Subjects is never refused.
+    - The Vendor must give the Customer the information and cooperation it needs to report a Personal Data Breach to the Supervisory Authority and Data Subjects.
+    - The Client shall notify the regulator and the affected individuals of a breach with the assistance of the Supplier, which shall supply the relevant facts.
+    - The Provider's obligations include supporting the Controller in making the breach notifications required by Articles 33 and 34 of the GDPR.
+    - Following a Personal Data Breach, and taking into account the information available to it, the Processor shall be bound to assist the Controller in notifying the competent supervisory authority and communicating with the Data Subjects concerned, including by describing the nature and likely consequences of the breach.
+    - The Customer shall decide whether a Security Incident must be reported to any authority or to the persons affected. Where it decides to report, it may require the Vendor to help prepare the notifications and to furnish the details that they must contain.
+    - 11.3 Reporting. The Contractor shall not itself contact the Commissioner or any Data Subject about a personal data breach unless the law compels it to do so; provided that it shall give the Authority all reasonable assistance in making such reports to them.
   contradicting:
     - We will not help you report a breach to the regulator or to the people affected.
     - The Processor need not assist the Controller with notifications under Articles 33 and 34 GDPR.
@@ -795,6 +1110,15 @@ breach-assistance:
     - The Supplier is released from helping with regulatory filings or customer communications that follow a data breach.
     - Incident details are our confidential information and will be refused even if you need them for a legal notification.
     - Nothing in this Addendum shall require Vendor to furnish logs, facts, personnel or other aid in connection with Customer's notification of a Personal Data Breach to any Supervisory Authority or Data Subject.
+    - The Processor is not obliged to help the Controller notify breaches to regulators and individuals.
+    - You are on your own in reporting a breach to the authority and those affected.
+    - Help with breach notices to authorities and Data Subjects may be refused.
+    - The Vendor may deny the Customer the information and cooperation it needs to report a Personal Data Breach to the Supervisory Authority and Data Subjects.
+    - The Client shall notify the regulator and the affected individuals of a breach without the assistance of the Supplier, which may withhold the relevant facts.
+    - The Provider's obligations exclude supporting the Controller in making the breach notifications required by Articles 33 and 34 of the GDPR.
+    - Following a Personal Data Breach, and regardless of the information available to it, the Processor shall be exempt from assisting the Controller in notifying the competent supervisory authority and communicating with the Data Subjects concerned, including by describing the nature and likely consequences of the breach.
+    - The Customer shall decide whether a Security Incident must be reported to any authority or to the persons affected. Where it decides to report, it has no right to require the Vendor to help prepare the notifications or to furnish the details that they must contain.
+    - 11.3 Reporting. The Contractor shall not itself contact the Commissioner or any Data Subject about a personal data breach unless the law compels it to do so; provided further that it shall owe the Authority no assistance in making such reports to them.
   falling-short:
     - Provider may, if it wishes, help Customer with breach notifications.
     - Vendor will assist with the report to the authority but not with informing affected individuals.
@@ -829,6 +1153,15 @@ impact-assessments:
     - The Contractor shall support the Principal, against reimbursement of its documented expenses, in complying with the obligations laid down in Articles 32 to 36 of the Regulation, namely those concerning security, the reporting of breaches, data protection impact assessments and prior consultations.
     - If you believe that your use of the Service is likely to result in a high risk to the rights and freedoms of individuals, we will not unreasonably withhold or delay the input that you need to assess that risk formally and to take the matter to your supervisory authority beforehand.
     - Upon not less than ten (10) days' written notice, Yarrow shall make its privacy personnel available to (i) answer questions for Company's DPIA, (ii) review proposed mitigations, and (iii) take part in any advance consultation with a competent authority, provided that Yarrow need not reveal other customers' data.
+    - The Processor shall assist with impact assessments and prior consultations.
+    - We will help with your DPIAs and regulator consultations.
+    - The Vendor cannot decline to support DPIAs or prior consultation.
+    - The Supplier shall provide reasonable assistance to the Client with any data protection impact assessment and any prior consultation with a supervisory authority.
+    - The Customer is entitled to the Provider's cooperation when it carries out an impact assessment or consults the regulator under Articles 35 and 36.
+    - Assistance with data protection impact assessments and with prior consultation of the authorities forms part of the Processor's duties under this Agreement.
+    - Where the Controller considers that the Processing is likely to result in a high risk to the rights and freedoms of natural persons, the Processor shall be required to contribute to the Controller's data protection impact assessment and to any prior consultation with the competent Supervisory Authority.
+    - The Customer may be obliged by Data Protection Laws to conduct an impact assessment and to consult a supervisory authority before using the Services. The Vendor agrees to supply information and support for both of those exercises when the Customer asks for it.
+    - 12. Assessments. The Authority shall be responsible for preparing any data protection impact assessment and for conducting any prior consultation relating to the Services, in each case at its own cost; provided that it shall receive the Contractor's assistance in doing so.
   contradicting:
     - We do not help with your privacy impact assessments or any consultation with the regulator.
     - Vendor is under no obligation to assist Customer with DPIAs or prior consultations.
@@ -840,6 +1173,15 @@ impact-assessments:
     - The data importer is excused from contributing to assessments under Article 35.
     - Requests for DPIA input will be declined.
     - Nothing in the Agreement shall be read as requiring the Contractor to take part in, or supply material for, any data protection impact assessment or prior consultation undertaken by the Principal.
+    - The Processor need not assist with impact assessments or prior consultations.
+    - We offer no help with your DPIAs and regulator consultations.
+    - The Vendor can decline to support DPIAs or prior consultation.
+    - The Supplier may refuse all assistance to the Client with any data protection impact assessment and any prior consultation with a supervisory authority.
+    - The Customer forgoes the Provider's cooperation when it carries out an impact assessment or consults the regulator under Articles 35 and 36.
+    - Assistance with data protection impact assessments and with prior consultation of the authorities falls outside the Processor's duties under this Agreement.
+    - Even where the Controller considers that the Processing is likely to result in a high risk to the rights and freedoms of natural persons, the Processor shall not be required to contribute to the Controller's data protection impact assessment or to any prior consultation with the competent Supervisory Authority.
+    - The Customer may be obliged by Data Protection Laws to conduct an impact assessment and to consult a supervisory authority before using the Services. The Vendor will supply information and support for neither of those exercises, even when the Customer asks for it.
+    - 12. Assessments. The Authority shall be responsible for preparing any data protection impact assessment and for conducting any prior consultation relating to the Services, in each case at its own cost; provided that it shall have no claim to the Contractor's assistance in doing so.
   falling-short:
     - Provider may assist with a DPIA at its sole option.
     - Vendor will help with impact assessments but takes no part in prior consultation with any authority.
@@ -874,6 +1216,15 @@ delete-or-return:
     - Customer instructs Provider to erase all Customer Personal Data at the end of the Subscription Term, provided that Customer may instead elect beforehand to have it returned, and Provider shall carry out the instruction as soon as reasonably practicable and certify that it has done so.
     - Nothing in the Agreement gives Ilmar a lien over or right to withhold Personal Data once the provision of the Services has ended, and Ilmar and its Subprocessors shall thereupon restore it to Company or irretrievably destroy it, as Company may direct and at Company's reasonable cost.
     - In accordance with Article 28(3)(g) of the GDPR, when we stop providing services that involve Processing we will, depending on what you tell us, either make all Personal Data available for you to retrieve or remove it, and will remove existing copies unless Union or Member State law obliges us to keep them.
+    - When the Services end, the Processor shall delete or return the data, as the Controller chooses.
+    - On termination we erase or return your data, at your option.
+    - After expiry the Vendor keeps nothing, returning or deleting data as the Customer directs.
+    - At the end of the provision of Services, the Supplier must, at the Client's election, return all Personal Data or destroy it and every copy.
+    - The Customer has the right to choose whether the Provider deletes or returns the Personal Data upon termination, and the Provider shall comply.
+    - The Processor shall not retain Personal Data after this Agreement ends and shall hand it back or erase it according to the Controller's choice.
+    - Upon termination or expiry of the Principal Agreement for any reason, the Vendor shall be obliged, at the choice of the Customer, to delete or return all Customer Personal Data in its possession or control, including copies held by Subprocessors, unless Union or Member State law requires its storage.
+    - The Controller may tell the Processor, when the Services cease, whether it wishes the Personal Data to be returned or deleted. The Processor shall carry out that choice within thirty days and shall cease to hold the Personal Data in any of its systems.
+    - 13.1 Exit. The Contractor may store the Personal Data on its systems for as long as it is providing the Services under this Agreement; provided that, once the Services have ended, it must return or securely destroy that data, whichever the Authority prefers.
   contradicting:
     - When the contract ends, we keep your data, whatever you prefer.
     - On termination Vendor need not return or destroy any Personal Data.
@@ -885,6 +1236,15 @@ delete-or-return:
     - Any duty to delete or hand back the data lapses when the Agreement ends.
     - The data importer is free to retain and continue using copies for an unlimited period after the services cease.
     - Notwithstanding Article 28(3)(g) of the GDPR or any request by the Customer, whether the Protected Data is retained, returned or destroyed after the Cessation Date is a matter for the Supplier's absolute discretion.
+    - When the Services end, the Processor may keep the data, whatever the Controller chooses.
+    - On termination we neither erase nor return your data.
+    - After expiry the Vendor keeps everything, instead of returning or deleting data as the Customer directs.
+    - At the end of the provision of Services, the Supplier need not, despite the Client's election, return any Personal Data or destroy it or any copy.
+    - The Customer has no right to have the Provider delete or return the Personal Data upon termination, and the Provider may refuse.
+    - The Processor may retain Personal Data after this Agreement ends without handing it back or erasing it, regardless of the Controller's choice.
+    - Upon termination or expiry of the Principal Agreement for any reason, the Vendor shall be released from any duty to delete or return Customer Personal Data in its possession or control, including copies held by Subprocessors, whether or not Union or Member State law requires its storage.
+    - The Controller may tell the Processor, when the Services cease, whether it wishes the Personal Data to be returned or deleted. The Processor may disregard that choice at its discretion and may continue to hold the Personal Data in any of its systems.
+    - 13.1 Exit. The Contractor may store the Personal Data on its systems for as long as it is providing the Services under this Agreement; provided that, once the Services have ended, it may retain that data indefinitely, even if the Authority prefers return or destruction.
   falling-short:
     - On termination Vendor will delete or return the Personal Data, at Vendor's option.
     - We will try to delete some of your data after you leave, if practical.
@@ -919,6 +1279,15 @@ compliance-information:
     - To enable Company to satisfy its accountability obligations, Ostrava Labs will (a) provide all information needed to show that the Processing is carried out as this Addendum requires, and (b) where that information is insufficient, permit an inspection under Section 10.3.
     - Nothing in the confidentiality terms of the Master Agreement entitles the Processor to deny the Controller access to policies, logs, test results or other material that is necessary for establishing whether the Processor has fulfilled its obligations under Article 28(3)(h) of the Regulation.
     - Where Data Protection Laws give you a right to verify our handling of Personal Data, we will, at your expense and not more than once a year unless a Security Incident has occurred, provide the information you reasonably need to be satisfied that we are keeping our commitments.
+    - The Processor shall make available all information necessary to demonstrate compliance.
+    - We will give you the evidence needed to show that we comply.
+    - No information needed to prove compliance may be withheld.
+    - On request, the Vendor must provide the Customer with the records and documentation necessary to demonstrate its compliance with Article 28 of the GDPR.
+    - The Client shall have access to all information that it needs to verify that the Supplier is meeting its obligations under this DPA.
+    - The Provider shall not refuse a request for the policies, reports and other information required to establish its compliance with this Addendum.
+    - The Processor shall maintain complete and accurate records of its Processing activities and shall, upon the Controller's written request, disclose such records and all other information necessary to demonstrate compliance with the obligations laid down in this Agreement and in applicable Data Protection Laws.
+    - The Customer may from time to time submit questions about the Vendor's compliance with this DPA. The Vendor is obliged to answer those questions and to furnish whatever supporting information is necessary to demonstrate that its obligations have been and are being performed.
+    - 14.1 Information. The Contractor may treat its internal security and privacy documentation as its own Confidential Information for the purposes of the Main Agreement; provided that it shall release to the Authority whatever is necessary to show compliance with this Schedule.
   contradicting:
     - We give you nothing with which to check that we follow these terms.
     - Vendor is not obliged to make available any information to demonstrate its compliance.
@@ -930,6 +1299,15 @@ compliance-information:
     - The data importer is released from having to prove its conformity with these terms.
     - Reports, certificates and logs are for our internal use only and are unavailable to customers.
     - There shall be no duty on the Contractor, under Article 28(3)(h) or otherwise, to account to the Principal for its observance of this contract or to produce documents for that purpose.
+    - The Processor need not make available any information to demonstrate compliance.
+    - We owe you no evidence to show that we comply.
+    - Any information needed to prove compliance may be withheld.
+    - Despite any request, the Vendor may deny the Customer the records and documentation necessary to demonstrate its compliance with Article 28 of the GDPR.
+    - The Client waives access to all information that it needs to verify that the Supplier is meeting its obligations under this DPA.
+    - The Provider is entitled to refuse a request for the policies, reports and other information required to establish its compliance with this Addendum.
+    - The Processor shall maintain complete and accurate records of its Processing activities but may, notwithstanding the Controller's written request, keep to itself such records and all other information necessary to demonstrate compliance with the obligations laid down in this Agreement and in applicable Data Protection Laws.
+    - The Customer may from time to time submit questions about the Vendor's compliance with this DPA. The Vendor is obliged neither to answer those questions nor to furnish any supporting information necessary to demonstrate that its obligations have been and are being performed.
+    - 14.1 Information. The Contractor may treat its internal security and privacy documentation as its own Confidential Information for the purposes of the Main Agreement; provided further that it is not bound to release to the Authority anything necessary to show compliance with this Schedule.
   falling-short:
     - Provider may share compliance information when it sees fit.
     - Vendor's marketing brochure is the only evidence of compliance that it will supply.
@@ -964,6 +1342,15 @@ audits:
     - To the extent that the Audit Reports are insufficient to meet Customer's obligations under Article 28(3)(h) of the GDPR, Customer may itself, or through an accredited third party bound by confidentiality, carry out a remote or on-site assessment, which shall not unreasonably disrupt Garrow's business or expose other customers' data.
     - The Processor shall not refuse, delay or impose unreasonable conditions upon any audit or physical inspection that the Controller, or another auditor acting under the Controller's mandate, wishes to perform, and shall promptly remedy at its own cost any deficiency that is found.
     - Where Data Protection Laws afford you an audit right, you may exercise it by writing to our security team with a proposed plan, whereupon we will schedule the audit within 45 days, admit your inspectors to the relevant sites and make appropriate staff available to them.
+    - The Processor shall allow and contribute to audits by the Controller.
+    - You or your auditor may inspect our facilities, with our cooperation.
+    - The Vendor shall not obstruct the Customer's audits and must assist them.
+    - The Client, or an independent auditor mandated by it, has the right to audit and inspect the Supplier's processing, and the Supplier shall cooperate.
+    - On reasonable notice the Provider must grant the Customer's auditors access to its premises, systems and staff for the purpose of an inspection.
+    - Nothing in this DPA restricts the Controller's right to conduct on-site audits of the Processor, in which the Processor shall take part.
+    - Upon thirty days' written notice and during normal business hours, the Vendor's data processing facilities, procedures and records shall be open to audit and inspection by the Customer or a third-party auditor appointed by it, and the Vendor shall give all reasonable assistance to such persons.
+    - The Processor shall provide a summary of its most recent certification report once in each calendar year. That report is in addition to the Controller's right to carry out audits and inspections, itself or through an auditor, which the Processor shall permit and support.
+    - 14.2 Inspection. The Contractor may apply its usual site security and confidentiality rules to all visitors to the locations at which Personal Data is processed; provided that it must admit the Authority and its auditors and contribute to any audit they wish to perform.
   contradicting:
     - Neither you nor your auditor can come and inspect how we handle your data.
     - Vendor need not allow for or contribute to audits or inspections by Customer.
@@ -975,6 +1362,15 @@ audits:
     - Provider may audit Customer, but Customer enjoys no corresponding right.
     - Nothing in this Addendum entitles the data exporter to examine the data importer's facilities.
     - Notwithstanding Article 28(3)(h) of the GDPR, access for the purpose of verification is granted or denied at the Supplier's sole and unfettered discretion, and the Supplier is released from any duty to co-operate with auditors.
+    - The Processor may refuse to allow or contribute to audits by the Controller.
+    - Neither you nor your auditor may inspect our facilities.
+    - The Vendor may block the Customer's audits and need not assist them.
+    - The Client, and any independent auditor mandated by it, has no right to audit or inspect the Supplier's processing, nor shall the Supplier cooperate.
+    - Even on reasonable notice the Provider may deny the Customer's auditors access to its premises, systems and staff for the purpose of an inspection.
+    - Nothing in this DPA gives the Controller a right to conduct audits of the Processor, or requires the Processor to take part in them.
+    - Regardless of written notice and even during normal business hours, the Vendor's data processing facilities, procedures and records shall be closed to audit and inspection by the Customer or a third-party auditor appointed by it, and the Vendor shall give no assistance to such persons.
+    - The Processor shall provide a summary of its most recent certification report once in each calendar year. That report is in lieu of any right of the Controller to carry out audits and inspections, itself or through an auditor, which the Controller hereby waives.
+    - 14.2 Inspection. The Contractor may apply its usual site security and confidentiality rules to all visitors to the locations at which Personal Data is processed; provided that it may exclude the Authority and its auditors and decline any audit they wish to perform.
   falling-short:
     - Customer's audit right is satisfied exclusively by receiving a summary of Provider's own report.
     - Vendor will consider a request for an audit in good faith.
@@ -1009,6 +1405,15 @@ unlawful-instructions:
     - In accordance with the second subparagraph of Article 28(3), where the Supplier considers, acting reasonably, that any Processing Instruction is or may be incompatible with the Data Protection Legislation, it shall notify the Customer immediately and in any event on the same Business Day, giving its reasons.
     - Nothing in Section 2.2, under which Customer answers for the lawfulness of its instructions, relieves Belmont of the duty to speak up as soon as it concludes that one of those instructions would put either party in violation of data protection law.
     - If at any time during the Term it appears to us that something you have directed us to do with Personal Data is not permitted by the privacy laws that apply to it, we will contact your designated administrator immediately so that the parties can work out a compliant alternative.
+    - The Processor shall immediately tell the Controller if an instruction seems unlawful.
+    - We warn you at once if we think your instruction breaks data protection law.
+    - The Vendor must not delay flagging an instruction it believes infringes the GDPR.
+    - If, in its opinion, an instruction infringes Data Protection Laws, the Supplier is obliged to inform the Client of that opinion immediately.
+    - The Customer is entitled to immediate notice whenever the Provider believes that one of the Customer's instructions violates applicable data protection law.
+    - An instruction that the Processor considers contrary to the GDPR shall be reported to the Controller straight away, before it is carried out.
+    - Where the Vendor forms the view that any instruction given by or on behalf of the Customer infringes the GDPR or other Union or Member State data protection provisions, it shall immediately notify the Customer, and may suspend performance of the instruction without liability under the Agreement.
+    - The Processor is not required to give legal advice or to review the Controller's compliance generally. It must nevertheless alert the Controller forthwith if it believes that an instruction it has received is in breach of the Data Protection Legislation that applies to the Services.
+    - 5.4 Lawfulness. The Contractor may rely on the instructions of the Authority's nominated representative as having been duly authorised for all purposes of this Schedule; provided that it shall speak up immediately to the Authority about any instruction that it thinks infringes data protection law.
   contradicting:
     - If we think your instruction breaks privacy law, we need not tell you.
     - Vendor has no duty to inform Customer of any instruction it believes infringes the GDPR.
@@ -1020,6 +1425,15 @@ unlawful-instructions:
     - The data importer is free to stay silent, even when it knows an instruction to be unlawful.
     - Whether to mention that an instruction infringes privacy legislation is at the Processor's sole discretion.
     - Nothing in this DPA requires Provider to assess, or to advise or alert Customer about, the legality of Customer's instructions, regardless of any opinion that Provider may hold.
+    - The Processor need not tell the Controller if an instruction seems unlawful.
+    - We give no warning if we think your instruction breaks data protection law.
+    - The Vendor may indefinitely delay flagging an instruction it believes infringes the GDPR.
+    - If, in its opinion, an instruction infringes Data Protection Laws, the Supplier is free to keep that opinion from the Client altogether.
+    - The Customer waives any notice where the Provider believes that one of the Customer's instructions violates applicable data protection law.
+    - An instruction that the Processor considers contrary to the GDPR may go unreported to the Controller, both before and after it is carried out.
+    - Where the Vendor forms the view that any instruction given by or on behalf of the Customer infringes the GDPR or other Union or Member State data protection provisions, it shall have no duty to notify the Customer, and may continue performance of the instruction without liability under the Agreement.
+    - The Processor is not required to give legal advice or to review the Controller's compliance generally. Nor must it alert the Controller at any time if it believes that an instruction it has received is in breach of the Data Protection Legislation that applies to the Services.
+    - 5.4 Lawfulness. The Contractor may rely on the instructions of the Authority's nominated representative as having been duly authorised for all purposes of this Schedule; provided that it may remain silent toward the Authority about any instruction that it thinks infringes data protection law.
   falling-short:
     - Provider may notify Customer if it thinks an instruction is unlawful.
     - Vendor will mention any infringing instructions at the next annual review.
@@ -1043,8 +1457,8 @@ _boilerplate:
   - Annex II
   - Schedule 3 - List of Parties
   - Signed for and on behalf of the Customer
-  - "Name: ____________ Title: ____________ Date: ____________"
-  - "Last updated: 4 March"
+  - 'Name: ____________ Title: ____________ Date: ____________'
+  - 'Last updated: 4 March'
   - California Terms
   - Governing Law and Jurisdiction
   - This Addendum forms part of the Master Subscription Agreement between the parties.
@@ -1092,7 +1506,7 @@ _boilerplate:
   - Table 4 of the UK Addendum is completed by selecting neither party.
   - The terms business, consumer and service provider have the meanings given in the CCPA.
   - Provider certifies that it understands this Section.
-  - "Data importer's address: as shown on the Order Form."
+  - 'Data importer''s address: as shown on the Order Form.'
   - Provider's representative in the European Union is named on its website.
   - The parties will negotiate in good faith any amendments that a change in law makes necessary.
   - This Addendum replaces any data processing terms previously agreed between the parties.

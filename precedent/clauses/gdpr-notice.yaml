@@ -5,7 +5,7 @@ controller-identity:
     - Your information is controlled by Oskar Reisen GmbH.
     - We are Pipit Labs, Inc., and we're responsible for your data.
     - Data controller | Maison Verel SAS
-    - "Who we are: Tandle Bikes B.V., the company that decides how your data is used."
+    - 'Who we are: Tandle Bikes B.V., the company that decides how your data is used.'
     - 1. Controller. The controller within the meaning of the GDPR is Brask & Holm ApS, Copenhagen.
     - When this policy says "we" or "us", it means Cloverly Foods Limited, which acts as data controller.
     - No one other than Adera Health Oy determines why and how your personal data is processed.
@@ -17,6 +17,18 @@ controller-identity:
     - Although our group is made up of several legal entities, the one that is answerable for your information under data protection law, unless we tell you otherwise when you buy a product, is Marlstone Retail Limited (company number 5520913).
     - Festa Eventos Lda and Porto Bilhetes SA are joint controllers of the data you give when booking, and have agreed between them under Article 26 which of them handles each of the duties that the law imposes.
     - Hi! We're Nookly (officially Nookly Technologies AB, a Swedish company), and because we decide what happens to the personal data you share while using the app, the law calls us the "controller".
+    - Pipwick is run by Pipwick Labs Ltd, which decides how your information is used.
+    - '**Who we are.** Harrow Lane Hospice, registered charity 1188204, is responsible for the details you give us.'
+    - If you live in Europe, the company in charge of your data is Nimbrel Ireland Limited.
+    - This statement is issued by Oakhaven Bank plc ("we", "us"), which holds and is answerable for your information.
+    - 'Data controller: Sokkenhuis B.V., Chamber of Commerce number 70412298'
+    - When you shop with us, you are trusting Marlo & Finch Retail Ltd with your details, and that company is accountable for them.
+    - 'The entity responsible depends on your product: - Cards, Velta Payments UAB - Loans, Velta Credit AB'
+    - We are Tindergrove GmbH, a Berlin software company, and this policy covers the data that we collect for our own purposes.
+    - Quarn, Inc. and Quarn France SAS are jointly responsible for your account data.
+    - The trustees of the Wren Valley Trust control the supporter records described here.
+    - '"We" means Brisa Seguros S.A., the owner of the customer file in which your details are kept.'
+    - Your contract is with Loomfield Oy, which also acts as controller for your profile.
   contradicting:
     - We do not disclose which company is the controller of your personal data.
     - The operator of this site prefers to remain anonymous.
@@ -24,9 +36,12 @@ controller-identity:
     - You have no right to know who is responsible for your data.
     - This notice leaves out the name of the legal entity behind the service.
     - We are under no obligation to identify the controller and decline to do so.
+    - We do not reveal which company is responsible for your information.
+    - The legal name of this site's operator is kept confidential.
+    - This policy won't tell you who in our group controls your data.
   falling-short:
     - One of the companies in our group is the controller of your data.
-    - "[Insert company name] is the data controller."
+    - '[Insert company name] is the data controller.'
     - The owner of this website is responsible for your information.
   related:
     - A controller is a person or body that decides the purposes and means of processing.
@@ -35,13 +50,21 @@ controller-identity:
     - You are in control of your privacy settings.
     - Card payments are handled by Paylark Ltd, our processor.
     - Who is responsible for your data?
+    - When your employer gives you an account, your employer controls the content in it.
+    - A controller is an organisation that decides why data is used.
+    - Linked sites are responsible for their own privacy practices.
+    - '**Identity data.** Your name, title and date of birth.'
+    - We care about looking after your information responsibly.
+    - Pipwick and the Pipwick logo are trade marks.
+    - We may ask you to prove who you are.
+
 controller-contact:
   stating:
     - Questions? Email us at privacy@fernway.example.
     - You can write to us at 14 Quay Road, Cork, Ireland.
     - We can be reached on +31 20 555 0142.
     - Contact | hello@pipit.example | 8 Rue Lenoir, 75011 Paris
-    - "How to contact us: Oskar Reisen GmbH, Lindenweg 3, 50667 Köln, info@oskar.example"
+    - 'How to contact us: Oskar Reisen GmbH, Lindenweg 3, 50667 Köln, info@oskar.example'
     - Don't hesitate to drop us a line at help@nookly.example if anything here is unclear.
     - 12. Contact. Enquiries about this notice should be addressed to Marlstone Retail Limited, 2 Mill Lane, Leeds LS1 4AB.
     - To get in touch about your data - call 0800 555 019 - or email data@cloverly.example
@@ -53,6 +76,18 @@ controller-contact:
     - We'd much rather hear from you than leave you wondering, so whether it's a quick question or a formal request, you can find us at care@tandle.example or, on weekdays between nine and five, on 020 555 0188.
     - Without prejudice to any other channel that we may offer from time to time, notices to the University in its capacity as controller are validly given if delivered to the Registrar's Office, College Green, Westmere WM1 2AA.
     - Customers in the EEA should direct correspondence to Adera Health Oy, Satamakatu 6, Helsinki, while customers elsewhere may use support@adera.example, and in either case we aim to reply within five working days.
+    - Questions? Drop us a line at hello@pipwick.example.
+    - '**Write to us.** Supporter Care, 14 Harrow Lane, Leeds LS6 2QT.'
+    - Call 0345 600 7712, Monday to Saturday, to talk to us about your information.
+    - 'You can reach us: - by email, privacy@nimbrel.example - by post, 8 Barrow Quay, Dublin 4'
+    - Our registered office is at Lindengracht 41, 1015 KB Amsterdam, and letters about privacy can be sent there.
+    - If anything here is unclear, our team at data@marlofinch.example will be glad to help.
+    - 'Quarn, Inc., Attn: Privacy, 520 Alder Street, Portland, OR 97204'
+    - The quickest way to get hold of us is the form at velta.example/privacy-help.
+    - Send feedback on this statement to legal@loomfield.example or ring +358 9 555 0142.
+    - Prefer paper? Our address is Freepost WREN VALLEY, Hereford.
+    - To use any of these choices, message our service desk on care@oakhaven.example.
+    - '**Get in touch** Tindergrove GmbH, Uferweg 9, 10997 Berlin, info@tindergrove.example'
   contradicting:
     - We do not publish an address, email or phone number.
     - There is no way to contact us about this notice.
@@ -60,6 +95,9 @@ controller-contact:
     - The company accepts no correspondence about personal data.
     - We have withdrawn our privacy mailbox and offer nothing in its place.
     - Users are prohibited from contacting the controller, whose address is withheld.
+    - We publish no address, phone number or email for privacy questions.
+    - There is no way to get in touch with us about this policy.
+    - Our contact details are withheld from users.
   falling-short:
     - If you have questions, just get in touch.
     - Contact us at [insert email address].
@@ -71,13 +109,22 @@ controller-contact:
     - Contact us
     - With your permission, the app reads your phone's contacts.
     - Please keep your postal address up to date.
+    - '**Contact details.** We collect your email, phone number and delivery address.'
+    - We may contact you about your order.
+    - Please keep your address up to date.
+    - The Information Commissioner's helpline is 0303 123 1113.
+    - If you contact us, we keep a note of the conversation.
+    - You can upload your contacts to find friends.
+    - We will never email you to ask for your PIN.
+    - Contact your browser's maker for help with cookies.
+
 representative:
   stating:
     - Our EU representative is Eurep Services BV, Kade 9, Utrecht.
     - In Europe we're represented by Lindqvist Privacy AB, at eu@lindqvist.example.
     - Article 27 representative | Datarep Nord GmbH | Hafenstraße 2, Hamburg
     - Clarion Data Ltd (rep@clarion.example) has been designated our representative in the Union.
-    - "EU representative: Marta Ruiz, Calle Mayor 11, Madrid, +34 91 555 0130"
+    - 'EU representative: Marta Ruiz, Calle Mayor 11, Madrid, +34 91 555 0130'
     - As we have no office in the EU, we've appointed Bridgeport Compliance OÜ to represent us there; write to it at Narva mnt 5, Tallinn.
     - 14. Representative. People in the EEA may contact our representative, Veritel SARL, at 3 Rue du Port, Lyon.
     - You can reach our local representatives here - EU, Kestrel Rep Ltd, 6 Dame Court, Dublin - UK, Kestrel UK Ltd, 9 Fleet Row, London
@@ -89,6 +136,18 @@ representative:
     - Because the controller is established in Canada and offers its services to people in the Union, it has mandated Maes & Partners, Wetstraat 44, 1040 Brussels, to act as its representative before data subjects and supervisory authorities.
     - Our subsidiary Harrow Software Ireland Limited, registered at 22 Canal Walk, Dublin 4, serves as the EU representative of each non-European group company named above, without prejudice to any claim that may be brought against those companies themselves.
     - We are based in Australia, so the GDPR requires us to have a point of contact in the EU, and that representative is Ponte Dados Lda, which you can telephone on +351 21 555 0164 or visit at Rua Nova 7, Lisbon.
+    - We are based in Oregon, so Eurobridge Privacy BV, Stationsplein 4, Utrecht, acts for us in the EU.
+    - '**EU representative.** Calder Rep Ltd, 3 Mill Quay, Cork, quarn@calderrep.example.'
+    - People in the EEA can write to our local agent for data matters, Datavert SARL, 12 rue Oberlin, Strasbourg.
+    - Since Brexit our appointed point of contact in the Union has been Nordrep ApS (oakhaven@nordrep.example).
+    - 'Our representatives are: - UK, Fenn Ltd, 2 Cole Street, London - EU, Fenn GmbH, Ring 18, Vienna'
+    - Having no European office, we have named Ana Ferrer, Calle Luna 7, Madrid, to represent us under the GDPR.
+    - Pontis Legal represents Pipwick in Europe on privacy matters and can be reached on +32 2 555 0188.
+    - 'Article 27 contact: Veridat OÜ, Narva mnt 5, Tallinn'
+    - European donors may address our representative, Stichting Brug, at post@brug.example.
+    - Our subsidiary Kitewell Ireland Ltd, 6 Dock Road, Galway, stands in for us before EU users and regulators.
+    - If you're in the EU, send requests to Lexport GmbH, which we've designated to speak for us there, via lexport.example/kitewell.
+    - '**Europe** Our nominated representative is Sala Consulting Srl, Via Dante 30, Milan.'
   contradicting:
     - We have not appointed a representative in the EU.
     - There is no Article 27 representative for this service.
@@ -96,6 +155,9 @@ representative:
     - Our European representative's mandate has ended and nobody has replaced it.
     - We consider ourselves exempt from naming a representative in the Union.
     - Nobody in Europe is authorised to represent us on data protection.
+    - We have not appointed anyone to represent us in the EU.
+    - The name and address of our European representative are not made public.
+    - Although based in Texas, we operate without an EU representative.
   falling-short:
     - We have appointed a representative in the European Union.
     - Our EU representative is Eurep Services BV.
@@ -107,13 +169,22 @@ representative:
     - Our data protection officer is at dpo@pipit.example.
     - We collect the names of our business customers' representatives.
     - This section applies only to people in the EU.
+    - You may appoint a representative to make a request for you.
+    - Our customer service representatives can see your order history.
+    - Our European servers are in Frankfurt.
+    - Our data protection officer is at dpo@quarn.example.
+    - EU residents have additional rights.
+    - California residents may use an authorized agent.
+    - We collect details of the representatives of our business clients.
+    - For sales in Europe, email emea-sales@kitewell.example.
+
 dpo-contact:
   stating:
     - You can email our Data Protection Officer at dpo@fernway.example.
     - Our DPO can be reached on +353 1 555 0117.
     - Data protection officer | datenschutz@oskar.example
     - Write to the DPO, 2 Mill Lane, Leeds LS1 4AB.
-    - "DPO: Ingrid Aalto, ingrid.aalto@adera.example"
+    - 'DPO: Ingrid Aalto, ingrid.aalto@adera.example'
     - Got a worry? Our data protection officer reads everything sent to privacy@nookly.example.
     - 2. Data Protection Officer. Letters for the officer should go to Via Dante 19, Milan, marked "DPO".
     - You can contact - our support team at help@skiff.example - our Data Protection Officer at dpo@skiff.example
@@ -125,6 +196,18 @@ dpo-contact:
     - To exercise any of the rights described above, send an email to rights@cloverly.example, which is also the address at which our Data Protection Officer can be contacted, and tell us which right you wish to use.
     - The University's Data Protection Officer, who is bound by secrecy in the performance of her tasks, is available by telephone on 01632 555 014 during office hours and by post at the Registry, College Green, Westmere.
     - Questions about this policy may be put to us or to our data protection officer by using the web form at marlstone.example/dpo, and will ordinarily be answered within one month and free of charge.
+    - Our DPO reads everything sent to dpo@pipwick.example.
+    - '**Data Protection Officer.** Maeve Doran, 8 Barrow Quay, Dublin 4.'
+    - Still unhappy? Write to the Group Data Protection Officer, Oakhaven Bank, PO Box 410, Bristol.
+    - Mark your letter "For the DPO" and send it to 14 Harrow Lane, Leeds.
+    - 'Useful contacts: - Orders, shop@marlofinch.example - Data protection officer, dpo@marlofinch.example'
+    - We use an outside firm, Keller Datenschutz, as our data protection officer (+49 30 555 0171).
+    - To reach the officer who oversees our data protection compliance, use the form at nimbrel.example/dpo.
+    - Tomas Vaitkus is our DPO and his email is tomas@velta.example.
+    - You can ring the charity's Data Protection Officer on 01432 555 019.
+    - Our privacy team and DPO share the mailbox privacy@loomfield.example.
+    - 'DPO: dataofficer@brisa.example'
+    - Anything sensitive can go straight to our data protection officer, in confidence, at confidential@quarn.example.
   contradicting:
     - We have not appointed a Data Protection Officer.
     - Our DPO cannot be contacted by members of the public.
@@ -132,6 +215,9 @@ dpo-contact:
     - There is no address for reaching our DPO.
     - We decline to publish how to reach the data protection officer.
     - The post of DPO has been abolished and its mailbox closed.
+    - We don't give out contact details for our DPO.
+    - Our data protection officer cannot be reached by customers.
+    - We have no data protection officer to write to.
   falling-short:
     - We have appointed a Data Protection Officer.
     - Our DPO is Ingrid Aalto.
@@ -143,6 +229,15 @@ dpo-contact:
     - For billing questions, email accounts@fernway.example.
     - Our DPO reviews each impact assessment before launch.
     - We may disclose your contact details to a police officer with a warrant.
+    - Our DPO reports to the board each quarter.
+    - Report security bugs to security@pipwick.example.
+    - All staff receive data protection training.
+    - New projects are reviewed by a data protection officer.
+    - You can contact your national data protection authority.
+    - Our press officer is at media@wrenvalley.example.
+    - We may give details to police officers who have a warrant.
+    - For delivery questions call 0345 600 7700.
+
 purposes:
   stating:
     - We use your address to deliver your orders.
@@ -150,17 +245,29 @@ purposes:
     - We need your email so that we can send you receipts and password resets.
     - Purpose | Answering support requests | Name, email and message
     - We use your information to - run the app - fix bugs - prevent fraud - send you news you asked for
-    - "Why we collect it: to assess your application and arrange interviews."
+    - 'Why we collect it: to assess your application and arrange interviews.'
     - 4. Purposes. Personal data is used for handling bookings, issuing tickets and keeping accounts.
     - We don't use your location for anything except showing you nearby bikes.
     - Usage data helps us understand which features are popular and improve the product.
-    - "Safety and security: we analyze log-in records to detect abuse and protect accounts."
+    - 'Safety and security: we analyze log-in records to detect abuse and protect accounts.'
     - WE PROCESS YOUR DETAILS IN ORDER TO UNDERWRITE YOUR POLICY AND SETTLE CLAIMS.
     - The Company processes the categories of personal data listed above for the purposes of entering into and performing the customer contract, verifying identity as anti-money-laundering law requires, recovering debts, and establishing, exercising or defending legal claims.
     - Depending on how you interact with us, we may use what we collect to provide and personalize the Services, to communicate with you about updates and offers, to troubleshoot problems, to measure our advertising, and to comply with our legal obligations.
     - When you sign up for an event, we'll use your name and dietary needs to plan seating and catering, and afterwards we'll use your email, just once, to ask how you thought it went.
     - Health information that you enter is processed solely for the purpose of scheduling consultations and enabling your clinician to give treatment, and, where you have separately agreed under Section 6, for research into sleep disorders.
     - Each time the site is called up, our server records your IP address and browser type, which is done in order to deliver the pages to your device, to keep the system stable and to investigate attacks.
+    - We need your address so that the parcel gets to you.
+    - 'We use what we collect to: - set up your workspace - sync your files - send receipts - spot abuse'
+    - '**Gift Aid.** Your name and postcode let us reclaim tax on your donation.'
+    - Crash reports help our engineers find and fix bugs.
+    - We look at your transactions to detect fraud and to work out whether you can afford an overdraft.
+    - Your phone number is used for two-step login codes.
+    - '**Personalisation** We use your listening history to suggest podcasts you might like.'
+    - Calls are recorded for staff training and to settle disputes.
+    - If you sign up for a fun run, we use your details to register you, post your vest and thank you afterwards.
+    - 'Why we hold your information: (a) running your account; (b) collecting debts; (c) reporting to regulators.'
+    - With your size and past orders we pick the offers that appear in our emails.
+    - We process CVs in order to shortlist candidates and arrange interviews.
   contradicting:
     - We do not tell you what we use your data for.
     - The purposes of our processing are confidential.
@@ -168,6 +275,9 @@ purposes:
     - We are under no obligation to explain why we collect personal data.
     - Your data is gathered with no particular purpose in mind.
     - How and why your details are used is our business alone and is left out of this notice.
+    - We don't explain what we use your information for.
+    - Our reasons for collecting your details are confidential.
+    - Your data may be used for anything at all, and we will not list the uses.
   falling-short:
     - We use your data for business purposes.
     - Your information may be processed for various reasons.
@@ -179,13 +289,22 @@ purposes:
     - You may not use the site for any unlawful purpose.
     - You can ask us to stop using your data.
     - We keep order records for six years.
+    - We collect your name, email and device type.
+    - For the purposes of this policy, "Services" means our apps and sites.
+    - Please read this statement before you use the app.
+    - We get some information from public registers.
+    - You may use the site for personal purposes only.
+    - We use encryption in transit and at rest.
+    - Our charitable purpose is the relief of poverty.
+    - This page was last updated in March.
+
 legal-basis:
   stating:
     - We process your order details because it's necessary to perform our contract with you.
     - Our legal basis for sending newsletters is your consent.
     - Invoices are kept on the ground of a legal obligation.
     - Fraud checks | Device data | Legitimate interests (Art. 6(1)(f))
-    - "Lawful basis: Article 6(1)(b) GDPR."
+    - 'Lawful basis: Article 6(1)(b) GDPR.'
     - We rely on - contract, to run your account - consent, for marketing - legal obligation, for tax records
     - 5. Legal grounds. The University processes student records in the performance of a task in the public interest.
     - We won't process your health data without your explicit consent, which is our basis under Article 9(2)(a).
@@ -196,7 +315,19 @@ legal-basis:
     - Insofar as your enquiry relates to a contract or to steps taken at your request before entering into one, the processing is founded on point (b) of Article 6(1) GDPR, and in all other cases on point (f) of that paragraph.
     - Data protection law says we need a good reason for everything we do with your data, and for taking payments and arranging delivery that reason is that we couldn't fulfil our agreement with you otherwise.
     - The Bank verifies your identity and monitors transactions in order to comply with legal obligations to which it is subject under anti-money-laundering legislation, and that necessity, rather than your consent, constitutes the legal ground for the processing.
-    - "Contractual necessity: we process account and billing information where this is required to give you the subscription that you have bought, in accordance with our Terms of Service and any order that you place."
+    - 'Contractual necessity: we process account and billing information where this is required to give you the subscription that you have bought, in accordance with our Terms of Service and any order that you place.'
+    - We handle your payment details because we need them to fulfil our contract with you.
+    - '**Newsletters.** We send these only on the strength of your consent.'
+    - Money laundering law obliges us to check your ID, and that duty is our ground for doing it.
+    - 'We rely on: - contract, to run your account - legal duty, for tax records - legitimate interests, for analytics'
+    - Postal appeals are sent on the basis of our legitimate interests.
+    - Delivering your order | Name, address | Needed to perform our agreement
+    - In an emergency we may pass on medical details, relying on the need to protect someone's life.
+    - '**Why we''re allowed to.** You agreed to it when you switched on location.'
+    - Server logs are processed under Art. 6(1)(f) GDPR.
+    - European law lets us use this data since we can't supply the subscription you bought without it.
+    - Our justification for credit checks is that they are a step you ask for before taking out a loan.
+    - We use health information with your explicit permission, and donation records to meet our obligations under charity law.
   contradicting:
     - We do not state a legal basis for our processing.
     - We need no lawful basis to use your data.
@@ -204,6 +335,9 @@ legal-basis:
     - We process personal data whether or not the law gives us a ground for it.
     - Article 6 of the GDPR is disregarded in our handling of your information.
     - You are not entitled to be told the legal basis for any use of your data.
+    - We don't say which legal grounds we rely on.
+    - We use your data without identifying any lawful reason.
+    - Our legal justification is internal and is not shared with customers.
   falling-short:
     - We always process your data lawfully.
     - We have a legal basis for everything that we do.
@@ -215,13 +349,22 @@ legal-basis:
     - You can withdraw consent in your settings.
     - Our contracts with suppliers require them to keep data secure.
     - We use your address to deliver parcels.
+    - We review this policy on a regular basis.
+    - The law says that organisations need a good reason to use data.
+    - Irish law governs our terms.
+    - Our suppliers sign contracts with us.
+    - We consider requests on a case-by-case basis.
+    - You have legal rights over your information.
+    - We use your email to send receipts.
+    - Our legal team approves changes to this page.
+
 legitimate-interests:
   stating:
     - We have a legitimate interest in preventing fraud.
     - Our legitimate interests are keeping the network secure and improving our products.
     - Logs are analysed in our legitimate interest of finding and fixing faults.
     - Analytics | Legitimate interests (to understand how customers use the site and grow our business)
-    - "Legitimate interest pursued: recovering money that is owed to us."
+    - 'Legitimate interest pursued: recovering money that is owed to us.'
     - We rely on our legitimate interests in - protecting our staff - defending legal claims - promoting similar products to customers
     - 5.3 Legitimate interests. CCTV is operated under Article 6(1)(f) to protect our premises against theft.
     - We claim no legitimate interest other than that of answering the messages you send us.
@@ -233,6 +376,18 @@ legitimate-interests:
     - Sometimes we use your data because we've got a sensible business reason, which the law calls a legitimate interest, and in our case that means learning which recipes people like so that we can plan better menus.
     - In the event of a merger or sale, customer records may be disclosed to the purchaser on the basis of our legitimate interest, and that of the purchaser, in valuing the business and ensuring continuity of service.
     - Having carried out a balancing test, a summary of which is available on request, we have concluded that our legitimate interest in maintaining relations with alumni and raising funds for scholarships justifies this use of your contact details.
+    - It is in our legitimate interest to stop bots and fake accounts.
+    - '**Our interest.** Raising money for the hospice by keeping in touch with past donors.'
+    - 'Our legitimate interests are: - recovering money owed - testing new features - protecting our staff'
+    - As a shop we have a fair business interest in knowing which products sell, and we rely on it to analyse baskets.
+    - CCTV | Legitimate interests (deterring theft in our branches)
+    - We rely on our interest, and that of other users, in a service free from harassment.
+    - We keep these emails under legitimate interests, namely being able to defend legal claims.
+    - Sharing with other lenders serves their legitimate interest and ours in responsible lending.
+    - Where we say "legitimate interests", we mean growing our customer base and keeping the network reliable.
+    - '**Surveys** We want to learn what frustrates our users, which is the legitimate interest behind these.'
+    - Our justified interest here lies in displaying the site quickly and without errors.
+    - Should the company be sold, we rely on our legitimate interest in completing the deal.
   contradicting:
     - We do not say which legitimate interests we pursue.
     - The interests on which we rely are commercially confidential.
@@ -240,6 +395,9 @@ legitimate-interests:
     - Our legitimate interests are for us alone to know.
     - Requests to be told what our legitimate interests are will be refused.
     - None of our processing serves a legitimate interest.
+    - We rely on legitimate interests but won't say what they are.
+    - The business interests behind this processing are confidential.
+    - We do not spell out the interests that we pursue.
   falling-short:
     - We may process your data for our legitimate interests.
     - Legal basis | Legitimate interests
@@ -251,6 +409,14 @@ legitimate-interests:
     - Our basis for billing is the performance of our contract with you.
     - Tell us your hobbies and interests to complete your profile.
     - Legitimate interests is one of six lawful bases in the GDPR.
+    - Sometimes we rely on legitimate interests.
+    - You can object where our ground is legitimate interests.
+    - We show ads based on your interests.
+    - We balance our interests against your rights.
+    - Interest rates are shown on your statement.
+    - Tell us which campaigns interest you.
+    - Our lawful bases include contract, consent and legitimate interests.
+
 recipients:
   stating:
     - We share your address with the couriers who deliver your order.
@@ -258,7 +424,7 @@ recipients:
     - Paylark Ltd receives your card details.
     - Recipient | Mailwren, Inc. | Sends our newsletters
     - We may share information with - companies in our group - IT and analytics vendors - auditors and lawyers - tax authorities
-    - "Service providers: we give personal data to vendors that host our systems, process payments and provide customer support."
+    - 'Service providers: we give personal data to vendors that host our systems, process payments and provide customer support.'
     - 7. Recipients. The categories of recipient are reinsurers, loss adjusters and medical experts.
     - We don't pass your details to anyone except the hotel and airline that you book.
     - If you join through work, your employer can see your name and course results.
@@ -269,6 +435,18 @@ recipients:
     - We disclose personal information to our subsidiaries and affiliates where they help operate the Services, and to a prospective buyer and its professional advisers in connection with a merger, financing or sale of all or part of our business.
     - Subject to your cookie choices, online identifiers and browsing activity are made available to advertising networks and social media platforms, which use them as independent controllers under their own privacy policies.
     - Access to your application is confined to our recruitment team and the hiring manager and, outside the Company, to the background screening agency Checkwell Ltd and any referees whom you have named.
+    - Parcelwing gets your name and address so it can deliver.
+    - 'We share information with: - cloud hosts - card processors - our auditors - the police, when required'
+    - '**Credit reference agencies.** We tell them how you manage your account.'
+    - Our emails go out through Mailfern, which stores your address for us.
+    - Gift Aid claims, including your name, are passed to HMRC.
+    - Other companies in the Nimbrel group can see your account details.
+    - '**Your administrator** If you use a work account, your employer receives your activity logs.'
+    - Printers, mailing houses and telephone fundraising agencies handle supporter data on our behalf.
+    - If we are bought, customer records will go to the buyer and its advisers.
+    - Advertising networks and analytics vendors receive your device ID.
+    - When you book, the hotel and the airline are sent the travellers' names.
+    - 'Who sees it: fraud prevention agencies, debt collectors, insurers and the financial regulator.'
   contradicting:
     - We do not reveal who receives your personal data.
     - The recipients of your information are confidential.
@@ -276,6 +454,9 @@ recipients:
     - We are under no obligation to name recipients or their categories.
     - Who we share data with is at our sole discretion and is left out of this notice.
     - You waive any right to know to whom your details are disclosed.
+    - We won't tell you who receives your information.
+    - The companies we share with, and even their types, are confidential.
+    - Your data goes to others whom this policy leaves unidentified.
   falling-short:
     - We may share your data with third parties.
     - Your information is sometimes passed to selected partners.
@@ -287,13 +468,22 @@ recipients:
     - Who we share your data with
     - We do not sell personal data.
     - We are not responsible for third-party websites.
+    - We receive information about you from data brokers.
+    - Never share your password.
+    - We don't sell your details.
+    - Enter the gift recipient's address at checkout.
+    - Our site links to third-party sites.
+    - Think carefully before you share photos.
+    - You can ask us whom we have shared your data with.
+    - We choose our suppliers with care.
+
 transfers:
   stating:
     - We transfer your personal data to the United States.
     - Your information is stored on servers outside the EEA.
     - Some of your data goes to our support team in the Philippines.
     - Hosting | Cloudmere, Inc. | Data transferred to the USA
-    - "International transfers: personal data may be processed in countries outside the European Union."
+    - 'International transfers: personal data may be processed in countries outside the European Union.'
     - We send data abroad to - Canada, for hosting - India, for engineering support
     - 8. Third countries. The controller intends to transfer booking data to hotels in non-EU countries.
     - Your data doesn't always stay in Europe, as several of our suppliers work from Brazil and Japan.
@@ -305,6 +495,18 @@ transfers:
     - When we move personal data from the European Union to our parent company in South Korea, as we do every night for backup and reporting, we rely on the Commission's adequacy decision for that country.
     - Although our main database is in Frankfurt, the tool that we use to send emails is run from California, which means that your name and email address leave the EEA whenever we write to you.
     - We transfer personal data out of the EEA, the United Kingdom and Switzerland to other countries, and when we do so we generally use standard contractual clauses to help protect your rights.
+    - Our servers are in Virginia, so your data ends up in the United States.
+    - '**Overseas support.** Agents in Manila can view your account.'
+    - Some of our suppliers keep your information outside Europe.
+    - 'Your details may be handled in: - Canada - India - Australia'
+    - When you pay someone in Brazil, we send your name and account number to their bank there.
+    - As a global company, we move data to countries whose privacy laws differ from those in the EU.
+    - Sponsors' names are shared with our field offices in Kenya and Nepal.
+    - Mailfern, which sends our newsletter, stores subscriber lists in the US.
+    - '**Where your data lives** Mostly in Dublin, with backups in Singapore.'
+    - Using the app means your information will leave the EEA.
+    - Order details go to our warehouse in Türkiye.
+    - Our parent company in Japan receives copies of customer records.
   contradicting:
     - We do not transfer your personal data outside the EEA.
     - Your information stays in the European Union at all times.
@@ -312,6 +514,9 @@ transfers:
     - No transfer to a third country takes place or is planned.
     - Our suppliers are prohibited from moving your data out of Europe.
     - We decline to say whether data is sent abroad.
+    - Your data never leaves the EU.
+    - We don't send supporter details overseas.
+    - Everything is stored and accessed solely within the EEA.
   falling-short:
     - Your data may be processed in various places.
     - We work with suppliers who have offices in many locations.
@@ -323,13 +528,21 @@ transfers:
     - A third country is one outside the European Economic Area.
     - We collect your country and time zone.
     - Residents of the United States should also read the state supplement.
+    - We ship to over forty countries.
+    - If we merge, your data may be transferred to the new owner.
+    - You can transfer your playlists to another service.
+    - We record the country from which you log in.
+    - US residents should read the state supplement.
+    - Data is encrypted while it travels from your phone.
+    - Our charity campaigns on international issues.
+
 transfer-safeguards:
   stating:
     - Transfers are covered by standard contractual clauses; email privacy@fernway.example for a copy.
     - We send data to Japan under the European Commission's adequacy decision.
     - Exports are protected by our binding corporate rules, published at skiff.example/bcr.
     - USA | Standard contractual clauses | Copy available from dpo@oskar.example
-    - "Safeguards: EU model clauses, which you can ask us to send you."
+    - 'Safeguards: EU model clauses, which you can ask us to send you.'
     - We protect transfers by using - adequacy decisions, where they exist - the SCCs elsewhere, a copy of which you can get by contacting us
     - 8.2 Transfer mechanism. Canada has been recognised by the Commission as giving adequate protection, and we rely on that finding.
     - No data leaves the EEA without the Commission's standard clauses in place, and you may see them on request.
@@ -341,6 +554,18 @@ transfer-safeguards:
     - Personal data is transmitted to our affiliates in Switzerland and New Zealand, each of which benefits from a decision of the European Commission under Article 45 that it ensures an adequate level of protection, so that no further authorisation is required.
     - All companies in our group are bound by corporate rules that the Dutch supervisory authority has approved, which give you enforceable rights wherever your data is processed and which we will send you free of charge if you use the contact details below.
     - India's privacy laws aren't the same as Europe's, so we make our support partner there sign the Commission's model contract, and if you're curious what it says, just ask at care@tandle.example and we'll send it over.
+    - Our US vendors sign the EU's model clauses, and legal@pipwick.example will send you a copy.
+    - '**How we protect exports.** We use SCCs, which you can download at nimbrel.example/sccs.'
+    - Data sent to Japan is covered by the European Commission's finding that Japanese law is adequate.
+    - Transfers within our group follow binding corporate rules, published at oakhaven.example/bcr.
+    - 'For data going abroad we use: - adequacy decisions - EU-approved contracts, available from our DPO'
+    - Quarn is certified under the EU-US Data Privacy Framework, and you can view our listing at dataprivacyframework.gov.
+    - Want to see the Commission-approved contract that protects your data in India? Just email us.
+    - Our Kenyan office has signed standard data transfer terms, which Supporter Care can post to you.
+    - Backups go to Canada, which the EU has officially recognised as offering equivalent protection.
+    - '**Manila team** Access is governed by standard contractual clauses; ask in the app for a redacted version.'
+    - We rely on the EU clauses and UK Addendum for overseas hosting, and both are annexed to our online DPA.
+    - Where a country has no EU approval we put model contracts in place, which you may inspect at any branch.
   contradicting:
     - We transfer data abroad without any safeguards.
     - No adequacy decision or contractual clauses cover these transfers.
@@ -348,6 +573,9 @@ transfer-safeguards:
     - Our transfer safeguards are confidential, and requests for a copy are refused.
     - Data sent outside the EEA is unprotected and travels at your own risk.
     - You have no right to a copy of the standard contractual clauses.
+    - We send data abroad without any special protections.
+    - Copies of our transfer agreements are not available.
+    - We don't disclose which mechanism covers overseas transfers.
   falling-short:
     - We use appropriate safeguards for international transfers.
     - Transfers are covered by standard contractual clauses.
@@ -359,13 +587,22 @@ transfer-safeguards:
     - Our standard terms and conditions apply to every order.
     - We collect only data that is adequate and relevant.
     - Print a copy of this notice for your records.
+    - Your data may be processed in the United States.
+    - We safeguard your account with two-step login.
+    - You can ask for a copy of your data.
+    - Our standard terms of sale are on our site.
+    - Other countries may have weaker privacy laws.
+    - Read our safeguarding policy for children and vulnerable adults.
+    - We maintain adequate insurance.
+    - International payments can take three days.
+
 retention:
   stating:
     - We keep your order history for six years.
     - Server logs are deleted after 30 days.
     - We hold your profile until you close your account.
     - Support tickets | 24 months from closure
-    - "Retention period: ten years from the end of the financial year."
+    - 'Retention period: ten years from the end of the financial year.'
     - We keep - CVs for six months - payroll records for seven years - CCTV footage for 72 hours
     - 9. Storage. Newsletter data is stored for as long as you remain subscribed.
     - We won't keep your messages longer than a year after your last visit.
@@ -377,6 +614,18 @@ retention:
     - If you decide to leave us, we'll remove your photos and posts within 90 days, although copies can linger in our backups for another month before they're overwritten for good.
     - In setting retention periods the Company has regard to the length of its relationship with you, any minimum period that its regulator prescribes, and whether a complaint or litigation is in prospect, and it erases or anonymises the data when none of these applies.
     - Unsuccessful candidates' applications are destroyed no later than six months after the post is filled, save where the candidate has agreed to join our talent pool, in which case they are held for two years.
+    - Server logs are wiped after 30 days.
+    - '**Donations.** We hold these records for six years after your last gift.'
+    - Close your account and your photos disappear from our systems within 90 days.
+    - 'How long we keep things: - receipts, 10 years - chats, 18 months - CCTV, 31 days'
+    - Your mortgage file stays with us until twelve years after the loan is repaid.
+    - How long we hold on to data depends on how sensitive it is, tax rules and whether a claim could still be brought.
+    - You stay on our mailing list until you unsubscribe.
+    - If you haven't shopped with us in three years, we anonymise your profile.
+    - Unsuccessful applicants' CVs are shredded six months after the job is filled.
+    - '**Voice clips** Kept for a week, then overwritten.'
+    - We store your messages while your workspace is active and for a month afterwards.
+    - Legacy pledges remain on file for your lifetime and until the estate is settled.
   contradicting:
     - We do not say how long we keep your data.
     - We have no retention period and no criteria for setting one.
@@ -384,6 +633,9 @@ retention:
     - How long data is stored is at our sole discretion and will not be disclosed.
     - You are not entitled to know when your information will be deleted.
     - We are under no obligation to tell you the storage period.
+    - We don't say how long we keep your information or how we decide.
+    - Our retention schedule and its criteria are confidential.
+    - No storage period or rule for setting one is given here.
   falling-short:
     - We keep your data for as long as necessary.
     - Information is stored for a reasonable time.
@@ -395,6 +647,15 @@ retention:
     - How long do we keep your information?
     - You may ask us to delete your data.
     - We retain all rights in our trade marks.
+    - We keep your information safe.
+    - We reply to requests within 30 days.
+    - Your data is stored in Frankfurt.
+    - You can ask us to delete your account.
+    - You retain ownership of your photos.
+    - Returns are accepted for 28 days.
+    - Keep a copy of this notice for your records.
+    - Our service is not for children under 13 years.
+
 right-of-access:
   stating:
     - You have the right to access your personal data.
@@ -402,7 +663,7 @@ right-of-access:
     - A copy of your information will be provided on request.
     - Access | Find out what data we have about you and get a copy
     - You have the right to - see the personal data that we keep on you
-    - "Right of access (Art. 15 GDPR): you may obtain confirmation of whether we process your data, and the data itself."
+    - 'Right of access (Art. 15 GDPR): you may obtain confirmation of whether we process your data, and the data itself.'
     - 10.1 Subject access. Anyone may make a subject access request, free of charge.
     - Nothing stops you from asking to see your data, and we won't charge you for it.
     - Curious what we know about you? Just ask and we'll show you.
@@ -413,6 +674,18 @@ right-of-access:
     - You can view most of your information in your account settings, and for anything that isn't there you have a legal right to request a copy, which we'll send within one month once we've checked that it's really you.
     - We will not refuse a request for access to your personal data unless it is manifestly unfounded or excessive, although we may charge a reasonable fee, based on our administrative costs, for any further copies.
     - Under Articles 15 to 21 of the Regulation you may at any time require the Company to disclose to you the data stored about your person, to rectify or erase it, or to restrict its processing.
+    - Want to know what we have on you? Ask and we'll send it.
+    - '**See your data.** Request a copy of everything in your file.'
+    - 'You can ask us to: - show you the information we hold about you'
+    - To make a subject access request, visit any branch.
+    - You're entitled to find out whether we hold your details and to look at them.
+    - Supporters may have a free printout of their record.
+    - Email privacy@quarn.example to review the personal information we've collected about you.
+    - European users can access, fix or remove their information by contacting us.
+    - '**Right to know** We''ll tell you what we store about you and give you a copy.'
+    - Nothing stops you from asking to see your customer record, call recordings included.
+    - Under Settings, Privacy, you may exercise your right to view all the data tied to your account.
+    - On request we will provide the details we keep about you, usually within a month.
   contradicting:
     - You have no right to access your personal data.
     - We don't provide copies of what we hold about you.
@@ -420,6 +693,9 @@ right-of-access:
     - Requests to see your file will be refused.
     - Your records are for our eyes only.
     - We are free to ignore subject access requests.
+    - You can't see the information we hold about you.
+    - Requests for a copy of your file will be refused.
+    - By joining you give up any right to view your data.
   falling-short:
     - We may, as a courtesy, show you some of your data.
     - You have certain rights under data protection law.
@@ -431,6 +707,14 @@ right-of-access:
     - We may suspend your access to the service.
     - You can ask for a copy of the standard contractual clauses.
     - We protect data against unauthorised access.
+    - Only trained staff can access your record.
+    - You can request a copy of this policy in large print.
+    - We log the time you access the site.
+    - We guard against unauthorised access.
+    - You can ask us to fix mistakes.
+    - Police may request access to CCTV.
+    - We may take a copy of your passport.
+
 right-to-rectification:
   stating:
     - You have the right to have inaccurate personal data corrected.
@@ -438,7 +722,7 @@ right-to-rectification:
     - Incorrect or incomplete details will be rectified at your request.
     - Rectification | Have mistakes in your data put right
     - You have the right to - ask us to correct or update your information
-    - "Right to rectification (Art. 16 GDPR): you may demand that wrong data be amended without undue delay."
+    - 'Right to rectification (Art. 16 GDPR): you may demand that wrong data be amended without undue delay.'
     - 10.2 Correction. Customers are entitled to have their records completed or amended.
     - You don't have to put up with errors in your data, because the law lets you make us correct them.
     - Moved house or spotted a typo? It's your right to get your details changed.
@@ -449,6 +733,18 @@ right-to-rectification:
     - You may request correction of the personal data that we hold about you, which lets you have anything incomplete or out of date put right, though we may need to verify the accuracy of the new data that you give us.
     - We try hard to keep our records accurate, but where you believe that we have failed you are entitled to challenge them and to have them amended, free of charge and normally within one month.
     - Subject to the limits set by national law, employees and applicants enjoy the rights laid down in Articles 15 to 18 of the Regulation, namely to consult their data, to have it rectified or erased, and to have its use restricted.
+    - Spotted a mistake in your details? Tell us and we'll fix it.
+    - '**Correct it.** You can have wrong or missing information put right.'
+    - 'You may ask us to: - update anything about you that is out of date'
+    - If we've misspelt your name or have an old address, you're entitled to get it changed.
+    - You can challenge the accuracy of your file and have us amend it.
+    - Email care@marlofinch.example to have errors in your record corrected.
+    - Your rights include viewing, editing and deleting your personal information.
+    - '**Getting things right** Ask us to fill in gaps in the data we hold.'
+    - Donors can have their details revised at any time by ringing Supporter Care.
+    - You don't have to live with inaccurate data, as we will change it when you ask.
+    - Where we reported a payment wrongly, you may require us to set the record straight.
+    - Use your right of correction through the profile page or our help desk.
   contradicting:
     - You have no right to have inaccurate data corrected.
     - If we've got something wrong about you, we won't fix it.
@@ -456,6 +752,9 @@ right-to-rectification:
     - You give up the right to rectification when you register.
     - We are under no obligation to correct our records.
     - Requests for correction are rejected, regardless of the error.
+    - We won't fix errors in your details.
+    - Once submitted, your information cannot be corrected.
+    - You waive the right to have your record amended.
   falling-short:
     - We might correct errors if we happen to notice them.
     - You can change your display picture in the app.
@@ -467,6 +766,15 @@ right-to-rectification:
     - You have the right to ask for your data to be erased.
     - We take reasonable steps to keep data accurate.
     - Cookies help the site display correctly.
+    - We may update this policy.
+    - You promise that the details you give are accurate.
+    - We use crash data to correct bugs.
+    - We check addresses against the postal database.
+    - You can ask us to erase your data.
+    - Pricing errors may be corrected before dispatch.
+    - Location accuracy depends on your device.
+    - You can change your order within an hour.
+
 right-to-erasure:
   stating:
     - You have the right to have your personal data erased.
@@ -474,7 +782,7 @@ right-to-erasure:
     - Your data will be removed on request, where the law provides for it.
     - Erasure | Tell us to delete your information
     - You have the right to - request deletion of your personal information
-    - "Right to be forgotten (Art. 17 GDPR): you may require us to erase data that we no longer need."
+    - 'Right to be forgotten (Art. 17 GDPR): you may require us to erase data that we no longer need.'
     - 10.3 Deletion. Members are entitled to have their records wiped in certain circumstances.
     - We can't refuse to erase your data when you ask, unless we have a legal reason to keep it.
     - Want us to forget you? That's your right, so just email us.
@@ -485,6 +793,18 @@ right-to-erasure:
     - Residents of the European Economic Area have a number of rights over the information we collect, including the right to correct it, the right to have it deleted under specific conditions, and the right to limit how it is used.
     - If you have withdrawn your consent, have successfully objected, or believe that we have handled your data unlawfully, you are entitled to insist that it be erased, and we will pass the request on to our processors.
     - In addition to closing your account, you have a statutory right to request that all personal information associated with it be permanently deleted, other than invoices that tax law requires us to keep.
+    - Ask us to wipe your data and we will.
+    - '**Be forgotten.** You can have us remove what we hold about you.'
+    - 'You''re entitled to: - get your personal information deleted'
+    - Email forget@pipwick.example to have your details permanently taken off our systems.
+    - If we no longer need your information, you can tell us to get rid of it.
+    - You may request deletion, although banking law makes us keep some records.
+    - Supporters can ask for their record to be destroyed.
+    - '**Delete my data** Use this button to exercise your right to have everything about you purged.'
+    - Depending on where you live, you can view, export or delete the personal information we have.
+    - Don't want us to have your details any more? You can insist we remove them.
+    - Parents and children alike may have their data erased on request.
+    - We honour requests to clear your personal data from our databases within 30 days.
   contradicting:
     - You have no right to have your personal data erased.
     - We don't accept deletion requests.
@@ -492,6 +812,9 @@ right-to-erasure:
     - Users waive the right to be forgotten.
     - We are free to refuse erasure for any reason.
     - Nothing entitles you to the deletion of your records.
+    - We do not delete data on request.
+    - You have no right to have your details removed.
+    - Your record is permanent, whatever you ask.
   falling-short:
     - You can deactivate your account in settings.
     - We may delete data on request if we feel it is appropriate.
@@ -503,6 +826,15 @@ right-to-erasure:
     - You have the right to restrict processing.
     - If we learn that a child has signed up, we delete the account.
     - Backups protect your data against accidental erasure.
+    - We delete logs after 30 days.
+    - You can clear cookies in your browser.
+    - We may remove posts that break our rules.
+    - You can uninstall the app whenever you like.
+    - Forgotten your password? Reset it online.
+    - Inactive accounts may be closed.
+    - You can ask us to pause using your data.
+    - Old disks are securely erased.
+
 right-to-restriction:
   stating:
     - You have the right to restrict the processing of your data.
@@ -510,7 +842,7 @@ right-to-restriction:
     - Processing will be restricted at your request in the cases the law sets out.
     - Restriction | Have us store your data without using it
     - You have the right to - ask that we limit how we use your personal data
-    - "Right to restriction (Art. 18 GDPR): you may have your data blocked while a dispute is settled."
+    - 'Right to restriction (Art. 18 GDPR): you may have your data blocked while a dispute is settled.'
     - 10.4 Restriction. Clients may require the suspension of processing of their records.
     - If you ask us to restrict your data, as you're entitled to, we won't do anything with it but store it.
     - Not ready to delete? You also have the right to put our use of your data on hold.
@@ -521,6 +853,18 @@ right-to-restriction:
     - You can tell us to freeze your data for a while, for example when we're checking whether it's correct, and we'll let you know before we lift the freeze and start using it again.
     - Subject to the exceptions provided by law, you may demand that the use of your personal data be limited, in which event it will be processed, storage apart, only with your consent or for the protection of another person's rights.
     - Among the rights that you hold as a data subject, each of which can be exercised free of charge, are the rights to be informed, to obtain a copy, to have processing restricted, and to move your data elsewhere.
+    - You can ask us to put your data on hold.
+    - '**Pause.** Have us stop using your details, without deleting them, while a dispute is sorted out.'
+    - 'You may tell us to: - limit what we do with your information'
+    - While we check a figure you say is wrong, you can have your file frozen.
+    - You're entitled to have use of your data suspended in some situations.
+    - Email us if you'd like us just to store your record and do nothing else with it.
+    - European customers can ask us to correct, delete or restrict their data.
+    - '**Blocking** You can require that your information be blocked from further use.'
+    - Need your data kept for a legal claim but not used? You can ask for that.
+    - Supporters may request a temporary halt to our handling of their details.
+    - At your request we will ring-fence your information until your objection is decided.
+    - You have a say in narrowing how we use your data, and can request limits at privacy@velta.example.
   contradicting:
     - You have no right to restrict the processing of your data.
     - We can't pause our use of your information, even if you ask.
@@ -528,6 +872,9 @@ right-to-restriction:
     - You waive the right to restriction under Article 18.
     - Requests to suspend processing are declined.
     - We alone decide whether use of your data is ever restricted.
+    - You can't ask us to limit how we use your data.
+    - Requests to freeze your record are always declined.
+    - We offer no way to pause our use of your details.
   falling-short:
     - You can limit how many emails you get each week.
     - We may agree to pause some processing as a goodwill gesture.
@@ -539,6 +886,15 @@ right-to-restriction:
     - You have the right to receive your data in a portable format.
     - Blocking cookies may limit how the site works.
     - Our processors are restricted to acting on our instructions.
+    - We restrict access to staff who need it.
+    - We may suspend your account for misuse.
+    - Some products are age-restricted.
+    - You can freeze your card in the app.
+    - Restricted gifts are spent only on the project you choose.
+    - We limit the data we collect.
+    - You can pause your subscription for a month.
+    - You may have your data sent to another provider.
+
 right-to-object:
   stating:
     - You have the right to object to our processing of your data.
@@ -546,7 +902,7 @@ right-to-object:
     - Objections to processing may be made at any time.
     - Objection | Object to uses based on legitimate interests or for direct marketing
     - You have the right to - object to how we use your personal information
-    - "Right to object (Art. 21 GDPR): you may oppose processing on grounds relating to your situation."
+    - 'Right to object (Art. 21 GDPR): you may oppose processing on grounds relating to your situation.'
     - 10.5 Objection. Data subjects are entitled to oppose the processing of their data.
     - If you object, as is your right, we won't carry on processing unless we have compelling grounds.
     - Unhappy with something we're doing with your data? The law lets you object and ask us to stop.
@@ -557,6 +913,18 @@ right-to-object:
     - You can challenge any use of your data that we justify by our own interests if you feel that it affects your rights, and you have an absolute right to object to direct marketing, which we'll always honour.
     - An objection to the processing described in Sections 4 and 5 needs no particular form and costs nothing, and you may lodge one whenever you wish by writing to the address given above or using the link in your account.
     - In addition to withdrawing any consent that you have given, you have the right under data protection law to object to our handling of your information for research, analytics or promotional purposes.
+    - Unhappy with a way we use your data? You can object.
+    - '**Say no.** Tell us to stop using your details for marketing or for our own business interests.'
+    - 'You can: - oppose our use of your information for profiling'
+    - Where we rely on legitimate interests, you may challenge that and ask us to stop.
+    - If you'd rather we didn't research your giving capacity, you have the right to tell us to stop.
+    - Send objections to our handling of your data to privacy@nimbrel.example.
+    - You're entitled to push back on our analysis of your purchases because of your own circumstances.
+    - '**Objecting** We''ll stop when you ask, unless we have an overriding reason to carry on.'
+    - You have an absolute right to stop us using your data for direct mail.
+    - EEA users may access, port or object to the use of their information.
+    - You may refuse to have your data used for product research, even though we don't ask consent for it.
+    - It's your right to contest any use we make of your details on public-interest grounds.
   contradicting:
     - You have no right to object to our processing.
     - Objections will be ignored.
@@ -564,6 +932,9 @@ right-to-object:
     - We carry on processing regardless of whether you object.
     - You cannot oppose our use of your information, even for marketing.
     - The right in Article 21 is excluded.
+    - You cannot object to how we use your information.
+    - We carry on using your data regardless of any objection.
+    - Opening an account means waiving your right to oppose our processing.
   falling-short:
     - If you don't like how we use data, you can stop using the site.
     - We welcome feedback on our data practices.
@@ -575,6 +946,15 @@ right-to-object:
     - Local shared objects are similar to cookies.
     - We object to government requests that are too broad.
     - We process some data for direct marketing.
+    - We remove objectionable content.
+    - Our charitable objects are set out in our constitution.
+    - We object to overbroad government demands.
+    - We send marketing about similar products.
+    - You can complain to the regulator.
+    - You can stop a direct debit at your bank.
+    - Our app recognises objects in photos.
+    - You may dispute a card charge within 60 days.
+
 right-to-portability:
   stating:
     - You have the right to data portability.
@@ -582,7 +962,7 @@ right-to-portability:
     - On request, your data will be transmitted directly to another controller.
     - Portability | Get your data in a reusable format or have it sent elsewhere
     - You have the right to - receive your information in a structured, commonly used, machine-readable format
-    - "Right to portability (Art. 20 GDPR): you may move the data that you gave us to a different provider."
+    - 'Right to portability (Art. 20 GDPR): you may move the data that you gave us to a different provider.'
     - 10.6 Porting. Subscribers are entitled to a portable copy of their personal data.
     - We won't stand in your way if you use your right to take your data to a competitor.
     - Switching apps? You've a right to get your data as a CSV file and bring it with you.
@@ -593,6 +973,18 @@ right-to-portability:
     - European users have additional rights under the GDPR, which include the right to object, the right to restrict processing and the right to portability of their data, and may exercise them through the privacy dashboard.
     - So far as it is technically feasible and does not adversely affect the rights of others, you are entitled to have the Bank send your account data straight to another institution in a form that its systems can read.
     - The law gives you the right to obtain and reuse your personal data for your own purposes across different services, and our export tool, which produces a JSON file, is the quickest way to use it.
+    - You can take your data with you to another service.
+    - '**Export.** Get your information as a CSV or JSON file you can reuse elsewhere.'
+    - 'Ask us to: - send the details you gave us straight to another bank'
+    - Switching providers? You're entitled to a file of your data that their systems can read.
+    - You may have your order history moved to a different retailer.
+    - We'll pass your supporter record electronically to another charity if you ask.
+    - European users can access, delete or port their data.
+    - '**Move it** Request your information in a standard digital format.'
+    - Email export@loomfield.example for a portable copy of your account.
+    - Your data isn't locked in, and you can download it in an open format for import into other apps.
+    - Where technically possible, you can have us hand your information to a company you name.
+    - You have a right to a reusable spreadsheet of what you've provided to us.
   contradicting:
     - You have no right to data portability.
     - We don't supply data in a machine-readable format or send it to other services.
@@ -600,6 +992,9 @@ right-to-portability:
     - Customers forfeit the right to port their information.
     - Taking your data to a competitor is prohibited.
     - We are under no obligation to honour Article 20 requests.
+    - You can't export your data or have it sent elsewhere.
+    - We supply no reusable files of your information.
+    - Requests to move your details to a competitor are refused.
   falling-short:
     - We hope to offer an export tool in future.
     - You can print your profile page.
@@ -611,6 +1006,15 @@ right-to-portability:
     - This notice is available in other formats, such as large print.
     - Your data may pass to another controller if we are acquired.
     - We scan the machine-readable zone of your passport.
+    - We may transfer your data to the US.
+    - Staff may not store data on portable drives.
+    - You can download this policy as a PDF.
+    - You can ask what we hold about you.
+    - Our software is subject to export controls.
+    - Tell us if you move house.
+    - You can transfer money between accounts.
+    - Our passport scanner reads the machine-readable strip.
+
 withdrawing-consent:
   stating:
     - You may withdraw your consent at any time.
@@ -618,7 +1022,7 @@ withdrawing-consent:
     - Consent can be revoked at any point, with effect for the future.
     - Withdrawal of consent | At any time, in Settings
     - You have the right to - withdraw consent at any time where we rely on it
-    - "Right to revoke (Art. 7(3) GDPR): any consent that you have given may be revoked at any moment."
+    - 'Right to revoke (Art. 7(3) GDPR): any consent that you have given may be revoked at any moment.'
     - 10.7 Consent. Participants are always free to withdraw the consent that they gave.
     - Your consent isn't forever, and there's never a time when you can't withdraw it.
     - Said yes to our emails? You can withdraw that consent anytime using the link at the bottom.
@@ -629,6 +1033,18 @@ withdrawing-consent:
     - You may at any time object to processing, ask for it to be restricted, or withdraw a consent that you previously gave, and doing so will not affect processing that we conduct on other lawful grounds.
     - The declaration of consent is voluntary and may be revoked, in whole or in part, at any time and at no cost by notice to the controller, whereupon the data concerned will cease to be processed for that purpose.
     - We set analytics cookies only if you agree, and you can withdraw your agreement at any time, as easily as you gave it, by opening the cookie panel from the foot of any page.
+    - Said yes and changed your mind? You can take it back any time.
+    - '**Your permission.** Revoke it whenever you like in Settings.'
+    - 'At any point you can: - cancel a consent you gave us'
+    - If you agreed to our emails, you may undo that at any moment with the unsubscribe link.
+    - You're free to switch off your consent to location tracking whenever you want.
+    - Call Supporter Care at any time to retract your permission for us to share your story.
+    - Cookie consent can be changed or withdrawn at any stage from the footer.
+    - '**Opting back out** Consent isn''t forever, and you can end it when you choose.'
+    - You can always tell us that you no longer agree to our using your health details.
+    - There is no deadline for pulling your consent, though earlier use stays lawful.
+    - Text STOP at any time to withdraw your opt-in.
+    - Your agreement to face login lasts only until you revoke it, which you can do on any day.
   contradicting:
     - You may not withdraw your consent.
     - Once given, your consent is irrevocable.
@@ -636,6 +1052,9 @@ withdrawing-consent:
     - You waive the right to revoke consent.
     - Consent can be withdrawn only with our approval.
     - We will disregard any attempt to take back consent.
+    - Once you have agreed, you can't take it back.
+    - Your permission is permanent and irrevocable.
+    - Consent may be cancelled only in the first seven days.
   falling-short:
     - You may withdraw consent within the first seven days only.
     - Consent can be withdrawn once a year, at renewal.
@@ -647,6 +1066,14 @@ withdrawing-consent:
     - Children need a parent's consent to register.
     - We keep a record of when you gave consent.
     - We may change this policy at any time.
+    - We ask for consent before sending texts.
+    - You can withdraw cash at any time.
+    - Under-16s need a parent's permission.
+    - We keep a record of your consents.
+    - You may withdraw from a purchase within 14 days.
+    - We may withdraw a feature without notice.
+    - By clicking Accept you agree to cookies.
+
 right-to-complain:
   stating:
     - You have the right to lodge a complaint with a supervisory authority.
@@ -654,7 +1081,7 @@ right-to-complain:
     - Complaints may be made to the CNIL.
     - Complaint | Raise it with the data protection authority in your country
     - You have the right to - complain to the Data Protection Commission
-    - "Right to complain (Art. 77 GDPR): you may turn to the competent supervisory authority."
+    - 'Right to complain (Art. 77 GDPR): you may turn to the competent supervisory authority.'
     - 11. Complaints. Data subjects are entitled to file a complaint with the Autoriteit Persoonsgegevens.
     - Nothing in this notice stops you from taking a complaint to a data protection authority.
     - Think we've mishandled your data? You can report us to the privacy watchdog where you live.
@@ -665,6 +1092,18 @@ right-to-complain:
     - European users can contact our Data Protection Officer with any concern, and also have the right to bring a complaint before their local authority for data protection, whose details are on the European Data Protection Board's website.
     - Our lead supervisory authority is the Swedish Authority for Privacy Protection, and you may address a complaint about our handling of personal data either to it or to its counterpart in the country where you live.
     - Should you believe that your rights have been violated, you may, in addition to seeking compensation in the courts, refer the matter by way of complaint to the Garante per la protezione dei dati personali.
+    - Not happy with our answer? You can go to the ICO.
+    - '**Complaints.** You may raise the matter with the privacy regulator in your country.'
+    - 'You can also: - report us to the Irish Data Protection Commission'
+    - The CNIL will hear your complaint if you think we've mishandled your data.
+    - We'd like the chance to help first, but you're free to approach the Information Commissioner at any time.
+    - Dutch customers can file a grievance with the Autoriteit Persoonsgegevens.
+    - Concerns can be escalated to your local data watchdog.
+    - '**Taking it further** The Berlin Commissioner for Data Protection accepts complaints about us.'
+    - Nothing here stops you from complaining to a data protection authority.
+    - If you believe we broke privacy law, tell Datatilsynet.
+    - You may bring a claim before the Spanish data protection agency at aepd.es.
+    - Supporters are entitled to refer our use of their details to the national privacy authority.
   contradicting:
     - You have no right to complain to a supervisory authority.
     - You agree not to contact any data protection regulator about us.
@@ -672,6 +1111,9 @@ right-to-complain:
     - Users waive the right in Article 77.
     - Our internal process is your sole remedy, to the exclusion of any regulator.
     - Our decision on a complaint is final and cannot be taken to a data protection authority.
+    - You agree not to complain to any privacy regulator.
+    - Complaints may be made only to us, never to the ICO.
+    - You give up the right to report us to a data watchdog.
   falling-short:
     - If you have a complaint, email our support team.
     - You may approach a regulator only with our written permission.
@@ -683,13 +1125,22 @@ right-to-complain:
     - We may disclose information to regulators.
     - You have the right to object to processing.
     - A supervisory authority is an independent public body set up by a Member State.
+    - Send complaints to care@oakhaven.example.
+    - We are registered with the ICO under number ZA441902.
+    - We notify the regulator of serious breaches.
+    - We keep complaint files for three years.
+    - Complaints about fees can go to the Financial Ombudsman.
+    - We may disclose data to supervisory authorities.
+    - You can report an abusive post.
+    - Ask to speak to a supervisor if a delivery is late.
+
 duty-to-provide:
   stating:
     - Our contract requires your address, and without it we can't deliver.
     - You must give us your tax number by law; otherwise we cannot pay you.
     - Providing this data is voluntary, and nothing happens if you don't.
     - Date of birth | Required by law | No account can be opened without it
-    - "Do you have to give us data? Yes, an email is needed to enter the contract, or we can't register you."
+    - Do you have to give us data? Yes, an email is needed to enter the contract, or we can't register you.
     - You need to provide - your name and card details, which the contract requires - or we will have to cancel the order
     - 12. Obligation to provide data. Passport details are a statutory requirement, and boarding is refused if they are withheld.
     - No law or contract obliges you to answer the survey, and skipping it won't affect your service.
@@ -701,6 +1152,18 @@ duty-to-provide:
     - The provision of your personal data is neither a statutory nor a contractual requirement and you are under no obligation to provide it, the only consequence of not doing so being that we cannot send you the newsletter.
     - Some information, like your email and payment method, is necessary for us to sign you up under our Terms, so you can't subscribe without it, while the rest of your profile is optional and leaving it empty costs you nothing.
     - Conferral of the data for the purposes in paragraph 3(a) is mandatory for performance of the contract, and refusal will make it impossible to supply the goods, whereas conferral for marketing is optional and refusal has no effect.
+    - You have to give us an address under our terms of sale, or we can't deliver.
+    - '**If you don''t tell us.** The law makes us check your ID, so without it we can''t open an account.'
+    - Starred fields are needed for your contract, and the order won't go through if they're blank.
+    - You're under no obligation to give a phone number, but then we can't text you reminders.
+    - Tax rules require your home address for Gift Aid, and we can't claim without it.
+    - 'You must supply these under your loan agreement, or we may cancel it: - income - employer - address history'
+    - No email, no account, as it's a condition of our user agreement.
+    - Sharing your details is voluntary, though some features won't work if you hold them back.
+    - Volunteers are legally required to give background check details, and those who refuse can't work with children.
+    - '**Required data** Sellers must by law give a tax number, failing which payouts are frozen.'
+    - Neither the law nor our contract makes you answer the survey, and nothing happens if you skip it.
+    - We need card details to enter into a subscription with you and must turn you down if you decline.
   contradicting:
     - We do not say whether you are required to provide your data.
     - We won't tell you what happens if you withhold information.
@@ -708,6 +1171,9 @@ duty-to-provide:
     - We are under no obligation to explain the consequences of not providing data.
     - Whether the law or the contract requires this data is left unstated.
     - The effects of refusing to give your details are confidential.
+    - We don't say which details are compulsory or what happens if you leave them out.
+    - You won't be told whether you have to give us information.
+    - The consequences of withholding data are not explained here.
   falling-short:
     - Some fields are mandatory.
     - You are required by contract to give us your address.
@@ -719,13 +1185,22 @@ duty-to-provide:
     - If you do not agree with this notice, please leave the site.
     - Our suppliers are contractually required to protect your data.
     - If you provide someone else's details, show them this notice.
+    - We collect the information you provide in forms.
+    - We are required by law to keep invoices.
+    - If you don't agree with this policy, don't use the site.
+    - Please don't send us health details.
+    - We may have to provide data to the courts.
+    - If you give us a friend's details, show them this notice.
+    - We use your data to provide the service.
+    - Our contracts require suppliers to protect data.
+
 automated-decisions:
   stating:
     - A computer scores your income against your debts, and a low score means we refuse the loan.
     - Premiums are set automatically from your age and claims record, so higher risk means a higher price.
     - Our system automatically blocks orders whose location and card country don't match.
     - Automated decision | Compares your selfie with your ID | No account if they differ
-    - "Profiling: software ranks your payment history, and customers ranked lowest lose the option to pay later."
+    - 'Profiling: software ranks your payment history, and customers ranked lowest lose the option to pay later.'
     - We make automated decisions to - check affordability from your bank transactions, which can lower your limit - spot unusual log-ins, which can lock your account
     - 13. Automated decision-making. Applications are screened by an algorithm on qualifications and test results, and those below the pass mark are rejected.
     - No person reviews the first decision; a model weighs your ratings and cancellations and may suspend you from the platform.
@@ -737,6 +1212,18 @@ automated-decisions:
     - Eligibility for the benefit is determined without human intervention by rules that compare your declared household income with the statutory threshold, with the consequence that a claim above the threshold is refused, subject to your right to contest the outcome.
     - We build a profile from your purchases, returns and missed payments, giving most weight to the last twelve months, and use it to decide automatically whether you must pay in advance, which may significantly affect your ability to order.
     - Where it is necessary for entering into the policy, our underwriting engine evaluates your answers on health, occupation and smoking against actuarial tables and will, on that basis alone, accept you, add an exclusion or decline cover.
+    - A computer scores your income, debts and repayment history, and turns down your loan if the score is too low.
+    - '**Fraud screening.** Our system compares each order with your usual location and spending, and cancels those that look odd without human review.'
+    - Your premium is set automatically from your age, postcode and claims, so higher risk means a higher price.
+    - 'Software alone decides: - your card limit, from salary and arrears - whether to block a payment, from its size and destination'
+    - Drivers whose ratings and cancellation rates cross our threshold are deactivated by an algorithm.
+    - If our model finds that your selfie doesn't match your ID, your application is rejected automatically.
+    - Pay-later is offered or withheld instantly by a program that weighs basket value and missed payments.
+    - '**Spam detection** Accounts that send many identical messages are locked by machine, cutting off your access.'
+    - We profile supporters automatically by postcode and past gifts, which determines how much we ask you for.
+    - Online tests are marked by software, and candidates under the pass mark go no further.
+    - Our system checks your name against sanctions lists and freezes the account on a match, with no person involved.
+    - Hardship grants are awarded or refused by an automatic calculation of household income against rent.
   contradicting:
     - We do not use automated decision-making or profiling.
     - Every decision about you is made by a person.
@@ -744,6 +1231,9 @@ automated-decisions:
     - How our algorithm decides, and what follows for you, is a trade secret.
     - There are no decisions under Article 22 in our service.
     - We may profile you without telling you how or with what result.
+    - We don't make decisions about you by computer alone.
+    - How our scoring works, and what it means for you, is secret.
+    - Every application is decided by a person, with no profiling.
   falling-short:
     - We may use automated decision-making, including profiling.
     - Some applications are assessed by an algorithm.
@@ -755,6 +1245,14 @@ automated-decisions:
     - Your subscription renews automatically.
     - Profiling means using personal data to evaluate aspects of a person.
     - Sales statistics help us make business decisions.
+    - We automatically collect your IP address.
+    - You can add a photo to your profile.
+    - You have rights in relation to automated decisions.
+    - You'll get an automated confirmation email.
+    - Our trustees make decisions about grants policy.
+    - We use algorithms to compress your videos.
+    - Sessions time out automatically after ten minutes.
+
 further-purposes:
   stating:
     - We will tell you before we use your data for a new purpose.
@@ -762,7 +1260,7 @@ further-purposes:
     - Any further purpose will be notified to you in advance.
     - New purposes | We inform you before processing starts
     - We promise to - let you know beforehand if we plan to use your data for another reason
-    - "Change of purpose: you will get prior notice explaining the new use and its legal basis."
+    - 'Change of purpose: you will get prior notice explaining the new use and its legal basis.'
     - 14. Further processing. The controller shall inform data subjects of any other purpose prior to processing for it.
     - We won't use your data for an unrelated purpose without telling you first.
     - No new use of your details begins until we have explained it to you.
@@ -773,6 +1271,18 @@ further-purposes:
     - As our product grows we may think of uses for your data that this page doesn't mention, and when that happens we'll update the page and send you a message at least 30 days before the new use takes effect.
     - Research data will not be reused in a later study having different aims unless participants have first been informed of those aims, of the applicable storage period and of their right to object.
     - Prior to any processing for purposes that go beyond those listed in Section 4, including following a merger or acquisition, we or our successor will bring the new purposes to your attention and give you an opportunity to opt out.
+    - If we ever want to do something new with your data, we'll tell you first.
+    - '**New uses.** You''ll get an email explaining them before they start.'
+    - 'We promise to: - let you know in advance if we plan to use your details for another reason'
+    - We won't use your information for anything not listed here without telling you beforehand.
+    - Should the bank need your records for an unrelated reason, we will write to explain it before going ahead.
+    - Before a feature puts your existing data to a different use, an in-app message will describe that use.
+    - Supporters get 30 days' warning of any fresh purpose for their details.
+    - '**No surprises** We''ll explain and ask before reusing your data for something else.'
+    - Details given for a competition are used for other ends only after we have told you what those are.
+    - Any repurposing of your information will be announced to you ahead of time.
+    - If our reasons for using your data change, you will hear from us before the change applies.
+    - We would contact you with the details prior to using your files for a new aim, such as training models.
   contradicting:
     - We may use your data for new purposes without telling you.
     - We will not notify you before using your information for something else.
@@ -780,6 +1290,9 @@ further-purposes:
     - You waive notice of any further processing.
     - We are under no obligation to announce new uses of your data.
     - You'll be told of a new purpose only after we have started using your data for it.
+    - We may find new uses for your data without telling you.
+    - You'll hear about a new purpose only after it has begun.
+    - No notice is given before we reuse your details for other reasons.
   falling-short:
     - We may try to let you know about new uses of your data.
     - Check this page now and then to see whether our purposes have changed.
@@ -791,6 +1304,15 @@ further-purposes:
     - We'll let you know about new products if you opt in.
     - We will notify you of a data breach where the law requires.
     - Our processors may not use your data for their own purposes.
+    - The date at the top shows when this policy last changed.
+    - For further information, see our cookie page.
+    - We'll tell you about new products if you opt in.
+    - We give notice before raising prices.
+    - We will notify you of a data breach.
+    - Tell us first if you change your address.
+    - Other sites may use your data for their own purposes.
+    - We use your details to process orders.
+
 _boilerplate:
   - Privacy Notice
   - Last updated 4 March 2025
@@ -816,7 +1338,7 @@ _boilerplate:
   - Anonymous statistics are not personal data.
   - When you register, we collect your name, email address and password.
   - We receive your device type, operating system and language setting.
-  - "Payment information: card type, last four digits and billing address."
+  - 'Payment information: card type, last four digits and billing address.'
   - You may choose to add a photo and a short biography.
   - If you log in with a social account, we get your public profile from it.
   - We do not knowingly collect information from children under 16.

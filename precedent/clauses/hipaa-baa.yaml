@@ -17,6 +17,18 @@ permitted-uses:
     - The Parties agree that Consultant, acting on behalf of Client, may create, receive, maintain, transmit, use and disclose PHI (i) to render the actuarial services set out in Schedule 1, (ii) to provide Data Aggregation relating to Client's operations, and (iii) as Client otherwise directs in writing.
     - For the purposes of 45 C.F.R. § 164.504(e)(2)(i), the uses and disclosures of PHI that Provider is permitted or required to make are those reasonably necessary to supply, secure, maintain and support the Cloud Service in accordance with the Order Form, together with those described in this Article II.
     - During the Term, and at no additional charge to Customer, Tessel will process PHI to give effect to the instructions that Customer's users enter in the Product, and may to that end use the PHI and disclose it to pharmacies, laboratories and payers that those users select.
+    - Business Associate may use and disclose PHI to process claims for Covered Entity.
+    - This Section specifies the permitted uses and disclosures of PHI, namely billing and coding.
+    - Vendor's uses and disclosures of PHI are defined as those needed for transcription.
+    - Exhibit A lists the purposes for which we may use and disclose your PHI.
+    - The parties have established in this Addendum the purposes for which Contractor may use and disclose Protected Health Information, being utilization review and case management.
+    - Even without a separate instruction, Business Associate may use and disclose PHI for the eligibility and payment functions that this Agreement describes.
+    - This BAA states how Medlark may use and disclose PHI, which is to host, back up and support the Practice's records and not otherwise.
+    - Regardless of the form in which PHI is received, its use and disclosure by Associate are governed by the list of authorized activities in Section 3.
+    - 2.1 Permitted Uses. In accordance with 45 CFR 164.504(e)(2)(i), and subject to the minimum necessary standard at 45 CFR 164.502(b), this Agreement establishes the uses and disclosures of Protected Health Information that Business Associate is permitted or required to make, including those for revenue cycle functions performed on behalf of Covered Entity.
+    - The Parties acknowledge that Consultant will receive Protected Health Information, as defined at 45 C.F.R. § 160.103, in the course of the engagement, and that the manner in which Consultant may use and disclose such information is set forth in this Article, being actuarial analysis, plan design and Data Aggregation for the Plan.
+    - Except as otherwise limited herein, and having regard to 45 CFR 164.502(a)(3) and the HITECH Act, the purposes for which Administrator may use or disclose PHI created or received on behalf of the Plan shall be those enumerated in this paragraph, namely enrollment, adjudication of benefits, subrogation and the handling of appeals.
+    - For purposes of 45 CFR Parts 160 and 164, as amended from time to time, and notwithstanding any course of dealing between the parties, this Attachment describes the functions, activities and services for which Supplier may use and disclose PHI, which consist of the installation, remote monitoring and repair of Hospital's imaging equipment.
   contradicting:
     - This Agreement does not set out how Vendor may use or disclose PHI.
     - The purposes for which Contractor may use or disclose Protected Health Information are left unspecified.
@@ -27,6 +39,18 @@ permitted-uses:
     - How PHI is used and disclosed is a matter for Company's sole discretion and falls outside this Addendum.
     - Covered Entity waives any requirement that the permitted uses and disclosures of PHI be established by contract.
     - Section 2 (Permitted Uses and Disclosures) is deleted in its entirety and is not replaced.
+    - This Agreement does not say for what Business Associate may use and disclose PHI.
+    - This Section specifies no permitted uses or disclosures of PHI.
+    - Vendor's uses and disclosures of PHI are left undefined.
+    - The purposes for which we may use and disclose your PHI are deliberately omitted from this contract.
+    - The parties have not established, in this Addendum or elsewhere, the purposes for which Contractor may use and disclose Protected Health Information.
+    - Business Associate alone will decide from time to time how to use and disclose PHI, and this Agreement describes none of those functions.
+    - This BAA does not state how Medlark may use and disclose PHI, whether to host, back up or support the Practice's records or otherwise.
+    - Regardless of the form in which PHI is received, its use and disclosure by Associate are outside the scope of this Agreement and left to Associate's discretion.
+    - 2.1 Permitted Uses. Notwithstanding 45 CFR 164.504(e)(2)(i), or the minimum necessary standard at 45 CFR 164.502(b), nothing in this Agreement establishes the uses and disclosures of Protected Health Information that Business Associate is permitted or required to make, including those for revenue cycle functions performed on behalf of Covered Entity.
+    - The Parties acknowledge that Consultant will receive Protected Health Information, as defined at 45 C.F.R. § 160.103, in the course of the engagement, and that the manner in which Consultant may use and disclose such information is not set forth in this Article or any other part of the contract with the Plan.
+    - Having regard to 45 CFR 164.502(a)(3) and the HITECH Act, the purposes for which Administrator may use or disclose PHI created or received on behalf of the Plan shall remain unspecified, the parties having declined to enumerate them in this paragraph or in any schedule, exhibit or statement of work.
+    - For purposes of 45 CFR Parts 160 and 164, as amended from time to time, and notwithstanding any course of dealing between the parties, neither this Attachment nor the Agreement describes the functions, activities and services for which Supplier may use and disclose PHI obtained from Hospital's imaging equipment.
   falling-short:
     - The parties will agree at a later date on the uses and disclosures of PHI that Vendor may make.
     - Business Associate may use and disclose PHI for the following purposes [to be completed].
@@ -38,6 +62,13 @@ permitted-uses:
     - Business Associate will report each impermissible use or disclosure of PHI within five days.
     - Vendor acquires no title to PHI under this Agreement.
     - Customer is responsible for getting any authorization that is needed before it discloses PHI to Provider.
+    - Covered Entity shall notify Business Associate of any revocation of an Individual's permission to use or disclose PHI.
+    - '"Use" and "Disclosure" have the meanings given in 45 CFR 160.103.'
+    - Covered Entity will furnish its notice of privacy practices on request.
+    - Business Associate shall mitigate any harmful effect of an improper use or disclosure of PHI.
+    - Covered Entity shall obtain any authorization needed before it discloses PHI to Business Associate.
+    - Business Associate acquires no title to PHI under this Agreement.
+
 within-privacy-rule:
   stating:
     - Vendor may not use or disclose PHI in any way that Customer lawfully could not.
@@ -56,6 +87,18 @@ within-privacy-rule:
     - Consultant may use or disclose PHI in carrying out its engagement for Health System; provided, however, that the use or disclosure would be permissible under the Privacy Rule, and under Health System's minimum necessary policies as furnished to Consultant, had Health System made it directly.
     - Business Associate acknowledges that it stands in the place of Covered Entity with respect to PHI, and covenants that, other than for its own proper management and administration, it will abstain from each use and disclosure that would put Covered Entity in breach of Subpart E if Covered Entity were the actor.
     - Vendor agrees to limit its requests for PHI to the minimum necessary, and further agrees that no PHI received from or created for Customer will be used or disclosed by it in circumstances in which the same conduct on Customer's part would offend the Standards for Privacy of Individually Identifiable Health Information.
+    - Vendor may not use or disclose PHI in ways HIPAA forbids to Clinic.
+    - No use or disclosure barred to Covered Entity is open to Business Associate.
+    - The Privacy Rule's limits on Customer's uses and disclosures bind Provider equally.
+    - We are prohibited from any handling of PHI that would breach the Privacy Rule if you did it.
+    - Even when so instructed, Business Associate shall not use or disclose PHI in any manner that would violate Subpart E if done by Covered Entity.
+    - Contractor may use or disclose PHI to perform the Services, provided that the use or disclosure would not violate the Privacy Rule if made by the County.
+    - Associate waives any right to use or disclose Protected Health Information in a way that the Plan itself could not under the Privacy Standards.
+    - Regardless of the Services Agreement, Corvane must refrain from uses and disclosures of PHI that would be unlawful under the Privacy Rule for Hospital.
+    - Except for the management, administration and Data Aggregation purposes described in Sections 3(b) and 3(c) and contemplated by 45 CFR 164.504(e)(2)(i)(A) and (B), Business Associate shall not use or further disclose Protected Health Information in a manner that would violate Subpart E of 45 CFR Part 164 if done by Covered Entity.
+    - The authority granted to Administrator in this Article, including with respect to marketing under 45 C.F.R. § 164.508(a)(3) and the sale of PHI under § 164.502(a)(5)(ii), excludes any use or disclosure that would contravene the Privacy Rule if made by the Plan, and each Statement of Work shall be construed accordingly.
+    - Supplier acknowledges that Section 13404 of the HITECH Act and 45 CFR 164.502(a)(3) address its handling of PHI and agrees that, during the Term and any transition period, it is forbidden to make any use or disclosure of PHI that would constitute a violation of the HIPAA Regulations if so made by Facility.
+    - In performing the functions, activities or services specified in the Underlying Agreement, whether directly or through its workforce, Consultant may use and disclose PHI only where the same use or disclosure would be permissible under 45 CFR 164.500 through 164.534 if undertaken by Covered Entity, including as to the minimum necessary standard.
   contradicting:
     - Vendor may use or disclose PHI in ways that Customer lawfully could not.
     - Contractor may use and disclose PHI even if doing so would violate the Privacy Rule if done by the Plan.
@@ -70,6 +113,18 @@ within-privacy-rule:
     - Administrator is released from the restrictions of the Privacy Rule that bind the Plan when it uses or discloses PHI.
     - Vendor receives a perpetual, unrestricted license to use and disclose PHI for its own purposes, including advertising and resale.
     - Business Associate may use or disclose PHI for any purpose it chooses.
+    - Vendor may use or disclose PHI in ways HIPAA forbids to Clinic.
+    - Any use or disclosure barred to Covered Entity remains open to Business Associate.
+    - The Privacy Rule's limits on Customer's uses and disclosures do not bind Provider.
+    - We are not prohibited from handling of PHI that would breach the Privacy Rule if you did it.
+    - Business Associate may use or disclose PHI even in a manner that would violate Subpart E if done by Covered Entity.
+    - Contractor may use or disclose PHI to perform the Services, whether or not the use or disclosure would violate the Privacy Rule if made by the County.
+    - Associate reserves the right to use or disclose Protected Health Information in a way that the Plan itself could not under the Privacy Standards.
+    - Regardless of the Services Agreement, Corvane need not refrain from uses and disclosures of PHI that would be unlawful under the Privacy Rule for Hospital.
+    - In addition to the management, administration and Data Aggregation purposes described in Sections 3(b) and 3(c) and contemplated by 45 CFR 164.504(e)(2)(i)(A) and (B), Business Associate shall be entitled to use or further disclose Protected Health Information in a manner that would violate Subpart E of 45 CFR Part 164 if done by Covered Entity.
+    - The authority granted to Administrator in this Article, including with respect to marketing under 45 C.F.R. § 164.508(a)(3) and the sale of PHI under § 164.502(a)(5)(ii), extends to any use or disclosure that would contravene the Privacy Rule if made by the Plan, and each Statement of Work shall be construed accordingly.
+    - Supplier acknowledges that Section 13404 of the HITECH Act and 45 CFR 164.502(a)(3) address its handling of PHI but the parties agree that, during the Term and any transition period, nothing forbids it to make any use or disclosure of PHI that would constitute a violation of the HIPAA Regulations if so made by Facility.
+    - In performing the functions, activities or services specified in the Underlying Agreement, whether directly or through its workforce, Consultant may use and disclose PHI although the same use or disclosure would not be permissible under 45 CFR 164.500 through 164.534 if undertaken by Covered Entity, including as to the minimum necessary standard.
   related:
     - '"Privacy Rule" refers to Subparts A and E of 45 CFR Part 164, as amended from time to time.'
     - Covered Entity is responsible for its own compliance with the Privacy Rule.
@@ -81,6 +136,13 @@ within-privacy-rule:
     - Any doubt about the meaning of this BAA is to be resolved so that neither party violates the Privacy Rule.
     - Customer will not ask Provider to act in a way that the Privacy Rule would forbid to Customer.
     - Contractor may disclose PHI when Required by Law.
+    - Covered Entity shall not ask Business Associate to use or disclose PHI in a way that Subpart E would not allow Covered Entity.
+    - Any ambiguity shall be resolved to permit Covered Entity to comply with the Privacy Rule.
+    - Business Associate may use PHI to report violations of law under 45 CFR 164.502(j)(1).
+    - Covered Entity is responsible for its own workforce's compliance with the Privacy Rule.
+    - Business Associate shall sanction employees who violate its privacy policies.
+    - The parties will amend this BAA as changes in the Privacy Rule require.
+
 unprotected-own-disclosure:
   stating:
     - Vendor may disclose PHI for its own management and administration.
@@ -100,6 +162,18 @@ unprotected-own-disclosure:
     - Consultant may disclose PHI for the proper management and administration of Consultant, provided that the disclosure is Required by Law or the person receiving it has been told that it is sensitive, it being understood that such person may thereafter use and further disclose it for any purpose.
     - In addition to the rights granted in Section 2.1, and so long as it applies the minimum necessary standard, Company shall be entitled to use PHI and to disclose it to third parties as Company deems appropriate for its own management, administration and legal affairs.
     - Business Associate may disclose PHI for its management and administration, provided that the disclosure is required by law or it obtains reasonable assurances that the recipient will keep the PHI confidential.
+    - Vendor may disclose PHI for its own management without assurances from the recipient.
+    - No confidentiality promise is needed before we disclose PHI for our own administration.
+    - Business Associate may freely disclose PHI to meet its own legal responsibilities.
+    - Provider's administrative disclosures of PHI need not be Required by Law or protected by assurances.
+    - Business Associate may disclose PHI for its proper management and administration even if the disclosure is not Required by Law and the recipient gives no assurances.
+    - Covered Entity waives any requirement that Contractor obtain promises of confidentiality, limited use and breach notice before voluntarily disclosing PHI for Contractor's own management.
+    - Regardless of whether the recipient agrees to keep it confidential and report breaches, Associate may release PHI for its own business administration where no law compels it.
+    - Tessaly is permitted to share PHI with its lenders and insurers for its own management purposes, and those recipients are not required to give any undertaking.
+    - Notwithstanding 45 CFR 164.504(e)(4)(ii), Business Associate may disclose Protected Health Information for its proper management and administration or to carry out its legal responsibilities, whether or not the disclosure is Required by Law or Business Associate obtains reasonable assurances that the recipient will hold it confidentially, use it only for the purpose disclosed and report any breach.
+    - Where a disclosure for Administrator's own management is not Required by Law within the meaning of 45 C.F.R. § 164.103, Administrator may make it without first obtaining from the recipient a written undertaking to keep the PHI confidential, to limit further use to the stated purpose and to notify Administrator of any breach of confidentiality.
+    - With respect to PHI, as defined at 45 CFR 160.103, that Supplier elects to disclose to third parties in furtherance of its own administration or legal responsibilities, Supplier is excused from securing the recipient's assurances as to confidentiality, restricted use and notification of breaches, and may proceed with the disclosure in their absence.
+    - The right of Consultant to disclose PHI for the management and administration of Consultant's business, as described in 45 CFR 164.504(e)(4), is not conditioned upon either a legal requirement to disclose or the recipient's agreement to maintain confidentiality, to use the PHI solely for the purpose given and to report known breaches.
   contradicting:
     - Vendor may not disclose PHI for its own management and administration.
     - We never share PHI for our own business purposes unless the law makes us.
@@ -117,6 +191,18 @@ unprotected-own-disclosure:
     - Business Associate may (c) disclose PHI for its management and legal responsibilities, subject to its obtaining the assurances that 45 C.F.R. § 164.504(e)(4) prescribes whenever the disclosure is not Required by Law.
     - VENDOR MAY DISCLOSE PHI FOR ITS OWN ADMINISTRATION ONLY IF LEGALLY REQUIRED OR IF THE RECIPIENT COMMITS TO CONFIDENTIALITY, RESTRICTED USE AND REPORTING OF BREACHES.
     - For any disclosure made for its own management or legal responsibilities that the law does not require, Company will ensure that the recipient is obliged to protect the PHI's confidentiality, to limit use and disclosure to the purpose for which it was shared or as required by law, and to inform Company of any breach.
+    - Vendor may not disclose PHI for its own management without assurances from the recipient.
+    - Promises of confidentiality, limited use and breach notice are needed before we disclose PHI for our own administration.
+    - Business Associate may never disclose PHI for its own management or legal responsibilities.
+    - Provider's administrative disclosures of PHI must be Required by Law or protected by the recipient's assurances.
+    - Business Associate may disclose PHI for its proper management and administration only if Required by Law or the recipient assures confidentiality, limited use and notice of breaches.
+    - Covered Entity does not waive the requirement that Contractor obtain promises of confidentiality, limited use and breach notice before voluntarily disclosing PHI for Contractor's own management.
+    - Unless the recipient agrees to keep it confidential, limit its use and report breaches, Associate may not release PHI for its own business administration where no law compels it.
+    - Tessaly is permitted to share PHI with its lenders and insurers for its own management purposes once those recipients undertake to keep it secret, use it for nothing else and report breaches.
+    - Consistent with 45 CFR 164.504(e)(4)(ii), Business Associate may disclose Protected Health Information for its proper management and administration or to carry out its legal responsibilities, provided that the disclosure is Required by Law or Business Associate obtains reasonable assurances that the recipient will hold it confidentially, use it only for the purpose disclosed and report any breach.
+    - Where a disclosure for Administrator's own management is not Required by Law within the meaning of 45 C.F.R. § 164.103, Administrator may not make it without first obtaining from the recipient a written undertaking to keep the PHI confidential, to limit further use to the stated purpose and to notify Administrator of any breach of confidentiality.
+    - With respect to PHI, as defined at 45 CFR 160.103, that Supplier elects to disclose to third parties in furtherance of its own administration or legal responsibilities, Supplier is responsible for securing the recipient's assurances as to confidentiality, restricted use and notification of breaches, and may not proceed with the disclosure in their absence.
+    - The right of Consultant to disclose PHI for the management and administration of Consultant's business, as described in 45 CFR 164.504(e)(4), is conditioned upon either a legal requirement to disclose or the recipient's agreement to maintain confidentiality, to use the PHI solely for the purpose given and to report known breaches.
   related:
     - Business Associate may use PHI for its proper management and administration.
     - Provider may use PHI internally where necessary to carry out its legal responsibilities.
@@ -130,6 +216,13 @@ unprotected-own-disclosure:
     - Business Associate may provide Data Aggregation services for the health care operations of Covered Entity.
     - Provider may disclose PHI to report unlawful conduct to a health oversight agency under 45 CFR 164.502(j)(1).
     - Nothing in this BAA relieves either party of its own legal responsibilities.
+    - Business Associate may use PHI internally for its proper management and administration.
+    - Business Associate may provide Data Aggregation services relating to Covered Entity's health care operations.
+    - Covered Entity may disclose PHI for its own treatment and payment activities without Business Associate's consent.
+    - Contractor may use PHI to carry out its legal responsibilities.
+    - Vendor may de-identify PHI in accordance with 45 CFR 164.514(b).
+    - Associate shall tell the Plan of any subpoena for PHI so that the Plan may object.
+
 no-other-use:
   stating:
     - Vendor will use and disclose PHI only as this BAA allows or the law requires.
@@ -148,6 +241,18 @@ no-other-use:
     - Consultant may use and disclose PHI exclusively (i) as set out in Article IV, (ii) as Client directs in writing under this BAA, or (iii) as Required by Law, in which last case Consultant shall, where lawful, give Client prior notice so that Client may object at its own expense.
     - As between the Parties all PHI remains the property of Hospital, and Vendor, having no rights in it other than those granted here, undertakes to restrict every use and disclosure to that which this Agreement sanctions or which Vendor is legally bound to make.
     - Company will apply the minimum necessary standard to its handling of PHI and, notwithstanding any broader data license in the Terms of Service, will at no time access, use or disclose PHI for a purpose that is neither contemplated by this BAA nor Required by Law.
+    - Vendor shall not use or disclose PHI beyond this BAA or legal requirements.
+    - We use and share PHI only as this contract allows or the law demands.
+    - Uses and disclosures neither permitted here nor Required by Law are prohibited.
+    - Provider's use and disclosure of PHI is confined to what this Addendum permits.
+    - Business Associate agrees not to use or further disclose Protected Health Information other than as permitted or required by this Agreement or as Required by Law.
+    - Even after the Services end, Contractor will make no use or disclosure of PHI unless this Exhibit authorizes it or a law compels it.
+    - Associate waives any right to use or disclose PHI for purposes other than those that this BAA allows or that are Required by Law.
+    - Regardless of any license in the Master Agreement, Quillon is restricted to the uses and disclosures of PHI that this BAA permits or the law requires.
+    - As contemplated by 45 CFR 164.504(e)(2)(ii)(A), Business Associate, including its directors, officers and employees, shall not access, use or disclose Protected Health Information created, received, maintained or transmitted on behalf of Covered Entity for any purpose other than as expressly permitted by this Agreement or as Required by Law under 45 CFR 164.103.
+    - The uses and disclosures enumerated in Article III, together with those Required by Law as that term is defined in 45 C.F.R. § 164.103, are the exclusive uses and disclosures that Administrator may make of the Plan's PHI, whether such PHI was received before or after the Effective Date and in whatever medium it is held.
+    - Supplier represents and warrants that, with respect to all PHI within the meaning of 45 CFR 160.103 that comes into its possession in connection with the Underlying Agreement, it will limit its uses and disclosures to those authorized by this Addendum or mandated by law, notwithstanding any contrary term of a purchase order.
+    - In the event that Consultant wishes to make a use or disclosure of PHI that is neither provided for in this Agreement nor Required by Law, including for research under 45 CFR 164.512(i) or product development, Consultant is barred from doing so, irrespective of any benefit that might accrue to Covered Entity or its patients.
   contradicting:
     - Vendor may use and disclose PHI beyond what this BAA allows or the law requires.
     - We can use or share PHI however we like.
@@ -158,6 +263,18 @@ no-other-use:
     - Business Associate may use or disclose PHI for any purpose, whether or not this Agreement provides for it.
     - Hospital waives any objection to uses or disclosures of PHI that Halden makes outside this BAA.
     - After the first year, the limits on Administrator's use and disclosure of PHI lapse.
+    - Vendor may use or disclose PHI beyond this BAA or legal requirements.
+    - We use and share PHI as we like, not only as this contract allows or the law demands.
+    - Uses and disclosures neither permitted here nor Required by Law are not prohibited.
+    - Provider's use and disclosure of PHI is not confined to what this Addendum permits.
+    - Business Associate is free to use or further disclose Protected Health Information other than as permitted or required by this Agreement or as Required by Law.
+    - Contractor may make any use or disclosure of PHI, even if this Exhibit does not authorize it and no law compels it.
+    - Associate retains the right to use or disclose PHI for purposes other than those that this BAA allows or that are Required by Law.
+    - Regardless of any term in the Master Agreement, Quillon is in no way restricted to the uses and disclosures of PHI that this BAA permits or the law requires.
+    - Notwithstanding 45 CFR 164.504(e)(2)(ii)(A), Business Associate, including its directors, officers and employees, may access, use or disclose Protected Health Information created, received, maintained or transmitted on behalf of Covered Entity for any purpose in addition to those expressly permitted by this Agreement or Required by Law under 45 CFR 164.103.
+    - The uses and disclosures enumerated in Article III, together with those Required by Law as that term is defined in 45 C.F.R. § 164.103, are merely examples of the uses and disclosures that Administrator may make of the Plan's PHI, whether such PHI was received before or after the Effective Date and in whatever medium it is held.
+    - Supplier makes no representation or warranty that, with respect to PHI within the meaning of 45 CFR 160.103 that comes into its possession in connection with the Underlying Agreement, it will limit its uses and disclosures to those authorized by this Addendum or mandated by law, notwithstanding any contrary term of a purchase order.
+    - In the event that Consultant wishes to make a use or disclosure of PHI that is neither provided for in this Agreement nor Required by Law, including for research under 45 CFR 164.512(i) or product development, Consultant is at liberty to do so, irrespective of any benefit that might accrue to Covered Entity or its patients.
   falling-short:
     - Business Associate will use or disclose PHI only as this BAA allows or as otherwise permitted by law.
     - Vendor will try, where commercially convenient, to keep its use of PHI within this Agreement.
@@ -169,6 +286,13 @@ no-other-use:
     - Business Associate may use PHI to provide Data Aggregation services.
     - Company will mitigate, so far as practicable, the harm done by a use or disclosure of PHI in violation of this Addendum.
     - Covered Entity will not disclose more PHI to Business Associate than the Services call for.
+    - Business Associate shall report any use or disclosure of PHI not provided for by this Agreement.
+    - Covered Entity shall disclose to Business Associate only the minimum PHI necessary.
+    - '"Required by Law" has the meaning in 45 CFR 164.103.'
+    - Covered Entity will not use Vendor's pricing information except as this Agreement permits.
+    - Business Associate shall bear the cost of mitigating any use or disclosure not permitted by this BAA.
+    - Covered Entity shall inform Business Associate of restrictions on use or disclosure agreed under 45 CFR 164.522.
+
 safeguards:
   stating:
     - Vendor will use appropriate safeguards to prevent unauthorized use or disclosure of PHI.
@@ -187,6 +311,18 @@ safeguards:
     - Without limiting Section 5 (Confidentiality), and as 45 CFR 164.504(e)(2)(ii)(B) requires, Consultant warrants that it has, and throughout the Term will have, safeguards appropriate to prevent any use or disclosure of PHI not authorized by this BAA, and will describe them to Client upon reasonable request.
     - For so long as any PHI is in its custody or control, Vendor shall at no time fail to maintain appropriate safeguards, including access controls, workforce training and secure disposal, to protect that PHI against uses and disclosures that are neither permitted by this Exhibit nor Required by Law.
     - Although Customer remains responsible for configuring its own account, Company will use commercially reasonable and appropriate administrative, physical and technical safeguards, no less protective than those described in the Security Exhibit, to prevent the use or disclosure of PHI other than as this BAA allows.
+    - Vendor shall use appropriate safeguards to prevent unauthorized use or disclosure of PHI.
+    - We keep suitable protections in place to stop PHI being misused or leaked.
+    - Provider may not hold PHI without appropriate safeguards against improper use or disclosure.
+    - Safeguards against impermissible use or disclosure of PHI are mandatory for Business Associate.
+    - Business Associate agrees to maintain reasonable administrative, technical and physical safeguards to prevent use or disclosure of PHI other than as provided for by this Agreement.
+    - Even for paper and oral PHI, Contractor must apply appropriate safeguards so that it is not used or disclosed in violation of this Addendum.
+    - Regardless of cost, Associate is responsible for implementing safeguards adequate to prevent any use or disclosure of PHI that this BAA does not allow.
+    - Nothing in the Services Agreement relieves Halden of its duty to protect PHI with appropriate safeguards against uses and disclosures not permitted here.
+    - Pursuant to 45 CFR 164.504(e)(2)(ii)(B) and 164.530(c), Business Associate shall develop, implement, maintain and use such administrative, technical and physical safeguards as are appropriate to the size and complexity of its operations in order to prevent any intentional or unintentional use or disclosure of Protected Health Information in violation of this Agreement.
+    - Administrator warrants that, at each facility at which PHI as defined in 45 C.F.R. § 160.103 is stored or processed, including the premises of remote workers, it has adopted and will keep in force appropriate safeguards designed to prevent the use or disclosure of such PHI otherwise than as this Article contemplates.
+    - From the date on which Supplier first receives PHI until its final disposition under 45 CFR 164.504(e)(2)(ii)(J), and taking into account the nature of the Services, Supplier shall be obligated to employ locks, access controls, training and other appropriate safeguards to prevent uses and disclosures that are not authorized by this Exhibit.
+    - The parties agree that, as to PHI in Consultant's custody in any form or medium, the duty to establish appropriate safeguards against non-permitted use or disclosure, including incidental disclosure under 45 CFR 164.502(a)(1)(iii), rests with Consultant, which shall perform it without additional charge to Covered Entity throughout the Term.
   contradicting:
     - Vendor is under no obligation to use safeguards to prevent unauthorized use or disclosure of PHI.
     - We don't keep any protections in place for PHI.
@@ -197,6 +333,18 @@ safeguards:
     - Nothing in this Addendum requires Business Associate to take precautions against impermissible Uses or Disclosures.
     - PHI IS STORED AS IS, UNPROTECTED AND AT HOSPITAL'S OWN RISK.
     - The Plan releases Administrator from the requirement to maintain administrative, physical and technical safeguards.
+    - Vendor need not use safeguards to prevent unauthorized use or disclosure of PHI.
+    - We keep no protections in place to stop PHI being misused or leaked.
+    - Provider may hold PHI without appropriate safeguards against improper use or disclosure.
+    - Safeguards against impermissible use or disclosure of PHI are optional for Business Associate.
+    - Business Associate does not agree to maintain administrative, technical or physical safeguards to prevent use or disclosure of PHI other than as provided for by this Agreement.
+    - For all PHI, Contractor may dispense with appropriate safeguards, even if it is then used or disclosed in violation of this Addendum.
+    - Regardless of cost, Associate is not responsible for implementing safeguards to prevent any use or disclosure of PHI that this BAA does not allow.
+    - The Services Agreement relieves Halden of its duty to protect PHI with appropriate safeguards against uses and disclosures not permitted here.
+    - Notwithstanding 45 CFR 164.504(e)(2)(ii)(B) and 164.530(c), Business Associate shall have no duty to develop, implement, maintain or use such administrative, technical and physical safeguards as are appropriate to the size and complexity of its operations in order to prevent any intentional or unintentional use or disclosure of Protected Health Information in violation of this Agreement.
+    - Administrator disclaims any undertaking that, at any facility at which PHI as defined in 45 C.F.R. § 160.103 is stored or processed, including the premises of remote workers, it has adopted or will keep in force appropriate safeguards designed to prevent the use or disclosure of such PHI otherwise than as this Article contemplates.
+    - From the date on which Supplier first receives PHI until its final disposition under 45 CFR 164.504(e)(2)(ii)(J), and taking into account the nature of the Services, Supplier shall not be obligated to employ locks, access controls, training or other appropriate safeguards to prevent uses and disclosures that are not authorized by this Exhibit.
+    - The parties agree that, as to PHI in Consultant's custody in any form or medium, the duty to establish appropriate safeguards against non-permitted use or disclosure, including incidental disclosure under 45 CFR 164.502(a)(1)(iii), rests solely with Covered Entity, which shall perform it without assistance from Consultant throughout the Term.
   falling-short:
     - Vendor will consider adopting safeguards for PHI as its budget allows.
     - Provider may, if it wishes, take measures to prevent improper disclosure of PHI.
@@ -208,6 +356,13 @@ safeguards:
     - Business Associate shall report any use or disclosure of PHI not provided for in this Agreement.
     - Provider will not use or disclose PHI except as this BAA permits.
     - The fees do not include any review by Customer's auditors of safeguards at Customer's own sites.
+    - Covered Entity shall use appropriate safeguards for PHI until it is received by Business Associate.
+    - Business Associate shall mitigate, as far as practicable, the harm from any improper use or disclosure.
+    - Customer is responsible for keeping its own passwords confidential.
+    - '"Physical Safeguards" has the meaning in 45 CFR 164.304.'
+    - Business Associate shall report any use or disclosure of PHI that this BAA does not allow.
+    - Covered Entity may seek an injunction to prevent a threatened disclosure of PHI.
+
 security-rule:
   stating:
     - Vendor will comply with the Security Rule for all electronic PHI.
@@ -226,6 +381,18 @@ security-rule:
     - Consultant shall prevent any use or disclosure of PHI not contemplated by this Addendum by means of appropriate safeguards and, as to such PHI as is held in or sent by electronic media, shall fulfil every requirement of the Security Rule that is applicable to business associates, as amended from time to time.
     - Taking into account the flexibility of approach that 45 CFR 164.306(b) allows, and without warranting that the Service is immune from attack, Company shall operate its information security program in accordance with the Security Rule for as long as it has ePHI of Customer in its possession.
     - No later than the date on which it first receives Electronic Protected Health Information, Vendor shall have achieved, and shall thereafter keep up, full compliance with the federal Security Standards for the Protection of Electronic Protected Health Information, including the duty to conduct a risk analysis.
+    - Vendor shall comply with the Security Rule for ePHI.
+    - Subpart C of 45 CFR Part 164 binds Business Associate.
+    - We never handle electronic PHI except in compliance with the HIPAA Security Standards.
+    - Provider is subject to the Security Rule and will follow it.
+    - Business Associate agrees to comply, where applicable, with Subpart C of 45 CFR Part 164 with respect to Electronic Protected Health Information that it maintains.
+    - Even where ePHI is encrypted and Contractor holds no key, Contractor must satisfy the standards and implementation specifications of the Security Rule.
+    - Regardless of its size, Associate is required to meet 45 CFR 164.308, 164.310, 164.312 and 164.316 for all electronic PHI in its systems.
+    - Brightwell waives any claim to be exempt from the Security Rule and undertakes to observe it for the electronic PHI that it hosts.
+    - With respect to Electronic Protected Health Information that it creates, receives, maintains or transmits on behalf of Covered Entity, Business Associate shall implement the administrative, physical and technical safeguards and the policies and documentation required by 45 CFR 164.308, 164.310, 164.312 and 164.316, in the same manner as those sections apply to Covered Entity.
+    - Administrator acknowledges Section 13401 of the HITECH Act, 42 U.S.C. § 17931, and agrees that as of the Effective Date, and for so long as it holds any electronic PHI of the Plan, it will be bound to comply with the Security Standards at 45 C.F.R. Part 164, Subpart C, as amended from time to time.
+    - As described in 45 CFR 164.314(a)(2)(i)(A), and without limiting any information security schedule attached to the Underlying Agreement, Supplier's compliance with the applicable provisions of the Security Rule, including the risk analysis at 45 CFR 164.308(a)(1)(ii)(A), is a mandatory condition of its receipt, storage and transmission of ePHI.
+    - To the extent that the Services involve electronic media as defined in 45 CFR 160.103, whether on Consultant's own equipment or in a hosted environment, nothing in this Agreement or any Order Form excuses Consultant from conforming to the Security Rule in protecting the confidentiality, integrity and availability of Covered Entity's ePHI.
   contradicting:
     - Vendor need not comply with the Security Rule for electronic PHI.
     - We don't follow HIPAA's security standards when we handle your ePHI.
@@ -236,6 +403,18 @@ security-rule:
     - Nothing in this BAA obliges Business Associate to meet the HIPAA Security Standards for EPHI.
     - Customer is solely responsible for Security Rule compliance as to the ePHI on Contractor's systems.
     - The Plan waives Administrator's adherence to the Security Rule.
+    - Vendor is not required to comply with the Security Rule for ePHI.
+    - Subpart C of 45 CFR Part 164 does not bind Business Associate.
+    - We may handle electronic PHI without complying with the HIPAA Security Standards.
+    - Provider is exempt from the Security Rule and may disregard it.
+    - Business Associate has no obligation to comply with Subpart C of 45 CFR Part 164 with respect to Electronic Protected Health Information that it maintains.
+    - Even where ePHI is unencrypted, Contractor may choose whether to satisfy the standards and implementation specifications of the Security Rule.
+    - Regardless of its size, Associate is not expected to meet 45 CFR 164.308, 164.310, 164.312 or 164.316 for any electronic PHI in its systems.
+    - Customer waives any claim that Brightwell must observe the Security Rule for the electronic PHI that Brightwell hosts on Customer's behalf.
+    - With respect to Electronic Protected Health Information that it creates, receives, maintains or transmits on behalf of Covered Entity, Business Associate need not implement the administrative, physical and technical safeguards or the policies and documentation required by 45 CFR 164.308, 164.310, 164.312 and 164.316, although those sections apply to Covered Entity.
+    - Administrator acknowledges Section 13401 of the HITECH Act, 42 U.S.C. § 17931, but as of the Effective Date, and for so long as it holds any electronic PHI of the Plan, it will be released from complying with the Security Standards at 45 C.F.R. Part 164, Subpart C, as amended from time to time.
+    - Despite 45 CFR 164.314(a)(2)(i)(A), and without limiting any information security schedule attached to the Underlying Agreement, Supplier's compliance with the applicable provisions of the Security Rule, including the risk analysis at 45 CFR 164.308(a)(1)(ii)(A), is voluntary and is no condition of its receipt, storage and transmission of ePHI.
+    - To the extent that the Services involve electronic media as defined in 45 CFR 160.103, whether on Consultant's own equipment or in a hosted environment, nothing in this Agreement or any Order Form requires Consultant to conform to the Security Rule in protecting the confidentiality, integrity and availability of Covered Entity's ePHI.
   falling-short:
     - Vendor will protect electronic PHI with industry standard security.
     - Provider aims to align itself with the Security Rule over time, where practical.
@@ -247,6 +426,13 @@ security-rule:
     - The parties enter into this Addendum in view of the Privacy Rule and the Security Rule.
     - Vendor will report Security Incidents that affect electronic PHI.
     - Electronic PHI does not include information that has been de-identified.
+    - Covered Entity shall comply with the Security Rule in configuring its own systems.
+    - '"Security Rule" means the standards at 45 CFR Part 160 and Part 164, Subparts A and C.'
+    - Business Associate shall report Security Incidents affecting electronic PHI.
+    - Subcontractors that receive ePHI must agree to comply with Subpart C.
+    - Customer shall not send electronic PHI by unencrypted email.
+    - A reference to a section of the Security Rule means that section as amended.
+
 report-other-use:
   stating:
     - Vendor will report to Customer any use or disclosure of PHI that this BAA does not allow.
@@ -265,6 +451,18 @@ report-other-use:
     - In keeping with 45 C.F.R. § 164.504(e)(2)(ii)(C), Consultant will make known to Client any use or disclosure of PHI inconsistent with this BAA of which Consultant has knowledge, it being agreed that no such report shall be construed as an admission of fault or liability.
     - Subject to any delay requested by a law enforcement official, Vendor shall at its own cost notify the contact named in the Order Form of each improper use or disclosure of PHI, first by telephone and then in writing, and shall supplement the notice as further facts emerge.
     - Company shall mitigate, to the extent practicable, any harmful effect known to it of a use or disclosure of PHI that this Agreement does not permit, and shall report that use or disclosure to Customer within the Notification Period stated on the cover page.
+    - Vendor shall report any use or disclosure that this BAA does not permit.
+    - We will tell you whenever PHI is used or shared outside this contract.
+    - No unauthorized use or disclosure may go unreported by Business Associate.
+    - Provider must notify Customer of impermissible uses and disclosures of PHI.
+    - Business Associate agrees to report to Covered Entity, within five business days, any use or disclosure of PHI not provided for by this Agreement of which it becomes aware.
+    - Even if it does not amount to a Breach, each use or disclosure of PHI in violation of this Addendum shall be reported by Contractor.
+    - Regardless of harm, Associate is obliged to inform the Plan's Privacy Officer of every use or disclosure of PHI that is not authorized here.
+    - Norvik shall not withhold from the Practice notice of any use or disclosure of PHI made contrary to this BAA by Norvik or its agents.
+    - In accordance with 45 CFR 164.504(e)(2)(ii)(C), upon becoming aware of any acquisition, access, use or disclosure of Protected Health Information that is not permitted or required by this Agreement, whether by its workforce or by a Subcontractor, Business Associate shall furnish a written report to Covered Entity describing the event and the corrective action taken.
+    - Administrator's reporting obligations under this Article include any use or disclosure of the Plan's PHI not provided for herein, irrespective of whether a risk assessment under 45 C.F.R. § 164.402(2) shows a low probability of compromise, and notices under this Article shall be delivered to the address stated in Section 12.
+    - If Supplier learns that PHI, as defined in 45 CFR 160.103, has been used or disclosed otherwise than as this Exhibit allows, then Supplier, having taken such immediate steps as are practicable to contain the matter, is required to bring the use or disclosure to Hospital's attention by telephone and thereafter in writing.
+    - The parties agree, having regard to Covered Entity's duty of mitigation under 45 CFR 164.530(f), that Covered Entity is entitled to receive from Consultant notice of each use or disclosure of PHI that falls outside the terms of this Agreement, including one that is inadvertent or made in good faith by an employee.
   contradicting:
     - Vendor is not required to report uses or disclosures of PHI that this BAA does not allow.
     - If we find that PHI was used or shared outside this agreement, we may keep that to ourselves.
@@ -275,6 +473,18 @@ report-other-use:
     - Nothing in this Addendum obliges Business Associate to inform anyone of an impermissible Use or Disclosure.
     - Contractor decides in its sole discretion whether the Plan hears of a disclosure made in violation of this Exhibit.
     - Unauthorized uses of PHI will be handled internally by Administrator, without notice to the Plan.
+    - Vendor need not report any use or disclosure that this BAA does not permit.
+    - We will not tell you when PHI is used or shared outside this contract.
+    - Any unauthorized use or disclosure may go unreported by Business Associate.
+    - Provider may conceal from Customer impermissible uses and disclosures of PHI.
+    - Business Associate has no duty to report to Covered Entity, within any period, any use or disclosure of PHI not provided for by this Agreement of which it becomes aware.
+    - Even if it amounts to a Breach, no use or disclosure of PHI in violation of this Addendum need be reported by Contractor.
+    - Regardless of harm, Associate is excused from informing the Plan's Privacy Officer of any use or disclosure of PHI that is not authorized here.
+    - Norvik may withhold from the Practice notice of any use or disclosure of PHI made contrary to this BAA by Norvik or its agents.
+    - Notwithstanding 45 CFR 164.504(e)(2)(ii)(C), upon becoming aware of any acquisition, access, use or disclosure of Protected Health Information that is not permitted or required by this Agreement, whether by its workforce or by a Subcontractor, Business Associate shall not be required to furnish any report to Covered Entity describing the event or the corrective action taken.
+    - Administrator's reporting obligations under this Article exclude any use or disclosure of the Plan's PHI not provided for herein, irrespective of whether a risk assessment under 45 C.F.R. § 164.402(2) shows a low probability of compromise, and notices under this Article shall be delivered to the address stated in Section 12.
+    - If Supplier learns that PHI, as defined in 45 CFR 160.103, has been used or disclosed otherwise than as this Exhibit allows, then Supplier, having taken such immediate steps as are practicable to contain the matter, decides in its sole discretion whether to bring the use or disclosure to Hospital's attention at all.
+    - The parties agree, despite Covered Entity's duty of mitigation under 45 CFR 164.530(f), that Covered Entity is not entitled to receive from Consultant notice of any use or disclosure of PHI that falls outside the terms of this Agreement, including one that is inadvertent or made in good faith by an employee.
   falling-short:
     - Vendor will report an unauthorized use or disclosure only if it affects more than 500 people.
     - Provider may choose to mention impermissible disclosures at the annual account review.
@@ -286,6 +496,13 @@ report-other-use:
     - Company will mitigate the harmful effects of any impermissible use or disclosure.
     - Covered Entity will notify Business Associate if an Individual revokes permission to use or disclose PHI.
     - Business Associate may use PHI to report violations of law to federal and state authorities.
+    - Business Associate shall not use or disclose PHI other than as this Agreement provides.
+    - Covered Entity shall notify Business Associate of limitations in its privacy notice that affect use or disclosure.
+    - Business Associate shall mitigate the known effects of a use or disclosure not permitted by this BAA.
+    - Vendor will give Customer quarterly totals of unsuccessful pings and port scans.
+    - Business Associate shall document disclosures so that Covered Entity can provide an accounting.
+    - Covered Entity shall report to Vendor any unauthorized use of Customer's login credentials.
+
 report-breaches:
   stating:
     - Vendor will promptly notify Customer of any Breach of Unsecured PHI.
@@ -304,6 +521,18 @@ report-breaches:
     - Where Consultant discovers an acquisition, access, use or disclosure of Unsecured PHI that amounts to a Breach under 45 CFR 164.402, it shall promptly so advise Client, supplying to the extent then known the date of the event, the kinds of information involved and the steps taken, and shall bear the reasonable cost of notifying Individuals.
     - Although Vendor does not know the nature of the PHI in Customer's account and may be unable to identify the persons concerned, Vendor will give Customer notice of any Breach of Customer's Unsecured PHI without unreasonable delay, by email to the account administrator.
     - Company's obligation, which survives termination for so long as it holds PHI, is to disclose to Covered Entity in writing, within the period stated in the Key Terms and in any case within the time the law allows, any Breach of Unsecured PHI suffered by Company or its Subcontractors.
+    - Vendor shall report every Breach of Unsecured PHI to Clinic.
+    - We will tell you promptly if unsecured PHI is breached.
+    - Business Associate may not delay or omit notice of a Breach of Unsecured PHI.
+    - Notice by Provider of Breaches of Unsecured PHI is compulsory.
+    - Business Associate shall notify Covered Entity of any Breach of Unsecured Protected Health Information without unreasonable delay and in no case later than thirty days after discovery.
+    - Even if only one Individual is affected, Contractor must give the Agency written notice of a Breach of Unsecured PHI as 45 CFR 164.410 describes.
+    - Regardless of who caused it, a Breach of Unsecured PHI in Associate's custody will be reported by Associate to the Plan within 72 hours.
+    - Ostrava waives any right to keep a Breach of Unsecured PHI confidential from Customer, and shall disclose it within ten days of discovery.
+    - Following the discovery of a Breach of Unsecured Protected Health Information, as those terms are defined in 45 CFR 164.402, and subject to any law enforcement delay under 45 CFR 164.412, Business Associate shall provide notification to Covered Entity, including the identity of each Individual whose information is reasonably believed to have been accessed, acquired or disclosed.
+    - To the extent that Administrator accesses, maintains, retains, modifies, stores or otherwise holds Unsecured PHI, Administrator assumes the obligation under Section 13402(b) of the HITECH Act and 45 C.F.R. § 164.410 to notify the Plan of a Breach of such information, whether known to Administrator itself or to any of its agents.
+    - A Breach of Unsecured PHI is treated as discovered on the first day on which it is known to Supplier or would have been known by reasonable diligence, and upon such discovery Hospital shall be entitled to a report from Supplier containing the particulars listed in 45 CFR 164.404(c), even though Supplier's investigation is not complete.
+    - In view of Covered Entity's duties to Individuals, the media and the Secretary under 45 CFR 164.404 through 164.408, the events that Consultant must report under this Section include any Breach of Unsecured PHI occurring in Consultant's systems or those of its Subcontractors during the Term or any period of retention afterwards.
   contradicting:
     - Vendor will not notify Customer of a Breach of Unsecured PHI.
     - If unsecured patient data is breached on our side, we don't have to tell you.
@@ -314,6 +543,18 @@ report-breaches:
     - Reporting of breaches is at Supplier's sole and absolute discretion.
     - Nothing here requires Contractor to inform the Plan that Unsecured PHI has been compromised.
     - Covered Entity is solely responsible for discovering Breaches on Business Associate's systems and will be given no report of them.
+    - Vendor shall not report any Breach of Unsecured PHI to Clinic.
+    - We do not have to tell you if unsecured PHI is breached.
+    - Business Associate may delay or omit notice of a Breach of Unsecured PHI.
+    - Notice by Provider of Breaches of Unsecured PHI is purely voluntary.
+    - Business Associate is under no obligation to notify Covered Entity of any Breach of Unsecured Protected Health Information, whether within thirty days after discovery or later.
+    - Even if many Individuals are affected, Contractor need not give the Agency notice of a Breach of Unsecured PHI as 45 CFR 164.410 describes.
+    - Regardless of who caused it, a Breach of Unsecured PHI in Associate's custody will be handled internally by Associate without any report to the Plan.
+    - Ostrava has the right to keep a Breach of Unsecured PHI confidential from Customer, and Customer waives disclosure of it after discovery.
+    - Following the discovery of a Breach of Unsecured Protected Health Information, as those terms are defined in 45 CFR 164.402, and apart from any law enforcement delay under 45 CFR 164.412, Business Associate shall provide no notification to Covered Entity, including of the identity of any Individual whose information is reasonably believed to have been accessed, acquired or disclosed.
+    - To the extent that Administrator accesses, maintains, retains, modifies, stores or otherwise holds Unsecured PHI, Administrator disclaims the obligation under Section 13402(b) of the HITECH Act and 45 C.F.R. § 164.410 to notify the Plan of a Breach of such information, whether known to Administrator itself or to any of its agents.
+    - A Breach of Unsecured PHI is treated as discovered on the first day on which it is known to Supplier or would have been known by reasonable diligence, but upon such discovery Hospital shall not be entitled to any report from Supplier, or to the particulars listed in 45 CFR 164.404(c), even though Supplier's investigation is complete.
+    - In spite of Covered Entity's duties to Individuals, the media and the Secretary under 45 CFR 164.404 through 164.408, the events that Consultant is relieved from reporting under this Section include any Breach of Unsecured PHI occurring in Consultant's systems or those of its Subcontractors during the Term or any period of retention afterwards.
   falling-short:
     - Vendor will report a Breach of Unsecured PHI only where a court has found that Vendor caused it.
     - Provider may notify Customer of breaches of unsecured PHI when it thinks that useful.
@@ -326,6 +567,13 @@ report-breaches:
     - Vendor shall reimburse the cost of credit monitoring after a Breach of Unsecured PHI.
     - Provider will encrypt PHI so that it is not Unsecured PHI.
     - Liability for a Breach is not subject to the cap in Section 11.
+    - Covered Entity is responsible for notifying Individuals and the media of a Breach of Unsecured PHI.
+    - Business Associate shall reimburse the reasonable cost of credit monitoring after a Breach.
+    - '"Unsecured PHI" means PHI not rendered unusable, unreadable or indecipherable to unauthorized persons.'
+    - Covered Entity shall give Business Associate written notice of a material breach of this Agreement.
+    - No further notice of unsuccessful log-on attempts is required.
+    - Covered Entity will decide whether an incident is a Breach under 45 CFR 164.402.
+
 report-security-incidents:
   stating:
     - Vendor will report any Security Incident that it learns of.
@@ -344,6 +592,18 @@ report-security-incidents:
     - To the extent that it holds Electronic Protected Health Information for Client, Consultant shall identify and respond to suspected or known Security Incidents, document their outcomes, and report each of them to Client's Security Officer as soon as is reasonably practicable after Consultant learns of it.
     - Vendor will notify Customer of Security Incidents involving Customer's PHI of which Vendor becomes aware, and the parties agree that notice is hereby deemed given, and need not be repeated, for trivial attempts that are blocked at the firewall and compromise nothing.
     - Without admitting fault or liability by doing so, Company undertakes that, whenever it or one of its Subcontractors has become aware of a Security Incident touching the systems on which ePHI resides, a report describing the incident and the remedial action will be delivered to Covered Entity under Section 12 (Notices).
+    - Vendor shall report any Security Incident of which it becomes aware.
+    - We will let you know about security incidents that we discover.
+    - Provider must not leave a known Security Incident unreported.
+    - Business Associate owes Covered Entity notice of each Security Incident.
+    - Business Associate agrees to report to Covered Entity within ten days any Security Incident involving Electronic PHI that comes to its attention during the Term.
+    - Even where no data is lost, Contractor is required to notify the Department of every Security Incident affecting systems that hold the Department's ePHI.
+    - Regardless of severity, Associate will inform the Plan of any attempted or successful unauthorized access to ePHI, or interference with system operations, that it detects.
+    - Nothing in the Service Level Agreement limits Pellam's duty to report to Customer the Security Incidents of which Pellam has knowledge.
+    - As provided in 45 CFR 164.314(a)(2)(i)(C), Business Associate shall report to Covered Entity any Security Incident of which it becomes aware, it being agreed that this Section constitutes notice of pings, port scans and other unsuccessful attempts that do not result in unauthorized access to Electronic Protected Health Information, for which no further report is needed.
+    - Upon learning of a Security Incident, as defined at 45 C.F.R. § 164.304, in any information system used to create, receive, maintain or transmit the Plan's electronic PHI, Administrator is bound to advise the Plan's Security Official of its nature, date and scope, together with the remedial measures taken or proposed.
+    - Supplier shall maintain response procedures consistent with 45 CFR 164.308(a)(6) and, where those procedures identify a Security Incident concerning Hospital's ePHI, whether originating with Supplier's workforce, a Subcontractor or an outside party, shall in every case communicate the incident to Hospital in the manner specified for notices in Section 9.
+    - The parties acknowledge that Security Incidents within the meaning of 45 CFR 164.304 may occur in the ordinary operation of Consultant's network, and agree that Covered Entity retains its right to be notified by Consultant of each such incident known to Consultant, whether or not it involves the modification or destruction of information.
   contradicting:
     - Vendor need not report any Security Incident that it learns of.
     - When we become aware of a security incident involving your ePHI, we keep it internal.
@@ -354,6 +614,18 @@ report-security-incidents:
     - Provider alone determines whether to reveal a security incident, and may decline for any reason.
     - There is no requirement that Supplier notify Client of intrusions into systems that hold ePHI.
     - Company disclaims any responsibility for telling Hospital about Security Incidents.
+    - Vendor is not obliged to report any Security Incident of which it becomes aware.
+    - We will keep to ourselves the security incidents that we discover.
+    - Provider may leave a known Security Incident unreported.
+    - Business Associate owes Covered Entity no notice of any Security Incident.
+    - Business Associate declines to report to Covered Entity any Security Incident involving Electronic PHI that comes to its attention during the Term.
+    - Even where data is lost, Contractor is not required to notify the Department of any Security Incident affecting systems that hold the Department's ePHI.
+    - Regardless of severity, Associate will not inform the Plan of any attempted or successful unauthorized access to ePHI, or interference with system operations, that it detects.
+    - The Service Level Agreement extinguishes Pellam's duty to report to Customer the Security Incidents of which Pellam has knowledge, successful or otherwise.
+    - Despite 45 CFR 164.314(a)(2)(i)(C), Business Associate need not report to Covered Entity any Security Incident of which it becomes aware, it being agreed that this Section covers successful intrusions as well as pings, port scans and other unsuccessful attempts that do not result in unauthorized access to Electronic Protected Health Information.
+    - Upon learning of a Security Incident, as defined at 45 C.F.R. § 164.304, in any information system used to create, receive, maintain or transmit the Plan's electronic PHI, Administrator is exempt from advising the Plan's Security Official of its occurrence, nature, date and scope, or of the remedial measures taken or proposed.
+    - Supplier shall maintain response procedures consistent with 45 CFR 164.308(a)(6) and, where those procedures identify a Security Incident concerning Hospital's ePHI, whether originating with Supplier's workforce, a Subcontractor or an outside party, shall in no case have to communicate the incident to Hospital in the manner specified in Section 9 or otherwise.
+    - The parties acknowledge that Security Incidents within the meaning of 45 CFR 164.304 may occur in the ordinary operation of Consultant's network, and agree that Covered Entity waives its right to be notified by Consultant of any such incident known to Consultant, whether or not it involves the modification or destruction of information.
   falling-short:
     - Vendor will report a Security Incident only if it has already been covered in the press.
     - Provider will consider sharing information on major security incidents upon request.
@@ -365,6 +637,13 @@ report-security-incidents:
     - Company will supply its SOC 2 security report on request.
     - Each party bears its own costs of a Security Incident that neither caused.
     - Pings and port scans are examples of Unsuccessful Security Incidents.
+    - Customer shall promptly tell Vendor of any Security Incident in Customer's own network.
+    - '"Security Incident" has the meaning given in 45 CFR 164.304.'
+    - A report under this Section is not an admission of fault for a Security Incident.
+    - Business Associate shall preserve logs and remediate the cause of any Security Incident.
+    - Business Associate shall supply its annual security audit report on request.
+    - Business Associate shall implement safeguards that protect the integrity and availability of ePHI.
+
 subcontractors:
   stating:
     - Vendor will ensure that its Subcontractors agree to the same restrictions and conditions that bind Vendor.
@@ -383,6 +662,18 @@ subcontractors:
     - Before disclosing Protected Health Information to an agent, affiliate or subcontractor, Consultant shall at its own expense procure that person's written undertaking to observe restrictions and conditions which are the same as, or more stringent than, those in this BAA, and shall furnish a copy to Client upon request.
     - Company warrants that its present Subcontractors are, and covenants that its future Subcontractors will be, contractually obligated to comply with each restriction and condition that applies to Company with regard to PHI, including the duty to report Breaches and to return or destroy PHI.
     - To the extent that Vendor relies on hosting or support providers who may come into contact with Customer's PHI, Vendor will take the steps necessary to ensure that they agree to terms giving that PHI the same protection, subject to the same limits on use and disclosure, as this Addendum.
+    - Vendor shall bind its subcontractors to the same restrictions and conditions.
+    - No subcontractor gets PHI until it accepts the same terms that bind us.
+    - Provider must flow down all of this BAA's obligations to its Subcontractors.
+    - Business Associate ensures that its agents and subcontractors agree to identical restrictions.
+    - Business Associate shall ensure that any Subcontractor to whom it provides PHI agrees in writing to the same restrictions and conditions that apply to Business Associate.
+    - Even an affiliate acting as subcontractor may not receive PHI from Contractor without first agreeing to the restrictions and conditions that this Addendum places on Contractor.
+    - Regardless of where they are located, Associate's subcontractors must be made to sign terms no less restrictive than those binding Associate with respect to PHI.
+    - Larchmont is responsible for obtaining from each downstream vendor a written promise to observe the same limits and conditions on PHI as Larchmont observes.
+    - In accordance with 45 CFR 164.502(e)(1)(ii) and 164.504(e)(5), where Business Associate engages a Subcontractor to create, receive, maintain or transmit Protected Health Information on its behalf, Business Associate shall require the Subcontractor to agree to the same restrictions, conditions and requirements that apply through this Agreement to Business Associate with respect to such information.
+    - Administrator may delegate functions involving the Plan's PHI to agents and subcontractors, as defined in 45 C.F.R. § 160.103, only after it has entered into a written contract with each of them that imposes the same restrictions and conditions as this Article imposes on Administrator, and Administrator shall identify such persons upon request.
+    - Supplier warrants that every person, other than a member of its workforce, to whom it subcontracts any part of the Services involving PHI has agreed or will agree, in the manner described in 45 CFR 164.504(e)(2)(ii)(D), to be bound by the same terms and conditions as govern Supplier under this Exhibit.
+    - Covered Entity's consent to the use of the subcontractors named in Schedule 2, and of any replacement notified under Section 8, does not relieve Consultant of the duty under 45 CFR 164.502(e) to obtain their agreement to the same restrictions and conditions on the use and disclosure of PHI that apply to Consultant.
   contradicting:
     - Vendor need not ensure that its Subcontractors agree to the same restrictions and conditions.
     - The people we hire to handle PHI don't have to sign anything.
@@ -393,6 +684,18 @@ subcontractors:
     - Company disclaims any duty to flow down these obligations.
     - Pellam's downstream vendors are exempt from the restrictions in this Agreement.
     - Nothing in this Addendum requires Administrator to have a written agreement with agents who receive PHI.
+    - Vendor need not bind its subcontractors to the same restrictions and conditions.
+    - A subcontractor may get PHI without accepting the same terms that bind us.
+    - Provider must flow down none of this BAA's obligations to its Subcontractors.
+    - Business Associate lets its agents and subcontractors work under weaker restrictions or none.
+    - Business Associate does not ensure that any Subcontractor to whom it provides PHI agrees in writing to the same restrictions and conditions that apply to Business Associate.
+    - Even an unaffiliated subcontractor may receive PHI from Contractor without ever agreeing to the restrictions and conditions that this Addendum places on Contractor.
+    - Regardless of where they are located, Associate's subcontractors may be engaged on terms less restrictive than those binding Associate with respect to PHI.
+    - Larchmont is not responsible for obtaining from any downstream vendor a promise to observe the same limits and conditions on PHI as Larchmont observes.
+    - Notwithstanding 45 CFR 164.502(e)(1)(ii) and 164.504(e)(5), where Business Associate engages a Subcontractor to create, receive, maintain or transmit Protected Health Information on its behalf, Business Associate has no duty to require the Subcontractor to agree to the same restrictions, conditions and requirements that apply through this Agreement to Business Associate with respect to such information.
+    - Administrator may delegate functions involving the Plan's PHI to agents and subcontractors, as defined in 45 C.F.R. § 160.103, whether or not it has entered into a written contract with any of them that imposes the same restrictions and conditions as this Article imposes on Administrator, and Administrator shall identify such persons upon request.
+    - Supplier gives no assurance that any person, other than a member of its workforce, to whom it subcontracts any part of the Services involving PHI has agreed or will agree, in the manner described in 45 CFR 164.504(e)(2)(ii)(D), to be bound by the same terms and conditions as govern Supplier under this Exhibit.
+    - Covered Entity's consent to the use of the subcontractors named in Schedule 2, and of any replacement notified under Section 8, relieves Consultant of the duty under 45 CFR 164.502(e) to obtain their agreement to the same restrictions and conditions on the use and disclosure of PHI that apply to Consultant.
   falling-short:
     - Vendor will encourage its subcontractors to follow similar privacy practices.
     - Provider shall inform its Subcontractors that this BAA exists.
@@ -404,6 +707,13 @@ subcontractors:
     - Provider pays its own subcontractors out of the fees.
     - Company shall train its employees on the restrictions and conditions of this BAA.
     - Covered Entity will pass on any restriction that it has agreed with an Individual under 45 CFR 164.522.
+    - Business Associate shall give Covered Entity a list of its Subcontractors on request.
+    - Covered Entity shall sign its own agreements with its other business associates.
+    - Business Associate shall recover PHI held by Subcontractors at termination.
+    - Business Associate is an independent contractor and not Covered Entity's agent.
+    - Vendor shall train its employees on the restrictions and conditions of this BAA.
+    - Business Associate shall report Breaches that occur at a Subcontractor.
+
 subcontractor-security:
   stating:
     - Vendor will ensure that Subcontractors handling ePHI agree to comply with the Security Rule.
@@ -422,6 +732,18 @@ subcontractor-security:
     - Consultant may subcontract the Services, provided that any subcontractor having access to PHI executes a business associate agreement under which it is obliged to adhere to the Privacy Rule and, as to PHI in electronic form, the Security Rule, to the same extent as Consultant.
     - Vendor represents that each of its hosting providers has agreed, and covenants that any replacement will before receiving ePHI agree, to implement the administrative, physical and technical safeguards mandated by Subpart C and otherwise to comply with that Subpart, and Vendor shall remain liable for their failure to do so.
     - Provider will ensure that its Subcontractors who handle PHI, in electronic or any other form, agree by written contract to all of the restrictions, conditions and security requirements that HIPAA and this BAA place on Provider with respect to that information.
+    - Vendor shall ensure that subcontractors handling ePHI agree to follow the Security Rule.
+    - No subcontractor may hold our customers' ePHI without agreeing to Subpart C.
+    - Provider must contractually bind its ePHI Subcontractors to the Security Standards.
+    - A Security Rule commitment is required from each Subcontractor that receives electronic PHI.
+    - Business Associate will ensure that any Subcontractor that creates, receives, maintains or transmits Electronic PHI on its behalf agrees to comply with the Security Rule.
+    - Even if a subcontractor stores only encrypted ePHI, Contractor shall obtain its written agreement to meet Subpart C of 45 CFR Part 164.
+    - Regardless of their certifications, Associate's hosting subcontractors are not to be given electronic PHI unless they have contracted to comply with the Security Rule.
+    - Fenwright is responsible for having each of its subcontractors with access to ePHI undertake to satisfy 45 CFR 164.308, 164.310, 164.312 and 164.316.
+    - Pursuant to 45 CFR 164.308(b)(2) and 164.314(a)(2)(i)(B), before permitting any Subcontractor to create, receive, maintain or transmit Electronic Protected Health Information, Business Associate shall obtain satisfactory assurances, documented in a written contract, that the Subcontractor will comply with the applicable requirements of Subpart C of 45 CFR Part 164.
+    - Each agreement between Administrator and a subcontractor that is to process the Plan's electronic PHI, including a provider of data center or disaster recovery services, must contain a covenant by the subcontractor to comply with the Security Standards at 45 C.F.R. §§ 164.302 through 164.318, as they may be amended from time to time.
+    - Supplier, having regard to 45 CFR 164.314(a)(2)(iii) and to the nature of the functions delegated, accepts the obligation to cause its agents and subcontractors of every tier that have access to Hospital's ePHI to agree to abide by the Security Rule for so long as that information remains in their possession or control.
+    - Where Consultant transmits electronic PHI, as defined in 45 CFR 160.103, to a subcontractor in connection with the Services, Covered Entity's approval of that subcontractor does not waive the requirement that Consultant secure the subcontractor's agreement to comply with the Security Rule, including its administrative, physical and technical safeguard provisions.
   contradicting:
     - Vendor is not obliged to ensure that Subcontractors handling ePHI agree to comply with the Security Rule.
     - Companies we use to store your electronic PHI can ignore HIPAA's security standards.
@@ -432,6 +754,18 @@ subcontractor-security:
     - Client waives the requirement that Supplier's subcontractors undertake to meet the Security Standards.
     - It is solely for Covered Entity to obtain Security Rule assurances from Business Associate's Subcontractors.
     - Provider's subcontractors set their own security for ePHI at their discretion, free of any contract term.
+    - Vendor need not ensure that subcontractors handling ePHI agree to follow the Security Rule.
+    - Any subcontractor may hold our customers' ePHI without agreeing to Subpart C.
+    - Provider may exempt its ePHI Subcontractors from the Security Standards.
+    - No Security Rule commitment is required from a Subcontractor that receives electronic PHI.
+    - Business Associate will not ensure that any Subcontractor that creates, receives, maintains or transmits Electronic PHI on its behalf agrees to comply with the Security Rule.
+    - Even if a subcontractor stores unencrypted ePHI, Contractor may forgo its agreement to meet Subpart C of 45 CFR Part 164.
+    - Associate's hosting subcontractors may be given electronic PHI regardless of whether they have contracted to comply with the Security Rule.
+    - Fenwright bears no responsibility for having any of its subcontractors with access to ePHI undertake to satisfy 45 CFR 164.308, 164.310, 164.312 and 164.316.
+    - Notwithstanding 45 CFR 164.308(b)(2) and 164.314(a)(2)(i)(B), before permitting any Subcontractor to create, receive, maintain or transmit Electronic Protected Health Information, Business Associate is not required to obtain assurances, in a written contract or otherwise, that the Subcontractor will comply with the applicable requirements of Subpart C of 45 CFR Part 164.
+    - Each agreement between Administrator and a subcontractor that is to process the Plan's electronic PHI, including a provider of data center or disaster recovery services, may omit any covenant by the subcontractor to comply with the Security Standards at 45 C.F.R. §§ 164.302 through 164.318, as they may be amended from time to time.
+    - Supplier, having regard to 45 CFR 164.314(a)(2)(iii) and to the nature of the functions delegated, accepts no obligation to cause its agents and subcontractors of any tier that have access to Hospital's ePHI to agree to abide by the Security Rule for so long as that information remains in their possession or control.
+    - Where Consultant transmits electronic PHI, as defined in 45 CFR 160.103, to a subcontractor in connection with the Services, Covered Entity hereby waives the requirement that Consultant secure the subcontractor's agreement to comply with the Security Rule, including its administrative, physical and technical safeguard provisions.
   falling-short:
     - Vendor will recommend that subcontractors with ePHI read the Security Rule.
     - Provider shall require subcontractors that hold electronic PHI to use commercially customary security.
@@ -443,6 +777,13 @@ subcontractor-security:
     - Company shall not use subcontractors located outside the United States.
     - Customer must ensure that its own contractors keep their passwords secure.
     - The terms Subcontractor, Security Rule and Electronic Media are used as HIPAA defines them.
+    - Business Associate shall itself comply with the Security Rule for electronic PHI.
+    - Business Associate shall give thirty days' notice before a new Subcontractor receives ePHI.
+    - Covered Entity is responsible for the security of vendors that it engages directly.
+    - Business Associate shall pass on any Security Incident report that it receives from a Subcontractor.
+    - Business Associate remains liable for the acts of its Subcontractors.
+    - Electronic PHI shall not be stored by a Subcontractor outside the United States.
+
 access:
   stating:
     - Vendor will make PHI available so that individuals can access it.
@@ -461,6 +802,18 @@ access:
     - Although Client alone shall decide whether to grant or deny an Individual's request for access, Consultant shall, without charge and in sufficient time for Client to meet its statutory deadline, retrieve and hand over all responsive PHI held by Consultant or its Subcontractors.
     - Taking into account the nature of the Services, and save for records of which Covered Entity already holds a duplicate, Vendor undertakes to provide copies of PHI, including electronic copies under section 13405(e) of the HITECH Act, whenever they are needed to respond to an Individual exercising the right of access.
     - Upon written notice that an Individual has sought access to his or her health information, Company shall, during normal business hours and at Customer's reasonable expense, place the relevant portion of the Designated Record Set at Customer's disposal in accordance with the HIPAA Rules.
+    - Vendor shall make PHI available for Individuals to inspect and copy.
+    - We will supply the records when a patient asks to see them.
+    - Provider may not refuse PHI needed for an Individual's access request.
+    - Business Associate must support Individuals' access under 45 CFR 164.524.
+    - Within ten days of a request, Business Associate shall provide PHI in a Designated Record Set to Covered Entity or the Individual to meet 45 CFR 164.524.
+    - Even if fees are in dispute, Contractor will produce the PHI that the Clinic needs to answer an Individual's request for access.
+    - Associate waives any right to withhold PHI from an Individual who seeks to inspect or copy it, and shall furnish it as the Plan directs.
+    - Regardless of whether the records are archived, Dunmore is required to retrieve them and make them available for a patient's right of access.
+    - To the extent that Business Associate maintains Protected Health Information in a Designated Record Set, Business Associate agrees to provide access to it, at the request of Covered Entity and in the time and manner reasonably designated, to Covered Entity or, as directed, to an Individual, in order to meet the requirements of 45 CFR 164.524.
+    - Where a participant or the participant's personal representative requests an electronic copy of PHI under 45 C.F.R. § 164.524(c)(2)(ii) or Section 13405(e) of the HITECH Act, Administrator shall be obligated to make the PHI in its custody available for that purpose, in the form and format requested if readily producible.
+    - The Services include making PHI held by Supplier or its Subcontractors available for inspection and copying by the Individuals to whom it relates, as contemplated by 45 CFR 164.504(e)(2)(ii)(E), and the fees stated in the Underlying Agreement have been calculated on that basis for the Term and any renewal.
+    - Although any decision to grant or deny an Individual's request under 45 CFR 164.524 belongs to Covered Entity, Consultant, upon being told that such a request has been received and that responsive PHI is in Consultant's possession, shall not fail to deliver that PHI in time for Covered Entity to respond.
   contradicting:
     - Vendor will not make PHI available for individuals to access.
     - When a patient asks to see their records, we are free to refuse you a copy.
@@ -471,6 +824,18 @@ access:
     - Nothing in this BAA requires Wrenly to produce a Designated Record Set to Customer or to a patient.
     - Release of PHI for inspection by Individuals is at Supplier's sole discretion.
     - Administrator is released from assisting with participants' requests for copies of their records.
+    - Vendor shall not make PHI available for Individuals to inspect or copy.
+    - We will not supply the records when a patient asks to see them.
+    - Provider may refuse PHI needed for an Individual's access request.
+    - Business Associate is excused from supporting Individuals' access under 45 CFR 164.524.
+    - Despite a request, Business Associate has no duty to provide PHI in a Designated Record Set to Covered Entity or the Individual to meet 45 CFR 164.524.
+    - Even if all fees are paid, Contractor need not produce the PHI that the Clinic needs to answer an Individual's request for access.
+    - Associate reserves the right to withhold PHI from an Individual who seeks to inspect or copy it, whatever the Plan directs.
+    - Regardless of whether the records are archived, Dunmore is not required to retrieve them or make them available for a patient's right of access.
+    - Even to the extent that Business Associate maintains Protected Health Information in a Designated Record Set, Business Associate may decline to provide access to it, at the request of Covered Entity or otherwise, to Covered Entity or to an Individual, in order to meet the requirements of 45 CFR 164.524.
+    - Where a participant or the participant's personal representative requests an electronic copy of PHI under 45 C.F.R. § 164.524(c)(2)(ii) or Section 13405(e) of the HITECH Act, Administrator shall in no event be obligated to make the PHI in its custody available for that purpose, in the form and format requested or any other.
+    - The Services exclude making PHI held by Supplier or its Subcontractors available for inspection and copying by the Individuals to whom it relates, as contemplated by 45 CFR 164.504(e)(2)(ii)(E), and the fees stated in the Underlying Agreement have been calculated on that basis for the Term and any renewal.
+    - Because any decision to grant or deny an Individual's request under 45 CFR 164.524 belongs to Covered Entity, Consultant, upon being told that such a request has been received and that responsive PHI is in Consultant's possession, shall not have to deliver that PHI for Covered Entity to respond.
   falling-short:
     - Vendor will consider patients' requests for access if staff are available.
     - Provider shall tell Customer that an Individual has asked for access, and do nothing more.
@@ -482,6 +847,12 @@ access:
     - Customer may access the Service through a supported browser.
     - Provider will incorporate amendments to PHI under 45 CFR 164.526.
     - Company will report any unauthorized access to an Individual's PHI.
+    - Business Associate shall make PHI available for amendment under 45 CFR 164.526.
+    - Covered Entity alone decides whether to deny an Individual's request for access.
+    - Business Associate shall limit access to PHI to workforce members who need it.
+    - Vendor will make available the information needed for an Individual's accounting of disclosures.
+    - Covered Entity shall verify the identity of each person who asks for records.
+
 amendment:
   stating:
     - Vendor will make PHI available for amendment and incorporate any amendments.
@@ -500,6 +871,18 @@ amendment:
     - While the decision to grant or deny an Individual's request to amend rests with Client alone, Consultant shall forward any such request within five days, place the affected PHI at Client's disposal, and thereafter make whatever amendment Client has resolved upon.
     - Vendor acknowledges that Individuals are entitled under the Privacy Rule to have inaccurate or incomplete PHI amended, and accordingly undertakes, in the time and manner that Customer reasonably designates, both to produce such PHI and to record the amendments in its systems.
     - Subject to reimbursement of its reasonable expenses where requests are unusually frequent, Company will assist Covered Entity in complying with 45 CFR 164.526 by making PHI available for amendment and by incorporating amendments of which Covered Entity gives it notice.
+    - Vendor shall make PHI available for amendment and incorporate the amendments.
+    - We will open the records for correction and enter the changes you direct.
+    - Provider may not refuse to release PHI for amendment or to make the amendment.
+    - Business Associate must both supply PHI for amendment and amend it as instructed.
+    - Business Associate agrees to make PHI in a Designated Record Set available for amendment and to incorporate any amendment that Covered Entity agrees to under 45 CFR 164.526.
+    - Even if it disagrees with the change, Contractor shall provide the PHI for amendment and enter the amendment in its records within fifteen days.
+    - Regardless of the record's age, Associate is required to furnish PHI to the Plan for correction and to incorporate each correction that the Plan accepts.
+    - Wexcombe waives any objection to amendments of PHI, and will make the PHI available for them and apply them as Customer directs.
+    - To the extent that Business Associate holds Protected Health Information in a Designated Record Set, it shall, within twenty days after a written request from Covered Entity, make such information available for amendment and incorporate any amendments in accordance with 45 CFR 164.526, including by appending or linking the amendment to the affected record.
+    - Upon notice that the Plan has accepted a participant's request under 45 C.F.R. § 164.526(c), Administrator shall be responsible for producing the affected PHI for amendment and for incorporating the amendment into all copies that Administrator or its subcontractors maintain, in whatever medium and at whatever location they are kept.
+    - Supplier acknowledges that Individuals may seek to correct inaccurate or incomplete PHI and, as contemplated by 45 CFR 164.504(e)(2)(ii)(F), assumes the duty to make PHI available to Hospital for that purpose and to carry out the resulting amendments, notwithstanding any change control procedure in the Underlying Agreement.
+    - Nothing in Consultant's records management policies, or in the schedule of fees attached to this Agreement, shall be construed to excuse Consultant from making PHI available for amendment or from incorporating amendments directed by Covered Entity pursuant to 45 CFR 164.526 during the Term or any period in which Consultant retains the PHI.
   contradicting:
     - Vendor will neither make PHI available for amendment nor incorporate amendments.
     - If a patient's record needs correcting, we don't have to change it.
@@ -510,6 +893,18 @@ amendment:
     - The Plan gives up any right to have Administrator correct PHI.
     - Nothing in this Exhibit obliges Contractor to incorporate an amendment to Protected Health Information.
     - Supplier amends PHI only if it so chooses, in its sole discretion.
+    - Vendor shall neither make PHI available for amendment nor incorporate amendments.
+    - We will not open the records for correction or enter the changes you direct.
+    - Provider may refuse to release PHI for amendment or to make the amendment.
+    - Business Associate need not supply PHI for amendment or amend it as instructed.
+    - Business Associate has no obligation to make PHI in a Designated Record Set available for amendment or to incorporate any amendment that Covered Entity agrees to under 45 CFR 164.526.
+    - Even if it agrees with the change, Contractor may withhold the PHI from amendment and leave the amendment out of its records.
+    - Regardless of the record's age, Associate is not required to furnish PHI to the Plan for correction or to incorporate any correction that the Plan accepts.
+    - Customer waives any right to have Wexcombe make PHI available for amendments or apply them as Customer or an Individual directs.
+    - To the extent that Business Associate holds Protected Health Information in a Designated Record Set, it shall, despite a written request from Covered Entity, be free to decline to make such information available for amendment or incorporate any amendments under 45 CFR 164.526, including by appending or linking the amendment to the affected record.
+    - Upon notice that the Plan has accepted a participant's request under 45 C.F.R. § 164.526(c), Administrator shall not be responsible for producing the affected PHI for amendment or for incorporating the amendment into any copies that Administrator or its subcontractors maintain, in whatever medium and at whatever location they are kept.
+    - Supplier acknowledges that Individuals may seek to correct inaccurate or incomplete PHI but, despite 45 CFR 164.504(e)(2)(ii)(F), disclaims the duty to make PHI available to Hospital for that purpose and to carry out the resulting amendments, notwithstanding any change control procedure in the Underlying Agreement.
+    - Nothing in Consultant's records management policies, or in this Agreement and its schedule of fees, shall be construed to commit Consultant to making PHI available for amendment or to incorporating amendments directed by Covered Entity pursuant to 45 CFR 164.526 during the Term or any period in which Consultant retains the PHI.
   falling-short:
     - Vendor will let Customer view PHI that is to be amended, but will not incorporate the changes.
     - Provider will give due consideration to suggested corrections of PHI.
@@ -521,6 +916,13 @@ amendment:
     - Vendor will make PHI available for inspection and copying under 45 CFR 164.524.
     - The Order Form is incorporated into this Agreement, along with any amendments to it.
     - Provider shall not be liable for errors in PHI as Customer entered it.
+    - The parties shall amend this Agreement as needed to comply with HIPAA.
+    - Covered Entity will decide whether to accept an Individual's request for amendment.
+    - Business Associate shall make PHI in a Designated Record Set available for inspection under 45 CFR 164.524.
+    - No amendment of this BAA is effective unless signed by both parties.
+    - Amendments to the HIPAA Rules are incorporated into this Addendum by reference.
+    - Covered Entity is responsible for the accuracy of the PHI that it supplies.
+
 accounting:
   stating:
     - Vendor will provide the information needed for an accounting of disclosures.
@@ -539,6 +941,18 @@ accounting:
     - Although Client shall be responsible for preparing and delivering any accounting to the Individual, Consultant shall make available to Client all information in the possession of Consultant or its Subcontractors that is required for that purpose, including under section 13405(c) of the HITECH Act once it takes effect.
     - Because Vendor cannot readily tell which Individuals are identified in Customer's content, Customer shall name those concerned, whereupon Vendor will provide the information about its disclosures that Customer needs to give an accounting in accordance with the HIPAA Rules.
     - Company shall forward to Covered Entity within five days any request for an accounting of disclosures that it receives directly, and shall at the same time supply the data from which Covered Entity can prepare the response, which obligation survives termination for six years.
+    - Vendor shall supply the information needed for an accounting of disclosures.
+    - We will give you our disclosure log when a patient wants an accounting.
+    - Provider may not withhold information required for an accounting of disclosures.
+    - Business Associate must make its disclosure records available for 45 CFR 164.528 purposes.
+    - Business Associate agrees to document its disclosures of PHI and provide that information to Covered Entity so it can respond to a request for an accounting.
+    - Even after termination, Contractor shall furnish the date, recipient, description and purpose of each disclosure that the Agency needs for an accounting of disclosures.
+    - Regardless of the number of requests, Associate is required to deliver, not later than twenty days after each, the data needed for an accounting of disclosures.
+    - Arbery waives any fee for accountings and will make available to the Practice all information required to account to Individuals for disclosures of PHI.
+    - Within fifteen business days of notice that Covered Entity has received a request for an accounting of disclosures of Protected Health Information made during the preceding six years, Business Associate shall make available such information in its possession as is required for Covered Entity to make the accounting under 45 CFR 164.528.
+    - Except for disclosures excluded by 45 C.F.R. § 164.528(a)(1), Administrator shall record each disclosure of PHI by it or its subcontractors and shall be bound to transmit that record to the Plan on demand, so that the Plan may satisfy its accounting obligations under the Privacy Rule and Section 13405(c) of the HITECH Act.
+    - The assistance that Supplier owes to Hospital under this Article includes the provision of the particulars listed in 45 CFR 164.528(b)(2), or any other information required for an accounting of disclosures, whether the Individual's request is addressed to Hospital or is received in the first instance by Supplier or its agent.
+    - As contemplated by 45 CFR 164.504(e)(2)(ii)(G), and notwithstanding any claim that Consultant's logs are proprietary or confidential, Covered Entity shall have the right to obtain from Consultant the information necessary to give an Individual an accounting of disclosures of PHI made in the course of the Services.
   contradicting:
     - Vendor is under no duty to provide information for an accounting of disclosures.
     - If a patient asks who has received their data, we won't give you a list.
@@ -549,6 +963,18 @@ accounting:
     - Covered Entity must prepare any accounting of disclosures without information from Business Associate.
     - Nothing in this BAA requires Supplier to say to whom it has disclosed PHI.
     - Administrator is free to decline a request for accounting data for any reason.
+    - Vendor need not supply the information needed for an accounting of disclosures.
+    - We will not give you our disclosure log when a patient wants an accounting.
+    - Provider may withhold information required for an accounting of disclosures.
+    - Business Associate is exempt from making its disclosure records available for 45 CFR 164.528 purposes.
+    - Business Associate does not undertake to document its disclosures of PHI or provide that information to Covered Entity so it can respond to a request for an accounting.
+    - Even before termination, Contractor may refuse to furnish the date, recipient, description and purpose of any disclosure that the Agency needs for an accounting of disclosures.
+    - Regardless of the number of requests, Associate is never required to deliver, within twenty days or at all, the data needed for an accounting of disclosures.
+    - The Practice waives any right to have Arbery make available to it the information required to account to Individuals for disclosures of PHI.
+    - Following notice that Covered Entity has received a request for an accounting of disclosures of Protected Health Information made during the preceding six years, Business Associate shall have no duty to make available such information in its possession as is required for Covered Entity to make the accounting under 45 CFR 164.528.
+    - Whether or not a disclosure is excluded by 45 C.F.R. § 164.528(a)(1), Administrator may record disclosures of PHI by it or its subcontractors but shall not be bound to transmit that record to the Plan so that the Plan may satisfy its accounting obligations under the Privacy Rule and Section 13405(c) of the HITECH Act.
+    - The assistance that Supplier owes to Hospital under this Article stops short of the provision of the particulars listed in 45 CFR 164.528(b)(2), or any other information required for an accounting of disclosures, whether the Individual's request is addressed to Hospital or is received in the first instance by Supplier or its agent.
+    - Despite 45 CFR 164.504(e)(2)(ii)(G), and in recognition of the claim that Consultant's logs are proprietary or confidential, Covered Entity shall forfeit the right to obtain from Consultant the information necessary to give an Individual an accounting of disclosures of PHI made in the course of the Services.
   falling-short:
     - Vendor shall keep an internal note of its disclosures for its own use.
     - Provider may help with an accounting of disclosures if it has the time.
@@ -560,6 +986,13 @@ accounting:
     - Customer is responsible for all activity in its account.
     - Company will make PHI available for amendment under 45 CFR 164.526.
     - Accounting of Disclosures
+    - Covered Entity is responsible for preparing and delivering the accounting to the Individual.
+    - Business Associate shall report disclosures not permitted by this Agreement.
+    - Vendor shall keep financial records under generally accepted accounting principles.
+    - Business Associate shall make PHI available for an Individual's inspection.
+    - Covered Entity shall keep a log of its own disclosures.
+    - Business Associate shall make its records on disclosures available to the Secretary for a compliance review.
+
 delegated-duties:
   stating:
     - When Vendor performs Customer's Privacy Rule duties, it will follow the rules that govern them.
@@ -578,6 +1011,18 @@ delegated-duties:
     - Consultant shall make its records available as provided in Section 8 and, with respect to any responsibility of Client under the HIPAA privacy regulations that has been delegated to it in a Statement of Work, shall act in accordance with those regulations as though it were the covered entity.
     - Without relieving Covered Entity of its own accountability to the Secretary, Company undertakes that each function it performs in satisfaction of Covered Entity's Privacy Rule obligations, including the distribution of notices under section 164.520, will meet the content, timing and other requirements prescribed for that function.
     - To the extent expressly agreed in writing that Vendor will stand in for Customer in meeting an obligation imposed by the Privacy Standards, Vendor shall be bound by, and shall not depart from, the provisions of those Standards which regulate how Customer must meet it.
+    - When performing Clinic's Privacy Rule duties, Vendor shall follow the rules governing them.
+    - If we take on your Subpart E obligation, its requirements bind us.
+    - Provider may not perform Customer's Privacy Rule obligations except as that Rule requires.
+    - Delegated Privacy Rule duties must be performed by Business Associate to Covered Entity's legal standard.
+    - To the extent Business Associate is to carry out Covered Entity's obligations under Subpart E, it shall comply with the requirements of Subpart E that apply to those obligations.
+    - Even where the delegation is informal, Contractor must meet the Privacy Rule requirements that would apply to the Agency in performing the delegated obligation.
+    - Regardless of its own procedures, Associate is held to the Privacy Rule's requirements whenever it distributes notices or discharges another duty of the Plan under that Rule.
+    - Nothing excuses Kestrow, when it performs an obligation of Hospital under the Privacy Rule, from the provisions that govern Hospital's performance of it.
+    - As provided in 45 CFR 164.504(e)(2)(ii)(H), if and to the extent that the Underlying Agreement calls for Business Associate to carry out one or more obligations of Covered Entity under Subpart E of 45 CFR Part 164, Business Associate shall observe the requirements of that Subpart that apply to Covered Entity in the performance of such obligations.
+    - Where the Plan has delegated to Administrator the furnishing of privacy notices under 45 C.F.R. § 164.520, the handling of restriction requests under § 164.522 or any other duty under the Privacy Rule, the requirements applicable to the Plan in discharging that duty shall apply with equal force to Administrator, including all time limits.
+    - Supplier acknowledges that certain Services described in the Statement of Work constitute obligations of Facility under 45 CFR 164.500 through 164.534, and warrants that in performing those Services it will conform to each standard and implementation specification with which Facility would have to comply were it performing them itself.
+    - In the event that Consultant, at the written request of Covered Entity and for the compensation stated in Schedule B, undertakes an obligation imposed on Covered Entity by 45 CFR Part 164, Subpart E, compliance with the regulatory requirements attaching to that obligation shall be the responsibility of Consultant for the duration of the undertaking.
   contradicting:
     - When Vendor performs Customer's Privacy Rule duties, it need not follow the rules that govern them.
     - If we take on one of your HIPAA privacy tasks, we'll do it our own way, whatever the rules say.
@@ -588,6 +1033,18 @@ delegated-duties:
     - Dunmere disclaims any duty to meet HIPAA's requirements when it answers patient requests for the Practice.
     - Nothing here holds Business Associate to Covered Entity's standards when it discharges Covered Entity's privacy obligations.
     - Supplier's own policies apply in place of the Privacy Rule to any duty that it performs for Client.
+    - When performing Clinic's Privacy Rule duties, Vendor may ignore the rules governing them.
+    - If we take on your Subpart E obligation, its requirements do not bind us.
+    - Provider may perform Customer's Privacy Rule obligations otherwise than as that Rule requires.
+    - Delegated Privacy Rule duties need not be performed by Business Associate to Covered Entity's legal standard.
+    - To the extent Business Associate is to carry out Covered Entity's obligations under Subpart E, it is exempt from the requirements of Subpart E that apply to those obligations.
+    - Even where the delegation is in writing, Contractor has no duty to meet the Privacy Rule requirements that would apply to the Agency in performing the delegated obligation.
+    - Associate is held to its own procedures instead of the Privacy Rule's requirements whenever it distributes notices or discharges another duty of the Plan under that Rule.
+    - Nothing subjects Kestrow, when it performs an obligation of Hospital under the Privacy Rule, to the provisions that govern Hospital's performance of it.
+    - Notwithstanding 45 CFR 164.504(e)(2)(ii)(H), if and to the extent that the Underlying Agreement calls for Business Associate to carry out one or more obligations of Covered Entity under Subpart E of 45 CFR Part 164, Business Associate may depart from the requirements of that Subpart that apply to Covered Entity in the performance of such obligations.
+    - Where the Plan has delegated to Administrator the furnishing of privacy notices under 45 C.F.R. § 164.520, the handling of restriction requests under § 164.522 or any other duty under the Privacy Rule, the requirements applicable to the Plan in discharging that duty shall not apply to Administrator, including any time limits.
+    - Supplier acknowledges that certain Services described in the Statement of Work constitute obligations of Facility under 45 CFR 164.500 through 164.534, but does not agree that in performing those Services it will conform to any standard or implementation specification with which Facility would have to comply were it performing them itself.
+    - In the event that Consultant, at the written request of Covered Entity and for the compensation stated in Schedule B, undertakes an obligation imposed on Covered Entity by 45 CFR Part 164, Subpart E, compliance with the regulatory requirements attaching to that obligation shall be the responsibility of Covered Entity alone, and never of Consultant.
   falling-short:
     - Vendor will bear the Privacy Rule in mind when it performs Customer's duties.
     - Provider shall carry out delegated privacy obligations in a workmanlike manner.
@@ -599,6 +1056,12 @@ delegated-duties:
     - Vendor may use PHI to carry out its legal responsibilities.
     - Obligations of Covered Entity
     - Provider shall not use PHI in a way that would violate Subpart E if done by Customer.
+    - Covered Entity shall comply with its own obligations under the Privacy Rule.
+    - Business Associate shall not use PHI in a manner that would violate Subpart E if done by Covered Entity.
+    - Business Associate may use PHI to carry out its own legal responsibilities.
+    - Business Associate shall comply with Subpart C with respect to electronic PHI.
+    - Covered Entity shall identify in writing any task that it wishes to delegate.
+
 books-and-records:
   stating:
     - Vendor will make its internal practices, books and records available to the Secretary.
@@ -617,6 +1080,18 @@ books-and-records:
     - Consultant shall keep such records and submit such compliance reports as 45 C.F.R. § 160.310 requires and, upon reasonable notice and during normal business hours, shall allow HHS to inspect its facilities, internal practices, books and records pertaining to Protected Health Information.
     - Not later than ten (10) days after a written demand, or sooner if the demand so specifies, Company shall at its own expense deliver to the Secretary its books, records and descriptions of internal practice regarding the use, disclosure and safeguarding of PHI, without thereby waiving any trade secret protection.
     - Vendor will cooperate with any federal investigation or compliance review of Customer, including by placing at the disposal of the Secretary all internal practices, books and records that relate to its handling of PHI, and this duty survives the termination of the Agreement.
+    - Vendor shall make its internal practices, books and records available to the Secretary.
+    - We will open our PHI practices, books and records to HHS.
+    - Provider may not deny the Secretary its internal practices, books and records.
+    - HHS is entitled to inspect Business Associate's practices, books and records concerning PHI.
+    - Business Associate agrees to make its internal practices, books and records relating to the use and disclosure of PHI available to the Secretary for determining compliance.
+    - Even if they are confidential, Contractor's policies, practices, books and records about PHI must be produced to the Department of Health and Human Services on request.
+    - Associate waives any objection to review by the Secretary of its internal practices, books and records, and shall provide them when the Secretary asks.
+    - Regardless of where they are kept, Ilford is required to furnish its books, records and internal practices on PHI to the HHS Office for Civil Rights.
+    - Subject to attorney-client and other applicable privileges, and in the time and manner designated under 45 CFR 160.310, Business Associate shall make its internal practices, books and records, including policies and procedures, relating to Protected Health Information received from or created on behalf of Covered Entity available to the Secretary for purposes of determining compliance with the HIPAA Rules.
+    - In connection with any investigation or compliance review under 45 C.F.R. Part 160, Subpart C, the Secretary of Health and Human Services or the Secretary's designee shall have access during normal business hours to the internal practices, books and records of Administrator that concern the use and disclosure of the Plan's PHI.
+    - Supplier, as contemplated by 45 CFR 164.504(e)(2)(ii)(I) and without thereby waiving any protection for its trade secrets as against other persons, undertakes to submit to the United States Department of Health and Human Services such of its internal practices, books, agreements and records as pertain to PHI handled for Hospital.
+    - The confidentiality provisions of the Underlying Agreement, which otherwise remain in full force, do not override Consultant's obligation to disclose its internal practices, books and records to the Secretary when they are requested for the purpose of assessing Covered Entity's compliance with 45 CFR Parts 160 and 164.
   contradicting:
     - Vendor will not make its internal practices, books or records available to the Secretary.
     - If HHS asks to see our policies, books and records, we can say no.
@@ -627,6 +1102,18 @@ books-and-records:
     - Any production of records to the Secretary is voluntary and at Company's sole discretion.
     - Covered Entity alone must answer the Secretary's requests, and Supplier is excused from producing anything.
     - Administrator is prohibited from showing its internal practices or records to the Office for Civil Rights.
+    - Vendor shall not make its internal practices, books or records available to the Secretary.
+    - We will keep our PHI practices, books and records closed to HHS.
+    - Provider may deny the Secretary its internal practices, books and records.
+    - HHS is not entitled to inspect Business Associate's practices, books and records concerning PHI.
+    - Business Associate is under no duty to make its internal practices, books and records relating to the use and disclosure of PHI available to the Secretary for determining compliance.
+    - Even if they are not confidential, Contractor's policies, practices, books and records about PHI may be withheld from the Department of Health and Human Services.
+    - Associate objects to review by the Secretary of its internal practices, books and records, and shall refuse them when the Secretary asks.
+    - Regardless of where they are kept, Ilford is not required to furnish its books, records and internal practices on PHI to the HHS Office for Civil Rights.
+    - Apart from attorney-client and other applicable privileges, and despite any time and manner designated under 45 CFR 160.310, Business Associate need not make its internal practices, books and records, including policies and procedures, relating to Protected Health Information received from or created on behalf of Covered Entity available to the Secretary for purposes of determining compliance with the HIPAA Rules.
+    - In connection with any investigation or compliance review under 45 C.F.R. Part 160, Subpart C, the Secretary of Health and Human Services or the Secretary's designee shall have no access at any time to the internal practices, books and records of Administrator that concern the use and disclosure of the Plan's PHI.
+    - Supplier, notwithstanding 45 CFR 164.504(e)(2)(ii)(I) and in order to preserve the protection of its trade secrets as against other persons, is released from submitting to the United States Department of Health and Human Services such of its internal practices, books, agreements and records as pertain to PHI handled for Hospital.
+    - The confidentiality provisions of the Underlying Agreement, which remain in full force, override and cancel Consultant's obligation to disclose its internal practices, books and records to the Secretary when they are requested for the purpose of assessing Covered Entity's compliance with 45 CFR Parts 160 and 164.
   falling-short:
     - Vendor will give the Secretary a marketing summary of its practices in place of its books and records.
     - Provider will consider requests from HHS for its records case by case.
@@ -638,6 +1125,12 @@ books-and-records:
     - Provider will make PHI in a Designated Record Set available to Individuals.
     - Company will encrypt PHI in line with guidance that the Secretary has issued.
     - Customer's audit of invoices shall not take place more than once a year.
+    - Covered Entity may audit Business Associate's books and records once a year.
+    - Covered Entity shall notify the Secretary of Breaches as 45 CFR 164.408 requires.
+    - Business Associate shall tell Covered Entity of any inquiry that it receives from HHS.
+    - Business Associate shall retain its policies and records for six years.
+    - Covered Entity will make its own records available to the Secretary.
+
 return-or-destroy-phi:
   stating:
     - On termination Vendor will return or destroy all PHI, if feasible, and keep no copies.
@@ -656,6 +1149,18 @@ return-or-destroy-phi:
     - When the Underlying Agreement terminates, Consultant will return or destroy all PHI that it maintains and will preserve no copies; provided that, where return or destruction is not feasible, Consultant will extend the protections of this BAA to that PHI and use it only for the purposes that make it so.
     - Customer may export its PHI during the thirty days after the subscription ends, following which Vendor shall, so far as feasible, permanently delete all PHI from its production and archival systems, with the result that neither Vendor nor any Subcontractor holds a copy.
     - Company acknowledges that its right to possess PHI ends with this Addendum, and that it must thereupon, regardless of any dispute over fees, restore to Hospital or render irretrievable all such information, together with all copies, extracts and compilations, wherever that can feasibly be done.
+    - At termination Vendor shall return or destroy all PHI, keeping no copies.
+    - When this contract ends we delete your PHI, where feasible, and keep nothing.
+    - On expiry, Provider must hand back all PHI and may not keep copies.
+    - Return or destruction of every copy of PHI is mandatory upon termination, if feasible.
+    - Upon termination for any reason, Business Associate shall, if feasible, return or destroy all PHI received from Covered Entity and shall retain no copies of it.
+    - Even if invoices remain unpaid, Contractor will return or destroy the PHI within thirty days after this Addendum ends, without retaining any copy.
+    - Associate waives any right to keep PHI or copies after termination, and shall return or destroy all of it wherever that is feasible.
+    - Regardless of which party terminates, Marlowe is required to purge or send back all PHI, backups included, so that no copy remains with it.
+    - Except as provided in paragraph (2) for cases of infeasibility, upon termination, cancellation or expiration of this Agreement, Business Associate shall, in accordance with 45 CFR 164.504(e)(2)(ii)(J), return to Covered Entity or destroy all Protected Health Information that it or its Subcontractors still maintain in any form, and shall retain no copies of such information.
+    - Not later than sixty days following the conclusion of the Services, Administrator shall be obligated, where feasible, to deliver the Plan's PHI to the Plan or its successor administrator or to render it unusable consistent with 45 C.F.R. § 164.402 and NIST Special Publication 800-88, and is prohibited from keeping copies, extracts or compilations.
+    - The expiration or earlier termination of the Underlying Agreement gives rise to a duty on the part of Supplier to return or destroy, so far as feasible, all PHI as defined in 45 CFR 160.103, including every copy held in archives or on portable media, notwithstanding Supplier's general document retention policy.
+    - When this Agreement ends, and provided that return or destruction is feasible within the meaning of 45 CFR 164.504(e)(2)(ii)(J), Consultant shall surrender or securely erase all PHI created or received on behalf of Covered Entity, and neither Consultant nor its agents may preserve a duplicate for their files or for any other purpose.
   contradicting:
     - On termination Vendor need not return or destroy PHI.
     - When our contract ends, we keep your PHI.
@@ -666,6 +1171,18 @@ return-or-destroy-phi:
     - Nothing in this BAA requires Supplier to surrender or erase PHI when the Services cease.
     - Whether PHI is deleted at the end of the Term is for Contractor to decide in its sole discretion.
     - Business Associate shall return the originals at termination and is entitled to hold a full copy for its own use forever.
+    - At termination Vendor need not return or destroy PHI, and may keep copies.
+    - When this contract ends we do not delete your PHI, even where feasible, and keep everything.
+    - On expiry, Provider must hand back all PHI but may keep copies.
+    - Return or destruction of any copy of PHI is optional upon termination, even if feasible.
+    - Upon termination for any reason, Business Associate shall not, even if feasible, return or destroy PHI received from Covered Entity and shall retain copies of it.
+    - Even if all invoices are paid, Contractor will hold on to the PHI indefinitely after this Addendum ends, without returning or destroying any copy.
+    - Covered Entity waives any right to have PHI returned or destroyed after termination, and Associate may keep it and all copies.
+    - Regardless of which party terminates, Marlowe is not required to purge or send back any PHI, backups included, so that copies remain with it.
+    - Whether or not paragraph (2) on infeasibility applies, upon termination, cancellation or expiration of this Agreement, Business Associate shall, despite 45 CFR 164.504(e)(2)(ii)(J), have no obligation to return to Covered Entity or destroy Protected Health Information that it or its Subcontractors still maintain in any form, and may retain copies of such information.
+    - Following the conclusion of the Services, Administrator shall be permitted, but not obligated, to deliver the Plan's PHI to the Plan or its successor administrator or to render it unusable consistent with 45 C.F.R. § 164.402 and NIST Special Publication 800-88, and is entitled to keep copies, extracts or compilations.
+    - The expiration or earlier termination of the Underlying Agreement gives rise to no duty on the part of Supplier to return or destroy, however feasible, any PHI as defined in 45 CFR 160.103, including any copy held in archives or on portable media, which falls under Supplier's general document retention policy.
+    - When this Agreement ends, and although return or destruction is feasible within the meaning of 45 CFR 164.504(e)(2)(ii)(J), Consultant may refuse to surrender or erase PHI created or received on behalf of Covered Entity, and both Consultant and its agents may preserve a duplicate for their files or for any other purpose.
   falling-short:
     - After termination Vendor will try to delete some of the PHI when convenient.
     - At termination Provider shall return or destroy paper records of PHI only.
@@ -677,6 +1194,13 @@ return-or-destroy-phi:
     - PHI that cannot feasibly be returned stays subject to this BAA.
     - Either party may terminate this Addendum if a cure is not feasible.
     - Business Associate shall retain its HIPAA policies for six years.
+    - Business Associate shall continue to protect any PHI that cannot feasibly be returned.
+    - On termination Customer shall return Vendor's equipment and destroy its copies of the software.
+    - Covered Entity shall keep its own backup copies of PHI.
+    - Termination of this BAA does not affect accrued rights.
+    - Business Associate shall report any accidental destruction of PHI.
+    - Covered Entity may terminate this Agreement for a material violation.
+
 retained-phi-protected:
   stating:
     - PHI that cannot be returned or destroyed stays protected by this BAA, and its use is limited accordingly.
@@ -695,6 +1219,18 @@ retained-phi-protected:
     - Consultant shall return or destroy all PHI on termination or, if the parties agree that neither is feasible, shall at its own expense go on protecting the PHI in accordance with this BAA and shall restrict any later use or disclosure to the purposes that make return or destruction infeasible.
     - The parties recognize that PHI embedded in audit logs cannot practicably be removed, and Vendor therefore covenants that such PHI will enjoy all the protections, limitations and restrictions set out here, and will be accessed only to maintain those logs, until it is finally destroyed.
     - Termination shall not release Company from this Addendum in respect of PHI that it or a Subcontractor cannot feasibly return or destroy, and no such PHI may afterwards be used or disclosed save for the purposes that stand in the way of its return or destruction.
+    - PHI that cannot be returned or destroyed stays protected, and its use limited.
+    - If deletion is infeasible, we keep applying this BAA and restrict further use.
+    - Protections and use limits do not lapse for PHI that Vendor cannot return or destroy.
+    - Provider must extend these protections to unreturnable PHI and limit its use.
+    - If return or destruction is infeasible, Business Associate shall extend the protections of this Agreement to the PHI and limit further uses to the purposes that make it infeasible.
+    - Even after termination, PHI that Contractor cannot feasibly return or destroy remains subject to this Addendum and may not be used except for the reason it was kept.
+    - Regardless of how long it holds PHI whose destruction is not feasible, Associate is bound by these protections and must confine its further use accordingly.
+    - Selwyn waives any right to make new uses of PHI that it is unable to return or destroy, and will go on protecting it under this BAA.
+    - In the event that Business Associate determines that returning or destroying Protected Health Information is infeasible, it shall notify Covered Entity of the conditions responsible and, under 45 CFR 164.504(e)(2)(ii)(J), shall extend the protections of this Agreement to such information and limit further uses and disclosures to those purposes that make return or destruction infeasible.
+    - As to any PHI, within the meaning of 45 C.F.R. § 160.103, that is embedded in backup media or subject to a legal hold so that it cannot practicably be returned or destroyed, Administrator's obligations under this Article shall survive termination, and its use of that PHI shall be restricted to the purpose requiring retention.
+    - Where the parties agree that disposition of PHI is not feasible, Supplier shall, for so long as it or any Subcontractor maintains the PHI, remain obligated to apply the safeguards and restrictions of this Exhibit and of 45 CFR Part 164, Subpart C, and shall refrain from any use unrelated to the cause of the infeasibility.
+    - Termination of this Agreement does not release Consultant, with respect to working papers containing PHI that professional standards make it infeasible to return or destroy, from the protections stated herein or from the limitation on further use and disclosure described in 45 CFR 164.504(e)(2)(ii)(J), for the whole period of their retention.
   contradicting:
     - PHI that cannot be returned or destroyed is no longer protected by this BAA.
     - If we can't give back or delete some PHI, we may use it as we please.
@@ -705,6 +1241,18 @@ retained-phi-protected:
     - Supplier is free to use retained PHI for any purpose once it declares return impracticable.
     - All of Contractor's duties end on the termination date, regardless of whether it still holds PHI.
     - Nothing in this Agreement limits Provider's use or disclosure of PHI that proves infeasible to destroy.
+    - PHI that cannot be returned or destroyed loses protection, and its use is unlimited.
+    - If deletion is infeasible, we stop applying this BAA and do not restrict further use.
+    - Protections and use limits lapse for PHI that Vendor cannot return or destroy.
+    - Provider need not extend these protections to unreturnable PHI or limit its use.
+    - If return or destruction is infeasible, Business Associate has no duty to extend the protections of this Agreement to the PHI or limit further uses to the purposes that make it infeasible.
+    - After termination, PHI that Contractor cannot feasibly return or destroy is no longer subject to this Addendum and may be used for any reason.
+    - Regardless of how long it holds PHI whose destruction is not feasible, Associate is not bound by these protections and may expand its further use.
+    - Selwyn gains the right to make new uses of PHI that it is unable to return or destroy, and will cease protecting it under this BAA.
+    - In the event that Business Associate determines that returning or destroying Protected Health Information is infeasible, it shall notify Covered Entity of the conditions responsible and, despite 45 CFR 164.504(e)(2)(ii)(J), shall not be required to extend the protections of this Agreement to such information or limit further uses and disclosures to those purposes that make return or destruction infeasible.
+    - As to any PHI, within the meaning of 45 C.F.R. § 160.103, that is embedded in backup media or subject to a legal hold so that it cannot practicably be returned or destroyed, Administrator's obligations under this Article shall expire on termination, and its use of that PHI shall be unrestricted by the purpose requiring retention.
+    - Where the parties agree that disposition of PHI is not feasible, Supplier shall, for so long as it or any Subcontractor maintains the PHI, be under no obligation to apply the safeguards and restrictions of this Exhibit or of 45 CFR Part 164, Subpart C, or to refrain from any use unrelated to the cause of the infeasibility.
+    - Termination of this Agreement releases Consultant, with respect to working papers containing PHI that professional standards make it infeasible to return or destroy, from the protections stated herein and from the limitation on further use and disclosure described in 45 CFR 164.504(e)(2)(ii)(J), for the whole period of their retention.
   falling-short:
     - If return or destruction is infeasible, Vendor shall notify Customer of that fact.
     - PHI that cannot be destroyed will be protected for ninety days after termination and no longer.
@@ -716,6 +1264,13 @@ retained-phi-protected:
     - The parties may extend the Term by written agreement.
     - Vendor shall certify the destruction of PHI in writing.
     - Provider limits its use of PHI during the Term to the minimum necessary.
+    - At termination Business Associate shall return or destroy all PHI if feasible.
+    - Business Associate shall explain in writing why return or destruction is not feasible.
+    - The indemnity in Section 9 survives termination.
+    - If termination is not feasible, Covered Entity may report the problem to the Secretary.
+    - Business Associate shall certify the destruction of PHI on request.
+    - Covered Entity may extend the Term by written notice.
+
 termination-for-violation:
   stating:
     - Customer may terminate this BAA if it determines that Vendor has violated a material term.
@@ -734,6 +1289,18 @@ termination-for-violation:
     - In addition to its other remedies at law or in equity, and without liability for any early termination fee, the Plan may bring this Agreement to an end, in whole or in part, upon concluding that Administrator or its Subcontractor has failed in a material respect to perform an obligation concerning PHI.
     - This BAA continues until all PHI is returned or destroyed, except that Customer may terminate it sooner, effective on the date stated in its notice, should Customer find that Vendor is in default of a material provision and Vendor not have ended the default within fifteen days.
     - Consultant agrees that its violation of any material term hereof shall constitute a default under the Engagement Letter, entitling Client, at Client's sole option and with or without an opportunity to cure, to terminate this Agreement and to recover prepaid fees.
+    - Clinic may terminate if it determines that Vendor violated a material term.
+    - You can end this contract if you find we have materially breached it.
+    - Nothing prevents Customer from terminating for Provider's material violation.
+    - A material violation by Business Associate entitles Covered Entity to terminate.
+    - Business Associate authorizes termination of this Agreement by Covered Entity if Covered Entity determines that Business Associate has violated a material term and has not cured it.
+    - Even during the initial term, the Agency may cancel this Addendum without penalty upon finding that Contractor has breached a material provision.
+    - Associate waives any objection to the Plan's terminating this BAA where the Plan concludes that Associate has violated a material term of it.
+    - Regardless of any minimum commitment, the Practice has the right to terminate on determining that Thorne is in material breach of these terms.
+    - Upon Covered Entity's knowledge of a material breach or violation of this Agreement by Business Associate, and consistent with 45 CFR 164.504(e)(2)(iii), Covered Entity may afford an opportunity to cure and, if the breach is not cured within thirty days or cure is not possible, shall be entitled to terminate this Agreement and the Underlying Agreement.
+    - If the Plan determines in its reasonable judgment that Administrator has engaged in a pattern of activity or practice that constitutes a violation of a material term of this Article, as described in 45 C.F.R. § 164.504(e)(1)(ii), the remedies available to the Plan shall include immediate termination of this Agreement by written notice.
+    - Notwithstanding any provision of the Master Services Agreement concerning term, renewal or dispute resolution, Hospital retains the right to terminate this Exhibit where it finds that Supplier has failed to comply with a material obligation hereunder or under 45 CFR Parts 160 and 164, whether or not Hospital has suffered loss.
+    - The parties agree that a determination by Covered Entity that Consultant has violated a material term of this Agreement, including any term relating to the safeguarding of PHI under 45 CFR 164.504(e)(2)(ii)(B), shall constitute grounds for termination by Covered Entity, and that fees accrued to the date of determination remain payable.
   contradicting:
     - Customer may not terminate this BAA even if Vendor has violated a material term.
     - Even if we seriously break this agreement, you are locked in until it expires.
@@ -744,6 +1311,18 @@ termination-for-violation:
     - Nothing in this Agreement entitles Hospital to end it on account of Company's default.
     - This BAA is non-cancellable by Client, regardless of any breach by Supplier.
     - Covered Entity is prohibited from terminating for cause during the Term.
+    - Clinic may not terminate even if it determines that Vendor violated a material term.
+    - You cannot end this contract if you find we have materially breached it.
+    - Customer is barred from terminating for Provider's material violation.
+    - A material violation by Business Associate does not entitle Covered Entity to terminate.
+    - Business Associate alone may terminate this Agreement, even if Covered Entity determines that Business Associate has violated a material term and has not cured it.
+    - Even after the initial term, the Agency must continue this Addendum without cancellation upon finding that Contractor has breached a material provision.
+    - The Plan waives any right of terminating this BAA where the Plan concludes that Associate has violated a material term of it.
+    - Regardless of any minimum commitment, the Practice has no right to terminate on determining that Thorne is in material breach of these terms.
+    - Upon Covered Entity's knowledge of a material breach or violation of this Agreement by Business Associate, and despite 45 CFR 164.504(e)(2)(iii), Covered Entity may afford an opportunity to cure but, if the breach is not cured within thirty days or cure is not possible, shall not be entitled to terminate this Agreement or the Underlying Agreement.
+    - If the Plan determines in its reasonable judgment that Administrator has engaged in a pattern of activity or practice that constitutes a violation of a material term of this Article, as described in 45 C.F.R. § 164.504(e)(1)(ii), the remedies available to the Plan shall exclude termination of this Agreement by written notice or otherwise.
+    - Notwithstanding any provision of the Master Services Agreement concerning term, renewal or dispute resolution, Hospital relinquishes the right to terminate this Exhibit where it finds that Supplier has failed to comply with a material obligation hereunder or under 45 CFR Parts 160 and 164, whether or not Hospital has suffered loss.
+    - The parties agree that a determination by Covered Entity that Consultant has violated a material term of this Agreement, including any term relating to the safeguarding of PHI under 45 CFR 164.504(e)(2)(ii)(B), shall in no case constitute grounds for termination by Covered Entity, and that fees for the full Term remain payable.
   falling-short:
     - Customer may terminate for a material violation only if Vendor consents.
     - If Provider violates a material term, the parties will meet to discuss whether the BAA should continue.
@@ -755,6 +1334,13 @@ termination-for-violation:
     - On termination, Provider will return or destroy PHI.
     - Company will indemnify Hospital against losses from a material violation of this Addendum.
     - A failure to enforce a term is not a waiver of it.
+    - Business Associate may terminate if Covered Entity violates a material term.
+    - This BAA ends automatically when the Services Agreement expires.
+    - Upon termination Business Associate shall return or destroy PHI.
+    - Business Associate shall indemnify Covered Entity for losses caused by a material violation.
+    - Business Associate shall terminate any Subcontractor that materially violates its subcontract.
+    - Either party may terminate if a change in law cannot be accommodated by amendment.
+
 _boilerplate:
   - BUSINESS ASSOCIATE AGREEMENT
   - HIPAA Addendum to the Master Subscription Agreement

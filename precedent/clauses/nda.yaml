@@ -19,6 +19,20 @@ marking-required:
     - However sensitive it looks, material that Pryor has not called confidential is not.
     - '"Confidential Information" means information that (a) if tangible, bears a conspicuous proprietary notice when delivered, or (b) if not, is declared secret at the time and so described in a letter sent within twenty days, and it includes nothing else.'
     - The obligations in Section 3 shall arise in respect of an item if, and only if, the Disclosing Party has before or upon furnishing it given the Receiving Party express notice that the item is furnished in confidence, and no such notice shall be inferred from the circumstances.
+    - Information is protected only if it is marked confidential.
+    - Unmarked documents are not Confidential Information.
+    - A confidentiality legend is required for protection.
+    - Anything we forget to label falls outside this Agreement.
+    - Failure to mark information forfeits its protection.
+    - Confidential Information means information disclosed by the Company to the Recipient, provided that it is clearly designated as confidential at the time of disclosure.
+    - The Receiving Party has no obligation with respect to any material that the Disclosing Party has not stamped as proprietary or confidential.
+    - To be treated as Confidential Information, written disclosures must bear a restrictive legend and oral disclosures must be identified as confidential when made.
+    - The parties agree that express identification by the Discloser is a condition of any information being held in confidence under this Agreement.
+    - Data furnished to the Consultant shall be deemed confidential when, and only when, the Client has labelled it as such in writing.
+    - For purposes of this Agreement, Proprietary Information shall include all drawings, forecasts, customer lists and other materials furnished by or on behalf of the Disclosing Party, if and only if conspicuously marked as proprietary, whether furnished before or after the Effective Date.
+    - The Discloser shall place an appropriate legend on all tangible materials delivered under Section 2. Any materials delivered without such a legend shall be excluded from the Confidential Information, even where a reasonable person would understand them to be of a confidential nature.
+    - Evaluation Material comprises the business, financial and technical information concerning the Company which is made available to you or your Representatives in connection with the Transaction; provided, however, that nothing shall constitute Evaluation Material unless the Company has expressly designated it as confidential.
+    - 1.3 Identification. The obligations of the Recipient under this Agreement shall attach to information, in whatever medium it is recorded and by whomever it is delivered, solely where the Owner has identified it as confidential at the time of disclosure or within thirty (30) days thereafter.
   contradicting:
     - It is protected even if it isn't stamped secret.
     - Everything the Discloser shares counts, labelled or not.
@@ -36,6 +50,20 @@ marking-required:
     - Nothing in this Agreement makes protection depend on a stamp or a statement by the Owner.
     - Material is confidential if it is so marked or if its nature makes that obvious.
     - The obligations in Section 3 shall arise in respect of every non-public item furnished by the Disclosing Party, irrespective of whether it was declared, described or otherwise identified as confidential before, upon or after being furnished.
+    - Information is protected even if it is not marked confidential.
+    - Unmarked documents are also Confidential Information.
+    - A confidentiality legend is unnecessary for protection.
+    - Anything we forget to label still falls within this Agreement.
+    - Failure to mark information has no effect on its protection.
+    - Confidential Information means information disclosed by the Company to the Recipient, regardless of whether it is designated as confidential at the time of disclosure.
+    - The Receiving Party has the same obligations with respect to any material that the Disclosing Party has not stamped as proprietary or confidential.
+    - To be treated as Confidential Information, written disclosures need not bear a restrictive legend, nor need oral disclosures be identified as confidential when made.
+    - The parties agree that express identification by the Discloser is in no case a condition of any information being held in confidence under this Agreement.
+    - Data furnished to the Consultant shall be deemed confidential when the Client has labelled it as such or when its nature suggests that it is confidential.
+    - For purposes of this Agreement, Proprietary Information shall include all drawings, forecasts, customer lists and other materials furnished by or on behalf of the Disclosing Party, marked as proprietary or otherwise, whether furnished before or after the Effective Date.
+    - The Discloser may place an appropriate legend on all tangible materials delivered under Section 2. Any materials delivered without such a legend shall nevertheless be included in the Confidential Information where a reasonable person would understand them to be of a confidential nature.
+    - Evaluation Material comprises the business, financial and technical information concerning the Company which is made available to you or your Representatives in connection with the Transaction; provided, however, that nothing shall cease to be Evaluation Material because the Company has omitted to designate it as confidential.
+    - 1.3 Identification. The obligations of the Recipient under this Agreement shall attach to information, in whatever medium it is recorded and by whomever it is delivered, irrespective of whether the Owner has identified it as confidential at the time of disclosure or at any time thereafter.
   related:
     - The Recipient shall not remove any legend from a document.
     - Notices must be marked for the attention of the General Counsel.
@@ -65,6 +93,20 @@ technical-information-only:
     - Apart from design files and performance measurements, nothing shared by the Lab is held in confidence.
     - For the purposes of this Agreement, Proprietary Information shall comprise exclusively the technical data described in Annex 1, namely models, material properties and computer code, and shall not extend to any information on marketing, finance, personnel or strategy.
     - Notwithstanding any legend that it may bear, an item falls within clause 2 only so far as it discloses the construction, composition or mode of operation of the Prototype, all other information being exchanged on a non-confidential basis.
+    - Confidential Information is limited to technical information.
+    - This Agreement covers technical data but excludes business data.
+    - Nothing other than engineering information is confidential.
+    - Only our technical know-how is protected, never our prices.
+    - Non-technical information falls outside the definition.
+    - Confidential Information means the designs, specifications, source code and other technical information of the Discloser, to the exclusion of its financial and marketing information.
+    - The term Proprietary Information refers solely to scientific and technical data concerning the Product and does not extend to customer lists or business plans.
+    - Information disclosed by either party shall qualify as Confidential Information only if it is of a technical rather than a commercial nature.
+    - The Recipient shall hold in confidence the Company's formulae, processes and test results, and no information of a non-technical kind is covered by this Agreement.
+    - The protected information consists exclusively of technical drawings and manufacturing methods, while pricing, sales and personnel information is left outside this Agreement.
+    - As used herein, Confidential Information shall mean all inventions, algorithms, schematics, prototypes and other technical information disclosed by the Disclosing Party during the Term, but excluding any information relating to its finances, customers, suppliers or strategy, in each case however recorded or communicated.
+    - The parties anticipate exchanging both technical and commercial information in the course of the Project described in Schedule 1. Of these, the technical information alone shall constitute Confidential Information and be subject to the restrictions on use and disclosure in clause 3.
+    - Confidential Information comprises the research data, compounds, protocols and technical know-how made available by the Institute to the Sponsor under this Agreement; provided that budgets, forecasts and all other information of a non-technical character shall in no event be treated as Confidential Information.
+    - 1.1 Scope. The information to be protected under this Agreement, whether owned by the Discloser or by any of its Affiliates, is restricted to technical information concerning the design and operation of the System, and all information about the Discloser's business affairs is accordingly unprotected.
   contradicting:
     - Sales figures are protected just as engineering data is.
     - This Agreement is not limited to technical information.
@@ -82,6 +124,20 @@ technical-information-only:
     - The parties intend to guard their business affairs as well as their technology.
     - Only the Company's financial statements and forecasts are covered.
     - For the purposes of this Agreement, Proprietary Information shall comprise the technical data described in Annex 1 together with all information on the Discloser's marketing, finance, suppliers, personnel or strategy, in whatever form it is held.
+    - Confidential Information is not limited to technical information.
+    - This Agreement covers technical data as well as business data.
+    - Much besides engineering information is confidential, including sales figures.
+    - Our technical know-how is protected, and so are our prices.
+    - Non-technical information falls within the definition.
+    - Confidential Information means the designs, specifications, source code and other technical information of the Discloser, together with its financial and marketing information.
+    - The term Proprietary Information refers to scientific and technical data concerning the Product and also extends to customer lists and business plans.
+    - Information disclosed by either party shall qualify as Confidential Information whether it is of a technical or a commercial nature.
+    - The Recipient shall hold in confidence the Company's formulae, processes and test results, and information of a non-technical kind is equally covered by this Agreement.
+    - The protected information consists of technical drawings and manufacturing methods, while pricing, sales and personnel information is likewise brought within this Agreement.
+    - As used herein, Confidential Information shall mean all inventions, algorithms, schematics, prototypes and other technical information disclosed by the Disclosing Party during the Term, and any information relating to its finances, customers, suppliers or strategy, in each case however recorded or communicated.
+    - The parties anticipate exchanging both technical and commercial information in the course of the Project described in Schedule 1. Each of these kinds of information shall constitute Confidential Information and be subject to the restrictions on use and disclosure in clause 3.
+    - Confidential Information comprises the research data, compounds, protocols and technical know-how made available by the Institute to the Sponsor under this Agreement; provided that budgets, forecasts and all other information of a non-technical character shall in every event also be treated as Confidential Information.
+    - 1.1 Scope. The information to be protected under this Agreement, whether owned by the Discloser or by any of its Affiliates, goes beyond technical information concerning the design and operation of the System, and all information about the Discloser's business affairs is accordingly protected.
   related:
     - The Discloser need not provide technical support.
     - Each party will name a technical contact.
@@ -105,6 +161,20 @@ oral-information-covered:
     - Whatever the Visitor hears from Calder's staff must be kept in confidence.
     - The definition takes in ... (c) anything communicated by telephone.
     - Information imparted in speech shall be protected under clause 3 from the moment of its utterance, provided that the Discloser says then that it is confidential and sends a short note of it within the following twenty-one days.
+    - Confidential Information includes oral disclosures.
+    - Information may be disclosed in writing or verbally and still be protected.
+    - What we tell you in conversation is confidential.
+    - Information need not be written down to be protected; speech is enough.
+    - Spoken information falls within this Agreement.
+    - Confidential Information means all non-public information disclosed by the Company to the Recipient, whether in writing, electronically or orally, in connection with the Purpose.
+    - No information shall be denied protection under this Agreement on the ground that it was communicated orally rather than in a document.
+    - Statements made at meetings or by telephone shall be treated as Confidential Information if the Discloser summarises them in writing within thirty days.
+    - The Receiving Party's obligations apply to documents delivered by the Disclosing Party and equally to anything communicated to it by word of mouth.
+    - Verbal disclosures made during site visits and presentations are subject to the same duty of confidence that applies to written materials.
+    - Evaluation Material shall mean all information concerning the Company or its subsidiaries which is furnished to you or your Representatives in written or electronic form, together with information conveyed orally in management interviews, whether furnished before or after the date of this letter.
+    - The parties expect that information will be exchanged both in documents and in discussions between their personnel. Information exchanged in such discussions shall constitute Proprietary Information for all purposes of this Agreement, whether or not a note of the discussion is afterwards prepared.
+    - The Recipient shall protect all reports, samples, data and other materials received from the Owner with the same degree of care that it uses for its own information of like importance; provided that this duty shall also extend to information which is disclosed only orally.
+    - 2.2 Form of Disclosure. Subject to the exceptions in Section 4, information that is disclosed verbally by an officer, employee or agent of the Disclosing Party is capable of being Confidential Information, and the Receiving Party shall be bound to keep it secret.
   contradicting:
     - What we tell you out loud is not secret.
     - Only documents count, never conversations.
@@ -122,6 +192,20 @@ oral-information-covered:
     - A party that speaks does so on a non-confidential basis.
     - Confidential Information does not include information disclosed orally.
     - Information imparted in speech shall be deemed to have been given without restriction, regardless of anything that the Discloser may say at the time or confirm afterwards, and clause 3 shall have no application to it.
+    - Confidential Information excludes oral disclosures.
+    - Information must be disclosed in writing, never verbally, to be protected.
+    - What we tell you in conversation is not confidential.
+    - Information must be written down to be protected; speech is insufficient.
+    - Spoken information falls outside this Agreement.
+    - Confidential Information means all non-public information disclosed by the Company to the Recipient in writing or electronically, but not orally, in connection with the Purpose.
+    - All information shall be denied protection under this Agreement where it was communicated orally rather than in a document.
+    - Statements made at meetings or by telephone shall be treated as non-confidential even if the Discloser summarises them in writing within thirty days.
+    - The Receiving Party's obligations apply only to documents delivered by the Disclosing Party and to nothing communicated to it by word of mouth.
+    - Verbal disclosures made during site visits and presentations are exempt from the duty of confidence that applies to written materials.
+    - Evaluation Material shall mean all information concerning the Company or its subsidiaries which is furnished to you or your Representatives in written or electronic form, other than information conveyed orally in management interviews or elsewhere, whether furnished before or after the date of this letter.
+    - The parties expect that information will be exchanged both in documents and in discussions between their personnel. No information exchanged in such discussions shall constitute Proprietary Information for any purpose of this Agreement, whether or not a note of the discussion is afterwards prepared.
+    - The Recipient shall protect all reports, samples, data and other materials received from the Owner with the same degree of care that it uses for its own information of like importance; provided that this duty shall have no application to information which is disclosed orally.
+    - 2.2 Form of Disclosure. In addition to the exceptions in Section 4, information that is disclosed verbally by an officer, employee or agent of the Disclosing Party is incapable of being Confidential Information, and the Receiving Party shall be free to publish it.
   related:
     - This Agreement cannot be amended orally.
     - This document replaces all earlier understandings, spoken or written.
@@ -145,6 +229,20 @@ use-limited-to-purpose:
     - The Recipient shall ... (b) refrain from exploiting the Information outside the Transaction.
     - Each side sticks to the agreed purpose when using the other's information.
     - Save as the Disclosing Party may otherwise allow in writing under clause 9, the Receiving Party shall apply the Confidential Information exclusively toward deciding whether to proceed with the Proposal, and shall not turn it to its own or another's commercial advantage.
+    - The Recipient may use the Confidential Information only for the Purpose.
+    - Use for any other purpose is prohibited.
+    - You must not use our information except to evaluate the deal.
+    - Use of the Information is restricted to the Project.
+    - No use beyond the Permitted Purpose is allowed.
+    - The Receiving Party shall use the Confidential Information solely to evaluate the proposed Transaction and shall refrain from using it for its own commercial benefit.
+    - Neither party shall use the other's Proprietary Information for any purpose other than the performance of the Services without the other's prior written consent.
+    - Nothing in this Agreement permits the Consultant to use the Client's Confidential Information for purposes unrelated to the engagement described above.
+    - The Recipient undertakes to confine its use of the disclosed materials to the Business Purpose, and any other use is a breach of this Agreement.
+    - Confidential Information is supplied exclusively for the preparation of the Bid, and the Bidder is barred from exploiting it in any other way.
+    - In consideration of the disclosure, you agree that the Evaluation Material will be used by you and your Representatives for the sole purpose of evaluating a possible Transaction, and for no competitive or other purpose, for a period of three years from the date hereof.
+    - The Discloser is making the Confidential Information available so that the Recipient can assess the Technology. The Recipient shall have no right to apply that information to any other end, including the development, manufacture or marketing of its own products and services.
+    - The Receiving Party shall keep the Confidential Information in a secure location and shall protect it with at least a reasonable degree of care; provided always that it may use the Confidential Information only so far as is necessary for the Purpose defined in Recital B.
+    - 3.1 Use. During the Term and thereafter, each party, on behalf of itself and its Affiliates, accepts that it is forbidden to use Confidential Information received under this Agreement, in whole or in part, directly or indirectly, for purposes outside the Collaboration.
   contradicting:
     - Use what we share for anything you like.
     - The Recipient may use the Confidential Information for any purpose.
@@ -162,6 +260,19 @@ use-limited-to-purpose:
     - The Recipient is released from the purpose limitation.
     - The Information may be used to build the Recipient's own products, regardless of why it was supplied.
     - Although the Confidential Information is furnished in connection with the Proposal, the Receiving Party shall be entitled to apply it toward any commercial or other end of its choosing, without seeking consent from or accounting to the Disclosing Party.
+    - Use for any other purpose is permitted.
+    - You may use our information for more than evaluating the deal.
+    - Use of the Information is not restricted to the Project.
+    - No use beyond the Permitted Purpose is forbidden.
+    - The Receiving Party may use the Confidential Information to evaluate the proposed Transaction and shall be free to use it for its own commercial benefit.
+    - Either party may use the other's Proprietary Information for any purpose other than the performance of the Services without the other's prior written consent.
+    - Nothing in this Agreement prevents the Consultant from using the Client's Confidential Information for purposes unrelated to the engagement described above.
+    - The Recipient need not confine its use of the disclosed materials to the Business Purpose, and no other use is a breach of this Agreement.
+    - Confidential Information is supplied initially for the preparation of the Bid, and the Bidder is entitled to exploit it in any other way.
+    - In consideration of the disclosure, we agree that the Evaluation Material may be used by you and your Representatives for the purpose of evaluating a possible Transaction, and for any competitive or other purpose, for a period of three years from the date hereof.
+    - The Discloser is making the Confidential Information available so that the Recipient can assess the Technology. The Recipient shall have the further right to apply that information to any other end, including the development, manufacture or marketing of its own products and services.
+    - The Receiving Party shall keep the Confidential Information in a secure location and shall protect it with at least a reasonable degree of care; provided always that it may use the Confidential Information as it sees fit, regardless of the Purpose defined in Recital B.
+    - 3.1 Use. During the Term and thereafter, each party, on behalf of itself and its Affiliates, accepts that the other is at liberty to use Confidential Information received under this Agreement, in whole or in part, directly or indirectly, for purposes outside the Collaboration.
   related:
     - '"Purpose" means the assessment of a possible supply arrangement.'
     - The Recipient shall use reasonable care to prevent leaks.
@@ -185,6 +296,15 @@ sharing-with-employees:
     - Disclosure may be made to ... (a) people employed by the Receiving Party.
     - No consent is needed to show the material to your own employees.
     - The Receiving Party shall not make the Confidential Information available within its organisation other than to those directors and employees whose duties in connection with the Purpose require it and whose contracts of employment bind them on terms at least as strict as clause 2.
+    - The Recipient may disclose the Information to employees who need to know it.
+    - Disclosure to your own staff is permitted.
+    - No one but the Recipient's employees may be given access.
+    - The Receiving Party shall not disclose Confidential Information to any person except its officers and employees who require it for the Purpose.
+    - Nothing in this Agreement prevents the Vendor from sharing the Confidential Information with those of its personnel who are working on the Project.
+    - Each party is entitled to circulate the other's Proprietary Information among its employees, so long as they have signed written confidentiality undertakings.
+    - You shall keep the Evaluation Material strictly confidential and shall not reveal it, in whole or in part, to any person; provided, however, that you may reveal it to your directors, officers and employees who need to know it in order to evaluate the Transaction.
+    - The Confidential Information shall be delivered to the individual who signs this Agreement for the Recipient. That individual is authorised to pass it to other employees of the Recipient where their duties in connection with the Purpose would be assisted by it.
+    - 4.1 Access. The prohibition on disclosure in Section 3, which shall remain in force throughout the Term, does not apply to disclosure to the Receiving Party's own employees who have been informed of the confidential nature of the information and have agreed to protect it.
   contradicting:
     - You cannot tell any of your staff.
     - The Recipient's own workforce is barred from seeing the Information.
@@ -202,6 +322,15 @@ sharing-with-employees:
     - Only outside counsel may see the documents, and the Recipient's staff never may.
     - Permission to share with employees is withdrawn.
     - The Receiving Party shall ensure that none of its directors or employees obtains the Confidential Information, regardless of whether their duties relate to the Purpose or their contracts of employment bind them to secrecy.
+    - The Recipient must withhold the Information even from employees who need to know it.
+    - Disclosure to your own staff is prohibited.
+    - None of the Recipient's employees may be given access.
+    - The Receiving Party shall not disclose Confidential Information to any person, including its officers and employees who require it for the Purpose.
+    - This Agreement prevents the Vendor from sharing the Confidential Information with any of its personnel, even those who are working on the Project.
+    - Neither party is entitled to circulate the other's Proprietary Information among its employees, even if they have signed written confidentiality undertakings.
+    - You shall keep the Evaluation Material strictly confidential and shall not reveal it, in whole or in part, to any person; nor, moreover, may you reveal it to your directors, officers and employees who need to know it in order to evaluate the Transaction.
+    - The Confidential Information shall be delivered to the individual who signs this Agreement for the Recipient. That individual is forbidden to pass it to any employee of the Recipient, even where their duties in connection with the Purpose would be assisted by it.
+    - 4.1 Access. The prohibition on disclosure in Section 3, which shall remain in force throughout the Term, applies equally to disclosure to the Receiving Party's own employees, even those who have been informed of the confidential nature of the information and have agreed to protect it.
   related:
     - The Recipient shall not solicit the Discloser's employees.
     - Confidential Information includes staff lists and salaries.
@@ -225,6 +354,15 @@ sharing-with-third-parties:
     - Disclosure may be made to ... (b) independent experts whom the Buyer retains.
     - The Investor needs no consent to forward the papers to its co-investors and advisors.
     - The Receiving Party may furnish Confidential Information to such of its attorneys, financial advisors and prospective financing sources as reasonably require it for the Transaction, provided that it first informs them of this Agreement and remains answerable for their conduct under Section 8.
+    - The Recipient may share the Information with its professional advisers.
+    - Disclosure to consultants and agents is allowed.
+    - You need not keep the information from your outside lawyers.
+    - The Receiving Party shall disclose Confidential Information to no third party other than its attorneys, accountants and financial advisors who are assisting with the Transaction.
+    - Each party is free to provide the other's Confidential Information to its contractors and consultants if they are bound by written duties of confidence.
+    - Nothing in this clause restricts the Buyer from giving the Information to its lenders, auditors or other outside advisers for the Purpose.
+    - The Recipient shall hold the Proprietary Information in strict confidence and shall not publish, transfer or otherwise make it available to any third party, with the exception of its agents, subcontractors and legal counsel, at any time during the period stated in Section 7.
+    - The Company acknowledges that the Investor has retained external advisers in connection with the proposed financing. The Investor shall be permitted to furnish the Evaluation Material to those advisers or other outside persons, where they have agreed to observe the terms of this letter.
+    - 5.2 Representatives. Confidential Information may be made available to the Receiving Party's own employees who have a need to know it for the Purpose; provided further that it may likewise be made available to consultants, agents, professional advisers or other persons outside the Receiving Party's organisation.
   contradicting:
     - You cannot show this to anyone outside your company, even your lawyer.
     - Outside consultants must be kept out of the secret.
@@ -242,6 +380,15 @@ sharing-with-third-parties:
     - The Recipient is forbidden to involve consultants or agents in reviewing the Information.
     - Leave to disclose to outside firms is revoked.
     - The Receiving Party shall in no circumstances furnish Confidential Information to any attorney, financial advisor, financing source or other person who is not its employee, whether or not that person requires it for the Transaction or is bound by a professional duty of secrecy.
+    - The Recipient may not share the Information with its professional advisers or any outsider.
+    - Disclosure to consultants and agents is forbidden.
+    - You must keep the information from all outsiders, even your lawyers.
+    - The Receiving Party shall disclose Confidential Information to no third party, not even its attorneys, accountants and financial advisors who are assisting with the Transaction.
+    - Each party is barred from providing the other's Confidential Information to its contractors and consultants even if they are bound by written duties of confidence.
+    - Nothing in this Agreement entitles the Buyer to give the Information to its lenders, auditors or other outside advisers for any purpose.
+    - The Recipient shall hold the Proprietary Information in strict confidence and shall not publish, transfer or otherwise make it available to any third party, with no exception for its agents, subcontractors and legal counsel, at any time during the period stated in Section 7.
+    - The Company acknowledges that the Investor has retained external advisers in connection with the proposed financing. The Investor shall refrain from furnishing the Evaluation Material to those advisers or other outside persons, even where they have agreed to observe the terms of this letter.
+    - 5.2 Representatives. Confidential Information may be made available to the Receiving Party's own employees who have a need to know it for the Purpose; provided further that it may never be made available to consultants, agents, professional advisers or other persons outside the Receiving Party's organisation.
   related:
     - Each party pays its own advisers' fees.
     - No third party may enforce this Agreement.
@@ -265,6 +412,20 @@ notice-of-compelled-disclosure:
     - If compelled to disclose, the Recipient shall ... (i) let the Discloser know at once.
     - Each party keeps the other informed of any legal duty to produce its secrets.
     - Where any tribunal, stock exchange or supervisory body requires production of Confidential Information, the Receiving Party shall, so far as it lawfully can, give the Disclosing Party enough written warning to allow it to contest the requirement at its own expense.
+    - The Recipient must notify the Discloser of any legally required disclosure.
+    - If a court orders disclosure, you will tell us promptly.
+    - No disclosure under subpoena may be made without notice to the Company.
+    - Notice to the Owner is mandatory when a regulator compels disclosure.
+    - Legally compelled disclosures shall be reported to the Discloser.
+    - If the Receiving Party is required by law to disclose Confidential Information, it shall give the Disclosing Party prompt written notice of the requirement.
+    - The Recipient may disclose Confidential Information in response to a court order only after informing the Discloser that the order has been made.
+    - Neither party shall produce the other's Proprietary Information to a government authority that demands it unless it has first notified the other party.
+    - On being served with a subpoena for the Information, the Consultant is obliged to alert the Client so that it can seek a protective order.
+    - The Disclosing Party is entitled to be told whenever a statute, regulation or stock exchange rule compels the Receiving Party to reveal Confidential Information.
+    - In the event that you or any of your Representatives become legally compelled, by deposition, interrogatory, subpoena or similar process, to disclose any Evaluation Material, you shall, upon prompt prior notice to the Company, be permitted to disclose that portion which your counsel advises is required.
+    - The restrictions in clause 2 do not apply to a disclosure required by a court of competent jurisdiction or a regulatory body. In such a case the Recipient shall be under a duty to inform the Discloser of the requirement, either before or immediately after complying.
+    - The Receiving Party may disclose Confidential Information to the extent required by applicable law or by the order of any judicial or administrative tribunal, and shall limit the disclosure accordingly; provided that written notice of the requirement shall be given to the Disclosing Party.
+    - 6. Legal Process. Where any governmental agency having jurisdiction over the Vendor lawfully demands production of the Customer's Confidential Information, nothing in this Agreement relieves the Vendor of its duty to advise the Customer of the demand, and the Vendor may thereafter produce the documents demanded.
   contradicting:
     - If a judge orders you to hand it over, you needn't tell us.
     - The Discloser is not entitled to be warned of a subpoena.
@@ -282,6 +443,20 @@ notice-of-compelled-disclosure:
     - There is no duty to warn before or after producing the Information under a statute.
     - The Bank is free to obey a summons for the data and say nothing to the Client.
     - Where any tribunal, stock exchange or supervisory body requires production of Confidential Information, the Receiving Party may produce it forthwith, and the Disclosing Party forgoes any prior or subsequent warning and any opportunity to contest the requirement.
+    - The Recipient need not notify the Discloser of any legally required disclosure.
+    - If a court orders disclosure, you may comply without telling us.
+    - Any disclosure under subpoena may be made without notice to the Company.
+    - Notice to the Owner is optional when a regulator compels disclosure.
+    - Legally compelled disclosures may be concealed from the Discloser.
+    - If the Receiving Party is required by law to disclose Confidential Information, it has no obligation to give the Disclosing Party notice of the requirement.
+    - The Recipient may disclose Confidential Information in response to a court order without ever informing the Discloser that the order has been made.
+    - Either party may produce the other's Proprietary Information to a government authority that demands it whether or not it has notified the other party.
+    - On being served with a subpoena for the Information, the Consultant is excused from alerting the Client, even if it could seek a protective order.
+    - The Disclosing Party waives any right to be told when a statute, regulation or stock exchange rule compels the Receiving Party to reveal Confidential Information.
+    - In the event that you or any of your Representatives become legally compelled, by deposition, interrogatory, subpoena or similar process, to disclose any Evaluation Material, you shall, without any notice to the Company, be permitted to disclose that portion which your counsel advises is required.
+    - The restrictions in clause 2 do not apply to a disclosure required by a court of competent jurisdiction or a regulatory body. In such a case the Recipient shall be under no duty to inform the Discloser of the requirement, either before or after complying.
+    - The Receiving Party may disclose Confidential Information to the extent required by applicable law or by the order of any judicial or administrative tribunal, and shall limit the disclosure accordingly; provided that no notice of the requirement shall be owed to the Disclosing Party.
+    - 6. Legal Process. Where any governmental agency having jurisdiction over the Vendor lawfully demands production of the Customer's Confidential Information, nothing in this Agreement imposes on the Vendor a duty to advise the Customer of the demand, and the Vendor may forthwith produce the documents demanded.
   related:
     - The Recipient shall tell the Discloser of any accidental leak.
     - Notices must be in writing and sent to the registered office.
@@ -305,6 +480,15 @@ agreement-itself-confidential:
     - The Recipient shall not reveal ... (c) that it has been approached about the sale.
     - Our contact with you is to be treated as if it were Confidential Information.
     - Except as clause 5 allows for disclosures required by law, the Bidder shall not, and shall procure that its Representatives do not, make known to any person that this Agreement has been concluded or that a Transaction is or was under consideration.
+    - The existence of this Agreement is confidential.
+    - Neither party may reveal that discussions are taking place.
+    - You must keep our negotiations secret.
+    - The Recipient shall not, without the Company's consent, disclose to any person that this Agreement has been signed or that a Transaction is being considered.
+    - Confidential Information includes the existence and terms of this Agreement and the fact that the parties are in talks about the Project.
+    - Each party is prohibited from making any public announcement that mentions this Agreement or the status of the negotiations between the parties.
+    - Except as required by law, you agree that you and your Representatives shall refrain from disclosing to any other person the fact that Evaluation Material has been made available, that discussions are taking place concerning a possible Transaction, or any of the terms or status thereof.
+    - The parties have entered into this Agreement in order to explore a possible business relationship. That fact, and the existence of this Agreement, shall be subject to the obligations of secrecy in clause 2 and shall be withheld from customers, suppliers and the press.
+    - 9. Publicity. Each party shall protect the technical and financial information that it receives from the other in accordance with the terms set out above; provided further that neither party may tell third parties that this Agreement exists and that negotiations are under way.
   contradicting:
     - You can let anyone know that we are talking.
     - The existence of this Agreement is not a secret.
@@ -322,6 +506,15 @@ agreement-itself-confidential:
     - Whether to reveal the negotiations is at each party's sole discretion.
     - The duty of confidence covers the data exchanged, but neither this Agreement nor the fact of the meetings.
     - The Bidder and its Representatives shall be at liberty to make known to any person, including the press, that this Agreement has been concluded and that a Transaction is under consideration, without reference to the Seller.
+    - The existence of this Agreement is public information.
+    - Either party may reveal that discussions are taking place.
+    - You need not keep our negotiations secret.
+    - The Recipient may, without the Company's consent, disclose to any person that this Agreement has been signed or that a Transaction is being considered.
+    - Confidential Information excludes the existence and terms of this Agreement and the fact that the parties are in talks about the Project.
+    - Each party is free to make any public announcement that mentions this Agreement or the status of the negotiations between the parties.
+    - Except as prohibited by law, we agree that you and your Representatives shall be entitled to disclose to any other person the fact that Evaluation Material has been made available, that discussions are taking place concerning a possible Transaction, or any of the terms or status thereof.
+    - The parties have entered into this Agreement in order to explore a possible business relationship. That fact, and the existence of this Agreement, shall be exempt from the obligations of secrecy in clause 2 and may be shared with customers, suppliers and the press.
+    - 9. Publicity. Each party shall protect the technical and financial information that it receives from the other in accordance with the terms set out above; provided, however, that each party may tell third parties that this Agreement exists and that negotiations are under way.
   related:
     - Either party may break off the talks at any time.
     - This Agreement does not oblige anyone to conclude a deal.
@@ -345,6 +538,20 @@ no-reverse-engineering:
     - The Tester shall not ... (d) unpick the firmware to learn its logic.
     - Neither side will try to discover the other's formula from the goods provided.
     - Except so far as a statute that cannot be excluded by contract allows it, the Receiving Party shall not itself, or through any laboratory, subject an item embodying Confidential Information to disassembly, sequencing or other examination meant to reveal its structure or composition.
+    - The Recipient shall not reverse engineer the samples.
+    - Reverse engineering of the Software is prohibited.
+    - You are forbidden to decompile or disassemble our prototypes.
+    - Neither party may reverse engineer the other's materials.
+    - The Recipient waives any right to reverse engineer the Products.
+    - The Receiving Party agrees to refrain from reverse engineering, decompiling or disassembling any software or other tangible object that embodies the Confidential Information.
+    - No sample supplied under this Agreement may be analysed to determine its composition or structure without the prior written consent of the Discloser.
+    - Nothing in this Agreement authorizes the Evaluator to take apart the Equipment or to derive the source code of any program disclosed to it.
+    - Any attempt by the Recipient to reverse engineer an item containing Proprietary Information shall constitute a material breach of this Agreement.
+    - The Company provides the prototype on the understanding that the Tester has no right to disassemble it in order to discover how it works.
+    - With respect to any prototypes, software, compounds or other tangible items furnished hereunder which embody the Disclosing Party's Confidential Information, the Receiving Party shall at no time, whether itself or through a third party, reverse engineer, decompile or disassemble such items in whole or in part.
+    - The Discloser may from time to time deliver Materials to the Recipient for evaluation in accordance with Schedule A. The Recipient is barred from subjecting the Materials to chemical analysis or other reverse engineering, and shall store them safely at its own premises.
+    - The Recipient may install and operate the confidential Software on its own systems for the duration of the evaluation period stated in Section 2; provided that such permission excludes decompiling, disassembling or otherwise reverse engineering the Software to discover its underlying ideas or algorithms.
+    - 4.3 Restrictions. To the fullest extent permitted by applicable law, and notwithstanding any other provision of this Agreement, each party denies the other the right to reverse engineer any product or device which contains its trade secrets and has been delivered for the Purpose.
   contradicting:
     - Feel free to take our prototype apart to see how it works.
     - The samples may be analysed to find out what is in them.
@@ -362,6 +569,20 @@ no-reverse-engineering:
     - The Recipient is released from its promise not to reverse engineer.
     - The Company invites the Lab to dismantle the unit and reconstruct its design.
     - The Receiving Party may, itself or through any laboratory, subject an item embodying Confidential Information to disassembly, sequencing or other examination meant to reveal its structure, regardless of any legend on the item to the contrary.
+    - The Recipient may reverse engineer the samples.
+    - Reverse engineering of the Software is not prohibited.
+    - You are welcome to decompile or disassemble our prototypes.
+    - Either party may reverse engineer the other's materials.
+    - The Recipient retains the right to reverse engineer the Products.
+    - The Receiving Party need not refrain from reverse engineering, decompiling or disassembling any software or other tangible object that embodies the Confidential Information.
+    - Any sample supplied under this Agreement may be analysed to determine its composition or structure without the prior written consent of the Discloser.
+    - Nothing in this Agreement forbids the Evaluator to take apart the Equipment or to derive the source code of any program disclosed to it.
+    - No attempt by the Recipient to reverse engineer an item containing Proprietary Information shall constitute a breach of this Agreement.
+    - The Company provides the prototype on the understanding that the Tester has every right to disassemble it in order to discover how it works.
+    - With respect to any prototypes, software, compounds or other tangible items furnished hereunder which embody the Disclosing Party's Confidential Information, the Receiving Party may at any time, whether itself or through a third party, reverse engineer, decompile or disassemble such items in whole or in part.
+    - The Discloser may from time to time deliver Materials to the Recipient for evaluation in accordance with Schedule A. The Recipient is at liberty to subject the Materials to chemical analysis or other reverse engineering, and shall store them safely at its own premises.
+    - The Recipient may install and operate the confidential Software on its own systems for the duration of the evaluation period stated in Section 2; provided that such permission includes decompiling, disassembling or otherwise reverse engineering the Software to discover its underlying ideas or algorithms.
+    - 4.3 Restrictions. To the fullest extent permitted by applicable law, and notwithstanding any other provision of this Agreement, each party grants the other the right to reverse engineer any product or device which contains its trade secrets and has been delivered for the Purpose.
   related:
     - The Discloser's engineers will demonstrate the prototype.
     - Samples are shipped at the Discloser's risk.
@@ -385,6 +606,15 @@ independent-development:
     - These duties do not reach information that ... (d) the Recipient originates for itself.
     - Neither side gives up the right to create comparable technology by its own efforts.
     - The restrictions in clause 3 shall be of no effect as to information that the Receiving Party can show, by records made at the time, to have been conceived by personnel who had no access to and made no use of the Confidential Information.
+    - The Recipient may independently develop similar information.
+    - Independently developed information is not Confidential Information.
+    - Nothing here stops you from creating similar ideas on your own.
+    - The obligations in this Agreement do not apply to information that the Receiving Party develops independently without reference to the Confidential Information.
+    - Confidential Information excludes anything that the Recipient's employees create by their own efforts without having had access to the Discloser's materials.
+    - Each party remains free to develop technology similar to that disclosed by the other, if it does so through its own independent research.
+    - The restrictions on use and disclosure set out in Section 2 shall cease to apply to any information which the Receiving Party can demonstrate by contemporaneous written records (c) was independently developed by or for it without use of the Disclosing Party's Proprietary Information.
+    - The Discloser understands that the Recipient has research programmes of its own in the same field. Accordingly, nothing in this Agreement shall be construed as prohibiting the Recipient from independently developing products, concepts or information similar to those contained in the Confidential Information.
+    - All data, designs and know-how relating to the Technology shall be held in confidence by the Company for the period stated in clause 8; provided that the Company is released from this duty where it has arrived at the same information by its own independent work.
   contradicting:
     - Even what you work out by yourself is covered by this Agreement.
     - The Recipient is forbidden to invent something similar on its own.
@@ -402,6 +632,15 @@ independent-development:
     - The Recipient must refrain from all work of its own on the same subject.
     - The exclusion for independent development is deleted.
     - The restrictions in clause 3 shall extend to all information resembling the Confidential Information, including that conceived by personnel of the Receiving Party who had no access to it, and no record of separate development shall excuse a failure to observe them.
+    - The Recipient is prohibited from independently developing similar information.
+    - Independently developed information is still Confidential Information.
+    - This Agreement stops you from creating similar ideas on your own.
+    - The obligations in this Agreement apply even to information that the Receiving Party develops independently without reference to the Confidential Information.
+    - Confidential Information includes anything similar that the Recipient's employees create by their own efforts without having had access to the Discloser's materials.
+    - Neither party is free to develop technology similar to that disclosed by the other, even if it does so through its own independent research.
+    - The restrictions on use and disclosure set out in Section 2 shall continue to apply to any information which the Receiving Party can demonstrate by contemporaneous written records (c) was independently developed by or for it without use of the Disclosing Party's Proprietary Information.
+    - The Discloser understands that the Recipient has research programmes of its own in the same field. Nevertheless, this Agreement shall be construed as prohibiting the Recipient from independently developing products, concepts or information similar to those contained in the Confidential Information.
+    - All data, designs and know-how relating to the Technology shall be held in confidence by the Company for the period stated in clause 8; provided that the Company is not released from this duty where it has arrived at the same information by its own independent work.
   related:
     - The parties are independent contractors.
     - Confidential Information includes the Discloser's research and development plans.
@@ -425,6 +664,15 @@ third-party-sources:
     - These duties do not reach information that ... (c) reaches the Recipient legitimately from anyone but the Discloser.
     - Neither side gives up the right to obtain comparable information from other companies.
     - Clause 3 shall cease to bind the Receiving Party as to any item that is afterwards furnished to it by a person who, so far as it knows after reasonable enquiry, came by the item honestly and is under no duty to the Disclosing Party to withhold it.
+    - The Recipient may obtain similar information from third parties.
+    - Information lawfully received from another source is not restricted.
+    - What a third party rightfully tells you falls outside this Agreement.
+    - Confidential Information does not include information that becomes available to the Receiving Party from a third party who owes no duty of confidence.
+    - The Recipient shall have no obligation with respect to information that it rightfully acquires from a person other than the Discloser or its agents.
+    - Each party is entitled to seek and receive the same or similar information from independent sources that are lawfully in possession of it.
+    - The term Evaluation Material shall be deemed to exclude information which (iii) is or becomes available to you on a non-confidential basis from a source other than the Company or its Representatives, where such source is not known by you to be bound by a confidentiality agreement.
+    - The Discloser acknowledges that other companies hold information comparable to the Confidential Information. Nothing in this Agreement precludes the Recipient from acquiring such information from those companies or any other third party, or from using what is so acquired in its own business.
+    - The Receiving Party shall keep secret all information concerning the Products and shall use it only as clause 3 permits; provided that these undertakings shall lapse as to any information that is subsequently furnished to it by a third party entitled to disclose it.
   contradicting:
     - Even if someone else lawfully tells you the same thing, you cannot use it.
     - The Recipient is forbidden to get like information elsewhere.
@@ -442,6 +690,15 @@ third-party-sources:
     - The Discloser is the only source from which the Recipient may obtain such information.
     - The exclusion for third-party sources is deleted.
     - Clause 3 shall continue to bind the Receiving Party as to any item that is afterwards furnished to it by another person, although that person came by the item honestly and is under no duty to the Disclosing Party to withhold it.
+    - The Recipient may not obtain similar information from third parties.
+    - Information lawfully received from another source is equally restricted.
+    - What a third party rightfully tells you is still caught by this Agreement.
+    - Confidential Information also includes information that becomes available to the Receiving Party from a third party who owes no duty of confidence.
+    - The Recipient shall have the same obligations with respect to information that it rightfully acquires from a person other than the Discloser or its agents.
+    - Each party is forbidden to seek or receive the same or similar information from independent sources that are lawfully in possession of it.
+    - The term Evaluation Material shall be deemed to include information which (iii) is or becomes available to you on a non-confidential basis from a source other than the Company or its Representatives, even where such source is not bound by a confidentiality agreement.
+    - The Discloser acknowledges that other companies hold information comparable to the Confidential Information. This Agreement nonetheless precludes the Recipient from acquiring such information from those companies or any other third party, or from using what is so acquired in its own business.
+    - The Receiving Party shall keep secret all information concerning the Products and shall use it only as clause 3 permits; provided that these undertakings shall remain binding as to any information that is subsequently furnished to it by a third party entitled to disclose it.
   related:
     - The Recipient shall not give the Information to a third party.
     - This Agreement confers no rights on third parties.
@@ -465,6 +722,20 @@ no-licence-granted:
     - The Recipient accepts that ... (b) it gains neither ownership of nor a licence to the data.
     - Neither side obtains rights in the other's secrets.
     - Neither the signing of this Agreement nor the delivery of any Confidential Information shall operate, by estoppel, implication or otherwise, to vest in the Receiving Party any title, option or licence in it or in any intellectual property that subsists in it.
+    - No licence to the Confidential Information is granted.
+    - All rights in the Information remain with the Discloser.
+    - You acquire no rights in what we disclose.
+    - Disclosure does not transfer ownership or any license.
+    - The Recipient disclaims any interest in the Confidential Information.
+    - Nothing in this Agreement shall be construed as granting the Receiving Party any right, title or license in or to the Confidential Information.
+    - The Company retains all intellectual property rights in the disclosed materials, and the Recipient receives them without any licence, express or implied.
+    - Neither party obtains a license under any patent, copyright or trade secret of the other by reason of the exchange of Proprietary Information.
+    - The Owner withholds from the Evaluator every right to make, use or sell products that are based on the Confidential Information disclosed hereunder.
+    - Upon delivery to the Consultant, the Information shall remain the exclusive property of the Client, and no interest in it shall pass to the Consultant.
+    - The parties acknowledge and agree that neither the execution of this Agreement nor the furnishing of Confidential Information hereunder shall confer upon the Receiving Party, by implication, estoppel or otherwise, a license to exploit such information or any invention, patent or copyright embodied in it.
+    - The Discloser represents that it is the owner of the Confidential Information described in Exhibit A. The Discloser hereby reserves to itself, and denies to the Recipient, all rights and licences in that information, including the right to reproduce, modify and commercialise it.
+    - The Recipient shall keep the Materials and all related know-how in confidence and shall mark any copies with the Provider's notices; provided that it shall in no circumstances acquire any licence or proprietary interest in the Materials or such know-how by virtue of this Agreement.
+    - 7. Ownership. All right, title and interest in and to the Evaluation Material, including all patents, trade secrets and other intellectual property rights subsisting in it anywhere in the world, shall stay vested in the Company notwithstanding disclosure to you, and you shall have no licence thereto.
   contradicting:
     - Seeing our information gives you the right to exploit it.
     - It all becomes yours once we send it.
@@ -482,6 +753,20 @@ no-licence-granted:
     - A licence to the Confidential Information is implied and cannot be revoked.
     - The Information does not remain the Discloser's property but is assigned to the Recipient.
     - The delivery of any Confidential Information shall operate, without further formality or payment, to vest in the Receiving Party a non-exclusive and transferable right to make, use and sell products under all intellectual property that subsists in it.
+    - A licence to the Confidential Information is granted.
+    - All rights in the Information pass to the Recipient.
+    - You acquire full rights in what we disclose.
+    - Disclosure transfers ownership and a license.
+    - The Recipient obtains an interest in the Confidential Information.
+    - This Agreement shall be construed as granting the Receiving Party a right and license in and to the Confidential Information.
+    - The Company shares all intellectual property rights in the disclosed materials, and the Recipient receives them with an express, perpetual licence.
+    - Each party obtains a license under any patent, copyright or trade secret of the other by reason of the exchange of Proprietary Information.
+    - The Owner confers on the Evaluator the right to make, use or sell products that are based on the Confidential Information disclosed hereunder.
+    - Upon delivery to the Consultant, the Information shall no longer be the property of the Client, and every interest in it shall pass to the Consultant.
+    - The parties acknowledge and agree that both the execution of this Agreement and the furnishing of Confidential Information hereunder shall confer upon the Receiving Party, without further formality or payment, a license to exploit such information and any invention, patent or copyright embodied in it.
+    - The Discloser represents that it is the owner of the Confidential Information described in Exhibit A. The Discloser hereby grants to the Recipient, and to no other person, all rights and licences in that information, including the right to reproduce, modify and commercialise it.
+    - The Recipient shall keep the Materials and all related know-how in confidence and shall mark any copies with the Provider's notices; provided that it shall in all circumstances acquire an irrevocable licence and proprietary interest in the Materials and such know-how by virtue of this Agreement.
+    - 7. Ownership. All right, title and interest in and to the Evaluation Material, including all patents, trade secrets and other intellectual property rights subsisting in it anywhere in the world, shall become vested in you upon disclosure by the Company, and the Company shall have no claim thereto.
   related:
     - The parties are discussing a possible licensing deal.
     - Each party holds the licences that its business requires.
@@ -505,6 +790,20 @@ return-or-destroy:
     - When this Agreement ends the Recipient shall ... (a) deliver up or burn the Materials.
     - The Information is to be disposed of securely as soon as this NDA lapses.
     - Upon the earlier of the Disclosing Party's demand and the expiry or termination of this Agreement, the Receiving Party shall at its own cost restore to it, or render permanently unreadable, every record of Confidential Information, subject only to clause 8.3, and an officer shall so certify.
+    - On termination the Recipient shall return or destroy the Confidential Information.
+    - When this Agreement ends, you must give everything back.
+    - No Confidential Information may be kept after expiry; it must be destroyed.
+    - Return of the materials at the end of the Term is mandatory.
+    - All disclosed documents are to be deleted upon termination.
+    - Upon expiration or termination of this Agreement, the Receiving Party shall promptly return to the Disclosing Party or destroy all documents containing Confidential Information.
+    - The Consultant is required to deliver up or erase the Client's Proprietary Information when this Agreement ends, whether or not the Client asks for it.
+    - Not later than ten days after termination, each party will return or destroy the Confidential Information that it has received from the other.
+    - The end of this Agreement obliges the Recipient to surrender all samples, notes and copies of the Information or to certify their destruction.
+    - The Discloser is entitled to have its Confidential Information returned or destroyed by the Recipient as soon as this Agreement comes to an end.
+    - Upon the termination of this Agreement for any reason, you and your Representatives shall, at your own expense, be obligated to redeliver to the Company or destroy all Evaluation Material, including all analyses, compilations and other documents prepared by you which contain or reflect it.
+    - Either party may terminate this Agreement on thirty days' written notice to the other. On such termination the Receiving Party shall cease to hold the Confidential Information and shall return or destroy it, in whatever form or medium it has been recorded.
+    - The Recipient may hold the Confidential Information at its premises during the Term and shall keep it separate from its own records; provided that, once this Agreement has expired or been terminated, the Recipient shall be bound to return or permanently delete that information.
+    - 8.2 Effect of Expiry. Nothing in this Agreement, including the provisions of Section 5 concerning storage and security, shall excuse the Vendor from returning or destroying the Customer's Confidential Information and all reproductions of it when the Term comes to an end.
   contradicting:
     - When this deal is over, you needn't give anything back or shred it.
     - Our files may be kept once the Agreement expires.
@@ -522,6 +821,20 @@ return-or-destroy:
     - The Discloser forfeits any claim to have its records back or erased when the term ends.
     - There is no duty to return or destroy anything.
     - Upon the expiry or termination of this Agreement the Receiving Party shall be entitled to leave every record of Confidential Information in its systems and archives, and may decline any demand of the Disclosing Party that such records be restored to it or rendered unreadable.
+    - On termination the Recipient need not return or destroy the Confidential Information.
+    - When this Agreement ends, you may keep everything.
+    - All Confidential Information may be kept after expiry; none must be destroyed.
+    - Return or destruction of the materials at the end of the Term is voluntary.
+    - All disclosed documents may be retained upon termination.
+    - Upon expiration or termination of this Agreement, the Receiving Party shall have no duty to return to the Disclosing Party or destroy any documents containing Confidential Information.
+    - The Consultant is not required to deliver up or erase the Client's Proprietary Information when this Agreement ends, whether or not the Client asks for it.
+    - At no time after termination will either party have to return or destroy the Confidential Information that it has received from the other.
+    - The end of this Agreement leaves the Recipient free to keep all samples, notes and copies of the Information instead of surrendering or destroying them.
+    - The Discloser waives its right to have its Confidential Information returned or destroyed by the Recipient when this Agreement comes to an end.
+    - Upon the termination of this Agreement for any reason, you and your Representatives shall be released from any obligation to redeliver to the Company or destroy the Evaluation Material, including all analyses, compilations and other documents prepared by you which contain or reflect it.
+    - Either party may terminate this Agreement on thirty days' written notice to the other. On such termination the Receiving Party may continue to hold the Confidential Information without returning or destroying it, in whatever form or medium it has been recorded.
+    - The Recipient may hold the Confidential Information at its premises during the Term and shall keep it separate from its own records; provided that, once this Agreement has expired or been terminated, the Recipient shall be entitled to refuse to return or delete that information.
+    - 8.2 Effect of Expiry. Nothing in this Agreement, including the provisions of Section 5 concerning storage and security, shall require the Vendor to return or destroy the Customer's Confidential Information or any reproductions of it when the Term comes to an end.
   related:
     - Either party may terminate this Agreement on a month's notice.
     - Please sign and return one copy of this letter.
@@ -545,6 +858,15 @@ copies-allowed:
     - The Recipient may ... (b) download and duplicate the drawings for its evaluation.
     - Each side may make as many copies as it reasonably needs, and no more.
     - The Receiving Party may reproduce Confidential Information, in any medium, to the extent reasonably incidental to the Project, provided that it logs each reproduction and that the same is protected under clause 2 as though it were the original.
+    - The Recipient may copy the Confidential Information for the Purpose.
+    - Making working copies is permitted.
+    - No copies shall be made except those needed for the Project.
+    - The Receiving Party shall not reproduce the Confidential Information other than to the extent reasonably necessary to evaluate the proposed business relationship.
+    - You are entitled to photocopy, scan or otherwise duplicate the documents we provide, so long as our proprietary notices are preserved.
+    - Nothing in this Agreement prevents the Consultant from making copies of the Client's materials for use by its own project team.
+    - The Recipient shall keep all documents and media containing Proprietary Information in a secure place at its principal office, may make a reasonable number of copies or extracts of them for internal review, and shall notify the Discloser promptly of any loss or unauthorised access.
+    - The Evaluation Material will be made available to you through an electronic data room maintained by the Company's advisers. You and your Representatives are authorised to print, download and copy documents from the data room where this would assist your evaluation of the Transaction.
+    - 3.4 Reproduction. The Receiving Party may read and analyze the Confidential Information for the Purpose in accordance with the other terms of this Agreement; provided that this right includes the making of copies, in paper or electronic form, for backup or any similar need.
   contradicting:
     - You cannot photocopy anything, even for the job.
     - No duplicates may be made.
@@ -562,6 +884,15 @@ copies-allowed:
     - Permission to make copies is withdrawn.
     - There is no exception to the rule against copying, whether for backups or otherwise.
     - The Receiving Party undertakes that Confidential Information will at no time be reproduced or transcribed, in whole or part and in any medium, by it or on its behalf, regardless of whether reproduction would assist the Project.
+    - The Recipient may not copy the Confidential Information, even for the Purpose.
+    - Making any copies is prohibited.
+    - No copies shall be made, including those needed for the Project.
+    - The Receiving Party shall not reproduce the Confidential Information at all, even to the extent reasonably necessary to evaluate the proposed business relationship.
+    - You are forbidden to photocopy, scan or otherwise duplicate the documents we provide, regardless of whether our proprietary notices are preserved.
+    - Nothing in any circumstances entitles the Consultant to make copies of the Client's materials, even for use by its own project team.
+    - The Recipient shall keep all documents and media containing Proprietary Information in a secure place at its principal office, shall make no copies or extracts of them for any reason, and shall notify the Discloser promptly of any loss or unauthorised access.
+    - The Evaluation Material will be made available to you through an electronic data room maintained by the Company's advisers. You and your Representatives are barred from printing, downloading or copying documents from the data room even where this would assist your evaluation of the Transaction.
+    - 3.4 Reproduction. The Receiving Party may read and analyze the Confidential Information for the Purpose in accordance with the other terms of this Agreement; provided that this right excludes the making of any copies, in paper or electronic form, for backup or any other need.
   related:
     - Each party will keep a signed copy of this Agreement.
     - A copy of every notice must go to the legal department.
@@ -591,6 +922,15 @@ no-solicitation:
     - No raiding of the other party's talent is allowed.
     - Until the second anniversary of this letter, neither you nor any Affiliate that has received Information shall initiate contact with a senior employee of the Group for the purpose of offering work, save that a general advertisement shall not offend this paragraph.
     - The Receiving Party acknowledges the Disclosing Party's interest in a stable workforce and accordingly covenants that during the Restricted Period it will not, directly or through a search firm, cause or encourage any Key Person to end his or her engagement.
+    - The Recipient shall not solicit the Discloser's employees.
+    - Recruiting our staff is prohibited for one year.
+    - Neither party may entice away the other's personnel.
+    - For eighteen months from the date of this letter, you agree to refrain from soliciting for employment any officer or employee of the Company.
+    - The Receiving Party is barred from inducing any employee or consultant of the Disclosing Party to leave his or her position during the Term.
+    - No member of the Seller's management may be approached by the Buyer with an offer of employment without the Seller's prior written consent.
+    - In consideration of the Evaluation Material being furnished to you, it is agreed that for a period of two years neither you nor your Affiliates may, directly or indirectly, solicit or hire any employee of the Company with whom you have had contact in connection with the Transaction.
+    - The Recipient will meet key members of the Discloser's staff in the course of the Project. The Recipient gives up any right to solicit those individuals for employment or engagement, whether during the Term or in the twelve months following its expiry.
+    - 10. Personnel. Each party may continue to conduct its business in the ordinary course and to compete with the other for customers and suppliers; provided that it shall be a breach of this Agreement for the Receiving Party to solicit or recruit the Disclosing Party's employees.
   contradicting:
     - You are welcome to poach our people.
     - The Recipient may recruit the Discloser's staff as it pleases.
@@ -608,6 +948,15 @@ no-solicitation:
     - The ban on recruiting has lapsed.
     - Whom the Visitor headhunts, the Host's scientists included, is at its sole discretion.
     - The Receiving Party shall be at liberty at all times, directly or through a search firm, to offer employment to any Key Person or other representative of the Disclosing Party, regardless of whether they met in connection with the Purpose.
+    - The Recipient is free to solicit the Discloser's employees.
+    - Recruiting our staff is allowed at any time.
+    - Either party may entice away the other's personnel.
+    - From the date of this letter, you are under no obligation to refrain from soliciting for employment any officer or employee of the Company.
+    - The Receiving Party is not barred from inducing any employee or consultant of the Disclosing Party to leave his or her position during the Term.
+    - Any member of the Seller's management may be approached by the Buyer with an offer of employment without the Seller's prior written consent.
+    - Notwithstanding the Evaluation Material being furnished to you, it is agreed that at any time both you and your Affiliates may, directly or indirectly, solicit or hire any employee of the Company with whom you have had contact in connection with the Transaction.
+    - The Recipient will meet key members of the Discloser's staff in the course of the Project. The Recipient reserves the right to solicit those individuals for employment or engagement, whether during the Term or in the twelve months following its expiry.
+    - 10. Personnel. Each party may continue to conduct its business in the ordinary course and to compete with the other for customers and suppliers; provided further that it shall be no breach of this Agreement for the Receiving Party to solicit or recruit the Disclosing Party's employees.
   related:
     - The Recipient may share the Information with its own employees.
     - This Agreement is not an offer of employment.
@@ -631,6 +980,20 @@ obligations-survive:
     - What was shared during the term stays protected afterwards.
     - The Agreement lasts a year, and the duty not to disclose lasts six more.
     - Notwithstanding any notice given under clause 11, the Receiving Party's undertakings shall persist as to Confidential Information received before the notice took effect until the seventh anniversary of that date or, for a trade secret, until it ceases to be one.
+    - The confidentiality obligations survive termination of this Agreement.
+    - Your duties continue after this Agreement ends.
+    - Termination does not release the Recipient from its obligations.
+    - The duty of secrecy outlasts the Term.
+    - Expiry has no effect on the Recipient's undertakings.
+    - The Receiving Party's obligations under Sections 2 and 3 shall remain in force for five years after the expiration or termination of this Agreement.
+    - Neither the completion of the Project nor the termination of this Agreement shall relieve the Consultant of its duty to protect the Confidential Information.
+    - After this Agreement has expired, the Recipient shall still be bound by the restrictions on use and disclosure of information received during the Term.
+    - All covenants of confidentiality given in this letter shall persist beyond the date on which it is terminated by either party.
+    - Once the Term is over, the Company may continue to enforce the non-disclosure provisions in respect of any later disclosure by the Recipient.
+    - This Agreement shall commence on the Effective Date and continue for two years unless earlier terminated by either party on thirty days' notice; provided that the obligations of the Receiving Party with respect to Confidential Information already disclosed shall survive any such expiration or termination.
+    - Either party may bring this Agreement to an end at any time by written notice to the other. The Recipient's duties of confidence and restricted use shall thereupon remain in full effect, including in respect of trade secrets disclosed before the notice was given.
+    - Upon termination of this Agreement, howsoever arising, the undertakings in clauses 2, 3 and 5, and every other obligation of the Recipient relating to the Information, shall continue to bind the Recipient and its Representatives, whether or not the Information has been returned or destroyed.
+    - 11. Duration. The parties intend that none of the Receiving Party's obligations of non-use and non-disclosure, whether relating to technical information or to business information furnished under this Agreement, shall lapse when the Term ends or the discussions between the parties are abandoned.
   contradicting:
     - You need not keep our secrets after this contract is over.
     - The duty of confidence dies with the Agreement.
@@ -648,6 +1011,20 @@ obligations-survive:
     - The confidentiality obligations shall not continue beyond termination.
     - The Discloser waives all performance by the Recipient from the date on which this Agreement expires.
     - Upon a notice under clause 11 taking effect, each of the Receiving Party's undertakings shall be wholly discharged, including as to trade secrets and as to Confidential Information received before that date, regardless of any legend that it bears.
+    - The confidentiality obligations end on termination of this Agreement.
+    - Your duties stop when this Agreement ends.
+    - Termination releases the Recipient from its obligations.
+    - The duty of secrecy does not outlast the Term.
+    - Expiry extinguishes the Recipient's undertakings.
+    - The Receiving Party's obligations under this Agreement shall remain in force only until the expiration or termination of this Agreement.
+    - Either the completion of the Project or the termination of this Agreement shall relieve the Consultant of every duty to protect the Confidential Information.
+    - After this Agreement has expired, the Recipient shall no longer be bound by the restrictions on use and disclosure of information received during the Term.
+    - All covenants of confidentiality given in this letter shall become void from the date on which it is terminated by either party.
+    - Once the Term is over, the Company loses the right to enforce the non-disclosure provisions in respect of any later disclosure by the Recipient.
+    - This Agreement shall commence on the Effective Date and continue for two years unless earlier terminated by either party on thirty days' notice; provided that no obligations of the Receiving Party with respect to Confidential Information already disclosed shall survive any such expiration or termination.
+    - Either party may bring this Agreement to an end at any time by written notice to the other. The Recipient's duties of confidence and restricted use shall thereupon cease to have effect, including in respect of trade secrets disclosed before the notice was given.
+    - Upon termination of this Agreement, howsoever arising, the undertakings in clauses 2, 3 and 5, and every other obligation of the Recipient relating to the Information, shall be discharged as against the Recipient and its Representatives, whether or not the Information has been returned or destroyed.
+    - 11. Duration. The parties intend that all of the Receiving Party's obligations of non-use and non-disclosure, whether relating to technical information or to business information furnished under this Agreement, shall lapse when the Term ends or the discussions between the parties are abandoned.
   related:
     - This Agreement takes effect on the date of the last signature.
     - Either party may end this Agreement by written notice.
@@ -671,6 +1048,15 @@ retention-allowed:
     - The duty to erase does not extend to ... (ii) files under a litigation hold.
     - After destroying the rest, each side is allowed a reference copy.
     - Despite clause 8.1, the Receiving Party and its advisers may continue to hold such Confidential Information as their professional rules or bona fide compliance policies call for, provided that it is kept from everyday access and remains subject to clause 2 while held.
+    - The Recipient may retain one archival copy.
+    - Backup copies need not be destroyed.
+    - You can keep a record copy after returning the rest.
+    - The Receiving Party shall return or destroy all Confidential Information, except for one copy that its legal counsel holds for compliance purposes.
+    - Nothing in this Section requires the Recipient to erase Confidential Information that is stored in its automatic electronic backup systems or board minutes.
+    - After the other materials have been returned, the Consultant is entitled to keep working papers containing Confidential Information for its professional records.
+    - Promptly upon the Company's written request you shall deliver to the Company or destroy all Evaluation Material in your possession or that of your Representatives; provided, however, that you may retain such copies as are called for by your internal document retention policies or regulatory practice.
+    - Within thirty days after termination the Recipient shall destroy the Proprietary Information and certify in writing that it has done so. Copies held in archives or on disaster recovery media are exempt from this requirement and may remain in the Recipient's possession.
+    - 6.3 Records. The obligation to return documents under Section 6.1, which arises when the discussions between the parties end, does not extend to notes, analyses and file copies prepared by the Receiving Party, which it shall be permitted to preserve for evidentiary purposes.
   contradicting:
     - You cannot hang on to a single copy, even for your legal files.
     - Backups must be wiped along with the rest.
@@ -688,6 +1074,15 @@ retention-allowed:
     - Holding back any extract after the return date is a breach.
     - The Recipient's permission to retain one copy is revoked.
     - Following compliance with clause 8.1, neither the Receiving Party nor its advisers shall possess Confidential Information in any form, whether in notes, archives or automatic backups, and an officer shall certify that none has been withheld for any reason.
+    - The Recipient may retain no copy, archival or otherwise.
+    - Backup copies must also be destroyed.
+    - You cannot keep any record copy after returning the rest.
+    - The Receiving Party shall return or destroy all Confidential Information, including any copy that its legal counsel holds for compliance purposes.
+    - This Section requires the Recipient to erase all Confidential Information, even what is stored in its automatic electronic backup systems or board minutes.
+    - After the other materials have been returned, the Consultant is forbidden to keep anything containing Confidential Information, even for its professional records.
+    - Promptly upon the Company's written request you shall deliver to the Company or destroy all Evaluation Material in your possession or that of your Representatives, without retaining any copies, regardless of what is called for by your internal document retention policies or regulatory practice.
+    - Within thirty days after termination the Recipient shall destroy the Proprietary Information and certify in writing that it has done so. Copies held in archives or on disaster recovery media are subject to this requirement and none may remain in the Recipient's possession.
+    - 6.3 Records. The obligation to return documents under Section 6.1, which arises when the discussions between the parties end, extends to all notes, analyses and file copies prepared by the Receiving Party, which it shall be prohibited from preserving for evidentiary or other purposes.
   related:
     - The Discloser retains ownership of the Information.
     - The Recipient shall keep the Information secret.
