@@ -117,7 +117,7 @@ class Filler:
     """Embeds queries with the real model. An entry gets a mix of three real clauses' vectors."""
 
     def __init__(self, texts: list[str]) -> None:
-        onnx.start_download(name := load_settings().memory.embeddings).result()
+        onnx.download(name := load_settings().memory.embeddings)
         self.embed_query = onnx.at_hand(name).embed_query
         self._real = np.array([self.embed_query(text) for text in texts])
         self._random = np.random.default_rng(0)

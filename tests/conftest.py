@@ -28,6 +28,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PARAPH_HOME", str(tmp_path / "paraph-home"))
     monkeypatch.setenv("PARAPH_MEMORY_EMBEDDINGS", "none")  # it would download a model
+    monkeypatch.setenv("PARAPH_REVIEW_ENTAILMENT", "none")  # tests of the check turn it on
     return tmp_path / "paraph-home"
 
 

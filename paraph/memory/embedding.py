@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Protocol
 
-from paraph import processes
+from paraph import downloads, processes
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput, Unavailable
 from paraph.memory.queries.memory import Vector
@@ -103,11 +103,11 @@ class Embedder:
 
     def _wait_for_download(self, patient: bool) -> None:
         """Only the caller that starts a download waits, and only one process an hour starts one."""
-        from paraph.memory.onnx import start_download
+        from paraph.memory.onnx import download
 
         idle = self._download is None or self._download.done()
         if idle and (patient or self._claim_download()):
-            self._download = start_download(self._setting)
+            self._download = downloads.start(lambda: download(self._setting))
             wait([self._download], self._patience)
         if self._download and (patient or self._download.done()):
             self._download.result()

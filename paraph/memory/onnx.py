@@ -1,12 +1,11 @@
 """A sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
 
-import threading
-from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
+from paraph import downloads
 from paraph.errors import NotFound
 from paraph.state.codec import digest
 
@@ -47,7 +46,7 @@ class OnnxModel:
 def at_hand(name: str) -> OnnxModel | None:
     """Load the model from a folder or from the hub's cache. This never uses the network."""
     folder = Path(name).expanduser()
-    if folder.is_dir() or name.startswith(("/", ".", "~")):
+    if downloads.is_folder(name):
         for file in _MODEL_FILES:
             if (folder / file).is_file() and (folder / _TOKENIZER).is_file():
                 return OnnxModel(folder / file, folder / _TOKENIZER)
@@ -63,28 +62,11 @@ def at_hand(name: str) -> OnnxModel | None:
     return None
 
 
-def start_download(name: str) -> Future[None]:
-    """Download on a daemon thread, so that a silent network blocks neither caller nor exit."""
-    done: Future[None] = Future()
-
-    def download() -> None:
-        try:
-            _download(name)
-        except Exception as error:
-            done.set_exception(error)
-        else:
-            done.set_result(None)
-
-    threading.Thread(target=download, name="paraph-download", daemon=True).start()
-    return done
-
-
-def _download(name: str) -> None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+def download(name: str) -> None:
+    from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    # With no network this fails at once, where a download would retry loudly for half a minute.
-    get_hf_file_metadata(hf_hub_url(name, _TOKENIZER))
+    downloads.require_reachable(name, _TOKENIZER)
     hf_hub_download(name, _TOKENIZER)
     for file in _MODEL_FILES:
         with suppress(RemoteEntryNotFoundError):

@@ -222,7 +222,7 @@ def pin(
         ),
         reviewer=reviewer,
         destinations=_destinations(settings.release),
-        signing=Signing(**settings.review.model_dump(exclude={"tracing"})),
+        signing=Signing(**settings.review.model_dump(include=set(Signing.model_fields))),
     )
     return review, contents
 

@@ -95,20 +95,26 @@ def choose_reviewer(
     *,
     dossier: bool,
 ) -> ChosenReviewer:
+    weights = weights or weights_in_use(engine, tenant, playbook)
+    checking = engine.settings.review.entailment != "none"
+    chat = reviewers.ChatReviewer(*models, dossier=dossier) if models else None
+    settings = engine.settings.review if checking else None
+    reviewer = reviewers.CheckedReviewer(BuiltinReviewer(weights), settings, chat)
+    pointer = ReviewerRef(
+        identity=reviewer.identity,
+        weights_sha256=weights.digest,
+        method=METHOD,
+        entailment=checking,
+    )
     if models is None:
-        weights = weights or weights_in_use(engine, tenant, playbook)
-        content, identity = weights.to_bytes(), BuiltinReviewer(weights).identity
-        judged = (each for each in playbook.requirements if not each.check)
-        unlearned = tuple(each.id for each in judged if not weights.precedent_for(each))
-        pointer = ReviewerRef(
-            identity=identity, weights_sha256=digest(content), unlearned=unlearned, method=METHOD
-        )
-        return ChosenReviewer(pointer, [content])
+        judged = ((r.id, weights.precedent_for(r)) for r in playbook.requirements if not r.check)
+        unlearned = tuple(name for name, precedent in judged if precedent is None)
+        pointer = pointer.model_copy(update={"unlearned": unlearned})
+        return ChosenReviewer(pointer, [weights.to_bytes()])
     contents = [model.identity.model_dump_json().encode() for model in models]
     generator, critic = (
         ModelRef(name=m.identity.name, destination=m.identity.destination, sha256=digest(content))
         for m, content in zip(models, contents, strict=True)
     )
-    identity = reviewers.ChatReviewer(*models, dossier=dossier).identity
-    pointer = ReviewerRef(identity=identity, generator=generator, critic=critic, method=METHOD)
-    return ChosenReviewer(pointer, contents, models)
+    pointer = pointer.model_copy(update={"generator": generator, "critic": critic})
+    return ChosenReviewer(pointer, [*contents, weights.to_bytes()], models)

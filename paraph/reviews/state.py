@@ -72,7 +72,7 @@ class ModelRef(Frozen):
 
 
 class ReviewerRef(Frozen):
-    """The built-in reviewer's weights, or two chat models."""
+    """The built-in reviewer's weights, and any chat models that it is a second opinion to."""
 
     identity: str
     weights_sha256: str | None = None
@@ -82,8 +82,10 @@ class ReviewerRef(Frozen):
     critic: ModelRef | None = None
     method: int | None = unless_empty(None)
     """The `METHOD` that the review reads by. The first release's reviews have none."""
+    entailment: bool = unless_empty(False)
+    """Whether the entailment check was turned on when the review began."""
 
-    __left_out_if_empty__ = ("method",)
+    __left_out_if_empty__ = ("method", "entailment")
 
     def described(self) -> str:
         if not (self.generator and self.critic):
@@ -244,7 +246,14 @@ class Review(BaseModel):
     def checks_not_made(self) -> list[str]:
         """Why a check could not be made. Each reason is given once, however many share it."""
         doubts = (doubt for finding in self.findings.value or () for doubt in finding.own_doubts)
-        return list(dict.fromkeys(each.reason for each in doubts if each.check == UNCHECKED))
+        reasons = list(dict.fromkeys(each.reason for each in doubts if each.check == UNCHECKED))
+        judged = any(not f.exact and f.outcome != "not_applicable" for f in self.ranked)
+        if judged and not (self.reviewer.entailment or self.of_first_release):
+            reasons.append(
+                "The entailment check, of what each quote really says, was not made: the setting "
+                "review.entailment is 'none'. A reversed clause may have been read as stated."
+            )
+        return reasons
 
     @property
     def warnings(self) -> list[str]:

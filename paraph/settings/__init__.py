@@ -87,14 +87,19 @@ class Models(SettingsTable):
     budget: Budget = Budget()
 
 
+ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+
+
 class ReviewSettings(SettingsTable):
-    """Who signs the built-in review, by when, and whether it may be traced."""
+    """Who signs the built-in review and by when, what checks its quotes, and if it is traced."""
 
     role: Role | None = None
     quorum: Count = 1
     due_hours: Hours | None = None
     escalate_to: Role | None = None
     tracing: bool = False
+    entailment: Text = ENTAILMENT_MODEL
+    download_seconds: Seconds = 180
 
     @model_validator(mode="after")
     def _escalates_at_a_deadline(self) -> Self:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
-from paraph.errors import InvalidInput, NotFound
+from paraph.errors import InvalidInput, NotFound, Unavailable
 from paraph.reviews.commands.options import playbook_named
 from paraph.state.text import one_line
 from paraph.toolkit.commands.options import AsJson, settings
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from paraph.reviews.reviewers import ChatReviewer, Reviewer, Weights
     from paraph.reviews.reviewers.evaluation import Debate, Evaluation, Trial
     from paraph.reviews.reviewers.labelled import Labelled
+    from paraph.settings import ReviewSettings
 
     Cases = list[tuple[Labelled, Document | None]]
 
@@ -63,7 +64,7 @@ def evaluate(
     import asyncio
 
     from paraph.reviews.documents.reading import read_file
-    from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
+    from paraph.reviews.reviewers import BuiltinReviewer, CheckedReviewer, Weights, shipped_weights
     from paraph.reviews.reviewers.evaluation import labelled_in, summarise
     from paraph.reviews.reviewers.labelled import read_labelled
 
@@ -86,7 +87,11 @@ def evaluate(
         with untraced(when=not settings().review.tracing):
             asyncio.run(_score_model(chat, policy, cases, commonest, as_json))
         return
-    reviewer = BuiltinReviewer(fitted)
+    review = settings().review
+    checking = review.entailment != "none"
+    if checking:
+        _warn_if_unchecked(review)
+    reviewer = CheckedReviewer(BuiltinReviewer(fitted), review if checking else None)
     trials = asyncio.run(_trials(reviewer, policy, cases))
     evaluation = summarise(trials, commonest)
     if as_json:
@@ -95,6 +100,16 @@ def evaluate(
     else:
         typer.echo(f"{reviewer.identity} on {len(cases)} documents, {len(trials)} findings")
         _print({"Reviewer": evaluation})
+
+
+def _warn_if_unchecked(review: "ReviewSettings") -> None:
+    """Scores that were taken without the model would pass for those of the whole reviewer."""
+    from paraph.reviews.reviewers.entailment.fetching import entailment_model
+
+    try:
+        entailment_model(review)
+    except Unavailable as error:
+        typer.echo(f"These scores are without the entailment check: {error}.", err=True)
 
 
 def progress() -> "Progress":

@@ -9,11 +9,20 @@ from paraph.reviews.reviewers.base import Reviewer
 if TYPE_CHECKING:
     from paraph.reviews.reviewers.builtin import BuiltinReviewer
     from paraph.reviews.reviewers.chat.reviewer import ChatReviewer
+    from paraph.reviews.reviewers.checked import CheckedReviewer
     from paraph.reviews.reviewers.weights import Weights, shipped_weights
 else:
     _HOMES = dict.fromkeys(("Weights", "shipped_weights"), f"{__name__}.weights")
     _HOMES["BuiltinReviewer"] = f"{__name__}.builtin"
+    _HOMES["CheckedReviewer"] = f"{__name__}.checked"
     _HOMES["ChatReviewer"] = f"{__name__}.chat.reviewer"
     __getattr__ = on_first_use(__name__, _HOMES)
 
-__all__ = ["BuiltinReviewer", "ChatReviewer", "Reviewer", "Weights", "shipped_weights"]
+__all__ = [
+    "BuiltinReviewer",
+    "ChatReviewer",
+    "CheckedReviewer",
+    "Reviewer",
+    "Weights",
+    "shipped_weights",
+]

@@ -1,15 +1,19 @@
-"""The built-in reviewer: it reads by labelled precedent, with no key, GPU or download."""
+"""The built-in reviewer's first stage: it reads by labelled precedent, with no download.
+
+Reviews of the first release are replayed by this code, so what it gives must not change.
+"""
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
+import numpy as np
+
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, unknown
+from paraph.reviews.findings import Assessment, Reading, unknown
 from paraph.reviews.playbooks.schema import Requirement
-from paraph.reviews.reviewers.base import NO_TEXT, PARTLY_UNREAD, cite, place, quotes
-from paraph.reviews.reviewers.critic import Doubt, doubts
+from paraph.reviews.reviewers.base import NO_TEXT, PARTLY_UNREAD, cite, quotes
 from paraph.reviews.reviewers.features import Features, Floats, features_of
 from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
 from paraph.reviews.reviewers.precedent import (
@@ -20,15 +24,19 @@ from paraph.reviews.reviewers.precedent import (
     FittedPrecedent,
     best_first,
 )
-from paraph.reviews.reviewers.stemming import spellings
+from paraph.reviews.reviewers.rationales import (
+    WORTH_MENTION,
+    confidence_of,
+    hedge,
+    likeness_to_precedent,
+    ranked,
+)
 from paraph.reviews.reviewers.weights import Weights
 from paraph.state.drafts import Objection
 
+ANSWERS = "stated", "contradicted"
 _QUOTES = 3
 _CONTRADICTION_WEIGHT = 1.5
-"""A missed contradiction costs more than a false alarm, so close calls go that way."""
-_OBJECTION_WEIGHT = 3.0
-_MAX_CONFIDENCE = 0.99
 _MIN_FAMILIARITY = 0.5
 _NEARLY_RELEVANT = -0.2
 _COVER_PAGE = re.compile(r"cover (page|sheet)|incorporat.{0,80}by reference", re.IGNORECASE)
@@ -37,7 +45,7 @@ _COVER_PAGE_CHARACTERS = 3000
 
 class BuiltinReviewer:
     redrafts = False
-    """Redrafting fixes no more readings than it breaks: see benchmarks/critic.py."""
+    """The same document gives the same draft, so a dispute goes straight to the person."""
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -63,32 +71,37 @@ class BuiltinReviewer:
     def assess(
         self, document: Document, requirement: Requirement, objections: Sequence[Objection] = ()
     ) -> Assessment:
-        objections = [o for o in objections if o.about in (None, requirement.id)]
-        precedent = self.weights.precedent_for(requirement)
-        assessment = self._read(document, requirement, precedent)
-        if precedent and any(objection.by == "critic" for objection in objections):
-            # An objection holds only words, but the critic is deterministic and can be asked again.
-            raised = doubts(document, precedent, assessment)
-            assessment = self._read(document, requirement, precedent, raised)
-        if any(objection.by == "person" for objection in objections):
-            note = "The built-in reviewer cannot weigh a comment: edit the finding to change it."
-            return assessment.model_copy(update={"rationale": f"{assessment.rationale} {note}"})
-        return assessment
+        return with_note_on_comments(requirement, self._read(document, requirement), objections)
 
     def challenge(
         self, document: Document, requirement: Requirement, assessment: Assessment
     ) -> list[Objection]:
+        """Look for an empty box before the first quote, and for a rival passage after it."""
         precedent = self.weights.precedent_for(requirement)
-        raised = doubts(document, precedent, assessment) if precedent else []
-        return [Objection(message=doubt.message, about=requirement.id) for doubt in raised]
+        if not (precedent and assessment.evidence and assessment.reading in ANSWERS):
+            return []
+        first = assessment.evidence[0]
+        quoted = next((i for i, p in enumerate(document.passages) if p.end > first.start), None)
+        if quoted is None:
+            return []
+        raised: Iterable[str]
+        if first.unticked:
+            raised = [
+                f"The box is not ticked in {cite(document, quoted)}. Check that it was agreed."
+            ]
+        elif assessment.reading == "stated":
+            raised = self.objections_to_stated(document, precedent, quoted)
+        else:
+            raised = _conflicting(document, precedent, quoted, "stated")
+        return [Objection(message=message, about=requirement.id) for message in raised]
 
-    def _read(
-        self,
-        document: Document,
-        requirement: Requirement,
-        precedent: FittedPrecedent | None,
-        raised: Sequence[Doubt] = (),
-    ) -> Assessment:
+    def objections_to_stated(
+        self, document: Document, precedent: FittedPrecedent, quoted: int
+    ) -> Iterator[str]:
+        return _conflicting(document, precedent, quoted, "contradicted")
+
+    def _read(self, document: Document, requirement: Requirement) -> Assessment:
+        precedent = self.weights.precedent_for(requirement)
         features, finder = features_of(document), self.weights.finder_for(requirement)
         if not document.passages:
             return unknown(NO_TEXT)
@@ -100,56 +113,71 @@ class BuiltinReviewer:
             if finder and finder.familiarity(features) >= _MIN_FAMILIARITY:
                 return _offer_found(document, finder.passage_scores(features)[RELEVANT])
             return _offer_passages(document, features, requirement, cause)
-        if precedent.familiarity(features) < _MIN_FAMILIARITY:
+        if precedent.finds_only:
+            cause = "The built-in reviewer reads this only with its entailment model."
+            return _offer_passages(document, features, requirement, cause)
+        if is_unfamiliar(features, precedent):
             cause = (
                 "The document's wording is too unlike the precedent's. Is it in another language?"
             )
             return _offer_passages(document, features, requirement, cause)
-        return _judge(document, features, precedent, raised, finder)
+        return _judge(document, features, precedent, finder)
+
+
+def with_note_on_comments(
+    requirement: Requirement, assessment: Assessment, objections: Sequence[Objection]
+) -> Assessment:
+    if any(each.by == "person" and each.about in (None, requirement.id) for each in objections):
+        note = "The built-in reviewer cannot weigh a comment: edit the finding to change it."
+        return assessment.model_copy(update={"rationale": f"{assessment.rationale} {note}"})
+    return assessment
+
+
+def is_unfamiliar(features: Features, precedent: FittedPrecedent) -> bool:
+    return precedent.familiarity(features) < _MIN_FAMILIARITY
 
 
 def _judge(
     document: Document,
     features: Features,
     precedent: FittedPrecedent,
-    raised: Sequence[Doubt],
     finder: FittedPrecedent | None,
 ) -> Assessment:
     scores = precedent.passage_scores(features)
     chances = dict(zip(READINGS, precedent.probabilities(features, scores).tolist(), strict=True))
-    weighed = chances | {"contradicted": chances["contradicted"] * _CONTRADICTION_WEIGHT}
-    for suggested in {doubt.suggests for doubt in raised}:
-        weighed[suggested] *= _OBJECTION_WEIGHT
-    reading, rival = sorted(READINGS, key=lambda reading: -weighed[reading])[:2]
-
+    reading, rival, _ = ranked(chances, _CONTRADICTION_WEIGHT)
     if reading == "absent":
-        likeliest = best_first(scores[RELEVANT])[:_QUOTES].tolist()
-        if document.partly_unread:
-            return unknown(PARTLY_UNREAD, quotes(document, likeliest))
-        passages: list[int] = []
-        rationale = "No passage is worded closely enough to the precedent for this."
-        if scores[RELEVANT, likeliest[0]] > _NEARLY_RELEVANT or chances[rival] >= 0.2:
-            rationale += f" The nearest is {cite(document, likeliest[0])}."
-        if len(document.text) < _COVER_PAGE_CHARACTERS and _COVER_PAGE.search(document.text):
-            rationale += " This looks like a cover page: review it with its terms, as a dossier."
-    else:
-        side = STATES if reading == "stated" else CONTRADICTS
-        found = finder.passage_scores(features) if finder else scores
-        passages = _best_evidence(features, 0.7 * found[RELEVANT] + 0.3 * found[side])
-        rationale = _likeness_to_precedent(document, features, precedent, passages[0], side)
-    if chances[rival] > chances[reading]:
-        rationale += f" Flagged out of caution: it is more likely {rival} ({chances[rival]:.0%})."
-    elif chances[rival] >= 0.2:
-        rationale += f" It could also be {rival} ({chances[rival]:.0%})."
+        return absence(document, scores[RELEVANT], chances, rival)
+    side = STATES if reading == "stated" else CONTRADICTS
+    passages = best_evidence(features, finder.passage_scores(features) if finder else scores, side)
+    rationale = likeness_to_precedent(document, features, precedent, passages[0], side)
     return Assessment(
         reading=reading,
-        confidence=min(round(chances[reading], 3), _MAX_CONFIDENCE),
-        rationale=rationale,
+        confidence=confidence_of(chances[reading]),
+        rationale=rationale + hedge(chances, reading, rival),
         evidence=quotes(document, passages),
     )
 
 
-def _best_evidence(features: Features, scores: Floats) -> list[int]:
+def absence(
+    document: Document, relevance: Floats, chances: Mapping[Reading, float], rival: Reading
+) -> Assessment:
+    likeliest = best_first(relevance)[:_QUOTES].tolist()
+    if document.partly_unread:
+        return unknown(PARTLY_UNREAD, quotes(document, likeliest))
+    rationale = "No passage is worded closely enough to the precedent for this."
+    if relevance[likeliest[0]] > _NEARLY_RELEVANT or chances[rival] >= WORTH_MENTION:
+        rationale += f" The nearest is {cite(document, likeliest[0])}."
+    if len(document.text) < _COVER_PAGE_CHARACTERS and _COVER_PAGE.search(document.text):
+        rationale += " This looks like a cover page: review it with its terms, as a dossier."
+    rationale += hedge(chances, "absent", rival)
+    return Assessment(
+        reading="absent", confidence=confidence_of(chances["absent"]), rationale=rationale
+    )
+
+
+def best_evidence(features: Features, found: Floats, side: int) -> list[int]:
+    scores = 0.7 * found[RELEVANT] + 0.3 * found[side]
     best, *others = best_first(scores)[:_QUOTES].tolist()
     # A list item means little without the words that open its list.
     lead_in = features.lead_ins[best]
@@ -158,20 +186,20 @@ def _best_evidence(features: Features, scores: Floats) -> list[int]:
     return passages[:_QUOTES]
 
 
-def _likeness_to_precedent(
-    document: Document, features: Features, precedent: FittedPrecedent, passage: int, side: int
-) -> str:
-    verb, count = (
-        ("state", precedent.counts[0]) if side == STATES else ("contradict", precedent.counts[1])
-    )
-    spelt = spellings(document.quote(document.passages[passage]).quote)
-    words = [f"“{spelt[w]}”" for w in precedent.key_words(features.words[passage]) if w in spelt]
-    where = place(document, passage)
-    return (
-        f"{where[0].upper()}{where[1:]} is worded like the clauses that {verb} this in {count} of "
-        f"{sum(precedent.counts)} labelled documents"
-        + (f" (key words: {', '.join(words[:3])})." if words else ".")
-    )
+def _conflicting(
+    document: Document, precedent: FittedPrecedent, quoted: int, other: Reading
+) -> Iterator[str]:
+    """Object to a quote if a later passage, taken alone, points the other way."""
+    scores = precedent.passage_scores(features_of(document))
+    theirs, ours = scores[[STATES, CONTRADICTS] if other == "stated" else [CONTRADICTS, STATES]]
+    rivals = np.where(theirs > ours, theirs, -np.inf)
+    # An earlier passage is usually the general rule, to which the quote is the exception.
+    rivals[: quoted + 1] = -np.inf
+    if rivals.max() > _NEARLY_RELEVANT and not precedent.finds_only:
+        yield (
+            f"A later passage seems to {'state' if other == 'stated' else 'contradict'} this: "
+            f"{cite(document, int(rivals.argmax()))}. Check which prevails."
+        )
 
 
 def _offer_passages(

@@ -1,9 +1,8 @@
 """Fit the built-in reviewer. Only this module needs scikit-learn and scipy."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +10,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import MultiLabelBinarizer, normalize
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from paraph.reviews.playbooks.schema import Playbook, Requirement
-from paraph.reviews.reviewers.critic import predicates
 from paraph.reviews.reviewers.features import Features, Floats, Indices, extract, look_up
 from paraph.reviews.reviewers.labelled import Labelled
 from paraph.reviews.reviewers.precedent import (
@@ -93,6 +91,14 @@ class Corpus:
         return folds
 
 
+class CrossFit(NamedTuple):
+    """A fit, and what each document got from the folds' models that had not seen it."""
+
+    precedent: FittedPrecedent
+    scores: list[Floats]
+    signals: Floats
+
+
 def fit(
     examples: Sequence[Labelled],
     playbook: Playbook,
@@ -114,6 +120,13 @@ def fit_requirement(
     corpus: Corpus, requirement: Requirement, credit: str = "", *, on_trial: bool = False
 ) -> FittedPrecedent | None:
     """Fit one requirement. A fit `on_trial` is scored before use, so any labels will do."""
+    fitted = cross_fitted(corpus, requirement, credit, on_trial=on_trial)
+    return fitted.precedent if fitted else None
+
+
+def cross_fitted(
+    corpus: Corpus, requirement: Requirement, credit: str = "", *, on_trial: bool = False
+) -> CrossFit | None:
     labels = [example.labels.get(requirement.id) for example in corpus.examples]
     readings = np.array([READINGS.index(label.reading) if label else -1 for label in labels])
     labelled = readings >= 0
@@ -156,7 +169,7 @@ def fit_requirement(
     weights, biases = models[:-1], models[-1]
     strength = (np.abs(weights) / np.abs(weights).max(axis=0, initial=1e-9)).max(axis=1)
     kept = np.sort(np.argsort(-strength, kind="stable")[:_MAX_FEATURES])
-    return FittedPrecedent(
+    precedent = FittedPrecedent(
         meaning=meaning_of(requirement),
         credit=credit,
         counts=tuple(counts.tolist()),
@@ -164,8 +177,8 @@ def fit_requirement(
         weights=weights[kept],
         biases=biases,
         blend=_fit_blend(inputs[labelled], readings[labelled]),
-        denial=_fit_denial(corpus, stating),
     )
+    return CrossFit(precedent, scores, inputs)
 
 
 def _fitted(model: Any, rows: Any, target: Any) -> Any:
@@ -218,26 +231,3 @@ def _fit_blend(inputs: Floats, readings: Indices) -> Floats:
     rows = np.column_stack([model.coef_, model.intercept_])
     blend[model.classes_] = rows if len(rows) > 1 else np.vstack([np.zeros_like(rows), rows])
     return blend
-
-
-def _fit_denial(corpus: Corpus, stating: Mask) -> dict[int, float]:
-    """Learn where the clauses that state a requirement have a negation, and where none."""
-    found = [
-        predicate
-        for features, marks in zip(
-            corpus.features, np.split(stating, corpus.boundaries), strict=True
-        )
-        for index in np.flatnonzero(marks).tolist()
-        for predicate in predicates(features.words[index], features.lead_in_words(index))
-    ]
-    uses = Counter(cue for predicate in found for cue in predicate.cues)
-    cues = sorted(cue for cue, count in uses.items() if count >= 3)
-    if not cues:
-        return {}
-    encoder = MultiLabelBinarizer(classes=cues, sparse_output=True)
-    rows = encoder.fit_transform([predicate.cues.intersection(cues) for predicate in found])
-    denied = np.array([predicate.denied for predicate in found])
-    # The rows are mirrored, so that there are two classes even where no clause is ever denied.
-    model = LogisticRegression(C=0.5, fit_intercept=False)
-    _fitted(model, sparse.vstack([rows, -rows]), np.concatenate([denied, ~denied]))
-    return dict(zip(cues, model.coef_[0].tolist(), strict=True))

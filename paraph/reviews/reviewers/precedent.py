@@ -7,7 +7,7 @@ way? A small logistic model turns all five into calibrated probabilities.
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -48,8 +48,10 @@ class FittedPrecedent:
     biases: Floats
     blend: Floats
     """A row for each of `READINGS`: a weight for each signal, then a bias."""
-    denial: Mapping[int, float]
-    """For the critic: each cue's log-odds of a negation, in clauses that state the requirement."""
+    denial: Mapping[int, float] = field(default_factory=dict)
+    """Each cue's log-odds of a negation. Only the first release's critic used them."""
+    finds_only: bool = False
+    """Whether it only finds the passages, and leaves the reading to the entailment model."""
 
     @property
     def commonest(self) -> Reading:
@@ -64,9 +66,10 @@ class FittedPrecedent:
         """Return the probability of each of `READINGS`."""
         pooled = features.pooled(*attend(scores[RELEVANT]))
         margins = pooled @ self._weights_for(features.hashes)[:, FINDERS:] + self.biases[FINDERS:]
-        logits = self.blend @ np.append(signals(scores, margins), 1.0)
-        odds: Floats = np.exp(logits - logits.max())
-        return odds / float(odds.sum())
+        return self.blended(signals(scores, margins))
+
+    def blended(self, signals: Floats) -> Floats:
+        return softmax(self.blend @ np.append(signals, 1.0))
 
     def familiarity(self, features: Features) -> float:
         """Return the share of a document's running words that the precedent has seen."""
@@ -87,6 +90,11 @@ class FittedPrecedent:
         weights = np.zeros((len(hashes), FINDERS + READERS))
         weights[found] = self.weights[places]
         return weights
+
+
+def softmax(logits: Floats) -> Floats:
+    odds: Floats = np.exp(logits - logits.max())
+    return odds / float(odds.sum())
 
 
 def best_first(scores: Floats) -> Indices:

@@ -45,6 +45,7 @@ class _Entry(BaseModel):
     biases: list[FiniteFloat]
     blend: list[list[FiniteFloat]]
     denial: dict[int, FiniteFloat]
+    finds_only: bool = False
 
 
 class _Index(BaseModel):
@@ -178,6 +179,7 @@ def _pack(precedent: FittedPrecedent) -> tuple[_Entry, bytes]:
         biases=precedent.biases.round(5).tolist(),
         blend=precedent.blend.round(5).tolist(),
         denial={cue: round(odds, 2) for cue, odds in sorted(precedent.denial.items())},
+        finds_only=precedent.finds_only,
     )
     return entry, precedent.hashes.astype("<u4").tobytes() + multiples.T.tobytes()
 
@@ -195,6 +197,7 @@ def _unpack(entry: _Entry, arrays: bytes) -> FittedPrecedent:
         biases=np.reshape(entry.biases, models),
         blend=np.reshape(entry.blend, (len(READINGS), SIGNALS + 1)),
         denial=entry.denial,
+        finds_only=entry.finds_only,
     )
 
 

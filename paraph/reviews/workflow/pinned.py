@@ -13,7 +13,7 @@ from paraph.nodes import attachment, node_context
 from paraph.reviews import reviewers
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.schema import Playbook, Requirement
-from paraph.reviews.state import DocumentRef, PlaybookRef, Review
+from paraph.reviews.state import DocumentRef, PlaybookRef, Review, ReviewerRef
 from paraph.state.codec import canonical, digest
 
 Reader = Callable[[str], bytes]
@@ -48,29 +48,39 @@ def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
 
 def reviewer_of(review: Review) -> reviewers.Reviewer:
     """Make the reviewer for one execution of a node, as a chat reviewer holds working memory."""
-    context, pointer = node_context(), review.reviewer
-    if pointer.generator is None:
-        assert pointer.weights_sha256
-        return _builtin_reviewer(attachment(pointer.weights_sha256))
-    assert pointer.critic
-    lent: dict[object, tuple[Model, Model]] = context.kept(LENT_MODELS, dict)
-    models = lent.get((context.run.tenant, context.run.thread_id, pointer))
-    if models is None:
-        # A client is made at the first call that the ledger cannot answer: in a replay, never.
-        pinned = pointer.generator, pointer.critic
-        generator, critic = (Model.from_json(attachment(each.sha256)) for each in pinned)
-        models = generator, critic
-    dossier = review.dossier is not None
-    if pointer.method is None:
+    pointer, dossier = review.reviewer, review.dossier is not None
+    models = _models_of(pointer)
+    if review.of_first_release and models:
         from paraph.reviews.first_release.chat import FirstChatReviewer  # LangChain loads slowly.
 
         return FirstChatReviewer(*models, pointer.identity, dossier=dossier)
-    return reviewers.ChatReviewer(*models, dossier=dossier, party=review.party)
+    assert pointer.weights_sha256
+    weights = _weights(attachment(pointer.weights_sha256))
+    if review.of_first_release:
+        from paraph.reviews.first_release.critic import FirstBuiltinReviewer  # So does numpy.
+
+        return FirstBuiltinReviewer(weights)
+    chat = reviewers.ChatReviewer(*models, dossier=dossier, party=review.party) if models else None
+    settings = node_context().settings.review if pointer.entailment else None
+    return reviewers.CheckedReviewer(reviewers.BuiltinReviewer(weights), settings, chat)
+
+
+def _models_of(pointer: ReviewerRef) -> tuple[Model, Model] | None:
+    if not (pointer.generator and pointer.critic):
+        return None
+    context = node_context()
+    lent: dict[object, tuple[Model, Model]] = context.kept(LENT_MODELS, dict)
+    if models := lent.get((context.run.tenant, context.run.thread_id, pointer)):
+        return models
+    # A client is made at the first call that the ledger cannot answer: in a replay, never.
+    pinned = pointer.generator, pointer.critic
+    generator, critic = (Model.from_json(attachment(each.sha256)) for each in pinned)
+    return generator, critic
 
 
 @lru_cache(maxsize=4)
-def _builtin_reviewer(weights: bytes) -> reviewers.Reviewer:
-    return reviewers.BuiltinReviewer(reviewers.Weights(weights))
+def _weights(content: bytes) -> "reviewers.Weights":
+    return reviewers.Weights(content)
 
 
 def same_meaning(earlier: Requirement, later: Requirement) -> bool:

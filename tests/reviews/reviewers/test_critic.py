@@ -1,12 +1,15 @@
 import pytest
 
 from paraph.documents import from_text
-from paraph.reviews.reviewers.critic import predicates
+from paraph.reviews.first_release.critic import FirstBuiltinReviewer, predicates
 from paraph.reviews.reviewers.stemming import stems
 
 
 @pytest.fixture
 def objections(reviewer, requirements):
+    """The first release's, which its waiting reviews must raise again when they are replayed."""
+    reviewer = FirstBuiltinReviewer(reviewer.weights)
+
     def objections(document, name):
         assessment = reviewer.assess(document, requirements[name])
         return reviewer.challenge(document, requirements[name], assessment)

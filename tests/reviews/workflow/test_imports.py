@@ -18,9 +18,11 @@ FREE = ("reviews", "workflows", "decoding", "errors", "exports", "processes", "s
 """The review itself, `Workflow`, and the foundation that knows nothing of a run."""
 
 EXCEPTIONS = {
+    "checked.py": {"ReviewSettings"},
     "correctors.py": {"Event"},
     "escalation.py": {"NOTICE", "notice_thread", "require_gate"},
     "excerpts.py": {"Request"},
+    "fetching.py": {"ENTAILMENT_MODEL", "ReviewSettings"},
     "precedent.py": {"Connection", "deciders", "names"},
     "report.py": {"Event"},
     "sending.py": {"in_words"},

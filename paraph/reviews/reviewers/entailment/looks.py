@@ -1,0 +1,105 @@
+"""The passages that the entailment model reads for one requirement, and what it makes of them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from paraph.reviews.documents.passages import is_heading
+from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Evidence
+from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.reviewers.base import quotes
+from paraph.reviews.reviewers.entailment import premises
+from paraph.reviews.reviewers.entailment.model import SHIPPED, Chances, Judge
+from paraph.reviews.reviewers.features import features_of
+from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
+from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_first
+from paraph.reviews.reviewers.weights import Weights, shipped_files
+
+WORTH_A_LOOK = -0.75
+SHORT = 15
+"""The most passages in a document that is little more than a few clauses."""
+_FEWEST_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Look:
+    """One premise, and what it does to the requirement's statement."""
+
+    passages: tuple[int, ...]
+    chances: Chances
+    relevance: float = 0
+    """The finder's score, for a passage that is read alone."""
+
+
+@dataclass(frozen=True)
+class Looker:
+    judge: Judge
+    document: Document
+    requirement: Requirement
+
+    def together(self, indexes: Sequence[int]) -> Look:
+        """Read passages as one premise, so that a rule is read with its exception."""
+        where = self.document, features_of(self.document).lead_ins
+        shown = premises.fitting(*where, indexes)
+        premise = premises.premise(*where, shown)
+        return Look(tuple(shown), self.judge(premise, self.requirement.statement))
+
+    def singly(
+        self, finder: FittedPrecedent | None, most: int, least: float, but: Collection[int] = ()
+    ) -> list[Look]:
+        """Read each of the `most` likeliest passages that score `least`, other than `but`."""
+        features = features_of(self.document)
+        scores = likeness(features, self.requirement)
+        if finder:
+            scores = finder.passage_scores(features)[RELEVANT] + 0.5 * scores
+        # A heading says nothing, although the model would take it for a promise.
+        order = (
+            index
+            for index in best_first(scores).tolist()
+            if scores[index] > least and not self._is_heading(index)
+        )
+        chosen = islice(unlike_each_other(features, order), most)
+        return [
+            replace(self.together([index]), relevance=float(scores[index]))
+            for index in chosen
+            if index not in but
+        ]
+
+    def with_precedent(self, likeliest: Sequence[int]) -> list[Look]:
+        """Read the precedent's passages, and then any others that may say it in unusual words."""
+        first = self.together(likeliest)
+        finder = clause_finder(self.requirement)
+        # In a short document there is time for more, and less else to go by.
+        most, least = (3, -np.inf) if len(self.document.passages) <= SHORT else (2, WORTH_A_LOOK)
+        return [first, *self.singly(finder, most, least, but=first.passages)]
+
+    def quotes(self, looks: Sequence[Look]) -> tuple[Evidence, ...]:
+        """Quote all that the model read. The words that open a list follow its first item."""
+        first, *others = (index for look in looks for index in look.passages)
+        lead_in = features_of(self.document).lead_ins[first]
+        return quotes(self.document, [first, *([] if lead_in is None else [lead_in]), *others])
+
+    def _is_heading(self, index: int) -> bool:
+        features = features_of(self.document)
+        text = self.document.quote(self.document.passages[index]).quote
+        if is_heading(text) and not text.isupper() and features.lead_ins[index] is None:
+            return True
+        return len(features.words[index] + features.lead_in_words(index)) < _FEWEST_WORDS
+
+
+def clause_finder(requirement: Requirement) -> FittedPrecedent | None:
+    """Return the finder that was fitted on written clauses for this statement.
+
+    The entailment model was fitted on the same clauses, so it knows just these statements.
+    """
+    found = (weights.precedent_for(requirement) for weights in _clause_finders())
+    return next((each for each in found if each and each.finds_only), None)
+
+
+@cache
+def _clause_finders() -> list[Weights]:
+    return [*map(Weights.load, sorted(SHIPPED.glob("*.weights"))), *shipped_files()]

@@ -1,0 +1,65 @@
+"""The entailment model, on onnxruntime: the published weights, with the changes that we ship."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from paraph.errors import InvalidInput
+from paraph.reviews.reviewers.entailment.published import Published, relative_positions
+from paraph.state.codec import digest
+
+SHIPPED = Path(__file__).parents[1] / "shipped" / "entailment"
+GRAPH, CHANGES = SHIPPED / "graph.onnx", SHIPPED / "changes.npz"
+
+_POOLER_SHA256 = "7c44a61c9a917536e3c8beab2e2bef08d885037493b9c27c97f5a23d8002af1b"
+"""Tells the published model from others of its shape, on which our changes would be noise."""
+
+
+class Chances(NamedTuple):
+    """What a premise does to a statement. They are in the model's order, and add up to 1."""
+
+    contradicts: float
+    says: float
+    silent: float
+
+
+class Judge(Protocol):
+    def __call__(self, premise: str, statement: str) -> Chances: ...
+
+
+class EntailmentModel:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime  # type: ignore[import-untyped]
+
+        self._published = Published(folder)
+        weights = self._published.weights()
+        if digest(weights["pooler.dense.weight"].tobytes()) != _POOLER_SHA256:
+            raise InvalidInput("it is not the model that Paraph's weights were fitted on")
+        with np.load(CHANGES) as changes:
+            for name in (each.removesuffix(".up") for each in changes if each.endswith(".up")):
+                up, down = (changes[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
+                weights[f"{name}.weight"] += up @ down
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # Runs already execute in parallel.
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in weights.values()]
+        options.add_external_initializers(list(weights), values)
+        self._session = onnxruntime.InferenceSession(
+            GRAPH.read_bytes(), options, ["CPUExecutionProvider"]
+        )
+
+    def __call__(self, premise: str, statement: str) -> Chances:
+        tokens = self._published.tokens(premise, statement)
+        distances, window = relative_positions(len(tokens))
+        embedded = self._published.embedded(tokens)[None]
+        given = {"embedded": embedded, "distances": distances, "window": window}
+        logits = self._session.run(None, given)[0][0].astype(float)
+        odds = np.exp(logits - logits.max())
+        return Chances(*(odds / odds.sum()).tolist())
+
+
+@cache
+def shipped_digest() -> str:
+    """Hash all that we ship for the entailment check, for a reviewer's identity."""
+    return digest(b"".join(path.read_bytes() for path in sorted(SHIPPED.iterdir())))

@@ -1,0 +1,1 @@
+"""The making of the precedent that Paraph ships. docs/reviewer.md gives the commands."""
