@@ -322,3 +322,11 @@ def test_a_script_is_asked_one_question_at_a_time_unless_the_test_raises_the_lim
     generator = ScriptedModel(lambda messages: answer_to(messages[1].content))
     run = start(open_app(), generator, ScriptedModel(AGREED, model_name="c"))
     assert (readings(findings(run)), asked(generator)) == (RIGHT, [[]] * 4)
+
+
+def test_a_reviews_party_reaches_both_models(app):
+    generator, critic = model(), model(name="c")
+    book = playbook(requirement("inspect", "A party may inspect.", whose="ours"))
+    start(app, generator, critic, playbook=book, party="Lender")
+    for chat in (generator, critic):
+        assert "(inspect) means “Lender”." in chat.prompts[0][1].content

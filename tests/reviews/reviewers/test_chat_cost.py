@@ -100,3 +100,11 @@ def test_the_estimate_is_near_what_is_sent(provider, open_app, monkeypatch, limi
     requirements = [each for each in load_playbook("hipaa-baa").requirements if not each.check]
     estimate = ChatReviewer(model, model).estimate(from_text(TEXT, "a.txt"), requirements)
     assert estimate == pytest.approx(sum(map(tokens_in, provider.requests)), rel=0.25)
+
+
+def test_what_a_content_filter_refuses_is_not_assessed(provider, open_app):
+    error = {"code": "content_filter", "message": "The response was filtered."}
+    provider.script(Fail(400, body=json.dumps({"error": error})))
+    outcomes = {each.outcome for each in review(open_app()).state.ranked if not each.exact}
+    assert outcomes == {"not_assessed"}
+    assert sum(bool(ids_in(text_of(body))) for body in provider.requests) == 1
