@@ -12,12 +12,14 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.readings import findings_of
 from paraph.documents import read_file
 from paraph.playbooks import Check, load_playbook
 from paraph.reviews.playbooks.checks import check_exactly
 from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
-from paraph.reviews.reviewers import BuiltinReviewer, shipped_weights
+from paraph.reviews.reviewers.entailment.fetching import entailment_model
 from paraph.reviews.reviewers.labelled import Labelled, read_labelled
+from paraph.settings import load_settings
 
 
 def cpu_seconds() -> float:
@@ -28,15 +30,15 @@ def cpu_seconds() -> float:
 
 def cost(files: list[Path]) -> None:
     nda = load_playbook("nda")
-    reviewer = BuiltinReviewer(shipped_weights(nda))
-    reading, reviewing, refused = [], [], 0
+    reading, reviewing, refused, began = [], [], 0, cpu_seconds()
+    entailment_model(load_settings().review)
+    print(f"Loading the entailment model takes {cpu_seconds() - began:.2f} CPU seconds.")
     for file in files:
         began = cpu_seconds()
         document = read_file(file)
         reading.append(cpu_seconds() - began)
         refused += bool(why_unsuited(document, nda))
-        for requirement in nda.requirements:
-            reviewer.challenge(document, requirement, reviewer.assess(document, requirement))
+        findings_of("today", nda, document)
         reviewing.append(cpu_seconds() - began)
     own, parser = (
         resource.getrusage(who).ru_maxrss / 1024

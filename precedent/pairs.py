@@ -7,7 +7,7 @@ import numpy as np
 
 from paraph.reviews.documents.reading import from_text
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.reviews.reviewers.entailment.looks import WORTH_A_LOOK, Looker, clause_finder
+from paraph.reviews.reviewers.entailment.looks import Looker
 from paraph.reviews.reviewers.entailment.model import Chances
 from paraph.reviews.reviewers.entailment.premises import plain_case, premise
 from paraph.reviews.reviewers.features import extract
@@ -55,7 +55,7 @@ def second_looks(drafts: Sequence[Draft]) -> list[Pair]:
     for each in sorted(drafts, key=lambda draft: draft.example.document.sha256):
         if each.fold != HELD_OUT and each.label.reading == "absent":
             looker = Looker(note, each.example.document, each.requirement)
-            looker.singly(clause_finder(each.requirement), 2, WORTH_A_LOOK, but=each.passages)
+            looker.singly(2, but=each.passages)
     return pairs
 
 

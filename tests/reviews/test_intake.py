@@ -76,7 +76,8 @@ def test_a_lack_of_precedent_is_said_until_a_person_has_read_it(app):
     run = review(app, playbook=playbook(DEPOT, PROMPT), model=None)
     assert "no precedent for 1 of the playbook's 2" in run.state.warnings[0]
     assert findings(run)["depot"].evidence[0].clause == "2"
-    assert sign(app, run, "approve", {"depot": Correction("stated")}).state.warnings == []
+    signed = sign(app, run, "approve", {"depot": Correction("stated")}).state
+    assert signed.warnings == signed.checks_not_made
 
 
 def test_another_kind_of_document_is_refused_unless_forced_and_then_the_signer_is_told(app):

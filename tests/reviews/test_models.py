@@ -75,7 +75,7 @@ def test_reassessing_keeps_corrections_and_supersedes_the_gate(app):
     again = app.reviews.reassess(run.thread_id, actor="officer", model=model)
     assert outcomes(again) == {"depot": "met", "insured": "met"}
     assert "Requirement: insured" not in repr(model.prompts)
-    assert (again.state.warnings, app.queue()) == ([], again.gates)
+    assert (again.state.warnings, app.queue()) == (again.state.checks_not_made, again.gates)
     assert app.gates.get(waiting.gates[0].id).status == "superseded"
     with pytest.raises(Conflict):
         sign(app, waiting, "reject")

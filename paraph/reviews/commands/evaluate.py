@@ -79,7 +79,7 @@ def evaluate(
     # Read every file first, so that a bad one is found before anything is paid for.
     cases = [(each, read_file(files / each.document.name) if files else None) for each in examples]
     precedents = {each.id: fitted.precedent_for(each) for each in policy.requirements}
-    commonest = {name: precedent.commonest for name, precedent in precedents.items() if precedent}
+    commonest = {name: p.commonest for name, p in precedents.items() if p and not p.finds_only}
     if chat:
         from paraph.engine.langchain_tracing import untraced
 

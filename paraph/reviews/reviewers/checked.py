@@ -17,6 +17,7 @@ from paraph.reviews.reviewers.entailment.fetching import entailment_model
 from paraph.reviews.reviewers.entailment.looks import Looker
 from paraph.reviews.reviewers.entailment.model import Judge, shipped_digest
 from paraph.reviews.reviewers.entailment.reading import reread
+from paraph.reviews.reviewers.surroundings import doubts_around
 from paraph.settings import ReviewSettings
 from paraph.state.codec import digest, to_json
 from paraph.state.drafts import Objection
@@ -110,9 +111,11 @@ class CheckedReviewer:
         if looker:
             own = reread(looker, self._builtin.weights, own)
         if not self._chat:
-            return own
+            return own.doubted(*doubts_around(document, own))
         raised = doubts_about(looker, draft) if looker else []
-        return draft.doubted(*raised, *_disagreement(requirement, draft, own))
+        return draft.doubted(
+            *raised, *doubts_around(document, draft), *_disagreement(requirement, draft, own)
+        )
 
 
 def _disagreement(requirement: Requirement, chat: Assessment, builtin: Assessment) -> list[Doubt]:

@@ -24,10 +24,11 @@ def playbook(tmp_path, monkeypatch):
 def test_the_list_says_which_playbooks_have_precedent(playbook):
     listed = {each["name"]: each for each in playbook("list", "--json")}
     assert sorted(listed) == builtin_names()
-    assert set(listed["commercial"]["read_by"].values()) == {"precedent"}
-    assert set(listed["hipaa-baa"]["read_by"].values()) == {"passages only"}
+    assert {method for each in listed.values() for method in each["read_by"].values()} == {
+        "precedent"
+    }
     assert not any(each["warnings"] for each in listed.values())
-    assert "passages only" in playbook("list")
+    assert "precedent" in playbook("list")
 
 
 def test_a_new_playbook_is_valid_and_overwrites_nothing(playbook):

@@ -198,3 +198,22 @@ def test_a_folder_with_another_model_is_refused(judge, tmp_path):
     (tmp_path / TOKENIZER).symlink_to(published / TOKENIZER)
     with pytest.raises(Unavailable, match="not the model that Paraph's weights were fitted on"):
         fetching.entailment_model(ReviewSettings(entailment=str(tmp_path)))
+
+
+def test_a_clause_under_an_unticked_box_is_no_clean_pass(app):
+    clause = "The Recipient shall not reverse engineer or decompile any Confidential Information."
+    for box, doubted in (("[ ]", True), ("[x]", False)):
+        text = f"CONFIDENTIALITY AGREEMENT\n\n{box} The following applies:\n\n{clause}\n"
+        state = app.reviews.start(text.encode(), name="form.txt").state
+        checks = [each.check for each in finding(state, "no-reverse-engineering").doubts]
+        assert ("unticked" in checks) == doubted
+
+
+def test_a_duty_that_the_next_sentence_takes_back_is_no_clean_pass(review):
+    state = review(
+        "gdpr-dpa",
+        "The Processor shall notify the Controller of a personal data breach without undue delay. "
+        "However, this obligation is waived and the Processor need not do so.",
+    )
+    found = finding(state, "breach-notice")
+    assert found.outcome != "met" or state.in_doubt(found)

@@ -11,11 +11,10 @@ import numpy as np
 from paraph.reviews.findings import Assessment, Doubt, outcome_of, unknown
 from paraph.reviews.reviewers.base import PARTLY_UNREAD, quotes
 from paraph.reviews.reviewers.entailment.doubts import doubts_in, silence_beats_denial
-from paraph.reviews.reviewers.entailment.looks import Look, Looker
-from paraph.reviews.reviewers.precedent import FittedPrecedent
+from paraph.reviews.reviewers.entailment.looks import ANY_LIKENESS, Look, Looker
 from paraph.reviews.reviewers.rationales import confidence_of, subject
 
-_LOOKS, _LEAST_RELEVANCE = 6, -1.1
+_LOOKS = 6
 _OFFERED = 3
 _SURE = 0.9
 _RELEVANCE, _NEEDED = (-0.95, -0.4), (0.9, 0.55)
@@ -23,9 +22,9 @@ _RELEVANCE, _NEEDED = (-0.95, -0.4), (0.9, 0.55)
 _SILENT = 0.3
 
 
-def read_alone(looker: Looker, finder: FittedPrecedent) -> Assessment:
-    document, requirement = looker.document, looker.requirement
-    looks = looker.singly(finder, _LOOKS, _LEAST_RELEVANCE)
+def read_alone(looker: Looker) -> Assessment:
+    document = looker.document
+    looks = looker.singly(_LOOKS, ANY_LIKENESS)
     stating = [each for each in looks if each.chances.says >= _needed(each)]
     denying = [each for each in looks[:2] if each.chances.contradicts >= max(_needed(each), 0.8)]
     if stating and denying and denying[0].relevance > stating[0].relevance:
@@ -34,7 +33,7 @@ def read_alone(looker: Looker, finder: FittedPrecedent) -> Assessment:
     if stating:
         best = max(stating, key=lambda look: look.chances.says + 0.5 * look.relevance)
         others = [each for each in looks[:3] if each is not best]
-        raised = list(doubts_in(document, requirement, "stated", [best, *others]))
+        raised = list(doubts_in(looker, "stated", [best, *others]))
         if best.chances.says < _SURE and not raised:
             reason = "The quote may say less than the requirement asks. Check that it is all there."
             raised = [Doubt(check="entailment", reason=reason)]
@@ -50,7 +49,7 @@ def read_alone(looker: Looker, finder: FittedPrecedent) -> Assessment:
             confidence=confidence_of(denying[0].chances.contradicts),
             rationale=_rationale(looker, denying[0], "says the opposite, or falls short of this"),
             evidence=looker.quotes(denying[:1]),
-        ).doubted(*doubts_in(document, requirement, "contradicted", [*denying[:1], *looks]))
+        ).doubted(*doubts_in(looker, "contradicted", [*denying[:1], *looks]))
     return _unsettled(looker, looks)
 
 

@@ -6,7 +6,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Doubt, Reading, outcome_of
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import cite, passages_under, quotes
-from paraph.reviews.reviewers.entailment.looks import WORTH_A_LOOK, Look, Looker, clause_finder
+from paraph.reviews.reviewers.entailment.looks import Look, Looker, clause_finder
 
 _UNSUPPORTED = 0.3
 """Quotes that are less likely than this to say a statement do not bear a reading out."""
@@ -22,16 +22,15 @@ def doubts_about(looker: Looker, assessment: Assessment) -> list[Doubt]:
     document, requirement = looker.document, looker.requirement
     cited = [index for quote in assessment.evidence for index in passages_under(document, quote)]
     cited = list(dict.fromkeys(cited))
-    finder = clause_finder(requirement)
+    fitted = clause_finder(requirement) is not None
     looks = [looker.together(cited)] if cited else []
-    if finder or assessment.reading == "absent":
-        looks += looker.singly(finder, 3, WORTH_A_LOOK if finder else 0.2, but=cited)
-    return list(doubts_in(document, requirement, assessment.reading, looks, fitted=bool(finder)))
+    if fitted or assessment.reading == "absent":
+        looks += looker.singly(3, but=cited)
+    return list(doubts_in(looker, assessment.reading, looks, fitted=fitted))
 
 
 def doubts_in(
-    document: Document,
-    requirement: Requirement,
+    looker: Looker,
     reading: Reading,
     looks: Sequence[Look],
     *,
@@ -42,6 +41,7 @@ def doubts_in(
     For a statement that it was not `fitted` on, the model's silence means little, so only an
     opposite counts.
     """
+    document, requirement = looker.document, looker.requirement
     if reading == "absent":
         yield from _overlooked(document, requirement, looks)
         return

@@ -1,8 +1,8 @@
 """The passages that the entailment model reads for one requirement, and what it makes of them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
@@ -14,12 +14,12 @@ from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import quotes
 from paraph.reviews.reviewers.entailment import premises
 from paraph.reviews.reviewers.entailment.model import SHIPPED, Chances, Judge
-from paraph.reviews.reviewers.features import features_of
+from paraph.reviews.reviewers.features import Floats, features_of
 from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
 from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_first
 from paraph.reviews.reviewers.weights import Weights, shipped_files
 
-WORTH_A_LOOK = -0.75
+WORTH_A_LOOK, ANY_LIKENESS = -0.75, -1.1
 SHORT = 15
 """The most passages in a document that is little more than a few clauses."""
 _FEWEST_WORDS = 3
@@ -31,51 +31,56 @@ class Look:
 
     passages: tuple[int, ...]
     chances: Chances
-    relevance: float = 0
-    """The finder's score, for a passage that is read alone."""
+    relevance: float
+    """The finder's best score among the passages. Above 0, it expects one to be evidence."""
 
 
 @dataclass(frozen=True)
 class Looker:
+    """Shows the model one document's passages, with one requirement's statement."""
+
     judge: Judge
     document: Document
     requirement: Requirement
+    finder: FittedPrecedent | None = None
+    """A finder to use in place of the shipped one, such as a tenant has learned."""
+
+    @cached_property
+    def _relevance(self) -> Floats:
+        features = features_of(self.document)
+        scores = likeness(features, self.requirement)
+        if finder := self.finder or clause_finder(self.requirement):
+            return np.add(finder.passage_scores(features)[RELEVANT], 0.5 * scores)
+        return scores - 1  # A finder's score for an unrelated passage is about -1.
 
     def together(self, indexes: Sequence[int]) -> Look:
         """Read passages as one premise, so that a rule is read with its exception."""
         where = self.document, features_of(self.document).lead_ins
         shown = premises.fitting(*where, indexes)
-        premise = premises.premise(*where, shown)
-        return Look(tuple(shown), self.judge(premise, self.requirement.statement))
+        chances = self.judge(premises.premise(*where, shown), self.requirement.statement)
+        return Look(tuple(shown), chances, float(self._relevance[shown].max()))
 
     def singly(
-        self, finder: FittedPrecedent | None, most: int, least: float, but: Collection[int] = ()
+        self, most: int, least: float = WORTH_A_LOOK, but: Collection[int] = ()
     ) -> list[Look]:
         """Read each of the `most` likeliest passages that score `least`, other than `but`."""
-        features = features_of(self.document)
-        scores = likeness(features, self.requirement)
-        if finder:
-            scores = finder.passage_scores(features)[RELEVANT] + 0.5 * scores
         # A heading says nothing, although the model would take it for a promise.
         order = (
             index
-            for index in best_first(scores).tolist()
-            if scores[index] > least and not self._is_heading(index)
+            for index in best_first(self._relevance).tolist()
+            if self._relevance[index] > least and not self._is_heading(index)
         )
-        chosen = islice(unlike_each_other(features, order), most)
-        return [
-            replace(self.together([index]), relevance=float(scores[index]))
-            for index in chosen
-            if index not in but
-        ]
+        chosen = islice(unlike_each_other(features_of(self.document), order), most)
+        return [self.together([index]) for index in chosen if index not in but]
 
     def with_precedent(self, likeliest: Sequence[int]) -> list[Look]:
         """Read the precedent's passages, and then any others that may say it in unusual words."""
         first = self.together(likeliest)
-        finder = clause_finder(self.requirement)
         # In a short document there is time for more, and less else to go by.
-        most, least = (3, -np.inf) if len(self.document.passages) <= SHORT else (2, WORTH_A_LOOK)
-        return [first, *self.singly(finder, most, least, but=first.passages)]
+        most, least = (
+            (3, ANY_LIKENESS) if len(self.document.passages) <= SHORT else (2, WORTH_A_LOOK)
+        )
+        return [first, *self.singly(most, least, but=first.passages)]
 
     def quotes(self, looks: Sequence[Look]) -> tuple[Evidence, ...]:
         """Quote all that the model read. The words that open a list follow its first item."""

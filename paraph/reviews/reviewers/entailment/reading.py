@@ -34,7 +34,7 @@ def reread(looker: Looker, weights: Weights, draft: Assessment) -> Assessment:
     if precedent is None or not looker.document.passages:
         return draft
     if precedent.finds_only:
-        return read_alone(looker, finder or precedent)
+        return read_alone(replace(looker, finder=finder))
     features = features_of(looker.document)
     if is_unfamiliar(features, precedent):
         return draft
@@ -79,7 +79,7 @@ def together(
         looks = [quoted, *(each for each in looks if each is not lead)]
     if assessment.reading == "unknown":
         return assessment
-    raised = list(doubts_in(document, requirement, reading, looks))
+    raised = list(doubts_in(looker, reading, looks))
     if not raised and is_close_call(weighed, by_precedent, requirement.position):
         if overruled:
             reason = "Only the entailment model reads it so: the wording is unlike the precedent's."

@@ -23,6 +23,8 @@ _LONG = 40
 """From `SHORT` to this many passages, the model must be ever plainer to take the lead."""
 _PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.88
 _REVERSED = 0.6
+_ON_THE_SUBJECT = -0.7
+"""The model at times takes an unrelated passage for a denial, so the finder must agree."""
 _SAFE_PASS = 0.88
 _FLOOR = 1e-3
 
@@ -51,8 +53,10 @@ def weigh(by_precedent: Floats, looks: Sequence[Look], passages: int) -> Weighed
             leading = denying if denying is first or first.chances.says < 0.5 else None
     elif says > max(plain, contradicts) and (usual.reading == "absent" or passages < _LONG):
         leading = stating
-    elif contradicts > plain and (by_precedent[1] > 1e-9 or passages <= SHORT):
-        leading = denying
+    elif contradicts > _PLAIN_IF_LONG and denying.relevance > _ON_THE_SUBJECT:
+        # Precedent whose labels had no contradictions reads a denial as silence, and so do we.
+        labelled = by_precedent[READINGS.index("contradicted")] > 1e-9
+        leading = denying if labelled or passages <= SHORT else None
     led = _weighed(by_precedent, leading, _LEADING_SHARE) if leading else usual
     return usual if led.reading == usual.reading else led._replace(overruled=True)
 
