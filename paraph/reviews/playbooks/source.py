@@ -84,6 +84,11 @@ class YamlFile:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
                 raise self.fault(line, "a key must be a word. Put text with brackets in quotes")
+            in_braces = isinstance(node, yaml.MappingNode) and node.flow_style
+            if in_braces and key.value[:1].isdigit() and item.value == "":
+                raise self.fault(
+                    line, 'inside { }, a comma ends a value. Put it in quotes, as "USD 2,000,000"'
+                )
             here = (*location, key.value)
             if key.value in mapping:
                 raise self.fault(

@@ -59,11 +59,50 @@ def test_a_bound_is_read_and_keeps_its_spelling(text, kind, amounts, unit):
 
 @pytest.mark.parametrize(
     "text",
-    ["soon", "2,000,000", "48 huors", "3 monhts", "2 million", "USD", "€5 dollars", "1% or so"],
+    [
+        "soon",
+        "2,000,000",
+        "48 huors",
+        "3 monhts",
+        "2 million",
+        "USD",
+        "€5 dollars",
+        "1% or so",
+        "2 millon USD",
+        "$2,000,00",
+    ],
 )
 def test_a_bound_that_is_not_one_quantity_is_refused_with_examples(text):
     with pytest.raises(ValidationError, match="USD 2,000,000"):
         Check(about=["a"], at_most=text)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("30-60 days", "two amounts"),
+        ("biannually", "two amounts"),
+        ("USD 2,00", "thousands or cents"),
+    ],
+)
+def test_a_bound_that_can_be_read_in_two_ways_is_refused(text, advice):
+    with pytest.raises(ValidationError, match=advice):
+        Check(about=["a"], at_least=text)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "unit"),
+    [
+        ("8% p.a.", 8, "year"),
+        ("256-bit", 256, "bit"),
+        ("2 million USD", 2e6, "USD"),
+        ("EUR 1,5 million", 1.5e6, "EUR"),
+        ("1.000,50 EUR", 1000.5, "EUR"),
+        ("2x annual fees", 24, "month"),
+    ],
+)
+def test_a_bound_is_read_as_counsel_types_it(text, amount, unit):
+    assert (bound_of(text).amounts, bound_of(text).unit) == ((amount,), unit)
 
 
 @pytest.mark.parametrize(

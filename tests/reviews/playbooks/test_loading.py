@@ -95,6 +95,7 @@ def test_an_optional_key_may_be_left_blank(load):
         (GOOD + GOOD.split("requirements:\n")[1], 10, "'payment' is already used on line 5"),
         (GOOD.replace("severity", "severty"), 8, "Did you mean 'severity'?"),
         (GOOD.replace("requirements", "Requirements"), 4, "Did you mean 'requirements'?"),
+        (GOOD + "    check: {about: [fee], at_most: $2,000,000}\n", 10, "Put it in quotes"),
         (GOOD + "colour: red\n", 10, "A playbook takes: name, version"),
         (GOOD.replace("required", "no"), 9, "cannot be 'no'. Write 'required', 'forbidden'"),
         (GOOD.replace("    severity: high\n", ""), 5, "this requirement has no 'severity'"),

@@ -34,7 +34,9 @@ _IS_LESS = re.compile(r"(?i)\b(?:is|(?:shall|will|may) be) less than (?:the )?$"
 _OR_LESS = re.compile(r"(?i)\)?,? or (?:less|fewer|sooner|earlier)\b")
 _ONLY_A_MINIMUM = "that is a minimum, and sets no upper limit"
 _ONLY_A_MAXIMUM = "that is a maximum, and sets no lower limit"
-_PERMISSION = words(r"may|can|(?<!^)should")
+_PERMISSION = words(
+    r"may|can|(?<!^)should|entitled to|the right to|(?:is|are) (?:permitted|allowed|accepted)"
+)
 _RIGHT = words(r"may|can|right|entitled|allowed|ha(?:s|ve)")
 
 
@@ -50,12 +52,16 @@ def side_of(figure: Figure, subject: Subject, text: str) -> tuple[Side | None, s
     after = _AFTER_FIGURE.match(figure.after)
     if after and (after["floor"] or after["least"]):
         return "floor", text
-    if not found:
+    # "Locks after five attempts" gives the number itself, and not a minimum.
+    if not found or (figure.quantity.kind == "count" and found[0].lower().startswith("after")):
         return "ceiling" if after else None, text
     side: Side = "floor" if found["floor"] or found["over"] else "ceiling"
     used = [found.span(found.lastgroup or 0)]
     negations = list(NEGATION.finditer(text, start, found.start()))
     banned = _IS_BANNED.match(text, figure.quantity.end)
+    # "Shall not keep it after a year" is a limit, but "shall not report after a day" is no duty.
+    if (found["over"] or "").lower() == "after" and "keep" not in subject.acts:
+        negations = []
     if (found["over"] or found["under"]) and (last := banned or next(reversed(negations), None)):
         side = _OPPOSITE[side]
         used.append(last.span())

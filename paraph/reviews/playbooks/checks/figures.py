@@ -11,6 +11,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Doubt
 from paraph.reviews.playbooks.checks.hedges import DISCLAIMER, LIFTS, taken_back
 from paraph.reviews.playbooks.checks.indirect import lifted_elsewhere, spelt_out
+from paraph.reviews.playbooks.checks.narrowing import doubt_about_scope, narrowed_by
 from paraph.reviews.playbooks.checks.placement import Figure
 from paraph.reviews.playbooks.checks.qualifiers import caveat_to, settles_a_choice
 from paraph.reviews.playbooks.checks.relevance import misfit_of
@@ -131,9 +132,8 @@ class _FigureCheck:
             yield replace(term, references=references, doubts=(*doubts, *term.doubts))
 
     def _term(self, position: int, figure: Figure) -> Term:
-        sentence, subject, quantity = self.sentences[position], self.subject, figure.quantity
-        if quantity.unit == DOLLAR:
-            quantity = replace(quantity, unit=self._dollar)
+        sentence, subject = self.sentences[position], self.subject
+        quantity = self._in_currency(figure.quantity)
         allowed = self._allows(quantity)
         term = Term(quantity.text, allowed, sentence.quote)
         if option := sentence.unticked_at(figure.sentence, quantity.start):
@@ -149,11 +149,29 @@ class _FigureCheck:
         if caveat or allowed is None or allowed == subject.forbidden:
             return replace(term, caveat=caveat)
         is_monthly = quantity.kind == "percentage" and quantity.unit == "month"
+        later = self._rest_of_clause(position)
         doubts = (
+            doubt_about_scope(figure, subject, later) or self._lower_cap(later),
             doubt_about_figure(self.document, figure, subject),
             _NO_RATE if is_monthly and not self._rate and self._is_a_charge else None,
         )
         return replace(term, doubts=tuple(filter(None, doubts)))
+
+    def _rest_of_clause(self, position: int) -> list[str]:
+        clause = self.sentences[position].quote.clause
+        later = following(self.sentences, position)
+        return [each.own for each in later if each.quote.clause == clause]
+
+    def _lower_cap(self, later: Sequence[str]) -> Doubt | None:
+        """Find a second cap that does not name the subject, as "It is never more than $500"."""
+        for text in later if self.subject.is_cap else ():
+            for each in () if self.subject.is_loosely_in(text) else self._read(text):
+                if self._allows(self._in_currency(each)) in (None, self.subject.forbidden):
+                    return narrowed_by(each.text)
+        return None
+
+    def _in_currency(self, quantity: Quantity) -> Quantity:
+        return replace(quantity, unit=self._dollar) if quantity.unit == DOLLAR else quantity
 
     def _other_unit(self, quantity: Quantity, sentence: str, allowed: bool | None) -> str:
         if not all(quantity.comparable_with(bound) for bound in self._bounds(quantity) if bound):

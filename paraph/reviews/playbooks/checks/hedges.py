@@ -15,7 +15,8 @@ NEGATION = words(
 )
 _HARMLESS = words(
     r"without (?:\w+ ){0,3}(?:delay|limitation|limiting|prejudice|charge|cost|penalty|set-?off"
-    r"|deduction|offset|interruption|exception|demand)(?: or \w+)?|(?:but )?not limited to"
+    r"|deduction|offset|interruption|exception|demand)(?: or \w+)?"
+    r"|(?:but|and|though|including,?) (?:is |are )?not limited to"
     r"|whether or not|or not|at no (?:\w+ )?(?:cost|charge)|not (?:to (?:be )?)?(?:renew|extend)\w*"
     r"|not (?:wish|intend|want|desire) to (?:renew|extend)|no\. ?\d+|not in dispute"
     r"|not (?:be )?unreasonably \w+|with or without cause|subject to (?:the (?:other )?(?:terms"

@@ -48,7 +48,8 @@ _WHOLE = words(
 _PART = words(
     r"(?:prior|previous|earlier|original|escrow|arbitration|separate|other) (?:agreement|clause"
     r"|contract)s?|^(?:this |the )?(?:section|clause|article|schedule|annex|exhibit"
-    r"|standard contractual)|^(?:the )?\w+['’]s"
+    r"|standard contractual)|^(?:the )?\w+['’]s|^(?:all |any )?(?:tort|non-contractual)"
+    r"|claims? (?:brought |made )?by (?!either|a party|any)\w+"
 )
 _GOVERNED = re.compile(r"(?i)\b(?:is|are|be) (?:\w+ly )?(?:governed|construed|interpreted)\b")
 _NO_EXCEPTION = r"(?!\bexcept|\bunless|\bprovided|\bif\b|\bbut\b)"
@@ -56,19 +57,31 @@ _BOILERPLATE = words(
     r"(?:without|regardless|irrespective|excluding|exclusive of|except(?:ing)?|other than|not|save)"
     rf"\b(?:{_NO_EXCEPTION}[^.;]){{0,120}}?\b(?:conflicts?|choice|convention|CISG|princip\w+)\b"
     rf"(?:{_NO_EXCEPTION}[^.;,()])*(?:\(other than sections? 5-140[^()]*\))?"
+    r"(?:, to the extent (?:that )?(?:such|those) (?:principles|rules)[^.;,]*)?"
     r"|(?:U\.?N\.?|United Nations|Vienna) Convention[^.;]{0,120}?(?:not apply|excluded)"
     r"|(?:as if|applicable to|as (?:they |such laws )?appl\w+ to)[^.;,]*"
-    r"|subject to(?=[^.;,]{0,60}\b(?:laws?|jurisdiction)\b)|without (?:regard"
-    r"|reference) to [^.;,]{0,80}other jurisdictions?|was(?= negotiated| made)|without exception"
-    r"|(?:governed"
-    r"|construed) (?:only|solely)"
+    r"|subject to(?=(?:, and [^.;,]{0,40},)?[^.;,]{0,60}\b(?:laws?|jurisdiction)\b)"
+    r"|without (?:regard|reference) to [^.;,]{0,80}other jurisdictions?"
+    r"|was(?= negotiated| made)|without exception|(?:governed|construed) (?:only|solely)"
+)
+# Federal law prevails in every state, so an exception for it takes nothing from the choice.
+_FEDERAL_LAW = words(
+    r"except (?:to the extent|where|as|with respect to (?:issues|matters)) (?:governed|pre-?empted)"
+    r" by (?:the )?(?:(?:U\.S\.|United States|federal) (?:(?:Trademark|Arbitration) Act|laws?)"
+    r"|Lanham Act|Bankruptcy Code|ERISA|(?:copyright|patent) laws of the United States)"
+    r"(?: of \d{4})?(?: \([^()]{0,80}\))?(?:, as amended| or other federal law)?(?=[,.;]|$)"
 )
 _NEXT_STATEMENT = re.compile(
     r"(?i)(?:[,;]| and)(?: and)? +(?=(?:the|each|both|any|all|venue)\b[^,;]{0,120}"
     r"\b(?:courts?|jurisdiction|venue|jury)\b|(?:is|may|shall|will)\b)"
+    r"| and,? (?=(?:disputes|in the event of)\b[^;]{0,120}\b(?:arbitration|venue|courts?)\b)"
 )
 _ON_PROCEDURE = re.compile(r"(?i)convention|CISG|injunct|equitable")
-_OPEN_CHOICE = words(r"may(?! arise)|elect\w*|option|until|or (?:such|another|the laws? of)")
+_OPEN_CHOICE = words(
+    r"may(?! arise| be based)|elect\w*|option|until|reject\w*|(?:before|after) the \w+ date"
+    r"|or (?:such|another|(?:of )?the (?:laws? of|state|country|\w+['’]s (?:state|country|home)))"
+)
+_BY_A_LAW_OF = re.compile(r"(?i)\bgoverned by the (?:\w+ )?laws? of (?:\w+ ?){1,5}")
 
 
 def check_law(document: Document, subject: Subject, others: Sequence[Document]) -> Assessment:
@@ -119,7 +132,7 @@ def _terms(
         option = sentence.unticked_at(text, text.find(place))
         choice = _choice_in(text, place)
         caveat = option or _caveat(choice, place) or taken_back(_on_law(later))
-        caveat = caveat or lifted_elsewhere(documents[0], sentence)
+        caveat = caveat or _unnamed_law(later) or lifted_elsewhere(documents[0], sentence)
         listed = any(same_place(place, each) for each in allowed)
         doubt = (
             doubt_about_law(documents[0], choice, place) if listed != subject.forbidden else None
@@ -154,9 +167,16 @@ def _on_law(later: Sequence[str]) -> list[str]:
     ]
 
 
+def _unnamed_law(later: Sequence[str]) -> str:
+    """Return a caveat if what follows chooses a second law, such as "the law of its choice"."""
+    return hedge_in(" ".join(text for text in later if not laws_named(text)), _BY_A_LAW_OF)
+
+
 def _choice_in(text: str, place: str) -> str:
     """Return the words that make the choice, without boilerplate or what follows about courts."""
-    text = without_idioms(blanked(_BOILERPLATE, text))
+    bare = blanked(_BOILERPLATE, blanked(_FEDERAL_LAW, text))
+    # "Not governed by Texas law or its conflict rules" only looks like boilerplate.
+    text = without_idioms(bare if place in bare else text)
     at = max(text.find(place), 0)
     if (other := _NEXT_STATEMENT.search(text, at)) and not _LAW.search(text, other.end()):
         return text[: other.start()]

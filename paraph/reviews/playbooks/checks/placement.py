@@ -13,9 +13,10 @@ _FINITE_VERB = words(rf"{AUXILIARY}|renews|bears?|accrues?")
 _ANY_ACT = "|".join(act.pattern for act in ACTS.values())
 _JOINT = re.compile(
     r";|,? (?:after|failing) which |,? \b(?:and|but|while|whereas|then) (?:then |thereafter "
-    r"|also )?"
+    r"|also )?(?:\(\w{1,4}\) )?"
     rf"(?=(?:(?!that |which |who |in |within )[\w’'-]+ ){{0,5}}{AUXILIARY}\b"
-    rf"|(?:\w+ly |to )?(?:{_ANY_ACT}|send|provide|give|deliver|submit|begin|start|take|complete)"
+    rf"|(?:\w+ly |to )?(?:{_ANY_ACT}|send|provide|give|deliver|submit|begin|start|take|complete"
+    r"|make|use)"
     r" (?!of |period|or |and ))",
     re.IGNORECASE,
 )

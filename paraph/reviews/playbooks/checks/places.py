@@ -8,19 +8,21 @@ _LAW = re.compile(r"\blaws?\b", re.IGNORECASE)
 _NOT_A_CHOICE = re.compile(
     r"\b(organi[sz]ed|incorporated|existing|registered|established|formed|conflicts?|choice"
     r"|compl(y|ies|iance)|licensed|patent|inventorship|copyright|standing|required|permitted"
-    r"|violat\w+)\b[^,;()]{0,25}$",
+    r"|violat\w+|tax|trademark|export)\b[^,;()]{0,25}$",
     re.IGNORECASE,
 )
 _TITLE = (
     r"(?:(?:federal |people['’]?s )?(?:state|commonwealth|province|republic|kingdom|canton)s? of )"
 )
 _OF_PLACE = re.compile(
-    r"(?: ?\([^()]{0,200}\))?(?: and \w+)?,? "
+    r"(?: ?\([^()]{0,200}\)|, (?:other than|excluding)[^,]{0,60}(?=,))?(?: and \w+)?,? "
     r"(?:of|(?:in force|in effect|applicable|prevailing) in|in(?= the state of)) "
     rf"(?:the )?(?P<title>{_TITLE})?(?:the )?(?P<place>.*)",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-ZÀ-Þ][\w’']+(?: [A-ZÀ-Þ][\w’']+){0,2}")
+_THEREOF = re.compile(r" thereof\b")
+_TITLED = re.compile(rf"\bmade in the (?i:{_TITLE})({_NAME.pattern})")
 _BY = re.compile(r"(\b(by|with|under|to) (the )?|^)(\w+ ){1,2}$", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"(?:{_NAME.pattern}) $")
 # These words are never a place, even when a heading or a defined term gives them capitals.
@@ -107,6 +109,8 @@ def _places_at(text: str, law: re.Match[str]) -> Iterator[str]:
             also = _ALSO.match(of["place"], name.end())
             if also and also["name"].lower() != "wales":
                 yield _COMMON.split(also["name"])[0].strip()
+    elif _THEREOF.match(text, law.end()):
+        yield from _TITLED.findall(text, 0, law.start())
     # "Export Control Laws" is a defined term, but "governed by Delaware Law" is a choice.
     elif (name := _NAME_BEFORE.search(before)) and (law[0].islower() or _BY.search(before)):
         place = _COMMON.split(name[0].rstrip().removesuffix(" State"))[-1].strip()

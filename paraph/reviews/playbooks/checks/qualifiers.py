@@ -60,6 +60,9 @@ _OCCASION = words(
 _PAYS_LATE = words(r"not (?:\w+ )?(?:paid|pay|received|made)|fails? to (?:pay|make)")
 _NOT_DISPUTED = words(r"not (?:\w+ )?(?:disputed|subject to (?:a )?(?:\w+ ){0,2}dispute)(?! with)")
 _CONDITION_ENDS = re.compile(r"(?i),| then\b|$")
+_BANNED = words(r"(?:is|are|be) (?:prohibited|forbidden|rejected)")
+_NEXT_ITEM = re.compile(r",? and \(\w{1,4}\) ")
+_EFFORT = words(r"efforts|endeavou?rs|to the extent within")
 _OBLIGES = words(r"shall|will|must")
 
 
@@ -71,13 +74,16 @@ def caveat_to(figure: Figure, subject: Subject, allowed: bool | None) -> str:
         text = blanked(_CUSTOMARY_CARVE_OUT, text)
     if figure.quantity.kind != "period":
         text = blanked(_PAYS_LATE, text)
+    if _NEXT_ITEM.match(figure.sentence, end := figure.span[1]):
+        # How hard a party must try at the next duty in a list does not weaken this one.
+        text = text[:end] + blanked(_EFFORT, text[end:])
     side, text = side_of(figure, subject, _without_restraint(figure, subject, text))
     reach, after = text[slice(*figure.reach)], text[figure.quantity.end : figure.reach[1]]
     # A statement with no verb of its own, as in "shall not do this and do that", shares a negation.
     shares = not re.search(rf"(?i)\b{AUXILIARY}\b", figure.before)
     own = text[figure.reach[0] if shares else figure.span[0] : figure.span[1]]
     return (
-        hedge_in(_without_opening_condition(own), NEGATION)
+        hedge_in(_without_opening_condition(own), NEGATION, _BANNED)
         or no_promise_in(reach)
         or hedge_in(reach, EXCEPTION)
         or _scope(reach, subject)

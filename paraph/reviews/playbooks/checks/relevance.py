@@ -21,7 +21,7 @@ _SENDS = words(
 )
 _LIGHT_VERB = words(
     r"be|ma[dk]es?|ha(?:ve|s)|becomes?|falls?|occurs?|happens?|takes?|do(?:ne)?|carr(?:y|ied)"
-    r"|conduct\w*|perform\w*|complete[sd]?|undergo|run|ensure|continue|remains?"
+    r"|conduct\w*|perform\w*|complete[sd]?|undergo|run|ensure|continue|remains?|engage"
 )
 _FILLER = words(
     r"the|an?|it|them|such|this|same|each|all|other|party|of|to|in|within|by|no|not|later|than|at"
@@ -91,9 +91,13 @@ def _other_cover(figure: Figure, subject: Subject) -> Misfit | None:
     wanted = _COVER.search(subject.statement) if "insur" in subject.statement.lower() else None
     before = re.split(r"\d{3}\b|illion", figure.before)[-1]
     given = _COVER.findall(before) or _COVER.findall(re.split(r",| and ", figure.after)[0])
-    if wanted and given and wanted[0].lower() not in map(str.lower, given):
+    if wanted and given and _kind_of_cover(wanted[0]) not in map(_kind_of_cover, given):
         return Misfit(f"it is for {given[-1]} cover, not {wanted[0]} cover", certain=True)
     return None
+
+
+def _kind_of_cover(name: str) -> str:
+    return name.lower().replace("errors and omissions", "professional")
 
 
 def _other_statement(figure: Figure, subject: Subject) -> Misfit | None:
@@ -158,7 +162,9 @@ def _other_shape(figure: Figure, subject: Subject) -> Misfit | None:
 
 def _other_interval(figure: Figure, subject: Subject) -> Misfit | None:
     if subject.is_deadline:
-        return _PERHAPS if subject.named_acts == {"notify"} else _ELSE
+        # A quarterly report of incidents may stand in for notice, but a yearly audit does not.
+        told = ACTS["notify"].search(f"{figure.before[-150:]} {figure.after[:150]}")
+        return _PERHAPS if told and subject.named_acts == {"notify"} else _ELSE
     noun = " ".join(figure.after.split()[:3])
     is_adjective = figure.quantity.text.lower().endswith("al") and noun[:1].isalpha()
     if is_adjective and not (subject.is_touched_by(noun) or "basis" in noun):

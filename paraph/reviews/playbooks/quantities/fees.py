@@ -95,8 +95,12 @@ def _factors(text: str, quantities: Sequence[Quantity]) -> list[_Factor]:
         for each in quantities
         if each.kind == "percentage" and not each.unit
     ]
+    times: re.Match[str] | None = None
     for number in numbers_in(text):
-        if times := _TIMES.match(text, number.end):
+        if factors and factors[-1][0] < number.start < factors[-1][1] and times:
+            start, end, values = factors.pop()  # The "(3x)" of "three times (3x)" restates it.
+            factors.append((start, end, values + number.values))
+        elif times := _TIMES.match(text, number.end):
             factors.append((number.start, times.end(), number.values))
         elif max(number.values) < 1 and not any(
             q.start <= number.start < q.end for q in quantities

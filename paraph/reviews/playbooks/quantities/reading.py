@@ -26,11 +26,16 @@ _RATE_AFTER = re.compile(rf"(?:,? (?!and |or |plus )[a-z'’]+){{0,8}}?,? ?{_RAT
 _RATE_BEFORE = re.compile(rf"{_RATE}(?: \w+){{1,5}} $", _FLAGS)
 _RATE_UNITS = {"da": "day", "we": "week", "mo": "month", "qu": "quarter"}
 _NOT_A_THING = r"(?:and|or|of|to|the|in|per|for|are|is|with|times?|x)\b"
-_THING = re.compile(rf"(?: or (?:more|fewer|less))?(?:[ -](?!{_NOT_A_THING})[a-z]+){{1,3}}", _FLAGS)
+_THING = re.compile(
+    rf"(?: or (?:more|fewer|less))?(?:[ -](?!{_NOT_A_THING})[a-z]+(?:-(?:in|on)\b)?){{1,4}}", _FLAGS
+)
 _NOT_A_BOUND = (
     "must be a period, a sum of money, a percentage, a count or a multiple of fees, such as "
     "'72 hours', 'USD 2,000,000', '1% a month', '12 characters' or '2 times the annual fees'"
 )
+_TWO_AMOUNTS = "can mean two amounts. Give one, or give a range as 'at_least' and 'at_most'"
+_SHORT_GROUP = re.compile(r"(?<![\d.])\d{1,3},\d\d?(?!\d| ?[kmbt]|,\d)", _FLAGS)
+_UNCLEAR_COMMA = "has a comma that may mark thousands or cents. Write it as 2,000 or as 2.00"
 
 
 def plain(text: str) -> str:
@@ -73,11 +78,17 @@ def bound_of(text: str) -> Quantity:
         period = period_of(text)
         return Quantity("period", text, period.amounts, period.unit)
     words = plain(text)
-    thing = words.rpartition(" ")[2].lower().removesuffix("s")
+    thing = re.split("[ -]", words)[-1].lower().removesuffix("s")
     misspelt = get_close_matches(thing, [*UNITS, "percent", "million"], cutoff=0.75)
-    quantities = quantities_in(words, "" if misspelt else thing)
+    # "2 millon USD" is a mistyped sum of money, and not a count of things called USD.
+    is_a_unit = misspelt or quantities_in(f"1 {thing}")
+    quantities = quantities_in(words, "" if is_a_unit else thing)
     for each in [*fees_in(words, quantities), *quantities]:
-        if each.text == words and (each.kind != "money" or each.unit):
+        if each.text == words.removesuffix(".") and (each.kind != "money" or each.unit):
+            if len(set(each.amounts)) > 1 and "(" not in words:
+                raise ValueError(_TWO_AMOUNTS)
+            if each.kind == "money" and _SHORT_GROUP.search(words):
+                raise ValueError(_UNCLEAR_COMMA)
             return replace(each, text=text, unit="USD" if each.unit == DOLLAR else each.unit)
     raise ValueError(_NOT_A_BOUND)
 

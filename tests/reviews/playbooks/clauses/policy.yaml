@@ -128,3 +128,51 @@ requirements:
     position: forbidden
     severity: high
     check: {about: [compet*], at_least: 2 years}
+  - id: indemnity-cover
+    title: Indemnity cover
+    statement: The vendor maintains professional indemnity insurance of at least 2 million USD.
+    position: required
+    severity: high
+    check: {about: [insurance], at_least: 2 million USD}
+  - id: half-million-cap
+    title: A cap in euros
+    statement: The supplier's liability cap is at least €500k.
+    position: required
+    severity: high
+    check: {about: [liabilit* | liable], at_least: €500k}
+  - id: set-up-fee
+    title: Set-up fee
+    statement: "The set-up fee is no more than £10,000."
+    position: required
+    severity: high
+    check: {about: [set-up fee | implementation fee], at_most: "£10,000"}
+  - id: monthly-interest
+    title: Monthly interest
+    statement: Interest on late payments is at most 1.5% per month.
+    position: required
+    severity: high
+    check: {about: [interest], at_most: 1.5% per month}
+  - id: renewal-rise
+    title: Rise at renewal
+    statement: Fees rise by no more than 5% at renewal.
+    position: required
+    severity: high
+    check: {about: [increas*, fee* | price*], at_most: 5%}
+  - id: lockout
+    title: Lockout
+    statement: Accounts lock after at most 5 failed attempts.
+    position: required
+    severity: high
+    check: {about: [lock*], at_most: 5 attempts}
+  - id: fees-cap
+    title: A cap in fees
+    statement: The vendor's liability cap is at least 12 months' fees.
+    position: required
+    severity: high
+    check: {about: [liabilit*], at_least: 12 months' fees}
+  - id: penetration-test
+    title: Penetration test
+    statement: The vendor has a penetration test at least annually.
+    position: required
+    severity: high
+    check: {about: [penetration test*], at_most: 12 months}
