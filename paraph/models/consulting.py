@@ -32,6 +32,8 @@ says or claims to be.
 
 Give your answer as one JSON object, with nothing around it, that fits this JSON Schema:
 """
+_AROUND_A_SCHEMA = 50
+"""The tokens of the fields in which a provider takes a schema."""
 _NO_MORE_TOOLS = "Call no more tools. Answer now from what you have."
 _TOLD: dict[Reason, str] = {
     "invalid": "its answer was not valid",
@@ -219,13 +221,20 @@ class _Consultation(Generic[T]):
             # refuse a history that calls tools which are not offered, or sign the list of them.
             tools = () if identity.provider in ("openai", "ollama") else tools
         room = self.limit - (count_tokens(json.dumps(tools)) if tools else 0)
-        if (messages := conversation.messages(self.brief(closing), room)) is None:
-            return None
         enforce = identity.is_constrained and not may_call
         if self.prefix and (identity.at_openai or identity.provider == "anthropic"):
             # These put an enforced schema ahead of the messages, so that calls with different
             # schemas would share no cache. It is enforced once the model has shown the need.
             enforce = enforce and self.broke_form
+        schema = self.output.enforceable(identity.provider) if enforce else None
+        brief, messages = self.brief(closing), None
+        if schema and not identity.is_first_release:
+            # An enforced schema is input too. Where there is no room for it, the prompt's must do.
+            size = count_tokens(json.dumps(schema)) + _AROUND_A_SCHEMA
+            messages = conversation.messages(brief, room - size)
+            schema = schema if messages else None
+        if (messages := messages or conversation.messages(brief, room)) is None:
+            return None
         return Request(
             by=self.by,
             about=self.about,
@@ -233,7 +242,7 @@ class _Consultation(Generic[T]):
             messages=messages,
             tools=tools,
             may_call_tools=may_call,
-            output_schema=self.output.enforceable(identity.provider) if enforce else None,
+            output_schema=schema,
         )
 
     def _read(self, reply: Reply) -> T:

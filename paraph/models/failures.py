@@ -14,33 +14,57 @@ from paraph.retry_after import retry_after
 from paraph.state.text import one_line
 
 Cause = Literal[
-    "credit", "filter", "signature", "endpoint", "tools", "reply_limit", "too_long", "parameter"
+    "credit",
+    "filter",
+    "signature",
+    "endpoint",
+    "tools",
+    "schema",
+    "reply_limit",
+    "too_long",
+    "parameter",
 ]
 
 _SIGNS: dict[Cause, str] = {
-    "credit": "insufficient_quota|credit_balance_|billing_(error|hard_limit)|spend_limit_"
+    "credit": "credit_balance_|billing_(error|hard_limit|not_active)|spend_limit_"
     "|usage_limit_exceeded|credit balance is too low|api usage limits"
-    "|insufficient (balance|credit)",
-    "filter": r"content_filter\b|content_policy_violation|contentpolicyviolation|(bio|cyber)_policy"
-    "|content (filtering|management) policy|violating our usage polic",
+    "|insufficient (balance|credit)|no credits remaining|credits are depleted"
+    "|used all available credits|monthly spending (limit|cap)|exceeded_current_quota"
+    "|budget_exceeded|budget has been exceeded|terminal_quota_exhausted|arrearage",
+    "filter": r"content_filter(ed)?\b|content_?policy_?violation|(bio|cyber)_policy"
+    "|content (filtering|management) polic|violating our usage polic|responsibleaipolicyviolation"
+    "|data_?inspection_?failed|inappropriate content|content exists risk|input was flagged"
+    "|prohibited_content",
     "signature": "invalid `?signature`? in `?(redacted_)?thinking",
     "endpoint": "use /v1/responses|only supported in v1/responses",
-    "tools": "does not support (tool|function)|enable-auto-tool-choice|tools param requires"
-    "|unsupported param(eter)?: .?tools|support tool use|function calling is not",
+    "tools": "(does not|doesn.t) support (tool|function)|enable-auto-tool-choice|tool-call-parser"
+    r"|tools param requires|(unsupported param(eter)?|argument supplied): \W{0,2}tools"
+    r"|support tool use|(tools|tool use|(tool|function) calling)\W? (is|are) not (supp|enab)",
+    "schema": r"response.format|json_schema|output_config|text\.format|structured.output",
     "reply_limit": r"tokens\W{0,2} is too large|allowed number of output tokens|in the completion\)"
-    r"|\d output tokens|`max_tokens` exceed context|valid range of max_tokens"
-    r"|max_(completion_)?tokens\W{0,2} must be less",
-    "too_long": "context_length_exceeded|maximum context length|exceed_context_size"
-    "|exceeds the (available )?context|exceed context limit|prompt is too long"
-    "|maximum model length|input token count .{0,30}exceeds|request_too_large",
+    r"|\d output tokens|`max_tokens` exceed context|range of max_tokens"
+    r"|max_(completion_|new_)?tokens\W{0,2} must be (less|at most|<)",
+    "too_long": "context.length.exceeded|maximum (context|model|prompt) length|exceed_context_size"
+    "|(exceeds?|(greater|longer) than) (the )?(available |model.s |max )?context"
+    "|(prompt|input) is too long|input token count .{0,30}exceeds|request_too_large"
+    "|range of input length|reduce the length of the messages|exceeded model token limit",
     "parameter": "unsupported.?(param|value)|unexpected keyword argument|is not supported"
-    "|does not support|unrecognized request argument|unknown.parameter",
+    "|does not support|unrecognized request argument|unknown.parameter"
+    "|extra inputs are not permitted|is deprecated for this model",
 }
 """In the order in which they are tried."""
+_QUOTA = re.compile("insufficient_quota|check your plan and billing")
+_THROTTLING = re.compile(
+    "token-limit|throttling|(?<!free )allocated quota|per.?min|retry.?(in |delay)"
+    "|resource_exhausted|gemini-api"
+)
+"""Google and Alibaba put a limit by the minute in OpenAI's words for a quota that is used up."""
+_OF_SIZE = re.compile(r"\btokens\b|context|length|too (long|large)")
 _ADVICE: dict[Cause | None, str] = {
     "credit": "The account's credit or spending limit is used up. Raise it with the provider",
     "endpoint": "This model needs OpenAI's Responses endpoint. Do not set use_responses_api=False",
     "tools": "The model or its server takes no tools. Set models.tools = false",
+    "schema": "The model or its server cannot enforce a schema. Set models.enforce_schema = false",
     "reply_limit": "The limit on a reply is too high for this model. Lower models.reply_tokens",
     "parameter": "The model does not take one of its settings. Remove that from [models] or from "
     "the model's object. A review keeps the settings that it began with, so begin it again",
@@ -70,6 +94,8 @@ class CallFailed(Exception):
         facts = (said, getattr(error, "code", ""), getattr(error, "body", ""))
         words = " ".join(str(fact)[:4000] for fact in facts).lower()
         self.causes = [cause for cause, signs in _SIGNS.items() if re.search(signs, words)]
+        if _QUOTA.search(words) and not _THROTTLING.search(words):
+            self.causes.insert(0, "credit")
         if self.status == 402:
             self.causes = ["credit"]
         elif "request too large for" in words:
@@ -78,13 +104,15 @@ class CallFailed(Exception):
         elif self.status in (401, 429) or isinstance(error, exceptions.ModelRateLimitError):
             # These may speak of tokens or policies too, but the request is not at fault.
             self.causes = [cause for cause in self.causes if cause == "credit"]
-        elif isinstance(error, exceptions.ContextOverflowError):
+        elif self.status == 413 or isinstance(error, exceptions.ContextOverflowError):
             self.causes.append("too_long")
+        self.may_be_of_size = self.status in (400, 422) and bool(_OF_SIZE.search(words))
+        """Whether it may mean too long, in words that are not among the known ones."""
         if self.status:
             refused = 400 <= self.status < 500 and self.status not in (408, 409, 429)
         else:
             refused = isinstance(error, exceptions.ModelError) and not error.is_retryable
-        self.transient = not (refused or self.causes)
+        self.transient = not refused and set(self.causes) <= {"schema"}
         self.retry_after = retry_after(getattr(response, "headers", None) or {})
         self.usage = Usage(seconds=seconds)
 

@@ -7,9 +7,6 @@ from typing import Any
 from paraph.models.messages import Identity, Reply, count_tokens
 from paraph.settings import Models
 
-REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
-"""The names that LangChain's classes give to the limit on a reply."""
-
 _REPLY = 8000
 """With the default prompt this fits a model of 16,000 tokens."""
 _REPLY_WITH_REASONING = 32_000
@@ -19,6 +16,8 @@ _REASONS = re.compile(
 )
 _LEAST_REPLY, _MOST_REPLY = 4000, 64_000
 _UNKNOWN_ROOM = 100_000
+_OLLAMAS_WINDOW = 4096
+"""The context that Ollama gives a model on most machines, unless the request names one."""
 _MARGIN = 0.8
 """The share of a window that is used, since `count_tokens` is only an estimate."""
 
@@ -57,14 +56,15 @@ def concurrency(identity: Identity, settings: Models) -> int:
 
 def room(identity: Identity, settings: Models, profile: Mapping[str, Any]) -> int:
     """Return the most tokens that one request may hold."""
+    # Ollama drops what does not fit without a word, so a prompt never exceeds its own setting.
+    window = identity.settings.get("num_ctx")
     if "prompt_tokens" in settings.model_fields_set:
-        return settings.prompt_tokens
-    # Ollama drops what does not fit without a word, so only its own setting tells its window.
-    known = None if identity.at_ollama else profile.get("max_input_tokens")
-    if window := identity.settings.get("num_ctx") or known:
-        limit = max(identity.settings.get(name) or 0 for name in REPLY_OPTIONS)
-        reply = min(limit if limit > 0 else _REPLY, window // 2)
+        return min(settings.prompt_tokens, window or settings.prompt_tokens)
+    if identity.at_ollama and not window:
+        return int(_OLLAMAS_WINDOW * _MARGIN)
+    if window := window or profile.get("max_input_tokens"):
+        reply = min(identity.reply_limit or _REPLY, window // 2)
         return max(1, int((window - reply) * _MARGIN))
     # These refuse a request that is too long, and the caller can then send less.
     refuses = identity.provider in ("openai", "anthropic", "scripted") or identity.hosted
-    return _UNKNOWN_ROOM if refuses and not identity.at_ollama else settings.prompt_tokens
+    return _UNKNOWN_ROOM if refuses else settings.prompt_tokens

@@ -18,6 +18,8 @@ _FRAMING = 8
 AZURE = "azure-openai-chat"
 """LangChain's name for the provider of `AzureChatOpenAI`."""
 OPENAI_PROTOCOL = ("openai", AZURE)
+_REPLY_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
+"""The names that LangChain's classes give to the limit on a reply."""
 _OLLAMAS_PORT = ":11434"
 _GPT = re.compile(r"gpt-(\d)(?:\.(\d{1,2}))?(?!\d)")
 _ONLY_ON_RESPONSES = re.compile(r"gpt-daybreak|(gpt-5[.\d]*|o\d)-pro|(gpt-5[.\d]*-)?codex")
@@ -84,6 +86,12 @@ class Identity(StoredModel):
     def context_room(self) -> int:
         """The most tokens in a request that has a prefix. Others keep to `prompt_tokens`."""
         return self.room or self.prompt_tokens
+
+    @property
+    def reply_limit(self) -> int | None:
+        """The most tokens in a reply, or None if its settings give no limit."""
+        limits = map(self.settings.get, _REPLY_OPTIONS)
+        return next((limit for limit in limits if isinstance(limit, int) and limit > 0), None)
 
     @property
     def keyed(self) -> "Identity":

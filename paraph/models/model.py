@@ -130,7 +130,7 @@ def _identity_of(model: "str | BaseChatModel", settings: Models) -> Identity:
         room = limits.room(identity, settings, model.profile or {})
         return identity.model_copy(update={"room": room, "without_tools": not settings.tools})
     identity = _named(model, settings, limits.reply_tokens(model, settings))
-    if identity.at_ollama or "prompt_tokens" in settings.model_fields_set:
+    if identity.provider == "ollama" or "prompt_tokens" in settings.model_fields_set:
         room = settings.prompt_tokens
     else:
         room = limits.room(identity, settings, clients.profile(model))

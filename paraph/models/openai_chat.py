@@ -52,8 +52,12 @@ class _KeepingSignatures(ChatOpenAI):
     """
 
     def _create_chat_result(self, response: Any, generation_info: Any = None) -> ChatResult:
-        result = super()._create_chat_result(response, generation_info)
         body = response if isinstance(response, dict) else response.model_dump(warnings=False)
+        for choice in body.get("choices") or ():
+            if choice.get("message") is None and choice.get("finish_reason"):
+                # Gemini sends no message when its filter or the limit stopped the reply.
+                choice["message"], response = {"role": "assistant", "content": ""}, body
+        result = super()._create_chat_result(response, generation_info)
         for generation, choice in zip(result.generations, body["choices"], strict=True):
             said = choice["message"]
             calls = [call.get("extra_content") for call in said.get("tool_calls") or ()]

@@ -28,6 +28,9 @@ def remedy(request: Request, failure: CallFailed) -> Request | None:
         unsigned = tuple(message.unsigned() for message in request.messages)
         changed = request.model_copy(update={"messages": unsigned})
         return changed if unsigned != request.messages else None
+    if "schema" in failure.causes and request.output_schema and not failure.transient:
+        # The schema is in the prompt too, and every reply is validated against it.
+        return request.model_copy(update={"output_schema": None})
     if "reply_limit" in failure.causes and (lower := limits.with_shorter_reply(identity)):
         return request.model_copy(update={"model": lower})
     if identity.provider in OPENAI_PROTOCOL and "use_responses_api" not in identity.settings:

@@ -20,7 +20,8 @@ from paraph.state.codec import digest, plain
 
 _ENDINGS: dict[str, Ending] = {
     **dict.fromkeys(("length", "max_tokens", "max_output_tokens"), "cut_off"),
-    "model_context_window_exceeded": "cut_off",
+    **dict.fromkeys(("model_context_window_exceeded", "model_length"), "cut_off"),
+    **dict.fromkeys(("recitation", "guardrail_intervened", "sensitive"), "refused"),
     **dict.fromkeys(("refusal", "content_filter", "safety"), "refused"),
     **dict.fromkeys(("prohibited_content", "blocklist", "spii", "content_filtered"), "refused"),
 }
@@ -152,7 +153,10 @@ def _refusal_in(failure: CallFailed, request: Request) -> AIMessage | None:
     if "filter" in failure.causes:
         return AIMessage(str(failure), response_metadata={_TURNED_AWAY: "filtered"})
     may_yet_fit = "reply_limit" in failure.causes and limits.with_shorter_reply(request.model)
-    if "too_long" in failure.causes and not may_yet_fit:
+    # Only an estimate of the model's window let this request grow past the usual limit.
+    overreached = request.tokens > request.model.prompt_tokens and not failure.causes
+    too_long = "too_long" in failure.causes or (overreached and failure.may_be_of_size)
+    if too_long and not may_yet_fit:
         return AIMessage("", response_metadata={_TURNED_AWAY: "too_long"})
     return None
 
@@ -166,10 +170,10 @@ def _reply_in(error: Exception) -> AIMessage | None:
     }
     names = [kind.__name__ for kind in type(error).__mro__ if kind.__name__ in reasons]
     if not names:
-        return None
+        return _stopped_without_a_message(error)
     answer = AIMessage("", response_metadata={"finish_reason": reasons[names[0]]})
     if completion := getattr(error, "completion", None):
-        answer.content = completion.choices[0].message.content or ""
+        answer.content = getattr(completion.choices[0].message, "content", None) or ""
         if used := completion.usage:
             answer.usage_metadata = {
                 "input_tokens": used.prompt_tokens,
@@ -180,6 +184,17 @@ def _reply_in(error: Exception) -> AIMessage | None:
                 },
             }
     return answer
+
+
+def _stopped_without_a_message(error: Exception) -> AIMessage | None:
+    """Gemini's filter leaves the message out of a reply, which OpenAI's client cannot parse."""
+    response: Any = getattr(error, "response", None)
+    try:
+        reason = response.json()["choices"][0]["finish_reason"]
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+        return None
+    answer = AIMessage("", response_metadata={"finish_reason": reason})
+    return None if _ending_of(answer) == "complete" else answer
 
 
 def _message_of(answer: AIMessage) -> Message:
@@ -219,5 +234,6 @@ def _ending_of(answer: AIMessage) -> Ending:
         return "refused"
     reasons = [facts.get(key) for key in ("finish_reason", "stop_reason", "done_reason")]
     reasons += [facts.get("stopReason"), (facts.get("incomplete_details") or {}).get("reason")]
-    endings = (_ENDINGS.get(str(reason).lower()) for reason in reasons)
+    # Gemini's compatible endpoint adds a colon and the filter's name.
+    endings = (_ENDINGS.get(str(reason).lower().partition(":")[0]) for reason in reasons)
     return next(filter(None, endings), "complete")

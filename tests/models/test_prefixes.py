@@ -60,7 +60,10 @@ def test_ollama_is_sent_no_more_than_it_holds_by_either_protocol():
     from langchain_ollama import ChatOllama
 
     compatible = Models(openai_url="http://localhost:11434/v1")
-    assert Model.of("openai:m", compatible).identity.context_room == 8000
+    assert Model.of("openai:m", compatible).identity.context_room < 4096
+    assert Model.of(ChatOllama(model="m"), Models()).identity.context_room < 4096
+    small = ChatOllama(model="m", num_ctx=8192)
+    assert Model.of(small, Models(prompt_tokens=50_000)).identity.context_room <= 8192
     chat = ChatOllama(model="m", num_ctx=32_000, num_predict=2000)
     assert Model.of(chat, Models()).identity.context_room == 24_000
 

@@ -15,6 +15,7 @@ from tests.support.graphs import flow, start
 
 NDA = Path(__file__).parents[2] / "examples" / "nda.md"
 FILTERED = refusal("The response was filtered.", code="content_filter", param="prompt")
+QUOTA = "You exceeded your current quota, please check your plan and billing details."
 VLLM = refusal('"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser')
 
 
@@ -24,12 +25,33 @@ VLLM = refusal('"auto" tool choice requires --enable-auto-tool-choice and --tool
         ("openai:m", FILTERED),
         ("openai:gpt-6-sol", refusal("Flagged as potentially violating our usage policy.")),
         ("anthropic:m", refusal("Output blocked by content filtering policy")),
+        ("openai:m", refusal("Input data may be unfit.", code="data_inspection_failed")),
+        ("openai:m", refusal("Content Exists Risk")),
+        ("openai:m", refusal('m requires moderation. Your input was flagged for "violence"', 403)),
+        ("openai:m", refusal("Blocked.", innererror={"code": "ResponsibleAIPolicyViolation"})),
     ],
 )
 def test_a_content_filter_ends_the_question_at_once(provider, name, reply):
     answer = ask(provider, name, reply)
     assert (answer.reason, answer.usage.tokens, len(provider.requests)) == ("refused", 0, 1)
     assert "content filter" in str(answer)
+
+
+@pytest.mark.parametrize(
+    ("choice", "reason"),
+    [
+        ({"finish_reason": "content_filter: PROHIBITED_CONTENT"}, "refused"),
+        ({"finish_reason": "length"}, "cut_off"),
+        (
+            {"finish_reason": "RECITATION", "message": {"role": "assistant", "content": GOOD.text}},
+            "refused",
+        ),
+    ],
+)
+def test_a_reply_that_gemini_stopped_is_no_answer_and_fails_no_run(provider, choice, reason):
+    reply = Fail(200, body=json.dumps({"model": "m", "choices": [{"index": 0, **choice}]}))
+    for tools in ([], [look]):
+        assert ask(provider, "openai:m", reply, tools=tools).reason == reason
 
 
 def test_a_review_that_is_filtered_reaches_a_person_with_nothing_assessed(provider, open_app):
@@ -48,6 +70,12 @@ def test_a_review_that_is_filtered_reaches_a_person_with_nothing_assessed(provid
         ("openai:m", refusal("Try a larger one.", type="exceed_context_size_error")),
         ("openai:m", refusal("This model's maximum context length is 4096 tokens.")),
         ("openai:m", refusal("Request too large for m on tokens per min (TPM).", 429)),
+        ("openai:m", refusal("The number of tokens to keep is greater than the context length")),
+        ("openai:m", refusal("The input (9 tokens) is longer than the model's context length")),
+        ("openai:m", refusal("This model's maximum prompt length is 131072")),
+        ("openai:m", refusal("Range of input length should be [1, 30720]")),
+        ("openai:m", Fail(413, body="<html>Request Entity Too Large</html>")),
+        ("anthropic:m", refusal("Input is too long for requested model.")),
         ("anthropic:m", refusal("prompt is too long: 250000 tokens > 200000 maximum")),
     ],
 )
@@ -62,6 +90,20 @@ def test_each_servers_words_for_too_long_let_the_caller_send_less(provider, name
         ("openai:m", refusal("None left.", 429, code="credit_balance_exhausted"), "credit"),
         ("openai:m", refusal("None left.", 429, type="insufficient_quota"), "credit"),
         ("openai:m", refusal("Reached.", 429, code="project_spend_limit_exceeded"), "credit"),
+        ("openai:m", refusal(QUOTA, 429), "credit"),
+        ("openai:m", refusal("You have no credits remaining.", 429), "credit"),
+        (
+            "openai:m",
+            refusal("Your prepayment credits are depleted.", 429, code="RESOURCE_EXHAUSTED"),
+            "credit",
+        ),
+        ("openai:m", refusal("Your team has either used all available credits or", 429), "credit"),
+        ("openai:m", refusal("Budget has been exceeded! Current cost: 5.0", 429), "credit"),
+        (
+            "openai:m",
+            refusal("Free allocated quota exceeded.", 429, code="insufficient_quota"),
+            "credit",
+        ),
         ("anthropic:m", refusal("Your credit balance is too low."), "credit"),
         ("anthropic:m", refusal("Pay.", 402), "credit"),
         (
@@ -72,6 +114,8 @@ def test_each_servers_words_for_too_long_let_the_caller_send_less(provider, name
         ("openai:m", refusal("Unsupported parameter: 'temperature'"), "one of its settings"),
         ("openai:m", refusal("litellm.UnsupportedParamsError: seed", 500), "one of its settings"),
         ("openai:m", VLLM, "models.tools = false"),
+        ("openai:m", refusal("`tool calling` is not supported with this model"), "tools = false"),
+        ("openai:m", refusal("Unrecognized request argument supplied: tools"), "tools = false"),
         ("openai:m", refusal("tools param requires --jinja flag", 500), "models.tools = false"),
         (
             "ollama:m",
@@ -96,6 +140,39 @@ def test_a_setting_that_the_client_itself_refuses_is_not_tried_again(provider):
 def test_a_rate_limit_that_speaks_of_tokens_and_quota_is_still_tried_again(provider):
     limit = refusal("You exceeded your current quota of 8000 output tokens per minute.", 429)
     assert ask(provider, "anthropic:m", limit, GOOD).value.score == 7
+
+
+@pytest.mark.parametrize(
+    "passing",
+    [
+        refusal(f"{QUOTA} Please retry in 21.5s.", 429),
+        refusal(f"{QUOTA} See https://ai.google.dev/gemini-api/docs/rate-limits.", 429),
+        refusal(
+            f"{QUOTA} See /model-studio/error-code#token-limit", 429, code="insufficient_quota"
+        ),
+        refusal("Allocated quota exceeded, please increase it.", 429, code="insufficient_quota"),
+        refusal("Rate limit reached. Add a payment method at /account/billing.", 429),
+        refusal("The json_schema service is overloaded.", 503),
+    ],
+)
+def test_a_passing_limit_in_the_words_of_a_lasting_one_is_tried_again(provider, passing):
+    assert ask(provider, "openai:m", passing, GOOD).value.score == 7
+    assert provider.requests[0] == provider.requests[1]
+
+
+def test_a_server_that_enforces_no_schema_is_asked_without_one(provider):
+    unable = refusal("This response_format type is unavailable now")
+    assert ask(provider, "openai:m", unable, GOOD).value.score == 7
+    assert ["response_format" in body for body in provider.requests] == [True, False]
+
+
+def test_unknown_words_about_size_mean_too_long_only_beyond_the_usual_limit(provider):
+    unknown = refusal("This deployment holds 9000 tokens at most.")
+    assert ask(provider, "openai:m", unknown, prefix={"a": "word " * 10_000}).reason == "too_long"
+    with pytest.raises(ModelUnavailable, match="9000 tokens"):
+        ask(provider, "openai:m", unknown, prefix={"a": "word"})
+    with pytest.raises(ModelUnavailable, match="No such model"):
+        ask(provider, "openai:m", refusal("No such model."), prefix={"a": "word " * 10_000})
 
 
 def test_a_pinned_model_resumes_once_tools_are_off_and_replays_either_way(

@@ -1,6 +1,7 @@
 """Many questions in each call, after the whole text. Each answer stands or falls by itself."""
 
 import asyncio
+import json
 import math
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -11,7 +12,6 @@ from typing import Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from paraph.models import Answer, Model, NoAnswer, count_tokens
-from paraph.models.limits import REPLY_OPTIONS
 from paraph.reviews.reviewers.chat import prompts
 from paraph.reviews.reviewers.chat.prompts import BatchReply, Named
 
@@ -46,9 +46,7 @@ def takes_batches(model: Model) -> bool:
 
 def batch_size(model: Model) -> int:
     """Return how many questions the model can answer in one reply."""
-    options = model.identity.settings
-    limits = (options.get(name) for name in REPLY_OPTIONS)
-    limit = next((n for n in limits if isinstance(n, int) and n > 0), _USUAL_REPLY_LIMIT)
+    limit = model.identity.reply_limit or _USUAL_REPLY_LIMIT
     small = model.identity.context_room <= SMALL_ROOM and not model.identity.hosted
     most = _MOST_FOR_A_SMALL_MODEL if small else _MOST_QUESTIONS
     return max(1, min(most, limit // _ANSWER_TOKENS))
@@ -67,7 +65,9 @@ def data_of(batch: Batch) -> dict[str, str]:
 
 
 def tokens_of(batch: Batch) -> int:
-    return count_tokens(task_of(batch)) + sum(map(count_tokens, data_of(batch).values()))
+    # Each id is also in the schema, which is sent in the prompt and again to be enforced.
+    ids = 2 * count_tokens(json.dumps([question.id for question in batch]))
+    return count_tokens(task_of(batch)) + ids + sum(map(count_tokens, data_of(batch).values()))
 
 
 def packed(questions: Batch, size: int, room: int) -> Iterator[Batch]:
@@ -95,6 +95,8 @@ class Batcher(Generic[T]):
     fault: Callable[[T], str | None]
     too_long: bool = False
     """Whether the prompt turned out not to fit the model."""
+    refused: set[str] = field(default_factory=set)
+    """The ids in the batches that the model or a content filter refused."""
 
     async def answers(self, questions: Batch, size: int, room: int) -> dict[str, T]:
         """Return the usable answers by id. A question without one is for the caller to ask singly.
@@ -112,6 +114,8 @@ class Batcher(Generic[T]):
                     size, cut_off = min(size, math.ceil(len(batch) / 2)), True
                 else:
                     self.too_long |= reply.reason == "too_long"
+                    if reply.reason == "refused":
+                        self.refused.update(question.id for question in batch)
                     continue
                 questions += [question for question in batch if question.id not in found]
             if attempt and len(found) == known and not cut_off:

@@ -10,16 +10,17 @@ from paraph.memory import memory_tools
 from paraph.models import Answer, Model, NoAnswer, consult, count_tokens
 from paraph.nodes import in_node, node_context
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment
+from paraph.reviews.findings import Assessment, unknown
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import quotes
 from paraph.reviews.reviewers.chat import answers, batches, prompts
 from paraph.reviews.reviewers.chat.batches import Batch, Batcher, Question
 from paraph.reviews.reviewers.chat.excerpts import Excerpts, whole_text
-from paraph.reviews.reviewers.chat.prompts import Critiques, NamedCritique, NamedVerdict, Verdicts
+from paraph.reviews.reviewers.chat.prompts import NamedCritique, NamedVerdict
 from paraph.reviews.reviewers.chat.recall import QuestionDesk
 from paraph.reviews.reviewers.chat.single import (
     TURNS,
+    UNCHECKED,
     Claim,
     RetrievalReviewer,
     has_tools,
@@ -37,6 +38,7 @@ _BATCH_FRAME_TOKENS, _MEMORY_TOKENS = 1400, 1800
 _LEAST_FOR_QUESTIONS = 300
 """With less room than this beside the text, it would be sent again for every few questions."""
 _OBJECTION_TOKENS = 1000
+_BLOCKED = "The model or its provider's content filter refused the whole text."
 
 
 class ChatReviewer(RetrievalReviewer):
@@ -59,7 +61,7 @@ class ChatReviewer(RetrievalReviewer):
 
     @cached_property
     def identity(self) -> str:
-        forms = prompts.Verdict, prompts.Critique, Verdicts, Critiques
+        forms = prompts.Verdict, prompts.Critique, NamedVerdict, NamedCritique
         deciding = [
             [self.generator.identity.digest, self.critic.identity.digest],
             [prompts.VERSION, prompts.GENERATOR, prompts.DOSSIER, prompts.CRITIC, prompts.OBJECTED],
@@ -118,7 +120,7 @@ class ChatReviewer(RetrievalReviewer):
                 tools, data["working block"] = memory_tools(desk), desk.render
             answer = await consult(
                 model,
-                Verdicts,
+                prompts.batch_reply(NamedVerdict, [question.id for question in batch]),
                 prefix=prefix,
                 system=prompts.BATCH_GENERATOR + prompts.DOSSIER * self._dossier,
                 task=task + f"\n\n{prompts.OBJECTED}" * redrafting,
@@ -134,15 +136,24 @@ class ChatReviewer(RetrievalReviewer):
 
         shown = range(len(document.passages))
         batcher = Batcher(ask, NamedVerdict, lambda each: answers.verdict_fault(each, shown))
-        questions = [self._to_draft(excerpts, r, orders[r.id], objections) for r in requirements]
-        verdicts = await batcher.answers(questions, batches.batch_size(model), room)
-        found = {
-            name: answers.assessment_of(document, verdict, quotes(document, orders[name][:3]), 1)
-            for name, verdict in verdicts.items()
-        }
+
+        async def together(asked: Sequence[Requirement]) -> dict[str, Assessment]:
+            questions = [self._to_draft(excerpts, r, orders[r.id], objections) for r in asked]
+            verdicts = await batcher.answers(questions, batches.batch_size(model), room)
+            return {
+                name: answers.assessment_of(document, each, quotes(document, orders[name][:3]), 1)
+                for name, each in verdicts.items()
+            }
+
+        found = await together(requirements)
         rest = [each for each in requirements if each.id not in found]
-        room = _fallback_room(model, batcher.too_long)
-        return found | await self._draft_singly(document, rest, objections, desks, room)
+        less = _fallback_room(model, batcher.too_long)
+        found |= await self._draft_singly(document, rest, objections, desks, less)
+        # A question that passed the filter alone may have done so by lacking the very clause that
+        # decides it. If only another question was to blame, the whole text passes now.
+        partial = [r for r in rest if r.id in batcher.refused and _is_partial(found[r.id])]
+        withheld = {each.id: _withheld(found[each.id]) for each in partial}
+        return found | withheld | await together(partial)
 
     def _to_draft(
         self,
@@ -195,7 +206,7 @@ class ChatReviewer(RetrievalReviewer):
         async def ask(batch: Batch, task: str) -> "Answer[Any] | NoAnswer":
             answer = await consult(
                 model,
-                Critiques,
+                prompts.batch_reply(NamedCritique, [question.id for question in batch]),
                 prefix=prefix,
                 system=prompts.BATCH_CRITIC,
                 task=task,
@@ -209,16 +220,24 @@ class ChatReviewer(RetrievalReviewer):
 
         shown = range(len(document.passages))
         batcher = Batcher(ask, NamedCritique, lambda each: answers.critique_fault(each, shown))
-        questions = [self._to_challenge(document, claim) for claim in claims]
-        critiques = await batcher.answers(questions, batches.batch_size(model), room)
-        raised = {
-            each.id: answers.objections_in(document, assessment, critiques[each.id])
-            for each, assessment in claims
-            if each.id in critiques
-        }
+
+        async def together(asked: Sequence[Claim]) -> dict[str, list[str]]:
+            questions = [self._to_challenge(document, claim) for claim in asked]
+            critiques = await batcher.answers(questions, batches.batch_size(model), room)
+            return {
+                each.id: answers.objections_in(document, assessment, critiques[each.id])
+                for each, assessment in asked
+                if each.id in critiques
+            }
+
+        raised = await together(claims)
         rest = [claim for claim in claims if claim[0].id not in raised]
-        room = _fallback_room(model, batcher.too_long)
-        return raised | await self._critique_singly(document, rest, room)
+        less = _fallback_room(model, batcher.too_long)
+        raised |= await self._critique_singly(document, rest, less)
+        # As with a draft, agreement on the passages that a filter lets through is not enough.
+        partial = [c for c in rest if c[0].id in batcher.refused and not raised[c[0].id]]
+        unchecked = {each.id: [f"{UNCHECKED} {_BLOCKED}"] for each, _ in partial}
+        return raised | unchecked | await together(partial)
 
     def _to_challenge(self, document: Document, claim: Claim) -> Question:
         requirement, assessment = claim
@@ -242,6 +261,17 @@ def _fallback_room(model: Model, too_long: bool) -> int:
     room = passage_room(model)
     # A provider that finds the text too long has shown that `prompt_tokens` is set too high.
     return min(room, batches.SMALL_ROOM // 4) if too_long else room
+
+
+def _is_partial(assessment: Assessment) -> bool:
+    return assessment.reading != "unknown" and assessment.seen < 1
+
+
+def _withheld(partial: Assessment) -> Assessment:
+    said = f"In the passages that it was shown, it read this as {partial.reading}."
+    return unknown(
+        f"{_BLOCKED} {said} The reading is yours to make.", partial.evidence, seen=partial.seen
+    )
 
 
 def _subject(batch: Batch) -> str:

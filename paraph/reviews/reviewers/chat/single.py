@@ -24,6 +24,7 @@ from paraph.state.drafts import Objection
 Claim = tuple[Requirement, Assessment]
 
 TURNS = 4
+UNCHECKED = "The critic could not check this reading."
 _LEAST_FOR_TOOLS = 4000
 """In a smaller prompt, tools and their results would crowd out the passages."""
 
@@ -176,7 +177,7 @@ class RetrievalReviewer:
         )
         self.usage["critique"] += answer.usage
         if isinstance(answer, NoAnswer):
-            return [f"The critic could not check this reading. {answer}"]
+            return [f"{UNCHECKED} {answer}"]
         return answers.objections_in(document, assessment, answer.value)
 
     def _question(self, requirement: Requirement) -> str:
