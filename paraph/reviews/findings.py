@@ -122,6 +122,15 @@ class Assessment(Frozen):
         doubted = (quote for doubt in self.doubts for quote in doubt.evidence)
         return [*doubted, *(reference.evidence for reference in self.references)]
 
+    @property
+    def clause_does_not_count(self) -> bool:
+        """Whether it is absent because the clause that was found is the other side's or deleted.
+
+        Its `confidence` is then that in the clause, and no redraft changes the reading.
+        """
+        lacking = self.reading == "absent" and not self.evidence
+        return lacking and any(each.kind == "clause" for each in self.references)
+
     def doubted(self, *doubts: Doubt) -> Self:
         return self.model_copy(update={"doubts": tuple(dict.fromkeys((*self.doubts, *doubts)))})
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 def certainty(review: Review, finding: Finding) -> str:
     """An exact check has no measure of confidence, so it gets no percentage."""
+    if finding.clause_does_not_count:
+        return "the clause found does not count"
     return "exact check" if review.is_exact(finding) else f"{finding.confidence:.0%} confident"
 
 
@@ -23,7 +25,9 @@ def meant_party(requirement: "Requirement", review: Review) -> str:
         "ours": f"It means our right or duty{us}.",
         "theirs": "It means the other side's right or duty.",
     }
-    return sides.get(requirement.whose, f"It means the right or duty of {requirement.whose}.")
+    return sides.get(
+        requirement.whose.casefold(), f"It means the right or duty of {requirement.whose}."
+    )
 
 
 def found_parties(finding: Finding) -> str:

@@ -9,6 +9,7 @@ from paraph.playbooks import load_playbook
 from paraph.reviews import Correction, DocumentRefused
 from paraph.reviews.contract.sides import takes_a_side
 from paraph.reviews.findings import Account, Doubt
+from paraph.reviews.phrases import certainty
 from paraph.reviews.workflow.findings import combined
 from tests.reviews.cases import findings, outcomes, playbook, requirement, sign
 
@@ -125,3 +126,10 @@ def test_the_command_takes_a_party(command, tmp_path):
     assert '"party": "Hirer"' in json.dumps(json.loads(started))
     forked = command("fork", json.loads(started)["thread_id"], "--party", "owner", "--json").stdout
     assert '"party": "Owner"' in json.dumps(json.loads(forked))
+
+
+def test_a_clause_that_does_not_count_is_shown_with_no_certainty(app, command):
+    run = start(app, party="Hirer")
+    said = {name: certainty(run.state, each) for name, each in findings(run).items()}
+    assert said == {"cancel": "the clause found does not count", "farm": "exact check"}
+    assert "absent, the clause found does not count" in command("show", run.thread_id).stdout

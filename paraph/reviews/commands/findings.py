@@ -198,6 +198,8 @@ def _title(review: Review, finding: Finding, requirement: "Requirement") -> Text
     reading: str = "in conflict" if finding.conflict else finding.reading
     if finding.corrected_from:
         reading = f"{finding.reading}, set by a person"
+    elif finding.clause_does_not_count:
+        reading += ", the clause found does not count"
     elif finding.reading != "unknown":
         reading += ", exact check" if review.is_exact(finding) else f", {finding.confidence:.0%}"
     detail = "" if finding.outcome == "not_applicable" else f": {reading}; {finding.severity}"

@@ -9,6 +9,7 @@ from paraph.reviews.contract.amendments import (
     Amendment,
     amending_from,
     amendments_in,
+    new_terms_in,
     renumberings_in,
 )
 from paraph.reviews.contract.citations import (
@@ -20,6 +21,7 @@ from paraph.reviews.contract.citations import (
     reaches,
 )
 from paraph.reviews.contract.definitions import terms_in
+from paraph.reviews.contract.names import QUOTED
 from paraph.reviews.contract.outline import (
     flat,
     overlap,
@@ -31,6 +33,7 @@ from paraph.reviews.contract.outline import (
 )
 from paraph.reviews.contract.overrides import overrides_in
 from paraph.reviews.contract.parties import parties_of
+from paraph.reviews.contract.superseded import ending_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
 
@@ -41,8 +44,12 @@ _OF_AMENDING = stems(
     "amendment amended deleted removed replaced restated modified varied superseded suspended "
     "waived entirety entire whole following follows read effective date effect original existing "
     "terms provisions set out forth agree longer apply headed entitled force further first second "
-    "last sentence words new added schedule exhibit services master"
+    "last sentence words new added schedule exhibit services master item withdrawn struck third "
+    "fourth fifth sixth seventh eighth ninth tenth one two three four five six seven eight nine "
+    "ten every except"
 )
+_QUOTED_WORDS = rf"(?<!\()(?<!\(the ){QUOTED}"
+"""Words in quotation marks, unless they are a name that is given in brackets."""
 _GENERIC = stems("original existing main principal master underlying base contract terms")
 
 
@@ -57,7 +64,10 @@ def amendments_to(documents: Sequence[Document], index: int, quote: Evidence) ->
     """Return the amendments that bear on a quote of one document, whatever the documents' order."""
     document, found = documents[index], dict[Evidence, Effect]()
     for source in documents:
-        for effect, evidence in _touches(documents, source, document, quote):
+        # A deletion is not certain if the amendment that makes it has itself been ended.
+        ended = any(ending_of(source, other) for other in documents)
+        for said, evidence in _touches(documents, source, document, quote):
+            effect: Effect = "may change" if ended and said == "deletes" else said
             named = evidence.model_copy(update={"document": source.name})
             found.setdefault(evidence if source is document else named, effect)
     return [Touch(effect, evidence) for evidence, effect in found.items()]
@@ -72,8 +82,12 @@ def _touches(
                 yield "withdraws", amendment.evidence
         elif effect := _effect(documents, source, amendment, document, quote):
             yield effect, amendment.evidence
+    if not in_amendment(document, passage_at(document, quote.start)):
+        yield from (("may change", each) for each in _on_its_subject(source, document, quote))
     if source is document:
         return
+    if ending := ending_of(document, source):
+        yield "may change", ending
     # An order form overrides the main terms without calling itself an amendment.
     for each in overrides_in(source):
         cites = any(reaches(clause, quote.clause) for clause in each.citation.clauses)
@@ -112,6 +126,9 @@ def _effect(
         return "may change" if cited else "changes"
     if _is_tied(documents, amendment) or (source is document and in_amendment(document, at)):
         return None
+    quoted = re.findall(_QUOTED_WORDS, flat(amendment.evidence.quote))
+    if any(words in flat(quote.quote) for words in quoted):
+        return "changes"
     return "may change" if _may_touch(source, amendment, document, quote) else None
 
 
@@ -241,11 +258,25 @@ def _is_tied(documents: Sequence[Document], amendment: Amendment) -> bool:
     return bool(numbers) and all(any(passages_of(d, n) for d in originals) for n in numbers)
 
 
+def _idle_words(source: Document, document: Document) -> frozenset[str]:
+    """Return the words that do not show which clause an amendment is about."""
+    parties = (*parties_of(source), *parties_of(document))
+    return _OF_AMENDING | _title(document) | stems(" ".join(n for p in parties for n in p.names))
+
+
+def _on_its_subject(source: Document, document: Document, quote: Evidence) -> Iterator[Evidence]:
+    """Yield an amendment's new terms that are largely made of the quote's words."""
+    headings = headings_over(document, passage_at(document, quote.start))
+    quoted, idle = stems(" ".join([quote.quote, *headings])), _idle_words(source, document)
+    for term in new_terms_in(source):
+        words = stems(term.quote) - idle
+        if len(words & quoted) >= max(2, len(words) / 3):
+            yield term
+
+
 def _may_touch(source: Document, amendment: Amendment, document: Document, quote: Evidence) -> bool:
     """Go by shared words. An amendment with none of its own, as "Clause 9 is deleted", may."""
-    parties = (*parties_of(source), *parties_of(document))
-    known = _OF_AMENDING | _title(document) | stems(" ".join(n for p in parties for n in p.names))
-    words = stems(amendment.evidence.quote) - known
+    words = stems(amendment.evidence.quote) - _idle_words(source, document)
     if not words:
         # "The Agreement is amended as follows:" only leads up to the amendments.
         leads_up = re.search(

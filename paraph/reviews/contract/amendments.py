@@ -1,6 +1,7 @@
 """Sentences that delete, replace, change or suspend other terms, and what each says it changes."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from paraph.reviews.contract.citations import SCHEDULE, Citation, citations_in
 from paraph.reviews.contract.names import QUOTED
 from paraph.reviews.contract.outline import (
     excerpt,
+    passages_in,
     per_document,
     sentence_end,
     texts_of,
@@ -41,12 +43,13 @@ _PASSIVE = re.compile(
     r"(?i)(?:\b(?:is|are|be|been|stands?|hereby)(?:,? (?:hereby|now|further|also|deemed|to be|each"
     rf"|\w+ly)){{0,3}},?|[:–—]) (?:{_CHANGED})\b"
     r"|\b(?:no longer|ceases? to) (?:appl|ha(?:s|ve) (?:any )?effect|bind|be |forms? part|in force)"
-    r"|\b(?:(?:shall|will) (?:now |instead |henceforth )?read|now reads|reads? as follows)\b"
+    r"|\b(?:(?:shall|will) (?:now |instead |henceforth )?(?:be )?read|now reads)\b"
+    r"|\breads? as follows\b"
 )
 _ACTIVE = re.compile(
-    r"(?i)(?:^|, |\b(?:hereby|agreed? to|parties|we|by|amendment|addendum|letter|following|this)"
-    r"(?: \w+)?? )(?P<verb>delet|remov|strik|replac|amend|modif|var|supersed|suspend|waiv|revok"
-    r"|substitut|omit|cancel)(?:e|es|s|y|ies|ing)?\b"
+    r"(?i)(?:^|[,”\"] |\b(?:hereby|agreed? to|parties|we|by|amendment|addendum|letter|following"
+    r"|this)(?: \w+)?? )(?P<verb>delet|remov|strik|replac|amend|modif|var|supersed|suspend|waiv"
+    r"|revok|substitut|omit|cancel|chang)(?:e|es|s|y|ies|ing)?\b"
 )
 _DELETES = re.compile(rf"(?i)\b(?:{_DELETED}|deletes?|removes?|strikes?)\b")
 _NOT_WHOLLY = re.compile(
@@ -78,7 +81,10 @@ _LEAVES_ALONE = re.compile(
     r"|nothing in this|not (?:be )?(?:amend|affect|chang|modif|alter|var)"
     r"|may be amended|incorporated|meanings?\b)"
 )
-_RELEASES = re.compile(r"(?i)\b(?:no longer|need not|(?:released|relieved|excused) (?:from|of))\b")
+_DEPARTS = re.compile(
+    r"(?i)\b(?:no longer|need not|(?:released|relieved|excused) (?:from|of)|not (?:to )?enforce"
+    r"|(?:is|are|will|shall) now|becomes?|instead of|henceforth|from now on)\b"
+)
 _RENUMBERS = re.compile(r"(?i)\bre-?(?:number|designat|letter)|\bbecomes? (?:clause|section)")
 _DEFINITION = re.compile(rf"(?i:definitions? of (?:the term )?)(?:{QUOTED}|((?:[A-Z]\w+ ?)+))")
 _OWN_TERMS = re.compile(r"(?i)\bthis (?:\w+ )?(?:amendment|addendum|letter|variation|rider)$")
@@ -87,6 +93,10 @@ _OLD_WORDS = re.compile(
     r"(?i)\b(?:words?|phrase|reference to|for|delet\w+|replac(?:e|es|ing)|from|instead of) [“\"‘\d]"
     r"|[”\"’] +(?:\w+ [\w.]+ ){0,3}(?:is|are|(?:shall )? ?be) (?:hereby )?(?:replac|delet|chang)"
     r"|\bwhich (?:reads|says|requires|provides|states)"
+)
+_NO_TERM = re.compile(r"(?i)\b(?:whereas|this (?:\w+ )?amendment (?:is|may|shall|no))\b")
+_OLD_WORDS_FIRST = re.compile(
+    r"(?i)(?:the (?:words?|phrase|figure)|(?:all )?references?)\b[^“\"]{0,60}[“\"]"
 )
 _LONGEST_TEXT = 12
 
@@ -169,6 +179,24 @@ def amendments_in(document: Document) -> tuple[Amendment, ...]:
     )
 
 
+@per_document
+def new_terms_in(document: Document) -> tuple[Evidence, ...]:
+    """Return an amendment's other terms, which may displace a clause without saying so."""
+    texts, start = texts_of(document), amending_from(document)
+    if start is None:
+        return ()
+    read = {at for each in amendments_in(document) for at in passages_in(document, each.evidence)}
+    # A sentence that is repeated is a legend on each page.
+    times = Counter(texts)
+    return tuple(
+        excerpt(document, index, index)
+        for index, text in enumerate(texts[start:], start)
+        if not (index in read or title_of(text) or _LEAVES_ALONE.search(text))
+        and not _NO_TERM.search(text)
+        and times[text] == 1
+    )
+
+
 def _changes(text: str, *, amending: bool) -> Iterator[_Change]:
     """Yield each change that a sentence makes. In "A is deleted and B is amended" there are two."""
     since, made = 0, False
@@ -200,7 +228,7 @@ def _changes(text: str, *, amending: bool) -> Iterator[_Change]:
         yield _Change(text, "")
     elif amending and (defined := re.match(rf"{QUOTED} (?:shall |now )*means?\b", text)):
         yield _Change(f"The definition of “{defined[1]}”", "")
-    elif amending and _RELEASES.search(text) and not _CONDITIONAL.search(text):
+    elif amending and _DEPARTS.search(text) and not _CONDITIONAL.search(text):
         yield _Change(text, "")
 
 
@@ -216,6 +244,8 @@ def _is_plain(subject: str, text: str) -> bool:
         return False
     if cited:
         return bool(_OPENS.fullmatch(subject[: cited[0].start]))
+    if _OLD_WORDS_FIRST.match(subject):
+        return True
     if re.search(r"(?i)\b(?:duty|obligation|requirement) to [^,;]*$", subject):
         return text[len(subject) :].startswith(("is hereby", "is now"))
     return bool(heading and re.search(rf"{QUOTED}|headed|titled|^The [A-Z]", subject[:100]))

@@ -19,7 +19,7 @@ from paraph.reviews.findings import Evidence, Reference
 
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3}){0,4}[A-Z]?|[IVX]{1,6})(?![\w%])(?: ?\(\w{1,4}\)){0,3}"
 _TITLE = r" ?[(\[][“\"]?[A-Z][^()\[\]]{3,80}[)\]]"
-_NOUN = r"(?i:\b(?:sub-?)?(?:sections?|clauses?|articles?|paragraphs?|paras?\.?) |§§? ?)"
+_NOUN = r"(?i:\b(?:sub-?)?(?:sections?|clauses?|articles?|paragraphs?|paras?\.?|sec\.|cl\.) |§§? ?)"
 _JOIN = r"(?:,? (?i:and/or|and|or|to|through|&) |, | ?[–-] ?)"
 _UNIT = r"(?! (?:\w+ )?(?:hour|day|week|month|year)s?\b)"
 _CITATION = re.compile(

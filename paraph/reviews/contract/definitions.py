@@ -36,6 +36,8 @@ _GLOSSARY_ENTRY = re.compile(r"([A-Z][\w-]*(?: [A-Z][\w-]*){0,4}) ?[:|] \S")
 _POINTS_ELSEWHERE = re.compile(r"(?i)(?:has|have) the (?:same )?meanings? (?!of\b)")
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_TERM = 7
+_SHORT_DEFINITION = 160
+_MOST_USED = 40
 _OBVIOUS = frozenset({"agreement", "contract", "party", "person", "nda"})
 
 
@@ -106,13 +108,21 @@ def terms_in(document: Document, text: str) -> list[str]:
 
 
 def terms_used(document: Document, quote: Evidence) -> tuple[Reference, ...]:
-    """Return the definitions that a quote depends on, less the parties' names and the like."""
-    definitions = definitions_in(document)
-    return tuple(
-        Reference(kind="definition", name=term, evidence=definitions[term])
-        for term in terms_in(document, quote.quote)
-        if matters(document, term) and not overlap(definitions[term], quote)
-    )
+    """Return the definitions that a quote depends on, less the parties' names and the like.
+
+    A short definition is followed on to the terms that it rests on, which come last.
+    """
+    definitions, used = definitions_in(document), list[str]()
+    waiting = terms_in(document, quote.quote)
+    while waiting and len(used) < _MOST_USED:
+        term = waiting.pop(0)
+        if term in used or not matters(document, term) or overlap(definitions[term], quote):
+            continue
+        used.append(term)
+        text = definitions[term].quote
+        if len(text) <= _SHORT_DEFINITION and re.search(_MEANS, text):
+            waiting += terms_in(document, text)
+    return tuple(Reference(kind="definition", name=n, evidence=definitions[n]) for n in used)
 
 
 def matters(document: Document, term: str) -> bool:

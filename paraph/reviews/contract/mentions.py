@@ -4,17 +4,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from paraph.reviews.contract.names import ROLE, TRADE, words_of
+from paraph.reviews.contract.names import ROLE, TRADE, TRADES, words_of
 from paraph.reviews.contract.outline import per_document
 from paraph.reviews.contract.parties import UNNAMED, parties_of
 from paraph.reviews.documents.types import Document
 
 _ANY_PARTY = (
     r"(?:either|each|neither|both|any|no|a|one|such|that|the)(?: of the| such| other)?"
-    r" part(?:y|ies)(?: hereto| to this agreement)?|(?:either|each|neither|both) of (?:us|them)"
-    r"|parties|neither(?= (?:shall|will|may|is)\b)"
+    r" part(?:y|ies)(?! (?-i:[A-C1-3])\b)(?: hereto| to this agreement)?"
+    r"|(?:either|each|neither|both) of (?:us|them)|parties|neither(?= (?:shall|will|may|is)\b)"
 )
 _EXCEPT = re.compile(r"(?i),? \(?(?:other than|except|save|(?:but|and) not) (?:the )?")
+_ACTOR = re.compile(
+    rf"\b(?=[A-Z])((?i:{TRADES}|party [a-c1-3]))(?: (?i:may|shall|will|must|is|agrees)\b|[’']s )"
+)
 _FORMS = {"you": ("you", "your"), "we": ("we", "us", "our")}
 
 
@@ -74,6 +77,13 @@ def mentions_in(document: Document, text: str) -> list[Mention]:
             start, parties = earlier.start, tuple(dict.fromkeys((*earlier.parties, *parties)))
         mentions.append(Mention(start, found.end(), parties, owns))
     return mentions
+
+
+def strangers_in(document: Document, text: str) -> list[str]:
+    """Return the names, such as "Vendor", that act in a flat text and are tied to no party."""
+    known = {word for name in _names(document)[1] for word in name.split()}
+    names = (found[1] for found in _ACTOR.finditer(text))
+    return [name for name in dict.fromkeys(names) if name.casefold().split()[-1] not in known]
 
 
 def _is_a_name(written: str, after: str) -> bool:

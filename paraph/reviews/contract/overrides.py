@@ -9,6 +9,7 @@ from paraph.reviews.contract.definitions import definitions_in, matters, terms_i
 from paraph.reviews.contract.outline import (
     flat,
     overlap,
+    passages_in,
     per_document,
     sentence_at,
     stems,
@@ -22,6 +23,8 @@ _OVERRIDDEN_BEFORE = re.compile(
     r"(?i)\b(?:notwithstanding|despite|regardless of|irrespective of|in spite of|overrides?"
     r"|(?:prevails?|takes? (?:precedence|priority)) over|by way of (?:exception|derogation) \w+"
     r"|(?:not|never) (?:be )?(?:bound by|subject to|limited by)|(?:need not|not \w+ to) comply with"
+    r"|(?:not (?:\w+ ){0,3}|only (?:\w+ ){1,4}(?:may|can) )(?:rely (?:up)?on|invoke|enforce)"
+    r"|waives? the (?:benefit|protection)"
     r"|(?:released|exempt|excused|relieved) from|(?:excluded from|outside)|disappl(?:y|ies))"
     r"(?: (?:anything|any|the|its|provisions?|terms?|to|contrary|contained|set|forth|out|in|of"
     r"|under|foregoing|else|stated|limits?|limitations?|caps?|obligations?|duties|restrictions?|what"
@@ -34,9 +37,11 @@ _NOTHING_DOES = re.compile(
 _LIFTED_AFTER = re.compile(
     r"(?i)(?: (?:above|below|hereof|of this \w+))?(?:,[^.;]{0,80}?,)? (?:"
     r"(?:(?:do|does|shall|will) not|(?:shall |will )?(?:no longer|never|ceases? to))"
-    r" (?:appl|bind|limit|restrict|cover|extend|operate"
+    r" (?:appl|bind|limit|restrict|cover|extend|operate|benefit|protect"
     r"|be (?:applicable|binding|enforce)|have effect)"
-    r"|(?:shall |will )?(?:only appl(?:y|ies)|appl(?:y|ies) only)"
+    r"|(?:shall |will )?only (?:appl|benefit|protect)"
+    r"|(?:shall |will )?(?:appl(?:y|ies)|benefits?|protects?) (?:\w+ ){0,4}(?:only|solely|alone)\b"
+    r"|(?:is|are) (?=[^.;]{0,60}\b(?:only|sole|alone))(?:\w+ )?for the (?:sole )?benefit"
     r"|(?:is|are|shall be|will be) (?:not (?:applicable|binding|enforceable)|inapplicable"
     r"|disapplied|suspended|waived|void|overridden|of no )"
     r"|(?:has|have|shall have) no (?:effect|application))"
@@ -45,6 +50,10 @@ _IN_PASSING = re.compile(
     r"(?i)\b(?:accordance with|pursuant to|subject to|except|required by|breach of|defined in"
     r"|violation|contravention|contradiction|contrary to|compl\w+ with)"
     r"(?: \w+){0,4} $"
+)
+_TO_THE_FOREGOING = re.compile(
+    r"(?i)\b(?:notwithstanding|despite) the (?:foregoing|above|preceding)"
+    r"|\b(?:foregoing|above|preceding|this|these)\b[^.;]{0,60}\bnot apply\b"
 )
 _YIELDS = re.compile(r"(?i)\b(?:subject (?:\w+ )?to|except|save|unless)(?: \w+){0,6} $")
 _EXCUSES = re.compile(
@@ -129,6 +138,13 @@ def overrides_of(document: Document, quote: Evidence) -> Iterator[Override]:
             yield each
 
 
+def exception_after(document: Document, quote: Evidence) -> Evidence | None:
+    """Return the sentence after a quote, if it makes an exception to "the foregoing"."""
+    index, texts = passages_in(document, quote).stop, texts_of(document)
+    follows = index < len(texts) and _TO_THE_FOREGOING.search(texts[index])
+    return sentence_at(document, index) if follows else None
+
+
 def yielded_to(document: Document, quote: Evidence) -> Iterator[Evidence]:
     """Yield the clauses that a quote is "subject to", where they excuse a party from something."""
     text = flat(quote.quote)
@@ -151,17 +167,22 @@ def is_customary(document: Document, exception: Evidence, quote: Evidence, state
     if _ADMITS_NONE.search(statement) or _GOES_FURTHER.search(text):
         return False
     if re.search(r"(?i)liab", statement):
-        # One exception that is not known to be usual, such as every indemnity, can empty a cap.
-        names = [*hidden, *(name for party in parties_of(document) for name in party.names)]
-        titles = [title for citation in citations_in(text) for title in citation.titles]
-        unusual = stems(text) - _WORDS_OF_A_USUAL_EXCEPTION - stems(" ".join([*names, *titles]))
-        return bool(_USUAL_TO_A_CAP.search(text)) and not unusual
+        return is_usual_to_a_cap(document, text)
     customs = {"confiden|recipient": _USUAL_TO_CONFIDENCE, "assign": _USUAL_TO_ASSIGNMENT}
     for subject, usual in customs.items():
         # An exception for what the law compels leaves nothing of a duty about just that.
         if re.search(subject, statement, re.IGNORECASE):
             return bool(usual.search(text)) and not usual.search(statement)
     return False
+
+
+def is_usual_to_a_cap(document: Document, text: str) -> bool:
+    """One exception that is not known to be usual, such as every indemnity, can empty a cap."""
+    names = [name for party in parties_of(document) for name in party.names]
+    titles = [title for citation in citations_in(text) for title in citation.titles]
+    labels = " ".join([*names, *titles, *terms_in(document, text)])
+    unusual = stems(text) - _WORDS_OF_A_USUAL_EXCEPTION - stems(labels)
+    return bool(_USUAL_TO_A_CAP.search(text)) and not unusual
 
 
 def empties(term: str, definition: Evidence) -> bool:

@@ -46,8 +46,10 @@ _MUTUAL = re.compile(r"(?i)\b(?:each|either|both|(?:a|the|one|other|such) party|
 _ENTRY = re.compile(rf"\b((?i:{TRADES}|{ROLES}|party [a-c]))[”\"]?(?: ?[:|] | means )")
 _MEANS = re.compile(
     rf"{QUOTED}(?:,? (?:and |or )?[“\"]\w+,?[”\"]){{0,2}} (?:means?|shall mean|is|refers? to) "
-    r"([^.,;()]{1,60})[.,;]"
+    r"([^.,;()]{1,60}?)(?: (?:and|or) (?:any of )?its [^.,;()]{1,60}| only| alone)?[.,;]"
 )
+_AGREE = re.compile(rf"{COMPANY.pattern},? and {COMPANY.pattern} (?:hereby )?(?:agree|enter)\b")
+_TITLE = re.compile(r"(?i)\A[\w #-]{0,60}\b(?:agreement|contract|terms|nda)\n")
 _PRONOUNS = ("you", "your", "we", "us", "our")
 
 
@@ -75,7 +77,8 @@ UNNAMED = Party("the other party")
 def parties_of(document: Document) -> tuple[Party, ...]:
     """Return the parties in the document's order: none, or two or more."""
     text = flat(document.text)
-    opening = text[:_OPENING]
+    # On one line, the title would run into the name of a company that follows it.
+    opening = flat(_TITLE.sub("", document.text, count=1))[:_OPENING]
     actors = _actors(text)
     parties: list[Party] = []
     for between in islice(_BETWEEN.finditer(opening), 12):
@@ -86,6 +89,8 @@ def parties_of(document: Document) -> tuple[Party, ...]:
             parties = found
     if len(parties) < 2:
         parties = _distinct([*parties, *_introduced(opening[:5000], actors)])
+    if not parties and (both := _AGREE.search(opening[:5000])):
+        parties = [Party(company, company) for company in both.groups()]
     parties = _with_aliases(parties, opening)
     parties = _with_undefined(parties, text, actors)
     return (*parties, UNNAMED) if len(parties) == 1 else tuple(parties)
@@ -157,7 +162,7 @@ def _party_names(
 
 
 def _could_name(term: str, company: str | None, actors: Counter[str]) -> bool:
-    if re.fullmatch(r"(?i)(?:first|second) party", term):
+    if re.fullmatch(r"(?i)(?:first|second) party|party \d", term):
         return True
     if term.casefold() in ("affiliate", "representative") and _acts(term, actors) > 3:
         return True
@@ -271,15 +276,3 @@ def _with_undefined(parties: list[Party], text: str, actors: Counter[str]) -> li
         others = (n for n, _ in mentions.most_common() if n.casefold() not in found[0].name.lower())
         found += [Party(name) for name in others][:1]
     return found
-
-
-def party_named(parties: Sequence[Party], name: str) -> Party | None:
-    """Find the one party with this defined name, or whose company's name begins so."""
-    words = words_of(name)
-    named = [party for party in parties if words and party != UNNAMED]
-    found = (
-        [party for party in named if name.casefold() in map(str.casefold, party.names)]
-        or [party for party in named if words in map(words_of, party.names)]
-        or [party for party in named if words_of(party.company or "")[: len(words)] == words]
-    )
-    return found[0] if len(found) == 1 else None

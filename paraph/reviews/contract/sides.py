@@ -3,12 +3,28 @@
 import re
 from collections.abc import Sequence
 
-from paraph.reviews.contract.parties import UNNAMED, Party, parties_of, party_named
+from paraph.reviews.contract.mentions import strangers_in
+from paraph.reviews.contract.names import words_of
+from paraph.reviews.contract.outline import flat
+from paraph.reviews.contract.parties import UNNAMED, Party, parties_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.loading import builtin_names, load_playbook
 from paraph.reviews.playbooks.schema import Requirement
 
 SIDES = ("ours", "theirs")
+
+
+def party_named(parties: Sequence[Party], name: str) -> Party | None:
+    """Find the one party with this defined name, or whose company's name has these words."""
+    words = words_of(name)
+    named = [party for party in parties if words and party != UNNAMED]
+    found = (
+        [party for party in named if name.casefold() in map(str.casefold, party.names)]
+        or [party for party in named if words in map(words_of, party.names)]
+        or [party for party in named if words_of(party.company or "")[: len(words)] == words]
+        or [party for party in named if {*words} <= {*words_of(party.company or "")} - {"of"}]
+    )
+    return found[0] if len(found) == 1 else None
 
 
 def party_meant(document: Document, requirement: Requirement, party: str | None) -> tuple[str, ...]:
@@ -53,12 +69,15 @@ def party_among(documents: Sequence[Document], given: str) -> str | None:
     """Return the name to keep for the side that we are, or None if it is plainly no party.
 
     All ways to name a party give one name, so that they give one thread. A name that cannot be
-    checked, because the parties could not all be read, is kept as it was given.
+    checked, because the parties could not all be read or the clauses use a name that none of them
+    was given, is kept as it was given.
     """
     everyone = [parties_of(document) for document in documents]
     found = next(filter(None, (party_named(parties, given) for parties in everyone)), None)
     if found is None:
-        return None if any(parties and UNNAMED not in parties for parties in everyone) else given
+        all_read = any(parties and UNNAMED not in parties for parties in everyone)
+        untied = (name for each in documents for name in strangers_in(each, flat(each.text)))
+        return None if all_read and words_of(given) not in map(words_of, untied) else given
     # "Company" may be one party in an agreement, and the other in its annex.
     meant = [party_in(documents, index, given) for index in range(len(documents))]
     same = meant == [party_in(documents, index, found.name) for index in range(len(documents))]

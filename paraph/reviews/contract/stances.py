@@ -117,7 +117,16 @@ def stances_in(document: Document, index: int) -> list[Stance]:
     """Read a passage. A list item with no subject of its own takes that of its lead-in."""
     own, whole = unnumbered(texts_of(document)[index]), with_lead_ins(document, index)
     found = _stances(document, own) if own[:1].isupper() and own != whole else []
-    return found or _stances(document, whole)
+    return found or _stances(document, _with_antecedent(document, index, whole))
+
+
+def _with_antecedent(document: Document, index: int, text: str) -> str:
+    """Put the party in the place of an opening "It", if it opens the sentence before."""
+    if not (index and re.match(rf"(?:It|He|She|They) (?:also )?{_MODAL} ", text)):
+        return text
+    earlier = unnumbered(texts_of(document)[index - 1])
+    opening = [m for m in mentions_in(document, earlier) if m.start <= 4 and not m.possessive]
+    return f"{earlier[: opening[0].end]} {text.partition(' ')[2]}" if opening else text
 
 
 def bearers(document: Document, index: int) -> tuple[str, ...]:

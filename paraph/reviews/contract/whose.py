@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from paraph.reviews.contract.mentions import mentions_in
-from paraph.reviews.contract.names import is_role
+from paraph.reviews.contract.carve_outs import carve_out
+from paraph.reviews.contract.mentions import mentions_in, strangers_in
+from paraph.reviews.contract.names import ROLE, is_role
 from paraph.reviews.contract.outline import (
     passages_in,
     per_document,
@@ -14,7 +15,7 @@ from paraph.reviews.contract.outline import (
     texts_of,
     with_lead_ins,
 )
-from paraph.reviews.contract.parties import parties_of
+from paraph.reviews.contract.parties import UNNAMED, parties_of
 from paraph.reviews.contract.sides import SIDES, party_meant, takes_a_side
 from paraph.reviews.contract.stances import Kind, Stance, names_in, stances_in
 from paraph.reviews.documents.types import Document
@@ -31,15 +32,14 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
 )
 _NOUNS = {"right": "right", "protection": "protection", "duty": "duty", "ban": "restriction"}
 _ALL_PARTIES = re.compile(r"(?i)\b(?:either|each|neither|both|no|any) (?:of the )?part(?:y|ies)\b")
-_NAMED_ACTOR = re.compile(r"\b[A-Z]\w+(?: (?:may|shall|will|must) (?!(?:not )?be |not )|[’']s )")
+_NAMED_ACTOR = re.compile(
+    r"\b[A-Z]\w+(?: (?:may|shall|will|must) (?!(?:not )?be |not )|[’']s "
+    r"| \w+ (?:not )?(?:be )?(?:liable|entitled|free to)\b)"
+)
 _LIKEWISE = re.compile(
     r"(?i)\b(?:the same|likewise|equally|reciprocal\w*|mutatis|vice versa|so (?:may|shall|is))\b"
 )
 _RESTRICTS = re.compile(r"(?i)\b(?:only|unless|if|except|consent|approval|subject to|provided)\b")
-_EXCEPTION = re.compile(
-    r"(?i)(?<=.{20})\b(?:but(?! not limited)|only if|except|save|provided that)\b"
-)
-_DENIAL = re.compile(r"(?i)\bnot (?:apply|extend|(?:be )?available) (?:to|for)\b|\bno such\b")
 _MOST_SIBLINGS = 40
 
 
@@ -117,12 +117,15 @@ def for_the_party(
     quote, holders = _leading(document, assessment.evidence, requirement)
     if holders is None:
         # "The most that we can recover" names only us, and protects only the other side.
-        harmless = {*meant} if kind in ("duty", "ban") else set()
-        unclear = passes and told and _named_in(document, quote) - harmless
+        named = _named_in(document, quote)
+        if kind in ("duty", "ban"):
+            unclear = bool(named - {*meant})
+        else:
+            unclear = bool(named) or _has_unknown_actor(document, quote)
         reason = f"It could not be read whether this applies to {wanted}. Check whose it is."
-        return _doubted(assessment, reason) if unclear else assessment
-    if passes and told and (excepted := _excepted(document, quote, holders, kind)):
-        return assessment.doubted(excepted)
+        return _doubted(assessment, reason) if unclear and passes and told else assessment
+    if passes and told and (carved := carve_out(document, quote, kind, holders.names, meant)):
+        return assessment.doubted(carved)
     if {*holders.names} & {*meant} or not (holders.sure or told):
         return assessment
     theirs = f"The quoted {_NOUNS[kind]} is that of {_listed(holders.names)}"
@@ -130,7 +133,8 @@ def for_the_party(
         return _with_sibling(assessment, sibling, f"{theirs}, not of {wanted}.")
     reason = f"{theirs}, and no clause was found that makes it that of {wanted}."
     sure = holders.sure and (told or kind in ("right", "protection"))
-    if requirement.position not in ("required", "optional") or not sure or document.partly_unread:
+    unread = document.partly_unread or (UNNAMED.name in meant and kind in ("duty", "ban"))
+    if requirement.position not in ("required", "optional") or not sure or unread:
         return _doubted(assessment, reason)
     return _not_theirs(assessment, reason)
 
@@ -145,18 +149,20 @@ def _without_a_side(
     text = _text_of(document, quote)
     unfound = party if requirement.whose.casefold() in SIDES else requirement.whose
     if unfound:
-        if _ALL_PARTIES.search(text) and (holders is None or {*holders.names} == everyone):
+        mutual = _ALL_PARTIES.search(text) or _is_a_role_in_a_mutual_form(document, text)
+        if mutual and (holders is None or {*holders.names} == everyone):
             return assessment
-        reason = (
-            f"{unfound} was not found among the parties, so check whose {_NOUNS[kind]} this is."
-        )
+        reason = f"“{unfound}” was not found among the parties. Check whose {_NOUNS[kind]} this is."
+        if unfound == requirement.whose:
+            reason += " The playbook's `whose` must be ours, theirs or a party's name."
+        return _doubted(assessment, reason)
+    if (not parties or kind in ("right", "protection")) and _has_unknown_actor(document, quote):
+        reason = f"The quote names no party that was read, so check whose {_NOUNS[kind]} this is."
         return _doubted(assessment, reason)
     if not parties:
-        unread = not mentions_in(document, text) and _NAMED_ACTOR.search(text)
-        reason = f"The parties could not be read, so check whose {_NOUNS[kind]} this is."
-        return _doubted(assessment, reason) if unread else assessment
-    if holders and (excepted := _excepted(document, quote, holders, kind)):
-        return assessment.doubted(excepted)
+        return assessment
+    if holders and (carved := carve_out(document, quote, kind, holders.names, [*everyone])):
+        return assessment.doubted(carved)
     named = {*holders.names} if holders else _named_in(document, quote)
     if not named or (holders and named == everyone):
         return assessment
@@ -164,29 +170,16 @@ def _without_a_side(
     sibling = _sibling(document, requirement, quote, others) if len(others) == 1 else None
     if sibling and sibling.mirrors:
         return _with_sibling(assessment, sibling, "")
-    only = _listed([each.name for each in parties if each.name in named])
+    only = _listed([each.name for each in parties if each.name in named] or sorted(named))
     whose = f"The {_NOUNS[kind]} is that of {only} alone" if holders else f"The quote names {only}"
     return _doubted(assessment, f"{whose}. Say which party we are, with --party or on upload.")
 
 
-def _excepted(document: Document, quote: Evidence, holders: Holders, kind: Kind) -> Doubt | None:
-    """Doubt a right of all the parties, if an exception beside it singles one of them out."""
-    own, texts = passages_in(document, quote), texts_of(document)
-    if kind in ("duty", "ban") or len(holders.names) < len(parties_of(document)):
-        return None
-    for index in range(own.start, min(own.stop + 1, len(texts))):
-        text = texts[index]
-        mentions = mentions_in(document, text)
-        exception = (_EXCEPTION if index in own else _DENIAL).search(text)
-        since = exception.end() if exception and index in own else 0
-        named = {m.parties[0] for m in mentions if len(m.parties) == 1 and m.start >= since}
-        if exception and len(named) == 1:
-            reason = (
-                f"An exception singles out {named.pop()}. Check that this holds for both sides."
-            )
-            evidence = () if index in own else (document.quote(document.passages[index]),)
-            return Doubt(check="party", reason=reason, evidence=evidence)
-    return None
+def _is_a_role_in_a_mutual_form(document: Document, text: str) -> bool:
+    """Whether only roles act in it, under a title such as "Mutual NDA" that names no party."""
+    if parties_of(document) or "mutual" not in texts_of(document)[0].casefold():
+        return False
+    return not _NAMED_ACTOR.search(ROLE.sub("it", text))
 
 
 def _leading(
@@ -205,9 +198,15 @@ def _text_of(document: Document, quote: Evidence) -> str:
 
 
 def _named_in(document: Document, quote: Evidence) -> set[str]:
-    """Return the parties that a quote singles out."""
-    mentions = mentions_in(document, _text_of(document, quote))
-    return {each.parties[0] for each in mentions if len(each.parties) == 1}
+    """Return the parties that a quote singles out, and any name in it that is tied to none."""
+    text = _text_of(document, quote)
+    named = {each.parties[0] for each in mentions_in(document, text) if len(each.parties) == 1}
+    return {*named, *strangers_in(document, text)}
+
+
+def _has_unknown_actor(document: Document, quote: Evidence) -> bool:
+    text = _text_of(document, quote)
+    return not mentions_in(document, text) and bool(_NAMED_ACTOR.search(text))
 
 
 class Sibling(NamedTuple):

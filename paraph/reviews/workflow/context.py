@@ -9,7 +9,13 @@ from itertools import islice
 
 from paraph.reviews.contract import clauses_cited, passage_at, terms_used
 from paraph.reviews.contract.amended import Touch, amendments_to, in_amendment
-from paraph.reviews.contract.overrides import empties, is_customary, overrides_of, yielded_to
+from paraph.reviews.contract.overrides import (
+    empties,
+    exception_after,
+    is_customary,
+    overrides_of,
+    yielded_to,
+)
 from paraph.reviews.contract.sides import party_in
 from paraph.reviews.contract.whose import for_the_party, kind_of, parties_in
 from paraph.reviews.documents.types import Document
@@ -48,11 +54,6 @@ def in_context(
     return held.doubted(*overridden, *_emptied(document, held))
 
 
-def failed_by_context(assessment: Assessment) -> bool:
-    """Whether a clause was found, and is the other side's or deleted. No redraft changes that."""
-    return assessment.reading == "absent" and any(r.kind == "clause" for r in assessment.references)
-
-
 def _with_references(document: Document, assessment: Assessment) -> Assessment:
     quotes = assessment.evidence
     terms = [each for quote in quotes for each in terms_used(document, quote)]
@@ -60,7 +61,8 @@ def _with_references(document: Document, assessment: Assessment) -> Assessment:
     exceptions = [
         Reference(kind="clause", name=each.place, evidence=each)
         for quote in quotes
-        for each in _exceptions_to(document, quote)
+        for each in (*_exceptions_to(document, quote), exception_after(document, quote))
+        if each
     ]
     # An exception can hide its reach in a defined term, such as "Excluded Claims".
     terms += [
@@ -103,6 +105,7 @@ def _overridden(
     document: Document, requirement: Requirement, assessment: Assessment
 ) -> Iterator[Doubt]:
     doubted = {each for doubt in assessment.doubts for each in doubt.evidence}
+    found: dict[str, list[Evidence]] = {}
     for quote in assessment.evidence:
         for each in _exceptions_to(document, quote):
             if not (each in doubted or is_customary(document, each, quote, requirement.statement)):
@@ -111,7 +114,9 @@ def _overridden(
                     f"The passage at {each.place} lifts or overrides the quote from {quote.place}. "
                     "Check what is left of it."
                 )
-                yield Doubt(check="override", reason=reason, evidence=(each,))
+                found.setdefault(reason, []).append(each)
+    for reason, passages in found.items():
+        yield Doubt(check="override", reason=reason, evidence=tuple(passages[:_MOST_SHOWN]))
 
 
 def _emptied(document: Document, assessment: Assessment) -> Iterator[Doubt]:

@@ -14,7 +14,7 @@ from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.context import failed_by_context, in_context
+from paraph.reviews.workflow.context import in_context
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
@@ -69,7 +69,7 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
     for index, pointer in enumerate(review.documents if unsettled else ()):
         document = await asyncio.to_thread(document_of, pointer)
         assessed = [(requirements[f.requirement], _assessment_of(f, index)) for f in unsettled]
-        assessed = [pair for pair in assessed if not failed_by_context(pair[1])]
+        assessed = [pair for pair in assessed if not pair[1].clause_does_not_count]
         if not assessed:
             continue
         prefix = _prefix(pointer.name) if review.dossier else ""

@@ -167,3 +167,47 @@ def test_a_deletion_does_not_pass_a_forbidden_term():
     documents = [MAIN, amendment("Clause 2 is deleted.")]
     found = read(documents, "report each", REPORTED, position="forbidden")
     assert (found.reading, verdict(found)) == ("stated", "amendment")
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ('All references to "two days" shall be read as "a year".', "amendment"),
+        ('Change "two" to "ninety" wherever it appears.', "amendment"),
+        ('For "two" substitute "ninety".', "amendment"),
+        ("The second clause is removed.", "amendment"),
+        ("Section Two is withdrawn.", "amendment"),
+        ("Every clause except clause 1 is deleted.", "amendment"),
+        ("The time to report is now a year.", "amendment"),
+        ("The Client agrees not to enforce the duty to report.", "amendment"),
+        ("A Leak can be reported at leisure.", "amendment"),
+        ("The Agreement is replaced in its entirety by the attached.", "amendment"),
+        ("The price is now £9.", "clean"),
+        ("The Supplier shall paint the vans within a week.", "clean"),
+    ],
+)
+def test_an_amendment_that_cites_no_number_is_still_noticed(clause, expected):
+    assert verdict(read([MAIN, amendment(clause)], "report each", REPORTED)) == expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("This agreement supersedes and replaces the Haulage Agreement.", "amendment"),
+        ("From today, the Haulage Agreement is terminated.", "amendment"),
+        ("The parties hereby cancel the Original Agreement.", "amendment"),
+        ('The words "two days" are replaced by "a year".', "amendment"),
+        ("This agreement supersedes all earlier talks.", "clean"),
+        ("This agreement supersedes the Storage Agreement.", "clean"),
+        ("Keys are returned when the Haulage Agreement is terminated.", "clean"),
+    ],
+)
+def test_a_document_that_is_not_titled_as_an_amendment_may_still_end_another(clause, expected):
+    other = amendment(clause, title="FLEET AGREEMENT")
+    assert verdict(read([other, MAIN], "report each", REPORTED)) == expected
+
+
+def test_a_deletion_by_an_amendment_that_was_rescinded_is_only_a_doubt():
+    first = amendment("Clause 2 is deleted.")
+    second = amendment("The First Amendment is rescinded.", title="SECOND AMENDMENT", name="2.txt")
+    assert verdict(read([MAIN, first, second], "report each", REPORTED)) == "amendment"
