@@ -150,10 +150,9 @@ class ThreadTexts:
         keys = {e.content["key"] for e in self._log if e.kind == "read.done" and e.content}
         found = []
         for piece in self._pieces(contents.REQUESTS) if keys else ():
-            if piece.at[0] in keys and piece.at in results:
-                request = json.loads(piece.content)
-                if arguments := [*request["args"], *request["kwargs"].values()]:
-                    found.append((list(strings(arguments)), list(texts_in(results[piece.at]))))
+            is_read = piece.at[0] in keys and piece.at in results
+            if is_read and (arguments := _arguments_in(json.loads(piece.content))):
+                found.append((list(strings(arguments)), list(texts_in(results[piece.at]))))
         return found
 
     @cached_property
@@ -162,6 +161,14 @@ class ThreadTexts:
 
     def _pieces(self, *stores: contents.Store) -> list[Piece]:
         return list(contents.of_run(self._tx, self.run.id, *stores))
+
+
+def _arguments_in(request: Any) -> list[Any]:
+    """Return a `read()` call's arguments. `NodeContext.record` takes a request of any shape."""
+    match request:
+        case {"args": list(positional), "kwargs": dict(named)}:
+            return [*positional, *named.values()]
+    return []
 
 
 def _shown_in(value: Any, key: str) -> Iterator[Shown]:
