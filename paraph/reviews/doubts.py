@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from paraph.reviews.findings import UNCHECKED as UNCHECKED
 from paraph.reviews.findings import Doubt, Finding
 from paraph.state.drafts import Draft, Objection
 from paraph.state.sign_offs import Decision
 
 CRITIC = "critic"
 """The check of a doubt that is an open objection."""
-UNCHECKED = "unchecked"
-"""The check of a doubt that says that another check could not be made."""
 
 
 def doubts_about(finding: Finding, objections: Iterable[Objection]) -> list[Doubt]:

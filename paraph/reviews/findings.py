@@ -22,6 +22,8 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
 
 FAILURES: tuple[Outcome, ...] = ("breached", "missing")
 LOW_CONFIDENCE = 0.7
+UNCHECKED = "unchecked"
+"""The check of a doubt that says that another check could not be made."""
 
 
 def outcome_of(reading: Reading, position: Position) -> Outcome:
@@ -189,7 +191,9 @@ class Finding(Assessment):
         if self.reading == "unknown":
             return list(self.doubts)
         reasons = {}
-        if self.confidence < LOW_CONFIDENCE and not self.exact:
+        # Low confidence says nothing new beside a doubt that tells what is wrong.
+        explained = any(doubt.check != UNCHECKED for doubt in self.doubts)
+        if self.confidence < LOW_CONFIDENCE and not (self.exact or explained):
             reasons["confidence"] = "Low confidence: check this reading."
         if self.reading == "absent" and self.seen < 1:
             share = f"{int(self.seen * 100)}%" if self.seen >= 0.01 else "under 1%"

@@ -17,12 +17,12 @@ from paraph.reviews.earlier import Earlier
 from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
 from paraph.reviews.playbooks.loading import find_playbook
 from paraph.reviews.playbooks.schema import Playbook, Requirement, validate_facts
-from paraph.reviews.state import (
+from paraph.reviews.state import Review
+from paraph.reviews.state_parts import (
     Destinations,
     DocumentRef,
     EmailRef,
     PlaybookRef,
-    Review,
     ReviewerRef,
     Signing,
     WebhookRef,

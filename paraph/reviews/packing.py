@@ -10,6 +10,7 @@ from paraph.audit.files import safe_name
 from paraph.audit.readable import as_json, templates
 from paraph.gates.history import deciders
 from paraph.hooks.export import Cell, ExportedThread, PackPart
+from paraph.reviews import phrases
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import SIGN_OFF, Review
@@ -46,7 +47,7 @@ def pack_part(thread: ExportedThread) -> PackPart:
         title=review.name,
         outcome=outcome,
         details=_MACROS.details(review, names, outcome, people),
-        body="" if review.sign_off else _MACROS.unsigned_findings(review, people),
+        body="" if review.sign_off else _MACROS.unsigned_findings(review, people, phrases),
         files=files,
         findings=list(_findings(run, people, playbook, outcome)),
     )

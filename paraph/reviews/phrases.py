@@ -1,14 +1,21 @@
 """The words for a finding's particulars, which pages, the terminal and reports share."""
 
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from paraph.reviews.doubts import UNCHECKED
-from paraph.reviews.findings import Doubt, Finding, Reference
+from paraph.reviews.findings import UNCHECKED, Doubt, Finding, Reference
 from paraph.reviews.state import Review
 from paraph.wording import names
 
 if TYPE_CHECKING:
     from paraph.reviews.playbooks.schema import Requirement
+
+_NOT_CHECKED = Doubt(
+    check=UNCHECKED, reason="A check of this reading was not made. The warning above says why."
+)
+_VAGUE = ("confidence", "close call")
+_RIVAL = re.compile(r" It could also be [a-z]+ \(\d+%\)\.")
 
 
 def certainty(review: Review, finding: Finding) -> str:
@@ -22,12 +29,11 @@ def meant_party(requirement: "Requirement", review: Review) -> str:
     """Say whose right or duty a requirement with a `whose` means."""
     us = f" ({review.party})" if review.party else ""
     sides = {
-        "ours": f"It means our right or duty{us}.",
-        "theirs": "It means the other side's right or duty.",
+        "ours": f"The requirement is about our right or duty{us}.",
+        "theirs": "The requirement is about the other side's right or duty.",
     }
-    return sides.get(
-        requirement.whose.casefold(), f"It means the right or duty of {requirement.whose}."
-    )
+    named = f"The requirement is about the right or duty of {requirement.whose}."
+    return sides.get(requirement.whose.casefold(), named)
 
 
 def found_parties(finding: Finding) -> str:
@@ -50,8 +56,20 @@ def heading_of(reference: Reference) -> str:
     return "Related passage" if is_place else f"Refers to {reference.name}"
 
 
-def reason_below_warnings(doubt: Doubt) -> str:
-    """Give a doubt's reason, unless the review's warnings have already given it for all."""
-    if doubt.check == UNCHECKED:
-        return "A check of this reading could not be made. The warning above says why."
-    return doubt.reason
+def doubts_to_show(finding: Finding, doubts: Sequence[Doubt] | None = None) -> list[Doubt]:
+    """Return its own doubts, or those given, as they are shown below the review's warnings.
+
+    The warnings say why a check was not made. Only a pass is the worse for that, so only a pass
+    points to them.
+    """
+    doubts = finding.own_doubts if doubts is None else doubts
+    shown = [each for each in doubts if each.check != UNCHECKED]
+    unchecked = finding.outcome == "met" and len(shown) < len(doubts)
+    return [*shown, _NOT_CHECKED] if unchecked else shown
+
+
+def rationale_to_show(finding: Finding) -> str:
+    """Leave out the rival reading where a doubt says already that the call is close."""
+    if any(each.check in _VAGUE for each in finding.own_doubts):
+        return _RIVAL.sub("", finding.rationale)
+    return finding.rationale

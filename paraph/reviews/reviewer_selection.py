@@ -11,7 +11,7 @@ from paraph.reviews import reviewers
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
-from paraph.reviews.state import METHOD, ModelRef, ReviewerRef
+from paraph.reviews.state_parts import METHOD, ModelRef, ReviewerRef
 from paraph.reviews.workflow.pinned import LENT_MODELS
 from paraph.settings import Models
 from paraph.state.codec import digest

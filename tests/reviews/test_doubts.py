@@ -9,6 +9,7 @@ from paraph.reviews import Correction, Review, reviewer_selection
 from paraph.reviews.doubts import is_doubtful_pass
 from paraph.reviews.findings import Account, Doubt, Evidence, Finding, Reference
 from paraph.reviews.learning.signed import signed_documents
+from paraph.reviews.workflow.findings import dossier_finding
 from paraph.reviews.workflow.report import mailed_html
 from paraph.state.drafts import Objection
 from tests.reviews.cases import playbook, released, requirement
@@ -218,3 +219,48 @@ def test_a_review_of_the_first_release_sends_what_it_would_have(app, told, monke
     mailed = mailed_html(run.thread_id, run.state, app.reviews.playbook(run.thread_id), [])
     assert "in doubt" not in mailed and mailed.count("% confident") == 5
     assert app.replay(run.thread_id).outcome == "identical"
+
+
+def test_low_confidence_is_not_said_beside_a_doubt_that_tells_more():
+    fields = {"reading": "stated", "confidence": 0.5, "rationale": "", "outcome": "met"}
+    finding = Finding(requirement="cap", severity="low", **fields)
+    unchecked = Doubt(check="unchecked", reason="No model.")
+    assert [each.check for each in finding.doubted(DOUBT).own_doubts] == ["party"]
+    assert [e.check for e in finding.doubted(unchecked).own_doubts] == ["unchecked", "confidence"]
+
+
+@pytest.mark.parametrize(
+    ("position", "reading"), [("forbidden", "contradicted"), ("assumed", "stated")]
+)
+def test_a_dossier_passes_with_the_doubts_of_its_silent_documents(position, reading):
+    said = Account(reading=reading, confidence=0.9, rationale="", document="terms.txt")
+    silent = Account(reading="absent", confidence=0.9, rationale="", document="annex.txt")
+    accounts = said, silent.doubted(DOUBT)
+    (asked,) = playbook(requirement("resale", "Resale.", position=position)).requirements
+    finding = dossier_finding(asked, accounts, [1, 1])
+    assert (finding.outcome, finding.doubts) == ("met", (DOUBT,))
+    needed = asked.model_copy(update={"position": "required"})
+    assert dossier_finding(needed, accounts, [1, 1]).doubts == ()
+
+
+@pytest.mark.parametrize("reviewer_finds_it", [True, False])
+@pytest.mark.parametrize(
+    ("added", "carried"),
+    [
+        ("7. The Lender pays for the paint.", True),
+        ("AMENDMENT NO. 1\n\n1. Clause 4 of the Agreement is deleted in its entirety.", False),
+        ("7. Notwithstanding clause 4, the Lender shall not enter the depot.", False),
+    ],
+)
+def test_a_correction_lapses_if_new_text_undoes_its_clause(
+    app, told, added, carried, reviewer_finds_it
+):
+    if not reviewer_finds_it:
+        told.changes["inspect"] = {"reading": "absent", "evidence": ()}
+    first = hire(app)
+    edits = app.reviews.edits(first.gates[0].id, {"inspect": Correction("stated", clause="4")})
+    decided(app, first, edits=edits)
+    later = hire(app, f"{HIRE}\n{added}\n", revises=first.thread_id).state
+    (finding,) = (each for each in later.ranked if each.id == "inspect")
+    clean = finding.outcome == "met" and not later.in_doubt(finding)
+    assert (clean, finding.carried_from is not None) == (carried, carried)

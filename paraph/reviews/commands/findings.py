@@ -50,10 +50,13 @@ def run_text(app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasi
 
 def _approved_over(people: Attributions) -> Iterator[str]:
     """Give the reasons, since whoever approves from a script may never have seen them."""
-    for finding in people.review.doubtful_passes:
-        if people.by_requirement[finding.id].approved_over_doubt_by:
-            reasons = " ".join(doubt.reason for doubt in people.review.doubts_about(finding))
-            yield f"{finding.id} is met, but in doubt. {reasons} {people.described(finding)}"
+    review, told = people.review, people.by_requirement
+    if passes := [f for f in review.doubtful_passes if told[f.id].approved_over_doubt_by]:
+        yield from review.checks_not_made
+    for finding in passes:
+        doubts = phrases.doubts_to_show(finding, review.doubts_about(finding))
+        reasons = " ".join(doubt.reason for doubt in doubts)
+        yield f"{finding.id} is met, but in doubt. {reasons} {people.described(finding)}"
 
 
 def gate_text(run: Run, gate: Gate) -> GateText | None:
@@ -220,7 +223,7 @@ def _grounds(review: Review, finding: Finding, every_quote: bool) -> Iterator[Te
     unlearned = finding.outcome == "not_assessed" and finding.id in review.reviewer.unlearned
     said_above = unlearned and finding.evidence and not every_quote
     if (closely and not said_above) or finding.carried_from or finding.outcome == "not_applicable":
-        yield text(finding.rationale)
+        yield text(phrases.rationale_to_show(finding))
     limit = _WHOLE if every_quote else 400 if closely else 140
     for evidence in finding.evidence[: None if closely else 1]:
         yield _quote(evidence, limit)
@@ -251,8 +254,8 @@ def _side_by_side(finding: Finding) -> Table:
 
 
 def _doubts(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:
-    for doubt in finding.own_doubts:
-        yield text(phrases.reason_below_warnings(doubt), "yellow")
+    for doubt in phrases.doubts_to_show(finding):
+        yield text(doubt.reason, "yellow")
         yield from (_quote(each, _WHOLE if every_quote else 400) for each in doubt.evidence)
     for remark in review.remarks_on(finding):
         yield text(remark, "yellow")

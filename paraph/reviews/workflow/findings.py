@@ -1,8 +1,9 @@
 """How assessments become a finding: of one document, of a dossier, or of a new version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import (
     Account,
     Assessment,
@@ -13,8 +14,9 @@ from paraph.reviews.findings import (
     unknown,
 )
 from paraph.reviews.playbooks.schema import Requirement, why_not_applicable
-from paraph.reviews.revisions import Revises, Revision
+from paraph.reviews.revisions import EarlierCorrection, Revises, Revision
 from paraph.reviews.state import Review
+from paraph.reviews.workflow.context import in_context
 
 _WITHHELD = (
     "The reviewer reads it as {}, which would pass. A person overruled the reviewer on this in an "
@@ -74,6 +76,17 @@ def _renamed(assessment: Assessment, old: str | None, new: str | None) -> dict[s
 
 def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
     return tuple(quote.model_copy(update={"document": name}) for quote in quotes)
+
+
+def dossier_finding(
+    requirement: Requirement, accounts: Sequence[Account], lengths: Sequence[int]
+) -> Finding:
+    """Where silence passes, a pass rests on the silent documents too, and takes their doubts."""
+    finding = finding_for(requirement, combined(accounts, lengths), accounts=accounts)
+    if finding.outcome != "met":
+        return finding
+    passing = (each for each in accounts if outcome_of(each.reading, requirement.position) == "met")
+    return finding.doubted(*(doubt for account in passing for doubt in account.doubts))
 
 
 def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
@@ -148,7 +161,9 @@ def _listed(accounts: Sequence[Account]) -> str:
     return first_few([account.document for account in accounts], 3)
 
 
-def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Finding:
+def carried_over(
+    review: Review, requirement: Requirement, fresh: Finding, documents: Sequence[Document]
+) -> Finding:
     """Use a person's earlier reading, unless the reviewer quotes text that they never saw.
 
     Where that reading lapses, the reviewer that it overruled cannot pass the requirement alone.
@@ -157,7 +172,8 @@ def carried_over(review: Review, requirement: Requirement, fresh: Finding) -> Fi
     earlier = revises.corrections.get(requirement.id) if revises else None
     if not (revises and earlier):
         return fresh
-    if not earlier.intact or _quotes_new_text(review, revises, fresh):
+    relied_on = [fresh, *fresh.accounts, *_in_new_context(review, requirement, earlier, documents)]
+    if not earlier.intact or _quotes_new_text(review, revises, relied_on):
         # A review of the first release must replay as it ran. Its gate refuses the pass instead.
         if isinstance(revises, Revision) and revises.disputes(fresh):
             withheld = unknown(_WITHHELD.format(fresh.reading), fresh.evidence, seen=fresh.seen)
@@ -186,10 +202,26 @@ def withheld_reading(finding: Finding) -> Reading | None:
     return next(withheld, None) if finding.reading == "unknown" else None
 
 
-def _quotes_new_text(review: Review, revises: Revises, finding: Finding) -> bool:
-    accounted = (quote for account in finding.accounts for quote in account.evidence)
+def _in_new_context(
+    review: Review,
+    requirement: Requirement,
+    earlier: EarlierCorrection,
+    documents: Sequence[Document],
+) -> Iterator[Account]:
+    """Yield what the new version makes of a person's quotes, which the reviewer may not share."""
+    for index, document in enumerate(() if review.of_first_release else documents):
+        if own := [each for each in earlier.evidence if each.document in (None, document.name)]:
+            theirs = Assessment(
+                reading=earlier.reading, confidence=1, rationale="", evidence=named(None, own)
+            )
+            yield account_of(document.name, in_context(documents, index, requirement, theirs, None))
+
+
+def _quotes_new_text(review: Review, revises: Revises, assessments: Sequence[Assessment]) -> bool:
+    """A new amendment, exception or definition changes a clause whose own words are the same."""
     return any(
         start < quote.end and quote.start < end
-        for quote in (*finding.evidence, *accounted)
+        for assessment in assessments
+        for quote in (*assessment.evidence, *assessment.related_quotes)
         for start, end in revises.new_text.get(quote.document or review.documents[0].name, ())
     )

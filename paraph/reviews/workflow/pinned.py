@@ -13,7 +13,8 @@ from paraph.nodes import attachment, node_context
 from paraph.reviews import reviewers
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.schema import Playbook, Requirement
-from paraph.reviews.state import DocumentRef, PlaybookRef, Review, ReviewerRef
+from paraph.reviews.state import Review
+from paraph.reviews.state_parts import DocumentRef, PlaybookRef, ReviewerRef
 from paraph.state.codec import canonical, digest
 
 Reader = Callable[[str], bytes]

@@ -15,7 +15,8 @@ from paraph.memory import LONGEST_TEXT, Entry, Memo, Query
 from paraph.nodes import node_context
 from paraph.reviews.findings import Evidence, Finding
 from paraph.reviews.playbooks.schema import Requirement
-from paraph.reviews.state import Precedent, Review
+from paraph.reviews.state import Review
+from paraph.reviews.state_parts import Precedent
 from paraph.reviews.workflow.correctors import correctors
 from paraph.reviews.workflow.pinned import check_digest, playbook_of
 from paraph.state.codec import digest

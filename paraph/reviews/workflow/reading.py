@@ -19,7 +19,7 @@ from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
     carried_over,
-    combined,
+    dossier_finding,
     finding_for,
     needs_a_reviewer,
     not_applicable,
@@ -39,7 +39,6 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
     documents = [await asyncio.to_thread(document_of, pointer) for pointer in review.documents]
-    lengths = [len(document.text) for document in documents]
     for index, (pointer, document) in enumerate(zip(review.documents, documents, strict=True)):
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
@@ -50,7 +49,7 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
-        settled.get(each.id) or _finding(review, each, assessments[each.id], lengths)
+        settled.get(each.id) or _finding(review, each, assessments[each.id], documents)
         for each in requirements
     ]
 
@@ -120,15 +119,18 @@ def _in_context(
 
 
 def _finding(
-    review: Review, requirement: Requirement, assessments: list[Assessment], lengths: list[int]
+    review: Review,
+    requirement: Requirement,
+    assessments: list[Assessment],
+    documents: Sequence[Document],
 ) -> Finding:
     if review.dossier:
         pairs = zip(review.documents, assessments, strict=True)
         accounts = tuple(account_of(pointer.name, assessment) for pointer, assessment in pairs)
-        fresh = finding_for(requirement, combined(accounts, lengths), accounts=accounts)
+        fresh = dossier_finding(requirement, accounts, [len(each.text) for each in documents])
     else:
         fresh = finding_for(requirement, assessments[0])
-    return carried_over(review, requirement, fresh)
+    return carried_over(review, requirement, fresh, documents)
 
 
 def _assessment_of(finding: Finding, index: int) -> Assessment:

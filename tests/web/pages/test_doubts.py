@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from paraph.reviews import Correction
+from paraph.reviews.findings import Doubt
+from paraph.reviews.reviewers.rationales import hedge
 from paraph.reviews.uploads import Uploads
 from tests.reviews.cases import playbook, released, requirement
 from tests.reviews.doubtful import MOVED, POLICY, ToldReviewer, hire
@@ -14,6 +16,7 @@ from tests.web.pages.workflows import HOSTILE
 from tests.web.test_one_story import Views, words
 
 BOTH = {"reading:depot": "accept", "reading:insured": "accept"}
+RIVALS = {"stated": 0.6, "absent": 0.4}
 
 
 @pytest.fixture(autouse=True)
@@ -200,3 +203,30 @@ def test_a_doubt_stays_text_and_fits_a_phone(served, visit, told):
     edits = served.app.reviews.edits(run.gates[0].id, {"paint": Correction("absent")})
     served.app.decide(run.gates[0].id, "approve", actor="rita", edits=edits)
     assert HOSTILE not in released(served.settled(run.thread_id))[0]
+
+
+def test_each_view_says_once_why_a_check_was_not_made(served, told, command, tmp_path):
+    reason = "The entailment model could not be fetched."
+    unchecked = {"doubts": (Doubt(check="unchecked", reason=reason),)}
+    told.changes = {each.id: unchecked for each in POLICY.requirements}
+    gate = hire(served.app, thread_id="t").gates[0].id
+    (tmp_path / "unsigned").mkdir()
+    views = Views(served, "t", tmp_path / "unsigned")
+    texts = [views.gate_page(gate), views.printed, views.record]
+    texts += [" ".join(command("approve", gate, "--as", "rita").stdout.split())]
+    texts += [words(released(served.settled("t"))[0])]
+    # Each of the three passes points to the warning. The finding that is only noted does not.
+    assert [(text.count(reason), text.count("warning above")) for text in texts] == [(1, 3)] * 5
+
+
+def test_a_close_call_is_said_once(served, told, tmp_path):
+    close = Doubt(check="close call", reason="It is a close call.")
+    hedged = {"confidence": 0.6, "rationale": "By its words." + hedge(RIVALS, "stated", "absent")}
+    told.changes = {"inspect": hedged | {"doubts": (close,)}, "paint": {"confidence": 0.9}}
+    gate = hire(served.app, thread_id="t").gates[0].id
+    served.app.decide(gate, "reject", actor="rita")
+    report = words(released(served.settled("t"))[0])
+    views = Views(served, "t", tmp_path)
+    for text in (report, views.gate_page(gate), views.printed):
+        said = [text.count(each) for each in ("close call", "Low confidence", "could also be")]
+        assert said == [1, 0, 0]
