@@ -19,6 +19,7 @@ from paraph.reviews import reviewers
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
+from paraph.reviews.first_release import resuming
 from paraph.reviews.intake import Case, File, Upload, earlier_version, pin, read_dossier, read_one
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
@@ -27,7 +28,8 @@ from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
-from paraph.state.codec import digest
+from paraph.runs.queries import runs
+from paraph.state.codec import digest, untagged
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
 from paraph.storage.database import Transaction
@@ -240,6 +242,13 @@ class Reviews:
     def _reader(self, thread_id: str) -> Reader:
         return partial(self._app.attachment, thread_id)
 
+    def _began_in_first_release(self, thread_id: str) -> bool:
+        """Go by the thread's input, as a reassessment replaces the reviewer in its state."""
+        stored = self._engine.database.run(
+            self._tenant, lambda tx: runs.input_of(tx, runs.require(tx, thread_id).id)
+        )
+        return "method" not in untagged(json.loads(stored or "{}")).get("reviewer", {})
+
     def _begin(
         self,
         files: Sequence[File],
@@ -289,11 +298,19 @@ class Reviews:
             found = app.get(thread_id)
             if labels and labels != found.labels:
                 raise
-            first = found.state
-            if not isinstance(first, Review) or _subject(first) != _subject(review):
+            first, read = found.state, self._reader(thread_id)
+            if not isinstance(first, Review):
                 raise
+            upgraded = self._began_in_first_release(thread_id)
+            if upgraded and resuming.is_same_playbook(playbook_of(first.playbook, read), playbook):
+                pinned = review.playbook.model_copy(update={"sha256": first.playbook.sha256})
+                review = review.model_copy(update={"playbook": pinned})
+            if _subject(first) != _subject(review):
+                raise
+            if upgraded and (same := resuming.as_pinned(chosen, weights, first.reviewer, read)):
+                same.lend(engine, tenant, thread_id, detach=detach)
             # A generated thread id already covers the first reviewer, even after a reassessment.
-            if named and first.reviewer.identity != review.reviewer.identity:
+            elif named and first.reviewer.identity != review.reviewer.identity:
                 raise Conflict(
                     f"Thread '{thread_id}' already exists, with another reviewer. "
                     "Reassess it, or choose another thread id."

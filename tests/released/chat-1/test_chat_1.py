@@ -11,10 +11,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from paraph import Conflict
 from paraph.models import Model
 from paraph.models.messages import Identity
 from paraph.reviews.reviewer_selection import ChosenReviewer
 from paraph.storage.migrate import BOOTSTRAP, migrations
+from paraph.testing.models import ScriptedModel
 
 HERE = Path(__file__).parent
 APPLIED = json.loads((HERE.parent / "format-1" / "stored" / "migrations.json").read_text())
@@ -56,3 +58,16 @@ def test_a_review_that_is_sent_back_makes_the_requests_that_the_release_made(app
         assert app.replay(thread).outcome == "identical"
     assert script.digests(chat.prompts) == REVISED["prompts"]
     assert readings == REVISED["readings"]
+
+
+def test_the_call_that_began_a_review_resumes_it_with_the_model_that_it_gives(app):
+    thread, chat = "contract", script.model()
+    app.decide(app.get(thread).gates[0].id, "revise", actor="ann", comment=script.COMMENT)
+    file = app.reviews.original(thread)
+    call = {"name": "nda.md", "playbook": app.reviews.playbook(thread), "thread_id": thread}
+    for other in ("builtin", ScriptedModel(script.reply, model_name="other")):
+        with pytest.raises(Conflict, match="another reviewer"):
+            app.reviews.start(file, model=other, **call)
+    run = app.reviews.start(file, model=chat, **call)
+    assert (run.status, run.error) == ("waiting", None)
+    assert chat.prompts and set(script.digests(chat.prompts)) <= set(REVISED["prompts"])
