@@ -12,7 +12,8 @@ from paraph.reviews.reviewers.base import cite, passages_under, quotes, text_of
 _TAKES_BACK = re.compile(
     r"\b(this|that|these|those|foregoing|preceding|above) "
     r"(dut(y|ies)|obligations?|requirements?|restrictions?|limit\w*|rights?|sentence|promise)\b"
-    r"[^.;]{0,40}\b(not apply(?! to| in| where| with)|waived|lapses?|not binding|optional|no effect)"
+    r"[^.;]{0,40}\b(not apply(?! to| in| where| with)|waived|lapses?"
+    r"|not binding|optional|no effect)"
     r"|^(however|but|nevertheless)\b[^.;]{0,60}\b(need not|no (duty|obligation)"
     r"|not (required|obliged|bound)) (to )?(do so|comply)",
     re.IGNORECASE,

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 
-import numpy as np
-
 from paraph.reviews.documents.passages import is_heading
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
@@ -50,7 +48,8 @@ class Looker:
         features = features_of(self.document)
         scores = likeness(features, self.requirement)
         if finder := self.finder or clause_finder(self.requirement):
-            return np.add(finder.passage_scores(features)[RELEVANT], 0.5 * scores)
+            found: Floats = finder.passage_scores(features)[RELEVANT]
+            return found + 0.5 * scores
         return scores - 1  # A finder's score for an unrelated passage is about -1.
 
     def together(self, indexes: Sequence[int]) -> Look:

@@ -80,7 +80,7 @@ def together(
     if assessment.reading == "unknown":
         return assessment
     raised = list(doubts_in(looker, reading, looks))
-    if not raised and is_close_call(weighed, by_precedent, requirement.position):
+    if not raised and is_close_call(weighed, by_precedent, looks, requirement.position):
         if overruled:
             reason = "Only the entailment model reads it so: the wording is unlike the precedent's."
         else:

@@ -18,14 +18,14 @@ from paraph.reviews.reviewers.rationales import ranked
 
 _USUAL_SHARE, _LEADING_SHARE = 0.3, 0.85
 """The model's share in the chances, as a weight on their logarithms."""
-_CONTRADICTION_WEIGHT = 2.5
+_CONTRADICTION_WEIGHT = 4.5
 _LONG = 40
 """From `SHORT` to this many passages, the model must be ever plainer to take the lead."""
-_PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.88
-_REVERSED = 0.6
-_ON_THE_SUBJECT = -0.7
+_PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.95
+_DENIED, _ON_THE_SUBJECT = 0.88, -0.7
 """The model at times takes an unrelated passage for a denial, so the finder must agree."""
-_SAFE_PASS = 0.88
+_SAFE_PASS, _CALL_SHARE = 0.88, 0.2
+"""A pass that is less likely than this is in doubt. The model has a smaller share in that."""
 _FLOOR = 1e-3
 
 
@@ -49,11 +49,11 @@ def weigh(by_precedent: Floats, looks: Sequence[Look], passages: int) -> Weighed
     says, contradicts = stating.chances.says, denying.chances.contradicts
     leading = None
     if usual.reading == "stated":
-        if contradicts > max(min(plain, _REVERSED), first.chances.says):
-            leading = denying if denying is first or first.chances.says < 0.5 else None
+        quotes_fail = denying is first or (first.chances.says < 0.5 and passages < _LONG)
+        leading = denying if quotes_fail and contradicts > plain else None
     elif says > max(plain, contradicts) and (usual.reading == "absent" or passages < _LONG):
         leading = stating
-    elif contradicts > _PLAIN_IF_LONG and denying.relevance > _ON_THE_SUBJECT:
+    elif contradicts > max(plain, _DENIED) and denying.relevance > _ON_THE_SUBJECT:
         # Precedent whose labels had no contradictions reads a denial as silence, and so do we.
         labelled = by_precedent[READINGS.index("contradicted")] > 1e-9
         leading = denying if labelled or passages <= SHORT else None
@@ -62,15 +62,29 @@ def weigh(by_precedent: Floats, looks: Sequence[Look], passages: int) -> Weighed
 
 
 def _weighed(by_precedent: Floats, look: Look, share: float) -> Weighed:
-    by_model = look.chances.says, look.chances.contradicts, look.chances.silent
-    logs = (1 - share) * np.log(by_precedent + _FLOOR) + share * np.log(np.add(by_model, _FLOOR))
+    logs = (1 - share) * np.log(by_precedent + _FLOOR) + share * np.log(_by_model(look) + _FLOOR)
     chances = dict(zip(READINGS, softmax(logs).tolist(), strict=True))
     reading, rival, _ = ranked(chances, _CONTRADICTION_WEIGHT)
     return Weighed(reading, rival, chances, look, overruled=False)
 
 
-def is_close_call(weighed: Weighed, by_precedent: Floats, position: Position) -> bool:
+def is_close_call(
+    weighed: Weighed, by_precedent: Floats, looks: Sequence[Look], position: Position
+) -> bool:
     """Whether it is a pass whose chance, over all the readings that would pass, is too small."""
-    passing = [each for each in READINGS if outcome_of(each, position) == "met"]
-    chance = sum(weighed.chances[each] for each in passing)
-    return weighed.reading in passing and (weighed.overruled or chance < _SAFE_PASS)
+    passing = [outcome_of(each, position) == "met" for each in READINGS]
+    if not passing[READINGS.index(weighed.reading)]:
+        return False
+    if weighed.reading == "stated":
+        by_model = weighed.look.chances.says
+    else:
+        failing = (np.dot(_by_model(look), np.logical_not(passing)) for look in looks)
+        by_model = 1 - max(failing)
+    chances = np.array([by_precedent @ passing, by_model])
+    odds = np.log((chances + _FLOOR) / (1 - chances + _FLOOR)) @ [1 - _CALL_SHARE, _CALL_SHARE]
+    return weighed.overruled or bool(odds < np.log(_SAFE_PASS / (1 - _SAFE_PASS)))
+
+
+def _by_model(look: Look) -> Floats:
+    """Return the model's chances in the order of `READINGS`."""
+    return np.array([look.chances.says, look.chances.contradicts, look.chances.silent])
