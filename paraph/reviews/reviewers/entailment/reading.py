@@ -14,7 +14,7 @@ from paraph.reviews.reviewers.entailment import premises
 from paraph.reviews.reviewers.entailment.alone import read_alone
 from paraph.reviews.reviewers.entailment.doubts import doubts_about, doubts_in
 from paraph.reviews.reviewers.entailment.looks import Looker
-from paraph.reviews.reviewers.entailment.weighing import is_close_call, weigh
+from paraph.reviews.reviewers.entailment.weighing import confidence_in, is_close_call, weigh
 from paraph.reviews.reviewers.features import Floats, features_of
 from paraph.reviews.reviewers.precedent import (
     CONTRADICTS,
@@ -79,6 +79,8 @@ def together(
         looks = [quoted, *(each for each in looks if each is not lead)]
     if assessment.reading == "unknown":
         return assessment
+    confidence = confidence_in(weighed, requirement.position)
+    assessment = assessment.model_copy(update={"confidence": confidence})
     raised = list(doubts_in(looker, reading, looks))
     if not raised and is_close_call(weighed, by_precedent, looks, requirement.position):
         if overruled:

@@ -14,17 +14,17 @@ from paraph.reviews.findings import Position, Reading, outcome_of
 from paraph.reviews.reviewers.entailment.looks import SHORT, Look
 from paraph.reviews.reviewers.features import Floats
 from paraph.reviews.reviewers.precedent import READINGS, softmax
-from paraph.reviews.reviewers.rationales import ranked
+from paraph.reviews.reviewers.rationales import confidence_of, ranked
 
-_USUAL_SHARE, _LEADING_SHARE = 0.3, 0.85
+_USUAL_SHARE, _LEADING_SHARE = 0.25, 0.85
 """The model's share in the chances, as a weight on their logarithms."""
-_CONTRADICTION_WEIGHT = 4.5
+_CONTRADICTION_WEIGHT = 3.5
 _LONG = 40
 """From `SHORT` to this many passages, the model must be ever plainer to take the lead."""
-_PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.95
+_PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.97
 _DENIED, _ON_THE_SUBJECT = 0.88, -0.7
 """The model at times takes an unrelated passage for a denial, so the finder must agree."""
-_SAFE_PASS, _CALL_SHARE = 0.88, 0.2
+_SAFE_PASS, _CALL_SHARE = 0.9, 0.2
 """A pass that is less likely than this is in doubt. The model has a smaller share in that."""
 _FLOOR = 1e-3
 
@@ -66,6 +66,16 @@ def _weighed(by_precedent: Floats, look: Look, share: float) -> Weighed:
     chances = dict(zip(READINGS, softmax(logs).tolist(), strict=True))
     reading, rival, _ = ranked(chances, _CONTRADICTION_WEIGHT)
     return Weighed(reading, rival, chances, look, overruled=False)
+
+
+def confidence_in(weighed: Weighed, position: Position) -> float:
+    """Return the reading's chance or, for a pass, that of all the readings which would pass.
+
+    It matters little whether a forbidden term is absent or denied, and that must not look a doubt.
+    """
+    passing = [each for each in READINGS if outcome_of(each, position) == "met"]
+    counted = passing if weighed.reading in passing else [weighed.reading]
+    return confidence_of(sum(weighed.chances[each] for each in counted))
 
 
 def is_close_call(
