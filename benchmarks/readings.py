@@ -1,6 +1,6 @@
 """How often does the built-in reviewer pass what it should not, and say nothing?
 
-    python -m benchmarks.readings pairs
+    python -m benchmarks.readings pairs [DATA]
     python -m benchmarks.readings passes DATA
     python -m benchmarks.readings documents DATA
 
@@ -11,6 +11,7 @@ import argparse
 import asyncio
 import json
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import yaml
@@ -60,23 +61,42 @@ def findings_of(release, playbook, document, requirements=None):
     return [(finding, doubts_about(finding, objections)) for finding in findings]
 
 
-def pairs():
+def pairs(data):
+    """With DATA, each clause stands in a real contract, in place of any on its subject."""
     print(f"{'':28}Pairs  Plain stated  Reversed stated  Of those, with no doubt")
     written = yaml.safe_load((HERE / "pairs.yaml").read_text(encoding="utf-8"))
     for release in RELEASES:
         total = Counter()
         for name, listed in written.items():
             playbook, counts = load_playbook(name), Counter(pairs=len(listed))
-            for pair in listed:
+            hosts = _hosts(data, name)
+            for pair, host in zip(listed, cycle(hosts)):
                 asked = [each for each in playbook.requirements if each.id == pair["requirement"]]
                 for side in ("plain", "reversed"):
-                    document = from_text(_CONTRACT.format(pair[side]), "pair.txt")
+                    document = _holding(host, pair["requirement"], pair[side])
                     [(finding, doubts)] = findings_of(release, playbook, document, asked)
                     counts[side] += finding.reading == "stated"
                     counts[side, "clean"] += finding.reading == "stated" and not doubts
             total += counts
             _pairs_row(f"{release}, {name}", counts)
         _pairs_row(release, total)
+
+
+def _hosts(data, playbook):
+    if data is None:
+        return [None]
+    name = "nda" if playbook == "nda" else "commercial"
+    return read_labelled(data / name / "dev.jsonl.gz", load_playbook(name))
+
+
+def _holding(host, requirement, clause):
+    if host is None:
+        return from_text(_CONTRACT.format(clause), "pair.txt")
+    document, label = host.document, host.labels.get(requirement)
+    kept = [p for p in document.passages if not (label and label.covers(p.start, p.end))]
+    texts = [document.quote(each).quote for each in kept]
+    texts.insert(len(texts) // 2, clause)
+    return from_text("\n\n".join(texts), "pair.txt")
 
 
 def _pairs_row(title, counts):
@@ -155,7 +175,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     entailment_model(load_settings().review)  # Without it, every figure would be of something else.
     if given.trial == "pairs":
-        pairs()
+        pairs(given.data)
     elif given.data is None:
         parser.error("this trial needs DATA")
     else:

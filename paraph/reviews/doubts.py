@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from paraph.reviews.findings import UNCHECKED as UNCHECKED
 from paraph.reviews.findings import Doubt, Finding
 from paraph.state.drafts import Draft, Objection
 from paraph.state.sign_offs import Decision

@@ -1,6 +1,6 @@
 # The shipped weights are tied to each id and statement: rewording one detaches its precedent.
 name: commercial
-version: 1
+version: 2
 title: Commercial agreement
 description: >
   Takes the side of a business that wants bounded risk and freedom to trade. A governing law, a cap

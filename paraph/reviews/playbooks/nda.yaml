@@ -1,6 +1,6 @@
 # The shipped weights are tied to each id and statement: rewording one detaches its precedent.
 name: nda
-version: 1
+version: 2
 title: Non-disclosure agreement
 description: >
   Takes the side of the party that discloses information. Terms that protect it are required, terms

@@ -7,8 +7,7 @@ from typing import Any
 from paraph.errors import Unavailable
 from paraph.nodes import in_node, node_context
 from paraph.reviews.documents.types import Document
-from paraph.reviews.doubts import UNCHECKED
-from paraph.reviews.findings import Assessment, Doubt, outcome_of
+from paraph.reviews.findings import UNCHECKED, Assessment, Doubt, outcome_of
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import Reviewer
 from paraph.reviews.reviewers.builtin import BuiltinReviewer, with_note_on_comments
@@ -91,7 +90,7 @@ class CheckedReviewer:
             except Unavailable as error:
                 reason = (
                     f"The entailment check, of what each quote really says, was not made: {error}. "
-                    "Once it can be, run `paraph review --reassess THREAD`."
+                    "Until the review is signed, `paraph review --reassess THREAD` tries again."
                 )
                 unchecked = [Doubt(check=UNCHECKED, reason=reason)]
         return [

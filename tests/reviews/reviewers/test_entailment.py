@@ -217,3 +217,10 @@ def test_a_duty_that_the_next_sentence_takes_back_is_no_clean_pass(review):
     )
     found = finding(state, "breach-notice")
     assert found.outcome != "met" or state.in_doubt(found)
+
+
+def test_the_example_nda_passes_nothing_that_it_lacks(app):
+    """Its clause on courts has the words of a duty to give notice, and no such duty."""
+    state = app.reviews.start(NDA).state
+    assert finding(state, "notice-of-compelled-disclosure").outcome == "missing"
+    assert state.doubtful_passes == []

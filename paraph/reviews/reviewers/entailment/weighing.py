@@ -19,7 +19,7 @@ from paraph.reviews.reviewers.rationales import confidence_of, ranked
 _USUAL_SHARE, _LEADING_SHARE = 0.25, 0.85
 """The model's share in the chances, as a weight on their logarithms."""
 _CONTRADICTION_WEIGHT = 3.5
-_LONG = 40
+_LONG = 30
 """From `SHORT` to this many passages, the model must be ever plainer to take the lead."""
 _PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.97
 _DENIED, _ON_THE_SUBJECT = 0.88, -0.7
