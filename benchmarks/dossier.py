@@ -174,7 +174,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--documents", type=int, default=50)
     options = parser.parse_args()
-    os.environ["PARAPH_MEMORY_EMBEDDINGS"] = "none"
+    os.environ |= {"PARAPH_MEMORY_EMBEDDINGS": "none", "PARAPH_REVIEW_ENTAILMENT": "none"}
     playbook = load_playbook("commercial")
     examples = read_labelled(options.data, playbook)
     chosen = examples[: options.documents]

@@ -92,7 +92,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draws", type=int, default=2)
     options = parser.parse_args()
-    os.environ["PARAPH_MEMORY_EMBEDDINGS"] = "none"
+    os.environ |= {"PARAPH_MEMORY_EMBEDDINGS": "none", "PARAPH_REVIEW_ENTAILMENT": "none"}
     nda = load_playbook("nda")
     requirements = tuple(r.model_copy(update={"id": f"own-{r.id}"}) for r in nda.requirements)
     playbook = nda.model_copy(update={"name": "own", "requirements": requirements})

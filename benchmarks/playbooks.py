@@ -40,14 +40,11 @@ def cost(files: list[Path]) -> None:
         refused += bool(why_unsuited(document, nda))
         findings_of("today", nda, document)
         reviewing.append(cpu_seconds() - began)
-    own, parser = (
-        resource.getrusage(who).ru_maxrss / 1024
-        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
         f"{len(files)} NDA files, {refused} refused. CPU seconds each: mean {mean(reviewing):.2f} "
         f"({sum(reviewing) / sum(reading):.1f}x reading alone), most {max(reviewing):.2f}. "
-        f"Peak memory: {own:.0f} MB, and {parser:.0f} MB in the parser."
+        f"Peak memory: {peak:.0f} MB."
     )
 
 
