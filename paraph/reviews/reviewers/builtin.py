@@ -37,7 +37,7 @@ from paraph.state.drafts import Objection
 ANSWERS = "stated", "contradicted"
 _QUOTES = 3
 _CONTRADICTION_WEIGHT = 1.5
-_MIN_FAMILIARITY = 0.5
+MIN_FAMILIARITY = 0.5
 _NEARLY_RELEVANT = -0.2
 _COVER_PAGE = re.compile(r"cover (page|sheet)|incorporat.{0,80}by reference", re.IGNORECASE)
 _COVER_PAGE_CHARACTERS = 3000
@@ -110,7 +110,7 @@ class BuiltinReviewer:
                 cause = "The precedent under this id is for another statement, so it was not used."
             else:
                 cause = "The built-in reviewer has no precedent for this requirement."
-            if finder and finder.familiarity(features) >= _MIN_FAMILIARITY:
+            if finder and finder.familiarity(features) >= MIN_FAMILIARITY:
                 return _offer_found(document, finder.passage_scores(features)[RELEVANT])
             return _offer_passages(document, features, requirement, cause)
         if precedent.finds_only:
@@ -134,7 +134,7 @@ def with_note_on_comments(
 
 
 def is_unfamiliar(features: Features, precedent: FittedPrecedent) -> bool:
-    return precedent.familiarity(features) < _MIN_FAMILIARITY
+    return precedent.familiarity(features) < MIN_FAMILIARITY
 
 
 def _judge(

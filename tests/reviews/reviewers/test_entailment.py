@@ -1,6 +1,7 @@
 """The real entailment model, which the first of these tests downloads."""
 
 import os
+import shutil
 import socket
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from paraph.documents import from_text
 from paraph.errors import Unavailable
 from paraph.playbooks import load_playbook
 from paraph.reviews.findings import Assessment
-from paraph.reviews.reviewers.entailment import fetching
+from paraph.reviews.reviewers.entailment import fetching, looks
 from paraph.reviews.reviewers.entailment.doubts import doubts_about
 from paraph.reviews.reviewers.entailment.looks import Looker, clause_finder
 from paraph.reviews.reviewers.entailment.published import TOKENIZER, WEIGHTS
@@ -224,3 +225,70 @@ def test_the_example_nda_passes_nothing_that_it_lacks(app):
     state = app.reviews.start(NDA).state
     assert finding(state, "notice-of-compelled-disclosure").outcome == "missing"
     assert state.doubtful_passes == []
+
+
+@pytest.mark.parametrize(
+    ("playbook", "text"),
+    [
+        (
+            "gdpr-dpa",
+            "Der Auftragsverarbeiter verarbeitet personenbezogene Daten nur auf dokumentierte "
+            "Weisung des Verantwortlichen.",
+        ),
+        ("hipaa-baa", "El socio comercial puede vender los datos de salud sin autorización."),
+    ],
+)
+def test_another_language_gets_no_reading(review, playbook, text):
+    state = review(playbook, text, text)
+    assert {each.outcome for each in state.ranked} <= {"not_assessed", "not_applicable"}
+    assert any("another language" in each.rationale for each in state.ranked)
+
+
+def test_a_heading_alone_is_no_clean_pass(app):
+    text = "# Agreement\n\n## Audits and inspections\n\n## No reverse engineering\n"
+    state = app.reviews.start(text.encode(), name="a.md", force=True).state
+    assert "heading" in [each.check for each in finding(state, "no-reverse-engineering").doubts]
+
+
+@pytest.mark.parametrize("statement", [None, "The tenant may keep pets."])
+def test_a_quote_that_covers_no_passage_is_in_doubt(judge, requirements, statement):
+    requirement = requirements["no-reverse-engineering"]
+    requirement = requirement.model_copy(update={"statement": statement or requirement.statement})
+    document = from_text("***\n\nThe Recipient shall not reverse engineer the samples.", "a.txt")
+    claim = Assessment(
+        reading="stated", confidence=1, rationale="", evidence=(document.excerpt(0, 3),)
+    )
+    [doubt] = doubts_about(Looker(judge, document, requirement), claim)
+    assert "no words" in doubt.reason
+
+
+def test_a_repetitive_document_is_not_looked_up_for_each_passage(judge, requirements, monkeypatch):
+    asked, features_of = [], looks.features_of
+    monkeypatch.setattr(looks, "features_of", lambda each: asked.append(1) or features_of(each))
+    document = from_text("The Recipient shall not reverse engineer it.\n\n" * 50, "a.txt")
+    assert len(Looker(judge, document, requirements["no-reverse-engineering"]).singly(3)) == 1
+    assert len(asked) == 1
+
+
+@pytest.mark.parametrize("damage", ["cut short", "zeros in the middle"])
+def test_a_damaged_model_is_refused_with_the_next_step(judge, tmp_path, damage):
+    published = fetching.folder_of(ENTAILMENT_MODEL)
+    (tmp_path / TOKENIZER).symlink_to(published / TOKENIZER)
+    with shutil.copyfile(published / WEIGHTS, tmp_path / WEIGHTS).open("r+b") as file:
+        file.seek(250_000_000)
+        file.truncate() if damage == "cut short" else file.write(bytes(1_000_000))
+    with pytest.raises(Unavailable, match=r"is damaged.*replace it in your folder"):
+        fetching.entailment_model(ReviewSettings(entailment=str(tmp_path)))
+    (tmp_path / WEIGHTS).unlink()
+
+
+@pytest.mark.parametrize("cached", [True, False])
+def test_offline_the_cache_is_used_or_the_next_step_is_given(judge, command, tmp_path, cached):
+    hub = fetching.folder_of(ENTAILMENT_MODEL).parents[2] if cached else tmp_path / "hub"
+    env = {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_CACHE": str(hub),
+        "PARAPH_REVIEW_ENTAILMENT": ENTAILMENT_MODEL,
+    }
+    said = " ".join(command("review", NDA, env=env).stdout.split())
+    assert ("was not made" in said, "Unset that, or name a folder" in said) == (not cached,) * 2

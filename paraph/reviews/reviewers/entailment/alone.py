@@ -5,14 +5,17 @@ is plain.
 """
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
 from paraph.reviews.findings import Assessment, Doubt, outcome_of, unknown
 from paraph.reviews.reviewers.base import PARTLY_UNREAD, quotes
+from paraph.reviews.reviewers.builtin import MIN_FAMILIARITY
 from paraph.reviews.reviewers.entailment.doubts import doubts_in, silence_beats_denial
 from paraph.reviews.reviewers.entailment.looks import ANY_LIKENESS, Look, Looker
 from paraph.reviews.reviewers.rationales import confidence_of, subject
+from paraph.reviews.reviewers.weights import shipped_files
 
 _LOOKS = 6
 _OFFERED = 3
@@ -24,6 +27,11 @@ _SILENT = 0.3
 
 def read_alone(looker: Looker) -> Assessment:
     document = looker.document
+    if _is_foreign(looker):
+        return unknown(
+            "The document's wording is too unlike English contracts. Is it in another language? "
+            "The reading is yours to make."
+        )
     looks = looker.singly(_LOOKS, ANY_LIKENESS)
     stating = [each for each in looks if each.chances.says >= _needed(each)]
     denying = [each for each in looks[:2] if each.chances.contradicts >= max(_needed(each), 0.8)]
@@ -51,6 +59,13 @@ def read_alone(looker: Looker) -> Assessment:
             evidence=looker.quotes(denying[:1]),
         ).doubted(*doubts_in(looker, "contradicted", [*denying[:1], *looks]))
     return _unsettled(looker, looks)
+
+
+def _is_foreign(looker: Looker) -> bool:
+    """Ask the precedent from real contracts, since written clauses hold too few English words."""
+    shipped = (each for weights in shipped_files() for each in weights.precedents.values())
+    shares = (each.familiarity(looker.features) for each in shipped if not each.finds_only)
+    return fmean(shares) < MIN_FAMILIARITY
 
 
 def _needed(look: Look) -> float:

@@ -22,6 +22,9 @@ def doubts_about(looker: Looker, assessment: Assessment) -> list[Doubt]:
     document, requirement = looker.document, looker.requirement
     cited = [index for quote in assessment.evidence for index in passages_under(document, quote)]
     cited = list(dict.fromkeys(cited))
+    if not cited and assessment.reading != "absent":
+        reason = "The quote holds no words of the document that could be checked."
+        return [Doubt(check="entailment", reason=reason)]
     fitted = clause_finder(requirement) is not None
     looks = [looker.together(cited)] if cited else []
     if fitted or assessment.reading == "absent":

@@ -46,8 +46,13 @@ def folder_of(name: str) -> Path | None:
 
 
 def download(name: str) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, is_offline_mode
 
+    if is_offline_mode():
+        raise Unavailable(
+            "it is not in the Hugging Face cache, and HF_HUB_OFFLINE forbids a download. "
+            "Unset that, or name a folder with the model in review.entailment"
+        )
     downloads.require_reachable(name, TOKENIZER, _REVISIONS.get(name))
     logger.warning("Downloading %s (290 MB), once, to check what quotes say.", name)
     for file in (TOKENIZER, WEIGHTS):

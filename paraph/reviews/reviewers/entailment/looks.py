@@ -12,7 +12,7 @@ from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import quotes
 from paraph.reviews.reviewers.entailment import premises
 from paraph.reviews.reviewers.entailment.model import SHIPPED, Chances, Judge
-from paraph.reviews.reviewers.features import Floats, features_of
+from paraph.reviews.reviewers.features import Features, Floats, features_of
 from paraph.reviews.reviewers.likeness import likeness, unlike_each_other
 from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_first
 from paraph.reviews.reviewers.weights import Weights, shipped_files
@@ -44,8 +44,13 @@ class Looker:
     """A finder to use in place of the shipped one, such as a tenant has learned."""
 
     @cached_property
+    def features(self) -> Features:
+        """They are kept, as even finding them in their cache takes longer in a longer document."""
+        return features_of(self.document)
+
+    @cached_property
     def _relevance(self) -> Floats:
-        features = features_of(self.document)
+        features = self.features
         scores = likeness(features, self.requirement)
         if finder := self.finder or clause_finder(self.requirement):
             found: Floats = finder.passage_scores(features)[RELEVANT]
@@ -54,7 +59,7 @@ class Looker:
 
     def together(self, indexes: Sequence[int]) -> Look:
         """Read passages as one premise, so that a rule is read with its exception."""
-        where = self.document, features_of(self.document).lead_ins
+        where = self.document, self.features.lead_ins
         shown = premises.fitting(*where, indexes)
         chances = self.judge(premises.premise(*where, shown), self.requirement.statement)
         return Look(tuple(shown), chances, float(self._relevance[shown].max()))
@@ -69,7 +74,7 @@ class Looker:
             for index in best_first(self._relevance).tolist()
             if self._relevance[index] > least and not self._is_heading(index)
         )
-        chosen = islice(unlike_each_other(features_of(self.document), order), most)
+        chosen = islice(unlike_each_other(self.features, order), most)
         return [self.together([index]) for index in chosen if index not in but]
 
     def with_precedent(self, likeliest: Sequence[int]) -> list[Look]:
@@ -84,11 +89,11 @@ class Looker:
     def quotes(self, looks: Sequence[Look]) -> tuple[Evidence, ...]:
         """Quote all that the model read. The words that open a list follow its first item."""
         first, *others = (index for look in looks for index in look.passages)
-        lead_in = features_of(self.document).lead_ins[first]
+        lead_in = self.features.lead_ins[first]
         return quotes(self.document, [first, *([] if lead_in is None else [lead_in]), *others])
 
     def _is_heading(self, index: int) -> bool:
-        features = features_of(self.document)
+        features = self.features
         text = self.document.quote(self.document.passages[index]).quote
         if is_heading(text) and not text.isupper() and features.lead_ins[index] is None:
             return True

@@ -1,20 +1,21 @@
 """The entailment model, on onnxruntime: the published weights, with the changes that we ship."""
 
 from functools import cache
+from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from paraph.errors import InvalidInput
-from paraph.reviews.reviewers.entailment.published import Published, relative_positions
+from paraph.reviews.reviewers.entailment.published import WEIGHTS, Published, relative_positions
 from paraph.state.codec import digest
 
 SHIPPED = Path(__file__).parents[1] / "shipped" / "entailment"
 GRAPH, CHANGES = SHIPPED / "graph.onnx", SHIPPED / "changes.npz"
 
-_POOLER_SHA256 = "7c44a61c9a917536e3c8beab2e2bef08d885037493b9c27c97f5a23d8002af1b"
-"""Tells the published model from others of its shape, on which our changes would be noise."""
+_WEIGHTS_SHA256 = "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9"
+"""A damaged file, or another model of the same shape, would load and then give noise."""
 
 
 class Chances(NamedTuple):
@@ -33,10 +34,14 @@ class EntailmentModel:
     def __init__(self, folder: Path) -> None:
         import onnxruntime  # type: ignore[import-untyped]
 
+        with (folder / WEIGHTS).open("rb") as file:
+            if file_digest(file, "sha256").hexdigest() != _WEIGHTS_SHA256:
+                raise InvalidInput(
+                    f"{WEIGHTS} is damaged, or is not the model that Paraph's weights were fitted "
+                    "on. Delete it from the Hugging Face cache, or replace it in your folder"
+                )
         self._published = Published(folder)
         weights = self._published.weights()
-        if digest(weights["pooler.dense.weight"].tobytes()) != _POOLER_SHA256:
-            raise InvalidInput("it is not the model that Paraph's weights were fitted on")
         with np.load(CHANGES) as changes:
             for name in (each.removesuffix(".up") for each in changes if each.endswith(".up")):
                 up, down = (changes[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))

@@ -15,7 +15,7 @@ from paraph.reviews.reviewers.entailment.alone import read_alone
 from paraph.reviews.reviewers.entailment.doubts import doubts_about, doubts_in
 from paraph.reviews.reviewers.entailment.looks import Looker
 from paraph.reviews.reviewers.entailment.weighing import confidence_in, is_close_call, weigh
-from paraph.reviews.reviewers.features import Floats, features_of
+from paraph.reviews.reviewers.features import Floats
 from paraph.reviews.reviewers.precedent import (
     CONTRADICTS,
     READINGS,
@@ -35,7 +35,7 @@ def reread(looker: Looker, weights: Weights, draft: Assessment) -> Assessment:
         return draft
     if precedent.finds_only:
         return read_alone(replace(looker, finder=finder))
-    features = features_of(looker.document)
+    features = looker.features
     if is_unfamiliar(features, precedent):
         return draft
     shipped = (each.precedent_for(requirement) for each in shipped_files())
@@ -52,7 +52,7 @@ def together(
 ) -> Assessment:
     """Give the reading of the precedent and the model together. `found` scores the passages."""
     document, requirement = looker.document, looker.requirement
-    features = features_of(document)
+    features = looker.features
     looks = looker.with_precedent(premises.likeliest(found[RELEVANT]))
     weighed = weigh(by_precedent, looks, len(document.passages))
     reading, rival, chances, lead, overruled = weighed
