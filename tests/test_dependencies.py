@@ -31,7 +31,9 @@ def test_each_import_is_declared_and_each_dependency_is_imported():
         module: {name.lower().replace("_", "-") for name in installed[module]}
         for module in set(imported()) - UNDECLARED
     }
-    assert [module for module, names in providers.items() if not names & declared] == []
+    # The one module that needs an extra is loaded only for that provider's models.
+    [extra] = (re.match(r"[\w-]+", each)[0] for each in project["optional-dependencies"]["openai"])
+    assert [names for names in providers.values() if not names & declared] == [{extra}]
     assert declared - set().union(*providers.values()) == {"python-multipart"}  # Starlette's forms
 
 
