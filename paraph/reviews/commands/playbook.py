@@ -132,7 +132,7 @@ def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
             for key, value in tests.items()
         ),
         ("Source", requirement.source),
-        ("Guidance", requirement.guidance),
+        ("Guidance", requirement.advice),
         *(("Hint", example) for example in requirement.examples),
         ("Suggested", requirement.suggested_wording),
     ]

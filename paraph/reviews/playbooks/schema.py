@@ -137,6 +137,17 @@ class Requirement(Frozen):
     check: Annotated[Check | None, _BLANK_IS_NONE] = None
     whose: Prose = unless_empty("")
     """Whose right or duty it means: `ours`, `theirs`, or a party's defined name."""
+    fallback: Prose = unless_empty("")
+    """What we can live with if it is not met. It is advice, and changes no outcome."""
+    approver: Prose = unless_empty("")
+    """Who should agree to a deviation. It is advice, and the gate does not ask for them."""
+
+    @property
+    def advice(self) -> str:
+        """All that the playbook tells the person who signs."""
+        fallback = self.fallback and f"Fallback: {self.fallback}"
+        approver = self.approver and f"Ask {self.approver} before you accept a deviation."
+        return " ".join(filter(None, [self.guidance, fallback, approver]))
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.

@@ -211,6 +211,11 @@ def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
     """Yield advice on what a playbook may do, but seldom means to."""
     shipped = {name for weights in shipped_files() for name in weights.precedents}
     for each in playbook.requirements:
+        if each.approver:
+            yield (
+                f"The approver of {each.id!r} is shown to the person who signs, and is not "
+                "enforced. To require a role for the whole review, set review.role."
+            )
         if method_for(each, weights) != "passages only":
             continue
         if each.id in shipped:
