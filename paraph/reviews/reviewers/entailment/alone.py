@@ -20,9 +20,11 @@ from paraph.reviews.reviewers.weights import shipped_files
 _LOOKS = 6
 _OFFERED = 3
 _SURE = 0.9
+"""A passage that is less likely than this to say the statement is read so, but in doubt."""
 _RELEVANCE, _NEEDED = (-0.95, -0.4), (0.9, 0.55)
 """The less a passage is worded like the written clauses, the plainer the model must find it."""
 _SILENT = 0.3
+"""A document is silent only if no passage is likelier than this to fail the requirement."""
 
 
 def read_alone(looker: Looker) -> Assessment:

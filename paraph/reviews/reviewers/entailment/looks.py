@@ -18,6 +18,7 @@ from paraph.reviews.reviewers.precedent import RELEVANT, FittedPrecedent, best_f
 from paraph.reviews.reviewers.weights import Weights, shipped_files
 
 WORTH_A_LOOK, ANY_LIKENESS = -0.75, -1.1
+"""The least relevance of a passage that is read: where time is short, and where it is not."""
 SHORT = 15
 """The most passages in a document that is little more than a few clauses."""
 _FEWEST_WORDS = 3

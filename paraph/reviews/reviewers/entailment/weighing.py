@@ -19,6 +19,7 @@ from paraph.reviews.reviewers.rationales import confidence_of, ranked
 _USUAL_SHARE, _LEADING_SHARE = 0.25, 0.85
 """The model's share in the chances, as a weight on their logarithms."""
 _CONTRADICTION_WEIGHT = 3.5
+"""A contradiction's chance is multiplied by this, as a miss costs more than a false alarm."""
 _LONG = 30
 """From `SHORT` to this many passages, the model must be ever plainer to take the lead."""
 _PLAIN_IF_SHORT, _PLAIN_IF_LONG = 0.5, 0.97
@@ -71,7 +72,7 @@ def _weighed(by_precedent: Floats, look: Look, share: float) -> Weighed:
 def confidence_in(weighed: Weighed, position: Position) -> float:
     """Return the reading's chance or, for a pass, that of all the readings which would pass.
 
-    It matters little whether a forbidden term is absent or denied, and that must not look a doubt.
+    It matters little whether a forbidden term is absent or denied, so that is no ground for doubt.
     """
     passing = [each for each in READINGS if outcome_of(each, position) == "met"]
     counted = passing if weighed.reading in passing else [weighed.reading]
