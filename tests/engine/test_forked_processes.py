@@ -104,11 +104,12 @@ def test_a_nodes_child_is_told_that_it_cannot_write_to_the_run(database_url):
 def http_clients():
     def of(name):
         chat = Model.of(name).client()
-        return id((chat.root_client if name.startswith("openai") else chat._client)._client)
+        return (chat.root_client if name.startswith("openai") else chat._client)._client
 
     names = ["openai:any", "anthropic:any", "ollama:any"]
+    # The parent's are kept alive, or a child's new client could be given a freed one's address.
     ours = [*map(of, names)]
-    return ours, *in_children(lambda: [*map(of, names)])
+    return [*map(id, ours)], *in_children(lambda: [id(of(name)) for name in names])
 
 
 @pytest.mark.slow
