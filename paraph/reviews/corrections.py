@@ -5,12 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import get_args
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.findings import Assessment, Evidence, Finding, Reading
+from paraph.reviews.findings import ANSWERS, Assessment, Evidence, Finding, Reading
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for, leading_quotes, named, withheld_reading
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
-
-_ANSWERS = ("stated", "contradicted")
 
 
 @dataclass(frozen=True)
@@ -48,10 +46,10 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
             )
         last_read = withheld_reading(last) or last.reading
         # The reviewer's quotes bear on the question only where the reviewer had found an answer.
-        quoted = last.evidence if last_read in _ANSWERS else last.set_aside
-        if last.conflict and reading in _ANSWERS:
+        quoted = last.evidence if last_read in ANSWERS else last.set_aside
+        if last.conflict and reading in ANSWERS:
             quoted = leading_quotes(last.accounts_that_read(reading))
-        evidence = _cited(review, correction, read) or (quoted if reading in _ANSWERS else ())
+        evidence = _cited(review, correction, read) or (quoted if reading in ANSWERS else ())
         same_quotes = bool(evidence) and evidence == last.evidence
         assessment = Assessment(
             reading=reading,
@@ -64,7 +62,7 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
             requirements[name],
             assessment,
             corrected_from=last.corrected_from or last_read,
-            set_aside=() if reading in _ANSWERS else quoted,
+            set_aside=() if reading in ANSWERS else quoted,
             accounts=last.accounts,
         )
     return list(findings.values())

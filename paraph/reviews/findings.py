@@ -20,6 +20,8 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
     "assumed": {"stated": "met", "contradicted": "breached", "absent": "met"},
 }
 
+ANSWERS: tuple[Reading, ...] = ("stated", "contradicted")
+"""The readings that rest on a quote."""
 FAILURES: tuple[Outcome, ...] = ("breached", "missing")
 LOW_CONFIDENCE = 0.7
 UNCHECKED = "unchecked"

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Reading, unknown
+from paraph.reviews.findings import ANSWERS, Assessment, Reading, unknown
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers.base import NO_TEXT, PARTLY_UNREAD, cite, quotes
 from paraph.reviews.reviewers.features import Features, Floats, features_of
@@ -34,7 +34,6 @@ from paraph.reviews.reviewers.rationales import (
 from paraph.reviews.reviewers.weights import Weights
 from paraph.state.drafts import Objection
 
-ANSWERS = "stated", "contradicted"
 _QUOTES = 3
 _CONTRADICTION_WEIGHT = 1.5
 MIN_FAMILIARITY = 0.5
@@ -190,12 +189,14 @@ def _conflicting(
     document: Document, precedent: FittedPrecedent, quoted: int, other: Reading
 ) -> Iterator[str]:
     """Object to a quote if a later passage, taken alone, points the other way."""
+    if precedent.finds_only:
+        return
     scores = precedent.passage_scores(features_of(document))
     theirs, ours = scores[[STATES, CONTRADICTS] if other == "stated" else [CONTRADICTS, STATES]]
     rivals = np.where(theirs > ours, theirs, -np.inf)
     # An earlier passage is usually the general rule, to which the quote is the exception.
     rivals[: quoted + 1] = -np.inf
-    if rivals.max() > _NEARLY_RELEVANT and not precedent.finds_only:
+    if rivals.max() > _NEARLY_RELEVANT:
         yield (
             f"A later passage seems to {'state' if other == 'stated' else 'contradict'} this: "
             f"{cite(document, int(rivals.argmax()))}. Check which prevails."

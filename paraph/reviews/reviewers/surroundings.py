@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Assessment, Doubt
+from paraph.reviews.findings import ANSWERS, Assessment, Doubt
 from paraph.reviews.playbooks.checks.sentences import sentences_of
 from paraph.reviews.reviewers.base import cite, passages_under, quotes, text_of
 from paraph.reviews.reviewers.features import features_of
@@ -24,7 +24,7 @@ _TAKES_BACK = re.compile(
 
 
 def doubts_around(document: Document, assessment: Assessment) -> Iterator[Doubt]:
-    if assessment.reading not in ("stated", "contradicted") or not assessment.evidence:
+    if assessment.reading not in ANSWERS or not assessment.evidence:
         return
     first = assessment.evidence[0]
     sentence = next((each for each in sentences_of(document) if each.quote.end > first.start), None)

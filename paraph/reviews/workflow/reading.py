@@ -43,8 +43,8 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
-        fresh = await _assessed(review, reviewer, document, asked, raised)
-        if review.reviewer.method is not None:
+        fresh = await _assessed(review, reviewer, document, documents, asked, raised)
+        if not review.of_first_release:
             fresh = await asyncio.to_thread(_in_context, review, documents, index, asked, fresh)
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
@@ -83,11 +83,12 @@ async def _assessed(
     review: Review,
     reviewer: Reviewer,
     document: Document,
+    documents: Sequence[Document],
     requirements: Sequence[Requirement],
     objections: Sequence[Objection],
 ) -> dict[str, Assessment]:
     """Return an assessment by requirement. An exact check takes the reviewer's place."""
-    found = await asyncio.to_thread(_checked, review, document, requirements)
+    found = await asyncio.to_thread(_checked, review, document, documents, requirements)
     if asked := [each for each in requirements if not each.check]:
         answers = await reviewer.read(document, asked, objections)
         found |= {each.id: answer for each, answer in zip(asked, answers, strict=True)}
@@ -95,13 +96,16 @@ async def _assessed(
 
 
 def _checked(
-    review: Review, document: Document, requirements: Sequence[Requirement]
+    review: Review,
+    document: Document,
+    documents: Sequence[Document],
+    requirements: Sequence[Requirement],
 ) -> dict[str, Assessment]:
     """Run the exact checks. A review that the first release began keeps that release's checks."""
-    if review.reviewer.method is None:
+    if review.of_first_release:
         return {r.id: first_release_check(document, r.check) for r in requirements if r.check}
     checked = [each for each in requirements if each.check]
-    others = [document_of(p) for p in review.documents if checked and p.name != document.name]
+    others = [each for each in documents if each is not document]
     return {
         each.id: check_requirement(document, each, party=review.party, others=others)
         for each in checked

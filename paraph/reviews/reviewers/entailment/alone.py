@@ -9,11 +9,14 @@ from statistics import fmean
 
 import numpy as np
 
+from paraph.reviews.contract.outline import per_document
+from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Doubt, outcome_of, unknown
 from paraph.reviews.reviewers.base import PARTLY_UNREAD, quotes
 from paraph.reviews.reviewers.builtin import MIN_FAMILIARITY
 from paraph.reviews.reviewers.entailment.doubts import doubts_in, silence_beats_denial
 from paraph.reviews.reviewers.entailment.looks import ANY_LIKENESS, Look, Looker
+from paraph.reviews.reviewers.features import features_of
 from paraph.reviews.reviewers.rationales import confidence_of, subject
 from paraph.reviews.reviewers.weights import shipped_files
 
@@ -29,7 +32,7 @@ _SILENT = 0.3
 
 def read_alone(looker: Looker) -> Assessment:
     document = looker.document
-    if _is_foreign(looker):
+    if _is_foreign(document):
         return unknown(
             "The document's wording is too unlike English contracts. Is it in another language? "
             "The reading is yours to make."
@@ -63,10 +66,12 @@ def read_alone(looker: Looker) -> Assessment:
     return _unsettled(looker, looks)
 
 
-def _is_foreign(looker: Looker) -> bool:
+@per_document
+def _is_foreign(document: Document) -> bool:
     """Ask the precedent from real contracts, since written clauses hold too few English words."""
+    features = features_of(document)
     shipped = (each for weights in shipped_files() for each in weights.precedents.values())
-    shares = (each.familiarity(looker.features) for each in shipped if not each.finds_only)
+    shares = (each.familiarity(features) for each in shipped if not each.finds_only)
     return fmean(shares) < MIN_FAMILIARITY
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from paraph.errors import InvalidInput
 from paraph.reviews.reviewers.entailment.published import WEIGHTS, Published, relative_positions
+from paraph.reviews.reviewers.precedent import softmax
 from paraph.state.codec import digest
 
 SHIPPED = Path(__file__).parents[1] / "shipped" / "entailment"
@@ -60,8 +61,7 @@ class EntailmentModel:
         embedded = self._published.embedded(tokens)[None]
         given = {"embedded": embedded, "distances": distances, "window": window}
         logits = self._session.run(None, given)[0][0].astype(float)
-        odds = np.exp(logits - logits.max())
-        return Chances(*(odds / odds.sum()).tolist())
+        return Chances(*softmax(logits).tolist())
 
 
 @cache
