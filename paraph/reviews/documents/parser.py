@@ -15,11 +15,13 @@ from paraph.reviews.documents import limits
 from paraph.reviews.documents.clauses import cite
 from paraph.reviews.documents.extraction import (
     PAGE_BREAK,
+    PAGED,
     PARAGRAPH_BREAK,
     Aside,
     Unreadable,
 )
 from paraph.reviews.documents.formats import extract
+from paraph.reviews.documents.locating import locate
 from paraph.reviews.documents.passages import Span, split
 
 
@@ -44,7 +46,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
             {
                 "start": start,
                 "end": end,
-                "page": bisect_right(page_ends, start) + 1 if format_ == "pdf" else None,
+                "page": bisect_right(page_ends, start) + 1 if format_ in PAGED else None,
                 "clause": clauses.get((start, end)),
             }
             for start, end in spans
@@ -52,6 +54,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
         "warnings": extraction.warnings,
         "unread_pages": extraction.unread_pages,
         "unread_objects": extraction.unread_objects,
+        **locate(extraction, text, page_ends),
     }
 
 

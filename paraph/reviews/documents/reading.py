@@ -22,11 +22,14 @@ _log = logging.getLogger(__name__)
 # -P: a file in the current folder must not stand in for a library.
 _PARSER = (sys.executable, "-P", "-m", "paraph.reviews.documents.parser")
 
+AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_file(path: Path) -> Document:
-    """Read a PDF, DOCX, HTML, Markdown or text file. Raises NotFound or InvalidInput."""
+def read_file(path: AnyPath) -> Document:
+    """Read a document from a file. Raises NotFound or InvalidInput."""
+    path = Path(os.fsdecode(path))
     return read_bytes(load_file(path), path.name)
 
 
@@ -78,7 +81,7 @@ def from_text(text: str, name: str) -> Document:
     )
 
 
-def find_documents(paths: Iterable[Path]) -> list[Path]:
+def find_documents(paths: Iterable[AnyPath]) -> list[Path]:
     """Files as given and the files under each folder, in sorted order, each once.
 
     A path that cannot be read stays in the list, so that loading it reports the fault.
@@ -86,7 +89,7 @@ def find_documents(paths: Iterable[Path]) -> list[Path]:
     found: dict[str, Path] = {}
     walked: set[str] = set()
     for path in paths:
-        for file in _walk(path, walked):
+        for file in _walk(Path(os.fsdecode(path)), walked):
             found.setdefault(os.path.normpath(file), file)
     return list(found.values())
 

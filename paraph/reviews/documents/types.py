@@ -3,11 +3,14 @@
 from typing import Literal
 
 from paraph.errors import InvalidInput
-from paraph.reviews.findings import Evidence, Frozen
+from paraph.reviews.documents.extraction import Point
+from paraph.reviews.findings import Evidence, Frozen, unless_empty
 
 __stored_as__ = "paraph.state.documents"
 
-Format = Literal["pdf", "docx", "html", "markdown", "text"]
+Format = Literal[
+    "pdf", "docx", "html", "markdown", "text", "image", "rtf", "odt", "xlsx", "doc", "email"
+]
 
 
 class Passage(Frozen):
@@ -17,6 +20,34 @@ class Passage(Frozen):
     end: int
     page: int | None = None
     clause: str | None = None
+
+
+class Stretch(Frozen):
+    """A part of a document's text, by its offsets."""
+
+    start: int
+    end: int
+
+    def overlaps(self, other: "Stretch | Passage | Evidence") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Recognised(Stretch):
+    """Words of one line that OCR read from a picture."""
+
+    page: int | None = None
+    corners: tuple[Point, ...] = ()
+    """Where they are on the page as the file shows it, in shares of its width and height.
+
+    The origin is the page's top left. The corners go clockwise from the top of the first letter.
+    """
+
+
+class Unsure(Stretch):
+    """Text that may not be what a person sees. An empty stretch is about the whole document."""
+
+    reason: str = ""
+    """Whole sentences for the person who signs. A word that OCR was unsure of has none."""
 
 
 class Document(Frozen):
@@ -32,7 +63,9 @@ class Document(Frozen):
     unread_pages: tuple[int, ...] = ()
     """Pages that hold something but no text. While there are any, nothing counts as absent."""
     unread_objects: int = 0
-    """The same for large pictures and embedded files in a DOCX, which has no fixed pages."""
+    """The same for large pictures and embedded files in a format with no fixed pages."""
+    recognised: tuple[Recognised, ...] = unless_empty(())
+    unsure: tuple[Unsure, ...] = unless_empty(())
 
     @property
     def partly_unread(self) -> bool:
