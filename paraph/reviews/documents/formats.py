@@ -7,6 +7,7 @@ from contextlib import suppress
 from paraph.decoding import WESTERN, decode
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import visible
+from paraph.reviews.documents.containers import OLE_START, ZIP_STARTS, ole_kind, zip_kind
 from paraph.reviews.documents.extraction import (
     ARCHIVE,
     CONVERT,
@@ -15,13 +16,35 @@ from paraph.reviews.documents.extraction import (
     Unreadable,
 )
 
+_SLIDES = "is a PowerPoint file or other slides; save it as PDF first."
+_OTHER_ZIPS = {
+    "odt": f"is an OpenDocument file (ODT); {CONVERT}",
+    "xlsx": "is an Excel workbook; save it as PDF first.",
+    "xlsb": "is a binary Excel workbook (XLSB); save it as XLSX first.",
+    "ods": "is an OpenDocument spreadsheet (ODS); save it as XLSX first.",
+    "slides": _SLIDES,
+    "apple": "is an Apple Pages, Numbers or Keynote file; export it as DOCX, XLSX or PDF first.",
+    "ebook": "is an e-book; convert it to DOCX or PDF first.",
+    "xps": "is an XPS file; print it to PDF first.",
+    "archive": ARCHIVE,
+    "damaged": "is a damaged DOCX, XLSX, ODT or zip file; download it again, or save a fresh copy.",
+}
+_OTHER_OLE_FILES = {
+    "doc": f"is an old Word .doc; {CONVERT}",
+    "xls": "is an old Excel workbook (XLS); save it as XLSX first.",
+    "slides": _SLIDES,
+    "msg": "is an Outlook message; save the contract in it as DOCX or PDF first.",
+    "encrypted": LOCKED,
+    "other": f"is an old Office file of a kind that is not read; {CONVERT}",
+    "damaged": f"is a damaged old Word .doc or other Office file; download it again, or {CONVERT}",
+}
 _PICTURE = "is a picture; run OCR on it to make a PDF with text first."
 _OTHER_FORMATS = {
     rb"\s*\{\\rtf": f"is an RTF file; {CONVERT}",
     rb"\xffWPC": f"is a WordPerfect file; {CONVERT}",
     rb"%!PS": "is a PostScript file; convert it to PDF first.",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei": _PICTURE,
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|PK\x05\x06": ARCHIVE,
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": ARCHIVE,
     rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?i:MIME-Version): 1\.0": (
         "is an email or a web archive; save the contract in it as DOCX or PDF first."
     ),
@@ -46,14 +69,10 @@ _MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa
 
 def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
     """Tell the format by content, and read it. `suffix` only tells plain from marked-up text."""
-    if data.startswith(b"PK\x03\x04"):
-        from paraph.reviews.documents.docx.reader import read_docx
-
-        return "docx", read_docx(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Unreadable(LOCKED)
-        raise Unreadable(f"is an old Word .doc or another old Office file; {CONVERT}")
+    if data.startswith(ZIP_STARTS):
+        return _from_zip(data)
+    if data.startswith(OLE_START):
+        return _from_ole(data)
     # Mail gateways and servers put junk before the header, and PDF viewers allow it.
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
         from paraph.reviews.documents.pdf.reader import read_pdf
@@ -62,7 +81,24 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
     for signature, refusal in _OTHER_FORMATS.items():
         if re.match(signature, data[:16384], re.DOTALL):
             raise Unreadable(refusal)
+    return _from_text(data, suffix)
 
+
+def _from_zip(data: bytes) -> tuple[str, Extraction]:
+    kind = zip_kind(data)
+    if kind == "docx":
+        from paraph.reviews.documents.docx.reader import read_docx
+
+        return "docx", read_docx(data)
+    raise Unreadable(_OTHER_ZIPS[kind])
+
+
+def _from_ole(data: bytes) -> tuple[str, Extraction]:
+    kind = ole_kind(data)
+    raise Unreadable(_OTHER_OLE_FILES[kind])
+
+
+def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
     text, warnings = _decoded(data)
     format_ = _text_format(text, suffix)
     # Refuse before parsing if the text would be too long even without its indents and markup.

@@ -1,0 +1,78 @@
+"""Tell what a zip or an OLE compound file holds. Many formats share these two containers."""
+
+import io
+import struct
+import zipfile
+import zlib
+from typing import Literal
+
+ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+OLE_START = b"\xd0\xcf\x11\xe0"
+
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)
+
+ZipKind = Literal[
+    "docx", "xlsx", "xlsb", "odt", "ods", "slides", "apple", "ebook", "xps", "archive", "damaged"
+]
+OleKind = Literal["doc", "xls", "slides", "msg", "encrypted", "other", "damaged"]
+
+# The first entry that a zip has settles its kind.
+_ZIP_ENTRIES: dict[str, ZipKind] = {
+    "word/document.xml": "docx",
+    "xl/workbook.xml": "xlsx",
+    "xl/workbook.bin": "xlsb",
+    "ppt/presentation.xml": "slides",
+    "index/document.iwa": "apple",
+    "meta-inf/container.xml": "ebook",
+    "fixeddocumentsequence.fdseq": "xps",
+    "fixeddocseq.fdseq": "xps",
+    # Word may give its main part another name, which the package's relationships then hold.
+    "_rels/.rels": "docx",
+}
+_OPEN_DOCUMENTS: dict[bytes, ZipKind] = {
+    b"spreadsheet": "ods",
+    b"presentation": "slides",
+    b"graphics": "slides",
+}
+_OLE_STREAMS: dict[str, OleKind] = {
+    "EncryptedPackage": "encrypted",
+    "\tDRMContent": "encrypted",
+    "__properties_version1.0": "msg",
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "slides",
+}
+
+
+def zip_kind(data: bytes) -> ZipKind:
+    """Tell a document that is stored as a zip from a plain archive, by its entries' names."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = {each.filename.replace("\\", "/").lower(): each for each in archive.filelist}
+            if "content.xml" in entries and "mimetype" in entries:
+                return _open_document_kind(archive, entries["mimetype"])
+    except ZIP_ERRORS:
+        return "damaged"
+    if "content.xml" in entries and "meta-inf/manifest.xml" in entries:
+        return "odt"
+    return next((kind for name, kind in _ZIP_ENTRIES.items() if name in entries), "archive")
+
+
+def _open_document_kind(archive: zipfile.ZipFile, mimetype: zipfile.ZipInfo) -> ZipKind:
+    if mimetype.flag_bits & 1:
+        return "archive"  # OpenDocument never uses the zip format's own passwords.
+    with archive.open(mimetype) as entry:
+        declared = entry.read(100)
+    return next((kind for word, kind in _OPEN_DOCUMENTS.items() if word in declared), "odt")
+
+
+def ole_kind(data: bytes) -> OleKind:
+    """Tell an old Office file by its top streams. Those of an attachment in it do not count."""
+    import olefile
+
+    try:
+        with olefile.OleFileIO(io.BytesIO(data)) as file:
+            return next((kind for name, kind in _OLE_STREAMS.items() if file.exists(name)), "other")
+    except (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error):
+        return "encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "damaged"
