@@ -44,6 +44,11 @@ class PageText(NamedTuple):
     unmapped: int
     """How many characters stand for no letter."""
     hidden: str = ""
+    angle: int = 0
+    """The degrees by which `turn` took the page's coordinates to those of the fragments."""
+    left: float = 0
+    width: float = 0
+    """Zero if it is not known."""
 
     def is_garbled(self) -> bool:
         """Whether the page is set in a font that does not say which letters its shapes are."""
@@ -82,10 +87,12 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     body = [fragment for fragment in by_angle.pop(upright, []) if fragment.text]
     slanted = " ".join(f.text for fragments in by_angle.values() for f in fragments if f.text)
     left, bottom, right, top = page.get_bbox()
-    edges = [_turn(x, y, upright)[1] for x in (left, right) for y in (bottom, top)]
+    edges = [turn(x, y, upright)[1] for x in (left, right) for y in (bottom, top)]
     height = max(max(edges) - min(edges), 1)
     unmapped = len(_UNMAPPED.findall(characters))
-    return PageText(body, slanted, min(edges), height, upright == 0, unmapped, " ".join(hidden))
+    sides = [turn(x, y, upright)[0] for x in (left, right) for y in (bottom, top)]
+    text = PageText(body, slanted, min(edges), height, upright == 0, unmapped, " ".join(hidden))
+    return text._replace(angle=upright, left=min(sides), width=max(sides) - min(sides))
 
 
 def _characters(textpage: pypdfium2.PdfTextPage) -> str:
@@ -98,7 +105,7 @@ def _characters(textpage: pypdfium2.PdfTextPage) -> str:
     return "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
 
 
-def _turn(x: float, y: float, angle: int) -> tuple[float, float]:
+def turn(x: float, y: float, angle: int) -> tuple[float, float]:
     if angle == 0:
         return x, -y
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -131,7 +138,7 @@ class _WordMeasurer:
         # Round to 15 degrees, so that the slightly crooked lines of a scan all count as level.
         angle = round(degrees / 15) * 15 % 360
         left, y = self._origin(index, angle)
-        right = max(_turn(box.left, box.bottom, angle)[0], _turn(box.right, box.top, angle)[0])
+        right = max(turn(box.left, box.bottom, angle)[0], turn(box.right, box.top, angle)[0])
         if not math.isfinite(left + y + right):
             return []
         if last > index and abs(self._origin(last, angle)[1] - y) > 0.8 * size:
@@ -140,7 +147,7 @@ class _WordMeasurer:
 
     def _origin(self, index: int, angle: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
-        return _turn(self._x.value, self._y.value, angle)
+        return turn(self._x.value, self._y.value, angle)
 
 
 class _HiddenWords:
