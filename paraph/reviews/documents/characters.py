@@ -10,8 +10,15 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufeff\ufffc\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _C1_CONTROL = re.compile("[\x80-\x84\x86-\x9f]")
-_ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000]")
-_SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
+_ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000\uf020]")
+# A symbol font's private-use codes, where the font is not known. Some are bullets in every such
+# font. At the start of a line so are the rest, unless they may be a tick box or a figure follows.
+# The others stay, and `signs.settle_signs` puts their words in doubt.
+_SYMBOL_BULLET = re.compile(
+    "[\uf0b7\uf0a7\uf0d8\uf076\uf09f]|^[ \t]*(?![\uf02a\uf051-\uf054\uf06f-\uf072\uf078\uf0a3"
+    "\uf0a8\uf0fb\uf0fd\uf0fe])[\uf021-\uf0ff](?=[ \t]*[^\\s\\d$€£\uf021-\uf0ff])",
+    re.MULTILINE,
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -28,7 +35,8 @@ def visible(text: str) -> str:
     # Windows' curly quotes and dashes, in a file that was once taken for Latin-1.
     text = _C1_CONTROL.sub(lambda c: c[0].encode("latin-1").decode("cp1252", "ignore"), text)
     text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text))
-    text = _SYMBOL_FONT.sub("•", text).replace("\u2010", "-").replace("\u2011", "-")
+    text = _SYMBOL_BULLET.sub(lambda found: found[0][:-1] + "•", text)
+    text = text.replace("\u2010", "-").replace("\u2011", "-")
     text = _LIGATURE.sub(lambda c: unicodedata.normalize("NFKC", c[0]), text)
     return unicodedata.normalize("NFC", text)
 

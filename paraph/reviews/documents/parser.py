@@ -23,11 +23,13 @@ from paraph.reviews.documents.extraction import (
 from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.locating import locate
 from paraph.reviews.documents.passages import Span, split
+from paraph.reviews.documents.signs import settle_signs
 
 
 def parse(data: bytes, suffix: str) -> dict[str, Any]:
     """Every field of a Document but its name and hash. Raises Unreadable."""
     format_, extraction = extract(data, suffix)
+    settle_signs(extraction)
     paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph]
     pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)
     text = "".join(pages)
