@@ -8,6 +8,7 @@ import pytest
 
 from paraph import Conflict, NotFound, memory
 from paraph.gates.drafts import GateDrafts
+from paraph.locks import wait_until
 from paraph.memory import searching
 from paraph.models import consult
 from paraph.nodes import effect
@@ -15,7 +16,6 @@ from paraph.reviews import Correction
 from paraph.reviews.uploads import Uploads
 from paraph.reviews.workflow import report
 from paraph.runs import failpoints
-from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel, tool_call
 from tests.support import outside
 from tests.support.graphs import decide, filing, finished, flow, start

@@ -4,9 +4,9 @@ from contextlib import suppress
 import pytest
 
 from paraph import Conflict, Forbidden, InvalidInput, NotFound, Workflow
+from paraph.locks import wait_until
 from paraph.models import consult
 from paraph.reviews.uploads import Uploads
-from paraph.storage.embedded.locks import wait_until
 from paraph.testing.models import ScriptedModel
 from tests.support.graphs import decide, filing, flow, graph, start
 

@@ -17,8 +17,8 @@ from typer.testing import CliRunner
 
 from paraph.cli.db import db as app
 from paraph.errors import InvalidInput, Unavailable
+from paraph.locks import wait_until
 from paraph.storage.embedded import EmbeddedPostgres, address, cluster
-from paraph.storage.embedded.locks import wait_until
 
 START = """
 import sys

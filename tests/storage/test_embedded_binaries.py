@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from paraph import conda_forge
 from paraph.errors import Unavailable
+from paraph.locks import wait_until
 from paraph.storage.embedded import EmbeddedPostgres, binaries
 from paraph.storage.embedded.account import SystemAccount
-from paraph.storage.embedded.locks import wait_until
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def install(place, monkeypatch):
         raise Unavailable("no network")
 
     monkeypatch.setattr(binaries, "USUAL_PLACES", ())
-    monkeypatch.setattr(binaries, "_download", offline)
+    monkeypatch.setattr(conda_forge, "_download", offline)
     monkeypatch.setattr(binaries, "_cache", lambda _: place / "cache")
     monkeypatch.setenv("PATH", "")
 

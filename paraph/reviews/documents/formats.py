@@ -38,12 +38,18 @@ _OTHER_OLE_FILES = {
     "other": f"is an old Office file of a kind that is not read; {CONVERT}",
     "damaged": f"is a damaged old Word .doc or other Office file; download it again, or {CONVERT}",
 }
-_PICTURE = "is a picture; run OCR on it to make a PDF with text first."
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}[\x0c(48@l|]\0\0\0",
+    re.DOTALL,
+)
 _OTHER_FORMATS = {
     rb"\s*\{\\rtf": f"is an RTF file; {CONVERT}",
     rb"\xffWPC": f"is a WordPerfect file; {CONVERT}",
     rb"%!PS": "is a PostScript file; convert it to PDF first.",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei": _PICTURE,
+    rb"....ftyp(?:hei|hev|mif1|msf1|avif)": (
+        "is a HEIC or AVIF photo; export it as JPEG or PDF first. An iPhone takes JPEG photos "
+        "under Settings, Camera, Formats, Most Compatible."
+    ),
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": ARCHIVE,
     rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?i:MIME-Version): 1\.0": (
         "is an email or a web archive; save the contract in it as DOCX or PDF first."
@@ -78,6 +84,10 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.pdf.reader import read_pdf
 
         return "pdf", read_pdf(data)
+    if _PICTURE.match(data):
+        from paraph.reviews.documents.ocr.pictures import read_picture_file
+
+        return "image", read_picture_file(data)
     for signature, refusal in _OTHER_FORMATS.items():
         if re.match(signature, data[:16384], re.DOTALL):
             raise Unreadable(refusal)

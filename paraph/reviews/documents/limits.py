@@ -10,3 +10,6 @@ CHARACTERS = 10_000_000
 TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."
 SECONDS = 120
 MEMORY_BYTES = 2048 * MEGABYTE
+SCANNED_PAGES = 500
+"""This limits the pages and pictures that OCR reads. Each starts the allowance of SECONDS anew."""
+PIXELS = 120_000_000

@@ -4,14 +4,12 @@ PDFium and libxml2 are native code, and PDFium is not thread-safe. Here a crash,
 runaway allocation costs one document.
 """
 
-import json
 import sys
 from bisect import bisect_right
-from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
-from paraph.reviews.documents import limits
+from paraph.reviews.documents import child, limits
 from paraph.reviews.documents.clauses import cite
 from paraph.reviews.documents.extraction import (
     PAGE_BREAK,
@@ -36,7 +34,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
     if len(text) > limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
     if not any(map(str.isalpha, text)):
-        raise Unreadable("has no readable text; if it is a scan or a picture, run OCR on it first.")
+        raise Unreadable("has no readable text; check that it is the right file.")
     page_ends = list(accumulate(map(len, pages)))
     spans = split(text)
     in_clauses = _outside_asides(spans, paragraphs)
@@ -66,33 +64,5 @@ def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
     return [s for s in spans if not isinstance(paragraphs[bisect_right(ends, s[0])], Aside)]
 
 
-def _limit_resources() -> None:
-    """Limit memory and CPU time. The latter ends a hung parser even if its parent has died."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    for kind, limit in (
-        (resource.RLIMIT_AS, limits.MEMORY_BYTES),
-        (resource.RLIMIT_CPU, limits.SECONDS + 5),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with suppress(ValueError, OSError):  # The limit is already lower, or is not supported.
-            resource.setrlimit(kind, (limit, limit))
-
-
-def main() -> None:
-    _limit_resources()
-    # libxml2 nests 2,048 deep, and old pages come close with font tags that they never close.
-    sys.setrecursionlimit(8192)
-    try:
-        result = parse(sys.stdin.buffer.read(), sys.argv[1])
-    except Unreadable as refusal:
-        result = {"refusal": str(refusal)}
-    except MemoryError:
-        result = {"refusal": "needs too much memory to read; split it or save a fresh copy."}
-    sys.stdout.write(json.dumps(result))
-
-
 if __name__ == "__main__":
-    main()
+    child.serve(lambda data: parse(data, sys.argv[1]))

@@ -1,69 +1,41 @@
 """Find and load files, and parse each into a Document in a process of its own."""
 
 import hashlib
-import json
-import logging
 import os
 import stat
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.documents import limits
+from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.clauses import cite
 from paraph.reviews.documents.passages import split
 from paraph.reviews.documents.types import Document, Passage
 
-_log = logging.getLogger(__name__)
-
-# -P: a file in the current folder must not stand in for a library.
-_PARSER = (sys.executable, "-P", "-m", "paraph.reviews.documents.parser")
+_PARSER = capped.command("paraph.reviews.documents.parser")
 
 AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_file(path: AnyPath) -> Document:
+def read_file(path: AnyPath, *, progress: capped.Progress | None = None) -> Document:
     """Read a document from a file. Raises NotFound or InvalidInput."""
     path = Path(os.fsdecode(path))
-    return read_bytes(load_file(path), path.name)
+    return read_bytes(load_file(path), path.name, progress=progress)
 
 
-def read_bytes(data: bytes, name: str) -> Document:
-    """Read a file's bytes, telling the format by content. Raises InvalidInput."""
+def read_bytes(data: bytes, name: str, *, progress: capped.Progress | None = None) -> Document:
+    """Read a file's bytes, telling the format by content. Raises InvalidInput.
+
+    `progress` is called with a place, such as 'page 3 of 40', when OCR starts on it. Without it,
+    the place is logged.
+    """
     name = safe_name(name)
     _check_size(len(data), name)
-    try:
-        child = subprocess.run(
-            [*_PARSER, Path(name).suffix.lower()[:16]],
-            input=data,
-            capture_output=True,
-            timeout=limits.SECONDS,
-            env={**os.environ, "PYTHONPATH": _import_path()},
-            check=True,
-        )
-        parsed = json.loads(child.stdout)
-    except subprocess.TimeoutExpired:
-        raise InvalidInput(
-            f"{name} was not read within {limits.SECONDS} seconds; split it or save a fresh copy."
-        ) from None
-    except (subprocess.CalledProcessError, ValueError) as error:
-        _log.debug("The reader failed on %s: %s", name, getattr(error, "stderr", error))
-        raise InvalidInput(
-            f"{name} crashed its reader and may be damaged; open it and save a fresh copy."
-        ) from None
-    if "refusal" in parsed:
-        raise InvalidInput(f"{name} {parsed['refusal']}")
+    parsed = capped.run([*_PARSER, Path(name).suffix.lower()[:16]], data, name, progress)
     return Document(name=name, sha256=hashlib.sha256(data).hexdigest(), **parsed)
-
-
-def _import_path() -> str:
-    """A PYTHONPATH on which the child finds Paraph and its libraries where this process did."""
-    return os.pathsep.join([*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])])
 
 
 def from_text(text: str, name: str) -> Document:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paraph.errors import Unavailable
-from paraph.storage.embedded.locks import opened
+from paraph.locks import opened
 
 UNPRIVILEGED = ("paraph", "postgres", "nobody")
 

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import psycopg
 
+from paraph import locks
 from paraph.errors import Conflict, InvalidInput, NotFound, Unavailable
 from paraph.storage import roles
-from paraph.storage.embedded import EmbeddedPostgres, address, locks
+from paraph.storage.embedded import EmbeddedPostgres, address
 
 _DRAFT, _REPLACED = "paraph_restoring", "paraph_replaced"
 _ONE_AT_A_TIME = 0x726573746F7265  # "restore"

@@ -3,24 +3,20 @@
 import logging
 import os
 import re
-import shutil
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
+from paraph import conda_forge
 from paraph.errors import Unavailable
 from paraph.storage.embedded.account import SystemAccount
-from paraph.storage.embedded.locks import exclusive
 
 log = logging.getLogger("paraph")
 
 OLDEST_MAJOR = 15
 DOWNLOADED_MAJOR = 18
-DOWNLOAD_SECONDS = 900
 # Where packages put a server that is not on PATH.
 USUAL_PLACES = (
     "usr/lib/postgresql/*/bin",
@@ -119,53 +115,10 @@ def _cache(account: SystemAccount) -> Path:
 
 
 def _from_conda_forge(major: int, account: SystemAccount) -> Binaries:
-    cache = _cache(account)
-    prefix = cache / f"postgres-{major}"
-    # The programs embed their prefix, so they are installed in place and this marks them whole.
-    complete = prefix / ".complete"
-
-    def cached() -> Binaries | None:
-        return examine(prefix / "bin", account) if complete.exists() else None
-
-    if found := cached():
-        return found
-    for directory in reversed((cache, *cache.parents)):
-        if not directory.exists():
-            directory.mkdir(exist_ok=True)
-            directory.chmod(0o755)  # A borrowed account must get through, whatever the umask.
-    with exclusive(cache / "install.lock", DOWNLOAD_SECONDS + 60) as lock:
-        if found := cached():
-            return found
-        log.info("Installing Postgres %d with pgvector into %s. This happens once.", major, prefix)
-        _download(major, prefix, lock)
-        if not (found := examine(prefix / "bin", account)):
-            raise Unavailable(f"the programs in {prefix} do not run on this machine")
-        os.sync()
-        complete.touch()
-        return found
-
-
-def _download(major: int, prefix: Path, lock: int) -> None:
-    scratch = prefix.with_name("download")
-    for leftover in (prefix, scratch):
-        shutil.rmtree(leftover, ignore_errors=True)
-    script = Path(__file__).with_name("download.py")
-    try:
-        result = subprocess.run(
-            [sys.executable, "-P", script, str(major), prefix, scratch],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            # If this process is killed, the installer keeps others out until it has ended too.
-            pass_fds=[lock],
-            umask=0o022,
-            timeout=DOWNLOAD_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise Unavailable(f"the download took over {DOWNLOAD_SECONDS} seconds") from None
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    if result.returncode:
-        said = result.stderr.strip().rpartition("\n")[2][:300]
-        raise Unavailable(said or f"the installer ended with status {result.returncode}")
+    prefix = _cache(account) / f"postgres-{major}"
+    return conda_forge.install(
+        f"Postgres {major} with pgvector",
+        [f"postgresql {major}.*", "pgvector"],
+        prefix,
+        lambda: examine(prefix / "bin", account),
+    )

@@ -17,8 +17,9 @@ from pathlib import Path
 
 import psutil
 
+from paraph import conda_forge, locks
 from paraph.errors import Unavailable
-from paraph.storage.embedded import address, binaries, locks
+from paraph.storage.embedded import address, binaries
 from paraph.storage.embedded.account import SystemAccount
 from paraph.storage.embedded.binaries import Binaries
 
@@ -27,7 +28,7 @@ log = logging.getLogger("paraph")
 START_SECONDS = 300  # Replaying the write-ahead log after a crash can be slow.
 STOP_SECONDS = 60
 SURVIVOR_SECONDS = 10
-LOCK_SECONDS = binaries.DOWNLOAD_SECONDS + START_SECONDS
+LOCK_SECONDS = conda_forge.DOWNLOAD_SECONDS + START_SECONDS
 LARGEST_LOG = 5_000_000
 
 # Given on the command line, where no configuration file can override them.

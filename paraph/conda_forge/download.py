@@ -1,4 +1,4 @@
-"""Install conda-forge's Postgres and pgvector: `python download.py MAJOR PREFIX SCRATCH`.
+"""Install packages from conda-forge: `python download.py PREFIX SCRATCH SPEC...`.
 
 This runs as a process of its own, so that the caller's event loop and umask do not matter and
 a stalled download can be ended.
@@ -12,10 +12,10 @@ from pathlib import Path
 import rattler
 
 
-async def install(major: str, prefix: Path, scratch: Path) -> None:
+async def install(prefix: Path, scratch: Path, specs: list[str]) -> None:
     records = await rattler.solve(
         ["conda-forge"],
-        [f"postgresql {major}.*", "pgvector"],
+        specs,
         gateway=rattler.Gateway(cache_dir=scratch / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -31,7 +31,7 @@ async def install(major: str, prefix: Path, scratch: Path) -> None:
 if __name__ == "__main__":
     status = 0
     try:
-        asyncio.run(install(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
+        asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))
     except Exception as error:  # Rattler's errors have no common base.
         print(" ".join(str(error).split()), file=sys.stderr, flush=True)
         status = 1

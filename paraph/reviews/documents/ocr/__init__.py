@@ -1,0 +1,1 @@
+"""Read print from pictures with Tesseract: scanned pages, photos and pasted clauses."""

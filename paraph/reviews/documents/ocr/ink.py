@@ -1,0 +1,142 @@
+"""Find print in a picture without reading it: its glyphs, their direction and their lines."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+from paraph.reviews.documents.ocr.words import Box
+
+Boxes = NDArray[np.int64]
+"""One row for each blot of ink: left, top, right and bottom."""
+
+_EIGHT_WAYS = np.ones((3, 3), bool)
+
+
+class PrintedLine(NamedTuple):
+    box: Box
+    glyphs: int
+    words: int
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    """Even out the light and stretch the contrast, so that paper is white and print is dark."""
+    grey = np.asarray(image)
+    if np.median(grey[::4, ::4]) < 110 and _is_light_on_dark(grey):
+        grey = 255 - grey
+        image = Image.fromarray(grey)
+    step = max(max(image.size) // 250, 4)
+    small = image.reduce(step).filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.MinFilter(7))
+    paper = np.asarray(small.resize(image.size, Image.Resampling.BILINEAR))
+    # A dark bar is not paper in shadow, and may have white print on it.
+    floor = max(int(np.percentile(np.asarray(small), 90)) // 3, 1)
+    even = np.minimum(grey.astype(np.uint16) * 255 // np.maximum(paper, floor), 255)
+    marked = even[even < 215]
+    black = min(int(np.percentile(marked, 10)), 150) if marked.size else 0
+    levels = np.clip((np.arange(256) - black) * 255 / (240 - black), 0, 255).astype(np.uint8)
+    return Image.fromarray(levels[even])
+
+
+def _is_light_on_dark(grey: NDArray[np.uint8]) -> bool:
+    """Print is the rare extreme: dark on paper, and light on a dark screen."""
+    sample = grey[::2, ::2].astype(np.float32)
+    return bool(((sample - ndimage.uniform_filter(sample, 15)) ** 3).mean() > 0)
+
+
+def blots(image: Image.Image) -> Boxes:
+    """The boxes of the connected marks in a picture on white."""
+    labels, _ = ndimage.label(np.asarray(image) < 150, _EIGHT_WAYS)
+    found = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(labels)]
+    return np.array(found, np.int64).reshape(-1, 4)
+
+
+def glyphs_among(boxes: Boxes) -> Boxes:
+    """The marks that could be letters, whichever way up: no specks, rules or drawings."""
+    sides = boxes[:, 2:] - boxes[:, :2]
+    long, short = sides.max(axis=1), sides.min(axis=1)
+    kept: Boxes = boxes[(long >= 5) & (long <= 250) & (long <= 12 * short)]
+    return kept
+
+
+def direction(glyphs: Boxes) -> float:
+    """The angle in degrees, anticlockwise, by which to turn the picture to make its print level.
+
+    Lines of print are level where the glyphs' middles crowd into the fewest rows.
+    """
+    glyphs = glyphs[:: len(glyphs) // 6000 + 1]
+    middles = (glyphs[:, :2] + glyphs[:, 2:]) / 2
+    size = float(np.median((glyphs[:, 2:] - glyphs[:, :2]).max(axis=1)))
+    # A glyph's nearest neighbours are in its own word. Rows alone would mistake typewriting.
+    sample = middles[:: len(middles) // 300 + 1]
+    apart = (sample[:, 0, None] - middles[:, 0]) + 1j * (sample[:, 1, None] - middles[:, 1])
+    nearest = apart[np.arange(len(sample)), np.where(apart == 0, np.inf, abs(apart)).argmin(axis=1)]
+    rough = math.degrees(np.angle(np.exp(2j * np.angle(nearest)).sum())) / 2
+
+    def crowding(degrees: float) -> float:
+        turn = math.radians(degrees)
+        rows = (middles[:, 1] * math.cos(turn) - middles[:, 0] * math.sin(turn)) * 8 / size
+        counts = np.bincount((rows - rows.min()).astype(int)).astype(float)
+        return float((np.convolve(counts, [1, 2, 3, 4, 3, 2, 1]) ** 2).sum())
+
+    best = max(np.arange(-12, 12.1, 0.5) + round(rough), key=crowding)
+    best = max(np.arange(-0.5, 0.51, 0.05) + best, key=crowding)
+    square = round(best / 90) * 90
+    return float(square if crowding(square) > 0.97 * crowding(best) else best)
+
+
+def printed_lines(glyphs: Boxes) -> list[list[int]]:
+    """Chain level glyphs of like height into lines. Each is a list of indices, from the left."""
+    lines: list[list[int]] = []
+    ends: dict[int, list[list[int]]] = {}
+    rows = glyphs.tolist()
+    for index in np.argsort(glyphs[:, 0], kind="stable").tolist():
+        left, top, _, bottom = rows[index]
+        band = (top + bottom) // 32
+        for near in (band, band - 1, band + 1):
+            ends[near] = [e for e in ends.get(near, []) if left - rows[e[-1]][2] < 300]
+            line = next((e for e in ends[near] if _follows(rows[e[-1]], rows[index])), None)
+            if line is not None:
+                ends[near].remove(line)
+                break
+        else:
+            lines.append(line := [])
+        line.append(index)
+        ends.setdefault(band, []).append(line)
+    return lines
+
+
+def _follows(last: list[int], glyph: list[int]) -> bool:
+    low, high = sorted((last[3] - last[1], glyph[3] - glyph[1]))
+    shared = min(last[3], glyph[3]) - max(last[1], glyph[1])
+    return high < 2.2 * low and shared > 0.55 * low and glyph[0] - last[2] < 2.2 * high
+
+
+def lines_of(glyphs: Boxes, least: int = 4) -> list[PrintedLine]:
+    """The lines of at least so many glyphs, in a picture whose print is level."""
+    found = []
+    for line in printed_lines(glyphs):
+        if len(line) < least:
+            continue
+        boxes = glyphs[line]
+        height = float(np.median(boxes[:, 3] - boxes[:, 1]))
+        gaps = boxes[1:, 0] - boxes[:-1, 2]
+        words = 1 + int((gaps > max(0.35 * height, np.median(gaps) + 0.2 * height)).sum())
+        box = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+        # Letters run together in small or heavy print, so a wide mark counts as several.
+        count = int(np.maximum((boxes[:, 2] - boxes[:, 0]) // height, 1).clip(max=3).sum())
+        found.append(PrintedLine(box, count, words))
+    return found
+
+
+def is_upside_down(glyphs: Boxes) -> bool:
+    """More Latin letters stand on the baseline than reach any one height."""
+    tops = bottoms = 0
+    for line in printed_lines(glyphs):
+        steps = abs(np.diff(glyphs[line], axis=0))
+        level = 0.12 * (glyphs[line[1:], 3] - glyphs[line[1:], 1])
+        tops += int((steps[:, 1] <= level).sum())
+        bottoms += int((steps[:, 3] <= level).sum())
+    return tops > 1.05 * bottoms + 2

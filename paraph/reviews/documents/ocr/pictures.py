@@ -1,0 +1,65 @@
+"""Read a picture: a file of its own, or one inside a document."""
+
+from paraph.reviews.documents import child, limits
+from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction, Unreadable
+from paraph.reviews.documents.ocr.account import Account
+from paraph.reviews.documents.ocr.frames import Frames
+from paraph.reviews.documents.ocr.placing import page_text
+from paraph.reviews.documents.ocr.recognition import recognise
+from paraph.reviews.documents.pdf.margins import split_off_margins
+from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
+
+_RECOGNISED = "Text in a picture was recognised by OCR, and may have mistakes."
+
+
+def read_picture_file(data: bytes) -> Extraction:
+    """Read a scan or a photo as a document with pages. Raises Unreadable."""
+    paragraphs, account = _read(Frames(data), whole_pages=True)
+    if account.unread and not account.lines:
+        raise Unreadable(account.refusal())
+    return account.write(Extraction(paragraphs))
+
+
+def read_picture(data: bytes) -> Extraction:
+    """Read a picture inside a document, for `Extraction.absorb`.
+
+    A logo, a photo or a signature gives nothing. Print that cannot be read, and a picture that
+    cannot be decoded, count as an unread object.
+    """
+    try:
+        frames = Frames(data)
+        paragraphs, account = _read(frames, whole_pages=False)
+    except Unreadable as refusal:
+        if str(refusal) == child.TOO_MANY_SCANS.format(limits.SCANNED_PAGES):
+            raise
+        warning = f"A picture was not read, so nothing counts as absent. It {refusal}"
+        return Extraction([], [warning], unread_objects=1)
+    written = account.write(Extraction([]))
+    warnings = [
+        f"A picture could not be read, so nothing counts as absent: {cause}."
+        for cause in dict.fromkeys(account.unread.values())
+    ]
+    warnings += [_RECOGNISED] * bool(account.lines)
+    warnings += [each for each in written.warnings if not each.startswith("Page")]
+    return Extraction(
+        [str(text).replace(PAGE_BREAK, "") for text in paragraphs],
+        warnings,
+        unread_objects=min(len(account.unread), 1),
+        recognised=written.recognised,
+        misgivings=written.misgivings,
+    )
+
+
+def _read(frames: Frames, whole_pages: bool) -> tuple[list[str], Account]:
+    if len(frames) > limits.SCANNED_PAGES:
+        raise Unreadable(child.TOO_MANY_SCANS.format(limits.SCANNED_PAGES))
+    pages, account = [], Account()
+    for number in range(1, len(frames) + 1):
+        place = f"page {number} of {len(frames)}" if whole_pages else "a picture"
+        recognition = recognise(frames.page(number - 1), place, whole_pages)
+        text, lines = page_text(recognition, number)
+        pages.append(text)
+        account.add(number, lines, recognition.misgivings, recognition.struck)
+        if recognition.unread:
+            account.unread[number] = recognition.unread
+    return paragraphs_of(split_off_margins(pages), set(account.unread)), account

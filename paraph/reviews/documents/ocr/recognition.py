@@ -1,0 +1,78 @@
+"""Read one picture: prepare it, run Tesseract, and judge how far the result can be trusted."""
+
+from dataclasses import dataclass, field
+
+from PIL import Image
+
+from paraph.reviews.documents import child
+from paraph.reviews.documents.extraction import Misgiving
+from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
+from paraph.reviews.documents.ocr.straightening import Upright, straighten
+from paraph.reviews.documents.ocr.tesseract import TesseractFailed, read_words
+from paraph.reviews.documents.ocr.words import SURE, Word
+
+ILLEGIBLE = "OCR could not make out English print there; get a clearer copy, or read it yourself"
+
+
+@dataclass
+class Recognition:
+    """What OCR made of a picture. With no words and no cause, the picture holds no print."""
+
+    upright: Upright
+    words: list[Word] = field(default_factory=list)
+    misgivings: list[Misgiving] = field(default_factory=list)
+    """They name no page, since the caller knows it."""
+    struck: list[str] = field(default_factory=list)
+    unread: str = ""
+    """Why the picture's print was not read, and what to do, without a full stop."""
+
+
+def recognise(image: Image.Image, place: str, whole_page: bool) -> Recognition:
+    """Read a grey picture. Unless it is a whole page, a few words are taken for a logo."""
+    image = ink.on_white(image)
+    upright = straighten(image, ink.glyphs_among(ink.blots(image)))
+    glyphs = ink.glyphs_among(ink.blots(upright.image))
+    lines = ink.lines_of(glyphs)
+    if not (lines if whole_page else _is_prose(lines)):
+        return Recognition(upright)
+    if ink.is_upside_down(glyphs):
+        upright = upright.flipped()
+    try:
+        tesseract()
+        child.begin_recognising(place)
+        upright, words = _read_either_way_up(upright)
+    except NoTesseract as error:
+        return Recognition(upright, unread=str(error))
+    except TesseractFailed:
+        return Recognition(upright, unread=ILLEGIBLE)
+    if _sure_share(words) < 0.5:
+        return Recognition(upright, unread=ILLEGIBLE)
+    return Recognition(upright, *_apply_marks(upright.image, words))
+
+
+def _apply_marks(
+    image: Image.Image, words: list[Word]
+) -> tuple[list[Word], list[Misgiving], list[str]]:
+    """The step between Tesseract and layout: the amended words, misgivings and struck text."""
+    return words, [], []
+
+
+def _is_prose(lines: list[ink.PrintedLine]) -> bool:
+    """Whether there is more print than a logo has."""
+    sentence = any(line.words >= 4 and line.glyphs >= 14 for line in lines)
+    return sentence or sum(line.glyphs for line in lines) >= 50
+
+
+def _read_either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:
+    words = read_words(upright.image)
+    if _sure_share(words) < 0.5:
+        other = upright.flipped()
+        if _sure_share(others := read_words(other.image)) > _sure_share(words):
+            return other, others
+    return upright, words
+
+
+def _sure_share(words: list[Word]) -> float:
+    sure = sum(len(word.text) for word in words if word.confidence >= SURE)
+    return sure / max(sum(len(word.text) for word in words), 1)
