@@ -37,6 +37,16 @@ _PAGE_TURN = re.compile(r"\f|^[ \t]*<PAGE>[ \t]*\d*[ \t]*$", re.MULTILINE)
 _FILING_TAG = re.compile(
     r"</?(?:DOCUMENT|TEXT|TABLE|CAPTION|S|C|FN)>|^<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>.*"
 )
+_DRAWN_BOX = "[☐☑☒◻◼▢❏❐❑❒⬜✅❎⊠⌧🗹🗷🗵🗸◯◉⦿🔘]\ufe0f?"
+# "(x)" is left out, since it is more often the tenth item of a list.
+_TYPED_BOX = (
+    r"\[ ?[xX✓✔✗✘√*_]? ?\]|\[__\]|\[_[xX]_\]|\( ?[✓✔✗✘•●*_]? ?\)|\( [xX] \)|_{1,3}[xX]_{1,3}"
+)
+_BOX = re.compile(f"{_DRAWN_BOX}|{_TYPED_BOX}")
+_OPENING_BOX = re.compile(
+    rf"(?:(?:\(?\w{{1,4}}[.)]|[\d.]{{3,12}}|[•*–-]) )?(?:({_DRAWN_BOX})|{_TYPED_BOX})"
+)
+_CLOSING_BOX = re.compile(rf"(?:{_BOX.pattern})$")
 _RULE = re.compile(r"[-=* ]{3,}")
 _NARROWEST, _WIDEST = 30, 140
 """People wrap text at a column between these two."""
@@ -107,6 +117,13 @@ def _runs_on(group: list[TextLine], line: TextLine) -> bool:
     if len(group) == 1 and ONLY_MARKERS.fullmatch(before) and not before[-1].isalnum():
         return True
     closed = bool(ITEM_END.search(before) or SENTENCE_END.search(before))
+    if box := _OPENING_BOX.match(after):
+        return line.joint is Joint.WRAPPED and not closed and _is_mid_sentence(group, box)
+    if _CLOSING_BOX.search(before[-6:]):
+        if len(group) == 1 and _OPENING_BOX.fullmatch(before):
+            return True
+        if _CLOSING_BOX.search(line.text[-6:]):  # Each option has its box after its words.
+            return False
     # A number after a gap opens a clause, even if the paragraph before it ends in a comma.
     if starts_item(before.rstrip(",") if line.joint is Joint.APART else before, after, True):
         mid_sentence = line.joint is Joint.WRAPPED and not closed
@@ -118,6 +135,17 @@ def _runs_on(group: list[TextLine], line: TextLine) -> bool:
     if after[0].islower():
         return line.joint is Joint.NEXT_LINE or not is_heading(before)
     return len(before) > 40 and bool(OPEN_ENDED.search(before) or _BROKEN_WORD.search(before))
+
+
+def _is_mid_sentence(group: list[TextLine], box: re.Match[str]) -> bool:
+    """Whether a box opens a line only because the sentence that holds it was wrapped there."""
+    last, rest = group[-1].text, box.string[box.end() :].lstrip()
+    if _OPENING_BOX.match(group[0].text) or not _BOX.match(box[0]):
+        return False
+    if _BOX.search(last):  # "The Vendor ☐ may", then "☒ may not".
+        return not rest[:1].isupper()
+    # Empty brackets are also a blank to fill in: "within", then "[ ] days".
+    return not box[1] and not rest[:1].isupper() and not any(map(str.isalpha, box[0]))
 
 
 def join(group: list[TextLine], vocabulary: set[str]) -> str:
