@@ -31,6 +31,8 @@ class Fragment:
     size: float
     order: int
     """The fragment's place in the order in which the file draws its text."""
+    gaps: tuple[tuple[float, float], ...] = ()
+    """Where each space starts and ends, if that is known. Forms and tables are split at these."""
 
 
 class PageText(NamedTuple):
@@ -49,6 +51,8 @@ class PageText(NamedTuple):
     left: float = 0
     width: float = 0
     """Zero if it is not known."""
+    rules: tuple[tuple[float, float, float, float], ...] = ()
+    """The left, top, right and bottom of each level or upright line, on a page with a form."""
 
     def is_garbled(self) -> bool:
         """Whether the page is set in a font that does not say which letters its shapes are."""
@@ -75,6 +79,7 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
                 # A fragment that began with a bullet or a mark takes its line from the first word.
                 if len(last.text) < 2 * len(piece.text) + 1:
                     last.y, last.size = piece.y, piece.size
+                last.gaps += () if touching else ((last.right, piece.left),)
                 last.right = piece.right
             else:
                 fragments.append(piece)
