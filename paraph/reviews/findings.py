@@ -117,8 +117,16 @@ class Assessment(Frozen):
     references: tuple[Reference, ...] = unless_empty(())
     parties: tuple[str, ...] = unless_empty(())
     """Whose right or duty the quotes make it, by the document's own names for its parties."""
+    recognised: bool = unless_empty(False)
+    """Whether the reading rests on text that OCR read from a picture."""
 
-    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("exact", "doubts", "references", "parties")
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = (
+        "exact",
+        "doubts",
+        "references",
+        "parties",
+        "recognised",
+    )
 
     @property
     def related_quotes(self) -> list[Evidence]:

@@ -205,6 +205,8 @@ def _title(review: Review, finding: Finding, requirement: "Requirement") -> Text
         reading += ", the clause found does not count"
     elif finding.reading != "unknown":
         reading += ", exact check" if review.is_exact(finding) else f", {finding.confidence:.0%}"
+    if finding.recognised:
+        reading += ", from OCR"
     detail = "" if finding.outcome == "not_applicable" else f": {reading}; {finding.severity}"
     progress = review.progress_of(finding)
     return Text.assemble(

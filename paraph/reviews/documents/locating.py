@@ -97,7 +97,7 @@ class _Locator:
         """Whether a match is not just part of a longer word. A line may break inside a word."""
         start, end = self.letters.span(at, len(letters))
         touches = self._text[start - 1 : start].isalnum() or self._text[end : end + 1].isalnum()
-        return len(letters) > 12 or not touches
+        return len(letters) > 8 or not touches
 
     def _page(self, page: int | None) -> Span:
         if page is None:

@@ -20,6 +20,7 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.locating import locate
+from paraph.reviews.documents.options import unchosen_in
 from paraph.reviews.documents.passages import Span, split
 from paraph.reviews.documents.signs import settle_signs
 
@@ -54,6 +55,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
         "warnings": extraction.warnings,
         "unread_pages": extraction.unread_pages,
         "unread_objects": extraction.unread_objects,
+        "unchosen": [each._asdict() for each in unchosen_in(text)],
         **locate(extraction, text, page_ends),
     }
 

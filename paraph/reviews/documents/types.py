@@ -50,6 +50,20 @@ class Unsure(Stretch):
     """Whole sentences for the person who signs. A word that OCR was unsure of has none."""
 
 
+class Unchosen(Stretch):
+    """Words on a form that are not terms, or may not be."""
+
+    state: Literal["unticked", "unanswered", "unclear", "no", "answer"]
+    """`unticked` is an option whose box is empty, and `unanswered` most likely one. `unclear` may
+    be either chosen or not, and `no` is a question or statement that is answered No.
+    `answer` is the bare Yes or No itself, which is not among the words that it answers."""
+
+    @property
+    def left_out(self) -> bool:
+        """Whether reviewers read the document without these words."""
+        return self.state in ("unticked", "unanswered")
+
+
 class Document(Frozen):
     """A file's text. Passages are in order, do not overlap, and index into `text`."""
 
@@ -66,6 +80,7 @@ class Document(Frozen):
     """The same for large pictures and embedded files in a format with no fixed pages."""
     recognised: tuple[Recognised, ...] = unless_empty(())
     unsure: tuple[Unsure, ...] = unless_empty(())
+    unchosen: tuple[Unchosen, ...] = unless_empty(())
 
     @property
     def partly_unread(self) -> bool:

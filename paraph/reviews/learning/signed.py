@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
+from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.findings import Finding
 from paraph.reviews.learning import queries
 from paraph.reviews.playbooks.schema import Playbook, Requirement
@@ -58,7 +59,7 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
     ]
     signed = []
     for pointer in review.documents:
-        document = document_of(pointer, read)
+        document = in_force(document_of(pointer, read))
         labels = dict(_labels(findings, pointer.name if review.dossier else None))
         # A person may have signed what is on a page that we could not read.
         if labels and document.passages and not document.partly_unread:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pydantic import BaseModel
 
+from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Reading
 from paraph.reviews.playbooks.schema import Playbook, Requirement
@@ -92,7 +93,7 @@ async def try_reviewer(
 ) -> list[Trial]:
     """Assess the labelled text or, if it is given, the same document as read from its file."""
     requirements = labelled_in(example, playbook)
-    assessments = await reviewer.read(original or example.document, requirements)
+    assessments = await reviewer.read(in_force(original or example.document), requirements)
     return [
         trial_of(example, original, *pair) for pair in zip(requirements, assessments, strict=True)
     ]
@@ -102,7 +103,7 @@ async def try_with_critic(
     reviewer: Reviewer, playbook: Playbook, example: Labelled, original: Document | None = None
 ) -> list[Debate]:
     """Redraft what is disputed, as a review does, until agreement, no change or the limit."""
-    document, requirements = original or example.document, labelled_in(example, playbook)
+    document, requirements = in_force(original or example.document), labelled_in(example, playbook)
     drafts = list(zip(requirements, await reviewer.read(document, requirements), strict=True))
     first = {requirement.id: assessment for requirement, assessment in drafts}
     last = dict(first)

@@ -139,7 +139,7 @@ def combined(accounts: Sequence[Account], lengths: Sequence[int]) -> Assessment:
 
 def _context_of(accounts: Sequence[Account]) -> dict[str, Any]:
     """Gather the doubts, references and parties of the accounts that a finding rests on."""
-    return {
+    return {"recognised": any(account.recognised for account in accounts)} | {
         name: tuple(dict.fromkeys(each for account in accounts for each in getattr(account, name)))
         for name in ("doubts", "references", "parties")
     }

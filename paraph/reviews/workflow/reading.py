@@ -7,6 +7,7 @@ ledger, so a step that is cut short loses none of them.
 import asyncio
 from collections.abc import Sequence
 
+from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Finding
 from paraph.reviews.first_release.checks import check_exactly as first_release_check
@@ -14,7 +15,6 @@ from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
-from paraph.reviews.workflow.context import in_context
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
@@ -25,6 +25,7 @@ from paraph.reviews.workflow.findings import (
     not_applicable,
 )
 from paraph.reviews.workflow.pinned import document_of, playbook_of, reviewer_of
+from paraph.reviews.workflow.seen import as_seen
 from paraph.state.drafts import Draft, Objection
 
 
@@ -39,11 +40,12 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
     documents = [await asyncio.to_thread(document_of, pointer) for pointer in review.documents]
-    for index, (pointer, document) in enumerate(zip(review.documents, documents, strict=True)):
+    terms = [await asyncio.to_thread(in_force, document) for document in documents]
+    for index, pointer in enumerate(review.documents):
         raised = _raised_against(review, pointer.name, objections)
         disputed = {objection.about for objection in raised}
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
-        fresh = await _assessed(review, reviewer, document, documents, asked, raised)
+        fresh = await _assessed(review, reviewer, terms[index], terms, asked, raised)
         if not review.of_first_release:
             fresh = await asyncio.to_thread(_in_context, review, documents, index, asked, fresh)
         for name, so_far in assessments.items():
@@ -67,6 +69,7 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
     objections = []
     for index, pointer in enumerate(review.documents if unsettled else ()):
         document = await asyncio.to_thread(document_of, pointer)
+        terms = await asyncio.to_thread(in_force, document)
         assessed = [(requirements[f.requirement], _assessment_of(f, index)) for f in unsettled]
         assessed = [pair for pair in assessed if not pair[1].clause_does_not_count]
         if not assessed:
@@ -74,7 +77,7 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
         prefix = _prefix(pointer.name) if review.dossier else ""
         objections += [
             objection.model_copy(update={"message": prefix + objection.message})
-            for objection in await reviewer.criticise(document, assessed)
+            for objection in await reviewer.criticise(terms, assessed)
         ]
     return objections
 
@@ -119,7 +122,11 @@ def _in_context(
     requirements: Sequence[Requirement],
     fresh: dict[str, Assessment],
 ) -> dict[str, Assessment]:
-    return {r.id: in_context(documents, index, r, fresh[r.id], review.party) for r in requirements}
+    by_chat = review.reviewer.generator is not None
+    return {
+        each.id: as_seen(documents, index, each, fresh[each.id], review.party, by_chat=by_chat)
+        for each in requirements
+    }
 
 
 def _finding(

@@ -5,6 +5,7 @@ A check decides only on wording that it can settle. Anything else is `unknown`, 
 
 from collections.abc import Sequence
 
+from paraph.reviews.contract.in_force import without_answers
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Doubt, outcome_of
 from paraph.reviews.playbooks.checks.figures import check_figures
@@ -47,7 +48,7 @@ def check_exactly(document: Document, check: Check) -> Assessment:
 
 
 def _check(document: Document, subject: Subject, others: Sequence[Document]) -> Assessment:
-    check = subject.check
+    check, document = subject.check, without_answers(document)
     if check.phrase:
         found = check_phrases(document, check.phrase, forbidden=subject.forbidden)
     elif check.governing_law:

@@ -1,0 +1,71 @@
+"""A document as reviewers read it: without the options of a form that were not chosen."""
+
+from collections.abc import Iterable, Sequence
+
+from paraph.reviews.contract.outline import per_document
+from paraph.reviews.documents.types import Document, Passage, Stretch
+from paraph.reviews.findings import Assessment, Evidence
+
+
+def in_force(document: Document) -> Document:
+    """Blank out the options that were not chosen. Offsets stay, so quotes can be mapped back."""
+    return _without_options(document) if any(e.left_out for e in document.unchosen) else document
+
+
+def without_answers(document: Document) -> Document:
+    """Blank out a form's Yes and No, which an exact check would take for words of the question."""
+    answered = any(each.state == "answer" for each in document.unchosen)
+    return _without_answers(document) if answered else document
+
+
+@per_document
+def _without_options(document: Document) -> Document:
+    return _blanked(document, (each for each in document.unchosen if each.left_out))
+
+
+@per_document
+def _without_answers(document: Document) -> Document:
+    return _blanked(document, (each for each in document.unchosen if each.state == "answer"))
+
+
+def _blanked(document: Document, stretches: Iterable[Stretch]) -> Document:
+    characters = list(document.text)
+    for each in stretches:
+        characters[each.start : each.end] = " " * (each.end - each.start)
+    text = "".join(characters)
+    passages = (_trimmed(text, passage) for passage in document.passages)
+    return document.model_copy(update={"text": text, "passages": tuple(filter(None, passages))})
+
+
+def _trimmed(text: str, passage: Passage) -> Passage | None:
+    words = text[passage.start : passage.end]
+    if not any(map(str.isalnum, words)):
+        return None
+    start, end = passage.end - len(words.lstrip()), passage.start + len(words.rstrip())
+    return passage.model_copy(update={"start": start, "end": end})
+
+
+def requoted(documents: Sequence[Document], index: int, assessment: Assessment) -> Assessment:
+    """Give an assessment of the text in force the quotes of the text itself, with every box."""
+    texts = {each.name: each.text for each in documents}
+
+    def whole(quote: Evidence) -> Evidence:
+        text = texts[quote.document] if quote.document else documents[index].text
+        return quote.model_copy(update={"quote": text[quote.start : quote.end]})
+
+    def each_whole(quotes: Iterable[Evidence]) -> tuple[Evidence, ...]:
+        return tuple(map(whole, quotes))
+
+    if not any(each.unchosen for each in documents):
+        return assessment
+    doubts = (d.model_copy(update={"evidence": each_whole(d.evidence)}) for d in assessment.doubts)
+    references = (
+        each.model_copy(update={"evidence": whole(each.evidence)}) for each in assessment.references
+    )
+    return assessment.model_copy(
+        update={
+            "evidence": each_whole(assessment.evidence),
+            "doubts": tuple(doubts),
+            "references": tuple(references),
+        }
+    )

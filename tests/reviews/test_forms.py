@@ -1,0 +1,171 @@
+"""An option that is not chosen is not a term, and a question answered No promises nothing."""
+
+import pytest
+
+from paraph.documents import from_text
+from paraph.reviews.contract.in_force import in_force
+from paraph.reviews.findings import outcome_of
+from paraph.reviews.playbooks.checks import check_requirement
+from paraph.reviews.workflow.seen import as_seen
+from tests.reviews.cases import DEPOT, LOANS, NDA, findings, playbook, requirement, review
+from tests.reviews.documents.samples import read
+
+OUTAGE = requirement(
+    "outage",
+    "The Host reports an outage within 8 hours.",
+    check={"about": ["report*", "outage"], "at_most": "8 hours"},
+)
+RESALE = requirement(
+    "resale", "The Host may resell data.", position="forbidden", check={"phrase": ["resell"]}
+)
+POLICY = playbook(OUTAGE, RESALE)
+FAST = "The Host shall report each outage within 4 hours."
+SLOW = "The Host shall report each outage within 30 hours."
+SELLS = "The Host may resell the Client's records."
+OTHER = "☒ Support is by telephone."
+
+
+def result(text, name):
+    document = read(f"HOSTING TERMS\n\nThe Host runs the Client's site.\n\n{text}\n", ".txt")
+    [asked] = [each for each in POLICY.requirements if each.id == name]
+    found = as_seen([document], 0, asked, check_requirement(in_force(document), asked))
+    for quote in (*found.evidence, *found.related_quotes):
+        assert document.text[quote.start : quote.end] == quote.quote
+    outcome = outcome_of(found.reading, asked.position)
+    return "in doubt" if outcome == "met" and found.doubts else outcome
+
+
+@pytest.mark.parametrize(
+    ("empty", "ticked"),
+    [
+        ("☐", "☒"),
+        ("☐", "☑"),
+        ("[ ]", "[x]"),
+        ("( )", "(X)"),
+        ("□", "☑"),
+        ("○", "◉"),
+    ],
+)
+def test_the_chosen_option_is_the_term(empty, ticked):
+    assert result(f"{empty} {FAST}\n\n{ticked} {SLOW}", "outage") == "breached"
+    assert result(f"{ticked} {FAST}\n\n{empty} {SLOW}", "outage") == "met"
+    assert result(f"{ticked} {FAST}\n\n{empty} {SELLS}", "resale") == "met"
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (f"☐ {FAST}", "missing"),
+        (f"{FAST} ☐\n\n{SLOW} ☒", "breached"),
+        (f"{FAST} ☒\n\n{SLOW} ☐", "met"),
+        (f"{FAST} | ☐", "missing"),
+        (f"3.1 ☐ {FAST}", "missing"),
+        (f"☐ This is added to the terms:\n\n{FAST}", "missing"),
+        (f"☐ Gold service. {FAST}\n\n{OTHER}", "missing"),
+        (f"☐ Option A\n\n{FAST}\n\n☒ Option B\n\nThe Host does its best.", "in doubt"),
+        (f"☐ Option A\n\nThe Host does its best.\n\n☒ Option B\n\n{FAST}", "met"),
+        (f"☐ Support is by post.\n\n4. {FAST}", "met"),
+        ("The Host shall report within ☐ 4 hours ☒ 30 hours each outage.", "breached"),
+        ("The Host shall report within ☒ 30 hours ☐ 4 hours each outage.", "breached"),
+        ("The Host shall report within ☒ 4 hours ☐ 30 hours each outage.", "met"),
+        ("The Host shall report within 4 hours ☐ 30 hours ☒ each outage.", "breached"),
+        ("Outage reports within: 4 hours ☐ 30 hours ☒", "breached"),
+        ("Outage reports within | ☐ 4 hours | ☒ 30 hours", "breached"),
+        (f"___ {FAST}\n\n_X_ {SLOW}", "breached"),
+    ],
+)
+def test_an_empty_box_takes_its_own_words_and_no_others(text, outcome):
+    assert result(text, "outage") == outcome
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        " | No", " | no.", " | No: X", " | N: ✓ | Next year", " | FALSE",
+        " | Not compliant: X", " ☐ Yes ☒ No", " Yes ☐ No ☒", " | ☐ Yes | ☒ No",
+        " | Yes | ☐ | No | ☒",        " [ ] Yes [x] No", " ○ Yes ● No",
+        "\n\n☐ Yes ☒ No", "\n\n☐ Yes\n\n☒ No", "\n\nNo",
+        "\n\nAnswer: No, not yet.", " Answer: No",
+    ],
+)  # fmt: skip
+def test_a_statement_that_is_answered_no_fails(answer):
+    assert result(FAST + answer, "outage") == "breached"
+
+
+@pytest.mark.parametrize(
+    "answer", [" | Yes", " | Yes: X", " ☒ Yes ☐ No", " Yes ☒ No ☐", "\n\n☒ Yes\n\n☐ No"]
+)
+def test_a_statement_that_is_answered_yes_stands(answer):
+    assert result(FAST + answer, "outage") == "met"
+    assert result(SELLS + answer, "resale") == "breached"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        " | N/A", " | Partial: X", " | Yes: X | No: X", " | Yes: ☐ | No: ☐", " ☐ Yes ☐ No",
+        " | Compliant: ✗", " | Agreed: Yes | Exception: Yes", " | Yes, but only on weekdays",
+        " | No, we cannot", " | Yes / No", " ☒ Yes ☒ No", " | ✗",
+    ],
+)  # fmt: skip
+def test_any_other_answer_is_no_clean_pass(answer):
+    assert result(FAST + answer, "outage") != "met"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"☐ {SELLS}\n\n☐ The Host may audit the Client.",
+        f"{OTHER}\n\n☐ Support is by post, on weekdays. In either case the Host may resell data.",
+        "The Host ☒ may ☐ may not resell the records.",
+        "The Host may ☒ may not ☐ resell the records.",
+        "The Host will not resell the records. | No: X",
+        "Is the Host forbidden to resell the records? | No",
+    ],
+)
+def test_leaving_words_out_never_hides_a_forbidden_term(text):
+    assert result(text, "resale") != "met"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is dated [ ] 2031, between [ ] and [_].",
+        "[ ] agrees to host it. Telephone ( ) ______",
+        "The Host shall (w) host; (x) patch.",
+        "● Duties:\n\n○ Patch the site.",
+        "The Host has no duty to patch. No. 4 Mill Lane is its office.",
+    ],
+)
+def test_blanks_labels_and_bullets_are_not_boxes(text):
+    assert read(text, ".txt").unchosen == ()
+
+
+def test_text_that_is_given_as_it_is_has_no_options():
+    assert from_text(f"☐ {FAST}\n\n☒ {SLOW}", "labelled").unchosen == ()
+
+
+def test_a_review_quotes_the_line_with_all_its_boxes(app):
+    line = "The Host shall report each outage within ☐ 4 hours ☒ 30 hours."
+    found = findings(review(app, f"{line}\n\n☐ {SELLS}", playbook=POLICY, model=None))
+    assert (found["outage"].outcome, found["outage"].evidence[0].quote) == ("breached", line)
+    assert found["resale"].outcome == "met"
+    assert found["resale"].references[0].evidence.quote == f"☐ {SELLS}"
+    assert "is not chosen, so it is not a term" in found["resale"].rationale
+
+
+def test_a_chat_model_is_not_shown_an_option_that_was_not_chosen(app):
+    text = "☐ The robots shall stay at the depot.\n\n☒ The robots are ☐ lost ☒ insured."
+    found = findings(review(app, text, playbook=LOANS))
+    assert (found[DEPOT["id"]].outcome, found["insured"].outcome) == ("missing", "met")
+
+
+def test_the_built_in_reviewer_does_not_count_one(app):
+    clause = "The Recipient shall not reverse engineer, decompile or disassemble any software."
+    text = "\n\n".join(p for p in NDA.read_text().split("\n\n") if "reverse" not in p)
+
+    def reading(box):
+        run = app.reviews.start(f"{text}\n\n{box} {clause}\n\n{OTHER}".encode(), name="nda.md")
+        return findings(run)["no-reverse-engineering"].reading
+
+    assert (reading("☒"), reading("☐")) == ("stated", "absent")
