@@ -133,6 +133,7 @@ def test_leaving_words_out_never_hides_a_forbidden_term(text):
         "It is dated [ ] 2031, between [ ] and [_].",
         "[ ] agrees to host it. Telephone ( ) ______",
         "The Host shall (w) host; (x) patch.",
+        "Tick one.\n\n[x] It is dated today.\n\nIt ends on [ ] 2031.",
         "● Duties:\n\n○ Patch the site.",
         "The Host has no duty to patch. No. 4 Mill Lane is its office.",
     ],
@@ -169,3 +170,9 @@ def test_the_built_in_reviewer_does_not_count_one(app):
         return findings(run)["no-reverse-engineering"].reading
 
     assert (reading("☒"), reading("☐")) == ("stated", "absent")
+
+
+def test_only_the_question_is_denied_where_its_answer_runs_on():
+    text = "We host sites. Do we resell data? No. We never resell it. Do we log? Yes, always."
+    [denied] = read(text, ".txt").unchosen
+    assert (denied.state, text[denied.start : denied.end].strip()) == ("no", "Do we resell data?")

@@ -10,8 +10,10 @@ from paraph.reviews.documents.passages import OPEN_ENDED
 
 _MARK = rf"[{TICKS}{CROSSES}xX*]"
 _SURE_TICK = rf"[☑☒✅⊠⌧🗹🗷◉⦿🔘]|\[ ?{_MARK} ?\]|\( {_MARK} \)"
-_CHOOSE = re.compile(
-    r"(?i)\b(?:select|choose|check|tick|mark|initial) (?:only )?(?:one|all|the app)"
+_CHOOSE = r"(?i:\b(?:select|choose|check|tick|mark|initial) (?:only )?(?:one|all|the app))"
+_RADIO_BUTTONS = re.compile(
+    rf"[◉⦿🔘]|[○◯] ?(?:Yes|No)\b|[:?] ○ [^\n○●:]{{1,25}} ●|[:?] ● [^\n○●:]{{1,25}} ○"
+    rf"|{_CHOOSE}[^○]{{0,300}}○"
 )
 _SENTENCE_BREAK = re.compile(r"[.;!?][\"”’)]?(?= +[A-Z“(]|\s*$)")
 _WORD = re.compile(r"[\w$€£%][\w$€£%,.'’-]*(?<![,.])")
@@ -47,29 +49,40 @@ class BoxStyle:
 
     def __init__(self, text: str) -> None:
         ticked, empty = [_SURE_TICK], ["☐", r"^\[[ _]{1,3}\](?= [A-Z\d“])"]
-        if re.search(_SURE_TICK, text) or _CHOOSE.search(text):
+        if re.search(_SURE_TICK, text) or re.search(_CHOOSE, text):
             empty += [rf"[{EMPTY_BOXES}]", r"\[[ _]{0,3}\]"]
-        if re.search(r"^\( ?\) \w|\( ?\) ?(?:Yes|No)\b", text, re.MULTILINE):
+        if re.search(r"^\( ?\) [A-Z\d]|\( ?\) ?(?:Yes|No)\b", text, re.MULTILINE):
             ticked.append(rf"\((?:{_MARK}|[•●o])\)")
             empty.append(r"\( ?\)")
-        if re.search(r"[◉⦿🔘]|[○◯] ?(?:Yes|No)\b|● [^\n○●]{1,40} ○|○ [^\n○●]{1,40} ●", text) or (
-            "○" in text and _CHOOSE.search(text)
-        ):
-            ticked.append("[●⚫]")
-            empty.append("[○◯⚪]")
-        if re.search("[☐□]", text) and "■" in text:
-            ticked.append("■")
-            empty.append("□")
         if re.search(rf"(?<!\w)_{{1,8}} ?{_MARK} ?_{{1,8}} ", text):
             ticked.append(rf"(?<!\w)_{{1,8}} ?{_MARK} ?_{{1,8}}")
             empty.append(r"(?<!\w)_{2,12}(?= \w)")
         if "☐" in text:
             ticked.append("[✓✔]")
+        # What follows could be bullets, so it is no proof that the form was filled in.
         self.has_a_tick = bool(re.search("|".join(ticked), text))
+        if _RADIO_BUTTONS.search(text):
+            ticked.append("[●⚫]")
+            empty.append("[○◯⚪]")
+        if re.search("[☐□]", text) and "■" in text:
+            ticked.append("■")
+            empty.append("□")
         self._box = re.compile(f"(?P<ticked>{'|'.join(ticked)})|{'|'.join(empty)}")
 
     def boxes_in(self, line: str) -> list[Box]:
-        return [Box(*each.span(), bool(each["ticked"])) for each in self._box.finditer(line)]
+        boxes = [Box(*each.span(), bool(each["ticked"])) for each in self._box.finditer(line)]
+        if any(box.ticked for box in boxes) or re.search(r"\bYes\b", line):
+            return boxes
+        return [box for box in boxes if not _is_a_blank(line, box)]
+
+
+def _is_a_blank(line: str, box: Box) -> bool:
+    """Brackets inside a sentence, with no tick beside them, wait for a date or a name."""
+    if line[box.start] not in "[(_":
+        return False
+    before, after = line[: box.start], line[box.end :]
+    opens = before.endswith("| ") or (len(before) < 30 and _NUMBERED.fullmatch(before))
+    return not (re.match(r" [\w“{]", after) if opens and after else not after)
 
 
 def options_in(text: str, start: int, end: int, boxes: list[Box]) -> Iterator[Found]:

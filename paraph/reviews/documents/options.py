@@ -25,9 +25,12 @@ from paraph.reviews.documents.passages import MARKER, SENTENCE_END, is_heading
 _PARAGRAPH = re.compile(r"[^\n]+")
 _CELL = re.compile(r"(?:^|(?<= \| ))(?:(?! \| ).)+")
 _LABELLED = re.compile(r"(?P<heading>[^:]{1,80}): (?P<value>.+)")
-_AFTER_QUESTION = re.compile(
-    r"(?i)(?:\? ?|[:…] ?|\.{3} ?| [-–—] |\. (?=\w+:))(?:(?:answer|response|a): ?)?"
+_LABELLED_ANSWER = re.compile(
+    r"(?i)(?:(?P<label>[.?] (?:answer|response|a):)|[:…]|\.{3}| [-–—]) ?(?P<answer>[^:…]{2,})$"
 )
+_QUESTION = re.compile(r"(?<![^.?!]) ?[^.?!]+(?:\.\w[^.?!]*){0,5}\?")
+_LONGEST_LABEL = 400
+_STATES: dict[Answer | None, str] = {"no": "no", "blank": "unanswered", "unclear": "unclear"}
 _ANSWER_LABEL = re.compile(r"(?i)(?:\w+ )?(?:answer|response|reply|a)\d*[:.] ?")
 _TURNS_ANSWER = re.compile(
     r"(?i)except|deviat|waive|exclu|object|gap|opt.?out|declin|reject|\bnot\b"
@@ -74,9 +77,10 @@ def _unchosen_at(paragraphs: list[_Paragraph], index: int) -> Iterator[Found]:
             Found(paragraph.start + a, paragraph.start + b, "answer")
             for a, b in _bare_answers(paragraph)
         )
-    if answer and answer != "yes":
-        state = {"no": "no", "blank": "unanswered"}.get(answer, "unclear")
-        yield Found(paragraph.start, paragraph.end, state)
+    if not answer:
+        yield from _questions_answered_in_line(paragraph)
+    if answer in _STATES:
+        yield Found(paragraph.start, paragraph.end, _STATES[answer])
         if paragraph.text.split(" | ")[0].endswith(":") or _ANNOUNCES.search(paragraph.text):
             yield from _continuation(paragraphs, index, certain=False)
     if not paragraph.boxes:
@@ -116,14 +120,20 @@ def _answer_in(paragraph: _Paragraph) -> Answer | None:
         if not _LABELLED.fullmatch(cells[0]):
             answers[0] = None
         return together(answers)
-    for gap in _AFTER_QUESTION.finditer(text):
-        rest = text[gap.end() : gap.end() + 300]
-        if gap[0].startswith("?") or gap[0].count(":") + gap[0].count(".") > 1:
-            if answer := written_answer(rest):
-                return answer
-        elif gap.start() > 20 and len(rest) > 1 and (answer := word_answer(rest)):
-            return answer
-    return None
+    labelled = _LABELLED_ANSWER.search(text) if len(text) < _LONGEST_LABEL else None
+    if labelled and labelled["label"]:
+        return written_answer(labelled["answer"])
+    return word_answer(labelled["answer"]) if labelled and labelled.start() > 20 else None
+
+
+def _questions_answered_in_line(paragraph: _Paragraph) -> Iterator[Found]:
+    """Only the question is denied. What follows its "No" is the writer's own statement."""
+    for found in _QUESTION.finditer(paragraph.text) if "? " in paragraph.text else ():
+        answer = written_answer(paragraph.text[found.end() + 1 : found.end() + 300])
+        if answer in _STATES:
+            yield Found(
+                paragraph.start + found.start(), paragraph.start + found.end(), _STATES[answer]
+            )
 
 
 def _bare_answers(paragraph: _Paragraph) -> Iterator[tuple[int, int]]:
@@ -235,7 +245,7 @@ def _continuation(paragraphs: list[_Paragraph], index: int, certain: bool) -> It
             continue
         certain = False
         moves_on = (marker and not item) or is_heading(paragraph.text[:200])
-        first_of_option = open_ended and not distance
+        first_of_option = open_ended and not distance and not paragraph.text.endswith(":")
         if paragraph.boxes or not (open_ended or item) or (moves_on and not first_of_option):
             return
         yield Found(paragraph.start, paragraph.end, "unclear")
