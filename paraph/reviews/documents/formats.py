@@ -1,12 +1,10 @@
 """Tell a file's format by its content, and hand its bytes or its text to that format's reader."""
 
-import codecs
 import re
-from contextlib import suppress
 
-from paraph.decoding import WESTERN, decode
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import visible
+from paraph.reviews.documents.charsets import decoded
 from paraph.reviews.documents.containers import OLE_START, ZIP_STARTS, ole_kind, zip_kind
 from paraph.reviews.documents.extraction import (
     ARCHIVE,
@@ -15,6 +13,7 @@ from paraph.reviews.documents.extraction import (
     Extraction,
     Unreadable,
 )
+from paraph.reviews.documents.web_archive import is_web_archive, read_web_archive
 
 _SLIDES = "is a PowerPoint file or other slides; save it as PDF first."
 _OTHER_ZIPS = {
@@ -64,13 +63,6 @@ _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
     re.MULTILINE,
 )
-_BINARY = "holds binary data, not text; give a PDF, DOCX, HTML, Markdown or text file."
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f]")
-
-
-# UTF-8's quotes, dashes, signs and accents, as Windows-1252 shows them.
-_MISREAD_UTF8 = re.compile("â€[™œ\x9d˜“”¢¦]|Â[\xa0§®©£]|Ã[\xa0-\xbf]")
 
 
 def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
@@ -88,6 +80,8 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.ocr.pictures import read_picture_file
 
         return "image", read_picture_file(data)
+    if is_web_archive(data):
+        return "html", read_web_archive(data)
     for signature, refusal in _OTHER_FORMATS.items():
         if re.match(signature, data[:16384], re.DOTALL):
             raise Unreadable(refusal)
@@ -109,7 +103,7 @@ def _from_ole(data: bytes) -> tuple[str, Extraction]:
 
 
 def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
-    text, warnings = _decoded(data)
+    text, warnings = decoded(data)
     format_ = _text_format(text, suffix)
     # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
@@ -140,44 +134,3 @@ def _text_format(text: str, suffix: str) -> str:
     if marks > 1 or (marks and (suffix != ".txt" or head.startswith("# "))):
         return "html" if tag_first and html_claimed else "markdown"
     return "text"
-
-
-def _decoded(data: bytes) -> tuple[str, list[str]]:
-    """Return the text of a text, Markdown or HTML file, and warnings about its characters."""
-    declared = _declared_code_page(data)
-    try:
-        text, code_page = decode(data, (*declared, *WESTERN))
-    except UnicodeError:
-        raise Unreadable(_BINARY) from None
-    text = text.rstrip("\x00\x1a")
-    if len(_CONTROLS.findall(text)) + text.count("\ufffd") > max(4, len(text) // 20):
-        raise Unreadable(_BINARY)
-    warnings = []
-    if code_page and code_page not in declared:
-        import ftfy  # It is slow to import, and few files need it.
-
-        text = ftfy.fix_encoding(text)  # One pasted Windows quote must not garble a UTF-8 file.
-        warnings.append(
-            "The file is not UTF-8 and was read as Windows-1252; check its accented letters."
-        )
-    if "\ufffd" in text:
-        warnings.append(
-            "Some characters are damaged and show as \ufffd; check them in the original."
-        )
-    if _MISREAD_UTF8.search(text):
-        text = _MISREAD_UTF8.sub(_reread_as_utf8, text)
-        warnings.append("Quotes or accents were garbled by an earlier conversion, and were mended.")
-    return re.sub("[\x85\u2028]", "\n", text).replace("\u2029", "\n\n"), warnings
-
-
-def _reread_as_utf8(garbled: re.Match[str]) -> str:
-    return b"".join(c.encode("cp1252", "ignore") or bytes([ord(c)]) for c in garbled[0]).decode()
-
-
-def _declared_code_page(data: bytes) -> tuple[str, ...]:
-    """The code page in a page's <meta> tag. Files labelled Latin-1 or ASCII are seldom either."""
-    with suppress(LookupError):  # An unknown label is as good as none.
-        if label := _CHARSET.search(data[:4096]):
-            name = codecs.lookup(label[1].decode()).name.replace("-", "_")
-            return () if name.startswith(("utf", "iso8859_1", "ascii")) else (name,)
-    return ()

@@ -13,3 +13,5 @@ MEMORY_BYTES = 2048 * MEGABYTE
 SCANNED_PAGES = 500
 """This limits the pages and pictures that OCR reads. Each starts the allowance of SECONDS anew."""
 PIXELS = 120_000_000
+WEB_PARTS = 10_000
+"""This limits the pictures, style sheets and frames that are saved in a web archive."""

@@ -1,11 +1,11 @@
 """HTML as a browser shows it: with its list numbers, and without what is hidden or struck out."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lxml import etree
 
-from paraph.reviews.documents import css
 from paraph.reviews.documents.clauses import NumberStyle, spell
 from paraph.reviews.documents.extraction import (
     HIDDEN,
@@ -24,6 +24,8 @@ from paraph.reviews.documents.flow import (
     paragraphs,
     typed_lines,
 )
+from paraph.reviews.documents.html import css
+from paraph.reviews.documents.html.parts import Parts, address
 
 _NOT_TEXT = frozenset(
     ["script", "style", "title", "template", "noscript", "iframe", "svg", "select", "button", "nav"]
@@ -56,7 +58,12 @@ _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _FILING_HEADER = re.compile(r"\A\s*<DOCUMENT>.{0,1000}?<TEXT>", re.DOTALL)
 
 
-def read_html(text: str) -> Extraction:
+def read_html(text: str, pictures: Mapping[str, bytes] | None = None) -> Extraction:
+    """Read a page. `pictures` holds the files that came with it, by URL or as "cid:name"."""
+    return read_page(text, Parts({address(url): data for url, data in (pictures or {}).items()}))
+
+
+def read_page(text: str, parts: Parts) -> Extraction:
     text = _EARLY_END.sub("", _FILING_HEADER.sub("", text)).replace("\x00", "")
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
     root = etree.fromstring(f"<html>{text}".encode("utf-8", "replace"), parser)
