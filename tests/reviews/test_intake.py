@@ -143,5 +143,5 @@ def test_nothing_is_absent_beside_a_scan(app, form):
 
 
 def test_a_word_file_that_is_only_a_scan_is_refused(app):
-    with pytest.raises(DocumentRefused, match="run OCR"):
+    with pytest.raises(DocumentRefused, match="no readable text"):
         app.reviews.start(docx(para(SCAN)), name="scan.docx")

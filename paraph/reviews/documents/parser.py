@@ -35,7 +35,9 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
     if len(text) > limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
     if not any(map(str.isalpha, text)):
-        raise Unreadable("has no readable text; check that it is the right file.")
+        unread = [each for each in extraction.warnings if "nothing counts as absent" in each]
+        advice = unread[0] if unread else "Check that it is the right file."
+        raise Unreadable(f"has no readable text. {advice}")
     page_ends = list(accumulate(map(len, pages)))
     spans = split(text)
     in_clauses = _outside_asides(spans, paragraphs)

@@ -140,9 +140,8 @@ def test_a_scanned_annex_is_named_by_page(annex):
         lines("Signed:") + picture("Logo", x=72, y=560, width=180, height=60),
         "72 500 m 300 500 l S",
         picture("Print", y=690, height=100) + lines(*LEFT),
-        picture("Print") + "3 Tr\n" + lines(*LEFT, *RIGHT, *LEFT),
     ],
-    ids=["blank", "blank scan", "logo", "signature", "rule", "letterhead", "after OCR"],
+    ids=["blank", "blank scan", "logo", "signature", "rule", "letterhead"],
 )
 def test_a_page_with_nothing_more_to_read_is_not_unread(page):
     assert read(pdf(TERMS, page)).unread_pages == ()

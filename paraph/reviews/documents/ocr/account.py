@@ -1,6 +1,7 @@
 """Gather what OCR made of a document's pages: lines, misgivings, unread pages and warnings."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from paraph.reviews.documents.extraction import (
     STRUCK,
@@ -9,6 +10,9 @@ from paraph.reviews.documents.extraction import (
     Omissions,
     RecognisedLine,
 )
+
+if TYPE_CHECKING:
+    from paraph.reviews.documents.ocr.placing import Sheet
 
 
 def name_pages(pages: list[int]) -> str:
@@ -28,15 +32,15 @@ class Account:
         self.unread: dict[int, str] = {}
         """For each page that was not read, the cause and the next step."""
         self.lines: list[RecognisedLine] = []
-        self._misgivings: list[Misgiving] = []
-        self._omissions = Omissions()
+        self.misgivings: list[Misgiving] = []
+        self.omissions = Omissions()
 
-    def add(
-        self, page: int, lines: list[RecognisedLine], misgivings: list[Misgiving], struck: list[str]
-    ) -> None:
-        self.lines += lines
-        self._misgivings += [replace(each, page=page) for each in misgivings]
-        self._omissions.add(STRUCK, " ".join(struck))
+    def take(self, page: int, sheet: "Sheet") -> None:
+        self.lines += sheet.lines
+        self.misgivings += [replace(each, page=page) for each in sheet.misgivings]
+        self.omissions.add(STRUCK, " ".join(sheet.struck))
+        if sheet.unread:
+            self.unread[page] = sheet.unread
 
     def refusal(self) -> str:
         """The message for a file of which nothing could be read."""
@@ -52,8 +56,8 @@ class Account:
             warnings.append(
                 f"{name_pages(recognised)}: text was recognised by OCR, and may have mistakes."
             )
-        extraction.warnings[:0] = warnings + self._omissions.warnings()
+        extraction.warnings[:0] = warnings + self.omissions.warnings()
         extraction.unread_pages = sorted({*extraction.unread_pages, *self.unread})
         extraction.recognised += self.lines
-        extraction.misgivings += self._misgivings
+        extraction.misgivings += self.misgivings
         return extraction

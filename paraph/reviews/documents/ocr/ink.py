@@ -34,9 +34,12 @@ def on_white(image: Image.Image) -> Image.Image:
     # A dark bar is not paper in shadow, and may have white print on it.
     floor = max(int(np.percentile(np.asarray(small), 90)) // 3, 1)
     even = np.minimum(grey.astype(np.uint16) * 255 // np.maximum(paper, floor), 255)
-    marked = even[even < 215]
-    black = min(int(np.percentile(marked, 10)), 150) if marked.size else 0
-    levels = np.clip((np.arange(256) - black) * 255 / (240 - black), 0, 255).astype(np.uint8)
+    # The grain of the paper must come out white, and faint print dark.
+    usual, light = np.percentile(even[::4, ::4], (50, 85))
+    white = max(min(usual - 2 * (light - usual), 245), 160)
+    marked = even[even < white - 10]
+    black = min(np.percentile(marked, 10), white - 45) if marked.size else 0
+    levels = np.clip((np.arange(256) - black) * 255 / (white - black), 0, 255).astype(np.uint8)
     return Image.fromarray(levels[even])
 
 
@@ -44,6 +47,15 @@ def _is_light_on_dark(grey: NDArray[np.uint8]) -> bool:
     """Print is the rare extreme: dark on paper, and light on a dark screen."""
     sample = grey[::2, ::2].astype(np.float32)
     return bool(((sample - ndimage.uniform_filter(sample, 15)) ** 3).mean() > 0)
+
+
+def is_blank(image: Image.Image) -> bool:
+    """Whether a sheet on white has only specks, and the shadows and punched holes at its edges."""
+    across, down = image.width // 12, image.height // 16
+    inner = blots(image.crop((across, down, image.width - across, image.height - down)))
+    sides = (inner[:, 2:] - inner[:, :2]) / max(image.size)
+    marks = sides[(sides.min(axis=1) > 0.002) & (sides.max(axis=1) > 0.004)]
+    return len(marks) < 12 and not (marks.min(axis=1) > 0.015).any()
 
 
 def blots(image: Image.Image) -> Boxes:

@@ -4,8 +4,7 @@ from paraph.reviews.documents import child, limits
 from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction, Unreadable
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.frames import Frames
-from paraph.reviews.documents.ocr.placing import page_text
-from paraph.reviews.documents.ocr.recognition import recognise
+from paraph.reviews.documents.ocr.placing import read_sheet
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
 
@@ -34,19 +33,18 @@ def read_picture(data: bytes) -> Extraction:
             raise
         warning = f"A picture was not read, so nothing counts as absent. It {refusal}"
         return Extraction([], [warning], unread_objects=1)
-    written = account.write(Extraction([]))
     warnings = [
         f"A picture could not be read, so nothing counts as absent: {cause}."
         for cause in dict.fromkeys(account.unread.values())
     ]
     warnings += [_RECOGNISED] * bool(account.lines)
-    warnings += [each for each in written.warnings if not each.startswith("Page")]
+    warnings += account.omissions.warnings()
     return Extraction(
         [str(text).replace(PAGE_BREAK, "") for text in paragraphs],
         warnings,
         unread_objects=min(len(account.unread), 1),
-        recognised=written.recognised,
-        misgivings=written.misgivings,
+        recognised=account.lines,
+        misgivings=account.misgivings,
     )
 
 
@@ -56,10 +54,7 @@ def _read(frames: Frames, whole_pages: bool) -> tuple[list[str], Account]:
     pages, account = [], Account()
     for number in range(1, len(frames) + 1):
         place = f"page {number} of {len(frames)}" if whole_pages else "a picture"
-        recognition = recognise(frames.page(number - 1), place, whole_pages)
-        text, lines = page_text(recognition, number)
-        pages.append(text)
-        account.add(number, lines, recognition.misgivings, recognition.struck)
-        if recognition.unread:
-            account.unread[number] = recognition.unread
+        sheet = read_sheet(frames.page(number - 1), place, number, whole_pages)
+        pages.append(sheet.text)
+        account.take(number, sheet)
     return paragraphs_of(split_off_margins(pages), set(account.unread)), account

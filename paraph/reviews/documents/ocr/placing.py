@@ -2,12 +2,14 @@
 
 from itertools import groupby, pairwise
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.extraction import RecognisedLine
-from paraph.reviews.documents.ocr.recognition import Recognition
+from paraph.reviews.documents.extraction import Misgiving, RecognisedLine
+from paraph.reviews.documents.ocr.recognition import FOREIGN, ILLEGIBLE, Recognition, recognise
 from paraph.reviews.documents.ocr.words import SURE, Word
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
 
@@ -15,6 +17,32 @@ _BODY_SIZE = 11
 """A picture has no reliable size, so its usual type is taken to have this many points."""
 _EM = 1.08
 """A font's size against the height from its descenders to its ascenders."""
+
+
+class Sheet(NamedTuple):
+    """What was read from a picture, without the picture. Each fragment has one of the lines."""
+
+    text: PageText
+    lines: list[RecognisedLine]
+    misgivings: list[Misgiving]
+    struck: list[str]
+    unread: str
+
+    @property
+    def illegible(self) -> bool:
+        return self.unread in (ILLEGIBLE, FOREIGN)
+
+    @property
+    def foreign(self) -> bool:
+        return self.unread == FOREIGN
+
+
+def read_sheet(
+    image: Image.Image, place: str, page: int, whole_page: bool, points: float | None = None
+) -> Sheet:
+    """Read a grey picture. `points` is the size of its pixels, if that is known."""
+    found = recognise(image, place, whole_page)
+    return Sheet(*page_text(found, page, points), found.misgivings, found.struck, found.unread)
 
 
 def page_text(
@@ -47,11 +75,12 @@ def page_text(
         )
         corners = tuple(upright.to_original(*corner) for corner in outline)
         doubtful = tuple(at for at, (_, word) in enumerate(pieces) if word.confidence < SURE)
-        recognised.append(RecognisedLine(text, page, rounded(corners), doubtful))
-    return PageText(fragments, "", 0, upright.image.height * unit, True, 0), recognised
+        recognised.append(RecognisedLine(text, page, _rounded(corners), doubtful))
+    width, height = (side * unit for side in upright.image.size)
+    return PageText(fragments, "", 0, height, True, 0, width=width), recognised
 
 
-def rounded(corners: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
+def _rounded(corners: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
     return tuple((round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)) for x, y in corners)
 
 

@@ -6,13 +6,19 @@ from PIL import Image
 
 from paraph.reviews.documents import child
 from paraph.reviews.documents.extraction import Misgiving
-from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr import checking, ink
+from paraph.reviews.documents.ocr.language import is_foreign
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
 from paraph.reviews.documents.ocr.straightening import Upright, straighten
 from paraph.reviews.documents.ocr.tesseract import TesseractFailed, read_words
 from paraph.reviews.documents.ocr.words import SURE, Word
 
-ILLEGIBLE = "OCR could not make out English print there; get a clearer copy, or read it yourself"
+ILLEGIBLE = "OCR could not make out English print; get a clearer copy, or read it yourself"
+FOREIGN = "OCR reads only English, and this seems to be another language; get a copy with text"
+_PARTLY_READ = (
+    "OCR could not make out some of the print on a scanned page, so words may be missing. "
+    "Read the page itself."
+)
 
 
 @dataclass
@@ -32,23 +38,44 @@ def recognise(image: Image.Image, place: str, whole_page: bool) -> Recognition:
     """Read a grey picture. Unless it is a whole page, a few words are taken for a logo."""
     image = ink.on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
-    glyphs = ink.glyphs_among(ink.blots(upright.image))
-    lines = ink.lines_of(glyphs)
+    blots = ink.blots(upright.image)
+    lines = ink.lines_of(ink.glyphs_among(blots))
     if not (lines if whole_page else _is_prose(lines)):
-        return Recognition(upright)
-    if ink.is_upside_down(glyphs):
+        return Recognition(upright, unread=ILLEGIBLE * (whole_page and not ink.is_blank(image)))
+    if ink.is_upside_down(ink.glyphs_among(blots)):
         upright = upright.flipped()
     try:
         tesseract()
         child.begin_recognising(place)
-        upright, words = _read_either_way_up(upright)
+        found = _read(*_either_way_up(upright))
     except NoTesseract as error:
         return Recognition(upright, unread=str(error))
     except TesseractFailed:
         return Recognition(upright, unread=ILLEGIBLE)
-    if _sure_share(words) < 0.5:
+    # The flourishes of a logo or a signature can pass for a few words of print.
+    if found.unread and not whole_page and max(line.glyphs for line in lines) < 20 > len(lines) * 5:
+        return Recognition(upright)
+    return found
+
+
+def _read(upright: Upright, words: list[Word]) -> Recognition:
+    if words and _sure_share(words) < 0.2:
         return Recognition(upright, unread=ILLEGIBLE)
-    return Recognition(upright, *_apply_marks(upright.image, words))
+    blots = ink.blots(upright.image)
+    glyphs = ink.glyphs_among(blots)
+    words = checking.with_skipped(upright.image, glyphs, words)
+    missed = ink.lines_of(checking.unread_glyphs(glyphs, words), least=8)
+    words, misgivings, struck = _apply_marks(upright.image, checking.tidied(blots, words))
+    if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
+        return Recognition(upright, unread=FOREIGN)
+    if _sure_share(words) < 0.5 and (words or not struck):
+        return Recognition(upright, unread=ILLEGIBLE)
+    found = Recognition(upright, words, misgivings, struck)
+    if sum(line.glyphs for line in missed) > sum(len(word.text) for word in words) / 4:
+        found.unread = ILLEGIBLE
+    elif any(line.words > 1 for line in missed) or checking.has_garbled_line(words):
+        found.misgivings.append(Misgiving(_PARTLY_READ))
+    return found
 
 
 def _apply_marks(
@@ -64,7 +91,7 @@ def _is_prose(lines: list[ink.PrintedLine]) -> bool:
     return sentence or sum(line.glyphs for line in lines) >= 50
 
 
-def _read_either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:
+def _either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:
     words = read_words(upright.image)
     if _sure_share(words) < 0.5:
         other = upright.flipped()

@@ -171,12 +171,8 @@ class _HiddenWords:
         red, green, blue, alpha = (channel.value for channel in self._colour)
         filled = mode == pdfium.FPDF_TEXTRENDERMODE_FILL
         if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (filled and alpha == 0):
-            return not self._has_picture  # OCR lays its text unpainted over the scan.
+            return True  # This includes what another program recognised, since a scan is read anew.
         return filled and min(red, green, blue) >= 250 and self._is_on_white(first, last)
-
-    @cached_property
-    def _has_picture(self) -> bool:
-        return any(True for _ in self._page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
 
     @cached_property
     def _bitmap(self) -> pypdfium2.PdfBitmap:

@@ -11,10 +11,11 @@ from paraph.reviews.documents.extraction import (
     Omissions,
     Unreadable,
 )
+from paraph.reviews.documents.ocr.account import name_pages
 from paraph.reviews.documents.pdf.fragments import PageText, read_fragments
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
-from paraph.reviews.documents.pdf.scans import is_unread
+from paraph.reviews.documents.pdf.scans import DAMAGED, Scans
 
 _MARKUP = {
     pdfium.FPDF_ANNOT_TEXT,
@@ -27,18 +28,18 @@ _BLANK = PageText([], "", 0, 1, True, 0)
 
 
 def read_pdf(data: bytes) -> Extraction:
-    pages, unread, marked_up = [], [], []
+    pages, marked_up = [], []
     with _open(data) as pdf:
+        scans = Scans(pdf)
+        unread = scans.account.unread
         for index in range(len(pdf)):
             try:
                 page, has_markup = _load_page(pdf, index)
-                text = read_fragments(page)
-                missed = is_unread(page, text)
+                text = scans.complete(page, index + 1, read_fragments(page))
                 page.close()
             except pypdfium2.PdfiumError:
-                text, missed, has_markup = _BLANK, True, False
-            pages.append(_BLANK if text.is_garbled() else text)
-            unread += [index + 1] * missed
+                text, unread[index + 1], has_markup = _BLANK, DAMAGED, False
+            pages.append(text)
             marked_up += [index + 1] * has_markup
         attachments = pdf.count_attachments()
 
@@ -46,16 +47,11 @@ def read_pdf(data: bytes) -> Extraction:
     body_length = sum(len(f.text) for s in split_pages for row in s.body for f in row)
     # A scan is not made readable by the stamp that a signing service puts on each page.
     if len(unread) == len(pages) and body_length < 200:
-        raise Unreadable("has no readable text, only scanned pages; run OCR on it first.")
+        raise Unreadable(scans.account.refusal())
     warnings = []
-    if unread:
-        warnings.append(
-            f"{_name_pages(unread)} could not be read (scanned, or without usable text), so "
-            "nothing counts as absent; run OCR on the file first."
-        )
     if marked_up:
         warnings.append(
-            f"{_name_pages(marked_up)}: comments or markup were not applied "
+            f"{name_pages(marked_up)}: comments or markup were not applied "
             "and do not count as terms."
         )
     if attachments:
@@ -63,19 +59,7 @@ def read_pdf(data: bytes) -> Extraction:
     omissions = Omissions()
     omissions.add(HIDDEN, " ".join(page.hidden for page in pages))
     warnings += omissions.warnings()
-    return Extraction(paragraphs_of(split_pages, set(unread)), warnings, unread)
-
-
-def _name_pages(pages: list[int]) -> str:
-    """'Page 3', or 'Pages 1, 4-6'."""
-    runs: list[list[int]] = []
-    for page in pages:
-        if runs and page == runs[-1][-1] + 1:
-            runs[-1].append(page)
-        else:
-            runs.append([page])
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"Page{'s' if len(pages) > 1 else ''} {listed}"
+    return scans.account.write(Extraction(paragraphs_of(split_pages, set(unread)), warnings))
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

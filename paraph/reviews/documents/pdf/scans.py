@@ -1,81 +1,193 @@
-"""Tell a scanned page from one that is blank, or has only a logo or a signature."""
+"""Read by OCR what a PDF page shows and its text lacks: a scan, a pasted clause, a bad font."""
 
-from itertools import groupby
+import hashlib
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.reviews.documents.pdf.fragments import PageText
+from paraph.reviews.documents import child, limits
+from paraph.reviews.documents.extraction import Misgiving, RecognisedLine, Unreadable
+from paraph.reviews.documents.ocr.account import Account
+from paraph.reviews.documents.ocr.language import has_gibberish
+from paraph.reviews.documents.pdf.artwork import Area, Artwork, around
+from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments, turn
 
-Box = tuple[float, float, float, float]
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
+    from paraph.reviews.documents.ocr.placing import Sheet
+
+DAMAGED = "it is damaged; save a fresh copy"
+_OLD_LAYER = (
+    "This text is what another program recognised in a scan, and it could not be checked against "
+    "the picture. Compare it with the page."
+)
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
-_INK = bytes(int(grey < 200) for grey in range(256))
-_MARKED = bytes(int(grey < 245) for grey in range(256))
+_SENTENCE, _LONG_LINE = 22, 60
+"""The strokes that a row of pixels crosses in a short sentence, and in a line of ten words."""
+_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
-def is_unread(page: pypdfium2.PdfPage, text: PageText) -> bool:
-    """Whether the page shows words that are not in its text. This alters the loaded page."""
-    if text.is_garbled():
-        return True
-    inner = [f for f in text.fragments if 0.1 < (f.y - text.top) / text.height < 0.9]
-    letters = sum(len(fragment.text) for fragment in inner)
-    bounds = page.get_bbox()
-    pictures = _pictures(page, bounds)
-    covered = sum(map(_area, pictures)) / max(_area(bounds), 1)
-    if covered < 0.08:
-        # Letters can also be drawn as outlines.
-        return letters < _FEW_LETTERS and _has_outlines(page) and _printed_lines(page) >= 2
-    # Text over a picture is a cover's title, a letterhead's content or what OCR found.
-    over = sum(
-        len(fragment.text)
-        for fragment in inner
-        if not text.upright or any(box[1] <= -fragment.y <= box[3] for box in pictures)
+class Scans:
+    """Reads a document's pages in order, and keeps the account of what OCR did."""
+
+    def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
+        self.account = Account()
+        self._pdf = pdf
+        self._counted = False
+        self._furniture: dict[bytes, Sheet] = {}
+        """A letterhead is read once, however many pages have it."""
+
+    def complete(self, page: pypdfium2.PdfPage, number: int, text: PageText) -> PageText:
+        """Return the page's text with what OCR adds to it, or in place of it."""
+        art = Artwork(page)
+        inner = [f for f in text.fragments if 0.1 < (f.y - text.top) / text.height < 0.9]
+        letters = sum(len(fragment.text) for fragment in inner)
+        if text.is_garbled():
+            return self._in_place_of(_emptied(text), self._read_whole(art, number), number)
+        if (layer := art.text_layer()) and any(_shows_print(art, band) for band in art.bands()):
+            return self._read_again(page, art, number, text, layer)
+        is_large = art.covered > 0.3 and letters < _FEW_LETTERS
+        if is_large and (letters < 15 or _shows_print(art, art.areas)):
+            return self._read_scan(art, number, text)
+        if text.unmapped > 20 or has_gibberish(fragment.text for fragment in text.fragments):
+            sheet = self._read_whole(art, number)
+            if sheet.unread and text.unmapped <= 20 and sheet.foreign:
+                return text
+            if sheet.unread or _adds_words(sheet, text):
+                return self._in_place_of(text, sheet, number)
+        for band in art.bands():
+            text = self._with_band(art, band, number, text)
+        return text
+
+    def _read_scan(self, art: Artwork, number: int, text: PageText) -> PageText:
+        self._refuse_too_many(number)
+        return self._in_place_of(text, self._read_whole(art, number), number)
+
+    def _read_again(
+        self, page: pypdfium2.PdfPage, art: Artwork, number: int, text: PageText, layer: list[Any]
+    ) -> PageText:
+        """Another program's layer may be plausible yet wrong, and it shows no tick or strike."""
+        self._refuse_too_many(number)
+        sheet = self._read_whole(art, number)
+        if sheet.lines:
+            return self._in_place_of(text, sheet, number)
+        if not sheet.unread:
+            return text
+        for handle in layer:
+            pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+        text = read_fragments(page)
+        self.account.unread[number] = sheet.unread
+        self.account.misgivings.append(Misgiving(_OLD_LAYER, page=number))
+        return text
+
+    def _read_whole(self, art: Artwork, number: int) -> "Sheet":
+        scale = art.reading_scale()
+        return self._read(art.render(scale), scale, number, whole_page=True)
+
+    def _read(self, image: "Image", scale: float, number: int, whole_page: bool) -> "Sheet":
+        from paraph.reviews.documents.ocr.placing import read_sheet
+
+        place = f"page {number} of {len(self._pdf)}"
+        return read_sheet(image, place, number, whole_page, 1 / scale)
+
+    def _in_place_of(self, text: PageText, sheet: "Sheet", number: int) -> PageText:
+        self.account.take(number, sheet)
+        return sheet.text if sheet.lines else text
+
+    def _with_band(self, art: Artwork, band: list[Area], number: int, text: PageText) -> PageText:
+        """Add the print in a band of pictures to the page's own text, where it stands."""
+        area, rows = around(band), art.strokes(band)
+        busy = [down for down, strokes in rows if strokes >= _SENTENCE]
+        at_edge = area.top < 0.06 or area.bottom > 0.94
+        furniture = at_edge and not any(1 / 7 < down < 6 / 7 for down in busy)
+        if len(busy) < 3 or (furniture and max(strokes for _, strokes in rows) < _LONG_LINE):
+            return text
+        scale = art.reading_scale()
+        image = art.render_band(scale, band)
+        key = hashlib.sha256(image.tobytes()).digest() if furniture else b""
+        sheet = self._furniture.get(key) or self._read(image, scale, number, whole_page=False)
+        if furniture:
+            self._furniture[key] = sheet
+            if sheet.illegible:
+                return text
+        lines = [replace(line, page=number, corners=_within(area, line)) for line in sheet.lines]
+        placed = _placed(sheet.text.fragments, lines, art, text)
+        # Real text that lies over the same words in the picture is exact, and is kept instead.
+        fresh = [at for at, new in enumerate(placed) if not _is_among(new, text.fragments)]
+        self.account.take(number, sheet._replace(lines=[lines[at] for at in fresh]))
+        return text._replace(fragments=text.fragments + [placed[at] for at in fresh])
+
+    def _refuse_too_many(self, number: int) -> None:
+        """Count ahead at the first scanned page, so that the refusal comes at once."""
+        if self._counted or len(self._pdf) - number < limits.SCANNED_PAGES:
+            return
+        self._counted, scanned = True, 1
+        for index in range(number, len(self._pdf)):
+            page = self._pdf[index]
+            art = Artwork(page)
+            if art.covered > 0.3:
+                scanned += page.get_textpage().count_chars() < 200 or bool(art.text_layer())
+            page.close()
+            if scanned > limits.SCANNED_PAGES:
+                raise Unreadable(child.TOO_MANY_SCANS.format(limits.SCANNED_PAGES))
+
+
+def _emptied(text: PageText) -> PageText:
+    return text._replace(fragments=[], slanted="")
+
+
+def _shows_print(art: Artwork, band: list[Area]) -> bool:
+    return sum(strokes >= _SENTENCE / 2 for _, strokes in art.strokes(band)) >= 3
+
+
+def _adds_words(sheet: "Sheet", text: PageText) -> bool:
+    """Whether OCR is sure of words that the page's text lacks, so that the text must be wrong."""
+    known = "".join(f.text for f in text.fragments).replace(" ", "").lower() + text.slanted.lower()
+    sure = {
+        word.lower()
+        for line in sheet.lines
+        for at, token in enumerate(line.text.split())
+        if at not in line.doubtful
+        for word in _WORD.findall(token)
+    }
+    return sum(word not in known for word in sure) >= max(4, len(sure) / 30)
+
+
+def _within(area: Area, line: RecognisedLine) -> tuple[tuple[float, float], ...]:
+    width, height = area.right - area.left, area.bottom - area.top
+    return tuple(
+        (round(area.left + x * width, 4), round(area.top + y * height, 4)) for x, y in line.corners
     )
-    if covered > 0.3 and letters < _FEW_LETTERS and over < 15:
-        return _is_marked(page)
-    return over < 200 and _printed_lines(page) >= (5 if letters >= _FEW_LETTERS else 3)
 
 
-def _area(box: Box) -> float:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+def _placed(
+    fragments: list[Fragment], lines: list[RecognisedLine], art: Artwork, text: PageText
+) -> list[Fragment]:
+    """Move a picture's fragments, as one, to where the picture stands among the page's text."""
+    corners = [turn(*art.on_page(*each), text.angle) for line in lines for each in line.corners]
+    if not corners:
+        return []
+    across = min(x for x, _ in corners) - min(f.left for f in fragments)
+    down = min(y for _, y in corners) - min(f.y - 0.8 * f.size for f in fragments)
+    sizes = sorted(fragment.size for fragment in text.fragments)
+    body = sizes[len(sizes) // 2] if sizes else 0
+    placed = []
+    for each in fragments:
+        y = each.y + down
+        order = max((f.order for f in text.fragments if f.y < y), default=0)
+        # A picture is seldom pasted at its true size, and smaller print would pass for a footnote.
+        size = body if 0.6 * body < each.size < 1.2 * body else each.size
+        left, right = each.left + across, each.right + across
+        placed.append(replace(each, left=left, right=right, y=y, size=size, order=order))
+    return placed
 
 
-def _pictures(page: pypdfium2.PdfPage, bounds: Box) -> list[Box]:
-    boxes = []
-    for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
-        box, form = image.get_bounds(), image.container
-        while form is not None:
-            box, form = form.get_matrix().on_rect(*box), form.container
-        left, bottom = map(max, box[:2], bounds[:2])
-        right, top = map(min, box[2:], bounds[2:])
-        boxes.append((left, bottom, right, top))
-    return boxes
-
-
-def _has_outlines(page: pypdfium2.PdfPage) -> bool:
-    paths = page.get_objects([pdfium.FPDF_PAGEOBJ_PATH])
-    return bool(sum(pdfium.FPDFPath_CountSegments(path.raw) for path in paths) > 500)
-
-
-def _pixels(page: pypdfium2.PdfPage) -> list[bytes]:
-    """Render the page without its real text, as rows of grey pixels."""
-    for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
-        pdfium.FPDFTextObj_SetTextRenderMode(text.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
-    bitmap = page.render(scale=900 / max(*page.get_size(), 1), grayscale=True, draw_annots=False)
-    data = bytes(bitmap.buffer)
-    return [data[at : at + bitmap.width] for at in range(0, len(data), bitmap.stride)]
-
-
-def _is_marked(page: pypdfium2.PdfPage) -> bool:
-    """Whether the page has more ink than the few specks on a scan of a blank sheet."""
-    return sum(row.translate(_MARKED).count(1) for row in _pixels(page)) > 100
-
-
-def _printed_lines(page: pypdfium2.PdfPage) -> int:
-    """Count lines of print: thin bands of pixel rows that go from paper to ink many times."""
-    rows = _pixels(page)
-    letterhead = len(rows) // 7
-    busy = (row.translate(_INK).count(b"\0\1") >= 20 for row in rows[letterhead : -len(rows) // 12])
-    return sum(is_busy and 3 <= len(list(band)) <= 24 for is_busy, band in groupby(busy))
+def _is_among(new: Fragment, fragments: list[Fragment]) -> bool:
+    beside = (f for f in fragments if abs(f.y - new.y) < 0.4 * new.size)
+    shared = sum(max(min(f.right, new.right) - max(f.left, new.left), 0) for f in beside)
+    return shared > 0.8 * (new.right - new.left)

@@ -1,0 +1,142 @@
+"""Check Tesseract's words against the ink: it skips print, and reads rules and raised marks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from PIL import Image
+
+from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr.tesseract import BLOCK, read_words
+from paraph.reviews.documents.ocr.words import SURE, Box, Word
+from paraph.reviews.documents.superscripts import raised
+
+_SMALLEST, _LARGEST = 9, 90
+"""The heights of letters, in pixels, on a page whose usual letter has 20."""
+_ENDING = re.compile(r"[.,;:)]*$")
+
+
+def _inside(blots: ink.Boxes, box: Box) -> np.ndarray:
+    x, y = (blots[:, 0] + blots[:, 2]) / 2, (blots[:, 1] + blots[:, 3]) / 2
+    return (box.left - 2 <= x) & (x <= box.right + 2) & (box.top - 2 <= y) & (y <= box.bottom + 2)
+
+
+def unread_glyphs(glyphs: ink.Boxes, words: list[Word]) -> ink.Boxes:
+    """The marks of a letter's size that lie in no word."""
+    heights = glyphs[:, 3] - glyphs[:, 1]
+    left = (heights >= _SMALLEST) & (heights <= _LARGEST)
+    for word in words:
+        # A box far larger than its word has swallowed print that was not read.
+        middle, reach = (word.box.left + word.box.right) // 2, round(len(word.text) * word.size)
+        top = max(word.box.top, round(word.baseline - 1.2 * word.size))
+        bottom = min(word.box.bottom, round(word.baseline + 0.4 * word.size))
+        box = Box(
+            max(word.box.left, middle - reach), top, min(word.box.right, middle + reach), bottom
+        )
+        left &= ~_inside(glyphs, box)
+    found: ink.Boxes = glyphs[left]
+    return found
+
+
+def with_skipped(image: Image.Image, glyphs: ink.Boxes, words: list[Word]) -> list[Word]:
+    """Read again, alone on a page, what Tesseract's search for columns passed over."""
+    skipped = ink.lines_of(unread_glyphs(glyphs, words), least=1)
+    boxes = [line.box for line in skipped if line.box.height >= 16 or line.glyphs > 3]
+    if not boxes:
+        return words
+    alone = Image.new("L", image.size, 255)
+    for left, top, right, bottom in boxes:
+        padded = left - 3, top - 4, right + 10, bottom + 4
+        alone.paste(image.crop(padded), padded)
+    for word in words:
+        if word.confidence >= SURE:
+            alone.paste(255, word.box)
+    found = read_words(alone, BLOCK, max((word.line for word in words), default=0) + 1)
+    kept = []
+    for _, group in groupby(found, lambda word: word.line):
+        line = list(group)
+        is_text = sum(len(word.text) for word in line if word.confidence >= SURE) >= 8
+        kept += [word for word in line if is_text or _stands_alone(word)]
+    return words + [_in_line(word, words) for word in kept]
+
+
+def _stands_alone(word: Word) -> bool:
+    """A speck, a box or a scrawl is often read as one letter, with confidence."""
+    plain = re.fullmatch(r"\(?[1-9]\W?|\W?\w[\w.,/-]*\w\W{0,2}|\(\w\)|[A-Z]\.", word.text)
+    return bool(plain) and word.confidence >= (60 if re.search(r"\d\d", word.text) else SURE)
+
+
+def _in_line(word: Word, others: list[Word]) -> Word:
+    for other in others:
+        gap = max(other.box.left - word.box.right, word.box.left - other.box.right)
+        if abs(other.baseline - word.baseline) < 0.3 * other.size and gap < 8 * other.size:
+            return replace(word, line=other.line, size=other.size)
+    return word
+
+
+def tidied(blots: ink.Boxes, words: list[Word]) -> list[Word]:
+    """Drop the rules and specks that were read as signs, and part raised marks from their words."""
+    kept: list[Word] = []
+    for _, group in groupby(sorted(words, key=lambda w: (w.line, w.box.left)), lambda w: w.line):
+        kept += _tidied_line(blots, list(group))
+    return kept
+
+
+def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
+    for at, word in enumerate(line):
+        own = sorted(map(Box._make, blots[_inside(blots, word.box)].tolist()))
+        if word.text == "|":
+            # The letter I is a mark of its own that stands on the baseline. A rule runs on.
+            if own and abs(own[0].bottom - word.baseline) < 0.1 * word.size > own[0].height / 10:
+                yield replace(word, text="I")
+        elif len(line) == 1 and word.confidence < 50 and word.box.height < _SMALLEST:
+            continue
+        elif text := (parted := _without_mark(word, own, first=at == 0)).text:
+            yield parted if text.strip("|") == text else _retyped(parted, text.strip("|"))
+
+
+def _retyped(word: Word, text: str) -> Word:
+    start = word.text.find(text)
+    return replace(word, text=text, glyphs=word.glyphs[start : start + len(text)] * (start >= 0))
+
+
+def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
+    """A raised 1 after 72 comes back as "721", "72'" or "72!", and Tesseract may be sure of it."""
+    tall = [box for box in own if box.height >= 0.33 * word.size]
+    marks = [box for box in tall if box.bottom < word.baseline - 0.22 * word.size]
+    if not marks or re.search(r"[%½¼¾°]|\d(?:st|nd|rd|th)", word.text):
+        return word
+    base = [box for box in tall if box not in marks]
+    if not base:
+        is_mark = not first and len(word.text) <= 3 and bool(re.search(r"\d", word.text))
+        return _retyped(word, "") if is_mark else word
+    end = len(_ENDING.sub("", word.text))
+    core, mark = word.text[: max(end - len(marks), 0)], word.text[max(end - len(marks), 0) : end]
+    base = [box for box in base if box.left < marks[0].left]
+    trailing = bool(base) and all(box.left < marks[0].left for box in base)
+    if not re.search(r"\d", core or mark):
+        if trailing and re.fullmatch(r"[\d!?*®°]+", mark) and word.confidence > 0:
+            return _retyped(
+                word, core + raised(core, mark if mark.isdigit() else "*") + word.text[end:]
+            )
+        return word
+    if mark in ('"', "”", "’”") or word.text.startswith(("“", '"', '("', "(“")):
+        return word if not mark.isdigit() else replace(word, confidence=0)
+    # The figure is trusted only if each of its characters has a mark of its own on the baseline.
+    if trailing and len(base) == len(re.sub(r"[.,:-]", "", core)):
+        written = raised(core, mark) if mark.isdigit() else ""
+        return _retyped(word, core + written + word.text[end:])
+    return replace(word, confidence=0)
+
+
+def has_garbled_line(words: list[Word]) -> bool:
+    """Whether a whole line of print was read so badly that a clause could hide in it."""
+    for _, group in groupby(sorted(words, key=lambda word: word.line), lambda word: word.line):
+        line = [word for word in group if sum(map(str.isalpha, word.text)) > 1]
+        letters = sum(len(word.text) for word in line)
+        poor = sum(len(word.text) for word in line if word.confidence < 60)
+        if letters >= 25 and poor > letters / 2:
+            return True
+    return False
