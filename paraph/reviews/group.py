@@ -18,6 +18,7 @@ from paraph.models.model import ModelLike
 from paraph.reviews import reviewers
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
+from paraph.reviews.documents.viewing.pictures import page_picture
 from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
 from paraph.reviews.first_release import resuming
 from paraph.reviews.intake import Case, File, Upload, earlier_version, pin, read_dossier, read_one
@@ -201,6 +202,17 @@ class Reviews:
     def original(self, thread_id: str, name: str | None = None) -> bytes:
         """The file as it was submitted."""
         return self._app.attachment(thread_id, pointer_to(self.state(thread_id), name).sha256)
+
+    def page(
+        self,
+        thread_id: str,
+        page: int,
+        name: str | None = None,
+        span: tuple[int, int] | None = None,
+    ) -> bytes:
+        """A page of a PDF or a scan as a JPEG, with a span of the text highlighted on it."""
+        pointer, read = pointer_to(self.state(thread_id), name), self._reader(thread_id)
+        return page_picture(document_of(pointer, read), read(pointer.sha256), page, span)
 
     def playbook(self, thread_id: str) -> Playbook:
         """The playbook as it stood when the review began."""

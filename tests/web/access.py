@@ -17,6 +17,7 @@ from paraph.reviews.uploads import Uploads
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import sign
+from tests.reviews.documents.samples import lines, pdf
 from tests.support.graphs import filing, graph
 
 SECRET = "Zebrawood"
@@ -85,6 +86,11 @@ def questioned(app, thread_id):
 
 def review(app, thread_id):
     return app.reviews.start(NDA, name="nda.md", thread_id=thread_id, actor="sam")
+
+
+def review_of_pdf(app, thread_id):
+    content = pdf(lines("The Recipient shall keep the Discloser's information secret."))
+    return app.reviews.start(content, name="nda.pdf", thread_id=thread_id, actor="sam", force=True)
 
 
 def signed_review(app, thread_id):
@@ -181,6 +187,7 @@ ROUTES = {
     f"GET {RUN}/findings": Access(READERS, about=review),
     f"GET {RUN}/document/changes": Access(READERS, about=review),
     f"GET {RUN}/document/text": Access(READERS, about=review),
+    f"GET {RUN}/document/page": Access(READERS, about=review_of_pdf),
     f"GET {RUN}/document/original": Access(READERS, about=review),
     "GET /api/v1/gates": Access(SIGNED_IN),
     f"GET {GATE}": Access(READERS),
@@ -241,6 +248,7 @@ ROUTES = {
     "GET /run": Access(READERS, query=THREAD),
     "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),
     "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
+    "GET /run/page": Access(READERS, query=f"{THREAD}&name=nda.pdf&page=1", about=review_of_pdf),
     "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
     "GET /run/attachment": Access(READERS, query=THREAD + "&sha256={sha256}", about=signalled),
     "POST /run/signal": Access(REVIEWER, query=f"{THREAD}&name=heard", about=waiting),

@@ -12,7 +12,8 @@ _MARK = rf"[{TICKS}{CROSSES}xX*]"
 _SURE_TICK = rf"[☑☒✅⊠⌧🗹🗷◉⦿🔘]|\[ ?{_MARK} ?\]|\( {_MARK} \)"
 _CHOOSE = r"(?i:\b(?:select|choose|check|tick|mark|initial) (?:only )?(?:one|all|the app))"
 _RADIO_BUTTONS = re.compile(
-    rf"[◉⦿🔘]|[○◯] ?(?:Yes|No)\b|[:?] ○ [^\n○●:]{{1,25}} ●|[:?] ● [^\n○●:]{{1,25}} ○"
+    rf"[◉⦿🔘]|[○◯●] ?Yes\W{{1,5}}No\b|\bYes ?[○◯●]\W{{1,3}}No\b"
+    r"|[:?](?=[^\n]{0,80}○)(?=[^\n]{0,80}●)(?: [○●] [^\n○●:]{1,25}){2,4}(?:\n|$)"
     rf"|{_CHOOSE}[^○]{{0,300}}○"
 )
 _SENTENCE_BREAK = re.compile(r"[.;!?][\"”’)]?(?= +[A-Z“(]|\s*$)")

@@ -59,6 +59,7 @@ class Extraction:
     warnings: list[str] = field(default_factory=list)
     unread_pages: list[int] = field(default_factory=list)
     unread_objects: int = 0
+    pages: int = 0
     recognised: list[RecognisedLine] = field(default_factory=list)
     misgivings: list[Misgiving] = field(default_factory=list)
 

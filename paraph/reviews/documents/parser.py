@@ -57,6 +57,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
         "warnings": extraction.warnings,
         "unread_pages": extraction.unread_pages,
         "unread_objects": extraction.unread_objects,
+        "pages": extraction.pages,
         "unchosen": [each._asdict() for each in unchosen_in(text)],
         **locate(extraction, text, page_ends),
     }

@@ -78,6 +78,8 @@ class Document(Frozen):
     """Pages that hold something but no text. While there are any, nothing counts as absent."""
     unread_objects: int = 0
     """The same for large pictures and embedded files in a format with no fixed pages."""
+    pages: int = unless_empty(0)
+    """How many a PDF or a picture has. Documents that earlier releases stored do not say."""
     recognised: tuple[Recognised, ...] = unless_empty(())
     unsure: tuple[Unsure, ...] = unless_empty(())
     unchosen: tuple[Unchosen, ...] = unless_empty(())
@@ -85,6 +87,12 @@ class Document(Frozen):
     @property
     def partly_unread(self) -> bool:
         return bool(self.unread_pages or self.unread_objects)
+
+    @property
+    def last_page(self) -> int:
+        """The last page that is known, or 0 in a format with no fixed pages."""
+        read = (passage.page or 0 for passage in self.passages[-1:])
+        return max(self.pages, *read, *self.unread_pages, 0)
 
     def quote(self, passage: Passage) -> Evidence:
         """Cite a passage. Quotes are only ever sliced here, so that none can be invented."""

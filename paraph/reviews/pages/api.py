@@ -143,6 +143,33 @@ def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Re
     return download(caller.app.attachment(thread_id, pointer.sha256), pointer.name)
 
 
+@router.get(
+    "/runs/{thread_id}/document/page",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {}}}},
+)
+def get_page(
+    caller: SignedIn,
+    thread_id: ThreadId,
+    page: Annotated[int, Query(description="Counted from 1.")] = 1,
+    name: Name = None,
+    start: Annotated[int | None, Query(description="Of the text to highlight.")] = None,
+    end: int | None = None,
+) -> Response:
+    """A page of a PDF or a scan as a picture, with a quote highlighted."""
+    return picture_of_page(caller, thread_id, page, name, start, end)
+
+
+def picture_of_page(
+    caller: Caller, thread_id: str, page: int, name: str | None, start: int | None, end: int | None
+) -> Response:
+    caller.view.summary(thread_id)
+    if (start is None) != (end is None):
+        raise InvalidInput("A highlight needs both `start` and `end`. Give the two, or neither.")
+    span = None if start is None or end is None else (start, end)
+    return Response(caller.app.reviews.page(thread_id, page, name, span), media_type="image/jpeg")
+
+
 @router.get("/playbooks", response_model=list[Playbook])
 def list_playbooks(caller: SignedIn) -> Response:
     """Those that an upload can name."""

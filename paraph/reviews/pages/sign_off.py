@@ -26,6 +26,7 @@ from paraph.reviews.group import is_sign_off
 from paraph.reviews.outcomes import NEED_ATTENTION, badge, badges, states_in
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.pages.accepting import still_accepted
+from paraph.reviews.pages.api import picture_of_page
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.revisions import Comparison
@@ -71,6 +72,18 @@ class Reread:
 def original(caller: SignedIn, thread_id: str, name: str) -> Response:
     caller.view.summary(thread_id)
     return download(caller.app.reviews.original(thread_id, name), name)
+
+
+@router.get("/run/page")
+def original_page(
+    caller: SignedIn,
+    thread_id: str,
+    name: str,
+    page: int,
+    start: int | None = None,
+    end: int | None = None,
+) -> Response:
+    return picture_of_page(caller, thread_id, page, name, start, end)
 
 
 @router.get("/run/report")

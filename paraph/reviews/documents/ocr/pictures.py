@@ -13,10 +13,11 @@ _RECOGNISED = "Text in a picture was recognised by OCR, and may have mistakes."
 
 def read_picture_file(data: bytes) -> Extraction:
     """Read a scan or a photo as a document with pages. Raises Unreadable."""
-    paragraphs, account = _read(Frames(data), whole_pages=True)
+    frames = Frames(data)
+    paragraphs, account = _read(frames, whole_pages=True)
     if account.unread and not account.lines:
         raise Unreadable(account.refusal())
-    return account.write(Extraction(paragraphs))
+    return account.write(Extraction(paragraphs, pages=len(frames)))
 
 
 def read_picture(data: bytes) -> Extraction:

@@ -64,7 +64,7 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     by_angle: dict[int, list[Fragment]] = {}
     letters: Counter[int] = Counter()
     measurer = _WordMeasurer(textpage)
-    characters = _characters(textpage)
+    characters = characters_of(textpage)
     unseen, hidden = _HiddenWords(page, textpage), []
     for word in _WORD.finditer(characters):
         if unseen.hides(word.start(), word.end() - 1):
@@ -100,7 +100,7 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     return text._replace(angle=upright, left=min(sides), width=max(sides) - min(sides))
 
 
-def _characters(textpage: pypdfium2.PdfTextPage) -> str:
+def characters_of(textpage: pypdfium2.PdfTextPage) -> str:
     """One character for each of PDFium's indices, which its bulk call does not always give."""
     count = textpage.count_chars()
     text: str = textpage.get_text_range() if count > 0 else ""

@@ -59,7 +59,9 @@ def read_pdf(data: bytes) -> Extraction:
     omissions = Omissions()
     omissions.add(HIDDEN, " ".join(page.hidden for page in pages))
     warnings += omissions.warnings()
-    return scans.account.write(Extraction(paragraphs_of(split_pages, set(unread)), warnings))
+    return scans.account.write(
+        Extraction(paragraphs_of(split_pages, set(unread)), warnings, pages=len(pages))
+    )
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

@@ -1,4 +1,5 @@
 // The review page: findings and their evidence follow each other, and take a person's readings.
+import { refresh, showOnPage } from "./original.js";
 import { all, on, shortcuts } from "./paraph.js";
 import { offsetOf, passagesOf, rangeOf, selectedIn, topOf } from "./passages.js";
 
@@ -27,6 +28,7 @@ function linkTo(finding) {
 function showPane(name) {
   panes.dataset.shows = name;
   for (const tab of all("[data-pane]")) tab.ariaPressed = tab.dataset.pane === name;
+  refresh();
 }
 
 function showSheet(name) {
@@ -34,6 +36,7 @@ function showSheet(name) {
   if (pages.querySelector(".paper:not([hidden])").dataset.of !== name) pages.scrollTop = 0;
   for (const tab of all("[data-sheet]")) tab.ariaPressed = tab.dataset.sheet === name;
   for (const part of all("[data-of]")) part.hidden = part.dataset.of !== name;
+  refresh();
 }
 
 /** Scrolls only the document, and leaves the place a third of the way down. */
@@ -44,11 +47,13 @@ function reveal(target) {
   }
 }
 
-function showQuote(key) {
+function showQuote(quote) {
+  const key = quote.dataset.mark;
   const mark = pages.querySelector(`mark[data-keys~="${CSS.escape(key)}"]`);
   if (!mark) return;
   showSheet(mark.closest(".paper").dataset.of);
   reveal(mark);
+  showOnPage(quote);
 }
 
 function open(finding, { follow = true, focus = true } = {}) {
@@ -61,7 +66,8 @@ function open(finding, { follow = true, focus = true } = {}) {
     mark.classList.toggle("current", mark.dataset.keys.split(" ").some((key) => keys.includes(key)));
   }
   const own = finding.querySelector("[data-mark]:not(.notice *, .reference *)");
-  if (follow && keys.length) showQuote(own?.dataset.mark ?? keys[0]);
+  if (follow && keys.length) showQuote(own ?? finding.querySelector("[data-mark]"));
+  else if (follow) showOnPage(null);
   if (focus) {
     finding.firstElementChild.focus({ preventScroll: true });
     finding.scrollIntoView({ block: "nearest" });
@@ -149,6 +155,7 @@ function startChoosing() {
   if (!current?.querySelector(".verdict")) return;
   if (!paper()) showSheet("0");
   showPane("document");
+  if (!pages.checkVisibility()) document.querySelector("[data-shows-page]").click();
   const top = topOf(paper());
   const first = Math.max(passagesOf(paper()).findIndex(([start]) => start >= top), 0);
   cursor = [first, first];
@@ -202,7 +209,7 @@ on("click", "[data-finding]", (link, event) => {
 });
 on("click", "[data-mark]", (quote) => {
   showPane("document");
-  showQuote(quote.dataset.mark);
+  showQuote(quote);
 });
 on("click", "mark", (mark) => {
   if (!getSelection().isCollapsed || cursor) return;
@@ -211,6 +218,8 @@ on("click", "mark", (mark) => {
   const id = ids[(ids.indexOf(current?.dataset.id) + 1) % ids.length];
   showPane("findings");
   open(document.getElementById(`finding-${id}`), { follow: false });
+  const keys = mark.dataset.keys.split(" ");
+  showOnPage(all("[data-mark]", current).find((quote) => keys.includes(quote.dataset.mark)));
 });
 on("click", "[data-pane]", (tab) => showPane(tab.dataset.pane));
 on("click", "[data-sheet]", (tab) => showSheet(tab.dataset.sheet));

@@ -1,0 +1,1 @@
+"""Pictures of a document's original pages, with a quote highlighted."""
