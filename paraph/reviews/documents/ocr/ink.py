@@ -135,7 +135,8 @@ def lines_of(glyphs: Boxes, least: int = 4) -> list[PrintedLine]:
         boxes = glyphs[line]
         height = float(np.median(boxes[:, 3] - boxes[:, 1]))
         gaps = boxes[1:, 0] - boxes[:-1, 2]
-        words = 1 + int((gaps > max(0.35 * height, np.median(gaps) + 0.2 * height)).sum())
+        usual_gap = np.median(gaps) if len(gaps) else 0
+        words = 1 + int((gaps > max(0.35 * height, usual_gap + 0.2 * height)).sum())
         box = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
         # Letters run together in small or heavy print, so a wide mark counts as several.
         count = int(np.maximum((boxes[:, 2] - boxes[:, 0]) // height, 1).clip(max=3).sum())

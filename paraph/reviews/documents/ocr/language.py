@@ -15,7 +15,7 @@ _OTHER = re.compile(
 _COMMON = frozenset(f"{_ENGLISH.pattern}|{_OTHER.pattern}".split("|"))
 _WORD = re.compile(r"[^\W\d_]+")
 _MALFORMED = re.compile(
-    r"^[^aeiouyAEIOUYà-ÿ]*[b-z][^aeiouyAEIOUYà-ÿ]*$|[a-z][A-Z].*[a-z][A-Z]|[b-df-hj-np-tv-xz]{5}"
+    r"^[^aeiouyAEIOUYà-ÿ]*[b-df-hj-np-tv-xz][^aeiouyAEIOUYà-ÿ]*$|[a-z][A-Z].*[a-z][A-Z]|[b-df-hj-np-tv-xz]{5}"
     r"|[A-Za-z][\d$%#*+<=>^\\\[\]{|}~`][A-Za-z]|^[\d$%&#*+][A-Z]{2}|[^\x00-\x7fĀ-\U0010ffff]{3}"
 )
 
@@ -25,6 +25,11 @@ def is_foreign(words: Iterable[str]) -> bool:
     lower = [word for text in words for word in _WORD.findall(text) if word.islower()]
     english, other = (sum(bool(known.fullmatch(w)) for w in lower) for known in (_ENGLISH, _OTHER))
     return other > english + 2 or (len(lower) >= 40 and english < len(lower) / 20)
+
+
+def has_sentence(lines: Iterable[str]) -> bool:
+    """Whether there is more than the names, slogans and addresses of a letterhead."""
+    return sum(bool(_ENGLISH.fullmatch(word)) for line in lines for word in line.split()) >= 2
 
 
 def has_gibberish(lines: Iterable[str]) -> bool:

@@ -55,7 +55,7 @@ def _read(frames: Frames, whole_pages: bool) -> tuple[list[str], Account]:
     pages, account = [], Account()
     for number in range(1, len(frames) + 1):
         place = f"page {number} of {len(frames)}" if whole_pages else "a picture"
-        sheet = read_sheet(frames.page(number - 1), place, number, whole_pages)
+        sheet = read_sheet(frames.page(number - 1), place, number, 0 if whole_pages else 4)
         pages.append(sheet.text)
         account.take(number, sheet)
     return paragraphs_of(split_off_margins(pages), set(account.unread)), account

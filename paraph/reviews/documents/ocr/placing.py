@@ -38,10 +38,10 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(
-    image: Image.Image, place: str, page: int, whole_page: bool, points: float | None = None
+    image: Image.Image, place: str, page: int, least_words: int, points: float | None = None
 ) -> Sheet:
     """Read a grey picture. `points` is the size of its pixels, if that is known."""
-    found = recognise(image, place, whole_page)
+    found = recognise(image, place, least_words)
     return Sheet(*page_text(found, page, points), found.misgivings, found.struck, found.unread)
 
 

@@ -34,13 +34,17 @@ class Recognition:
     """Why the picture's print was not read, and what to do, without a full stop."""
 
 
-def recognise(image: Image.Image, place: str, whole_page: bool) -> Recognition:
-    """Read a grey picture. Unless it is a whole page, a few words are taken for a logo."""
+def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
+    """Read a grey picture. One with no line of `least_words` is taken for a logo.
+
+    A whole page has 0. Anything on it that is not read then leaves it unread.
+    """
+    whole_page = not least_words
     image = ink.on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
     blots = ink.blots(upright.image)
     lines = ink.lines_of(ink.glyphs_among(blots))
-    if not (lines if whole_page else _is_prose(lines)):
+    if not (lines if whole_page else _is_prose(lines, least_words)):
         return Recognition(upright, unread=ILLEGIBLE * (whole_page and not ink.is_blank(image)))
     if ink.is_upside_down(ink.glyphs_among(blots)):
         upright = upright.flipped()
@@ -85,10 +89,10 @@ def _apply_marks(
     return words, [], []
 
 
-def _is_prose(lines: list[ink.PrintedLine]) -> bool:
-    """Whether there is more print than a logo has."""
-    sentence = any(line.words >= 4 and line.glyphs >= 14 for line in lines)
-    return sentence or sum(line.glyphs for line in lines) >= 50
+def _is_prose(lines: list[ink.PrintedLine], least_words: int) -> bool:
+    """Whether there is a sentence, or as much print in short lines, as a table has."""
+    sentence = any(line.words >= least_words and line.glyphs >= 4 * least_words for line in lines)
+    return sentence or sum(line.glyphs for line in lines) >= 15 * least_words
 
 
 def _either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:

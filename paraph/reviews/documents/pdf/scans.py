@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 from paraph.reviews.documents import child, limits
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine, Unreadable
 from paraph.reviews.documents.ocr.account import Account
-from paraph.reviews.documents.ocr.language import has_gibberish
+from paraph.reviews.documents.ocr.language import has_gibberish, has_sentence
 from paraph.reviews.documents.pdf.artwork import Area, Artwork, around
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments, turn
 
@@ -27,8 +27,8 @@ _OLD_LAYER = (
 )
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
-_SENTENCE, _LONG_LINE = 22, 60
-"""The strokes that a row of pixels crosses in a short sentence, and in a line of ten words."""
+_SENTENCE, _LONG_LINE = 22, 75
+"""The strokes that a row of pixels crosses in a short sentence, and in a line of a dozen words."""
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -49,7 +49,7 @@ class Scans:
         letters = sum(len(fragment.text) for fragment in inner)
         if text.is_garbled():
             return self._in_place_of(_emptied(text), self._read_whole(art, number), number)
-        if (layer := art.text_layer()) and any(_shows_print(art, band) for band in art.bands()):
+        if art.covered > 0.3 and (layer := art.text_layer()) and _shows_print(art, art.areas):
             return self._read_again(page, art, number, text, layer)
         is_large = art.covered > 0.3 and letters < _FEW_LETTERS
         if is_large and (letters < 15 or _shows_print(art, art.areas)):
@@ -87,13 +87,13 @@ class Scans:
 
     def _read_whole(self, art: Artwork, number: int) -> "Sheet":
         scale = art.reading_scale()
-        return self._read(art.render(scale), scale, number, whole_page=True)
+        return self._read(art.render(scale), scale, number, least_words=0)
 
-    def _read(self, image: "Image", scale: float, number: int, whole_page: bool) -> "Sheet":
+    def _read(self, image: "Image", scale: float, number: int, least_words: int) -> "Sheet":
         from paraph.reviews.documents.ocr.placing import read_sheet
 
         place = f"page {number} of {len(self._pdf)}"
-        return read_sheet(image, place, number, whole_page, 1 / scale)
+        return read_sheet(image, place, number, least_words, 1 / scale)
 
     def _in_place_of(self, text: PageText, sheet: "Sheet", number: int) -> PageText:
         self.account.take(number, sheet)
@@ -102,18 +102,25 @@ class Scans:
     def _with_band(self, art: Artwork, band: list[Area], number: int, text: PageText) -> PageText:
         """Add the print in a band of pictures to the page's own text, where it stands."""
         area, rows = around(band), art.strokes(band)
-        busy = [down for down, strokes in rows if strokes >= _SENTENCE]
+        # At the very edge of the page, only a long line is worth reading.
+        busy = [
+            down
+            for down, strokes in rows
+            if strokes >= (_SENTENCE if 0.07 < down < 0.93 else _LONG_LINE)
+        ]
+        if len(busy) < 3:
+            return text
         at_edge = area.top < 0.06 or area.bottom > 0.94
         furniture = at_edge and not any(1 / 7 < down < 6 / 7 for down in busy)
-        if len(busy) < 3 or (furniture and max(strokes for _, strokes in rows) < _LONG_LINE):
+        if furniture and max(strokes for _, strokes in rows) < 2 * _SENTENCE:
             return text
         scale = art.reading_scale()
         image = art.render_band(scale, band)
         key = hashlib.sha256(image.tobytes()).digest() if furniture else b""
-        sheet = self._furniture.get(key) or self._read(image, scale, number, whole_page=False)
+        sheet = self._furniture.get(key) or self._read(image, scale, number, 7 if furniture else 4)
         if furniture:
             self._furniture[key] = sheet
-            if sheet.illegible:
+            if sheet.illegible or not (sheet.unread or has_sentence(x.text for x in sheet.lines)):
                 return text
         lines = [replace(line, page=number, corners=_within(area, line)) for line in sheet.lines]
         placed = _placed(sheet.text.fragments, lines, art, text)

@@ -51,7 +51,9 @@ form.addEventListener("submit", async (event) => {
   let failed = 0;
   for (const files of groups) {
     tell(files, "Reading…");
+    const slow = setTimeout(tell, 4000, files, "Still reading… A scan takes a few seconds a page.");
     const reason = await send(files);
+    clearTimeout(slow);
     tell(files, reason ? `Not sent. ${reason}` : "Sent");
     if (reason) failed += 1;
   }
