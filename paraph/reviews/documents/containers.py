@@ -10,6 +10,7 @@ ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 OLE_START = b"\xd0\xcf\x11\xe0"
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)
+OLE_ERRORS = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
 
 ZipKind = Literal[
     "docx", "xlsx", "xlsb", "odt", "ods", "slides", "apple", "ebook", "xps", "archive", "damaged"
@@ -74,5 +75,5 @@ def ole_kind(data: bytes) -> OleKind:
     try:
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             return next((kind for name, kind in _OLE_STREAMS.items() if file.exists(name)), "other")
-    except (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error):
+    except OLE_ERRORS:
         return "encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "damaged"

@@ -29,7 +29,6 @@ _OTHER_ZIPS = {
     "damaged": "is a damaged DOCX, XLSX, ODT or zip file; download it again, or save a fresh copy.",
 }
 _OTHER_OLE_FILES = {
-    "doc": f"is an old Word .doc; {CONVERT}",
     "xls": "is an old Excel workbook (XLS); save it as XLSX first.",
     "slides": _SLIDES,
     "msg": "is an Outlook message; save the contract in it as DOCX or PDF first.",
@@ -99,6 +98,10 @@ def _from_zip(data: bytes) -> tuple[str, Extraction]:
 
 def _from_ole(data: bytes) -> tuple[str, Extraction]:
     kind = ole_kind(data)
+    if kind == "doc":
+        from paraph.reviews.documents.doc.reader import read_doc
+
+        return "doc", read_doc(data)
     raise Unreadable(_OTHER_OLE_FILES[kind])
 
 

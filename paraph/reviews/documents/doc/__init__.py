@@ -1,0 +1,1 @@
+"""Old binary Word files, which LibreOffice converts to DOCX."""
