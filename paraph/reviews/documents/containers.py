@@ -13,7 +13,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, Not
 OLE_ERRORS = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
 
 ZipKind = Literal[
-    "docx", "xlsx", "xlsb", "odt", "ods", "slides", "apple", "ebook", "xps", "archive", "damaged"
+    "docx", "xlsx", "xlsb", "odt", "ods", "slides", "apple", "ebook", "xps", "encrypted", "archive", "damaged"
 ]
 OleKind = Literal["doc", "xls", "slides", "msg", "encrypted", "other", "damaged"]
 
@@ -55,6 +55,8 @@ def zip_kind(data: bytes) -> ZipKind:
                 return _open_document_kind(archive, entries["mimetype"])
     except ZIP_ERRORS:
         return "damaged"
+    if "encrypted-package" in entries and "mimetype" in entries:
+        return "encrypted"
     if "content.xml" in entries and "meta-inf/manifest.xml" in entries:
         return "odt"
     return next((kind for name, kind in _ZIP_ENTRIES.items() if name in entries), "archive")

@@ -17,14 +17,13 @@ from paraph.reviews.documents.web_archive import is_web_archive, read_web_archiv
 
 _SLIDES = "is a PowerPoint file or other slides; save it as PDF first."
 _OTHER_ZIPS = {
-    "odt": f"is an OpenDocument file (ODT); {CONVERT}",
-    "xlsx": "is an Excel workbook; save it as PDF first.",
     "xlsb": "is a binary Excel workbook (XLSB); save it as XLSX first.",
     "ods": "is an OpenDocument spreadsheet (ODS); save it as XLSX first.",
     "slides": _SLIDES,
     "apple": "is an Apple Pages, Numbers or Keynote file; export it as DOCX, XLSX or PDF first.",
     "ebook": "is an e-book; convert it to DOCX or PDF first.",
     "xps": "is an XPS file; print it to PDF first.",
+    "encrypted": LOCKED,
     "archive": ARCHIVE,
     "damaged": "is a damaged DOCX, XLSX, ODT or zip file; download it again, or save a fresh copy.",
 }
@@ -40,8 +39,12 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}[\x0c(48@l|]\0\0\0",
     re.DOTALL,
 )
+# These are matched without the zero bytes of UTF-16, and after any byte-order mark.
+_RTF = re.compile(rb"[\s\xef\xbb\xbf\xff\xfe]*\{\s*\\rtf", re.IGNORECASE)
+_FLAT_OPEN_DOCUMENT = re.compile(
+    rb"[^<]{0,9}(?:<[?!][^<>]*>\s*){0,9}<\w+:document\s[^<>]*xmlns:office:1\.0"
+)
 _OTHER_FORMATS = {
-    rb"\s*\{\\rtf": f"is an RTF file; {CONVERT}",
     rb"\xffWPC": f"is a WordPerfect file; {CONVERT}",
     rb"%!PS": "is a PostScript file; convert it to PDF first.",
     rb"....ftyp(?:hei|hev|mif1|msf1|avif)": (
@@ -79,6 +82,15 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.ocr.pictures import read_picture_file
 
         return "image", read_picture_file(data)
+    head = data[:16384].replace(b"\0", b"")
+    if _RTF.match(head):
+        from paraph.reviews.documents.rtf.reader import read_rtf
+
+        return "rtf", read_rtf(data)
+    if _FLAT_OPEN_DOCUMENT.match(head):
+        from paraph.reviews.documents.odt.reader import read_odt
+
+        return "odt", read_odt(data)
     if is_web_archive(data):
         return "html", read_web_archive(data)
     for signature, refusal in _OTHER_FORMATS.items():
@@ -93,6 +105,14 @@ def _from_zip(data: bytes) -> tuple[str, Extraction]:
         from paraph.reviews.documents.docx.reader import read_docx
 
         return "docx", read_docx(data)
+    if kind == "odt":
+        from paraph.reviews.documents.odt.reader import read_odt
+
+        return "odt", read_odt(data)
+    if kind == "xlsx":
+        from paraph.reviews.documents.xlsx.reader import read_xlsx
+
+        return "xlsx", read_xlsx(data)
     raise Unreadable(_OTHER_ZIPS[kind])
 
 

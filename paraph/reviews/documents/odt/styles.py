@@ -1,0 +1,157 @@
+"""OpenDocument's styles, which can hide or strike text, and its automatic numbers."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+from paraph.reviews.documents.clauses import NumberStyle, spell
+from paraph.reviews.documents.extraction import integer
+from paraph.reviews.documents.richtext.packages import Element, attributes, local
+from paraph.reviews.documents.richtext.runs import WHITE, Colour, Look, hex_colour
+from paraph.reviews.documents.symbols import BULLET, CROSS, TICK
+
+_LENGTH = re.compile(r"(-?\d{1,9}(?:\.\d{0,20})?|-?\.\d{1,20})(pt|cm|mm|in|pc|px|%)")
+_POINTS = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pc": 12, "px": 0.75}
+_RAISED_PERCENT = 20
+_MEANINGFUL_BULLETS = "☐☑☒□❏❐❑❒○◉✔✘" + TICK + CROSS
+
+
+def points(length: str | None, whole: float = 0) -> float:
+    """Read a length. A percentage is of `whole`."""
+    if not (found := _LENGTH.match(length or "")):
+        return 0
+    return float(found[1]) * _POINTS.get(found[2], whole / 100)
+
+
+class Styles:
+    """The styles in these parts. Those of a later part win, as automatic styles share names."""
+
+    def __init__(self, *parts: Element) -> None:
+        self._styles: dict[tuple[str, str | None], Element] = {}
+        self._fonts: dict[str, str] = {}
+        self.lists: dict[str | None, Element] = {}
+        self.outline: Element | None = None
+        self.properties = cache(self._properties)
+        self.look = cache(self._look)
+        kinds = ("font-face-decls", "styles", "automatic-styles")
+        for each in (e for part in parts for kind in kinds for e in part.iterfind(f"{{*}}{kind}/*")):
+            kind, given = local(each.tag), attributes(each)
+            if kind in ("style", "default-style", "page-layout"):
+                self._styles[given.get("family", kind), given.get("name")] = each
+            elif kind == "font-face":
+                self._fonts[given.get("name", "")] = given.get("font-family", "")
+            elif kind == "list-style":
+                self.lists[given.get("name")] = each
+            elif kind == "outline-style":
+                self.outline = each
+
+    def _properties(self, family: str, name: str | None) -> dict[str, str]:
+        """A style's settings with those that it inherits. A text property starts with 'text:'."""
+        chain: list[Element] = []
+        while (style := self._styles.get((family, name))) is not None and style not in chain:
+            chain.append(style)
+            name = attributes(style).get("parent-style-name")
+        merged: dict[str, str] = {}
+        for style in reversed(chain):
+            merged |= attributes(style)
+            for group in style:
+                prefix = "text:" if local(group.tag) == "text-properties" else ""
+                merged |= self._own(group, prefix)
+        return merged
+
+    def _own(self, group: Element, prefix: str) -> dict[str, str]:
+        own = attributes(group)
+        if "font-name" in own:
+            own["font-family"] = self._fonts.get(own["font-name"]) or own["font-name"]
+        if "color" in own:
+            own.setdefault("use-window-font-color", "false")
+        if "text-line-through-type" in own:
+            line = "none" if own["text-line-through-type"] == "none" else "solid"
+            own.setdefault("text-line-through-style", line)
+        picture = group.find("{*}background-image")
+        if picture is not None and (len(picture) or "href" in attributes(picture)):
+            own["fill"] = "bitmap"
+        return {prefix + name: value for name, value in own.items()}
+
+    def background(self, family: str, name: str | None, behind: Colour | None) -> Colour | None:
+        given = self.properties(family, name)
+        fill = given.get("fill", "none")
+        if fill == "none":
+            return hex_colour(given.get("background-color")) or behind
+        return hex_colour(given.get("fill-color")) if fill == "solid" else None
+
+    def _look(self, family: str, name: str | None, outer: Look) -> Look:
+        """How text in this style looks, within text that looks like `outer`."""
+        look = replace(outer, background=self.background(family, name, outer.background))
+        return _with_text_properties(look, self.properties(family, name))
+
+    def bullet(self, level: Element) -> str:
+        own = level.find("{*}text-properties")
+        look = self.look("text", attributes(level).get("style-name"), Look())
+        if own is not None:
+            look = _with_text_properties(look, self._own(own, "text:"))
+        sign = look.shown(attributes(level).get("bullet-char", ""))
+        return sign if sign and sign in _MEANINGFUL_BULLETS else BULLET
+
+    def paper(self, master: Element | None) -> Colour | None:
+        return self.background("page-layout", attributes(master).get("page-layout-name"), WHITE)
+
+
+def _with_text_properties(look: Look, properties: dict[str, str]) -> Look:
+    given = {name[5:]: value for name, value in properties.items() if name.startswith("text:")}
+    if "font-family" in given:
+        look = replace(look, font=given["font-family"].partition(",")[0].strip("'\" "))
+    if "font-size" in given:
+        look = replace(look, points=points(given["font-size"], look.points) or look.points)
+    if "use-window-font-color" in given:
+        automatic = given["use-window-font-color"] == "true"
+        look = replace(look, colour=None if automatic else hex_colour(given.get("color")))
+    if shade := hex_colour(given.get("background-color")):
+        look = replace(look, background=shade)
+    if "display" in given:
+        look = replace(look, hidden=given["display"] == "none")
+    if "text-line-through-style" in given:
+        look = replace(look, struck=given["text-line-through-style"] != "none")
+    if position := given.get("text-position"):
+        is_raised = position.startswith("super") or points(position, 100) >= _RAISED_PERCENT
+        look = replace(look, raised=is_raised)
+    return look
+
+
+class Numbers:
+    """The counters of one list, or of the headings."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
+        self._counters: list[int] = []
+
+    def next_label(self, style: Element | None, depth: int, start: str | None) -> str:
+        """Count an item at a depth from 1, and return its number as it shows."""
+        levels = {} if style is None else {attributes(e).get("level"): e for e in style}
+        if (level := levels.get(str(depth))) is None:
+            return ""
+        rules = [attributes(levels.get(str(each + 1))) for each in range(depth)]
+        counters = self._counters
+        del counters[depth:]
+        if len(counters) == depth:
+            counters[-1] += 1
+        counters += [integer(rule.get("start-value"), 1) for rule in rules[len(counters) :]]
+        counters[-1] = integer(start, counters[-1])
+        if local(level.tag) in ("list-level-style-bullet", "list-level-style-image"):
+            return self._styles.bullet(level)
+        numbers = [_spelled(*each) for each in zip(counters, rules, strict=True)]
+        rule = rules[-1]
+        if rule.get("is-legal") == "true":
+            numbers = list(map(str, counters))
+        if "num-list-format" in rule:
+            template = rule["num-list-format"][:100]
+            return re.sub(r"%(\d\d?)%", lambda n: numbers[min(int(n[1]), depth) - 1], template)
+        shown = ".".join(filter(None, numbers[-max(integer(rule.get("display-levels"), 1), 1) :]))
+        return rule.get("num-prefix", "") + (shown if numbers[-1] else "") + rule.get("num-suffix", "")
+
+
+def _spelled(number: int, rule: dict[str, str]) -> str:
+    if not (format_ := rule.get("num-format", "").partition(",")[0]):
+        return ""
+    return spell(number, cast(NumberStyle, format_) if format_ in ("01", *"aAiI") else "1")

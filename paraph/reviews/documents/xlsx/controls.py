@@ -1,0 +1,108 @@
+"""A sheet's form controls and ActiveX controls, which float above its cells."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from paraph.reviews.documents.extraction import integer
+from paraph.reviews.documents.richtext.activex import Control, read_control
+from paraph.reviews.documents.richtext.packages import Element, attributes, local
+from paraph.reviews.documents.xlsx.anchors import Anchor, drawing_anchor, vml_anchor
+from paraph.reviews.documents.xlsx.cells import SheetCell
+from paraph.reviews.documents.xlsx.layout import Layout
+from paraph.reviews.documents.xlsx.package import Package
+
+Lookup = Callable[[str], list[SheetCell]]
+"""Gives the cells of a reference or a defined name, in order."""
+
+_STATES = {"checked": "1", "1": "1", "": "1", "unchecked": "0", "0": "0"}
+_COMMAND_BUTTON = "{D7053240-CE69-11CD-A777-00DD01143C57}"
+_ACTIVEX_BOXES = ("{8BD21D40", "{8BD21D50", "{8BD21D60")
+
+
+@dataclass
+class SheetControl:
+    """Excel describes a control twice: in VML, and since 2010 in a part of its own."""
+
+    settings: dict[str, str] = field(default_factory=dict)
+    """By lower-case name, since the two descriptions differ in case alone."""
+    anchor: Anchor | None = None
+    caption: str = ""
+    hidden: bool = False
+    activex: Control | None = None
+
+    def state(self, lookup: Lookup) -> Control | None:
+        """Return None if it could not be read."""
+        kind = self.settings.get("objecttype", "").lower()
+        linked = [each.value for each in lookup(self.settings.get("fmlalink", ""))[:1]]
+        if kind in ("checkbox", "radio"):
+            state = _STATES.get(self.settings.get("checked", "0").lower(), "")
+            # Excel shows what the linked cell holds, if another program has changed that.
+            if kind == "checkbox" and linked and isinstance(linked[0], bool):
+                state = str(int(linked[0]))
+            return Control(True, state, self.caption)
+        if kind in ("drop", "list"):
+            return self._chosen(lookup, linked)
+        if kind in ("label", "gbox", "edit", "editbox"):
+            return Control(False, self.caption, "")
+        if kind in ("button", "spin", "scroll"):
+            return Control(False, "", "")
+        return self.activex
+
+    def _chosen(self, lookup: Lookup, linked: list[object]) -> Control | None:
+        chosen = integer(self.settings.get("sel"), 0)
+        if linked and isinstance(linked[0], int):
+            chosen = linked[0]
+        entries = lookup(self.settings.get("fmlarange", ""))
+        if "multisel" in self.settings or not 0 <= chosen <= len(entries):
+            return None
+        return Control(False, entries[chosen - 1].text if chosen else "", "")
+
+
+def sheet_controls(
+    package: Package, name: str, sheet: Element, layout: Layout
+) -> dict[str, SheetControl]:
+    """The controls by the ids of their shapes."""
+    links = package.links(name)
+    controls = {}
+    for legacy in sheet.iterfind("{*}legacyDrawing"):
+        controls |= dict(_from_vml(package.xml(links.get(attributes(legacy)["id"], "")), layout))
+    for element in sheet.iter("{*}control"):
+        given = attributes(element)
+        control = controls.setdefault(given.get("shapeId", ""), SheetControl())
+        if (anchor := element.find(".//{*}anchor")) is not None:
+            control.anchor = drawing_anchor(anchor, layout)
+        part = links.get(given.get("id", ""), "")
+        root = package.xml(part)
+        if local(root.tag) == "formControlPr":
+            control.settings |= {"checked": "0"} | {k.lower(): v for k, v in root.items()}
+        else:
+            control.settings["objecttype"] = "activex"
+            control.activex = _activex(package, part, root)
+    return {id_: each for id_, each in controls.items() if each.settings["objecttype"] != "Pict"}
+
+
+def _from_vml(root: Element, layout: Layout) -> Iterator[tuple[str, SheetControl]]:
+    for data in root.iter("{*}ClientData"):
+        shape, kind = data.getparent(), data.get("ObjectType", "")
+        if shape is None or kind == "Note":
+            continue
+        given = attributes(shape)
+        settings = {local(each.tag).lower(): (each.text or "").strip() for each in data}
+        words = "".join(text for box in shape.iterfind("{*}textbox") for text in box.itertext())
+        control = SheetControl(
+            settings | {"objecttype": kind},
+            vml_anchor(settings.get("anchor", ""), layout),
+            " ".join(words.split()),
+            hidden="visibility:hidden" in "".join(given.get("style", "").split()),
+        )
+        id_ = given.get("spid") or given.get("id") or str(root.getroottree().getpath(shape))
+        yield id_.rpartition("_s")[2], control
+
+
+def _activex(package: Package, part: str, root: Element) -> Control | None:
+    kind = attributes(root).get("classid", "").upper()
+    if kind == _COMMAND_BUTTON:
+        return Control(False, "", "")
+    if bag := {e.get("name"): e.get("value", "") for e in map(attributes, root)}:
+        return Control(kind.startswith(_ACTIVEX_BOXES), bag.get("Value", ""), bag.get("Caption", ""))
+    return read_control(package.data(next(iter(package.links(part).values()), "")))
