@@ -13,7 +13,18 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, Not
 OLE_ERRORS = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
 
 ZipKind = Literal[
-    "docx", "xlsx", "xlsb", "odt", "ods", "slides", "apple", "ebook", "xps", "encrypted", "archive", "damaged"
+    "docx",
+    "xlsx",
+    "xlsb",
+    "odt",
+    "ods",
+    "slides",
+    "apple",
+    "ebook",
+    "xps",
+    "encrypted",
+    "archive",
+    "damaged",
 ]
 OleKind = Literal["doc", "xls", "slides", "msg", "encrypted", "other", "damaged"]
 

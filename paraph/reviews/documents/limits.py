@@ -10,7 +10,9 @@ CHARACTERS = 10_000_000
 TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."
 CELLS = 500_000
 """This limits the filled cells of a workbook, and the cells of an ODT file's tables."""
-TOO_MANY_CELLS = f"has too many cells, over the limit of {CELLS:,}; delete the data that is not to be reviewed."
+TOO_MANY_CELLS = (
+    f"has too many cells, over the limit of {CELLS:,}; delete the data that is not to be reviewed."
+)
 SECONDS = 120
 MEMORY_BYTES = 2048 * MEGABYTE
 SCANNED_PAGES = 500

@@ -44,8 +44,8 @@ def test_what_is_not_a_usable_file_is_refused_by_name(tmp_path):
 
 
 def test_a_refusal_names_the_file():
-    with pytest.raises(InvalidInput, match=r"^nda\.rtf is an RTF file; "):
-        read_bytes(rb"{\rtf1 Plans}", "nda.rtf")
+    with pytest.raises(InvalidInput, match=r"^nda\.wpd is a WordPerfect file; "):
+        read_bytes(b"\xffWPC Plans", "nda.wpd")
 
 
 def test_a_name_is_made_safe():

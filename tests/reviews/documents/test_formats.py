@@ -99,9 +99,8 @@ OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100)
 REFUSED = {
     r"old Word \.doc.*DOCX or PDF": OLE,
     "locked with a password": OLE + "EncryptedPackage".encode("utf-16-le"),
-    "RTF.*DOCX or PDF": rb"{\rtf1\ansi Plans are secret.}",
-    "ODT.*DOCX or PDF": archive({"mimetype": "", "content.xml": "<a/>"}),
-    "Excel": archive({"xl/workbook.xml": "<a/>"}),
+    "damaged ODT": archive({"mimetype": "", "content.xml": "<a/>"}),
+    "damaged XLSX": archive({"xl/workbook.xml": "<a/>"}),
     "archive; unpack": archive({"nda.txt": PLAIN}),
     "is an archive": gzip.compress(PLAIN.encode(), mtime=0),
     "damaged picture": b"\x89PNG\r\n\x1a\n" + bytes(50),

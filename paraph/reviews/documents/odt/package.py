@@ -34,7 +34,9 @@ class Package:
             raise Unreadable(_DAMAGED) from None
         body = self.content.find("{*}body/{*}text")
         if body is None:
-            raise Unreadable("is an OpenDocument file but not a text; save it as XLSX or PDF first.")
+            raise Unreadable(
+                "is an OpenDocument file but not a text; save it as XLSX or PDF first."
+            )
         self.body = body
 
     def _unpack(self, data: bytes) -> None:

@@ -16,7 +16,15 @@ from paraph.reviews.documents.tables import Cell, table_paragraphs
 
 _CONDITIONAL = "A condition decides whether these words show. Check them in the original."
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
-_UNSHOWN = {"tracked-changes", "forms", "script", "number", "ruby-text", "event-listeners", "binary-data"}
+_UNSHOWN = {
+    "tracked-changes",
+    "forms",
+    "script",
+    "number",
+    "ruby-text",
+    "event-listeners",
+    "binary-data",
+}
 _EMBEDDED = ("object", "object-ole", "plugin", "applet", "floating-frame")
 _MARGINS = ("header", "footer")
 _WIDEST_TABLE = 256
@@ -252,7 +260,9 @@ class _OdtReader:
         elif kind == "hidden-text" and given.get("is-hidden") == "true":
             self._transcript.omissions.add(HIDDEN, given.get("string-value", ""))
         elif kind not in _UNSHOWN:
-            self._inline(element, paragraph, self._styles.look("text", given.get("style-name"), look))
+            self._inline(
+                element, paragraph, self._styles.look("text", given.get("style-name"), look)
+            )
 
     def _drawing(self, drawing: Element, paragraph: Paragraph, group: Shape | None) -> None:
         kind, given = local(drawing.tag), attributes(drawing)

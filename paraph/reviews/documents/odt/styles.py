@@ -35,7 +35,9 @@ class Styles:
         self.properties = cache(self._properties)
         self.look = cache(self._look)
         kinds = ("font-face-decls", "styles", "automatic-styles")
-        for each in (e for part in parts for kind in kinds for e in part.iterfind(f"{{*}}{kind}/*")):
+        for each in (
+            e for part in parts for kind in kinds for e in part.iterfind(f"{{*}}{kind}/*")
+        ):
             kind, given = local(each.tag), attributes(each)
             if kind in ("style", "default-style", "page-layout"):
                 self._styles[given.get("family", kind), given.get("name")] = each
@@ -148,7 +150,9 @@ class Numbers:
             template = rule["num-list-format"][:100]
             return re.sub(r"%(\d\d?)%", lambda n: numbers[min(int(n[1]), depth) - 1], template)
         shown = ".".join(filter(None, numbers[-max(integer(rule.get("display-levels"), 1), 1) :]))
-        return rule.get("num-prefix", "") + (shown if numbers[-1] else "") + rule.get("num-suffix", "")
+        return (
+            rule.get("num-prefix", "") + (shown if numbers[-1] else "") + rule.get("num-suffix", "")
+        )
 
 
 def _spelled(number: int, rule: dict[str, str]) -> str:

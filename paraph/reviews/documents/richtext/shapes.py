@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from paraph.reviews.documents.extraction import Misgiving
 
 OVER_TEXT = (
-    "A shape, line, picture or control floats near these words, and may cover them, strike them out "
-    "or mark a choice. Check them in the original."
+    "A shape, line, picture or control floats near these words, and may cover them, "
+    "strike them out or mark a choice. Check them in the original."
 )
-SMALL_MARK = "A small drawing or picture here may be a tick box or a tick. Check it in the original."
+SMALL_MARK = (
+    "A small drawing or picture here may be a tick box or a tick. Check it in the original."
+)
 
 _LINE_POINTS, _LINE_CHARACTERS = 11, 120
 _PAGE_POINTS = 720

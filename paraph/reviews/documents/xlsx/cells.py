@@ -36,7 +36,6 @@ class SheetCell:
         return "".join(look.shown(text) for text, look in self.runs)
 
 
-
 class Cells:
     """openpyxl gives the values and styles. The sheet's own XML gives what it passes over."""
 

@@ -104,5 +104,7 @@ def _activex(package: Package, part: str, root: Element) -> Control | None:
     if kind == _COMMAND_BUTTON:
         return Control(False, "", "")
     if bag := {e.get("name"): e.get("value", "") for e in map(attributes, root)}:
-        return Control(kind.startswith(_ACTIVEX_BOXES), bag.get("Value", ""), bag.get("Caption", ""))
+        return Control(
+            kind.startswith(_ACTIVEX_BOXES), bag.get("Value", ""), bag.get("Caption", "")
+        )
     return read_control(package.data(next(iter(package.links(part).values()), "")))

@@ -55,7 +55,9 @@ class Layout:
         number = 0
         for row in sheet.iterfind("{*}sheetData/{*}row"):
             number = integer(row.get("r"), number + 1)
-            self.rows.sizes[number] = 0 if is_on(row.get("hidden")) else _size(row.get("ht"), height)
+            self.rows.sizes[number] = (
+                0 if is_on(row.get("hidden")) else _size(row.get("ht"), height)
+            )
         for each in sheet.findall("{*}cols/{*}col")[:LAST_COLUMN]:
             size = 0 if is_on(each.get("hidden")) else _size(each.get("width"), width)
             first, last = integer(each.get("min"), 1), integer(each.get("max"), 0)

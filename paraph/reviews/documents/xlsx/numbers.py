@@ -132,7 +132,10 @@ def _moment(value: date | time | timedelta, section: Section) -> str:
     if not units:
         return str(value)
     hour = (moment.hour % 12 or 12) if {"am/pm", "a/p"} & {*codes} else moment.hour
-    written = [f"{moment:%p}" if c in ("am/pm", "a/p") else _literal(t) for c, t in zip(codes, section, strict=True)]
+    written = [
+        f"{moment:%p}" if c in ("am/pm", "a/p") else _literal(t)
+        for c, t in zip(codes, section, strict=True)
+    ]
     kinds = ["", *(codes[index].lstrip("[")[0] for index in units), ""]
     for place, index in enumerate(units, 1):
         code = codes[index]

@@ -38,7 +38,9 @@ class Sheet:
         self._doubts: dict[int, list[str]] = defaultdict(list)
         self._attached: list[tuple[int, list[str]]] = []
 
-    def paragraphs(self, cells: dict[Place, SheetCell], styles: Element, lookup: Lookup) -> list[str]:
+    def paragraphs(
+        self, cells: dict[Place, SheetCell], styles: Element, lookup: Lookup
+    ) -> list[str]:
         self._index(cells)
         merges = self._merge()
         self._index(self._cells)
@@ -255,5 +257,7 @@ def _changes_text(differences: Element) -> bool:
 
 def _margin_texts(codes: str) -> Iterator[str]:
     """A header has a left, a centre and a right part, with codes for fonts and page numbers."""
-    plain = _MARGIN_CODE.sub(lambda code: "1" * (code[0] in ("&P", "&N")), codes.replace("&&", "\0"))
+    plain = _MARGIN_CODE.sub(
+        lambda code: "1" * (code[0] in ("&P", "&N")), codes.replace("&&", "\0")
+    )
     return (clean(part.replace("\0", "&")) for part in re.split("&[LCR]", plain))
