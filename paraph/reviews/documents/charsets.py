@@ -8,7 +8,9 @@ from paraph.decoding import WESTERN, decode
 from paraph.reviews.documents.extraction import Unreadable
 
 _BINARY = "holds binary data, not text; give a PDF, DOCX, HTML, Markdown or text file."
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_CHARSET = re.compile(
+    rb"<(?:meta[^<>]{0,200}charset|\?xml[^<>]{0,40}encoding)=[\"']?([\w-]+)", re.IGNORECASE
+)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f]")
 
 
@@ -52,7 +54,7 @@ def _reread_as_utf8(garbled: re.Match[str]) -> str:
 
 
 def _declared_code_page(data: bytes) -> tuple[str, ...]:
-    """The code page in a page's <meta> tag."""
+    """The code page in a page's <meta> tag, or in an XML declaration."""
     label = _CHARSET.search(data[:4096])
     return _code_page(label[1].decode()) if label else ()
 

@@ -60,6 +60,11 @@ _HTML_START = re.compile(
     r"\s*(?:<(?:!doctype\s+html|html|head|body|meta|title|style)\b|<(?:\?xml|!--|document>).*?<html)",
     re.IGNORECASE | re.DOTALL,
 )
+_WORD_XML = re.compile(
+    r"(?:\s|<\?[^>]*>|<!(?:--.*?--|DOCTYPE[^>]*)>)*+<(?:\w+:)?(?:wordDocument|package|document)\s"
+    r"[^>]*(?:/word/2003/wordml|/2006/xmlPackage|/wordprocessingml/)",
+    re.DOTALL,
+)
 _HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
 _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
@@ -127,6 +132,12 @@ def _from_ole(data: bytes) -> tuple[str, Extraction]:
 
 def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
     text, warnings = decoded(data)
+    if _WORD_XML.match(text[:10_000]):
+        from paraph.reviews.documents.docx.flat import read_flat_word
+
+        extraction = read_flat_word(text)
+        extraction.warnings += warnings
+        return "docx", extraction
     format_ = _text_format(text, suffix)
     # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:

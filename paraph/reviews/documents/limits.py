@@ -4,7 +4,11 @@ MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 100 * MEGABYTE
 UNPACKED_BYTES = 100 * MEGABYTE
-"""This limits the XML inside a DOCX. Its pictures are never unpacked."""
+"""This limits the XML inside a DOCX, together with the files that it imports or embeds."""
+PICTURE_BYTES = 500 * MEGABYTE
+"""This limits a DOCX's pictures, which are unpacked one at a time."""
+IMPORTED_FILES = 1_000
+IMPORT_DEPTH = 4
 PAGES = 2_500
 CHARACTERS = 10_000_000
 TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."

@@ -17,6 +17,9 @@ _ORDINAL = re.compile(r"(?:\d(?:st|nd|rd|th|er|re|e|ème)|[23]d|\bNos?)$", re.IG
 _LENGTH = re.compile(r"(?:(?<![^\W\d])(?:[ckm]?m|ft|yd|mi)|\d ?in|/s)$")
 _MILLIONS = re.compile(r"(?:[$€£]|\b[A-Z]{3}) ?[\d,.]+ ?m$")
 _BASE = re.compile(r"(?<![\w.,$€£])(10|2)$")
+# A figure that was raised by accident stands where its sentence needs one.
+_BEFORE_FIGURE = re.compile(r"\b(?:within|of|than|for|least|most|to|in|after|is|every) $")
+_UNIT = re.compile(r" ?%| (?:business |working |calendar )?(?:hour|day|week|month|year)s?\b")
 _PRICE = re.compile(r"[$€£] ?\d[\d,]*\.?$")
 
 
@@ -66,7 +69,8 @@ def _written(before: str, word: str, after: str) -> str:
     # The c of McDonald is no mark, and neither is the letter that opens an item.
     in_word = word.isalpha() and before[-1:].isalpha() and after[:1].isalpha()
     opens_item = not before.strip() and any(map(str.isalpha, word))
-    if _MARKS.fullmatch(word) and not (in_word or opens_item):
+    is_figure = word.isdigit() and _BEFORE_FIGURE.search(before) and _UNIT.match(after)
+    if _MARKS.fullmatch(word) and not (in_word or opens_item or is_figure):
         return ""
     apart_before = before[-1:].isdigit() and word[0].isalnum()
     apart_after = after[:1].isdigit() and word[-1].isdigit()

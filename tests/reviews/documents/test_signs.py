@@ -61,6 +61,7 @@ def test_other_characters_are_themselves(font, code):
         ("is ^not^ liable", "is not liable"),
         ("72^2026 only^", "72 2026 only"),
         ("^30^", "30"),
+        ("within ^30^ days", "within 30 days"),
     ],
 )
 def test_raised_text_never_joins_a_figure(marked, shown):

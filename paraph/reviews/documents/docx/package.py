@@ -1,105 +1,219 @@
-"""The zip archive around a Word document, and the XML parts inside it."""
+"""The zip archive around a Word document, and the parts inside it."""
 
 import io
 import posixpath
+import re
 import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from lxml import etree
 
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.containers import ZIP_ERRORS
 from paraph.reviews.documents.extraction import ARCHIVE, CONVERT, LOCKED, Unreadable
 
 Element = etree._Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+REMOVED = (f"{W}del", f"{W}moveFrom")
 
 _DAMAGED = "is a damaged DOCX or zip file; download it again, or open it in Word and save a copy."
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)
-# Word's "Strict Open XML" differs, for what is read here, only in its namespaces.
+# Word's "Strict Open XML" differs, for what is read here, only in its namespaces and its units.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": R[1:-1].encode(),
+    b"http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1].encode(),
 }
-_OTHER_PACKAGES = {
-    "content.xml": f"is an OpenDocument file (ODT); {CONVERT}",
-    "xl/workbook.xml": "is an Excel workbook; save it as PDF first.",
-    "ppt/presentation.xml": "is a PowerPoint file; save it as PDF first.",
-    "index/document.iwa": "is an Apple Pages file; export it as DOCX or PDF first.",
-    "meta-inf/container.xml": "is an e-book; convert it to DOCX or PDF first.",
-}
+_MEASURE = re.compile(r"\s*(-?\d{0,12}\.?\d{1,20})\s*(pt|in|cm|mm|pc|px)?\s*")
+_POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
+HALF_POINT, TWIP, EMU = 1 / 2, 1 / 20, 1 / 12_700
+"""Word's units of length, in points."""
+
+
+class OverLimit(Unreadable):
+    """A limit is passed. This refuses the whole document, even from a file inside it."""
+
+
+@dataclass
+class Spending:
+    """What a document and all the files inside it have used of the limits."""
+
+    depth: int = 0
+    files: int = 0
+    unpacked: int = 0
+    pictures: int = 0
+
+
+# A file inside a document is read through `formats.extract`, which passes no state along.
+_spending: ContextVar[Spending | None] = ContextVar("spending", default=None)
+
+
+@contextmanager
+def shared_spending() -> Iterator[Spending]:
+    """Give the account of the document that holds this one, or else a new one."""
+    spending = _spending.get() or Spending()
+    token = _spending.set(spending)
+    try:
+        yield spending
+    finally:
+        _spending.reset(token)
+
+
+class _Link(NamedTuple):
+    kind: str
+    target: str
 
 
 class Package:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, spending: Spending) -> None:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _ZIP_ERRORS:
+        except ZIP_ERRORS:
             raise Unreadable(_DAMAGED) from None
-        self._entries = {e.filename.replace("\\", "/").lower(): e for e in self._zip.infolist()}
-        self._unpacked = 0
-        for entry, refusal in _OTHER_PACKAGES.items():
-            if entry in self._entries:
-                raise Unreadable(refusal)
-        main = next(iter(self._links("", "officeDocument").values()), "word/document.xml")
+        self.spending = spending
+        self._entries = {unquote(_plain_name(e.filename)): e for e in self._zip.infolist()}
+        self._roots: dict[str, Element] = {}
+        self._names: dict[Element, str] = {}
+        self._link_tables: dict[str, dict[str, _Link]] = {}
+        main = next(iter(self._targets("", "officeDocument").values()), "word/document.xml")
         if main not in self._entries:
             raise Unreadable(ARCHIVE)
         self._main = main
 
     def body(self) -> Element:
-        body = self._xml(self._main).find(f"{W}body")
+        body = self.xml(self._main).find(f"{W}body")
         if body is None:
             raise Unreadable(f"is not a Word document; {CONVERT}")
         return body
 
     def parts(self, kind: str) -> dict[str, Element]:
         """The document's parts of one kind, such as 'footer', by relationship id."""
-        return {id_: self._xml(name) for id_, name in self._links(self._main, kind).items()}
+        return {id_: self.xml(name) for id_, name in self._targets(self._main, kind).items()}
 
     def part(self, kind: str) -> Element:
         """The document's only part of this kind, such as 'styles', or else an empty element."""
         for part in self.parts(kind).values():
             return part
         usual = f"word/{kind}.xml"
-        return self._xml(usual) if usual in self._entries else etree.Element("missing")
+        return self.xml(usual) if usual in self._entries else etree.Element("missing")
 
-    def _links(self, source: str, kind: str) -> dict[str, str]:
-        folder, name = posixpath.split(source)
-        links = posixpath.join(folder, "_rels", f"{name}.rels")
-        if links not in self._entries:
-            return {}
-        targets = {
-            link.get("Id", ""): posixpath.join("/", folder, link.get("Target", "").lower())
-            for link in self._xml(links)
-            if link.get("Type", "").endswith(f"/{kind}") and link.get("TargetMode") != "External"
-        }
-        return {id_: posixpath.normpath(path).lstrip("/") for id_, path in targets.items()}
+    def data_stores(self) -> Iterator[tuple[str, Element]]:
+        """Yield each part that a content control can be bound to, with its id if it has one."""
+        for name in self._targets(self._main, "customXml").values():
+            described = self._targets(name, "customXmlProps").values()
+            ids = [id_ for each in described for id_ in self.xml(each).attrib.values()]
+            yield "".join(ids).upper(), self.xml(name)
+        for name in ("docprops/core.xml", "docprops/app.xml"):
+            if name in self._entries:
+                yield "", self.xml(name)
 
-    def _xml(self, name: str) -> Element:
-        entry = self._entries.get(name)
-        if entry is None:
+    def target(self, element: Element, attribute: str = "id") -> str | None:
+        """Name the part that an element points to. Return None if it is not in the package."""
+        source = self._names.get(element.getroottree().getroot(), self._main)
+        link = self._links(source).get(element.get(R + attribute, ""))
+        return link.target if link and link.target in self._entries else None
+
+    def picture(self, name: str) -> bytes:
+        self.spending.pictures += self._entries[name].file_size
+        if self.spending.pictures > limits.PICTURE_BYTES:
+            raise OverLimit(_too_large(limits.PICTURE_BYTES, "of pictures"))
+        return self._unpack(name)
+
+    def data(self, name: str) -> bytes:
+        if name not in self._entries:
             raise Unreadable(_DAMAGED)
+        self.spending.unpacked += self._entries[name].file_size
+        if self.spending.unpacked > limits.UNPACKED_BYTES:
+            raise OverLimit(_too_large(limits.UNPACKED_BYTES, "unpacked"))
+        return self._unpack(name)
+
+    def xml(self, name: str) -> Element:
+        if name not in self._roots:
+            xml = self.data(name)
+            for strict, transitional in _STRICT.items():
+                xml = xml.replace(strict, transitional)
+            if (root := parse_xml(xml)) is None:
+                raise Unreadable(_DAMAGED)
+            self._roots[name], self._names[root] = root, name
+        return self._roots[name]
+
+    def _targets(self, source: str, kind: str) -> dict[str, str]:
+        return {id_: link.target for id_, link in self._links(source).items() if link.kind == kind}
+
+    def _links(self, source: str) -> dict[str, _Link]:
+        if source not in self._link_tables:
+            folder, name = posixpath.split(source)
+            table = posixpath.join(folder, "_rels", f"{name}.rels")
+            self._link_tables[source] = {
+                link.get("Id", ""): _Link(
+                    link.get("Type", "").rpartition("/")[2], _resolve(folder, link)
+                )
+                for link in (self.xml(table) if table in self._entries else ())
+                if link.get("TargetMode") != "External"
+            }
+        return self._link_tables[source]
+
+    def _unpack(self, name: str) -> bytes:
+        entry = self._entries[name]
         if entry.flag_bits & 1:
             raise Unreadable(LOCKED)
-        self._unpacked += entry.file_size
-        if self._unpacked > limits.UNPACKED_BYTES:
-            megabytes = limits.UNPACKED_BYTES // limits.MEGABYTE
-            raise Unreadable(f"is too large, over the limit of {megabytes} MB unpacked; split it.")
         try:
             # Bound the read, because the archive may lie about the part's size.
             with self._zip.open(entry) as part:
-                xml = part.read(entry.file_size + 1)
-            for strict, transitional in _STRICT.items():
-                xml = xml.replace(strict, transitional)
-            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-            root = etree.fromstring(xml, parser)
-        except (*_ZIP_ERRORS, etree.XMLSyntaxError):
+                return part.read(entry.file_size + 1)
+        except ZIP_ERRORS:
             raise Unreadable(_DAMAGED) from None
-        # Word never writes a DTD, and its entities would be text that we do not show.
-        if root.getroottree().docinfo.internalDTD is not None:
-            raise Unreadable(_DAMAGED)
-        return root
+
+
+def _plain_name(name: str) -> str:
+    return name.replace("\\", "/").lower()
+
+
+def _resolve(folder: str, link: Element) -> str:
+    path = posixpath.join("/", folder, unquote(_plain_name(link.get("Target", ""))))
+    return posixpath.normpath(path).lstrip("/")
+
+
+def _too_large(limit: int, what: str) -> str:
+    return f"is too large, over the limit of {limit // limits.MEGABYTE} MB {what}; split it."
+
+
+def parse_xml(xml: bytes, long_texts: bool = False) -> Element | None:
+    """Return None if the XML is damaged."""
+    parser = etree.XMLParser(
+        resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=long_texts
+    )
+    try:
+        root = etree.fromstring(xml, parser)
+    except (etree.XMLSyntaxError, ValueError):
+        return None
+    # Word never writes a DTD, and its entities would be text that we do not show.
+    return root if root.getroottree().docinfo.internalDTD is None else None
+
+
+def children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
+    """The nearest descendants with these tags: through content controls, links and insertions."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag == ALTERNATIVES:
+            # Read the first alternative. The others repeat it for older versions of Word.
+            for first in child[:1]:
+                yield from children(first, tags)
+        elif child.tag not in REMOVED and child.tag != f"{W}pPr":
+            yield from children(child, tags)
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
 
 
 def value(parent: Element | None, name: str) -> str | None:
@@ -110,3 +224,9 @@ def value(parent: Element | None, name: str) -> str | None:
 
 def is_on(setting: str | None) -> bool:
     return setting not in (None, "0", "false", "off")
+
+
+def points(measure: str | None, unit: float, default: float = 0) -> float:
+    """Read a length, which is in `unit` unless it names its own."""
+    found = _MEASURE.fullmatch((measure or "")[:60])
+    return float(found[1]) * _POINTS.get(found[2], unit) if found else default

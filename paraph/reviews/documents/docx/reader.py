@@ -1,91 +1,123 @@
 """Walk a Word document's body, notes, headers and footers."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.docx.package import Element, Package, R, W, is_on, value
-from paraph.reviews.documents.docx.styles import Numbering, WordStyles, is_shading
+from paraph.reviews.documents.docx.controls import Controls
+from paraph.reviews.documents.docx.drawings import Drawing
+from paraph.reviews.documents.docx.imports import imported_section, unread
+from paraph.reviews.documents.docx.numbering import Numbering
+from paraph.reviews.documents.docx.objects import Objects, are_line_numbers
+from paraph.reviews.documents.docx.overlays import overlay_misgivings
+from paraph.reviews.documents.docx.package import (
+    REMOVED,
+    Element,
+    Package,
+    R,
+    W,
+    children,
+    is_on,
+    shared_spending,
+    value,
+)
+from paraph.reviews.documents.docx.paragraph import Paragraph
+from paraph.reviews.documents.docx.runs import Runs
+from paraph.reviews.documents.docx.styles import UNKNOWN, WHITE, WordStyles, shading
 from paraph.reviews.documents.extraction import (
     HIDDEN,
-    STRUCK,
     Aside,
     Extraction,
+    Misgiving,
     Omissions,
     integer,
 )
-from paraph.reviews.documents.flow import PAGE_NUMBER, join_cells, paragraphs, typed_lines
+from paraph.reviews.documents.flow import PAGE_NUMBER
+from paraph.reviews.documents.tables import Cell, table_paragraphs
 from paraph.state.text import counted
 
-_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
-_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
-_REMOVED = (f"{W}del", f"{W}moveFrom")
 _CHANGES = {"ins": "insertion", "del": "deletion", "moveTo": "move"}
-_CHARACTERS = {
-    f"{W}tab": " ",
-    f"{W}ptab": " ",
-    f"{W}br": "\n",
-    f"{W}cr": "\n",
-    f"{W}noBreakHyphen": "-",
-}
-_BOXES = {"F0A8": "☐", "F06F": "☐", "F0FE": "☒", "F0FD": "☒", "F078": "☒"}
-"""Check boxes in the Wingdings font."""
-_LARGE_PICTURE = 20 * 914_400**2
-"""Twenty square inches, in Word's units: larger than a logo or a signature."""
+_ANSWER = re.compile(r"[^\w\s]|x|yes|no|n/a", re.IGNORECASE)
+_MOST_COLUMNS = 64
+_LINKED = "is a separate file that this one only links to; review that file too."
 
 
 def read_docx(data: bytes) -> Extraction:
-    package = Package(data)
-    body = package.body()
-    reader = _DocxReader(
-        package, on_white=next(body.itersiblings(f"{W}background", preceding=True), None) is None
-    )
-    text = reader.blocks(body)
-    asides = reader.notes(package) + reader.margins(package, body)
-    text += map(Aside, dict.fromkeys(asides))
-    return Extraction(text, reader.warnings(package), unread_objects=reader.unread_objects)
-
-
-@dataclass
-class _Paragraph:
-    pieces: list[str] = field(default_factory=list)
-    text_boxes: list[str] = field(default_factory=list)
-    style: str | None = None
-    on_white: bool = True
+    with shared_spending() as spending:
+        return _DocxReader(Package(data, spending)).read()
 
 
 class _DocxReader:
-    def __init__(self, package: Package, on_white: bool) -> None:
-        self._styles = WordStyles(package.part("styles"))
-        self._numbering = Numbering(package.part("numbering"), self._styles)
+    def __init__(self, package: Package) -> None:
+        self._package, self._body = package, package.body()
+        self._account = Extraction([])
         self._omissions = Omissions()
+        self._styles = WordStyles(package.part("styles"))
+        self._controls = Controls(package, self._omissions)
+        self._objects = Objects(package, self._account, self._text_box)
+        self._numbering = Numbering(
+            package.part("numbering"), self._styles, self._objects.pictures.bullet_box
+        )
         self._read: list[Element] = []
         self._cited_notes: list[tuple[str, str | None]] = []
-        self.unread_objects = 0
-        self._on_white = on_white
+        self._in_margin = False
+        self._line_numbers: set[Element] = set()
+        # What each paragraph gave, from which `overlays` estimates the layout.
+        self._texts: dict[Element, list[str]] = {}
+        self._drawings: dict[Element, list[Drawing]] = {}
+        self._doubts: list[str] = []
+        """Reasons for doubt that had no words to rest on. They pass to the words around them."""
 
-    def blocks(self, part: Element) -> list[str]:
+    def read(self) -> Extraction:
+        account = self._account
+        account.paragraphs = self._part(self._body)
+        account.misgivings += overlay_misgivings(
+            self._body, self._styles, self._texts, self._drawings
+        )
+        account.paragraphs += map(Aside, dict.fromkeys(self._notes() + self._margins()))
+        account.warnings = self._warnings() + account.warnings + self._omissions.warnings()
+        return account
+
+    def _part(self, part: Element) -> list[str]:
         self._read.append(part)
-        return self._blocks(part, self._on_white)
+        self._controls.settle(part)
+        self._line_numbers = _framed_line_numbers(part)
+        for _ in part.iter(f"{W}subDoc"):
+            self._account.absorb(unread("A subdocument", _LINKED))
+        texts = self._blocks(part, self._runs(part), _page_colour(self._body))
+        self._pass_doubts_to(texts[-1:])
+        return texts
 
-    def notes(self, package: Package) -> list[str]:
+    def _text_box(self, box: Element, background: str) -> list[str]:
+        return self._blocks(box, self._runs(box), background, in_box=True)
+
+    def _runs(self, part: Element) -> Runs:
+        return Runs(part, self._styles, self._omissions, self._cited_notes, self._object)
+
+    def _object(self, holder: Element, paragraph: Paragraph) -> None:
+        drawings = self._objects.read(holder, paragraph, self._in_margin)
+        self._drawings.setdefault(next(holder.iterancestors(f"{W}p")), []).extend(drawings)
+
+    def _notes(self) -> list[str]:
         """Read the footnotes and endnotes that the amended text still refers to."""
         notes = {
             (kind, note.get(f"{W}id")): note
             for kind in ("footnote", "endnote")
-            for note in package.part(f"{kind}s")
+            for note in self._package.part(f"{kind}s")
         }
         cited = [notes[key] for key in dict.fromkeys(self._cited_notes) if key in notes]
-        return [text for note in cited for text in self.blocks(note)]
+        return [text for note in cited for text in self._part(note)]
 
-    def margins(self, package: Package, body: Element) -> list[str]:
+    def _margins(self) -> list[str]:
         """Headers and footers that some section uses, without bare page numbers."""
-        parts = package.parts("header") | package.parts("footer")
-        used = {r.get(f"{R}id") for r in body.iter(f"{W}headerReference", f"{W}footerReference")}
-        texts = [text for id_, part in parts.items() if id_ in used for text in self.blocks(part)]
+        self._in_margin = True
+        parts = self._package.parts("header") | self._package.parts("footer")
+        references = self._body.iter(f"{W}headerReference", f"{W}footerReference")
+        used = {reference.get(f"{R}id") for reference in references}
+        read = dict.fromkeys(part for id_, part in parts.items() if id_ in used)
+        texts = [text for part in read for text in self._part(part)]
         return [text for text in texts if not PAGE_NUMBER.fullmatch(text)]
 
-    def warnings(self, package: Package) -> list[str]:
+    def _warnings(self) -> list[str]:
         warnings = []
         changes = [
             counted(number, noun)
@@ -98,132 +130,153 @@ class _DocxReader:
                 f"The document has tracked changes{listed}; "
                 "it was read as amended, with all of them accepted."
             )
-        if comments := len(package.part("comments").findall(f"{W}comment")):
+        if comments := len(self._package.part("comments").findall(f"{W}comment")):
             warnings.append(
                 f"The document has {counted(comments, 'comment')}; comments do not count as terms."
             )
-        if self.unread_objects:
-            warnings.append(
-                f"Large pictures or embedded files ({self.unread_objects}) were not read; "
-                "if they hold terms, save the document as PDF and run OCR first."
-            )
-        return warnings + self._omissions.warnings()
+        return warnings
 
     def _all(self, tag: str) -> Iterator[Element]:
         return (element for part in self._read for element in part.iter(tag))
 
-    def _blocks(self, parent: Element, on_white: bool) -> list[str]:
+    def _blocks(
+        self, parent: Element, runs: Runs, background: str, in_box: bool = False
+    ) -> list[str]:
         texts: list[str] = []
-        paragraph = _Paragraph()
-        for block in _children(parent, (f"{W}p", f"{W}tbl", f"{W}altChunk")):
-            if block.tag == f"{W}altChunk":
-                self.unread_objects += 1
+        paragraph = Paragraph()
+        for block in children(parent, (f"{W}p", f"{W}tbl", f"{W}altChunk")):
+            if block.tag != f"{W}p":
+                texts += self._finish(paragraph, "", texts)
+                if block.tag == f"{W}tbl":
+                    texts += self._table(block, runs, background)
+                else:
+                    texts += self._account.absorb(imported_section(block, self._package))
+                paragraph = Paragraph()
                 continue
-            if block.tag == f"{W}tbl":
-                texts += _finish(paragraph, "") + self._table(block, on_white)
-                paragraph = _Paragraph()
+            if block in self._line_numbers:
                 continue
             properties = block.find(f"{W}pPr")
             paragraph.style = value(properties, "pStyle") or self._styles.default
-            paragraph.on_white = on_white and (
-                properties is None or not any(map(is_shading, properties))
-            )
-            self._inline(block, paragraph)
-            # Without its mark, a paragraph runs on into the next one and takes no number.
+            paragraph.background = self._background(properties, paragraph.style) or background
+            runs.read(block, paragraph)
             mark = None if properties is None else properties.find(f"{W}rPr")
-            if mark is not None and any(child.tag in _REMOVED for child in mark):
-                continue
-            # Word shows an empty paragraph that ends a section as the break alone, unnumbered.
-            if block.find(f"{W}pPr/{W}sectPr") is not None and not "".join(paragraph.pieces):
+            if properties is not None and _runs_on(properties, mark, paragraph):
                 continue
             label = self._numbering.next_label(properties, paragraph.style)
             hidden = is_on(self._styles.run_settings(mark, paragraph.style).get("vanish"))
-            texts += _finish(paragraph, "" if hidden and not paragraph.pieces else label)
-            paragraph = _Paragraph()
-        return texts + _finish(paragraph, "")
+            own = self._finish(paragraph, "" if hidden and not paragraph.pieces else label, texts)
+            if paragraph.has_page_number and (in_box or self._is_framed(block)):
+                own = [text for text in own if not PAGE_NUMBER.fullmatch(text)]
+            self._texts[block] = own[: len(own) - len(paragraph.after)]
+            texts += own
+            # Programs also put an imported section inside a paragraph, and Word accepts it.
+            for chunk in block.iterfind(f"{W}altChunk"):
+                texts += self._account.absorb(imported_section(chunk, self._package))
+            paragraph = Paragraph()
+        return texts + self._finish(paragraph, "", texts)
 
-    def _table(self, table: Element, on_white: bool) -> list[str]:
-        # A table's style may shade any of its cells.
-        on_white = on_white and value(table.find(f"{W}tblPr"), "tblStyle") in (None, "TableGrid")
-        texts = []
-        for row in _children(table, (f"{W}tr",)):
+    def _background(self, properties: Element | None, style: str | None) -> str | None:
+        own = None if properties is None else properties.find(f"{W}shd")
+        return self._styles.paragraph_background(style) if own is None else shading(own)
+
+    def _is_framed(self, paragraph: Element) -> bool:
+        anchors = (self._styles.paragraph_setting(paragraph, "framePr", a) for a in ("wrap", "y"))
+        return paragraph.find(f"{W}pPr/{W}framePr") is not None or any(anchors)
+
+    def _finish(self, paragraph: Paragraph, label: str, earlier: list[str]) -> list[str]:
+        texts = paragraph.texts(label) if paragraph.pieces or label else []
+        if paragraph.doubts or self._doubts:
+            self._doubts += paragraph.doubts
+            if sum(map(str.isalpha, "".join(texts))) > len("YesNo"):
+                self._pass_doubts_to(texts)
+            elif paragraph.doubts:
+                self._doubt(paragraph.doubts, earlier[-1:] + texts)
+        return texts + paragraph.after
+
+    def _pass_doubts_to(self, texts: list[str]) -> None:
+        self._doubt(self._doubts, texts)
+        self._doubts = []
+
+    def _doubt(self, reasons: list[str], texts: list[str]) -> None:
+        self._account.misgivings += [
+            Misgiving(reason, text)
+            for reason in dict.fromkeys(reasons)
+            for text in texts
+            if any(map(str.isalnum, text))
+        ]
+
+    def _table(self, table: Element, runs: Runs, background: str) -> list[str]:
+        style = value(table.find(f"{W}tblPr"), "tblStyle")
+        if style and self._styles.is_shaded(style):
+            background = UNKNOWN
+        background = shading(table.find(f"{W}tblPr/{W}shd")) or background
+        rows: list[list[Cell]] = []
+        merged: dict[int, Cell] = {}
+        for row in children(table, (f"{W}tr",)):
             if row.find(f"{W}trPr/{W}del") is None:
-                texts += join_cells(
-                    self._blocks(
-                        cell, on_white and not any(map(is_shading, cell.iterfind(f"{W}tcPr/*")))
-                    )
-                    for cell in _children(row, (f"{W}tc",))
-                    if cell.find(f"{W}tcPr/{W}cellDel") is None
-                )
-        return texts
+                rows.append(self._row(row, runs, background, merged))
+        return table_paragraphs(rows)
 
-    def _inline(self, parent: Element, paragraph: _Paragraph) -> None:
-        for run in _children(parent, (f"{W}r", _MATH_TEXT)):
-            if run.tag == _MATH_TEXT:
-                paragraph.pieces.append(run.text or "")
-            elif omitted := self._omitted_as(run, paragraph):
-                self._omissions.add(omitted, "".join(t.text or "" for t in run.iter(f"{W}t")))
-            else:
-                for child in run:
-                    paragraph.pieces += self._run_content(child, paragraph)
-
-    def _omitted_as(self, run: Element, paragraph: _Paragraph) -> str | None:
-        settings = self._styles.run_settings(run.find(f"{W}rPr"), paragraph.style)
-        white = settings.get("color", "").lower() == "ffffff" and "shaded" not in settings
-        unseen = (white and paragraph.on_white) or integer(settings.get("sz"), 20) <= 4
-        if is_on(settings.get("vanish")) or (unseen and run.find(f"{W}t") is not None):
-            return HIDDEN
-        if is_on(settings.get("strike")) or is_on(settings.get("dstrike")):
-            return STRUCK
-        return None
-
-    def _run_content(self, child: Element, paragraph: _Paragraph) -> list[str]:
-        if child.tag == f"{W}fldChar":
-            if (box := child.find(f"{W}ffData/{W}checkBox")) is not None:
-                return ["☒" if is_on(value(box, "checked") or value(box, "default")) else "☐"]
-        elif child.tag == f"{W}t":
-            return [(child.text or "").replace("\n", " ")]
-        elif child.tag in _CHARACTERS:
-            return [_CHARACTERS[child.tag]]
-        elif child.tag == f"{W}sym":
-            return [_BOXES.get(child.get(f"{W}char", "").upper(), "•")]
-        elif child.tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
-            kind = "footnote" if child.tag == f"{W}footnoteReference" else "endnote"
-            self._cited_notes.append((kind, child.get(f"{W}id")))
-        elif child.tag in (f"{W}drawing", f"{W}pict", f"{W}object", _ALTERNATIVES):
-            self._drawing(child, paragraph)
-        return []
-
-    def _drawing(self, drawing: Element, paragraph: _Paragraph) -> None:
-        if drawing.tag == _ALTERNATIVES and len(drawing):
-            drawing = drawing[0]
-        boxes = list(_children(drawing, (f"{W}txbxContent",)))
-        for box in boxes:
-            paragraph.text_boxes += self._blocks(box, on_white=False)
-        size = drawing.find(".//{*}extent")
-        area = 0 if size is None else integer(size.get("cx"), 0) * integer(size.get("cy"), 0)
-        is_picture = drawing.find(".//{*}blip") is not None and not boxes
-        self.unread_objects += drawing.tag == f"{W}object" or (is_picture and area > _LARGE_PICTURE)
+    def _row(
+        self, row: Element, runs: Runs, background: str, merged: dict[int, Cell]
+    ) -> list[Cell]:
+        """`merged` holds, by column, each cell above that this row's cells may continue."""
+        background = shading(row.find(f"{W}tblPrEx/{W}shd")) or background
+        cells: list[Cell] = [[] for _ in range(_columns(row.find(f"{W}trPr"), "gridBefore", 0))]
+        doubts: list[str] = []
+        for cell in children(row, (f"{W}tc",)):
+            properties = cell.find(f"{W}tcPr")
+            if value(properties, "cellDel") is not None:
+                continue
+            shade = shading(cell.find(f"{W}tcPr/{W}shd")) or background
+            texts = self._blocks(cell, runs, shade)
+            doubts, self._doubts = doubts + self._doubts, []
+            merge, above = value(properties, "vMerge"), merged.pop(len(cells), None)
+            if merge not in (None, "restart") and above is not None:
+                if texts != above:
+                    self._omissions.add(HIDDEN, " ".join(texts))
+                merged[len(cells)] = above
+                # An answer that spans rows is the answer to each of them.
+                texts = above if _ANSWER.fullmatch(" ".join(above)) else []
+            elif merge:
+                merged[len(cells)] = texts
+            cells += [texts, *([] for _ in range(_columns(properties, "gridSpan", 1) - 1))]
+        self._doubt(doubts, [text for cell in cells for text in cell])
+        return cells
 
 
-def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
-    """The nearest descendants with these tags: through content controls, links and insertions."""
-    for child in parent:
-        if child.tag in tags:
-            yield child
-        elif child.tag == _ALTERNATIVES:
-            # Read the first alternative. The others repeat it for older versions of Word.
-            for first in child[:1]:
-                yield from _children(first, tags)
-        elif child.tag not in _REMOVED and child.tag != f"{W}pPr":
-            yield from _children(child, tags)
+def _runs_on(properties: Element, mark: Element | None, paragraph: Paragraph) -> bool:
+    """Whether a paragraph joins the next one, and so takes no number."""
+    if mark is not None and any(child.tag in REMOVED for child in mark):
+        return True
+    frame = properties.find(f"{W}framePr")
+    if frame is not None and frame.get(f"{W}dropCap", "none") != "none":
+        return True
+    # Word shows an empty paragraph that ends a section as the break alone.
+    return properties.find(f"{W}sectPr") is not None and not (paragraph.pieces or paragraph.after)
 
 
-def _finish(paragraph: _Paragraph, label: str) -> list[str]:
-    text = "".join(paragraph.pieces)
-    texts = paragraphs(typed_lines(text)) if "\n" in text else [clean(text)]
-    texts[:1] = [clean(" ".join([label, *texts[:1]]))]
-    return [text for text in texts if text and text != "•"] + paragraph.text_boxes
+def _columns(properties: Element | None, name: str, least: int) -> int:
+    return min(max(integer(value(properties, name), least), least), _MOST_COLUMNS)
+
+
+def _page_colour(body: Element) -> str:
+    for background in body.itersiblings(f"{W}background", preceding=True):
+        return UNKNOWN if len(background) else background.get(f"{W}color", WHITE).lower()
+    return WHITE
+
+
+def _framed_line_numbers(part: Element) -> set[Element]:
+    """The paragraphs that only number lines or pages, from frames beside the text."""
+    framed = {
+        paragraph: words
+        for frame in part.iter(f"{W}framePr")
+        for paragraph in frame.iterancestors(f"{W}p")
+        if (words := " ".join("".join(each.itertext()) for each in paragraph.iter(f"{W}t")).split())
+        and all(map(str.isdecimal, words))
+    }
+    numbers = [word for words in framed.values() for word in words]
+    return set(framed) if are_line_numbers(numbers) else set()
 
 
 def _changes_words(change: Element) -> bool:

@@ -1,28 +1,50 @@
-"""Word's styles, which can hide a run or number a paragraph, and its automatic numbers."""
+"""Word's styles and run settings, which decide whether text shows, and as which signs."""
 
 import re
 from functools import cache
 
-from paraph.reviews.documents.clauses import NumberStyle, spell
-from paraph.reviews.documents.docx.package import Element, W, is_on, value
-from paraph.reviews.documents.extraction import integer
+from paraph.reviews.documents.docx.package import HALF_POINT, Element, W, is_on, points, value
+from paraph.reviews.documents.symbols import is_symbol_font, symbol
 
-_RUN_SETTINGS = {W + name: name for name in ("vanish", "strike", "dstrike", "color", "sz")}
+Settings = dict[str, str]
 
-_LEVELS = 9
-_FORMATS: dict[str | None, NumberStyle] = {
-    "decimalZero": "01",
-    "lowerLetter": "a",
-    "upperLetter": "A",
-    "lowerRoman": "i",
-    "upperRoman": "I",
+WHITE, UNKNOWN = "ffffff", "unknown"
+"""A background is six hex digits, or UNKNOWN if it is a pattern or a picture."""
+
+_RUN_SETTINGS = {
+    W + name: name
+    for name in ("vanish", "strike", "dstrike", "color", "sz", "vertAlign", "position")
 }
+_FONT_SLOTS = ("ascii", "hAnsi", "cs", "eastAsia")
+_HEX = re.compile("[0-9a-f]{6}")
+_HIGHLIGHTS = {
+    "black": "000000",
+    "white": WHITE,
+    "red": "ff0000",
+    "green": "00ff00",
+    "blue": "0000ff",
+    "yellow": "ffff00",
+    "cyan": "00ffff",
+    "magenta": "ff00ff",
+    "darkred": "800000",
+    "darkgreen": "008000",
+    "darkblue": "000080",
+    "darkyellow": "808000",
+    "darkcyan": "008080",
+    "darkmagenta": "800080",
+    "darkgray": "808080",
+    "lightgray": "c0c0c0",
+}
+_SAME_COLOUR = 8
+"""Colours whose red, green and blue each differ by no more than this look the same."""
 
 
 class WordStyles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in part.iter(f"{W}style")}
         self._of_style = cache(self._style_settings)
+        self.paragraph_background = cache(self._paragraph_background)
+        self.is_shaded = cache(self._is_shaded)
         self.default = next(
             (
                 name
@@ -31,6 +53,9 @@ class WordStyles:
             ),
             None,
         )
+        self._paragraph_defaults = part.find(f"{W}docDefaults/{W}pPrDefault/{W}pPr")
+        defaults = part.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
+        self.size = points(value(defaults, "sz"), HALF_POINT, 10)
 
     def chain(self, name: str | None) -> dict[str, Element]:
         """A style and those that it is based on, nearest first."""
@@ -40,119 +65,101 @@ class WordStyles:
             name = value(chain[name], "basedOn")
         return chain
 
-    def run_settings(
-        self, properties: Element | None, paragraph_style: str | None
-    ) -> dict[str, str]:
-        """What decides whether a run shows: its own settings, over those of its styles."""
+    def run_settings(self, properties: Element | None, paragraph_style: str | None) -> Settings:
+        """What decides how a run shows: its own settings, over those of its styles."""
         styled = self._of_style(paragraph_style) | self._of_style(value(properties, "rStyle"))
-        return styled | _settings(properties)
+        return styled | own_settings(properties)
 
-    def _style_settings(self, name: str | None) -> dict[str, str]:
-        settings: dict[str, str] = {}
+    def paragraph_setting(self, paragraph: Element, tag: str, attribute: str) -> str | None:
+        own = paragraph.find(f"{W}pPr")
+        styles = self.chain(value(own, "pStyle") or self.default).values()
+        for source in (own, *(s.find(f"{W}pPr") for s in styles), self._paragraph_defaults):
+            child = None if source is None else source.find(W + tag)
+            if child is not None and (setting := child.get(W + attribute)) is not None:
+                return setting
+        return None
+
+    def _style_settings(self, name: str | None) -> Settings:
+        settings: Settings = {}
         for style in self.chain(name).values():
-            settings = _settings(style.find(f"{W}rPr")) | settings
-            if any(map(is_shading, style.iter(f"{W}shd"))):
-                settings["shaded"] = "1"
+            settings = own_settings(style.find(f"{W}rPr")) | settings
         return settings
 
+    def _paragraph_background(self, name: str | None) -> str | None:
+        shadings = (style.find(f"{W}pPr/{W}shd") for style in self.chain(name).values())
+        return next((shading(each) for each in shadings if each is not None), None)
 
-def is_shading(element: Element) -> bool:
-    if element.tag == f"{W}highlight":
-        return element.get(f"{W}val") not in ("none", "white")
-    fill = element.get(f"{W}fill", "auto").lower()
-    return element.tag == f"{W}shd" and fill not in ("auto", "ffffff")
+    def _is_shaded(self, name: str) -> bool:
+        """Whether a table's style may shade any of its cells. An unknown style may."""
+        styles = self.chain(name).values()
+        if not styles:
+            return name != "TableGrid"
+        return any(shading(each) for style in styles for each in style.iter(f"{W}shd"))
 
 
-def _settings(properties: Element | None) -> dict[str, str]:
+def own_settings(properties: Element | None) -> Settings:
     settings = {}
     for child in () if properties is None else properties:
-        if child.tag in _RUN_SETTINGS:
-            settings[_RUN_SETTINGS[child.tag]] = child.get(f"{W}val", "1")
-        elif is_shading(child):
-            settings["shaded"] = "1"
+        tag = child.tag
+        if tag in _RUN_SETTINGS:
+            settings[_RUN_SETTINGS[tag]] = child.get(f"{W}val", "1")
+        elif tag == f"{W}rFonts":
+            for slot in _FONT_SLOTS:
+                if font := child.get(f"{W}{slot}Theme") or child.get(W + slot):
+                    settings[slot] = font
+        elif tag == f"{W}shd":
+            settings["shd"] = shading(child) or ""
+        elif tag == f"{W}highlight":
+            name = child.get(f"{W}val", "").lower().replace("-", "")
+            settings["highlight"] = "" if name == "none" else _HIGHLIGHTS.get(name, UNKNOWN)
     return settings
 
 
-class _NumberedList:
-    """One w:num: an abstract list's levels, with its own overrides."""
-
-    def __init__(self, abstract: Element, num: Element) -> None:
-        self.abstract = abstract.get(f"{W}abstractNumId", "")
-        self.levels = {_depth(level): level for level in abstract.findall(f"{W}lvl")}
-        self.restarts: dict[int, int] = {}
-        for override in num.findall(f"{W}lvlOverride"):
-            if (level := override.find(f"{W}lvl")) is not None:
-                self.levels[_depth(override)] = level
-            if (start := value(override, "startOverride")) is not None:
-                self.restarts[_depth(override)] = integer(start, 1)
-        self.starts = {d: integer(value(level, "start"), 0) for d, level in self.levels.items()}
-        self.starts |= self.restarts
+def shading(element: Element | None) -> str | None:
+    """The background that a w:shd paints, or None if it paints none."""
+    if element is None:
+        return None
+    pattern = element.get(f"{W}val", "clear")
+    if pattern not in ("clear", "nil", "solid"):
+        return UNKNOWN
+    colour = element.get(f"{W}color" if pattern == "solid" else f"{W}fill", "auto").lower()
+    if colour == "auto":
+        return "000000" if pattern == "solid" else None
+    return colour if _HEX.fullmatch(colour) else UNKNOWN
 
 
-class Numbering:
-    """Counts automatic clause numbers, which are stored as rules and not as text."""
-
-    def __init__(self, part: Element, styles: WordStyles) -> None:
-        self._styles = styles
-        self._lists: dict[str | None, _NumberedList] = {}
-        # Lists made from the same abstract list count on from one another.
-        self._counters: dict[str, dict[int, int]] = {}
-        abstracts = {a.get(f"{W}abstractNumId"): a for a in part.findall(f"{W}abstractNum")}
-        linked = {link: a for a in abstracts.values() if (link := value(a, "styleLink"))}
-        for num in part.findall(f"{W}num"):
-            if (abstract := abstracts.get(value(num, "abstractNumId"))) is not None:
-                abstract = linked.get(value(abstract, "numStyleLink") or "", abstract)
-                self._lists[num.get(f"{W}numId")] = _NumberedList(abstract, num)
-
-    def next_label(self, properties: Element | None, style: str | None) -> str:
-        """Count a paragraph, and return its number as Word shows it; '' if it has none."""
-        numbered, depth = self._place(properties, style)
-        if numbered is None or (level := numbered.levels.get(depth)) is None:
-            return ""
-        counters = self._counters.setdefault(numbered.abstract, {})
-        for above in range(depth):
-            counters.setdefault(above, numbered.starts.get(above, 1))
-        if depth in numbered.restarts or depth not in counters:
-            counters[depth] = numbered.restarts.pop(depth, numbered.starts[depth])
-        else:
-            counters[depth] += 1
-        for below in range(depth + 1, _LEVELS):
-            if depth < integer(value(numbered.levels.get(below), "lvlRestart"), below):
-                counters.pop(below, None)
-        if value(level, "numFmt") == "bullet":
-            return "•"
-
-        def number(placeholder: re.Match[str]) -> str:
-            shown = int(placeholder[1]) - 1
-            format_ = value(numbered.levels.get(shown), "numFmt")
-            if format_ == "none":
-                return ""
-            if is_on(value(level, "isLgl")) and format_ != "decimalZero":
-                format_ = "decimal"
-            return spell(counters.get(shown, 1), _FORMATS.get(format_, "1"))
-
-        return re.sub(r"%([1-9])", number, (value(level, "lvlText") or "")[:100])
-
-    def _place(
-        self, properties: Element | None, style: str | None
-    ) -> tuple[_NumberedList | None, int]:
-        """Find a paragraph's list and level. Each may be set on it or on any of its styles."""
-        chain = self._styles.chain(style)
-        own = None if properties is None else properties.find(f"{W}numPr")
-        sources = [own, *(s.find(f"{W}pPr/{W}numPr") for s in chain.values())]
-        numbered = self._lists.get(next(filter(None, (value(s, "numId") for s in sources)), ""))
-        if numbered is None:
-            return None, 0
-        if (depth := value(own, "ilvl")) is not None:
-            return numbered, integer(depth, 0)
-        tied = {value(level, "pStyle"): depth for depth, level in numbered.levels.items()}
-        for name, source in zip(chain, sources[1:], strict=True):
-            if name in tied:
-                return numbered, tied[name]
-            if (depth := value(source, "ilvl")) is not None:
-                return numbered, integer(depth, 0)
-        return numbered, 0
+def blends_in(settings: Settings, background: str) -> bool:
+    """Whether a run has the colour of whatever lies behind it."""
+    colour = settings.get("color", "auto").lower()
+    background = settings.get("shd") or background
+    if colour == "auto":
+        # Word turns such text white on dark shading, but not under a dark highlight.
+        return settings.get("highlight") == "000000" and background == WHITE
+    background = settings.get("highlight") or background
+    if not (_HEX.fullmatch(colour) and _HEX.fullmatch(background)):
+        return False
+    channels = zip(bytes.fromhex(colour), bytes.fromhex(background), strict=True)
+    return all(abs(one - other) <= _SAME_COLOUR for one, other in channels)
 
 
-def _depth(element: Element) -> int:
-    return min(max(integer(element.get(f"{W}ilvl"), 0), 0), _LEVELS - 1)
+def shown_text(text: str, settings: Settings) -> str:
+    """Give the real signs for those of a run's characters that are set in a symbol font."""
+    if text.isascii() and not is_symbol_font(settings.get("ascii")):
+        return text
+    fonts = [font for slot in _FONT_SLOTS if is_symbol_font(font := settings.get(slot))]
+    if not fonts:
+        return text
+
+    def shown(character: str) -> str:
+        if "\uf000" <= character <= "\uf0ff":
+            return symbol(fonts[0], ord(character)) or character
+        font = settings.get("ascii") if character.isascii() else settings.get("hAnsi", fonts[0])
+        code = b"" if character in "•\xa0" else character.encode("cp1252", "ignore")
+        return (symbol(font, code[0]) if code else None) or character
+
+    return "".join(map(shown, text))
+
+
+def sign(font: str | None, code: int) -> str:
+    """The sign for a code that names its font, as w:sym and a SYMBOL field do."""
+    return symbol(font, code) or (chr(code) if 0x20 <= code < 0x110000 else "\ufffd")
