@@ -164,7 +164,7 @@ def test_an_empty_password_opens_and_a_real_one_is_refused():
 
 
 def test_comments_are_flagged_and_are_not_terms():
-    note = "/Annots[<</Subtype/FreeText/Rect[72 500 300 520]/Contents(Drop this)/DA(/F 9 Tf)>>]"
+    note = "/Annots[<</Subtype/Text/Rect[72 500 92 520]/Contents(Drop this)>>]"
     document = read(pdf(TERMS, page_entries=note))
     assert "Drop this" not in document.text
     assert "comments" in document.warnings[0]

@@ -1,21 +1,32 @@
 """Join the lines of pages into paragraphs that run on across columns and pages."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from paraph.reviews.documents.extraction import PAGE_BREAK, Aside
 from paraph.reviews.documents.flow import Joint, TextLine, group_lines, join, words_in
+from paraph.reviews.documents.locating import letters_of
 from paraph.reviews.documents.passages import ITEM_END, SENTENCE_END, is_heading
 from paraph.reviews.documents.pdf.fragments import Fragment
 from paraph.reviews.documents.pdf.layout import Block, blocks_of
 from paraph.reviews.documents.pdf.margins import SplitPage
+from paraph.reviews.documents.pdf.riders import Rider
+
+_Placed = tuple[int, int, str]
 
 
-def paragraphs_of(split_pages: list[SplitPage], unread: set[int]) -> list[str]:
+def paragraphs_of(
+    split_pages: list[SplitPage], unread: set[int], riders: Sequence[list[Rider]] = ()
+) -> list[str]:
     lines = _lines(split_pages, unread)
     vocabulary = words_in(line.text for line in lines)
     # Each paragraph with its first and last page.
     placed = [(g[0].page, g[-1].page, join(g, vocabulary)) for g in group_lines(lines)]
+    if any(riders):
+        placed = _with_riders(placed, split_pages, riders)
     # A page's footer goes before the paragraph that runs over its end, to stay on its page.
     ranked = [((first, 1 if first == last else 3), last, text) for first, last, text in placed]
     for number, split_page in enumerate(split_pages, 1):
@@ -26,6 +37,30 @@ def paragraphs_of(split_pages: list[SplitPage], unread: set[int]) -> list[str]:
         paragraphs.append(type(text)(PAGE_BREAK * (first - page) + text))
         page = max(page, last)
     return paragraphs
+
+
+def _with_riders(
+    placed: list[_Placed], split_pages: list[SplitPage], riders: Sequence[list[Rider]]
+) -> list[_Placed]:
+    """Put each rider after the paragraph that it stands below or beside."""
+    following: dict[int, list[_Placed]] = {}
+    firsts, lasts = [first for first, _, _ in placed], [last for _, last, _ in placed]
+    for number, (split_page, on_page) in enumerate(zip(split_pages, riders, strict=True), 1):
+        start, stop = bisect_left(lasts, number), bisect_right(firsts, number)
+        for rider in sorted(on_page, key=lambda each: (each.y, each.left)):
+            above = [f for row in split_page.body for f in row if f.y - f.size < rider.y]
+            near = min(above, key=partial(_distance, rider), default=None)
+            wording = letters_of(near.text) if near else ""
+            holders = (at for at in range(start, stop) if wording in letters_of(placed[at][2]))
+            at = next(holders, stop - 1) if near else start - 1
+            following.setdefault(at, []).append((number, number, rider.text))
+    return following.get(-1, []) + [
+        each for at, paragraph in enumerate(placed) for each in (paragraph, *following.get(at, ()))
+    ]
+
+
+def _distance(rider: Rider, line: Fragment) -> float:
+    return rider.y - line.y + max(line.left - rider.left, rider.left - line.right, 0) / 10
 
 
 def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
@@ -64,7 +99,7 @@ def _pitch(blocks: list[Block]) -> float | None:
 
 
 def _joint(before: Fragment, line: Fragment, margin: float, pitch: float) -> Joint:
-    spaced_out = line.y - before.y > 1.25 * pitch * max(line.size, before.size)
+    spaced_out = line.y - line.skipped - before.y > 1.25 * pitch * max(line.size, before.size)
     if spaced_out or _differ_in_size(before, line):
         return Joint.APART
     return Joint.WRAPPED if _is_full(before, line, margin) else Joint.NEXT_LINE

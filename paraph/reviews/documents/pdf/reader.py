@@ -5,42 +5,41 @@ import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.extraction import (
-    HIDDEN,
     LOCKED,
+    STRUCK,
     Extraction,
     Omissions,
     Unreadable,
 )
 from paraph.reviews.documents.ocr.account import name_pages
-from paraph.reviews.documents.pdf.fragments import PageText, read_fragments
+from paraph.reviews.documents.pdf.annotations import load_page
+from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.margins import split_off_margins
+from paraph.reviews.documents.pdf.page import Changes, read_page
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
 from paraph.reviews.documents.pdf.scans import DAMAGED, Scans
 
-_MARKUP = {
-    pdfium.FPDF_ANNOT_TEXT,
-    pdfium.FPDF_ANNOT_FREETEXT,
-    pdfium.FPDF_ANNOT_HIGHLIGHT,
-    pdfium.FPDF_ANNOT_STRIKEOUT,
-    pdfium.FPDF_ANNOT_CARET,
-}
 _BLANK = PageText([], "", 0, 1, True, 0)
 
 
 def read_pdf(data: bytes) -> Extraction:
-    pages, marked_up = [], []
+    pages, changes, marked_up = [], [], []
+    # An object stream may hold the list of layers, where it cannot be seen.
+    has_layers = b"/OCProperties" in data or b"/ObjStm" in data
     with _open(data) as pdf:
         scans = Scans(pdf)
         unread = scans.account.unread
         for index in range(len(pdf)):
             try:
-                page, has_markup = _load_page(pdf, index)
-                text = scans.complete(page, index + 1, read_fragments(page))
+                page, markup = load_page(pdf, index)
+                marked_up += [index + 1] * markup.has_comments
+                text, changed = read_page(page, index + 1, markup, has_layers)
+                text = scans.complete(page, index + 1, text)
                 page.close()
             except pypdfium2.PdfiumError:
-                text, unread[index + 1], has_markup = _BLANK, DAMAGED, False
+                text, unread[index + 1], changed = _BLANK, DAMAGED, Changes()
             pages.append(text)
-            marked_up += [index + 1] * has_markup
+            changes.append(changed)
         attachments = pdf.count_attachments()
 
     split_pages = split_off_margins(pages)
@@ -56,12 +55,10 @@ def read_pdf(data: bytes) -> Extraction:
         )
     if attachments:
         warnings.append("Files attached to the PDF were not read; save them and review them too.")
-    omissions = Omissions()
-    omissions.add(HIDDEN, " ".join(page.hidden for page in pages))
-    warnings += omissions.warnings()
-    return scans.account.write(
-        Extraction(paragraphs_of(split_pages, set(unread)), warnings, pages=len(pages))
-    )
+    paragraphs = paragraphs_of(split_pages, set(unread), [page.riders for page in changes])
+    extraction = Extraction(paragraphs, warnings + _warnings(changes), pages=len(pages))
+    extraction.misgivings += [each for page in changes for each in page.misgivings]
+    return scans.account.write(extraction)
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:
@@ -80,18 +77,16 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
     return pdf
 
 
-def _load_page(pdf: pypdfium2.PdfDocument, index: int) -> tuple[pypdfium2.PdfPage, bool]:
-    """The page with its filled-in fields made part of it, and whether it has comments."""
-    page = pdf[index]
-    kinds = set()
-    for position in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
-        annotation = pdfium.FPDFPage_GetAnnot(page, position)
-        kinds.add(kind := pdfium.FPDFAnnot_GetSubtype(annotation))
-        pdfium.FPDFPage_CloseAnnot(annotation)
-        if kind in _MARKUP:
-            pdfium.FPDFPage_RemoveAnnot(page, position)
-    if pdfium.FPDF_ANNOT_WIDGET in kinds:
-        pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
-        page.close()
-        page = pdf[index]
-    return page, bool(kinds & _MARKUP)
+def _warnings(changes: list[Changes]) -> list[str]:
+    omissions, struck = Omissions(), []
+    for number, page in enumerate(changes, 1):
+        for kind, text in page.omitted:
+            omissions.add(kind, text)
+        struck += [number] * any(kind == STRUCK for kind, _ in page.omitted)
+    warnings = omissions.warnings()
+    if struck:
+        warnings.append(
+            f"{name_pages(struck)}: changes are marked. Any inserted words count as terms, "
+            "so check that the changes were agreed."
+        )
+    return warnings

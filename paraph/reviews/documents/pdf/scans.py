@@ -13,7 +13,8 @@ from paraph.reviews.documents.extraction import Misgiving, RecognisedLine, Unrea
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.language import has_gibberish, has_sentence
 from paraph.reviews.documents.pdf.artwork import Area, Artwork, around
-from paraph.reviews.documents.pdf.fragments import Fragment, PageText, read_fragments, turn
+from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
+from paraph.reviews.documents.pdf.page import read_fragments
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -1,0 +1,208 @@
+"""Read the text of one page as a person sees it, with the changes that were made on it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+import pypdfium2
+
+from paraph.reviews.documents.extraction import HIDDEN, Misgiving
+from paraph.reviews.documents.flow import clean_line
+from paraph.reviews.documents.pdf.annotations import Markup
+from paraph.reviews.documents.pdf.drawing import Drawing
+from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
+from paraph.reviews.documents.pdf.raised import settle_raised
+from paraph.reviews.documents.pdf.redactions import REDACTED, is_redacted
+from paraph.reviews.documents.pdf.rendering import Rendering
+from paraph.reviews.documents.pdf.riders import Rider, Riders
+from paraph.reviews.documents.pdf.strikes import Strikes, Stroke, strike_typed
+from paraph.reviews.documents.pdf.visibility import Visibility
+from paraph.reviews.documents.pdf.words import LINE_END_HYPHENS, Word, spelled, turn_box
+
+_UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_AS_HYPHEN = str.maketrans(LINE_END_HYPHENS, "--")
+_SIGN_AS_MARK = re.compile(r"(?<=[^\W_])[†‡]+|(?<=[\d%])\*{1,3}(?= [a-z]|[.,;)]|$)")
+_CONTROL_BY_FIGURE = re.compile(r"(?<!\w)[\x00\x01\x03-\x08\x0e-\x1f](?= ?[$€£]?\d)")
+
+_FEW_WORDS = 12
+"""A heading or a stamp adds fewer words than this to a scanned page."""
+
+_STRIKES_PICTURE = "An annotation strikes out a part of a picture on this page. Check the page."
+_STRIKE_WITH_NOTE = "The struck words here carry a note, which may replace them. Check the page."
+
+
+@dataclass
+class Changes:
+    """How what is in force on a page differs from the text that the file holds."""
+
+    omitted: list[tuple[str, str]] = field(default_factory=list)
+    """Each stretch of text that was left out, after its kind."""
+    riders: list[Rider] = field(default_factory=list)
+    misgivings: list[Misgiving] = field(default_factory=list)
+
+
+def read_page(
+    page: pypdfium2.PdfPage, number: int, markup: Markup, has_layers: bool
+) -> tuple[PageText, Changes]:
+    drawing = Drawing(page, markup.form, has_layers)
+    rendering = Rendering(page, drawing)
+    visibility, changes = Visibility(page, drawing, rendering), Changes()
+    words = visibility.words()
+    angle = _main_angle(words)
+    if markup.has_redactions or is_redacted(words, drawing.shapes, angle, rendering):
+        changes.misgivings.append(Misgiving(REDACTED))
+    words = _struck(words, angle, drawing, markup, rendering, changes)
+    if markup.typed or markup.carets:
+        riders = Riders(words, angle, _is_scan(words, drawing))
+        riders.place_typed(markup.typed)
+        riders.place_carets(markup.carets)
+        words, changes.riders = riders.words, riders.apart
+        changes.misgivings += riders.misgivings
+    visibility.close()
+    changes.omitted = [
+        (kind, _cleaned(spelled(list(group))))
+        for kind, group in groupby(words, lambda word: word.omitted)
+        if kind
+    ]
+    words = [word for word in words if word.omitted != HIDDEN]
+    level = settle_raised([word for word in words if word.angle == angle])
+    others = [word for word in words if word.angle != angle]
+    angles = list(dict.fromkeys(word.angle for word in others))
+    others.sort(key=lambda word: angles.index(word.angle))
+    fragments = _fragments(level, changes.misgivings)
+    slanted = " ".join(fragment.text for fragment in _fragments(others, []))
+    changes.misgivings = [
+        replace(each, page=number if each.page is None else None) for each in changes.misgivings
+    ]
+    left, top, right, bottom = turn_box(page.get_bbox(), angle)
+    unmapped = len(_UNMAPPED.findall("".join([word.text for word in words])))
+    text = PageText(fragments, slanted, top, max(bottom - top, 1), angle == 0, unmapped)
+    return text._replace(angle=angle, left=left, width=right - left), changes
+
+
+def read_fragments(page: pypdfium2.PdfPage) -> PageText:
+    """Read again a page whose changes are already accounted for."""
+    return read_page(page, 0, Markup(), has_layers=False)[0]
+
+
+def _is_scan(words: list[Word], drawing: Drawing) -> bool:
+    printed = sum(word.run.painted and not word.run.annotation for word in words)
+    return printed < _FEW_WORDS and bool(drawing.pictures)
+
+
+def _main_angle(words: list[Word]) -> int:
+    letters: Counter[int] = Counter()
+    for angle, group in groupby(words, lambda word: word.angle):
+        letters[angle] += sum([len(word.text) for word in group if word.omitted != HIDDEN])
+    return letters.most_common(1)[0][0] if letters else 0
+
+
+def _struck(
+    words: list[Word],
+    angle: int,
+    drawing: Drawing,
+    markup: Markup,
+    rendering: Rendering,
+    changes: Changes,
+) -> list[Word]:
+    strike_typed(words)
+    if not (drawing.shapes or markup.strikes or markup.lines):
+        return words
+    strikes = Strikes(words, angle, rendering)
+    replacements = {caret.text for caret in markup.carets}
+    for note in markup.strikes:
+        hit = strikes.strike_box(turn_box(note.box, angle))
+        if drawing.pictures and not any(word.run.painted for word in hit):
+            changes.misgivings.append(Misgiving(_STRIKES_PICTURE))
+        # Some programs copy the struck words into the note.
+        if note.text and note.text not in replacements:
+            for word in hit:
+                word.doubt = (
+                    word.doubt if word.text.strip(".,;:") in note.text else _STRIKE_WITH_NOTE
+                )
+    lines = [[turn(*point, angle) for point in line] for line in markup.lines if line]
+    last = len(drawing.runs) + len(drawing.shapes)
+    strikes.strike_drawn(drawing.shapes, [Stroke(points, last, True) for points in lines])
+    return strikes.words()
+
+
+def _fragments(words: list[Word], misgivings: list[Misgiving]) -> list[Fragment]:
+    """Join words that follow each other on a line. One that is left out still takes up its room."""
+    fragments: list[Fragment] = []
+    doubts: dict[tuple[int, str], None] = {}
+    edge, angle, spaced = 0.0, 0, False
+    for word in words:
+        text = "" if word.omitted else word.text
+        last = fragments[-1] if fragments else None
+        spaced = spaced or not word.touching
+        if last is None or word.angle != angle or not _adjoins(last, edge, word):
+            fragments.append(
+                last := Fragment(text, word.left, word.right, word.y, word.size, word.order)
+            )
+            edge, angle = word.left, word.angle
+        elif text:
+            # Punctuation stays with its sentence when the words before it are left out.
+            if spaced and last.text and not (word.touching and text[0] in ".,;:)"):
+                last.gaps += ((min(last.right, word.left), word.left),)
+                last.text += " "
+            last.text += text
+            # A fragment that began with a bullet or a mark takes its line from the first word.
+            if len(last.text) < 2 * len(text) + 1:
+                last.y, last.size = word.y, word.size
+        if word.right > last.right:
+            last.right = word.right
+        if text:
+            edge, spaced = word.right, False
+        if word.doubt:
+            doubts[len(fragments) - 1, word.doubt] = None
+    for fragment in fragments:
+        fragment.text = _cleaned(fragment.text)
+    for index, reason in doubts:
+        # Where a whole line is left out, the doubt is about the lines on each side of it.
+        near = (
+            [fragments[index]]
+            if fragments[index].text
+            else fragments[max(index - 1, 0) : index + 2]
+        )
+        misgivings += [Misgiving(reason, each.text) for each in near if each.text]
+    return _closed_up(fragments)
+
+
+def _adjoins(last: Fragment, edge: float, word: Word) -> bool:
+    """`edge` is the end of the fragment's last word that is in force."""
+    size = last.size if last.size > word.size else word.size
+    if abs(word.y - last.y) >= 0.5 * size or word.left - last.right >= 0.9 * size:
+        return False
+    if word.omitted:
+        return word.right > last.left
+    # Large type across a line is a watermark, and does not continue it.
+    is_watermark = (
+        size > 2.2 * min(last.size, word.size) and min(len(last.text), len(word.text)) > 2
+    )
+    return word.left - edge > -0.5 * size and not is_watermark
+
+
+def _closed_up(fragments: list[Fragment]) -> list[Fragment]:
+    """Drop lines that are left out whole, and tell the next line how much room they took."""
+    kept: list[Fragment] = []
+    skipped, y = 0.0, None
+    for fragment in fragments:
+        if fragment.text:
+            fragment.skipped, skipped = skipped, 0
+            kept.append(fragment)
+        elif y is not None and 0 < fragment.y - y < 2.5 * fragment.size:
+            skipped += fragment.y - y
+        y = fragment.y
+    return kept
+
+
+def _cleaned(text: str) -> str:
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    if not text.isprintable():
+        # A sign that the font does not name must not vanish from before a figure.
+        text = _CONTROL_BY_FIGURE.sub("\ufffd", text.translate(_AS_HYPHEN))
+    if "*" in text or "†" in text or "‡" in text:
+        text = _SIGN_AS_MARK.sub("", text)
+    return clean_line(text)
