@@ -8,13 +8,11 @@ from typing import cast
 from paraph.reviews.documents.clauses import NumberStyle, spell
 from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
-from paraph.reviews.documents.richtext.runs import WHITE, Colour, Look, hex_colour
-from paraph.reviews.documents.symbols import BULLET, CROSS, TICK
+from paraph.reviews.documents.richtext.runs import WHITE, Colour, Look, bullet, hex_colour
 
 _LENGTH = re.compile(r"(-?\d{1,9}(?:\.\d{0,20})?|-?\.\d{1,20})(pt|cm|mm|in|pc|px|%)")
 _POINTS = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pc": 12, "px": 0.75}
 _RAISED_PERCENT = 20
-_MEANINGFUL_BULLETS = "☐☑☒□❏❐❑❒○◉✔✘" + TICK + CROSS
 
 
 def points(length: str | None, whole: float = 0) -> float:
@@ -93,8 +91,7 @@ class Styles:
         look = self.look("text", attributes(level).get("style-name"), Look())
         if own is not None:
             look = _with_text_properties(look, self._own(own, "text:"))
-        sign = look.shown(attributes(level).get("bullet-char", ""))
-        return sign if sign and sign in _MEANINGFUL_BULLETS else BULLET
+        return bullet(look.shown(attributes(level).get("bullet-char", "")))
 
     def paper(self, master: Element | None) -> Colour | None:
         return self.background("page-layout", attributes(master).get("page-layout-name"), WHITE)

@@ -8,7 +8,7 @@ from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.flow import paragraphs, typed_lines
 from paraph.reviews.documents.superscripts import raised
-from paraph.reviews.documents.symbols import is_symbol_font, symbol
+from paraph.reviews.documents.symbols import BULLET, CROSS, is_symbol_font, symbol
 
 Colour = tuple[int, int, int]
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
@@ -18,6 +18,15 @@ _LEAST_CONTRAST = 16
 _TINY_POINTS = 2
 _BOX = re.compile(f"[{TICKED}{UNTICKED}]")
 _CONTEXT = 40
+# Ticks and rings are common as plain bullets, so they are not among these.
+_BULLET_MARKS = {
+    **dict.fromkeys("☐□◻▢❏❐❑❒", UNTICKED),
+    **dict.fromkeys("☒☑⊠", TICKED),
+    **dict.fromkeys("✗✘", CROSS),
+}
+GAP = "\uffff"
+"""Keeps two words apart, but puts no space before punctuation. No text may hold this code."""
+_GAP_BY_PUNCTUATION = re.compile(rf"{GAP}(?={GAP}|[.,;:)](?!\d))")
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,11 @@ def hex_colour(text: str | None) -> Colour | None:
     return red, green, blue
 
 
+def bullet(sign: str) -> str:
+    """A list's bullet as it is written. Only a box or a cross says more than a dot does."""
+    return _BULLET_MARKS.get(sign.strip(), BULLET)
+
+
 class Paragraph:
     def __init__(self) -> None:
         self._runs: list[tuple[str, bool]] = []
@@ -81,11 +95,16 @@ class Paragraph:
 
     def texts(self) -> list[str]:
         """Its own text, which line breaks may make several paragraphs."""
-        text = _BOX.sub(_spaced, self._joined())
+        text = _GAP_BY_PUNCTUATION.sub("", self._joined()).replace(GAP, " ")
+        text = _BOX.sub(_spaced, text)
         texts = paragraphs(typed_lines(text)) if "\n" in text else [clean(text)]
         if any(texts) or not self.lost_text:
             texts[:1] = [clean(" ".join([self.label, *texts[:1]]))]
-        return [each for each in texts if each and each != "•"]
+        return [each for each in texts if each and each != BULLET]
+
+    def as_label(self) -> str:
+        text = clean(self._joined())
+        return bullet(text) if len(text) == 1 and not text.isalnum() else text
 
     def _joined(self) -> str:
         groups = [

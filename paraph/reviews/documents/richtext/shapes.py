@@ -91,5 +91,5 @@ class Column:
 
 
 def about(texts: list[str], reason: str) -> list[Misgiving]:
-    """A misgiving is found again by its letters, so a bare mark or figure cannot carry one."""
-    return [Misgiving(reason, text) for text in texts if sum(map(str.isalnum, text)) > 2]
+    """A misgiving is found again by its letters, so a bare mark or "Yes" cannot carry one."""
+    return [Misgiving(reason, text) for text in texts if sum(map(str.isalnum, text)) > 3]

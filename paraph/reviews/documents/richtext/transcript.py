@@ -17,7 +17,7 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
 from paraph.reviews.documents.richtext.activex import Control
-from paraph.reviews.documents.richtext.runs import Look, Paragraph
+from paraph.reviews.documents.richtext.runs import GAP, Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Column, Shape, about
 from paraph.reviews.documents.tables import Cell
 from paraph.state.text import counted
@@ -55,8 +55,8 @@ class Transcript:
             self.omissions.add(HIDDEN if look.unseen else STRUCK, text)
             paragraph.lost_text = True
             # White or tiny text still takes up room, so it keeps its neighbours apart.
-            if not look.hidden and (text.isspace() or not look.struck):
-                paragraph.write(" ")
+            if look.unseen and not look.hidden:
+                paragraph.write(GAP)
         else:
             paragraph.write(text, look.raised)
             if look.perhaps_unseen and text.strip():
@@ -70,11 +70,11 @@ class Transcript:
         if control is None:
             paragraph.doubts.append(UNKNOWN_CHOICE)
         elif not control.is_box:
-            paragraph.write(f" {control.value} ")
+            paragraph.write(GAP + control.value + GAP)
         elif control.value in ("0", "1"):
             paragraph.write(f" {TICKED if control.value == '1' else UNTICKED} {control.caption} ")
         else:
-            paragraph.write(f" {control.caption} ")
+            paragraph.write(GAP + control.caption + GAP)
             paragraph.doubts.append(UNKNOWN_CHOICE)
 
     def finish(self, paragraph: Paragraph) -> list[str]:

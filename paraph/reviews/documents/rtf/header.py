@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from striprtf.striprtf import charset_map
 
 from paraph.reviews.documents.clauses import NumberStyle, spell
-from paraph.reviews.documents.richtext.runs import BLACK, WHITE, Colour, Look
+from paraph.reviews.documents.richtext.runs import BLACK, WHITE, Colour, Look, bullet
 from paraph.reviews.documents.rtf.drawings import fill_colour, has_backdrop
 from paraph.reviews.documents.rtf.syntax import Group, Word
 from paraph.reviews.documents.symbols import is_symbol_font
@@ -64,7 +64,8 @@ class Header:
         self.paper = None if has_backdrop(root) else paper
 
     def colour(self, index: int | None) -> Colour | None:
-        return None if index is None else self._colours.get(index)
+        """Colour 0 is the automatic one, or none, even in a table that gives it a value."""
+        return self._colours.get(index) if index else None
 
     def settings(self, formatting: Formatting) -> dict[str, int]:
         """Most writers repeat a style's formatting where they use it, but not all."""
@@ -80,10 +81,8 @@ class Header:
         """Return how text looks, and the code page of its bytes."""
         settings = self.settings(formatting)
         font, code_page = self._fonts.get(settings["f"], ("", self.code_page))
-        # Colour 0 is "none" for a background, even in a table that gives it a value.
         highlight, *shades = (
-            self.colour(settings.get(word) or None)
-            for word in ("highlight", "chcbpat", "cb", "cbpat")
+            self.colour(settings.get(word)) for word in ("highlight", "chcbpat", "cb", "cbpat")
         )
         if settings.get("shading"):
             behind = None
@@ -169,7 +168,8 @@ def _read_styles(sheet: Group) -> dict[tuple[str, int], dict[str, int]]:
 class Lists:
     """Counts list numbers. Most writers also give each as text, which is then preferred."""
 
-    def __init__(self, root: Group) -> None:
+    def __init__(self, root: Group, header: Header) -> None:
+        self._header = header
         lists = {
             each.words().get("listid"): list(each.groups("listlevel"))
             for each in root.first("listtable").groups("list")
@@ -194,7 +194,8 @@ class Lists:
         counters += [words.get("levelstartat", 1) for words, _ in levels[len(counters) : depth + 1]]
         words, template = levels[depth]
         if words.get("levelnfc") == _BULLET:
-            return "•"
+            look, _ = self._header.look(Formatting(words), None)
+            return bullet(look.shown(template[1:2]))
 
         def spelled(placeholder: re.Match[str]) -> str:
             shown = min(ord(placeholder[0]), depth)

@@ -37,7 +37,7 @@ _CONTROLS = re.compile(r"Forms\.(?:CheckBox|OptionButton|ToggleButton|TextBox|Co
 def read_rtf(data: bytes) -> Extraction:
     root, is_cut_off, has_text_after_end = parse(data)
     transcript, header = Transcript(), Header(root)
-    body = _Story(transcript, header, Lists(root), header.paper).read(root)
+    body = _Story(transcript, header, Lists(root, header), header.paper).read(root)
     if is_cut_off or has_text_after_end:
         transcript.lose(_CUT_OFF if is_cut_off else _TEXT_AFTER_END)
     return transcript.extraction(body)
@@ -92,7 +92,7 @@ class _Story:
         if cell.get("clshdng"):
             return None
         shade = cell.get("clcbpat") or self._layout.row.get("trcbpat")
-        return self._header.colour(shade or None) or self._behind
+        return self._header.colour(shade) or self._behind
 
     def _word(self, word: Word, formatting: Formatting) -> None:
         name = word.name
@@ -128,7 +128,9 @@ class _Story:
         settings = self._header.settings(formatting)
         if numbered and settings.get("ls"):
             label = self._lists.next_label(settings["ls"], settings.get("ilvl", 0))
-            paragraph.label = paragraph.label or ("" if settings.get("v") else label)
+            # A bullet's font is surely given only in the list's own definition.
+            if not paragraph.label or (label and not any(map(str.isalnum, label))):
+                paragraph.label = label
         self._close_tables(depth)
         while len(self._tables) < depth:
             self._tables.append(Table(row_start=len(self._transcript.column)))
@@ -162,7 +164,7 @@ class _Story:
         elif name in ("listtext", "pntext"):
             paragraph, self._paragraph = self._paragraph, Paragraph()
             self._walk(group, formatting)
-            paragraph.label = "".join(self._paragraph.texts()) or "•"
+            paragraph.label = self._paragraph.as_label()
             self._paragraph = paragraph
         elif name == "annotation":
             self._transcript.comments += 1

@@ -25,6 +25,7 @@ _CHARACTERS = {
     for name, sign in specialchars.items()
     if name not in ("par", "sect", "page", "row", "cell", "nestcell", "\n", "\r")
 } | {"ptab": " ", "pmartabql": " ", "pmartabqc": " ", "pmartabqr": " ", "chpgn": "1"}
+_LATE_NAMES = ("footnote", "annotation", "pict", "listtext", "pntext")
 _DEEPEST = 200
 
 
@@ -40,14 +41,8 @@ class Group(list["Group | Word | bytearray | bytes | str"]):
     optional = False
     r"""It is marked \*, which tells a reader that does not know it to skip it."""
 
-    @property
-    def name(self) -> str:
-        for item in self:
-            if isinstance(item, Word):
-                return item.name
-            if not (isinstance(item, bytearray) and item.isspace()):
-                break
-        return ""
+    name = ""
+    """Its first control word, or a later one that says what the group is for, such as a note."""
 
     def groups(self, *names: str) -> Iterator["Group"]:
         """The nearest groups with these names, at any depth."""
@@ -164,4 +159,6 @@ def _add_control(group: Group, name: str, value: int) -> None:
     elif name in _CHARACTERS:
         group.append(_CHARACTERS[name])
     else:
+        if not group.name or (name in _LATE_NAMES and all(isinstance(e, Word) for e in group[:50])):
+            group.name = name
         group.append(Word("par" if name in "\r\n" else name, value))

@@ -14,7 +14,7 @@ from paraph.reviews.documents.richtext.packages import Element, local
 from paraph.reviews.documents.richtext.runs import BLACK, WHITE, Colour, Look, hex_colour
 from paraph.reviews.documents.xlsx.layout import LAST_ROW, Place
 from paraph.reviews.documents.xlsx.numbers import displayed
-from paraph.reviews.documents.xlsx.package import Package
+from paraph.reviews.documents.xlsx.package import Package, is_on
 
 NO_VALUE = (
     "A formula has no saved value, so what its cell shows is not known. "
@@ -39,7 +39,9 @@ class SheetCell:
 class Cells:
     """openpyxl gives the values and styles. The sheet's own XML gives what it passes over."""
 
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, workbook: Element) -> None:
+        settings = workbook.iterfind("{*}calcPr")
+        self._never_calculated = any(is_on(each.get("fullCalcOnLoad")) for each in settings)
         self.styles = package.xml("xl/styles.xml")
         formats = enumerate(self.styles.iterfind("{*}cellXfs/{*}xf"))
         # Excel marks a cell's check box in this way, and nothing else so far.
@@ -79,10 +81,10 @@ class Cells:
         look = self._looks[style]
         if (inline := element.find("{*}is")) is not None and inline.find("{*}r") is not None:
             value = CellRichText.from_tree(inline)
+        if self._lacks_value(element):
+            return SheetCell(doubts=[NO_VALUE])
         if value is None:
-            is_empty_text = element.get("t") == "str" and element.find("{*}v") is not None
-            unknown = element.find("{*}f") is not None and not is_empty_text
-            return SheetCell(doubts=[NO_VALUE] * unknown)
+            return SheetCell()
         if isinstance(value, bool) and style in self._box_styles:
             return SheetCell(value, [(_BOXES[value], replace(look, font=""))])
         shown = displayed(value, cell.number_format or "")
@@ -91,6 +93,15 @@ class Cells:
         if isinstance(value, CellRichText):
             return SheetCell(str(value), [self._run(each, look) for each in value])
         return SheetCell(value, [(unescape(shown), look)], [_ERROR] * (cell.data_type == "e"))
+
+    def _lacks_value(self, cell: Element) -> bool:
+        """A program that cannot calculate saves nothing or 0, and leaves the rest to Excel."""
+        if cell.find("{*}f") is None:
+            return False
+        saved, kind = cell.findtext("{*}v"), cell.get("t", "n")
+        if self._never_calculated and kind == "n" and saved == "0":
+            return True
+        return saved is None or (not saved and kind != "str")
 
     def _run(self, run: Any, look: Look) -> tuple[str, Look]:
         if isinstance(run, str):

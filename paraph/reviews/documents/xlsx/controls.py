@@ -15,6 +15,7 @@ Lookup = Callable[[str], list[SheetCell]]
 """Gives the cells of a reference or a defined name, in order."""
 
 _STATES = {"checked": "1", "1": "1", "": "1", "unchecked": "0", "0": "0"}
+_NOWHERE = ((1, 0), (1, 0))
 _COMMAND_BUTTON = "{D7053240-CE69-11CD-A777-00DD01143C57}"
 _ACTIVEX_BOXES = ("{8BD21D40", "{8BD21D50", "{8BD21D60")
 
@@ -29,6 +30,7 @@ class SheetControl:
     caption: str = ""
     hidden: bool = False
     activex: Control | None = None
+    shape_id: str = ""
 
     def state(self, lookup: Lookup) -> Control | None:
         """Return None if it could not be read."""
@@ -60,28 +62,37 @@ class SheetControl:
 
 def sheet_controls(
     package: Package, name: str, sheet: Element, layout: Layout
-) -> dict[str, SheetControl]:
-    """The controls by the ids of their shapes."""
+) -> list[SheetControl]:
     links = package.links(name)
-    controls = {}
-    for legacy in sheet.iterfind("{*}legacyDrawing"):
-        controls |= dict(_from_vml(package.xml(links.get(attributes(legacy)["id"], "")), layout))
+    parts = (links.get(attributes(each)["id"], "") for each in sheet.iterfind("{*}legacyDrawing"))
+    drawn = [control for part in parts for control in _from_vml(package.xml(part), layout)]
+    listed: dict[str, Element] = {}
     for element in sheet.iter("{*}control"):
-        given = attributes(element)
-        control = controls.setdefault(given.get("shapeId", ""), SheetControl())
-        if (anchor := element.find(".//{*}anchor")) is not None:
-            control.anchor = drawing_anchor(anchor, layout)
-        part = links.get(given.get("id", ""), "")
+        listed.setdefault(element.get("shapeId", ""), element)  # A fallback repeats it.
+    by_id = {each.shape_id: each for each in drawn}
+    if listed and not by_id.keys() & listed.keys():
+        # LibreOffice gives the two descriptions unlike ids, so only their order pairs them.
+        drawn = drawn if len(drawn) == len(listed) else []
+        by_id = dict(zip(listed, drawn, strict=False))
+    for id_, element in listed.items():
+        if (control := by_id.get(id_)) is None:
+            drawn.append(control := SheetControl())
+        control.shape_id = id_
+        if (given := element.find(".//{*}anchor")) is not None:
+            anchor = drawing_anchor(given, layout)
+            if anchor.shape.width or (anchor.top, anchor.left) != _NOWHERE:
+                control.anchor = anchor
+        part = links.get(attributes(element).get("id", ""), "")
         root = package.xml(part)
         if local(root.tag) == "formControlPr":
             control.settings |= {"checked": "0"} | {k.lower(): v for k, v in root.items()}
         else:
             control.settings["objecttype"] = "activex"
             control.activex = _activex(package, part, root)
-    return {id_: each for id_, each in controls.items() if each.settings["objecttype"] != "Pict"}
+    return [each for each in drawn if each.settings.get("objecttype") != "Pict"]
 
 
-def _from_vml(root: Element, layout: Layout) -> Iterator[tuple[str, SheetControl]]:
+def _from_vml(root: Element, layout: Layout) -> Iterator[SheetControl]:
     for data in root.iter("{*}ClientData"):
         shape, kind = data.getparent(), data.get("ObjectType", "")
         if shape is None or kind == "Note":
@@ -89,14 +100,13 @@ def _from_vml(root: Element, layout: Layout) -> Iterator[tuple[str, SheetControl
         given = attributes(shape)
         settings = {local(each.tag).lower(): (each.text or "").strip() for each in data}
         words = "".join(text for box in shape.iterfind("{*}textbox") for text in box.itertext())
-        control = SheetControl(
+        yield SheetControl(
             settings | {"objecttype": kind},
             vml_anchor(settings.get("anchor", ""), layout),
             " ".join(words.split()),
             hidden="visibility:hidden" in "".join(given.get("style", "").split()),
+            shape_id=given.get("spid", given.get("id", "")).rpartition("_s")[2],
         )
-        id_ = given.get("spid") or given.get("id") or str(root.getroottree().getpath(shape))
-        yield id_.rpartition("_s")[2], control
 
 
 def _activex(package: Package, part: str, root: Element) -> Control | None:

@@ -54,7 +54,7 @@ class _Workbook:
         if sum(_cell_count(self._package.data(part)) for part in parts.values()) > limits.CELLS:
             raise Unreadable(limits.TOO_MANY_CELLS)
         sheets = {name: self._package.xml(part) for name, part in parts.items()}
-        cells = Cells(self._package)
+        cells = Cells(self._package, self._root)
         with closing(self._load()) as book:
             self._cells = {name: cells.read(book[name], xml) for name, xml in sheets.items()}
         texts, hidden = [], []

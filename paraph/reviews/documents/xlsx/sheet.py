@@ -24,6 +24,8 @@ _CONDITIONAL = (
     "Conditional formatting may hide, strike out or reword a cell in this row. "
     "Check it in the original."
 )
+_WIDEST_LETTER = 6
+"""In points."""
 _MARGIN_CODE = re.compile(r'&(?:"[^"]{0,100}"|K[0-9A-Fa-f+-]{6}|\d{1,3}|[^LCR&])')
 
 
@@ -48,9 +50,9 @@ class Sheet:
         for place, cell in self._cells.items():
             self._write(place, cell)
         controls = sheet_controls(self._package, self._part, self._xml, self._layout)
-        self._drawings(controls)
+        self._drawings({each.shape_id: each for each in controls})
         # Several controls in one cell are read from top to bottom, and then from the left.
-        for control in sorted(controls.values(), key=_reading_order):
+        for control in sorted(controls, key=_reading_order):
             self._control(control, lookup)
         self._continue_merged(merges)
         self._margins()
@@ -178,8 +180,11 @@ class Sheet:
         rows, columns = anchor.area
         if anchor.shape.is_mark:
             self._doubts[anchor.place[0]].append(SMALL_MARK)
-        for row, _ in self._within(rows, columns):
-            self._doubts[row].append(OVER_TEXT)
+        # Words may run on under the drawing from a cell on its left.
+        for row, column in dict(self._within(rows, range(1, columns.stop))).items():
+            reach = len(self._cells[row, column].text) * _WIDEST_LETTER
+            if column in columns or reach > self._layout.columns.distance((column, 0), anchor.left):
+                self._doubts[row].append(OVER_TEXT)
         texts = [text for each in element.iter("{*}p") for text in self._drawn_text(each)]
         for picture in element.iter("{*}blip"):
             data = self._package.data(links.get(attributes(picture).get("embed", ""), ""))
