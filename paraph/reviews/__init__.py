@@ -7,21 +7,30 @@ from paraph.exports import on_first_use
 # Loaded on first use, so that reading a document or a playbook does not load the reviewers.
 if TYPE_CHECKING:
     from paraph.reviews.corrections import Correction
-    from paraph.reviews.group import Estimate, is_sign_off
-    from paraph.reviews.intake import DocumentRefused
+    from paraph.reviews.group import Estimate, Started, is_sign_off
     from paraph.reviews.reviewers import Weights
     from paraph.reviews.state import Review
+    from paraph.reviews.submissions import DocumentRefused
 else:
     __getattr__ = on_first_use(
         __name__,
         {
             "Correction": "paraph.reviews.corrections",
-            "DocumentRefused": "paraph.reviews.intake",
+            "DocumentRefused": "paraph.reviews.submissions",
             "Estimate": "paraph.reviews.group",
             "Review": "paraph.reviews.state",
+            "Started": "paraph.reviews.group",
             "Weights": "paraph.reviews.reviewers",
             "is_sign_off": "paraph.reviews.group",
         },
     )
 
-__all__ = ["Correction", "DocumentRefused", "Estimate", "Review", "Weights", "is_sign_off"]
+__all__ = [
+    "Correction",
+    "DocumentRefused",
+    "Estimate",
+    "Review",
+    "Started",
+    "Weights",
+    "is_sign_off",
+]

@@ -1,7 +1,7 @@
 """`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -21,15 +21,24 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.documents.viewing.pictures import page_picture
 from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
 from paraph.reviews.first_release import resuming
-from paraph.reviews.intake import Case, File, Upload, earlier_version, pin, read_dossier, read_one
+from paraph.reviews.intake import Case, earlier_version, pin
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
+from paraph.reviews.submissions import (
+    DocumentRefused,
+    Submission,
+    Upload,
+    name_of,
+    read_dossier,
+    read_each,
+    read_one,
+)
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
-from paraph.runs.queries import runs
+from paraph.runs.queries import attachments, runs
 from paraph.state.codec import digest, untagged
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
@@ -57,6 +66,16 @@ class Estimate:
             f"Text from {documents} will go to {' and '.join(self.destinations)}: about "
             f"{round(self.tokens, -2):,} tokens, and more if the model uses tools or drafts again."
         )
+
+
+@dataclass(frozen=True)
+class Started:
+    """What came of one document of a file: its review, or the reason why it has none."""
+
+    name: str
+    """For a part of an e-mail or a zip file, as in `mail.eml/contract.pdf`."""
+    run: Run | None = None
+    refusal: str | None = None
 
 
 def is_sign_off(gate: Gate) -> bool:
@@ -91,6 +110,9 @@ class Reviews:
         The same document, playbook, facts, party and reviewer give the same thread, unless
         `thread_id` names another. With `detach`, a worker reviews it.
 
+        An e-mail or a zip file with several documents is reviewed as a dossier. `start_each`
+        reviews them one by one.
+
         Args:
             playbook: By default that of the review that it revises, or else `nda`.
             facts: What the playbook asks about the case, to tell which requirements apply.
@@ -104,8 +126,60 @@ class Reviews:
         """
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
-        files = [read_one(file, name)]
-        return self._begin(files, None, case, models, weights, thread_id, actor, detach, labels)
+        given = read_one(file, name)
+        return self._begin(given, case, models, weights, thread_id, actor, detach, labels)
+
+    def start_each(
+        self,
+        file: Path | str | bytes,
+        *,
+        name: str | None = None,
+        playbook: Playbook | str | None = None,
+        facts: Mapping[str, str] | None = None,
+        party: str | None = None,
+        revises: str | None = None,
+        force: bool = False,
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        detach: bool = False,
+        labels: Mapping[str, str] | None = None,
+        on_each: Callable[[Started, int], None] | None = None,
+    ) -> list[Started]:
+        """Review each document of an e-mail or a zip file by itself. Any other file has one.
+
+        A document that is refused does not stop the rest. `on_each` gets each result as it comes,
+        and how many there will be. `revises` and `thread_id` are for one review, so with either
+        the documents stay together. The rest is as for `start`.
+        """
+        case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
+        models = models_for(self._engine.settings.models, model, critic_model, weights)
+
+        def begin(label: str, given: Submission | str) -> Started:
+            if isinstance(given, str):
+                return Started(label, refusal=given)
+            try:
+                run = self._begin(given, case, models, weights, thread_id, actor, detach, labels)
+            except (Conflict, DocumentRefused, NotFound) as error:
+                return Started(label, refusal=str(error))
+            return Started(label, run)
+
+        found: list[tuple[str, Submission | str]]
+        try:
+            if revises is None and thread_id is None:
+                found = read_each(file, name)
+            else:
+                found = [(name_of(file, name), read_one(file, name))]
+        except (DocumentRefused, NotFound) as error:
+            found = [(name_of(file, name), str(error))]
+        results = []
+        for label, given in found:
+            results.append(begin(label, given))
+            if on_each:
+                on_each(results[-1], len(found))
+        return results
 
     def start_dossier(
         self,
@@ -132,8 +206,8 @@ class Reviews:
         """
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
-        name, files = read_dossier(paths, name)
-        return self._begin(files, name, case, models, weights, thread_id, actor, detach, labels)
+        given = read_dossier(paths, name)
+        return self._begin(given, case, models, weights, thread_id, actor, detach, labels)
 
     def reassess(
         self,
@@ -200,8 +274,13 @@ class Reviews:
         return document_of(pointer_to(self.state(thread_id), name), self._reader(thread_id))
 
     def original(self, thread_id: str, name: str | None = None) -> bytes:
-        """The file as it was submitted."""
-        return self._app.attachment(thread_id, pointer_to(self.state(thread_id), name).sha256)
+        """The file as it was submitted. `name` may also be that of the parcel that it came in."""
+        review, read = self.state(thread_id), self._reader(thread_id)
+        if name is not None and all(each.name != name for each in review.documents):
+            for pointer in review.documents:
+                if (parcel := document_of(pointer, read).parcel) and parcel.name == name:
+                    return read(parcel.sha256)
+        return read(pointer_to(review, name).sha256)
 
     def page(
         self,
@@ -254,6 +333,12 @@ class Reviews:
     def _reader(self, thread_id: str) -> Reader:
         return partial(self._app.attachment, thread_id)
 
+    def _holds(self, thread_id: str, digests: list[str]) -> bool:
+        def held(tx: Transaction) -> set[str]:
+            return attachments.of_run(tx, runs.require(tx, thread_id).id)
+
+        return not digests or self._engine.database.run(self._tenant, held).issuperset(digests)
+
     def _began_in_first_release(self, thread_id: str) -> bool:
         """Go by the thread's input, as a reassessment replaces the reviewer in its state."""
         stored = self._engine.database.run(
@@ -263,8 +348,7 @@ class Reviews:
 
     def _begin(
         self,
-        files: Sequence[File],
-        dossier: str | None,
+        given: Submission,
         case: Case,
         models: ModelPair | None,
         weights: Weights | None,
@@ -274,16 +358,19 @@ class Reviews:
         labels: Mapping[str, str] | None,
     ) -> Run:
         app, engine, tenant, playbook = self._app, self._engine, self._tenant, case.playbook
-        is_dossier = dossier is not None
-        documents = [document for _, document in files]
+        is_dossier, documents = given.dossier is not None, given.documents
         intake, side = case.fields(documents, dossier=is_dossier), case.side_in(documents)
         chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=is_dossier)
-        review, contents = pin(files, dossier, playbook, chosen.pointer, app.settings, side)
+        review, contents = pin(
+            given.files, given.dossier, playbook, chosen.pointer, app.settings, side
+        )
         review = review.model_copy(update=intake)
-        identity = digest(f"{_subject(review)} {review.reviewer.identity}".encode())
+        # The same document in another parcel has another account, and so another thread.
+        parcels = [digest(each) for each in given.parcels]
+        identity = digest(" ".join([_subject(review), review.reviewer.identity, *parcels]).encode())
         thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
         chosen.lend(engine, tenant, thread_id, detach=detach)
-        contents += chosen.contents
+        contents += [*chosen.contents, *given.parcels]
 
         def link(tx: Transaction) -> None:
             if case.earlier:
@@ -305,7 +392,7 @@ class Reviews:
         except EarlierVersionChanged:
             assert case.earlier is not None
             case = replace(case, earlier=earlier_version(engine, tenant, case.earlier.thread_id))
-            return self._begin(files, dossier, case, models, weights, named, actor, detach, labels)
+            return self._begin(given, case, models, weights, named, actor, detach, labels)
         except Conflict:  # It may be the same document under another name, or other settings.
             found = app.get(thread_id)
             if labels and labels != found.labels:
@@ -317,7 +404,7 @@ class Reviews:
             if upgraded and resuming.is_same_playbook(playbook_of(first.playbook, read), playbook):
                 pinned = review.playbook.model_copy(update={"sha256": first.playbook.sha256})
                 review = review.model_copy(update={"playbook": pinned})
-            if _subject(first) != _subject(review):
+            if _subject(first) != _subject(review) or not self._holds(thread_id, parcels):
                 raise
             if upgraded and (same := resuming.as_pinned(chosen, weights, first.reviewer, read)):
                 same.lend(engine, tenant, thread_id, detach=detach)

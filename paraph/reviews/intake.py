@@ -1,17 +1,14 @@
-"""What is submitted: the files, and beside them the playbook, the facts and any earlier version."""
+"""What is submitted beside the files: the playbook, the facts and any earlier version."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 from paraph.effects.webhooks import origin_of
 from paraph.engine.engine import Engine
-from paraph.errors import InvalidInput, NotFound
+from paraph.errors import InvalidInput
 from paraph.reviews.contract.sides import parties_described, party_among
-from paraph.reviews.documents.characters import safe_name
-from paraph.reviews.documents.reading import find_documents, load_file, read_bytes
+from paraph.reviews.documents.parcels.parcel import File
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier
 from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
@@ -27,68 +24,14 @@ from paraph.reviews.state_parts import (
     Signing,
     WebhookRef,
 )
+from paraph.reviews.submissions import DocumentRefused
 from paraph.reviews.workflow.findings import needs_a_reviewer
 from paraph.settings import Settings
 from paraph.settings.release import Release
 from paraph.state.codec import digest
 
-Upload = tuple[str, bytes]
-"""A file's name and content."""
-File = tuple[bytes, Document]
-
-
-class DocumentRefused(InvalidInput):
-    """One document cannot be reviewed. The rest of a batch can go on."""
-
-
-def read_one(file: Path | str | bytes, name: str | None) -> File:
-    name = name or ("document" if isinstance(file, bytes) else Path(file).name)
-    try:
-        original = file if isinstance(file, bytes) else load_file(Path(file))
-        return original, read_bytes(original, name)
-    except InvalidInput as error:
-        raise DocumentRefused(str(error)) from None
-
-
-def read_dossier(
-    given: Path | str | Iterable[Path | str | Upload], name: str | None
-) -> tuple[str, list[File]]:
-    """Return the dossier's name and files. All must be read, as any could undo a finding."""
-    folder, sources = _sources([given] if isinstance(given, Path | str) else given)
-    if not sources:
-        raise NotFound("The dossier has no documents. Name its files, or another folder.")
-    files: dict[str, File] = {}
-    faults = []
-    for label, source in sources:
-        try:
-            original, document = read_one(source, label)
-        except (InvalidInput, NotFound) as error:
-            faults.append(str(error))
-            continue
-        if document.name in files:
-            faults.append(f"Two documents are named {document.name}; rename one.")
-        files[document.name] = original, document
-    if faults:
-        more = f" {len(faults) - 3} more cannot be read." if len(faults) > 3 else ""
-        raise InvalidInput(f"The dossier was not reviewed. {' '.join(faults[:3])}{more}")
-    return safe_name((name or "").strip() or folder or "dossier"), list(files.values())
-
-
-def _sources(given: Iterable[Path | str | Upload]) -> tuple[str, list[tuple[str, Path | bytes]]]:
-    """Return the name of the folder that holds all the files, and each one's path from there."""
-    found: list[Path | Upload] = []
-    for each in given:
-        if isinstance(each, tuple):
-            found.append(each)
-        else:
-            paths = find_documents([Path(each)])  # a link keeps its own name
-            found += (Path(os.path.normpath(path.absolute())) for path in paths)
-    folders = [each.parent for each in found if isinstance(each, Path)]
-    root = Path(os.path.commonpath(folders) if folders else "")
-    return root.name, [
-        (each.relative_to(root).as_posix(), each) if isinstance(each, Path) else each
-        for each in dict.fromkeys(found)
-    ]
+_SHORT_MESSAGE = 150
+"""In words. An e-mail shorter than this says nothing of what kind its attachments are."""
 
 
 @dataclass(frozen=True)
@@ -152,9 +95,19 @@ class Case:
 
     def _misfit(self, documents: Sequence[Document]) -> str | None:
         """Say why no document suits the playbook. One will do, as an annex may be a price list."""
+        documents = _telling(documents)
         if all(why_unsuited(document, self.playbook) for document in documents):
             return why_unsuited(documents[0], self.playbook)
         return None
+
+
+def _telling(documents: Sequence[Document]) -> Sequence[Document]:
+    """Return the documents that show whether the playbook suits."""
+    return [
+        each
+        for each in documents
+        if each.format != "email" or len(each.text.split()) >= _SHORT_MESSAGE
+    ] or documents
 
 
 def _party_name(given: str | None) -> str | None:
@@ -196,8 +149,9 @@ def pin(
     policy = playbook.model_dump_json().encode()
     contents, pointers = [policy], []
     # An annex may be a mere list of prices, so one document that suits will do for all.
-    doubts = [why_doubtful(document, playbook) for _, document in files]
-    for (original, document), doubt in zip(files, doubts, strict=True):
+    doubts = {d.name: why_doubtful(d, playbook) for d in _telling([each for _, each in files])}
+    for original, document in files:
+        doubt = doubts.get(document.name) if all(doubts.values()) else None
         # The text is stored without the file's name, so that a renamed copy is stored once.
         text = document.model_copy(update={"name": ""}).model_dump_json().encode()
         contents += [original, text]
@@ -207,7 +161,7 @@ def pin(
                 sha256=document.sha256,
                 text_sha256=digest(text),
                 format=document.format,
-                warnings=(*([doubt] if doubt and all(doubts) else []), *document.warnings),
+                warnings=(*([doubt] if doubt else []), *document.warnings),
             )
         )
     review = Review(

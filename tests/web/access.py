@@ -169,6 +169,7 @@ ROUTES = {
     "POST /api/v1/documents": Access(
         SUBMITTERS, {"files": {"file": FILE}, "headers": {"Idempotency-Key": "k"}}
     ),
+    "POST /api/v1/documents/each": Access(SUBMITTERS, {"files": {"file": FILE}}),
     "POST /api/v1/runs": Access(SUBMITTERS, json(workflow="flow")),
     "GET /api/v1/runs": Access(SIGNED_IN),
     f"GET {RUN}": Access(READERS),

@@ -5,13 +5,14 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 
-from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.commands.options import playbook_named
 from paraph.toolkit.commands.options import (
     BAD_INPUT,
@@ -30,7 +31,7 @@ from paraph.toolkit.commands.runs import print_run, report, run_json
 if TYPE_CHECKING:
     from paraph.app import Paraph
     from paraph.engine.types import Run
-    from paraph.reviews import Estimate
+    from paraph.reviews import Estimate, Started
     from paraph.reviews.documents.types import Document
 
 
@@ -40,7 +41,7 @@ def review(
         list[Path] | None,
         typer.Argument(
             metavar="PATH...",
-            help="PDF, DOCX, HTML, Markdown or text files, or folders of them.",
+            help="Documents, scans, e-mails or zip files, or folders of them.",
             readable=False,
         ),
     ] = None,
@@ -125,29 +126,33 @@ def review(
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:
             run = app.reviews.start_dossier(files, **options)
-            _show(app, run, None, as_json, alone=True)
+            _show(app, run, "The dossier", {}, as_json, alone=True)
             raise typer.Exit(_ending(run, "The dossier"))
         raise typer.Exit(_review_each(app, files, options, as_json))
 
 
 def read(
     file: Annotated[
-        Path, typer.Argument(help="A PDF, DOCX, HTML, Markdown or text file.", readable=False)
+        Path, typer.Argument(help="A document, a scan, an e-mail or a zip file.", readable=False)
     ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the text, passages and warnings as JSON.")
     ] = False,
 ) -> None:
     """Show a document's text as the reviewers get it."""
-    from paraph.reviews.documents.reading import read_file
+    from paraph.reviews.documents.parcels.joining import joined
+    from paraph.reviews.documents.parcels.parcel import Parcel
+    from paraph.reviews.documents.reading import load_file, read_contents
 
-    document = read_file(file)
+    contents = read_contents(load_file(file), file.name)
+    document = joined(contents) if isinstance(contents, Parcel) else contents
     if as_json:
         passages = [
             {**passage.model_dump(), "text": document.quote(passage).quote}
             for passage in document.passages
         ]
-        print_json({**document.model_dump(), "passages": passages})
+        parts = {"parts": contents.parts_json()} if isinstance(contents, Parcel) else {}
+        print_json({**document.model_dump(), "passages": passages, **parts})
         return
     # A terminal that lacks a character shows a question mark, not a traceback.
     encoding = sys.stdout.encoding or "utf-8"
@@ -177,11 +182,11 @@ def _files(paths: list[Path] | None) -> list[Path]:
 
 def _readable(files: Sequence[Path]) -> Iterator["Document"]:
     """Yield the documents that can be read. The others are reported when their turn comes."""
-    from paraph.reviews.documents.reading import read_file
+    from paraph.reviews.documents.reading import read_parts
 
     for file in files:
         with suppress(InvalidInput, NotFound):
-            yield read_file(file)
+            yield from (part.document for part in read_parts(file) if part.document)
 
 
 def _announce(estimate: "Estimate | None") -> None:
@@ -195,41 +200,45 @@ def _review_each(
     """Return the exit code. One bad document does not stop the rest."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    from paraph.reviews import DocumentRefused
+    errors, codes, reviewed = Console(stderr=True), [0], []
 
-    errors, worst, reviewed, alone = Console(stderr=True), 0, 0, len(files) == 1
+    def tell(file: Path, started: "Started", total: int) -> None:
+        if started.run is None:
+            warn(started.refusal or "")
+            codes.append(BAD_INPUT)
+            return
+        place = {"path": str(file)} | ({"part": started.name} if started.name != file.name else {})
+        _show(app, started.run, started.name, place, as_json, alone=total == len(files) == 1)
+        codes.append(_ending(started.run, started.name))
+        reviewed.append(started.name)
+
     with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=errors,
         transient=True,
         redirect_stdout=console.is_terminal,
-        disable=alone or not errors.is_terminal,
+        disable=len(files) == 1 or not errors.is_terminal,
     ) as progress:
         for file in progress.track(files, description="Reviewing"):
-            try:
-                run = app.reviews.start(file, **options)
-            except (Conflict, DocumentRefused, NotFound) as error:
-                warn(str(error))
-                worst = BAD_INPUT
-                continue
-            _show(app, run, file, as_json, alone=alone)
-            reviewed, worst = reviewed + 1, max(worst, _ending(run, file.name))
-    if not (alone or as_json):
+            app.reviews.start_each(file, **options, on_each=partial(tell, file))
+    if (total := len(codes) - 1) > 1 and not as_json:
         verb, then = ("Queued", "worker") if options["detach"] else ("Reviewed", "queue")
-        typer.echo(f"\n{verb} {reviewed} of {len(files)} documents. Next: paraph {then}")
-    return worst
+        typer.echo(f"\n{verb} {len(reviewed)} of {total} documents. Next: paraph {then}")
+    return max(codes)
 
 
-def _show(app: "Paraph", run: "Run", file: Path | None, as_json: bool, *, alone: bool) -> None:
+def _show(
+    app: "Paraph", run: "Run", name: str, place: dict[str, str], as_json: bool, *, alone: bool
+) -> None:
     from paraph.reviews.commands.findings import print_in_brief
 
     if as_json:
-        print_json(run_json(app, run) | ({"path": str(file)} if file else {}))
-    elif alone or file is None:
+        print_json(run_json(app, run) | place)
+    elif alone:
         print_run(app, run)
     else:
-        print_in_brief(run, file.name)
+        print_in_brief(run, name)
 
 
 def _ending(run: "Run", name: str) -> int:

@@ -24,3 +24,10 @@ SCANNED_PAGES = 500
 PIXELS = 120_000_000
 WEB_PARTS = 10_000
 """This limits the pictures, style sheets and frames that are saved in a web archive."""
+PARCEL_BYTES = 250 * MEGABYTE
+"""This and those below limit an e-mail or a zip file, together with any that are inside it."""
+PARCEL_CHARACTERS = 30_000_000
+FILES = 200
+PARTS = 1_000
+"""Files, and with them clutter and the pictures in an e-mail's text."""
+NESTING = 8

@@ -16,18 +16,32 @@ from paraph.reviews.documents.extraction import (
     PAGED,
     PARAGRAPH_BREAK,
     Aside,
+    Extraction,
     Unreadable,
 )
 from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.locating import locate
 from paraph.reviews.documents.options import unchosen_in
+from paraph.reviews.documents.parcels.detection import is_parcel
 from paraph.reviews.documents.passages import Span, split
 from paraph.reviews.documents.signs import settle_signs
 
 
+def parse_or_unpack(data: bytes, suffix: str) -> dict[str, Any]:
+    """An e-mail or a zip file gives its `entries`, which the parent then has read one by one."""
+    if is_parcel(data, suffix):
+        from paraph.reviews.documents.parcels.unpacking import listing
+
+        return listing(data)
+    return parse(data, suffix)
+
+
 def parse(data: bytes, suffix: str) -> dict[str, Any]:
     """Every field of a Document but its name and hash. Raises Unreadable."""
-    format_, extraction = extract(data, suffix)
+    return fields_of(*extract(data, suffix))
+
+
+def fields_of(format_: str, extraction: Extraction) -> dict[str, Any]:
     settle_signs(extraction)
     paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph]
     pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)
@@ -70,4 +84,4 @@ def _outside_asides(spans: list[Span], paragraphs: list[str]) -> list[Span]:
 
 
 if __name__ == "__main__":
-    child.serve(lambda data: parse(data, sys.argv[1]))
+    child.serve(lambda data: parse_or_unpack(data, sys.argv[1]))

@@ -10,8 +10,11 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.clauses import cite
+from paraph.reviews.documents.parcels.joining import joined
+from paraph.reviews.documents.parcels.parcel import Parcel
+from paraph.reviews.documents.parcels.parts import Part, read_entries
 from paraph.reviews.documents.passages import split
-from paraph.reviews.documents.types import Document, Passage
+from paraph.reviews.documents.types import Document, ParcelRef, Passage
 
 _PARSER = capped.command("paraph.reviews.documents.parser")
 
@@ -31,11 +34,43 @@ def read_bytes(data: bytes, name: str, *, progress: capped.Progress | None = Non
 
     `progress` is called with a place, such as 'page 3 of 40', when OCR starts on it. Without it,
     the place is logged.
+
+    An e-mail or a zip file gives its only document, or else one text with each document under its
+    name. The warnings account for its other parts, and `read_parts` gives them all separately.
     """
+    contents = read_contents(data, name, progress)
+    return contents if isinstance(contents, Document) else joined(contents)
+
+
+def read_parts(
+    file: str | os.PathLike[str] | bytes,
+    name: str | None = None,
+    *,
+    progress: capped.Progress | None = None,
+) -> list[Part]:
+    """List every part of an e-mail or a zip file, given its path or its bytes.
+
+    Any other file is its own only part. Raises NotFound or InvalidInput.
+    """
+    data = file if isinstance(file, bytes) else load_file(Path(file))
+    name = name or ("document" if isinstance(file, bytes) else Path(file).name)
+    contents = read_contents(data, name, progress)
+    if isinstance(contents, Document):
+        return [Part(contents.name, contents, data)]
+    return list(contents.parts)
+
+
+def read_contents(
+    data: bytes, name: str, progress: capped.Progress | None = None
+) -> Document | Parcel:
     name = safe_name(name)
     _check_size(len(data), name)
     parsed = capped.run([*_PARSER, Path(name).suffix.lower()[:16]], data, name, progress)
-    return Document(name=name, sha256=hashlib.sha256(data).hexdigest(), **parsed)
+    sha256 = hashlib.sha256(data).hexdigest()
+    if "entries" in parsed:
+        parts = read_entries(parsed["entries"], ParcelRef(name=name, sha256=sha256), progress)
+        return Parcel(name, data, tuple(parts))
+    return Document(name=name, sha256=sha256, **parsed)
 
 
 def from_text(text: str, name: str) -> Document:

@@ -9,7 +9,7 @@ from paraph.reviews.findings import Evidence, Frozen, unless_empty
 __stored_as__ = "paraph.state.documents"
 
 Format = Literal[
-    "pdf", "docx", "html", "markdown", "text", "image", "rtf", "odt", "xlsx", "doc", "email"
+    "pdf", "docx", "html", "markdown", "text", "image", "rtf", "odt", "xlsx", "doc", "email", "zip"
 ]
 
 
@@ -64,6 +64,13 @@ class Unchosen(Stretch):
         return self.state in ("unticked", "unanswered")
 
 
+class ParcelRef(Frozen):
+    """The e-mail or zip file that a document came in."""
+
+    name: str
+    sha256: str
+
+
 class Document(Frozen):
     """A file's text. Passages are in order, do not overlap, and index into `text`."""
 
@@ -83,6 +90,7 @@ class Document(Frozen):
     recognised: tuple[Recognised, ...] = unless_empty(())
     unsure: tuple[Unsure, ...] = unless_empty(())
     unchosen: tuple[Unchosen, ...] = unless_empty(())
+    parcel: ParcelRef | None = unless_empty(None)
 
     @property
     def partly_unread(self) -> bool:

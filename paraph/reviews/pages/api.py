@@ -11,6 +11,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.types import Gate
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
+from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Doubt, Finding
 from paraph.reviews.playbooks.loading import playbooks_of
@@ -26,6 +27,15 @@ from paraph.toolkit.pages.rendering import download
 router = api.router_for("documents")
 
 Name = Annotated[str | None, Query(description="In a dossier, which document.")]
+Facts = Annotated[list[str] | None, Form(description="NAME=VALUE, for the playbook.")]
+Party = Annotated[
+    str | None, Form(description="The side that we are: a defined name or a company's.")
+]
+Force = Annotated[bool, Form(description="Even if it does not suit the playbook.")]
+
+_FORMATS = (
+    "PDF, Word, RTF, ODT, XLSX, HTML, a web archive, Markdown, text, a picture, an e-mail or a zip."
+)
 
 
 class NewDecision(api.DecisionBody):
@@ -58,53 +68,69 @@ class Findings(BaseModel):
     warnings: list[str]
 
 
+class Started(BaseModel, use_attribute_docstrings=True):
+    name: str
+    run: Run | None
+    refusal: str | None
+    """Why it has no run."""
+
+
 @router.post("/documents", status_code=202, response_model=Run)
 def upload_document(
     caller: SignedIn,
-    file: Annotated[list[UploadFile], File(description="PDF, DOCX, HTML, Markdown or text.")],
+    file: Annotated[list[UploadFile], File(description=_FORMATS)],
     playbook: Annotated[
         str | None, Form(description="By default that of the review it revises, or else `nda`.")
     ] = None,
-    fact: Annotated[list[str] | None, Form(description="NAME=VALUE, for the playbook.")] = None,
-    party: Annotated[
-        str | None, Form(description="The side that we are: a defined name or a company's.")
-    ] = None,
+    fact: Facts = None,
+    party: Party = None,
     revises: Annotated[str | None, Form(description="The thread of an earlier version.")] = None,
-    force: Annotated[bool, Form(description="Even if it does not suit the playbook.")] = False,
+    force: Force = False,
     dossier: Annotated[
         str | None, Form(description="A name, to review several files as one.")
     ] = None,
     thread_id: Annotated[str | None, Form()] = None,
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
-    """Queue a review. Without an id or a key, the same file and playbook give the same run."""
-    caller.require(SUBMITTER, ADMIN)  # Refuse before the work of reading.
-    offered = playbooks_of(caller.app.settings.home, caller.app.tenant)
-    if playbook is not None and playbook not in offered:  # It would be taken for a path.
-        raise InvalidInput(
-            f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."
-        )
+    """Queue a review. Without an id or a key, the same file and playbook give the same run.
+
+    An e-mail or a zip file with several documents is reviewed as a dossier.
+    """
+    options = _options(caller, playbook, fact, party, force)
     if len(file) > 1 and dossier is None:
         raise InvalidInput("There are several files. Post each alone, or name their `dossier`.")
     if revises is not None:
         caller.view.summary(revises)
     uploads = [(each.filename or "document", each.file.read()) for each in file]
-    options: dict[str, Any] = {
-        "playbook": None if playbook is None else offered[playbook],
-        "facts": dict(map(_fact, fact or ())),
-        "party": party,
-        "revises": revises,
-        "force": force,
-        "thread_id": api.thread_for(caller, thread_id, idempotency_key),
-        "actor": caller.actor,
-        "detach": True,
-    }
+    options |= {"revises": revises, "thread_id": api.thread_for(caller, thread_id, idempotency_key)}
     if dossier is None:
         ((name, content),) = uploads
         run = caller.app.reviews.start(content, name=name, **options)
     else:
         run = caller.app.reviews.start_dossier(uploads, name=dossier, **options)
     return api.accepted(caller, run)
+
+
+@router.post("/documents/each", status_code=202, response_model=list[Started])
+def upload_each_document(
+    caller: SignedIn,
+    file: Annotated[list[UploadFile], File(description=_FORMATS)],
+    playbook: Annotated[str | None, Form(description="By default `nda`.")] = None,
+    fact: Facts = None,
+    party: Party = None,
+    force: Force = False,
+) -> Response:
+    """Queue a review of each file, and of each document in an e-mail or a zip file."""
+    options, results = _options(caller, playbook, fact, party, force), []
+    for upload in file:
+        content, name = upload.file.read(), upload.filename
+        for each in caller.app.reviews.start_each(content, name=name, **options):
+            run, refusal = each.run, each.refusal
+            if run and not caller.may_see(run.thread_id):
+                run, refusal = None, "Someone else has already submitted this document."
+            shown = run and caller.shown_run(run)
+            results.append({"name": safe_name(each.name), "run": shown, "refusal": refusal})
+    return reply(results, 202)
 
 
 @router.get("/runs/{thread_id}/findings", response_model=Findings)
@@ -137,10 +163,11 @@ def get_text(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Respon
 
 @router.get("/runs/{thread_id}/document/original", **api.A_FILE)
 def get_original(caller: SignedIn, thread_id: ThreadId, name: Name = None) -> Response:
-    """The file as it was submitted."""
+    """The file as it was submitted. `name` may also be that of its e-mail or zip file."""
     caller.view.summary(thread_id)
-    pointer = pointer_to(caller.app.reviews.state(thread_id), name)
-    return download(caller.app.attachment(thread_id, pointer.sha256), pointer.name)
+    if name is None:
+        name = pointer_to(caller.app.reviews.state(thread_id), None).name
+    return download(caller.app.reviews.original(thread_id, name), name)
 
 
 @router.get(
@@ -174,6 +201,25 @@ def picture_of_page(
 def list_playbooks(caller: SignedIn) -> Response:
     """Those that an upload can name."""
     return reply(list(playbooks_of(caller.app.settings.home, caller.app.tenant).values()))
+
+
+def _options(
+    caller: Caller, playbook: str | None, facts: list[str] | None, party: str | None, force: bool
+) -> dict[str, Any]:
+    caller.require(SUBMITTER, ADMIN)  # Refuse before the work of reading.
+    offered = playbooks_of(caller.app.settings.home, caller.app.tenant)
+    if playbook is not None and playbook not in offered:  # It would be taken for a path.
+        raise InvalidInput(
+            f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."
+        )
+    return {
+        "playbook": None if playbook is None else offered[playbook],
+        "facts": dict(map(_fact, facts or ())),
+        "party": party,
+        "force": force,
+        "actor": caller.actor,
+        "detach": True,
+    }
 
 
 def _fact(given: str) -> tuple[str, str]:

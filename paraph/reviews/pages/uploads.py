@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.reviews.group import Started
 from paraph.reviews.outcomes import STATES, badge
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.playbooks.loading import playbooks_of
@@ -70,17 +71,26 @@ def upload(
         "detach": True,
     }
     reviews, uploads = caller.app.reviews, Uploads(caller.app)
+
+    def add(started: Started) -> None:
+        reason = (started.refusal or "").replace("force it (--force)", "tick “Force the review”")
+        uploads.add(
+            batch_id,
+            started.name,
+            playbook=playbook.name,
+            actor=caller.actor,
+            thread_id=started.run.thread_id if started.run else None,
+            refusal=reason.replace(" (--party)", "") or None,
+        )
+
     for name, contents in _submissions(files, typed):
-        outcome: dict[str, str] = {}
         try:
             if isinstance(contents, bytes):
-                outcome["thread_id"] = reviews.start(contents, name=name, **case).thread_id
+                reviews.start_each(contents, name=name, on_each=lambda each, _: add(each), **case)
             else:
-                outcome["thread_id"] = reviews.start_dossier(contents, name=name, **case).thread_id
+                add(Started(name, reviews.start_dossier(contents, name=name, **case)))
         except (Conflict, InvalidInput, NotFound) as error:
-            reason = str(error).replace("force it (--force)", "tick “Force the review”")
-            outcome["refusal"] = reason.replace(" (--party)", "")
-        uploads.add(batch_id, name, playbook=playbook.name, actor=caller.actor, **outcome)
+            add(Started(name, refusal=str(error)))
     if request.headers.get("prefer") == "return=minimal":
         return Response(status_code=204)
     return see(f"/batches/{batch_id}")
@@ -117,6 +127,7 @@ def _submissions(
     """Yield each review's name, with its file or its dossier's files."""
     contents = ((file.filename or "", file.file.read()) for file in files)
     if "dossier" in typed:
-        yield typed.get("name", "").strip() or f"{files[0].filename} and others", list(contents)
+        usual = f"{files[0].filename}{' and others' * (len(files) > 1)}"
+        yield typed.get("name", "").strip() or usual, list(contents)
     else:
         yield from contents
