@@ -1,4 +1,4 @@
-"""Check Tesseract's words against the ink: it skips print, and reads rules and raised marks."""
+"""Check Tesseract's words against the ink, for print that it missed and marks that it misread."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from PIL import Image
 
 from paraph.reviews.documents.ocr import ink
-from paraph.reviews.documents.ocr.tesseract import BLOCK, read_words
-from paraph.reviews.documents.ocr.words import SURE, Box, Word
+from paraph.reviews.documents.ocr.words import Box, Word
 from paraph.reviews.documents.superscripts import raised
 
 _SMALLEST, _LARGEST = 9, 90
@@ -38,42 +36,6 @@ def unread_glyphs(glyphs: ink.Boxes, words: list[Word]) -> ink.Boxes:
         left &= ~_inside(glyphs, box)
     found: ink.Boxes = glyphs[left]
     return found
-
-
-def with_skipped(image: Image.Image, glyphs: ink.Boxes, words: list[Word]) -> list[Word]:
-    """Read again, alone on a page, what Tesseract's search for columns passed over."""
-    skipped = ink.lines_of(unread_glyphs(glyphs, words), least=1)
-    boxes = [line.box for line in skipped if line.box.height >= 16 or line.glyphs > 3]
-    if not boxes:
-        return words
-    alone = Image.new("L", image.size, 255)
-    for left, top, right, bottom in boxes:
-        padded = left - 3, top - 4, right + 10, bottom + 4
-        alone.paste(image.crop(padded), padded)
-    for word in words:
-        if word.confidence >= SURE:
-            alone.paste(255, word.box)
-    found = read_words(alone, BLOCK, max((word.line for word in words), default=0) + 1)
-    kept = []
-    for _, group in groupby(found, lambda word: word.line):
-        line = list(group)
-        is_text = sum(len(word.text) for word in line if word.confidence >= SURE) >= 8
-        kept += [word for word in line if is_text or _stands_alone(word)]
-    return words + [_in_line(word, words) for word in kept]
-
-
-def _stands_alone(word: Word) -> bool:
-    """A speck, a box or a scrawl is often read as one letter, with confidence."""
-    plain = re.fullmatch(r"\(?[1-9]\W?|\W?\w[\w.,/-]*\w\W{0,2}|\(\w\)|[A-Z]\.", word.text)
-    return bool(plain) and word.confidence >= (60 if re.search(r"\d\d", word.text) else SURE)
-
-
-def _in_line(word: Word, others: list[Word]) -> Word:
-    for other in others:
-        gap = max(other.box.left - word.box.right, word.box.left - other.box.right)
-        if abs(other.baseline - word.baseline) < 0.3 * other.size and gap < 8 * other.size:
-            return replace(word, line=other.line, size=other.size)
-    return word
 
 
 def tidied(blots: ink.Boxes, words: list[Word]) -> list[Word]:
@@ -106,6 +68,8 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     """A raised 1 after 72 comes back as "721", "72'" or "72!", and Tesseract may be sure of it."""
     tall = [box for box in own if box.height >= 0.33 * word.size]
     marks = [box for box in tall if box.bottom < word.baseline - 0.22 * word.size]
+    # The top of a broken digit is raised too, but has the rest of the digit beneath it.
+    marks = [box for box in marks if not any(_is_beneath(other, box) for other in own)]
     if not marks or re.search(r"[%½¼¾°]|\d(?:st|nd|rd|th)", word.text):
         return word
     base = [box for box in tall if box not in marks]
@@ -129,6 +93,11 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
         written = raised(core, mark) if mark.isdigit() else ""
         return _retyped(word, core + written + word.text[end:])
     return replace(word, confidence=0)
+
+
+def _is_beneath(box: Box, mark: Box) -> bool:
+    shared = min(box.right, mark.right) - max(box.left, mark.left)
+    return box.top >= mark.bottom - 2 and shared > mark.width / 2
 
 
 def has_garbled_line(words: list[Word]) -> bool:

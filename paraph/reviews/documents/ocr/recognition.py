@@ -6,7 +6,7 @@ from PIL import Image
 
 from paraph.reviews.documents import child
 from paraph.reviews.documents.extraction import Misgiving
-from paraph.reviews.documents.ocr import checking, ink
+from paraph.reviews.documents.ocr import checking, ink, rereading
 from paraph.reviews.documents.ocr.language import is_foreign
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
 from paraph.reviews.documents.ocr.straightening import Upright, straighten
@@ -67,7 +67,8 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
         return Recognition(upright, unread=ILLEGIBLE)
     blots = ink.blots(upright.image)
     glyphs = ink.glyphs_among(blots)
-    words = checking.with_skipped(upright.image, glyphs, words)
+    words = rereading.with_skipped(upright.image, glyphs, words)
+    words = rereading.with_figures_checked(upright.image, words)
     missed = ink.lines_of(checking.unread_glyphs(glyphs, words), least=8)
     words, misgivings, struck = _apply_marks(upright.image, checking.tidied(blots, words))
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):

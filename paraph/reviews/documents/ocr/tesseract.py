@@ -19,7 +19,7 @@ class TesseractFailed(Exception):
     """Tesseract crashed or took too long on this picture."""
 
 
-def read_words(image: Image.Image, mode: str = PAGE, first_line: int = 0) -> list[Word]:
+def read_words(image: Image.Image, mode: str = PAGE) -> list[Word]:
     """Read an upright grey picture. Raises NoTesseract or TesseractFailed."""
     picture = io.BytesIO()
     image.save(picture, "PPM")
@@ -41,7 +41,7 @@ def read_words(image: Image.Image, mode: str = PAGE, first_line: int = 0) -> lis
     except (OSError, subprocess.SubprocessError, etree.XMLSyntaxError) as error:
         raise TesseractFailed from error
     lines = (each for each in page.iter("{*}span") if "x_size" in each.get("title", ""))
-    return [word for at, line in enumerate(lines, first_line) for word in _words(line, at)]
+    return [word for at, line in enumerate(lines) for word in _words(line, at)]
 
 
 def _words(line: etree._Element, number: int) -> list[Word]:
