@@ -67,6 +67,11 @@ BESIDE_THE_CLAUSE = {
     "box that text flows around": drawing(
         shape(fill="DDEEFF"), 90, 90, at=(0, 0), wrap="wrapSquare"
     ),
+    "hidden shape": drawing(f'<wp:docPr hidden="1"/>{LINE}', 200, 0, at=(0, 6)),
+    "band at the page's foot": vml(
+        '<v:rect style="position:absolute;width:600pt;height:30pt;mso-position-vertical:bottom;'
+        'mso-position-vertical-relative:page"/>'
+    ),
     "frame": drawing(shape(), 400, 60, at=(-5, -5)),
     "inline rule": vml('<v:rect style="width:0;height:1.5pt" o:hr="t"/>'),
 }
@@ -82,6 +87,16 @@ def test_signature_lines_and_cover_art_raise_no_doubt():
     cover = para(art, run("Supply Terms", '<w:sz w:val="56"/>'), '<w:r><w:br w:type="page"/></w:r>')
     signing = para(drawing(LINE, 200, 0, at=(30, 7)), "Signature:")
     assert read(word(cover + para(CLAUSE) + signing)).unsure == ()
+
+
+def test_a_cell_that_is_crossed_through_puts_its_row_in_doubt():
+    crossed = '<w:tcPr><w:tcBorders><w:tl2br w:val="single"/></w:tcBorders></w:tcPr>'
+    assert doubted(read(word(table([crossed + para(CLAUSE)], [LAST])))) == [CLAUSE]
+
+
+def test_a_line_is_found_on_a_last_line_that_only_a_wide_font_makes():
+    clause = " ".join([CLAUSE] * 5)
+    assert doubted(read(word(para(drawing(LINE, 50, 0, at=(0, 30)), clause)))) == [clause]
 
 
 def test_a_floating_tick_in_a_table_puts_its_row_in_doubt():
@@ -183,6 +198,7 @@ CHUNKS = {
         f"--b\r\nContent-Type: text/html\r\n\r\n<p>{RIDER}</p>\r\n--b--\r\n"
     ).encode(),
     "DOCX": word(para(RIDER)),
+    "RTF": (r"{\rtf1\ansi " + RIDER + r"\par}").encode(),
     "text": RIDER.encode(),
 }
 

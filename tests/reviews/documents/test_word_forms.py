@@ -211,6 +211,10 @@ def test_an_activex_control_without_a_clear_state_is_unread(saved):
     assert (doubted(document), document.unread_objects) == (["Staff copy plans."], 1)
 
 
+def test_an_activex_list_that_stores_no_choice_is_unread():
+    assert doubted(active_x("8BD21D20", morph_data(b"", ""))) == ["Staff copy plans."]
+
+
 @pytest.mark.parametrize(
     ("bullets", "shown"), [("\uf0a8\uf0fe", "☐☒"), ("\uf0fc\uf0a7", "••"), ("\uf0fc\uf0fb", "✓✗")]
 )

@@ -9,7 +9,8 @@ from paraph.reviews.documents.extraction import TICKED, UNTICKED
 
 # Each kind of control has a class id, of which this is the start.
 _BOXES = ("8BD21D40", "8BD21D50", "8BD21D60")  # Check box, option button, toggle button.
-_TEXTS = ("8BD21D10", "8BD21D20", "8BD21D30")  # Text box, list box, combo box.
+_TEXT_BOX = "8BD21D10"
+_TEXTS = (_TEXT_BOX, "8BD21D20", "8BD21D30")  # The others are a list box and a combo box.
 _NO_TERMS = ("D7053240", "5512D110", "5512D114", "5512D11C")  # Buttons and hidden fields.
 
 # The size in bytes of each property of a MorphDataControl, in the order of the bits of its mask.
@@ -31,7 +32,7 @@ def control_text(control: Element, package: Package) -> str | None:
         return None
     value, caption = state
     if kind in _TEXTS:
-        return value
+        return value if value or kind == _TEXT_BOX else None  # A list may store no choice.
     mark = {"1": TICKED, "-1": TICKED, "true": TICKED, "0": UNTICKED, "false": UNTICKED}
     return f" {mark[value.lower()]} {caption} " if value.lower() in mark else None
 

@@ -22,6 +22,7 @@ Origin = Literal["text", "margin", "page", "edge"]
 
 _SMALL = 26
 """A tick box is at most this many points wide and high."""
+_MARGIN = 72
 _VML = "{urn:schemas-microsoft-com:vml}"
 _VML_SHAPES = ("shape", "rect", "roundrect", "oval", "line", "polyline", "curve", "arc", "image")
 _ORIGINS: dict[str, Origin] = {
@@ -97,6 +98,8 @@ def _parts(element: Element) -> dict[str, list[Element]]:
 
 def _drawing_ml(holder: Element) -> Drawing:
     drawing = Drawing(parts=_parts(holder))
+    if any(is_on(each.get("hidden")) for each in drawing.all("docPr")):
+        return Drawing()
     for extent in drawing.all("extent")[:1]:
         drawing.width, drawing.height = points(extent.get("cx"), EMU), points(extent.get("cy"), EMU)
     for anchor in drawing.all("anchor")[:1]:
@@ -104,19 +107,26 @@ def _drawing_ml(holder: Element) -> Drawing:
         drawing.overlaps = not drawing.all(
             "wrapSquare", "wrapTight", "wrapThrough", "wrapTopAndBottom"
         )
-        drawing.x, drawing.x_origin = _position(anchor.find("{*}positionH"))
-        drawing.y, drawing.y_origin = _position(anchor.find("{*}positionV"))
+        drawing.x, drawing.x_origin = _position(anchor.find("{*}positionH"), drawing.width)
+        drawing.y, drawing.y_origin = _position(anchor.find("{*}positionV"), drawing.height)
     drawing.shapes = [_shape(shape) for shape in drawing.all("wsp", "sp", "cxnSp")]
     drawing.shapes += [Shape("line", None, True) for _ in drawing.all("contentPart")]  # Ink.
     return drawing
 
 
-def _position(position: Element | None) -> tuple[float | None, Origin]:
+def _position(position: Element | None, size: float) -> tuple[float | None, Origin]:
     if position is None:
         return None, "text"
     offset = position.findtext(".//{*}posOffset")
     origin = _ORIGINS.get(position.get("relativeFrom", "text"), "edge")
-    return None if offset is None else points(offset, EMU), origin
+    if offset is None:
+        return None, _aligned(origin, position.findtext("{*}align", "center"), size)
+    return points(offset, EMU), origin
+
+
+def _aligned(origin: Origin, side: str, size: float) -> Origin:
+    in_margin = origin == "page" and side not in ("center", "absolute") and size <= _MARGIN
+    return "edge" if in_margin else origin
 
 
 def _shape(shape: Element) -> Shape:
@@ -163,9 +173,10 @@ def _vml(top: Element) -> Drawing:
     def length(*names: str) -> float:
         return sum(points(style.get(name), 0.75) for name in names)
 
-    def origin(axis: str) -> Origin:
+    def origin(axis: str, size: float) -> Origin:
         name = style.get(f"mso-position-{axis}-relative", "text")
-        return "page" if name.startswith(("top", "left")) else _ORIGINS.get(name, "edge")
+        base = "page" if name.startswith(("top", "left")) else _ORIGINS.get(name, "edge")
+        return _aligned(base, style.get(f"mso-position-{axis}", "absolute"), size)
 
     drawing = Drawing(length("width"), length("height"), parts=_parts(top))
     x, y = length("margin-left", "left"), length("margin-top", "top")
@@ -180,7 +191,8 @@ def _vml(top: Element) -> Drawing:
     drawing.overlaps = drawing.floats and not wraps
     drawing.x = x if style.get("mso-position-horizontal", "absolute") == "absolute" else None
     drawing.y = y if style.get("mso-position-vertical", "absolute") == "absolute" else None
-    drawing.x_origin, drawing.y_origin = origin("horizontal"), origin("vertical")
+    drawing.x_origin = origin("horizontal", drawing.width)
+    drawing.y_origin = origin("vertical", drawing.height)
     drawing.shapes = [
         _vml_shape(shape)
         for shape in drawing.all(*_VML_SHAPES)

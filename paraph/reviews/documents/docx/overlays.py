@@ -28,10 +28,14 @@ UNREAD_MARK = (
     "A small drawing or picture here may be a tick box or a tick, and was not read. "
     "Check which option is chosen in the original."
 )
-_STRUCK = "A line or a mark is drawn on or near these words, and may strike them out or choose "
-_STRUCK += "among them. Check the original."
-_COVERED = "A shape, a picture or a text box lies on or near these words, and may cover them. "
-_COVERED += "Check the original."
+DRAWN_OVER = (
+    "A line or a mark is drawn on or near these words, and may strike them out or choose "
+    "among them. Check the original."
+)
+_COVERED = (
+    "A shape, a picture or a text box lies on or near these words, and may cover them. "
+    "Check the original."
+)
 
 # Lines, signatures and stamps belong on such words.
 _LABEL = re.compile(
@@ -41,6 +45,7 @@ _LABEL = re.compile(
 )
 _TITLE_SIZE = 18
 _THIN = 4
+_WIDE_FONT = 1.2
 _DRIFT = 0.2
 """How far an estimate may be off, as a share of the distance that it spans."""
 
@@ -52,6 +57,8 @@ class _Band:
     top: float
     text_top: float
     text_bottom: float
+    lowest_bottom: float
+    """Where its text would end in a wide font."""
     line: float
     right: float | None
     """Where its text ends, from the left margin, if it is one line that starts there."""
@@ -104,11 +111,12 @@ def _reason(drawing: Drawing) -> str | None:
     if drawing.behind:
         # Files converted from PDF draw all their rules and underlines behind the text.
         alone = len(drawing.shapes) == 1
-        return _STRUCK if strokes and alone and drawing.y_origin == "text" else None
+        return DRAWN_OVER if strokes and alone and drawing.y_origin == "text" else None
     if strokes:
-        return _STRUCK
+        return DRAWN_OVER
     covers = drawing.pictures or any(shape.fill for shape in drawing.shapes)
-    return _COVERED if covers or drawing.all("txbxContent") else None
+    has_text = any(box.find(f".//{W}t") is not None for box in drawing.all("txbxContent"))
+    return _COVERED if covers or has_text else None
 
 
 class _Layout:
@@ -159,7 +167,8 @@ class _Layout:
                 continue
             # A line near the foot of the letters underlines them, and one above them is a rule.
             inside = band.text_top + 0.15 * band.line < high
-            inside &= band.text_bottom - 0.25 * band.line > low
+            bottom = band.lowest_bottom if band is anchor else band.text_bottom
+            inside &= bottom - 0.2 * band.line > low
             beside = left is not None and band.right is not None and left > band.right
             if inside and not (beside and anchor.row is None):
                 yield band
@@ -215,14 +224,18 @@ class _Layout:
             line = line * spacing / 12 if multiple else max(spacing, size)
         indent = points(setting("ind", "left"), TWIP)
         length = 0.48 * size * sum(map(len, texts))
-        lines = max(math.ceil(length / max(width - indent, 30)), 1) + breaks.count(None)
+        lines, most_lines = (
+            max(math.ceil(stretch * length / max(width - indent, 30)), 1) + breaks.count(None)
+            for stretch in (1, _WIDE_FONT)
+        )
         inline = [each.height for each in self._drawings.get(paragraph, ()) if not each.floats]
         text_top = y + points(setting("spacing", "before"), TWIP)
         text_bottom = text_top + max(lines * line, *inline, 0)
-        plain = lines == 1 and row is None and paragraph.find(f"{W}r/{W}tab") is None
+        plain = most_lines == 1 and row is None and paragraph.find(f"{W}r/{W}tab") is None
         plain &= setting("jc", "val") not in ("center", "right", "end")
-        right = indent + 36 + 1.2 * length if plain else None
-        band = _Band(y, text_top, text_bottom, line, right, texts, self._page_top, row)
+        right = indent + 36 + _WIDE_FONT * length if plain else None
+        lowest = text_bottom + (most_lines - lines) * line
+        band = _Band(y, text_top, text_bottom, lowest, line, right, texts, self._page_top, row)
         self.bands[paragraph] = replace(band, texts=[]) if size >= _TITLE_SIZE else band
         y = text_bottom + points(setting("spacing", "after"), TWIP)
         section = paragraph.find(f"{W}pPr/{W}sectPr")

@@ -15,6 +15,8 @@ Crop = tuple[float, ...]
 _LOGO_WIDTH = 144
 """A picture that cannot be looked at is taken for a logo if it is no wider, in points."""
 _LARGE_AREA = 20 * 72**2
+_PLAIN_BYTES = 4_000
+"""A picture in so few bytes may be a mere bar of colour."""
 _LETTERHEAD_CHARACTERS = 60
 _NEXT_STEP = "save the document as PDF, where OCR can read it."
 
@@ -89,19 +91,23 @@ def _box(size: tuple[int, int], crop: Crop) -> tuple[int, int, int, int]:
 
 
 def _recognised(data: bytes, crop: Crop) -> Extraction:
-    # These load Pillow and NumPy, which a document without pictures does not need.
+    # This loads Pillow and NumPy, which a document without pictures does not need.
     from paraph.reviews.documents.ocr.frames import Frames
-    from paraph.reviews.documents.ocr.pictures import read_picture
 
     # Word shows only the first page of a TIFF.
-    if any(crop) or data.startswith((b"II", b"MM")):
+    if any(crop) or data.startswith((b"II", b"MM")) or len(data) < _PLAIN_BYTES:
         try:
             image = Frames(data).page(0, "RGB")
         except Unreadable as refusal:
             return unread("A picture", str(refusal))
+        image = image.crop(_box(image.size, crop))
+        if len(image.convert("L").getcolors() or ()) == 1:
+            return Extraction([])
         shown = io.BytesIO()
-        image.crop(_box(image.size, crop)).save(shown, "BMP")
+        image.save(shown, "BMP")
         data = shown.getvalue()
+    from paraph.reviews.documents.ocr.pictures import read_picture  # It is slower still to load.
+
     return read_picture(data)
 
 

@@ -8,7 +8,7 @@ from paraph.reviews.documents.docx.drawings import Drawing
 from paraph.reviews.documents.docx.imports import imported_section, unread
 from paraph.reviews.documents.docx.numbering import Numbering
 from paraph.reviews.documents.docx.objects import Objects, are_line_numbers
-from paraph.reviews.documents.docx.overlays import overlay_misgivings
+from paraph.reviews.documents.docx.overlays import DRAWN_OVER, overlay_misgivings
 from paraph.reviews.documents.docx.package import (
     REMOVED,
     Element,
@@ -37,6 +37,7 @@ from paraph.state.text import counted
 
 _CHANGES = {"ins": "insertion", "del": "deletion", "moveTo": "move"}
 _ANSWER = re.compile(r"[^\w\s]|x|yes|no|n/a", re.IGNORECASE)
+_DIAGONALS, _NO_LINE = ("tl2br", "tr2bl"), (None, "nil", "none")
 _MOST_COLUMNS = 64
 _LINKED = "is a separate file that this one only links to; review that file too."
 
@@ -146,7 +147,7 @@ class _DocxReader:
         paragraph = Paragraph()
         for block in children(parent, (f"{W}p", f"{W}tbl", f"{W}altChunk")):
             if block.tag != f"{W}p":
-                texts += self._finish(paragraph, "", texts)
+                texts += self._finish(paragraph, "", texts) + paragraph.after
                 if block.tag == f"{W}tbl":
                     texts += self._table(block, runs, background)
                 else:
@@ -167,13 +168,13 @@ class _DocxReader:
             own = self._finish(paragraph, "" if hidden and not paragraph.pieces else label, texts)
             if paragraph.has_page_number and (in_box or self._is_framed(block)):
                 own = [text for text in own if not PAGE_NUMBER.fullmatch(text)]
-            self._texts[block] = own[: len(own) - len(paragraph.after)]
-            texts += own
-            # Programs also put an imported section inside a paragraph, and Word accepts it.
+            self._texts[block] = own
+            texts += own + paragraph.after
+            # Programs also put an imported section inside a paragraph.
             for chunk in block.iterfind(f"{W}altChunk"):
                 texts += self._account.absorb(imported_section(chunk, self._package))
             paragraph = Paragraph()
-        return texts + self._finish(paragraph, "", texts)
+        return texts + self._finish(paragraph, "", texts) + paragraph.after
 
     def _background(self, properties: Element | None, style: str | None) -> str | None:
         own = None if properties is None else properties.find(f"{W}shd")
@@ -191,7 +192,7 @@ class _DocxReader:
                 self._pass_doubts_to(texts)
             elif paragraph.doubts:
                 self._doubt(paragraph.doubts, earlier[-1:] + texts)
-        return texts + paragraph.after
+        return texts
 
     def _pass_doubts_to(self, texts: list[str]) -> None:
         self._doubt(self._doubts, texts)
@@ -231,6 +232,10 @@ class _DocxReader:
             shade = shading(cell.find(f"{W}tcPr/{W}shd")) or background
             texts = self._blocks(cell, runs, shade)
             doubts, self._doubts = doubts + self._doubts, []
+            if any(
+                value(cell.find(f"{W}tcPr/{W}tcBorders"), d) not in _NO_LINE for d in _DIAGONALS
+            ):
+                doubts.append(DRAWN_OVER)
             merge, above = value(properties, "vMerge"), merged.pop(len(cells), None)
             if merge not in (None, "restart") and above is not None:
                 if texts != above:
