@@ -11,6 +11,7 @@ from tests.reviews.documents.word_samples import (
     doubted,
     drawing,
     links,
+    ole_file,
     png,
     printed,
     shape,
@@ -228,9 +229,23 @@ def test_imports_share_the_limits_of_their_document(monkeypatch):
         read(word('<w:altChunk r:id="aFChunk"/>' * 3, aFChunk=word(para("a" * 400_000))))
 
 
-@pytest.mark.parametrize("file", [word(para(RIDER)), pdf(lines(RIDER))], ids=["DOCX", "PDF"])
-def test_an_embedded_file_is_read_but_in_doubt(file):
+def attached(file):
+    """A file that was dragged into Word, and shows as an icon."""
+    paths = b"\2\0rider\0C:rider\0\0\0\3\0" + struct.pack("<I", 4) + b"tmp\0"
+    return ole_file("\x01Ole10Native", bytes(4) + paths + struct.pack("<I", len(file)) + file)
+
+
+EMBEDDED = {
+    "DOCX": word(para(RIDER)),
+    "PDF": ole_file("CONTENTS", pdf(lines(RIDER))),
+    "attached DOCX": attached(word(para(RIDER))),
+}
+
+
+@pytest.mark.parametrize("name", EMBEDDED)
+def test_an_embedded_file_is_read_but_in_doubt(name):
     holder = '<w:r><w:object><v:shape/><o:OLEObject r:id="package"/></w:object></w:r>'
-    document = contract(holder, package=file)
+    document = contract(holder, package=EMBEDDED[name])
     assert (doubted(document), document.unread_objects) == ([RIDER], 0)
     assert contract(holder).unread_objects == 1
+    assert contract(holder, package=ole_file("Equation Native", b"?")).unread_objects == 1

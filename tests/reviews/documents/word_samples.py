@@ -2,6 +2,7 @@
 
 import base64
 import io
+import struct
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -134,6 +135,26 @@ def printed(*lines):
     for index, line in enumerate(lines):
         ImageDraw.Draw(image).text((30, 30 + 100 * index), line, font=ImageFont.load_default(34))
     return png(image)
+
+
+def ole_file(name, stream):
+    """An OLE file with one stream, padded to 4,096 bytes so that it needs no mini stream."""
+    stream, end, none = stream.ljust(4096, b"\0"), 0xFFFFFFFE, 0xFFFFFFFF
+    sectors = -(-len(stream) // 512)
+
+    def entry(title, kind, child, start, size):
+        title = f"{title}\0".encode("utf-16-le")
+        return struct.pack(
+            "<64sHBB3I36xIQ", title, len(title), kind, 1, none, none, child, start, size
+        )
+
+    head = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x9I", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, end, 0, end, 0, 0
+    )
+    chains = struct.pack(f"<{sectors + 2}I", 0xFFFFFFFD, end, *range(3, sectors + 2), end)
+    entries = entry("Root Entry", 5, 1, end, 0) + entry(name, 2, none, 2, len(stream))
+    blocks = head.ljust(512, b"\xff"), chains.ljust(512, b"\xff"), entries.ljust(512, b"\0")
+    return b"".join(blocks) + stream.ljust(512 * sectors, b"\0")
 
 
 def doubted(document):

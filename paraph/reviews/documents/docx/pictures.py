@@ -101,7 +101,8 @@ def _recognised(data: bytes, crop: Crop) -> Extraction:
         except Unreadable as refusal:
             return unread("A picture", str(refusal))
         image = image.crop(_box(image.size, crop))
-        if len(image.convert("L").getcolors() or ()) == 1:
+        greys = [grey for grey, count in enumerate(image.convert("L").histogram()) if count]
+        if greys[-1] - greys[0] < 8:
             return Extraction([])
         shown = io.BytesIO()
         image.save(shown, "BMP")
