@@ -1,4 +1,4 @@
-"""Read plain text, and join the lines of any format into paragraphs.
+"""Join the lines of any format into paragraphs.
 
 This undoes hard wraps and the hyphens that they leave.
 """
@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction
+from paraph.reviews.documents.extraction import PAGE_BREAK
 from paraph.reviews.documents.passages import (
     ITEM_END,
     ONLY_MARKERS,
@@ -67,6 +67,10 @@ class TextLine(NamedTuple):
     text: str
     joint: Joint
     page: int = 1
+
+
+TURN = TextLine(PAGE_BREAK, Joint.APART)
+"""This stands among lines where a page ends, until `across_pages` takes it out."""
 
 
 def clean_line(text: str) -> str:
@@ -190,13 +194,13 @@ def join_cells(cells: Iterable[list[str]]) -> list[str]:
     return row
 
 
-def read_text(text: str) -> Extraction:
-    """Read plain text, hard-wrapped or with a paragraph to a line."""
-    return Extraction(paragraphs(typed_lines(text)))
-
-
 def typed_lines(text: str) -> list[TextLine]:
     """Lines whose only layout is their length and the blank lines between them."""
+    return [line for line in paged_lines(text) if line is not TURN]
+
+
+def paged_lines(text: str) -> list[TextLine]:
+    """The same, with TURN between one page and the next."""
     pages = [_page_rows(page) for page in _PAGE_TURN.split(text)]
     lengths = sorted(width for rows in pages for row, width in rows if row)
     if not lengths:
@@ -207,6 +211,7 @@ def typed_lines(text: str) -> list[TextLine]:
     for rows in pages:
         if len(pages) > 1:
             rows = _without_page_numbers(rows)
+            lines += [TURN] * bool(lines)
         gap = False
         for index, (row, width) in enumerate(rows):
             if not row:

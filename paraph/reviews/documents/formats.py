@@ -13,6 +13,7 @@ from paraph.reviews.documents.extraction import (
     Extraction,
     Unreadable,
 )
+from paraph.reviews.documents.plain.delimited import looks_delimited
 from paraph.reviews.documents.web_archive import is_web_archive, read_web_archive
 
 _SLIDES = "is a PowerPoint file or other slides; save it as PDF first."
@@ -138,7 +139,10 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
         extraction = read_flat_word(text)
         extraction.warnings += warnings
         return "docx", extraction
-    format_ = _text_format(text, suffix)
+    is_delimited = not _HTML_START.match(text[:100_000]) and (
+        suffix in (".csv", ".tsv") or looks_delimited(text)
+    )
+    format_ = "text" if is_delimited else _text_format(text, suffix)
     # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
@@ -146,8 +150,10 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.html import read_html as read
     elif format_ == "markdown":
         from paraph.reviews.documents.markdown import read_markdown as read
+    elif is_delimited:
+        from paraph.reviews.documents.plain.delimited import read_delimited as read
     else:
-        from paraph.reviews.documents.flow import read_text as read
+        from paraph.reviews.documents.plain.reader import read_text as read
     extraction = read(text)
     extraction.warnings += warnings
     return format_, extraction

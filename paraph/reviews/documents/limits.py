@@ -24,6 +24,8 @@ SCANNED_PAGES = 500
 PIXELS = 120_000_000
 WEB_PARTS = 10_000
 """This limits the pictures, style sheets and frames that are saved in a web archive."""
+WEB_FRAMES = 200
+"""A page's frames beyond this many count as unread."""
 PARCEL_BYTES = 250 * MEGABYTE
 """This and those below limit an e-mail or a zip file, together with any that are inside it."""
 PARCEL_CHARACTERS = 30_000_000

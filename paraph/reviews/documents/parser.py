@@ -25,6 +25,7 @@ from paraph.reviews.documents.options import unchosen_in
 from paraph.reviews.documents.parcels.detection import is_parcel
 from paraph.reviews.documents.passages import Span, split
 from paraph.reviews.documents.signs import settle_signs
+from paraph.reviews.documents.typed_changes import settle_typed_marks
 
 
 def parse_or_unpack(data: bytes, suffix: str) -> dict[str, Any]:
@@ -42,6 +43,7 @@ def parse(data: bytes, suffix: str) -> dict[str, Any]:
 
 
 def fields_of(format_: str, extraction: Extraction) -> dict[str, Any]:
+    settle_typed_marks(extraction)
     settle_signs(extraction)
     paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph]
     pages = PARAGRAPH_BREAK.join(paragraphs).split(PAGE_BREAK)

@@ -1,61 +1,49 @@
 """HTML as a browser shows it: with its list numbers, and without what is hidden or struck out."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from itertools import count, pairwise
+from typing import NamedTuple
 
 from lxml import etree
 
-from paraph.reviews.documents.clauses import NumberStyle, spell
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.answers import is_mark
 from paraph.reviews.documents.extraction import (
     HIDDEN,
-    STRUCK,
+    Aside,
     Extraction,
+    Misgiving,
     Omissions,
     Unreadable,
     integer,
 )
-from paraph.reviews.documents.flow import (
-    PAGE_NUMBER,
-    Joint,
-    TextLine,
-    join_cells,
-    page_header_length,
-    paragraphs,
-    typed_lines,
-)
-from paraph.reviews.documents.html import css
+from paraph.reviews.documents.html import boxes, covers, css, embedded, forms, grids, notes
+from paraph.reviews.documents.html.appearance import in_symbols, inherit, omitted_as
+from paraph.reviews.documents.html.lists import Lists
 from paraph.reviews.documents.html.parts import Parts, address
+from paraph.reviews.documents.html.pictures import source
+from paraph.reviews.documents.html.writer import Writer
+from paraph.reviews.documents.plain.tables import NO_COLUMN
+from paraph.reviews.documents.symbols import is_symbol_font
+from paraph.reviews.documents.tables import table_paragraphs
 
-_NOT_TEXT = frozenset(
-    ["script", "style", "title", "template", "noscript", "iframe", "svg", "select", "button", "nav"]
-)
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+_NOT_TEXT_TAGS = "script style title template noscript button nav datalist desc defs metadata xml"
+_NOT_TEXT = frozenset(_NOT_TEXT_TAGS.split())
+_STAND_ALONE = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "li"])
 _BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details div dl dt fieldset "
-    "figcaption figure footer form header hr legend li main ol p pre section summary table td th "
+    "figcaption figure footer form header hr legend main ol p pre section summary table td th "
     "tr ul"
 )
-_BLOCKS = _HEADINGS.union(_BLOCK_TAGS.split())
-_INHERITED = ("visibility", "font-size", "color", "background", "white-space")
-_LIST_STYLES: dict[str, NumberStyle] = {
-    "1": "1",
-    "decimal": "1",
-    "decimal-leading-zero": "01",
-    "a": "a",
-    "lower-alpha": "a",
-    "lower-latin": "a",
-    "i": "i",
-    "lower-roman": "i",
-    "A": "A",
-    "upper-alpha": "A",
-    "upper-latin": "A",
-    "I": "I",
-    "upper-roman": "I",
-}
+_BLOCKS = _STAND_ALONE.union(_BLOCK_TAGS.split())
+_REPLACED = embedded.TAGS | {"input", "select", "textarea"}
+_PAGE_BREAKS = ("always", "page")
+_DEEPEST_FRAME = 5
 # The parser would drop any text after these closing tags, though a browser shows it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _FILING_HEADER = re.compile(r"\A\s*<DOCUMENT>.{0,1000}?<TEXT>", re.DOTALL)
+_SPACES = re.compile(r"[ \t\n\f]+")
 
 
 def read_html(text: str, pictures: Mapping[str, bytes] | None = None) -> Extraction:
@@ -64,177 +52,276 @@ def read_html(text: str, pictures: Mapping[str, bytes] | None = None) -> Extract
 
 
 def read_page(text: str, parts: Parts) -> Extraction:
+    return _HtmlReader(text, parts, _Framing((text,), count(1))).read()
+
+
+class _Framing(NamedTuple):
+    pages: tuple[str, ...]
+    """The page that is being read, and those that it is a frame of."""
+    frames: "count[int]"
+
+
+class _HtmlReader:
+    def __init__(self, text: str, parts: Parts, framing: _Framing) -> None:
+        self._root = root = _parsed(text)
+        if (base := root.find("head/base[@href]")) is not None:
+            parts = parts.seen_from(base.get("href", ""))
+        self._framing = framing
+        self._account = Extraction([])
+        self._omissions = Omissions()
+        self._out = Writer(self._account)
+        self._styles = css.Cascade(root, parts)
+        self._controls = forms.Controls(root)
+        self._embedded = embedded.Embedded(root, parts, self._out, self._account, self._frame)
+        self._improvised = grids.improvised_tables(root, self._styles)
+        self._lists = Lists()
+        self._covered = covers.covered_areas(root, self._styles)
+        self._rows: list[list[grids.SpanningCell]] = []
+
+    def read(self) -> Extraction:
+        if any(area.tag in ("html", "body") for area in self._covered):
+            self._account.misgivings.append(Misgiving(covers.COVER))
+            self._covered.clear()
+        self._visit(self._root, {})
+        self._end_table()
+        texts, account = self._out.finish(), self._account
+        # A mark that is a paragraph of its own was laid out as a table in a way that is not read.
+        account.misgivings += [
+            Misgiving(NO_COLUMN, above)
+            for above, text in pairwise(texts)
+            if text in ("X", "x", "✓", "✔") and len(above) > 20 and not is_mark(above)
+        ]
+        account.paragraphs[:0] = texts
+        self._embedded.pictures.close(sum(map(len, texts)))
+        account.warnings[:0] = self._omissions.warnings()
+        return account
+
+    def _visit(self, element: etree._Element, inherited: css.Properties) -> None:
+        tag, out = element.tag, self._out
+        if not isinstance(tag, str):
+            if forms.is_lost_field(element):
+                out.doubt(forms.LOST_FIELD)
+            return
+        box = self._controls.box(element)
+        if tag in _NOT_TEXT and box is None and not _shows_anyway(element):
+            return
+        style = self._styles.of(element)
+        if (omitted := omitted_as(element, style)) and not self._controls.is_restyled(element):
+            self._omissions.add(omitted, "".join(element.itertext()))
+            return
+        inherited = inherit(inherited, element, style)
+        if element in self._covered:
+            inherited["covered"] = "yes"
+        display = style.get("display", "block" if tag in _BLOCKS else "inline")
+        is_cell = tag in ("td", "th")
+        if not is_cell and notes.is_line_number(element, style, out.in_line):
+            out.write(" ")
+            return
+        may_be_box = box is None and not is_cell and tag not in _REPLACED
+        if may_be_box and (drawn := boxes.drawn_box(element, style, self._styles)) is not None:
+            out.box(drawn)
+            return
+        block = not display.startswith("inline") and tag not in ("input", "select", "img", "svg")
+        if block:
+            out.end_block()
+        elif notes.is_raised(element, style, out.last_character):
+            inherited["raised"] = "yes"
+        if tag == "hr" or style.get("break-before") in _PAGE_BREAKS:
+            self._turn_page()
+        if box is not None:
+            out.box(box, is_control=True)
+
+        if tag == "tr" or display == "table-row" or element.get("role") == "row":
+            self._row(grids.cells_of(element), inherited)
+        elif element in self._improvised:
+            for cells in self._improvised[element]:
+                self._row(cells, inherited)
+            self._end_table()
+        elif block and notes.holds_notes(element, style):
+            with out.apart() as (texts, _):
+                self._content(element, style, inherited)
+            self._account.paragraphs += map(Aside, texts)
+        elif not self._replaced(element, style, inherited):
+            self._content(element, style, inherited)
+
+        if tag == "table" or display == "table":
+            self._end_table()
+        if block:
+            out.end_block()
+        elif display == "inline-block" or notes.is_in_margin(style):
+            out.write(" ")
+        if style.get("break-after") in _PAGE_BREAKS:
+            self._turn_page()
+
+    def _content(
+        self, element: etree._Element, style: css.Properties, inherited: css.Properties
+    ) -> None:
+        tag, out = element.tag, self._out
+        if tag in ("ol", "ul"):
+            self._lists.open(element, style)
+        elif tag == "li":
+            self._item(element, style, inherited)
+        out.separate |= tag in _STAND_ALONE
+        if (box := boxes.generated_box(element, self._styles)) is not None:
+            out.box(box)
+        else:
+            self._generated(element, "before", inherited)
+        self._write(element.text, inherited)
+        for child in element:
+            self._visit(child, inherited)
+            self._write(child.tail, inherited)
+        if box is None:
+            self._generated(element, "after", inherited)
+        if tag in _STAND_ALONE or tag in ("ol", "ul"):
+            out.end_block()
+            out.separate |= tag in _STAND_ALONE
+        if tag in ("ol", "ul"):
+            self._lists.close()
+            out.label = ""
+
+    def _replaced(
+        self, element: etree._Element, style: css.Properties, inherited: css.Properties
+    ) -> bool:
+        """Write an element that shows something other than its text. Return False for any other."""
+        tag, out = element.tag, self._out
+        if tag == "br":
+            out.write("\n")
+        elif tag == "button":
+            self._write("".join(element.itertext()), inherited, apart=True)
+        elif tag == "input":
+            self._write(forms.typed_value(element), inherited, apart=True)
+        elif tag == "textarea":
+            self._write(element.text, inherited | {"white-space": "pre"}, apart=True)
+        elif tag == "select":
+            if (entry := forms.chosen(element)) is None:
+                out.doubt(forms.NOT_CHOSEN)
+            self._write(entry or "____", inherited, apart=True)
+        elif tag in ("img", "image"):
+            if inherited.get("visibility") != "hidden":
+                self._embedded.picture(element, style, source(element))
+        elif tag == "svg":
+            return self._embedded.icon_drawing(element, style)
+        elif tag in embedded.TAGS:
+            return self._embedded.frame(element, style)
+        else:
+            if tag == "text" or (
+                tag == "tspan" and ("y" in element.attrib or "dy" in element.attrib)
+            ):
+                out.write("\n")
+            elif (
+                (url := css.url_in(style.get("background", "")))
+                and _is_empty(element)
+                and (css.pixels(style.get("height")) or 0) > boxes.LARGEST
+            ):
+                self._embedded.picture(element, style, url)
+            return False
+        return True
+
+    def _item(self, item: etree._Element, style: css.Properties, inherited: css.Properties) -> None:
+        label = self._lists.next_label(item, style)
+        if marker := self._styles.drawn(item, "marker"):
+            box = boxes.glyphs(css.generated(marker["content"], item)).strip() or None
+        else:
+            box = boxes.item_box(item, inherited.get("list-style", ""))
+        if box is None or box == boxes.UNSURE:
+            self._out.label = f"{self._out.label} {label}".strip()
+        if box is not None and next(item.iter("input"), None) is None:
+            self._out.box(box, is_control=True)
+
+    def _generated(self, element: etree._Element, side: str, inherited: css.Properties) -> None:
+        if not (style := self._styles.drawn(element, side)):
+            return
+        text = css.generated(style["content"], element)
+        if is_symbol_font(font := css.family(style)):
+            text = in_symbols(font, text)
+        sign = boxes.glyphs(text).strip()
+        is_sign = text.strip() != sign or is_mark(sign)
+        if is_sign and (sign != boxes.UNSURE or element.tag in ("li", "label", "td")):
+            self._out.box(sign)
+        elif not is_sign and not notes.is_generated_number(text, style):
+            self._write(text, inherit(inherited, element, style), apart=True)
+
+    def _write(self, text: str | None, inherited: css.Properties, apart: bool = False) -> None:
+        if not text:
+            return
+        if css.is_invisible(inherited):
+            self._omissions.add(HIDDEN, text)
+            text = " " if text.isspace() else ""
+        if "symbols" in inherited:
+            text = in_symbols(inherited["symbols"], text)
+        if text.strip():
+            self._end_table()
+            if "covered" in inherited:
+                self._out.doubt(covers.COVER)
+        if inherited.get("white-space", "").startswith("pre"):
+            self._out.typed |= "\n" in text
+        else:
+            text = _SPACES.sub(" ", text)
+        if apart:
+            self._out.write_apart(text)
+        else:
+            self._out.write(text, "raised" in inherited)
+
+    def _turn_page(self) -> None:
+        self._end_table()
+        self._out.end_block()
+        self._out.turn_page()
+
+    def _row(self, cells: Iterable[etree._Element | str], inherited: css.Properties) -> None:
+        rows, self._rows = self._rows, []
+        row: list[grids.SpanningCell] = []
+        doubts: set[str] = set()
+        for cell in cells:
+            with self._out.apart() as (texts, unplaced):
+                if isinstance(cell, str):
+                    self._write(cell, inherited)
+                else:
+                    self._visit(cell, inherited)
+                self._end_table()
+            doubts |= unplaced
+            if isinstance(cell, str):
+                row.append(grids.SpanningCell(texts))
+            elif notes.is_line_number(cell, {}, mid_sentence=False):
+                row.append(
+                    grids.SpanningCell(texts if len(texts) == 1 and texts[0].isdecimal() else [])
+                )
+            elif texts or (cell.tag != "script" and self._styles.of(cell).get("display") != "none"):
+                spans = (integer(cell.get(name), 1) for name in ("colspan", "rowspan"))
+                row.append(grids.SpanningCell(texts, *spans))
+        longest = max((text for cell in row for text in cell.paragraphs), key=len, default="")
+        self._account.misgivings += [Misgiving(reason, longest) for reason in doubts if longest]
+        self._rows = rows
+        rows.append(row)
+
+    def _end_table(self) -> None:
+        if self._rows:
+            rows, self._rows = self._rows, []
+            self._out.add(table_paragraphs(grids.grid(rows)))
+
+    def _frame(self, text: str, parts: Parts) -> Extraction | None:
+        pages, frames = self._framing
+        if text in pages:
+            return Extraction([])
+        if len(pages) > _DEEPEST_FRAME or next(frames) > limits.WEB_FRAMES:
+            return None
+        return _HtmlReader(text, parts, _Framing((*pages, text), frames)).read()
+
+
+def _parsed(text: str) -> etree._Element:
     text = _EARLY_END.sub("", _FILING_HEADER.sub("", text)).replace("\x00", "")
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
     root = etree.fromstring(f"<html>{text}".encode("utf-8", "replace"), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise Unreadable("is HTML too tangled to read in full; print it to PDF from a browser.")
-    page = _HtmlReader(css.Cascade(root))
-    page.visit(root, {})
-    page.end_block()
-    page.drop_page_header()
-    return Extraction(paragraphs(page.lines), page.omissions.warnings())
+    return root
 
 
-@dataclass
-class _OpenList:
-    style: NumberStyle | None
-    """This is None in a list with bullets."""
-    marked: bool
-    next: int
-    step: int
-    label: str = ""
+def _shows_anyway(element: etree._Element) -> bool:
+    """A saved shadow tree is part of the page, and a drop-down may be built as a button."""
+    if element.tag == "template":
+        return "shadowrootmode" in element.attrib or "shadowmode" in element.attrib
+    return element.get("role") == "combobox" or element.get("aria-haspopup") == "listbox"
 
 
-class _HtmlReader:
-    def __init__(self, styles: css.Cascade) -> None:
-        self.lines: list[TextLine] = []
-        self.omissions = Omissions()
-        self._styles = styles
-        self._pieces: list[str] = []
-        self._lists: list[_OpenList] = []
-        self._label = ""
-        self._separate = False
-        self._in_rows = 0
-        self._page_top: int | None = None
-
-    def visit(self, element: etree._Element, inherited: css.Properties) -> None:
-        tag = element.tag
-        if not isinstance(tag, str) or tag in _NOT_TEXT:
-            return
-        style = self._styles.of(element)
-        if omitted := _omitted_as(element, style):
-            self.omissions.add(omitted, "".join(element.itertext()))
-            return
-        inherited = _inherit(inherited, element, style)
-        display = style.get("display", "block" if tag in _BLOCKS else "inline")
-        block = not display.startswith("inline")
-        if block:
-            self.end_block()
-        page_breaks = style.get("page-break-before"), style.get("page-break-after")
-        if tag == "hr" or "always" in page_breaks:
-            self._turn_page()
-        if tag == "tr":
-            self._row(element, inherited)
-            return
-        if tag == "br":
-            self._pieces.append("\n")
-        elif tag in ("ol", "ul"):
-            self._lists.append(_open_list(element, style))
-        elif tag == "li" and self._lists:
-            self._label = self._next_label(element, style)
-        elif tag == "input" and element.get("type", "text") == "text":
-            self._write(f" {element.get('value', '')} ", inherited)
-        self._separate |= tag in _HEADINGS or tag == "li"
-
-        self._write(element.text, inherited)
-        for child in element:
-            self.visit(child, inherited)
-            self._write(child.tail, inherited)
-
-        if block:
-            self.end_block()
-        elif display == "inline-block":
-            self._pieces.append(" ")
-        if tag in ("ol", "ul"):
-            self._lists.pop()
-            self._label = ""
-        self._separate |= tag in _HEADINGS or tag == "li"
-
-    def end_block(self) -> None:
-        lines = typed_lines("".join(self._pieces)) if self._pieces else []
-        self._pieces.clear()
-        if lines:
-            first = f"{self._label} {lines[0].text}".lstrip()
-            joint = Joint.SEPARATE if self._separate else Joint.APART
-            self.lines += [TextLine(first, joint), *lines[1:]]
-            self._label, self._separate = "", False
-
-    def _write(self, text: str | None, inherited: css.Properties) -> None:
-        if not text:
-            return
-        if css.is_invisible(inherited):
-            self.omissions.add(HIDDEN, text)
-            text = " " if text.isspace() else ""
-        keeps_breaks = inherited.get("white-space", "").startswith("pre")
-        self._pieces.append(text if keeps_breaks else re.sub(r"[ \t\n\f]+", " ", text))
-
-    def _turn_page(self) -> None:
-        """Drop the page number and header that filings keep at a page break, even mid-sentence."""
-        if self._in_rows:
-            return
-        self.drop_page_header()
-        if self.lines and PAGE_NUMBER.fullmatch(self.lines[-1].text):
-            self.lines.pop()
-        self._page_top = len(self.lines)
-
-    def drop_page_header(self) -> None:
-        if (top := self._page_top) is not None:
-            length = page_header_length([line.text for line in self.lines[top : top + 4]])
-            del self.lines[top : top + length]
-
-    def _row(self, row: etree._Element, inherited: css.Properties) -> None:
-        outer, cells = self.lines, []
-        self._in_rows += 1
-        self._write(row.text, inherited)
-        for cell in row:
-            self.lines = []
-            self.visit(cell, inherited)
-            self._write(cell.tail, inherited)
-            self.end_block()
-            cells.append(paragraphs(self.lines))
-        self._in_rows -= 1
-        self.lines = outer
-        self.lines += [TextLine(text, Joint.SEPARATE) for text in join_cells(cells)]
-
-    def _next_label(self, item: etree._Element, style: css.Properties) -> str:
-        current = self._lists[-1]
-        number = integer(item.get("value"), current.next)
-        current.next = number + current.step
-        if not current.marked or "none" in style.get("list-style", ""):
-            return self._label
-        numbering = _list_style(item, style) or current.style
-        if numbering is None:
-            return f"{self._label} •"
-        current.label = spell(number, numbering)
-        # A list of 1, 2, 3 inside item 4 is cited as 4.1, 4.2, 4.3.
-        if numbering == "1" and len(self._lists) > 1 and self._lists[-2].label[:1].isdigit():
-            current.label = f"{self._lists[-2].label}.{number}"
-            return f"{self._label} {current.label}"
-        return f"{self._label} {current.label}."
-
-
-def _omitted_as(element: etree._Element, style: css.Properties) -> str | None:
-    if element.get("hidden") is not None or css.is_removed(style):
-        return HIDDEN
-    if element.tag in ("del", "s", "strike") or "line-through" in style.get("text-decoration", ""):
-        return STRUCK
-    return None
-
-
-def _inherit(
-    outer: css.Properties, element: etree._Element, style: css.Properties
-) -> css.Properties:
-    own = {"white-space": "pre"} if element.tag == "pre" else {}
-    for attribute, name in (("color", "color"), ("bgcolor", "background")):
-        if value := element.get(attribute):
-            own[name] = value.lower()
-    own |= {name: style[name] for name in _INHERITED if name in style}
-    if own.get("background") in ("none", "transparent"):
-        del own["background"]
-    return outer | {name: value for name, value in own.items() if value != "inherit"}
-
-
-def _list_style(element: etree._Element, style: css.Properties) -> NumberStyle | None:
-    names = (*style.get("list-style", "").split(), element.get("type", ""))
-    return next((_LIST_STYLES[name] for name in names if name in _LIST_STYLES), None)
-
-
-def _open_list(element: etree._Element, style: css.Properties) -> _OpenList:
-    backwards = element.get("reversed") is not None
-    return _OpenList(
-        style=_list_style(element, style) or ("1" if element.tag == "ol" else None),
-        marked="none" not in style.get("list-style", ""),
-        next=integer(element.get("start"), len(element.findall("li")) if backwards else 1),
-        step=-1 if backwards else 1,
-    )
+def _is_empty(element: etree._Element) -> bool:
+    return not len(element) and not (element.text or "").strip()

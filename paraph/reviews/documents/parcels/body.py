@@ -4,10 +4,10 @@ import re
 
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Aside, Extraction, Misgiving
-from paraph.reviews.documents.flow import read_text
 from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.parcels.detection import is_typed
 from paraph.reviews.documents.parcels.mime import Mail, Text, open_mail
+from paraph.reviews.documents.plain.reader import read_text
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)

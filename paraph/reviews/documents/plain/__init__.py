@@ -1,0 +1,1 @@
+"""Plain text, with its tables, line numbers and page turns."""
