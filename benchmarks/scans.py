@@ -89,7 +89,9 @@ def accuracy(data, count):
 
 
 def long_scan(pages):
-    wrapped = ([x for clause in page for x in textwrap.wrap(clause, 90)] for page in contract(pages))
+    wrapped = (
+        [x for clause in page for x in textwrap.wrap(clause, 90)] for page in contract(pages)
+    )
     typed = pdf(*(lines(*page, y=720) for page in wrapped))
     return scan_pdf(scanned(page, 1, seed) for seed, page in enumerate(printed(typed)))
 

@@ -51,7 +51,8 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
         own = sorted(map(Box._make, blots[_inside(blots, word.box)].tolist()))
         if word.text == "|":
             # The letter I is a mark of its own that stands on the baseline. A rule runs on.
-            if own and abs(own[0].bottom - word.baseline) < 0.1 * word.size > own[0].height / 10:
+            stands = own and abs(own[0].bottom - word.baseline) < 0.1 * word.size
+            if stands and own[0].height < word.size:
                 yield replace(word, text="I")
         elif len(line) == 1 and word.confidence < 50 and word.box.height < _SMALLEST:
             continue

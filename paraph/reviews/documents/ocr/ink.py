@@ -65,6 +65,21 @@ def blots(image: Image.Image) -> Boxes:
     return np.array(found, np.int64).reshape(-1, 4)
 
 
+def rules(image: Image.Image) -> list[Box]:
+    """The long level and upright lines of a table, each as a box with no thickness."""
+    dark = np.asarray(image.reduce(3)) < 215
+    found = []
+    for axis, least in ((1, 60), (0, 21)):
+        labels, _ = ndimage.label(ndimage.minimum_filter1d(dark, least, axis), _EIGHT_WAYS)
+        for spans in ndimage.find_objects(labels):
+            along, across = spans[axis], spans[1 - axis]
+            start, stop = 3 * (along.start - least // 2), 3 * (along.stop + least // 2)
+            at = 3 * (across.start + across.stop) // 2
+            if across.stop - across.start <= 4 + (stop - start) // 300:
+                found.append(Box(start, at, stop, at) if axis else Box(at, start, at, stop))
+    return found
+
+
 def glyphs_among(boxes: Boxes) -> Boxes:
     """The marks that could be letters, whichever way up: no specks, rules or drawings."""
     sides = boxes[:, 2:] - boxes[:, :2]

@@ -9,6 +9,7 @@ from PIL import Image
 
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine
+from paraph.reviews.documents.ocr import ink
 from paraph.reviews.documents.ocr.recognition import FOREIGN, ILLEGIBLE, Recognition, recognise
 from paraph.reviews.documents.ocr.words import SURE, Word
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
@@ -64,7 +65,9 @@ def page_text(
         pieces = [(piece, word) for word in run for piece in clean(word.text).split()]
         text = " ".join(piece for piece, _ in pieces)
         left, right = run[0].box.left, max(word.box.right for word in run)
-        fragments.append(Fragment(text, left * unit, right * unit, y * unit, size * unit, order))
+        gaps = tuple((a.box.right * unit, b.box.left * unit) for a, b in pairwise(run))
+        place = left * unit, right * unit, y * unit, size * unit
+        fragments.append(Fragment(text, *place, order, gaps if len(run) == len(pieces) else ()))
         first, last = run[0].baseline, run[-1].baseline
         above, below = 0.8 * size, 0.25 * size
         outline = (
@@ -76,8 +79,12 @@ def page_text(
         corners = tuple(upright.to_original(*corner) for corner in outline)
         doubtful = tuple(at for at, (_, word) in enumerate(pieces) if word.confidence < SURE)
         recognised.append(RecognisedLine(text, page, _rounded(corners), doubtful))
+    rules = tuple(
+        (left * unit, top * unit, right * unit, bottom * unit)
+        for left, top, right, bottom in ink.rules(upright.image)
+    )
     width, height = (side * unit for side in upright.image.size)
-    return PageText(fragments, "", 0, height, True, 0, width=width), recognised
+    return PageText(fragments, "", 0, height, True, 0, width=width, rules=rules), recognised
 
 
 def _rounded(corners: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:

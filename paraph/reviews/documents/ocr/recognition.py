@@ -57,7 +57,8 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     except TesseractFailed:
         return Recognition(upright, unread=ILLEGIBLE)
     # The flourishes of a logo or a signature can pass for a few words of print.
-    if found.unread and not whole_page and max(line.glyphs for line in lines) < 20 > len(lines) * 5:
+    is_slight = len(lines) < 4 and max(line.glyphs for line in lines) < 20
+    if found.unread and is_slight and not whole_page:
         return Recognition(upright)
     return found
 

@@ -34,7 +34,7 @@ def read_pdf(data: bytes) -> Extraction:
                 page, markup = load_page(pdf, index)
                 marked_up += [index + 1] * markup.has_comments
                 text, changed = read_page(page, index + 1, markup, has_layers)
-                text = scans.complete(page, index + 1, text)
+                text = scans.complete(page, index + 1, text, markup, changed)
                 page.close()
             except pypdfium2.PdfiumError:
                 text, unread[index + 1], changed = _BLANK, DAMAGED, Changes()

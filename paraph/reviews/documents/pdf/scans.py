@@ -3,18 +3,20 @@
 import hashlib
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents import child, limits
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine, Unreadable
+from paraph.reviews.documents.locating import letters_of
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.language import has_gibberish, has_sentence
+from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.artwork import Area, Artwork, around
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
-from paraph.reviews.documents.pdf.page import read_fragments
+from paraph.reviews.documents.pdf.page import Changes, read_fragments
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,6 +28,7 @@ _OLD_LAYER = (
     "This text is what another program recognised in a scan, and it could not be checked against "
     "the picture. Compare it with the page."
 )
+_STRUCK = "An annotation strikes out a part of this page, and OCR still read it. Check the page."
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
 _SENTENCE, _LONG_LINE = 22, 75
@@ -43,48 +46,49 @@ class Scans:
         self._furniture: dict[bytes, Sheet] = {}
         """A letterhead is read once, however many pages have it."""
 
-    def complete(self, page: pypdfium2.PdfPage, number: int, text: PageText) -> PageText:
+    def complete(
+        self, page: pypdfium2.PdfPage, number: int, text: PageText, markup: Markup, changes: Changes
+    ) -> PageText:
         """Return the page's text with what OCR adds to it, or in place of it."""
         art = Artwork(page)
+        layer = art.text_layer() if art.covered > 0.3 else []
+        sheet = self._anew(art, number, text, bool(layer))
+        if sheet is None:
+            for band in art.bands():
+                text = self._with_band(art, band, number, text)
+            return text
+        self.account.take(number, sheet)
+        if sheet.lines or (not sheet.unread and sheet.struck):
+            _forget_text(changes, sheet)
+            if markup.strikes and not changes.misgivings:
+                changes.misgivings.append(Misgiving(_STRUCK, page=number))
+            return sheet.text
+        if layer and sheet.unread:
+            for handle in layer:
+                pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+            changes.omitted = []
+            changes.misgivings.append(Misgiving(_OLD_LAYER, page=number))
+            return read_fragments(page)
+        return text._replace(fragments=[], slanted="") if text.is_garbled() else text
+
+    def _anew(self, art: Artwork, number: int, text: PageText, has_layer: bool) -> "Sheet | None":
+        """Read the whole page by OCR, if its own text is missing or cannot be trusted.
+
+        Another program's layer may be plausible yet wrong, and it shows no tick or strike.
+        """
         inner = [f for f in text.fragments if 0.1 < (f.y - text.top) / text.height < 0.9]
         letters = sum(len(fragment.text) for fragment in inner)
+        may_be_scan = art.covered > 0.3 and (has_layer or letters < _FEW_LETTERS)
+        if may_be_scan and (letters < 15 or _shows_print(art, art.areas)):
+            self._refuse_too_many(number)
+            return self._read_whole(art, number)
         if text.is_garbled():
-            return self._in_place_of(_emptied(text), self._read_whole(art, number), number)
-        if art.covered > 0.3 and (layer := art.text_layer()) and _shows_print(art, art.areas):
-            return self._read_again(page, art, number, text, layer)
-        is_large = art.covered > 0.3 and letters < _FEW_LETTERS
-        if is_large and (letters < 15 or _shows_print(art, art.areas)):
-            return self._read_scan(art, number, text)
+            return self._read_whole(art, number)
         if text.unmapped > 20 or has_gibberish(fragment.text for fragment in text.fragments):
             sheet = self._read_whole(art, number)
-            if sheet.unread and text.unmapped <= 20 and sheet.foreign:
-                return text
-            if sheet.unread or _adds_words(sheet, text):
-                return self._in_place_of(text, sheet, number)
-        for band in art.bands():
-            text = self._with_band(art, band, number, text)
-        return text
-
-    def _read_scan(self, art: Artwork, number: int, text: PageText) -> PageText:
-        self._refuse_too_many(number)
-        return self._in_place_of(text, self._read_whole(art, number), number)
-
-    def _read_again(
-        self, page: pypdfium2.PdfPage, art: Artwork, number: int, text: PageText, layer: list[Any]
-    ) -> PageText:
-        """Another program's layer may be plausible yet wrong, and it shows no tick or strike."""
-        self._refuse_too_many(number)
-        sheet = self._read_whole(art, number)
-        if sheet.lines:
-            return self._in_place_of(text, sheet, number)
-        if not sheet.unread:
-            return text
-        for handle in layer:
-            pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_STROKE)
-        text = read_fragments(page)
-        self.account.unread[number] = sheet.unread
-        self.account.misgivings.append(Misgiving(_OLD_LAYER, page=number))
-        return text
+            is_right = sheet.foreign if sheet.unread else not _adds_words(sheet, text)
+            return None if is_right else sheet
+        return None
 
     def _read_whole(self, art: Artwork, number: int) -> "Sheet":
         scale = art.reading_scale()
@@ -95,10 +99,6 @@ class Scans:
 
         place = f"page {number} of {len(self._pdf)}"
         return read_sheet(image, place, number, least_words, 1 / scale)
-
-    def _in_place_of(self, text: PageText, sheet: "Sheet", number: int) -> PageText:
-        self.account.take(number, sheet)
-        return sheet.text if sheet.lines else text
 
     def _with_band(self, art: Artwork, band: list[Area], number: int, text: PageText) -> PageText:
         """Add the print in a band of pictures to the page's own text, where it stands."""
@@ -112,13 +112,16 @@ class Scans:
         if len(busy) < 3:
             return text
         at_edge = area.top < 0.06 or area.bottom > 0.94
-        furniture = at_edge and not any(1 / 7 < down < 6 / 7 for down in busy)
+        in_body = any(1 / 6 < down < 6 / 7 for down in busy)
+        furniture = at_edge and not in_body
         if furniture and max(strokes for _, strokes in rows) < 2 * _SENTENCE:
             return text
         scale = art.reading_scale()
         image = art.render_band(scale, band)
         key = hashlib.sha256(image.tobytes()).digest() if furniture else b""
-        sheet = self._furniture.get(key) or self._read(image, scale, number, 7 if furniture else 4)
+        # The nearer print is to a letterhead's place, the more of it there must be.
+        least_words = 3 if in_body else 5 + 2 * furniture
+        sheet = self._furniture.get(key) or self._read(image, scale, number, least_words)
         if furniture:
             self._furniture[key] = sheet
             if sheet.illegible or not (sheet.unread or has_sentence(x.text for x in sheet.lines)):
@@ -145,8 +148,11 @@ class Scans:
                 raise Unreadable(child.TOO_MANY_SCANS.format(limits.SCANNED_PAGES))
 
 
-def _emptied(text: PageText) -> PageText:
-    return text._replace(fragments=[], slanted="")
+def _forget_text(changes: Changes, sheet: "Sheet") -> None:
+    """OCR has read the page as it shows, with any riders, so its own text no longer matters."""
+    read = letters_of("".join(line.text for line in sheet.lines))
+    changes.omitted = []
+    changes.riders = [rider for rider in changes.riders if letters_of(rider.text) not in read]
 
 
 def _shows_print(art: Artwork, band: list[Area]) -> bool:
@@ -191,7 +197,8 @@ def _placed(
         # A picture is seldom pasted at its true size, and smaller print would pass for a footnote.
         size = body if 0.6 * body < each.size < 1.2 * body else each.size
         left, right = each.left + across, each.right + across
-        placed.append(replace(each, left=left, right=right, y=y, size=size, order=order))
+        gaps = tuple((start + across, end + across) for start, end in each.gaps)
+        placed.append(Fragment(each.text, left, right, y, size, order, gaps))
     return placed
 
 

@@ -90,11 +90,7 @@ class Visibility:
             if covers := [shape for shape in near if shape.order > run.order]:
                 self._covers[run] = covers
             if not run.painted:
-                # OCR lays its text unpainted over the scan.
-                if all(shape.is_path for shape in near):
-                    self._unseen.add(run)
-                elif covers:
-                    self._suspects.add(run)
+                self._unseen.add(run)  # This includes a scan's text layer, since OCR reads it anew.
             elif covers or run.optional or on_paper or any(self._hides(s, run) for s in near):
                 self._suspects.add(run)
 
@@ -152,7 +148,7 @@ class Visibility:
                 or (word.size < self._tiny and self._is_tiny(word))
             ):
                 word.omitted = HIDDEN
-            elif run in shown and (not run.painted or run in under_scan):
+            elif run in shown and run in under_scan:
                 if self._is_blanked(word):
                     word.omitted = COVERED
             elif run in shown and ink:
