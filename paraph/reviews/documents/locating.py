@@ -7,6 +7,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from paraph.reviews.documents.extraction import Extraction, Misgiving, RecognisedLine
@@ -47,8 +48,11 @@ def locate(extraction: Extraction, text: str, page_ends: list[int]) -> dict[str,
     locator = _Locator(text, page_ends)
     recognised, unsure = [], []
     # Long lines go first, so that a short one is not matched inside them.
-    for line in sorted(extraction.recognised, key=lambda line: -len(line.text)):
-        if (at := locator.claim(line)) is None:
+    for whole in sorted(extraction.recognised, key=lambda line: -len(line.text)):
+        for line in _with_and_without_number(whole):
+            if (at := locator.claim(line)) is not None:
+                break
+        else:
             continue  # It was a page number or a running header, and is not in the text.
         start, end = locator.letters.span(at, len(letters_of(line.text)))
         recognised.append({"start": start, "end": end, "page": line.page, "corners": line.corners})
@@ -59,6 +63,17 @@ def locate(extraction: Extraction, text: str, page_ends: list[int]) -> dict[str,
         "recognised": sorted(recognised, key=lambda each: each["start"]),
         "unsure": [{"start": a, "end": b, "reason": why} for a, b, why in sorted(set(unsure))],
     }
+
+
+def _with_and_without_number(line: RecognisedLine) -> Iterator[RecognisedLine]:
+    """A line number that OCR read as the line's first or last word is not in the text."""
+    yield line
+    words = line.text.split()
+    if len(words) > 1 and words[0].isdigit():
+        doubtful = tuple(index - 1 for index in line.doubtful)
+        yield replace(line, text=" ".join(words[1:]), doubtful=doubtful)
+    if len(words) > 1 and words[-1].isdigit():
+        yield replace(line, text=" ".join(words[:-1]))
 
 
 class _Locator:

@@ -10,8 +10,9 @@ import pypdfium2
 from paraph.reviews.documents.extraction import HIDDEN, Misgiving
 from paraph.reviews.documents.flow import clean_line
 from paraph.reviews.documents.pdf.annotations import Markup
-from paraph.reviews.documents.pdf.drawing import Drawing
+from paraph.reviews.documents.pdf.drawing import Box, Drawing, Grid, Run, area, common
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
+from paraph.reviews.documents.pdf.furniture import split_off_balloons
 from paraph.reviews.documents.pdf.raised import settle_raised
 from paraph.reviews.documents.pdf.redactions import REDACTED, is_redacted
 from paraph.reviews.documents.pdf.rendering import Rendering
@@ -66,8 +67,9 @@ def read_page(
         if kind
     ]
     words = [word for word in words if word.omitted != HIDDEN]
-    level = settle_raised([word for word in words if word.angle == angle])
-    others = [word for word in words if word.angle != angle]
+    marks = _watermarks({w.run for w in words if not w.omitted}, page.get_bbox())
+    level = settle_raised([word for word in words if word.angle == angle and word.run not in marks])
+    others = [word for word in words if word.angle != angle or word.run in marks]
     angles = list(dict.fromkeys(word.angle for word in others))
     others.sort(key=lambda word: angles.index(word.angle))
     fragments = _fragments(level, changes.misgivings)
@@ -78,7 +80,9 @@ def read_page(
     left, top, right, bottom = turn_box(page.get_bbox(), angle)
     unmapped = len(_UNMAPPED.findall("".join([word.text for word in words])))
     text = PageText(fragments, slanted, top, max(bottom - top, 1), angle == 0, unmapped)
-    return text._replace(angle=angle, left=left, width=right - left), changes
+    text, balloons = split_off_balloons(text._replace(angle=angle, left=left, width=right - left))
+    changes.omitted += balloons
+    return text, changes
 
 
 def read_fragments(page: pypdfium2.PdfPage) -> PageText:
@@ -89,6 +93,26 @@ def read_fragments(page: pypdfium2.PdfPage) -> PageText:
 def _is_scan(words: list[Word], drawing: Drawing) -> bool:
     printed = sum(word.run.painted and not word.run.annotation for word in words)
     return printed < _FEW_WORDS and bool(drawing.pictures)
+
+
+def _watermarks(shown: set[Run], bounds: Box) -> set[Run]:
+    """Pale text that lies across dark text, and the rest of the text in its colour and size."""
+    runs = [run for run in shown if run.painted]
+    pale = {run for run in runs if 120 < min(run.colour[:3]) < 250 or run.colour[3] < 160}
+    if not pale:
+        return pale
+    dark: Grid[Run] = Grid(bounds)
+    for run in runs:
+        if run not in pale and min(run.colour[:3]) <= 120:
+            dark.add(run.box, run)
+    across = {
+        (run.colour, run.size)
+        for run in pale
+        for other in dark.touching(run.box)
+        if other.angle == run.angle and other.annotation == run.annotation
+        if area(common(run.box, other.box)) > 0.3 * min(area(run.box), area(other.box))
+    }
+    return {run for run in pale if (run.colour, run.size) in across}
 
 
 def _main_angle(words: list[Word]) -> int:

@@ -84,6 +84,7 @@ def insert(words: list[Word], at: int, new: list[Word]) -> None:
         if word.text and not word.omitted:
             word.touching = _touches(new[-1], word)
             break
+        word.touching = True
 
 
 def _touches(before: Word, word: Word) -> bool:
