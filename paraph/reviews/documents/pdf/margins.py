@@ -76,7 +76,15 @@ def _without_running_text(pages: list[PageText], body_size: int) -> list[SplitPa
 
 
 def _texts(rows: list[Row]) -> list[str]:
-    return [as_line(row).text for row in rows]
+    texts: list[str] = []
+    for row in rows:
+        text = as_line(row).text
+        texts.append(f"{texts.pop()} {text}" if texts and _goes_on(texts[-1], text) else text)
+    return texts
+
+
+def _goes_on(above: str, below: str) -> bool:
+    return below[0].islower() and " " in below and runs_on(above, below)
 
 
 def _lift_interruption(before: SplitPage, after: SplitPage, body_size: int) -> None:

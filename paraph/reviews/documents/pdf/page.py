@@ -13,6 +13,7 @@ from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.drawing import Box, Drawing, Grid, Run, area, common
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
 from paraph.reviews.documents.pdf.furniture import split_off_balloons
+from paraph.reviews.documents.pdf.glyphs import name_signs
 from paraph.reviews.documents.pdf.raised import settle_raised
 from paraph.reviews.documents.pdf.redactions import REDACTED, is_redacted
 from paraph.reviews.documents.pdf.rendering import Rendering
@@ -60,6 +61,7 @@ def read_page(
         riders.place_carets(markup.carets)
         words, changes.riders = riders.words, riders.apart
         changes.misgivings += riders.misgivings
+    name_signs(words, rendering)
     visibility.close()
     changes.omitted = [
         (kind, _cleaned(spelled(list(group))))

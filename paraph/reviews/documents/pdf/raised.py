@@ -55,9 +55,8 @@ def _rewritten(before: list[Word], marks: list[Word], after: list[Word]) -> Word
 def _is_mark_on(word: Word, base: Word) -> bool:
     if word.omitted or word.angle != base.angle or not word.text or not word.run.painted:
         return False
-    if not -0.3 < (word.left - base.right) / base.size < 0.6 or (
-        word.run.symbol_font and word.text not in "*∗"
-    ):
+    is_sign = word.run.symbol_font and word.text not in "*∗"
+    if is_sign or not -0.3 < (word.left - base.right) / base.size < 0.7:
         return False
     in_figure = word.touching and word.text[0].isdigit() and base.text[-1:].isdigit()
     is_smaller = word.size < 0.8 * base.size and abs(word.y - base.y) < 0.1 * base.size

@@ -184,7 +184,8 @@ class Riders:
         word = replace(beside, text=text, left=x, right=x, omitted="", doubt=_INSERTED)
         insert(self.words, at, [word])
         word.touching = text[0] in ".,;:)"
-        following = next((each for each in self.words[at + 1 :] if not each.omitted), None)
+        later = self.words[self.words.index(word) + 1 :]
+        following = next((each for each in later if not each.omitted), None)
         if following and following.text[:1].isalnum():
             following.touching = False
 

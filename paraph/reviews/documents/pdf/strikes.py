@@ -56,7 +56,7 @@ class Strikes:
         level: list[Stroke] = []
         for stroke in by_hand + [each for shape in shapes for each in self._strokes(shape)]:
             left, top, right, bottom = around(stroke.points)
-            if bottom - top < 1 and right - left > 1:
+            if bottom - top < 1 and right - left > 0.5:
                 y = (top + bottom) / 2
                 level.append(stroke._replace(points=[(left, y), (right, y)]))
             elif right - left > 1:
@@ -209,7 +209,7 @@ def _joined(level: list[Stroke]) -> Iterator[Stroke]:
     for _, group in groupby(sorted(level, key=lambda s: (height(s), s.points[0][0])), height):
         line, *others = group
         for stroke in others:
-            if stroke.points[0][0] > line.points[1][0] + 1:
+            if stroke.points[0][0] > line.points[1][0] + 2.2:
                 yield line
                 line = stroke
             else:

@@ -71,6 +71,8 @@ def insert(words: list[Word], at: int, new: list[Word]) -> None:
     """Insert words, and work out from the gaps whether they touch their new neighbours."""
     if not new:
         return
+    while at < len(words) and words[at].omitted and _lies_under(words[at], new[-1]):
+        at += 1
     for word in new:
         word.order = words[max(at - 1, 0)].order
     words[at:at] = new
@@ -84,7 +86,10 @@ def insert(words: list[Word], at: int, new: list[Word]) -> None:
         if word.text and not word.omitted:
             word.touching = _touches(new[-1], word)
             break
-        word.touching = True
+
+
+def _lies_under(word: Word, last: Word) -> bool:
+    return on_one_line(word, last) and word.left < last.right - 0.1 * last.size
 
 
 def _touches(before: Word, word: Word) -> bool:

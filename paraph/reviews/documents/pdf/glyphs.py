@@ -1,0 +1,66 @@
+"""Tell a sign by its shape, where a file keeps a symbol font's code and loses the font's name.
+
+LibreOffice draws all such fonts with OpenSymbol, and Windows' PDF printer names each one CIDFont.
+The same code is ≤ in Symbol and an empty box in Wingdings 2.
+"""
+
+import re
+from typing import TYPE_CHECKING
+
+import pypdfium2.raw as pdfium
+
+from paraph.reviews.documents.extraction import TICKED, UNTICKED
+from paraph.reviews.documents.pdf.rendering import Rendering
+from paraph.reviews.documents.pdf.words import Word
+from paraph.reviews.documents.symbols import CROSS, TICK, symbol
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# The usual bullets are left out, so that a list costs no rendering.
+_CODE = re.compile("(?![\uf0b7\uf0a7\uf0d8\uf076\uf09f])[\uf021-\uf0ff]")
+_UNDERLINED_SIGNS = ("≤", "≥", "±")
+
+
+def name_signs(words: list[Word], rendering: Rendering) -> None:
+    """Replace each private-use code whose shape fits one font's sign. The rest stay unknown."""
+    coded = [w for w in words if not w.text.isascii() and _CODE.search(w.text) and not w.omitted]
+    coded = [word for word in coded if word.angle % 90 == 0 and _is_embedded(word)]
+    if not coded:
+        return
+    ink = rendering.ink_of({word.run for word in coded})
+    for word in coded:
+        signs = []
+        for letter in word.letters():
+            shape = rendering.crop(ink, letter.layer.ink_box(letter)).rotate(
+                -word.angle, expand=True
+            )
+            is_coded = _CODE.fullmatch(letter.text) and shape.getbbox()
+            signs.append(
+                _sign(letter.text, shape.crop(shape.getbbox())) if is_coded else letter.text
+            )
+        word.text = "".join(signs)
+
+
+def _is_embedded(word: Word) -> bool:
+    """Otherwise another font's letter is drawn in the sign's place."""
+    return bool(pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(word.run.handle)) == 1)
+
+
+def _sign(character: str, shape: "Image") -> str:
+    width, height = shape.size
+    if min(width, height) < 6:
+        return character
+    left = shape.crop((0, 0, 2, height)).getprojection()[1]
+    bottom = shape.crop((0, height - 2, width, height)).getprojection()[0]
+    has_side, has_base = sum(left) > 0.7 * height, sum(bottom) > 0.7 * width
+    greek, *dingbats = (symbol(f, ord(character)) for f in ("Symbol", "Wingdings", "Wingdings 2"))
+    if has_side and has_base and {TICKED, UNTICKED} & set(dingbats):
+        inside = shape.crop((width // 3, height // 3, width - width // 3, height - height // 3))
+        inked = inside.tobytes().count(255) / (inside.width * inside.height)
+        if inked == 0:
+            return UNTICKED
+        return TICKED if inked < 0.95 and TICKED in dingbats else character
+    if has_base and not has_side and greek in _UNDERLINED_SIGNS:
+        return greek
+    return dingbats[0] if dingbats[0] in (TICK, CROSS) and not has_side else character
