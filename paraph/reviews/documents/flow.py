@@ -39,9 +39,8 @@ _FILING_TAG = re.compile(
 )
 _DRAWN_BOX = "[☐☑☒◻◼▢❏❐❑❒⬜✅❎⊠⌧🗹🗷🗵🗸◯◉⦿🔘]\ufe0f?"
 # "(x)" is left out, since it is more often the tenth item of a list.
-_TYPED_BOX = (
-    r"\[ ?[xX✓✔✗✘√*_]? ?\]|\[__\]|\[_[xX]_\]|\( ?[✓✔✗✘•●*_]? ?\)|\( [xX] \)|_{1,3}[xX]_{1,3}"
-)
+_TYPED_BOX = r"\[ ?[xX✓✔✗✘√*_]? ?\]|\[__\]|\[_[xX]_\]|\( ?[✓✔✗✘•●*_]? ?\)|\( [xX] \)"
+    r"|_{1,8} ?[xX] ?_{1,8}|_{2,8}(?= [A-Z])"
 _BOX = re.compile(f"{_DRAWN_BOX}|{_TYPED_BOX}")
 _OPENING_BOX = re.compile(
     rf"(?:(?:\(?\w{{1,4}}[.)]|[\d.]{{3,12}}|[•*–-]) )?(?:({_DRAWN_BOX})|{_TYPED_BOX})"
@@ -146,10 +145,13 @@ def _is_mid_sentence(group: list[TextLine], box: re.Match[str]) -> bool:
     last, rest = group[-1].text, box.string[box.end() :].lstrip()
     if _OPENING_BOX.match(group[0].text) or not _BOX.match(box[0]):
         return False
+    is_blank = not box[1] and not box[0].strip("[]()_ ")
+    if is_blank and (box[0][0] == "_" or OPEN_ENDED.search(last[-20:])):
+        return True
     if _BOX.search(last):  # "The Vendor ☐ may", then "☒ may not".
         return not rest[:1].isupper()
     # Empty brackets are also a blank to fill in: "within", then "[ ] days".
-    return not box[1] and not rest[:1].isupper() and not any(map(str.isalpha, box[0]))
+    return not box[1] and not rest[:1].isupper() and "x" not in box[0].lower()
 
 
 def join(group: list[TextLine], vocabulary: set[str]) -> str:

@@ -25,7 +25,6 @@ _FOOTNOTE_HTML = {
     "footnote_reference_close": "</div>",
 }
 _TASK = re.compile(r"\[([ xX])\](?!\S)")
-_LIST_ITEM = re.compile(r"\s*\d+[.)]")
 _STRUCK = re.compile(r"~~([^~]+)~~")
 _ONE_TILDE = re.compile(
     r"(?<![\w~])~[^\W\d][^~]{0,500}(?<!\s)~(?![\w~])|(?<!\S)~\d[^~]{0,40}(?<!\s)~(?![\w~])"
@@ -68,11 +67,9 @@ def read_markdown(text: str) -> Extraction:
 
 
 def _without_line_numbers(text: str) -> str:
-    """Numbers such as "1." are Markdown's own, and always make a list."""
     lines = text.split("\n")
     for gutter in reversed(gutters_in(lines)):
-        if not _LIST_ITEM.match(lines[gutter.start]):
-            lines[gutter.start : gutter.end] = [row.lstrip(" ") for row in gutter.rows]
+        lines[gutter.start : gutter.end] = [row.lstrip(" ") for row in gutter.rows]
     return "\n".join(lines)
 
 

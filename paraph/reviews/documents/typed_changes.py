@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from paraph.reviews.documents.extraction import STRUCK, Extraction, Misgiving, Omissions
-from paraph.reviews.documents.passages import OPEN_ENDED
 from paraph.reviews.documents.superscripts import raised
 
 _CHANGE = re.compile(
@@ -19,7 +18,11 @@ _STROKE = re.compile(f"[{_STROKES}]")
 _STROKED = re.compile(f"(?:(?<!\\S)[{_STROKES}])?(?:[^{_STROKES}\f]?[{_STROKES}])+")
 _NOTE_MARK = re.compile(r"(?: ?(?:\[\d{1,3}\]|\[\^\w{1,20}\])){1,8}|\^\d{1,3}\^")
 _NOTE = re.compile(r"\[\^?(\w{1,20})\]")
-_BEFORE_FIGURE = re.compile(r"\b(?:within|than|least|most|every|after|exceed|net)$", re.IGNORECASE)
+_BEFORE_FIGURE = re.compile(r"\b(?:within|than|least|most|every|after|exceed|of|for|USD|EUR|GBP)$")
+_FIGURE = re.compile(
+    r"(?:(?<![\w.])\d[\d,.]*[%)]?|(?i:teen|\b(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred)))$"
+)
 _ACCEPTED = "The text has changes in CriticMarkup, and was read with all of them accepted."
 _UNCLEAR = "A typed deletion here could not be read. Check what is struck out in the original."
 
@@ -95,13 +98,8 @@ def _is_note_mark(before: str, mark: str, notes: set[str]) -> bool:
         return False
     if "^" in mark:
         return True
-    if (
-        before[-1] in "$€£([/-–"
-        or _BEFORE_FIGURE.search(before)
-        or re.search(r"\b[A-Z]{3}$", before)
-    ):
+    if before[-1] in "$€£([/-–" or _BEFORE_FIGURE.search(before):
         return False
     has_note = set(_NOTE.findall(mark)) <= notes
-    if mark[0] == " ":
-        return has_note and before[-1] in "0123456789%)" and not OPEN_ENDED.search(before)
-    return has_note or not (before[-1].isalpha() and OPEN_ENDED.search(before))
+    after_figure = _FIGURE.search(before) is not None
+    return (has_note and after_figure) if mark[0] == " " else (has_note or after_figure)

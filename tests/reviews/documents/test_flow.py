@@ -32,6 +32,7 @@ def test_options_with_their_boxes_after_them_stay_apart():
     [
         ("The Supplier ☐ may", "☒ may not keep the records."),
         ("The Supplier deletes the records within", "[ ] days of a request."),
+        ("The courts of", "____ County hear all disputes."),
         ("☐ The Supplier keeps the records for", "as long as it sees fit."),
     ],
 )

@@ -26,6 +26,20 @@ FRAME = "display:inline-block;width:12px;height:12px;border:1px solid #000"
         ),
         ("<p><span role=checkbox aria-checked={}><b>✓</b></span> {}</p>", "false", "true", ""),
         ("<p><button role=switch aria-checked={}></button>{}</p>", "false", "true", ""),
+        (
+            "<p><span role=radio aria-checked={}>☐</span>"
+            "<input type=radio aria-hidden=true hidden><b></b>{}",
+            "false",
+            "true",
+            "",
+        ),
+        (
+            "<p><label>{1}<input type=radio hidden {0}><i class=m></i></label>",
+            "",
+            "checked",
+            f".m{{{FRAME}}}",
+        ),
+        ("<p><input size=1 value='{}'> {}</p>", "", "X", ""),
         ("<div role=radio aria-checked={}>{}</div>", "false", "true", ""),
         ("<p class={}>{}</p>", "a", "b", r".a:before{content:'\2610'} .b::before{content:'☒ '}"),
         ("<p class={}>{}</p>", "a", "b", r".a:before{content:'\f096'} .b:before{content:'\f046'}"),
@@ -90,6 +104,8 @@ def test_a_box_whose_state_is_unclear_puts_its_words_in_doubt(drawing, place):
         ("<p><img src=bullet.gif width=10 height=10> Records are kept.", ""),
         ("<p><i class='fa fa-envelope'></i> Records are kept.", ""),
         ("<p>Records are kept.", "p::before{content:'';width:6px;height:6px;background:#000}"),
+        ("<p style='border:1px solid'>&nbsp;</p><p>Records are kept.", ""),
+        ("<p><input type=checkbox> <s>Records are sold.</s><p>Records are kept.", ""),
         ("<p>Records are kept.<input type=hidden value=a><input type=submit value=Send>", ""),
         ("<p>Records are kept.<input placeholder='For ever'><button>Send</button>", ""),
     ],
@@ -149,3 +165,14 @@ def test_a_mark_in_a_table_keeps_its_heading(table):
 def test_a_caption_and_text_after_a_table_stay_in_their_places():
     document = html("<table><caption>Fees</caption><tr><td>Term<td>Two years</table>Agreed.")
     assert paragraphs(document) == ["Fees", "Term | Two years", "Agreed."]
+
+
+def test_a_box_in_a_block_after_its_words_does_not_pass_to_the_next_words():
+    row = "<div><div>Records are {}.</div><div><input type=checkbox {}></div></div>"
+    document = html(row.format("kept", "") + row.format("deleted", "checked") + "<p>End.")
+    assert paragraphs(document) == ["Records are kept. ☐", "Records are deleted. ☒", "End."]
+
+
+def test_a_cross_on_an_underlined_blank_is_a_tick():
+    document = html("<p><u>&nbsp;&nbsp;&nbsp;</u> Records are kept.<p><u> X </u> They are not.")
+    assert paragraphs(document) == ["___ Records are kept.", "_X_ They are not."]

@@ -199,3 +199,18 @@ def test_a_picture_may_be_given_by_its_content_id():
     clause = "The Supplier deletes the records within thirty days."
     page = read_html("<img src='cid:A%40b'>", pictures={"cid:a@b": pictured(clause)})
     assert page.paragraphs == [clause]
+
+
+def test_words_that_a_missing_style_sheet_may_strike_out_are_doubted():
+    body = "<p>Terms.<p>Staff may <span class=deleted>never </span>copy."
+    assert doubted(html(f"<link rel=stylesheet href=a.css>{body}")) == ["Staff may never copy"]
+    assert doubted(html(body)) == []
+
+
+def test_a_linked_picture_inside_a_sentence_puts_it_in_doubt():
+    assert doubted(html("<p>Pay <img src=a.png width=90 height=14> a day.")) == ["Pay a day"]
+
+
+def test_headings_between_many_rules_are_no_running_headers():
+    sections = [f"<h3>Service {c}</h3><p>hosting of the records of the Buyer</p>" for c in "ABCDEF"]
+    assert paragraphs(html("<hr>".join(sections)))[::2] == [f"Service {c}" for c in "ABCDEF"]

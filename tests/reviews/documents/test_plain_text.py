@@ -1,4 +1,5 @@
 import textwrap
+import unicodedata
 
 import pytest
 
@@ -225,9 +226,11 @@ def test_a_typed_footnote_mark_never_joins_a_figure(mark, suffix):
     assert paragraphs(document)[0] == "Notice is due in 72 hours."
 
 
-@pytest.mark.parametrize("text", ["Pay within [1] day.", "Pay $[1] a day.", "Pay if x =\u0338 y."])
+@pytest.mark.parametrize(
+    "text", ["Pay within [1] day.", "Pay $[1] a day.", "Use args[0] only.", "Pay if x =\u0338 y."]
+)
 def test_figures_in_brackets_and_negated_signs_stay(text):
-    assert len(paragraphs(read(f"{text}\n\n[1] A note."))[0].split()) == len(text.split())
+    assert paragraphs(read(f"{text}\n\n[1] A note."))[0] == unicodedata.normalize("NFC", text)
 
 
 def test_markdown_footnotes_stand_outside_the_clauses():

@@ -17,7 +17,7 @@ UNSURE_BOX = (
     "Check it in the original."
 )
 
-_BOX = re.compile(r"\b(?:(?:check|tick) ?box|radio|chk|cb|toggle|switch)\b")
+_BOX = re.compile(r"\b(?:(?:check|tick) ?box|radio|chk|toggle|switch)\b")
 _SHAPE = re.compile(r"\b(?:box|square|circle)\b")
 _OFF = re.compile(
     r"\b(?:(?:un|not |de) ?(?:checked|check|ticked|selected|marked)|off|empty|blank|false)\b"
@@ -40,6 +40,7 @@ _GLYPHS = {
     "\uf00d": CROSS,
 }
 _NO_BORDER = re.compile(r"none|hidden|transparent|^0[a-z]*(?: |$)|^$")
+_INLINE = ("span", "font", "b", "strong", "i")
 _SMALLEST, LARGEST = 8, 40
 """A box measures between these, in pixels."""
 
@@ -103,8 +104,9 @@ def drawn_box(element: etree._Element, style: css.Properties, sheets: css.Cascad
         return None
     inside = [each for at in ("before", "after") if (each := sheets.drawn(element, at))]
     name = words(classes)
-    is_blank = "width" not in style and 0 < text.count("\xa0") < 5
-    if is_frame(style) or (_has_border(style) and "width" not in style and (mark or is_blank)):
+    is_blank = 0 < text.count("\xa0") < 5
+    is_snug = element.tag in _INLINE and "width" not in style and bool(mark or is_blank)
+    if is_frame(style) or (is_snug and _has_border(style)):
         return TICKED if mark else _state(element, style, inside)
     draws = any(is_frame(each) or _has_text(each, element) for each in inside)
     if mark or (draws and not _ICON.search(name)):
@@ -118,6 +120,17 @@ def drawn_box(element: etree._Element, style: css.Properties, sheets: css.Cascad
         sign = named(classes)
         return sign if sign or not inside else _icon_text(element, inside[0], sign)
     return None
+
+
+def underlined_blank(element: etree._Element, style: css.Properties) -> str | None:
+    """Return a short underlined gap, or a cross on one, as it would be typed."""
+    is_underlined = "underline" in style.get("text-decoration", "") or "border-bottom" in style
+    if len(element) or not (element.tag == "u" or (is_underlined and element.tag in _INLINE)):
+        return None
+    text = element.text or ""
+    if text.strip() in ("X", "x", TICK, "✔") and text.strip() != text:
+        return "_X_"
+    return "___" if not text.strip() and 1 < text.count("\xa0") < 12 else None
 
 
 def generated_box(element: etree._Element, sheets: css.Cascade) -> str | None:
@@ -188,7 +201,7 @@ def _state(element: etree._Element, frame: css.Properties, inside: list[css.Prop
         claimed = TICKED
     fill = frame.get("background", "")
     is_filled = css.is_opaque(frame) and not css.is_white(fill)
-    if any(_has_text(each, element) for each in inside) or fill in ("black", "#000", "#000000"):
+    if any(_has_text(each, element) for each in inside) or css.is_black(fill):
         return UNSURE if claimed == UNTICKED else TICKED
     if inside or is_filled or "inset" in frame.get("box-shadow", ""):
         return claimed or UNSURE

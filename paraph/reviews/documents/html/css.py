@@ -57,6 +57,9 @@ class Cascade:
         self._drawing: set[etree._Element] = set()
         translator = cssselect.HTMLTranslator()
         rules = list(_page_rules(root, parts))
+        links = (each for each in root.iter("link") if _is_sheet(each))
+        self.is_partial = any(parts.data(link.get("href", "")) is None for link in links)
+        """Whether the page links to a style sheet that did not come with it."""
         names = _names_in(root) if len(rules) > 20 else None
         for selector, declared in sorted(rules, key=lambda rule: rule[0].specificity()):
             if names is not None and not _needs(selector.parsed_tree) <= names:
@@ -116,6 +119,10 @@ def is_opaque(style: Properties) -> bool:
     return not (faded or _CLEAR.fullmatch(style.get("background", "")))
 
 
+def is_black(colour: str) -> bool:
+    return bool(_BLACK.fullmatch(colour))
+
+
 def is_white(colour: str) -> bool:
     return bool(_WHITE.fullmatch(colour))
 
@@ -172,7 +179,9 @@ def _properties(nodes: Iterable[Any]) -> _Declared:
             value = tinycss2.serialize(node.value).strip()
             keeps_case = "url(" in value or (name[0] == "content" and '"' in value)
             key, properties = name[name.lastindex or 0], declared[node.important]
-            if not (value == "none" and name[0].endswith("-image") and key in properties):
+            if not (
+                value in ("none", "initial") and name[0].endswith("-image") and key in properties
+            ):
                 properties[key] = value if keeps_case else value.lower()
     return declared
 
@@ -186,8 +195,12 @@ def _page_rules(
             continue
         if sheet.tag == "style":
             yield from _rules(_parsed(sheet.text), parts, seen)
-        elif sheet.get("rel", "").lower().split() == ["stylesheet"]:
+        elif _is_sheet(sheet):
             yield from _linked_rules(sheet.get("href", ""), parts, seen)
+
+
+def _is_sheet(link: etree._Element) -> bool:
+    return link.get("rel", "").lower().split() == ["stylesheet"]
 
 
 def _parsed(sheet: str | None) -> Any:

@@ -16,6 +16,7 @@ TAGS = frozenset(["img", "svg", "iframe", "frame", "object", "embed", "canvas"])
 _NO_TERMS = re.compile(r"youtube|vimeo|/maps/|captcha|googletagmanager|^about:|^javascript:|^$")
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM|II\*|MM\0")
 _MANY_SHAPES = 20
+_IN_SENTENCE = "A picture in this sentence is not in the file, and may show words or a figure."
 _UNREAD = (
     "The page shows a frame, a drawing or an embedded file that could not be read, so nothing "
     "counts as absent. Print the page to PDF, or review that file too."
@@ -50,6 +51,8 @@ class Embedded:
             if known or sign is not None:
                 return
         if data is None:
+            if sign is None and self._out.in_line and (element.tail or "").strip():
+                self._out.doubt(_IN_SENTENCE)
             self.pictures.note_linked(element, url, size, self._out.text_above)
         elif is_svg(data):
             self._page(data.decode("utf-8", "replace"), self._parts.seen_from(url))

@@ -5,6 +5,8 @@ import re
 from lxml import etree
 
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
+from paraph.reviews.documents.html import css
+from paraph.reviews.documents.html.appearance import omitted_as
 from paraph.reviews.documents.html.boxes import UNSURE
 
 _BOX_TYPES = ("checkbox", "radio")
@@ -29,30 +31,41 @@ LOST_FIELD = "A Word form field here shows nothing in this file. Review the DOCX
 class Controls:
     """The state of each tick box and radio button, and the label that it belongs to."""
 
-    def __init__(self, root: etree._Element) -> None:
+    def __init__(self, root: etree._Element, sheets: css.Cascade) -> None:
         boxes = [each for each in root.iter("input") if _type(each) in _BOX_TYPES]
         # Of the radio buttons in one group, a browser ticks only the last that claims it.
         self._ticked = set({_group(b): b for b in boxes if b.get("checked") is not None}.values())
-        self._labelled: set[etree._Element] = set()
-        self._opens: dict[etree._Element, etree._Element] = {}
+        self._labels: dict[etree._Element, etree._Element] = {}
         by_id = {box.get("id"): box for box in reversed(boxes) if box.get("id")}
         for label in root.iter("label") if boxes else ():
             inside = [each for each in label.iter("input") if _type(each) in _BOX_TYPES]
             box = by_id.get(label.get("for", ""), inside[0] if len(inside) == 1 else None)
-            if box is not None:
-                if box not in self._labelled and _is_before(label, box):
-                    self._opens[label] = box
-                self._labelled.add(box)
-        self._moved = set(self._opens.values())
+            if box is not None and not omitted_as(label, sheets.of(label)):
+                self._labels[label] = box
+        self._labelled = set(self._labels.values())
+        self._moved = {box: label for label, box in self._labels.items() if _is_before(label, box)}
+
+    def owns(self, element: etree._Element) -> bool:
+        """Whether what is drawn inside an element only restyles a box that is written anyway."""
+        return element in self._labels or self.box(element) is not None
 
     def box(self, element: etree._Element) -> str | None:
         """Return the box to write where an element starts. A label before its box takes it over."""
         if element in self._moved:
             return ""
-        element = self._opens.get(element, element)
+        if element in self._labels and self._moved.get(self._labels[element]) is element:
+            element = self._labels[element]
+        if (
+            element.tag == "input"
+            and "1" in (element.get("size"), element.get("maxlength"))
+            and _type(element) == "text"
+        ):
+            return {"": UNTICKED, "x": TICKED}.get(element.get("value", "").strip().lower())
         if element.tag == "input" and _type(element) in _BOX_TYPES:
             return TICKED if element in self._ticked else UNTICKED
         role = element.get("role", "").lower()
+        if role and any(_type(each) in _BOX_TYPES for each in element.iter("input")):
+            return None
         if role in _BOX_ROLES:
             state = element.get("aria-checked", "false")
         elif role == "option" or element.get("aria-pressed") is not None:
@@ -65,7 +78,11 @@ class Controls:
         """Whether a hidden input still shows its state, through what is drawn beside it."""
         if element.tag != "input" or _type(element) not in _BOX_TYPES:
             return False
-        return element in self._labelled or element.getnext() is not None
+        if element.get("aria-hidden") == "true":  # It only submits the state of a box beside it.
+            return False
+        drawing = element.getnext()
+        is_empty = drawing is not None and drawing.tag in ("span", "i", "div") and not drawing.text
+        return element in self._labelled or is_empty
 
 
 def typed_value(field: etree._Element) -> str:

@@ -79,7 +79,7 @@ def improvised_tables(
     root: etree._Element, sheets: css.Cascade
 ) -> dict[etree._Element, list[list[etree._Element]]]:
     """Find the flex boxes and grids that have Yes and No as headings, and return their rows."""
-    tables = {}
+    tables, seen = {}, set()
     for yes in root.xpath("//*[text()[normalize-space()='Yes' or normalize-space()='YES']]"):
         while (row := yes.getparent()) is not None and len(row) == 1:
             yes = row
@@ -95,7 +95,8 @@ def improvised_tables(
         cells, table = _children(row), row.getparent()
         if 2 < (width := _tracks(sheets.of(row).get("grid-template-columns", ""))) < len(cells):
             tables[row] = [cells[at : at + width] for at in range(0, len(cells), width)]
-        elif table is not None and table not in tables and len(cells) > 2:
+        elif table is not None and table not in seen and len(cells) > 2:
+            seen.add(table)
             rows = [
                 _children(each)
                 if len(_children(each)) == len(cells) and not _has_loose_text(each)

@@ -13,7 +13,7 @@ from paraph.reviews.documents.html.parts import Parts
 
 _NO_CLAUSE = re.compile(
     r"\b(?:logos?|icons?|avatar|badges?|banner|letterhead|signatures?|sig|seal|stamp|spacer|pixel"
-    r"|divider|photo|portrait|hero|emoji|header|footer|qr)\b"
+    r"|divider|portrait|hero|emoji|header|footer|qr)\b"
 )
 _SIGNING = re.compile(r"(?i)(?:\bby|signed|signature|sincerely|regards|yours|/s/)\W{0,40}$")
 _SVG = re.compile(rb"\s*(?:<\?xml.{0,1000}?)?<svg", re.DOTALL)

@@ -11,6 +11,7 @@ from paraph.reviews.documents import limits
 from paraph.reviews.documents.answers import is_mark
 from paraph.reviews.documents.extraction import (
     HIDDEN,
+    STRUCK,
     Aside,
     Extraction,
     Misgiving,
@@ -19,7 +20,7 @@ from paraph.reviews.documents.extraction import (
     integer,
 )
 from paraph.reviews.documents.html import boxes, covers, css, embedded, forms, grids, notes
-from paraph.reviews.documents.html.appearance import in_symbols, inherit, omitted_as
+from paraph.reviews.documents.html.appearance import doubt_about, in_symbols, inherit, omitted_as
 from paraph.reviews.documents.html.lists import Lists
 from paraph.reviews.documents.html.parts import Parts, address
 from paraph.reviews.documents.html.pictures import source
@@ -37,7 +38,7 @@ _BLOCK_TAGS = (
     "tr ul"
 )
 _BLOCKS = _STAND_ALONE.union(_BLOCK_TAGS.split())
-_REPLACED = embedded.TAGS | {"input", "select", "textarea"}
+_REPLACED = embedded.TAGS | {"input", "select", "textarea", "br", "hr"}
 _PAGE_BREAKS = ("always", "page")
 _DEEPEST_FRAME = 5
 # The parser would drop any text after these closing tags, though a browser shows it.
@@ -71,7 +72,7 @@ class _HtmlReader:
         self._omissions = Omissions()
         self._out = Writer(self._account)
         self._styles = css.Cascade(root, parts)
-        self._controls = forms.Controls(root)
+        self._controls = forms.Controls(root, self._styles)
         self._embedded = embedded.Embedded(root, parts, self._out, self._account, self._frame)
         self._improvised = grids.improvised_tables(root, self._styles)
         self._lists = Lists()
@@ -108,10 +109,13 @@ class _HtmlReader:
         style = self._styles.of(element)
         if (omitted := omitted_as(element, style)) and not self._controls.is_restyled(element):
             self._omissions.add(omitted, "".join(element.itertext()))
+            out.has_struck |= omitted == STRUCK
             return
         inherited = inherit(inherited, element, style)
         if element in self._covered:
-            inherited["covered"] = "yes"
+            inherited["doubt"] = covers.COVER
+        elif reason := doubt_about(element, style, self._styles):
+            inherited["doubt"] = reason
         display = style.get("display", "block" if tag in _BLOCKS else "inline")
         is_cell = tag in ("td", "th")
         if not is_cell and notes.is_line_number(element, style, out.in_line):
@@ -120,6 +124,9 @@ class _HtmlReader:
         may_be_box = box is None and not is_cell and tag not in _REPLACED
         if may_be_box and (drawn := boxes.drawn_box(element, style, self._styles)) is not None:
             out.box(drawn)
+            return
+        if may_be_box and not out.in_line and (blank := boxes.underlined_blank(element, style)):
+            out.write(f"{blank} ")
             return
         block = not display.startswith("inline") and tag not in ("input", "select", "img", "svg")
         if block:
@@ -130,6 +137,8 @@ class _HtmlReader:
             self._turn_page()
         if box is not None:
             out.box(box, is_control=True)
+        start, in_control = len(out.lines), out.in_control
+        out.in_control |= self._controls.owns(element)
 
         if tag == "tr" or display == "table-row" or element.get("role") == "row":
             self._row(grids.cells_of(element), inherited)
@@ -144,10 +153,12 @@ class _HtmlReader:
         elif not self._replaced(element, style, inherited):
             self._content(element, style, inherited)
 
+        out.in_control = in_control
         if tag == "table" or display == "table":
             self._end_table()
         if block:
             out.end_block()
+            out.attach_boxes(start)
         elif display == "inline-block" or notes.is_in_margin(style):
             out.write(" ")
         if style.get("break-after") in _PAGE_BREAKS:
@@ -188,7 +199,7 @@ class _HtmlReader:
             out.write("\n")
         elif tag == "button":
             self._write("".join(element.itertext()), inherited, apart=True)
-        elif tag == "input":
+        elif tag == "input" and self._controls.box(element) is None:
             self._write(forms.typed_value(element), inherited, apart=True)
         elif tag == "textarea":
             self._write(element.text, inherited | {"white-space": "pre"}, apart=True)
@@ -251,8 +262,8 @@ class _HtmlReader:
             text = in_symbols(inherited["symbols"], text)
         if text.strip():
             self._end_table()
-            if "covered" in inherited:
-                self._out.doubt(covers.COVER)
+            if "doubt" in inherited:
+                self._out.doubt(inherited["doubt"])
         if inherited.get("white-space", "").startswith("pre"):
             self._out.typed |= "\n" in text
         else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from paraph.reviews.documents.answers import EMPTY_MARK, FILLED_MARK
+from paraph.reviews.documents.answers import CROSSES, EMPTY_BOXES, EMPTY_MARK, TICKS
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, Extraction, Misgiving
 from paraph.reviews.documents.flow import (
@@ -25,6 +25,8 @@ from paraph.reviews.documents.superscripts import raised
 _GAP = "\ufdd1"
 """A space, if the characters on each side of it would otherwise make one word or figure."""
 _NEEDED_GAP = re.compile(rf"(?<=[\w.,:;?)%]){_GAP}+(?=[\w($€£])")
+_DRAWN_MARK = re.compile(f"[{EMPTY_BOXES}{TICKS}{CROSSES}○●◉]\ufe0f?")
+_BOXES = (TICKED, UNTICKED)
 _BULLET_AND_BOX = re.compile(rf"• (?:{EMPTY_MARK.pattern}|[☑☒✅]|\[[xX]\])")
 
 
@@ -39,6 +41,9 @@ class Writer:
         self.separate = False
         self.typed = False
         """Whether the open block has text whose spaces and line breaks show."""
+        self.in_control = False
+        """Whether this is inside a control or its label, where a drawing is no box of its own."""
+        self.has_struck = False
         self._account = account
         self._pieces: list[str] = []
         self._doubts: list[tuple[int, str]] = []
@@ -51,11 +56,7 @@ class Writer:
 
     def write(self, text: str, is_raised: bool = False) -> None:
         if text.strip():
-            if (
-                self._after_box
-                and FILLED_MARK.fullmatch(text.strip())
-                and not text.strip().isalpha()
-            ):
+            if (self._after_box or self.in_control) and _DRAWN_MARK.fullmatch(text.strip()):
                 return  # A restyled box keeps its tick in the page, and shows it only when ticked.
             self._after_box = False
             self._last = text
@@ -69,13 +70,13 @@ class Writer:
 
     def box(self, sign: str, is_control: bool = False) -> None:
         """Write a box. What is drawn beside a control only restyles it, and is not a second one."""
-        if not sign or (self._after_box and not is_control):
+        if not sign or ((self._after_box or self.in_control) and not is_control):
             return
         if sign == UNSURE:
             self.doubt(UNSURE_BOX)
         else:
             self._pieces.append(f" {sign} ")
-        self._after_box = is_control and sign in (TICKED, UNTICKED)
+        self._after_box = is_control and sign in _BOXES
 
     def doubt(self, reason: str) -> None:
         """Put the line in doubt that is being written, or else the next one."""
@@ -96,6 +97,7 @@ class Writer:
         return self._last if self._has_sentence else None
 
     def end_block(self) -> None:
+        has_struck, self.has_struck = self.has_struck, False
         if not (self._pieces or self._doubts):
             return
         pieces = self._settled()
@@ -104,6 +106,8 @@ class Writer:
         self._pieces.clear()
         lines = lines_of(text, self._account) if self.typed else paged_lines(text)
         self.typed = False
+        if has_struck:  # The box of an option that is struck out must not pass to the next one.
+            lines = [line for line in lines if line.text not in _BOXES]
         if lines:
             first = f"{self.label} {lines[0].text}".lstrip()
             first = first[2:] if _BULLET_AND_BOX.match(first) else first
@@ -111,6 +115,19 @@ class Writer:
             self.lines += [TextLine(first, joint), *lines[1:]]
             self.label, self.separate = "", False
             self._account.misgivings += [Misgiving(why, first) for why in self._take_carried(first)]
+
+    def attach_boxes(self, start: int) -> None:
+        """Where an element opens with words and ends with a box, each box follows its words."""
+        lines = self.lines
+        if len(lines) - start < 2 or lines[-1].text not in _BOXES or lines[start].text[0] in _BOXES:
+            return
+        attached: list[TextLine] = []
+        for line in lines[start:]:
+            if line.text in _BOXES and attached[-1] is not TURN:
+                words = attached.pop()
+                line = TextLine(f"{words.text} {line.text}", words.joint)
+            attached.append(line)
+        lines[start:] = attached
 
     def add(self, texts: list[str]) -> None:
         """Add finished paragraphs, such as a table's or a picture's."""

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from paraph.reviews.documents.passages import ITEM_END, OPEN_ENDED, SENTENCE_END
 
 _LEFT = re.compile(r"\s{0,40}(\d{1,5})(?:\s{0,8}[|│║]{1,2}|:(?!\S)|(?!\S))")
-_DOTTED = re.compile(r"\s{0,40}(\d{1,5})[.)](?!\S)")
 _RIGHT = re.compile(r"(?:(?<=\s\s)|(?<=\t)|^)(\d{1,5})\s*$")
+_BLANKS = str.maketrans(dict.fromkeys("0123456789|│║:", " "))
 _STEPS = (1, 5, 10)
-_PROSE = 35
-"""A line that was wrapped is at least this long."""
+_SHORTEST, _LONGEST = 35, 160
+"""The length of a line that was wrapped is between these."""
 _UNNUMBERED = 12
 """Pleading paper has a footer and a header between one page's numbers and the next page's."""
 
@@ -35,13 +35,11 @@ class _Number(NamedTuple):
 
 def gutters_in(rows: Sequence[str]) -> list[Gutter]:
     """Return the stretches of rows that have line numbers, in order."""
-    for pattern in (_LEFT, _RIGHT, _DOTTED):
+    for pattern in (_LEFT, _RIGHT):
         runs = list(_runs(rows, _numbers(rows, pattern)))
         if not runs:
             continue
-        # Lists are numbered "1." far more often than lines are, so it takes more to be sure.
-        share = 3 if pattern is _DOTTED else 6
-        sure = [_counts_lines(rows, run, share) for run in runs]
+        sure = [_counts_lines(rows, run) for run in runs]
         for index in range(1, len(runs)):
             sure[index] |= sure[index - 1] and _goes_on(runs[index - 1], runs[index])
         if any(sure):
@@ -70,9 +68,6 @@ def _numbers(rows: Sequence[str], pattern: re.Pattern[str]) -> Iterator[_Number]
             start, end = found.span()
             blank = row[start:end].translate(_BLANKS)
             yield _Number(index, int(found[1]), row[:start] + blank + row[end:])
-
-
-_BLANKS = str.maketrans(dict.fromkeys("0123456789|│║:.)", " "))
 
 
 def _runs(rows: Sequence[str], numbers: Iterator[_Number]) -> Iterator[list[_Number]]:
@@ -110,7 +105,7 @@ def _follows(rows: Sequence[str], run: list[_Number], number: _Number) -> bool:
     return number.value % step == 0 and filled - 4 <= step <= distance
 
 
-def _counts_lines(rows: Sequence[str], run: list[_Number], share: int) -> bool:
+def _counts_lines(rows: Sequence[str], run: list[_Number]) -> bool:
     first = run[0]
     if len(run) == 1:  # A text too short for a second number.
         place = (first.row + 1, sum(bool(row.strip()) for row in rows[: min(first.row, 20) + 1]))
@@ -137,15 +132,12 @@ def _counts_lines(rows: Sequence[str], run: list[_Number], share: int) -> bool:
     words = {"".join(number.rest.split()[:1]).rstrip("s") for number in run}
     if len(run) < 3 or len(words) < 2:
         return False
-    if share == 3:
-        closed = sum(bool(SENTENCE_END.search(number.rest.rstrip()[-5:])) for number in run[:-1])
-        return closed > 0 and running * share >= len(run)
-    return running * share >= min(len(run) - bare, 3 * share) or (running > 0 and bare > 0)
+    return running >= min((len(run) - bare) / 5, 4) or (running > 0 and bare > 0)
 
 
 def _runs_on(before: str, after: str) -> bool:
     before, after = before.strip(), after.strip()
-    if len(before) < _PROSE or not after or "   " in before[-20:]:
+    if not _SHORTEST <= len(before) <= _LONGEST or not after or "   " in before[-20:]:
         return False
     end = before[-20:]
     if ITEM_END.search(end) or SENTENCE_END.search(end) or end.endswith((",", " and", " or")):

@@ -25,6 +25,7 @@ _ENDS_IN_FIGURE = re.compile(
     r"(?:\d\)?|teen|[a-z]{3}ty|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve))$"
 )
 _SPELLED_QUANTITY = re.compile(r"(?:\d+|[a-z-]+ \(\d+\)) ")
+_PAGE_COUNT = re.compile(r"^\d{1,4}(?= )|(?<=[ -])\d{1,4}$|(?<=page )\d+", re.IGNORECASE)
 _REACH = 4
 """A header or a footer has at most this many lines."""
 _LONE_NUMBER = (
@@ -41,10 +42,17 @@ def across_pages(lines: Sequence[TextLine], account: Extraction) -> list[TextLin
     edges = Counter(
         key for page in pages for key in {_key(line) for line in (*page[:_REACH], *page[-_REACH:])}
     )
+    # In a long document, a line that is seen at the edge of few pages is not their header.
+    usual = {key for key, count in edges.items() if count > max(1, len(pages) // 4)}
+    short = len(pages) < 5
     joined: list[TextLine] = []
     taken: dict[str, str] = {}
     for page in pages:
-        if joined and page and (cut := _bridge(joined[-_REACH - 1 :], page[: _REACH + 1], edges)):
+        if (
+            joined
+            and page
+            and (cut := _bridge(joined[-_REACH - 1 :], page[: _REACH + 1], usual, short))
+        ):
             footer, header = cut
             for line in (*joined[len(joined) - footer :], *page[:header]):
                 if not PAGE_NUMBER.fullmatch(line.text):
@@ -119,7 +127,7 @@ def _is_beside_figure(lines: Sequence[TextLine], at: int) -> bool:
 
 
 def _bridge(
-    bottom: list[TextLine], top: list[TextLine], edges: Counter[str]
+    bottom: list[TextLine], top: list[TextLine], usual: set[str], short: bool
 ) -> tuple[int, int] | None:
     """Return how many lines on each side of a page turn stand inside a sentence, if any do."""
 
@@ -127,10 +135,10 @@ def _bridge(
         text = line.text
         if PAGE_NUMBER.fullmatch(text) or (len(text) < 110 and _PLAINLY_A_PAGE.fullmatch(text)):
             return True
-        return len(text) < 120 and edges[_key(line)] > 1 and not text[0].islower()
+        return len(text) < 120 and _key(line) in usual and not text[0].islower()
 
     def looks_like_furniture(line: TextLine) -> bool:
-        return repeats(line) or _is_label(line.text)
+        return repeats(line) or (short and _is_label(line.text))
 
     # A line that does not repeat is taken only where the sentence plainly goes on after it.
     for is_furniture, strictly in ((looks_like_furniture, True), (repeats, False)):
@@ -166,9 +174,11 @@ def _continues(before: str, after: str, strictly: bool) -> bool:
 
 
 def _is_label(text: str) -> bool:
-    is_title = len(text) < 90 and not text[0].islower() and is_heading(text)
+    is_title = (
+        len(text) < 90 and not text[0].islower() and text[-1] not in ":;" and is_heading(text)
+    )
     return is_title and not (SENTENCE_END.search(text[-5:]) or OPEN_ENDED.search(text[-20:]))
 
 
 def _key(line: TextLine) -> str:
-    return re.sub(r"\d+", "#", line.text[:120])
+    return _PAGE_COUNT.sub("#", line.text[:120])

@@ -41,11 +41,14 @@ class _Piece(NamedTuple):
 
 
 def tables_in(lines: Sequence[str]) -> Iterator[TextTable]:
-    at = floor = 0
+    at = floor = ruled = 0
     while at < len(lines):
         table = None
-        if _BAR.search(lines[at]):
-            table = _ruled(lines, at)
+        if at >= ruled and _BAR.search(lines[at]):
+            ruled = at
+            while ruled < len(lines) and (_BAR.search(lines[ruled]) or _is_rule(lines[ruled])):
+                ruled += 1
+            table = _ruled(lines, at, ruled)
         if not table and _SET_APART.search(lines[at]):
             table = _aligned(lines, at, floor)
         if table:
@@ -65,10 +68,7 @@ def _is_rule(line: str) -> bool:
     return bool(_RULE.fullmatch(line) and re.search("[-=_~─━═]{2}", line))
 
 
-def _ruled(lines: Sequence[str], start: int) -> TextTable | None:
-    end = start
-    while end < len(lines) and (_BAR.search(lines[end]) or _is_rule(lines[end])):
-        end += 1
+def _ruled(lines: Sequence[str], start: int, end: int) -> TextTable | None:
     bands: list[list[str]] = [[]]
     for line in lines[start:end]:
         if not _is_rule(line):
@@ -82,12 +82,15 @@ def _ruled(lines: Sequence[str], start: int) -> TextTable | None:
     bars = [bar.start() for bar in _BAR.finditer(fullest)]
     bands = [band for band in bands if band]
     grids = [[_between_bars(line, bars) for line in band] for band in bands]
+    above = start > 0 and _is_rule(lines[start - 1])
+    has_rules = above or len(body) < end - start
+    if not (has_rules or any(_has_answer(cells) for grid in grids for cells in grid)):
+        return None
     rows = [row for grid in grids for row in _unwrapped(grid, one_row=len(bands) > 2)]
     filled = [any(column) for column in zip(*rows, strict=True)]
     rows = [[text for text, keep in zip(row, filled, strict=True) if keep] for row in rows]
     if sum(filled) < 2:  # A frame round a notice, whose lines wrap as any others do.
         rows = [[" ".join(text for row in rows for text in row if text)]]
-    above = start > 0 and _is_rule(lines[start - 1])
     return TextTable(start - above, end, rows)
 
 
