@@ -247,6 +247,17 @@ def test_a_correction_above_struck_words_replaces_them_in_doubt():
     assert (document.text, doubts(document)) == (CORRECTED, [CORRECTED[:-1]])
 
 
+def test_a_printed_correction_above_struck_words_replaces_them_in_doubt():
+    document = read(page(PRINTED + OTHER + LINE + text("30 days", x=LEFT, y=650)))
+    assert quotes(document) == [CORRECTED, "Dutch law applies."]
+    assert doubts(document) == [CORRECTED[:-1]]
+
+
+def test_a_short_line_above_struck_words_is_no_correction():
+    document = read(page(text("Security", x=LEFT, y=654) + PRINTED + LINE))
+    assert (quotes(document), doubts(document)) == (["Security", WITHOUT], [])
+
+
 def test_a_caret_inserts_its_words_in_doubt():
     caret = f"/Subtype/Caret/Rect[{RIGHT - 3} 636 {RIGHT + 3} 643]/Contents(30 days)"
     replaced = read(annotated(PRINTED, f"/Subtype/StrikeOut{RECT}", caret))

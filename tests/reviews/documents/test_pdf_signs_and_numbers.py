@@ -148,6 +148,7 @@ def test_line_numbers_are_dropped_from_recognised_lines_which_are_still_found():
     rows = [f"{'l' if n == 1 else n} {row}" for n, row in enumerate(PROSE, 1)]
     fragments = [Fragment(row, 60, 450, 100 + 12 * n, 10, n) for n, row in enumerate(rows[1:], 1)]
     fragments += [Fragment("l", 60, 64, 100, 10, 0), Fragment(PROSE[0], 72, 450, 100, 10, 0)]
+    fragments.append(Fragment("OunBRWNPE", 60, 66, 148, 10, 4))
     scanned = PageText(fragments, "", 0, 792, True, 0, width=612)
     assert paragraphs_of(split_off_margins([scanned]), set()) == [WHOLE]
     extraction = Extraction([WHOLE], recognised=[RecognisedLine(rows[3], 1, doubtful=(11,))])

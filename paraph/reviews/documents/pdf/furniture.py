@@ -1,5 +1,6 @@
 """Find what stands on a page without being part of its text: stamps, watermarks and side notes."""
 
+import math
 import re
 from itertools import pairwise
 from statistics import median
@@ -36,7 +37,14 @@ def split_off_furniture(page: PageText, number: int, body_size: int) -> tuple[Pa
     outer = [f for f in fragments if not top < f.y < bottom and len(f.text) < 170]
     stamps = [f for f in outer if _is_stamp(f, number, page)]
     marks = [f for f in fragments if f.size > 1.7 * body_size and _is_watermark(f, page, body_size)]
-    taken = {id(fragment) for fragment in stamps + marks}
+    margin = min((f.left for f in fragments if len(f.text) > 45), default=-math.inf)
+    # OCR may read a column of line numbers as a word on its side, far too narrow for its letters.
+    noise = [
+        f
+        for f in fragments
+        if f.right < margin and f.right - f.left < min(1.5, 0.2 * (len(f.text) - 2)) * f.size
+    ]
+    taken = {id(fragment) for fragment in stamps + marks + noise}
     notes = _side_notes([f for f in fragments if id(f) not in taken], page)
     taken |= {id(fragment) for note in notes for fragment in note}
     texts = [" ".join(f.text for f in note) for note in notes] + [f.text for f in marks + stamps]

@@ -58,9 +58,8 @@ def _sign(character: str, shape: "Image") -> str:
     if has_side and has_base and {TICKED, UNTICKED} & set(dingbats):
         inside = shape.crop((width // 3, height // 3, width - width // 3, height - height // 3))
         inked = inside.tobytes().count(255) / (inside.width * inside.height)
-        if inked == 0:
-            return UNTICKED
-        return TICKED if inked < 0.95 and TICKED in dingbats else character
+        sign = TICKED if inked else UNTICKED
+        return sign if inked < 0.95 and sign in dingbats else character
     if has_base and not has_side and greek in _UNDERLINED_SIGNS:
         return greek
     return dingbats[0] if dingbats[0] in (TICK, CROSS) and not has_side else character

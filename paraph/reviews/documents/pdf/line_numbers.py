@@ -191,19 +191,17 @@ def _without(columns: list[list[_Number]], page: PageText) -> PageText:
     for column in columns:
         rests = {id(number.fragment): number.rest for number in _in_count(column)}
         x = median(number.x for number in column)
-        top, bottom = column[0].fragment.y, column[-1].fragment.y
-        fragments = [
-            line
-            for f in fragments
-            if (line := rests.get(id(f), f))
-            # OCR reads some of the numbers as letters.
-            if not (
-                len(f.text) < 4
-                and abs((f.left + f.right) / 2 - x) < f.size
-                and top - 3 * f.size < f.y < bottom + 3 * f.size
-            )
-        ]
+        kept = (rests.get(id(fragment), fragment) for fragment in fragments)
+        fragments = [line for line in kept if line and not _is_misread_number(line, column, x)]
     return page._replace(fragments=fragments)
+
+
+def _is_misread_number(line: Fragment, column: list[_Number], x: float) -> bool:
+    """OCR reads some numbers as letters, and at times the whole column as a word on its side."""
+    is_narrow = line.right - line.left < 1.5 * line.size
+    reach = 3 * line.size
+    within = column[0].fragment.y - reach < line.y < column[-1].fragment.y + reach
+    return is_narrow and within and abs((line.left + line.right) / 2 - x) < 0.7 * line.size
 
 
 def _in_count(column: list[_Number]) -> list[_Number]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import pypdfium2
 
-from paraph.reviews.documents.extraction import HIDDEN, Misgiving
+from paraph.reviews.documents.extraction import HIDDEN, STRUCK, Misgiving
 from paraph.reviews.documents.flow import clean_line
 from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.drawing import Box, Drawing, Grid, Run, area, common
@@ -55,8 +55,11 @@ def read_page(
     if markup.has_redactions or is_redacted(words, drawing.shapes, angle, rendering):
         changes.misgivings.append(Misgiving(REDACTED))
     words = _struck(words, angle, drawing, markup, rendering, changes)
-    if markup.typed or markup.carets:
+    is_struck = any(word.omitted == STRUCK for word in words)
+    if markup.typed or markup.carets or is_struck:
         riders = Riders(words, angle, _is_scan(words, drawing))
+        if is_struck:
+            riders.place_corrections()
         riders.place_typed(markup.typed)
         riders.place_carets(markup.carets)
         words, changes.riders = riders.words, riders.apart

@@ -1,20 +1,23 @@
 """Render a page with only some of its text, to learn what really shows."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.reviews.documents.pdf.drawing import Box, Drawing, Run, common
+from paraph.reviews.documents.pdf.drawing import Box, Drawing, Run, around
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LONG_SIDE = 1600
 """In pixels. It is about two to a point on a common page, which shows a full stop."""
+_FEW_QUESTIONS = 3
+"""After these, one rendering of the whole page is cheaper than one for each box."""
 _FAINT = 16
 """A person does not see a difference of colour below this, out of 255."""
 
@@ -32,8 +35,16 @@ def only(drawing: Drawing, runs: Collection[Run]) -> Iterator[None]:
             pdfium.FPDFPageObj_SetIsActive(handle, True)
 
 
+class Patch(NamedTuple):
+    """A part of a rendered page."""
+
+    image: "Image"
+    left: int
+    top: int
+
+
 class Rendering:
-    """Nothing is rendered, and Pillow is not imported, until a question needs it.
+    """Only what a question needs is rendered, and Pillow is not imported until then.
 
     Boxes are in the page's own coordinates.
     """
@@ -42,25 +53,27 @@ class Rendering:
         self._page, self._drawing = page, drawing
         self._bounds: Box = page.get_bbox()
         self._scale = _LONG_SIDE / max(*page.get_size(), 1)
+        self._questions = 0
 
-    def ink_of(self, runs: set[Run]) -> "Image":
+    def ink_of(self, runs: set[Run]) -> Patch:
         """A mask of the pixels that these runs change, through whatever lies over them."""
         from PIL import ImageChops
 
-        difference = ImageChops.difference(self._render(runs), self._bare)
-        greatest = reduce(ImageChops.lighter, difference.split())
-        return greatest.point([0] * _FAINT + [255] * (256 - _FAINT))
+        box = around([corner for run in runs for corner in (run.box[:2], run.box[2:])])
+        full, bare = self._render(runs, box), self._render(set(), box)
+        greatest = reduce(ImageChops.lighter, ImageChops.difference(full.image, bare.image).split())
+        return full._replace(image=greatest.point([0] * _FAINT + [255] * (256 - _FAINT)))
 
-    def crop(self, image: "Image", box: Box) -> "Image":
-        left, bottom, right, top = common(box, self._bounds)
-        x, y, scale = self._bounds[0], self._bounds[3], self._scale
-        x0, y0 = round((left - x) * scale), round((y - top) * scale)
-        x1, y1 = round((right - x) * scale), round((y - bottom) * scale)
-        return image.crop((x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)))
+    def crop(self, patch: Patch, box: Box) -> "Image":
+        left, top, right, bottom = self._pixels(box)
+        x, y = patch.left, patch.top
+        return patch.image.crop((left - x, top - y, right - x, bottom - y))
 
     def greys(self, box: Box) -> tuple[int, int]:
         """The darkest and lightest grey in a box, on the page without its text."""
-        pixels = self.crop(self._bare, box).convert("L").tobytes()
+        self._questions += 1
+        patch = self._render(set(), box) if self._questions <= _FEW_QUESTIONS else self._bare
+        pixels = self.crop(patch, box).convert("L").tobytes()
         return min(pixels), max(pixels)
 
     def is_flat(self, box: Box) -> bool:
@@ -68,14 +81,35 @@ class Rendering:
         return lightest - darkest < 1.5 * _FAINT
 
     @cached_property
-    def _bare(self) -> "Image":
-        return self._render(set())
+    def _bare(self) -> Patch:
+        return self._render(set(), self._bounds)
 
-    def _render(self, runs: set[Run]) -> "Image":
-        unturned = -self._page.get_rotation() % 360
+    @cached_property
+    def _size(self) -> tuple[int, int]:
+        """The page's width and height in pixels, without the turn that it is shown with."""
+        width, height = (math.ceil(side * self._scale) for side in self._page.get_size())
+        return (height, width) if self._page.get_rotation() % 180 else (width, height)
+
+    def _pixels(self, box: Box, margin: int = 0) -> tuple[int, int, int, int]:
+        """A box's left, top, right and bottom in pixels. It is on the page, and never empty."""
+        (width, height), (x, _, right, y) = self._size, self._bounds
+        scale = width / max(right - x, 0.01)
+        left = min(max(round((box[0] - x) * scale) - margin, 0), width - 1)
+        top = min(max(round((y - box[3]) * scale) - margin, 0), height - 1)
+        right = min(max(round((box[2] - x) * scale) + margin, left + 1), width)
+        return left, top, right, min(max(round((y - box[1]) * scale) + margin, top + 1), height)
+
+    def _render(self, runs: set[Run], box: Box) -> Patch:
+        (left, top, right, bottom), (width, height) = self._pixels(box, 2), self._size
+        # PDFium's wrapper rounds each cut upward.
+        cuts = [(cut - 0.5) / self._scale for cut in (left, height - bottom, width - right, top)]
         with only(self._drawing, runs):
             bitmap = self._page.render(
-                self._scale, unturned, may_draw_forms=False, draw_annots=False, rev_byteorder=True
+                self._scale,
+                -self._page.get_rotation() % 360,
+                cuts,
+                may_draw_forms=False,
+                draw_annots=False,
+                rev_byteorder=True,
             )
-        image: Image = bitmap.to_pil().convert("RGB")
-        return image
+        return Patch(bitmap.to_pil().convert("RGB"), left, top)

@@ -1,7 +1,9 @@
 """Place the text that was typed onto a page: in a sentence, or as a paragraph of its own."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -27,7 +29,7 @@ _TYPED = (
 )
 _BESIDE = "A note is typed beside these words, and may change them. Check the page."
 _INSERTED = (
-    "An annotation adds or replaces words here, and may be only a proposal. "
+    "Words were added to the page here, and may be only a proposal. "
     "Check the page, and that both parties agreed."
 )
 _OVERRIDES = "Words typed or stamped onto a page may override the printed terms: “{}”. Check them."
@@ -69,6 +71,23 @@ class Riders:
                 self.words += [word for word in words if word.omitted in (HIDDEN, COVERED)]
             if text:
                 self._place(note, shown, text)
+
+    def place_corrections(self) -> None:
+        """Move a few words that were printed later, just above struck words, into their line."""
+        printed = [word for word in self._printed() if not word.run.annotation]
+        heights = sorted(word.y for word in printed)
+        lines = [list(line) for _, line in groupby(printed, lambda word: round(word.y))]
+        for line in lines:
+            first, box = line[0], (line[0].left, line[0].core[1], line[-1].right, line[0].y)
+            reach = 0.2 * first.size
+            level = bisect_right(heights, first.y + reach) - bisect_left(heights, first.y - reach)
+            if level > len(line) or len(line) > _FEW_WORDS or any(word.omitted for word in line):
+                continue
+            struck = self._struck_near(box)
+            is_above = struck and 0.5 < (struck.y - first.y) / struck.size < 1.7
+            if struck and is_above and first.run.order > struck.run.order:
+                self.words = [word for word in self.words if word not in line]
+                self._insert(spelled(line), struck, True)
 
     def place_carets(self, carets: list[Note]) -> None:
         for caret in carets:

@@ -5,7 +5,6 @@ blend modes, masks, clips and layers need no rules of their own.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import pypdfium2
 
@@ -23,11 +22,8 @@ from paraph.reviews.documents.pdf.drawing import (
     holds,
     least_side,
 )
-from paraph.reviews.documents.pdf.rendering import Rendering, only
+from paraph.reviews.documents.pdf.rendering import Patch, Rendering, only
 from paraph.reviews.documents.pdf.words import TextLayer, Word, insert, on_one_line, turn_box
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _WHITE = (255, 255, 255, 255)
 _THICK = 3
@@ -126,7 +122,7 @@ class Visibility:
     def _lies_on(self, run: Run, other: Run) -> bool:
         sides = sorted((least_side(run.box), least_side(other.box)))
         is_typed_over = any(cover.order < run.order for cover in self._covers.get(other, ()))
-        if not is_typed_over and (sides[1] > 3 * sides[0] or not run.painted):
+        if not is_typed_over and sides[1] > 3 * sides[0]:
             return False
         least = (0.1 if is_typed_over else 0.5) * min(area(run.box), area(other.box))
         return area(common(run.box, other.box)) > least
@@ -178,7 +174,7 @@ class Visibility:
         inner = left + 0.2 * (right - left), top, right - 0.2 * (right - left), bottom
         return over and self._rendering.is_flat(turn_box(inner, word.angle))
 
-    def _by_ink(self, word: Word, ink: "Image") -> list[Word]:
+    def _by_ink(self, word: Word, ink: Patch) -> list[Word]:
         """The word, or its letters if only some of them show."""
         box = turn_box(word.core, word.angle)
         covers = [s for s in self._covers.get(word.run, ()) if area(common(s.box, box))]
@@ -197,7 +193,7 @@ class Visibility:
             part.omitted = COVERED if covers else HIDDEN
         return parts
 
-    def _shows(self, letter: Word, ink: "Image") -> bool:
+    def _shows(self, letter: Word, ink: Patch) -> bool:
         """Whether most of a letter's height and width shows. A cover often leaves the tips."""
         box = letter.layer.ink_box(letter)
         crop = self._rendering.crop(ink, box if area(box) else turn_box(letter.core, letter.angle))
