@@ -39,8 +39,10 @@ _FILING_TAG = re.compile(
 )
 _DRAWN_BOX = "[☐☑☒◻◼▢❏❐❑❒⬜✅❎⊠⌧🗹🗷🗵🗸◯◉⦿🔘]\ufe0f?"
 # "(x)" is left out, since it is more often the tenth item of a list.
-_TYPED_BOX = r"\[ ?[xX✓✔✗✘√*_]? ?\]|\[__\]|\[_[xX]_\]|\( ?[✓✔✗✘•●*_]? ?\)|\( [xX] \)"
+_TYPED_BOX = (
+    r"\[ ?[xX✓✔✗✘√*_]? ?\]|\[__\]|\[_[xX]_\]|\( ?[✓✔✗✘•●*_]? ?\)|\( [xX] \)"
     r"|_{1,8} ?[xX] ?_{1,8}|_{2,8}(?= [A-Z])"
+)
 _BOX = re.compile(f"{_DRAWN_BOX}|{_TYPED_BOX}")
 _OPENING_BOX = re.compile(
     rf"(?:(?:\(?\w{{1,4}}[.)]|[\d.]{{3,12}}|[•*–-]) )?(?:({_DRAWN_BOX})|{_TYPED_BOX})"
@@ -143,7 +145,7 @@ def _runs_on(group: list[TextLine], line: TextLine) -> bool:
 def _is_mid_sentence(group: list[TextLine], box: re.Match[str]) -> bool:
     """Whether a box opens a line only because the sentence that holds it was wrapped there."""
     last, rest = group[-1].text, box.string[box.end() :].lstrip()
-    if _OPENING_BOX.match(group[0].text) or not _BOX.match(box[0]):
+    if _OPENING_BOX.match(group[0].text) or not _BOX.match(box.string):
         return False
     is_blank = not box[1] and not box[0].strip("[]()_ ")
     if is_blank and (box[0][0] == "_" or OPEN_ENDED.search(last[-20:])):
