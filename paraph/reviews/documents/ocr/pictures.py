@@ -5,6 +5,7 @@ from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction, Unreadab
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.frames import Frames
 from paraph.reviews.documents.ocr.placing import read_sheet
+from paraph.reviews.documents.pdf.forms.tables import with_tables
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
 
@@ -58,4 +59,6 @@ def _read(frames: Frames, whole_pages: bool) -> tuple[list[str], Account]:
         sheet = read_sheet(frames.page(number - 1), place, number, 0 if whole_pages else 4)
         pages.append(sheet.text)
         account.take(number, sheet)
+    pages, unclear = with_tables(pages)
+    account.misgivings += unclear
     return paragraphs_of(split_off_margins(pages), set(account.unread)), account

@@ -10,6 +10,7 @@ import pypdfium2.raw as pdfium
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Point
 from paraph.reviews.documents.pdf.drawing import Box, around
+from paraph.reviews.documents.pdf.forms.reader import Form
 
 _TYPED = {pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP}
 _DRAWN = _TYPED | {
@@ -47,9 +48,12 @@ class Markup:
     """The form XObject, last on the page, that draws the fields and the other annotations."""
 
 
-def load_page(pdf: pypdfium2.PdfDocument, index: int) -> tuple[pypdfium2.PdfPage, Markup]:
+def load_page(
+    pdf: pypdfium2.PdfDocument, index: int, form: Form
+) -> tuple[pypdfium2.PdfPage, Markup]:
     """Return the page with its fields and drawn annotations made part of it, and its markup."""
     page, markup = pdf[index], Markup()
+    form.take_fields(page, index)
     drawn, unwanted, lacks_appearance = False, [], False
     for position in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, position)

@@ -18,7 +18,15 @@ _GUTTER = 6
 _DEEPEST = 8
 
 
+class Table(Fragment):
+    """A whole table whose cells are already in order. Each line of its text is a paragraph."""
+
+
 def rows_of(fragments: Iterable[Fragment]) -> list[Row]:
+    return [_attach(row) for row in level_rows(fragments)]
+
+
+def level_rows(fragments: Iterable[Fragment]) -> list[Row]:
     """Fragments that share a baseline, from the top down and each from the left."""
     rows: list[Row] = []
     for fragment in sorted(fragments, key=lambda f: f.y):
@@ -26,16 +34,18 @@ def rows_of(fragments: Iterable[Fragment]) -> list[Row]:
             rows[-1].append(fragment)
         else:
             rows.append([fragment])
-    return [_attach(sorted(row, key=lambda f: f.left)) for row in rows]
+    return [sorted(row, key=lambda f: f.left) for row in rows]
 
 
 def as_line(row: Row) -> Fragment:
     main = max(row, key=lambda f: len(f.text))
-    pieces = [row[0].text]
+    pieces, gaps = [row[0].text], row[0].gaps
     for before, fragment in pairwise(row):
         touching = abs(fragment.left - before.right) < 0.1 * main.size
         pieces.append(fragment.text if touching else f" {fragment.text}")
-    return replace(main, text="".join(pieces), left=row[0].left, right=max(f.right for f in row))
+        gaps += fragment.gaps if touching else ((before.right, fragment.left), *fragment.gaps)
+    right = max(f.right for f in row)
+    return replace(main, text="".join(pieces), left=row[0].left, right=right, gaps=gaps)
 
 
 def _attach(row: Row) -> Row:
@@ -104,6 +114,8 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
     lefts, rights = [f.y for f in left], [f.y for f in right]
     if min(rights) > max(lefts) + 2 or max(rights) < min(lefts) - 2:
         return None  # One side lies above the other, as a date does above an address.
+    if _are_labelled_values(left, right):
+        return None
     edge = min(f.left for f in right)
     drawn = sorted(left + right, key=lambda f: f.order)
     runs = [list(run) for _, run in groupby(drawn, lambda f: f.left >= edge)]
@@ -122,6 +134,15 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
             cells, key=lambda cell: cell[0].y + (cell[0].size / 2 if cell[0].left >= edge else 0)
         )
     return None
+
+
+def _are_labelled_values(left: list[Fragment], right: list[Fragment]) -> bool:
+    """A filled-in form draws its values after all of its labels, as if they were a column."""
+    labels = [f for f in left if f.text.endswith(":")]
+    return len(labels) >= len(right) and all(
+        ":" not in value.text[-1:] and any(abs(f.y - value.y) < 0.5 * f.size for f in labels)
+        for value in right
+    )
 
 
 def _are_cells(runs: list[list[Fragment]]) -> bool:

@@ -9,7 +9,7 @@ from paraph.reviews.documents.flow import PAGE_NUMBER
 from paraph.reviews.documents.passages import ITEM_END, MARKER
 from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.furniture import split_off_furniture
-from paraph.reviews.documents.pdf.layout import Row, as_line, rows_of
+from paraph.reviews.documents.pdf.layout import Row, Table, as_line, rows_of
 from paraph.reviews.documents.pdf.line_numbers import runs_on, without_line_numbers
 
 _MARGIN = 0.16
@@ -112,7 +112,7 @@ def _inward(rows: list[Row], body_size: int) -> list[int]:
         is_text = outer.text[0].islower() and " " in outer.text
         is_text |= bool(MARKER.match(outer.text) or ITEM_END.search(outer.text[-10:]))
         is_text |= len(rows[count - 1]) == 1 and len(outer.text) > 70
-        if is_text and not is_small:
+        if (is_text and not is_small) or isinstance(outer, Table):
             break
         pitch = abs(lines[count + 1].y - inner.y) if count + 1 < len(lines) else 1.2 * inner.size
         has_gap = abs(inner.y - outer.y) > 1.4 * min(pitch, 2.4 * inner.size)
@@ -146,6 +146,8 @@ def _running_rows(
     """The rows, from the page's edge inward, that recur and are set apart from the body."""
     taken = 0
     for index, row in enumerate(rows[:in_margin]):
+        if isinstance(row[0], Table):
+            break
         numbered = any(_is_page_number(fragment.text, row) for fragment in row)
         if not numbered and (_key(row, page) not in running or MARKER.match(row[0].text)):
             break
@@ -168,6 +170,8 @@ def _footnotes(body: list[Row], page: PageText, body_size: int) -> list[Row]:
     """Small print at the foot of the page, set apart from the text above it."""
     start = len(body)
     while start and as_line(body[start - 1]).size < body_size - 1.2:
+        if isinstance(body[start - 1][0], Table):
+            break
         start -= 1
     if start in (0, len(body)) or _share_from_top(body[start], page) < 0.7:
         return []

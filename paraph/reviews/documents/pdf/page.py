@@ -11,6 +11,7 @@ from paraph.reviews.documents.extraction import HIDDEN, STRUCK, Misgiving
 from paraph.reviews.documents.flow import clean_line
 from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.drawing import Box, Drawing, Grid, Run, area, common
+from paraph.reviews.documents.pdf.forms.reader import Form
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
 from paraph.reviews.documents.pdf.furniture import split_off_balloons
 from paraph.reviews.documents.pdf.glyphs import name_signs
@@ -45,7 +46,7 @@ class Changes:
 
 
 def read_page(
-    page: pypdfium2.PdfPage, number: int, markup: Markup, has_layers: bool
+    page: pypdfium2.PdfPage, number: int, markup: Markup, has_layers: bool, form: Form | None = None
 ) -> tuple[PageText, Changes]:
     drawing = Drawing(page, markup.form, has_layers)
     rendering = Rendering(page, drawing)
@@ -87,6 +88,9 @@ def read_page(
     text = PageText(fragments, slanted, top, max(bottom - top, 1), angle == 0, unmapped)
     text, balloons = split_off_balloons(text._replace(angle=angle, left=left, width=right - left))
     changes.omitted += balloons
+    if form:
+        text = form.read(page, text, drawing.shapes)
+        changes.omitted += [(HIDDEN, value) for value in form.hidden]
     return text, changes
 
 

@@ -11,7 +11,7 @@ from paraph.reviews.documents.flow import Joint, TextLine, group_lines, join, wo
 from paraph.reviews.documents.locating import letters_of
 from paraph.reviews.documents.passages import ITEM_END, SENTENCE_END, is_heading
 from paraph.reviews.documents.pdf.fragments import Fragment
-from paraph.reviews.documents.pdf.layout import Block, blocks_of
+from paraph.reviews.documents.pdf.layout import Block, Table, blocks_of
 from paraph.reviews.documents.pdf.margins import SplitPage
 from paraph.reviews.documents.pdf.riders import Rider
 
@@ -74,6 +74,10 @@ def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
             pitch = _pitch([block]) or usual_pitch
             margin = sorted(line.right for line in block)[len(block) * 9 // 10]
             for index, line in enumerate(block):
+                if isinstance(line, Table):
+                    lines += [TextLine(t, Joint.SEPARATE, number) for t in line.text.split("\n")]
+                    before = None
+                    continue
                 if before is None:
                     joint = Joint.SEPARATE
                 elif index:

@@ -13,6 +13,8 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.ocr.account import name_pages
 from paraph.reviews.documents.pdf.annotations import load_page
+from paraph.reviews.documents.pdf.forms.reader import Form
+from paraph.reviews.documents.pdf.forms.tables import with_tables
 from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.page import Changes, read_page
@@ -27,13 +29,13 @@ def read_pdf(data: bytes) -> Extraction:
     # An object stream may hold the list of layers, where it cannot be seen.
     has_layers = b"/OCProperties" in data or b"/ObjStm" in data
     with _open(data) as pdf:
-        scans = Scans(pdf)
+        scans, form = Scans(pdf), Form(data)
         unread = scans.account.unread
         for index in range(len(pdf)):
             try:
-                page, markup = load_page(pdf, index)
+                page, markup = load_page(pdf, index, form)
                 marked_up += [index + 1] * markup.has_comments
-                text, changed = read_page(page, index + 1, markup, has_layers)
+                text, changed = read_page(page, index + 1, markup, has_layers, form)
                 text = scans.complete(page, index + 1, text, markup, changed)
                 page.close()
             except pypdfium2.PdfiumError:
@@ -42,6 +44,7 @@ def read_pdf(data: bytes) -> Extraction:
             changes.append(changed)
         attachments = pdf.count_attachments()
 
+    pages, unclear = with_tables(pages)
     split_pages = split_off_margins(pages)
     body_length = sum(len(f.text) for s in split_pages for row in s.body for f in row)
     # A scan is not made readable by the stamp that a signing service puts on each page.
@@ -58,6 +61,7 @@ def read_pdf(data: bytes) -> Extraction:
     paragraphs = paragraphs_of(split_pages, set(unread), [page.riders for page in changes])
     extraction = Extraction(paragraphs, warnings + _warnings(changes), pages=len(pages))
     extraction.misgivings += [each for page in changes for each in page.misgivings]
+    extraction.misgivings += form.misgivings + unclear
     return scans.account.write(extraction)
 
 

@@ -1,0 +1,1 @@
+"""Forms in PDFs: fields, drawn boxes, and tables of marks and answers."""
