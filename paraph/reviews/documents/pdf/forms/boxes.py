@@ -64,7 +64,8 @@ class BoxFinder:
         drawn = self._shapes_on(box.area)
         self._taken.append(box.area)
         self._lines.split_words(box.area, BOX_CHARACTER)
-        marks = [word for word in self._lines.words_in(box.area.grown(1)) if is_mark(word.text)]
+        held = self._lines.words_in(box.area.grown(1))
+        marks = [word for word in held if is_mark(word.text) or len(word.text) == 1]
         self._lines.remove(marks)
         if box.ticked or not (drawn or marks):
             return box

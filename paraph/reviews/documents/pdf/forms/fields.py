@@ -44,6 +44,8 @@ class Field:
     redrawn: bool = False
     """The file asks viewers to draw the value afresh."""
     formatted: bool = False
+    is_list: bool = False
+    """A list box draws all of its entries, and not only the chosen one."""
 
     def take(self, area: Area, lines: Lines) -> tuple[str, str]:
         """Take a text field's words out of the lines, unless they are a paragraph as they stand.
@@ -101,13 +103,14 @@ class FieldReader:
         value = export = _text(_inherited(widget, "/V"))
         if kind == "/Ch":
             value = "; ".join(_choices(widget))
-            drawn = drawn and bool(flags & _DROP_DOWN)  # A list box draws all of its entries.
+        is_list = kind == "/Ch" and not flags & _DROP_DOWN
         return Field(
             "text",
             bounds,
             value=value,
             export=export,
-            drawn=drawn,
+            drawn=drawn and not is_list,
+            is_list=is_list,
             redrawn=self._redrawn,
             formatted=_get(_inherited(widget, "/AA"), "/F") is not None,
         )

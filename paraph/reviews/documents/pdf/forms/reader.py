@@ -1,6 +1,7 @@
 """Read the fields, boxes and loose ticks of a PDF's pages into their lines."""
 
 import logging
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pypdfium2
@@ -8,6 +9,7 @@ import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents.answers import is_mark, word_answer
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, Misgiving
+from paraph.reviews.documents.pdf.artwork import Artwork
 from paraph.reviews.documents.pdf.drawing import Shape
 from paraph.reviews.documents.pdf.forms.blanks import fill_blanks
 from paraph.reviews.documents.pdf.forms.boxes import BOX_CHARACTER, Box, BoxFinder
@@ -26,6 +28,9 @@ _DISAGREES = (
     "Check it on the page."
 )
 _UNKNOWN_SIGN = "Something is drawn in this row, and it may not be a tick. Check it on the page."
+_LIST_ON_SCAN = (
+    "A list field lies on a picture here, and its choice may be missing. Check the page."
+)
 _DAMAGED = "The form fields on this page are damaged, and may be misread. Check them on the page."
 
 
@@ -51,9 +56,17 @@ class Form:
         if fields.keys() != widgets:
             self.misgivings.append(Misgiving(_DAMAGED, page=self._number))
             return
+        # OCR may replace the text of a page that is mostly a picture, and must then see the fields.
+        is_scan = Artwork(page).covered > 0.3
         for position, field in sorted(fields.items(), reverse=True):
-            if not field.drawn:
+            if is_scan and field.kind != "unseen" and not field.is_list:
+                fields[position] = replace(
+                    field, drawn=True, redrawn=field.redrawn or not field.drawn
+                )
+            elif not field.drawn:
                 pdfium.FPDFPage_RemoveAnnot(page, position)
+                if is_scan and field.is_list:
+                    self.misgivings.append(Misgiving(_LIST_ON_SCAN, page=self._number))
         self.hidden = [field.value for field in fields.values() if field.kind == "unseen"]
         self._fields = [field for field in fields.values() if field.kind != "unseen"]
 
