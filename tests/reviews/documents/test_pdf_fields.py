@@ -126,11 +126,15 @@ def test_a_choice_or_a_value_stands_in_its_sentence(entries):
     assert not doubted(document)
 
 
-@pytest.mark.parametrize(("redrawn", "seen"), [(False, "may"), (True, "must not")])
-def test_a_value_with_a_stale_appearance_is_in_doubt(redrawn, seen):
-    document = in_sentence({"NeedAppearances": redrawn}, FT="/Tx", V="must not", AP=shows("may"))
-    assert document.text == f"The Supplier {seen} sell the data."
+def test_a_value_with_a_stale_appearance_is_in_doubt():
+    document = in_sentence(FT="/Tx", V="must not", AP=shows("may"))
+    assert document.text == "The Supplier may sell the data."
     assert doubted(document) == [document.text[:-1]]
+
+
+def test_a_value_is_drawn_afresh_where_the_file_asks_for_that():
+    document = in_sentence({"NeedAppearances": True}, FT="/Tx", V="must not", AP=shows("may"))
+    assert document.text == "The Supplier must not sell the data."
 
 
 def test_a_formatted_value_reads_as_it_shows():

@@ -154,10 +154,6 @@ def _by_row(
             for at, row in enumerate(rows)
             if row.lines[0].y < chunk[-1].y + reach and chunk[0].y - reach < row.lines[-1].y
         ]
-        # A running header may stand over a column, and it is left on the page.
-        above = chunk[-1].y < rows[0].lines[0].y - 4 * reach and not rules.cell(chunk[0])
-        if above and not (is_mark(chunk[0].text) or is_answer(chunk[0])):
-            continue
         for piece in chunk:
             within = next(at for at, row in enumerate(rows) if piece.y < row.bottom)
             cells[beside[0] if len(beside) == 1 else within].append(piece)

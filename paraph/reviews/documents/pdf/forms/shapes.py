@@ -72,7 +72,10 @@ class Shapes:
         )
         for top, bottom in pairwise(sides):
             if abs(top.left - bottom.left) < 2 and SMALLEST <= bottom.top - top.top <= LARGEST:
-                yield top.joined(bottom)
+                square = top.joined(bottom)
+                x, y = square.left, square.centre[1]
+                if any(abs(s.left - x) < 2 and s.top < y < s.bottom for s in self.upright):
+                    yield square
 
 
 def _flipped(area: Area) -> Area:

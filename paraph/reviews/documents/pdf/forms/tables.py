@@ -109,7 +109,9 @@ class _TableFinder:
 
         def is_free(piece: Fragment) -> bool:
             x, y = Area.of(piece).centre
-            return not any(f.left <= x <= f.right for f in taken.level_with(Area(x, y - 1, x, y + 1)))
+            return not any(
+                f.left <= x <= f.right for f in taken.level_with(Area(x, y - 1, x, y + 1))
+            )
 
         rest = [kept for row in self._rows if (kept := list(filter(is_free, row)))]
         fragments = with_labels(rest, self._rules)
@@ -291,18 +293,23 @@ class _TableFinder:
 
         start, stop = index, index + 1
         while start > floor and belongs(start - 1) and not self._is_gap(start - 1):
+            if self._has_words_over(start - 1, start, zone):
+                break
             start -= 1
         while stop < len(self._rows) and belongs(stop) and not self._is_gap(stop - 1):
-            if marked and self._starts_afresh(stop, zone):
+            if self._has_words_over(stop, stop - 1, zone) and (
+                marked or len(self._rows[stop]) == 1
+            ):
                 break
             stop += 1
         return start, stop
 
-    def _starts_afresh(self, index: int, zone: Area) -> bool:
-        """Whether a row has words over the marks after a gap, as the next table's header does."""
-        row, above = self._rows[index], self._rows[index - 1]
-        words = any(distance(p, zone) < 0 and not is_mark(p.text) for p in row)
-        return words and not self._rules.link(above[0], row[0]) and not any(map(is_answer, row))
+    def _has_words_over(self, index: int, beside: int, zone: Area) -> bool:
+        """Whether a row is set apart and has words in the answers' column, as a header does."""
+        row, other = self._rows[index], self._rows[beside]
+        words = any(distance(p, zone) < 0 and not (is_mark(p.text) or is_answer(p)) for p in row)
+        apart = abs(_y(row) - _y(other)) > 1.8 * row[0].size
+        return words and apart and not self._rules.link(other[0], row[0])
 
     def _trimmed(self, rows: list[GridRow], shows_header: bool, headed: bool) -> list[GridRow]:
         """Drop what stands before and after the table, but keep its unanswered questions."""
