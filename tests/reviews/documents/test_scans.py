@@ -237,6 +237,28 @@ def test_a_footnote_mark_does_not_join_a_figure(mark):
     assert "within 72 hours" in text and "15% of" in text
 
 
+def test_a_power_is_not_dropped_as_a_footnote_mark():
+    commands = "BT /F 11 Tf 72 640 Td (The liability of the Supplier is limited to 10) Tj "
+    commands += "/F 7 Tf 4 Ts (6) Tj /F 11 Tf 0 Ts ( dollars in each year.) Tj ET"
+    document = read(saved(typeset(commands)))
+    assert [document.text[each.start : each.start + 2] for each in document.unsure] == ["10"]
+
+
+def test_light_print_on_a_dark_panel_is_read():
+    panel = "0.25 g 60 603 420 26 re f 1 g\n" + lines(TERMS[1], y=612)
+    assert_read(read(saved(scanned(typeset(lines(TERMS[0]) + panel), 1))))
+
+
+def test_a_ruled_table_is_read_cell_by_cell():
+    rules = "66 626 400 30 re 66 596 400 30 re 200 596 m 200 656 l S\n"
+    first = lines("Period for reporting", "any breach", y=644)
+    first += lines("Within 36 hours of the time", "when it is found", x=206, y=644)
+    second = lines("Law that governs", "this agreement", y=614)
+    second += lines("The law of the State of", "Ohio and no other", x=206, y=614)
+    text = " ".join(read(saved(typeset(rules + first + second))).text.split())
+    assert "any breach Within 36 hours of the time when it is found Law that governs" in text
+
+
 def test_a_figure_that_reads_two_ways_is_doubtful(monkeypatch):
     real = recognition.read_words
     monkeypatch.setattr(

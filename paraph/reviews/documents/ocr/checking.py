@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from paraph.reviews.documents.ocr import ink
-from paraph.reviews.documents.ocr.words import Box, Word
+from paraph.reviews.documents.ocr.words import SURE, Box, Word
 from paraph.reviews.documents.superscripts import raised
 
 _SMALLEST, _LARGEST = 9, 90
@@ -56,6 +56,10 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
                 yield replace(word, text="I")
         elif len(line) == 1 and word.confidence < 50 and word.box.height < _SMALLEST:
             continue
+        elif not own and re.fullmatch(r"[-—–_=~|\[\]]+", word.text):
+            continue  # It is a piece of a rule, or the gap between two columns.
+        elif len(own) == 1 and re.fullmatch("[Xx]{2,3}", word.text):
+            yield replace(word, text="X", glyphs=(own[0],), confidence=max(word.confidence, SURE))
         elif text := (parted := _without_mark(word, own, first=at == 0)).text:
             yield parted if text.strip("|") == text else _retyped(parted, text.strip("|"))
 
@@ -71,34 +75,35 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     marks = [box for box in tall if box.bottom < word.baseline - 0.22 * word.size]
     # The top of a broken digit is raised too, but has the rest of the digit beneath it.
     marks = [box for box in marks if not any(_is_beneath(other, box) for other in own)]
-    if not marks or re.search(r"[%½¼¾°]|\d(?:st|nd|rd|th)", word.text):
+    if not marks or re.search(r"[%½¼¾]|°[CF]|\d(?:st|nd|rd|th)", word.text):
         return word
-    base = [box for box in tall if box not in marks]
+    # A comma is as tall as a small letter in some fonts, but it hangs from the baseline.
+    base = [b for b in tall if b not in marks and b.top < word.baseline - 0.25 * word.size]
     if not base:
         is_mark = not first and len(word.text) <= 3 and bool(re.search(r"\d", word.text))
         return _retyped(word, "") if is_mark else word
     end = len(_ENDING.sub("", word.text))
     core, mark = word.text[: max(end - len(marks), 0)], word.text[max(end - len(marks), 0) : end]
-    base = [box for box in base if box.left < marks[0].left]
-    trailing = bool(base) and all(box.left < marks[0].left for box in base)
-    if not re.search(r"\d", core or mark):
-        if trailing and re.fullmatch(r"[\d!?*®°]+", mark) and word.confidence > 0:
-            return _retyped(
-                word, core + raised(core, mark if mark.isdigit() else "*") + word.text[end:]
-            )
+    after = [box for box in base if box.left > marks[0].left]
+    base = [box for box in base if box not in after]
+    trailing = bool(base) and len(after) <= len(word.text) - end
+    parted = _retyped(word, core + raised(core, mark) * mark.isdigit() + word.text[end:])
+    if trailing and (raised(core, "2") or raised(core, "6")):
+        # After a unit or a 10, it may be a power, which is too small to be read surely.
+        return replace(parted if mark.isdigit() else word, confidence=0)
+    if not re.search(r"\d", core):
+        return parted if trailing and re.fullmatch(r"[\d!?*°]+", mark) else word
+    if re.search('[“"‘]', word.text[:2]) and not mark.isdigit():
         return word
-    if mark in ('"', "”", "’”") or word.text.startswith(("“", '"', '("', "(“")):
-        return word if not mark.isdigit() else replace(word, confidence=0)
     # The figure is trusted only if each of its characters has a mark of its own on the baseline.
     if trailing and len(base) == len(re.sub(r"[.,:-]", "", core)):
-        written = raised(core, mark) if mark.isdigit() else ""
-        return _retyped(word, core + written + word.text[end:])
+        return parted
     return replace(word, confidence=0)
 
 
 def _is_beneath(box: Box, mark: Box) -> bool:
     shared = min(box.right, mark.right) - max(box.left, mark.left)
-    return box.top >= mark.bottom - 2 and shared > mark.width / 2
+    return box.top >= mark.bottom - 2 and shared > min(box.width, mark.width) / 2
 
 
 def has_garbled_line(words: list[Word]) -> bool:

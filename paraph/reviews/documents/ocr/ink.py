@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
 from scipy import ndimage
 
 from paraph.reviews.documents.ocr.words import Box
@@ -20,33 +20,6 @@ class PrintedLine(NamedTuple):
     box: Box
     glyphs: int
     words: int
-
-
-def on_white(image: Image.Image) -> Image.Image:
-    """Even out the light and stretch the contrast, so that paper is white and print is dark."""
-    grey = np.asarray(image)
-    if np.median(grey[::4, ::4]) < 110 and _is_light_on_dark(grey):
-        grey = 255 - grey
-        image = Image.fromarray(grey)
-    step = max(max(image.size) // 250, 4)
-    small = image.reduce(step).filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.MinFilter(7))
-    paper = np.asarray(small.resize(image.size, Image.Resampling.BILINEAR))
-    # A dark bar is not paper in shadow, and may have white print on it.
-    floor = max(int(np.percentile(np.asarray(small), 90)) // 3, 1)
-    even = np.minimum(grey.astype(np.uint16) * 255 // np.maximum(paper, floor), 255)
-    # The grain of the paper must come out white, and faint print dark.
-    usual, light = np.percentile(even[::4, ::4], (50, 85))
-    white = max(min(usual - 2 * (light - usual), 245), 160)
-    marked = even[even < white - 10]
-    black = min(np.percentile(marked, 10), white - 45) if marked.size else 0
-    levels = np.clip((np.arange(256) - black) * 255 / (white - black), 0, 255).astype(np.uint8)
-    return Image.fromarray(levels[even])
-
-
-def _is_light_on_dark(grey: NDArray[np.uint8]) -> bool:
-    """Print is the rare extreme: dark on paper, and light on a dark screen."""
-    sample = grey[::2, ::2].astype(np.float32)
-    return bool(((sample - ndimage.uniform_filter(sample, 15)) ** 3).mean() > 0)
 
 
 def is_blank(image: Image.Image) -> bool:

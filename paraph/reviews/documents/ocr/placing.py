@@ -11,13 +11,16 @@ from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine
 from paraph.reviews.documents.ocr import ink
 from paraph.reviews.documents.ocr.recognition import FOREIGN, ILLEGIBLE, Recognition, recognise
-from paraph.reviews.documents.ocr.words import SURE, Word
+from paraph.reviews.documents.ocr.words import SURE, Box, Word
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
 
 _BODY_SIZE = 11
 """A picture has no reliable size, so its usual type is taken to have this many points."""
 _EM = 1.08
 """A font's size against the height from its descenders to its ascenders."""
+
+_Run = tuple[float, list[Word], float]
+"""Words that stand together, after their y and before their size."""
 
 
 class Sheet(NamedTuple):
@@ -56,12 +59,13 @@ def page_text(
         return PageText([], "", 0, 1, True, 0), []
     usual = median(word.size for line in lines for word in line)
     unit = points / upright.scale if points else _BODY_SIZE / (usual * _EM)
+    ruled = ink.rules(upright.image)
     placed = []
     for line, y in zip(lines, _levels(lines, upright.image.width / 2), strict=True):
         size = _size(line, usual) * _EM
-        placed += [(y, run, size) for run in _runs(line, size)]
+        placed += [(y, run, size) for run in _runs(line, size, ruled)]
     fragments, recognised = [], []
-    for order, (y, run, size) in enumerate(_across_then_down(placed)):
+    for order, (y, run, size) in enumerate(_by_cell(_across_then_down(placed), ruled)):
         pieces = [(piece, word) for word in run for piece in clean(word.text).split()]
         text = " ".join(piece for piece, _ in pieces)
         left, right = run[0].box.left, max(word.box.right for word in run)
@@ -80,8 +84,7 @@ def page_text(
         doubtful = tuple(at for at, (_, word) in enumerate(pieces) if word.confidence < SURE)
         recognised.append(RecognisedLine(text, page, _rounded(corners), doubtful))
     rules = tuple(
-        (left * unit, top * unit, right * unit, bottom * unit)
-        for left, top, right, bottom in ink.rules(upright.image)
+        (left * unit, top * unit, right * unit, bottom * unit) for left, top, right, bottom in ruled
     )
     width, height = (side * unit for side in upright.image.size)
     return PageText(fragments, "", 0, height, True, 0, width=width, rules=rules), recognised
@@ -119,25 +122,51 @@ def _size(line: list[Word], usual: float) -> float:
     return usual if least < size / usual < 1.3 else size
 
 
-def _runs(line: list[Word], size: float) -> list[list[Word]]:
+def _runs(line: list[Word], size: float, rules: list[Box]) -> list[list[Word]]:
     """Split a line at the gaps between cells, which are wider than those of justified text."""
     gaps = [b.box.left - a.box.right for a, b in pairwise(line)]
     widest = max(1.1 * size, min(1.6 * median(gaps), 2 * size) if len(gaps) > 3 else 0)
     runs = [line[:1]]
     for gap, word in zip(gaps, line[1:], strict=True):
-        if gap > widest:
+        is_ruled = any(_middle(runs[-1][-1]) < x < _middle(word) for x in _walls(word, rules))
+        if gap > widest or is_ruled:
             runs.append([])
         runs[-1].append(word)
     return runs
 
 
 def _across_then_down(
-    placed: list[tuple[float, list[Word], float]],
-) -> list[tuple[float, list[Word], float]]:
+    placed: list[_Run],
+) -> list[_Run]:
     """Tesseract reads a table down its columns, which would part a label from its value."""
-    rows: list[list[tuple[float, list[Word], float]]] = []
+    rows: list[list[_Run]] = []
     for entry in sorted(placed, key=lambda entry: entry[0]):
         if not rows or entry[0] - rows[-1][0][0] > 0.5 * entry[2]:
             rows.append([])
         rows[-1].append(entry)
     return [entry for row in rows for entry in sorted(row, key=lambda e: e[1][0].box.left)]
+
+
+def _walls(word: Word, rules: list[Box]) -> list[int]:
+    """The x of each upright rule at a word's height."""
+    return [
+        rule.left for rule in rules if not rule.width and rule.top < word.baseline < rule.bottom
+    ]
+
+
+def _by_cell(runs: list[_Run], rules: list[Box]) -> list[_Run]:
+    """In a ruled table, finish each cell before the next, as a word processor draws them."""
+
+    def row_and_column(run: _Run) -> tuple[int, int] | None:
+        word = run[1][0]
+        above = [r for r in rules if r.top < word.baseline and r.left < _middle(word) < r.right]
+        walls = _walls(word, rules)
+        if not (above and walls):
+            return None
+        return max(rule.top for rule in above), sum(x < _middle(word) for x in walls)
+
+    ordered: list[_Run] = []
+    placed = [(row_and_column(run), run) for run in runs]
+    for _, row in groupby(placed, lambda each: each[0] and each[0][0]):
+        ordered += [run for _, run in sorted(row, key=lambda each: each[0] or (0, 0))]
+    return ordered

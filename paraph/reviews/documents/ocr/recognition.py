@@ -8,6 +8,7 @@ from paraph.reviews.documents import child
 from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr import checking, ink, rereading
 from paraph.reviews.documents.ocr.language import is_foreign
+from paraph.reviews.documents.ocr.lighting import on_white
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
 from paraph.reviews.documents.ocr.straightening import Upright, straighten
 from paraph.reviews.documents.ocr.tesseract import TesseractFailed, read_words
@@ -40,7 +41,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     A whole page has 0. Anything on it that is not read then leaves it unread.
     """
     whole_page = not least_words
-    image = ink.on_white(image)
+    image = on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
     blots = ink.blots(upright.image)
     lines = ink.lines_of(ink.glyphs_among(blots))

@@ -60,8 +60,9 @@ def with_skipped(image: Image.Image, glyphs: ink.Boxes, words: list[Word]) -> li
 
 def _stands_alone(word: Word) -> bool:
     """A speck, a box or a scrawl is often read as one letter, with confidence."""
-    plain = re.fullmatch(r"\(?[1-9]\W?|\W?\w[\w.,/-]*\w\W{0,2}|\(\w\)|[A-Z]\.", word.text)
-    return bool(plain) and word.confidence >= (60 if re.search(r"\d\d", word.text) else SURE)
+    plain = re.fullmatch(r"\(?[1-9]\W?|\W?\w[\w.,/-]*\w\W{0,2}|\(\w\)|[A-Z]\.|[Xx]", word.text)
+    least = 50 if re.search(r"\d\d|^[Xx]+$", word.text) else SURE
+    return bool(plain) and word.confidence >= least
 
 
 def _in_line(word: Word, others: list[Word]) -> Word:

@@ -67,7 +67,8 @@ class Artwork:
                 segments += count
         self.areas = [area for area, _ in self._pictures]
         self.covered = sum(area.share for area in self.areas)
-        if segments >= _SENTENCE_SEGMENTS:
+        self.has_outlines = segments >= _SENTENCE_SEGMENTS
+        if self.has_outlines:
             self.areas += [area for each in outlines if (area := self._area(*each)).share]
 
     def _add_picture(self, handle: Any, area: Area) -> None:

@@ -82,7 +82,8 @@ class Scans:
         if may_be_scan and (letters < 15 or _shows_print(art, art.areas)):
             self._refuse_too_many(number)
             return self._read_whole(art, number)
-        if text.is_garbled():
+        is_drawn = art.has_outlines and not letters and _shows_print(art, art.areas, _LONG_LINE)
+        if is_drawn or text.is_garbled():
             return self._read_whole(art, number)
         if text.unmapped > 20 or has_gibberish(fragment.text for fragment in text.fragments):
             sheet = self._read_whole(art, number)
@@ -155,8 +156,8 @@ def _forget_text(changes: Changes, sheet: "Sheet") -> None:
     changes.riders = [rider for rider in changes.riders if letters_of(rider.text) not in read]
 
 
-def _shows_print(art: Artwork, band: list[Area]) -> bool:
-    return sum(strokes >= _SENTENCE / 2 for _, strokes in art.strokes(band)) >= 3
+def _shows_print(art: Artwork, band: list[Area], least: int = _SENTENCE // 2) -> bool:
+    return sum(strokes >= least for _, strokes in art.strokes(band)) >= 3
 
 
 def _adds_words(sheet: "Sheet", text: PageText) -> bool:
