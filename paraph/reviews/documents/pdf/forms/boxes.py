@@ -167,7 +167,7 @@ class BoxFinder:
                 each.meets(near) and each.height < LARGEST_MARK for each in self._shapes.annotations
             )
             missed = missed or any(
-                each.meets(area) and not (near.holds(*each.centre) or each.holds(*area.centre))
+                each.meets(area) and not (area.holds(*each.centre) or each.holds(*area.centre))
                 for each in self._small
             )
             return Box(area, False, UNCLEAR if missed else "")
