@@ -88,6 +88,18 @@ def test_other_drawings_change_nothing(content):
     assert (document.text, document.warnings, document.unsure) == (CLAUSE, (), ())
 
 
+def test_small_print_under_a_translucent_shape_keeps_its_points_and_hyphens():
+    small = "Non-use fee: 1.5% of T-1, see ___ at 9.30."
+    rows = [text(small, y=600 - 7.3 * row, size=5.5) for row in range(8)]
+    content = "".join(rows) + "/Half gs 1 1 0 rg 0 0 612 842 re f"
+    assert read(page(content)).text.count(small) == 8
+
+
+def test_typed_words_with_no_appearance_fill_their_blank():
+    note = f"/Subtype/FreeText{RECT}/Contents(30 days)"
+    assert read(annotated(text(CLAUSE.replace("24 hours", "________")), note)).text == CORRECTED
+
+
 def test_a_struck_figure_does_not_join_the_one_that_replaces_it():
     document = read(page(text(CLAUSE.replace("24", "2472")) + f"{LEFT} 643 m {LEFT + 12} 643 l S"))
     assert (document.text, doubts(document)) == (CLAUSE.replace("24", "72"), [])

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from paraph.reviews.documents.pdf.drawing import Box, Drawing, Run, around
+from paraph.reviews.documents.pdf.drawing import Box, Drawing, Run, Shape, around
+from paraph.reviews.documents.pdf.words import Word, turn_box
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,10 +23,13 @@ _FAINT = 16
 """A person does not see a difference of colour below this, out of 255."""
 
 
-@contextmanager
-def only(drawing: Drawing, runs: Collection[Run]) -> Iterator[None]:
+def only(drawing: Drawing, runs: Collection[Run]) -> AbstractContextManager[None]:
     """Switch off all other text for a while."""
-    others = [run.handle for run in drawing.runs.values() if run not in runs]
+    return _switched_off([run.handle for run in drawing.runs.values() if run not in runs])
+
+
+@contextmanager
+def _switched_off(others: list[Any]) -> Iterator[None]:
     for handle in others:
         pdfium.FPDFPageObj_SetIsActive(handle, False)
     try:
@@ -64,8 +68,8 @@ class Rendering:
         greatest = reduce(ImageChops.lighter, ImageChops.difference(full.image, bare.image).split())
         return full._replace(image=greatest.point([0] * _FAINT + [255] * (256 - _FAINT)))
 
-    def crop(self, patch: Patch, box: Box) -> "Image":
-        left, top, right, bottom = self._pixels(box)
+    def crop(self, patch: Patch, box: Box, margin: int = 0) -> "Image":
+        left, top, right, bottom = self._pixels(box, margin)
         x, y = patch.left, patch.top
         return patch.image.crop((left - x, top - y, right - x, bottom - y))
 
@@ -113,3 +117,36 @@ class Rendering:
                 rev_byteorder=True,
             )
         return Patch(bitmap.to_pil().convert("RGB"), left, top)
+
+
+class Ink:
+    """Tells whether the letters of some runs show."""
+
+    def __init__(self, rendering: Rendering, runs: set[Run], covers: set[Shape]) -> None:
+        self._rendering, self._runs, self._covers = rendering, runs, covers
+
+    def shows(self, letter: Word) -> bool:
+        """A clip often leaves the tips of a line's letters, so only their middle counts."""
+        if letter.text.isalnum() and letter.right - letter.left > 1:
+            left, top, right, bottom = letter.core
+            middle = turn_box((left, top + 0.1 * letter.size, right, bottom), letter.angle)
+            return bool(self._rendering.crop(self._seen, middle).getbbox())
+        return bool(self._rendering.crop(self._seen, letter.layer.ink_box(letter), 1).getbbox())
+
+    def shows_through(self, letter: Word) -> bool:
+        """Whether the shapes over a letter leave most of its ink."""
+        box = letter.layer.ink_box(letter)
+        seen, whole = (
+            self._rendering.crop(patch, box).tobytes().count(255)
+            for patch in (self._seen, self._uncovered)
+        )
+        return 2 * seen > whole if whole else self.shows(letter)
+
+    @cached_property
+    def _seen(self) -> Patch:
+        return self._rendering.ink_of(self._runs)
+
+    @cached_property
+    def _uncovered(self) -> Patch:
+        with _switched_off([shape.handle for shape in self._covers]):
+            return self._rendering.ink_of(self._runs)

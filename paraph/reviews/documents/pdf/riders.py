@@ -109,6 +109,7 @@ class Riders:
 
     def _place(self, note: Note, words: list[Word], text: str) -> None:
         box = turn_box(note.box, self._angle)
+        words = words or self._as_one_line(text, box)
         level = bool(words) and all(word.angle == self._angle for word in words)
         one_line = level and all(on_one_line(words[0], word) for word in words)
         if one_line:
@@ -130,6 +131,16 @@ class Riders:
                 covered = word.omitted == COVERED and area(common(word.core, box))
                 if covered or (not note.is_stamp and _is_beside(word, box)):
                     word.doubt = _BESIDE
+
+    def _as_one_line(self, text: str, box: Box) -> list[Word]:
+        """Words with no appearance stand on the printed line at the top of their box, if any."""
+        left, top, right, _ = box
+        line = (word for word in self._printed() if 0.5 < (word.y - top) / word.size < 1.5)
+        beside = min(line, key=lambda word: abs(word.left - left), default=None)
+        if beside is None or self._on_scan or len(text.split()) > _FEW_WORDS:
+            return []
+        right = min(right - 2, left + 0.5 * beside.size * len(text))
+        return [replace(beside, text=text, left=left + 1, right=right, omitted="", doubt="")]
 
     def _place_on_scan(self, note: Note, line: list[Word], text: str, box: Box) -> None:
         """The printed words are not known yet, so OCR reads a short text where it stands."""

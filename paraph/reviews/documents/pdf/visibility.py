@@ -22,7 +22,7 @@ from paraph.reviews.documents.pdf.drawing import (
     holds,
     least_side,
 )
-from paraph.reviews.documents.pdf.rendering import Patch, Rendering, only
+from paraph.reviews.documents.pdf.rendering import Ink, Rendering, only
 from paraph.reviews.documents.pdf.words import TextLayer, Word, insert, on_one_line, turn_box
 
 _WHITE = (255, 255, 255, 255)
@@ -129,8 +129,8 @@ class Visibility:
 
     def _judged(self, words: list[Word], runs: set[Run]) -> list[Word]:
         shown = {word.run for word in words} & self._suspects & runs
-        painted = {run for run in shown if run.painted}
-        ink = self._rendering.ink_of(painted) if painted else None
+        covers = {shape for run in shown for shape in self._covers.get(run, ())}
+        ink = Ink(self._rendering, shown, covers)
         under_scan = self._text_under_scan(words) if self._covers else set()
         sheets = {angle: turn_box(self._bounds, angle) for angle in {w.angle for w in words}}
         judged = []
@@ -147,7 +147,7 @@ class Visibility:
             elif run in shown and run in under_scan:
                 if self._is_blanked(word):
                     word.omitted = COVERED
-            elif run in shown and ink:
+            elif run in shown:
                 judged += self._by_ink(word, ink)
                 continue
             judged.append(word)
@@ -174,31 +174,23 @@ class Visibility:
         inner = left + 0.2 * (right - left), top, right - 0.2 * (right - left), bottom
         return over and self._rendering.is_flat(turn_box(inner, word.angle))
 
-    def _by_ink(self, word: Word, ink: Patch) -> list[Word]:
+    def _by_ink(self, word: Word, ink: Ink) -> list[Word]:
         """The word, or its letters if only some of them show."""
         box = turn_box(word.core, word.angle)
-        covers = [s for s in self._covers.get(word.run, ()) if area(common(s.box, box))]
-        if not covers and word.run.symbol_font:
+        covered = any(area(common(s.box, box)) for s in self._covers.get(word.run, ()))
+        if not covered and word.run.symbol_font:
             return [word]  # This machine may lack the font, and draw nothing.
-        if not covers and not word.run.optional:
-            if not self._rendering.crop(ink, word.layer.ink_box(word)).getbbox():
-                word.omitted = HIDDEN
-            return [word]
         letters = word.letters()
-        if not covers and all(self._shows(each, ink) for each in (letters[0], letters[-1])):
+        if covered:
+            unseen = [letter for letter in letters if not ink.shows_through(letter)]
+        elif ink.shows(letters[0]) and ink.shows(letters[-1]):
             return [word]
-        unseen = [letter for letter in letters if not self._shows(letter, ink)]
+        else:
+            unseen = [letter for letter in letters if not ink.shows(letter)]
         parts = letters if 0 < len(unseen) < len(letters) else [word]
         for part in unseen if len(unseen) < len(letters) else parts:
-            part.omitted = COVERED if covers else HIDDEN
+            part.omitted = COVERED if covered else HIDDEN
         return parts
-
-    def _shows(self, letter: Word, ink: Patch) -> bool:
-        """Whether most of a letter's height and width shows. A cover often leaves the tips."""
-        box = letter.layer.ink_box(letter)
-        crop = self._rendering.crop(ink, box if area(box) else turn_box(letter.core, letter.angle))
-        left, top, right, bottom = crop.getbbox() or (0, 0, 0, 0)
-        return 2 * (right - left) >= crop.width and 2 * (bottom - top) >= crop.height
 
     def _doubt_unclear_covers(self, words: list[Word]) -> None:
         shown: Grid[Word] = Grid(self._bounds)

@@ -84,7 +84,9 @@ def insert(words: list[Word], at: int, new: list[Word]) -> None:
     new[0].touching = bool(before and _touches(before, new[0]))
     for word in words[at + len(new) : at + len(new) + 80]:
         if word.text and not word.omitted:
-            word.touching = _touches(new[-1], word)
+            # Typed words that run up to the next word do not become a part of it.
+            stood_apart = bool(words[max(at - 1, 0)].omitted) and not word.touching
+            word.touching = _touches(new[-1], word) and not stood_apart
             break
 
 
