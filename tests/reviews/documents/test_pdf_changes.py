@@ -246,6 +246,19 @@ def test_a_rider_that_overrides_a_clause_puts_the_document_in_doubt():
     assert doubts(document, "override") == [""]
 
 
+def test_a_rider_with_a_figure_puts_its_page_in_doubt():
+    document = with_note(PRINTED, free_text("Reports may take 30 days.", 72, 300))
+    assert doubts(document, "override") == [document.text]
+
+
+def test_a_rider_of_several_lines_is_one_paragraph_and_a_stamp_stays_out_of_a_sentence():
+    rider = annotated(PRINTED, "/Subtype/FreeText/Rect[72 500 500 560]", look=text(*LONG, y=545))
+    assert quotes(read(rider)) == [CLAUSE, " ".join(LONG)]
+    look = "1 0 0 rg " + text("RECEIVED 3 May", x=150, y=626, size=16)
+    stamped = read(annotated(text(*LONG), "/Subtype/Stamp/Rect[140 620 300 645]", look=look))
+    assert quotes(stamped) == [" ".join(LONG), "RECEIVED 3 May"]
+
+
 @pytest.mark.parametrize("blank", ["________", "        "])
 def test_a_typed_value_fills_its_blank(blank):
     document = with_note(

@@ -53,6 +53,10 @@ class Run:
     angle: int = 0
     """The size and angle are set when the run's first word is read."""
 
+    def has_own_font(self) -> bool:
+        """If the file lacks a symbol font, a letter or nothing is drawn in each sign's place."""
+        return bool(pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(self.handle)) == 1)
+
 
 @dataclass(slots=True, eq=False)
 class Shape:

@@ -7,8 +7,6 @@ The same code is ≤ in Symbol and an empty box in Wingdings 2.
 import re
 from typing import TYPE_CHECKING
 
-import pypdfium2.raw as pdfium
-
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.pdf.rendering import Rendering
 from paraph.reviews.documents.pdf.words import Word
@@ -25,7 +23,7 @@ _UNDERLINED_SIGNS = ("≤", "≥", "±")
 def name_signs(words: list[Word], rendering: Rendering) -> None:
     """Replace each private-use code whose shape fits one font's sign. The rest stay unknown."""
     coded = [w for w in words if not w.text.isascii() and _CODE.search(w.text) and not w.omitted]
-    coded = [word for word in coded if word.angle % 90 == 0 and _is_embedded(word)]
+    coded = [word for word in coded if word.angle % 90 == 0 and word.run.has_own_font()]
     if not coded:
         return
     ink = rendering.ink_of({word.run for word in coded})
@@ -40,11 +38,6 @@ def name_signs(words: list[Word], rendering: Rendering) -> None:
                 _sign(letter.text, shape.crop(shape.getbbox())) if is_coded else letter.text
             )
         word.text = "".join(signs)
-
-
-def _is_embedded(word: Word) -> bool:
-    """Otherwise another font's letter is drawn in the sign's place."""
-    return bool(pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(word.run.handle)) == 1)
 
 
 def _sign(character: str, shape: "Image") -> str:

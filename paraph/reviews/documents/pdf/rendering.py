@@ -19,6 +19,7 @@ _LONG_SIDE = 1600
 """In pixels. It is about two to a point on a common page, which shows a full stop."""
 _FEW_QUESTIONS = 3
 """After these, one rendering of the whole page is cheaper than one for each box."""
+_FEW_PIXELS = 8
 _FAINT = 16
 """A person does not see a difference of colour below this, out of 255."""
 
@@ -140,7 +141,8 @@ class Ink:
             self._rendering.crop(patch, box).tobytes().count(255)
             for patch in (self._seen, self._uncovered)
         )
-        return 2 * seen > whole if whole else self.shows(letter)
+        # A full stop has too few pixels for their number to mean much.
+        return 2 * seen > whole if whole > _FEW_PIXELS else self.shows(letter)
 
     @cached_property
     def _seen(self) -> Patch:

@@ -23,6 +23,8 @@ _OVERRIDING = re.compile(
     re.IGNORECASE,
 )
 
+_FIGURE = re.compile(r"\b(?:hour|day|week|month|year)s?\b|[$€£] ?\d|\d ?%", re.IGNORECASE)
+
 _TYPED = (
     "These words were typed or stamped onto the page, and may be a rider or only a comment. "
     "Check that both parties agreed to them."
@@ -226,10 +228,12 @@ class Riders:
     def _doubt(self, text: str) -> None:
         if len(letters_of(text)) > 1:
             self.misgivings.append(Misgiving(_TYPED, text))
+        sample = text if len(text) <= 80 else text[:80] + "…"
         if _OVERRIDING.search(text):
-            sample = text if len(text) <= 80 else text[:80] + "…"
             # It may speak of any page, and page 0 stands for the whole document.
             self.misgivings.append(Misgiving(_OVERRIDES.format(sample), page=0))
+        elif _FIGURE.search(text):
+            self.misgivings.append(Misgiving(_OVERRIDES.format(sample)))
 
     def _printed(self) -> list[Word]:
         return [w for w in self.words if w.angle == self._angle and w.omitted != HIDDEN and w.text]

@@ -178,8 +178,8 @@ class Visibility:
         """The word, or its letters if only some of them show."""
         box = turn_box(word.core, word.angle)
         covered = any(area(common(s.box, box)) for s in self._covers.get(word.run, ()))
-        if not covered and word.run.symbol_font:
-            return [word]  # This machine may lack the font, and draw nothing.
+        if not covered and word.run.symbol_font and not word.run.has_own_font():
+            return [word]
         letters = word.letters()
         if covered:
             unseen = [letter for letter in letters if not ink.shows_through(letter)]
