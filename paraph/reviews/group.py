@@ -163,7 +163,10 @@ class Reviews:
             try:
                 run = self._begin(given, case, models, weights, thread_id, actor, detach, labels)
             except (Conflict, DocumentRefused, NotFound) as error:
-                return Started(label, refusal=str(error))
+                reason, first = str(error), given.documents[0].name
+                # Several parcels can hold a document of one name, so it is given with its path.
+                named = label + reason.removeprefix(first) if reason.startswith(first) else reason
+                return Started(label, refusal=named if given.parcels else reason)
             return Started(label, run)
 
         found: list[tuple[str, Submission | str]]

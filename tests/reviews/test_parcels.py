@@ -82,6 +82,14 @@ def test_a_short_mail_does_not_vouch_for_an_attachment_of_the_wrong_kind(app):
     recipe = b"Warm the milk with the butter, and stir in the flour until it is smooth. " * 5
     with pytest.raises(DocumentRefused, match=r"soup.txt does not look like"):
         app.reviews.start(mail(TERMS, ("soup.txt", recipe)))
+    (soup,) = app.reviews.start_each(mail(NOTE, ("soup.txt", recipe)), name="m.eml")
+    assert soup.refusal.startswith("m.eml/soup.txt does not look like")
+
+
+def test_a_pass_is_in_doubt_if_the_mail_overrules_something(app):
+    run = app.reviews.start(mail("Please disregard where the robots are kept.", CONTRACT), **case())
+    (doubtful,) = run.state.doubtful_passes
+    assert "disregard where" in run.state.doubts_about(doubtful)[0].reason
 
 
 @pytest.mark.slow

@@ -42,6 +42,7 @@ _CONTENT_ID = re.compile(
     r"""<img\b[^<>]{0,2000}?\bsrc\s*=\s*["']?cid:([^"'\s<>]+)""", re.IGNORECASE
 )
 _ENTITY = re.compile(rb"(?:content-[\w-]+|mime-version):", re.IGNORECASE)
+_PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _FLOWED_LINE = re.compile(r"^(>*) ?(.*)", re.MULTILINE)
 _SEVEN_BIT = ("iso-2022-jp", "iso2022_jp", "iso-2022-kr", "utf-7", "hz-gb-2312")
 """These charsets would pass for ASCII."""
@@ -212,6 +213,10 @@ def _bytes_of(part: EmailMessage) -> bytes:
     if encoding := part.get("content-transfer-encoding"):
         # A stray space after the name would leave the part undecoded.
         part.replace_header("content-transfer-encoding", encoding.strip(" \t;\"'") or "7bit")
+        raw = str(part.get_payload()) if encoding.lower().startswith("quoted") else ""
+        if raw and raw.isascii():
+            # Mail servers pad lines, and the standard decoder then misses a soft line break.
+            part.set_payload(_PADDED_BREAK.sub("=", raw))
     return cast(bytes | None, part.get_payload(decode=True)) or b""
 
 

@@ -31,6 +31,15 @@ _TERMS = re.compile(
     r"|\d ?[%€]|[$€£¥] ?\d",
     re.IGNORECASE,
 )
+_OVERRULING = re.compile(
+    r"\b(?:disregard\w*|ignore (?:the|that|what|any)|waive[sd]?|struck|strike|crossed out|void"
+    r"|supersed\w+|overrid\w+|no longer|on (?:the )?(?:understanding|condition|basis that)"
+    r"|(?:not|cannot|\w{1,7}n.t) (?:be )?(?:appl|bind|bound|accept|agree|honou?r)\w*)\b",
+    re.IGNORECASE,
+)
+# The review itself ties such a sentence to its clause, and doubts only what rests on that.
+_AMENDING = re.compile(r"(?:does|shall|will) not apply|(?:is|are) (?:waived|superseded|void)")
+_LONGEST_QUOTE = 300
 # The notice that a firm's mail server adds is known by what it says to a wrong recipient.
 _MISDIRECTED = re.compile(
     r"intended (?:solely|only|exclusively|recipient|addressee|for the)|in error|by mistake", re.I
@@ -53,6 +62,17 @@ def cover_note_in(message: Document) -> str | None:
         paragraphs[0] = f"{paragraphs[0].rstrip('.')}."
     note = " ".join(filter(None, map(_without_notice, paragraphs)))
     return None if len(note) > _LONGEST_NOTE or _TERMS.search(note) else note
+
+
+def overruling_in(message: Document) -> str | None:
+    """Return a sentence that may take something away from an attachment, without saying what."""
+    for paragraph in message.text.split(PARAGRAPH_BREAK):
+        for sentence in _SENTENCE_BREAK.split(_without_notice(paragraph)):
+            is_placed = _CITATION.search(sentence) and _AMENDING.search(sentence)
+            if not is_placed and (found := _OVERRULING.search(sentence)):
+                start = max(found.end() - _LONGEST_QUOTE // 2, 0)
+                return sentence[start : start + _LONGEST_QUOTE]
+    return None
 
 
 def _without_notice(paragraph: str) -> str:

@@ -12,8 +12,8 @@ from paraph.errors import InvalidInput
 from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.parcels.detection import PICTURE
 from paraph.reviews.documents.parcels.entries import Entry
-from paraph.reviews.documents.parcels.notes import COVER_NOTE, cover_note_in
-from paraph.reviews.documents.types import Document, ParcelRef
+from paraph.reviews.documents.parcels.notes import COVER_NOTE, cover_note_in, overruling_in
+from paraph.reviews.documents.types import Document, ParcelRef, Unsure
 
 _JOBS = capped.command("paraph.reviews.documents.parcels.jobs")
 _FEW_WORDS = 30
@@ -63,7 +63,7 @@ def read_entries(
                 f"{parcel.name} holds too much text, over the limit of "
                 f"{limits.PARCEL_CHARACTERS:,} characters; split it."
             )
-    return _with_messages_placed(entries, parts)
+    return _with_doubts(_with_messages_placed(entries, parts))
 
 
 def _read(entry: Entry, parcel: ParcelRef, progress: capped.Progress | None) -> Part:
@@ -123,6 +123,24 @@ def _with_messages_placed(entries: Sequence[Entry], parts: Sequence[Part]) -> li
         else:
             placed.append(part)
     return placed
+
+
+def _with_doubts(parts: list[Part]) -> list[Part]:
+    """Put an attachment in doubt as a whole where its e-mail seems to overrule some of it."""
+    doubts: dict[str, list[Unsure]] = {}
+    for message in parts:
+        if message.document and message.goes_with and (words := overruling_in(message.document)):
+            reason = f"The e-mail that it came with may change it: “{words}” Check what stands."
+            for name in message.goes_with:
+                doubts.setdefault(name, []).append(Unsure(start=0, end=0, reason=reason))
+    for index, part in enumerate(parts):
+        if part.document and (added := doubts.get(part.name)):
+            update = {
+                "unsure": (*added, *part.document.unsure),
+                "warnings": (*part.document.warnings, *(each.reason for each in added)),
+            }
+            parts[index] = replace(part, document=part.document.model_copy(update=update))
+    return parts
 
 
 def _is_in(entry: Entry, message: Entry) -> bool:

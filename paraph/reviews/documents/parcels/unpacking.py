@@ -93,7 +93,9 @@ class _Unpacker:
 
     def _message(self, parcel: Entry, folder: str, depth: int) -> Iterator[Entry]:
         # Parsing many thousands of parts would take minutes, so they are counted first.
-        Budget().spend(parts=len(_PART.findall(tidied(parcel.data))) // 10)
+        # A rule of dashes in a text looks like a boundary, hence the wide margin.
+        raw = tidied(parcel.data)
+        Budget().spend(parts=max(len(_PART.findall(raw)) // 10, raw.count(b" boundary=")))
         mail = open_mail(parcel.data)
         sizes = [len(each.data) for each in (*mail.attachments, *mail.pictures.values())]
         self._budget.spend(size=sum(sizes), parts=len(sizes), files=len(mail.attachments))

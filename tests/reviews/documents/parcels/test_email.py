@@ -19,6 +19,7 @@ from tests.reviews.documents.parcels.mails import (
     mail,
     multipart,
     part,
+    png,
     reasons,
     texts,
 )
@@ -91,6 +92,23 @@ def test_a_cover_note_is_no_document(body):
     assert reason.startswith("is a cover note") and body[:12] in reason
 
 
+@pytest.mark.parametrize(
+    "body,doubted",
+    [
+        ("Signed. Please disregard the part about returning the plans.", True),
+        ("We can't accept clause 4.", True),
+        (TERMS, False),  # The review doubts clause 4 alone.
+        ("We need it back within ten days.", False),
+        ("In ten days.\n\nIf you got this e-mail in error, disregard it.", False),
+    ],
+)
+def test_an_attachment_is_unsure_if_its_mail_overrules_some_of_it(body, doubted):
+    attachment = read_parts(mail(body, ("nda.txt", NDA)), "m.eml")[0].document
+    assert [(each.end, body[-20:] in each.reason) for each in attachment.unsure] == [
+        (0, True)
+    ] * doubted
+
+
 def test_a_mail_without_attachments_is_its_own_document():
     data = mail("Thank you.")
     (only,) = read_parts(data, "m.eml")
@@ -116,6 +134,27 @@ def test_words_of_a_quoted_earlier_message_are_unsure():
     assert document.text[unsure.start : unsure.end].endswith("the Vendor within 30 days")
     assert unsure.start > document.text.index("90 days")
     assert read_bytes(mail(body, subject="Fwd: Terms"), "m.eml").unsure == ()
+
+
+@pytest.mark.slow
+def test_a_pasted_clause_is_read_and_a_logo_is_only_named():
+    clause = png(
+        "The Vendor shall give notice of any breach", "within seventy hours of finding it."
+    )
+    html = b'<p>As discussed:</p><img src="cid:one@x"><img src="cid:logo@x">'
+    related = multipart(
+        "related",
+        part("text/html", html),
+        part("image/png", clause, "Content-ID: <one@x>"),
+        part("image/png", png(), "Content-ID: <logo@x>"),
+    )
+    loose = part("image/png", png() + b"\0", "Content-Disposition: inline; filename=logo.png")
+    data = multipart("mixed", related, loose, part("text/plain", NDA, NAMED), top=True)
+    parts = {each.name: each for each in read_parts(data, "m.eml")}
+    assert "within seventy hours" in parts["message.eml"].document.text
+    assert parts["logo.png"].reason == "is a logo or another picture without text."
+    assert [name for name, each in parts.items() if each.document] == ["nda.txt", "message.eml"]
+    assert len(parts) == 5 and not any(each.may_hold_terms for each in parts.values())
 
 
 def test_text_on_both_sides_of_an_attachment_is_one_body():
@@ -284,6 +323,11 @@ def test_a_body_is_read_in_its_charset(charset, text):
     data = f"{head}Content-Transfer-Encoding: base64\n\n".encode()
     document = read_bytes(data + base64.b64encode(text.encode(charset)), "m.eml")
     assert (document.text, document.warnings) == (f"From: bo@b.example\n\n{text}", ())
+
+
+def test_a_padded_soft_line_break_is_undone():
+    head = b"From: bo@b.example\nContent-Transfer-Encoding: quoted-printable\n\n"
+    assert read_bytes(head + b"Pay in 3= \n0 days.", "m.eml").text.endswith("Pay in 30 days.")
 
 
 def test_flowed_lines_are_joined():
