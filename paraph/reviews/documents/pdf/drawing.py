@@ -89,7 +89,7 @@ class Shape:
             elif kind == pdfium.FPDF_SEGMENT_LINETO:
                 parts[-1].append(point)
             elif len(controls := [*controls, point]) == 3:
-                parts[-1] += [_on_curve(parts[-1][-1], *controls, t / 4) for t in range(1, 5)]
+                parts[-1] += [_on_curve([parts[-1][-1], *controls], t / 4) for t in range(1, 5)]
                 controls = []
         return parts
 
@@ -269,7 +269,7 @@ def _matrix(handle: Any, context: Context) -> pypdfium2.PdfMatrix:
     return matrix if context.matrix is None else matrix.multiply(context.matrix)
 
 
-def _on_curve(start: Point, first: Point, second: Point, end: Point, t: float) -> Point:
+def _on_curve(controls: list[Point], t: float) -> Point:
     weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
-    pairs = list(zip(weights, (start, first, second, end), strict=True))
+    pairs = list(zip(weights, controls, strict=True))
     return sum(w * p[0] for w, p in pairs), sum(w * p[1] for w, p in pairs)

@@ -244,7 +244,8 @@ def _merged(words: list[Word], upper: list[Word]) -> list[Word]:
         beside = [w for w in words[max(at - 40, 0) : at + 40] if not w.omitted]
         # Text that is drawn twice, to look bold or to cast a shadow, is read once.
         line = [word for word in line if not any(_repeats(word, other) for other in beside)]
-        insert(words, at, line)
+        # An annotation's words may yet be moved, so they must not change their neighbours.
+        insert(words, at, line, joining=bool(line) and line[0].run.annotation is None)
     return words
 
 

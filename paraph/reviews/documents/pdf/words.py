@@ -67,7 +67,7 @@ def spelled(words: list[Word]) -> str:
     return "".join(word.text if word.touching else f" {word.text}" for word in words).strip()
 
 
-def insert(words: list[Word], at: int, new: list[Word]) -> None:
+def insert(words: list[Word], at: int, new: list[Word], joining: bool = True) -> None:
     """Insert words, and work out from the gaps whether they touch their new neighbours."""
     if not new:
         return
@@ -76,7 +76,7 @@ def insert(words: list[Word], at: int, new: list[Word]) -> None:
     for word in new:
         word.order = words[max(at - 1, 0)].order
     words[at:at] = new
-    if any(word.omitted for word in new):
+    if not joining or any(word.omitted for word in new):
         return
     before = next(
         (w for w in reversed(words[max(at - 80, 0) : at]) if w.text and not w.omitted), None
