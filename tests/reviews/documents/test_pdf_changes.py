@@ -3,6 +3,8 @@
 import pypdfium2
 import pytest
 
+from paraph.reviews.documents.pdf.fragments import PageText
+from paraph.reviews.documents.pdf.riders import Rider
 from tests.reviews.documents.pages import CLAUSE, annotated, at, doubts, form, page, span, text
 from tests.reviews.documents.samples import lines, pdf, picture, quotes, read
 
@@ -107,6 +109,17 @@ def test_a_struck_figure_does_not_join_the_one_that_replaces_it():
 
 def test_a_line_that_ends_inside_a_letter_is_in_doubt():
     assert doubts(read(page(PRINTED + f"{LEFT} 643 m {LEFT + 8} 643 l S")))
+
+
+def test_the_number_of_a_struck_clause_does_not_join_the_next():
+    content = text("2. Plans are secret.", "3. Dutch law applies.") + "90 643 m 192 643 l S"
+    assert read(page(content)).text == "3. Dutch law applies."
+
+
+def test_a_rider_keeps_its_place_on_a_page_that_ocr_reads():
+    own = PageText([], "", -800, 800, True, 0, width=600)
+    recognised = PageText([], "", 0, 400, True, 0, width=300)
+    assert Rider("Agreed.", 100, -200).moved(own, recognised) == Rider("Agreed.", 50, 300)
 
 
 def test_a_sentence_runs_on_over_a_struck_line():

@@ -81,6 +81,10 @@ def test_a_typed_mark_is_dropped(mark):
     assert read(page(text(f"within 72{mark} hours"))).text == "within 72 hours"
 
 
+def test_a_subscript_stays_in_its_word():
+    assert read(page(in_line("pure H", "2", "O only", size=8, rise=-5))).text == "pure H2O only"
+
+
 def test_smaller_digits_that_end_a_figure_are_dropped_in_doubt():
     document = read(page(in_line("within 72", "1", " hours", size=6)))
     assert doubts(document) == [document.text] == ["within 72 hours"]
@@ -139,7 +143,12 @@ def test_the_numbers_of_clauses_stay():
 
 def test_the_numbers_of_a_table_stay():
     rows = "name and address of the data subject", "date and place of the subject's birth", "tax id"
-    content = numbers(3, 50) + text(*rows) + text("5", "10", "15", x=400)
+    content = (
+        text("Give these. Thank you.", y=700)
+        + numbers(3, 50)
+        + text(*rows)
+        + text("5", "10", "15", x=400)
+    )
     found = read(page(content)).text.replace("|", " ").split()
     assert {word for word in found if word.isdigit()} == {"1", "2", "3", "5", "10", "15"}
 

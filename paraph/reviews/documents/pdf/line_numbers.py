@@ -109,11 +109,12 @@ def _numbers_lines(column: list[_Number], page: PageText) -> bool:
     if is_even and len(column) - len(beside) >= 3 and any(len(ln.text) > 30 for ln in lines):
         return True
     each_line = sum(b - a <= 1 for a, b in pairwise(reach)) >= 0.7 * len(gaps)
-    is_prose = any(SENTENCE_END.search(line.text[-5:]) or ". " in line.text for line in lines)
+    texts = [lines[at].text for at in beside]
+    is_prose = any(SENTENCE_END.search(text[-5:]) or ". " in text for text in texts)
     inside = len(continuing.intersection(beside))
     is_wide = bool(page.width) and widest > page.left + 0.7 * page.width
     # A clause that has a number of its own does not need a second one.
-    clauses = sum(bool(re.match(r"\d+\.[\d.]* +[A-Z]", lines[at].text)) for at in beside)
+    clauses = sum(bool(re.match(r"\d+\.[\d.]* +[A-Z]", text)) for text in texts)
     proven = (is_prose and inside >= 2 - is_wide) or (clauses >= 2 and len(beside) > clauses)
     return (each_line or is_even) and proven
 

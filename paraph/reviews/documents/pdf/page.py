@@ -9,6 +9,7 @@ import pypdfium2
 
 from paraph.reviews.documents.extraction import HIDDEN, STRUCK, Misgiving
 from paraph.reviews.documents.flow import clean_line
+from paraph.reviews.documents.passages import MARKER
 from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.drawing import Box, Drawing, Grid, Run, area, common
 from paraph.reviews.documents.pdf.forms.reader import Form
@@ -164,6 +165,7 @@ def _fragments(words: list[Word], misgivings: list[Misgiving]) -> list[Fragment]
     """Join words that follow each other on a line. One that is left out still takes up its room."""
     fragments: list[Fragment] = []
     doubts: dict[tuple[int, str], None] = {}
+    shortened: set[int] = set()
     edge, angle, spaced = 0.0, 0, False
     for word in words:
         text = "" if word.omitted else word.text
@@ -187,6 +189,8 @@ def _fragments(words: list[Word], misgivings: list[Misgiving]) -> list[Fragment]
             last.right = word.right
         if text:
             edge, spaced = word.right, False
+        elif word.omitted:
+            shortened.add(len(fragments) - 1)
         if word.doubt:
             doubts[len(fragments) - 1, word.doubt] = None
     for fragment in fragments:
@@ -199,6 +203,8 @@ def _fragments(words: list[Word], misgivings: list[Misgiving]) -> list[Fragment]
             else fragments[max(index - 1, 0) : index + 2]
         )
         misgivings += [Misgiving(reason, each.text) for each in near if each.text]
+    if shortened:
+        _drop_bare_numbers(fragments, shortened)
     return _closed_up(fragments)
 
 
@@ -214,6 +220,16 @@ def _adjoins(last: Fragment, edge: float, word: Word) -> bool:
         size > 2.2 * min(last.size, word.size) and min(len(last.text), len(word.text)) > 2
     )
     return word.left - edge > -0.5 * size and not is_watermark
+
+
+def _drop_bare_numbers(fragments: list[Fragment], shortened: set[int]) -> None:
+    """The number of a clause that is struck out whole must not join the next clause."""
+    for at, fragment in enumerate(fragments):
+        lost_words = at in shortened or (at + 1 in shortened and not fragments[at + 1].text)
+        if lost_words and MARKER.fullmatch(fragment.text):
+            following = next((each.text for each in fragments[at + 1 :] if each.text), "")
+            if MARKER.match(following):
+                fragment.text = ""
 
 
 def _closed_up(fragments: list[Fragment]) -> list[Fragment]:

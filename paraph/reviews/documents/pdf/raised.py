@@ -21,6 +21,10 @@ def settle_raised(words: list[Word]) -> list[Word]:
         if (word.y == base.y and word.size == base.size) or not _is_mark_on(word, base):
             if _opens_line(word, base) and at + 1 < len(words) and _is_above(word, words[at + 1]):
                 words[at + 1].touching &= not word.text[-1:].isdigit()
+            elif _is_subscript(word, base):
+                word.y, word.touching = base.y, True
+                for after in words[at + 1 : at + 2]:
+                    after.touching |= abs(after.left - word.right) < 0.1 * base.size
             settled.append(word)
             at += 1
             continue
@@ -73,6 +77,12 @@ def _is_above(word: Word, base: Word) -> bool:
         return (0.12 if close else 0.25) < rise < 0.75 and word.size > 0.3 * base.size
     touches = abs(word.left - base.right) < 0.1 * base.size and base.text[-1:] != "_"
     return touches and 0.22 < rise < 0.6 and word.size < 1.05 * base.size
+
+
+def _is_subscript(word: Word, base: Word) -> bool:
+    """Some programs lower it so far that it would pass for a line of its own."""
+    is_lower = 0.3 < (word.y - base.y) / base.size < 0.7 and word.size < 0.88 * base.size
+    return is_lower and base.text[-1:].isalpha() and abs(word.left - base.right) < 0.1 * base.size
 
 
 def _opens_line(word: Word, before: Word) -> bool:

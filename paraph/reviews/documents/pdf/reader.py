@@ -36,7 +36,8 @@ def read_pdf(data: bytes) -> Extraction:
                 page, markup = load_page(pdf, index, form)
                 marked_up += [index + 1] * markup.has_comments
                 text, changed = read_page(page, index + 1, markup, has_layers, form)
-                text = scans.complete(page, index + 1, text, markup, changed)
+                own, text = text, scans.complete(page, index + 1, text, markup, changed)
+                changed.riders = [rider.moved(own, text) for rider in changed.riders]
                 page.close()
             except pypdfium2.PdfiumError:
                 text, unread[index + 1], changed = _BLANK, DAMAGED, Changes()

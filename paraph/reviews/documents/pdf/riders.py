@@ -12,6 +12,7 @@ from paraph.reviews.documents.extraction import COVERED, HIDDEN, STRUCK, Misgivi
 from paraph.reviews.documents.locating import letters_of
 from paraph.reviews.documents.pdf.annotations import Note
 from paraph.reviews.documents.pdf.drawing import Box, area, centre, common, holds
+from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.words import Word, insert, on_one_line, spelled, turn_box
 
 _FEW_WORDS = 8
@@ -43,6 +44,12 @@ class Rider(NamedTuple):
     text: str
     left: float
     y: float
+
+    def moved(self, own: PageText, read: PageText) -> "Rider":
+        """The rider in the coordinates of what OCR read, which has its own origin and scale."""
+        scale = read.height / own.height
+        left, y = (self.left - own.left) * scale, (self.y - own.top) * scale
+        return Rider(self.text, read.left + left, read.top + y)
 
 
 class Riders:
