@@ -53,7 +53,9 @@ def _attempt(
     # Each thread of a numerical library reserves memory, which would count against the cap.
     environment = {**os.environ, "PYTHONPATH": _import_path(), "OPENBLAS_NUM_THREADS": "1", **extra}
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    with tempfile.TemporaryFile() as errors:
+    # A child that is killed cannot delete its own copies of the document.
+    scratch = tempfile.TemporaryDirectory(prefix="paraph-", ignore_cleanup_errors=True)
+    with tempfile.TemporaryFile() as errors, scratch as environment["TMPDIR"]:
         child = subprocess.Popen(
             arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment
         )

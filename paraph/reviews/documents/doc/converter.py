@@ -25,6 +25,15 @@ _SETTINGS = (
     ("Office.Writer/Content/Update", "Link", "0"),  # Never.
     ("Office.Common/Misc", "UseOpenCL", "false"),
 )
+# LibreOffice fetches a .doc's linked pictures whatever the settings above say. So these take the
+# place of its own list of URL schemes, and leave it none that reaches a server.
+_SCHEMES = {
+    "file": "File",
+    "vnd.sun.star.expand": "Expand",
+    "vnd.sun.star.pkg": "Package",
+    "vnd.sun.star.zip": "Package",
+    "vnd.sun.star.tdoc": "TransientDocuments",
+}
 _FLAGS = ("--headless", "--norestore", "--nolockcheck", "--nodefault", "--nologo")
 
 
@@ -56,17 +65,31 @@ def convert(data: bytes, program: str, import_filter: str, seconds: float) -> by
 
 
 def _new_profile(folder: Path) -> Path:
-    items = "".join(
-        f'<item oor:path="/org.openoffice.{path}">'
-        f'<prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
-        for path, name, value in _SETTINGS
+    providers = "".join(
+        f'<node oor:name="{scheme}" oor:op="replace">'
+        f"{_setting('ServiceName', f'com.sun.star.ucb.{service}ContentProvider')}"
+        f"{_setting('URLTemplate', scheme)}{_setting('Arguments', '')}</node>"
+        for scheme, service in _SCHEMES.items()
     )
+    changes = [(path, _setting(name, value)) for path, name, value in _SETTINGS]
+    changes.append(
+        (
+            "ucb.Configuration/ContentProviders/Local/SecondaryKeys",
+            '<node oor:name="Office" oor:op="replace">'
+            f'<node oor:name="ProviderData">{providers}</node></node>',
+        )
+    )
+    items = "".join(f'<item oor:path="/org.openoffice.{p}">{xml}</item>' for p, xml in changes)
     user = folder / "profile" / "user"
     user.mkdir(parents=True)
     (user / "registrymodifications.xcu").write_text(
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', "utf-8"
     )
     return user.parent
+
+
+def _setting(name: str, value: str) -> str:
+    return f'<prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop>'
 
 
 def _stop_with_parser(office: "subprocess.Popen[bytes]") -> None:

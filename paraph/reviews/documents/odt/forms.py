@@ -1,7 +1,7 @@
 """The state of an OpenDocument file's form controls, and of the form fields it took from Word."""
 
+from paraph.reviews.documents.activex import Control
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.activex import Control
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
 
 _STATES = {"checked": "1", "true": "1", "unchecked": "0", "false": "0"}
@@ -20,13 +20,16 @@ def control_state(control: Element | None) -> Control | None:
         return None
     kind, given = local(control.tag), attributes(control)
     if kind in ("checkbox", "radio"):
-        # A box that has been cleared has no current state. Its default must not be taken for one.
-        state = given.get("current-state" if kind == "checkbox" else "current-selected", "false")
-        return Control(True, _STATES.get(state, ""), given.get("label", ""))
+        name = "state" if kind == "checkbox" else "selected"
+        # With only a default, the box may have been cleared since, or may never have been shown.
+        unset = "unknown" if _STATES.get(given.get(name, "")) == "1" else "false"
+        state = _STATES.get(given.get(f"current-{name}", unset), "")
+        return Control(True, state, given.get("label", ""))
     if kind == "listbox":
-        options = map(attributes, control.iterfind("{*}option"))
+        options = [attributes(each) for each in control.iterfind("{*}option")]
         chosen = [e.get("label", "") for e in options if e.get("current-selected") == "true"]
-        return Control(False, ", ".join(chosen), "")
+        only_default = not chosen and any(each.get("selected") == "true" for each in options)
+        return None if only_default else Control(False, ", ".join(chosen), "")
     if kind in ("fixed-text", "frame"):
         return Control(False, given.get("label", ""), "")
     if kind in _WITHOUT_TERMS:
@@ -34,7 +37,8 @@ def control_state(control: Element | None) -> Control | None:
     if kind in ("grid", "generic-control", "image-frame", "value-range"):
         return None
     typed = "\n".join("".join(each.itertext()) for each in control.iterfind("{*}p"))
-    return Control(False, typed or given.get("current-value", ""), "")
+    typed = typed or given.get("current-value", "")
+    return None if given.get("value") and not typed else Control(False, typed, "")
 
 
 def field_state(mark: Element) -> Control | None:

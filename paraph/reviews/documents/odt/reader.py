@@ -1,13 +1,14 @@
 """Walk an OpenDocument text's body, notes, headers and footers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.extraction import CONVERT, HIDDEN, Extraction, Unreadable, integer
 from paraph.reviews.documents.odt import forms
 from paraph.reviews.documents.odt.drawings import drawn_shape, has_backdrop, is_drawing
+from paraph.reviews.documents.odt.numbering import ListLevel, Numbering
 from paraph.reviews.documents.odt.package import Package
-from paraph.reviews.documents.odt.styles import Numbers, Styles
+from paraph.reviews.documents.odt.styles import Styles
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.richtext.runs import Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Shape
@@ -37,21 +38,13 @@ def read_odt(data: bytes) -> Extraction:
         raise Unreadable(f"is an ODT file that is nested too deeply; {CONVERT}") from None
 
 
-@dataclass(frozen=True)
-class _ListLevel:
-    numbers: Numbers
-    style: str | None
-    depth: int
-
-
 class _OdtReader:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._styles = Styles(package.styles, package.content)
         self._transcript = Transcript()
         self._controls = forms.controls(package.body)
-        self._headings = Numbers(self._styles)
-        self._lists: dict[tuple[str, str | None], Numbers] = {}
+        self._numbering = Numbering(self._styles)
         self._deletions = {
             attributes(region).get("id")
             for region in package.body.iter("{*}changed-region")
@@ -71,6 +64,7 @@ class _OdtReader:
             self._transcript.has_tracked_changes = True
         masters = self._used_masters()
         self._styles = Styles(self._package.styles)
+        self._numbering = Numbering(self._styles)
         for part in (part for master in masters for part in master):
             if local(part.tag).startswith(_MARGINS) and attributes(part).get("display") != "false":
                 with self._transcript.margin() as margin:
@@ -99,7 +93,9 @@ class _OdtReader:
     def _block(self, block: Element, look: Look) -> list[str]:
         kind, given = local(block.tag), attributes(block)
         if kind in ("p", "h"):
-            return self._paragraph(block, look, self._heading_number(block) if kind == "h" else "")
+            return self._paragraph(
+                block, look, self._numbering.heading_label(block) if kind == "h" else ""
+            )
         if kind == "list":
             return self._list(block, look, None)
         if kind == "numbered-paragraph":
@@ -135,17 +131,8 @@ class _OdtReader:
             self._transcript.omissions.add(HIDDEN, "".join(each.itertext()))
         return []
 
-    def _heading_number(self, heading: Element) -> str:
-        given = attributes(heading)
-        style = self._styles.properties("paragraph", given.get("style-name"))
-        if given.get("is-list-header") == "true" or style.get("list-style-name") == "":
-            return ""
-        start = given.get("start-value") if given.get("restart-numbering") == "true" else None
-        depth = integer(given.get("outline-level"), 1)
-        return self._headings.next_label(self._styles.outline, depth, start)
-
-    def _list(self, element: Element, look: Look, outer: _ListLevel | None) -> list[str]:
-        level = self._list_level(element, outer)
+    def _list(self, element: Element, look: Look, outer: ListLevel | None) -> list[str]:
+        level = self._numbering.level(element, outer)
         texts = []
         for item in element:
             given, counts = attributes(item), local(item.tag) == "list-item"
@@ -154,32 +141,12 @@ class _OdtReader:
                 if kind == "list":
                     texts += self._list(child, look, level)
                 elif kind in ("p", "h"):
-                    label = self._item_label(child, given, level) if counts else ""
+                    label = self._numbering.item_label(child, given, level) if counts else ""
                     texts += self._paragraph(child, look, label)
                 else:
                     texts += self._block(child, look)
                 counts = counts and kind not in ("list", "p", "h")
         return texts
-
-    def _list_level(self, element: Element, outer: _ListLevel | None) -> _ListLevel:
-        given = attributes(element)
-        style = given.get("style-name")
-        if outer:
-            return _ListLevel(outer.numbers, style or outer.style, outer.depth + 1)
-        numbers = None
-        if "continue-list" in given:
-            numbers = self._lists.get(("id", given["continue-list"]))
-        elif given.get("continue-numbering") == "true":
-            numbers = self._lists.get(("style", style))
-        numbers = numbers or Numbers(self._styles)
-        self._lists["id", given.get("id")] = self._lists["style", style] = numbers
-        return _ListLevel(numbers, style, 1)
-
-    def _item_label(self, first: Element, item: dict[str, str], level: _ListLevel) -> str:
-        own = self._styles.properties("paragraph", attributes(first).get("style-name"))
-        name = item.get("style-override") or level.style or own.get("list-style-name")
-        style = self._styles.lists.get(name, self._styles.outline if name == "Outline" else None)
-        return level.numbers.next_label(style, level.depth, item.get("start-value"))
 
     def _table(self, table: Element, look: Look) -> list[str]:
         grid: list[list[Cell]] = []

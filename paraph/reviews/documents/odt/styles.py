@@ -1,12 +1,9 @@
-"""OpenDocument's styles, which can hide or strike text, and its automatic numbers."""
+"""OpenDocument's styles, which can hide or strike text."""
 
 import re
 from dataclasses import replace
 from functools import cache
-from typing import cast
 
-from paraph.reviews.documents.clauses import NumberStyle, spell
-from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.richtext.runs import WHITE, Colour, Look, bullet, hex_colour
 
@@ -116,43 +113,3 @@ def _with_text_properties(look: Look, properties: dict[str, str]) -> Look:
         is_raised = position.startswith("super") or points(position, 100) >= _RAISED_PERCENT
         look = replace(look, raised=is_raised)
     return look
-
-
-class Numbers:
-    """The counters of one list, or of the headings."""
-
-    def __init__(self, styles: Styles) -> None:
-        self._styles = styles
-        self._counters: list[int] = []
-
-    def next_label(self, style: Element | None, depth: int, start: str | None) -> str:
-        """Count an item at a depth from 1, and return its number as it shows."""
-        levels = {} if style is None else {attributes(e).get("level"): e for e in style}
-        if (level := levels.get(str(depth))) is None:
-            return ""
-        rules = [attributes(levels.get(str(each + 1))) for each in range(depth)]
-        counters = self._counters
-        del counters[depth:]
-        if len(counters) == depth:
-            counters[-1] += 1
-        counters += [integer(rule.get("start-value"), 1) for rule in rules[len(counters) :]]
-        counters[-1] = integer(start, counters[-1])
-        if local(level.tag) in ("list-level-style-bullet", "list-level-style-image"):
-            return self._styles.bullet(level)
-        numbers = [_spelled(*each) for each in zip(counters, rules, strict=True)]
-        rule = rules[-1]
-        if rule.get("is-legal") == "true":
-            numbers = list(map(str, counters))
-        if "num-list-format" in rule:
-            template = rule["num-list-format"][:100]
-            return re.sub(r"%(\d\d?)%", lambda n: numbers[min(int(n[1]), depth) - 1], template)
-        shown = ".".join(filter(None, numbers[-max(integer(rule.get("display-levels"), 1), 1) :]))
-        return (
-            rule.get("num-prefix", "") + (shown if numbers[-1] else "") + rule.get("num-suffix", "")
-        )
-
-
-def _spelled(number: int, rule: dict[str, str]) -> str:
-    if not (format_ := rule.get("num-format", "").partition(",")[0]):
-        return ""
-    return spell(number, cast(NumberStyle, format_) if format_ in ("01", *"aAiI") else "1")

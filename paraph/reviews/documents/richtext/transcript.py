@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
+from paraph.reviews.documents.activex import Control
 from paraph.reviews.documents.extraction import (
     HIDDEN,
     STRUCK,
@@ -16,7 +17,6 @@ from paraph.reviews.documents.extraction import (
     Omissions,
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
-from paraph.reviews.documents.richtext.activex import Control
 from paraph.reviews.documents.richtext.runs import GAP, Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Column, Shape, about
 from paraph.reviews.documents.tables import Cell

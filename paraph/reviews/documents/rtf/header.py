@@ -15,7 +15,7 @@ from paraph.reviews.documents.symbols import is_symbol_font
 
 _CHARACTER_WORDS = frozenset(
     ("f", "fs", "cf", "cb", "chcbpat", "highlight", "v", "strike", "striked", "deleted", "mvf")
-) | {"super", "up", "cs"}
+) | {"super", "up", "cs", "chcfpat"}
 _PARAGRAPH_WORDS = frozenset(("s", "intbl", "itap", "ls", "ilvl", "cbpat", "shading"))
 _CODE_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _SYMBOL_CHARSET = 2
@@ -81,6 +81,9 @@ class Header:
         """Return how text looks, and the code page of its bytes."""
         settings = self.settings(formatting)
         font, code_page = self._fonts.get(settings["f"], ("", self.code_page))
+        # Word 97 writes "no shading" as a pattern whose two colours are the same.
+        if settings.get("chcfpat") == settings.get("chcbpat"):
+            settings.pop("chcbpat", None)
         highlight, *shades = (
             self.colour(settings.get(word)) for word in ("highlight", "chcbpat", "cb", "cbpat")
         )

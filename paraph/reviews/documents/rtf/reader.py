@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from striprtf.striprtf import destinations
 
+from paraph.reviews.documents.activex import read_control
 from paraph.reviews.documents.containers import OLE_START
 from paraph.reviews.documents.extraction import Extraction
-from paraph.reviews.documents.richtext.activex import read_control
 from paraph.reviews.documents.richtext.runs import Colour, Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Shape
 from paraph.reviews.documents.richtext.transcript import UNKNOWN_CHOICE, Transcript
@@ -91,8 +91,7 @@ class _Story:
         cell = self._layout.cells[index]
         if cell.get("clshdng"):
             return None
-        shade = cell.get("clcbpat") or self._layout.row.get("trcbpat")
-        return self._header.colour(shade) or self._behind
+        return self._header.colour(cell.get("clcbpat")) or self._behind
 
     def _word(self, word: Word, formatting: Formatting) -> None:
         name = word.name

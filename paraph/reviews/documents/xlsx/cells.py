@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
@@ -112,7 +113,7 @@ class Cells:
     def _with_font(self, look: Look, font: Any) -> Look:
         return replace(
             look,
-            font=getattr(font, "rFont", None) or getattr(font, "name", None) or look.font,
+            font=(font.rFont if isinstance(font, InlineFont) else font.name) or look.font,
             points=font.sz or look.points,
             # Excel's automatic colour is black, whatever the fill.
             colour=self._colour(font.color) or BLACK,

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from paraph.reviews.documents.activex import Control, read_control
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.activex import Control, read_control
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.xlsx.anchors import Anchor, drawing_anchor, vml_anchor
 from paraph.reviews.documents.xlsx.cells import SheetCell

@@ -39,9 +39,10 @@ def read_control(data: bytes) -> Control | None:
 
 
 def _morph_data(data: bytes) -> Control | None:
-    version, mask = struct.unpack_from("<H2xQ", data)
+    version, length, mask = struct.unpack_from("<HHQ", data)
     if version != 0x0200:
         return None
+    data = data[: 4 + length]
     at, properties = 12, {}
     for bit, size in sorted(_SIZES.items()):
         if mask >> bit & 1:
