@@ -90,6 +90,18 @@ def test_other_drawings_change_nothing(content):
     assert (document.text, document.warnings, document.unsure) == (CLAUSE, (), ())
 
 
+def test_words_that_are_typed_again_over_their_cover_are_read():
+    days = text("days", x=LEFT + 18)
+    content = text(CLAUSE[:42]) + days + f"1 g {BOX} 0 g " + text("30", x=LEFT) + days
+    assert read(page(content)).text.endswith("within 30 days")
+
+
+def test_the_outline_of_a_square_is_an_empty_box():
+    square = text("n", font="Zapf")
+    content = f"1 g {square} 0 g 1 Tr {square} 0 Tr " + text("Copies are allowed.", x=84)
+    assert read(page(content)).text == "☐ Copies are allowed."
+
+
 def test_small_print_under_a_translucent_shape_keeps_its_points_and_hyphens():
     small = "Non-use fee: 1.5% of T-1, see ___ at 9.30."
     rows = [text(small, y=600 - 7.3 * row, size=5.5) for row in range(8)]

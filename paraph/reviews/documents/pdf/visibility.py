@@ -5,8 +5,10 @@ blend modes, masks, clips and layers need no rules of their own.
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents.extraction import COVERED, HIDDEN
 from paraph.reviews.documents.pdf.drawing import (
@@ -31,6 +33,8 @@ _THICK = 3
 _TINY = 1 / 300
 """Type below this share of the page's long side cannot be read. It is 2.6 points on a letter."""
 _MOST_LAYERS = 4
+_BUILT_IN = ("Symbol", "ZapfDingbats")
+_FAR = 50_000
 
 _PART_COVERED = "A shape covers a part of a word here. Check the word on the page."
 _PASTED_OVER = (
@@ -53,12 +57,13 @@ class Visibility:
     def words(self) -> list[Word]:
         """Return all the page's words. Those that do not show are marked as omitted."""
         words: list[Word] = []
-        layers = self._runs_by_layer()
-        for runs in layers:
-            with only(self._drawing, runs):
+        below: set[Run] = set()
+        for runs in self._runs_by_layer():
+            with only(self._drawing, runs), _moved_away(below):
                 self._layers.append(layer := TextLayer(self._page, self._drawing.runs))
             found = self._judged(layer.words(bool(self._suspects or self._unseen)), runs)
             words = _merged(words, found) if words else found
+            below |= runs
         if self._covers:
             self._doubt_unclear_covers(words)
         return words
@@ -178,7 +183,8 @@ class Visibility:
         """The word, or its letters if only some of them show."""
         box = turn_box(word.core, word.angle)
         covered = any(area(common(s.box, box)) for s in self._covers.get(word.run, ()))
-        if not covered and word.run.symbol_font and not word.run.has_own_font():
+        may_lack_font = word.run.symbol_font not in ("", *_BUILT_IN) and not word.run.has_own_font()
+        if may_lack_font and not covered:
             return [word]
         letters = word.letters()
         if covered:
@@ -210,6 +216,20 @@ class Visibility:
                 word.doubt = _PART_COVERED
             elif any(not s.is_path for s in self._covers[word.run]):
                 word.doubt = "" if self._rendering.is_flat(box) else _PASTED_OVER
+
+
+@contextmanager
+def _moved_away(runs: set[Run]) -> Iterator[None]:
+    """PDFium skips text that repeats the text under it, even if that is switched off."""
+    places = [(run.handle, pdfium.FS_MATRIX()) for run in runs]
+    for handle, matrix in places:
+        pdfium.FPDFPageObj_GetMatrix(handle, matrix)
+        pdfium.FPDFPageObj_Transform(handle, 1, 0, 0, 1, _FAR, _FAR)
+    try:
+        yield
+    finally:
+        for handle, matrix in places:
+            pdfium.FPDFPageObj_SetMatrix(handle, matrix)
 
 
 def _with_neighbours(words: list[Word]) -> Iterator[tuple[Word, Word, Word]]:

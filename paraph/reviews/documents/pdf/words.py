@@ -197,6 +197,9 @@ class TextLayer:
             ]
         if run.symbol_font:
             text = "".join(self._sign(c, at, run.symbol_font) for at, c in enumerate(text, index))
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(run.handle)
+            if mode == pdfium.FPDF_TEXTRENDERMODE_STROKE:  # Only the sign's outline is drawn.
+                text = text.replace("■", UNTICKED).replace("●", "○")
         if left > right:
             left, right = right, left
         return [Word(text, left, right, y, run.size, angle, run, self, index, index, touching)]
