@@ -1,6 +1,7 @@
 """Web archives: MHTML from browsers, Word and Confluence, and Safari's .webarchive."""
 
 import codecs
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _HEAD = 65536
 _PLIST = re.compile(rb"bplist00|<\?xml[^>]{0,100}>\s*<!DOCTYPE plist")
 _HEADER = re.compile(rb"[\w-]{1,60}:")
+_SOFT_BREAK = re.compile(rb"=[ \t]*(?:\r\n?|\n)")
 _PAGES = ("text/html", "application/xhtml+xml")
 _AGAIN = "open it in a browser and print it to PDF, or save it again."
 _DAMAGED = f"is a damaged web archive; {_AGAIN}"
@@ -86,8 +88,15 @@ def _names(part: "Message") -> list[str]:
 
 
 def _content(part: "Message") -> bytes:
+    """Mail programs may pad lines with spaces, which the standard library does not allow for."""
+    encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
+    is_quoted = encoding == "quoted-printable"
+    del part["Content-Transfer-Encoding"]
+    part["Content-Transfer-Encoding"] = "base64" if encoding == "base64" else "binary"
     content = part.get_payload(decode=True)
-    return content if isinstance(content, bytes) else b""
+    if not isinstance(content, bytes):
+        return b""
+    return quopri.decodestring(_SOFT_BREAK.sub(b"", content)) if is_quoted else content
 
 
 _File = tuple[list[str], bytes, str | None]

@@ -69,6 +69,7 @@ def test_line_numbers_never_join_a_sentence(text, wrapping):
         "2 to delete the records of each order on request, and\n3 to say so.",
         "1 year of service earns a rebate of five per cent\n"
         "2 years of service earn a rebate of seven per cent\n3 years earn ten",
+        "1 year of notice\n2 years of notice\n3 years of notice",
         "1\n\nRecords\n\nThey are kept.\n\nThey are safe.\n\n2\n\nLaw\n\nDutch law applies.",
     ],
 )
@@ -129,6 +130,11 @@ encrypted?
 
 Are the records
 sold to others?           X
+""",
+    "blanks": """
+Question                           Yes    No
+Are the records encrypted?        __X__  _____
+Are the records sold to others?   _____  __X__
 """,
     "one tab": "Question\tYes\tNo\nAre the records encrypted?\tX\n"
     "Are the records sold to others?\t\tX",
@@ -248,3 +254,30 @@ def test_single_tildes_are_doubted_unless_they_mean_about():
     assert doubted(read("Staff may ~not~ copy.\n\nIt takes ~5 to ~7 days.", ".md")) == [
         "Staff may ~not~ copy"
     ]
+
+
+def test_a_second_table_does_not_take_the_headings_of_the_first():
+    second = "Question                  Answer\nAre logs kept?            No\n"
+    document = read(f"{TABLES['spaces']}\n{second}")
+    assert paragraphs(document) == [*ANSWERS, "Question | Answer", "Are logs kept? | No"]
+
+
+def test_short_numbered_lines_are_joined_where_a_figure_is_split():
+    text = "1 Delete data\n2 within ninety\n3 days of a request\n4 by the Buyer."
+    assert read(text).text == "Delete data within ninety days of a request by the Buyer."
+
+
+def test_marks_may_stand_before_their_questions():
+    text = (
+        "Yes No\n X       Are logs kept?\n     X   Are records sold to\n         others?\nSigned."
+    )
+    assert paragraphs(read(text))[1:] == [
+        "Yes: X | Are logs kept?",
+        "No: X | Are records sold to others?",
+        "Signed.",
+    ]
+
+
+def test_bullets_under_a_spaced_heading_are_no_table():
+    text = "ARTICLE 1     RECORDS\n\n    *   Records are kept.\n    *   Logs are kept.\n"
+    assert read(text).text.split() == text.split()

@@ -48,10 +48,23 @@ def mhtml(page=PAGE, *more, headers=CHROMIUM, charset="utf-8", encoding="quoted-
         mhtml(charset="utf-16", encoding="base64"),
         mhtml().replace("\n", "\r\n"),
         mhtml().replace("Content-", "content-").replace("MIME-V", "mime-v"),
+        mhtml().replace("\n", "\r"),
+        mhtml().replace("\n", " \n").replace("\n \n", "\n\n"),
         mhtml().encode("utf-8-sig"),
         mhtml().encode("utf-16"),
     ],
-    ids=["Chromium", "Confluence", "Word", "base64", "CRLF", "lower case", "BOM", "UTF-16"],
+    ids=[
+        "Chromium",
+        "Confluence",
+        "Word",
+        "base64",
+        "CRLF",
+        "lower case",
+        "CR",
+        "pad",
+        "BOM",
+        "UTF-16",
+    ],
 )
 def test_an_archive_is_read_with_its_style_sheets_and_frames(archive):
     document = read(archive, ".doc")

@@ -1,6 +1,7 @@
 """Find elements that may lie over text. Without laying the page out, one cannot be sure."""
 
 import re
+from collections import Counter
 
 from lxml import etree
 
@@ -13,13 +14,16 @@ COVER = (
 )
 _PLACED = ("absolute", "relative", "fixed", "sticky")
 _PICTURES = ("img", "svg", "canvas")
+_MOST_SEARCHES = 50
+"""An area with more shapes than this is doubted without looking for text under each."""
 _THIN = 6
 _MIDDLE = re.compile(r"[4-6]\d(?:\.\d+)?%|0?\.[4-7]\d*em|calc\(50%.*")
 
 
 def covered_areas(root: etree._Element, sheets: css.Cascade) -> set[etree._Element]:
     """Return the elements in which text may lie under something else."""
-    areas = set()
+    areas: set[etree._Element] = set()
+    searches: Counter[etree._Element] = Counter()
     walk = etree.iterwalk(root, events=("start",))
     for _, element in walk:
         style = sheets.of(element)
@@ -30,8 +34,10 @@ def covered_areas(root: etree._Element, sheets: css.Cascade) -> set[etree._Eleme
             or style.get("position") == "fixed"
         ):
             walk.skip_subtree()
-        elif (area := _covered_area(element, style, sheets)) is not None:
-            areas.add(area)
+        elif (area := _covered_area(element, style, sheets)) is not None and area not in areas:
+            searches[area] += 1
+            if searches[area] > _MOST_SEARCHES or _has_text_under(area, element, style, sheets):
+                areas.add(area)
     return areas
 
 
@@ -40,7 +46,7 @@ def _covered_area(
 ) -> etree._Element | None:
     """Return the element in which text may lie under this one, or None."""
     if any(_crosses(sheets.drawn(element, at)) for at in ("before", "after")):
-        return element if "".join(element.itertext()).strip() else None
+        return element
     parent, position = element.getparent(), style.get("position")
     if not position and "background" not in style:
         return None
@@ -62,7 +68,7 @@ def _covered_area(
         and not (above.tail or "").strip()
     ):
         area = above if isinstance(above.tag, str) else parent
-    return area if _has_text_under(area, element, style, sheets) else None
+    return area
 
 
 def _crosses(style: css.Properties) -> bool:
@@ -93,6 +99,8 @@ def _has_text_under(
     area: etree._Element, cover: etree._Element, style: css.Properties, sheets: css.Cascade
 ) -> bool:
     """Text that is itself placed, and comes later, is painted on top of the cover."""
+    if area is cover:
+        return any(text.strip() for text in area.itertext())
     is_lifted = style.get("z-index", "0") not in ("0", "auto")
     passed = False
     walk = etree.iterwalk(area, events=("start", "end"))

@@ -16,10 +16,18 @@ from paraph.reviews.documents.extraction import (
     Extraction,
     Misgiving,
     Omissions,
-    Unreadable,
     integer,
 )
-from paraph.reviews.documents.html import boxes, covers, css, embedded, forms, grids, notes
+from paraph.reviews.documents.html import (
+    boxes,
+    covers,
+    css,
+    elements,
+    embedded,
+    forms,
+    grids,
+    notes,
+)
 from paraph.reviews.documents.html.appearance import doubt_about, in_symbols, inherit, omitted_as
 from paraph.reviews.documents.html.lists import Lists
 from paraph.reviews.documents.html.parts import Parts, address
@@ -29,21 +37,9 @@ from paraph.reviews.documents.plain.tables import NO_COLUMN
 from paraph.reviews.documents.symbols import is_symbol_font
 from paraph.reviews.documents.tables import table_paragraphs
 
-_NOT_TEXT_TAGS = "script style title template noscript button nav datalist desc defs metadata xml"
-_NOT_TEXT = frozenset(_NOT_TEXT_TAGS.split())
-_STAND_ALONE = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "li"])
-_BLOCK_TAGS = (
-    "address article aside blockquote body caption center dd details div dl dt fieldset "
-    "figcaption figure footer form header hr legend main ol p pre section summary table td th "
-    "tr ul"
-)
-_BLOCKS = _STAND_ALONE.union(_BLOCK_TAGS.split())
 _REPLACED = embedded.TAGS | {"input", "select", "textarea", "br", "hr"}
 _PAGE_BREAKS = ("always", "page")
 _DEEPEST_FRAME = 5
-# The parser would drop any text after these closing tags, though a browser shows it.
-_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_FILING_HEADER = re.compile(r"\A\s*<DOCUMENT>.{0,1000}?<TEXT>", re.DOTALL)
 _SPACES = re.compile(r"[ \t\n\f]+")
 
 
@@ -64,7 +60,7 @@ class _Framing(NamedTuple):
 
 class _HtmlReader:
     def __init__(self, text: str, parts: Parts, framing: _Framing) -> None:
-        self._root = root = _parsed(text)
+        self._root = root = elements.parsed(text)
         if (base := root.find("head/base[@href]")) is not None:
             parts = parts.seen_from(base.get("href", ""))
         self._framing = framing
@@ -104,7 +100,7 @@ class _HtmlReader:
                 out.doubt(forms.LOST_FIELD)
             return
         box = self._controls.box(element)
-        if tag in _NOT_TEXT and box is None and not _shows_anyway(element):
+        if tag in elements.NOT_TEXT and box is None and not elements.shows_anyway(element):
             return
         style = self._styles.of(element)
         if (omitted := omitted_as(element, style)) and not self._controls.is_restyled(element):
@@ -116,7 +112,7 @@ class _HtmlReader:
             inherited["doubt"] = covers.COVER
         elif reason := doubt_about(element, style, self._styles):
             inherited["doubt"] = reason
-        display = style.get("display", "block" if tag in _BLOCKS else "inline")
+        display = style.get("display", "block" if tag in elements.BLOCKS else "inline")
         is_cell = tag in ("td", "th")
         if not is_cell and notes.is_line_number(element, style, out.in_line):
             out.write(" ")
@@ -172,7 +168,7 @@ class _HtmlReader:
             self._lists.open(element, style)
         elif tag == "li":
             self._item(element, style, inherited)
-        out.separate |= tag in _STAND_ALONE
+        out.separate |= tag in elements.STAND_ALONE
         if (box := boxes.generated_box(element, self._styles)) is not None:
             out.box(box)
         else:
@@ -183,9 +179,9 @@ class _HtmlReader:
             self._write(child.tail, inherited)
         if box is None:
             self._generated(element, "after", inherited)
-        if tag in _STAND_ALONE or tag in ("ol", "ul"):
+        if tag in elements.STAND_ALONE or tag in ("ol", "ul"):
             out.end_block()
-            out.separate |= tag in _STAND_ALONE
+            out.separate |= tag in elements.STAND_ALONE
         if tag in ("ol", "ul"):
             self._lists.close()
             out.label = ""
@@ -221,7 +217,7 @@ class _HtmlReader:
                 out.write("\n")
             elif (
                 (url := css.url_in(style.get("background", "")))
-                and _is_empty(element)
+                and elements.is_empty(element)
                 and (css.pixels(style.get("height")) or 0) > boxes.LARGEST
             ):
                 self._embedded.picture(element, style, url)
@@ -316,23 +312,3 @@ class _HtmlReader:
         if len(pages) > _DEEPEST_FRAME or next(frames) > limits.WEB_FRAMES:
             return None
         return _HtmlReader(text, parts, _Framing((*pages, text), frames)).read()
-
-
-def _parsed(text: str) -> etree._Element:
-    text = _EARLY_END.sub("", _FILING_HEADER.sub("", text)).replace("\x00", "")
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
-    root = etree.fromstring(f"<html>{text}".encode("utf-8", "replace"), parser)
-    if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
-        raise Unreadable("is HTML too tangled to read in full; print it to PDF from a browser.")
-    return root
-
-
-def _shows_anyway(element: etree._Element) -> bool:
-    """A saved shadow tree is part of the page, and a drop-down may be built as a button."""
-    if element.tag == "template":
-        return "shadowrootmode" in element.attrib or "shadowmode" in element.attrib
-    return element.get("role") == "combobox" or element.get("aria-haspopup") == "listbox"
-
-
-def _is_empty(element: etree._Element) -> bool:
-    return not len(element) and not (element.text or "").strip()

@@ -13,8 +13,9 @@ from paraph.reviews.documents.passages import ITEM_END, OPEN_ENDED, SENTENCE_END
 _LEFT = re.compile(r"\s{0,40}(\d{1,5})(?:\s{0,8}[|│║]{1,2}|:(?!\S)|(?!\S))")
 _RIGHT = re.compile(r"(?:(?<=\s\s)|(?<=\t)|^)(\d{1,5})\s*$")
 _BLANKS = str.maketrans(dict.fromkeys("0123456789|│║:", " "))
+_UNIT = re.compile(r"(?:(?:business|calendar|working) )?(?:hours|days|weeks|months|years) [a-z]")
 _STEPS = (1, 5, 10)
-_SHORTEST, _LONGEST = 35, 160
+_SHORTEST, _LONGEST = 28, 160
 """The length of a line that was wrapped is between these."""
 _UNNUMBERED = 12
 """Pleading paper has a footer and a header between one page's numbers and the next page's."""
@@ -137,6 +138,8 @@ def _counts_lines(rows: Sequence[str], run: list[_Number]) -> bool:
 
 def _runs_on(before: str, after: str) -> bool:
     before, after = before.strip(), after.strip()
+    if _UNIT.match(after) and before[-1:].isalnum():
+        return True
     if not _SHORTEST <= len(before) <= _LONGEST or not after or "   " in before[-20:]:
         return False
     end = before[-20:]

@@ -10,16 +10,25 @@ from typing import NamedTuple
 
 from paraph.reviews.documents.answers import EMPTY_MARK, FILLED_MARK, is_mark, word_answer
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.extraction import Misgiving
+from paraph.reviews.documents.extraction import UNTICKED, Misgiving
 from paraph.reviews.documents.passages import SENTENCE_END
 
 _BAR = re.compile("[|│┃║]")
 _RULE = re.compile(r"[-=_+|:~\s\u2500-\u257f]*")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _MARK = f"(?:{EMPTY_MARK.pattern}|{FILLED_MARK.pattern})"
-_SET_APART = re.compile(rf"(?:  |\t)(?:{_MARK}|(?i:yes|no))(?=  |\t| ?$)")
+_ON_BLANK = re.compile("_{1,6} ?([xX✓✔]) ?_{1,6}|_{2,8}")
+_SET_APART = re.compile(
+    rf"(?:  |\t)(?:{_MARK}|_{{1,6}} ?[xX✓✔] ?_{{1,6}}|(?i:yes|no))(?=  |\t| ?$)"
+)
+_YES_NO = re.compile(r"\s{0,9}yes no\b", re.IGNORECASE)
 _MARK_AT_END = re.compile(r"(?:   |\t)[xX✓✔✗✘]$")
 _HEADER_REACH = 12
+_LONGEST_HEADER = 1000
+_MOST_COLUMNS = 40
+_LONGEST_ROW = 8
+_INDENT = 10
+"""The first column starts within this many characters of the margin."""
 NO_COLUMN = (
     "A mark here does not stand clearly under one heading of its table. "
     "Check its column in the original."
@@ -49,7 +58,7 @@ def tables_in(lines: Sequence[str]) -> Iterator[TextTable]:
             while ruled < len(lines) and (_BAR.search(lines[ruled]) or _is_rule(lines[ruled])):
                 ruled += 1
             table = _ruled(lines, at, ruled)
-        if not table and _SET_APART.search(lines[at]):
+        if not table and (_is_answered(lines[at]) or _YES_NO.match(lines[at])):
             table = _aligned(lines, at, floor)
         if table:
             yield table
@@ -62,6 +71,21 @@ def stray_marks(lines: Sequence[str]) -> Iterator[Misgiving]:
     for line in lines:
         if _MARK_AT_END.search(line.rstrip()[-4:]) and len(line.split()) > 3:
             yield Misgiving(NO_COLUMN, clean(line))
+
+
+def _is_answered(line: str, marks_first: bool = False) -> bool:
+    """A mark that opens a line is a bullet, unless it is far in or its table has marks first."""
+    text = line.lstrip()
+    if _SET_APART.search(text):
+        return True
+    may_open = marks_first or len(line[: len(line) - len(text)].expandtabs()) >= _INDENT
+    return may_open and not text.startswith(("*", "•")) and bool(_SET_APART.match(f"  {text}"))
+
+
+def _has_marks_first(header: str) -> bool:
+    """The word No may also head the rows' numbers, so the next heading must be an answer too."""
+    pieces = _pieces(header)[:2]
+    return pieces[0].left < _INDENT and all(word_answer(piece.text) for piece in pieces)
 
 
 def _is_rule(line: str) -> bool:
@@ -149,14 +173,14 @@ def _has_answer(cells: list[str]) -> bool:
 def _aligned(lines: Sequence[str], marked: int, floor: int) -> TextTable | None:
     """Read the table that has an answer, or its Yes and No headings, on this line."""
     for start in range(marked, max(marked - _HEADER_REACH, floor - 1), -1):
-        if _is_header(_pieces(lines[start])):
+        if len(lines[start]) < _LONGEST_HEADER and _is_header(_pieces(lines[start])):
             break
     else:
         return None
     tabbed = lines[start].count("\t")
     body = _body(lines, start)
     end = body[-1] + 1 if body else start
-    if not any(_SET_APART.search(lines[at]) for at in body):
+    if not any(_is_answered(lines[at], _has_marks_first(lines[start])) for at in body):
         return None
     table = TextTable(start, end, [])
     # A spreadsheet puts one tab between cells. A typist presses the key until the columns line up.
@@ -184,14 +208,18 @@ def _pieces(line: str, tab: int = 8) -> list[_Piece]:
         apart |= len(words) > 1 and all(word_answer(w[0]) for w in words)
         for word in words if apart else ():
             pieces.append(_Piece(word[0], left + word.start(), left + word.end()))
-        if not apart:
+        if blank := _ON_BLANK.fullmatch(cell[0]):
+            pieces.append(_Piece(blank[1] or UNTICKED, left, right))
+        elif not apart:
             pieces.append(_Piece(cell[0], left, right))
     return pieces
 
 
 def _is_header(pieces: list[_Piece]) -> bool:
     texts = [piece.text for piece in pieces]
-    if len(texts) < 2 or any(is_mark(text) or len(text) > 40 or _is_rule(text) for text in texts):
+    if not 2 <= len(texts) <= _MOST_COLUMNS:
+        return False
+    if any(is_mark(text) or len(text) > 40 or _is_rule(text) for text in texts):
         return False
     answers = [word_answer(text) for text in texts]
     if {"yes", "no"} <= set(answers):
@@ -209,29 +237,21 @@ def _is_title(text: str) -> bool:
 
 def _body(lines: Sequence[str], start: int) -> list[int]:
     """The lines under a header, as far as the last answer and the rest of its row."""
-    second = _pieces(lines[start])[-1].left
+    header, marks_first = _pieces(lines[start]), _has_marks_first(lines[start])
     body: list[int] = []
     answered = idle = 0
     for at in range(start + 1, len(lines)):
         line = lines[at]
-        if _BAR.search(line) or idle > 8:
+        if _BAR.search(line) or idle > _LONGEST_ROW:
             break
         if not line.strip() or _is_rule(line):
             idle += 1
             continue
-        pieces = _pieces(line)
-        if {"yes", "no"} <= {word_answer(p.text) for p in pieces} and not any(
-            is_mark(p.text) for p in pieces
-        ):
+        if marks_first and not _is_answered(line, True) and not line[0].isspace():
             break
-        has_answer = bool(_SET_APART.search(line))
-        if (
-            not has_answer
-            and "\t" not in line
-            and len(pieces) == 1
-            and pieces[0].left < 10 < second < pieces[0].right
-        ):
+        if _ends_table(line, header, after_gap=answered > 0 and not lines[at - 1].strip()):
             break
+        has_answer = _is_answered(line, marks_first)
         body.append(at)
         idle = 0 if has_answer else idle + 1
         follows = answered == len(body) - 1 > 0 and body[-2] == at - 1
@@ -240,30 +260,43 @@ def _body(lines: Sequence[str], start: int) -> list[int]:
     return body[:answered]
 
 
+def _ends_table(line: str, header: list[_Piece], after_gap: bool) -> bool:
+    """Whether a line is the next table's header, or is prose that runs across the columns."""
+    pieces = _pieces(line)
+    if _is_header(pieces):
+        is_shifted = any(all(abs(p.left - h.left) > 2 for h in header) for p in pieces[1:])
+        return {"yes", "no"} <= {word_answer(p.text) for p in pieces} or (after_gap and is_shifted)
+    return (
+        len(pieces) == 1
+        and pieces[0].left < min(_INDENT, header[-1].left)
+        and _INDENT < header[-1].left < pieces[0].right
+    )
+
+
 def _placed(
     lines: Sequence[str], start: int, body: list[int], tab: int
 ) -> tuple[list[list[str]], list[Misgiving]]:
     """Put each piece of each line under the heading that is nearest to it."""
     header = _pieces(lines[start], tab)
     rows = [_pieces(lines[at], tab) for at in body]
-    if word_answer(header[0].text) or any(row[0].right < header[0].left for row in rows if row):
+    if all(word_answer(piece.text) for piece in header[:2]) or any(
+        row[0].right < header[0].left for row in rows if row
+    ):
         header.insert(0, _Piece("", 0, 0))
+    marks_first = _has_marks_first(lines[start])
+    if marks_first and word_answer(header[-1].text):
+        header.append(_Piece("", header[-1].right + 2, header[-1].right + 2))
     grid, misgivings = [[clean(piece.text) for piece in header]], []
     for row in rows:
         cells, unsure = [""] * len(header), False
         for piece in row:
-            if (is_mark(piece.text) and piece is not row[0]) or (
-                is_mark(piece.text) and piece.left > 9
-            ):
-                gaps = sorted((_gap(piece, h), at) for at, h in enumerate(header) if at)
-                column = gaps[0][1]
-                near = gaps[1][0] if len(gaps) > 1 else 99
-                unsure |= gaps[0][0] > 0 and (2 * gaps[0][0] >= near or gaps[0][0] > 4)
-                unsure |= bool(cells[column])
-            else:
-                column = max(
-                    at for at, h in enumerate(header) if at == 0 or h.left <= piece.left + 2
-                )
+            column = max(at for at, h in enumerate(header) if at == 0 or h.left <= piece.left + 2)
+            is_answer = is_mark(piece.text) or piece.text.lower() in ("yes", "no")
+            if is_answer and (marks_first or piece is not row[0] or piece.left >= _INDENT):
+                gaps = sorted((_gap(piece, h), at) for at, h in enumerate(header) if at and h.text)
+                gap, column = gaps[0]
+                is_between = len(gaps) > 1 and 2 * gap >= gaps[1][0]
+                unsure |= gap > 4 or (gap > 0 and is_between) or bool(cells[column])
             cells[column] = clean(f"{cells[column]} {piece.text}")
         grid.append(cells)
         if unsure:
