@@ -48,13 +48,17 @@ def as_line(row: Row) -> Fragment:
     return replace(main, text="".join(pieces), left=row[0].left, right=right, gaps=gaps)
 
 
+def is_drawn_twice(last: Fragment, fragment: Fragment) -> bool:
+    return fragment.text == last.text and fragment.left - last.left < 0.2 * last.size
+
+
 def _attach(row: Row) -> Row:
     """Keep a hanging number with its text, and drop text that is drawn twice to look bold."""
     attached = row[:1]
     for fragment in row[1:]:
         last = attached[-1]
         gap = fragment.left - last.right
-        if fragment.text == last.text and fragment.left - last.left < 0.2 * last.size:
+        if is_drawn_twice(last, fragment):
             continue
         if len(last.text) < 16 and gap < 6 * fragment.size and ONLY_MARKERS.fullmatch(last.text):
             attached[-1] = replace(as_line([last, fragment]), order=fragment.order)

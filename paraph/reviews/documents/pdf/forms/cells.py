@@ -7,11 +7,12 @@ from itertools import pairwise
 from paraph.reviews.documents.answers import CROSSES, EMPTY_BOXES, TICKS, is_mark, word_answer
 from paraph.reviews.documents.pdf.forms.lines import Area, cut, distance, phrase, words_of
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
-from paraph.reviews.documents.pdf.layout import Row, rows_of
+from paraph.reviews.documents.pdf.layout import Row, is_drawn_twice, level_rows
 
 BOX = re.compile(f"[{EMPTY_BOXES}☑☒◉◯]")
 _SHORT_ANSWER = r"(?:Yes|YES|No|NO|N/A|n/a|NA|Y|N|Not [Aa]pplicable|Partial(?:ly)?)"
 _ANSWER = re.compile(rf"{_SHORT_ANSWER}|Yes\.|yes|(?:Yes|No)(?:[,;] |\. (?!\d)| [-–—] ).+")
+_NUMBER = re.compile(r"#|\(?(?:[A-Z]{0,4}[-.]?\d[\d.]*[a-z]?[.)]?|[A-Za-z][.)])")
 _HEADING = re.compile(_SHORT_ANSWER)
 _RUN_ON = re.compile(r"(?:Yes|YES|No|NO|N/A|Partial){2,4}")
 _ANSWER_HEADING = re.compile(r"(?i)(?:\w+(?:['’]s)? )?(?:answers?|responses?|reply)(?: ?\(.*)?")
@@ -73,6 +74,10 @@ def is_answer(piece: Fragment) -> bool:
     return bool(_ANSWER.fullmatch(piece.text))
 
 
+def is_number(piece: Fragment) -> bool:
+    return len(piece.text) < 12 and bool(_NUMBER.fullmatch(piece.text))
+
+
 def heads_answers(piece: Fragment) -> bool:
     return len(piece.text) < 40 and bool(_ANSWER_HEADING.fullmatch(piece.text))
 
@@ -88,7 +93,8 @@ def yes_no_headings(row: Row) -> Row:
 def pieces_of(page: PageText, rules: Rules) -> list[Row]:
     """Return the page's rows. A mark is a piece of its own unless a label stands close to it."""
     rows, headings = [], []
-    for row in rows_of(page.fragments):
+    for drawn in level_rows(page.fragments):
+        row = drawn[:1] + [f for last, f in pairwise(drawn) if not is_drawn_twice(last, f)]
         words = [p for f in row for word in words_of(f) for p in _parts(word)]
         starts = {fragment.left for fragment in row}
         runs = [words[:1]]
@@ -111,7 +117,7 @@ def _are_apart(before: Fragment, word: Fragment, starts: bool, rules: Rules, hea
     if rules.divide(before, word) or len(marks) == 2:
         return True
     if not marks:
-        return starts
+        return starts or (word.left - before.right > 0.6 * word.size and is_number(before))
     labelled = word_answer(before.text) or word_answer(word.text)
     if not labelled and any(distance(marks[0], heading) < 0 for heading in headings):
         return starts or word.left - before.right > 0.45 * word.size

@@ -1,11 +1,12 @@
 """Lay the pieces of a table's lines out in columns and rows."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from paraph.reviews.documents.answers import is_mark
 from paraph.reviews.documents.flow import Joint, TextLine, paragraphs
-from paraph.reviews.documents.pdf.forms.cells import BOX, Rules, heads_answers, is_answer
+from paraph.reviews.documents.pdf.forms.cells import BOX, Rules, heads_answers, is_answer, is_number
 from paraph.reviews.documents.pdf.forms.lines import Area, distance, phrase
 from paraph.reviews.documents.pdf.forms.rows import Level, TableRow, divide
 from paraph.reviews.documents.pdf.fragments import Fragment
@@ -57,6 +58,7 @@ def columns_of(headings: list[Heading], body: list[Fragment], rules: Rules) -> l
             columns.append(Column(area.left, area.right))
         columns[-1].right = max(columns[-1].right, area.right)
         (columns[-1].heading if is_heading else columns[-1].body).append(piece)
+    columns[:1] = _with_numbers_apart(columns[0])
     for column in [each for each in columns if each.holds_answers and not each.heading]:
         _move_under_a_heading(column, columns)
     for column in columns:
@@ -66,6 +68,21 @@ def columns_of(headings: list[Heading], body: list[Fragment], rules: Rules) -> l
         column.heading = [phrase(row) for row in headed]
         column.body = [phrase(row) for row in level_rows(column.body)]
     return columns
+
+
+def _with_numbers_apart(column: Column) -> list[Column]:
+    """A section's title joins the column of the rows' numbers to that of the questions."""
+    lefts = Counter(round(piece.left) for piece in column.body if not is_number(piece))
+    if not lefts:
+        return [column]
+    edge = max((left for left in lefts if lefts[left] >= max(lefts.values()) / 2), default=0)
+    numbers = [piece for piece in column.body if is_number(piece) and piece.right < edge]
+    if not numbers:
+        return [column]
+    headings = [piece for piece in column.heading if piece.right < edge]
+    column.body = [piece for piece in column.body if piece not in numbers]
+    column.heading = [piece for piece in column.heading if piece not in headings]
+    return [Column(column.left, edge, headings, numbers), replace(column, left=edge)]
 
 
 def _are_scattered(marks: list[Fragment], rules: Rules) -> bool:
@@ -132,7 +149,7 @@ def _chunks(column: Column, rules: Rules) -> list[list[Fragment]]:
             # "☐ Yes" above "☒ No" is one answer, and the next "Yes" starts another.
             labels = {BOX.sub("", each.text) for each in chunks[-1]}
             close = piece.y - above.y < 2.2 * piece.size and BOX.sub("", piece.text) not in labels
-        elif is_mark(piece.text) or is_answer(piece) or is_mark(above.text):
+        elif is_mark(piece.text) or is_answer(piece) or is_mark(above.text) or is_number(above):
             close = False
         if close:
             chunks[-1].append(piece)

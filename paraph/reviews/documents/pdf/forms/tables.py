@@ -129,7 +129,11 @@ class _TableFinder:
         if piece in yes_no_headings(row) and not self._is_under_heading(index, piece):
             return False
         if is_answer(piece) or self._is_under_heading(index, piece):
-            return self._stands_alone(index, piece)
+            # A word such as "Partially" may head a column of marks, and is then no answer.
+            below = (p for each in self._rows[index + 1 : index + 12] for p in each)
+            marks = (p for p in below if is_mark(p.text) and p.text not in "•*")
+            heads = any(distance(p, piece) < 10 * p.size for p in marks) and not BOX.search(piece.text)
+            return not heads and self._stands_alone(index, piece)
         return False
 
     def _stands_alone(self, index: int, piece: Fragment) -> bool:
@@ -238,7 +242,7 @@ class _TableFinder:
         if any(is_mark(p.text) for c in last.columns for p in c.body) != is_mark(anchor.text):
             return None
         named = [
-            c for c in last.columns if c.holds_answers or (c.heading and is_answer(c.heading[0]))
+            c for c in last.columns if c.holds_answers or (c.heading and not c.body)
         ]
         lefts = [min([c.left, *(piece.left for piece in c.body)]) for c in named]
         zone = Area(min(lefts), 0, max(column.right for column in named), 0)
