@@ -162,3 +162,10 @@ def test_cells_numbers_in_circles_and_highlights_are_not_boxes():
         pdf(cells + lines(FIRST, x=90) + lines(SECOND, x=90, y=624) + number + highlight)
     ).text
     assert not {"☐", "☒"} & set(text)
+
+
+def test_an_option_ends_where_its_indent_does():
+    option = ["The Supplier may keep copies.", "Each is kept for a year and is then destroyed."]
+    after = "Nothing in this schedule limits the law."
+    content = at(639, FRAMES["square"]) + lines(*option, x=90) + lines(after, y=613.6)
+    assert paragraphs(read(pdf(content))) == [f"☐ {' '.join(option)}", after]

@@ -5,7 +5,7 @@ from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction, Unreadab
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.frames import Frames
 from paraph.reviews.documents.ocr.placing import read_sheet
-from paraph.reviews.documents.pdf.forms.tables import with_tables
+from paraph.reviews.documents.pdf.forms.reader import with_tables
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
 

@@ -73,6 +73,7 @@ def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
         for block in blocks:
             pitch = _pitch([block]) or usual_pitch
             margin = sorted(line.right for line in block)[len(block) * 9 // 10]
+            option: Fragment | None = None
             for index, line in enumerate(block):
                 if isinstance(line, Table):
                     lines += [TextLine(t, Joint.SEPARATE, number) for t in line.text.split("\n")]
@@ -82,10 +83,14 @@ def _lines(split_pages: list[SplitPage], unread: set[int]) -> list[TextLine]:
                     joint = Joint.SEPARATE
                 elif index:
                     joint = _joint(before, line, margin, pitch)
+                    if option and joint is not Joint.APART:
+                        joint = _joint_in_option(option, before, line, joint)
                 else:
                     joint = _joint_across(before, line, before_margin)
                 lines.append(TextLine(line.text, joint, number))
                 before, before_margin = line, margin
+                if line.text[0] in "☐☒☑" or joint is not Joint.WRAPPED:
+                    option = line if line.text[0] in "☐☒☑" and line.gaps else None
         if number in unread:
             before = None  # No quote may run across a page that was not read.
     return lines
@@ -107,6 +112,17 @@ def _joint(before: Fragment, line: Fragment, margin: float, pitch: float) -> Joi
     if spaced_out or _differ_in_size(before, line):
         return Joint.APART
     return Joint.WRAPPED if _is_full(before, line, margin) else Joint.NEXT_LINE
+
+
+def _joint_in_option(option: Fragment, before: Fragment, line: Fragment, joint: Joint) -> Joint:
+    """Lines that hang under an option's first word are its own, and one that ends that is not."""
+    indent = option.gaps[0][1]
+    if abs(line.left - indent) < 0.2 * line.size:
+        return Joint.WRAPPED
+    hung = before is not option and abs(before.left - indent) < 0.2 * line.size
+    closed = SENTENCE_END.search(before.text[-5:])
+    outdented = line.left < (indent if hung else option.left) - 0.5 * line.size
+    return Joint.APART if outdented and (hung or closed) else joint
 
 
 def _joint_across(before: Fragment, line: Fragment, margin: float) -> Joint:

@@ -13,8 +13,7 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.ocr.account import name_pages
 from paraph.reviews.documents.pdf.annotations import load_page
-from paraph.reviews.documents.pdf.forms.reader import Form
-from paraph.reviews.documents.pdf.forms.tables import with_tables
+from paraph.reviews.documents.pdf.forms.reader import Form, with_tables
 from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.page import Changes, read_page

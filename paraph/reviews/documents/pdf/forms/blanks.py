@@ -6,14 +6,13 @@ line, and over a row of underscores or in a gap.
 
 from bisect import bisect_left
 
-from paraph.reviews.documents.answers import FILLED_MARK, is_mark
 from paraph.reviews.documents.extraction import TICKED
-from paraph.reviews.documents.pdf.forms.cells import is_answer
 from paraph.reviews.documents.pdf.forms.lines import BLANK, Area, Lines, cut, distance, words_of
 from paraph.reviews.documents.pdf.fragments import Fragment
 
 _LONGEST_VALUE = 80
 _MOST_FRAGMENTS = 3000
+_TICKS = frozenset("xX✓✔✗✘√")
 
 
 def fill_blanks(lines: Lines) -> None:
@@ -33,7 +32,7 @@ def fill_blanks(lines: Lines) -> None:
     lines.fragments = [fragment for fragment in lines.fragments if id(fragment) not in placed]
     for area, values in found.items():
         text = " ".join(value.text for value in sorted(values, key=lambda value: value.left))
-        is_tick = FILLED_MARK.fullmatch(text) and area.width < 50
+        is_tick = text in _TICKS and area.width < 50
         lines.put(TICKED if is_tick else text, lines.clear_blanks(area), runs_on=True)
 
 
@@ -48,7 +47,7 @@ def _blank_under(value: Fragment, near: list[Fragment]) -> Area | None:
 
 def _gap_round(value: Fragment, near: list[Fragment]) -> Area | None:
     """The gap in a sentence that a value was drawn into afterwards."""
-    if is_mark(value.text) or is_answer(value):
+    if value.text in _TICKS or value.text.lower() in ("yes", "no", "n/a", "☐", "☒"):
         return None
     before = max(
         (f for f in near if f.right <= value.left + 1), key=lambda f: f.right, default=None

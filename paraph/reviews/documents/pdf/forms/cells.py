@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from paraph.reviews.documents.answers import CROSSES, EMPTY_BOXES, TICKS, is_mark, word_answer
+from paraph.reviews.documents.answers import EMPTY_BOXES, is_mark, word_answer
 from paraph.reviews.documents.pdf.forms.lines import Area, cut, distance, phrase, words_of
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
 from paraph.reviews.documents.pdf.layout import Row, is_drawn_twice, level_rows
 
+_MOST_RULES = 2000
 BOX = re.compile(f"[{EMPTY_BOXES}☑☒◉◯]")
 _SHORT_ANSWER = r"(?:Yes|YES|No|NO|N/A|n/a|NA|Y|N|Not [Aa]pplicable|Partial(?:ly)?)"
 _ANSWER = re.compile(rf"{_SHORT_ANSWER}|Yes\.|yes|(?:Yes|No)(?:[,;] |\. (?!\d)| [-–—] ).+")
@@ -16,17 +17,13 @@ _NUMBER = re.compile(r"#|\(?(?:[A-Z]{0,4}[-.]?\d[\d.]*[a-z]?[.)]?|[A-Za-z][.)])"
 _HEADING = re.compile(_SHORT_ANSWER)
 _RUN_ON = re.compile(r"(?:Yes|YES|No|NO|N/A|Partial){2,4}")
 _ANSWER_HEADING = re.compile(r"(?i)(?:\w+(?:['’]s)? )?(?:answers?|responses?|reply)(?: ?\(.*)?")
-_SIGN = re.compile(
-    rf"[{EMPTY_BOXES}{TICKS}{CROSSES}◉◯]|(?:^| )(?:[Xx●○■]|{_SHORT_ANSWER}|\[ ?[Xx]? ?\])$"
-    r"|^(?:Yes|No[,.;] \D)|(?:Answer|ANSWER|Response|RESPONSE|Reply)"
-)
 
 
 class Rules:
     """A page's ruled lines. A scan has none that are known."""
 
     def __init__(self, lines: Iterable[tuple[float, float, float, float]]) -> None:
-        areas = [Area(*line) for line in lines]
+        areas = [Area(*line) for line in islice(lines, _MOST_RULES)]
         self._level = [area for area in areas if area.width > 30]
         self._upright = [area for area in areas if area.height > area.width]
 
@@ -62,10 +59,6 @@ class Rules:
         return sum(any(abs(x - each) < 1 for each in others) for x in walls) > 2
 
 
-def may_hold_answers(fragments: Iterable[Fragment]) -> bool:
-    return any(_SIGN.search(fragment.text) for fragment in fragments)
-
-
 def is_answer(piece: Fragment) -> bool:
     """Whether a piece reads "No", "No, because", or "☐ Yes ☒ No"."""
     if len(labels := BOX.split(piece.text)) > 1:
@@ -92,7 +85,8 @@ def yes_no_headings(row: Row) -> Row:
 
 def pieces_of(page: PageText, rules: Rules) -> list[Row]:
     """Return the page's rows. A mark is a piece of its own unless a label stands close to it."""
-    rows, headings = [], []
+    rows: list[Row] = []
+    headings: Row = []
     for drawn in level_rows(page.fragments):
         row = drawn[:1] + [f for last, f in pairwise(drawn) if not is_drawn_twice(last, f)]
         words = [p for f in row for word in words_of(f) for p in _parts(word)]

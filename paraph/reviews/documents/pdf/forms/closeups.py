@@ -5,7 +5,7 @@ Programs draw a tick as a path, a letter, a picture or an annotation. All look a
 
 import math
 from enum import Enum, auto
-from statistics import mean, median
+from statistics import fmean, median
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -51,18 +51,7 @@ class CloseUp:
 
     def find_frame(self) -> bool:
         """Whether the area is a square or a circle. If so, `inside` then looks within that."""
-        starts = range(_MARGIN - 4, _SIZE // 2 - 6)
-        rays = [_SIZE // 2 + offset for offset in (-5, -2, 0, 2, 5)]
-        last = _SIZE - 1
-        depths = [
-            median(next((at for at in starts if self._inked(*ray(at, k))), _SIZE) for k in rays)
-            for ray in (
-                lambda at, k: (at, k),
-                lambda at, k: (k, at),
-                lambda at, k: (last - at, k),
-                lambda at, k: (k, last - at),
-            )
-        ]
+        depths, last = [self._depth(side) for side in range(4)], _SIZE - 1
         frame = Area(depths[0], depths[1], last - depths[2], last - depths[3])
         if min(frame.width, frame.height) < _SIDE / 2:
             return False
@@ -70,7 +59,7 @@ class CloseUp:
         square = [p for s in steps for p in ((s, -1.0), (s, 1.0), (-1.0, s), (1.0, s))]
         circle = [(math.cos(step / 8), math.sin(step / 8)) for step in range(50)]
         for outline in (square, circle):
-            if mean(self._is_on_outline(frame, *point) for point in outline) > 0.93:
+            if fmean(self._is_on_outline(frame, *point) for point in outline) > 0.93:
                 self._frame, self.round = frame, outline is circle
                 return True
         return False
@@ -85,7 +74,7 @@ class CloseUp:
         if is_dark or self.round:
             # A large dot fills the middle, and leaves a pale ring between itself and the frame.
             least = _STRONG if is_dark else _PALE
-            if mean(self._rows[y][x] - lightest > least for x, y in self._within(0.85)) > 0.1:
+            if fmean(self._rows[y][x] - lightest > least for x, y in self._within(0.85)) > 0.1:
                 return Inside.MARKED
         if is_dark:
             return Inside.SOLID
@@ -100,6 +89,17 @@ class CloseUp:
         """Return ✓, ✗ or ● if that is what the area shows, with no box round it."""
         span = range(_MARGIN - 3, _SIZE - _MARGIN + 3)
         return _sign([(x, y) for y in span for x in span if self._inked(x, y, 50)])
+
+    def _depth(self, side: int) -> float:
+        """How far in the ink starts from the left, the top, the right or the bottom."""
+        depths = []
+        for across in (_SIZE // 2 + offset for offset in (-5, -2, 0, 2, 5)):
+            ray = [row[across] for row in self._rows] if side % 2 else list(self._rows[across])
+            greys = ray[::-1] if side > 1 else ray
+            starts = range(_MARGIN - 4, _SIZE // 2 - 6)
+            inked = (at for at in starts if abs(greys[at] - self._paper) > _FAINT)
+            depths.append(next(inked, _SIZE))
+        return median(depths)
 
     def _pattern(self, threshold: float) -> Inside:
         pixels = self._within(0.72)
@@ -141,7 +141,8 @@ def _matrix(page: pypdfium2.PdfPage, area: Area, angle: int) -> pypdfium2.PdfMat
     left, bottom, right, top = page.get_bbox()
     corners = [(left, top), (left, bottom), (right, bottom), (right, top)]
     turns = page.get_rotation() // 90
-    origin, across, down = (turn(*corners[(turns + at) % 4], angle) for at in (0, 3, 1))
+    corners = [turn(x, y, angle) for x, y in corners[turns:] + corners[:turns]]
+    origin, down, _, across = corners
     width, height = (max(side, 1) for side in page.get_size())
     to_fragments = pypdfium2.PdfMatrix(
         (across[0] - origin[0]) / width,
@@ -168,11 +169,11 @@ def _sign(ink: list[Pixel]) -> str | None:
         core = sum(abs(u - 0.5) < 0.25 and abs(v - 0.5) < 0.25 for u, v in points)
         return "●" if core >= (width // 2 - 1) * (height // 2 - 1) else None
     tips = {(u > 0.5, v > 0.5) for u, v in points if min(abs(u - 0.5), abs(v - 0.5)) > 0.25}
-    diagonal = mean(min(abs(u - v), abs(u + v - 1)) < 0.27 for u, v in points)
+    diagonal = fmean(min(abs(u - v), abs(u + v - 1)) < 0.27 for u, v in points)
     if len(tips) == 4 and diagonal > 0.9:
         return "✗"
-    foot = mean(u for u, v in points if v >= 1 - 0.1 - 1 / height)
-    head = mean(u for u, v in points if v <= 0.1 + 1 / height)
-    arm = mean(v for u, v in points if u <= 0.1 + 1 / width)
+    foot = fmean(u for u, v in points if v >= 1 - 0.1 - 1 / height)
+    head = fmean(u for u, v in points if v <= 0.1 + 1 / height)
+    arm = fmean(v for u, v in points if u <= 0.1 + 1 / width)
     clear = not any(u > 0.72 and v > 0.72 for u, v in points)
     return "✓" if 0.15 < foot < 0.55 and head > 0.7 and 0.3 < arm < 0.83 and clear else None

@@ -43,6 +43,9 @@ class GridRow:
     answered: bool
     doubt: str
 
+    def wording(self) -> str:
+        return " ".join(line.text for line in self.question)
+
 
 def cell_text(pieces: list[Fragment]) -> Cell:
     return paragraphs([TextLine(piece.text, Joint.WRAPPED) for piece in pieces])
