@@ -48,6 +48,7 @@ class Variation:
         chosen = choose_reviewer(
             app._engine, app.tenant, models, weights, playbook, dossier=dossier
         )
+        parcels = {each.parcel.sha256 for each in documents if each.parcel}
         chosen.lend(app._engine, app.tenant, thread_id, detach=detach)
         new, contents = pin(files, old.dossier, playbook, chosen.pointer, app.settings, side)
         fields = case.fields(documents, dossier=dossier)
@@ -56,7 +57,7 @@ class Variation:
         new = new.model_copy(update=fields | {"signing": old.signing})
         return ForkInput(
             new,
-            attachments=[*contents, *chosen.contents],
+            attachments=[*contents, *chosen.contents, *map(read, parcels)],
             changed={
                 name: getattr(new, name)
                 for name in ("playbook", "facts", "reviewer")

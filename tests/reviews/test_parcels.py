@@ -4,7 +4,17 @@ import pytest
 
 from paraph import Conflict, InvalidInput
 from paraph.reviews import DocumentRefused
-from tests.reviews.cases import AMENDMENT, LOAN, LOANS, NDA, findings, outcomes, reader
+from tests.reviews.cases import (
+    AMENDMENT,
+    DEPOT,
+    LOAN,
+    LOANS,
+    NDA,
+    findings,
+    outcomes,
+    playbook,
+    reader,
+)
 from tests.reviews.documents.parcels.mails import NOTE, TERMS, mail
 from tests.reviews.documents.samples import archive
 
@@ -29,6 +39,8 @@ def test_a_mail_with_one_document_is_one_review_that_keeps_the_mail(app):
     assert "find the signed copy attached" in run.state.warnings[-1]
     assert app.reviews.original(run.thread_id) == LOAN.encode()
     assert app.reviews.original(run.thread_id, "m.eml") == data
+    app.fork(run.thread_id, thread_id="if", actor="ann", playbook=playbook(DEPOT), model=reader())
+    assert app.reviews.original("if", "m.eml") == data
     (again,) = app.reviews.start_each(data, **case(name="renamed.eml"))
     assert (again.name, again.run.thread_id) == ("renamed.eml/loan.txt", run.thread_id)
 

@@ -41,6 +41,9 @@ _CONTINUATION = re.compile(r"ATT\d{5}\.(?:txt|html?)", re.IGNORECASE)
 _CONTENT_ID = re.compile(
     r"""<img\b[^<>]{0,2000}?\bsrc\s*=\s*["']?cid:([^"'\s<>]+)""", re.IGNORECASE
 )
+_WEB_PICTURE = re.compile(
+    r"""<img\b(?=[^<>]{0,2000}?\bsrc\s*=\s*["']?https?:)[^<>]*>""", re.IGNORECASE
+)
 _ENTITY = re.compile(rb"(?:content-[\w-]+|mime-version):", re.IGNORECASE)
 _PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _FLOWED_LINE = re.compile(r"^(>*) ?(.*)", re.MULTILINE)
@@ -145,6 +148,12 @@ class _Sorter:
                 mail.pictures[content_id] = file
             else:
                 mail.attachments.append(file)
+        # Beside an attachment they are signatures and trackers, which must not block `absent`.
+        if any(each.data for each in mail.attachments) and _WEB_PICTURE.search(html):
+            mail.texts = [replace(t, content=_WEB_PICTURE.sub("", t.content)) for t in mail.texts]
+            mail.attachments.append(
+                Entry("a picture", reason="is on the web, and was not fetched.")
+            )
         return mail
 
     def _file(self, part: EmailMessage, depth: int) -> None:

@@ -47,6 +47,10 @@ _MISDIRECTED = re.compile(
 _NOTICE_START = re.compile(
     r"\b(?:this|the) (?:e-?mail|message|communication|transmission)|intended recipient", re.I
 )
+_BANNER = re.compile(
+    r"\b(?:originated|was sent|came) from outside|\bdo not (?:click|reply to this|share this e)",
+    re.I,
+)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 
 
@@ -64,6 +68,10 @@ def cover_note_in(message: Document) -> str | None:
     return None if len(note) > _LONGEST_NOTE or _TERMS.search(note) else note
 
 
+def speaks_of_terms(text: str) -> bool:
+    return bool(_CITATION.search(text) or _TERMS.search(text))
+
+
 def overruling_in(message: Document) -> str | None:
     """Return a sentence that may take something away from an attachment, without saying what."""
     for paragraph in message.text.split(PARAGRAPH_BREAK):
@@ -76,8 +84,8 @@ def overruling_in(message: Document) -> str | None:
 
 
 def _without_notice(paragraph: str) -> str:
+    sentences = [each for each in _SENTENCE_BREAK.split(paragraph) if not _BANNER.search(each)]
     if not _MISDIRECTED.search(paragraph):
-        return paragraph
-    sentences = _SENTENCE_BREAK.split(paragraph)
+        return " ".join(sentences)
     starts = (index for index, each in enumerate(sentences) if _NOTICE_START.search(each))
     return " ".join(sentences[: next(starts, len(sentences))])

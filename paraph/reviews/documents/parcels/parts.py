@@ -4,6 +4,7 @@ import hashlib
 import time
 from base64 import b64decode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,7 +13,12 @@ from paraph.errors import InvalidInput
 from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.parcels.detection import PICTURE
 from paraph.reviews.documents.parcels.entries import Entry
-from paraph.reviews.documents.parcels.notes import COVER_NOTE, cover_note_in, overruling_in
+from paraph.reviews.documents.parcels.notes import (
+    COVER_NOTE,
+    cover_note_in,
+    overruling_in,
+    speaks_of_terms,
+)
 from paraph.reviews.documents.types import Document, ParcelRef, Unsure
 
 _JOBS = capped.command("paraph.reviews.documents.parcels.jobs")
@@ -79,19 +85,20 @@ def _read(entry: Entry, parcel: ParcelRef, progress: capped.Progress | None) -> 
         fields = run("message" if entry.is_message else "file")
     except InvalidInput as refusal:
         reason = str(refusal).removeprefix(f"{entry.name} ")
-        part, words = Part(entry.name, reason=reason, may_hold_terms=True), 0
+        part, words = Part(entry.name, reason=reason, may_hold_terms=True), []
     else:
         if entry.cut_off:
             fields["warnings"].append(_CUT_OFF)
             fields["unread_objects"] += 1
         sha256 = hashlib.sha256(entry.data).hexdigest()
         document = Document(name=entry.name, sha256=sha256, parcel=parcel, **fields)
-        part, words = Part(entry.name, document, entry.data), len(document.text.split())
-    try:
-        if words < _FEW_WORDS and PICTURE.match(entry.data) and run("picture")["decoration"]:
-            return Part(entry.name, reason="is a logo or another picture without text.")
-    except InvalidInput:
-        pass  # It keeps the verdict that it has.
+        part, words = Part(entry.name, document, entry.data), document.text.split(None, _FEW_WORDS)
+    text = " ".join(words)
+    if PICTURE.match(entry.data) and len(words) < _FEW_WORDS and not speaks_of_terms(text):
+        with suppress(InvalidInput):  # It then keeps the verdict that it has.
+            if run("picture")["decoration"]:
+                says = f"that says only “{text}”" if text else "without text."
+                return Part(entry.name, reason=f"is a logo or another picture {says}")
     return part
 
 

@@ -82,6 +82,7 @@ def test_a_body_that_may_hold_terms_is_a_document_that_goes_with_the_attachments
     "body",
     [
         "Here is the amendment to the agreement, for signature. Do not hesitate to call.",
+        "NDA attached.\n\nCAUTION: Do not click links unless you know the sender.",
         "Bonjour, veuillez trouver le contrat ci-joint.",
         "See attached.\n\nThis e-mail is confidential and intended solely for the addressee. If "
         "you have received it in error, you must not copy it. We accept no liability for viruses.",
@@ -155,6 +156,20 @@ def test_a_pasted_clause_is_read_and_a_logo_is_only_named():
     assert parts["logo.png"].reason == "is a logo or another picture without text."
     assert [name for name, each in parts.items() if each.document] == ["nda.txt", "message.eml"]
     assert len(parts) == 5 and not any(each.may_hold_terms for each in parts.values())
+
+
+def test_a_linked_picture_in_a_cover_note_does_not_block_absence():
+    html = '<p>Attached.</p><img src="https://b.example/1.png">'
+    document = read_bytes(mail("Attached.", ("nda.txt", NDA), html=html), "m.eml")
+    assert (document.name, document.partly_unread) == ("nda.txt", False)
+    assert "Left out: a picture is on the web, and was not fetched." in document.warnings
+    assert read_bytes(mail("Attached.", html=html), "m.eml").partly_unread
+
+
+@pytest.mark.slow
+def test_a_picture_of_one_short_term_is_no_logo():
+    data = mail(NOTE, ("nda.txt", NDA), ("note.png", png("Clause 4 is deleted.")))
+    assert texts(data)["note.png"] == "Clause 4 is deleted."
 
 
 def test_text_on_both_sides_of_an_attachment_is_one_body():
