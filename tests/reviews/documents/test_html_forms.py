@@ -150,7 +150,8 @@ def test_a_list_with_nothing_chosen_is_a_blank_in_doubt(prompt):
         "<tr><td>{}<td><td><td><td>X</table>",
         "<table><tr><td><table><tr><th>Question<th>Yes<th>No<tr><td>{}<td>X<td>"
         "<tr><td>{}<td style='display:none'>9<td><td>X</table></table>",
-        "<div><div><b>Question</b><b>Yes</b><b>No</b></div><div><p>{}</p><p>X</p><p></p></div>"
+        "<div><div><b>Question</b><b>Yes</b><!-- a --><b>No</b></div>"
+        "<div><p>{}</p><p>X</p><p></p></div>"
         "<div><p>{}</p><p></p><p>X</p></div></div>",
         "<div style='display:grid;grid-template-columns:4fr repeat(2, 1fr)'>"
         "<p>Question<p>Yes<p>No<p>{}<p>X<p><p>{}<p><p>X</div>",

@@ -214,3 +214,7 @@ def test_a_linked_picture_inside_a_sentence_puts_it_in_doubt():
 def test_headings_between_many_rules_are_no_running_headers():
     sections = [f"<h3>Service {c}</h3><p>hosting of the records of the Buyer</p>" for c in "ABCDEF"]
     assert paragraphs(html("<hr>".join(sections)))[::2] == [f"Service {c}" for c in "ABCDEF"]
+
+
+def test_a_drawing_that_is_never_closed_loses_no_text():
+    assert html("<svg width=16 height=16><p>Fees rise.").text == "Fees rise."

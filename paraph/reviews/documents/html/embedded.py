@@ -15,6 +15,9 @@ from paraph.reviews.documents.html.writer import Writer
 TAGS = frozenset(["img", "svg", "iframe", "frame", "object", "embed", "canvas"])
 _NO_TERMS = re.compile(r"youtube|vimeo|/maps/|captcha|googletagmanager|^about:|^javascript:|^$")
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM|II\*|MM\0")
+_SHOWN_TEXT = etree.XPath(
+    ".//text()[not(ancestor::title or ancestor::desc or ancestor::style or ancestor::metadata)]"
+)
 _MANY_SHAPES = 20
 _IN_SENTENCE = "A picture in this sentence is not in the file, and may show words or a figure."
 _UNREAD = (
@@ -63,9 +66,7 @@ class Embedded:
         """Write an inline drawing as a box if it is that small. Return whether it was."""
         known = [side for side in css.size(svg, style) if side is not None]
         view = [css.pixels(side) or 0 for side in svg.get("viewbox", "").split()[2:]]
-        has_words = any(
-            len("".join(each.itertext()).strip()) > 1 for each in svg.iter("text", "foreignobject")
-        )
+        has_words = len("".join(_SHOWN_TEXT(svg)).strip()) > 1
         if has_words or next(svg.iter("image"), None) is not None:
             return False
         names = [svg.get(name) for name in ("aria-label", "data-icon", "data-testid", "class")]

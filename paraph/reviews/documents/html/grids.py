@@ -83,9 +83,10 @@ def improvised_tables(
     for yes in root.xpath("//*[text()[normalize-space()='Yes' or normalize-space()='YES']]"):
         while (row := yes.getparent()) is not None and len(row) == 1:
             yes = row
-        if row is None or row.tag in ("tr", "select") or yes.getnext() is None or row in tables:
+        no = next(yes.itersiblings(etree.Element), None)
+        if row is None or row.tag in ("tr", "select") or no is None or row in tables:
             continue
-        if word_answer("".join(yes.getnext().itertext()).strip()) != "no" or row.index(yes) > 8:
+        if word_answer("".join(no.itertext()).strip()) != "no" or row.index(yes) > 8:
             continue
         if any(
             each.tag == "input" or each.get("role") == "radio"
