@@ -16,7 +16,7 @@ _SMALLEST, _LARGEST = 9, 90
 _ENDING = re.compile(r"[.,;:)]*$")
 
 
-def _inside(blots: ink.Boxes, box: Box) -> np.ndarray:
+def inside(blots: ink.Boxes, box: Box) -> np.ndarray:
     x, y = (blots[:, 0] + blots[:, 2]) / 2, (blots[:, 1] + blots[:, 3]) / 2
     return (box.left - 2 <= x) & (x <= box.right + 2) & (box.top - 2 <= y) & (y <= box.bottom + 2)
 
@@ -33,7 +33,7 @@ def unread_glyphs(glyphs: ink.Boxes, words: list[Word]) -> ink.Boxes:
         box = Box(
             max(word.box.left, middle - reach), top, min(word.box.right, middle + reach), bottom
         )
-        left &= ~_inside(glyphs, box)
+        left &= ~inside(glyphs, box)
     found: ink.Boxes = glyphs[left]
     return found
 
@@ -48,7 +48,7 @@ def tidied(blots: ink.Boxes, words: list[Word]) -> list[Word]:
 
 def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
     for at, word in enumerate(line):
-        own = sorted(map(Box._make, blots[_inside(blots, word.box)].tolist()))
+        own = sorted(map(Box._make, blots[inside(blots, word.box)].tolist()))
         if word.text == "|":
             # The letter I is a mark of its own that stands on the baseline. A rule runs on.
             stands = own and abs(own[0].bottom - word.baseline) < 0.1 * word.size

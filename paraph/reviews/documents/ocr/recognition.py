@@ -9,9 +9,10 @@ from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr import checking, ink, rereading
 from paraph.reviews.documents.ocr.language import is_foreign
 from paraph.reviews.documents.ocr.lighting import on_white
+from paraph.reviews.documents.ocr.marks.amending import apply_marks
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
 from paraph.reviews.documents.ocr.straightening import Upright, straighten
-from paraph.reviews.documents.ocr.tesseract import TesseractFailed, read_words
+from paraph.reviews.documents.ocr.tesseract import BLOCK, TesseractFailed, read_words
 from paraph.reviews.documents.ocr.words import SURE, Word
 
 ILLEGIBLE = "OCR could not make out English print; get a clearer copy, or read it yourself"
@@ -71,8 +72,13 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     glyphs = ink.glyphs_among(blots)
     words = rereading.with_skipped(upright.image, glyphs, words)
     words = rereading.with_figures_checked(upright.image, words)
-    missed = ink.lines_of(checking.unread_glyphs(glyphs, words), least=8)
-    words, misgivings, struck = _apply_marks(upright.image, checking.tidied(blots, words))
+    unread = checking.unread_glyphs(glyphs, words)
+    words, misgivings, struck, gone = apply_marks(
+        upright.image, checking.tidied(blots, words), _read_part
+    )
+    for box in gone:
+        unread = unread[~checking.inside(unread, box)]
+    missed = ink.lines_of(checking.unread_glyphs(unread, words), least=8)
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
         return Recognition(upright, unread=FOREIGN)
     if _sure_share(words) < 0.5 and (words or not struck):
@@ -85,11 +91,10 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     return found
 
 
-def _apply_marks(
-    image: Image.Image, words: list[Word]
-) -> tuple[list[Word], list[Misgiving], list[str]]:
-    """The step between Tesseract and layout: the amended words, misgivings and struck text."""
-    return words, [], []
+def _read_part(picture: Image.Image) -> list[Word]:
+    """Read lines from which boxes, rules and strikes were rubbed out."""
+    words = rereading.with_figures_checked(picture, read_words(picture, BLOCK))
+    return checking.tidied(ink.blots(picture), words)
 
 
 def _is_prose(lines: list[ink.PrintedLine], least_words: int) -> bool:
