@@ -67,5 +67,7 @@ def _with_panels_inverted(image: Image.Image, shade: float) -> Image.Image:
                 np.pad((inverted < 0.8 * paper) | ~whole, 1, constant_values=1)
             )
             inverted[blots[1:-1, 1:-1] == 1] = paper
-            part[whole] = inverted[whole]
+            # A bar that blacks words out has light only at its edge, and must stay black.
+            if (inverted[inside] < paper / 2).sum() > 30:
+                part[whole] = inverted[whole]
     return Image.fromarray(grey)

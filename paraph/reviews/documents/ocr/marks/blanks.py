@@ -86,7 +86,7 @@ def _brackets(sheet: InkedSheet) -> list[tuple[Box, Box]]:
 def _is_bracket(mask: Mask) -> bool:
     """Whether a blot is a "[": a straight back, with an arm at each end and none between."""
     half, end = (mask.shape[1] + 1) // 2, max(len(mask) // 8, 2)
-    arm = mask[:, -2:].any(axis=1)
+    arm = mask[:, -2:].sum(axis=1) > 0
     straight = mask[:, :half].any(axis=1).mean() > 0.95 and mask[:, :3].any(axis=1).mean() > 0.88
     return bool(
         straight and arm[:end].any() and arm[-end:].any() and not arm[2 * end : -2 * end].any()

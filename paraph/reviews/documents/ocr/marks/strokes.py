@@ -49,7 +49,8 @@ class Stroke:
 
     def _straightened(self, ys: Numbers) -> Mask:
         rows = np.arange(-self._reach, self._reach + 1)[:, None] + ys
-        return self._ink[rows.clip(0, len(self._ink) - 1), self.xs]
+        band: Mask = self._ink[rows.clip(0, len(self._ink) - 1), self.xs]
+        return band
 
     @cached_property
     def wobble(self) -> float:
