@@ -170,3 +170,17 @@ def test_an_empty_first_cell_is_an_option_that_was_not_chosen():
 def test_a_stretched_line_is_not_a_table():
     line = "BT /F 11 Tf 14 Tw 72 640 Td (SUPPLIER MAKES NO WARRANTY OF) Tj ET\n"
     assert "|" not in read(pdf(line)).text
+
+
+def test_a_table_with_no_marks_at_all_is_in_doubt():
+    in_doubt = " ".join(doubted(read(pdf(table(answers=[None] * 4)))))
+    assert all(question[0].rstrip("?") in in_doubt for question in QUESTIONS)
+
+
+@pytest.mark.parametrize("padding", [4, 12])
+def test_a_row_s_number_stays_out_of_its_question(padding):
+    def numbered(heading, y):
+        return lines("7.", x=50, y=y) + cross(heading, y)
+
+    rows = paragraphs(read(pdf(table(numbered, share=0.5, padding=padding))))
+    assert rows[1:] == [f"7. {row}" for row in ANSWERED]

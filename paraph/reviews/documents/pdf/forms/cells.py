@@ -10,6 +10,8 @@ from paraph.reviews.documents.pdf.fragments import Fragment, PageText
 from paraph.reviews.documents.pdf.layout import Row, is_drawn_twice, level_rows
 
 _MOST_RULES = 2000
+_RULE_MARKS = "[]|_ "
+"""OCR may read the edge of a cell as one of these."""
 BOX = re.compile(f"[{EMPTY_BOXES}☑☒◉◯]")
 _SHORT_ANSWER = r"(?:Yes|YES|No|NO|N/A|n/a|NA|Y|N|Not [Aa]pplicable|Partial(?:ly)?)"
 _ANSWER = re.compile(rf"{_SHORT_ANSWER}|Yes\.|yes|(?:Yes|No)(?:[,;] |\. (?!\d)| [-–—] ).+")
@@ -64,7 +66,7 @@ def is_answer(piece: Fragment) -> bool:
     if len(labels := BOX.split(piece.text)) > 1:
         labels = [label for label in labels if label.strip(" /")]
         return bool(labels) and all(map(word_answer, labels))
-    return bool(_ANSWER.fullmatch(piece.text))
+    return bool(_ANSWER.fullmatch(piece.text.strip(_RULE_MARKS)))
 
 
 def is_number(piece: Fragment) -> bool:
@@ -72,7 +74,7 @@ def is_number(piece: Fragment) -> bool:
 
 
 def heads_answers(piece: Fragment) -> bool:
-    return len(piece.text) < 40 and bool(_ANSWER_HEADING.fullmatch(piece.text))
+    return len(piece.text) < 40 and bool(_ANSWER_HEADING.fullmatch(piece.text.strip(_RULE_MARKS)))
 
 
 def yes_no_headings(row: Row) -> Row:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger("paraph.documents")
 
 _BOX_OR_TICK = re.compile("[√⊠⌧□▢○◉●◯◻☐-☒✅✓-✘❌-❒⬜🗴-🗹]")
-_ANSWER_HEADING = re.compile("Answer|ANSWER|Response|RESPONSE|Reply")
+_ANSWER_HEADING = re.compile("Answer|ANSWER|Response|RESPONSE|Reply|[Cc]ompliant|Disagree")
 _LAST_WORDS = {"X", "x", "×", "■", "[X]", "[x]", "]", "Y", "N", "N/A", "n/a", "NA"}
 _LAST_WORDS |= {"Yes", "YES", "yes", "No", "NO", "applicable", "Applicable", "Partial", "Partially"}
 

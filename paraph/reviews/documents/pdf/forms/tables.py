@@ -5,9 +5,10 @@ that is repeated on each page, or a lone X near a page's foot, would be taken fo
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from statistics import median
 
-from paraph.reviews.documents.answers import is_mark
+from paraph.reviews.documents.answers import is_mark, word_answer
 from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.passages import OPEN_ENDED
 from paraph.reviews.documents.pdf.forms.anchors import BULLETS, Anchors, crosses
@@ -36,6 +37,7 @@ from paraph.reviews.documents.pdf.layout import Table
 from paraph.reviews.documents.tables import table_paragraphs
 
 _MOST_PIECES = 3000
+_NO_MARK = "Answers such as Yes and No stand here, but no mark was found. Check the page."
 
 
 @dataclass
@@ -102,7 +104,33 @@ class _TableFinder:
                 anchors.floor = sum(min(p.y for p in each) <= lowest for each in self._rows)
             elif anchor and is_mark(anchor.text) and anchor.text not in BULLETS:
                 self._doubt_beside(index, anchor)
+        for index in range(len(self._rows)):
+            self._doubt_unmarked(index)
         return self._tables
+
+    def _doubt_unmarked(self, index: int) -> None:
+        """A table whose marks are missing or were not seen must not read as plain statements."""
+        row = self._rows[index]
+        answers = {
+            word_answer(p.text): p for p in row if p.text[-1] != ":" and not BOX.search(p.text)
+        }
+        answers.pop(None, None)
+        if len(answers) < 2 or "yes" not in answers or any(is_mark(p.text) for p in row):
+            return
+        zone = reduce(Area.joined, map(Area.of, answers.values()))
+        stop, asks = index + 1, len(row[0].text) > 45 or row[0].text.endswith("?")
+        while not asks and stop < len(self._rows):
+            if crosses(self._rows[stop], zone, True) or self._anchors.is_gap(stop - 1):
+                break
+            stop += 1
+        taken = self._taken()
+        pieces = [p for each in self._rows[index:stop] for p in each]
+        if all(_is_free(piece, taken) for piece in pieces):
+            worded = (piece.text for piece in pieces if len(piece.text) > 12)
+            self.misgivings += [Misgiving(_NO_MARK, text, self._number) for text in worded]
+
+    def _taken(self) -> Lines:
+        return Lines(piece for table in self._tables for piece in table.pieces)
 
     def _doubt_beside(self, index: int, mark: Fragment) -> None:
         near = (p for row in self._rows[max(index - 1, 0) : index + 2] for p in row)
@@ -113,15 +141,8 @@ class _TableFinder:
         ]
 
     def page_text(self) -> PageText:
-        taken = Lines(piece for table in self._tables for piece in table.pieces)
-
-        def is_free(piece: Fragment) -> bool:
-            x, y = Area.of(piece).centre
-            return not any(
-                f.left <= x <= f.right for f in taken.level_with(Area(x, y - 1, x, y + 1))
-            )
-
-        rest = [kept for row in self._rows if (kept := list(filter(is_free, row)))]
+        taken = self._taken()
+        rest = [kept for row in self._rows if (kept := [p for p in row if _is_free(p, taken)])]
         fragments = with_labels(rest, self._rules)
         if fragments is None and not self._tables:
             return self._page
@@ -250,6 +271,11 @@ class _TableFinder:
             return
         for cell, rest in zip(begun.cells, table.rows.pop(0).cells, strict=True):
             cell += rest
+
+
+def _is_free(piece: Fragment, taken: Lines) -> bool:
+    x, y = Area.of(piece).centre
+    return not any(f.left <= x <= f.right for f in taken.level_with(Area(x, y - 1, x, y + 1)))
 
 
 def _doubt_unheaded(table: _Found) -> None:
