@@ -290,6 +290,7 @@ class Reviews:
         thread_id: str,
         page: int,
         name: str | None = None,
+        *,
         span: tuple[int, int] | None = None,
     ) -> bytes:
         """A page of a PDF or a scan as a JPEG, with a span of the text highlighted on it."""

@@ -153,7 +153,8 @@ def pin(
     for original, document in files:
         doubt = doubts.get(document.name) if all(doubts.values()) else None
         # The text is stored without the file's name, so that a renamed copy is stored once.
-        text = document.model_copy(update={"name": ""}).model_dump_json().encode()
+        stored = {"name": "", "unread_explained": document.partly_unread}
+        text = document.model_copy(update=stored).model_dump_json().encode()
         contents += [original, text]
         pointers.append(
             DocumentRef(

@@ -8,6 +8,8 @@ from paraph.reviews.documents.locating import locate
 from paraph.reviews.findings import Assessment
 from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.workflow.seen import as_seen
+from tests.reviews.cases import findings
+from tests.reviews.documents.samples import docx, para
 from tests.reviews.test_forms import FAST, POLICY
 
 OUTAGE, RESALE = POLICY.requirements
@@ -124,3 +126,10 @@ def test_a_readers_misgiving_reaches_its_quote_and_every_absence(words, on_the_q
     document = located(f"{OPENING}\n\n{FAST}", [], [Misgiving("A stamp lies here.", words)])
     assert bool(checked(document, OUTAGE).doubts) is on_the_quote
     assert [each.reason for each in checked(document, RESALE).doubts] == ["A stamp lies here."]
+
+
+def test_an_unread_part_is_not_blamed_on_missing_ocr(app):
+    content = docx(para(OPENING) + para("<w:r><w:object/></w:r>"))
+    found = findings(app.reviews.start(content, name="site.docx", playbook=POLICY))["resale"]
+    assert found.outcome == "not_assessed"
+    assert "could not be read. The warnings say why" in found.rationale

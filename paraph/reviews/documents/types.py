@@ -85,6 +85,8 @@ class Document(Frozen):
     """Pages that hold something but no text. While there are any, nothing counts as absent."""
     unread_objects: int = 0
     """The same for large pictures and embedded files in a format with no fixed pages."""
+    unread_explained: bool = unless_empty(False)
+    """Whether OCR was tried on what is unread, and the warnings say what else can be done."""
     pages: int = unless_empty(0)
     """How many a PDF or a picture has. Documents that earlier releases stored do not say."""
     recognised: tuple[Recognised, ...] = unless_empty(())

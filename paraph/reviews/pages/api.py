@@ -194,7 +194,9 @@ def picture_of_page(
     if (start is None) != (end is None):
         raise InvalidInput("A highlight needs both `start` and `end`. Give the two, or neither.")
     span = None if start is None or end is None else (start, end)
-    return Response(caller.app.reviews.page(thread_id, page, name, span), media_type="image/jpeg")
+    return Response(
+        caller.app.reviews.page(thread_id, page, name, span=span), media_type="image/jpeg"
+    )
 
 
 @router.get("/playbooks", response_model=list[Playbook])

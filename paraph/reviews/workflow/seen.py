@@ -1,5 +1,6 @@
 """A reviewer's assessment, made into what a person who looks at the file would accept."""
 
+import re
 from collections.abc import Sequence
 
 from paraph.reviews.contract.in_force import in_force, requoted
@@ -9,6 +10,10 @@ from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.workflow.context import in_context
 from paraph.reviews.workflow.forms import with_the_form
 from paraph.reviews.workflow.misreadings import with_misreadings
+
+# Stored reviews replay the reviewers' advice to run OCR, so it is replaced here and not at source.
+_OLD_ADVICE = re.compile(r"some (?:pages have|of the document has) no text\. Run OCR[^.]*\.")
+_ADVICE = "some of the document could not be read. The warnings say why. Read that part yourself."
 
 
 def as_seen(
@@ -27,5 +32,7 @@ def as_seen(
     """
     document, terms = documents[index], [in_force(each) for each in documents]
     found = requoted(documents, index, in_context(terms, index, requirement, assessment, party))
+    if document.unread_explained:
+        found = found.model_copy(update={"rationale": _OLD_ADVICE.sub(_ADVICE, found.rationale)})
     found = with_the_form(document, requirement, found, by_chat=by_chat)
     return with_misreadings(document, requirement, found)
