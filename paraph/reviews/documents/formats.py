@@ -1,6 +1,7 @@
 """Tell a file's format by its content, and hand its bytes or its text to that format's reader."""
 
 import re
+from collections.abc import Callable
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import visible
@@ -146,6 +147,7 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
     # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
         raise Unreadable(limits.TOO_LONG)
+    read: Callable[[str], Extraction]
     if format_ == "html":
         from paraph.reviews.documents.html import read_html as read
     elif format_ == "markdown":

@@ -12,7 +12,7 @@ IMPORT_DEPTH = 4
 PAGES = 2_500
 CHARACTERS = 10_000_000
 TOO_LONG = f"is too long, over the limit of {CHARACTERS:,} characters; split it."
-CELLS = 500_000
+CELLS = 250_000
 """This limits the filled cells of a workbook, and the cells of an ODT file's tables."""
 TOO_MANY_CELLS = (
     f"has too many cells, over the limit of {CELLS:,}; delete the data that is not to be reviewed."

@@ -194,6 +194,13 @@ def test_what_cannot_be_read_blocks_absence(part):
     assert read(odt(p("Clause.") + part)).unread_objects == 1
 
 
+def test_a_shape_on_a_later_page_reaches_that_page():
+    cover = f'<draw:rect text:anchor-type="page" text:anchor-page-number="3" {SIZE}/>'
+    clauses = "".join(p(f"Clause {number}.") for number in range(400))
+    in_doubt = doubted(read(odt(cover + clauses)))
+    assert "Clause 120" in in_doubt and "Clause 399" not in in_doubt
+
+
 def test_a_clause_pasted_as_a_picture_is_read():
     clause = "The Vendor shall keep records for seven years."
     body = p("Terms." + frame('<draw:image xlink:href="Pictures/a.png"/>'))

@@ -250,6 +250,16 @@ def test_drawings_are_read_and_one_over_a_cell_is_a_doubt():
     assert doubted(document) == ["A long clause runs on past its cell"]
 
 
+def test_a_chart_and_a_picture_in_a_cell_count_as_unread():
+    def fill(book, sheet):
+        sheet.write_row("A1", ["Uptime", 99])
+        sheet.embed_image("A2", "clause.png", {"image_data": io.BytesIO(printed("Terms"))})
+        (chart := book.add_chart({"type": "bar"})).add_series({"values": "=Security!B1:B1"})
+        book.add_chartsheet().set_chart(chart)
+
+    assert read(xlsx(fill)).unread_objects == 2
+
+
 def test_a_huge_claimed_size_costs_nothing():
     def fill(book, sheet):
         sheet.write("A1", "First")

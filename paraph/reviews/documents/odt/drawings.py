@@ -1,5 +1,6 @@
 """The size and place of an OpenDocument text's shapes and frames."""
 
+from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.odt.package import Package
 from paraph.reviews.documents.odt.styles import Styles, points
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
@@ -40,7 +41,9 @@ def drawn_shape(drawing: Element, styles: Styles) -> Shape:
     over_text = wrap == "run-through" and (is_line or not _is_behind(style))
     on_page = given.get("anchor-type") == "page"
     on_page = on_page or style.get("vertical-rel", "paragraph") not in _TO_PARAGRAPH
-    return Shape(width, height, None if on_page else top, over_text and not (is_line and width < 1))
+    over_text = over_text and not (is_line and width < 1)
+    page = max(integer(given.get("anchor-page-number"), 1), 1)
+    return Shape(width, height, None if on_page else top, over_text, page)
 
 
 def _extent(drawing: Element) -> tuple[float, float, float]:

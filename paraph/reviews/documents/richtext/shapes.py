@@ -32,6 +32,8 @@ class Shape:
     """How far it is below the top of the paragraph that anchors it. None if the page places it."""
     over_text: bool = False
     """It floats, and the text does not flow around it."""
+    page: int = 1
+    """A shape that belongs to a numbered page is anchored before all the text."""
 
     @property
     def is_mark(self) -> bool:
@@ -78,7 +80,7 @@ class Column:
 
     def _reached(self, anchor: int, shape: Shape) -> Iterator[int]:
         above = _PAGE_POINTS if shape.top is None else -shape.top
-        below = _PAGE_POINTS if shape.top is None else shape.top + shape.height
+        below = _PAGE_POINTS * shape.page if shape.top is None else shape.top + shape.height
         for index in range(anchor, len(self)):
             yield index
             if (below := below - self._blocks[index][1]) < 0:

@@ -50,6 +50,7 @@ class _Workbook:
     def read(self) -> Extraction:
         links = self._package.links(_WORKBOOK)
         entries = [attributes(each) for each in self._root.iterfind("{*}sheets/{*}sheet")]
+        entries = [each for each in entries if each.get("id")]  # The others are old macro modules.
         parts = {entry["name"]: links[entry["id"]] for entry in entries}
         if sum(_cell_count(self._package.data(part)) for part in parts.values()) > limits.CELLS:
             raise Unreadable(limits.TOO_MANY_CELLS)

@@ -165,6 +165,9 @@ class Sheet:
     def _drawings(self, controls: dict[str, SheetControl]) -> None:
         for _ in {each.get("shapeId") for each in self._xml.iter("{*}oleObject")}:
             self._transcript.unread()
+        # A picture that is placed in a cell is kept apart, and the cell holds only an error.
+        for _ in self._xml.iterfind("{*}sheetData/*/{*}c[@vm]"):
+            self._transcript.unread()
         for part in self._package.links(self._part, "/drawing").values():
             links = self._package.links(part)
             anchors = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
