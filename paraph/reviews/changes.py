@@ -42,6 +42,15 @@ class TextVersion:
             last += 1
         return self.keys[first:last]
 
+    def on_the_form(self, index: int) -> set[str]:
+        """Return what a form makes of a passage, which a box far from it can change."""
+        passage = self.document.passages[index]
+        return {each.state for each in self.document.unchosen if each.overlaps(passage)}
+
+    def may_be_misread(self, index: int) -> bool:
+        passage = self.document.passages[index]
+        return any(not e.end or e.overlaps(passage) for e in self.document.unsure if e.reason)
+
     @cached_property
     def _stems(self) -> list[str | None]:
         return [each.clause and each.clause.partition("(")[0] for each in self.document.passages]
@@ -81,6 +90,10 @@ class TextDiff:
             place = self._places.get(index)
             if place is None or old.around(index) != new.around(place):
                 return None
+            if old.on_the_form(index) != new.on_the_form(place):
+                return None
+            if new.may_be_misread(place) and new.document.sha256 != old.document.sha256:
+                return None  # The same words may now bear a pen's stroke that could not be read.
             found.append(new.quote(place))
         return found or None
 

@@ -83,7 +83,8 @@ class Earlier:
         files = {each.sha256 for each in documents}
         same_files = files == {each.sha256 for each in self.review.documents}
         unread = any(document.partly_unread for document in documents)
-        same = same_files or not (unread or any(changes.values()))
+        unsure = any(each.reason for document in documents for each in document.unsure)
+        same = same_files or not (unread or unsure or any(changes.values()))
         corrections = {}
         for finding in findings:
             corrected = finding.corrected_from and finding.reading != "unknown"

@@ -3,11 +3,12 @@
 import pytest
 
 from paraph.documents import from_text
+from paraph.reviews import Correction
 from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.findings import outcome_of
 from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.workflow.seen import as_seen
-from tests.reviews.cases import DEPOT, LOANS, NDA, findings, playbook, requirement, review
+from tests.reviews.cases import DEPOT, LOANS, NDA, findings, playbook, requirement, review, sign
 from tests.reviews.documents.samples import read
 
 OUTAGE = requirement(
@@ -176,3 +177,18 @@ def test_only_the_question_is_denied_where_its_answer_runs_on():
     text = "We host sites. Do we resell data? No. We never resell it. Do we log? Yes, always."
     [denied] = read(text, ".txt").unchosen
     assert (denied.state, text[denied.start : denied.end].strip()) == ("no", "Do we resell data?")
+
+
+def test_a_reading_lapses_when_a_new_version_moves_a_distant_tick(app):
+    form = "{} These apply:\n\n(a) Fuel is free.\n\n(b) Oil is free.\n\nthe robots are covered."
+    first = review(app, form.format("☒"))
+    start = form.format("☒").index("the robots")
+    sign(
+        app, first, "reject", {"insured": Correction("stated", "Cover.", span=(start, start + 20))}
+    )
+
+    def carried(text):
+        return findings(review(app, text, revises=first.thread_id))["insured"].carried_from
+
+    assert carried("Draft two.\n\n" + form.format("☒")) == first.thread_id
+    assert carried(form.format("☐")) is None
