@@ -14,7 +14,6 @@ from paraph.reviews.documents.extraction import (
     Extraction,
     Unreadable,
 )
-from paraph.reviews.documents.plain.delimited import looks_delimited
 from paraph.reviews.documents.web_archive import is_web_archive, read_web_archive
 
 _SLIDES = "is a PowerPoint file or other slides; save it as PDF first."
@@ -67,6 +66,7 @@ _WORD_XML = re.compile(
     r"[^>]*(?:/word/2003/wordml|/2006/xmlPackage|/wordprocessingml/)",
     re.DOTALL,
 )
+_CSV_SIGN = re.compile(r'\A"?sep=|[,;]"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
 _HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
 _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
@@ -140,9 +140,7 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
         extraction = read_flat_word(text)
         extraction.warnings += warnings
         return "docx", extraction
-    is_delimited = not _HTML_START.match(text[:100_000]) and (
-        suffix in (".csv", ".tsv") or looks_delimited(text)
-    )
+    is_delimited = _is_delimited(text, suffix)
     format_ = "text" if is_delimited else _text_format(text, suffix)
     # Refuse before parsing if the text would be too long even without its indents and markup.
     if format_ != "html" and len(text) > 2 * limits.CHARACTERS:
@@ -159,6 +157,18 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
     extraction = read(text)
     extraction.warnings += warnings
     return format_, extraction
+
+
+def _is_delimited(text: str, suffix: str) -> bool:
+    if _HTML_START.match(text[:100_000]):
+        return False
+    if suffix in (".csv", ".tsv"):
+        return True
+    if not _CSV_SIGN.search(text[:2000]):
+        return False
+    from paraph.reviews.documents.plain.delimited import looks_delimited
+
+    return looks_delimited(text)
 
 
 def _text_format(text: str, suffix: str) -> str:

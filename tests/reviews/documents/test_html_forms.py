@@ -177,3 +177,8 @@ def test_a_box_in_a_block_after_its_words_does_not_pass_to_the_next_words():
 def test_a_cross_on_an_underlined_blank_is_a_tick():
     document = html("<p><u>&nbsp;&nbsp;&nbsp;</u> Records are kept.<p><u> X </u> They are not.")
     assert paragraphs(document) == ["___ Records are kept.", "_X_ They are not."]
+
+
+def test_a_mark_that_is_in_no_table_puts_its_question_in_doubt():
+    document = html("<div>Are the records sold to others?</div><div class=c3>X</div>")
+    assert doubted(document) == ["Are the records sold to others"]

@@ -13,6 +13,7 @@ from paraph.reviews.documents.html import css
 from paraph.reviews.documents.plain.gutters import is_gutter
 from paraph.reviews.documents.tables import Cell
 
+STRAY_MARK = "A mark stands beside these words, and its column is not known. Check it in a browser."
 _WIDEST = 200
 """Cells that span more columns than this, in all, are only laying the page out."""
 

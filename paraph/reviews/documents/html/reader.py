@@ -33,7 +33,6 @@ from paraph.reviews.documents.html.lists import Lists
 from paraph.reviews.documents.html.parts import Parts, address
 from paraph.reviews.documents.html.pictures import source
 from paraph.reviews.documents.html.writer import Writer
-from paraph.reviews.documents.plain.tables import NO_COLUMN
 from paraph.reviews.documents.symbols import is_symbol_font
 from paraph.reviews.documents.tables import table_paragraphs
 
@@ -84,7 +83,7 @@ class _HtmlReader:
         texts, account = self._out.finish(), self._account
         # A mark that is a paragraph of its own was laid out as a table in a way that is not read.
         account.misgivings += [
-            Misgiving(NO_COLUMN, above)
+            Misgiving(grids.STRAY_MARK, above)
             for above, text in pairwise(texts)
             if text in ("X", "x", "✓", "✔") and len(above) > 20 and not is_mark(above)
         ]

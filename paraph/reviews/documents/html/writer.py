@@ -19,7 +19,6 @@ from paraph.reviews.documents.flow import (
 from paraph.reviews.documents.html.boxes import UNSURE, UNSURE_BOX
 from paraph.reviews.documents.plain.gutters import gutters_in
 from paraph.reviews.documents.plain.page_turns import across_pages
-from paraph.reviews.documents.plain.reader import lines_of
 from paraph.reviews.documents.superscripts import raised
 
 _GAP = "\ufdd1"
@@ -104,7 +103,12 @@ class Writer:
         text = _with_gaps("".join(pieces))
         self._place_doubts(pieces)
         self._pieces.clear()
-        lines = lines_of(text, self._account) if self.typed else paged_lines(text)
+        if self.typed:
+            from paraph.reviews.documents.plain.reader import lines_of  # Few pages need it.
+
+            lines = lines_of(text, self._account)
+        else:
+            lines = paged_lines(text)
         self.typed = False
         if has_struck:  # The box of an option that is struck out must not pass to the next one.
             lines = [line for line in lines if line.text not in _BOXES]

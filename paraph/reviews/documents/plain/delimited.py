@@ -18,13 +18,10 @@ _SAMPLE = 50_000
 
 def looks_delimited(text: str) -> bool:
     """Whether a file with another extension is a spreadsheet's rows, with answers in them."""
-    head = text[:2000]
-    if _DECLARED.match(head):
+    if _DECLARED.match(text):
         return True
-    if not re.search(r"[,;]\"?(?:yes|no|x)\"?(?:[,;]|$)", head, re.IGNORECASE | re.MULTILINE):
-        return False
     rows = [row for row in _sample(text, _delimiter(text)) if row]
-    width, count = Counter(map(len, rows)).most_common(1)[0]
+    width, count = Counter(map(len, rows or [[]])).most_common(1)[0]
     answers = sum(any(is_mark(cell) or word_answer(cell) for cell in row[1:]) for row in rows)
     return width > 1 and count >= max(2, 0.6 * len(rows)) and answers >= 2
 
