@@ -1,9 +1,12 @@
 """Text that is struck out, covered, hidden or typed onto a PDF's page."""
 
+import zlib
+
 import pypdfium2
 import pytest
 
 from paraph.reviews.documents.pdf.fragments import PageText
+from paraph.reviews.documents.pdf.reader import _may_have_layers
 from paraph.reviews.documents.pdf.riders import Rider
 from tests.reviews.documents.pages import CLAUSE, annotated, at, doubts, form, page, span, text
 from tests.reviews.documents.samples import lines, pdf, picture, quotes, read
@@ -211,6 +214,21 @@ def test_text_that_does_not_show_is_hidden(content):
     document = read(page(PRINTED + content.format(secret), form(secret, "/OC 5 0 R")))
     assert document.text == CLAUSE
     assert omitted(document, "Hidden") == "Copies are allowed."
+
+
+def test_a_layer_is_found_in_a_packed_catalogue():
+    data = page(f"{PRINTED} /OC/Off BDC {OTHER} EMC")
+    catalogue = data.partition(b"1 0 obj\n")[2].partition(b"\nendobj")[0]
+    packed = zlib.compress(catalogue)
+    head = b"<</Type/ObjStm/Length %d/Filter/FlateDecode>>\nstream\n" % len(packed)
+    assert _may_have_layers(head + packed + b"\nendstream")
+    assert _may_have_layers(head + b"encrypted\nendstream")
+    assert not _may_have_layers(head + zlib.compress(b"<</Type/Catalog>>") + b"\nendstream")
+
+
+def test_the_words_that_a_clip_cuts_off_a_line_are_hidden():
+    document = read(page(f"0 0 {LEFT - 3} 842 re W n {PRINTED}"))
+    assert (document.text, omitted(document, "Hidden")) == (CLAUSE[:39], CLAUSE[40:])
 
 
 def test_text_in_a_layer_or_a_clip_that_shows_is_read():

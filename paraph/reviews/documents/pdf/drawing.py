@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ctypes import addressof, c_float, c_int, c_uint, c_ulong, c_ushort, create_string_buffer
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import pypdfium2
@@ -160,8 +161,10 @@ class Drawing:
 
     def _is_optional(self, handle: Any) -> bool:
         # PDFium drops a rectangular clip that holds the whole object, so any that is left may cut.
-        if pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(handle)) > 0:
-            return True
+        clip = pdfium.FPDFPageObj_GetClipPath(handle)
+        for index in range(pdfium.FPDFClipPath_CountPaths(clip)):
+            if not _only_trims(clip, index, self._box(handle, Context())):
+                return True
         for index in range(pdfium.FPDFPageObj_CountMarks(handle) if self._has_layers else 0):
             mark = pdfium.FPDFPageObj_GetMark(handle, index)
             pdfium.FPDFPageObjMark_GetName(mark, self._name, 6, self._length)
@@ -260,6 +263,21 @@ def holds(box: Box, x: float, y: float, slack: float = 0) -> bool:
 
 def centre(box: Box) -> Point:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _only_trims(clip: Any, index: int, box: Box) -> bool:
+    """Whether a clip is a rectangle that takes a sliver off a box, as Word's do off their text."""
+    count, x, y = pdfium.FPDFClipPath_CountPathSegments(clip, index), c_float(), c_float()
+    if count not in (4, 5):
+        return False
+    corners = set()
+    for at in range(count):
+        pdfium.FPDFPathSegment_GetPoint(pdfium.FPDFClipPath_GetPathSegment(clip, index, at), x, y)
+        corners.add((x.value, y.value))
+    window = around(list(corners))
+    sliver = min(0.25 * least_side(box), 2.5)
+    is_rectangle = corners == set(product(window[::2], window[1::2]))
+    return is_rectangle and holds(window, *box[:2], sliver) and holds(window, *box[2:], sliver)
 
 
 def _matrix(handle: Any, context: Context) -> pypdfium2.PdfMatrix:

@@ -1,5 +1,8 @@
 """Open a PDF, read each of its pages, and account for what was left out."""
 
+import re
+import zlib
+
 import pypdfium2
 import pypdfium2.raw as pdfium
 
@@ -25,8 +28,7 @@ _BLANK = PageText([], "", 0, 1, True, 0)
 
 def read_pdf(data: bytes) -> Extraction:
     pages, changes, marked_up = [], [], []
-    # An object stream may hold the list of layers, where it cannot be seen.
-    has_layers = b"/OCProperties" in data or b"/ObjStm" in data
+    has_layers = _may_have_layers(data)
     with _open(data) as pdf:
         scans, form = Scans(pdf), Form(data)
         unread = scans.account.unread
@@ -63,6 +65,22 @@ def read_pdf(data: bytes) -> Extraction:
     extraction.misgivings += [each for page in changes for each in page.misgivings]
     extraction.misgivings += form.misgivings + unclear
     return scans.account.write(extraction)
+
+
+def _may_have_layers(data: bytes) -> bool:
+    """PDFium does not say, and knowing that there are none spares most files any rendering."""
+    room = limits.UNPACKED_BYTES
+    for found in re.finditer(rb"/ObjStm\b(?:[^>]{0,400}>>\s{0,9}stream\r?\n)?", data):
+        unpacker = zlib.decompressobj()
+        stop = data.find(b"endstream", found.end())
+        try:
+            objects = unpacker.decompress(memoryview(data)[found.end() : stop], room)
+        except zlib.error:
+            return True  # The stream is encrypted, or is packed in another way.
+        room -= len(objects)
+        if b"/OCProperties" in objects or not unpacker.eof or room <= 0:
+            return True
+    return b"/OCProperties" in data
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

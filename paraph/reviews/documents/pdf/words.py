@@ -117,10 +117,11 @@ class TextLayer:
         It is cut where its runs meet if they may differ, and always with `by_run`.
         """
         words: list[Word] = []
-        for found in _WORD.finditer(characters_of(self._textpage)):
-            text, start = found[0], found.start()
-            run = self._run(start)
-            last = self._run(found.end() - 1) if len(text) > 1 else run
+        found = [(each[0], each.start()) for each in _WORD.finditer(characters_of(self._textpage))]
+        runs = [self._run(start) for _, start in found]
+        for (text, start), run, following in zip(found, runs, [*runs[1:], None], strict=False):
+            # A run that goes on into the next word holds all of this one.
+            last = run if following is run or len(text) == 1 else self._run(start + len(text) - 1)
             if (
                 run
                 and last
