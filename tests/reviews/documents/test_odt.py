@@ -207,6 +207,10 @@ def test_a_clause_pasted_as_a_picture_is_read():
     assert texts(read(odt(body, files={"Pictures/a.png": printed(clause)}))) == ["Terms.", clause]
 
 
+def test_a_part_that_packs_tightly_is_no_reason_to_refuse():
+    assert read(odt(p("Clause."), files={"blank.bmp": bytes(limits.MEGABYTE)})).text == "Clause."
+
+
 def test_a_flat_file_in_another_encoding_reads_the_same():
     source = fodt(p("Zoë’s fee")).decode()
     for encoding in ("UTF-16", "windows-1252"):

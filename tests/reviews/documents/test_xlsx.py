@@ -193,6 +193,15 @@ ANSWERED = ["Question | Yes | No", "Is it encrypted? | No: ☒", "Is it tested? 
 PLACES = [(1, 1, False), (1, 2, True), (2, 1, True), (2, 2, False)]
 
 
+def test_true_and_false_under_yes_and_no_are_boxes():
+    def fill(book, sheet):
+        questionnaire(book, sheet)
+        for place in PLACES:
+            sheet.write(*place)
+
+    assert rows(xlsx(fill)) == ANSWERED
+
+
 @pytest.mark.parametrize("kind", ["Checkbox", "Radio"])
 def test_a_form_control_is_read_in_its_cell(kind):
     shapes = [vml(kind, r, c, "<x:Checked>1</x:Checked>" * on) for r, c, on in PLACES]

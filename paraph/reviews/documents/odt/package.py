@@ -8,13 +8,16 @@ from urllib.parse import unquote
 
 from lxml import etree
 from odfdo import Container
-from odfdo.security import SecurityError
+from odfdo.security import SecurityError, security
 
 from paraph.reviews.documents.containers import ZIP_ERRORS, ZIP_STARTS
 from paraph.reviews.documents.extraction import CONVERT, LOCKED, Unreadable
 from paraph.reviews.documents.richtext.packages import Element, attributes, open_package, parse_xml
 
 _DAMAGED = "is a damaged ODT file; download it again, or open it and save a fresh copy."
+
+# A scan of a nearly blank page packs very tightly. The limit on the unpacked size is enough.
+security.max_compression_ratio = 10_000
 
 
 class Package:
@@ -29,7 +32,7 @@ class Package:
             else:
                 self.content = self.styles = parse_xml(data)
         except SecurityError:
-            raise Unreadable(f"unpacks to far more than its size; {CONVERT}") from None
+            raise Unreadable(f"is an ODT file with too many parts; {CONVERT}") from None
         except (*ZIP_ERRORS, KeyError, etree.XMLSyntaxError):
             raise Unreadable(_DAMAGED) from None
         body = self.content.find("{*}body/{*}text")

@@ -7,8 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.answers import word_answer
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.extraction import HIDDEN, Misgiving, Unreadable, integer
+from paraph.reviews.documents.extraction import (
+    HIDDEN,
+    TICKED,
+    UNTICKED,
+    Misgiving,
+    Unreadable,
+    integer,
+)
 from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.richtext.runs import Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import OVER_TEXT, SMALL_MARK, about
@@ -47,6 +55,7 @@ class Sheet:
         merges = self._merge()
         self._index(self._cells)
         self._apply_rules(styles)
+        self._tick_booleans()
         for place, cell in self._cells.items():
             self._write(place, cell)
         controls = sheet_controls(self._package, self._part, self._xml, self._layout)
@@ -118,6 +127,15 @@ class Sheet:
                 rows, columns = area(table.get("ref", ""))
                 for place in self._within(rows[:1], columns):
                     self._restyle(place, colour=None)
+
+    def _tick_booleans(self) -> None:
+        """Google Sheets and LibreOffice save a cell's check box as a bare TRUE or FALSE."""
+        headed = set()
+        for (_, column), cell in self._cells.items():
+            if isinstance(cell.value, str) and word_answer(cell.value):
+                headed.add(column)
+            elif isinstance(cell.value, bool) and column in headed:
+                cell.runs = [(TICKED if cell.value else UNTICKED, look) for _, look in cell.runs]
 
     def _restyle(self, place: Place, **changes: None) -> None:
         cell = self._cells[place]
