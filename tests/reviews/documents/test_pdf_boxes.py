@@ -169,3 +169,24 @@ def test_an_option_ends_where_its_indent_does():
     after = "Nothing in this schedule limits the law."
     content = at(639, FRAMES["square"]) + lines(*option, x=90) + lines(after, y=613.6)
     assert paragraphs(read(pdf(content))) == [f"☐ {' '.join(option)}", after]
+
+
+def test_a_bevel_is_not_a_dot():
+    bevel = f"0.8 g {circle(5)} B 1 G 1 w 2.1 2.1 m 0.9 5 l 2.1 7.9 l 5 9.1 l 7.9 7.9 l S"
+    assert paragraphs(read(pdf(options(bevel, MARKS["dot"])))) == CHOSEN
+
+
+@pytest.mark.parametrize("blank", ["[   ]", "___"])
+def test_a_cross_typed_over_brackets_or_a_blank_is_a_tick(blank):
+    printed = lines(f"{blank} {SECOND}") + lines(f"{blank} {FIRST}", y=620)
+    document = read(pdf(printed + lines("X", x=76, y=641)))
+    assert paragraphs(document) == [f"☒ {SECOND}", " ".join(f"{blank} {FIRST}".split())]
+
+
+@pytest.mark.parametrize("frame", ["square", "character"])
+def test_a_watermark_does_not_tick_a_box(frame):
+    watermark = "q 0.6 g BT /F 150 Tf .8 .6 -.6 .8 75 590 Tm (D) Tj ET Q\n"
+    assert (
+        "☒"
+        not in read(form(watermark + options(FRAMES[frame], "") + at(619, "0 -6 4 4 re f"))).text
+    )

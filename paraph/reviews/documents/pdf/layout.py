@@ -143,10 +143,9 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
 def _are_labelled_values(left: list[Fragment], right: list[Fragment]) -> bool:
     """A filled-in form draws its values after all of its labels, as if they were a column."""
     labels = [f for f in left if f.text.endswith(":")]
-    return len(labels) >= len(right) and all(
-        ":" not in value.text[-1:] and any(abs(f.y - value.y) < 0.5 * f.size for f in labels)
-        for value in right
-    )
+    values = [f for f in right if ":" not in f.text]
+    paired = sum(any(abs(f.y - value.y) < 0.5 * f.size for f in labels) for value in values)
+    return paired > 1 and 2 * paired >= len(right)
 
 
 def _are_cells(runs: list[list[Fragment]]) -> bool:

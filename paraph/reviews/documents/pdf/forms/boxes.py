@@ -56,8 +56,11 @@ class BoxFinder:
                 continue
             beside = self._lines.level_with(area.grown(area.height))
             under = self._lines.words_in(area)
-            if beside and not any(c.isalnum() for word in under for c in word.text):
-                yield self._close_up(area).sign(), area
+            if not beside or any(is_mark(w.text) or any(map(str.isalnum, w.text)) for w in under):
+                continue
+            close_up = self._close_up(area)
+            if (sign := close_up.sign()) or close_up.inside() is not Inside.EMPTY:
+                yield sign, area
 
     def _over_field(self, box: Box) -> Box:
         """A field may lie on a printed box, and people tick fields with a pen tool too."""
@@ -144,7 +147,9 @@ class BoxFinder:
             self._lines.split_words(area, _OVERLAID)
             typed = any(FILLED_MARK.fullmatch(word.text) for word in self._lines.words_in(near))
             if typed or self._shapes_on(area):
-                inside = Inside.MARKED if typed else self._close_up(area).inside()
+                close_up = self._close_up(area)
+                close_up.find_frame()
+                inside = Inside.MARKED if typed else close_up.inside()
                 self._lines.split_words(area, BOX_CHARACTER)
                 self._lines.remove([w for w in self._lines.words_in(near) if is_mark(w.text)])
                 self._taken.append(area)
@@ -157,7 +162,9 @@ class BoxFinder:
         if index is None:
             return rough
         ink = Area.on_page(textpage.get_charbox(index), self._angle)
-        return ink if min(ink.width, ink.height) > 0.4 * box.size else rough
+        # The character at that place may instead be a letter of a watermark.
+        fits = all(0.4 < side / box.size < 1.3 for side in (ink.width, ink.height))
+        return ink if fits else rough
 
     def _judged(self, area: Area, inside: Inside) -> Box:
         if inside is Inside.EMPTY:

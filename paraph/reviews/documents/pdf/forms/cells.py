@@ -113,7 +113,9 @@ def _are_apart(before: Fragment, word: Fragment, starts: bool, rules: Rules, hea
     if rules.divide(before, word) or len(marks) == 2:
         return True
     if not marks:
-        return starts or (word.left - before.right > 0.6 * word.size and is_number(before))
+        answers = before.text[-1] == "?" and _HEADING.fullmatch(word.text.rstrip(",.;"))
+        ends_cell = is_number(before) or answers or (before.text[-1] == "." and is_answer(word))
+        return starts or (ends_cell and word.left - before.right > 0.6 * word.size)
     labelled = word_answer(before.text) or word_answer(word.text)
     if not labelled and any(distance(marks[0], heading) < 0 for heading in headings):
         return starts or word.left - before.right > 0.45 * word.size

@@ -4,6 +4,7 @@ Programs draw a tick as a path, a letter, a picture or an annotation. All look a
 """
 
 import math
+from collections import Counter
 from enum import Enum, auto
 from statistics import fmean, median
 
@@ -69,13 +70,12 @@ class CloseUp:
         greys = sorted(self._rows[y][x] for x, y in middle)
         darkest, lightest = greys[len(greys) // 25], greys[-len(greys) // 25]
         if lightest - darkest > _STRONG:
-            return self._pattern((darkest + lightest) / 2)
+            pattern = self._pattern((darkest + lightest) / 2)
+            # A grey patch is more likely the edge of a watermark than a scribble.
+            return Inside.UNCLEAR if pattern is Inside.PATTERNED and darkest > 120 else pattern
         is_dark = lightest < 150 and self._paper - lightest > _STRONG
-        if is_dark or self.round:
-            # A large dot fills the middle, and leaves a pale ring between itself and the frame.
-            least = _STRONG if is_dark else _PALE
-            if fmean(self._rows[y][x] - lightest > least for x, y in self._within(0.85)) > 0.1:
-                return Inside.MARKED
+        if (is_dark or self.round) and self._has_ring(lightest + (_STRONG if is_dark else _PALE)):
+            return Inside.MARKED
         if is_dark:
             return Inside.SOLID
         if lightest - darkest > _PALE and self._pattern((darkest + lightest) / 2) is Inside.MARKED:
@@ -100,6 +100,13 @@ class CloseUp:
             inked = (at for at in starts if abs(greys[at] - self._paper) > _FAINT)
             depths.append(next(inked, _SIZE))
         return median(depths)
+
+    def _has_ring(self, paler_than: int) -> bool:
+        """A large dot leaves a pale ring inside its frame. A bevel is pale on one side only."""
+        cx, cy = self._frame.centre
+        pixels = self._within(0.85)
+        pale = Counter((x > cx, y > cy) for x, y in pixels if self._rows[y][x] > paler_than)
+        return len(pale) == 4 and min(pale.values()) > len(pixels) / 60
 
     def _pattern(self, threshold: float) -> Inside:
         pixels = self._within(0.72)

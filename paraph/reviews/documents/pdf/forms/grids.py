@@ -35,6 +35,11 @@ class Column:
             return True
         return sum(is_mark(p.text) or is_answer(p) for p in self.body) > 0.3 * len(self.body)
 
+    @property
+    def takes_answers(self) -> bool:
+        """A column may be empty on one page and have marks on the next."""
+        return self.holds_answers or not self.body
+
 
 @dataclass
 class GridRow:

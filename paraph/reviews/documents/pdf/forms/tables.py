@@ -6,6 +6,7 @@ that is repeated on each page, or a lone X near a page's foot, would be taken fo
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from statistics import median
 
 from paraph.reviews.documents.answers import is_mark, word_answer
@@ -70,6 +71,7 @@ def gather_tables(
     for number in numbers:
         if len((page := pages[number - 1]).fragments) < _MOST_PIECES:
             finders[number] = _TableFinder(page, number, tables[-1] if tables else None)
+            finders[number].skip_running_header(pages[number - 2])
             tables += finders[number].find()
     pages, misgivings = list(pages), []
     for number, finder in finders.items():
@@ -96,7 +98,7 @@ class _TableFinder:
         for index, row in enumerate(self._rows):
             if index < anchors.floor:
                 continue
-            anchor = next((piece for piece in row if anchors.is_anchor(index, piece)), None)
+            anchor = next((p for p in row if anchors.is_anchor(index, p) or self._goes_on(p)), None)
             if anchor and (table := self._table_at(index, anchor)):
                 self._tables.append(table)
                 self._last = table
@@ -107,6 +109,24 @@ class _TableFinder:
         for index in range(len(self._rows)):
             self._doubt_unmarked(index)
         return self._tables
+
+    def _goes_on(self, piece: Fragment) -> bool:
+        """Whether a mark stands under the last table's heading for marks."""
+        columns = self._last.columns[1:] if self._last and is_mark(piece.text) else []
+        return any(
+            c.heading and c.takes_answers and c.left <= piece.left < c.right for c in columns
+        )
+
+    def skip_running_header(self, before: PageText) -> None:
+        """A line that also heads the page before is no part of a table that goes on here."""
+        for row, below in pairwise(self._rows[:3] if self._last else []):
+            first = row[0]
+            recurs = any(f.text == first.text and abs(f.y - first.y) < 2 for f in before.fragments)
+            if not recurs or below[0].y - first.y < 1.8 * first.size or len(row) > 2:
+                break
+            if self._rules.walls(first) or any(is_mark(p.text) or is_answer(p) for p in row):
+                break
+            self._anchors.floor += 1
 
     def _doubt_unmarked(self, index: int) -> None:
         """A table whose marks are missing or were not seen must not read as plain statements."""
@@ -157,7 +177,7 @@ class _TableFinder:
             return None
         if any(is_mark(p.text) for c in last.columns for p in c.body) != is_mark(anchor.text):
             return None
-        named = [c for c in last.columns if c.holds_answers or (c.heading and not c.body)]
+        named = [c for c in last.columns if c.takes_answers]
         lefts = [min([c.left, *(piece.left for piece in c.body)]) for c in named]
         zone = Area(min(lefts), 0, max(column.right for column in named), 0)
         reach = 8 * anchor.size * (anchor.text not in BULLETS)
@@ -242,7 +262,9 @@ class _TableFinder:
         def is_inside(row: GridRow, other: GridRow) -> bool:
             one, two = sorted((row.question[0], other.question[0]), key=lambda line: line.y)
             aligned = abs(one.left - two.left) < 1.5
-            asks = row.question[-1].text.endswith("?") or self._carries_on(row)
+            asks = row.question[-1].text.endswith("?") or (
+                self._is_new_page() and row.question[0] is one
+            )
             return headed and (self._rules.link(one, two) or (aligned and asks))
 
         start, stop = 0 if shows_header else answered[0], answered[-1] + 1
@@ -252,20 +274,19 @@ class _TableFinder:
             stop += 1
         return rows[start:stop]
 
-    def _carries_on(self, row: GridRow) -> bool:
-        """Whether a row's question is the end of the last one on the page before."""
-        last = self._last
-        if not (last and last.rows) or last.page == self._number:
-            return False
-        unfinished = OPEN_ENDED.search(last.rows[-1].question[-1].text)
-        return bool(unfinished) or row.question[0].text[0].islower()
+    def _is_new_page(self) -> bool:
+        """Whether the last table was on the page before, and so may go on at the top of this."""
+        return bool(self._last and self._last.rows and self._last.page < self._number)
 
     def _join_split_row(self, table: _Found) -> None:
         """Give the end of a question that runs over a page break back to its row."""
         first, last = table.rows[0], self._last
-        if last is None or not self._carries_on(first):
+        if last is None or not self._is_new_page():
             return
         begun = last.rows[-1]
+        if not (OPEN_ENDED.search(begun.question[-1].text) or first.wording()[0].islower()):
+            first.doubt = first.doubt if first.answered else WHICH_ROW
+            return
         if (first.answered and begun.answered) or len(last.columns) != len(table.columns):
             first.doubt = begun.doubt = WHICH_ROW
             return
