@@ -184,3 +184,22 @@ def test_a_row_s_number_stays_out_of_its_question(padding):
 
     rows = paragraphs(read(pdf(table(numbered, share=0.5, padding=padding))))
     assert rows[1:] == [f"7. {row}" for row in ANSWERED]
+
+
+def test_the_end_of_a_last_question_on_the_next_page_is_in_doubt():
+    first = table(answers=["Yes", "No"], questions=[QUESTIONS[1], ["Reports are made"]], top=150)
+    assert doubted(read(pdf(first, lines("within two days.", y=700)))) == ["within two days"]
+
+
+def test_headings_of_different_heights_are_read_whole():
+    header = lines("Question", y=713) + lines("In", "place", x=325, y=720)
+    header += lines("Planned", "for next", "year", x=380, y=726.6) + lines(
+        "Not", "in", "place", x=445, y=726.6
+    )
+    rows = paragraphs(read(pdf(header + table(header={}, top=680))))
+    assert [row.rpartition(" | ")[2] for row in rows[-4:]] == [
+        "Planned for next year: X",
+        "In place: X",
+        "Planned for next year: X",
+        "Not in place: X",
+    ]

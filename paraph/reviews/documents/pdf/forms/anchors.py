@@ -124,7 +124,8 @@ class Anchors:
 
         def carries_on(at: int, beside: int) -> bool:
             row, pieces = self._rows[at], self._rows[index]
-            if abs(_y(row) - _y(self._rows[beside])) > 1.45 * row[0].size:
+            pitch = 2.2 if self._rules.link(row[-1], self._rows[beside][-1]) else 1.45
+            if abs(_y(row) - _y(self._rows[beside])) > pitch * row[0].size:
                 return False
             if at > index and (
                 row[0].right < zone.left and abs(_y(row) - _y(pieces)) > row[0].size
@@ -133,13 +134,14 @@ class Anchors:
             upper, lower = sorted((row[-1], self._rows[beside][-1]), key=lambda p: p.y)
             spans = any(sum(distance(p, other) < 0 for other in pieces) > 1 for p in row)
             ruled = self._rules.between(upper, lower) is not None
-            inside = row[-1].right > zone.left or abs(_y(row) - _y(pieces)) < row[0].size
+            staggered = abs(_y(row) - _y(self._rows[beside])) < 0.8 * row[0].size
+            inside = row[-1].right > zone.left or staggered
             return inside and all(map(_is_short, row)) and not (spans or ruled)
 
         start, stop = index, index + 1
-        while start > max(self.floor, index - 4) and carries_on(start - 1, start):
+        while start > max(self.floor, index - 8) and carries_on(start - 1, start):
             start -= 1
-        while stop < min(limit, index + 5) and carries_on(stop, stop - 1):
+        while stop < min(limit, index + 9) and carries_on(stop, stop - 1):
             stop += 1
         return range(start, stop)
 

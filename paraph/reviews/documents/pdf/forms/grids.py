@@ -10,7 +10,7 @@ from paraph.reviews.documents.pdf.forms.cells import BOX, Rules, heads_answers, 
 from paraph.reviews.documents.pdf.forms.lines import Area, distance, phrase
 from paraph.reviews.documents.pdf.forms.rows import Level, TableRow, divide
 from paraph.reviews.documents.pdf.fragments import Fragment
-from paraph.reviews.documents.pdf.layout import level_rows
+from paraph.reviews.documents.pdf.layout import Table, level_rows
 from paraph.reviews.documents.tables import Cell
 
 Heading = tuple[Fragment, Area]
@@ -50,6 +50,18 @@ class GridRow:
 
     def wording(self) -> str:
         return " ".join(line.text for line in self.question)
+
+    def rest_on(self, next_page: list[Fragment]) -> list[Fragment]:
+        """The lines at the top of the next page that seem to finish this row's question."""
+        last = self.question[-1]
+        rest: list[Fragment] = []
+        for at, row in enumerate(level_rows(f for f in next_page if not isinstance(f, Table))):
+            line = next((piece for piece in row if abs(piece.left - last.left) < 1.5), None)
+            if rest and (line is None or line.y - rest[-1].y > 1.5 * line.size):
+                break
+            if line and (rest or (at < 3 and line.text[0].islower() and line.y < last.y)):
+                rest.append(line)
+        return rest
 
 
 def cell_text(pieces: list[Fragment]) -> Cell:

@@ -78,6 +78,9 @@ def gather_tables(
         pages[number - 1] = finder.page_text()
         misgivings += finder.misgivings
     for table in tables:
+        if table.rows and table.page < len(pages):
+            rest = table.rows[-1].rest_on(pages[table.page].fragments)
+            misgivings += [Misgiving(WHICH_ROW, line.text, table.page + 1) for line in rest]
         doubted = (row for row in table.rows if row.doubt)
         misgivings += [Misgiving(row.doubt, row.wording(), table.page) for row in doubted]
     return pages, misgivings
