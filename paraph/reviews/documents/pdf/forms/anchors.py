@@ -87,7 +87,8 @@ class Anchors:
         for at in self._above(index):
             if headings := yes_no_headings(self._rows[at]):
                 zone = self.width(headings[0]).joined(self.width(headings[-1]))
-                reach = (headings[1].left - headings[0].left) * (mark.text not in BULLETS)
+                is_bullet = mark.text in BULLETS and mark is self._rows[index][0]
+                reach = 0 if is_bullet else headings[1].left - headings[0].left
                 return (at, zone.joined(Area.of(mark))) if distance(zone, mark) < reach else None
             crossed += crosses(self._rows[at], Area.of(mark), True)
             if crossed > 3:
