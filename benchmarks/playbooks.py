@@ -12,6 +12,8 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
+import psutil
+
 from benchmarks.readings import findings_of
 from paraph.documents import read_file
 from paraph.playbooks import Check, load_playbook
@@ -24,8 +26,8 @@ from paraph.settings import load_settings
 
 def cpu_seconds() -> float:
     """With those of the processes that parse files."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    own = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children()))
 
 
 def cost(files: list[Path]) -> None:

@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import queue
-import subprocess
 import sys
 import tempfile
 import threading
@@ -15,17 +14,12 @@ from typing import IO, Any
 
 from paraph.errors import InvalidInput
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.launching import launched
 
 _log = logging.getLogger(__name__)
 
 Progress = Callable[[str], None]
 """It is called with a place, such as 'page 3 of 40', when OCR starts on it."""
-
-
-def command(module: str) -> tuple[str, ...]:
-    """The command that runs a module which calls `child.serve`."""
-    # -P: a file in the current folder must not stand in for a library.
-    return sys.executable, "-P", "-m", module
 
 
 def run(
@@ -56,26 +50,16 @@ def _attempt(
     # A child that is killed cannot delete its own copies of the document.
     scratch = tempfile.TemporaryDirectory(prefix="paraph-", ignore_cleanup_errors=True)
     with tempfile.TemporaryFile() as errors, scratch as environment["TMPDIR"]:
-        child = subprocess.Popen(
-            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment
-        )
-        talk = threading.Thread(target=_talk, args=(child.stdin, child.stdout, data, lines))
-        talk.daemon = True
-        talk.start()
-        try:
-            while "progress" in (message := _parsed(lines.get(timeout=limits.SECONDS))):
-                progress(message["progress"])
-            if message:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(5)
-        except queue.Empty:
-            raise InvalidInput(
-                f"{name} was not read within {limits.SECONDS} seconds; "
-                "split it or save a fresh copy."
-            ) from None
-        finally:
-            _end(child)
-            talk.join(5)
+        with launched(arguments, environment, errors) as streams:
+            threading.Thread(target=_talk, args=(*streams, data, lines), daemon=True).start()
+            try:
+                while "progress" in (message := _parsed(lines.get(timeout=limits.SECONDS))):
+                    progress(message["progress"])
+            except queue.Empty:
+                raise InvalidInput(
+                    f"{name} was not read within {limits.SECONDS} seconds; "
+                    "split it or save a fresh copy."
+                ) from None
         if not message:
             errors.seek(0)
             _log.debug("The reader failed on %s: %s", name, errors.read(100_000))
@@ -103,24 +87,6 @@ def _parsed(line: bytes) -> dict[str, Any]:
     except ValueError:
         return {}
     return message if isinstance(message, dict) else {}
-
-
-def _end(child: subprocess.Popen[bytes]) -> None:
-    """End the child if it still runs, and the programs that it started, such as Tesseract."""
-    if child.poll() is not None:
-        return
-    import psutil
-
-    descendants = []
-    with suppress(psutil.Error):
-        parent = psutil.Process(child.pid)
-        parent.suspend()  # It must not start another program meanwhile.
-        descendants = parent.children(recursive=True)
-    for process in descendants:
-        with suppress(psutil.Error):
-            process.kill()
-    child.kill()
-    child.wait()
 
 
 def _import_path() -> str:

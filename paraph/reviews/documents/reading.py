@@ -10,13 +10,14 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.clauses import cite
+from paraph.reviews.documents.launching import command
 from paraph.reviews.documents.parcels.joining import joined
 from paraph.reviews.documents.parcels.parcel import Parcel
 from paraph.reviews.documents.parcels.parts import Part, read_entries
 from paraph.reviews.documents.passages import split
 from paraph.reviews.documents.types import Document, ParcelRef, Passage
 
-_PARSER = capped.command("paraph.reviews.documents.parser")
+_PARSER = command("paraph.reviews.documents.parser")
 
 AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 

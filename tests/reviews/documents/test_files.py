@@ -3,9 +3,12 @@ import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 import typer
 from typer.testing import CliRunner
@@ -108,3 +111,38 @@ def test_the_command_prints_the_text_or_json(tmp_path):
         {"start": 0, "end": 31, "page": None, "clause": "7", "text": shown["text"]}
     ]
     assert len(shown["warnings"]) == 1
+
+
+def fork_servers():
+    children = (e for e in psutil.Process().children() if e.status() != psutil.STATUS_ZOMBIE)
+    return [each for each in children if "documents.forking" in " ".join(each.cmdline())]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks its parsers")
+def test_reading_goes_on_when_the_fork_server_dies():
+    texts = [f"Plan {number} is secret." for number in range(3)]
+    assert [read_bytes(text.encode(), "a.txt").text for text in texts] == texts
+    [server] = fork_servers()
+    server.kill()
+    assert [read_bytes(text.encode(), "a.txt").text for text in texts] == texts
+    assert fork_servers() not in ([], [server])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks its parsers")
+def test_a_forked_parser_is_capped_and_its_server_ends_with_a_killed_parent(tmp_path):
+    (tmp_path / "job.py").write_text(
+        "import os, resource\nfrom paraph.reviews.documents import child\n"
+        "child.serve(lambda _: {'server': os.getppid(),"
+        " 'cap': resource.getrlimit(resource.RLIMIT_AS)[1]})"
+    )
+    (tmp_path / "script.py").write_text(
+        "import os\nfrom paraph.reviews.documents import capped, launching\n"
+        "*_, last = (capped.run(launching.command('job'), b'', 'a') for _ in range(3))\n"
+        "print(os.getpid(), *last.values(), flush=True)\nos.kill(os.getpid(), 9)"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True)
+    parent, server, cap = map(int, done.stdout.split())
+    assert server != parent and cap == limits.MEMORY_BYTES
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(server).status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)

@@ -11,6 +11,7 @@ from typing import Any
 
 from paraph.errors import InvalidInput
 from paraph.reviews.documents import capped, limits
+from paraph.reviews.documents.launching import command
 from paraph.reviews.documents.parcels.detection import PICTURE
 from paraph.reviews.documents.parcels.entries import Entry
 from paraph.reviews.documents.parcels.notes import (
@@ -21,7 +22,7 @@ from paraph.reviews.documents.parcels.notes import (
 )
 from paraph.reviews.documents.types import Document, ParcelRef, Unsure
 
-_JOBS = capped.command("paraph.reviews.documents.parcels.jobs")
+_JOBS = command("paraph.reviews.documents.parcels.jobs")
 _FEW_WORDS = 30
 """A picture with fewer may be a logo."""
 _CUT_OFF = "It may be incomplete, as the e-mail is cut off. Nothing counts as absent."

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.documents import capped
 from paraph.reviews.documents.extraction import PAGED, Point
+from paraph.reviews.documents.launching import command
 from paraph.reviews.documents.types import Document, Recognised, Stretch
 
-_DRAWING = capped.command("paraph.reviews.documents.viewing.drawing")
+_DRAWING = command("paraph.reviews.documents.viewing.drawing")
 _AT_ONCE = threading.BoundedSemaphore(4)
 """Each picture takes a process, so an officer who pages quickly must not start dozens."""
 _CONTEXT = 20_000
