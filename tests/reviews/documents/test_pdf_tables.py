@@ -203,3 +203,9 @@ def test_headings_of_different_heights_are_read_whole():
         "Planned for next year: X",
         "Not in place: X",
     ]
+
+
+def test_a_mark_that_touches_its_question_keeps_its_heading():
+    content = table(answers=["No"], questions=[QUESTIONS[3]], header={"Yes": 205, "No": 390})
+    content += lines("Are backups encrypted? X", y=660)
+    assert paragraphs(read(pdf(content)))[-1] == "Are backups encrypted? | Yes: X"

@@ -116,6 +116,8 @@ def _are_apart(before: Fragment, word: Fragment, starts: bool, rules: Rules, hea
         answers = before.text[-1] == "?" and _HEADING.fullmatch(word.text.rstrip(",.;"))
         ends_cell = is_number(before) or answers or (before.text[-1] == "." and is_answer(word))
         return starts or (ends_cell and word.left - before.right > 0.6 * word.size)
+    if headings and marks[0] is word and before.text[-1] in ".?" and not BOX.match(word.text):
+        return True  # A question that fills its cell all but touches the mark in the next.
     labelled = word_answer(before.text) or word_answer(word.text)
     if not labelled and any(distance(marks[0], heading) < 0 for heading in headings):
         return starts or word.left - before.right > 0.45 * word.size
