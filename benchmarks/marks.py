@@ -1,7 +1,8 @@
 """How often boxes, ticks, strikes and pen marks on generated scans are read as a person reads them.
 
 Run from the repository's root: python -m benchmarks.marks [--first 1000] [--pages 30]
-It needs the Liberation and DejaVu fonts.
+It needs the Liberation and DejaVu fonts. With --contracts FOLDER it instead prints the second page
+of each PDF there to a scan, and lists the marks that are found on it.
 """
 
 import argparse
@@ -9,12 +10,15 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
 
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.ocr.frames import Frames
 from paraph.reviews.documents.ocr.recognition import Recognition, recognise
 from paraph.reviews.documents.ocr.words import Word
 from tests.reviews.documents.scanned_forms import Paper
+from tests.reviews.documents.scanning import printed, saved, scanned
 
 FONTS = [f"Liberation{name}-Regular.ttf" for name in ("Serif", "Sans", "Mono")]
 FONTS += ["DejaVuSans.ttf", "DejaVuSerif.ttf", "LiberationSerif-Bold.ttf"]
@@ -213,11 +217,29 @@ def _answers(column: int) -> Judge:
     return judge
 
 
+def list_marks(folder: Path) -> None:
+    pages = 0
+    for seed, path in enumerate(sorted(folder.glob("*.pdf"))):
+        dpi = (150, 200, 300)[seed % 3]
+        for page in islice(printed(path.read_bytes(), dpi), 1, 2):
+            pages += 1
+            file = saved(scanned(page, seed % 5 - 2, seed), "JPEG", quality=60)
+            read = recognise(Frames(file).page(0), "", 0)
+            reasons = {each.reason for each in read.misgivings}
+            if found := [*_signs(read.words), *read.struck, *reasons]:
+                print(path.name, found)
+    print(f"{pages} pages")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=1000, help="the first page's seed")
     parser.add_argument("--pages", type=int, default=30)
+    parser.add_argument("--contracts", type=Path)
     options = parser.parse_args()
+    if options.contracts:
+        list_marks(options.contracts)
+        return
     counts: dict[str, Counter[str]] = {}
     for seed in range(options.first, options.first + options.pages):
         trial = Trial(seed)

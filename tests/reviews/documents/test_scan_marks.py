@@ -167,6 +167,10 @@ def black_out(paper, left, top, right, bottom):
     paper.draw.rectangle((left, top - 8, right, bottom + 14), 0)
 
 
+def slash(paper, left, top, right, bottom):
+    paper.pen([(left - 5, bottom + 8), (right + 5, top - 8)], shake=0)
+
+
 def ring(paper, *place):
     paper.ring(place)
 
@@ -179,7 +183,9 @@ def write_beside(paper, left, top, right, bottom):
     paper.handwrite(right + 450, bottom, 5)
 
 
-@pytest.mark.parametrize("draw", [cross_out, scribble, black_out, ring, write_above, write_beside])
+@pytest.mark.parametrize(
+    "draw", [cross_out, scribble, slash, black_out, ring, write_above, write_beside]
+)
 def test_a_pen_mark_puts_only_its_own_clause_in_doubt(draw):
     paper = page()
     paper.write("The Buyer shall pay each invoice within")
@@ -191,6 +197,22 @@ def test_a_pen_mark_puts_only_its_own_clause_in_doubt(draw):
     assert "The Buyer" in words
     assert "agreement" not in words
     assert "notice" not in words
+
+
+def test_a_circled_answer_is_in_doubt_even_if_its_word_is_lost():
+    paper = page()
+    paper.write("Is the data encrypted at rest?          Yes        ")
+    paper.ring(paper.write("No"))
+    assert any("encrypted" in each for each in doubted(scan(paper), "circled"))
+
+
+def test_a_blank_that_is_filled_in_by_hand_is_in_doubt():
+    paper = page()
+    paper.write("The Buyer shall pay within")
+    paper.underline(place := paper.write(" " * 18))
+    paper.line("days of the order.")
+    paper.handwrite(place[0] + 20, place[3] - 4, 1, height=0.9)
+    assert any("The Buyer shall pay" in each for each in doubted(scan(paper)))
 
 
 def test_a_signature_initials_holes_and_the_scanners_edge_raise_no_doubt():

@@ -15,7 +15,8 @@ from paraph.reviews.documents.extraction import TICKED, UNTICKED, Misgiving
 from paraph.reviews.documents.ocr.marks.blanks import find_typed_boxes, with_brackets_mended
 from paraph.reviews.documents.ocr.marks.boxes import find_boxes
 from paraph.reviews.documents.ocr.marks.erasing import Reader, read_again
-from paraph.reviews.documents.ocr.marks.pen import Line, about, lines_of, pen_misgivings
+from paraph.reviews.documents.ocr.marks.lines import Line, about, lines_of
+from paraph.reviews.documents.ocr.marks.pen import pen_misgivings
 from paraph.reviews.documents.ocr.marks.sheet import (
     InkedSheet,
     Mask,
@@ -78,7 +79,7 @@ def apply_marks(image: Image.Image, words: list[Word], read: Reader) -> Amended:
     words = with_brackets_mended(_closed_up(words, struck_places))
 
     explained |= sheet.centred_in(grown(strike.box, 0.3 * unit, 0) for strike in strikes)
-    misgivings = pen_misgivings(sheet, words, explained)
+    misgivings = pen_misgivings(sheet, words, explained, [rule.box for rule in rules])
     unsure = [box.frame for box in boxes if not box.sure] + [t.box for t in ticks if not t.sure]
     misgivings += _unclear(lines_of(words, unit), unsure, strikes, unit)
     for place, sign in signs:

@@ -127,7 +127,7 @@ def _walls(ink: Mask) -> list[float]:
     return sorted(float(np.median(run.sum(axis=1))) for run in runs)
 
 
-def _radii(height: int, width: int) -> np.ndarray:
+def radii(height: int, width: int) -> np.ndarray:
     """Each pixel's distance from the middle of a box, where 1 is the circle that fills it."""
     y, x = (np.linspace(1 / n - 1, 1 - 1 / n, n) for n in (height, width))
     return np.hypot(y[:, None], x)
@@ -139,21 +139,21 @@ def _circle(sheet: InkedSheet, blot: int) -> TickBox | None:
         return None
     if not 0.85 <= frame.height / sheet.unit <= _LARGEST:
         return None
-    if mask[_radii(*mask.shape) > 1.04 + 2 / frame.height].any() or _rim(mask) < 0.95:
+    if mask[radii(*mask.shape) > 1.04 + 2 / frame.height].any() or _rim(mask) < 0.95:
         return None
     if _is_copyright_sign(sheet.ink[window(frame)] & ~mask):
         return None
-    if _walls(mask)[-1] > 0.17 * frame.height and not mask[_radii(*mask.shape) < 0.35].any():
+    if _walls(mask)[-1] > 0.17 * frame.height and not mask[radii(*mask.shape) < 0.35].any():
         return None  # This is a bold letter O.
     return _judge(sheet, blot, frame, round=True)
 
 
 def _is_copyright_sign(inside: Mask) -> bool:
     """Whether the ink in a ring goes round an empty middle, as no dot, tick or cross does."""
-    radii = _radii(*inside.shape)
-    y, x = (np.argwhere(inside & (radii < 0.8)) - np.array(inside.shape) / 2).T
+    distances = radii(*inside.shape)
+    y, x = (np.argwhere(inside & (distances < 0.8)) - np.array(inside.shape) / 2).T
     directions = np.unique((np.arctan2(y, x) * 6 / np.pi).astype(int))
-    return len(directions) >= 8 and not inside[radii < 0.1].any()
+    return len(directions) >= 8 and not inside[distances < 0.1].any()
 
 
 def _rim(mask: Mask) -> float:
@@ -203,7 +203,7 @@ def _judge(sheet: InkedSheet, blot: int, frame: Box, round: bool = False) -> Tic
     inside = np.zeros(ink.shape, bool)
     inside[inset:-inset, inset:-inset] = True
     if round:
-        inside = _radii(*ink.shape) < 1 - 2 * inset / side
+        inside = radii(*ink.shape) < 1 - 2 * inset / side
     area = max(int(inside.sum()), 1)
     pieces, _ = ndimage.label(ink & inside, EIGHT_WAYS)
     largest = int(np.bincount(pieces.ravel())[1:].max(initial=0)) / area
@@ -254,9 +254,9 @@ def _is_control(sheet: InkedSheet, box: TickBox, found: list[TickBox]) -> bool:
         )
     if box.look != "empty":
         return has_empty or (frame.height > 1.1 * unit and _has_dot(sheet, box))
-    return any(each.ticked for each in group) or (has_empty and frame.height > 1.2 * unit)
+    return any(each.ticked for each in group) or (has_empty and frame.height > 1.08 * unit)
 
 
 def _has_dot(sheet: InkedSheet, box: TickBox) -> bool:
     ink = sheet.ink[window(box.frame)]
-    return box.look == "marked" and bool(ink[_radii(*ink.shape) < 0.35].all())
+    return box.look == "marked" and bool(ink[radii(*ink.shape) < 0.35].all())

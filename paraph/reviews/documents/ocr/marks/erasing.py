@@ -63,7 +63,9 @@ def read_again(
     ink[window(area)] = np.append(False, shown)[sheet.labels[window(area)]]
 
     strips = []
-    for strike in sorted(strikes, key=lambda strike: strike.box.top)[:_QUOTED_STRIKES]:
+    for strike in sorted(strikes, key=lambda each: (each.stroke.box.top // unit, each.box.left))[
+        :_QUOTED_STRIKES
+    ]:
         strike.stroke.erase(ink)
         strips.append(_picture(sheet, original, ink, grown(strike.box, 2, 0.15 * unit)))
     for strike in strikes:

@@ -1,15 +1,15 @@
 """Find marks whose meaning a person must judge: crossings-out, rings, stamps, bars and notes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 from scipy import ndimage
 
 from paraph.reviews.documents.extraction import Misgiving
+from paraph.reviews.documents.ocr.marks.boxes import radii
+from paraph.reviews.documents.ocr.marks.lines import Line, about, is_at_signing, lines_of
 from paraph.reviews.documents.ocr.marks.sheet import (
     InkedSheet,
     Mask,
@@ -30,52 +30,14 @@ OVER = (
 )
 RINGED = "A word here is circled, which may choose it over the others. Look at the page."
 NOTE = "Something is written by hand beside these words, and may change them. Look at the page."
+FILLED = "A blank here is filled in, and the entry could not be read. Look at the page."
 BAR = "Some words here are blacked out. Look at the page."
 LOST = "A mark on this page hides or adds words that could not be read. Look at the page."
 
-_SIGNING = re.compile(
-    r"\W*(by|name|title|its|date|sign(ed|ature|atory)|witness|initials?|sincerely|faithfully|behalf)\b",
-    re.IGNORECASE,
-)
 
-
-@dataclass(frozen=True)
-class Line:
-    words: list[Word]
-    box: Box
-    """Around the words that were surely read."""
-    is_prose: bool
-    is_for_signing: bool
-
-    @property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
-
-
-def lines_of(words: list[Word], unit: float) -> list[Line]:
-    """Split Tesseract's lines at wide gaps, so that two signature blocks do not make a sentence."""
-    numbered: dict[int, list[list[Word]]] = defaultdict(list)
-    for word in sorted(words, key=lambda word: word.box.left):
-        runs = numbered[word.line]
-        if not runs or word.box.left - runs[-1][-1].box.right > 3 * unit:
-            runs.append([])
-        runs[-1].append(word)
-    lines = []
-    for run in (run for runs in numbered.values() for run in runs):
-        sure = [w for w in run if w.confidence >= SURE and any(map(str.isalnum, w.text))]
-        if sure:
-            lower = sum(word.text[0].islower() for word in sure)
-            labelled = any(_SIGNING.match(word.text) for word in run)
-            is_prose = len(sure) >= 9 or (len(sure) >= 4 and lower >= 2 and not labelled)
-            lines.append(Line(run, hull(map(body, sure)), is_prose, labelled and not is_prose))
-    return lines
-
-
-def about(reason: str, lines: list[Line]) -> list[Misgiving]:
-    return [Misgiving(reason, line.text) for line in lines]
-
-
-def pen_misgivings(sheet: InkedSheet, words: list[Word], explained: Mask) -> list[Misgiving]:
+def pen_misgivings(
+    sheet: InkedSheet, words: list[Word], explained: Mask, rules: list[Box]
+) -> list[Misgiving]:
     """`explained` tells for each blot whether it is known already, as a box or a strike is."""
     unit, lines = sheet.unit, lines_of(words, sheet.unit)
     height, width = sheet.ink.shape
@@ -92,9 +54,11 @@ def pen_misgivings(sheet: InkedSheet, words: list[Word], explained: Mask) -> lis
             free[blot] = False
             if not at_edge[blot]:
                 found += _bar(sheet, blot, lines)
+    unsure = sheet.centred_in(body(word) for word in words if word.confidence < SURE)
     large = (sheet.heights > 1.7 * unit) | (sheet.widths > 2 * unit)
+    large |= (sheet.widths > 1.3 * unit) & unsure
     for blot in np.flatnonzero(free & large).tolist():
-        if doubts := _drawn_over(sheet, blot, lines):
+        if doubts := _ring(sheet, blot, lines) or _drawn_over(sheet, blot, lines):
             free[blot] = False
             found += doubts
     printed = sheet.centred_in(_printed(words, lines)) & (sheet.heights < 1.7 * unit)
@@ -103,8 +67,17 @@ def pen_misgivings(sheet: InkedSheet, words: list[Word], explained: Mask) -> lis
     printed &= ~(illegible & (sheet.widths > max(2.2 * unit, 1.3 * widest)))
     printed |= sheet.centred_in(body(word) for word in words if word.confidence >= 90)
     for note in _clusters(sheet, free & ~printed & ~at_edge):
-        if illegible[note].mean() > 0.5 or not _is_print(sheet, note):
+        box = hull(map(sheet.box, note))
+        between = all(shared_height(box, line.box) < 0.5 * box.height for line in lines)
+        at_margin = any(abs(line.box.left - box.left) < unit for line in lines if line.is_prose)
+        inserted = between and len(note) <= 8 and not at_margin
+        if inserted or illegible[note].mean() > 0.5 or not _is_print(sheet, note):
             found += _note(sheet, note, lines)
+    for line in lines:
+        if line.is_prose and _has_filled_blank(line, rules, unit):
+            found += about(FILLED, [line])
+        if any(_is_struck_digit(sheet, word) for word in line.words):
+            found += about(OVER, [line])
     return list(dict.fromkeys(found))
 
 
@@ -130,6 +103,21 @@ def _bar(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgiving]:
     return []
 
 
+def _ring(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgiving]:
+    """Find a ring by its shape alone, since OCR often drops the word inside one."""
+    box, unit = sheet.box(blot), sheet.unit
+    if not (1.4 * unit < box.height < 3.5 * unit and box.width > 0.8 * box.height):
+        return []
+    mask, distances = sheet.mask(blot), radii(box.height, box.width)
+    y, x = (np.argwhere(mask & (distances > 0.75)) / mask.shape - 0.5).T
+    directions = np.unique(np.floor(np.arctan2(y, x) * 10 / np.pi))
+    inside = sheet.ink[window(box)][distances < 0.6].mean()
+    if len(directions) < 18 or mask[distances > 1.25].mean() > 0.05 or not 0.04 < inside < 0.45:
+        return []
+    row = [line for line in lines if shared_height(line.box, box) > 0.6 * unit]
+    return [] if all(line.is_for_signing for line in row) else about(RINGED, row)
+
+
 def _drawn_over(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgiving]:
     box, unit = sheet.box(blot), sheet.unit
     near = [line for line in lines if touches(grown(box, 2 * unit, 0), line.box)]
@@ -142,12 +130,12 @@ def _drawn_over(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgivi
     if min(mask.shape) < 0.6 * unit or _is_frame(mask, unit):
         return []
     crossed = [line for line in near if _runs_over(sheet, blot, line)]
-    if not any(line.is_prose for line in crossed) and _is_at_signing(box, lines, unit):
+    if not any(line.is_prose for line in crossed) and is_at_signing(box, lines, unit):
         return []
-    ringed = [line for line in near if _rings(mask, box, line)]
+    ringed = [line for line in near if mask.mean() < 0.2 and _rings(mask, box, line)]
     if ringed and box.height < 3.5 * unit:
         return about(RINGED, ringed)
-    if not (ringed or any(line.is_prose for line in crossed) or len(crossed) >= 3):
+    if not (any(line.is_prose for line in crossed + ringed) or len(crossed) >= 3):
         return []
     covered = [line for line in near if shared_height(line.box, box) > 0.3 * unit]
     return [*about(OVER, covered), Misgiving(LOST)]
@@ -156,6 +144,10 @@ def _drawn_over(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgivi
 def _is_scribble(sheet: InkedSheet, blot: int, line: Line) -> bool:
     """Whether a blot within a line of print is far denser than letters, and was not read."""
     box = sheet.box(blot)
+    if box.height < 0.6 * sheet.unit:
+        return False
+    if _is_slashed(sheet.mask(blot)):
+        return True
     if any(w.confidence >= 90 and shared_width(w.box, box) > 0.5 * box.width for w in line.words):
         return False
     sure = [body(word) for word in line.words if word.confidence >= SURE]
@@ -163,6 +155,54 @@ def _is_scribble(sheet: InkedSheet, blot: int, line: Line) -> bool:
         each.width for each in sure
     )
     return bool(sheet.mask(blot).sum() / box.width > 1.6 * usual)
+
+
+def _is_slashed(mask: Mask) -> bool:
+    """Whether one straight, sloping line runs across the whole of a blot."""
+    points = np.argwhere(mask)
+    for corner in ((1, 1), (-1, 1)):
+        along = points / mask.shape @ corner
+        start = points[along < along.min() + 0.08].mean(axis=0)
+        end = points[along > along.max() - 0.08].mean(axis=0)
+        y, x = np.linspace(start, end, 40).round().astype(int).T
+        if (abs(end - start) > (0.55 * len(mask), 0.75 * mask.shape[1])).all() and mask[
+            y, x
+        ].mean() > 0.95:
+            return True
+    return False
+
+
+def _is_struck_digit(sheet: InkedSheet, word: Word) -> bool:
+    """Whether a bar sticks out on both sides of a lone digit. It is too short to be a stroke."""
+    if len(word.text) > 1 or not word.text.isdigit():
+        return False
+    for blot in sheet.blots_in(body(word)):
+        mask = sheet.mask(blot)
+        middle = slice(round(0.3 * len(mask)), round(0.72 * len(mask)))
+        rest = np.delete(mask, middle, axis=0)
+        sticks_out = not rest[:, :2].any() and not rest[:, -2:].any()
+        if word.text != "4" and sticks_out and mask[middle].mean(axis=1).max(initial=0) > 0.95:
+            return True
+    return False
+
+
+def _has_filled_blank(line: Line, rules: list[Box], unit: float) -> bool:
+    """Whether an unread entry stands on a rule that is longer than it, unlike an underline."""
+    for word in line.words:
+        entry = body(word)
+        if word.confidence >= 60 or sum(map(str.isalnum, word.text)) < max(len(word.text) / 2, 1):
+            continue
+        for rule in rules:
+            is_under = (
+                abs(rule.top - line.box.bottom) < 0.6 * unit
+                and shared_width(rule, entry) > 0.7 * entry.width
+            )
+            others = (
+                w for w in line.words if w.confidence >= SURE and shared_width(w.box, rule) > unit
+            )
+            if is_under and rule.width > entry.width + 0.7 * unit and not any(others):
+                return True
+    return False
 
 
 def _is_frame(mask: Mask, unit: float) -> bool:
@@ -190,17 +230,13 @@ def _rings(mask: Mask, box: Box, line: Line) -> bool:
     return False
 
 
-def _is_at_signing(box: Box, lines: list[Line], unit: float) -> bool:
-    around = grown(box, 10 * unit, 2.5 * unit)
-    return any(line.is_for_signing and touches(around, line.box) for line in lines)
-
-
 def _printed(words: list[Word], lines: list[Line]) -> Iterator[Box]:
     """Where there is print, read well or badly. A doubtful word in print has its own warning."""
     yield from (body(word) for word in words if word.confidence >= SURE)
     for line in lines:
         for word in line.words:
-            if word.box.height <= 1.25 * line.box.height or len(line.words) < 3:
+            in_line = shared_height(word.box, line.box) > 0.5 * word.box.height
+            if in_line and (word.box.height <= 1.25 * line.box.height or len(line.words) < 3):
                 yield body(word)
 
 
@@ -235,7 +271,7 @@ def _note(sheet: InkedSheet, blots: list[int], lines: list[Line]) -> list[Misgiv
         if touches(grown(box, 0, 1.2 * unit), line.box)
         or touches(grown(box, 12 * unit, 0), line.box)
     ]
-    if not near or (not within and _is_at_signing(box, lines, unit)):
+    if not near or (not within and is_at_signing(box, lines, unit)):
         return []
     return [*about(NOTE, near), Misgiving(LOST)]
 
