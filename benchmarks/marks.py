@@ -183,7 +183,7 @@ class Trial:
                 continue
             row = [w for w in read.words if abs(w.baseline - anchor.baseline) < 0.5 * anchor.size]
             row.sort(key=lambda word: word.box.left)
-            heads = [word for word in read.words if word.text in ("Yes", "No")]
+            heads = [word for word in read.words if word.text.strip(".,") in ("Yes", "No")]
             heads = sorted(heads, key=lambda word: word.baseline)[-2:]
             if any(party in each.text for each in read.misgivings):
                 yield kind, party, IN_DOUBT

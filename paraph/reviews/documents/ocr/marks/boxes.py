@@ -48,7 +48,7 @@ def find_boxes(sheet: InkedSheet, words: list[Word]) -> list[TickBox]:
         large = long[blot] > 1.5 * unit
         if not (sheet.is_apart(blot, 0.12 * unit) or large):
             continue
-        alone = sheet.is_apart(blot, 0.2 * unit) and not spelled[blot]
+        alone = sheet.is_apart(blot, (0.3 if spelled[blot] else 0.2) * unit)
         if box := _square(sheet, blot, strictly=not alone) or (alone and _circle(sheet, blot)):
             found.append(box)
         elif alone or (large and not spelled[blot]):
@@ -82,6 +82,8 @@ def _square(sheet: InkedSheet, blot: int, strictly: bool) -> TickBox | None:
         or _walls(mask[window(frame)])[1] > 0.14 * frame.height
     ):
         return None
+    if strictly and frame.height < 0.92 * sheet.unit:
+        return None  # A blurred small letter is nearly square.
     x, y = outer.left, outer.top
     return _judge(
         sheet, blot, Box(frame.left + x, frame.top + y, frame.right + x, frame.bottom + y)
@@ -250,7 +252,7 @@ def _is_control(sheet: InkedSheet, box: TickBox, found: list[TickBox]) -> bool:
             box.look == "knocked out" or _walls(sheet.ink[window(frame)])[0] < 0.17 * frame.height
         )
         return has_empty or (
-            is_clear and frame.height >= 0.75 * unit and sheet.is_apart(box.blots[0], 0.2 * unit)
+            is_clear and frame.height >= 0.88 * unit and sheet.is_apart(box.blots[0], 0.2 * unit)
         )
     if box.look != "empty":
         return has_empty or (frame.height > 1.1 * unit and _has_dot(sheet, box))

@@ -8,6 +8,8 @@ from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr.marks.sheet import body, grown, hull, touches
 from paraph.reviews.documents.ocr.words import SURE, Box, Word
 
+LOST = "A mark on this page hides or adds words that could not be read. Look at the page."
+
 _SIGNING = re.compile(
     r"\W*(by|name|title|its|date|sign(ed|ature|atory)|witness|initials?|sincerely|faithfully|behalf"
     r"|director|president)\b",

@@ -1,7 +1,5 @@
-"""Find marks whose meaning a person must judge: crossings-out, rings, stamps, bars and notes."""
+"""Find marks whose meaning a person must judge: crossings-out, rings, stamps and bars."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from statistics import median
 
 import numpy as np
@@ -9,7 +7,8 @@ from scipy import ndimage
 
 from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr.marks.boxes import radii
-from paraph.reviews.documents.ocr.marks.lines import Line, about, is_at_signing, lines_of
+from paraph.reviews.documents.ocr.marks.lines import LOST, Line, about, is_at_signing, lines_of
+from paraph.reviews.documents.ocr.marks.notes import note_misgivings
 from paraph.reviews.documents.ocr.marks.sheet import (
     InkedSheet,
     Mask,
@@ -29,10 +28,8 @@ OVER = (
     "A pen mark or a stamp lies over these words, and may cancel or change them. Look at the page."
 )
 RINGED = "A word here is circled, which may choose it over the others. Look at the page."
-NOTE = "Something is written by hand beside these words, and may change them. Look at the page."
 FILLED = "A blank here is filled in, and the entry could not be read. Look at the page."
 BAR = "Some words here are blacked out. Look at the page."
-LOST = "A mark on this page hides or adds words that could not be read. Look at the page."
 
 
 def pen_misgivings(
@@ -61,18 +58,7 @@ def pen_misgivings(
         if doubts := _ring(sheet, blot, lines) or _drawn_over(sheet, blot, lines):
             free[blot] = False
             found += doubts
-    printed = sheet.centred_in(_printed(words, lines)) & (sheet.heights < 1.7 * unit)
-    illegible = sheet.centred_in(body(word) for word in words if word.confidence < 50)
-    widest = np.percentile(np.append(sheet.widths[printed & ~illegible], 0), 99.5)
-    printed &= ~(illegible & (sheet.widths > max(2.2 * unit, 1.3 * widest)))
-    printed |= sheet.centred_in(body(word) for word in words if word.confidence >= 90)
-    for note in _clusters(sheet, free & ~printed & ~at_edge):
-        box = hull(map(sheet.box, note))
-        between = all(shared_height(box, line.box) < 0.5 * box.height for line in lines)
-        at_margin = any(abs(line.box.left - box.left) < unit for line in lines if line.is_prose)
-        inserted = between and len(note) <= 8 and not at_margin
-        if inserted or illegible[note].mean() > 0.5 or not _is_print(sheet, note):
-            found += _note(sheet, note, lines)
+    found += note_misgivings(sheet, words, lines, free & ~at_edge)
     for line in lines:
         if line.is_prose and _has_filled_blank(line, rules, unit):
             found += about(FILLED, [line])
@@ -127,7 +113,7 @@ def _drawn_over(sheet: InkedSheet, blot: int, lines: list[Line]) -> list[Misgivi
         if box.height < tallest and share_within(box, grown(line.box, 2 * unit, 0.2 * unit)) > 0.8:
             return about(OVER, [line]) if _is_scribble(sheet, blot, line) else []
     mask = sheet.mask(blot)
-    if min(mask.shape) < 0.6 * unit or _is_frame(mask, unit):
+    if min(mask.shape) < 0.6 * unit or max(mask.shape) < 2 * unit or _is_frame(mask, unit):
         return []
     crossed = [line for line in near if _runs_over(sheet, blot, line)]
     if not any(line.is_prose for line in crossed) and is_at_signing(box, lines, unit):
@@ -146,7 +132,7 @@ def _is_scribble(sheet: InkedSheet, blot: int, line: Line) -> bool:
     box = sheet.box(blot)
     if box.height < 0.6 * sheet.unit:
         return False
-    if _is_slashed(sheet.mask(blot)):
+    if box.width > 1.5 * sheet.unit and _is_slashed(sheet.mask(blot)):
         return True
     if any(w.confidence >= 90 and shared_width(w.box, box) > 0.5 * box.width for w in line.words):
         return False
@@ -228,66 +214,3 @@ def _rings(mask: Mask, box: Box, line: Line) -> bool:
         if all(side.any() for side in (mask[:y, x], mask[y:, x], mask[y, :x], mask[y, x:])):
             return True
     return False
-
-
-def _printed(words: list[Word], lines: list[Line]) -> Iterator[Box]:
-    """Where there is print, read well or badly. A doubtful word in print has its own warning."""
-    yield from (body(word) for word in words if word.confidence >= SURE)
-    for line in lines:
-        for word in line.words:
-            in_line = shared_height(word.box, line.box) > 0.5 * word.box.height
-            if in_line and (word.box.height <= 1.25 * line.box.height or len(line.words) < 3):
-                yield body(word)
-
-
-def _clusters(sheet: InkedSheet, chosen: Mask) -> list[list[int]]:
-    """Group blots that stand as close as the letters and words of one note."""
-    blots, step = np.flatnonzero(chosen).tolist(), max(round(sheet.unit / 4), 1)
-    coarse = np.zeros([n // step + 1 for n in sheet.ink.shape], bool)
-    for blot in blots:
-        reach = grown(sheet.box(blot), 0.8 * sheet.unit, 0.15 * sheet.unit)
-        coarse[window(Box(*(edge // step + (at > 1) for at, edge in enumerate(reach))))] = True
-    labels, _ = ndimage.label(coarse)
-    groups = defaultdict(list)
-    for blot in blots:
-        box = sheet.box(blot)
-        groups[labels[box.top // step, box.left // step]].append(blot)
-    return list(groups.values())
-
-
-def _note(sheet: InkedSheet, blots: list[int], lines: list[Line]) -> list[Misgiving]:
-    unit = sheet.unit
-    blots = [n for n in blots if _is_writing(sheet, n)]
-    if not blots:
-        return []
-    box = hull(map(sheet.box, blots))
-    prose = [line for line in lines if line.is_prose]
-    within = [line for line in prose if touches(grown(box, unit, 0.3 * unit), line.box)]
-    if box.width < (1.1 if within else 3) * unit:
-        return []
-    near = [
-        line
-        for line in prose
-        if touches(grown(box, 0, 1.2 * unit), line.box)
-        or touches(grown(box, 12 * unit, 0), line.box)
-    ]
-    if not near or (not within and is_at_signing(box, lines, unit)):
-        return []
-    return [*about(NOTE, near), Misgiving(LOST)]
-
-
-def _is_print(sheet: InkedSheet, blots: list[int]) -> bool:
-    """Whether blots have the size of type and share a baseline, as words that OCR skipped do."""
-    small = (sheet.heights[blots] < 1.25 * sheet.unit) & (sheet.widths[blots] < 2 * sheet.unit)
-    bottoms = sheet.edges[blots, 3]
-    level = (abs(bottoms[:, None] - bottoms) <= 0.07 * sheet.unit).sum(axis=1) >= min(len(blots), 3)
-    return bool(small.mean() >= 0.75 and level.mean() >= 0.6)
-
-
-def _is_writing(sheet: InkedSheet, blot: int) -> bool:
-    """Whether a blot is made of pen strokes, unlike a dash, a bullet or a punched hole."""
-    if sheet.heights[blot] < 0.4 * sheet.unit:
-        return False
-    mask, reach = sheet.mask(blot), round(0.22 * sheet.unit)
-    core = ~spread(~np.pad(mask, 1), reach, reach)
-    return bool(core.sum() < 0.1 * mask.sum())
