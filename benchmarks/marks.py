@@ -1,7 +1,7 @@
 """How often boxes, ticks, strikes and pen marks on generated scans are read as a person reads them.
 
-Run from the repository's root: python -m benchmarks.marks [--first 1000] [--pages 30]
-It needs the Liberation and DejaVu fonts. With --contracts FOLDER it instead prints the second page
+Run from the repository's root: python -m benchmarks.marks [--first 1000] [--pages 80]
+It needs the Liberation and DejaVu fonts. With --contracts FOLDER it instead prints the third page
 of each PDF there to a scan, and lists the marks that are found on it.
 """
 
@@ -221,7 +221,7 @@ def list_marks(folder: Path) -> None:
     pages = 0
     for seed, path in enumerate(sorted(folder.glob("*.pdf"))):
         dpi = (150, 200, 300)[seed % 3]
-        for page in islice(printed(path.read_bytes(), dpi), 1, 2):
+        for page in islice(printed(path.read_bytes(), dpi), 2, 3):
             pages += 1
             file = saved(scanned(page, seed % 5 - 2, seed), "JPEG", quality=60)
             read = recognise(Frames(file).page(0), "", 0)
@@ -234,7 +234,7 @@ def list_marks(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=1000, help="the first page's seed")
-    parser.add_argument("--pages", type=int, default=30)
+    parser.add_argument("--pages", type=int, default=80)
     parser.add_argument("--contracts", type=Path)
     options = parser.parse_args()
     if options.contracts:
