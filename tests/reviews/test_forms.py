@@ -1,11 +1,15 @@
 """An option that is not chosen is not a term, and a question answered No promises nothing."""
 
+import time
+
 import pytest
 
 from paraph.documents import from_text
 from paraph.reviews import Correction
 from paraph.reviews.contract.in_force import in_force
-from paraph.reviews.findings import outcome_of
+from paraph.reviews.documents.forms.unchosen import unchosen_in
+from paraph.reviews.findings import Assessment, outcome_of
+from paraph.reviews.learning.signed import signed_documents
 from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.workflow.seen import as_seen
 from tests.reviews.cases import DEPOT, LOANS, NDA, findings, playbook, requirement, review, sign
@@ -23,6 +27,7 @@ POLICY = playbook(OUTAGE, RESALE)
 FAST = "The Host shall report each outage within 4 hours."
 SLOW = "The Host shall report each outage within 30 hours."
 SELLS = "The Host may resell the Client's records."
+ASKED = "Will you report each outage within 4 hours?"
 OTHER = "☒ Support is by telephone."
 
 
@@ -86,7 +91,9 @@ def test_an_empty_box_takes_its_own_words_and_no_others(text, outcome):
         " | Not compliant: X", " ☐ Yes ☒ No", " Yes ☐ No ☒", " | ☐ Yes | ☒ No",
         " | Yes | ☐ | No | ☒",        " [ ] Yes [x] No", " ○ Yes ● No",
         "\n\n☐ Yes ☒ No", "\n\n☐ Yes\n\n☒ No", "\n\nNo",
-        "\n\nAnswer: No, not yet.", " Answer: No",
+        "\n\nAnswer: No, not yet.", " Answer: No", " Host's response: Not supported",
+        "\n\nHost response | Not accepted", "\n\n☐ Applies ☒ Does not apply", " [NOT SELECTED]",
+        "\n\nCompliance: Will not comply", " | Reject: X", " | Mandatory: Yes | Agreed: No",
     ],
 )  # fmt: skip
 def test_a_statement_that_is_answered_no_fails(answer):
@@ -106,7 +113,7 @@ def test_a_statement_that_is_answered_yes_stands(answer):
     [
         " | N/A", " | Partial: X", " | Yes: X | No: X", " | Yes: ☐ | No: ☐", " ☐ Yes ☐ No",
         " | Compliant: ✗", " | Agreed: Yes | Exception: Yes", " | Yes, but only on weekdays",
-        " | No, we cannot", " | Yes / No", " ☒ Yes ☒ No", " | ✗",
+        " | No, we cannot", " | Yes / No", " ☒ Yes ☒ No", " | ✗", " / No",
     ],
 )  # fmt: skip
 def test_any_other_answer_is_no_clean_pass(answer):
@@ -122,6 +129,9 @@ def test_any_other_answer_is_no_clean_pass(answer):
         "The Host may ☒ may not ☐ resell the records.",
         "The Host will not resell the records. | No: X",
         "Is the Host forbidden to resell the records? | No",
+        f"Tick to exclude:\n\n☐ {SELLS}\n\n{OTHER}",
+        f"☐ The Client opts out of the Host's right to resell data.\n\n{OTHER}",
+        f"☐ Unless this box is ticked, the Host may resell data.\n\n{OTHER}",
     ],
 )
 def test_leaving_words_out_never_hides_a_forbidden_term(text):
@@ -135,12 +145,110 @@ def test_leaving_words_out_never_hides_a_forbidden_term(text):
         "[ ] agrees to host it. Telephone ( ) ______",
         "The Host shall (w) host; (x) patch.",
         "Tick one.\n\n[x] It is dated today.\n\nIt ends on [ ] 2031.",
+        "Each party may strike one name from the list, and sign for Sales/Support.",
+        "Fees are due in ten days.\n\nCredit rating: N/A",
         "● Duties:\n\n○ Patch the site.",
         "The Host has no duty to patch. No. 4 Mill Lane is its office.",
     ],
 )
 def test_blanks_labels_and_bullets_are_not_boxes(text):
     assert read(text, ".txt").unchosen == ()
+
+
+def taken_at_its_word(text):
+    """The outcome for a reviewer that sees only a promise's words, as precedent does."""
+    document = read(f"HOSTING TERMS\n\n{text}\n", ".md")
+    terms, asked = in_force(document), LOANS.requirements[0]
+    [quote] = [each for each in map(terms.quote, terms.passages) if "4 hours" in each.quote]
+    stated = Assessment(reading="stated", confidence=0.9, rationale="Alike.", evidence=(quote,))
+    found = as_seen([document], 0, asked, stated)
+    return "in doubt" if found.reading == "stated" and found.doubts else found.reading
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ASKED,
+        f"{ASKED} | 30 hours",
+        f"{ASKED}\n\nWe cannot commit to that.",
+        f"{FAST}\n\nHost response: On our roadmap",
+        f"{FAST} | Response: Next year",
+        f"{FAST} | 1: X",
+        f"{FAST} | Score: 0",
+        f"{FAST} | Mandatory: Yes | Answer: Maybe",
+        f"{FAST} Do you agree? No",
+        f"{FAST}\n\nDo you accept this clause? ☐ Yes ☒ No",
+        f"{FAST}\n\nGuidance: weekends count.\n\nAnswer: No",
+        f"Are these accepted?\n\n(a) {FAST}\n\n(b) Logs are kept.\n\n☐ Yes ☒ No",
+        f"- [ ] Gold package\n  - [x] {FAST}\n- [x] Basic package",
+        "☐ For the live site:\n\n☒ Reports in 4 hours\n\n☒ For the test site:",
+        f"☐ The following is added:\n\n1\\. Logs are kept.\n\n2\\. {FAST}",
+        f"Tick any that does not apply:\n\n☒ {FAST}",
+        f"{FAST} YES / NO (delete as applicable)",
+        "The Host shall / need not report within 4 hours.\n\nDelete whichever does not apply.",
+        f"[Option 1: {FAST}]",
+    ],
+)
+def test_a_promise_that_nobody_plainly_accepted_is_in_doubt(text):
+    assert taken_at_its_word(text) == "in doubt"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ASKED} | Yes",
+        f"Q: {ASKED}\n\nA: Yes.",
+        f"IR-2 | {FAST} | Status: Fully compliant",
+        f"Yes | {FAST}",
+        f"Yes: X | {FAST}",
+        f"☒ Yes ☐ No {FAST}\n\n☐ Yes ☒ No The Host keeps logs.",
+        f"{FAST}\n\n☐ Yes ☒ No The Host keeps logs.",
+        f"{FAST}\n\nHost response: Supported",
+        f"{FAST}\n\nDo you keep logs? No",
+        f"☐ Basic package\n\n☒ Gold package\n\n☒ {FAST}",
+        f"{OTHER}\n\n☐ Support by post\n\nOUTAGES\n\n{FAST}",
+        f"{OTHER}\n\n☐ Other:\n\n{FAST}",
+    ],
+)
+def test_a_promise_that_was_accepted_is_a_clean_pass(text):
+    assert (result(text, "outage"), taken_at_its_word(text)) == ("met", "stated")
+
+
+@pytest.mark.parametrize("answer", ["No | ", "N | ", "7 | No | ", "No: X | ", "☐ Yes ☒ No "])
+def test_an_answer_may_stand_left_of_its_question(answer):
+    assert result(answer + FAST, "outage") == "breached"
+
+
+def test_a_header_is_not_a_question():
+    text = f"Duty | Yes | No\n\n{FAST} | Yes: X"
+    assert {each.state for each in unchosen_in(text)} == {"answer"}
+
+
+def test_a_remark_after_a_no_may_admit_a_forbidden_term():
+    assert result("Do you rent out data? | No | We only resell it.", "resale") == "not_assessed"
+
+
+def test_a_sentence_for_every_option_stays_a_term():
+    text = f"{OTHER}\n\n☐ Support is by post, on weekdays. In either case the Host may resell data."
+    assert result(text, "resale") == "breached"
+
+
+@pytest.mark.parametrize("piece", ["☐ a | ", "[ ] ", "☒ Yes ☐ No ", "Agreed? No. ", "☐ a:\n"])
+def test_time_grows_with_length_alone(piece):
+    def seconds(count):
+        began = time.process_time()
+        unchosen_in(piece * count)
+        return time.process_time() - began
+
+    assert seconds(8000) < 40 * min(seconds(500), seconds(500)) + 0.05
+
+
+def test_a_clause_that_is_answered_no_teaches_nothing(app):
+    run = review(app, "The robots stay at the depot.\n\nAnswer: No\n\nThe robots are insured.")
+    denied = Correction("contradicted", "The answer is No.", span=(0, 29))
+    sign(app, run, "reject", {"depot": denied, "insured": Correction("stated", span=(43, 66))})
+    [signed] = signed_documents(app._engine.database, app.tenant, LOANS)
+    assert set(signed.example.labels) == {"insured"}
 
 
 def test_text_that_is_given_as_it_is_has_no_options():

@@ -13,11 +13,34 @@ EMPTY_MARK = re.compile(rf"[{EMPTY_BOXES}○◯⚪]|\[[ _]{{0,3}}\]|\( ?\)")
 _TICK = rf"[{TICKS}{CROSSES}xX]\ufe0f?"
 FILLED_MARK = re.compile(rf"{_TICK}|[●•■◼▪◉⦿🔘⚫*]|\[ ?{_TICK} ?\]|\( ?{_TICK} ?\)")
 
+ANSWER_HEADING = re.compile(
+    r"(?i)(?:\w+(?:['’]s)? ){0,2}(?:answers?|responses?|reply)\b"
+    r"(?! (?:times?|targets?|periods?|plans?|teams?|within))[^:]{0,20}"
+    r"|\W*y(?:es)? ?(?:/|or) ?no?\b.{0,12}"
+)
+"""A heading or label under which a form is answered."""
+VERDICT_HEADING = re.compile(
+    r"(?i)(?!risk|priority|severity|credit)(?:\w+ )?"
+    r"(?:score|rating|maturity|complian(?:t|ce)|compl(?:y|ies)|implemented|supported"
+    r"|accepted|agreed|met)(?: (?:status|level))?\??(?: ?\([^()]{0,40}\))?"
+)
+"""The same, but only beside a requirement: a cover page may have "Compliance | SOC 2"."""
+CHOICE_HEADING = re.compile(r"(?i)(?:tick|check|select|choose|choice|include)(?:e?d)?\b.{0,20}")
+"""The heading of a column in which options are ticked."""
+ASKERS_HEADING = re.compile(r"(?i)(?:mandatory|must.have|essential|critical)\b.{0,12}")
+"""The heading of a column that the asker fills in. Its Yes is not the other party's answer."""
+REVERSING_HEADING = re.compile(
+    r"(?i)except|deviat|waive|exclu|\bobject(?!ive)|\bgaps?\b|opt.?out|declin|reject|\bnot\b"
+)
+"""Words of a heading under which Yes is a refusal, as it is under "Exception requested?"."""
+
+_LONGEST_ANSWER = 40
 _WORDS: dict[Answer, str] = {
-    "no": r"no|n|false|never|none|disagreed?|declined?|rejected|refused|denied|excluded|fails?"
-    r"|failed|non-? ?compliant|(?:does |do |will )?not (?!applicable|sure|known)\w+(?: \w+)?",
-    "yes": r"yes|y|true|agreed?|accept(?:ed)?|(?:fully )?compliant|compl(?:y|ies)|confirmed"
-    r"|included|in place|implemented|met|pass(?:ed)?",
+    "no": r"no|n|false|never|none|disagreed?|declined?|reject(?:ed)?|refused|denied|excluded|fails?"
+    r"|failed|non-? ?compliant|unsupported|unavailable|can ?not \w+|unable to \w+"
+    r"|(?:we )?(?:do|will) not|(?:does |do |will )?not (?!applicable|sure|known)\w+(?: \w+){0,2}",
+    "yes": r"yes|y|true|agreed?|accept(?:ed)?|(?:fully )?(?:compliant|supported|implemented|met)"
+    r"|(?:will )?comply|complies|confirmed|included|in place|applies|pass(?:ed)?|we (?:do|will)",
     "unclear": r"n/?a|n\.a|not (?:applicable|sure|known)|partial(?:ly)?(?: \w+)?|partly|in part"
     r"|planned|pending|in progress|tb[cd]|unknown|don['’]t know|yes ?(?:/|or) ?no|y ?/ ?n",
 }
@@ -26,6 +49,11 @@ _OPENING = re.compile(
     r"(?i)(yes|no|n/a|not applicable|not yet|partially)(?:[,;!]|\.(?! ?\d)| ?[-–—(] ?)"
 )
 _HEDGED = re.compile(r"(?i)\b(?:but|except|unless|only|however)\b")
+_MODAL = re.compile(r"(?i)\b(?:shall|must|will|should|may)\b")
+_ASKS_FOR_DETAIL = re.compile(
+    r"(?i)\b(?:please|describe|explain|specify|how|what|which)\b"
+    r"|^\W*(?:[\w.]{1,8} )?(?:provide|list|state|give|detail|outline|identify|indicate)\b"
+)
 
 
 def is_mark(text: str) -> bool:
@@ -34,7 +62,7 @@ def is_mark(text: str) -> bool:
 
 def word_answer(text: str) -> Answer | None:
     """Read text that is nothing but an answer, such as "No" or "Not applicable"."""
-    if len(text) > 40:
+    if len(text) > _LONGEST_ANSWER:
         return None
     return next((answer for answer, words in _WHOLE.items() if words.fullmatch(text)), None)
 
@@ -54,3 +82,10 @@ def together(answers: Iterable[Answer | None]) -> Answer | None:
     if len(given) > 1:
         given.discard("blank")
     return "unclear" if len(given) > 1 else next(iter(given), None)
+
+
+def is_statement(text: str) -> bool:
+    """Whether text is a sentence to be accepted or refused, and not a label or a question."""
+    if "?" in text or text.count(" ") < 3 or _ASKS_FOR_DETAIL.search(text[:30]):
+        return False
+    return text.endswith(".") or bool(_MODAL.search(text))

@@ -21,7 +21,7 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.formats import extract
 from paraph.reviews.documents.locating import locate
-from paraph.reviews.documents.options import unchosen_in
+from paraph.reviews.documents.forms.unchosen import unchosen_in
 from paraph.reviews.documents.parcels.detection import is_parcel
 from paraph.reviews.documents.passages import Span, split
 from paraph.reviews.documents.signs import settle_signs

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from paraph.reviews.contract.in_force import in_force
+from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Finding
 from paraph.reviews.learning import queries
 from paraph.reviews.playbooks.schema import Playbook, Requirement
@@ -60,11 +61,25 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
     signed = []
     for pointer in review.documents:
         document = in_force(document_of(pointer, read))
-        labels = dict(_labels(findings, pointer.name if review.dossier else None))
+        labels = {
+            requirement: label
+            for requirement, label in _labels(findings, pointer.name if review.dossier else None)
+            if not _rests_on_the_form(document, label)
+        }
         # A person may have signed what is on a page that we could not read.
         if labels and document.passages and not document.partly_unread:
             signed.append(Signed(row.run_id, Labelled(document, labels)))
     return signed
+
+
+def _rests_on_the_form(document: Document, label: Label) -> bool:
+    """A clause that is answered No would teach that its words say the opposite of what they do."""
+    return label.reading == "contradicted" and any(
+        each.start < end and start < each.end
+        for each in document.unchosen
+        if each.state in ("no", "unclear")
+        for start, end in label.evidence
+    )
 
 
 def _question(requirement: Requirement) -> tuple[str, str, str]:

@@ -158,6 +158,7 @@ def test_a_written_answer_may_wrap():
     ]
     content = table(lambda texts, y: lines(*texts, x=330, y=y), answers, header={"Response": 330})
     expected = [f"{q} | {' '.join(a)}" for q, a in zip(ASKED, answers, strict=True)]
+    expected[0] = expected[0].replace("| ", "| Response: ")  # Free text keeps its heading.
     assert paragraphs(read(pdf(content)))[1:] == expected
 
 

@@ -1,110 +1,46 @@
-"""Find the tick boxes in a line of text, and the words that each empty one stands for."""
+"""Find the words that each empty box in a line stands for. They may precede or follow it."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
-from paraph.reviews.documents.answers import CROSSES, EMPTY_BOXES, TICKS
+from paraph.reviews.documents.forms.boxes import LONGEST_NUMBERING, NUMBERING, Box
+from paraph.reviews.documents.forms.lines import Found
 from paraph.reviews.documents.passages import OPEN_ENDED
 
-_MARK = rf"[{TICKS}{CROSSES}xX*]"
-_SURE_TICK = rf"[☑☒✅⊠⌧🗹🗷◉⦿🔘]|\[ ?{_MARK} ?\]|\( {_MARK} \)"
-_CHOOSE = r"(?i:\b(?:select|choose|check|tick|mark|initial) (?:only )?(?:one|all|the app))"
-_RADIO_BUTTONS = re.compile(
-    rf"[◉⦿🔘]|[○◯●] ?Yes\W{{1,5}}No\b|\bYes ?[○◯●]\W{{1,3}}No\b"
-    r"|[:?](?=[^\n]{0,80}○)(?=[^\n]{0,80}●)(?: [○●] [^\n○●:]{1,25}){2,4}(?:\n|$)"
-    rf"|{_CHOOSE}[^○]{{0,300}}○"
-)
 _SENTENCE_BREAK = re.compile(r"[.;!?][\"”’)]?(?= +[A-Z“(]|\s*$)")
 _WORD = re.compile(r"[\w$€£%][\w$€£%,.'’-]*(?<![,.])")
-_NUMBERED = re.compile(r"\W*(?:\(?\w{1,4}[.)]|[\d.]+)?\W*")
+_FOR_EVERY_OPTION = re.compile(
+    r"(?i)\W*(?:otherwise|in (?:either|any|each|both|all) (?:case|event)|whichever|regardless"
+    r"|if (?:not|no (?:box|option)|neither|left|(?:this|the) box is (?:not|left)))"
+)
 _NEGATION = ("not", "never")
 _SHORT = 6
 """An option of up to this many words may be followed by the rest of a shared sentence."""
+_LONGEST_TITLE = 30
+"""A full stop this near an option's start ends its number or title, and not its sentence."""
 
 
-class Box(NamedTuple):
-    start: int
-    end: int
-    ticked: bool
-
-    def moved(self, by: int) -> "Box":
-        return Box(self.start + by, self.end + by, self.ticked)
-
-
-class Found(NamedTuple):
-    """The fields of an `Unchosen`."""
-
-    start: int
-    end: int
-    state: str
-
-
-class BoxStyle:
-    """The signs that one document uses as boxes.
-
-    Contracts also use "[ ]" as a blank to fill in, "(x)" as an item's label, and squares and
-    circles as bullets. Such a sign is a box only where the document shows that it is.
-    """
-
-    def __init__(self, text: str) -> None:
-        ticked, empty = [_SURE_TICK], ["☐", r"^\[[ _]{1,3}\](?= [A-Z\d“])"]
-        if re.search(_SURE_TICK, text) or re.search(_CHOOSE, text):
-            empty += [rf"[{EMPTY_BOXES}]", r"\[[ _]{0,3}\]"]
-        if re.search(r"^\( ?\) [A-Z\d]|\( ?\) ?(?:Yes|No)\b", text, re.MULTILINE):
-            ticked.append(rf"\((?:{_MARK}|[•●o])\)")
-            empty.append(r"\( ?\)")
-        if re.search(rf"(?<!\w)_{{1,8}} ?{_MARK} ?_{{1,8}} ", text):
-            ticked.append(rf"(?<!\w)_{{1,8}} ?{_MARK} ?_{{1,8}}")
-            empty.append(r"(?<!\w)_{2,12}(?= \w)")
-        if "☐" in text:
-            ticked.append("[✓✔]")
-        # What follows could be bullets, so it is no proof that the form was filled in.
-        self.has_a_tick = bool(re.search("|".join(ticked), text))
-        if _RADIO_BUTTONS.search(text):
-            ticked.append("[●⚫]")
-            empty.append("[○◯⚪]")
-        if re.search("[☐□]", text) and "■" in text:
-            ticked.append("■")
-            empty.append("□")
-        self._box = re.compile(f"(?P<ticked>{'|'.join(ticked)})|{'|'.join(empty)}")
-
-    def boxes_in(self, line: str) -> list[Box]:
-        boxes = [Box(*each.span(), bool(each["ticked"])) for each in self._box.finditer(line)]
-        if any(box.ticked for box in boxes) or re.search(r"\bYes\b", line):
-            return boxes
-        return [box for box in boxes if not _is_a_blank(line, box)]
-
-
-def _is_a_blank(line: str, box: Box) -> bool:
-    """Brackets inside a sentence, with no tick beside them, wait for a date or a name."""
-    if line[box.start] not in "[(_":
-        return False
-    before, after = line[: box.start], line[box.end :]
-    opens = before.endswith("| ") or (len(before) < 30 and _NUMBERED.fullmatch(before))
-    return not (re.match(r" [\w“{]", after) if opens and after else not after)
-
-
-def options_in(text: str, start: int, end: int, boxes: list[Box]) -> Iterator[Found]:
+def unticked_labels(text: str, start: int, end: int, boxes: list[Box]) -> Iterator[Found]:
     """Yield the options between `start` and `end` that are not ticked."""
     if all(box.ticked for box in boxes):
         return
     stem, tail = text[start : boxes[0].start], text[boxes[-1].end : end]
-    if _NUMBERED.fullmatch(stem[:30]) and len(stem) <= 30 and _WORD.search(tail):
+    first = _words(text[boxes[0].end : boxes[1].start]) if boxes[1:] else []
+    if len(stem) <= LONGEST_NUMBERING and NUMBERING.fullmatch(stem) and _WORD.search(tail):
         yield from _labels_after(text, end, boxes, in_sentence=False)
-        return
-    first = text[boxes[0].end : boxes[1].start] if boxes[1:] else ""
-    if not _WORD.search(tail) or _echoes(_words(stem), _words(first)):
+    elif not _WORD.search(tail) or _echoes(_words(stem), first):
         yield from _labels_before(text, start, boxes)
-        return
-    opens = stem.rstrip().endswith((":", "?", ".", ")", "within", "than")) or OPEN_ENDED.search(
-        stem.rstrip()[-20:]
-    )
-    if not (opens or _are_opposites(_words(first), _words(tail))):
+    elif _leads_in(stem.rstrip()) or _are_opposites(first, _words(tail)):
+        yield from _labels_after(text, end, boxes, in_sentence=True)
+    else:
         yield Found(start, end, "unclear")  # The labels could be on either side of their boxes.
-        return
-    yield from _labels_after(text, end, boxes, in_sentence=True)
+
+
+def _leads_in(stem: str) -> bool:
+    """Whether the words before the first box introduce the options, and so are not one."""
+    ends = (":", "?", ".", ")", "within", "than")
+    return stem.endswith(ends) or bool(OPEN_ENDED.search(stem[-20:]))
 
 
 def _labels_after(text: str, end: int, boxes: list[Box], in_sentence: bool) -> Iterator[Found]:
@@ -119,6 +55,7 @@ def _labels_after(text: str, end: int, boxes: list[Box], in_sentence: bool) -> I
     if not words or _SENTENCE_BREAK.search(sibling) or (len(words) > _SHORT and not in_sentence):
         yield from _option(text, last.start, end, sure=not in_sentence or bool(words))
         return
+    # The sentence goes on after its last option, so that is taken to be as long as its sibling.
     stop = _SENTENCE_BREAK.search(text, last.end, end)
     rest = list(_WORD.finditer(text, last.end, stop.start() if stop else end))
     if length := _length_like(words, [word[0].lower() for word in rest]):
@@ -135,9 +72,10 @@ def _labels_before(text: str, start: int, boxes: list[Box]) -> Iterator[Found]:
     if first.ticked:
         return
     if len(boxes) == 1:
-        several = len(_SENTENCE_BREAK.findall(text, start + 30, first.start)) > 1
+        several = len(_SENTENCE_BREAK.findall(text, start + _LONGEST_TITLE, first.start)) > 1
         yield Found(start, first.end, "unanswered" if several else "unticked")
         return
+    # The first option has the start of the sentence before it, so its sibling gives its length.
     opening = max(start, *(text.rfind(sign, start, first.start - 2) + 1 for sign in ":?"))
     sibling = _words(text[first.end : boxes[1].start])
     stem = list(_WORD.finditer(text, opening, first.start))
@@ -153,10 +91,10 @@ def _labels_before(text: str, start: int, boxes: list[Box]) -> Iterator[Found]:
 
 def _option(text: str, start: int, end: int, sure: bool = True) -> Iterator[Found]:
     """An option's first sentence is surely its own. A later one may apply to every option."""
-    stop = _SENTENCE_BREAK.search(text, min(start + 30, end), end)
+    stop = _SENTENCE_BREAK.search(text, min(start + _LONGEST_TITLE, end), end)
     middle = stop.end() if stop else end
     yield Found(start, middle, "unticked" if sure else "unanswered")
-    if middle < end:
+    if middle < end and not _FOR_EVERY_OPTION.match(text, middle, end):
         yield Found(middle, end, "unanswered")
 
 
@@ -185,7 +123,7 @@ def _are_opposites(one: list[str], other: list[str]) -> bool:
 def _length_like(sibling: list[str], rest: list[str]) -> int:
     """Return how many words of `rest` are an option like its sibling, or 0 if that is unclear."""
     if _are_opposites(sibling, rest) and len(sibling) <= 2:
-        return 3 - len(sibling)
+        return 1 if len(sibling) == 2 else 2
     if sibling[-1] in rest[: len(sibling) + 2]:
         return rest.index(sibling[-1]) + 1
     if len(rest) <= len(sibling) + 2:
