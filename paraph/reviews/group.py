@@ -1,13 +1,11 @@
 """`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from paraph.engine import launching
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict, InvalidInput, NotFound
@@ -19,13 +17,13 @@ from paraph.reviews import reviewers
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.documents.types import Document
 from paraph.reviews.documents.viewing.pictures import page_picture
-from paraph.reviews.earlier import Earlier, EarlierVersionChanged, newer_than, note_newer
-from paraph.reviews.first_release import resuming
-from paraph.reviews.intake import Case, earlier_version, pin
+from paraph.reviews.earlier import Earlier, newer_than
+from paraph.reviews.intake import Case
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
+from paraph.reviews.reviewer_selection import choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
+from paraph.reviews.starting import ReviewStarter
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.submissions import (
     DocumentRefused,
@@ -38,11 +36,8 @@ from paraph.reviews.submissions import (
 )
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
-from paraph.runs.queries import attachments, runs
-from paraph.state.codec import digest, untagged
 from paraph.state.sign_offs import Actor
 from paraph.state.text import counted
-from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -126,8 +121,10 @@ class Reviews:
         """
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
-        given = read_one(file, name)
-        return self._begin(given, case, models, weights, thread_id, actor, detach, labels)
+        starter = ReviewStarter(
+            self._app, self._engine, case, models, weights, thread_id, actor, detach, labels
+        )
+        return starter.start(read_one(file, name))
 
     def start_each(
         self,
@@ -156,12 +153,15 @@ class Reviews:
         """
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
+        starter = ReviewStarter(
+            self._app, self._engine, case, models, weights, thread_id, actor, detach, labels
+        )
 
         def begin(label: str, given: Submission | str) -> Started:
             if isinstance(given, str):
                 return Started(label, refusal=given)
             try:
-                run = self._begin(given, case, models, weights, thread_id, actor, detach, labels)
+                run = starter.start(given)
             except (Conflict, DocumentRefused, NotFound) as error:
                 reason, first = str(error), given.documents[0].name
                 # Several parcels can hold a document of one name, so it is given with its path.
@@ -209,8 +209,10 @@ class Reviews:
         """
         case = Case.of(self._engine, self._tenant, playbook, facts, revises, force, party)
         models = models_for(self._engine.settings.models, model, critic_model, weights)
-        given = read_dossier(paths, name)
-        return self._begin(given, case, models, weights, thread_id, actor, detach, labels)
+        starter = ReviewStarter(
+            self._app, self._engine, case, models, weights, thread_id, actor, detach, labels
+        )
+        return starter.start(read_dossier(paths, name))
 
     def reassess(
         self,
@@ -336,99 +338,3 @@ class Reviews:
 
     def _reader(self, thread_id: str) -> Reader:
         return partial(self._app.attachment, thread_id)
-
-    def _holds(self, thread_id: str, digests: list[str]) -> bool:
-        def held(tx: Transaction) -> set[str]:
-            return attachments.of_run(tx, runs.require(tx, thread_id).id)
-
-        return not digests or self._engine.database.run(self._tenant, held).issuperset(digests)
-
-    def _began_in_first_release(self, thread_id: str) -> bool:
-        """Go by the thread's input, as a reassessment replaces the reviewer in its state."""
-        stored = self._engine.database.run(
-            self._tenant, lambda tx: runs.input_of(tx, runs.require(tx, thread_id).id)
-        )
-        return "method" not in untagged(json.loads(stored or "{}")).get("reviewer", {})
-
-    def _begin(
-        self,
-        given: Submission,
-        case: Case,
-        models: ModelPair | None,
-        weights: Weights | None,
-        named: str | None,
-        actor: str | Actor | None,
-        detach: bool,
-        labels: Mapping[str, str] | None,
-    ) -> Run:
-        app, engine, tenant, playbook = self._app, self._engine, self._tenant, case.playbook
-        is_dossier, documents = given.dossier is not None, given.documents
-        intake, side = case.fields(documents, dossier=is_dossier), case.side_in(documents)
-        chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=is_dossier)
-        review, contents = pin(
-            given.files, given.dossier, playbook, chosen.pointer, app.settings, side
-        )
-        review = review.model_copy(update=intake)
-        # The same document in another parcel has another account, and so another thread.
-        parcels = [digest(each) for each in given.parcels]
-        identity = digest(" ".join([_subject(review), review.reviewer.identity, *parcels]).encode())
-        thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
-        chosen.lend(engine, tenant, thread_id, detach=detach)
-        contents += [*chosen.contents, *given.parcels]
-
-        def link(tx: Transaction) -> None:
-            if case.earlier:
-                note_newer(tx, case.earlier, thread_id, None if actor is None else Actor.of(actor))
-
-        try:
-            made = launching.create(
-                engine,
-                tenant,
-                WORKFLOW,
-                review,
-                thread_id=thread_id,
-                actor=actor,
-                attachments=contents,
-                detach=detach,
-                labels=labels,
-                alongside=link,
-            )
-        except EarlierVersionChanged:
-            assert case.earlier is not None
-            case = replace(case, earlier=earlier_version(engine, tenant, case.earlier.thread_id))
-            return self._begin(given, case, models, weights, named, actor, detach, labels)
-        except Conflict:  # It may be the same document under another name, or other settings.
-            found = app.get(thread_id)
-            if labels and labels != found.labels:
-                raise
-            first, read = found.state, self._reader(thread_id)
-            if not isinstance(first, Review):
-                raise
-            upgraded = self._began_in_first_release(thread_id)
-            if upgraded and resuming.is_same_playbook(playbook_of(first.playbook, read), playbook):
-                pinned = review.playbook.model_copy(update={"sha256": first.playbook.sha256})
-                review = review.model_copy(update={"playbook": pinned})
-            if _subject(first) != _subject(review) or not self._holds(thread_id, parcels):
-                raise
-            if upgraded and (same := resuming.as_pinned(chosen, weights, first.reviewer, read)):
-                same.lend(engine, tenant, thread_id, detach=detach)
-            # A generated thread id already covers the first reviewer, even after a reassessment.
-            elif named and first.reviewer.identity != review.reviewer.identity:
-                raise Conflict(
-                    f"Thread '{thread_id}' already exists, with another reviewer. "
-                    "Reassess it, or choose another thread id."
-                ) from None
-            return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
-        return app.get(thread_id) if detach else launching.carry(engine, made, actor)
-
-
-def _subject(review: Review) -> str:
-    """Identify what is reviewed, whatever the files are called and whoever reads them."""
-    kind = ["dossier"] if review.dossier else []
-    parts = [*kind, *(each.sha256 for each in review.documents), review.playbook.sha256]
-    if review.facts or review.revises:
-        earlier = review.revises and review.revises.thread_id
-        parts.append(json.dumps([review.facts, earlier], sort_keys=True))
-    if review.party:
-        parts.append(json.dumps({"party": review.party.casefold()}))
-    return " ".join(parts)
