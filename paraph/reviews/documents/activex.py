@@ -2,11 +2,13 @@
 
 import io
 import struct
+from collections.abc import Callable
 from typing import NamedTuple
 
 import olefile
 
 from paraph.reviews.documents.containers import OLE_ERRORS, OLE_START
+from paraph.reviews.documents.elements import Element, attributes
 
 # The size of each property that may come before the strings, by its bit in the mask.
 _SIZES = {
@@ -18,6 +20,12 @@ _DISPLAY_STYLE, _EXTENT, _VALUE, _CAPTION = 6, 8, 22, 23
 _BOX_STYLES = (4, 5, 6)
 _ONE_BYTE_EACH = 0x80000000
 _CLASS_ID_BYTES = 16
+# Each kind of control has a class id, of which this is the start.
+_BOXES = ("8BD21D40", "8BD21D50", "8BD21D60")  # Check box, option button, toggle button.
+_TEXT_BOX = "8BD21D10"
+_LISTS = ("8BD21D20", "8BD21D30")
+_NO_TERMS = ("D7053240", "5512D110", "5512D114", "5512D11C")  # Buttons and hidden fields.
+_STATES = {"1": "1", "-1": "1", "true": "1", "0": "0", "false": "0"}
 
 
 class Control(NamedTuple):
@@ -25,6 +33,28 @@ class Control(NamedTuple):
     value: str
     """A box has '1' or '0', and neither when it is greyed."""
     caption: str
+
+
+def control_in_part(part: Element, binary: Callable[[], bytes]) -> Control | None:
+    """Read the ax:ocx of a DOCX or an XLSX file. Return None if what it shows is not known.
+
+    It lists its properties, or else points to a part that has them, which `binary` loads.
+    """
+    kind = attributes(part).get("classid", "").upper().lstrip("{")[:8]
+    if kind in _NO_TERMS:
+        return Control(False, "", "")
+    if kind and kind not in (*_BOXES, _TEXT_BOX, *_LISTS):
+        return None
+    if listed := {e.get("name"): e.get("value", "") for e in map(attributes, part)}:
+        is_box, value, caption = False, listed.get("Value", ""), listed.get("Caption", "")
+    elif stored := read_control(binary()):
+        is_box, value, caption = stored
+    else:
+        return None
+    if kind in _BOXES or (is_box and not kind):
+        return Control(True, _STATES.get(value.lower(), ""), caption)
+    # A list may store no choice.
+    return Control(False, value, "") if value or kind == _TEXT_BOX else None
 
 
 def read_control(data: bytes) -> Control | None:

@@ -41,6 +41,11 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def paired_surrogates(text: str) -> str:
+    """Join the two halves in which RTF writes a rare character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def safe_name(name: str) -> str:
     """A file's name as it can be stored and shown."""
     shown = (c if c.isprintable() or unicodedata.category(c) == "Zs" else "\ufffd" for c in name)

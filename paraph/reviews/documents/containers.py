@@ -1,13 +1,21 @@
-"""Tell what a zip or an OLE compound file holds. Many formats share these two containers."""
+"""Tell a picture by its start, and what a zip or an OLE file holds, as many formats use those."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
 from typing import Literal
 
+from paraph.reviews.documents import limits
+from paraph.reviews.documents.extraction import LOCKED, OverLimit, Unreadable
+
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 OLE_START = b"\xd0\xcf\x11\xe0"
+PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}[\x0c(48@l|]\0\0\0",
+    re.DOTALL,
+)
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)
 OLE_ERRORS = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
@@ -79,6 +87,16 @@ def _open_document_kind(archive: zipfile.ZipFile, mimetype: zipfile.ZipInfo) -> 
     with archive.open(mimetype) as entry:
         declared = entry.read(100)
     return next((kind for word, kind in _OPEN_DOCUMENTS.items() if word in declared), "odt")
+
+
+def open_package(data: bytes) -> zipfile.ZipFile:
+    """Open a zipped document, after checking that a library may unpack all of it."""
+    package = zipfile.ZipFile(io.BytesIO(data))
+    if any(entry.flag_bits & 1 for entry in package.filelist):
+        raise Unreadable(LOCKED)
+    if sum(entry.file_size for entry in package.filelist) > limits.UNPACKED_BYTES:
+        raise OverLimit(limits.too_large(limits.UNPACKED_BYTES))
+    return package
 
 
 def ole_kind(data: bytes) -> OleKind:

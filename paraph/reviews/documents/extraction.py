@@ -28,6 +28,10 @@ class Unreadable(Exception):
     """A file is refused. The message follows its name, and gives the cause and the next step."""
 
 
+class OverLimit(Unreadable):
+    """A limit is passed. This refuses the whole file, even from a file deep inside it."""
+
+
 @dataclass(frozen=True)
 class RecognisedLine:
     """Words of one line that OCR read. They are found again in the final text by their letters."""

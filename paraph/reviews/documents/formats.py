@@ -6,7 +6,7 @@ from collections.abc import Callable
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import visible
 from paraph.reviews.documents.charsets import decoded
-from paraph.reviews.documents.containers import OLE_START, ZIP_STARTS, ole_kind, zip_kind
+from paraph.reviews.documents.containers import OLE_START, PICTURE, ZIP_STARTS, ole_kind, zip_kind
 from paraph.reviews.documents.extraction import (
     ARCHIVE,
     CONVERT,
@@ -36,10 +36,6 @@ _OTHER_OLE_FILES = {
     "other": f"is an old Office file of a kind that is not read; {CONVERT}",
     "damaged": f"is a damaged old Word .doc or other Office file; download it again, or {CONVERT}",
 }
-_PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}[\x0c(48@l|]\0\0\0",
-    re.DOTALL,
-)
 # These are matched without the zero bytes of UTF-16, and after any byte-order mark.
 _RTF = re.compile(rb"[\s\xef\xbb\xbf\xff\xfe]*\{\s*\\rtf", re.IGNORECASE)
 _FLAT_OPEN_DOCUMENT = re.compile(
@@ -85,7 +81,7 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.pdf.reader import read_pdf
 
         return "pdf", read_pdf(data)
-    if _PICTURE.match(data):
+    if PICTURE.match(data):
         from paraph.reviews.documents.ocr.pictures import read_picture_file
 
         return "image", read_picture_file(data)

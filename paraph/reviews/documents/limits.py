@@ -33,3 +33,8 @@ FILES = 200
 PARTS = 1_000
 """Files, and with them clutter and the pictures in an e-mail's text."""
 NESTING = 8
+
+
+def too_large(limit: int, counting: str = "unpacked") -> str:
+    """The refusal for passing a limit in bytes, in words that follow the file's name."""
+    return f"is too large, over the limit of {limit // MEGABYTE} MB {counting}; split it."

@@ -1,6 +1,8 @@
 """Decide what raised text becomes, so that a footnote's mark never joins a word or a figure."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 
 _PLAIN, _RAISED = "0123456789+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾"
 _RAISE = str.maketrans(_PLAIN + "−–", _RAISED + "⁻⁻")
@@ -42,6 +44,21 @@ def raised(before: str, text: str, after: str = "") -> str:
     if not written and (before + lead)[-1:].isalnum() and (trail + after)[:1].isalnum():
         return " "
     return lead + written + trail
+
+
+def joined_runs(runs: Iterable[tuple[str, bool]]) -> str:
+    """Join a paragraph's runs, each given with whether it is raised, by the rules of `raised`."""
+    groups = [
+        ("".join(text for text, _ in group), is_raised)
+        for is_raised, group in groupby(runs, key=lambda run: run[1])
+    ]
+    texts = ["", *(text for text, _ in groups), ""]
+    return "".join(
+        raised(texts[at].rpartition("\n")[2], text, texts[at + 2].partition("\n")[0])
+        if is_raised
+        else text
+        for at, (text, is_raised) in enumerate(groups)
+    )
 
 
 def without_typed_marks(text: str) -> str:

@@ -66,6 +66,31 @@ _FONTS = {
     "(?:itc)?(?:zapf)?dingbats|zadb|monotypesorts|d050000l": _ZAPF_DINGBATS,
 }
 _STYLES = "(?:mt|ps|std|itc|bt|regular|medium|normal|roman|bold|italic|oblique|identity[hv])*"
+_BULLET_MARKS = {
+    **dict.fromkeys("☐□◻▢❏❐❑❒⬜", UNTICKED),
+    **dict.fromkeys("☒☑⊠✅🗹🗷", TICKED),
+    **dict.fromkeys("✓✔", TICK),
+    **dict.fromkeys("✗✘❌", CROSS),
+    **dict.fromkeys("◉⦿", "◉"),
+    **dict.fromkeys("○◯", "○"),
+}
+_FIELD_CODE = re.compile(r"0x[0-9a-f]{1,5}|\d{1,6}", re.IGNORECASE)
+_FIELD_FONT = re.compile(r'\\f\s*(?:"([^"]*)"|(\S+))')
+
+
+def bullet_mark(sign: str) -> str:
+    """Return the box, tick, cross or ring that a list's bullet shows, or else BULLET."""
+    return _BULLET_MARKS.get(sign.strip(), BULLET)
+
+
+def symbol_field(arguments: str) -> tuple[str | None, int] | None:
+    """Return the font, if it names one, and the code in the arguments of Word's SYMBOL field."""
+    if not (code := _FIELD_CODE.match(arguments)):
+        return None
+    font = _FIELD_FONT.search(arguments[:200])
+    return (font[1] or font[2]) if font else None, int(
+        code[0], 16 if "x" in code[0].lower() else 10
+    )
 
 
 def symbol(font_name: str | None, code: int) -> str | None:

@@ -1,16 +1,13 @@
 """Web archives: MHTML from browsers, Word and Confluence, and Safari's .webarchive."""
 
-import codecs
-import quopri
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from paraph.decoding import decode
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.charsets import decoded
 from paraph.reviews.documents.extraction import Extraction, Unreadable
+from paraph.reviews.documents.parcels.detection import tidied
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -19,7 +16,6 @@ if TYPE_CHECKING:
 _HEAD = 65536
 _PLIST = re.compile(rb"bplist00|<\?xml[^>]{0,100}>\s*<!DOCTYPE plist")
 _HEADER = re.compile(rb"[\w-]{1,60}:")
-_SOFT_BREAK = re.compile(rb"=[ \t]*(?:\r\n?|\n)")
 _PAGES = ("text/html", "application/xhtml+xml")
 _AGAIN = "open it in a browser and print it to PDF, or save it again."
 _DAMAGED = f"is a damaged web archive; {_AGAIN}"
@@ -31,7 +27,7 @@ def is_web_archive(data: bytes) -> bool:
     """Whether a file is a saved page. Unlike an e-mail, it is from nobody and to nobody."""
     if _PLIST.match(data):
         return b"WebMainResource" in data
-    head = _as_mime(data[:_HEAD])
+    head = tidied(data[:_HEAD])
     if not _HEADER.match(head):
         return False
     from email.parser import BytesHeaderParser
@@ -47,20 +43,14 @@ def is_web_archive(data: bytes) -> bool:
 
 def read_web_archive(data: bytes) -> Extraction:
     """Read the page with the style sheets, frames and pictures that were saved with it."""
-    return _read_safari(data) if _PLIST.match(data) else _read_mime(_as_mime(data))
-
-
-def _as_mime(data: bytes) -> bytes:
-    """Undo what a text editor does to an archive: a byte-order mark, or UTF-16 throughout."""
-    if b"\0" in data[:4]:
-        with suppress(UnicodeError):
-            data = decode(data).text.encode()
-    return data.removeprefix(codecs.BOM_UTF8).lstrip()
+    return _read_safari(data) if _PLIST.match(data) else _read_mime(tidied(data))
 
 
 def _read_mime(data: bytes) -> Extraction:
     from email import message_from_bytes
     from email.errors import CloseBoundaryNotFoundDefect
+
+    from paraph.reviews.documents.mime_parts import content_of
 
     try:
         archive = message_from_bytes(data)
@@ -74,7 +64,7 @@ def _read_mime(data: bytes) -> Extraction:
         raise Unreadable(_NO_PAGE)
     start = f"cid:{str(archive.get_param('start')).strip('<>')}"
     root = next((page for page in pages if start in _names(page)), pages[0])
-    files = [(_names(part), _content(part), part.get_content_charset()) for part in parts]
+    files = [(_names(part), content_of(part), part.get_content_charset()) for part in parts]
     extraction = _read(files, parts.index(root))
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in archive.defects):
         extraction.warnings.append(_CUT_SHORT)
@@ -85,18 +75,6 @@ def _read_mime(data: bytes) -> Extraction:
 def _names(part: "Message") -> list[str]:
     location = re.sub(r"[\r\n]\s*", "", str(part.get("Content-Location", "")))
     return [location, f"cid:{str(part.get('Content-ID', '')).strip().strip('<>')}"]
-
-
-def _content(part: "Message") -> bytes:
-    """Mail programs may pad lines with spaces, which the standard library does not allow for."""
-    encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
-    is_quoted = encoding == "quoted-printable"
-    del part["Content-Transfer-Encoding"]
-    part["Content-Transfer-Encoding"] = "base64" if encoding == "base64" else "binary"
-    content = part.get_payload(decode=True)
-    if not isinstance(content, bytes):
-        return b""
-    return quopri.decodestring(_SOFT_BREAK.sub(b"", content)) if is_quoted else content
 
 
 _File = tuple[list[str], bytes, str | None]

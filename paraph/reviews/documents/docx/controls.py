@@ -7,17 +7,9 @@ from lxml import etree
 
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.docx.fields import BLANK, NOT_FILLED_IN, PROMPT
-from paraph.reviews.documents.docx.package import (
-    Element,
-    OverLimit,
-    Package,
-    W,
-    children,
-    is_on,
-    local_name,
-    value,
-)
-from paraph.reviews.documents.extraction import TICKED, UNTICKED, Omissions, Unreadable
+from paraph.reviews.documents.docx.package import Package, W, children, is_on, value
+from paraph.reviews.documents.elements import Element, local_name
+from paraph.reviews.documents.extraction import TICKED, UNTICKED, Omissions, OverLimit, Unreadable
 
 SHOWN = "{urn:paraph}shown"
 """A child of a run whose text is final, whatever the run's font is."""

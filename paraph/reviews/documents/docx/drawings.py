@@ -5,16 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from paraph.reviews.documents.docx.package import (
-    ALTERNATIVES,
-    EMU,
-    Element,
-    W,
-    is_on,
-    local_name,
-    points,
-)
+from paraph.reviews.documents.docx.package import ALTERNATIVES, EMU, W, is_on, points
 from paraph.reviews.documents.docx.styles import UNKNOWN, WHITE
+from paraph.reviews.documents.elements import Element, local_name
 
 Form = Literal["line", "rectangle", "other"]
 Origin = Literal["text", "margin", "page", "edge"]

@@ -3,21 +3,23 @@
 import re
 from dataclasses import dataclass, field
 
-from paraph.reviews.documents.docx.package import REMOVED, Element, W, is_on, value
+from paraph.reviews.documents.docx.package import REMOVED, W, is_on, value
 from paraph.reviews.documents.docx.paragraph import Paragraph
 from paraph.reviews.documents.docx.styles import sign
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, integer
+from paraph.reviews.documents.reasons import (
+    UNREAD_CONTROL,
+)
+from paraph.reviews.documents.symbols import symbol_field
 
 BLANK = "_____"
-UNREAD_CONTROL = "A form control or field here could not be read. Check it in the original."
 NOT_FILLED_IN = "A field here is not filled in, or still shows its prompt. Check the original."
 PROMPT = re.compile(
     r"\W*(?:click|tap|choose|select|please (?:choose|select|enter)|pick|enter|insert|type)\b",
     re.IGNORECASE,
 )
 
-_SYMBOL = re.compile(r"(0x[0-9a-f]{1,6}|\d{1,7})", re.IGNORECASE)
-_FONT = re.compile(r'\\f\s*(?:"([^"]*)"|(\S+))')
 # Forms draw a ticked box by printing a box and a mark in the same place.
 _OVERPRINTED_BOX = re.compile(r"\\o[^(]{0,20}\( ?[□☐] ?[,;] ?[xX×✓✔✗√] ?\)")
 _MOST_NESTED = 50
@@ -115,11 +117,8 @@ def _shown_by_code(name: str, rest: str) -> str | None:
     """What a field shows whatever result it has stored, or None if it shows that result."""
     if name in ("MACROBUTTON", "GOTOBUTTON"):
         return rest.partition(" ")[2] or None
-    if name == "SYMBOL" and (number := _SYMBOL.match(rest)):
-        code = int(number[0], 16 if "x" in number[0].lower() else 10)
-        if font := _FONT.search(rest[:200]):
-            return sign(font[1] or font[2], code)
-        return sign(None, code)
+    if name == "SYMBOL" and (named := symbol_field(rest)):
+        return sign(*named)
     if name == "EQ" and _OVERPRINTED_BOX.match(rest):
         return TICKED
     if name == "NOTEREF" and "\\f" in rest.lower():  # This switch shows it as a footnote's mark.

@@ -1,16 +1,15 @@
 """Read a Word document that was saved as one XML file, by packing it as the DOCX that it equals."""
 
 import base64
-import binascii
 import io
 import re
 import zipfile
 
 from lxml import etree
 
-from paraph.reviews.documents.docx.package import Element, local_name, parse_xml
 from paraph.reviews.documents.docx.reader import read_docx
 from paraph.reviews.documents.docx.word2003 import parts_of_2003
+from paraph.reviews.documents.elements import Element, local_name, parse_xml
 from paraph.reviews.documents.extraction import Extraction, Unreadable
 
 _PKG = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
@@ -23,14 +22,13 @@ def read_flat_word(text: str) -> Extraction:
     # The text is already decoded, so the encoding that it declares no longer holds.
     declared = _DECLARATION.match(text)
     xml = text[declared.end() if declared else 0 :].encode(errors="replace")
-    if (root := parse_xml(xml, long_texts=True)) is None:
-        raise Unreadable(_DAMAGED)
     packed = io.BytesIO()
     try:
+        root = parse_xml(xml)
         with zipfile.ZipFile(packed, "w") as archive:
             for name, part in _parts(root).items():
                 archive.writestr(name, part if isinstance(part, bytes) else etree.tostring(part))
-    except (binascii.Error, ValueError):
+    except (etree.XMLSyntaxError, ValueError):
         raise Unreadable(_DAMAGED) from None
     return read_docx(packed.getvalue())
 

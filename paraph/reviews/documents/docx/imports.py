@@ -5,9 +5,10 @@ import posixpath
 import struct
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.containers import OLE_START
-from paraph.reviews.documents.docx.package import Element, OverLimit, Package
-from paraph.reviews.documents.extraction import Extraction, Misgiving, Unreadable
+from paraph.reviews.documents.containers import OLE_ERRORS, OLE_START
+from paraph.reviews.documents.docx.package import Package
+from paraph.reviews.documents.elements import Element
+from paraph.reviews.documents.extraction import Extraction, Misgiving, OverLimit, Unreadable
 
 _EMBEDDED = (
     "These words come from a file that is embedded in the document. The page may show only its "
@@ -44,24 +45,24 @@ def unread(what: str, cause: str) -> Extraction:
     )
 
 
-def ole_stream(data: bytes, *names: str) -> bytes | None:
+def _ole_stream(data: bytes, *names: str) -> bytes | None:
     """The first of these streams that an OLE file has."""
     import olefile
 
     try:
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             return next((file.openstream(name).read() for name in names if file.exists(name)), None)
-    except (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error):
+    except OLE_ERRORS:
         return None
 
 
 def _unwrapped(data: bytes) -> bytes:
     """Take a file out of the OLE wrapper that Word puts around it."""
-    if inner := ole_stream(data, "Package", "package_stream"):
+    if inner := _ole_stream(data, "Package", "package_stream"):
         return inner
-    if (inner := ole_stream(data, "CONTENTS")) and inner.startswith(b"%PDF-"):
+    if (inner := _ole_stream(data, "CONTENTS")) and inner.startswith(b"%PDF-"):
         return inner
-    if native := ole_stream(data, "\x01Ole10Native"):
+    if native := _ole_stream(data, "\x01Ole10Native"):
         try:
             # A label and a path come first, then a temporary path and the file, each with a size.
             at = native.index(0, native.index(0, 6) + 1) + 5

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from paraph.reviews.documents.clauses import NumberStyle, spell
-from paraph.reviews.documents.docx.package import Element, W, is_on, value
+from paraph.reviews.documents.docx.package import W, is_on, value
 from paraph.reviews.documents.docx.styles import WordStyles, own_settings, shown_text
-from paraph.reviews.documents.extraction import TICKED, UNTICKED, integer
-from paraph.reviews.documents.symbols import BULLET, CROSS, TICK
+from paraph.reviews.documents.elements import Element
+from paraph.reviews.documents.extraction import UNTICKED, integer
+from paraph.reviews.documents.symbols import BULLET, CROSS, TICK, bullet_mark
 
 _LEVELS = 9
 _FORMATS: dict[str | None, NumberStyle] = {
@@ -16,14 +17,6 @@ _FORMATS: dict[str | None, NumberStyle] = {
     "upperLetter": "A",
     "lowerRoman": "i",
     "upperRoman": "I",
-}
-_MARKS = {
-    **dict.fromkeys("☐□◻▢❏❐❑❒⬜", UNTICKED),
-    **dict.fromkeys("☒☑⊠✅🗹🗷", TICKED),
-    **dict.fromkeys("✓✔", TICK),
-    **dict.fromkeys("✗✘❌", CROSS),
-    **dict.fromkeys("◉⦿", "◉"),
-    **dict.fromkeys("○◯", "○"),
 }
 
 
@@ -106,7 +99,7 @@ class Numbering:
         if (picture := value(level, "lvlPicBulletId")) in self._pictures:
             return self._pictures[picture] or BULLET
         shown = shown_text(value(level, "lvlText") or "", own_settings(level.find(f"{W}rPr")))
-        return _MARKS.get(shown.strip(), BULLET)
+        return bullet_mark(shown)
 
     def _place(
         self, properties: Element | None, style: str | None

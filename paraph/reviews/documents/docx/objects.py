@@ -5,16 +5,18 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from paraph.reviews.documents.characters import clean
-from paraph.reviews.documents.docx.activex import control_text
 from paraph.reviews.documents.docx.drawings import Drawing, drawings_in
-from paraph.reviews.documents.docx.fields import UNREAD_CONTROL
 from paraph.reviews.documents.docx.imports import embedded_file, unread
-from paraph.reviews.documents.docx.overlays import UNREAD_MARK
-from paraph.reviews.documents.docx.package import Element, Package, W
+from paraph.reviews.documents.docx.package import Package, W
 from paraph.reviews.documents.docx.paragraph import BREAK, Paragraph
 from paraph.reviews.documents.docx.pictures import Pictures
 from paraph.reviews.documents.docx.styles import UNKNOWN, WHITE
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, Extraction
+from paraph.reviews.documents.reasons import (
+    UNREAD_CONTROL,
+    UNREAD_MARK,
+)
 
 _PICTURE_IN_SENTENCE = (
     "A picture stands in this sentence and may show a word or a figure, which was not read. "
@@ -56,7 +58,7 @@ class Objects:
         return drawings
 
     def _control(self, control: Element, paragraph: Paragraph, floats: bool) -> None:
-        text = control_text(control, self._package)
+        text = self._control_text(control)
         if text is None:
             paragraph.doubts.append(UNREAD_CONTROL)
             self._account.absorb(unread("A form control", _AS_PDF))
@@ -67,6 +69,20 @@ class Objects:
             # Unless it has a caption, only its place on the page says what it belongs to.
             if text in (TICKED, UNTICKED) or text[0] not in (TICKED, UNTICKED):
                 paragraph.doubts.append(UNREAD_CONTROL)
+
+    def _control_text(self, holder: Element) -> str | None:
+        """What a w:control shows, or None if that cannot be read."""
+        from paraph.reviews.documents.activex import control_in_part  # Few files need olefile.
+
+        if (name := self._package.target(holder)) is None:
+            return None
+        part = self._package.xml(name)
+        binary = self._package.target(part)
+        control = control_in_part(part, lambda: self._package.data(binary) if binary else b"")
+        if control is None or not control.is_box:
+            return control.value if control else None
+        mark = {"1": TICKED, "0": UNTICKED}.get(control.value)
+        return mark and f" {mark} {control.caption} "
 
     def _small(self, drawing: Drawing, paragraph: Paragraph, in_margin: bool) -> None:
         texts = self._box_texts(drawing)

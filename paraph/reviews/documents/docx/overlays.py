@@ -14,7 +14,6 @@ from paraph.reviews.documents.docx.drawings import Drawing
 from paraph.reviews.documents.docx.package import (
     HALF_POINT,
     TWIP,
-    Element,
     W,
     children,
     is_on,
@@ -22,19 +21,12 @@ from paraph.reviews.documents.docx.package import (
     value,
 )
 from paraph.reviews.documents.docx.styles import WordStyles
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import Misgiving
-
-UNREAD_MARK = (
-    "A small drawing or picture here may be a tick box or a tick, and was not read. "
-    "Check which option is chosen in the original."
-)
-DRAWN_OVER = (
-    "A line or a mark is drawn on or near these words, and may strike them out or choose "
-    "among them. Check the original."
-)
-_COVERED = (
-    "A shape, a picture or a text box lies on or near these words, and may cover them. "
-    "Check the original."
+from paraph.reviews.documents.reasons import (
+    DRAWN_OVER,
+    OVER_TEXT,
+    UNREAD_MARK,
 )
 
 # Lines, signatures and stamps belong on such words.
@@ -116,7 +108,7 @@ def _reason(drawing: Drawing) -> str | None:
         return DRAWN_OVER
     covers = drawing.pictures or any(shape.fill for shape in drawing.shapes)
     has_text = any(box.find(f".//{W}t") is not None for box in drawing.all("txbxContent"))
-    return _COVERED if covers or has_text else None
+    return OVER_TEXT if covers or has_text else None
 
 
 class _Layout:

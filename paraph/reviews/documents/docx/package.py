@@ -15,9 +15,8 @@ from lxml import etree
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.containers import ZIP_ERRORS
-from paraph.reviews.documents.extraction import ARCHIVE, CONVERT, LOCKED, Unreadable
-
-Element = etree._Element
+from paraph.reviews.documents.elements import POINTS, Element, parse_xml
+from paraph.reviews.documents.extraction import ARCHIVE, CONVERT, LOCKED, OverLimit, Unreadable
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -33,13 +32,8 @@ _STRICT = {
     b"http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1].encode(),
 }
 _MEASURE = re.compile(r"\s*(-?\d{0,12}\.?\d{1,20})\s*(pt|in|cm|mm|pc|px)?\s*")
-_POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
 HALF_POINT, TWIP, EMU = 1 / 2, 1 / 20, 1 / 12_700
 """Word's units of length, in points."""
-
-
-class OverLimit(Unreadable):
-    """A limit is passed. This refuses the whole document, even from a file inside it."""
 
 
 @dataclass
@@ -124,7 +118,7 @@ class Package:
     def picture(self, name: str) -> bytes:
         self.spending.pictures += self._entries[name].file_size
         if self.spending.pictures > limits.PICTURE_BYTES:
-            raise OverLimit(_too_large(limits.PICTURE_BYTES, "of pictures"))
+            raise OverLimit(limits.too_large(limits.PICTURE_BYTES, "of pictures"))
         return self._unpack(name)
 
     def data(self, name: str) -> bytes:
@@ -132,7 +126,7 @@ class Package:
             raise Unreadable(_DAMAGED)
         self.spending.unpacked += self._entries[name].file_size
         if self.spending.unpacked > limits.UNPACKED_BYTES:
-            raise OverLimit(_too_large(limits.UNPACKED_BYTES, "unpacked"))
+            raise OverLimit(limits.too_large(limits.UNPACKED_BYTES))
         return self._unpack(name)
 
     def xml(self, name: str) -> Element:
@@ -140,8 +134,10 @@ class Package:
             xml = self.data(name)
             for strict, transitional in _STRICT.items():
                 xml = xml.replace(strict, transitional)
-            if (root := parse_xml(xml)) is None:
-                raise Unreadable(_DAMAGED)
+            try:
+                root = parse_xml(xml, long_texts=False)
+            except (etree.XMLSyntaxError, ValueError):
+                raise Unreadable(_DAMAGED) from None
             self._roots[name], self._names[root] = root, name
         return self._roots[name]
 
@@ -182,23 +178,6 @@ def _resolve(folder: str, link: Element) -> str:
     return posixpath.normpath(path).lstrip("/")
 
 
-def _too_large(limit: int, what: str) -> str:
-    return f"is too large, over the limit of {limit // limits.MEGABYTE} MB {what}; split it."
-
-
-def parse_xml(xml: bytes, long_texts: bool = False) -> Element | None:
-    """Return None if the XML is damaged."""
-    parser = etree.XMLParser(
-        resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=long_texts
-    )
-    try:
-        root = etree.fromstring(xml, parser)
-    except (etree.XMLSyntaxError, ValueError):
-        return None
-    # Word never writes a DTD, and its entities would be text that we do not show.
-    return root if root.getroottree().docinfo.internalDTD is None else None
-
-
 def children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
     """The nearest descendants with these tags: through content controls, links and insertions."""
     for child in parent:
@@ -210,10 +189,6 @@ def children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
                 yield from children(first, tags)
         elif child.tag not in REMOVED and child.tag != f"{W}pPr":
             yield from children(child, tags)
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
 
 
 def value(parent: Element | None, name: str) -> str | None:
@@ -229,4 +204,4 @@ def is_on(setting: str | None) -> bool:
 def points(measure: str | None, unit: float, default: float = 0) -> float:
     """Read a length, which is in `unit` unless it names its own."""
     found = _MEASURE.fullmatch((measure or "")[:60])
-    return float(found[1]) * _POINTS.get(found[2], unit) if found else default
+    return float(found[1]) * POINTS.get(found[2], unit) if found else default

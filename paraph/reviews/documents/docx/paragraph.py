@@ -1,7 +1,6 @@
 """Gather a paragraph's runs, and write them as text."""
 
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
 from paraph.reviews.documents.characters import clean
@@ -9,7 +8,7 @@ from paraph.reviews.documents.docx.package import HALF_POINT, points
 from paraph.reviews.documents.docx.styles import WHITE, Settings
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.flow import paragraphs, typed_lines
-from paraph.reviews.documents.superscripts import raised
+from paraph.reviews.documents.superscripts import joined_runs
 
 BREAK = "\u2029"
 """This parts the paragraphs of a picture or a file that stands inside a Word paragraph."""
@@ -54,7 +53,7 @@ class Paragraph:
 
     def texts(self, label: str) -> list[str]:
         """Its own text. Line breaks and pictures can make several paragraphs of it."""
-        text = self._text()
+        text = joined_runs(self.pieces)
         for box in (TICKED, UNTICKED):
             text = text.replace(box, f"{box} ")
         texts = [
@@ -65,17 +64,6 @@ class Paragraph:
         ]
         texts[:1] = [clean(" ".join([label, *texts[:1]]))]
         return [text for text in texts if text and text != "•"]
-
-    def _text(self) -> str:
-        groups = [
-            _Piece("".join(piece.text for piece in group), is_raised)
-            for is_raised, group in groupby(self.pieces, lambda piece: piece.is_raised)
-        ]
-        texts = ["", *(group.text for group in groups), ""]
-        return "".join(
-            raised(texts[at], group.text, texts[at + 2]) if group.is_raised else group.text
-            for at, group in enumerate(groups)
-        )
 
     def _is_lifted(self, text: str, settings: Settings, usual_size: float) -> bool:
         """Files converted from PDF shift whole words, so a lift alone does not make a mark."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from paraph.reviews.documents.docx.drawings import Drawing, drawings_in, share
 from paraph.reviews.documents.docx.imports import unread
-from paraph.reviews.documents.docx.package import Element, Package, W, local_name
+from paraph.reviews.documents.docx.package import Package, W
+from paraph.reviews.documents.elements import Element, local_name
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, Extraction, Unreadable
 
 Crop = tuple[float, ...]

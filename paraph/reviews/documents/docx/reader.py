@@ -1,6 +1,5 @@
 """Walk a Word document's body, notes, headers and footers."""
 
-import re
 from collections.abc import Iterator
 
 from paraph.reviews.documents.docx.controls import Controls
@@ -8,10 +7,9 @@ from paraph.reviews.documents.docx.drawings import Drawing
 from paraph.reviews.documents.docx.imports import imported_section, unread
 from paraph.reviews.documents.docx.numbering import Numbering
 from paraph.reviews.documents.docx.objects import Objects, are_line_numbers
-from paraph.reviews.documents.docx.overlays import DRAWN_OVER, overlay_misgivings
+from paraph.reviews.documents.docx.overlays import overlay_misgivings
 from paraph.reviews.documents.docx.package import (
     REMOVED,
-    Element,
     Package,
     R,
     W,
@@ -23,6 +21,7 @@ from paraph.reviews.documents.docx.package import (
 from paraph.reviews.documents.docx.paragraph import Paragraph
 from paraph.reviews.documents.docx.runs import Runs
 from paraph.reviews.documents.docx.styles import UNKNOWN, WHITE, WordStyles, shading
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import (
     HIDDEN,
     Aside,
@@ -32,11 +31,16 @@ from paraph.reviews.documents.extraction import (
     integer,
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
+from paraph.reviews.documents.merged_cells import continued
+from paraph.reviews.documents.reasons import (
+    DRAWN_OVER,
+    comments_warning,
+    tracked_changes_warning,
+)
 from paraph.reviews.documents.tables import Cell, table_paragraphs
 from paraph.state.text import counted
 
 _CHANGES = {"ins": "insertion", "del": "deletion", "moveTo": "move"}
-_ANSWER = re.compile(r"[^\w\s]|x|yes|no|n/a", re.IGNORECASE)
 _DIAGONALS, _NO_LINE = ("tl2br", "tr2bl"), (None, "nil", "none")
 _MOST_COLUMNS = 64
 _LINKED = "is a separate file that this one only links to; review that file too."
@@ -126,15 +130,9 @@ class _DocxReader:
             if (number := sum(map(_changes_words, self._all(W + tag))))
         ]
         if changes or any(True for tag in ("ins", "del") for _ in self._all(W + tag)):
-            listed = f" ({', '.join(changes)})" if changes else ""
-            warnings.append(
-                f"The document has tracked changes{listed}; "
-                "it was read as amended, with all of them accepted."
-            )
+            warnings.append(tracked_changes_warning(changes))
         if comments := len(self._package.part("comments").findall(f"{W}comment")):
-            warnings.append(
-                f"The document has {counted(comments, 'comment')}; comments do not count as terms."
-            )
+            warnings.append(comments_warning(comments))
         return warnings
 
     def _all(self, tag: str) -> Iterator[Element]:
@@ -241,8 +239,7 @@ class _DocxReader:
                 if texts != above:
                     self._omissions.add(HIDDEN, " ".join(texts))
                 merged[len(cells)] = above
-                # An answer that spans rows is the answer to each of them.
-                texts = above if _ANSWER.fullmatch(" ".join(above)) else []
+                texts = continued(above, len(cells))
             elif merge:
                 merged[len(cells)] = texts
             cells += [texts, *([] for _ in range(_columns(properties, "gridSpan", 1) - 1))]

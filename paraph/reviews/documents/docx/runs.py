@@ -3,21 +3,21 @@
 import re
 from collections.abc import Callable
 
+from paraph.reviews.documents.colours import TINY_POINTS
 from paraph.reviews.documents.docx.controls import DOUBT, SHOWN
 from paraph.reviews.documents.docx.fields import Fields
 from paraph.reviews.documents.docx.package import (
     ALTERNATIVES,
     HALF_POINT,
-    Element,
     M,
     W,
     children,
     is_on,
-    local_name,
     points,
 )
 from paraph.reviews.documents.docx.paragraph import Paragraph
 from paraph.reviews.documents.docx.styles import Settings, WordStyles, blends_in, shown_text, sign
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import HIDDEN, STRUCK, Omissions
 
 _CHARACTERS = {
@@ -30,7 +30,6 @@ _CHARACTERS = {
 _INLINE = (f"{W}r", f"{W}fldSimple", f"{M}t", f"{M}sup", f"{M}den")
 _NOTES = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
 _OBJECTS = (f"{W}drawing", f"{W}pict", f"{W}object")
-_TINY = 2
 
 
 class Runs:
@@ -101,7 +100,7 @@ class Runs:
 
 
 def _omitted_as(settings: Settings, background: str) -> str | None:
-    tiny = "sz" in settings and points(settings["sz"], HALF_POINT, 10) <= _TINY
+    tiny = "sz" in settings and points(settings["sz"], HALF_POINT, 10) <= TINY_POINTS
     if is_on(settings.get("vanish")) or tiny or blends_in(settings, background):
         return HIDDEN
     if is_on(settings.get("strike")) or is_on(settings.get("dstrike")):
@@ -134,7 +133,7 @@ def _text(child: Element, settings: Settings) -> str | None:
     if tag == SHOWN:
         return child.text or ""
     if local_name(child) in ("sym", "symEx"):
-        named = {name.rpartition("}")[2]: text for name, text in child.items()}
+        named = attributes(child)
         code = named.get("char", "")
         number = int(code, 16) if re.fullmatch("[0-9A-Fa-f]{1,6}", code) else 0
         return sign(named.get("font") or settings.get("ascii"), number)

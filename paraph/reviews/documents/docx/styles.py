@@ -3,7 +3,9 @@
 import re
 from functools import cache
 
-from paraph.reviews.documents.docx.package import HALF_POINT, Element, W, is_on, points, value
+from paraph.reviews.documents.colours import alike, hex_colour
+from paraph.reviews.documents.docx.package import HALF_POINT, W, is_on, points, value
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.symbols import is_symbol_font, symbol
 
 Settings = dict[str, str]
@@ -35,8 +37,6 @@ _HIGHLIGHTS = {
     "darkgray": "808080",
     "lightgray": "c0c0c0",
 }
-_SAME_COLOUR = 8
-"""Colours whose red, green and blue each differ by no more than this look the same."""
 
 
 class WordStyles:
@@ -135,11 +135,7 @@ def blends_in(settings: Settings, background: str) -> bool:
     if colour == "auto":
         # Word turns such text white on dark shading, but not under a dark highlight.
         return settings.get("highlight") == "000000" and background == WHITE
-    background = settings.get("highlight") or background
-    if not (_HEX.fullmatch(colour) and _HEX.fullmatch(background)):
-        return False
-    channels = zip(bytes.fromhex(colour), bytes.fromhex(background), strict=True)
-    return all(abs(one - other) <= _SAME_COLOUR for one, other in channels)
+    return alike(hex_colour(colour), hex_colour(settings.get("highlight") or background))
 
 
 def shown_text(text: str, settings: Settings) -> str:

@@ -5,7 +5,8 @@ import struct
 
 from lxml import etree
 
-from paraph.reviews.documents.docx.package import Element, R, W, local_name, value
+from paraph.reviews.documents.docx.package import R, W, value
+from paraph.reviews.documents.elements import Element, local_name
 
 _OLD = "{http://schemas.microsoft.com/office/word/2003/wordml}"
 _ANNOTATION = "{http://schemas.microsoft.com/aml/2001/core}annotation"

@@ -9,7 +9,9 @@ from typing import Any
 import cssselect
 import tinycss2
 from lxml import etree
+from tinycss2.color3 import RGBA, parse_color
 
+from paraph.reviews.documents.colours import BLACK, TINY_POINTS, WHITE, Colour, alike
 from paraph.reviews.documents.html.parts import Parts
 
 Properties = dict[str, str]
@@ -27,9 +29,9 @@ _PROPERTY = re.compile(
 """The properties that are read. A longhand counts as its shorthand, which the group holds."""
 _PSEUDO = ("before", "after", "marker")
 _ON_SCREEN = re.compile(r"media (?:only )?(?:all|screen)|(?:layer|supports) .*", re.DOTALL)
-_NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)(?:px|pt)")
-_WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)")
-_BLACK = re.compile(r"black|#000|#000000|rgb\(0, ?0, ?0\)")
+_NOTHING = re.compile(r"0*\.?0+[a-z%]*")
+_ABSOLUTE_SIZE = re.compile(r"[\d.]{1,9}p[tx]")
+_BARE_HEX = re.compile("[0-9a-f]{6}")
 _CLEAR = re.compile(
     r"|none|transparent|initial|unset|inherit|0 0|0(?:px)? 0(?:px)?|rgba\([^)]*, ?0?\.?\d*\)"
 )
@@ -104,14 +106,29 @@ def is_removed(style: Properties) -> bool:
 
 def is_invisible(inherited: Properties) -> bool:
     """Whether text is hidden by properties that an element inside it may set again."""
-    colour, paper = inherited.get("color", ""), inherited.get("background", "white")
+    ink, paper = inherited.get("color", ""), inherited.get("background", "white")
     return (
         inherited.get("visibility") in ("hidden", "collapse")
-        or bool(_NOTHING.fullmatch(inherited.get("font-size", "")))
-        or colour in ("transparent", paper)
-        or bool(_WHITE.fullmatch(colour) and _WHITE.fullmatch(paper))
-        or bool(_BLACK.fullmatch(paper) and _BLACK.fullmatch(colour or "black"))
+        or _is_tiny(inherited.get("font-size", ""))
+        or ink in ("transparent", paper)
+        or alike(_colour(ink or "black"), _colour(paper))
     )
+
+
+def _is_tiny(font_size: str) -> bool:
+    if _ABSOLUTE_SIZE.fullmatch(font_size) and (height := pixels(font_size)) is not None:
+        return height <= TINY_POINTS * _PIXELS["pt"]
+    return bool(_NOTHING.fullmatch(font_size))
+
+
+@lru_cache(maxsize=256)
+def _colour(value: str) -> Colour | None:
+    """Return None unless the value is one opaque colour. An attribute may leave out the #."""
+    parsed = parse_color(f"#{value}" if _BARE_HEX.fullmatch(value) else value[:100])
+    if not isinstance(parsed, RGBA) or parsed.alpha < 1:
+        return None
+    red, green, blue = (round(255 * min(max(each, 0), 1)) for each in parsed[:3])
+    return red, green, blue
 
 
 def is_opaque(style: Properties) -> bool:
@@ -120,11 +137,11 @@ def is_opaque(style: Properties) -> bool:
 
 
 def is_black(colour: str) -> bool:
-    return bool(_BLACK.fullmatch(colour))
+    return alike(_colour(colour), BLACK)
 
 
 def is_white(colour: str) -> bool:
-    return bool(_WHITE.fullmatch(colour))
+    return alike(_colour(colour), WHITE)
 
 
 def pixels(length: str | None) -> float | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from paraph.reviews.documents.characters import clean
+from paraph.reviews.documents.containers import PICTURE
 from paraph.reviews.documents.extraction import Extraction, Unreadable
 from paraph.reviews.documents.html import boxes, css
 from paraph.reviews.documents.html.parts import Parts
@@ -14,7 +15,6 @@ from paraph.reviews.documents.html.writer import Writer
 
 TAGS = frozenset(["img", "svg", "iframe", "frame", "object", "embed", "canvas"])
 _NO_TERMS = re.compile(r"youtube|vimeo|/maps/|captcha|googletagmanager|^about:|^javascript:|^$")
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM|II\*|MM\0")
 _SHOWN_TEXT = etree.XPath(
     ".//text()[not(ancestor::title or ancestor::desc or ancestor::style or ancestor::metadata)]"
 )
@@ -94,7 +94,7 @@ class Embedded:
             ) or not _NO_TERMS.search(url):
                 self._unread()
             return element.tag != "object"
-        elif _PICTURE.match(data):
+        elif PICTURE.match(data):
             self._out.add(self.pictures.read(data))
         elif data.startswith(b"%PDF-"):
             self._pdf(data)

@@ -10,6 +10,7 @@ from lxml import etree
 from paraph.reviews.documents.answers import is_mark, word_answer
 from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.html import css
+from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.plain.gutters import is_gutter
 from paraph.reviews.documents.tables import Cell
 
@@ -25,11 +26,13 @@ class SpanningCell(NamedTuple):
 
 
 def grid(rows: list[list[SpanningCell]]) -> list[list[Cell]]:
-    """Give each cell its column's index. The other places that it covers are left empty."""
+    """Give each cell its column's index. An answer that spans rows stands in each of them."""
     taken_until: dict[int, int] = {}
     placed: list[list[tuple[int, SpanningCell]]] = []
+    answers: dict[int, SpanningCell] = {}
     for index, row in enumerate(rows):
-        placed.append([])
+        answers = {at: cell for at, cell in answers.items() if taken_until[at] > index}
+        placed.append(list(answers.items()) if row else [])
         at = 0
         for cell in _without_gutter(row):
             while taken_until.get(at, 0) > index:
@@ -39,6 +42,8 @@ def grid(rows: list[list[SpanningCell]]) -> list[list[Cell]]:
             if cell.rows != 1:  # A span of 0 runs to the end.
                 last = index + cell.rows if cell.rows else len(rows)
                 taken_until.update(dict.fromkeys(range(at, min(at + cell.columns, _WIDEST)), last))
+                if at < _WIDEST and continued(cell.paragraphs, at):
+                    answers[at] = cell
             at += cell.columns
     marked = {at for row in placed for at, cell in row if is_mark(" ".join(cell.paragraphs))}
     return [_row(row, marked) for row in placed]
@@ -119,7 +124,6 @@ def _has_loose_text(element: etree._Element) -> bool:
 
 
 def _tracks(columns: str) -> int:
-
     count = 0
     for token in tinycss2.parse_component_value_list(columns):
         if token.type == "function" and token.lower_name == "repeat":

@@ -1,9 +1,9 @@
 """The size and place of an OpenDocument text's shapes and frames."""
 
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.odt.package import Package
 from paraph.reviews.documents.odt.styles import Styles, points
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.richtext.shapes import Shape
 
 _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
@@ -11,7 +11,7 @@ _TO_PARAGRAPH = ("paragraph", "paragraph-content", "char", "line", "text", "base
 
 
 def is_drawing(element: Element) -> bool:
-    return str(element.tag).startswith(_DRAW) and local(element.tag) != "text-box"
+    return str(element.tag).startswith(_DRAW) and local_name(element) != "text-box"
 
 
 def has_backdrop(package: Package, styles: Styles) -> bool:
@@ -35,9 +35,9 @@ def drawn_shape(drawing: Element, styles: Styles) -> Shape:
     if given.get("anchor-type") == "as-char":
         return Shape(width, height)
     # A line strikes text from behind as well as from in front.
-    is_line = "y1" in given or (height < 3 < width and local(drawing.tag) != "frame")
+    is_line = "y1" in given or (height < 3 < width and local_name(drawing) != "frame")
     # Unless its style says otherwise, text flows around a frame and runs through a shape.
-    wrap = style.get("wrap", "parallel" if local(drawing.tag) == "frame" else "run-through")
+    wrap = style.get("wrap", "parallel" if local_name(drawing) == "frame" else "run-through")
     over_text = wrap == "run-through" and (is_line or not _is_behind(style))
     on_page = given.get("anchor-type") == "page"
     on_page = on_page or style.get("vertical-rel", "paragraph") not in _TO_PARAGRAPH
@@ -52,7 +52,7 @@ def _extent(drawing: Element) -> tuple[float, float, float]:
     if "y1" in given:
         x1, y1, x2, y2 = (points(given.get(name)) for name in ("x1", "y1", "x2", "y2"))
         return abs(x2 - x1), abs(y2 - y1), min(y1, y2)
-    if local(drawing.tag) == "g" and (parts := list(map(_extent, filter(is_drawing, drawing)))):
+    if local_name(drawing) == "g" and (parts := list(map(_extent, filter(is_drawing, drawing)))):
         top = min(top for _, _, top in parts)
         return max(w for w, _, _ in parts), max(y + h for _, h, y in parts) - top, top
     least = attributes(drawing.find("{*}text-box")).get("min-height")

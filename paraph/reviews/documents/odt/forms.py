@@ -1,8 +1,8 @@
 """The state of an OpenDocument file's form controls, and of the form fields it took from Word."""
 
 from paraph.reviews.documents.activex import Control
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
 
 _STATES = {"checked": "1", "true": "1", "unchecked": "0", "false": "0"}
 _WITHOUT_TERMS = ("button", "image", "hidden", "password", "file")
@@ -18,7 +18,7 @@ def control_state(control: Element | None) -> Control | None:
     """Return None if the control is of a kind that is not read."""
     if control is None:
         return None
-    kind, given = local(control.tag), attributes(control)
+    kind, given = local_name(control), attributes(control)
     if kind in ("checkbox", "radio"):
         name = "state" if kind == "checkbox" else "selected"
         # With only a default, the box may have been cleared since, or may never have been shown.

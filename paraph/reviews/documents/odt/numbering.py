@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import cast
 
 from paraph.reviews.documents.clauses import NumberStyle, spell
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.odt.styles import Styles
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
 
 
 class Counters:
@@ -29,7 +29,7 @@ class Counters:
             counters[-1] += 1
         counters += [integer(rule.get("start-value"), 1) for rule in rules[len(counters) :]]
         counters[-1] = integer(start, counters[-1])
-        if local(level.tag) in ("list-level-style-bullet", "list-level-style-image"):
+        if local_name(level) in ("list-level-style-bullet", "list-level-style-image"):
             return self._styles.bullet(level)
         numbers = [_spelled(*each) for each in zip(counters, rules, strict=True)]
         rule = rules[-1]

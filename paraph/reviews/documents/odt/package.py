@@ -10,9 +10,9 @@ from lxml import etree
 from odfdo import Container
 from odfdo.security import SecurityError, security
 
-from paraph.reviews.documents.containers import ZIP_ERRORS, ZIP_STARTS
+from paraph.reviews.documents.containers import ZIP_ERRORS, ZIP_STARTS, open_package
+from paraph.reviews.documents.elements import Element, attributes, parse_xml
 from paraph.reviews.documents.extraction import CONVERT, LOCKED, Unreadable
-from paraph.reviews.documents.richtext.packages import Element, attributes, open_package, parse_xml
 
 _DAMAGED = "is a damaged ODT file; download it again, or open it and save a fresh copy."
 

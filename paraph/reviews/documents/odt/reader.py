@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import CONVERT, HIDDEN, Extraction, Unreadable, integer
+from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.odt import forms
 from paraph.reviews.documents.odt.drawings import drawn_shape, has_backdrop, is_drawing
 from paraph.reviews.documents.odt.numbering import ListLevel, Numbering
 from paraph.reviews.documents.odt.package import Package
 from paraph.reviews.documents.odt.styles import Styles
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.richtext.runs import Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Shape
-from paraph.reviews.documents.richtext.transcript import Transcript, continued
+from paraph.reviews.documents.richtext.transcript import Transcript
 from paraph.reviews.documents.tables import Cell, table_paragraphs
 
 _CONDITIONAL = "A condition decides whether these words show. Check them in the original."
@@ -60,13 +61,13 @@ class _OdtReader:
         body = self._package.body
         texts = self._blocks(body, self._page)
         changes = body.iterfind("{*}tracked-changes/*/*")
-        if any(local(each.tag) in ("insertion", "deletion") for each in changes):
+        if any(local_name(each) in ("insertion", "deletion") for each in changes):
             self._transcript.has_tracked_changes = True
         masters = self._used_masters()
         self._styles = Styles(self._package.styles)
         self._numbering = Numbering(self._styles)
         for part in (part for master in masters for part in master):
-            if local(part.tag).startswith(_MARGINS) and attributes(part).get("display") != "false":
+            if local_name(part).startswith(_MARGINS) and attributes(part).get("display") != "false":
                 with self._transcript.margin() as margin:
                     margin += self._blocks(part, self._page)
         return self._transcript.extraction(texts)
@@ -75,7 +76,7 @@ class _OdtReader:
         """A file keeps page styles that no page has, with their old headers."""
         names = [
             self._styles.properties(
-                "table" if local(each.tag) == "table" else "paragraph",
+                "table" if local_name(each) == "table" else "paragraph",
                 attributes(each).get("style-name"),
             ).get("master-page-name")
             for each in self._package.body.iter("{*}p", "{*}h", "{*}table")
@@ -91,7 +92,7 @@ class _OdtReader:
         return [text for child in parent for text in self._block(child, look)]
 
     def _block(self, block: Element, look: Look) -> list[str]:
-        kind, given = local(block.tag), attributes(block)
+        kind, given = local_name(block), attributes(block)
         if kind in ("p", "h"):
             return self._paragraph(
                 block, look, self._numbering.heading_label(block) if kind == "h" else ""
@@ -135,9 +136,9 @@ class _OdtReader:
         level = self._numbering.level(element, outer)
         texts = []
         for item in element:
-            given, counts = attributes(item), local(item.tag) == "list-item"
+            given, counts = attributes(item), local_name(item) == "list-item"
             for child in item:
-                kind = local(child.tag)
+                kind = local_name(child)
                 if kind == "list":
                     texts += self._list(child, look, level)
                 elif kind in ("p", "h"):
@@ -160,7 +161,7 @@ class _OdtReader:
             for cell in row.iterchildren("{*}table-cell", "{*}covered-table-cell"):
                 given = attributes(cell)
                 repeats = min(integer(given.get("number-columns-repeated"), 1), _WIDEST_TABLE)
-                if local(cell.tag) == "covered-table-cell":
+                if local_name(cell) == "covered-table-cell":
                     self._leave_out(cell)
                     for _ in range(repeats):
                         end, above = merged_down.get(len(cells), (0, []))
@@ -202,7 +203,7 @@ class _OdtReader:
         return replace(look, deleted=True) if self._open_deletions else look
 
     def _inline_element(self, element: Element, paragraph: Paragraph, look: Look) -> None:
-        kind, given = local(element.tag), attributes(element)
+        kind, given = local_name(element), attributes(element)
         if is_drawing(element):
             if not self._amended(look).gone:
                 self._drawing(element, paragraph, None)
@@ -232,13 +233,13 @@ class _OdtReader:
             )
 
     def _drawing(self, drawing: Element, paragraph: Paragraph, group: Shape | None) -> None:
-        kind, given = local(drawing.tag), attributes(drawing)
+        kind, given = local_name(drawing), attributes(drawing)
         shape = drawn_shape(drawing, self._styles)
         if kind == "control":
             return self._control(given, shape, paragraph)
         if kind != "a" and group is None:
             self._transcript.column.anchor(shape)
-        if any(local(child.tag) in _EMBEDDED for child in drawing):
+        if any(local_name(child) in _EMBEDDED for child in drawing):
             return self._transcript.unread()
         if kind in ("a", "g"):
             for child in filter(is_drawing, drawing):
@@ -272,7 +273,7 @@ def _rows(parent: Element) -> list[Element]:
     """A table's rows, through its groups of rows."""
     rows = []
     for child in parent:
-        kind = local(child.tag)
+        kind = local_name(child)
         if kind == "table-row":
             rows.append(child)
         elif kind in ("table-header-rows", "table-rows", "table-row-group"):

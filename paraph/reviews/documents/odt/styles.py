@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
-from paraph.reviews.documents.richtext.runs import WHITE, Colour, Look, bullet, hex_colour
+from paraph.reviews.documents.colours import WHITE, Colour, hex_colour
+from paraph.reviews.documents.elements import POINTS, Element, attributes, local_name
+from paraph.reviews.documents.richtext.runs import Look, bullet
 
 _LENGTH = re.compile(r"(-?\d{1,9}(?:\.\d{0,20})?|-?\.\d{1,20})(pt|cm|mm|in|pc|px|%)")
-_POINTS = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pc": 12, "px": 0.75}
 _RAISED_PERCENT = 20
 
 
@@ -16,7 +16,7 @@ def points(length: str | None, whole: float = 0) -> float:
     """Read a length. A percentage is of `whole`."""
     if not (found := _LENGTH.match(length or "")):
         return 0
-    return float(found[1]) * _POINTS.get(found[2], whole / 100)
+    return float(found[1]) * POINTS.get(found[2], whole / 100)
 
 
 class Styles:
@@ -33,7 +33,7 @@ class Styles:
         for each in (
             e for part in parts for kind in kinds for e in part.iterfind(f"{{*}}{kind}/*")
         ):
-            kind, given = local(each.tag), attributes(each)
+            kind, given = local_name(each), attributes(each)
             if kind in ("style", "default-style", "page-layout"):
                 self._styles[given.get("family", kind), given.get("name")] = each
             elif kind == "font-face":
@@ -53,7 +53,7 @@ class Styles:
         for style in reversed(chain):
             merged |= attributes(style)
             for group in style:
-                prefix = "text:" if local(group.tag) == "text-properties" else ""
+                prefix = "text:" if local_name(group) == "text-properties" else ""
                 merged |= self._own(group, prefix)
         return merged
 

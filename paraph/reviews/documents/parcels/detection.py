@@ -5,7 +5,7 @@ import re
 from paraph.decoding import decode
 from paraph.reviews.documents.containers import OLE_START, ZIP_STARTS, ole_kind, zip_kind
 
-PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF....WEBP", re.DOTALL)
+INLINE_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF....WEBP", re.DOTALL)
 """The kinds of picture that an e-mail's text can show."""
 
 _HEAD = 200_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from paraph.reviews.documents import limits
-from paraph.reviews.documents.extraction import Unreadable
+from paraph.reviews.documents.extraction import OverLimit
 
 LINK = "is only a link to a file that is kept elsewhere; download the file and review it too."
 
@@ -29,10 +29,6 @@ def unread(name: str, reason: str) -> Entry:
     return Entry(name, reason=reason, may_hold_terms=True)
 
 
-class OverLimit(Unreadable):
-    """The whole parcel is refused, however deep in it the limit was passed."""
-
-
 class Budget:
     """What is left of the limits, which hold for a parcel and all the parcels inside it."""
 
@@ -44,8 +40,7 @@ class Budget:
         self._parts -= parts
         self._files -= files
         if self._bytes < 0:
-            megabytes = limits.PARCEL_BYTES // limits.MEGABYTE
-            raise OverLimit(f"is too large, over the limit of {megabytes} MB unpacked; split it.")
+            raise OverLimit(limits.too_large(limits.PARCEL_BYTES))
         if self._files < 0:
             raise OverLimit(f"holds too many files, over the limit of {limits.FILES}; split it.")
         if self._parts < 0:

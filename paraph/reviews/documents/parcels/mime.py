@@ -12,7 +12,8 @@ from urllib.parse import unquote
 from paraph.reviews.documents.charsets import decoded
 from paraph.reviews.documents.containers import OLE_START
 from paraph.reviews.documents.extraction import Unreadable
-from paraph.reviews.documents.parcels.detection import PICTURE, tidied
+from paraph.reviews.documents.mime_parts import content_of
+from paraph.reviews.documents.parcels.detection import INLINE_PICTURE, tidied
 from paraph.reviews.documents.parcels.entries import LINK, Entry, unread
 
 ENCRYPTED = "is encrypted; open it in your mail program, and save its text and attachments."
@@ -45,7 +46,6 @@ _WEB_PICTURE = re.compile(
     r"""<img\b(?=[^<>]{0,2000}?\bsrc\s*=\s*["']?https?:)[^<>]*>""", re.IGNORECASE
 )
 _ENTITY = re.compile(rb"(?:content-[\w-]+|mime-version):", re.IGNORECASE)
-_PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _FLOWED_LINE = re.compile(r"^(>*) ?(.*)", re.MULTILINE)
 _SEVEN_BIT = ("iso-2022-jp", "iso2022_jp", "iso-2022-kr", "utf-7", "hz-gb-2312")
 """These charsets would pass for ASCII."""
@@ -144,7 +144,7 @@ class _Sorter:
         if mail.cut_off and self._files:
             self._files[-1] = "", replace(self._files[-1][1], cut_off=True)
         for content_id, file in self._files:
-            if content_id in shown - mail.pictures.keys() and PICTURE.match(file.data):
+            if content_id in shown - mail.pictures.keys() and INLINE_PICTURE.match(file.data):
                 mail.pictures[content_id] = file
             else:
                 mail.attachments.append(file)
@@ -157,7 +157,7 @@ class _Sorter:
         return mail
 
     def _file(self, part: EmailMessage, depth: int) -> None:
-        name, data = _name_of(part), _bytes_of(part)
+        name, data = _name_of(part), content_of(part)
         if any(isinstance(each, errors.InvalidBase64LengthDefect) for each in part.defects):
             entry = unread(name, _DAMAGED)
         elif part.get_content_type().endswith("pkcs7-mime") or name.lower().endswith(".p7m"):
@@ -199,7 +199,7 @@ def _best(alternatives: list[EmailMessage]) -> EmailMessage | None:
 
 
 def _has_words(part: EmailMessage) -> bool:
-    return bool(re.sub(rb"<(?!img)[^<>]*>|&nbsp;|\s", b"", _bytes_of(part), flags=re.IGNORECASE))
+    return bool(re.sub(rb"<(?!img)[^<>]*>|&nbsp;|\s", b"", content_of(part), flags=re.IGNORECASE))
 
 
 def _is_text(part: EmailMessage) -> bool:
@@ -218,19 +218,8 @@ def _name_of(part: EmailMessage) -> str:
     return f"attachment{mimetypes.MimeTypes().guess_extension(part.get_content_type()) or ''}"
 
 
-def _bytes_of(part: EmailMessage) -> bytes:
-    if encoding := part.get("content-transfer-encoding"):
-        # A stray space after the name would leave the part undecoded.
-        part.replace_header("content-transfer-encoding", encoding.strip(" \t;\"'") or "7bit")
-        raw = str(part.get_payload()) if encoding.lower().startswith("quoted") else ""
-        if raw and raw.isascii():
-            # Mail servers pad lines, and the standard decoder then misses a soft line break.
-            part.set_payload(_PADDED_BREAK.sub("=", raw))
-    return cast(bytes | None, part.get_payload(decode=True)) or b""
-
-
 def _text_of(part: EmailMessage) -> Text:
-    kind, data = part.get_content_type(), _bytes_of(part)
+    kind, data = part.get_content_type(), content_of(part)
     charset = part.get_content_charset() or ""
     if kind == "text/rtf" or not data.strip():
         return Text(kind, data.decode("latin-1"))  # RTF names its own code pages.

@@ -12,7 +12,7 @@ from typing import Any
 from paraph.errors import InvalidInput
 from paraph.reviews.documents import capped, limits
 from paraph.reviews.documents.launching import command
-from paraph.reviews.documents.parcels.detection import PICTURE
+from paraph.reviews.documents.parcels.detection import INLINE_PICTURE
 from paraph.reviews.documents.parcels.entries import Entry
 from paraph.reviews.documents.parcels.notes import (
     COVER_NOTE,
@@ -95,7 +95,7 @@ def _read(entry: Entry, parcel: ParcelRef, progress: capped.Progress | None) -> 
         document = Document(name=entry.name, sha256=sha256, parcel=parcel, **fields)
         part, words = Part(entry.name, document, entry.data), document.text.split(None, _FEW_WORDS)
     text = " ".join(words)
-    if PICTURE.match(entry.data) and len(words) < _FEW_WORDS and not speaks_of_terms(text):
+    if INLINE_PICTURE.match(entry.data) and len(words) < _FEW_WORDS and not speaks_of_terms(text):
         with suppress(InvalidInput):  # It then keeps the verdict that it has.
             if run("picture")["decoration"]:
                 says = f"that says only “{text}”" if text else "without text."

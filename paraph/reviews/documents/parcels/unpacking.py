@@ -12,16 +12,9 @@ from urllib.parse import unquote
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import clean, safe_name
 from paraph.reviews.documents.containers import OLE_START, ZIP_STARTS
-from paraph.reviews.documents.extraction import Unreadable
+from paraph.reviews.documents.extraction import OverLimit, Unreadable
 from paraph.reviews.documents.parcels.detection import is_parcel, tidied
-from paraph.reviews.documents.parcels.entries import (
-    LINK,
-    Budget,
-    Entry,
-    OverLimit,
-    check_depth,
-    unread,
-)
+from paraph.reviews.documents.parcels.entries import LINK, Budget, Entry, check_depth, unread
 from paraph.reviews.documents.parcels.mime import ENCRYPTED, Mail, open_mail
 from paraph.reviews.documents.parcels.zips import files_in_zip
 

@@ -2,28 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 
-from paraph.reviews.documents.characters import clean
+from paraph.reviews.documents.characters import clean, paired_surrogates
+from paraph.reviews.documents.colours import TINY_POINTS, WHITE, Colour, alike
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.flow import paragraphs, typed_lines
-from paraph.reviews.documents.superscripts import raised
-from paraph.reviews.documents.symbols import BULLET, CROSS, is_symbol_font, symbol
+from paraph.reviews.documents.superscripts import joined_runs
+from paraph.reviews.documents.symbols import BULLET, CROSS, bullet_mark, is_symbol_font, symbol
 
-Colour = tuple[int, int, int]
-WHITE, BLACK = (255, 255, 255), (0, 0, 0)
-
-_LEAST_CONTRAST = 16
-"""Out of 255, in the channel that differs most."""
-_TINY_POINTS = 2
 _BOX = re.compile(f"[{TICKED}{UNTICKED}]")
-_CONTEXT = 40
-# Ticks and rings are common as plain bullets, so they are not among these.
-_BULLET_MARKS = {
-    **dict.fromkeys("☐□◻▢❏❐❑❒", UNTICKED),
-    **dict.fromkeys("☒☑⊠", TICKED),
-    **dict.fromkeys("✗✘", CROSS),
-}
 GAP = "\uffff"
 """Keeps two words apart, but puts no space before punctuation. No text may hold this code."""
 _GAP_BY_PUNCTUATION = re.compile(rf"{GAP}(?={GAP}|[.,;:)](?!\d))")
@@ -44,7 +31,7 @@ class Look:
 
     @property
     def unseen(self) -> bool:
-        return self.hidden or self.points <= _TINY_POINTS or alike(self.colour, self.background)
+        return self.hidden or self.points <= TINY_POINTS or alike(self.colour, self.background)
 
     @property
     def perhaps_unseen(self) -> bool:
@@ -61,23 +48,10 @@ class Look:
         return "".join(symbol(self.font, ord(each)) or each for each in text)
 
 
-def alike(one: Colour | None, other: Colour | None) -> bool:
-    if one is None or other is None:
-        return False
-    return all(abs(a - b) < _LEAST_CONTRAST for a, b in zip(one, other, strict=True))
-
-
-def hex_colour(text: str | None) -> Colour | None:
-    """Read '#rrggbb', 'rrggbb' or Excel's 'aarrggbb'."""
-    if not re.fullmatch("#?(?:[0-9a-fA-F]{2}){3,4}", text or ""):
-        return None
-    red, green, blue = bytes.fromhex((text or "")[-6:])
-    return red, green, blue
-
-
 def bullet(sign: str) -> str:
-    """A list's bullet as it is written. Only a box or a cross says more than a dot does."""
-    return _BULLET_MARKS.get(sign.strip(), BULLET)
+    """A list's bullet as it is written. Ticks and empty rings are common as plain bullets."""
+    mark = bullet_mark(sign)
+    return mark if mark in (TICKED, UNTICKED, CROSS, "◉") else BULLET
 
 
 class Paragraph:
@@ -91,7 +65,8 @@ class Paragraph:
         """The paragraphs of the text boxes and pictures that are anchored in it."""
 
     def write(self, text: str, is_raised: bool = False) -> None:
-        self._runs.append((text, is_raised))
+        if text:
+            self._runs.append((text, is_raised))
 
     def texts(self) -> list[str]:
         """Its own text, which line breaks may make several paragraphs."""
@@ -107,19 +82,7 @@ class Paragraph:
         return bullet(text) if len(text) == 1 and not text.isalnum() else text
 
     def _joined(self) -> str:
-        groups = [
-            ("".join(text for text, _ in runs), is_raised)
-            for is_raised, runs in groupby(self._runs, key=lambda run: run[1])
-        ]
-        pieces, before = [], ""
-        for index, (text, is_raised) in enumerate(groups):
-            if is_raised:
-                after = groups[index + 1][0][:_CONTEXT] if index + 1 < len(groups) else ""
-                text = raised(before.rpartition("\n")[2], text, after.partition("\n")[0])
-            pieces.append(text)
-            before = (before + text)[-_CONTEXT:]
-        # RTF writes a rare character as two surrogates.
-        return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return paired_surrogates(joined_runs(self._runs))
 
 
 def _spaced(box: re.Match[str]) -> str:

@@ -8,13 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from paraph.reviews.documents.extraction import Misgiving
-
-OVER_TEXT = (
-    "A shape, line, picture or control floats near these words, and may cover them, "
-    "strike them out or mark a choice. Check them in the original."
-)
-SMALL_MARK = (
-    "A small drawing or picture here may be a tick box or a tick. Check it in the original."
+from paraph.reviews.documents.reasons import (
+    OVER_TEXT,
+    UNREAD_MARK,
 )
 
 _LINE_POINTS, _LINE_CHARACTERS = 11, 120
@@ -76,7 +72,7 @@ class Column:
     def misgivings(self) -> Iterator[Misgiving]:
         for index, shape in dict.fromkeys(self._shapes):
             texts = [text for each in self._reached(index, shape) for text in self._blocks[each][0]]
-            yield from about(texts, SMALL_MARK if shape.is_mark else OVER_TEXT)
+            yield from about(texts, UNREAD_MARK if shape.is_mark else OVER_TEXT)
 
     def _reached(self, anchor: int, shape: Shape) -> Iterator[int]:
         above = _PAGE_POINTS if shape.top is None else -shape.top

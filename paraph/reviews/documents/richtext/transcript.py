@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from paraph.reviews.documents.activex import Control
+from paraph.reviews.documents.containers import PICTURE
 from paraph.reviews.documents.extraction import (
     HIDDEN,
     STRUCK,
@@ -17,18 +18,17 @@ from paraph.reviews.documents.extraction import (
     Omissions,
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
+from paraph.reviews.documents.reasons import (
+    UNREAD_CONTROL,
+    comments_warning,
+    tracked_changes_warning,
+)
 from paraph.reviews.documents.richtext.runs import GAP, Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Column, Shape, about
-from paraph.reviews.documents.tables import Cell
-from paraph.state.text import counted
 
-UNKNOWN_CHOICE = "The state of a form's control here could not be read. Check it in the original."
 _PERHAPS_UNSEEN = "Some words here are white, and may not show. Check them in the original."
-_TRACKED = "The document has tracked changes; it was read as amended, with all of them accepted."
-_RASTERS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"BM", b"RIFF")
 _THINNEST_PRINT = 6
 """In points. A thinner picture is a rule."""
-_LONGEST_ANSWER = 40
 
 
 class Transcript:
@@ -68,14 +68,14 @@ class Transcript:
     def control(self, paragraph: Paragraph, control: Control | None) -> None:
         """Write a control as it shows. It is None if it could not be read."""
         if control is None:
-            paragraph.doubts.append(UNKNOWN_CHOICE)
+            paragraph.doubts.append(UNREAD_CONTROL)
         elif not control.is_box:
             paragraph.write(GAP + control.value + GAP)
         elif control.value in ("0", "1"):
             paragraph.write(f" {TICKED if control.value == '1' else UNTICKED} {control.caption} ")
         else:
             paragraph.write(GAP + control.caption + GAP)
-            paragraph.doubts.append(UNKNOWN_CHOICE)
+            paragraph.doubts.append(UNREAD_CONTROL)
 
     def finish(self, paragraph: Paragraph) -> list[str]:
         texts = paragraph.texts()
@@ -109,7 +109,7 @@ class Transcript:
         """Return a picture's paragraphs. One that is only linked has no data."""
         if shape.is_mark or 0 < min(shape.width, shape.height) < _THINNEST_PRINT:
             return []
-        if data.startswith(_RASTERS):
+        if PICTURE.match(data):
             return self.result.absorb(self._recognise(data))
         if not shape.is_logo_sized:
             self.unread()
@@ -141,10 +141,9 @@ class Transcript:
         self._margins += [text for text in texts if not PAGE_NUMBER.fullmatch(text)]
 
     def extraction(self, body: list[str]) -> Extraction:
-        warnings = [_TRACKED] * self.has_tracked_changes
+        warnings = [tracked_changes_warning()] * self.has_tracked_changes
         if self.comments:
-            comments = counted(self.comments, "comment")
-            warnings.append(f"The document has {comments}; comments do not count as terms.")
+            warnings.append(comments_warning(self.comments))
         if self._unread:
             warnings.append(
                 f"Drawings, embedded files or linked parts ({self._unread}) were not read; "
@@ -157,8 +156,3 @@ class Transcript:
             unread_objects=self.result.unread_objects + self._unread,
             misgivings=[*self.result.misgivings, *self.column.misgivings()],
         )
-
-
-def continued(cell: Cell, column: int) -> Cell:
-    """What a cell that is merged downward gives its lower rows. A short answer is for them all."""
-    return list(cell) if column and sum(map(len, cell)) <= _LONGEST_ANSWER else []

@@ -2,8 +2,8 @@
 
 import struct
 
+from paraph.reviews.documents.colours import WHITE, Colour
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.runs import WHITE, Colour
 from paraph.reviews.documents.richtext.shapes import Shape
 from paraph.reviews.documents.rtf.syntax import Group
 

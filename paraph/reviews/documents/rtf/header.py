@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from striprtf.striprtf import charset_map
 
 from paraph.reviews.documents.clauses import NumberStyle, spell
-from paraph.reviews.documents.richtext.runs import BLACK, WHITE, Colour, Look, bullet
+from paraph.reviews.documents.colours import BLACK, WHITE, Colour
+from paraph.reviews.documents.richtext.runs import Look, bullet
 from paraph.reviews.documents.rtf.drawings import fill_colour, has_backdrop
 from paraph.reviews.documents.rtf.syntax import Group, Word
 from paraph.reviews.documents.symbols import is_symbol_font

@@ -6,15 +6,20 @@ from dataclasses import replace
 from striprtf.striprtf import destinations
 
 from paraph.reviews.documents.activex import read_control
+from paraph.reviews.documents.colours import Colour
 from paraph.reviews.documents.containers import OLE_START
 from paraph.reviews.documents.extraction import Extraction
-from paraph.reviews.documents.richtext.runs import Colour, Look, Paragraph
+from paraph.reviews.documents.reasons import (
+    UNREAD_CONTROL,
+)
+from paraph.reviews.documents.richtext.runs import Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Shape
-from paraph.reviews.documents.richtext.transcript import UNKNOWN_CHOICE, Transcript
+from paraph.reviews.documents.richtext.transcript import Transcript
 from paraph.reviews.documents.rtf import drawings
 from paraph.reviews.documents.rtf.header import Formatting, Header, Lists, decoded
 from paraph.reviews.documents.rtf.syntax import Group, Word, parse
 from paraph.reviews.documents.rtf.tables import RowLayout, Table
+from paraph.reviews.documents.symbols import symbol_field
 
 _CUT_OFF = "The file is cut off, so its end is missing; download it again."
 _TEXT_AFTER_END = (
@@ -29,8 +34,6 @@ _MARGIN_SWITCHES = {"l": "facingp", "f": "titlepg"}
 _TRANSPARENT = {"rtf", "shppict", "ud", "nesttableprops", "fldrslt", "result"}
 _SKIPPED = destinations | {"nonshppict", "nonesttables", "shprslt", "pn", "xe", "tc", "tcn"}
 _USE_DEFAULT = 25
-_SYMBOL_FIELD = re.compile(r"SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,5})", re.IGNORECASE)
-_FIELD_FONT = re.compile(r'\\f\s*"([^"]{1,100})"')
 _CONTROLS = re.compile(r"Forms\.(?:CheckBox|OptionButton|ToggleButton|TextBox|ComboBox|ListBox)")
 
 
@@ -233,11 +236,11 @@ class _Story:
         look = self._look(_formatting_of(instruction, formatting))
         if kind in ("FORMCHECKBOX", "FORMDROPDOWN"):
             self._choice(field.first("formfield"), kind, look)
-        elif sign := _SYMBOL_FIELD.match(code):
-            number = int(sign[1], 16 if "x" in sign[1].lower() else 10)
-            font = _FIELD_FONT.search(code)
-            look = replace(look, font=font[1]) if font else look
-            self._transcript.write(self._paragraph, chr(number), look)
+        elif kind == "SYMBOL" and (sign := symbol_field(code[len(kind) :].lstrip())):
+            font, number = sign
+            self._transcript.write(
+                self._paragraph, chr(number), replace(look, font=font or look.font)
+            )
         elif kind == "MACROBUTTON" and not result.text().strip():
             self._button(instruction, formatting)
         elif kind == "SHAPE" and (shape := result.first("shp", "shpgrp")):
@@ -260,7 +263,7 @@ class _Story:
         elif 0 <= chosen < len(entries):
             self._transcript.write(self._paragraph, entries[chosen], look)
         elif not look.gone:
-            self._paragraph.doubts.append(UNKNOWN_CHOICE)
+            self._paragraph.doubts.append(UNREAD_CONTROL)
 
     def _button(self, instruction: Group, formatting: Formatting) -> None:
         """A button shows what follows its macro's name, which is often a box to click."""

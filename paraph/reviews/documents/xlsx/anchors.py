@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.packages import Element
 from paraph.reviews.documents.richtext.shapes import Shape
 from paraph.reviews.documents.xlsx.layout import Edge, Layout, Place
 

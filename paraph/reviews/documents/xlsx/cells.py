@@ -10,9 +10,10 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
 
+from paraph.reviews.documents.colours import BLACK, WHITE, Colour, hex_colour
+from paraph.reviews.documents.elements import Element, local_name
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, integer
-from paraph.reviews.documents.richtext.packages import Element, local
-from paraph.reviews.documents.richtext.runs import BLACK, WHITE, Colour, Look, hex_colour
+from paraph.reviews.documents.richtext.runs import Look
 from paraph.reviews.documents.xlsx.layout import LAST_ROW, Place
 from paraph.reviews.documents.xlsx.numbers import displayed
 from paraph.reviews.documents.xlsx.package import Package, is_on
@@ -49,7 +50,7 @@ class Cells:
         self._box_styles = {i for i, xf in formats if xf.find(".//{*}xfComplement") is not None}
         theme = package.xml(next(iter(package.names("xl/theme/theme")), ""))
         given = {
-            local(each.tag): hex_colour(each[0].get("lastClr") or each[0].get("val"))
+            local_name(each): hex_colour(each[0].get("lastClr") or each[0].get("val"))
             for each in theme.iterfind(".//{*}clrScheme/*")
             if len(each)
         }

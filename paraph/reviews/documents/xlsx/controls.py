@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
-from paraph.reviews.documents.activex import Control, read_control
+from paraph.reviews.documents.activex import Control, control_in_part
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
 from paraph.reviews.documents.xlsx.anchors import Anchor, drawing_anchor, vml_anchor
 from paraph.reviews.documents.xlsx.cells import SheetCell
 from paraph.reviews.documents.xlsx.layout import Layout
@@ -16,8 +17,6 @@ Lookup = Callable[[str], list[SheetCell]]
 
 _STATES = {"checked": "1", "1": "1", "": "1", "unchecked": "0", "0": "0"}
 _NOWHERE = ((1, 0), (1, 0))
-_COMMAND_BUTTON = "{D7053240-CE69-11CD-A777-00DD01143C57}"
-_ACTIVEX_BOXES = ("{8BD21D40", "{8BD21D50", "{8BD21D60")
 
 
 @dataclass
@@ -84,11 +83,12 @@ def sheet_controls(
                 control.anchor = anchor
         part = links.get(attributes(element).get("id", ""), "")
         root = package.xml(part)
-        if local(root.tag) == "formControlPr":
+        if local_name(root) == "formControlPr":
             control.settings |= {"checked": "0"} | {k.lower(): v for k, v in root.items()}
         else:
             control.settings["objecttype"] = "activex"
-            control.activex = _activex(package, part, root)
+            binary = next(iter(package.links(part).values()), "")
+            control.activex = control_in_part(root, partial(package.data, binary))
     return [each for each in drawn if each.settings.get("objecttype") != "Pict"]
 
 
@@ -98,7 +98,7 @@ def _from_vml(root: Element, layout: Layout) -> Iterator[SheetControl]:
         if shape is None or kind == "Note":
             continue
         given = attributes(shape)
-        settings = {local(each.tag).lower(): (each.text or "").strip() for each in data}
+        settings = {local_name(each).lower(): (each.text or "").strip() for each in data}
         words = "".join(text for box in shape.iterfind("{*}textbox") for text in box.itertext())
         yield SheetControl(
             settings | {"objecttype": kind},
@@ -107,14 +107,3 @@ def _from_vml(root: Element, layout: Layout) -> Iterator[SheetControl]:
             hidden="visibility:hidden" in "".join(given.get("style", "").split()),
             shape_id=given.get("spid", given.get("id", "")).rpartition("_s")[2],
         )
-
-
-def _activex(package: Package, part: str, root: Element) -> Control | None:
-    kind = attributes(root).get("classid", "").upper()
-    if kind == _COMMAND_BUTTON:
-        return Control(False, "", "")
-    if bag := {e.get("name"): e.get("value", "") for e in map(attributes, root)}:
-        return Control(
-            kind.startswith(_ACTIVEX_BOXES), bag.get("Value", ""), bag.get("Caption", "")
-        )
-    return read_control(package.data(next(iter(package.links(part).values()), "")))

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from openpyxl.utils.cell import range_boundaries
 
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import integer
-from paraph.reviews.documents.richtext.packages import Element
 from paraph.reviews.documents.xlsx.package import is_on
 
 Place = tuple[int, int]

@@ -2,7 +2,8 @@
 
 import posixpath
 
-from paraph.reviews.documents.richtext.packages import Element, open_package, parse_xml
+from paraph.reviews.documents.containers import open_package
+from paraph.reviews.documents.elements import Element, parse_xml
 
 
 class Package:

@@ -13,8 +13,8 @@ from openpyxl import load_workbook
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.containers import ZIP_ERRORS
+from paraph.reviews.documents.elements import Element, attributes
 from paraph.reviews.documents.extraction import Aside, Extraction, Unreadable
-from paraph.reviews.documents.richtext.packages import Element, attributes
 from paraph.reviews.documents.richtext.transcript import Transcript
 from paraph.reviews.documents.xlsx.cells import Cells, SheetCell
 from paraph.reviews.documents.xlsx.layout import Place, area

@@ -9,6 +9,7 @@ from dataclasses import replace
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.answers import word_answer
 from paraph.reviews.documents.characters import clean
+from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import (
     HIDDEN,
     TICKED,
@@ -17,10 +18,15 @@ from paraph.reviews.documents.extraction import (
     Unreadable,
     integer,
 )
-from paraph.reviews.documents.richtext.packages import Element, attributes, local
+from paraph.reviews.documents.merged_cells import continued
+from paraph.reviews.documents.reasons import (
+    OVER_TEXT,
+    UNREAD_CONTROL,
+    UNREAD_MARK,
+)
 from paraph.reviews.documents.richtext.runs import Look, Paragraph
-from paraph.reviews.documents.richtext.shapes import OVER_TEXT, SMALL_MARK, about
-from paraph.reviews.documents.richtext.transcript import UNKNOWN_CHOICE, Transcript, continued
+from paraph.reviews.documents.richtext.shapes import about
+from paraph.reviews.documents.richtext.transcript import Transcript
 from paraph.reviews.documents.tables import Cell, table_paragraphs
 from paraph.reviews.documents.xlsx.anchors import Anchor, drawing_anchor
 from paraph.reviews.documents.xlsx.cells import NO_VALUE, SheetCell
@@ -168,7 +174,7 @@ class Sheet:
     def _control(self, control: SheetControl, lookup: Lookup) -> None:
         state = control.state(lookup)
         if control.anchor is None:
-            self._transcript.result.misgivings.append(Misgiving(UNKNOWN_CHOICE))
+            self._transcript.result.misgivings.append(Misgiving(UNREAD_CONTROL))
         elif control.hidden or not self._layout.shows(control.anchor.place):
             self._transcript.omissions.add(HIDDEN, control.caption)
         else:
@@ -200,7 +206,7 @@ class Sheet:
     def _drawing(self, element: Element, anchor: Anchor, links: dict[str, str]) -> None:
         rows, columns = anchor.area
         if anchor.shape.is_mark:
-            self._doubts[anchor.place[0]].append(SMALL_MARK)
+            self._doubts[anchor.place[0]].append(UNREAD_MARK)
         # Words may run on under the drawing from a cell on its left.
         for row, column in dict(self._within(rows, range(1, columns.stop))).items():
             reach = len(self._cells[row, column].text) * _WIDEST_LETTER
@@ -229,7 +235,7 @@ class Sheet:
                 struck=given.get("strike", "noStrike") != "noStrike",
                 raised=integer(given.get("baseline"), 0) > 0,
             )
-            text = "\n" if local(run.tag) == "br" else run.findtext("{*}t", "")
+            text = "\n" if local_name(run) == "br" else run.findtext("{*}t", "")
             self._transcript.write(paragraph, text, look)
         return paragraph.texts()
 
@@ -238,7 +244,7 @@ class Sheet:
             shown = {"odd": "1", "even": margins.get("differentOddEven")}
             shown["first"] = margins.get("differentFirst")
             for each in margins:
-                if is_on(shown.get(local(each.tag)[:-6])):
+                if is_on(shown.get(local_name(each)[:-6])):
                     with self._transcript.margin() as texts:
                         texts += filter(None, _margin_texts(each.text or ""))
 
