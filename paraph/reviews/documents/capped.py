@@ -54,7 +54,8 @@ def _attempt(
             threading.Thread(target=_talk, args=(*streams, data, lines), daemon=True).start()
             try:
                 while "progress" in (message := _parsed(lines.get(timeout=limits.SECONDS))):
-                    progress(message["progress"])
+                    if message["progress"]:
+                        progress(message["progress"])
             except queue.Empty:
                 raise InvalidInput(
                     f"{name} was not read within {limits.SECONDS} seconds; "

@@ -16,7 +16,7 @@ from paraph.reviews.documents.extraction import Unreadable
 TOO_MANY_SCANS = "has more than {:,} scanned pages or pictures of text, the limit; split it."
 
 _serving = False
-_recognised = 0
+_recognised = _examined = 0
 
 
 class NeedsTesseract(BaseException):
@@ -48,6 +48,15 @@ def serve(job: Callable[[bytes], dict[str, Any]]) -> None:
     except NeedsTesseract:
         message = {"needs": "tesseract"}
     _say(message)
+
+
+def begin_examining() -> None:
+    """Renew the time for a picture that may turn out to need no OCR, such as a blank sheet."""
+    global _examined
+    _examined += 1
+    if _serving and _examined <= limits.PAGES:
+        _allow_time()
+        _say({"progress": None})
 
 
 def begin_recognising(place: str) -> None:

@@ -41,6 +41,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
 
     A whole page has 0. Anything on it that is not read then leaves it unread.
     """
+    child.begin_examining()
     whole_page = not least_words
     image = on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
