@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, NameObject
 from scipy import ndimage
+from sklearn.datasets import load_sample_image
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.extraction import Unreadable
@@ -138,6 +139,12 @@ def test_a_picture_past_the_pixel_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PIXELS", 100_000)
     with pytest.raises(Unreadable, match="lower resolution"):
         read(saved(slip()))
+
+
+@pytest.mark.parametrize("name", ["china.jpg", "flower.jpg"])
+def test_a_photo_in_a_document_is_not_taken_for_unread_print(name):
+    photo = read_picture(saved(Image.fromarray(load_sample_image(name))))
+    assert (photo.paragraphs, photo.unread_objects) == ([], 0)
 
 
 def test_a_picture_in_a_document_gives_its_print_and_a_signature_gives_nothing():

@@ -19,7 +19,11 @@ _EIGHT_WAYS = np.ones((3, 3), bool)
 class PrintedLine(NamedTuple):
     box: Box
     glyphs: int
+    marks: int
+    """Fewer than the glyphs, where letters run together."""
     words: int
+    is_typeset: bool
+    """Most of its glyphs end level with the next, unlike the grain of a photo."""
 
 
 def is_blank(image: Image.Image) -> bool:
@@ -128,7 +132,9 @@ def lines_of(glyphs: Boxes, least: int = 4) -> list[PrintedLine]:
         box = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
         # Letters run together in small or heavy print, so a wide mark counts as several.
         count = int(np.maximum((boxes[:, 2] - boxes[:, 0]) // height, 1).clip(max=3).sum())
-        found.append(PrintedLine(box, count, words))
+        level = (abs(np.diff(boxes[:, 1::2], axis=0)) <= 0.12 * height).sum(axis=0).max()
+        is_typeset = bool(level >= 0.55 * (len(boxes) - 1))
+        found.append(PrintedLine(box, count, len(line), words, is_typeset))
     return found
 
 

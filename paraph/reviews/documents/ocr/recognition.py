@@ -17,6 +17,7 @@ from paraph.reviews.documents.ocr.words import SURE, Word
 
 ILLEGIBLE = "OCR could not make out English print; get a clearer copy, or read it yourself"
 FOREIGN = "OCR reads only English, and this seems to be another language; get a copy with text"
+_MOST_GLYPHS = 30_000
 _PARTLY_READ = (
     "OCR could not make out some of the print on a scanned page, so words may be missing. "
     "Read the page itself."
@@ -45,11 +46,16 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     whole_page = not least_words
     image = on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
-    blots = ink.blots(upright.image)
-    lines = ink.lines_of(ink.glyphs_among(blots))
-    if not (lines if whole_page else _is_prose(lines, least_words)):
+    glyphs = ink.glyphs_among(ink.blots(upright.image))
+    # Tesseract takes minutes over a pattern or noise, and no page has this many letters.
+    if len(large := glyphs[glyphs[:, 3] - glyphs[:, 1] >= 9]) > _MOST_GLYPHS:
+        return Recognition(upright, unread=ILLEGIBLE)
+    lines = [line for line in ink.lines_of(glyphs) if line.is_typeset]
+    is_noise = sum(line.glyphs for line in lines) < (len(large) - 2000) / 8
+    has_print = bool(lines) and not is_noise if whole_page else _is_prose(lines, least_words)
+    if not has_print:
         return Recognition(upright, unread=ILLEGIBLE * (whole_page and not ink.is_blank(image)))
-    if ink.is_upside_down(ink.glyphs_among(blots)):
+    if ink.is_upside_down(glyphs):
         upright = upright.flipped()
     try:
         tesseract()
@@ -59,8 +65,8 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
         return Recognition(upright, unread=str(error))
     except TesseractFailed:
         return Recognition(upright, unread=ILLEGIBLE)
-    # The flourishes of a logo or a signature can pass for a few words of print.
-    is_slight = len(lines) < 4 and max(line.glyphs for line in lines) < 20
+    # The flourishes of a logo, or a railing in a photo, can pass for a few words of print.
+    is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(large) / 4)
     if found.unread and is_slight and not whole_page:
         return Recognition(upright)
     return found
@@ -79,13 +85,18 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     )
     for box in gone:
         unread = unread[~checking.inside(unread, box)]
-    missed = ink.lines_of(checking.unread_glyphs(unread, words), least=8)
+    stray = checking.unread_glyphs(unread, words)
+    missed = ink.lines_of(stray, least=8)
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
         return Recognition(upright, unread=FOREIGN)
-    if _sure_share(words) < 0.5 and (words or not struck):
+    plain = sum(word.confidence >= SURE and sum(map(str.isalpha, word.text)) > 2 for word in words)
+    if (not plain or _sure_share(words) < 0.5) and (plain or not struck):
         return Recognition(upright, unread=ILLEGIBLE)
     found = Recognition(upright, words, misgivings, struck)
-    if sum(line.glyphs for line in missed) > sum(len(word.text) for word in words) / 4:
+    letters = sum(len(word.text) for word in words) + sum(map(len, struck))
+    # A printed heading does not make a page of handwriting read.
+    is_mostly_stray = plain < 20 and len(stray) > max(letters, 40)
+    if is_mostly_stray or sum(line.glyphs for line in missed) > letters / 4:
         found.unread = ILLEGIBLE
     elif any(line.words > 1 for line in missed) or checking.has_garbled_line(words):
         found.misgivings.append(Misgiving(_PARTLY_READ))
@@ -100,8 +111,9 @@ def _read_part(picture: Image.Image) -> list[Word]:
 
 def _is_prose(lines: list[ink.PrintedLine], least_words: int) -> bool:
     """Whether there is a sentence, or as much print in short lines, as a table has."""
+    lines = [line for line in lines if line.marks >= 6]
     sentence = any(line.words >= least_words and line.glyphs >= 4 * least_words for line in lines)
-    return sentence or sum(line.glyphs for line in lines) >= 15 * least_words
+    return sentence or sum(line.marks for line in lines) >= 15 * least_words
 
 
 def _either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:
