@@ -66,7 +66,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     except TesseractFailed:
         return Recognition(upright, unread=ILLEGIBLE)
     # The flourishes of a logo, or a railing in a photo, can pass for a few words of print.
-    is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(large) / 4)
+    is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(large) / 3)
     if found.unread and is_slight and not whole_page:
         return Recognition(upright)
     return found
@@ -90,7 +90,8 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
         return Recognition(upright, unread=FOREIGN)
     plain = sum(word.confidence >= SURE and sum(map(str.isalpha, word.text)) > 2 for word in words)
-    if (not plain or _sure_share(words) < 0.5) and (plain or not struck):
+    is_all_struck = struck and sum(map(len, struck)) > 3 * sum(len(word.text) for word in words)
+    if not is_all_struck and (not plain or _sure_share(words) < 0.5):
         return Recognition(upright, unread=ILLEGIBLE)
     found = Recognition(upright, words, misgivings, struck)
     letters = sum(len(word.text) for word in words) + sum(map(len, struck))

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_float, c_int, c_uint
+from ctypes import c_uint
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from paraph.reviews.documents.pdf.drawing import Box, Drawing
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FINE = 10_000
-_DEEPEST = 15
 _MOST_PIXELS = 16_000_000
 _LETTER_SEGMENTS, _SENTENCE_SEGMENTS = 8, 200
 """The least segments that the outlines of a letter, and of a short sentence, have."""
@@ -38,7 +39,6 @@ class Area(NamedTuple):
 
 
 WHOLE = Area(0, 0, 1, 1)
-_Placed = tuple[Any, "pypdfium2.PdfMatrix | None"]
 
 
 def around(areas: list[Area]) -> Area:
@@ -49,42 +49,37 @@ def around(areas: list[Area]) -> Area:
 class Artwork:
     """What a page draws other than as text."""
 
-    def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._page = page
-        self._texts: list[_Placed] = []
+    def __init__(self, page: pypdfium2.PdfPage, drawing: Drawing | None = None) -> None:
+        drawing = drawing or Drawing(page, None, has_layers=False)
+        self.page, self._runs = page, drawing.runs.values()
         self._shown = pypdfium2.PdfPosConv(page, (0, 0, _FINE, _FINE, 0))
         self._pictures: list[tuple[Area, int]] = []
-        """Each with the number of text objects that are drawn before it."""
+        """Each with its place in the order of drawing."""
         self._density = 0.0
         outlines, segments = [], 0
-        for kind, handle, matrix in _objects(page):
-            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                self._texts.append((handle, matrix))
-            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                self._add_picture(handle, self._area(handle, matrix))
-            elif _may_be_letters(handle, count := pdfium.FPDFPath_CountSegments(handle)):
-                outlines.append((handle, matrix))
+        for shape in drawing.shapes:
+            if not shape.is_path:
+                if pdfium.FPDFPageObj_GetType(shape.handle) == pdfium.FPDF_PAGEOBJ_IMAGE:
+                    self._add_picture(shape.handle, self._area(shape.box), shape.order)
+            elif shape.fill and (count := _letter_segments(shape.handle)):
+                outlines.append(shape.box)
                 segments += count
         self.areas = [area for area, _ in self._pictures]
         self.covered = sum(area.share for area in self.areas)
         self.has_outlines = segments >= _SENTENCE_SEGMENTS
         if self.has_outlines:
-            self.areas += [area for each in outlines if (area := self._area(*each)).share]
+            self.areas += [area for each in outlines if (area := self._area(each)).share]
 
-    def _add_picture(self, handle: Any, area: Area) -> None:
+    def _add_picture(self, handle: Any, area: Area, order: int) -> None:
         if not area.share:
             return
-        self._pictures.append((area, len(self._texts)))
+        self._pictures.append((area, order))
         width, height = c_uint(), c_uint()
         if area.share > 0.01 and pdfium.FPDFImageObj_GetImagePixelSize(handle, width, height):
-            points = area.share * math.prod(self._page.get_size())
+            points = area.share * math.prod(self.page.get_size())
             self._density = max(self._density, math.sqrt(width.value * height.value / points))
 
-    def _area(self, handle: Any, matrix: pypdfium2.PdfMatrix | None) -> Area:
-        edges = [c_float() for _ in "lbrt"]
-        pdfium.FPDFPageObj_GetBounds(handle, *edges)
-        box = [edge.value for edge in edges]
-        box = matrix.on_rect(*box) if matrix else box
+    def _area(self, box: Box) -> Area:
         if not all(abs(edge) < 1e6 for edge in box):
             return Area(0, 0, 0, 0)
         xs, ys = zip(self._shown.to_bitmap(*box[:2]), self._shown.to_bitmap(*box[2:]), strict=True)
@@ -109,26 +104,22 @@ class Artwork:
 
     def text_layer(self) -> list[Any]:
         """The text objects that an OCR program has laid, unseen, over or under a picture."""
-        layer = []
         large = sorted(self._pictures, key=lambda each: -each[0].share)[:200]
-        beneath = max((before for area, before in large if area.share > 0.5), default=0)
-        for index, (handle, matrix) in enumerate(self._texts if large else ()):
-            if index < beneath or _is_unpainted(handle):
-                text = self._area(handle, matrix)
-                if any(area.holds(text) for area, _ in large):
-                    layer.append(handle)
-        return layer
+        beneath = max((order for area, order in large if area.share > 0.5), default=0)
+        unseen = [run for run in self._runs if run.order < beneath or not run.painted]
+        places = ((run, self._area(run.box)) for run in unseen)
+        return [run.handle for run, at in places if any(area.holds(at) for area, _ in large)]
 
     def reading_scale(self) -> float:
         """Pixels to a point for OCR: the pictures' own, if that is a usual size for a scan."""
-        longest = max(*self._page.get_size(), 1)
+        longest = max(*self.page.get_size(), 1)
         scale = min(max(self._density or 4, 2200 / longest), max(3500 / longest, 3))
-        return float(min(scale, math.sqrt(_MOST_PIXELS / max(math.prod(self._page.get_size()), 1))))
+        return float(min(scale, math.sqrt(_MOST_PIXELS / max(math.prod(self.page.get_size()), 1))))
 
     def render(self, scale: float, area: Area = WHOLE) -> "Image":
-        width, height = self._page.get_size()
+        width, height = self.page.get_size()
         crop = area.left * width, (1 - area.bottom) * height, (1 - area.right) * width
-        bitmap = self._page.render(scale, crop=(*crop, area.top * height), grayscale=True)
+        bitmap = self.page.render(scale, crop=(*crop, area.top * height), grayscale=True)
         image: Image = bitmap.to_pil().convert("L")
         bitmap.close()
         return image
@@ -160,7 +151,7 @@ class Artwork:
         A line of print crosses a stroke or two for each letter. If the print may be on its side,
         the columns are counted too, and given the band's middle.
         """
-        width, height = self._page.get_size()
+        width, height = self.page.get_size()
         whole, scale = around(band), 1300 / max(width, height, 1)
         sides = (
             (whole.right - whole.left) * width * scale,
@@ -178,13 +169,14 @@ class Artwork:
 
     @contextmanager
     def _without_text(self) -> Iterator[None]:
-        modes = [pdfium.FPDFTextObj_GetTextRenderMode(handle) for handle, _ in self._texts]
-        for handle, _ in self._texts:
+        texts = [run.handle for run in self._runs]
+        modes = [pdfium.FPDFTextObj_GetTextRenderMode(handle) for handle in texts]
+        for handle in texts:
             pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
         try:
             yield
         finally:
-            for (handle, _), mode in zip(self._texts, modes, strict=True):
+            for handle, mode in zip(texts, modes, strict=True):
                 pdfium.FPDFTextObj_SetTextRenderMode(handle, mode)
 
 
@@ -195,32 +187,10 @@ def _crossings(image: "Image") -> list[int]:
     return [edges.count(b"\0\1", at, at + image.width) for at in range(0, len(edges), image.width)]
 
 
-def _objects(
-    parent: Any, matrix: pypdfium2.PdfMatrix | None = None, depth: int = 0
-) -> Iterator[tuple[int, Any, pypdfium2.PdfMatrix | None]]:
-    """Each object's kind, handle and the matrix of its forms. The library's own walk is slower."""
-    if depth:
-        count, get = pdfium.FPDFFormObj_CountObjects(parent), pdfium.FPDFFormObj_GetObject
-    else:
-        parent = parent.raw
-        count, get = pdfium.FPDFPage_CountObjects(parent), pdfium.FPDFPage_GetObject
-    for index in range(count):
-        handle = get(parent, index)
-        kind = pdfium.FPDFPageObj_GetType(handle)
-        if kind != pdfium.FPDF_PAGEOBJ_FORM:
-            yield kind, handle, matrix
-        elif depth < _DEEPEST and pdfium.FPDFPageObj_GetMatrix(handle, raw := pdfium.FS_MATRIX()):
-            own = pypdfium2.PdfMatrix.from_raw(raw)
-            yield from _objects(handle, own.multiply(matrix) if matrix else own, depth + 1)
-
-
-def _may_be_letters(path: Any, segments: int) -> bool:
-    """Letters are filled. A path of rectangles alone, as a table's borders are, is not one."""
-    if segments < _LETTER_SEGMENTS:
-        return False
-    fill, stroke = c_int(), c_int()
-    pdfium.FPDFPath_GetDrawMode(path, fill, stroke)
-    return bool(fill.value) and (segments % 5 != 0 or _has_curve(path, segments))
+def _letter_segments(path: Any) -> int:
+    """A filled path's segments, or 0 if it is plain or is all rectangles, as rules are."""
+    count: int = pdfium.FPDFPath_CountSegments(path)
+    return count if count >= _LETTER_SEGMENTS and (count % 5 or _has_curve(path, count)) else 0
 
 
 def _has_curve(path: Any, segments: int) -> bool:
@@ -229,10 +199,3 @@ def _has_curve(path: Any, segments: int) -> bool:
         for index in range(min(segments, 100))
     )
     return pdfium.FPDF_SEGMENT_BEZIERTO in kinds
-
-
-def _is_unpainted(text: Any) -> bool:
-    if pdfium.FPDFTextObj_GetTextRenderMode(text) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
-        return True
-    colour = [c_uint() for _ in "rgba"]
-    return bool(pdfium.FPDFPageObj_GetFillColor(text, *colour)) and colour[3].value == 0

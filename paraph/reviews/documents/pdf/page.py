@@ -47,9 +47,8 @@ class Changes:
 
 
 def read_page(
-    page: pypdfium2.PdfPage, number: int, markup: Markup, has_layers: bool, form: Form | None = None
+    page: pypdfium2.PdfPage, number: int, markup: Markup, drawing: Drawing, form: Form | None = None
 ) -> tuple[PageText, Changes]:
-    drawing = Drawing(page, markup.form, has_layers)
     rendering = Rendering(page, drawing)
     visibility, changes = Visibility(page, drawing, rendering), Changes()
     words = visibility.words()
@@ -97,7 +96,7 @@ def read_page(
 
 def read_fragments(page: pypdfium2.PdfPage) -> PageText:
     """Read again a page whose changes are already accounted for."""
-    return read_page(page, 0, Markup(), has_layers=False)[0]
+    return read_page(page, 0, Markup(), Drawing(page, None, has_layers=False))[0]
 
 
 def _is_scan(words: list[Word], drawing: Drawing) -> bool:

@@ -16,6 +16,8 @@ from paraph.reviews.documents.extraction import (
 )
 from paraph.reviews.documents.ocr.account import name_pages
 from paraph.reviews.documents.pdf.annotations import load_page
+from paraph.reviews.documents.pdf.artwork import Artwork
+from paraph.reviews.documents.pdf.drawing import Drawing
 from paraph.reviews.documents.pdf.forms.reader import Form, with_tables
 from paraph.reviews.documents.pdf.fragments import PageText
 from paraph.reviews.documents.pdf.margins import split_off_margins
@@ -36,8 +38,10 @@ def read_pdf(data: bytes) -> Extraction:
             try:
                 page, markup = load_page(pdf, index, form)
                 marked_up += [index + 1] * markup.has_comments
-                text, changed = read_page(page, index + 1, markup, has_layers, form)
-                own, text = text, scans.complete(page, index + 1, text, markup, changed)
+                drawing = Drawing(page, markup.form, has_layers)
+                text, changed = read_page(page, index + 1, markup, drawing, form)
+                art, own = Artwork(page, drawing), text
+                text = scans.complete(art, index + 1, own, markup, changed)
                 changed.riders = [rider.moved(own, text) for rider in changed.riders]
                 page.close()
             except pypdfium2.PdfiumError:

@@ -47,10 +47,9 @@ class Scans:
         """A letterhead is read once, however many pages have it."""
 
     def complete(
-        self, page: pypdfium2.PdfPage, number: int, text: PageText, markup: Markup, changes: Changes
+        self, art: Artwork, number: int, text: PageText, markup: Markup, changes: Changes
     ) -> PageText:
         """Return the page's text with what OCR adds to it, or in place of it."""
-        art = Artwork(page)
         layer = art.text_layer() if art.covered > 0.3 else []
         sheet = self._anew(art, number, text, bool(layer))
         if sheet is None:
@@ -68,7 +67,7 @@ class Scans:
                 pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_STROKE)
             changes.omitted = []
             changes.misgivings.append(Misgiving(_OLD_LAYER, page=number))
-            return read_fragments(page)
+            return read_fragments(art.page)
         return text._replace(fragments=[], slanted="") if text.is_garbled() else text
 
     def _anew(self, art: Artwork, number: int, text: PageText, has_layer: bool) -> "Sheet | None":
@@ -117,6 +116,9 @@ class Scans:
         furniture = at_edge and not in_body
         if furniture and max(strokes for _, strokes in rows) < 2 * _SENTENCE:
             return text
+        if furniture and area.share > 0.5:  # It is printed stationery, and most of it is blank.
+            area = area._replace(top=max(min(busy) - 0.03, 0), bottom=min(max(busy) + 0.03, 1))
+            band = [area]
         scale = art.reading_scale()
         image = art.render_band(scale, band)
         key = hashlib.sha256(image.tobytes()).digest() if furniture else b""
