@@ -251,6 +251,13 @@ def test_a_power_is_not_dropped_as_a_footnote_mark():
     assert [document.text[each.start : each.start + 2] for each in document.unsure] == ["10"]
 
 
+def test_the_desk_around_a_photographed_page_is_not_read():
+    grain = np.random.default_rng(0).integers(30, 120, (60, 30), np.uint8)
+    photo = Image.fromarray(grain).resize((2200, 1100), Image.Resampling.BICUBIC)
+    photo.paste(ImageOps.expand(slip(), 150, 255), (250, 250))
+    assert_read(read(saved(scanned(photo, 2), "JPEG")))
+
+
 def test_light_print_on_a_dark_panel_is_read():
     panel = "0.25 g 60 603 420 26 re f 1 g\n" + lines(TERMS[1], y=612)
     assert_read(read(saved(scanned(typeset(lines(TERMS[0]) + panel), 1))))

@@ -26,7 +26,17 @@ def on_white(image: Image.Image) -> Image.Image:
     marked = even[even < white - 10]
     black = min(np.percentile(marked, 10), white - 45) if marked.size else 0
     levels = np.clip((np.arange(256) - black) * 255 / (white - black), 0, 255).astype(np.uint8)
-    return Image.fromarray(levels[even])
+    return Image.fromarray(_without_dust(levels[even]))
+
+
+def _without_dust(grey: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Remove single dark pixels, which a fax has by the thousand and OCR reads as punctuation."""
+    if min(grey.shape) < 1500:
+        return grey  # In a picture this coarse, a full stop is a single pixel too.
+    marked = (grey < 200).view(np.uint8)
+    around = sum(marked[y : y - 2 or None, x : x - 2 or None] for y in range(3) for x in range(3))
+    grey[1:-1, 1:-1][around == 1] = 255
+    return grey
 
 
 def _is_light_on_dark(grey: NDArray[np.uint8]) -> bool:
@@ -71,3 +81,18 @@ def _with_panels_inverted(image: Image.Image, shade: float) -> Image.Image:
             if (inverted[inside] < paper / 2).sum() > 30:
                 part[whole] = inverted[whole]
     return Image.fromarray(grey)
+
+
+def surroundings(image: Image.Image) -> Image.Image | None:
+    """A small mask of what is dark and reaches the picture's edge: a desk, or a scanner's lid."""
+    ground = np.asarray(image.reduce(max(max(image.size) // 250, 4)))
+    ground = ndimage.median_filter(ground, 5)
+    dark = np.pad(ground < 0.6 * np.percentile(ground, 90), 1, constant_values=True)
+    outside = ndimage.label(dark)[0][1:-1, 1:-1] == 1
+    if outside.mean() < 0.01:
+        return None
+    # The paper is what remains in one piece. Light patches of the desk are not part of it.
+    pieces, _ = ndimage.label(~outside)
+    sizes = np.bincount(pieces.ravel())
+    outside |= (sizes < 0.05 * outside.size)[pieces]
+    return Image.fromarray(ndimage.binary_dilation(outside, iterations=2))

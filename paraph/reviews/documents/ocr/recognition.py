@@ -8,12 +8,12 @@ from paraph.reviews.documents import child
 from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr import checking, ink, rereading
 from paraph.reviews.documents.ocr.language import is_foreign
-from paraph.reviews.documents.ocr.lighting import on_white
+from paraph.reviews.documents.ocr.lighting import on_white, surroundings
 from paraph.reviews.documents.ocr.marks.amending import apply_marks
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
 from paraph.reviews.documents.ocr.straightening import Upright, straighten
 from paraph.reviews.documents.ocr.tesseract import BLOCK, TesseractFailed, read_words
-from paraph.reviews.documents.ocr.words import SURE, Word
+from paraph.reviews.documents.ocr.words import SURE, Box, Word
 
 ILLEGIBLE = "OCR could not make out English print; get a clearer copy, or read it yourself"
 FOREIGN = "OCR reads only English, and this seems to be another language; get a copy with text"
@@ -44,7 +44,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     """
     child.begin_examining()
     whole_page = not least_words
-    image = on_white(image)
+    original, image = image, on_white(image)
     upright = straighten(image, ink.glyphs_among(ink.blots(image)))
     glyphs = ink.glyphs_among(ink.blots(upright.image))
     # Tesseract takes minutes over a pattern or noise, and no page has this many letters.
@@ -55,6 +55,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     has_print = bool(lines) and not is_noise if whole_page else _is_prose(lines, least_words)
     if not has_print:
         return Recognition(upright, unread=ILLEGIBLE * (whole_page and not ink.is_blank(image)))
+    upright = _without_desk(upright, original, lines)
     if ink.is_upside_down(glyphs):
         upright = upright.flipped()
     try:
@@ -66,10 +67,23 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     except TesseractFailed:
         return Recognition(upright, unread=ILLEGIBLE)
     # The flourishes of a logo, or a railing in a photo, can pass for a few words of print.
-    is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(large) / 3)
+    is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(glyphs) / 4)
     if found.unread and is_slight and not whole_page:
         return Recognition(upright)
     return found
+
+
+def _without_desk(upright: Upright, original: Image.Image, lines: list[ink.PrintedLine]) -> Upright:
+    """The grain of a desk would be read as words. Dark ground among the print is only a shadow."""
+    prose = [line.box for line in lines if line.marks >= 10 and line.words >= 2]
+    if not prose or (desk := surroundings(original)) is None:
+        return upright
+    lefts, tops, rights, bottoms = zip(*prose, strict=True)
+    # Clause numbers and short lines stand a little outside the long ones.
+    kept = Box(
+        max(min(lefts) - 120, 0), max(min(tops) - 80, 0), max(rights) + 80, max(bottoms) + 120
+    )
+    return upright.without(desk, kept)
 
 
 def _read(upright: Upright, words: list[Word]) -> Recognition:

@@ -1,13 +1,14 @@
 """Turn a picture upright and level at the size that Tesseract reads best, and map places back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
 from paraph.reviews.documents.extraction import Point
 from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr.words import Box
 
 _GLYPH_HEIGHT = 20
 """The usual height of a letter, in pixels, after scaling. It is that of 11 points at 280 dpi."""
@@ -30,6 +31,15 @@ class Upright:
         x, y = (x - self.image.width / 2) / self.scale, (y - self.image.height / 2) / self.scale
         width, height = self.original_size
         return 0.5 + (x * cos - y * sin) / width, 0.5 + (x * sin + y * cos) / height
+
+    def without(self, mask: Image.Image, kept: Box) -> "Upright":
+        """Whiten what a mask of the original picture marks, except in a box of this one."""
+        size = [max(round(side * self.scale), 1) for side in self.original_size]
+        turned = mask.resize((size[0], size[1])).rotate(self.degrees, expand=True)
+        image = self.image.copy()
+        image.paste(255, (_BORDER, _BORDER), turned)
+        image.paste(self.image.crop(kept), kept)
+        return replace(self, image=image)
 
     def flipped(self) -> "Upright":
         image = self.image.transpose(Image.Transpose.ROTATE_180)
