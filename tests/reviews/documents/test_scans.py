@@ -92,7 +92,7 @@ PICTURES = {
     "16 bits": lambda: saved(Image.fromarray(np.asarray(slip()).astype(np.uint16) * 200 + 9000)),
     "faint": lambda: saved(slip().point(lambda grey: 205 + grey * 50 // 255), "BMP"),
     "dark screen": lambda: saved(ImageOps.invert(slip()), "WEBP"),
-    "GIF": lambda: saved(slip(), "GIF"),
+    "GIF": lambda: saved(slip().copy(), "GIF"),  # Saving gives the picture a palette.
 }
 
 
@@ -254,8 +254,16 @@ def test_a_power_is_not_dropped_as_a_footnote_mark():
 def test_the_desk_around_a_photographed_page_is_not_read():
     grain = np.random.default_rng(0).integers(30, 120, (60, 30), np.uint8)
     photo = Image.fromarray(grain).resize((2200, 1100), Image.Resampling.BICUBIC)
-    photo.paste(ImageOps.expand(slip(), 150, 255), (250, 250))
-    assert_read(read(saved(scanned(photo, 2), "JPEG")))
+    photo.paste(scanned(ImageOps.expand(slip(), 150, 255), 2), (250, 220))
+    assert_read(read(saved(photo, "JPEG")))
+
+
+def test_a_blurred_letterhead_puts_nothing_in_doubt():
+    page = next(printed(pdf(lines(*[BEFORE, AFTER] * 4))))
+    address = typeset(lines("Larch Holdings Limited", "14 Quarry Lane, Leeds"), (70, 140, 200, 170))
+    page.paste(ImageOps.mirror(address), (200, 120))
+    document = read(saved(page))
+    assert document.text.startswith(BEFORE) and not any(each.reason for each in document.unsure)
 
 
 def test_light_print_on_a_dark_panel_is_read():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
+from PIL import Image
 
 from paraph.reviews.documents.ocr import ink
 from paraph.reviews.documents.ocr.words import SURE, Box, Word
@@ -36,6 +37,31 @@ def unread_glyphs(glyphs: ink.Boxes, words: list[Word]) -> ink.Boxes:
         left &= ~inside(glyphs, box)
     found: ink.Boxes = glyphs[left]
     return found
+
+
+def without_logos(image: Image.Image, words: list[Word]) -> tuple[Image.Image, list[Word]]:
+    """Rub out what is illegible in a letterhead, which would put every page in doubt.
+
+    The letterhead is the top sixth of a page of prose, as far down as its first long line.
+    """
+    ordered = sorted(words, key=lambda word: word.line)
+    lines = [list(line) for _, line in groupby(ordered, lambda word: word.line)]
+    prose = [line for line in lines if sum(word.confidence >= SURE for word in line) >= 6]
+    if len(prose) < 8 or image.height < image.width:
+        return image, words
+    foot = min(image.height // 6, *(word.box.top - 10 for line in prose for word in line))
+    head = ink.glyphs_among(ink.blots(image.crop((0, 0, image.width, max(foot, 1)))))
+    # A long line may be a clause, however badly it was read.
+    foot = min([foot, *(line.box.top - 10 for line in ink.lines_of(head, least=35))])
+    cleaned, kept = image.copy(), []
+    cleaned.paste(255, (0, 0, image.width, max(foot, 0)))
+    for line in lines:
+        is_legible = 2 * sum(word.confidence >= SURE for word in line) > len(line)
+        for word in line:
+            if word.box.bottom > foot or (is_legible and word.confidence >= 50):
+                kept.append(word)
+                cleaned.paste(image.crop(word.box), word.box)
+    return cleaned, kept
 
 
 def tidied(blots: ink.Boxes, words: list[Word]) -> list[Word]:
@@ -75,6 +101,8 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     marks = [box for box in tall if box.bottom < word.baseline - 0.22 * word.size]
     # The top of a broken digit is raised too, but has the rest of the digit beneath it.
     marks = [box for box in marks if not any(_is_beneath(other, box) for other in own)]
+    if not marks and re.fullmatch(r"[$€£]?[\d,.]*\d[!'*®?]", word.text):
+        return replace(word, confidence=0)  # The mark may have run into the figure.
     if not marks or re.search(r"[%½¼¾]|°[CF]|\d(?:st|nd|rd|th)", word.text):
         return word
     # A comma is as tall as a small letter in some fonts, but it hangs from the baseline.

@@ -1,6 +1,6 @@
 """Read one picture: prepare it, run Tesseract, and judge how far the result can be trusted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PIL import Image
 
@@ -89,6 +89,8 @@ def _without_desk(upright: Upright, original: Image.Image, lines: list[ink.Print
 def _read(upright: Upright, words: list[Word]) -> Recognition:
     if words and _sure_share(words) < 0.2:
         return Recognition(upright, unread=ILLEGIBLE)
+    image, words = checking.without_logos(upright.image, words)
+    upright = replace(upright, image=image)
     blots = ink.blots(upright.image)
     glyphs = ink.glyphs_among(blots)
     words = rereading.with_skipped(upright.image, glyphs, words)
@@ -104,7 +106,7 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
         return Recognition(upright, unread=FOREIGN)
     plain = sum(word.confidence >= SURE and sum(map(str.isalpha, word.text)) > 2 for word in words)
-    is_all_struck = struck and sum(map(len, struck)) > 3 * sum(len(word.text) for word in words)
+    is_all_struck = len(" ".join(struck).split()) > 3 * (len(words) + len(set(struck)))
     if not is_all_struck and (not plain or _sure_share(words) < 0.5):
         return Recognition(upright, unread=ILLEGIBLE)
     found = Recognition(upright, words, misgivings, struck)

@@ -61,6 +61,8 @@ def with_skipped(image: Image.Image, glyphs: ink.Boxes, words: list[Word]) -> li
 def _stands_alone(word: Word) -> bool:
     """A speck, a box or a scrawl is often read as one letter, with confidence."""
     plain = re.fullmatch(r"\(?[1-9]\W?|\W?\w[\w.,/-]*\w\W{0,2}|\(\w\)|[A-Z]\.|[Xx]", word.text)
+    if re.fullmatch(r"\([a-z]{1,4}\)|\d{1,2}(?:\.\d{1,2})+\.?", word.text):
+        return True  # Tesseract is seldom sure of a clause's number, and no speck looks like one.
     least = 50 if re.search(r"\d\d|^[Xx]+$", word.text) else SURE
     return bool(plain) and word.confidence >= least
 
