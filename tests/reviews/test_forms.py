@@ -219,6 +219,28 @@ def test_an_answer_may_stand_left_of_its_question(answer):
     assert result(answer + FAST, "outage") == "breached"
 
 
+def test_a_quote_keeps_its_answer(app):
+    row = f"IR-2 | {ASKED} | Yes"
+    found = findings(review(app, f"HOSTING\n\n{row}", playbook=POLICY, model=None))["outage"]
+    assert (found.outcome, found.evidence[0].quote) == ("met", row)
+
+
+@pytest.mark.parametrize("form", ["{} | No", "☐ Gold\n\n{}\n\n☒ Basic"])
+def test_a_definition_that_was_not_accepted_is_no_clean_pass(form):
+    promise = "The Host shall report each outage within the Notice Period."
+    meaning, asked = "“Notice Period” means 4 hours.", POLICY.requirements[0]
+
+    def passes(definition):
+        order = read(definition, ".txt").model_copy(update={"name": "order"})
+        terms = read(promise, ".txt")
+        found = check_requirement(terms, asked, others=[in_force(order)])
+        found = as_seen([terms, order], 0, asked, found)
+        return found.reading == "stated" and not found.doubts
+
+    assert passes(meaning) and not passes(form.format(meaning))
+    assert result(f"{promise}\n\n{form.format(meaning)}", "outage") != "met"
+
+
 def test_a_header_is_not_a_question():
     text = f"Duty | Yes | No\n\n{FAST} | Yes: X"
     assert {each.state for each in unchosen_in(text)} == {"answer"}

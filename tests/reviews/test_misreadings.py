@@ -133,3 +133,15 @@ def test_an_unread_part_is_not_blamed_on_missing_ocr(app):
     found = findings(app.reviews.start(content, name="site.docx", playbook=POLICY))["resale"]
     assert found.outcome == "not_assessed"
     assert "could not be read. The warnings say why" in found.rationale
+
+
+def test_a_doubtful_definition_in_another_document_puts_the_finding_in_doubt():
+    terms = from_text("The Host shall report each outage within the Notice Period.", "terms")
+
+    def doubts(line):
+        order = scanned(line)
+        found = check_requirement(terms, OUTAGE, others=[order])
+        return [each.check for each in as_seen([terms, order], 0, OUTAGE, found).doubts]
+
+    assert doubts("“Notice Period” means 4 hours.") == []
+    assert doubts("“Notice Period” means 4~ hours.") == ["ocr"]

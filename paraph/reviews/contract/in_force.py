@@ -45,19 +45,31 @@ def _trimmed(text: str, passage: Passage) -> Passage | None:
     return passage.model_copy(update={"start": start, "end": end})
 
 
+def _restored(document: Document, quote: Evidence) -> Evidence:
+    """Put back what was blanked out of a quote, and the answers that were trimmed off its ends."""
+    text, start, end = document.text, quote.start, quote.end
+    answers = [each for each in document.unchosen if each.state == "answer"]
+    for each in answers:
+        if each.start - 1 <= end < each.end and "\n" not in text[end : each.start]:
+            end = each.end
+    for each in reversed(answers):
+        if each.start < start <= each.end + 1 and "\n" not in text[each.end : start]:
+            start = each.start
+    return quote.model_copy(update={"quote": text[start:end], "start": start, "end": end})
+
+
 def requoted(documents: Sequence[Document], index: int, assessment: Assessment) -> Assessment:
-    """Give an assessment of the text in force the quotes of the text itself, with every box."""
-    texts = {each.name: each.text for each in documents}
+    """Give an assessment the quotes of the text itself, with every box and answer."""
+    if not any(each.unchosen for each in documents):
+        return assessment
+    by_name = {each.name: each for each in documents}
 
     def whole(quote: Evidence) -> Evidence:
-        text = texts[quote.document] if quote.document else documents[index].text
-        return quote.model_copy(update={"quote": text[quote.start : quote.end]})
+        return _restored(by_name[quote.document] if quote.document else documents[index], quote)
 
     def each_whole(quotes: Iterable[Evidence]) -> tuple[Evidence, ...]:
         return tuple(map(whole, quotes))
 
-    if not any(each.unchosen for each in documents):
-        return assessment
     doubts = (d.model_copy(update={"evidence": each_whole(d.evidence)}) for d in assessment.doubts)
     references = (
         each.model_copy(update={"evidence": whole(each.evidence)}) for each in assessment.references

@@ -49,11 +49,9 @@ def locate(extraction: Extraction, text: str, page_ends: list[int]) -> dict[str,
     recognised, unsure = [], []
     # Long lines go first, so that a short one is not matched inside them.
     for whole in sorted(extraction.recognised, key=lambda line: -len(line.text)):
-        for line in _with_and_without_number(whole):
-            if (at := locator.claim(line)) is not None:
-                break
-        else:
+        if not (placed := locator.place(whole)):
             continue  # It was a page number or a running header, and is not in the text.
+        line, at = placed
         start, end = locator.letters.span(at, len(letters_of(line.text)))
         recognised.append({"start": start, "end": end, "page": line.page, "corners": line.corners})
         unsure += [(*span, "") for span in locator.doubtful_words(line, at)]
@@ -82,7 +80,14 @@ class _Locator:
         self._text, self._page_ends = text, page_ends
         self._claimed = bytearray(len(self.letters.letters))
 
-    def claim(self, line: RecognisedLine) -> int | None:
+    def place(self, whole: RecognisedLine) -> tuple[RecognisedLine, int] | None:
+        """Return as much of a line as the text has, and the index of its first letter."""
+        for line in _with_and_without_number(whole):
+            if (at := self._claim(line)) is not None:
+                return line, at
+        return None
+
+    def _claim(self, line: RecognisedLine) -> int | None:
         """Return the first place of a line's letters that no other line has taken."""
         letters = letters_of(line.text)
         for at in self.letters.matches(letters, self._page(line.page)):

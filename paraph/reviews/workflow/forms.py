@@ -1,6 +1,6 @@
 """What a form's empty boxes and its answers do to an assessment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from paraph.reviews.contract.outline import LONGEST_EXCERPT, stems
 from paraph.reviews.documents.types import Document, Stretch, Unchosen
@@ -16,6 +16,9 @@ _UNCLEAR = Doubt(
 )
 _ANSWERED_NO = Doubt(
     check="answer", reason="The form answers No to this. Check what that answer denies."
+)
+_REFERENCE_UNCLEAR = (
+    "The quote refers to words that the form does not plainly accept. Check that they were agreed."
 )
 _MAY_COUNT = (
     "Words that may bear on this were left out, as they seem to belong to an option that was "
@@ -36,6 +39,12 @@ def with_the_form(
     return _with_options_left_out(document, requirement, assessment)
 
 
+def doubts_about_choice(document: Document, reference: Evidence) -> Iterator[Doubt]:
+    """Doubt a definition or clause that a quote refers to, unless the form plainly accepts it."""
+    if _under(document, "no", [reference]) or _under(document, "unclear", [reference]):
+        yield Doubt(check="unticked", reason=_REFERENCE_UNCLEAR, evidence=(reference,))
+
+
 def quote_of(document: Document, stretch: Stretch) -> Evidence:
     return document.excerpt(stretch.start, min(stretch.end, stretch.start + LONGEST_EXCERPT))
 
@@ -45,8 +54,7 @@ def _with_answers(
 ) -> Assessment:
     quotes = assessment.evidence
     denied = [quote for quote in quotes if _under(document, "no", [quote])]
-    references = [each.evidence for each in assessment.references if not each.evidence.document]
-    if _under(document, "unclear", [each for each in (*quotes, *references) if each not in denied]):
+    if _under(document, "unclear", [each for each in quotes if each not in denied]):
         assessment = assessment.doubted(_UNCLEAR)
     if not denied:
         return assessment

@@ -30,6 +30,9 @@ _DECISIVE = (
     "years unlimited"
 )
 _COMMON = "a an as at be by do for from has have in is it of on or the to with"
+_ALIKE = 0.8
+_LIKENESS_BY_LENGTH = {2: 0.5, 3: 0.65, 4: 0.75}
+"""One wrong letter is a larger share of a short word."""
 _WORD = re.compile(r"\S+")
 _BEFORE_NEGATION = re.compile(r"(?i)\b(?:shall|will|may|must|can|should|does|do|is|are) $")
 _UNIT_AFTER = re.compile(
@@ -48,23 +51,30 @@ _IMPOSSIBLE = re.compile(
 def with_misreadings(
     document: Document, requirement: Requirement, assessment: Assessment
 ) -> Assessment:
+    """Add the doubts about the words that an assessment rests on, and say if OCR read them."""
     if not (document.unsure or document.recognised):
         return assessment
     if assessment.reading == "absent":
         doubts = [*_unsure(document, document.unsure), *_maybe_missed(document, requirement)]
-        note = "Some of the text was recognised from a picture (OCR)." * bool(document.recognised)
+        subject, recognised = "Some of the text", bool(document.recognised)
     else:
-        relied_on = list(_relied_on(document, assessment))
-        near = [each for each in document.unsure if _touches(document, each, relied_on)]
-        doubts = [*_unsure(document, near), *_misread(document, relied_on, near)]
-        recognised = any(
-            line.overlaps(quote) for quote in assessment.evidence for line in document.recognised
-        )
-        note = "The quote was recognised from a picture (OCR)." * recognised
-    if note:
-        update = {"rationale": f"{assessment.rationale} {note}", "recognised": True}
-        assessment = assessment.model_copy(update=update)
+        doubts = doubts_about_text(document, list(_relied_on(document, assessment)))
+        subject = "The quote"
+        recognised = any(_is_recognised(document, quote) for quote in assessment.evidence)
+    if recognised:
+        rationale = f"{assessment.rationale} {subject} was recognised from a picture (OCR)."
+        assessment = assessment.model_copy(update={"rationale": rationale, "recognised": True})
     return assessment.doubted(*doubts)
+
+
+def doubts_about_text(document: Document, quotes: Sequence[Evidence]) -> list[Doubt]:
+    """Return the reasons to think that the page does not say what these quotes do."""
+    near = [each for each in document.unsure if _touches(document, each, quotes)]
+    return [*_unsure(document, near), *_misread(document, quotes, near)]
+
+
+def _is_recognised(document: Document, quote: Evidence) -> bool:
+    return any(line.overlaps(quote) for line in document.recognised)
 
 
 def _relied_on(document: Document, assessment: Assessment) -> Iterator[Evidence]:
@@ -78,6 +88,7 @@ def _relied_on(document: Document, assessment: Assessment) -> Iterator[Evidence]
 
 
 def _touches(document: Document, unsure: Unsure, quotes: Sequence[Evidence]) -> bool:
+    """Whether a stretch covers the document, a quote, or an option that could replace one."""
     if unsure.start == unsure.end or any(map(unsure.overlaps, quotes)):
         return True
     is_near = any(q.start - _NEAR < unsure.end and unsure.start < q.end + _NEAR for q in quotes)
@@ -85,6 +96,7 @@ def _touches(document: Document, unsure: Unsure, quotes: Sequence[Evidence]) -> 
 
 
 def _unsure(document: Document, stretches: Sequence[Unsure]) -> Iterator[Doubt]:
+    """Yield one doubt for each reason that the file's reader gave."""
     by_reason: dict[str, list[Unsure]] = {}
     for each in stretches:
         if each.reason:
@@ -97,10 +109,11 @@ def _unsure(document: Document, stretches: Sequence[Unsure]) -> Iterator[Doubt]:
 def _misread(
     document: Document, quotes: Sequence[Evidence], near: Sequence[Unsure]
 ) -> Iterator[Doubt]:
+    """Yield a doubt if OCR was unsure of a word that decides, or of much of a quote."""
     words = [each for each in near if not each.reason]
     suspects = [document.text[each.start : each.end] for each in words if _decides(document, each)]
     for quote in quotes:
-        if any(line.overlaps(quote) for line in document.recognised):
+        if _is_recognised(document, quote):
             suspects += [each[each.lastgroup or 0] for each in _IMPOSSIBLE.finditer(quote.quote)]
     if suspects:
         listed = ", ".join(f"“{word}”" for word in list(dict.fromkeys(suspects))[:5])
@@ -127,7 +140,7 @@ def _decides(document: Document, unsure: Unsure) -> bool:
     before = text[max(unsure.start - 12, 0) : unsure.start]
     if word.endswith(("n't", "n’t")) or (len(word) <= 4 and _BEFORE_NEGATION.search(before)):
         return True
-    likeness = {2: 0.5, 3: 0.65, 4: 0.75}.get(len(word), 0.8)
+    likeness = _LIKENESS_BY_LENGTH.get(len(word), _ALIKE)
     return bool(get_close_matches(word, _DECISIVE.split(), 1, likeness))
 
 
@@ -138,8 +151,9 @@ def _badly_read(document: Document) -> list[Evidence]:
     found = []
     for passage in document.passages if starts else ():
         doubted = bisect_left(starts, passage.end) - bisect_left(starts, passage.start)
-        if doubted > 2 and 6 <= len((quote := document.quote(passage)).quote.split()) < 4 * doubted:
-            found.append(quote)
+        length = len(document.text[passage.start : passage.end].split())
+        if doubted > 2 and length >= 6 and doubted > length / 4:
+            found.append(document.quote(passage))
     return found
 
 
@@ -164,16 +178,16 @@ def _nearly(document: Document, phrase: str) -> Evidence | None:
     if len(phrase) < 5:
         return None
     words = [
-        w
+        word
         for line in document.recognised
-        for w in _WORD.finditer(document.text, line.start, line.end)
+        for word in _WORD.finditer(document.text, line.start, line.end)
     ]
     for at, first in enumerate(words):
         # OCR can also split a word or join two.
         for last in words[at + max(length - 2, 0) : at + length + 1]:
             text = document.text[first.start() : last.end()].lower().strip(".,;:()")
             matcher.set_seq1(text)
-            is_like = matcher.real_quick_ratio() > 0.8 and matcher.quick_ratio() > 0.8
-            if is_like and phrase not in text and text not in phrase and matcher.ratio() > 0.8:
+            is_like = matcher.real_quick_ratio() > _ALIKE and matcher.quick_ratio() > _ALIKE
+            if is_like and phrase not in text and text not in phrase and matcher.ratio() > _ALIKE:
                 return document.excerpt(first.start(), last.end())
     return None

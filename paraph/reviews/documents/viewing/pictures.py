@@ -37,10 +37,12 @@ def page_picture(
     recognised = sum(
         min(e.end, quote.end) - max(e.start, quote.start) for e in lines if e.overlaps(quote)
     )
+    # A quote that OCR did not read has no outlines, so the child finds it in the page's own text.
+    is_typed = recognised < (quote.end - quote.start) / 2
     request = {
         "page": page,
         "is_pdf": document.format == "pdf",
-        "text": document.text[start:end] if recognised < (quote.end - quote.start) / 2 else "",
+        "text": document.text[start:end] if is_typed else "",
         "span": (quote.start - start, quote.end - start),
         "outlines": outlines,
         "turn": _turn(lines),

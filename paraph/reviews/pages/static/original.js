@@ -7,13 +7,14 @@ const reader = document.querySelector(".reader");
 const toggle = document.querySelector("[data-shows-page]");
 const figure = () => reader.querySelector(".original:not([hidden])");
 let timer = null;
+const pageWithin = (shown, page) => Math.min(Math.max(page, 1), shown.dataset.pages);
 
 function load() {
   const shown = figure();
   if (!shown?.checkVisibility()) return;
-  const { src, span, pages } = shown.dataset;
+  const { src, span } = shown.dataset;
   const [number, image] = [shown.querySelector("input"), shown.querySelector("img")];
-  const page = Math.min(Math.max(parseInt(number.value) || 1, 1), pages);
+  const page = pageWithin(shown, parseInt(number.value) || 1);
   const [start, end] = span?.split(" ") ?? [];
   const address = `${src}&page=${page}${span ? `&start=${start}&end=${end}` : ""}`;
   number.value = page;
@@ -59,12 +60,15 @@ if (toggle) {
     image.addEventListener("load", () => (each.dataset.state = "shown"));
     image.addEventListener("error", () => (each.dataset.state = "failed"));
     // The number is no part of the decision: it must neither save a draft nor submit the form.
-    number.addEventListener("input", (event) => (event.stopPropagation(), number.value && refresh()));
+    number.addEventListener("input", (event) => {
+      event.stopPropagation();
+      if (number.value) refresh();
+    });
     number.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   }
   on("click", "[data-turns]", (button) => {
     const number = figure().querySelector("input");
-    number.value = Math.min(Math.max(Number(number.value) + Number(button.dataset.turns), 1), figure().dataset.pages);
+    number.value = pageWithin(figure(), Number(number.value) + Number(button.dataset.turns));
     refresh();
   });
   on("click", ".original img, [data-zooms]", (target, event) => {
