@@ -1,6 +1,6 @@
 """How often boxes, ticks, strikes and pen marks on generated scans are read as a person reads them.
 
-Run from the repository's root: python -m benchmarks.marks [--first 1000] [--pages 80]
+Run from the repository's root: python -m benchmarks.marks [--first 2000] [--pages 80]
 It needs the Liberation and DejaVu fonts. With --contracts FOLDER it instead prints the third page
 of each PDF there to a scan, and lists the marks that are found on it.
 """
@@ -233,7 +233,7 @@ def list_marks(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=1000, help="the first page's seed")
+    parser.add_argument("--first", type=int, default=2000, help="the first page's seed")
     parser.add_argument("--pages", type=int, default=80)
     parser.add_argument("--contracts", type=Path)
     options = parser.parse_args()

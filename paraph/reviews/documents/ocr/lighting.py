@@ -77,8 +77,9 @@ def _with_panels_inverted(image: Image.Image, shade: float) -> Image.Image:
                 np.pad((inverted < 0.8 * paper) | ~whole, 1, constant_values=1)
             )
             inverted[blots[1:-1, 1:-1] == 1] = paper
-            # A bar that blacks words out has light only at its edge, and must stay black.
-            if (inverted[inside] < paper / 2).sum() > 30:
+            # A bar or a scribble over a word has only chinks of light, and must stay black.
+            enclosed = inverted[inside] < paper / 2
+            if enclosed.sum() > 30 and (enclosed.mean() > 0.08 or inner.sum() > 300):
                 part[whole] = inverted[whole]
     return Image.fromarray(grey)
 

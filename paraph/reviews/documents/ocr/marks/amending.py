@@ -31,7 +31,7 @@ from paraph.reviews.documents.ocr.marks.sheet import (
 )
 from paraph.reviews.documents.ocr.marks.strikes import Strike, find_strikes, level_strokes
 from paraph.reviews.documents.ocr.marks.strokes import Stroke, find_strokes
-from paraph.reviews.documents.ocr.marks.ticks import find_ticks
+from paraph.reviews.documents.ocr.marks.ticks import find_ticks, with_headings_mended
 from paraph.reviews.documents.ocr.words import SURE, Box, Word
 
 UNCLEAR_BOX = "It is not clear whether a box beside these words is ticked. Look at the page."
@@ -77,6 +77,8 @@ def apply_marks(image: Image.Image, words: list[Word], read: Reader) -> Amended:
     replaced = [grown(place, 3, 3) for place, _ in signs]
     words = [w for w in words if not any(share_within(body(w), box) > 0.6 for box in replaced)]
     words = with_brackets_mended(_closed_up(words, struck_places))
+    if ticks:
+        words = with_headings_mended(words)
 
     explained |= sheet.centred_in(grown(strike.box, 0.3 * unit, 0) for strike in strikes)
     misgivings = pen_misgivings(sheet, words, explained, [rule.box for rule in rules])

@@ -1,6 +1,6 @@
 """Find a tick or a cross that stands by itself, as in a table's cell or on a blank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -67,6 +67,16 @@ def _answer_columns(words: list[Word], sheet: InkedSheet) -> list[Box]:
                 ]
                 columns.append(column._replace(bottom=min([column.bottom, *ends])))
     return columns
+
+
+def with_headings_mended(words: list[Word]) -> list[Word]:
+    """A speck or the stub of a rule before a column's Yes or No is read as a quotation mark."""
+    return [
+        replace(word, text=word.text[1:], glyphs=word.glyphs[1:])
+        if word.text[:1] in "‘“'\"" and word.text[1:].lower() in ("yes", "no")
+        else word
+        for word in words
+    ]
 
 
 def sign_of(mask: Mask) -> str:
