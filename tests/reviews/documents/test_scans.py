@@ -14,8 +14,9 @@ from sklearn.datasets import load_sample_image
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.extraction import Unreadable
-from paraph.reviews.documents.ocr import recognition, rereading
+from paraph.reviews.documents.ocr import checking, recognition, rereading
 from paraph.reviews.documents.ocr.pictures import read_picture
+from paraph.reviews.documents.ocr.words import Box, Word
 from tests.reviews.documents.samples import cited, lines, pdf, picture, quotes, read
 from tests.reviews.documents.scanning import pasted, printed, saved, scan_pdf, scanned
 
@@ -312,3 +313,9 @@ def test_too_many_scanned_pages_are_refused_before_any_is_read(monkeypatch):
     for file in (scan_pdf([slip()] * 3), tiff):
         with pytest.raises(Unreadable, match=r"more than 2 scanned pages.*split it"):
             read(file)
+
+
+def test_a_short_line_takes_its_baseline_from_its_ink():
+    letters = np.array([[10 + 20 * at, 30, 26 + 20 * at, 50] for at in range(4)])
+    misjudged = Word("“Party”.", Box(0, 20, 100, 58), 0, 93, baseline=30, size=38)
+    assert [word.baseline for word in checking.with_true_baselines(letters, [misjudged])] == [50]

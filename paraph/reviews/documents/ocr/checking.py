@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from paraph.reviews.documents.ocr import ink
-from paraph.reviews.documents.ocr.words import SURE, Box, Word
+from paraph.reviews.documents.ocr.words import DOUBTED, SURE, Box, Word
 from paraph.reviews.documents.superscripts import raised
 
 _SMALLEST, _LARGEST = 9, 90
@@ -64,6 +64,23 @@ def without_logos(image: Image.Image, words: list[Word]) -> tuple[Image.Image, l
     return cleaned, kept
 
 
+def with_true_baselines(blots: ink.Boxes, words: list[Word]) -> list[Word]:
+    """Tesseract can misjudge a short line with quotes or brackets, so its ink is measured."""
+    settled = []
+    for _, group in groupby(words, lambda word: word.line):
+        line = list(group)
+        if len(line) <= 3:
+            own = blots[np.any([inside(blots, word.box) for word in line], axis=0)]
+            letters = own[own[:, 3] - own[:, 1] >= 14]
+            if len(letters) >= 3:
+                bottom = float(np.percentile(letters[:, 3], 40))
+                if abs(bottom - line[0].baseline) > 8:
+                    size = max(line[0].size, 1.25 * (bottom - float(letters[:, 1].min())))
+                    line = [replace(word, baseline=bottom, size=size) for word in line]
+        settled += line
+    return settled
+
+
 def tidied(blots: ink.Boxes, words: list[Word]) -> list[Word]:
     """Drop the rules and specks that were read as signs, and part raised marks from their words."""
     kept: list[Word] = []
@@ -102,7 +119,9 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     # The top of a broken digit is raised too, but has the rest of the digit beneath it.
     marks = [box for box in marks if not any(_is_beneath(other, box) for other in own)]
     if not marks and re.fullmatch(r"[$€£]?[\d,.]*\d[!'*®?]", word.text):
-        return replace(word, confidence=0)  # The mark may have run into the figure.
+        return replace(
+            word, confidence=min(word.confidence, DOUBTED)
+        )  # The mark may have run into the figure.
     if not marks or re.search(r"[%½¼¾]|°[CF]|\d(?:st|nd|rd|th)", word.text):
         return word
     # A comma is as tall as a small letter in some fonts, but it hangs from the baseline.
@@ -118,7 +137,7 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     parted = _retyped(word, core + raised(core, mark) * mark.isdigit() + word.text[end:])
     if trailing and (raised(core, "2") or raised(core, "6")):
         # After a unit or a 10, it may be a power, which is too small to be read surely.
-        return replace(parted if mark.isdigit() else word, confidence=0)
+        return replace(parted if mark.isdigit() else word, confidence=min(word.confidence, DOUBTED))
     if not re.search(r"\d", core):
         return parted if trailing and re.fullmatch(r"[\d!?*°]+", mark) else word
     if re.search('[“"‘]', word.text[:2]) and not mark.isdigit():
@@ -126,7 +145,7 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     # The figure is trusted only if each of its characters has a mark of its own on the baseline.
     if trailing and len(base) == len(re.sub(r"[.,:-]", "", core)):
         return parted
-    return replace(word, confidence=0)
+    return replace(word, confidence=min(word.confidence, DOUBTED))
 
 
 def _is_beneath(box: Box, mark: Box) -> bool:

@@ -93,6 +93,7 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     upright = replace(upright, image=image)
     blots = ink.blots(upright.image)
     glyphs = ink.glyphs_among(blots)
+    words = checking.with_true_baselines(blots, words)
     words = rereading.with_skipped(upright.image, glyphs, words)
     words = rereading.with_figures_checked(upright.image, words)
     unread = checking.unread_glyphs(glyphs, words)

@@ -10,7 +10,7 @@ from PIL import Image
 from paraph.reviews.documents.ocr import ink
 from paraph.reviews.documents.ocr.checking import unread_glyphs
 from paraph.reviews.documents.ocr.tesseract import BLOCK, read_words
-from paraph.reviews.documents.ocr.words import SURE, Box, Word
+from paraph.reviews.documents.ocr.words import DOUBTED, SURE, Box, Word
 
 _GAP = 24
 _NARROWED = 0.8
@@ -95,7 +95,8 @@ def with_figures_checked(image: Image.Image, words: list[Word]) -> list[Word]:
     confidence = {}
     for word, again in zip(figures, _read_apart(image, boxes, _NARROWED), strict=True):
         same = [each for each in again if _digits(each.text) == _digits(word.text)]
-        confidence[word] = max(each.confidence for each in (word, *same)) if same else 0
+        agreed = max(each.confidence for each in (word, *same))
+        confidence[word] = agreed if same else min(word.confidence, DOUBTED)
     return [replace(word, confidence=confidence.get(word, word.confidence)) for word in words]
 
 

@@ -36,3 +36,5 @@ class Word:
 
 
 SURE = 80
+DOUBTED = 60
+"""The confidence of a word that is plainly print, but that a check finds fault with."""
