@@ -22,7 +22,7 @@ ANSWER_HEADING = re.compile(
 VERDICT_HEADING = re.compile(
     r"(?i)(?!risk|priority|severity|credit)(?:\w+ )?"
     r"(?:score|rating|maturity|complian(?:t|ce)|compl(?:y|ies)|implemented|supported"
-    r"|accepted|agreed|met)(?: (?:status|level))?\??(?: ?\([^()]{0,40}\))?"
+    r"|accepted|agreed|met|status|fit|result)(?: (?:status|level))?\??(?: ?\([^()]{0,40}\))?"
 )
 """The same, but only beside a requirement: a cover page may have "Compliance | SOC 2"."""
 CHOICE_HEADING = re.compile(r"(?i)(?:tick|check|select|choose|choice|include)(?:e?d)?\b.{0,20}")
@@ -40,7 +40,8 @@ _WORDS: dict[Answer, str] = {
     r"|failed|non-? ?compliant|unsupported|unavailable|can ?not \w+|unable to \w+"
     r"|(?:we )?(?:do|will) not|(?:does |do |will )?not (?!applicable|sure|known)\w+(?: \w+){0,2}",
     "yes": r"yes|y|true|agreed?|accept(?:ed)?|(?:fully )?(?:compliant|supported|implemented|met)"
-    r"|(?:will )?comply|complies|confirmed|included|in place|applies|pass(?:ed)?|we (?:do|will)",
+    r"|(?:will )?comply|complies|confirmed|included|in place|applies|pass(?:ed)?|we (?:do|will)"
+    r"|(?:fully )?meets|done|completed?",
     "unclear": r"n/?a|n\.a|not (?:applicable|sure|known)|partial(?:ly)?(?: \w+)?|partly|in part"
     r"|planned|pending|in progress|tb[cd]|unknown|don['’]t know|yes ?(?:/|or) ?no|y ?/ ?n",
 }

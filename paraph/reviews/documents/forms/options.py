@@ -16,7 +16,7 @@ _TICK_TO_REFUSE = re.compile(
     r"\b(?:not|exclude\w*|opt.?out|object|decline|refuse|disable|prohibit\w*|remove)\b"
     r"|^\W*(?:exclusions|opt.?outs?|(?:excluded|prohibited) \w+)\W*$"
 )
-_OPTS_OUT = re.compile(r"(?i)\bopt(?:s|ed|ing)?.?out\b|\bobjects? to\b")
+_OPTS_OUT = re.compile(r"(?i)\bopt(?:s|ed|ing)?.?out\b|\b(?:objects? to|prohibits?|forbids?)\b")
 _APPLIES_IF_EMPTY = re.compile(
     r"(?i)\bunless\b[^.]{0,40}\b(?:tick|check)|\b(?:not |un-?)(?:ticked|checked)\b"
 )
@@ -71,6 +71,7 @@ def options_at(lines: Sequence[Line], index: int) -> Iterator[Found]:
         # The chosen words complete a sentence, which a check can read only without their box.
         inside = (box for box in line.boxes if box.ticked and box.start > 0)
         yield from (line.part(box.start, box.end, "answer") for box in inside)
+    yield from _unticked_columns(lines, index)
     if any(each.end == len(line.text) for each in options) and not _TO_FILL_IN.match(line.text):
         yield from _nested_boxes(lines, index)
         yield from brought_in(lines, index, certain=line.text.endswith(":"))
@@ -83,6 +84,21 @@ def _is_ticked_to_refuse(lines: Sequence[Line], index: int) -> bool:
     above = (each.text for each in reversed(lines[max(index - REACH, 0) : index]) if not each.boxes)
     instruction = stem if stem.rstrip().endswith(":") else next(above, "")
     return len(instruction) < _LONGEST_INSTRUCTION and bool(_TICK_TO_REFUSE.search(instruction))
+
+
+def _unticked_columns(lines: Sequence[Line], index: int) -> Iterator[Found]:
+    """Yield the cells under an empty box, where a table compares options column by column."""
+    header = lines[index]
+    count = len(header.boxes)
+    if count < 2 or not count <= len(header.cells()) <= count + 1:
+        return
+    for line in lines[index + 1 : index + 1 + REACH]:
+        cells = line.cells()
+        if line.boxes or len(cells) != count + 1:
+            return
+        for box, cell in zip(header.boxes, cells[1:], strict=True):
+            if not box.ticked:
+                yield line.part(cell.start, cell.end, "unclear")
 
 
 def _nested_boxes(lines: Sequence[Line], index: int) -> Iterator[Found]:

@@ -11,7 +11,7 @@ from paraph.reviews.documents.answers import (
     word_answer,
     written_answer,
 )
-from paraph.reviews.documents.forms.lines import ANNOUNCES, BAR, REACH, Found, Line, State
+from paraph.reviews.documents.forms.lines import ANNOUNCES, BAR, REACH, Found, Line, RowCell, State
 from paraph.reviews.documents.forms.options import brought_in, unticked_in
 from paraph.reviews.documents.forms.replies import LONGEST_QUESTION, cell_answers
 
@@ -72,11 +72,15 @@ def _denied(line: Line, state: State) -> Iterator[Found]:
     if state == "no" and "no" in answers:
         at = answers.index("no")
         is_asked = any(cell.text.endswith("?") or is_statement(cell.text) for cell in cells[:at])
-        if is_asked and (at + 1 < len(cells) or not word_answer(cells[at].value)):
+        if is_asked and (at + 1 < len(cells) or not _is_bare(cells[at])):
             yield line.part(0, cells[at].start - len(BAR), "no")
             yield line.part(cells[at].start, len(line.text), "unclear")
             return
     yield line.whole(state)
+
+
+def _is_bare(cell: RowCell) -> bool:
+    return is_mark(cell.value) or bool(word_answer(cell.value))
 
 
 def _asked_above(lines: Sequence[Line], index: int) -> Iterator[Found]:
@@ -130,7 +134,7 @@ def answer_marks(line: Line) -> Iterator[Found]:
     """Yield a line's bare Yes or No, with its boxes and its row's reference, such as "IR-2"."""
     cells = line.cells()
     for cell in cells if line.is_row else ():
-        if not (is_mark(cell.value) or word_answer(cell.value)):
+        if not _is_bare(cell):
             continue
         is_the_term = is_mark(cell.value) and cell.heading and not _says_only_yes(cell.heading)
         if is_the_term:  # The heading is what was chosen, as in "24 hours: X".

@@ -7,6 +7,7 @@ from itertools import takewhile
 from paraph.reviews.documents.answers import (
     ANSWER_HEADING,
     ASKERS_HEADING,
+    CHOICE_HEADING,
     CROSSES,
     EMPTY_MARK,
     FILLED_MARK,
@@ -31,6 +32,11 @@ _ANSWER_AT_END = re.compile(
     r"(?:[:…]|\.{3}| [-–—]|(?<=[a-z)])\.(?= )) ?(?P<answer>[^:….]{1,40})\.?$"
     r"| (?P<bracketed>\[[^\[\]]{2,40}\])\.?$"
 )
+_OBJECTION = re.compile(
+    r"(?i)\W*(?:\w+(?:['’]s)? (?:comments?|remarks?|position|notes?)|comments?)(?::| \|) "
+    r".{0,80}\b(?:(?:not|cannot|unable to) (?:agree|accept|commit|comply)|reject|disagree|declin)"
+)
+_BARE_REPLIES = ("yes", "no", "n/a", "true", "false")
 _FOLLOW_UP = re.compile(r"(?i)(?:yes|no) (?:if|please|comments?|explain|details?)\b")
 _BEFORE_A_SENTENCE = re.compile(r"(?:Yes|No|YES|NO) [A-Z\d]")
 
@@ -59,6 +65,8 @@ def cell_answers(cells: list[RowCell]) -> list[Answer | None]:
 def _cell_answer(cell: RowCell, has_statement: bool) -> Answer | None:
     if cell.heading:
         answer = _answer_under_heading(cell.heading, cell.value)
+        if answer == "yes" and has_statement and _is_on_a_scale(cell):
+            return "unclear"
         is_free_text = not answer and has_statement and _asks_for_answer(cell.heading)
         return "unclear" if is_free_text else answer
     if 0 < len(cell.text) < 3 and cell.text[0] in CROSSES:
@@ -66,6 +74,13 @@ def _cell_answer(cell: RowCell, has_statement: bool) -> Answer | None:
     if has_statement and cell.text.lower() == "none":
         return "unclear"  # It may be of something else, such as a service credit.
     return written_answer(cell.text)
+
+
+def _is_on_a_scale(cell: RowCell) -> bool:
+    """Whether a mark is under a heading such as "Rarely", which does not plainly accept."""
+    heading = cell.heading
+    accepts = word_answer(heading) or _asks_for_answer(heading) or CHOICE_HEADING.fullmatch(heading)
+    return bool(FILLED_MARK.fullmatch(cell.value)) and not accepts
 
 
 def _answer_under_heading(heading: str, value: str) -> Answer | None:
@@ -119,7 +134,7 @@ def _ticked_answer(text: str, boxes: list[Box]) -> Answer | None:
         return None  # The box is under a column's heading, which is read with its row.
     after = [_box_label(piece.split(BAR)[0]) for piece in pieces[1:]]
     before = [word_answer(pieces[0].rpartition(" ")[2]), *map(word_answer, pieces[1:-1])]
-    labels = after if after[0] and after[-1] else before
+    labels = after if after[0] and (after[-1] or not before[0]) else before
     if not (all(labels[:2]) and {"yes", "no"} & set(labels)):
         return None
     chosen = [label or "unclear" for label, box in zip(labels, boxes, strict=True) if box.ticked]
@@ -155,9 +170,11 @@ def answer_under(lines: Sequence[Line], index: int) -> Answer | None:
             return (
                 answer_in(later[0]) if later[0].boxes else _labelled_answer(label, value, question)
             )
+    if _OBJECTION.match(reply):
+        return "unclear"
     if asks:
         return written_answer(reply)
-    return word_answer(reply) if reply.lower().rstrip(".") in ("yes", "no", "n/a") else None
+    return word_answer(reply) if reply.lower().rstrip(".") in _BARE_REPLIES else None
 
 
 def _holds_choices(line: Line, after_question: bool) -> bool:

@@ -14,6 +14,7 @@ from paraph.reviews.documents.forms.questions import (
     questions_in,
 )
 from paraph.reviews.documents.forms.replies import answer_in, answer_under
+from paraph.reviews.documents.forms.schedules import switched_off
 
 
 def unchosen_in(text: str) -> list[Found]:
@@ -23,6 +24,7 @@ def unchosen_in(text: str) -> list[Found]:
         Line(each.start(), each[0], style.boxes_in(each[0])) for each in re.finditer(r".+", text)
     ]
     found = {each for index in range(len(lines)) for each in _unchosen_at(lines, index)}
+    found.update(switched_off(text, lines, list(found)))
     if not style.has_a_tick:
         # The form may not be filled in yet, or its boxes may be mere bullets.
         found = {f._replace(state="unanswered") if f.state == "unticked" else f for f in found}
