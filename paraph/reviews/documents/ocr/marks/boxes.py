@@ -84,6 +84,8 @@ def _square(sheet: InkedSheet, blot: int, strictly: bool) -> TickBox | None:
         return None
     if strictly and frame.height < 0.92 * sheet.unit:
         return None  # A blurred small letter is nearly square.
+    if strictly and 0 < min(outer.width - frame.width, outer.height - frame.height) <= 6:
+        return None  # A square fits within the thick stroke of a bold O.
     x, y = outer.left, outer.top
     return _judge(
         sheet, blot, Box(frame.left + x, frame.top + y, frame.right + x, frame.bottom + y)
