@@ -12,11 +12,11 @@ _INVISIBLE = re.compile(
 _C1_CONTROL = re.compile("[\x80-\x84\x86-\x9f]")
 _ODD_SPACE = re.compile("[\x85\xa0\u2000-\u200a\u202f\u3000\uf020]")
 # A symbol font's private-use codes, where the font is not known. Some are bullets in every such
-# font. At the start of a line so are the rest, unless they may be a tick box or a figure follows.
+# font. At the start of a line so are the rest, unless they may be a choice or a figure follows.
 # The others stay, and `signs.settle_signs` puts their words in doubt.
 _SYMBOL_BULLET = re.compile(
-    "[\uf0b7\uf0a7\uf0d8\uf076\uf09f]|^[ \t]*(?![\uf02a\uf051-\uf054\uf06f-\uf072\uf078\uf0a3"
-    "\uf0a8\uf0fb\uf0fd\uf0fe])[\uf021-\uf0ff](?=[ \t]*[^\\s\\d$€£\uf021-\uf0ff])",
+    "[\uf0b7\uf0a7\uf0d8\uf076\uf09f]|^[ \t]*(?![\uf02a\uf051-\uf054\uf06f-\uf072\uf078"
+    "\uf0a1-\uf0a5\uf0a8\uf0fb\uf0fd\uf0fe])[\uf021-\uf0ff](?=[ \t]*[^\\s\\d$€£\uf021-\uf0ff])",
     re.MULTILINE,
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

@@ -44,13 +44,11 @@ def decoded(data: bytes, label: str | None = None) -> tuple[str, list[str]]:
             "Some characters are damaged and show as \ufffd; check them in the original."
         )
     if _MISREAD_UTF8.search(text):
-        text = _MISREAD_UTF8.sub(_reread_as_utf8, text)
+        from ftfy import fix_encoding
+
+        text = _MISREAD_UTF8.sub(lambda garbled: fix_encoding(garbled[0]), text)
         warnings.append("Quotes or accents were garbled by an earlier conversion, and were mended.")
     return re.sub("[\x85\u2028]", "\n", text).replace("\u2029", "\n\n"), warnings
-
-
-def _reread_as_utf8(garbled: re.Match[str]) -> str:
-    return b"".join(c.encode("cp1252", "ignore") or bytes([ord(c)]) for c in garbled[0]).decode()
 
 
 def _declared_code_page(data: bytes) -> tuple[str, ...]:
@@ -63,5 +61,5 @@ def _code_page(label: str | None) -> tuple[str, ...]:
     """Files labelled Latin-1 or ASCII are seldom either."""
     with suppress(LookupError, ValueError):  # An unknown label is as good as none.
         name = codecs.lookup(label or "ascii").name.replace("-", "_")
-        return () if name.startswith(("utf", "iso8859_1", "ascii")) else (name,)
+        return () if name.startswith("utf") or name in ("iso8859_1", "ascii") else (name,)
     return ()

@@ -63,6 +63,8 @@ _WORD_XML = re.compile(
     re.DOTALL,
 )
 _CSV_SIGN = re.compile(r'\A"?sep=|[,;]"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
+# Prose has a space after its commas, except in a figure such as 1,000.
+_BETWEEN_CELLS = re.compile(r'["\t|]|;(?! )|(?<!\d),(?! )|,(?! |\d{3}\b)')
 _HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
 _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
@@ -158,7 +160,7 @@ def _from_text(data: bytes, suffix: str) -> tuple[str, Extraction]:
 def _is_delimited(text: str, suffix: str) -> bool:
     if _HTML_START.match(text[:100_000]):
         return False
-    if suffix in (".csv", ".tsv"):
+    if suffix in (".csv", ".tsv") and _BETWEEN_CELLS.search(text):
         return True
     if not _CSV_SIGN.search(text[:2000]):
         return False

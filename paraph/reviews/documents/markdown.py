@@ -14,6 +14,7 @@ from paraph.reviews.documents.extraction import TICKED, UNTICKED, Extraction, Mi
 from paraph.reviews.documents.html import read_html
 from paraph.reviews.documents.plain.gutters import gutters_in
 from paraph.reviews.documents.plain.tables import tables_in
+from paraph.reviews.documents.symbols import CROSS, TICK
 from paraph.reviews.documents.typed_changes import without_typed_changes
 
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
@@ -25,6 +26,18 @@ _FOOTNOTE_HTML = {
     "footnote_reference_close": "</div>",
 }
 _TASK = re.compile(r"\[([ xX])\](?!\S)")
+# GitHub, GitLab and chat programs draw these short codes as boxes, ticks and crosses.
+_EMOJI = {
+    "white_check_mark": TICKED,
+    "ballot_box_with_check": TICKED,
+    "white_large_square": UNTICKED,
+    "white_medium_square": UNTICKED,
+    "black_square_button": UNTICKED,
+    "heavy_check_mark": TICK,
+    "heavy_multiplication_x": CROSS,
+    "x": CROSS,
+}
+_SHORT_CODE = re.compile(rf"(?<![\w:]):({'|'.join(_EMOJI)}):(?![\w:])")
 _STRUCK = re.compile(r"~~([^~]+)~~")
 _ONE_TILDE = re.compile(
     r"(?<![\w~])~[^\W\d][^~]{0,500}(?<!\s)~(?![\w~])|(?<!\S)~\d[^~]{0,40}(?<!\s)~(?![\w~])"
@@ -43,6 +56,7 @@ def read_markdown(text: str) -> Extraction:
         omissions.add("Front matter", front[1])
         text = text[front.end() :]
     text = _with_typed_tables(_without_line_numbers(without_typed_changes(text, account)))
+    text = _SHORT_CODE.sub(lambda code: _EMOJI[code[1]], text)
     options = {"breaks": True, "maxNesting": 100}
     # Contracts indent their sub-clauses, and those are not code.
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("code")

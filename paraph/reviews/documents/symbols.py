@@ -57,12 +57,14 @@ _ZAPF_DINGBATS = {
     0x6C: "●○■" + UNTICKED * 4,
     0xAC: "①②③④⑤⑥⑦⑧⑨⑩❶❷❸❹❺❻❼❽❾❿" * 2 + "→→↔↕",
 }
+_MARLETT = {0x61: TICK * 2, 0x72: CROSS}
 _FONTS = {
     "symbol|standardsymbols|standardsyml": _SYMBOL,
-    "wingdings1?": _WINGDINGS,
+    "wingdings": _WINGDINGS,
     "wingdings2": _WINGDINGS_2,
     "wingdings3": _WINGDINGS_3,
     "webdings": _WEBDINGS,
+    "marlett": _MARLETT,
     "(?:itc)?(?:zapf)?dingbats|zadb|monotypesorts|d050000l": _ZAPF_DINGBATS,
 }
 _STYLES = "(?:mt|ps|std|itc|bt|regular|medium|normal|roman|bold|italic|oblique|identity[hv])*"
@@ -115,7 +117,8 @@ def _signs(font_name: str) -> dict[int, str] | None:
     name = font_name[:100].rpartition("+")[2].replace("#20", "").lower()
     name = re.sub("[^a-z0-9]", "", re.sub(r"[-_]\d+$(?<!wingdings[-_][23])", "", name))
     for family, rows in _FONTS.items():
-        if re.fullmatch(f"(?:{family}){_STYLES}", name):
+        # LibreOffice adds a 1 to a font's name when a document declares the font twice.
+        if re.fullmatch(f"(?:{family}){_STYLES}1?", name):
             signs = {} if rows is _SYMBOL else dict.fromkeys(range(0x21, 0x100), BULLET)
             for first, row in rows.items():
                 signs.update(enumerate(row, first))

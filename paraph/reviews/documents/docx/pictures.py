@@ -1,14 +1,13 @@
 """Read a Word document's pictures as its pages show them."""
 
 import io
-import struct
-from collections.abc import Iterator
 
 from paraph.reviews.documents.docx.drawings import Drawing, drawings_in, share
 from paraph.reviews.documents.docx.imports import unread
 from paraph.reviews.documents.docx.package import Package, W
 from paraph.reviews.documents.elements import Element, local_name
 from paraph.reviews.documents.extraction import TICKED, UNTICKED, Extraction, Unreadable
+from paraph.reviews.documents.metafiles import is_metafile, print_in
 
 Crop = tuple[float, ...]
 """The shares of a picture that are cut from its left, top, right and bottom."""
@@ -20,13 +19,6 @@ _PLAIN_BYTES = 4_000
 """A picture in so few bytes may be a mere bar of colour."""
 _LETTERHEAD_CHARACTERS = 60
 _NEXT_STEP = "save the document as PDF, where OCR can read it."
-
-# For each kind of record in a Windows metafile that draws text, where its length is written.
-_EMF_TEXT = {83: 44, 84: 44, 96: 48, 97: 48, 108: 16}
-_WMF_TEXT = {0x0521: 6, 0x0A32: 10}
-_EMF_BITMAPS = (76, 77, 78, 79, 80, 81, 114, 116)
-_WMF_BITMAPS = (0x0940, 0x0B41, 0x0D33, 0x0F43)
-_WMF_PREAMBLE = b"\xd7\xcd\xc6\x9a"
 
 
 class Pictures:
@@ -47,7 +39,7 @@ class Pictures:
         key = name, _crop(picture)
         if key not in self._read:
             data = self._package.picture(name)
-            if _is_metafile(data):
+            if is_metafile(data):
                 return _metafile(data, drawing, in_margin, wide)
             self._read[key] = _recognised(data, key[1])
         return self._read[key]
@@ -145,18 +137,9 @@ def _mark(data: bytes, crop: Crop) -> str | None:
     return TICKED if 0.08 < inside < 0.7 else None
 
 
-def _is_metafile(data: bytes) -> bool:
-    """EMF, WMF, either of them compressed, or SVG: drawings that OCR cannot be given."""
-    starts = (_WMF_PREAMBLE, b"\1\0\x09\0", b"\2\0\x09\0", b"\x1f\x8b", b"<")
-    return data[40:44] == b" EMF" or data.startswith(starts)
-
-
 def _metafile(data: bytes, drawing: Drawing, in_margin: bool, wide: bool) -> Extraction:
     """Count a vector picture as unread if it draws text, or is large enough to hide some."""
-    characters, opaque = 0, data.startswith((b"\x1f\x8b", b"<"))
-    for count in () if opaque else _drawn(data):
-        characters += count or 0
-        opaque |= count is None
+    characters, opaque = print_in(data)
     if in_margin:
         has_print = characters > _LETTERHEAD_CHARACTERS
     else:
@@ -165,24 +148,3 @@ def _metafile(data: bytes, drawing: Drawing, in_margin: bool, wide: bool) -> Ext
     if not has_print or drawing.all("signatureline"):
         return Extraction([])
     return unread("A picture", f"is a vector drawing, such as EMF or WMF; {_NEXT_STEP}")
-
-
-def _drawn(data: bytes) -> Iterator[int | None]:
-    """Yield the length of each text in a metafile, and None for whatever else may show text."""
-    is_emf = data[40:44] == b" EMF"
-    texts, bitmaps = (_EMF_TEXT, _EMF_BITMAPS) if is_emf else (_WMF_TEXT, _WMF_BITMAPS)
-    at = 0 if is_emf else 18 + 22 * data.startswith(_WMF_PREAMBLE)
-    try:
-        while at + 8 <= len(data):
-            if is_emf:
-                kind, size = struct.unpack_from("<II", data, at)
-            else:
-                words, kind = struct.unpack_from("<IH", data, at)
-                size = 2 * words
-            if kind in texts:
-                yield struct.unpack_from("<H", data, at + texts[kind])[0]
-            elif kind in bitmaps or size < 6 or data[at + 12 : at + 16] == b"EMF+":
-                yield None
-            at += size if size >= 6 else len(data)
-    except struct.error:
-        yield None

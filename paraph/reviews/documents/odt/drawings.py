@@ -29,6 +29,11 @@ def _is_behind(style: dict[str, str]) -> bool:
     return style.get("run-through") == "background" and style.get("wrap") == "run-through"
 
 
+def is_cropped(drawing: Element, styles: Styles) -> bool:
+    sides = _style(drawing, styles).get("clip", "").removeprefix("rect(").replace(",", " ").split()
+    return any(points(side) > 0 for side in sides)
+
+
 def drawn_shape(drawing: Element, styles: Styles) -> Shape:
     given, style = attributes(drawing), _style(drawing, styles)
     width, height, top = _extent(drawing)

@@ -7,7 +7,7 @@ from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import CONVERT, HIDDEN, Extraction, Unreadable, integer
 from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.odt import forms
-from paraph.reviews.documents.odt.drawings import drawn_shape, has_backdrop, is_drawing
+from paraph.reviews.documents.odt.drawings import drawn_shape, has_backdrop, is_cropped, is_drawing
 from paraph.reviews.documents.odt.numbering import ListLevel, Numbering
 from paraph.reviews.documents.odt.package import Package
 from paraph.reviews.documents.odt.styles import Styles
@@ -247,7 +247,8 @@ class _OdtReader:
             return None
         # A vector picture is followed by a copy in pixels.
         for image in drawing.findall("{*}image")[-1:]:
-            paragraph.attached += self._transcript.picture(self._package.picture(image), shape)
+            data, cropped = self._package.picture(image), is_cropped(drawing, self._styles)
+            paragraph.attached += self._transcript.picture(data, shape, cropped)
         behind = self._styles.background("graphic", given.get("style-name"), None)
         with self._transcript.apart():
             for child in drawing.iterchildren("{*}text-box", "{*}p", "{*}list", "{*}table"):

@@ -26,11 +26,21 @@ _TERMS = re.compile(
     r"|supersed\w+|overrid\w+|prevail\w*|disregard\w*|ignore|withdr[ae]w\w*|exclu[ds]\w+|extend\w*"
     r"|notwithstanding|except\w*|unless|instead|subject to|provided that|condition(?:al)?"
     r"|understanding|liab\w+|indemn\w+|terminat\w+|govern(?:s|ed|ing)|warrant\w*|guarantee\w*"
-    r"|entitled|right to|free to|allowed|permitted|(?:you|we|they|party) may|renew\w*|penalt\w+"
+    r"|entitled|right to|free to|allowed|permitted|(?-i:may)|rather than|renew\w*|penalt\w+"
     r"|payable|capped|hours|days|weeks|months|years|net \d+|per ?cent|usd|eur|gbp)\b"
     r"|\d ?[%€]|[$€£¥] ?\d",
     re.IGNORECASE,
 )
+# What a cover note talks about: its attachments, what to do with them, and courtesies.
+_COVERING = re.compile(
+    r"\b(?:attach|enclos|here(?:with| is| are|.s)|please|kindly|thank|regard|hop(?:e|ing)|sorry"
+    r"|apolog|let (?:me|us) know|question|hesitate|forward|review|sign|sen[dt]|cop(?:y|ies)|draft"
+    r"|as (?:discussed|promised|requested)|(?:nice|good|great|pleasure|happy|glad) |get back"
+    r"|in touch|reach out|call\b|registered|ci-joint|anbei|adjunt|allegat|bijlage)",
+    re.IGNORECASE,
+)
+_FEWEST_IN_STATEMENT = 4
+"""Of words in lower case. Names, titles and addresses have fewer."""
 _OVERRULING = re.compile(
     r"\b(?:disregard\w*|ignore (?:the|that|what|any)|waive[sd]?|struck|strike|crossed out|void"
     r"|supersed\w+|overrid\w+|no longer|on (?:the )?(?:understanding|condition|basis that)"
@@ -64,8 +74,19 @@ def cover_note_in(message: Document) -> str | None:
         del paragraphs[0]
     if paragraphs and paragraphs[0].startswith("Subject: "):
         paragraphs[0] = f"{paragraphs[0].rstrip('.')}."
-    note = " ".join(filter(None, map(_without_notice, paragraphs)))
-    return None if len(note) > _LONGEST_NOTE or _TERMS.search(note) else note
+    kept = list(filter(None, map(_without_notice, paragraphs)))
+    note = " ".join(kept)
+    sentences = (each for paragraph in kept for each in _SENTENCE_BREAK.split(paragraph))
+    if len(note) > _LONGEST_NOTE or _TERMS.search(note) or any(map(_is_statement, sentences)):
+        return None
+    return note
+
+
+def _is_statement(sentence: str) -> bool:
+    """Whether a sentence says something of its own, which any playbook might ask about."""
+    words = sum(word.rstrip(".,;:!?").isalpha() and word.islower() for word in sentence.split())
+    is_subject = sentence.startswith("Subject: ")
+    return words >= _FEWEST_IN_STATEMENT and not (is_subject or _COVERING.search(sentence))
 
 
 def speaks_of_terms(text: str) -> bool:

@@ -18,6 +18,7 @@ from paraph.reviews.documents.extraction import (
     Omissions,
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
+from paraph.reviews.documents.metafiles import is_metafile, print_in
 from paraph.reviews.documents.reasons import (
     UNREAD_CONTROL,
     comments_warning,
@@ -27,6 +28,7 @@ from paraph.reviews.documents.richtext.runs import GAP, Look, Paragraph
 from paraph.reviews.documents.richtext.shapes import Column, Shape, about
 
 _PERHAPS_UNSEEN = "Some words here are white, and may not show. Check them in the original."
+_CROPPED = "These words come from a picture that is cropped, and may not show. Check the original."
 _THINNEST_PRINT = 6
 """In points. A thinner picture is a rule."""
 
@@ -105,13 +107,16 @@ class Transcript:
         """Count an embedded file, a linked part or a drawing that may hold terms."""
         self._unread += not self._in_margin
 
-    def picture(self, data: bytes, shape: Shape) -> list[str]:
+    def picture(self, data: bytes, shape: Shape, is_cropped: bool) -> list[str]:
         """Return a picture's paragraphs. One that is only linked has no data."""
         if shape.is_mark or 0 < min(shape.width, shape.height) < _THINNEST_PRINT:
             return []
         if PICTURE.match(data):
-            return self.result.absorb(self._recognise(data))
-        if not shape.is_logo_sized:
+            texts = self.result.absorb(self._recognise(data))
+            if is_cropped:
+                self.doubt(texts, _CROPPED)
+            return texts
+        if not shape.is_logo_sized or (is_metafile(data) and print_in(data)[0]):
             self.unread()
         return []
 

@@ -74,6 +74,11 @@ def picture_shape(picture: Group) -> Shape:
     )
 
 
+def is_cropped(picture: Group) -> bool:
+    words = picture.words()
+    return any(words.get(f"piccrop{side}", 0) > 0 for side in "ltrb")
+
+
 def picture_file(picture: Group) -> bytes:
     data = picture.data()
     if "dibitmap" in picture.words():  # It is a BMP file without its first header.

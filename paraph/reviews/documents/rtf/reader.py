@@ -204,7 +204,8 @@ class _Story:
             self._shape(group, shape)
 
     def _picture(self, picture: Group, shape: Shape) -> None:
-        self._paragraph.attached += self._transcript.picture(drawings.picture_file(picture), shape)
+        data, is_cropped = drawings.picture_file(picture), drawings.is_cropped(picture)
+        self._paragraph.attached += self._transcript.picture(data, shape, is_cropped)
 
     def _shape(self, group: Group, shape: Shape) -> None:
         values = drawings.properties(group)

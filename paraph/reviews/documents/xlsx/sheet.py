@@ -137,11 +137,19 @@ class Sheet:
     def _tick_booleans(self) -> None:
         """Google Sheets and LibreOffice save a cell's check box as a bare TRUE or FALSE."""
         headed = set()
-        for (_, column), cell in self._cells.items():
+        for (row, column), cell in self._cells.items():
             if isinstance(cell.value, str) and word_answer(cell.value):
                 headed.add(column)
-            elif isinstance(cell.value, bool) and column in headed:
+            elif isinstance(cell.value, bool) and (
+                column in headed or self._opens_row(row, column)
+            ):
                 cell.runs = [(TICKED if cell.value else UNTICKED, look) for _, look in cell.runs]
+
+    def _opens_row(self, row: int, column: int) -> bool:
+        """Whether a cell comes before all the words of its row, as an option's box does."""
+        columns = self._columns[row]
+        worded = (each for each in columns if isinstance(self._cells[row, each].value, str))
+        return column < next(worded, 0)
 
     def _restyle(self, place: Place, **changes: None) -> None:
         cell = self._cells[place]
@@ -215,7 +223,9 @@ class Sheet:
         texts = [text for each in element.iter("{*}p") for text in self._drawn_text(each)]
         for picture in element.iter("{*}blip"):
             data = self._package.data(links.get(attributes(picture).get("embed", ""), ""))
-            texts += self._transcript.picture(data, anchor.shape)
+            cuts = attributes(next(picture.itersiblings("{*}srcRect"), None)).values()
+            is_cropped = any(integer(cut, 0) > 0 for cut in cuts)
+            texts += self._transcript.picture(data, anchor.shape, is_cropped)
         if next(element.iter("{*}graphicFrame", "{*}contentPart"), None) is not None:
             self._transcript.unread()
         # A shape's few words, or its tick, may answer the row that it lies on.
