@@ -65,7 +65,11 @@ _WORD_XML = re.compile(
 _CSV_SIGN = re.compile(r'\A"?sep=|[,;]"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
 # Prose has a space after its commas, except in a figure such as 1,000.
 _BETWEEN_CELLS = re.compile(r'["\t|]|;(?! )|(?<!\d),(?! )|,(?! |\d{3}\b)')
-_HTML_BLOCK = re.compile(r"</(?:p|div|td|li|h[1-6]|pre|body)>|<(?:p|br ?/?)>", re.IGNORECASE)
+_HTML_BLOCK = re.compile(
+    r"</(?:p|div|td|li|h[1-6]|pre|body|[ou]l|form|label|select|span|del)>|<(?:p|br ?/?|td)>"
+    r"|<input\s+\w+=",
+    re.IGNORECASE,
+)
 _MARKDOWN = re.compile(
     r"^#{1,6} +\w|\*\*\w[^*\n]*\*\*|~~\w[^~\n]*~~|\w\]\((?:http|#|/)|^\|? ?:?-{3,}:? ?\|",
     re.MULTILINE,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from paraph.reviews.documents.cells import continued
 from paraph.reviews.documents.docx.controls import Controls
 from paraph.reviews.documents.docx.drawings import Drawing
 from paraph.reviews.documents.docx.imports import imported_section, unread
@@ -31,7 +32,6 @@ from paraph.reviews.documents.extraction import (
     integer,
 )
 from paraph.reviews.documents.flow import PAGE_NUMBER
-from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.reasons import (
     DRAWN_OVER,
     comments_warning,

@@ -55,7 +55,7 @@ def _covered_area(
         shifts += [-abs(css.pixels(style.get(name)) or 0) for name in ("top", "left")]
     if parent is None or (position != "absolute" and min(shifts) > -12):
         return None
-    is_picture = element.tag in _PICTURES and position == "absolute"
+    is_picture = position == "absolute" and _picture_in(element) is not None
     if not (is_picture or css.is_opaque(style) or _crosses(style)) or _is_harmless(element, style):
         return None
     area = parent
@@ -69,6 +69,14 @@ def _covered_area(
     ):
         area = above if isinstance(above.tag, str) else parent
     return area
+
+
+def _picture_in(element: etree._Element) -> etree._Element | None:
+    """Return the picture that an element is, or wraps. Word saves a shape as a wrapped picture."""
+    if element.tag in _PICTURES:
+        return element
+    is_wrapper = element.tag == "span" and not any(text.strip() for text in element.itertext())
+    return element.find(".//img") if is_wrapper else None
 
 
 def _crosses(style: css.Properties) -> bool:
@@ -91,8 +99,9 @@ def _is_harmless(element: etree._Element, style: css.Properties) -> bool:
     if sides and min(sides) < _THIN and (max(sides) < 20 or sides[0] < _THIN or not min(sides)):
         return True
     in_label = next(element.iterancestors("label"), None) is not None
-    is_logo = boxes.named(element.get("alt"), element.get("src"), element.get("class")) == ""
-    return in_label or boxes.is_frame(style) or (element.tag in _PICTURES and is_logo)
+    picture = _picture_in(element)
+    is_logo = picture is not None and boxes.named(*map(picture.get, ("alt", "src", "class"))) == ""
+    return in_label or boxes.is_frame(style) or is_logo
 
 
 def _has_text_under(
@@ -103,9 +112,9 @@ def _has_text_under(
         return any(text.strip() for text in area.itertext())
     is_lifted = style.get("z-index", "0") not in ("0", "auto")
     passed = False
-    walk = etree.iterwalk(area, events=("start", "end"))
+    walk = etree.iterwalk(area, events=("start", "end", "comment"))
     for event, each in walk:
-        if event == "end":
+        if event != "start":
             if each is not area and (each.tail or "").strip():
                 return True
             continue

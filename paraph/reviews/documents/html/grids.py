@@ -8,9 +8,9 @@ import tinycss2
 from lxml import etree
 
 from paraph.reviews.documents.answers import is_mark, word_answer
+from paraph.reviews.documents.cells import continued
 from paraph.reviews.documents.extraction import integer
 from paraph.reviews.documents.html import css
-from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.plain.gutters import is_gutter
 from paraph.reviews.documents.tables import Cell
 

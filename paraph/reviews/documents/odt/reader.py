@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.cells import continued
 from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import CONVERT, HIDDEN, Extraction, Unreadable, integer
-from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.odt import forms
 from paraph.reviews.documents.odt.drawings import drawn_shape, has_backdrop, is_cropped, is_drawing
 from paraph.reviews.documents.odt.numbering import ListLevel, Numbering

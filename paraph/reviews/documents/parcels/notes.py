@@ -1,7 +1,7 @@
 """Tell a cover note from an e-mail that may hold terms.
 
-The signs are broad, as a needless document costs less than a missed term. They are English, so a
-cover note is also quoted whole in the parcel's account.
+The signs are broad, as a needless document costs less than a missed term. They can still miss one,
+so a cover note is also quoted whole in the parcel's account.
 """
 
 import re

@@ -7,6 +7,7 @@ from collections import Counter
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.answers import is_mark, word_answer
+from paraph.reviews.documents.cells import upright
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Extraction, Unreadable
 from paraph.reviews.documents.flow import paragraphs, typed_lines
@@ -42,7 +43,7 @@ def read_delimited(text: str) -> Extraction:
             )
         rows.append([_cell(cell) for cell in row])
         first_line = reader.line_num + 1
-    return Extraction(table_paragraphs([row for row in rows if any(row)]))
+    return Extraction(table_paragraphs(upright([row for row in rows if any(row)])))
 
 
 def _cell(text: str) -> list[str]:

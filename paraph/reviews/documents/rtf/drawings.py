@@ -9,6 +9,7 @@ from paraph.reviews.documents.rtf.syntax import Group
 
 _TWIPS = 20
 _NO_WRAPPING = (3, 5)
+_TALLEST_PATCH = 40
 _LINES = (20, 32)
 _TO_PARAGRAPH = (2, 3)
 _SHAPES = ("shp", "shpgrp")
@@ -54,7 +55,12 @@ def floating_shape(shape: Group) -> Shape:
     on_page = on_page or _number(values, "posrelv", 2) not in _TO_PARAGRAPH
     # A line strikes text from behind as well as from in front.
     is_line = _number(values, "shapeType", 0) in _LINES
-    over_text = words.get("shpwr", 3) in _NO_WRAPPING and (is_line or not _is_behind(shape))
+    # LibreOffice writes that text flows around any shape with words in it, even a patch on a line.
+    is_patch = height <= _TALLEST_PATCH and not on_page and bool(shape.first("shptxt"))
+    in_the_way = words.get("shpwr", 3) in _NO_WRAPPING or (
+        is_patch and fill_colour(shape) is not None
+    )
+    over_text = in_the_way and (is_line or not _is_behind(shape))
     top = None if on_page else words.get("shptop", 0) / _TWIPS
     return Shape(width, height, top, over_text and not (is_line and width < 1))
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from paraph.reviews.documents.merged_cells import continued
+from paraph.reviews.documents.cells import continued
 from paraph.reviews.documents.rtf.syntax import Word
 from paraph.reviews.documents.tables import Cell, table_paragraphs
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from paraph.reviews.documents import limits
 from paraph.reviews.documents.answers import word_answer
+from paraph.reviews.documents.cells import continued, upright
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.elements import Element, attributes, local_name
 from paraph.reviews.documents.extraction import (
@@ -18,7 +19,6 @@ from paraph.reviews.documents.extraction import (
     Unreadable,
     integer,
 )
-from paraph.reviews.documents.merged_cells import continued
 from paraph.reviews.documents.reasons import (
     OVER_TEXT,
     UNREAD_CONTROL,
@@ -268,7 +268,9 @@ class Sheet:
             texts = [text for cell in self._grid[row].values() for text in cell]
             for reason in dict.fromkeys(reasons):
                 self._transcript.result.misgivings += about(texts, reason)
-        return table_paragraphs([[self._grid[r].get(c, []) for c in columns] for r in rows])
+        return table_paragraphs(
+            upright([[self._grid[r].get(c, []) for c in columns] for r in rows])
+        )
 
 
 def _among(numbers: list[int], span: range) -> list[int]:

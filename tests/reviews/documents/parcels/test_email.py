@@ -67,6 +67,8 @@ def test_several_documents_read_as_one_text_whose_places_hold():
         "The non-compete doesn't bind us.",
         "Payment is in ninety days.",
         "The cap is now $5,000.",
+        "Hi Ann,\n\nWe train our models on your data.\n\nBo",
+        "See attached, though the Vendor may resell it.",
         "Anbei der Vertrag. Ziffer 4 gilt nicht.",
         "The depot keeps the keys. " * 40,
         "You may sell the plans. This e-mail is intended only for its addressee.",
@@ -83,6 +85,8 @@ def test_a_body_that_may_hold_terms_is_a_document_that_goes_with_the_attachments
     [
         "Here is the amendment to the agreement, for signature. Do not hesitate to call.",
         "NDA attached.\n\nCAUTION: Do not click links unless you know the sender.",
+        "Hi Ann, it was good to see you. Attached is the NDA that we discussed. Let me know "
+        "what you think.\n\nBo Lind, Head of Legal and Compliance, 1 High Street, Leeds",
         "Bonjour, veuillez trouver le contrat ci-joint.",
         "See attached.\n\nThis e-mail is confidential and intended solely for the addressee. If "
         "you have received it in error, you must not copy it. We accept no liability for viruses.",
