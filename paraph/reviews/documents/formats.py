@@ -65,9 +65,9 @@ _WORD_XML = re.compile(
 _CSV_SIGN = re.compile(r'\A"?sep=|[,;]"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
 # Prose has a space after its commas, except in a figure such as 1,000.
 _BETWEEN_CELLS = re.compile(r'["\t|]|;(?! )|(?<!\d),(?! )|,(?! |\d{3}\b)')
-_HTML_BLOCK = re.compile(
-    r"</(?:p|div|td|li|h[1-6]|pre|body|[ou]l|form|label|select|span|del)>|<(?:p|br ?/?|td)>"
-    r"|<input\s+\w+=",
+_HTML_TAG = re.compile(
+    r"</(?:p|div|td|li|h[1-6]|pre|body|[ou]l|form|label|select|span|font|del|ins|s|strike|sup|b|i"
+    r"|strong|em)>|<(?:p|br ?/?|td)>|<input\s+\w+=",
     re.IGNORECASE,
 )
 _MARKDOWN = re.compile(
@@ -77,7 +77,7 @@ _MARKDOWN = re.compile(
 
 
 def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
-    """Tell the format by content, and read it. `suffix` only tells plain from marked-up text."""
+    """Tell the format by content, and read it. `suffix` only tells like formats apart."""
     if data.startswith(ZIP_STARTS):
         return _from_zip(data)
     if data.startswith(OLE_START):
@@ -100,7 +100,7 @@ def extract(data: bytes, suffix: str) -> tuple[str, Extraction]:
         from paraph.reviews.documents.odt.reader import read_odt
 
         return "odt", read_odt(data)
-    if is_web_archive(data):
+    if is_web_archive(data, suffix):
         return "html", read_web_archive(data)
     for signature, refusal in _OTHER_FORMATS.items():
         if re.match(signature, data[:16384], re.DOTALL):
@@ -183,7 +183,7 @@ def _text_format(text: str, suffix: str) -> str:
         return "markdown"
     marks = len(_MARKDOWN.findall(head))
     html_claimed, tag_first = suffix in (".htm", ".html"), head.startswith("<")
-    if not marks and (tag_first or html_claimed) and _HTML_BLOCK.search(head):
+    if not marks and (tag_first or html_claimed) and _HTML_TAG.search(head):
         return "html"
     if marks > 1 or (marks and (suffix != ".txt" or head.startswith("# "))):
         return "html" if tag_first and html_claimed else "markdown"

@@ -17,6 +17,11 @@ _STROKE = re.compile(f"[{_STROKES}]")
 # A stroke follows its character. Some tools also put one before the first, and none on spaces.
 _STROKED = re.compile(f"(?:(?<!\\S)[{_STROKES}])?(?:[^{_STROKES}\f]?[{_STROKES}])+")
 _NOTE_MARK = re.compile(r"(?: ?(?:\[\d{1,3}\]|\[\^\w{1,20}\])){1,8}|\^\d{1,3}\^")
+# A mark between a figure and its unit would hide the period, or be taken for it.
+_MARK_IN_PERIOD = re.compile(
+    r"(?:(?<=\d)[*†‡]{1,3}|\b((?:within|than|least|most|every|after|of|for) \d{1,4})\(\d\))"
+    r"(?= (?:business |working |calendar )?(?:hour|day|week|month|year)s\b)"
+)
 _NOTE = re.compile(r"\[\^?(\w{1,20})\]")
 _BEFORE_FIGURE = re.compile(r"\b(?:within|than|least|most|every|after|exceed|of|for|USD|EUR|GBP)$")
 _FIGURE = re.compile(
@@ -89,6 +94,8 @@ def _settled(text: str, notes: set[str], omissions: Omissions) -> str:
     settled = _STROKED.sub(unstroked, text) if not text.isascii() and _STROKE.search(text) else text
     if "[" in settled or "^" in settled:
         settled = _NOTE_MARK.sub(unmarked, settled)
+    if any(each in settled for each in ("* ", "† ", "‡ ", ") ")):
+        settled = _MARK_IN_PERIOD.sub(r"\1", settled)
     return text if settled == text else re.sub(" +", " ", settled).strip(" ")
 
 

@@ -23,7 +23,7 @@ _NO_PAGE = f"is a web archive with no web page in it; {_AGAIN}"
 _CUT_SHORT = "The web archive is cut short, so nothing counts as absent. Save it again."
 
 
-def is_web_archive(data: bytes) -> bool:
+def is_web_archive(data: bytes, suffix: str = "") -> bool:
     """Whether a file is a saved page. Unlike an e-mail, it is from nobody and to nobody."""
     if _PLIST.match(data):
         return b"WebMainResource" in data
@@ -36,7 +36,8 @@ def is_web_archive(data: bytes) -> bool:
     if "Snapshot-Content-Location" in headers:
         return True
     # Browsers write "From: <Saved by Blink>", in the user's language.
-    if "@" in str(headers["From"]) or any(name in headers for name in ("To", "Cc", "Received")):
+    is_sent = "@" in str(headers["From"]) or any(n in headers for n in ("To", "Cc", "Received"))
+    if is_sent and suffix != ".mht":
         return False
     return headers.get_content_type() in ("multipart/related", *_PAGES)
 

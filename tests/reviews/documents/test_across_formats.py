@@ -170,3 +170,18 @@ def test_a_shape_in_a_page_that_word_saved_puts_its_paragraph_in_doubt(layer, co
     )
     document = read(f"<html><body><p>{FIRST}</p><p>{shape}{CLAUSE}</p>")
     assert [each.rstrip(".") for each in doubted(document)] == [CLAUSE.rstrip(".")] * covers
+
+
+def test_a_fragment_of_html_with_only_inline_tags_is_html():
+    assert read("Pay in <s>ten</s> sixty days.", ".html").text == "Pay in sixty days."
+
+
+def test_an_imported_archive_is_read_though_it_names_a_sender():
+    page = f"From: bo@b.example\nMIME-Version: 1.0\nContent-Type: text/html\n\n<p>{CLAUSE}</p>"
+    assert read(page, ".mht").text == CLAUSE
+
+
+@pytest.mark.parametrize("mark", ["*", "†", "(1)"])
+def test_a_typed_mark_between_a_figure_and_its_unit_is_dropped(mark):
+    kept = "Under clause 4(1) days count for 2 (two) years*."
+    assert read(f"Report within 72{mark} hours. {kept}").text == f"Report within 72 hours. {kept}"

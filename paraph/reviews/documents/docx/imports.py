@@ -15,7 +15,7 @@ _EMBEDDED = (
     "icon or a part of it, so check that they are among the terms."
 )
 _NEXT_STEP = "open it in Word, move their text into the document itself, and save a copy."
-_SUFFIXES = {".txt": ".txt", ".xhtml": ".html", ".xht": ".html"}
+_SUFFIXES = {".txt": ".txt", ".mht": ".mht", ".mhtml": ".mht"}
 
 
 def imported_section(chunk: Element, package: Package) -> Extraction:
