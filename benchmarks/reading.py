@@ -32,6 +32,20 @@ read_file(Path(sys.argv[1]))
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024]))
 """
+# With the fork server and the parsers that it has waited for.
+MEASURE_FILES = """
+import sys, time, psutil
+from pathlib import Path
+from paraph.documents import read_file
+def spent():
+    own = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children()))
+began = spent()
+for name in sys.argv[1:]:
+    read_file(Path(name))
+time.sleep(0.2)
+print(spent() - began)
+"""
 
 Pages = list[list[str]]
 FORMATS: dict[str, Callable[[Pages], bytes]] = {
@@ -67,10 +81,29 @@ def cost(file: Path, data: bytes) -> list[float]:
     return json.loads(subprocess.check_output([sys.executable, "-c", MEASURE, file]))
 
 
+def cpu_for(files: list[Path], checkout: Path) -> float:
+    command = [sys.executable, "-c", MEASURE_FILES, *(str(file.resolve()) for file in files)]
+    return float(subprocess.check_output(command, cwd=checkout))
+
+
+def compare(folder: Path, baseline: Path) -> None:
+    files, checkouts = sorted(folder.iterdir()), (Path(__file__).parents[1], baseline)
+    rounds = [[cpu_for(files, each) for each in checkouts] for _ in range(3)]
+    together = [median(each) for each in zip(*rounds, strict=True)]
+    apart = [sum(cpu_for([file], each) for file in files) for each in checkouts]
+    for how, (ours, theirs) in {"in one process": together, "a process each": apart}.items():
+        print(f"{len(files)} files, {how}: {ours:.1f} CPU s, {ours / theirs:.2f}x {theirs:.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=2000)
-    pages = parser.parse_args().pages
+    parser.add_argument("--compare", nargs=2, type=Path, metavar=("FOLDER", "OTHER_CHECKOUT"))
+    options = parser.parse_args()
+    if options.compare:
+        compare(*options.compare)
+        return
+    pages = options.pages
     baseline = seconds(subprocess.check_call, [sys.executable, "-c", "pass"])
     print(
         f"Starting Python: {baseline:.3f} s. Growth is against a tenth of the pages; 10x is linear."

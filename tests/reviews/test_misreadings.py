@@ -132,7 +132,7 @@ def test_an_unread_part_is_not_blamed_on_missing_ocr(app):
     content = docx(para(OPENING) + para("<w:r><w:object/></w:r>"))
     found = findings(app.reviews.start(content, name="site.docx", playbook=POLICY))["resale"]
     assert found.outcome == "not_assessed"
-    assert "could not be read. The warnings say why" in found.rationale
+    assert "by OCR or otherwise. The warnings say why" in found.rationale
 
 
 def test_a_doubtful_definition_in_another_document_puts_the_finding_in_doubt():

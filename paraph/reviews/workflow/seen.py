@@ -13,7 +13,7 @@ from paraph.reviews.workflow.misreadings import doubts_about_text, with_misreadi
 
 # Stored reviews replay the reviewers' advice to run OCR, so it is replaced here and not at source.
 _OLD_ADVICE = re.compile(r"some (?:pages have|of the document has) no text\. Run OCR[^.]*\.")
-_ADVICE = "some of the document could not be read. The warnings say why. Read that part yourself."
+_ADVICE = "some of the document could not be read, by OCR or otherwise. The warnings say why."
 
 
 def as_seen(
