@@ -8,7 +8,7 @@ from paraph.reviews.documents.locating import locate
 from paraph.reviews.findings import Assessment
 from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.workflow.seen import as_seen
-from tests.reviews.cases import findings
+from tests.reviews.cases import findings, playbook, requirement
 from tests.reviews.documents.samples import docx, para
 from tests.reviews.test_forms import FAST, POLICY
 
@@ -145,3 +145,31 @@ def test_a_doubtful_definition_in_another_document_puts_the_finding_in_doubt():
 
     assert doubts("“Notice Period” means 4 hours.") == []
     assert doubts("“Notice Period” means 4~ hours.") == ["ocr"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(f"shall report within {figure} hours" for figure in ("7.2", "?2", "!2", "2A", "2'4")),
+        "shallnot report within 4 hours",
+        "shall n ot report within 4 hours",
+        "rnay~ report within 4 hours",
+        "shall report within forty-cight~ (48) hours",
+    ],
+)
+def test_specks_gaps_and_joins_in_words_that_decide_are_doubts(words):
+    assert [each.check for each in stated_by_last(scanned(f"The Host {words}.")).doubts] == ["ocr"]
+
+
+@pytest.mark.parametrize("period", ["four (4) hours", "2-4 hours", "≤4 hours", "4+ hours"])
+def test_a_figure_as_people_write_it_is_no_doubt(period):
+    assert not stated_by_last(scanned(f"The Host shall then~ report any~ in {period}.")).doubts
+
+
+def test_a_phrase_may_hide_in_words_that_ocr_doubted():
+    check = {"phrase": ["machine learning"]}
+    trains = requirement("trains", "The Host trains tools.", position="forbidden", check=check)
+    [asked] = playbook(trains).requirements
+    line = "The Host may use all the records that it holds to train its machme~ leaming~ tools."
+    assert checked(scanned(OPENING, line), asked).doubts
+    assert not checked(scanned(OPENING, "The Host has machine tooling."), asked).doubts

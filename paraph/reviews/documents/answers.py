@@ -33,15 +33,30 @@ REVERSING_HEADING = re.compile(
     r"(?i)except|deviat|waive|exclu|\bobject(?!ive)|\bgaps?\b|opt.?out|declin|reject|\bnot\b"
 )
 """Words of a heading under which Yes is a refusal, as it is under "Exception requested?"."""
+REQUIREMENT_HEADING = re.compile(
+    r"(?i)\b(?:requirement|question|control|statement|criteri|clause|obligation|description)"
+)
+NOTE_HEADING = re.compile(r"(?i).{0,30}\b(?:comments?|notes?|remarks?|evidence|explanation)")
+"""The heading of a column that may be left empty, but whose words may refuse."""
+_DESCRIBING_HEADING = re.compile(
+    r"(?i)(?!(?:vendor|supplier|bidder|provider|proposed|counter|revised|alternative)\b)"
+    r"(?:[\w&/-]+ ){0,3}(?:#|no|id|ref|reference|number|item|clause|section|article|source|standard"
+    r"|topic|theme|measure|metric|feature|subject|area|domain|category|title|heading|name|term|text|wording|description|detail"
+    r"|requirement|question|control|statement|criteri(?:a|on)|obligation|commitment|provision|service"
+    r"|party|owner|ownership|responsible|responsibility|role|priority|severity|weight|weighting"
+    r"|frequency|deadline|credit|remedy|fee|price|amount|cost|total|quantity|qty|unit)s?\.?"
+)
+FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 
 _LONGEST_ANSWER = 40
+_SHORT = 8
 _WORDS: dict[Answer, str] = {
     "no": r"no|n|false|never|none|disagreed?|declined?|reject(?:ed)?|refused|denied|excluded|fails?"
     r"|failed|non-? ?compliant|unsupported|unavailable|can ?not \w+|unable to \w+"
     r"|(?:we )?(?:do|will) not|(?:does |do |will )?not (?!applicable|sure|known)\w+(?: \w+){0,2}",
     "yes": r"yes|y|true|agreed?|accept(?:ed)?|(?:fully )?(?:compliant|supported|implemented|met)"
     r"|(?:will )?comply|complies|confirmed|included|in place|applies|pass(?:ed)?|we (?:do|will)"
-    r"|(?:fully )?meets|done|completed?",
+    r"|(?:fully )?meets|done|completed?|ok|conforms|(?:i|we) (?:agree|accept|confirm|comply)",
     "unclear": r"n/?a|n\.a|not (?:applicable|sure|known)|partial(?:ly)?(?: \w+)?|partly|in part"
     r"|planned|pending|in progress|tb[cd]|unknown|don['’]t know|yes ?(?:/|or) ?no|y ?/ ?n",
 }
@@ -49,7 +64,10 @@ _WHOLE = {answer: re.compile(rf"(?i)\W*(?:{words})\W*") for answer, words in _WO
 _OPENING = re.compile(
     r"(?i)(yes|no|n/a|not applicable|not yet|partially)(?:[,;!]|\.(?! ?\d)| ?[-–—(] ?)"
 )
-_HEDGED = re.compile(r"(?i)\b(?:but|except|unless|only|however)\b")
+_HEDGED = re.compile(
+    r"(?i)\b(?:but|except(?:ion)?|unless|only|however|not|cannot|unable|subject to|roadmap|planned"
+    r"|extra|optional|reject\w*|declin\w*|disagree\w*|deleted|withdrawn|best.efforts?)\b|n['’]t\b"
+)
 _MODAL = re.compile(r"(?i)\b(?:shall|must|will|should|may)\b")
 _ASKS_FOR_DETAIL = re.compile(
     r"(?i)\b(?:please|describe|explain|specify|how|what|which)\b"
@@ -83,6 +101,27 @@ def together(answers: Iterable[Answer | None]) -> Answer | None:
     if len(given) > 1:
         given.discard("blank")
     return "unclear" if len(given) > 1 else next(iter(given), None)
+
+
+def describes(heading: str) -> bool:
+    """Whether a column under this heading is known to hold no answers."""
+    known = _DESCRIBING_HEADING.fullmatch(heading) or ASKERS_HEADING.fullmatch(heading)
+    return bool(known) and not REVERSING_HEADING.search(heading)
+
+
+def is_qualified(remark: str) -> bool:
+    return bool(_HEDGED.search(remark))
+
+
+def is_short(text: str) -> bool:
+    return text.count(" ") < _SHORT
+
+
+def is_claim(text: str) -> bool:
+    """Whether text can be quoted as a term alone, as "Reports within 4 hours" can."""
+    return is_statement(text) or (
+        text.count(" ") > 2 and bool(re.search(r"[a-z] \(?\d+\)? [a-z]", text))
+    )
 
 
 def is_statement(text: str) -> bool:

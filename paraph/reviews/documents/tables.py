@@ -8,9 +8,14 @@ from paraph.reviews.documents.answers import (
     ASKERS_HEADING,
     EMPTY_MARK,
     FILLED_MARK,
+    NOTE_HEADING,
+    REQUIREMENT_HEADING,
     REVERSING_HEADING,
     VERDICT_HEADING,
+    describes,
+    is_claim,
     is_mark,
+    is_short,
     is_statement,
     word_answer,
     written_answer,
@@ -30,9 +35,6 @@ _ROWS_ABOVE, _ROWS_BELOW = 9, 29
 """How many rows are looked at to tell whether a row is a header."""
 _NOTHING = ("", "-", "–", "—")
 _BULLETS = "•●■▪*○"
-_REQUIREMENT_HEADING = re.compile(
-    r"(?i)\b(?:requirement|question|control|statement|criteri|clause|obligation|description)"
-)
 
 
 def table_paragraphs(rows: Sequence[Sequence[Cell]]) -> list[str]:
@@ -48,7 +50,9 @@ def table_paragraphs(rows: Sequence[Sequence[Cell]]) -> list[str]:
         elif lists_options and len(headings) < 2 and any(texts[1:]):
             paragraphs += _option(row, texts[0])
         else:
-            paragraphs += _answered(texts, headings) or join_cells(row)
+            paragraphs += (
+                _answered(texts, headings) or _with_remark(texts, grid.header) or join_cells(row)
+            )
     return paragraphs
 
 
@@ -57,6 +61,8 @@ class _Grid:
 
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
+        self.header = max(rows[:_ROWS_ABOVE], key=_width, default=[])
+        """The first of the widest rows at the top, which is the header if there is one."""
         self._marked = {at for row in rows for at, text in enumerate(row) if is_mark(text)}
 
     def lists_options(self) -> bool:
@@ -109,7 +115,7 @@ class _Grid:
         if ANSWER_HEADING.fullmatch(heading):
             return True
         others = (text for at, text in named.items() if at != column)
-        if VERDICT_HEADING.fullmatch(heading) and any(map(_REQUIREMENT_HEADING.search, others)):
+        if VERDICT_HEADING.fullmatch(heading) and any(map(REQUIREMENT_HEADING.search, others)):
             return True
         # Two columns are more often a cover page, whose first row is no header.
         if len(named) == 2 and not REVERSING_HEADING.search(heading):
@@ -176,6 +182,23 @@ def _answered(cells: list[str], headings: Headings) -> list[str]:
         elif is_unanswered:
             written.append(f"{headings[at]}: {UNTICKED}")
     return [_joined(written)]
+
+
+def _with_remark(cells: list[str], header: list[str]) -> list[str]:
+    """Keep a long promise with the few words beside it, and show where a response is missing."""
+    claim = next((at for at, text in enumerate(cells) if is_claim(text)), None)
+    if claim is None or sum(map(len, cells)) > _LONGEST_QUESTION:
+        return []
+    remarks = [text for text in cells[claim + 1 :] if text]
+    if remarks:
+        return [_joined(cells)] if all(map(is_short, remarks)) else []
+    if claim >= len(header) or not REQUIREMENT_HEADING.search(header[claim]):
+        return []
+    others = (text for text in header[claim + 1 :] if text and not NOTE_HEADING.fullmatch(text))
+    asked = [text for text in others if not describes(text)]
+    if not asked or any(map(is_claim, header)):
+        return []
+    return [_joined([*cells, f"{asked[0]}: –"])]
 
 
 def _speaks_for_itself(answer: str, headings: Headings, question: list[str]) -> bool:

@@ -27,10 +27,14 @@ _DECISIVE = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
     "hundred thousand million billion percent hour hours day days week weeks month months year "
-    "years unlimited"
+    "years unlimited may shall"
 )
-_COMMON = "a an as at be by do for from has have in is it of on or the to with"
+_COMMON = (
+    "a an and any as at be by do for from has have in is it its of on or our that the then this "
+    "to with your"
+)
 _ALIKE = 0.8
+_ALIKE_IF_DOUBTED = 0.55
 _LIKENESS_BY_LENGTH = {2: 0.5, 3: 0.65, 4: 0.75}
 """One wrong letter is a larger share of a short word."""
 _WORD = re.compile(r"\S+")
@@ -41,9 +45,11 @@ _UNIT_AFTER = re.compile(
 # OCR is sometimes sure of a word that no writer could have meant.
 _IMPOSSIBLE = re.compile(
     r"\b(?i:shall|will|may|must|should|does|is|are) "
-    r"(?P<negation>n[o0]?[lfi1]|n[0ce]t|[mrhu]ot|nat)\b"
+    r"(?P<negation>n[o0]?[lfi1]|n[0ce]t|[mrhu]ot|nat|n ot|no t)\b"
     r"(?! \d| of| amount)"
-    r"|(?P<figure>(?:\d+[OoIlSB|]\d*|(?<![\w])[OIlSB|]\d+|\b\d{1,2} \d{1,2}))"
+    r"|\b(?P<joined>(?i:shall|will|may|must|does|is|are)not)\b"
+    # A figure has a stray sign or letter in it, or a gap. A speck is often read as a point.
+    r"|(?<![^\s(])(?P<figure>\d{0,3}[^\s\d(),/<>≤≥–-]\d{1,3}|\d{1,3}[^\s\d)+-]|\d{1,2} \d{1,2})"
     r"(?=\)? (?:business |calendar |working )?(?:hour|day|week|month|year))"
 )
 
@@ -132,16 +138,20 @@ def _decides(document: Document, unsure: Unsure) -> bool:
     passage = document.passages[passage_at(document, unsure.start)]
     if _UNIT_AFTER.match(text, unsure.end):
         return True
+    if word in ("yes", "y") and any(map(unsure.overlaps, document.unchosen)):
+        return True
     if any(map(str.isdigit, word)):
         # A clause's own number is not one of its figures.
         return not (passage.clause and unsure.start <= passage.start + 1 and len(word) < 8)
     if word in _COMMON.split():
         return False
     before = text[max(unsure.start - 12, 0) : unsure.start]
-    if word.endswith(("n't", "n’t")) or (len(word) <= 4 and _BEFORE_NEGATION.search(before)):
+    if word.endswith(("n't", "n’t", "not")) or (len(word) <= 4 and _BEFORE_NEGATION.search(before)):
         return True
-    likeness = _LIKENESS_BY_LENGTH.get(len(word), _ALIKE)
-    return bool(get_close_matches(word, _DECISIVE.split(), 1, likeness))
+    return any(
+        get_close_matches(part, _DECISIVE.split(), 1, _LIKENESS_BY_LENGTH.get(len(part), _ALIKE))
+        for part in word.replace("rn", "m").split("-")
+    )
 
 
 @per_document
@@ -182,12 +192,15 @@ def _nearly(document: Document, phrase: str) -> Evidence | None:
         for line in document.recognised
         for word in _WORD.finditer(document.text, line.start, line.end)
     ]
+    doubted = {each.start for each in document.unsure if not each.reason}
     for at, first in enumerate(words):
         # OCR can also split a word or join two.
         for last in words[at + max(length - 2, 0) : at + length + 1]:
             text = document.text[first.start() : last.end()].lower().strip(".,;:()")
             matcher.set_seq1(text)
-            is_like = matcher.real_quick_ratio() > _ALIKE and matcher.quick_ratio() > _ALIKE
-            if is_like and phrase not in text and text not in phrase and matcher.ratio() > _ALIKE:
+            is_doubted = first.start() in doubted and last.start() in doubted
+            least = _ALIKE_IF_DOUBTED if is_doubted and len(phrase) > 9 else _ALIKE
+            is_like = matcher.real_quick_ratio() > least and matcher.quick_ratio() > least
+            if is_like and phrase not in text and text not in phrase and matcher.ratio() > least:
                 return document.excerpt(first.start(), last.end())
     return None

@@ -10,14 +10,14 @@ NUMBERING = re.compile(r"\W*(?:\(?\w{1,4}[.)]|[\d.]+)?\W*")
 LONGEST_NUMBERING = 30
 
 _MARK = rf"[{TICKS}{CROSSES}xX*]"
-_SURE_TICK = rf"[☑☒✅⊠⌧🗹🗷◉⦿🔘]|\[ ?{_MARK} ?\]|\( {_MARK} \)"
+_SURE_TICK = rf"[☑☒✅⊠⌧🗹🗷◉⦿🔘]|\[(?! ?\*) ?{_MARK} ?\]|\( {_MARK} \)"
 _MARKED_BLANK = rf"(?<!\w)_{{1,8}} ?{_MARK} ?_{{1,8}}"
-_CHOOSE = r"(?i:\b(?:select|choose|check|tick|mark|initial) (?:only )?(?:one|all|the app))"
+CHOOSE = r"(?i:\b(?:select|choose|check|tick|mark|initial|circle) (?:only )?(?:one|all|the app))"
 _ROUND_BRACKETS = re.compile(r"^\( ?\) [A-Z\d]|\( ?\) ?(?:Yes|No)\b", re.MULTILINE)
 _RADIO_BUTTONS = re.compile(
     rf"[◉⦿🔘]|[○◯●] ?Yes\W{{1,5}}No\b|\bYes ?[○◯●]\W{{1,3}}No\b"
     r"|[:?](?=[^\n]{0,80}○)(?=[^\n]{0,80}●)(?: [○●] [^\n○●:]{1,25}){2,4}(?:\n|$)"
-    rf"|{_CHOOSE}[^○]{{0,300}}○"
+    rf"|{CHOOSE}[^○]{{0,300}}○"
 )
 _WORDS_FOLLOW = re.compile(r" [\w“{]")
 
@@ -37,8 +37,10 @@ class BoxStyle:
 
     def __init__(self, text: str) -> None:
         ticked, empty = [_SURE_TICK], ["☐", r"^\[[ _]{1,3}\](?= [A-Z\d“])"]
-        if re.search(_SURE_TICK, text) or re.search(_CHOOSE, text):
+        if re.search(_SURE_TICK, text) or re.search(CHOOSE, text):
             empty += [rf"[{EMPTY_BOXES}]", r"\[[ _]{0,3}\]"]
+        if re.search(r"(?m)^\[ \] [A-Z]", text):  # Elsewhere "[*]" stands for redacted words.
+            ticked.append(r"^\[\*\](?= )")
         if _ROUND_BRACKETS.search(text):
             ticked.append(rf"\((?:{_MARK}|[•●o])\)")
             empty.append(r"\( ?\)")

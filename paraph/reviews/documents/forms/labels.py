@@ -17,8 +17,8 @@ _FOR_EVERY_OPTION = re.compile(
 _NEGATION = ("not", "never")
 _SHORT = 6
 """An option of up to this many words may be followed by the rest of a shared sentence."""
-_LONGEST_TITLE = 30
-"""A full stop this near an option's start ends its number or title, and not its sentence."""
+_TITLE = re.compile(r"\W*(?:[xX]\W+)?(?:\(?[\w.]{1,6}[.)] )?(?:[\w&/-]+ ){0,2}[\w-]+\.(?= )")
+"""An option's number and title, whose full stop does not end its sentence."""
 
 
 def unticked_labels(text: str, start: int, end: int, boxes: list[Box]) -> Iterator[Found]:
@@ -72,7 +72,7 @@ def _labels_before(text: str, start: int, boxes: list[Box]) -> Iterator[Found]:
     if first.ticked:
         return
     if len(boxes) == 1:
-        several = len(_SENTENCE_BREAK.findall(text, start + _LONGEST_TITLE, first.start)) > 1
+        several = _first_sentence_end(text, start, first.start) < first.start - 4
         yield Found(start, first.end, "unanswered" if several else "unticked")
         return
     # The first option has the start of the sentence before it, so its sibling gives its length.
@@ -91,11 +91,16 @@ def _labels_before(text: str, start: int, boxes: list[Box]) -> Iterator[Found]:
 
 def _option(text: str, start: int, end: int, sure: bool = True) -> Iterator[Found]:
     """An option's first sentence is surely its own. A later one may apply to every option."""
-    stop = _SENTENCE_BREAK.search(text, min(start + _LONGEST_TITLE, end), end)
-    middle = stop.end() if stop else end
+    middle = _first_sentence_end(text, start, end)
     yield Found(start, middle, "unticked" if sure else "unanswered")
     if middle < end and not _FOR_EVERY_OPTION.match(text, middle, end):
         yield Found(middle, end, "unanswered")
+
+
+def _first_sentence_end(text: str, start: int, end: int) -> int:
+    title = _TITLE.match(text, start, end)
+    stop = _SENTENCE_BREAK.search(text, title.end() if title else start, end)
+    return stop.end() if stop else end
 
 
 def _words(text: str) -> list[str]:

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from paraph.reviews.documents.answers import CROSSES, is_statement
+from paraph.reviews.documents.forms.boxes import CHOOSE
 from paraph.reviews.documents.forms.labels import unticked_labels
 from paraph.reviews.documents.forms.lines import ANNOUNCES, BAR, REACH, Found, Line
 from paraph.reviews.documents.passages import MARKER, SENTENCE_END, is_heading
 
 _LONGEST_INSTRUCTION = 200
 _TICK_TO_REFUSE = re.compile(
-    r"(?i)\b(?:tick|check|select|mark|indicate)\b[^.☐☒]{0,60}"
-    r"\b(?:not|exclude\w*|opt.?out|object|decline|refuse|disable|prohibit\w*|remove)\b"
-    r"|^\W*(?:exclusions|opt.?outs?|(?:excluded|prohibited) \w+)\W*$"
+    r"(?i)\b(?:not|cannot|unable|never|exclu[ds]\w*|exceptions?|opt.?outs?|objects?|decline\w*|refuse\w*"
+    r"|reject\w*|disable\w*|prohibit\w*|remove\w*|delete\w*|waive\w*|gaps|out of scope)\b"
 )
+_INSTRUCTS = re.compile(r"(?i)\b(?:tick|check|select|mark|indicate)\b|:\s*$")
+_BRACKETED_INSTRUCTION = re.compile(rf"\((?i:please )?{CHOOSE}(?: that apply| box| only)?\)")
 _OPTS_OUT = re.compile(r"(?i)\bopt(?:s|ed|ing)?.?out\b|\b(?:objects? to|prohibits?|forbids?)\b")
 _APPLIES_IF_EMPTY = re.compile(
     r"(?i)\bunless\b[^.]{0,40}\b(?:tick|check)|\b(?:not |un-?)(?:ticked|checked)\b"
@@ -66,7 +68,11 @@ def options_at(lines: Sequence[Line], index: int) -> Iterator[Found]:
             state = "unclear"
         elif state == "unticked" and _OPTS_OUT.search(line.text, start, end):
             state = "unanswered"  # Not to opt out of something may be to allow it.
+        elif state == "unticked" and (cut := _end_of_own_cell(lines, index)):
+            yield line.part(cut, end, "unanswered")
+            end = cut
         yield line.part(start, end, state)
+    yield from _instruction(lines, index)
     if options and all(each.state == "unticked" for each in options):
         # The chosen words complete a sentence, which a check can read only without their box.
         inside = (box for box in line.boxes if box.ticked and box.start > 0)
@@ -77,13 +83,33 @@ def options_at(lines: Sequence[Line], index: int) -> Iterator[Found]:
         yield from brought_in(lines, index, certain=line.text.endswith(":"))
 
 
+def _end_of_own_cell(lines: Sequence[Line], index: int) -> int | None:
+    """A box surely takes its whole row only in a table whose other rows open with one too."""
+
+    def opens_row(line: Line) -> bool:
+        return len(line.boxes) == 1 and line.boxes[0].start == 0 and line.is_row
+
+    if not opens_row(lines[index]) or sum(map(opens_row, lines[max(index - 1, 0) : index + 2])) > 1:
+        return None
+    return lines[index].text.index(BAR)
+
+
+def _instruction(lines: Sequence[Line], index: int) -> Iterator[Found]:
+    """Yield a "(tick one)" before the boxes, which a check would take for part of the term."""
+    for line in lines[max(index - 1, 0) : index + 1]:
+        if found := _BRACKETED_INSTRUCTION.search(line.text):
+            yield line.part(*found.span(), "answer")
+
+
 def _is_ticked_to_refuse(lines: Sequence[Line], index: int) -> bool:
     """Whether the instruction over a list of boxes turns them round, as "Tick to exclude" does."""
     line = lines[index]
     stem = line.text[: line.boxes[0].start]
     above = (each.text for each in reversed(lines[max(index - REACH, 0) : index]) if not each.boxes)
     instruction = stem if stem.rstrip().endswith(":") else next(above, "")
-    return len(instruction) < _LONGEST_INSTRUCTION and bool(_TICK_TO_REFUSE.search(instruction))
+    if len(instruction) >= _LONGEST_INSTRUCTION or not _TICK_TO_REFUSE.search(instruction):
+        return False
+    return bool(_INSTRUCTS.search(instruction)) or is_heading(instruction)
 
 
 def _unticked_columns(lines: Sequence[Line], index: int) -> Iterator[Found]:

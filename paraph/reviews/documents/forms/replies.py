@@ -32,10 +32,6 @@ _ANSWER_AT_END = re.compile(
     r"(?:[:…]|\.{3}| [-–—]|(?<=[a-z)])\.(?= )) ?(?P<answer>[^:….]{1,40})\.?$"
     r"| (?P<bracketed>\[[^\[\]]{2,40}\])\.?$"
 )
-_OBJECTION = re.compile(
-    r"(?i)\W*(?:\w+(?:['’]s)? (?:comments?|remarks?|position|notes?)|comments?)(?::| \|) "
-    r".{0,80}\b(?:(?:not|cannot|unable to) (?:agree|accept|commit|comply)|reject|disagree|declin)"
-)
 _BARE_REPLIES = ("yes", "no", "n/a", "true", "false")
 _FOLLOW_UP = re.compile(r"(?i)(?:yes|no) (?:if|please|comments?|explain|details?)\b")
 _BEFORE_A_SENTENCE = re.compile(r"(?:Yes|No|YES|NO) [A-Z\d]")
@@ -170,8 +166,6 @@ def answer_under(lines: Sequence[Line], index: int) -> Answer | None:
             return (
                 answer_in(later[0]) if later[0].boxes else _labelled_answer(label, value, question)
             )
-    if _OBJECTION.match(reply):
-        return "unclear"
     if asks:
         return written_answer(reply)
     return word_answer(reply) if reply.lower().rstrip(".") in _BARE_REPLIES else None

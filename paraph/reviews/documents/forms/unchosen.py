@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from paraph.reviews.documents.forms.boxes import BoxStyle
+from paraph.reviews.documents.forms.columns import unread_cells
 from paraph.reviews.documents.forms.lines import Found, Line
 from paraph.reviews.documents.forms.options import alternatives_at, options_at
 from paraph.reviews.documents.forms.questions import (
@@ -13,6 +14,7 @@ from paraph.reviews.documents.forms.questions import (
     other_answers,
     questions_in,
 )
+from paraph.reviews.documents.forms.remarks import remarks_at
 from paraph.reviews.documents.forms.replies import answer_in, answer_under
 from paraph.reviews.documents.forms.schedules import switched_off
 
@@ -24,6 +26,7 @@ def unchosen_in(text: str) -> list[Found]:
         Line(each.start(), each[0], style.boxes_in(each[0])) for each in re.finditer(r".+", text)
     ]
     found = {each for index in range(len(lines)) for each in _unchosen_at(lines, index)}
+    found.update(unread_cells(lines))
     found.update(switched_off(text, lines, list(found)))
     if not style.has_a_tick:
         # The form may not be filled in yet, or its boxes may be mere bullets.
@@ -40,6 +43,7 @@ def _unchosen_at(lines: Sequence[Line], index: int) -> Iterator[Found]:
         yield from answered(lines, index, answer)
     else:
         yield from questions_in(lines, index)
+        yield from remarks_at(lines, index)
     if own in ("yes", "no"):
         yield from answer_marks(line)
     if own and line.boxes:
