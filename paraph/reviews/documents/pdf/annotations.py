@@ -1,5 +1,8 @@
 """Sort a page's annotations into comments, changes to its text, and drawings on it."""
 
+import html
+import re
+from collections.abc import Iterator
 from ctypes import POINTER, c_uint, c_ushort, cast, create_string_buffer
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -24,6 +27,7 @@ _DRAWN = _TYPED | {
 }
 _COMMENTS = {pdfium.FPDF_ANNOT_TEXT, pdfium.FPDF_ANNOT_HIGHLIGHT}
 _UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
+_TAG, _BREAK_TAG = re.compile("<[^<>]*>"), re.compile("</p>|<br ?/>")
 
 
 class Note(NamedTuple):
@@ -53,16 +57,16 @@ def load_page(
 ) -> tuple[pypdfium2.PdfPage, Markup]:
     """Return the page with its fields and drawn annotations made part of it, and its markup."""
     page, markup = pdf[index], Markup()
-    form.take_fields(page, index)
+    kinds = [pdfium.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page)]
+    widgets = {at for at, kind in enumerate(kinds) if kind == pdfium.FPDF_ANNOT_WIDGET}
+    form.take_fields(page, index, widgets)
     drawn, unwanted, lacks_appearance = False, [], False
-    for position in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, position)
+    for position, annotation in enumerate(_annotations(page)):
         if annotation and _sort(annotation, markup):
             drawn = True
             lacks_appearance |= not pdfium.FPDFAnnot_HasKey(annotation, b"AP")
         else:
             unwanted.append(position)
-        pdfium.FPDFPage_CloseAnnot(annotation)
     for position in reversed(unwanted):
         pdfium.FPDFPage_RemoveAnnot(page, position)
     if not drawn:
@@ -70,6 +74,14 @@ def load_page(
     if lacks_appearance:
         page.render(scale=8 / max(*page.get_size(), 1))  # PDFium makes appearances as it draws.
     return _flattened(pdf, index, page, markup), markup
+
+
+def _annotations(page: pypdfium2.PdfPage) -> Iterator[Any]:
+    """Yield a handle for each position. It is null for a damaged one, and is closed after use."""
+    for position in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, position)
+        yield annotation
+        pdfium.FPDFPage_CloseAnnot(annotation)
 
 
 def _flattened(
@@ -129,12 +141,18 @@ def _is_black(annotation: Any) -> bool:
 
 
 def _contents(annotation: Any) -> str:
-    length = pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+    """An annotation holds its text plain, or as XHTML, or both."""
+    if plain := clean(_string(annotation, b"Contents")):
+        return plain
+    rich = _BREAK_TAG.sub(" ", _string(annotation, b"RC"))
+    return clean(html.unescape(_TAG.sub("", rich)))
+
+
+def _string(annotation: Any, key: bytes) -> str:
+    length = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
     buffer = create_string_buffer(length)
-    pdfium.FPDFAnnot_GetStringValue(
-        annotation, b"Contents", cast(buffer, POINTER(c_ushort)), length
-    )
-    return clean(buffer.raw.decode("utf-16-le", "ignore"))
+    pdfium.FPDFAnnot_GetStringValue(annotation, key, cast(buffer, POINTER(c_ushort)), length)
+    return buffer.raw.decode("utf-16-le", "ignore")
 
 
 def _rect(annotation: Any) -> Box:

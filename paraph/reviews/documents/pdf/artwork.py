@@ -1,8 +1,6 @@
 """Find the pictures and outlines on a PDF page that may hold print, cheaply and without OCR."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from ctypes import c_uint
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,18 +8,23 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from paraph.reviews.documents.pdf.drawing import Box, Drawing
+from paraph.reviews.documents.pdf.rendering import only
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FINE = 10_000
+"""PDFium converts places to whole pixels, so the page is taken to be this many across."""
+_SCAN_SHARE = 0.3
+"""A page may be a scan if pictures cover more of it than this."""
 _MOST_PIXELS = 16_000_000
 _LETTER_SEGMENTS, _SENTENCE_SEGMENTS = 8, 200
 """The least segments that the outlines of a letter, and of a short sentence, have."""
 _EDGES = [int(step > 24) for step in range(256)]
+"""A step in grey between two pixels is the edge of a stroke if it is over this, out of 255."""
 
 
-class Area(NamedTuple):
+class Region(NamedTuple):
     """A part of the page as it is shown, in shares of its width and height from the top left."""
 
     left: float
@@ -33,17 +36,17 @@ class Area(NamedTuple):
     def share(self) -> float:
         return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
 
-    def holds(self, other: "Area") -> bool:
+    def holds(self, other: "Region") -> bool:
         x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
 
-WHOLE = Area(0, 0, 1, 1)
+WHOLE = Region(0, 0, 1, 1)
 
 
-def around(areas: list[Area]) -> Area:
+def enclosing(areas: list[Region]) -> Region:
     lefts, tops, rights, bottoms = zip(*areas, strict=True)
-    return Area(min(lefts), min(tops), max(rights), max(bottoms))
+    return Region(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 class Artwork:
@@ -51,9 +54,9 @@ class Artwork:
 
     def __init__(self, page: pypdfium2.PdfPage, drawing: Drawing | None = None) -> None:
         drawing = drawing or Drawing(page, None, has_layers=False)
-        self.page, self._runs = page, drawing.runs.values()
+        self.page, self._drawing = page, drawing
         self._shown = pypdfium2.PdfPosConv(page, (0, 0, _FINE, _FINE, 0))
-        self._pictures: list[tuple[Area, int]] = []
+        self._pictures: list[tuple[Region, int]] = []
         """Each with its place in the order of drawing."""
         self._density = 0.0
         outlines, segments = [], 0
@@ -65,12 +68,12 @@ class Artwork:
                 outlines.append(shape.box)
                 segments += count
         self.areas = [area for area, _ in self._pictures]
-        self.covered = sum(area.share for area in self.areas)
+        self.may_be_scan = sum(area.share for area in self.areas) > _SCAN_SHARE
         self.has_outlines = segments >= _SENTENCE_SEGMENTS
         if self.has_outlines:
             self.areas += [area for each in outlines if (area := self._area(each)).share]
 
-    def _add_picture(self, handle: Any, area: Area, order: int) -> None:
+    def _add_picture(self, handle: Any, area: Region, order: int) -> None:
         if not area.share:
             return
         self._pictures.append((area, order))
@@ -79,21 +82,21 @@ class Artwork:
             points = area.share * math.prod(self.page.get_size())
             self._density = max(self._density, math.sqrt(width.value * height.value / points))
 
-    def _area(self, box: Box) -> Area:
+    def _area(self, box: Box) -> Region:
         if not all(abs(edge) < 1e6 for edge in box):
-            return Area(0, 0, 0, 0)
+            return Region(0, 0, 0, 0)
         xs, ys = zip(self._shown.to_bitmap(*box[:2]), self._shown.to_bitmap(*box[2:]), strict=True)
         edges_shown = min(xs), min(ys), max(xs), max(ys)
-        return Area(*(min(max(edge / _FINE, 0), 1) for edge in edges_shown))
+        return Region(*(min(max(edge / _FINE, 0), 1) for edge in edges_shown))
 
     def on_page(self, x: float, y: float) -> tuple[float, float]:
         """A place in shares of the page as it is shown, in the page's own coordinates."""
         place: tuple[float, float] = self._shown.to_page(round(x * _FINE), round(y * _FINE))
         return place
 
-    def bands(self) -> list[list[Area]]:
+    def bands(self) -> list[list[Region]]:
         """The areas in groups down the page. A clause may be drawn in strips, or by the letter."""
-        bands: list[list[Area]] = []
+        bands: list[list[Region]] = []
         bottom = -1.0
         for area in sorted(self.areas, key=lambda area: area.top):
             if area.top > bottom + 0.015:
@@ -106,7 +109,9 @@ class Artwork:
         """The text objects that an OCR program has laid, unseen, over or under a picture."""
         large = sorted(self._pictures, key=lambda each: -each[0].share)[:200]
         beneath = max((order for area, order in large if area.share > 0.5), default=0)
-        unseen = [run for run in self._runs if run.order < beneath or not run.painted]
+        unseen = [
+            run for run in self._drawing.runs.values() if run.order < beneath or not run.painted
+        ]
         places = ((run, self._area(run.box)) for run in unseen)
         return [run.handle for run, at in places if any(area.holds(at) for area, _ in large)]
 
@@ -116,7 +121,7 @@ class Artwork:
         scale = min(max(self._density or 4, 2200 / longest), max(3500 / longest, 3))
         return float(min(scale, math.sqrt(_MOST_PIXELS / max(math.prod(self.page.get_size()), 1))))
 
-    def render(self, scale: float, area: Area = WHOLE) -> "Image":
+    def render(self, scale: float, area: Region = WHOLE) -> "Image":
         width, height = self.page.get_size()
         crop = area.left * width, (1 - area.bottom) * height, (1 - area.right) * width
         bitmap = self.page.render(scale, crop=(*crop, area.top * height), grayscale=True)
@@ -124,12 +129,12 @@ class Artwork:
         bitmap.close()
         return image
 
-    def render_band(self, scale: float, band: list[Area]) -> "Image":
+    def render_band(self, scale: float, band: list[Region]) -> "Image":
         """Render the area around a band without text, and with all between its parts white."""
         from PIL import Image
 
-        whole = around(band)
-        with self._without_text():
+        whole = enclosing(band)
+        with only(self._drawing, ()):
             image = self.render(scale, whole)
         across = image.width / (whole.right - whole.left)
         down = image.height / (whole.bottom - whole.top)
@@ -145,14 +150,14 @@ class Artwork:
             masked.paste(image.crop(box), box)
         return masked
 
-    def strokes(self, band: list[Area]) -> list[tuple[float, int]]:
+    def strokes(self, band: list[Region]) -> list[tuple[float, int]]:
         """For rows of a rough rendering, the share down the page and how many strokes they cross.
 
         A line of print crosses a stroke or two for each letter. If the print may be on its side,
         the columns are counted too, and given the band's middle.
         """
         width, height = self.page.get_size()
-        whole, scale = around(band), 1300 / max(width, height, 1)
+        whole, scale = enclosing(band), 1300 / max(width, height, 1)
         sides = (
             (whole.right - whole.left) * width * scale,
             (whole.bottom - whole.top) * height * scale,
@@ -167,18 +172,6 @@ class Artwork:
             rows += [(middle, count) for count in _crossings(image.rotate(90, expand=True))]
         return rows
 
-    @contextmanager
-    def _without_text(self) -> Iterator[None]:
-        texts = [run.handle for run in self._runs]
-        modes = [pdfium.FPDFTextObj_GetTextRenderMode(handle) for handle in texts]
-        for handle in texts:
-            pdfium.FPDFTextObj_SetTextRenderMode(handle, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
-        try:
-            yield
-        finally:
-            for handle, mode in zip(texts, modes, strict=True):
-                pdfium.FPDFTextObj_SetTextRenderMode(handle, mode)
-
 
 def _crossings(image: "Image") -> list[int]:
     from PIL import ImageChops
@@ -190,6 +183,7 @@ def _crossings(image: "Image") -> list[int]:
 def _letter_segments(path: Any) -> int:
     """A filled path's segments, or 0 if it is plain or is all rectangles, as rules are."""
     count: int = pdfium.FPDFPath_CountSegments(path)
+    # A rectangle has five segments.
     return count if count >= _LETTER_SEGMENTS and (count % 5 or _has_curve(path, count)) else 0
 
 

@@ -21,6 +21,8 @@ Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, each up to 255."""
 _Item = TypeVar("_Item")
 
+THIN = 3.2
+"""The widest, in points, that a shape may be and still be a line."""
 _DEEPEST = 15
 _MOST_SEGMENTS = 5_000
 _CELL = 40

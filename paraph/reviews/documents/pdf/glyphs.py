@@ -5,6 +5,8 @@ The same code is ≤ in Symbol and an empty box in Wingdings 2.
 """
 
 import re
+from collections import defaultdict
+from itertools import product
 from typing import TYPE_CHECKING
 
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 # The usual bullets are left out, so that a list costs no rendering.
 _CODE = re.compile("(?![\uf0b7\uf0a7\uf0d8\uf076\uf09f])[\uf021-\uf0ff]")
 _UNDERLINED_SIGNS = ("≤", "≥", "±")
+_DINGBATS = ("Wingdings", "Wingdings 2", "Webdings")
+_UNNAMED = "A sign before one of these lines could not be read, and may choose it. Check the page."
 
 
 def name_signs(words: list[Word], rendering: Rendering) -> None:
@@ -27,6 +31,7 @@ def name_signs(words: list[Word], rendering: Rendering) -> None:
     if not coded:
         return
     ink = rendering.ink_of({word.run for word in coded})
+    codes = {word: word.text for word in coded if len(word.text) == 1}
     for word in coded:
         signs = []
         for letter in word.letters():
@@ -38,6 +43,20 @@ def name_signs(words: list[Word], rendering: Rendering) -> None:
                 _sign(letter.text, shape.crop(shape.getbbox())) if is_coded else letter.text
             )
         word.text = "".join(signs)
+    _doubt_unnamed_choices(codes)
+
+
+def _doubt_unnamed_choices(codes: dict[Word, str]) -> None:
+    """A list has one bullet, so an unknown sign in line with an empty one may be the choice."""
+    columns: dict[int, list[Word]] = defaultdict(list)
+    for word in codes:
+        columns[round(word.left)].append(word)
+    for column in columns.values():
+        kinds = {codes[word] for word in column}
+        signs = {symbol(font, ord(code)) for code in kinds for font in _DINGBATS}
+        if len(kinds) > 1 and signs & {UNTICKED, "○"} and any(_CODE.match(w.text) for w in column):
+            for word in column:
+                word.doubt = _UNNAMED
 
 
 def _sign(character: str, shape: "Image") -> str:
@@ -47,12 +66,20 @@ def _sign(character: str, shape: "Image") -> str:
     left = shape.crop((0, 0, 2, height)).getprojection()[1]
     bottom = shape.crop((0, height - 2, width, height)).getprojection()[0]
     has_side, has_base = sum(left) > 0.7 * height, sum(bottom) > 0.7 * width
-    greek, *dingbats = (symbol(f, ord(character)) for f in ("Symbol", "Wingdings", "Wingdings 2"))
+    greek, *dingbats = (symbol(f, ord(character)) for f in ("Symbol", *_DINGBATS))
+    inside = shape.crop((width // 3, height // 3, width - width // 3, height - height // 3))
+    is_empty, inked = not inside.getbbox(), shape.tobytes().count(255) / (width * height)
+    # The narrow frame that a font shows for a sign that it lacks is no tick box.
+    is_even = 0.7 < width / height < 1.4
+    corners = product((1, width - 2), (1, height - 2))
+    if is_even and not any(map(shape.getpixel, corners)):
+        # A disc fills about four fifths of its square.
+        filled = "●" if inked > 0.7 else "◉"
+        if (circle := "○" if is_empty else filled) in dingbats:
+            return circle
     if has_side and has_base and {TICKED, UNTICKED} & set(dingbats):
-        inside = shape.crop((width // 3, height // 3, width - width // 3, height - height // 3))
-        inked = inside.tobytes().count(255) / (inside.width * inside.height)
-        sign = TICKED if inked else UNTICKED
-        return sign if inked < 0.95 and sign in dingbats else character
+        sign = UNTICKED if is_empty else TICKED
+        return sign if is_even and inked < 0.9 and sign in dingbats else character
     if has_base and not has_side and greek in _UNDERLINED_SIGNS:
         return greek
     return dingbats[0] if dingbats[0] in (TICK, CROSS) and not has_side else character

@@ -103,14 +103,22 @@ def _clear_stretches(rows: list[Row], edge: int) -> Iterator[tuple[int, int]]:
         on_right = [index for index in indices if rows[index][-1].left >= edge]
         if not clear or not on_right:
             continue
-        # What stands below both columns, after a gap, is read after both.
         stop = on_right[-1] + 1
-        while (
-            stop <= indices[-1] and rows[stop][0].y - rows[stop - 1][0].y < 2 * rows[stop][0].size
-        ):
+        right = [f for index in on_right for f in rows[index] if f.left >= edge]
+        while stop <= indices[-1] and _goes_on(rows[stop - 1][0], rows[stop][0], right):
             stop += 1
         if stop - indices[0] > 1:
             yield indices[0], stop
+
+
+def _goes_on(above: Fragment, line: Fragment, right: list[Fragment]) -> bool:
+    """Whether a line below the end of the right column still belongs to the left one.
+
+    After a gap it is read after both columns, unless the file draws it before the right one.
+    """
+    if line.y - above.y < 2 * line.size:
+        return True
+    return above.order < line.order < right[0].order and _is_prose(right)
 
 
 def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragment]] | None:
@@ -130,7 +138,8 @@ def _as_columns(left: list[Fragment], right: list[Fragment]) -> list[list[Fragme
     if _is_prose(left) and _is_prose(right) and (len(tall) < len(runs) / 3 or not _are_cells(runs)):
         return [left, right]
     # Where the file goes back up the page to draw the next cell, it shows where cells end.
-    if tall and any(b[0].y < a[-1].y - a[-1].size for a, b in pairwise(runs)):
+    # A cell of one line that is centred beside one of two is only half a line higher or lower.
+    if tall and any(b[0].y < a[-1].y - 0.4 * a[-1].size for a, b in pairwise(runs)):
         if _are_cells(runs):
             return runs
         cells = [cell for run in runs for cell in _cells(run)]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pypdfium2
 
@@ -16,11 +16,12 @@ from paraph.reviews.documents.pdf.forms.reader import Form
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
 from paraph.reviews.documents.pdf.furniture import split_off_balloons
 from paraph.reviews.documents.pdf.glyphs import name_signs
+from paraph.reviews.documents.pdf.highlights import doubt_lists, doubts_about_rings
 from paraph.reviews.documents.pdf.raised import settle_raised
 from paraph.reviews.documents.pdf.redactions import REDACTED, is_redacted
 from paraph.reviews.documents.pdf.rendering import Rendering
 from paraph.reviews.documents.pdf.riders import Rider, Riders
-from paraph.reviews.documents.pdf.strikes import Strikes, Stroke, strike_typed
+from paraph.reviews.documents.pdf.strikes import Strikes, Stroke, doubt_overtyped, strike_typed
 from paraph.reviews.documents.pdf.visibility import Visibility
 from paraph.reviews.documents.pdf.words import LINE_END_HYPHENS, Word, spelled, turn_box
 
@@ -74,12 +75,17 @@ def read_page(
     ]
     words = [word for word in words if word.omitted != HIDDEN]
     marks = _watermarks({w.run for w in words if not w.omitted}, page.get_bbox())
+    marks |= _in_curves(words, angle)
     level = settle_raised([word for word in words if word.angle == angle and word.run not in marks])
     others = [word for word in words if word.angle != angle or word.run in marks]
+    doubt_overtyped(level)
+    doubt_lists(level, drawing.shapes, angle)
+    changes.misgivings += doubts_about_rings(level, drawing.shapes, angle)
     angles = list(dict.fromkeys(word.angle for word in others))
     others.sort(key=lambda word: angles.index(word.angle))
     fragments = _fragments(level, changes.misgivings)
     slanted = " ".join(fragment.text for fragment in _fragments(others, []))
+    # A misgiving that has no page is about this one, and one about page 0 is about the document.
     changes.misgivings = [
         replace(each, page=number if each.page is None else None) for each in changes.misgivings
     ]
@@ -122,6 +128,21 @@ def _watermarks(shown: set[Run], bounds: Box) -> set[Run]:
         if area(common(run.box, other.box)) > 0.3 * min(area(run.box), area(other.box))
     }
     return {run for run in pale if (run.colour, run.size) in across}
+
+
+def _in_curves(words: list[Word], angle: int) -> set[Run]:
+    """The few letters of a seal or a logo that happen to be level, next to its turned ones."""
+    if all(word.angle == angle for word in words):
+        return set()
+    stretches = [list(group) for _, group in groupby(words, lambda w: (w.angle, round(w.size)))]
+    return {
+        word.run
+        for one, other in pairwise(stretches)
+        for level, turned in ((one, other), (other, one))
+        if level[0].angle == angle and (turned[0].angle - angle) % 360 in (15, 345)
+        if abs(level[0].size - turned[0].size) < 0.2 and len(spelled(level)) <= 5
+        for word in level
+    }
 
 
 def _main_angle(words: list[Word]) -> int:

@@ -26,6 +26,8 @@ from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
 from paraph.reviews.documents.pdf.scans import DAMAGED, Scans
 
 _BLANK = PageText([], "", 0, 1, True, 0)
+_LONGEST_STAMPS = 200
+"""In characters."""
 
 
 def read_pdf(data: bytes) -> Extraction:
@@ -54,7 +56,7 @@ def read_pdf(data: bytes) -> Extraction:
     split_pages = split_off_margins(pages)
     body_length = sum(len(f.text) for s in split_pages for row in s.body for f in row)
     # A scan is not made readable by the stamp that a signing service puts on each page.
-    if len(unread) == len(pages) and body_length < 200:
+    if len(unread) == len(pages) and body_length < _LONGEST_STAMPS:
         raise Unreadable(scans.account.refusal())
     warnings = []
     if marked_up:

@@ -12,10 +12,12 @@ from paraph.reviews.documents import child, limits
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine, Unreadable
 from paraph.reviews.documents.locating import letters_of
 from paraph.reviews.documents.ocr.account import Account
-from paraph.reviews.documents.ocr.language import has_gibberish, has_sentence
+from paraph.reviews.documents.ocr.language import has_sentence
 from paraph.reviews.documents.pdf.annotations import Markup
-from paraph.reviews.documents.pdf.artwork import Area, Artwork, around
+from paraph.reviews.documents.pdf.artwork import Artwork, Region, enclosing
+from paraph.reviews.documents.pdf.drawing import around
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
+from paraph.reviews.documents.pdf.garbling import broken_words, may_be_garbled
 from paraph.reviews.documents.pdf.page import Changes, read_fragments
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ _OLD_LAYER = (
     "the picture. Compare it with the page."
 )
 _STRUCK = "An annotation strikes out a part of this page, and OCR still read it. Check the page."
+_BROKEN = "The font of this page seems to give wrong letters, as in “{}”. Check the page."
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
 _SENTENCE, _LONG_LINE = 22, 75
@@ -45,13 +48,14 @@ class Scans:
         self._counted = False
         self._furniture: dict[bytes, Sheet] = {}
         """A letterhead is read once, however many pages have it."""
+        self._logos: set[Region] = set()
 
     def complete(
         self, art: Artwork, number: int, text: PageText, markup: Markup, changes: Changes
     ) -> PageText:
         """Return the page's text with what OCR adds to it, or in place of it."""
-        layer = art.text_layer() if art.covered > 0.3 else []
-        sheet = self._anew(art, number, text, bool(layer))
+        layer = art.text_layer() if art.may_be_scan else []
+        sheet = self._anew(art, number, text, bool(layer), changes)
         if sheet is None:
             for band in art.bands():
                 text = self._with_band(art, band, number, text)
@@ -70,24 +74,32 @@ class Scans:
             return read_fragments(art.page)
         return text._replace(fragments=[], slanted="") if text.is_garbled() else text
 
-    def _anew(self, art: Artwork, number: int, text: PageText, has_layer: bool) -> "Sheet | None":
+    def _anew(
+        self, art: Artwork, number: int, text: PageText, has_layer: bool, changes: Changes
+    ) -> "Sheet | None":
         """Read the whole page by OCR, if its own text is missing or cannot be trusted.
 
         Another program's layer may be plausible yet wrong, and it shows no tick or strike.
         """
         inner = [f for f in text.fragments if 0.1 < (f.y - text.top) / text.height < 0.9]
         letters = sum(len(fragment.text) for fragment in inner)
-        may_be_scan = art.covered > 0.3 and (has_layer or letters < _FEW_LETTERS)
-        if may_be_scan and (letters < 15 or _shows_print(art, art.areas)):
+        lacks_text = art.may_be_scan and (has_layer or letters < _FEW_LETTERS)
+        if lacks_text and (letters < 15 or _shows_print(art, art.areas)):
             self._refuse_too_many(number)
             return self._read_whole(art, number)
         is_drawn = art.has_outlines and not letters and _shows_print(art, art.areas, _LONG_LINE)
         if is_drawn or text.is_garbled():
             return self._read_whole(art, number)
-        if text.unmapped > 20 or has_gibberish(fragment.text for fragment in text.fragments):
+        if may_be_garbled(text):
             sheet = self._read_whole(art, number)
             is_right = sheet.foreign if sheet.unread else not _adds_words(sheet, text)
             return None if is_right else sheet
+        if broken := broken_words(text):
+            sheet = self._read_whole(art, number)
+            if _mends(sheet, broken):
+                return sheet
+            if sheet.unread:
+                changes.misgivings.append(Misgiving(_BROKEN.format(min(broken)), page=number))
         return None
 
     def _read_whole(self, art: Artwork, number: int) -> "Sheet":
@@ -100,20 +112,21 @@ class Scans:
         place = f"page {number} of {len(self._pdf)}"
         return read_sheet(image, place, number, least_words, 1 / scale)
 
-    def _with_band(self, art: Artwork, band: list[Area], number: int, text: PageText) -> PageText:
+    def _with_band(self, art: Artwork, band: list[Region], number: int, text: PageText) -> PageText:
         """Add the print in a band of pictures to the page's own text, where it stands."""
-        area, rows = around(band), art.strokes(band)
+        area, rows = enclosing(band), art.strokes(band)
         # At the very edge of the page, only a long line is worth reading.
         busy = [
             down
             for down, strokes in rows
             if strokes >= (_SENTENCE if 0.07 < down < 0.93 else _LONG_LINE)
         ]
-        if len(busy) < 3:
+        in_sentence = len(band) <= 3 and any(_is_in_sentence(art, each, text) for each in band)
+        if not in_sentence and (len(busy) < 3 or self._is_letterhead(area, rows, number, text)):
             return text
         at_edge = area.top < 0.06 or area.bottom > 0.94
         in_body = any(1 / 6 < down < 6 / 7 for down in busy)
-        furniture = at_edge and not in_body
+        furniture = at_edge and not (in_body or in_sentence)
         if furniture and max(strokes for _, strokes in rows) < 2 * _SENTENCE:
             return text
         if furniture and area.share > 0.5:  # It is printed stationery, and most of it is blank.
@@ -124,6 +137,7 @@ class Scans:
         key = hashlib.sha256(image.tobytes()).digest() if furniture else b""
         # The nearer print is to a letterhead's place, the more of it there must be.
         least_words = 3 if in_body else 5 + 2 * furniture
+        least_words = 1 if in_sentence else least_words
         sheet = self._furniture.get(key) or self._read(image, scale, number, least_words)
         if furniture:
             self._furniture[key] = sheet
@@ -136,6 +150,22 @@ class Scans:
         self.account.take(number, sheet._replace(lines=[lines[at] for at in fresh]))
         return text._replace(fragments=text.fragments + [placed[at] for at in fresh])
 
+    def _is_letterhead(
+        self, area: Region, rows: list[tuple[float, int]], number: int, text: PageText
+    ) -> bool:
+        """Whether a picture is surely stationery, so that an ordinary contract needs no OCR."""
+        printed = [down for down, strokes in rows if strokes >= _SENTENCE]
+        if area.share > 0.8:
+            return not any(0.1 < down < 0.9 for down in printed)
+        if max(strokes for _, strokes in rows) >= _LONG_LINE:
+            return False
+        # No clause stands above the title, and a logo is taller than one line of print.
+        prose = (f.y - text.top for f in text.fragments if len(f.text) > 60)
+        is_above = area.bottom < min(0.2, min(prose, default=0) / text.height)
+        if number == 1 and is_above and area.bottom - area.top > 0.035:
+            self._logos.add(area)
+        return area in self._logos
+
     def _refuse_too_many(self, number: int) -> None:
         """Count ahead at the first scanned page, so that the refusal comes at once."""
         if self._counted or len(self._pdf) - number < limits.SCANNED_PAGES:
@@ -144,7 +174,7 @@ class Scans:
         for index in range(number, len(self._pdf)):
             page = self._pdf[index]
             art = Artwork(page)
-            if art.covered > 0.3:
+            if art.may_be_scan:
                 scanned += page.get_textpage().count_chars() < 200 or bool(art.text_layer())
             page.close()
             if scanned > limits.SCANNED_PAGES:
@@ -158,7 +188,7 @@ def _forget_text(changes: Changes, sheet: "Sheet") -> None:
     changes.riders = [rider for rider in changes.riders if letters_of(rider.text) not in read]
 
 
-def _shows_print(art: Artwork, band: list[Area], least: int = _SENTENCE // 2) -> bool:
+def _shows_print(art: Artwork, band: list[Region], least: int = _SENTENCE // 2) -> bool:
     return sum(strokes >= least for _, strokes in art.strokes(band)) >= 3
 
 
@@ -175,7 +205,28 @@ def _adds_words(sheet: "Sheet", text: PageText) -> bool:
     return sum(word not in known for word in sure) >= max(4, len(sure) / 30)
 
 
-def _within(area: Area, line: RecognisedLine) -> tuple[tuple[float, float], ...]:
+def _mends(sheet: "Sheet", broken: set[str]) -> bool:
+    """Whether OCR sees letters in the place of the signs in most of these words."""
+    seen = " ".join(line.text for line in sheet.lines)
+    around_signs = ("[a-z]{1,3}".join(re.split("[^a-z]", word[1:])) for word in broken)
+    mended = sum(bool(re.search(pattern, seen)) for pattern in around_signs)
+    return 2 * mended > len(broken) and 2 * sum(word in seen for word in broken) < len(broken)
+
+
+def _is_in_sentence(art: Artwork, area: Region, text: PageText) -> bool:
+    """Whether a picture has the shape of a word or two, and carries on a line of words."""
+    corners = (area.left, area.top), (area.right, area.bottom)
+    left, top, right, bottom = around([turn(*art.on_page(*each), text.angle) for each in corners])
+    return right - left > 1.8 * (bottom - top) and any(
+        0.6 < (bottom - top) / line.size < 2.2
+        and min(abs(left - line.right), abs(line.left - right)) < 2 * line.size
+        and len(_WORD.findall(line.text)) >= 3
+        for line in text.fragments
+        if top < line.y - 0.3 * line.size < bottom
+    )
+
+
+def _within(area: Region, line: RecognisedLine) -> tuple[tuple[float, float], ...]:
     width, height = area.right - area.left, area.bottom - area.top
     return tuple(
         (round(area.left + x * width, 4), round(area.top + y * height, 4)) for x, y in line.corners

@@ -7,18 +7,23 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from paraph.reviews.documents.extraction import STRUCK, Point
-from paraph.reviews.documents.pdf.drawing import Box, Shape, around, common, least_side
+from paraph.reviews.documents.pdf.drawing import THIN, Box, Shape, around, common, least_side
 from paraph.reviews.documents.pdf.fragments import turn
 from paraph.reviews.documents.pdf.rendering import Rendering
 from paraph.reviews.documents.pdf.words import Word, turn_box
 
-_THIN = 3.2
-"""The widest line, in points, that leaves the words under it readable."""
 _WOBBLE = 0.15
 """The greatest slope of a line that still runs along the words."""
+_PALE, _OPAQUE = 170, 100
+"""Out of 255: a colour is pale above the first, and mostly see-through below the second."""
+_DASH_GAP, _PIECE_GAP = 4.5, 2.2
+"""The widest gap, in points, between the dashes of one path, and between the paths of one line."""
+_PATTERN = (191, 191, 191, 255)
+"""The colour that PDFium reports for a fill that is a pattern."""
 _OVERLAYS = "\u0335\u0336"
 
 _CROSSED = "A drawn mark crosses these words, and may strike them out. Check them on the page."
+_OVERTYPED = "Other characters are typed over these words, and may cancel them. Check the page."
 _UNCLEAR = "A line strikes out words here, and it is not clear which. Check them on the page."
 
 
@@ -63,6 +68,19 @@ class Strikes:
                 self._strike_freehand(stroke)
         for stroke in _joined(level):
             self._strike_level(stroke)
+        for shape in shapes:
+            if shape.fill == _PATTERN:
+                self._strike_patterned(turn_box(shape.box, self._angle))
+
+    def _strike_patterned(self, band: Box) -> None:
+        """A browser draws a wavy line as a low band that is filled with a pattern."""
+        left, top, right, bottom = band
+        y = (top + bottom) / 2
+        for word in self._near(band):
+            is_through = bottom - top < 0.7 * word.size and 0.12 < (word.y - y) / word.size < 0.6
+            inside = max(left, word.left), top + 0.5, min(right, word.right), bottom - 0.5
+            if is_through and not self._rendering.is_flat(turn_box(inside, self._angle)):
+                self._strike(word, left, right)
 
     def _near(self, box: Box) -> list[Word]:
         """The words that show, and whose small letters reach into a box."""
@@ -77,7 +95,7 @@ class Strikes:
     def _strokes(self, shape: Shape) -> Iterator[Stroke]:
         box, by_hand = turn_box(shape.box, self._angle), shape.context.annotation is not None
         colour = shape.stroke or shape.fill or (0, 0, 0, 255)
-        if colour[3] < 100 or shape.pen_width > _THIN or not self._near(box):
+        if colour[3] < _OPAQUE or shape.pen_width > THIN or not self._near(box):
             return
         if not shape.is_path:
             # TeX and Ghostscript draw a rule as a picture of one pixel.
@@ -85,7 +103,7 @@ class Strikes:
         else:
             outlines = [[turn(*p, self._angle) for p in part] for part in shape.outlines()]
             parts = [_line_of(outline, shape, by_hand) for outline in outlines]
-        is_pale = min(colour[:3]) > 170
+        is_pale = min(colour[:3]) > _PALE
         for points in filter(None, parts):
             # The outlines of a watermark are pale, and are never one level line.
             if not is_pale or (len(points) == 2 and abs(points[0][1] - points[1][1]) < 1):
@@ -93,6 +111,7 @@ class Strikes:
 
     def _strike_level(self, stroke: Stroke) -> None:
         (left, y), (right, _) = stroke.points
+        # An underline stands lower than this, in font sizes above the baseline.
         lowest = 0.12 if stroke.by_hand else 0.17
         near = self._near((left, y, right, y))
         hit = [w for w in near if lowest <= (w.y - y) / w.size <= 0.6 and w.text.strip("_")]
@@ -171,6 +190,30 @@ def strike_typed(words: list[Word]) -> None:
                 each.omitted = each.omitted or STRUCK
 
 
+def doubt_overtyped(words: list[Word]) -> None:
+    """Doubt words that show on top of each other, as when hyphens or x's are typed over some."""
+    shown = sorted((w for w in words if not w.omitted and len(w.text) > 1), key=lambda w: w.y)
+    lines: list[list[Word]] = []
+    for word in shown:
+        if not lines or word.y - lines[-1][0].y > 0.35 * word.size:
+            lines.append([])
+        lines[-1].append(word)
+    for line in lines:
+        reaching, *others = sorted(line, key=lambda word: word.left)
+        for word in others:
+            shared = min(reaching.right, word.right) - word.left
+            if shared > 0.9 * word.size and _clash(reaching.text, word.text):
+                reaching.doubt = word.doubt = _OVERTYPED
+            if word.right > reaching.right:
+                reaching = word
+
+
+def _clash(one: str, other: str) -> bool:
+    """A value stands on its blank, and a word may be drawn twice to look bold."""
+    is_blank = any(sign in text for text in (one, other) for sign in ("__", "...", "…"))
+    return not (is_blank or one in other or other in one) and any(map(str.isalnum, one + other))
+
+
 def _line_of(outline: list[Point], shape: Shape, by_hand: bool) -> list[Point]:
     """The line that a part of a path draws. A frame or a filled shape draws none."""
     corners = list(dict.fromkeys(outline))
@@ -181,13 +224,13 @@ def _line_of(outline: list[Point], shape: Shape, by_hand: bool) -> list[Point]:
         return []
     if not shape.stroke:
         left, top, right, bottom = around(corners)
-        if bottom - top <= _THIN < (right - left) / 2:
+        if bottom - top <= THIN < (right - left) / 2:
             return [(left, (top + bottom) / 2), (right, (top + bottom) / 2)]
         return outline if by_hand and len(corners) > 20 else []  # Some pens fill their outline.
     is_frame = len(corners) > 2 and all(
         min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.1 for a, b in pairwise(outline)
     )
-    return [] if is_frame and least_side(around(corners)) > _THIN else outline
+    return [] if is_frame and least_side(around(corners)) > THIN else outline
 
 
 def _centre_line(corners: list[Point]) -> list[Point]:
@@ -195,7 +238,7 @@ def _centre_line(corners: list[Point]) -> list[Point]:
     a, b, c, d = corners
     if math.dist(a, b) > math.dist(b, c):
         a, b, c, d = b, c, d, a
-    if max(math.dist(a, b), math.dist(c, d)) > _THIN:
+    if max(math.dist(a, b), math.dist(c, d)) > THIN:
         return []
     return [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), ((c[0] + d[0]) / 2, (c[1] + d[1]) / 2)]
 
@@ -209,7 +252,8 @@ def _joined(level: list[Stroke]) -> Iterator[Stroke]:
     for _, group in groupby(sorted(level, key=lambda s: (height(s), s.points[0][0])), height):
         line, *others = group
         for stroke in others:
-            if stroke.points[0][0] > line.points[1][0] + 2.2:
+            gap = _DASH_GAP if stroke.order == line.order else _PIECE_GAP
+            if stroke.points[0][0] > line.points[1][0] + gap:
                 yield line
                 line = stroke
             else:

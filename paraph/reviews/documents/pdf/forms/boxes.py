@@ -16,6 +16,8 @@ BOX_CHARACTER = re.compile(f"[{EMPTY_BOXES}○◯]")
 _OVERLAID = re.compile(f"(?<=[{EMPTY_BOXES}○◯])[xX{TICKS}{CROSSES}](?![^\\W\\d])")
 """A mark that PDFium joined to the box before it, since the two overlap."""
 UNCLEAR = "It is hard to tell whether the box beside these words is ticked. Check it on the page."
+_WRITING = 10
+"""The height, in points, of a mark that is written on a rule."""
 _MOST_SHAPES = 1500
 """A page with more small drawings than this is a map, a chart or text drawn as outlines."""
 
@@ -47,6 +49,7 @@ class BoxFinder:
         found = [self._over_field(box) for box in fields]
         found += self._drawn()
         found += self._characters()
+        found += self._blanks()
         return found
 
     def loose_signs(self) -> Iterator[tuple[str | None, Area]]:
@@ -99,7 +102,7 @@ class BoxFinder:
 
     def _frame(self, area: Area) -> _Frame | None:
         short, long = sorted((area.width, area.height))
-        if short < SMALLEST or long > LARGEST or long > 1.5 * short or not self._is_free(area):
+        if short < SMALLEST or long > LARGEST or long > 1.9 * short or not self._is_free(area):
             return None
         beside = self._lines.level_with(area.grown(area.height))
         if not beside or self._shapes.is_cell(area) or self._is_letter(area):
@@ -155,6 +158,33 @@ class BoxFinder:
                 self._taken.append(area)
                 yield self._judged(area, inside)
 
+    def _blanks(self) -> list[Box]:
+        """Short rules, each before an option, where one at least has a mark written on it."""
+        blanks: list[Box] = []
+        for rule in self._shapes.level:
+            area = rule._replace(top=rule.top - _WRITING)
+            if _WRITING <= rule.width <= LARGEST_MARK and self._starts_option(area):
+                held = self._lines.words_in(area)
+                if all(FILLED_MARK.fullmatch(word.text) for word in held):
+                    blanks.append(Box(area, bool(held) or self._shapes_on(area)))
+        ticked = {round(blank.area.left) for blank in blanks if blank.ticked}
+        blanks = [blank for blank in blanks if round(blank.area.left) in ticked]
+        if all(blank.ticked for blank in blanks):
+            return []
+        for blank in blanks:
+            self._taken.append(blank.area)
+            self._lines.remove(self._lines.words_in(blank.area))
+        return blanks
+
+    def _starts_option(self, area: Area) -> bool:
+        """Whether an area is free, is no table's cell, and stands just before a line."""
+        if not self._is_free(area) or any(s.meets(area.grown(2)) for s in self._shapes.upright):
+            return False
+        level = self._lines.level_with(area._replace(top=area.centre[1]))
+        words = [word for line in level for word in words_of(line) if not is_mark(word.text)]
+        first = min(words, key=lambda word: word.left, default=None)
+        return first is not None and -1 < first.left - area.right < 3 * first.size
+
     def _ink_of(self, box: Fragment, textpage: pypdfium2.PdfTextPage) -> Area:
         """The outline of a box character's ink, which differs from font to font."""
         rough = Area.of(box)
@@ -197,6 +227,7 @@ def _are_alike(one: _Frame, other: _Frame) -> bool:
 
 def _is_box(frame: _Frame, alike: set[Inside]) -> bool:
     """Tell a box from a bullet or an icon, by its size and by the others of its shape."""
+    # A bullet is under half the type's size, or two thirds if round. An icon is larger than type.
     size = frame.area.height / frame.type_size
     if frame.inside is Inside.MARKED:
         return size > 0.5 and (Inside.EMPTY in alike or size < (1.9 if frame.labelled else 1.3))

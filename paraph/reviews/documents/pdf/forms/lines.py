@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from paraph.reviews.documents.characters import clean
+from paraph.reviews.documents.pdf.drawing import around, centre, holds
 from paraph.reviews.documents.pdf.fragments import Fragment, turn
 
 BLANK = re.compile(r"_{2,}|\.{4,}|…{2,}")
@@ -25,8 +26,7 @@ class Area(NamedTuple):
     @classmethod
     def on_page(cls, bounds: Sequence[float], angle: int) -> "Area":
         """Convert two opposite corners from the page's own coordinates."""
-        (x0, y0), (x1, y1) = turn(bounds[0], bounds[1], angle), turn(bounds[2], bounds[3], angle)
-        return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+        return cls(*around([turn(bounds[0], bounds[1], angle), turn(bounds[2], bounds[3], angle)]))
 
     @classmethod
     def of(cls, words: Fragment) -> "Area":
@@ -43,10 +43,10 @@ class Area(NamedTuple):
 
     @property
     def centre(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        return centre(self)
 
     def holds(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.top <= y <= self.bottom
+        return holds(self, x, y)
 
     def meets(self, other: "Area") -> bool:
         across = self.left < other.right and other.left < self.right
@@ -78,9 +78,9 @@ def words_of(fragment: Fragment) -> list[Fragment]:
     ]
 
 
-def cut(word: Fragment, around: re.Pattern[str]) -> list[Fragment]:
+def cut(word: Fragment, pattern: re.Pattern[str]) -> list[Fragment]:
     """Cut a word before and after each match, as in "☐Yes" and "$____/month"."""
-    places = {at for match in around.finditer(word.text) for at in match.span()}
+    places = {at for match in pattern.finditer(word.text) for at in match.span()}
     if not places - {0, len(word.text)}:
         return [word]
     edges = _letter_edges(word)
@@ -137,15 +137,15 @@ class Lines:
             if len(runs) > 1:
                 self._replace(fragment, runs)
 
-    def split_words(self, area: Area, around: re.Pattern[str]) -> None:
+    def split_words(self, area: Area, pattern: re.Pattern[str]) -> None:
         """Make each match in the area a fragment of its own."""
         for fragment in self.level_with(area):
-            if distance(fragment, area) >= 0 or not around.search(fragment.text):
+            if distance(fragment, area) >= 0 or not pattern.search(fragment.text):
                 continue
             runs: list[list[Fragment]] = [[]]
             for word in words_of(fragment):
-                for piece in cut(word, around) if distance(word, area) < 0 else [word]:
-                    if distance(piece, area) < 0 and around.fullmatch(piece.text):
+                for piece in cut(word, pattern) if distance(word, area) < 0 else [word]:
+                    if distance(piece, area) < 0 and pattern.fullmatch(piece.text):
                         runs += [[piece], []]
                     else:
                         runs[-1].append(piece)

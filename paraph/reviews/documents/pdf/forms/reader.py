@@ -47,10 +47,12 @@ class Form:
         self._fields: list[Field] = []
         self._number = 0
 
-    def take_fields(self, page: pypdfium2.PdfPage, index: int) -> None:
-        """Note a page's fields, and remove those whose appearance is not to be read as text."""
+    def take_fields(self, page: pypdfium2.PdfPage, index: int, widgets: set[int]) -> None:
+        """Note a page's fields, and remove those whose appearance is not to be read as text.
+
+        `widgets` are their positions among the page's annotations.
+        """
         self._fields, self.hidden, self._number = [], [], index + 1
-        widgets = _widget_positions(page)
         if not widgets:
             return
         fields = self._read_fields(index)
@@ -58,7 +60,7 @@ class Form:
             self.misgivings.append(Misgiving(_DAMAGED, page=self._number))
             return
         # OCR may replace the text of a page that is mostly a picture, and must then see the fields.
-        is_scan = Artwork(page).covered > 0.3
+        is_scan = Artwork(page).may_be_scan
         for position, field in sorted(fields.items(), reverse=True):
             if is_scan and field.kind != "unseen" and not field.is_list:
                 fields[position] = replace(
@@ -95,16 +97,6 @@ class Form:
             return {}
 
 
-def _widget_positions(page: pypdfium2.PdfPage) -> set[int]:
-    positions = set()
-    for position in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, position)
-        if pdfium.FPDFAnnot_GetSubtype(annotation) == pdfium.FPDF_ANNOT_WIDGET:
-            positions.add(position)
-        pdfium.FPDFPage_CloseAnnot(annotation)
-    return positions
-
-
 def _may_be_a_mark(shape: Shape) -> bool:
     """Whether a shape is as small as a box or one of its sides, or may draw several boxes."""
     left, bottom, right, top = shape.box
@@ -117,7 +109,7 @@ def may_hold_answers(fragments: Iterable[Fragment]) -> bool:
     return any(
         (not text.isascii() and _BOX_OR_TICK.search(text))
         or text.rpartition(" ")[2] in _LAST_WORDS
-        or text.startswith(("Yes", "No,", "No.", "No;"))
+        or text.startswith(("X ", "Yes", "No,", "No.", "No;"))
         or (len(text) < 60 and _ANSWER_HEADING.search(text))
         for text in (fragment.text for fragment in fragments)
     )

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from paraph.reviews.documents.pdf.drawing import Shape, around
+from paraph.reviews.documents.pdf.drawing import THIN, Shape, around
 from paraph.reviews.documents.pdf.forms.lines import Area
 from paraph.reviews.documents.pdf.fragments import turn
 
 SMALLEST, LARGEST = 5.0, 26.0
 """The sides of a tick box, in points."""
 LARGEST_MARK = 45
-_THIN = 3.2
+"""A tick that is made by hand may be far larger than its box."""
 _MOST_POINTS = 40_000
+"""Past this many points on a page, paths are taken by their bounds alone."""
 
 
 class Shapes:
@@ -47,7 +48,7 @@ class Shapes:
 
     def _add_small(self, area: Area) -> None:
         short, long = sorted((area.width, area.height))
-        if short > _THIN and long <= LARGEST_MARK:
+        if short > THIN and long <= LARGEST_MARK:
             self.small.append(area)
 
     def _add_path(self, path: Shape) -> None:
@@ -56,12 +57,12 @@ class Shapes:
             self._points += len(outline)
             points = [turn(*point, self._angle) for point in outline]
             part = Area(*around(points))
-            if min(part.width, part.height) <= _THIN:
-                self._lines += [part] * (max(part.width, part.height) > _THIN)
+            if min(part.width, part.height) <= THIN:
+                self._lines += [part] * (max(part.width, part.height) > THIN)
                 continue
             self._add_small(part.grown(min(path.pen_width / 2, 1)))
             for (x0, y0), (x1, y1) in pairwise(points):
-                if min(abs(x1 - x0), abs(y1 - y0)) < 0.2 and abs(x1 - x0) + abs(y1 - y0) > _THIN:
+                if min(abs(x1 - x0), abs(y1 - y0)) < 0.2 and abs(x1 - x0) + abs(y1 - y0) > THIN:
                     self._lines.append(Area(*around([(x0, y0), (x1, y1)])))
 
     def _four_sided(self) -> Iterator[Area]:
