@@ -8,7 +8,7 @@ from paraph.reviews.documents.pdf.garbling import broken_words, may_be_garbled
 from paraph.reviews.documents.pdf.glyphs import _doubt_unnamed_choices, _sign
 from paraph.reviews.documents.pdf.scans import Scans
 from paraph.reviews.documents.pdf.words import Word
-from tests.reviews.documents.pages import CLAUSE, annotated, at, doubts, page, span, text
+from tests.reviews.documents.pages import CLAUSE, annotated, at, doubts, page, pages, span, text
 from tests.reviews.documents.pdf_forms import Stream, form, paragraphs
 from tests.reviews.documents.samples import lines, pdf, quotes, read
 from tests.reviews.documents.scanning import pasted
@@ -220,3 +220,27 @@ def test_an_unknown_sign_in_line_with_an_empty_circle_may_be_the_choice(other, i
     ring, sign = (Word(each, 72, 80, 0, 10, 0, None, None, 0, 0) for each in ("○", other))
     _doubt_unnamed_choices({ring: "\uf099", sign: other})
     assert bool(ring.doubt) == bool(sign.doubt) == is_unsure
+
+
+@pytest.mark.parametrize(("stamp", "unsure"), [("DELETED", True), ("DRAFT", False)])
+def test_a_slanted_stamp_that_cancels_puts_its_page_in_doubt(stamp, unsure):
+    slanted = f"1 0 0 rg BT /F 30 Tf 0.87 0.5 -0.5 0.87 200 610 Tm ({stamp}) Tj ET"
+    assert bool(doubts(read(page(PRINTED + slanted)), "may cancel")) == unsure
+
+
+@pytest.mark.parametrize(("row", "unsure"), [(5, True), (11, False)], ids=["through", "under"])
+def test_a_pen_stroke_that_is_a_picture_puts_the_words_that_it_crosses_in_doubt(row, unsure):
+    bits = b"".join(b"\x00" if at == row else b"\xff" for at in range(12))
+    stroke = Stream(bits, Subtype="/Image", Width=8, Height=12, ImageMask=True)
+    drawn = lines(CLAUSE) + "q 320 0 0 12 70 637 cm /S Do Q"
+    document = read(form(drawn, objects={"S": stroke}))
+    assert (document.text, doubts(document)) == (CLAUSE, [CLAUSE.removesuffix(".")] * unsure)
+
+
+@pytest.mark.parametrize("footer", ["v1.2 | 24 March", "www.larch.example | Leeds"])
+def test_a_footer_that_starts_with_a_small_letter_stays_out_of_the_sentence(footer):
+    opening = "The Vendor reports each incident that touches the data within ninety"
+    first = text("Dutch law applies.", "Fees are fixed.", opening, y=130) + text(footer, y=60)
+    second = text("Larch Ltd", y=800) + text("2", x=530, y=800)
+    second += text("days of finding it.", "Notices are in writing.", y=760)
+    assert f"{opening} days of finding it." in " ".join(read(pages(first, second)).text.split())

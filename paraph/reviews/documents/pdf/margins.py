@@ -16,6 +16,8 @@ _MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, where running text may stand."""
 _MOST_ROWS = 6
 _MOST_INTERRUPTING = 3
+_RUNNING_WORDS = re.compile(r"[a-zß-ÿ][^\s\d.@/]*\.? ")
+"""A line that carries on a sentence. A version or an address starts with a small letter too."""
 
 _LastSeen = dict[str, tuple[int, list[int]]]
 """For each wording, the last page that had it and the numbers in it there."""
@@ -109,7 +111,7 @@ def _inward(rows: list[Row], body_size: int) -> list[int]:
     counts = [0] if lines else []
     for count, (outer, inner) in enumerate(pairwise(lines[: _MOST_INTERRUPTING + 1]), 1):
         is_small = outer.size < body_size - 0.9
-        is_text = outer.text[0].islower() and " " in outer.text
+        is_text = bool(_RUNNING_WORDS.match(outer.text))
         is_text |= bool(MARKER.match(outer.text) or ITEM_END.search(outer.text[-10:]))
         is_text |= len(rows[count - 1]) == 1 and len(outer.text) > 70
         if (is_text and not is_small) or isinstance(outer, Table):

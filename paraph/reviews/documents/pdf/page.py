@@ -29,10 +29,14 @@ _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _AS_HYPHEN = str.maketrans(LINE_END_HYPHENS, "--")
 _SIGN_AS_MARK = re.compile(r"(?<=[^\W_])[†‡]+|(?<=[\d%])\*{1,3}(?= [a-z]|[.,;)]|$)")
 _CONTROL_BY_FIGURE = re.compile(r"(?<!\w)[\x00\x01\x03-\x08\x0e-\x1f](?= ?[$€£]?\d)")
+_CANCELLING = re.compile(
+    r"(?i)\b(?:void(?:ed)?|deleted|cancell?ed|superseded|withdrawn|rejected|not agreed)\b"
+)
 
 _FEW_WORDS = 12
 """A heading or a stamp adds fewer words than this to a scanned page."""
 
+_CANCELLED = "“{}” is stamped on this page, and may cancel its terms. Check the page."
 _STRIKES_PICTURE = "An annotation strikes out a part of a picture on this page. Check the page."
 _STRIKE_WITH_NOTE = "The struck words here carry a note, which may replace them. Check the page."
 
@@ -85,6 +89,8 @@ def read_page(
     others.sort(key=lambda word: angles.index(word.angle))
     fragments = _fragments(level, changes.misgivings)
     slanted = " ".join(fragment.text for fragment in _fragments(others, []))
+    if len(slanted.split()) < _FEW_WORDS and (stamp := _CANCELLING.search(slanted)):
+        changes.misgivings.append(Misgiving(_CANCELLED.format(stamp[0])))
     # A misgiving that has no page is about this one, and one about page 0 is about the document.
     changes.misgivings = [
         replace(each, page=number if each.page is None else None) for each in changes.misgivings

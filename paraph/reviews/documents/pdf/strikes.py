@@ -7,7 +7,16 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from paraph.reviews.documents.extraction import STRUCK, Point
-from paraph.reviews.documents.pdf.drawing import THIN, Box, Shape, around, common, least_side
+from paraph.reviews.documents.pdf.drawing import (
+    THIN,
+    Box,
+    Shape,
+    around,
+    centre,
+    common,
+    holds,
+    least_side,
+)
 from paraph.reviews.documents.pdf.fragments import turn
 from paraph.reviews.documents.pdf.rendering import Rendering
 from paraph.reviews.documents.pdf.words import Word, turn_box
@@ -71,6 +80,18 @@ class Strikes:
         for shape in shapes:
             if shape.fill == _PATTERN:
                 self._strike_patterned(turn_box(shape.box, self._angle))
+            elif not shape.is_path:
+                self._doubt_pictured(turn_box(shape.box, self._angle), shape.order)
+
+    def _doubt_pictured(self, box: Box, order: int) -> None:
+        """Some programs save a pen's stroke as a long, low picture that is clear around it."""
+        width, height = box[2] - box[0], box[3] - box[1]
+        near = self._near(box) if THIN < height < width / 5 else []
+        under = [w for w in near if w.run.order < order and height < 2 * w.size and not w.omitted]
+        under = [w for w in under if w.text.strip("_") and holds(box, *centre(w.core))]
+        inked = sum(not self._rendering.is_flat(turn_box(w.core, self._angle)) for w in under)
+        for word in under if 2 * inked > len(under) else ():
+            word.doubt = _CROSSED
 
     def _strike_patterned(self, band: Box) -> None:
         """A browser draws a wavy line as a low band that is filled with a pattern."""
