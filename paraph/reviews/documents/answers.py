@@ -119,6 +119,10 @@ def is_short(text: str) -> bool:
 
 def is_claim(text: str) -> bool:
     """Whether text can be quoted as a term alone, as "Reports within 4 hours" can."""
+    words = text.split()
+    # Names and addresses also end in a full stop, but few of their words are in lower case.
+    if sum(word[0].islower() for word in words) * 3 < len(words) and not _MODAL.search(text):
+        return False
     return is_statement(text) or (
         text.count(" ") > 2 and bool(re.search(r"[a-z] \(?\d+\)? [a-z]", text))
     )

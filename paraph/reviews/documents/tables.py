@@ -68,7 +68,8 @@ class _Grid:
     def lists_options(self) -> bool:
         """Whether the first column holds the ticks for the options beside it."""
         first = [row[0] for row in self.rows if row]
-        return self._marked == {0} and any(is_mark(text) and text not in _BULLETS for text in first)
+        are_boxes = any(is_mark(text) and text not in _BULLETS for text in first)
+        return self._marked == {0} and (are_boxes or {"●", "○"} <= set(first))
 
     def headings_in(self, index: int, current: Headings) -> Headings:
         """Return the headings of the columns of marks or answers, if this row is their header."""
@@ -154,7 +155,7 @@ def _option(row: Sequence[Cell], mark: str) -> list[str]:
         return join_cells(row)
     first, *rest = join_cells(row[1:])
     # A cross that is not a letter may mean "no", where its neighbours are ticks.
-    box = TICKED if mark in ("x", "X") else mark or UNTICKED
+    box = {"x": TICKED, "X": TICKED, "●": TICKED, "○": UNTICKED, "": UNTICKED}.get(mark, mark)
     return [f"{box} {first}", *rest]
 
 

@@ -73,15 +73,19 @@ def _row(line: Line, header: Line | None) -> Iterator[Found]:
     names = header.text.split(BAR) if header else []
     is_matrix = bool(header and _lists_requirements(header))
     describing = []
+    if not answer and _compares_offers(cells, claim, names):
+        yield line.part(claim.start, claim.end, "unclear")
     for at, cell in enumerate(cells):
         headings = _headings_over(cell, at, len(cells), names)
         if cell is claim:
             continue
-        if headings and all(map(describes, headings)):
+        if headings and all(map(describes, headings)) and cell.text != "0":  # None was ordered.
             describing.append(cell)
             continue
         if cell.start < claim.start:
-            in_doubt = not answer and _may_refuse_from_the_left(cell, is_matrix and bool(headings))
+            # Under "Purpose | Description", the first column only names the second.
+            is_asked = is_matrix and bool(headings) and "description" not in names[-1].lower()
+            in_doubt = not answer and _may_refuse_from_the_left(cell, is_asked)
         elif answer:
             in_doubt = _qualifies_a_yes(cell)
         else:
@@ -94,6 +98,14 @@ def _row(line: Line, header: Line | None) -> Iterator[Found]:
         for cell in describing:
             if cell.start > claim.start and _NAME.fullmatch(cell.text):
                 yield line.part(cell.start - len(BAR), cell.end, "answer")
+
+
+def _compares_offers(cells: list[RowCell], claim: RowCell, names: list[str]) -> bool:
+    """Whether a promise is in one of several columns with names such as "Silver" and "Gold"."""
+    if len(names) != len(cells):
+        return False
+    offers = [c for c, name in zip(cells[1:], names[1:], strict=True) if not _is_known(name)]
+    return len(offers) > 1 and claim in offers
 
 
 def _qualifies_a_yes(cell: RowCell) -> bool:
@@ -131,6 +143,6 @@ def _may_refuse(cell: RowCell, claim: str, is_matrix: bool) -> bool:
         return False
     if is_matrix:
         return True
-    if not is_statement(claim):  # It may be a label, and this cell its value.
+    if not is_statement(claim) and cell.text != "0":  # It may be a label, and this its value.
         return is_short(cell.text) and not any(map(str.isdigit, cell.text))
     return is_short(cell.text) or bool(FIRST_PERSON.search(cell.text))

@@ -14,7 +14,13 @@ from paraph.reviews.documents.passages import MARKER, SENTENCE_END, is_heading
 _LONGEST_INSTRUCTION = 200
 _TICK_TO_REFUSE = re.compile(
     r"(?i)\b(?:not|cannot|unable|never|exclu[ds]\w*|exceptions?|opt.?outs?|objects?|decline\w*|refuse\w*"
-    r"|reject\w*|disable\w*|prohibit\w*|remove\w*|delete\w*|waive\w*|gaps|out of scope)\b"
+    r"|reject\w*|disable\w*|prohibit\w*|remove\w*|deleted|waive\w*|gaps|out of scope)\b"
+)
+_TICK_FOR_A_PURPOSE = re.compile(
+    r"(?i)(?:please )?(?:tick|check|mark) .{0,40}\b(?:to|that|which|if) "
+)
+_TO_CHOOSE = re.compile(
+    r"(?i)\b(?:appl[iy]|agree|accept|includ|select|cho[oi]|order|confirm|consent|allow|permit|add\b)"
 )
 _INSTRUCTS = re.compile(r"(?i)\b(?:tick|check|select|mark|indicate)\b|:\s*$")
 _BRACKETED_INSTRUCTION = re.compile(rf"\((?i:please )?{CHOOSE}(?: that apply| box| only)?\)")
@@ -102,13 +108,15 @@ def _instruction(lines: Sequence[Line], index: int) -> Iterator[Found]:
 
 
 def _is_ticked_to_refuse(lines: Sequence[Line], index: int) -> bool:
-    """Whether the instruction over a list of boxes turns them round, as "Tick to exclude" does."""
+    """Whether the instruction over boxes may turn them round, as "Tick to exclude" does."""
     line = lines[index]
     stem = line.text[: line.boxes[0].start]
     above = (each.text for each in reversed(lines[max(index - REACH, 0) : index]) if not each.boxes)
     instruction = stem if stem.rstrip().endswith(":") else next(above, "")
-    if len(instruction) >= _LONGEST_INSTRUCTION or not _TICK_TO_REFUSE.search(instruction):
+    if len(instruction) >= _LONGEST_INSTRUCTION:
         return False
+    if not _TICK_TO_REFUSE.search(instruction):
+        return bool(_TICK_FOR_A_PURPOSE.match(instruction)) and not _TO_CHOOSE.search(instruction)
     return bool(_INSTRUCTS.search(instruction)) or is_heading(instruction)
 
 
