@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from paraph.documents import read_bytes
+from paraph.reviews.documents.forms.unchosen import unchosen_in
 from tests.reviews.documents.samples import docx, lines, para, pdf
 
 CLAUSE = (
@@ -95,6 +96,13 @@ def compare(folder: Path, baseline: Path) -> None:
         print(f"{len(files)} files, {how}: {ours:.1f} CPU s, {ours / theirs:.2f}x {theirs:.1f}")
 
 
+def forms() -> None:
+    """Lines that are nothing but boxes or answers are the form rules' worst case."""
+    pieces = ("☐ a | ", "[ ] ", "☒ Yes ☐ No ", "Agreed? No. ", "☐ a:\n")
+    worst = max(seconds(unchosen_in, p * 5000) / seconds(unchosen_in, p * 500) for p in pieces)
+    print(f"Ten times the boxes or answers in a form: at most {worst:.1f}x the time")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=2000)
@@ -108,6 +116,7 @@ def main() -> None:
     print(
         f"Starting Python: {baseline:.3f} s. Growth is against a tenth of the pages; 10x is linear."
     )
+    forms()
     with tempfile.TemporaryDirectory() as folder:
         for suffix, build in FORMATS.items():
             file = Path(folder, f"contract.{suffix}")

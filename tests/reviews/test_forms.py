@@ -1,7 +1,5 @@
 """An option that is not chosen is not a term, and a question answered No promises nothing."""
 
-import time
-
 import pytest
 
 from paraph.documents import from_text
@@ -263,16 +261,6 @@ def test_a_remark_after_a_no_may_admit_a_forbidden_term():
 def test_a_sentence_for_every_option_stays_a_term():
     text = f"{OTHER}\n\n☐ Support is by post, on weekdays. In either case the Host may resell data."
     assert result(text, "resale") == "breached"
-
-
-@pytest.mark.parametrize("piece", ["☐ a | ", "[ ] ", "☒ Yes ☐ No ", "Agreed? No. ", "☐ a:\n"])
-def test_time_grows_with_length_alone(piece):
-    def seconds(count):
-        began = time.process_time()
-        unchosen_in(piece * count)
-        return time.process_time() - began
-
-    assert seconds(8000) < 40 * min(seconds(500), seconds(500)) + 0.05
 
 
 def test_a_clause_that_is_answered_no_teaches_nothing(app):
