@@ -21,7 +21,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, NoReturn
 
-_LOADED = ("plain.reader", "html.reader", "docx.reader", "pdf.reader", "options", "ocr.pictures")
+_LOADED = (
+    "plain.reader",
+    "html.reader",
+    "docx.reader",
+    "pdf.reader",
+    "forms.options",
+    "ocr.pictures",
+)
 _LONGEST_REQUEST = 1 << 20
 
 

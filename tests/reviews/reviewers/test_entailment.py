@@ -203,11 +203,12 @@ def test_a_folder_with_another_model_is_refused(judge, tmp_path):
 
 def test_a_clause_under_an_unticked_box_is_no_clean_pass(app):
     clause = "The Recipient shall not reverse engineer or decompile any Confidential Information."
-    for box, doubted in (("[ ]", True), ("[x]", False)):
+    for box, reading in (("[ ]", "absent"), ("[x]", "stated")):
         text = f"CONFIDENTIALITY AGREEMENT\n\n{box} The following applies:\n\n{clause}\n"
         state = app.reviews.start(text.encode(), name="form.txt").state
-        checks = [each.check for each in finding(state, "no-reverse-engineering").doubts]
-        assert ("unticked" in checks) == doubted
+        found = finding(state, "no-reverse-engineering")
+        assert found.reading == reading
+        assert "unticked" not in [each.check for each in found.doubts]
 
 
 def test_a_duty_that_the_next_sentence_takes_back_is_no_clean_pass(review):
