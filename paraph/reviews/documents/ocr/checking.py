@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr.marks.sheet import grown
 from paraph.reviews.documents.ocr.words import DOUBTED, SURE, Box, Word
 from paraph.reviews.documents.superscripts import raised
 
@@ -60,7 +61,9 @@ def without_logos(image: Image.Image, words: list[Word]) -> tuple[Image.Image, l
         for word in line:
             if word.box.bottom > foot or (is_legible and word.confidence >= 50):
                 kept.append(word)
-                cleaned.paste(image.crop(word.box), word.box)
+                # Tesseract's box can cut through the first or last letter.
+                whole = grown(word.box, 0.4 * word.size, 0)
+                cleaned.paste(image.crop(whole), whole)
     return cleaned, kept
 
 
@@ -103,8 +106,25 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
             continue  # It is a piece of a rule, or the gap between two columns.
         elif len(own) == 1 and re.fullmatch("[Xx]{2,3}", word.text):
             yield replace(word, text="X", glyphs=(own[0],), confidence=max(word.confidence, SURE))
+        elif _is_dotted_line(word, own):
+            yield replace(word, text="...", glyphs=(), confidence=SURE)
+        elif _ends_question(word, line[at + 1 :]):
+            yield word
         elif text := (parted := _without_mark(word, own, first=at == 0)).text:
             yield parted if text.strip("|") == text else _retyped(parted, text.strip("|"))
+
+
+def _is_dotted_line(word: Word, own: list[Box]) -> bool:
+    """Tesseract reads the dots of a blank or of a table of contents as "cceeeseee"."""
+    dots = [box for box in own if max(box.width, box.height) < 0.25 * word.size]
+    level = all(abs(box.bottom - word.baseline) < 0.15 * word.size for box in dots)
+    return len(dots) == len(own) >= 4 and level
+
+
+def _ends_question(word: Word, following: list[Word]) -> bool:
+    """A question mark whose dot is faint looks like a raised 2. To drop it would make a promise."""
+    goes_on = bool(following) and following[0].text[0].islower()
+    return not goes_on and bool(re.search(r"[^\W\d][)”’\"]?\?$", word.text))
 
 
 def _retyped(word: Word, text: str) -> Word:
@@ -119,9 +139,7 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     # The top of a broken digit is raised too, but has the rest of the digit beneath it.
     marks = [box for box in marks if not any(_is_beneath(other, box) for other in own)]
     if not marks and re.fullmatch(r"[$€£]?[\d,.]*\d[!'*®?]", word.text):
-        return replace(
-            word, confidence=min(word.confidence, DOUBTED)
-        )  # The mark may have run into the figure.
+        return word.doubted()  # The mark may have run into the figure.
     if not marks or re.search(r"[%½¼¾]|°[CF]|\d(?:st|nd|rd|th)", word.text):
         return word
     # A comma is as tall as a small letter in some fonts, but it hangs from the baseline.
@@ -137,7 +155,7 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     parted = _retyped(word, core + raised(core, mark) * mark.isdigit() + word.text[end:])
     if trailing and (raised(core, "2") or raised(core, "6")):
         # After a unit or a 10, it may be a power, which is too small to be read surely.
-        return replace(parted if mark.isdigit() else word, confidence=min(word.confidence, DOUBTED))
+        return (parted if mark.isdigit() else word).doubted()
     if not re.search(r"\d", core):
         return parted if trailing and re.fullmatch(r"[\d!?*°]+", mark) else word
     if re.search('[“"‘]', word.text[:2]) and not mark.isdigit():
@@ -145,7 +163,7 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     # The figure is trusted only if each of its characters has a mark of its own on the baseline.
     if trailing and len(base) == len(re.sub(r"[.,:-]", "", core)):
         return parted
-    return replace(word, confidence=min(word.confidence, DOUBTED))
+    return word.doubted()
 
 
 def _is_beneath(box: Box, mark: Box) -> bool:
@@ -158,7 +176,8 @@ def has_garbled_line(words: list[Word]) -> bool:
     for _, group in groupby(sorted(words, key=lambda word: word.line), lambda word: word.line):
         line = [word for word in group if sum(map(str.isalpha, word.text)) > 1]
         letters = sum(len(word.text) for word in line)
-        poor = sum(len(word.text) for word in line if word.confidence < 60)
-        if letters >= 25 and poor > letters / 2:
+        poor = [len(word.text) for word in line if word.confidence < DOUBTED]
+        # One long word, such as a name in quotes, can be half of a short line.
+        if letters >= 25 and sum(poor) > letters / 2 and (len(poor) > 1 or poor[0] >= 25):
             return True
     return False

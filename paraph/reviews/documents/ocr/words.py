@@ -1,6 +1,6 @@
 """What Tesseract reads from a picture. Coordinates are pixels, and y grows downward."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 
@@ -33,6 +33,9 @@ class Word:
     """The height of the line's type, from its descenders to its ascenders."""
     glyphs: tuple[Box, ...] = ()
     """One box for each character of `text`, or none. Their left and right edges are rough."""
+
+    def doubted(self) -> "Word":
+        return replace(self, confidence=min(self.confidence, DOUBTED))
 
 
 SURE = 80

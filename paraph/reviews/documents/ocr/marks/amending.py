@@ -29,6 +29,7 @@ from paraph.reviews.documents.ocr.marks.sheet import (
     shared_width,
     touches,
 )
+from paraph.reviews.documents.ocr.marks.smudges import smudge_misgivings
 from paraph.reviews.documents.ocr.marks.strikes import Strike, find_strikes, level_strokes
 from paraph.reviews.documents.ocr.marks.strokes import Stroke, find_strokes
 from paraph.reviews.documents.ocr.marks.ticks import find_ticks, with_headings_mended
@@ -83,7 +84,9 @@ def apply_marks(image: Image.Image, words: list[Word], read: Reader) -> Amended:
     explained |= sheet.centred_in(grown(strike.box, 0.3 * unit, 0) for strike in strikes)
     misgivings = pen_misgivings(sheet, words, explained, [rule.box for rule in rules])
     unsure = [box.frame for box in boxes if not box.sure] + [t.box for t in ticks if not t.sure]
-    misgivings += _unclear(lines_of(words, unit), unsure, strikes, unit)
+    lines = lines_of(words, unit)
+    misgivings += _unclear(lines, unsure, strikes, unit)
+    misgivings += smudge_misgivings(sheet, lines, replaced + struck_places)
     for place, sign in signs:
         words.append(_as_word(sign, place, words, walls, unit))
     return Amended(words, list(dict.fromkeys(misgivings)), struck, struck_places)

@@ -1,5 +1,6 @@
 """Find tick boxes and radio buttons, and tell whether each is marked."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -13,6 +14,7 @@ from paraph.reviews.documents.ocr.marks.sheet import (
     Mask,
     body,
     grown,
+    moved,
     share_within,
     spread,
     window,
@@ -86,10 +88,7 @@ def _square(sheet: InkedSheet, blot: int, strictly: bool) -> TickBox | None:
         return None  # A blurred small letter is nearly square.
     if strictly and 0 < min(outer.width - frame.width, outer.height - frame.height) <= 6:
         return None  # A square fits within the thick stroke of a bold O.
-    x, y = outer.left, outer.top
-    return _judge(
-        sheet, blot, Box(frame.left + x, frame.top + y, frame.right + x, frame.bottom + y)
-    )
+    return _judge(sheet, blot, moved(frame, outer.left, outer.top))
 
 
 def _bands(long_enough: Mask, counts: np.ndarray) -> list[tuple[int, int]]:
@@ -116,7 +115,7 @@ def _sides(mask: Mask) -> float:
 
 def _has_corners(mask: Mask) -> bool:
     """Whether all four corners are square or only slightly rounded, unlike those of a D or a B."""
-    reach = max(round(0.09 * len(mask)), 2)
+    reach = max(math.ceil(0.09 * len(mask)), 2)
     return all(mask[::y, ::x][:reach, :reach].any() for y in (1, -1) for x in (1, -1))
 
 
@@ -219,7 +218,7 @@ def _judge(sheet: InkedSheet, blot: int, frame: Box, round: bool = False) -> Tic
         # A box that is scribbled over may be chosen, or a choice that was taken back.
         return TickBox(frame, blots, round, True, outside < 0.04, "solid")
     _, gaps = ndimage.label(~ink & inside)
-    if depths[1] > 0.17 * side and share > 0.55 and gaps <= 2 and outside < 0.02:
+    if depths[1] > 0.17 * side and share > 0.35 and gaps <= 2 and outside < 0.02:
         return TickBox(frame, blots, round, True, True, "knocked out")
     if largest > 0.075:
         return TickBox(frame, blots, round, True, share < 0.75 or outside < 0.04, "marked")

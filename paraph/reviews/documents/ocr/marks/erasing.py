@@ -13,6 +13,7 @@ from paraph.reviews.documents.ocr.marks.sheet import (
     body,
     grown,
     hull,
+    moved,
     share_within,
     spread,
     touches,
@@ -127,13 +128,9 @@ def _stacked(parts: list[Grey], gap: int) -> Image.Image:
 
 
 def _moved(word: Word, area: Box, lines: int) -> Word:
-    x, y = area.left, area.top
-    box, *glyphs = (
-        Box(b.left + x, b.top + y, b.right + x, b.bottom + y) for b in (word.box, *word.glyphs)
-    )
-    return replace(
-        word, box=box, glyphs=tuple(glyphs), baseline=word.baseline + y, line=word.line + lines
-    )
+    box, *glyphs = (moved(each, area.left, area.top) for each in (word.box, *word.glyphs))
+    baseline = word.baseline + area.top
+    return replace(word, box=box, glyphs=tuple(glyphs), baseline=baseline, line=word.line + lines)
 
 
 def _mended(word: Word, old: list[Word]) -> list[Word]:

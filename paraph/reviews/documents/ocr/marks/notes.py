@@ -48,7 +48,11 @@ def note_misgivings(
 
 def _printed(words: list[Word], lines: list[Line]) -> Iterator[Box]:
     """Where there is print, read well or badly. A doubtful word in print has its own warning."""
-    yield from (body(word) for word in words if word.confidence >= SURE)
+    # A word may stand far from the others of its line, as in justified text or a table.
+    read = {word.line for word in words if word.confidence >= SURE}
+    for word in words:
+        if word.confidence >= 50 and word.line in read:
+            yield body(word)
     for line in lines:
         for word in line.words:
             in_line = shared_height(word.box, line.box) > 0.5 * word.box.height
@@ -89,7 +93,8 @@ def _note(sheet: InkedSheet, blots: list[int], lines: list[Line]) -> list[Misgiv
     ]
     if not near or (not within and is_at_signing(box, lines, unit)):
         return []
-    return [*about(NOTE, near), Misgiving(LOST)]
+    # A word or two bears only on the lines that it stands by. A sentence may be about any clause.
+    return about(NOTE, near) + [Misgiving(LOST)] * (box.width > 12 * unit)
 
 
 def _is_print(sheet: InkedSheet, blots: list[int]) -> bool:

@@ -15,6 +15,7 @@ from paraph.reviews.documents.ocr.marks.sheet import (
     body,
     grown,
     hull,
+    moved,
     share_within,
     shared_height,
     shared_width,
@@ -45,6 +46,8 @@ def pen_misgivings(
     free = ~explained & ~sheet.specks
     letterhead = min([height // 6, *(line.box.top for line in lines if line.is_prose)])
     free &= (bottom > letterhead) | (height < 40 * unit)
+    for blot in np.flatnonzero(free & (sheet.heights > 1.5 * unit)).tolist():
+        free[blot] = not _joins_two_lines(sheet, blot, words)
     found: list[Misgiving] = []
     for blot in np.flatnonzero(free & (sheet.widths > 1.8 * unit)).tolist():
         if _is_bar(sheet, blot):
@@ -65,6 +68,21 @@ def pen_misgivings(
         if any(_is_struck_digit(sheet, word) for word in line.words):
             found += about(OVER, [line])
     return list(dict.fromkeys(found))
+
+
+def _joins_two_lines(sheet: InkedSheet, blot: int, words: list[Word]) -> bool:
+    """Whether a blot is only letters that were read: in close print, a g touches the d below."""
+    box = sheet.box(blot)
+    if box.height > 2.8 * sheet.unit or box.width > 3 * sheet.unit:
+        return False
+    read = [word for word in words if word.confidence >= SURE and touches(word.box, box)]
+    if len({word.line for word in read}) != 2:
+        return False
+    mask = sheet.mask(blot)
+    rest = mask.copy()
+    for word in read:
+        rest[window(moved(body(word), -box.left, -box.top))] = False
+    return bool(rest.sum() < 0.1 * mask.sum())
 
 
 def _is_bar(sheet: InkedSheet, blot: int) -> bool:

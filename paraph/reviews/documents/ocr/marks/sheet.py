@@ -61,6 +61,10 @@ def grown(box: Box, across: float, down: float) -> Box:
     return Box(max(box.left - x, 0), max(box.top - y, 0), box.right + x, box.bottom + y)
 
 
+def moved(box: Box, across: int, down: int) -> Box:
+    return Box(box.left + across, box.top + down, box.right + across, box.bottom + down)
+
+
 def hull(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
