@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, permutations
 
 import numpy as np
 from PIL import Image
@@ -108,7 +108,7 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
             yield replace(word, text="X", glyphs=(own[0],), confidence=max(word.confidence, SURE))
         elif _is_dotted_line(word, own):
             yield replace(word, text="...", glyphs=(), confidence=SURE)
-        elif _ends_question(word, line[at + 1 :]):
+        elif _ends_question(word, own, line[at + 1 :]):
             yield word
         elif text := (parted := _without_mark(word, own, first=at == 0)).text:
             yield parted if text.strip("|") == text else _retyped(parted, text.strip("|"))
@@ -121,10 +121,15 @@ def _is_dotted_line(word: Word, own: list[Box]) -> bool:
     return len(dots) == len(own) >= 4 and level
 
 
-def _ends_question(word: Word, following: list[Word]) -> bool:
+def _ends_question(word: Word, own: list[Box], following: list[Word]) -> bool:
     """A question mark whose dot is faint looks like a raised 2. To drop it would make a promise."""
     goes_on = bool(following) and following[0].text[0].islower()
-    return not goes_on and bool(re.search(r"[^\W\d][)”’\"]?\?$", word.text))
+    if goes_on or not re.search(r"\w[)”’\"]?\?$", word.text):
+        return False
+    # After a figure, only the dot shows that no digit or power is meant.
+    return not word.text[-2].isdigit() or any(
+        _is_beneath(*two) for two in permutations(own[-2:], 2)
+    )
 
 
 def _retyped(word: Word, text: str) -> Word:

@@ -32,6 +32,14 @@ def has_sentence(lines: Iterable[str]) -> bool:
     return sum(bool(_ENGLISH.fullmatch(word)) for line in lines for word in line.split()) >= 2
 
 
+def is_name(words: Iterable[str]) -> bool:
+    """Whether a few words are a name, as in a logo: all in capitals or titles, with no figure."""
+    return not any(
+        word[0].islower() or word.lower() in ("no", "not") or any(map(str.isdigit, word))
+        for word in words
+    )
+
+
 def has_gibberish(lines: Iterable[str]) -> bool:
     """Whether some lines in a row look like prose whose font gives the wrong letters."""
     run: list[str] = []

@@ -5,6 +5,7 @@ from paraph.reviews.documents.extraction import PAGE_BREAK, Extraction, Unreadab
 from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.frames import Frames
 from paraph.reviews.documents.ocr.placing import read_sheet
+from paraph.reviews.documents.ocr.recognition import IN_DOCUMENT
 from paraph.reviews.documents.pdf.forms.reader import with_tables
 from paraph.reviews.documents.pdf.margins import split_off_margins
 from paraph.reviews.documents.pdf.paragraphs import paragraphs_of
@@ -56,7 +57,9 @@ def _read(frames: Frames, whole_pages: bool) -> tuple[list[str], Account]:
     pages, account = [], Account()
     for number in range(1, len(frames) + 1):
         place = f"page {number} of {len(frames)}" if whole_pages else "a picture"
-        sheet = read_sheet(frames.page(number - 1), place, number, 0 if whole_pages else 4)
+        sheet = read_sheet(
+            frames.page(number - 1), place, number, 0 if whole_pages else IN_DOCUMENT
+        )
         pages.append(sheet.text)
         account.take(number, sheet)
     pages, unclear = with_tables(pages)

@@ -7,7 +7,7 @@ from PIL import Image
 from paraph.reviews.documents import child
 from paraph.reviews.documents.extraction import Misgiving
 from paraph.reviews.documents.ocr import checking, ink, rereading
-from paraph.reviews.documents.ocr.language import is_foreign
+from paraph.reviews.documents.ocr.language import is_foreign, is_name
 from paraph.reviews.documents.ocr.lighting import on_white, surroundings
 from paraph.reviews.documents.ocr.marks.amending import apply_marks
 from paraph.reviews.documents.ocr.program import NoTesseract, tesseract
@@ -17,6 +17,8 @@ from paraph.reviews.documents.ocr.words import SURE, Box, Word
 
 ILLEGIBLE = "OCR could not make out English print; get a clearer copy, or read it yourself"
 FOREIGN = "OCR reads only English, and this seems to be another language; get a copy with text"
+IN_DOCUMENT = 4
+"""The least words in a line of a picture that is read, unless the picture is only that line."""
 _MOST_GLYPHS = 30_000
 _PARTLY_READ = (
     "OCR could not make out some of the print on a scanned page, so words may be missing. "
@@ -53,7 +55,8 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     lines = [line for line in ink.lines_of(glyphs) if line.is_typeset]
     is_noise = sum(line.glyphs for line in lines) < (len(large) - 2000) / 8
     has_print = bool(lines) and not is_noise if whole_page else _is_prose(lines, least_words)
-    if not has_print:
+    is_phrase = not has_print and 0 < least_words <= IN_DOCUMENT and _is_phrase(lines, large)
+    if not (has_print or is_phrase):
         return Recognition(upright, unread=ILLEGIBLE * (whole_page and not ink.is_blank(image)))
     upright = _without_desk(upright, original, lines)
     if ink.is_upside_down(glyphs):
@@ -69,6 +72,8 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     # The flourishes of a logo, or a railing in a photo, can pass for a few words of print.
     is_slight = sum(line.marks for line in lines if line.marks >= 8) < max(20, len(glyphs) / 4)
     if found.unread and is_slight and not whole_page:
+        return Recognition(upright)
+    if is_phrase and is_name(word.text for word in found.words):
         return Recognition(upright)
     return found
 
@@ -132,6 +137,13 @@ def _is_prose(lines: list[ink.PrintedLine], least_words: int) -> bool:
     lines = [line for line in lines if line.marks >= 6]
     sentence = any(line.words >= least_words and line.glyphs >= 4 * least_words for line in lines)
     return sentence or sum(line.marks for line in lines) >= 15 * least_words
+
+
+def _is_phrase(lines: list[ink.PrintedLine], glyphs: ink.Boxes) -> bool:
+    """Whether a picture is one short line and nothing else. Most logos have an emblem too."""
+    if len(lines) != 1 or lines[0].words < 2 or lines[0].marks < 6:
+        return False
+    return bool(checking.inside(glyphs, lines[0].box).all())
 
 
 def _either_way_up(upright: Upright) -> tuple[Upright, list[Word]]:

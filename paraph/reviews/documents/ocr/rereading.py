@@ -79,12 +79,14 @@ def with_figures_checked(image: Image.Image, words: list[Word]) -> list[Word]:
     """Doubt each figure that reads otherwise when it is narrowed.
 
     Tesseract's confidence alone misses most of its mistakes in figures, since any digit fits.
+    It is often unsure of a clear "not" after a clause's number, so that gets a second reading too.
     """
     figures, boxes = [], []
     for _, group in groupby(sorted(words, key=lambda w: (w.line, w.box.left)), lambda w: w.line):
         line = list(group)
         for at, word in enumerate(line):
-            if word.confidence >= 50 and _digits(word.text):
+            is_negation = word.confidence < SURE and word.text.lower() in ("no", "not", "nor")
+            if word.confidence >= 50 and (is_negation or _digits(word.text)):
                 near = [w for w in line[max(at - 1, 0) : at + 2] if _gap(w, word) < 2 * word.size]
                 top = round(min(each.baseline for each in near) - 0.9 * word.size)
                 bottom = round(max(each.baseline for each in near) + 0.3 * word.size)
@@ -94,10 +96,14 @@ def with_figures_checked(image: Image.Image, words: list[Word]) -> list[Word]:
         return words
     confidence = {}
     for word, again in zip(figures, _read_apart(image, boxes, _NARROWED), strict=True):
-        same = [each for each in again if _digits(each.text) == _digits(word.text)]
+        same = [each for each in again if _gist(each) == _gist(word)]
         agreed = max(each.confidence for each in (word, *same))
         confidence[word] = agreed if same else min(word.confidence, DOUBTED)
     return [replace(word, confidence=confidence.get(word, word.confidence)) for word in words]
+
+
+def _gist(word: Word) -> str:
+    return _digits(word.text) or word.text
 
 
 def _digits(text: str) -> str:

@@ -1,7 +1,7 @@
 """Find tick boxes and radio buttons, and tell whether each is marked."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
@@ -60,7 +60,20 @@ def find_boxes(sheet: InkedSheet, words: list[Word]) -> list[TickBox]:
         matches = (_ring_under_pen(sheet, blot, ring.frame) for ring in rings.values())
         if box := next(filter(None, matches), None):
             found.append(box)
-    return [box for box in found if _is_control(sheet, box, found)]
+    boxes = [box for box in found if _is_control(sheet, box, found)]
+    taken = {blot for box in found for blot in box.blots}
+    unread = ~sheet.centred_in(body(word) for word in words if word.confidence >= SURE)
+    for blot in others:
+        if unread[blot] and blot not in taken and _is_nearly_square(sheet, blot):
+            boxes.append(replace(_judge(sheet, blot, sheet.box(blot)), sure=False))
+    return boxes
+
+
+def _is_nearly_square(sheet: InkedSheet, blot: int) -> bool:
+    """A box with a broken side or very round corners must not vanish, or its option is a term."""
+    box, mask = sheet.box(blot), sheet.mask(blot)
+    is_sized = 0.8 <= box.height / sheet.unit <= _LARGEST and abs(box.width - box.height) <= 2
+    return is_sized and _sides(mask) >= 0.8 and _walls(mask)[-1] < 0.17 * box.height
 
 
 def _square(sheet: InkedSheet, blot: int, strictly: bool) -> TickBox | None:

@@ -75,13 +75,15 @@ def _joins_two_lines(sheet: InkedSheet, blot: int, words: list[Word]) -> bool:
     box = sheet.box(blot)
     if box.height > 2.8 * sheet.unit or box.width > 3 * sheet.unit:
         return False
-    read = [word for word in words if word.confidence >= SURE and touches(word.box, box)]
+    # Tesseract may leave such a blot out of the boxes of both words.
+    reach = sheet.unit, 0.2 * sheet.unit
+    read = [w for w in words if w.confidence >= 50 and touches(grown(body(w), reach[0], 0), box)]
     if len({word.line for word in read}) != 2:
         return False
     mask = sheet.mask(blot)
     rest = mask.copy()
     for word in read:
-        rest[window(moved(body(word), -box.left, -box.top))] = False
+        rest[window(moved(grown(body(word), *reach), -box.left, -box.top))] = False
     return bool(rest.sum() < 0.1 * mask.sum())
 
 

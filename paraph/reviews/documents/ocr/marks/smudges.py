@@ -44,10 +44,13 @@ def _is_smudged(sheet: InkedSheet, line: Line, known: list[Box], faintest: float
     hazy = ~sharp & (band.mean(axis=0) > 2 * below.min(axis=0))
     solid = band.min(axis=0) > 128
     solid[: first.box.right - left] = False  # A bullet is solid too.
+    pitch = median(word.box.width / len(word.text) for word in line.words)
     for word in line.words:
         columns = slice(word.box.left - left, word.box.right - left)
-        if word.confidence >= SURE and 2 * sharp[columns].sum() < word.box.width:
-            hazy[columns] = False  # It is printed in grey, and was read.
+        # Print in grey is let be if it was read. A box too wide for its word holds a smudge too.
+        fits = word.box.width < 1.4 * pitch * sum(not each.isdigit() for each in word.text)
+        if word.confidence >= SURE and (fits or 2 * sharp[columns].sum() < word.box.width):
+            hazy[columns] = False
     for box in known:
         if shared_height(box, line.box) > 0:
             columns = slice(max(box.left - left, 0), max(box.right - left, 0))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from paraph.reviews.documents.answers import EMPTY_BOXES, is_mark, word_answer
 from paraph.reviews.documents.pdf.forms.lines import Area, cut, distance, phrase, words_of
@@ -89,18 +89,35 @@ def pieces_of(page: PageText, rules: Rules) -> list[Row]:
     """Return the page's rows. A mark is a piece of its own unless a label stands close to it."""
     rows: list[Row] = []
     headings: Row = []
-    for drawn in level_rows(page.fragments):
+    for drawn, below in pairwise([*level_rows(page.fragments), []]):
         row = drawn[:1] + [f for last, f in pairwise(drawn) if not is_drawn_twice(last, f)]
         words = [p for f in row for word in words_of(f) for p in _parts(word)]
         starts = {fragment.left for fragment in row}
+        starts |= (over_marks := _heading_starts(words, below))
         runs = [words[:1]]
         for before, word in pairwise(words):
             if _are_apart(before, word, word.left in starts, rules, headings):
                 runs.append([])
             runs[-1].append(word)
         rows.append([piece for run in runs for piece in _without_run_on_headings(run)])
-        headings = yes_no_headings(rows[-1]) or headings
+        headed = [piece for piece in rows[-1] if piece.left in over_marks]
+        headings = yes_no_headings(rows[-1]) or headed or headings
     return rows
+
+
+def _heading_starts(words: list[Fragment], below: Row) -> set[float]:
+    """Headings that stand close together, with no rule between, are parted by the marks below."""
+    if len(words) > 8 or any(is_mark(word.text) for word in words):
+        return set()
+    last = [word for piece in below for word in words_of(piece)][::-1]
+    if len(marks := list(takewhile(lambda word: is_mark(word.text), last))) < 2:
+        return set()
+    return {
+        word.left
+        for before, word in pairwise(words)
+        if word.left - before.right > 0.45 * word.size
+        and any(before.right < mark.left and distance(word, mark) < word.size for mark in marks)
+    }
 
 
 def _parts(word: Fragment) -> list[Fragment]:
