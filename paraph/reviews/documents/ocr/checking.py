@@ -106,19 +106,10 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
             continue  # It is a piece of a rule, or the gap between two columns.
         elif len(own) == 1 and re.fullmatch("[Xx]{2,3}", word.text):
             yield replace(word, text="X", glyphs=(own[0],), confidence=max(word.confidence, SURE))
-        elif _is_dotted_line(word, own):
-            yield replace(word, text="...", glyphs=(), confidence=SURE)
         elif _ends_question(word, own, line[at + 1 :]):
             yield word
         elif text := (parted := _without_mark(word, own, first=at == 0)).text:
             yield parted if text.strip("|") == text else _retyped(parted, text.strip("|"))
-
-
-def _is_dotted_line(word: Word, own: list[Box]) -> bool:
-    """Tesseract reads the dots of a blank or of a table of contents as "cceeeseee"."""
-    dots = [box for box in own if max(box.width, box.height) < 0.25 * word.size]
-    level = all(abs(box.bottom - word.baseline) < 0.15 * word.size for box in dots)
-    return len(dots) == len(own) >= 4 and level
 
 
 def _ends_question(word: Word, own: list[Box], following: list[Word]) -> bool:

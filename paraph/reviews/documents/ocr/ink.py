@@ -42,6 +42,26 @@ def blots(image: Image.Image) -> Boxes:
     return np.array(found, np.int64).reshape(-1, 4)
 
 
+def without_dotted_lines(image: Image.Image) -> Image.Image:
+    """Cut each dotted blank or leader to three dots, in an upright picture at the size for OCR.
+
+    Tesseract reads the dots as "cceeese", and misjudges the size of the words beside them.
+    """
+    boxes = blots(image)
+    dots = boxes[(boxes[:, 2:] - boxes[:, :2]).max(axis=1) <= 8]
+    runs: dict[int, list[Box]] = {}
+    cleaned = image.copy()
+    for dot in sorted(map(Box._make, dots.tolist())):
+        level = (y for y in range(dot.bottom - 2, dot.bottom + 3) if y in runs)
+        last = next((y for y in level if dot.left - runs[y][-1].right < 16), None)
+        run = runs[dot.bottom] = [] if last is None else runs.pop(last)
+        run.append(dot)
+        if len(run) >= 8:
+            for left, top, right, bottom in run[max(len(run) - 5, 3) :]:
+                cleaned.paste(255, (left - 2, top - 2, right + 2, bottom + 2))
+    return cleaned
+
+
 def rules(image: Image.Image) -> list[Box]:
     """The long level and upright lines of a table, each as a box with no thickness."""
     dark = np.asarray(image.reduce(3)) < 215

@@ -53,7 +53,9 @@ def _with_panels_inverted(image: Image.Image, shade: float) -> Image.Image:
     labels, _ = ndimage.label(ndimage.binary_closing(ground < shade * paper, iterations=2))
     grey = np.array(image)
     for number, spans in enumerate(ndimage.find_objects(labels), 1):
-        if min(span.stop - span.start for span in spans) < 4:
+        short, long = sorted(span.stop - span.start for span in spans)
+        is_tick_box = long < 1.3 * short and long * step < max(image.size) / 25
+        if short < 4 or is_tick_box:
             continue
         rows, columns = (slice(max(span.start - 2, 0), span.stop + 2) for span in spans)
         cells = ndimage.binary_fill_holes(labels[rows, columns] == number)

@@ -1,5 +1,6 @@
 """Turn recognised words into a page's fragments, so that they are laid out as a PDF's text is."""
 
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from PIL import Image
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.extraction import Misgiving, RecognisedLine
 from paraph.reviews.documents.ocr import ink
+from paraph.reviews.documents.ocr.annotated import Place, without_struck
 from paraph.reviews.documents.ocr.recognition import FOREIGN, ILLEGIBLE, Recognition, recognise
 from paraph.reviews.documents.ocr.words import SURE, Box, Word
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
@@ -42,10 +44,17 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(
-    image: Image.Image, place: str, page: int, least_words: int, points: float | None = None
+    image: Image.Image,
+    place: str,
+    page: int,
+    least_words: int,
+    points: float | None = None,
+    strikes: Sequence[Place] = (),
 ) -> Sheet:
     """Read a grey picture. `points` is the size of its pixels, if that is known."""
     found = recognise(image, place, least_words)
+    if strikes and found.words:
+        found = without_struck(found, strikes)
     return Sheet(*page_text(found, page, points), found.misgivings, found.struck, found.unread)
 
 

@@ -61,6 +61,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     upright = _without_desk(upright, original, lines)
     if ink.is_upside_down(glyphs):
         upright = upright.flipped()
+    upright = replace(upright, image=ink.without_dotted_lines(upright.image))
     try:
         tesseract()
         child.begin_recognising(place)

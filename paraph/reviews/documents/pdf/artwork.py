@@ -63,7 +63,7 @@ class Artwork:
         for shape in drawing.shapes:
             if not shape.is_path:
                 if pdfium.FPDFPageObj_GetType(shape.handle) == pdfium.FPDF_PAGEOBJ_IMAGE:
-                    self._add_picture(shape.handle, self._area(shape.box), shape.order)
+                    self._add_picture(shape.handle, self.region(shape.box), shape.order)
             elif shape.fill and (count := _letter_segments(shape.handle)):
                 outlines.append(shape.box)
                 segments += count
@@ -71,7 +71,7 @@ class Artwork:
         self.may_be_scan = sum(area.share for area in self.areas) > _SCAN_SHARE
         self.has_outlines = segments >= _SENTENCE_SEGMENTS
         if self.has_outlines:
-            self.areas += [area for each in outlines if (area := self._area(each)).share]
+            self.areas += [area for each in outlines if (area := self.region(each)).share]
 
     def _add_picture(self, handle: Any, area: Region, order: int) -> None:
         if not area.share:
@@ -82,7 +82,7 @@ class Artwork:
             points = area.share * math.prod(self.page.get_size())
             self._density = max(self._density, math.sqrt(width.value * height.value / points))
 
-    def _area(self, box: Box) -> Region:
+    def region(self, box: Box) -> Region:
         if not all(abs(edge) < 1e6 for edge in box):
             return Region(0, 0, 0, 0)
         xs, ys = zip(self._shown.to_bitmap(*box[:2]), self._shown.to_bitmap(*box[2:]), strict=True)
@@ -112,7 +112,7 @@ class Artwork:
         unseen = [
             run for run in self._drawing.runs.values() if run.order < beneath or not run.painted
         ]
-        places = ((run, self._area(run.box)) for run in unseen)
+        places = ((run, self.region(run.box)) for run in unseen)
         return [run.handle for run, at in places if any(area.holds(at) for area, _ in large)]
 
     def reading_scale(self) -> float:

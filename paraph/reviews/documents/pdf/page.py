@@ -37,7 +37,7 @@ _FEW_WORDS = 12
 """A heading or a stamp adds fewer words than this to a scanned page."""
 
 _CANCELLED = "“{}” is stamped on this page, and may cancel its terms. Check the page."
-_STRIKES_PICTURE = "An annotation strikes out a part of a picture on this page. Check the page."
+STRIKES_PICTURE = "An annotation strikes out a part of a picture on this page. Check the page."
 _STRIKE_WITH_NOTE = "The struck words here carry a note, which may replace them. Check the page."
 
 
@@ -174,7 +174,7 @@ def _struck(
     for note in markup.strikes:
         hit = strikes.strike_box(turn_box(note.box, angle))
         if drawing.pictures and not any(word.run.painted for word in hit):
-            changes.misgivings.append(Misgiving(_STRIKES_PICTURE))
+            changes.misgivings.append(Misgiving(STRIKES_PICTURE))
         # Some programs copy the struck words into the note.
         if note.text and note.text not in replacements:
             for word in hit:

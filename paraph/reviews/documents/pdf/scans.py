@@ -18,7 +18,7 @@ from paraph.reviews.documents.pdf.artwork import Artwork, Region, enclosing
 from paraph.reviews.documents.pdf.drawing import around
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
 from paraph.reviews.documents.pdf.garbling import broken_words, may_be_garbled
-from paraph.reviews.documents.pdf.page import Changes, read_fragments
+from paraph.reviews.documents.pdf.page import STRIKES_PICTURE, Changes, read_fragments
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,7 +30,7 @@ _OLD_LAYER = (
     "This text is what another program recognised in a scan, and it could not be checked against "
     "the picture. Compare it with the page."
 )
-_STRUCK = "An annotation strikes out a part of this page, and OCR still read it. Check the page."
+_STRUCK = "Struck words on this page carry a note, which may replace them. Check the page."
 _BROKEN = "The font of this page seems to give wrong letters, as in “{}”. Check the page."
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
@@ -49,11 +49,14 @@ class Scans:
         self._furniture: dict[bytes, Sheet] = {}
         """A letterhead is read once, however many pages have it."""
         self._logos: set[Region] = set()
+        self._strikes: list[Region] = []
+        """What annotations strike out on the page that is being read."""
 
     def complete(
         self, art: Artwork, number: int, text: PageText, markup: Markup, changes: Changes
     ) -> PageText:
         """Return the page's text with what OCR adds to it, or in place of it."""
+        self._strikes = [art.region(note.box) for note in markup.strikes]
         layer = art.text_layer() if art.may_be_scan else []
         sheet = self._anew(art, number, text, bool(layer), changes)
         if sheet is None:
@@ -63,7 +66,8 @@ class Scans:
         self.account.take(number, sheet)
         if sheet.lines or (not sheet.unread and sheet.struck):
             _forget_text(changes, sheet)
-            if markup.strikes and not changes.misgivings:
+            changes.misgivings = [m for m in changes.misgivings if m.reason != STRIKES_PICTURE]
+            if any(note.text for note in markup.strikes):
                 changes.misgivings.append(Misgiving(_STRUCK, page=number))
             return sheet.text
         if layer and sheet.unread:
@@ -110,7 +114,8 @@ class Scans:
         from paraph.reviews.documents.ocr.placing import read_sheet
 
         place = f"page {number} of {len(self._pdf)}"
-        return read_sheet(image, place, number, least_words, 1 / scale)
+        strikes = [] if least_words else self._strikes  # Their places are on the whole page.
+        return read_sheet(image, place, number, least_words, 1 / scale, strikes)
 
     def _with_band(self, art: Artwork, band: list[Region], number: int, text: PageText) -> PageText:
         """Add the print in a band of pictures to the page's own text, where it stands."""

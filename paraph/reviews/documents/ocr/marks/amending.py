@@ -77,7 +77,7 @@ def apply_marks(image: Image.Image, words: list[Word], read: Reader) -> Amended:
     words, struck = read_again(sheet, original, words, places, explained, cancelled, read)
     replaced = [grown(place, 3, 3) for place, _ in signs]
     words = [w for w in words if not any(share_within(body(w), box) > 0.6 for box in replaced)]
-    words = with_brackets_mended(_closed_up(words, struck_places))
+    words = with_brackets_mended(closed_up(words, struck_places))
     if ticks:
         words = with_headings_mended(words)
 
@@ -168,7 +168,7 @@ def _misread_by_rules(
     ]
 
 
-def _closed_up(words: list[Word], struck: list[Box]) -> list[Word]:
+def closed_up(words: list[Word], struck: list[Box]) -> list[Word]:
     """Stretch the word after a strike back over it, or layout would take the gap for a table's."""
     words = sorted(words, key=lambda word: word.box.left)
     for box in struck:

@@ -99,10 +99,19 @@ def pieces_of(page: PageText, rules: Rules) -> list[Row]:
             if _are_apart(before, word, word.left in starts, rules, headings):
                 runs.append([])
             runs[-1].append(word)
+        if len(runs) > 1 and _starts_sentence(runs[-2][-1], runs[-1], below, rules):
+            runs[-2:] = [runs[-2] + runs[-1]]
         rows.append([piece for run in runs for piece in _without_run_on_headings(run)])
         headed = [piece for piece in rows[-1] if piece.left in over_marks]
         headings = yes_no_headings(rows[-1]) or headed or headings
     return rows
+
+
+def _starts_sentence(before: Fragment, run: list[Fragment], below: Row, rules: Rules) -> bool:
+    """In justified text, a sentence's first word "No" can stand apart at the end of a line."""
+    word, goes_on = run[0], bool(below) and below[0].text[:1].islower()
+    is_close = word.left - before.right < 2 * word.size and not rules.divide(before, word)
+    return len(run) == 1 and word.text == "No" and before.text[-1] == "." and is_close and goes_on
 
 
 def _heading_starts(words: list[Fragment], below: Row) -> set[float]:
