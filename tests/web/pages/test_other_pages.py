@@ -189,3 +189,14 @@ def test_a_link_a_new_password_signing_out_and_signing_in(served, visit):
     page.get_by_label("Password").fill("four odd words here")
     press(page, "Sign in")
     expect(page.get_by_role("heading", level=1)).to_have_text("Runs")
+
+
+@pytest.mark.slow
+def test_an_upload_that_takes_long_says_that_it_is_still_being_read(served, visit):
+    page, held = visit(served, "sam", "/upload"), []
+    page.route("**/upload", lambda route: held.append(route))
+    page.set_input_files("[type=file]", {"name": "loan", "mimeType": "", "buffer": LOAN.encode()})
+    page.get_by_role("button", name="Start the review").click()
+    expect(page.locator("#chosen")).to_contain_text("Still reading…", timeout=15_000)
+    held.pop().fulfill(status=413, body="")
+    expect(page.locator("#chosen")).to_contain_text("Not sent.")

@@ -13,7 +13,7 @@ from paraph.reviews.documents.ocr.words import Box
 Boxes = NDArray[np.int64]
 """One row for each blot of ink: left, top, right and bottom."""
 
-_EIGHT_WAYS = np.ones((3, 3), bool)
+EIGHT_WAYS = np.ones((3, 3), bool)
 
 
 class PrintedLine(NamedTuple):
@@ -37,7 +37,7 @@ def is_blank(image: Image.Image) -> bool:
 
 def blots(image: Image.Image) -> Boxes:
     """The boxes of the connected marks in a picture on white."""
-    labels, _ = ndimage.label(np.asarray(image) < 150, _EIGHT_WAYS)
+    labels, _ = ndimage.label(np.asarray(image) < 150, EIGHT_WAYS)
     found = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(labels)]
     return np.array(found, np.int64).reshape(-1, 4)
 
@@ -67,7 +67,7 @@ def rules(image: Image.Image) -> list[Box]:
     dark = np.asarray(image.reduce(3)) < 215
     found = []
     for axis, least in ((1, 60), (0, 21)):
-        labels, _ = ndimage.label(ndimage.minimum_filter1d(dark, least, axis), _EIGHT_WAYS)
+        labels, _ = ndimage.label(ndimage.minimum_filter1d(dark, least, axis), EIGHT_WAYS)
         for spans in ndimage.find_objects(labels):
             along, across = spans[axis], spans[1 - axis]
             start, stop = 3 * (along.start - least // 2), 3 * (along.stop + least // 2)
@@ -111,7 +111,7 @@ def direction(glyphs: Boxes) -> float:
     return float(square if crowding(square) > 0.97 * crowding(best) else best)
 
 
-def printed_lines(glyphs: Boxes) -> list[list[int]]:
+def _chained(glyphs: Boxes) -> list[list[int]]:
     """Chain level glyphs of like height into lines. Each is a list of indices, from the left."""
     lines: list[list[int]] = []
     ends: dict[int, list[list[int]]] = {}
@@ -141,7 +141,7 @@ def _follows(last: list[int], glyph: list[int]) -> bool:
 def lines_of(glyphs: Boxes, least: int = 4) -> list[PrintedLine]:
     """The lines of at least so many glyphs, in a picture whose print is level."""
     found = []
-    for line in printed_lines(glyphs):
+    for line in _chained(glyphs):
         if len(line) < least:
             continue
         boxes = glyphs[line]
@@ -161,7 +161,7 @@ def lines_of(glyphs: Boxes, least: int = 4) -> list[PrintedLine]:
 def is_upside_down(glyphs: Boxes) -> bool:
     """More Latin letters stand on the baseline than reach any one height."""
     tops = bottoms = 0
-    for line in printed_lines(glyphs):
+    for line in _chained(glyphs):
         steps = abs(np.diff(glyphs[line], axis=0))
         level = 0.12 * (glyphs[line[1:], 3] - glyphs[line[1:], 1])
         tops += int((steps[:, 1] <= level).sum())

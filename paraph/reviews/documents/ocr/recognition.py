@@ -20,6 +20,8 @@ FOREIGN = "OCR reads only English, and this seems to be another language; get a 
 IN_DOCUMENT = 4
 """The least words in a line of a picture that is read, unless the picture is only that line."""
 _MOST_GLYPHS = 30_000
+_MOST_SPECKS = 2000
+"""A page with more marks than this is noise, unless an eighth of the rest stand in lines."""
 _PARTLY_READ = (
     "OCR could not make out some of the print on a scanned page, so words may be missing. "
     "Read the page itself."
@@ -53,7 +55,7 @@ def recognise(image: Image.Image, place: str, least_words: int) -> Recognition:
     if len(large := glyphs[glyphs[:, 3] - glyphs[:, 1] >= 9]) > _MOST_GLYPHS:
         return Recognition(upright, unread=ILLEGIBLE)
     lines = [line for line in ink.lines_of(glyphs) if line.is_typeset]
-    is_noise = sum(line.glyphs for line in lines) < (len(large) - 2000) / 8
+    is_noise = sum(line.glyphs for line in lines) < (len(large) - _MOST_SPECKS) / 8
     has_print = bool(lines) and not is_noise if whole_page else _is_prose(lines, least_words)
     is_phrase = not has_print and 0 < least_words <= IN_DOCUMENT and _is_phrase(lines, large)
     if not (has_print or is_phrase):
@@ -112,6 +114,7 @@ def _read(upright: Upright, words: list[Word]) -> Recognition:
     missed = ink.lines_of(stray, least=8)
     if _sure_share(words) >= 0.5 and is_foreign(word.text for word in words):
         return Recognition(upright, unread=FOREIGN)
+    # These are the sure words of three letters or more, which noise seldom gives.
     plain = sum(word.confidence >= SURE and sum(map(str.isalpha, word.text)) > 2 for word in words)
     is_all_struck = len(" ".join(struck).split()) > 3 * (len(words) + len(set(struck)))
     if not is_all_struck and (not plain or _sure_share(words) < 0.5):

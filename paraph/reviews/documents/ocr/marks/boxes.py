@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from scipy import ndimage
 
+from paraph.reviews.documents.ocr.ink import EIGHT_WAYS
 from paraph.reviews.documents.ocr.marks.sheet import (
-    EIGHT_WAYS,
     InkedSheet,
     Mask,
     body,

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from paraph.reviews.documents.ocr.ink import EIGHT_WAYS
 from paraph.reviews.documents.ocr.words import SURE, Box, Word
 
 Mask = NDArray[np.bool_]
 Grey = NDArray[np.uint8]
 T = TypeVar("T", np.bool_, np.uint8)
-
-EIGHT_WAYS = np.ones((3, 3), bool)
 
 
 def spread(values: NDArray[T], down: int, across: int) -> NDArray[T]:

@@ -68,7 +68,8 @@ def _darkness(
     middles = [(word.box.left + word.box.right) / 2 for word in line.words]
     baseline = np.interp(columns, middles, [word.baseline for word in line.words])
     rows = baseline.round().astype(int) + np.arange(round(top), round(bottom) + 1)[:, None]
-    return 255 - grey[rows.clip(0, len(grey) - 1), columns].astype(np.int16)
+    strip: np.ndarray = 255 - grey[rows.clip(0, len(grey) - 1), columns].astype(np.int16)
+    return strip
 
 
 def _most_within(columns: Mask, width: float) -> int:

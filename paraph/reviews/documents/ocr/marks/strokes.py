@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from paraph.reviews.documents.ocr.marks.sheet import EIGHT_WAYS, Mask
+from paraph.reviews.documents.ocr.ink import EIGHT_WAYS
+from paraph.reviews.documents.ocr.marks.sheet import Mask
 from paraph.reviews.documents.ocr.words import Box
 
 Numbers = NDArray[np.int64]
