@@ -142,3 +142,12 @@ def test_an_annotation_strikes_out_words_of_a_scan():
 @pytest.mark.parametrize("strike", [(161, 170), (400, 450), (161, 179, "never")])
 def test_a_strike_of_half_a_word_or_of_none_or_with_a_note_is_in_doubt(strike):
     assert any("Check the page" in each.reason for each in struck_scan(*strike).unsure)
+
+
+@pytest.mark.parametrize(
+    ("inner", "kept"), [([], "()"), ([[14, 22, 18, 26], [14, 30, 18, 50]], "(i)")]
+)
+def test_a_clause_number_is_not_read_as_an_empty_box(inner, kept):
+    blots = np.array([[0, 22, 8, 56], *inner, [24, 22, 32, 56]])
+    word = Word("()", Box(0, 22, 32, 56), 0, 85, baseline=50, size=36)
+    assert checking.tidied(blots, [word])[0].text == kept

@@ -106,6 +106,8 @@ def _tidied_line(blots: ink.Boxes, line: list[Word]) -> Iterator[Word]:
             continue  # It is a piece of a rule, or the gap between two columns.
         elif len(own) == 1 and re.fullmatch("[Xx]{2,3}", word.text):
             yield replace(word, text="X", glyphs=(own[0],), confidence=max(word.confidence, SURE))
+        elif word.text == "()" and len(own) == 4 and _is_dotted(own[1:3]):
+            yield replace(word, text="(i)", glyphs=())  # It would else be an unticked option.
         elif _ends_question(word, own, line[at + 1 :]):
             yield word
         elif text := (parted := _without_mark(word, own, first=at == 0)).text:
@@ -118,9 +120,7 @@ def _ends_question(word: Word, own: list[Box], following: list[Word]) -> bool:
     if goes_on or not re.search(r"\w[)”’\"]?\?$", word.text):
         return False
     # After a figure, only the dot shows that no digit or power is meant.
-    return not word.text[-2].isdigit() or any(
-        _is_beneath(*two) for two in permutations(own[-2:], 2)
-    )
+    return not word.text[-2].isdigit() or _is_dotted(own[-2:])
 
 
 def _retyped(word: Word, text: str) -> Word:
@@ -160,6 +160,11 @@ def _without_mark(word: Word, own: list[Box], first: bool) -> Word:
     if trailing and len(base) == len(re.sub(r"[.,:-]", "", core)):
         return parted
     return word.doubted()
+
+
+def _is_dotted(blots: list[Box]) -> bool:
+    """Whether one blot is over another, as in an i or a question mark."""
+    return any(_is_beneath(*two) for two in permutations(blots, 2))
 
 
 def _is_beneath(box: Box, mark: Box) -> bool:

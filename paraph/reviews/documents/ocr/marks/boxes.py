@@ -128,7 +128,9 @@ def _sides(mask: Mask) -> float:
 
 def _has_corners(mask: Mask) -> bool:
     """Whether all four corners are square or only slightly rounded, unlike those of a D or a B."""
-    reach = max(math.ceil(0.09 * len(mask)), 2)
+    # A browser's box is rounder, but unlike a narrow O it is as wide as it is tall.
+    is_even = abs(mask.shape[0] - mask.shape[1]) <= 1
+    reach = max(math.ceil(0.09 * len(mask)) if is_even else round(0.09 * len(mask)), 2)
     return all(mask[::y, ::x][:reach, :reach].any() for y in (1, -1) for x in (1, -1))
 
 
