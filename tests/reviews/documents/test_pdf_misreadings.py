@@ -244,3 +244,10 @@ def test_a_footer_that_starts_with_a_small_letter_stays_out_of_the_sentence(foot
     second = text("Larch Ltd", y=800) + text("2", x=530, y=800)
     second += text("days of finding it.", "Notices are in writing.", y=760)
     assert f"{opening} days of finding it." in " ".join(read(pages(first, second)).text.split())
+
+
+def test_a_pasted_word_that_is_too_small_to_read_puts_its_line_in_doubt():
+    word = typeset(lines("not"), (70, 140, 90, 156))
+    opening = text("The Vendor shall") + text("report each breach.", x=at(20))
+    assert doubts(read(pasted(page(opening), word, x=at(17) - 4, y=636)))
+    assert not doubts(read(page(opening)))

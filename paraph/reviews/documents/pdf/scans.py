@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from paraph.reviews.documents.ocr.account import Account
 from paraph.reviews.documents.ocr.language import has_sentence
 from paraph.reviews.documents.pdf.annotations import Markup
 from paraph.reviews.documents.pdf.artwork import Artwork, Region, enclosing
-from paraph.reviews.documents.pdf.drawing import around
+from paraph.reviews.documents.pdf.drawing import Box, around
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText, turn
 from paraph.reviews.documents.pdf.garbling import broken_words, may_be_garbled
 from paraph.reviews.documents.pdf.page import STRIKES_PICTURE, Changes, read_fragments
@@ -32,10 +33,13 @@ _OLD_LAYER = (
 )
 _STRUCK = "Struck words on this page carry a note, which may replace them. Check the page."
 _BROKEN = "The font of this page seems to give wrong letters, as in “{}”. Check the page."
+_IN_SENTENCE = "A small picture stands among these words, and was not read. Check the page."
 _FEW_LETTERS = 60
 """A heading or a stamp adds fewer letters than this to a scanned page."""
 _SENTENCE, _LONG_LINE = 22, 75
 """The strokes that a row of pixels crosses in a short sentence, and in a line of a dozen words."""
+_MOST_PICTURES = 500
+"""A page with more is a drawing in pieces, and looking beside each would be slow."""
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -62,6 +66,8 @@ class Scans:
         if sheet is None:
             for band in art.bands():
                 text = self._with_band(art, band, number, text)
+            lines = _lines_with_unread_pictures(art, text)
+            changes.misgivings += [Misgiving(_IN_SENTENCE, line.text, number) for line in lines]
             return text
         self.account.take(number, sheet)
         if sheet.lines or (not sheet.unread and sheet.struck):
@@ -220,15 +226,42 @@ def _mends(sheet: "Sheet", broken: set[str]) -> bool:
 
 def _is_in_sentence(art: Artwork, area: Region, text: PageText) -> bool:
     """Whether a picture has the shape of a word or two, and carries on a line of words."""
+    left, top, right, bottom = box = _among_text(art, area, text)
+    return right - left > 1.8 * (bottom - top) and bool(_lines_beside(box, text))
+
+
+def _lines_with_unread_pictures(art: Artwork, text: PageText) -> Iterator[Fragment]:
+    """Yield the words beside a picture that gave none. It could be a "not", or a figure."""
+    for area in art.areas[:_MOST_PICTURES]:
+        left, top, right, bottom = box = _among_text(art, area, text)
+        middle = (left + right) / 2
+        level = (f for f in text.fragments if top < f.y - 0.3 * f.size < bottom)
+        if any(each.left < middle < each.right for each in level):
+            continue
+        for line in _lines_beside(box, text):
+            # A square picture that opens a line is a bullet, and one after a colon is a signature.
+            follows = line.right < middle and line.text[-1].isalnum()
+            if follows or (line.text[0].islower() and right - left > 1.1 * (bottom - top)):
+                yield line
+
+
+def _among_text(art: Artwork, area: Region, text: PageText) -> Box:
+    """A picture's edges in the coordinates of the page's fragments."""
     corners = (area.left, area.top), (area.right, area.bottom)
-    left, top, right, bottom = around([turn(*art.on_page(*each), text.angle) for each in corners])
-    return right - left > 1.8 * (bottom - top) and any(
-        0.6 < (bottom - top) / line.size < 2.2
-        and min(abs(left - line.right), abs(line.left - right)) < 2 * line.size
-        and len(_WORD.findall(line.text)) >= 3
+    return around([turn(*art.on_page(*each), text.angle) for each in corners])
+
+
+def _lines_beside(box: Box, text: PageText) -> list[Fragment]:
+    """The runs of words that end or begin at a picture of about their own height."""
+    left, top, right, bottom = box
+    return [
+        line
         for line in text.fragments
         if top < line.y - 0.3 * line.size < bottom
-    )
+        and 0.6 < (bottom - top) / line.size < 2.2
+        and min(abs(left - line.right), abs(line.left - right)) < 2 * line.size
+        and len(_WORD.findall(line.text)) >= 3
+    ]
 
 
 def _within(area: Region, line: RecognisedLine) -> tuple[tuple[float, float], ...]:
