@@ -20,8 +20,8 @@ from paraph.reviews.documents.extraction import (
     Unreadable,
 )
 from paraph.reviews.documents.formats import extract
-from paraph.reviews.documents.locating import locate
 from paraph.reviews.documents.forms.unchosen import unchosen_in
+from paraph.reviews.documents.locating import locate
 from paraph.reviews.documents.parcels.detection import is_parcel
 from paraph.reviews.documents.passages import Span, split
 from paraph.reviews.documents.signs import settle_signs
