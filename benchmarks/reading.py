@@ -5,6 +5,7 @@ Run from the repository's root: python -m benchmarks.reading [--pages 2000]
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -84,7 +85,8 @@ def cost(file: Path, data: bytes) -> list[float]:
 
 def cpu_for(files: list[Path], checkout: Path) -> float:
     command = [sys.executable, "-c", MEASURE_FILES, *(str(file.resolve()) for file in files)]
-    return float(subprocess.check_output(command, cwd=checkout))
+    environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+    return float(subprocess.check_output(command, cwd=checkout, env=environment))
 
 
 def compare(folder: Path, baseline: Path) -> None:
