@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image, ImageDraw
 
+from paraph.reviews.documents.pdf import reader
 from paraph.reviews.documents.pdf.fragments import Fragment, PageText
 from paraph.reviews.documents.pdf.garbling import broken_words, may_be_garbled
 from paraph.reviews.documents.pdf.glyphs import _doubt_unnamed_choices, _sign
@@ -251,3 +252,10 @@ def test_a_pasted_word_that_is_too_small_to_read_puts_its_line_in_doubt():
     opening = text("The Vendor shall") + text("report each breach.", x=at(20))
     assert doubts(read(pasted(page(opening), word, x=at(17) - 4, y=636)))
     assert not doubts(read(page(opening)))
+
+
+def test_a_file_that_is_opened_again_for_each_page_reads_the_same(monkeypatch):
+    data = pdf(*(lines(f"Part {name} is secret.", y=400) for name in "ABC"))
+    whole = read(data)
+    monkeypatch.setattr(reader, "_KEPT_BYTES", 1)
+    assert read(data) == whole and whole.pages == 3

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterator
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -28,6 +29,7 @@ from paraph.reviews.documents.pdf.scans import DAMAGED, Scans
 _BLANK = PageText([], "", 0, 1, True, 0)
 _LONGEST_STAMPS = 200
 """In characters."""
+_KEPT_BYTES = 4 * limits.MEGABYTE
 
 
 def read_pdf(data: bytes) -> Extraction:
@@ -36,9 +38,9 @@ def read_pdf(data: bytes) -> Extraction:
     with _open(data) as pdf:
         scans, form = Scans(pdf), Form(data)
         unread = scans.account.unread
-        for index in range(len(pdf)):
+        for opened, index in _page_by_page(data, len(pdf)):
             try:
-                page, markup = load_page(pdf, index, form)
+                page, markup = load_page(opened, index, form)
                 marked_up += [index + 1] * markup.has_comments
                 drawing = Drawing(page, markup.form, has_layers)
                 text, changed = read_page(page, index + 1, markup, drawing, form)
@@ -71,6 +73,14 @@ def read_pdf(data: bytes) -> Extraction:
     extraction.misgivings += [each for page in changes for each in page.misgivings]
     extraction.misgivings += form.misgivings + unclear
     return scans.account.write(extraction)
+
+
+def _page_by_page(data: bytes, count: int) -> Iterator[tuple[pypdfium2.PdfDocument, int]]:
+    """PDFium keeps each page's pictures until the file is closed, so a large one is reopened."""
+    step = max(count * _KEPT_BYTES // len(data), 1)
+    for first in range(0, count, step):
+        with _open(data) as pdf:
+            yield from ((pdf, index) for index in range(first, min(first + step, count)))
 
 
 def _may_have_layers(data: bytes) -> bool:
