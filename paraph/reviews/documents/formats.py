@@ -62,7 +62,7 @@ _WORD_XML = re.compile(
     r"[^>]*(?:/word/2003/wordml|/2006/xmlPackage|/wordprocessingml/)",
     re.DOTALL,
 )
-_CSV_SIGN = re.compile(r'\A"?sep=|[,;]"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
+_CSV_SIGN = re.compile(r'\A"?sep=|[,;] ?"?(?:yes|no|x)"?(?:[,;]|$)', re.IGNORECASE | re.MULTILINE)
 # Prose has a space after its commas, except in a figure such as 1,000.
 _BETWEEN_CELLS = re.compile(r'["\t|]|;(?! )|(?<!\d),(?! )|,(?! |\d{3}\b)')
 _HTML_TAG = re.compile(

@@ -281,3 +281,10 @@ def test_marks_may_stand_before_their_questions():
 def test_bullets_under_a_spaced_heading_are_no_table():
     text = "ARTICLE 1     RECORDS\n\n    *   Records are kept.\n    *   Logs are kept.\n"
     assert read(text).text.split() == text.split()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".txt"])
+def test_a_space_after_each_separator_changes_nothing(suffix):
+    rows = "Item,Yes,No\nLogs are kept.,,X\nBackups are tested.,X,\n"
+    assert read(rows.replace(",", ", "), suffix).text == read(rows, suffix).text
+    assert "Logs are kept. | No: X" in read(rows, suffix).text

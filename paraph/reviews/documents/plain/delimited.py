@@ -21,7 +21,7 @@ def looks_delimited(text: str) -> bool:
     """Whether a file with another extension is a spreadsheet's rows, with answers in them."""
     if _DECLARED.match(text):
         return True
-    rows = [row for row in _sample(text, _delimiter(text)) if row]
+    rows = [[cell.strip() for cell in row] for row in _sample(text, _delimiter(text)) if row]
     width, count = Counter(map(len, rows or [[]])).most_common(1)[0]
     answers = sum(any(is_mark(cell) or word_answer(cell) for cell in row[1:]) for row in rows)
     return width > 1 and count >= max(2, 0.6 * len(rows)) and answers >= 2
