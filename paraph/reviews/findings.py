@@ -1,6 +1,6 @@
 """What a document says about a requirement, and what policy makes of it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -145,6 +145,22 @@ class Assessment(Frozen):
 
     def doubted(self, *doubts: Doubt) -> Self:
         return self.model_copy(update={"doubts": tuple(dict.fromkeys((*self.doubts, *doubts)))})
+
+
+def with_related_quotes(
+    assessment: Assessment, change: Callable[[Evidence], Evidence]
+) -> dict[str, Any]:
+    """Return an assessment's `doubts` and `references`, with each of their quotes changed."""
+    return {
+        "doubts": tuple(
+            each.model_copy(update={"evidence": tuple(map(change, each.evidence))})
+            for each in assessment.doubts
+        ),
+        "references": tuple(
+            each.model_copy(update={"evidence": change(each.evidence)})
+            for each in assessment.references
+        ),
+    }
 
 
 def unknown(rationale: str, evidence: tuple[Evidence, ...] = (), **more: float) -> Assessment:

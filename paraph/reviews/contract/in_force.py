@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from paraph.reviews.contract.outline import per_document
 from paraph.reviews.documents.types import Document, Passage, Stretch
-from paraph.reviews.findings import Assessment, Evidence
+from paraph.reviews.findings import Assessment, Evidence, with_related_quotes
 
 
 def in_force(document: Document) -> Document:
@@ -67,17 +67,5 @@ def requoted(documents: Sequence[Document], index: int, assessment: Assessment) 
     def whole(quote: Evidence) -> Evidence:
         return _restored(by_name[quote.document] if quote.document else documents[index], quote)
 
-    def each_whole(quotes: Iterable[Evidence]) -> tuple[Evidence, ...]:
-        return tuple(map(whole, quotes))
-
-    doubts = (d.model_copy(update={"evidence": each_whole(d.evidence)}) for d in assessment.doubts)
-    references = (
-        each.model_copy(update={"evidence": whole(each.evidence)}) for each in assessment.references
-    )
-    return assessment.model_copy(
-        update={
-            "evidence": each_whole(assessment.evidence),
-            "doubts": tuple(doubts),
-            "references": tuple(references),
-        }
-    )
+    update = {"evidence": tuple(map(whole, assessment.evidence))}
+    return assessment.model_copy(update=update | with_related_quotes(assessment, whole))

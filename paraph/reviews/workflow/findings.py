@@ -12,6 +12,7 @@ from paraph.reviews.findings import (
     Reading,
     outcome_of,
     unknown,
+    with_related_quotes,
 )
 from paraph.reviews.playbooks.schema import Requirement, why_not_applicable
 from paraph.reviews.revisions import EarlierCorrection, Revises, Revision
@@ -59,19 +60,10 @@ def assessment_in(account: Account) -> Assessment:
 def _renamed(assessment: Assessment, old: str | None, new: str | None) -> dict[str, Any]:
     """Rename the document in an assessment's quotes. Those of other documents keep their names."""
 
-    def moved(quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:
-        return tuple(named(new, [each])[0] if each.document == old else each for each in quotes)
+    def moved(quote: Evidence) -> Evidence:
+        return named(new, [quote])[0] if quote.document == old else quote
 
-    return {
-        "evidence": named(new, assessment.evidence),
-        "doubts": tuple(
-            each.model_copy(update={"evidence": moved(each.evidence)}) for each in assessment.doubts
-        ),
-        "references": tuple(
-            each.model_copy(update={"evidence": moved([each.evidence])[0]})
-            for each in assessment.references
-        ),
-    }
+    return {"evidence": named(new, assessment.evidence), **with_related_quotes(assessment, moved)}
 
 
 def named(name: str | None, quotes: Sequence[Evidence]) -> tuple[Evidence, ...]:

@@ -68,12 +68,12 @@ async def challenge_findings(review: Review, findings: list[Finding]) -> list[Ob
     ]
     objections = []
     for index, pointer in enumerate(review.documents if unsettled else ()):
-        document = await asyncio.to_thread(document_of, pointer)
-        terms = await asyncio.to_thread(in_force, document)
         assessed = [(requirements[f.requirement], _assessment_of(f, index)) for f in unsettled]
         assessed = [pair for pair in assessed if not pair[1].clause_does_not_count]
         if not assessed:
             continue
+        document = await asyncio.to_thread(document_of, pointer)
+        terms = await asyncio.to_thread(in_force, document)
         prefix = _prefix(pointer.name) if review.dossier else ""
         objections += [
             objection.model_copy(update={"message": prefix + objection.message})
