@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from typing import Literal
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
 from paraph.reviews.reviewers.base import passages_under
-from paraph.reviews.revisions import Change, Words
+from paraph.reviews.revisions import Change, DocumentChange, Words
 
 # Another program's typography is no change to the terms.
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
@@ -73,7 +74,17 @@ class TextDiff:
         keys = (old.keys if old else [], new.keys if new else [])
         self._blocks = SequenceMatcher(None, *keys).get_opcodes()
 
+    def document_change(self) -> DocumentChange | None:
+        before, after = (each.document.name if each else None for each in (self.old, self.new))
+        if before and after:
+            renamed = DocumentChange(kind="renamed", before=before, after=after)
+            return renamed if before != after else None
+        return DocumentChange(kind="added" if after else "removed", before=before, after=after)
+
     def changes(self) -> Iterator[Change]:
+        if not (self.old and self.new):
+            yield self._whole()
+            return
         for kind, old_from, old_to, new_from, new_to in self._blocks:
             if kind != "equal":
                 for before, after in self._paired(range(old_from, old_to), range(new_from, new_to)):
@@ -105,6 +116,20 @@ class TextDiff:
             if kind == "equal"
             for index in range(old_from, old_to)
         }
+
+    def _whole(self) -> Change:
+        only = self.old or self.new
+        assert only is not None
+        text = only.document.text
+        quote = only.document.excerpt(0, len(text)).model_copy(update={"document": only.label})
+        kind: Literal["added", "removed"] = "added" if self.new else "removed"
+        return Change(
+            kind=kind,
+            before=quote if self.old else None,
+            after=quote if self.new else None,
+            redline=(Words(kind=kind, text=text),),
+            whole_document=True,
+        )
 
     def _paired(self, gone: range, come: range) -> Iterator[tuple[int | None, int | None]]:
         for after in come:

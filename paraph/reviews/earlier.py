@@ -17,6 +17,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
 from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
+from paraph.reviews.rounds.matching import matched
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, same_meaning
 from paraph.runs.events.threads import VersionSubmitted
@@ -85,6 +86,7 @@ class Earlier:
         unread = any(document.partly_unread for document in documents)
         unsure = any(each.reason for document in documents for each in document.unsure)
         same = same_files or not (unread or unsure or any(changes.values()))
+        removed = {pair.old.label for pair in pairs if pair.old and not pair.new}
         corrections = {}
         for finding in findings:
             corrected = finding.corrected_from and finding.reading != "unknown"
@@ -112,6 +114,7 @@ class Earlier:
                 if (change := shared[each.id] or self._earlier_policy_change(each))
             },
             same_text=same,
+            left_out=tuple(each.id for each in findings if self._rested_on(each, removed)),
         )
 
     def compared_with(self, review: Review, read: Reader) -> Comparison:
@@ -121,6 +124,7 @@ class Earlier:
         return Comparison(
             name=self.review.name,
             changes=tuple(change for pair in pairs for change in pair.changes()),
+            documents=tuple(filter(None, (pair.document_change() for pair in pairs))),
             reasons={
                 finding.requirement: finding.rationale
                 for finding in self.review.ranked
@@ -172,6 +176,16 @@ class Earlier:
             return revises.outcomes[finding.id]
         return finding.outcome
 
+    def _rested_on(self, finding: Finding, removed: set[str | None]) -> bool:
+        """Whether it quoted a removed document, now or in a version where nobody judged it."""
+        revises = self.review.revises
+        left_before = isinstance(revises, Revision) and finding.id in revises.left_out
+        if left_before and finding.reading == "unknown":
+            return True
+        agreeing = (each for each in finding.accounts if each.reading == finding.reading)
+        quotes = (*finding.evidence, *(quote for each in agreeing for quote in each.evidence))
+        return any(quote.document in removed for quote in quotes)
+
     def _earlier_policy_change(self, finding: Finding) -> PolicyChange | None:
         """Hand on an older change of policy, with the outcome that was reached before it."""
         revises = self.review.revises
@@ -180,17 +194,21 @@ class Earlier:
         return None
 
     def _paired(self, documents: Sequence[Document], dossier: bool) -> list[TextDiff]:
-        """Pair documents by name. If one is left on each side, take it for a renamed file."""
+        """Pair documents by content. Those that were removed come last."""
         review = self.review
         old = {
             each.name: TextVersion(document_of(each, self.read), review.dossier and each.name)
             for each in review.documents
         }
-        new = {each.name: TextVersion(each, each.name if dossier else None) for each in documents}
-        gone, come = old.keys() - new.keys(), new.keys() - old.keys()
-        if len(gone) == len(come) == 1:
-            old[come.pop()] = old.pop(gone.pop())
-        return [TextDiff(old.get(name), new.get(name)) for name in new | old]
+        names = matched([each.document for each in old.values()], documents)
+        pairs = [
+            TextDiff(
+                old.pop(names[each.name]) if each.name in names else None,
+                TextVersion(each, each.name if dossier else None),
+            )
+            for each in documents
+        ]
+        return pairs + [TextDiff(each, None) for each in old.values()]
 
 
 def _whose(requirement: Requirement, party: str | None) -> tuple[str, bool]:

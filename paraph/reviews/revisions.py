@@ -1,9 +1,17 @@
 """How a new version of a document stands to the one that it revises."""
 
 from collections import Counter
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
-from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome, Reading
+from paraph.reviews.findings import (
+    FAILURES,
+    Evidence,
+    Finding,
+    Frozen,
+    Outcome,
+    Reading,
+    unless_empty,
+)
 
 __stored_as__ = "paraph.state.revisions"
 
@@ -109,6 +117,10 @@ class Revision(Revises):
     """By requirement, the reviewer's reading that a person's correction went against."""
     policy_changes: dict[str, PolicyChange]
     same_text: bool
+    left_out: tuple[str, ...] = unless_empty(())
+    """The requirements whose earlier finding quoted a document that this version lacks."""
+
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("left_out",)
 
     def disputes(self, finding: Finding) -> bool:
         """Count only a reviewer that was overruled: it gave a reading, and not the person's.
@@ -128,6 +140,8 @@ class Revision(Revises):
             return f"the requirement's {change} has changed"
         if self.outcomes.get(finding.requirement, "not_applicable") == "not_applicable":
             return "the earlier version was not held to this requirement"
+        if finding.requirement in self.left_out:
+            return "a document that the finding rested on was left out of this version"
         return "the text is the same" if self.same_text else None
 
 
@@ -146,12 +160,29 @@ class Change(Frozen):
     """The passage in the earlier version's text."""
     after: Evidence | None
     redline: tuple[Words, ...]
+    whole_document: bool = False
+    """Whether it is all of a document that was added or removed, and not one passage."""
 
     @property
     def citation(self) -> str:
         passage = self.after or self.before
         assert passage is not None
         return passage.citation if self.after else f"was {passage.citation}"
+
+
+class DocumentChange(Frozen):
+    """A document that was added or removed, or that has come back under another name."""
+
+    kind: Literal["added", "removed", "renamed"]
+    before: str | None
+    after: str | None
+
+    def described(self) -> str:
+        if self.kind == "renamed":
+            return f"{self.before} is now {self.after}."
+        if self.kind == "added":
+            return f"{self.after} is new. Read all of it."
+        return f"{self.before} was left out of this version."
 
 
 class Comparison(Frozen):
@@ -163,3 +194,9 @@ class Comparison(Frozen):
     """The changes, in the order of reading."""
     reasons: dict[str, str]
     """By requirement, the reason that a person gave for correcting the earlier review."""
+    documents: tuple[DocumentChange, ...] = ()
+
+    @property
+    def passages(self) -> list[Change]:
+        """The changes within the documents that both versions have."""
+        return [each for each in self.changes if not each.whole_document]
