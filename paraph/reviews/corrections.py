@@ -6,6 +6,7 @@ from typing import get_args
 
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.findings import ANSWERS, Assessment, Evidence, Finding, Reading
+from paraph.reviews.positions import why_no_such_fallback
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for, leading_quotes, named, withheld_reading
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
@@ -24,6 +25,8 @@ class Correction:
     """Or quote these characters of the document's text."""
     document: str | None = None
     """In a dossier, the name of the document that `clause` or `span` is in."""
+    fallback: int | None = None
+    """The number of the playbook's fallback that the contract meets, where the reading fails."""
 
 
 def corrected(review: Review, corrections: Mapping[str, Correction], read: Reader) -> list[Finding]:
@@ -64,7 +67,10 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
             corrected_from=last.corrected_from or last_read,
             set_aside=() if reading in ANSWERS else quoted,
             accounts=last.accounts,
+            fallback=correction.fallback,
         )
+        if fault := why_no_such_fallback(requirements[name], findings[name], review.facts):
+            raise InvalidInput(f"The reading of {name} cannot stand: {fault}. Correct it.")
     return list(findings.values())
 
 

@@ -95,7 +95,7 @@ class Doubt(Frozen):
 class Reference(Frozen):
     """A passage that a quote depends on, and that is shown beside it."""
 
-    kind: Literal["definition", "clause", "amendment"]
+    kind: Literal["definition", "clause", "amendment", "fallback"]
     name: str
     """The defined term, or the clause as the quote names it."""
     evidence: Evidence
@@ -189,6 +189,13 @@ class Finding(Assessment):
     """The reviewer's quotes, where a person has found that they do not bear on it."""
     accounts: tuple[Account, ...] = ()
     """In a dossier, the reviewer's reading of each document, in order."""
+    fallback: int | None = unless_empty(None)
+    """For a failure, the number of the playbook's fallback that the contract meets, from 1."""
+
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = (
+        *Assessment.__left_out_if_empty__,
+        "fallback",
+    )
 
     @property
     def id(self) -> str:

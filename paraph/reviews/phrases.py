@@ -52,6 +52,8 @@ def heading_of(reference: Reference) -> str:
         return f"Definition of “{reference.name}”"
     if reference.kind == "amendment":
         return "Amendment"
+    if reference.kind == "fallback":
+        return f"Meets {reference.name}"
     is_place = reference.name == reference.evidence.place
     return "Related passage" if is_place else f"Refers to {reference.name}"
 

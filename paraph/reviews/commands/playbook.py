@@ -119,6 +119,8 @@ def _summary(playbook: "Playbook") -> dict[str, Any]:
 
 
 def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
+    from paraph.reviews.positions import fallbacks_in_words, waiver_in_words
+
     when = [f"{name} is {' or '.join(values)}" for name, values in requirement.when.items()]
     tests = requirement.check.model_dump(exclude_defaults=True) if requirement.check else {}
     return [
@@ -132,9 +134,12 @@ def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:
             for key, value in tests.items()
         ),
         ("Source", requirement.source),
-        ("Guidance", requirement.advice),
+        ("Guidance", requirement.guidance),
         *(("Hint", example) for example in requirement.examples),
         ("Suggested", requirement.suggested_wording),
+        *(("Fallback", each) for each in fallbacks_in_words(requirement)),
+        ("Waiver", waiver_in_words(requirement)),
+        ("Comment", requirement.comment),
     ]
 
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from paraph.errors import InvalidInput, NotFound
-from paraph.reviews.playbooks.schema import Check, Fact, Playbook, Requirement
+from paraph.reviews.playbooks.schema import Check, Fact, Fallback, Playbook, Requirement
 from paraph.reviews.playbooks.source import Value, YamlFile
 
 MAX_BYTES = 1_000_000
@@ -149,8 +149,12 @@ def _refuse_repeated_ids(source: YamlFile, key: str) -> None:
 def _refuse_undeclared_facts(source: YamlFile, playbook: Playbook) -> None:
     declared = {fact.id: fact.values for fact in playbook.facts}
     for index, requirement in enumerate(playbook.requirements):
-        for name, values in requirement.when.items():
-            line = source.line_of(("requirements", index, "when", name))
+        conditions: list[tuple[tuple[str | int, ...], str, tuple[str, ...]]]
+        conditions = [((), *each) for each in requirement.when.items()]
+        for number, fallback in enumerate(requirement.fallbacks):
+            conditions += [(("fallbacks", number), *each) for each in fallback.when.items()]
+        for within, name, values in conditions:
+            line = source.line_of(("requirements", index, *within, "when", name))
             if name not in declared:
                 raise source.fault(line, f"there is no fact {name!r}. Declare it under 'facts'")
             for value in values:
@@ -167,6 +171,8 @@ def _owner(location: tuple[int | str, ...]) -> type[BaseModel]:
         return Playbook
     if location[0] == "facts":
         return Fact
+    if location[2:3] == ("fallbacks",) and len(location) > 3:
+        return Check if location[4:5] == ("check",) else Fallback
     return Check if location[2:3] == ("check",) else Requirement
 
 
@@ -192,6 +198,8 @@ def _explain(fault: ErrorDetails) -> str:
             return f"{key!r} takes text here. Put it in quotes if it holds ': ' or brackets"
         case "tuple_type" | "too_short":
             return f"{key!r} takes a list. Put each item on a line below it, starting with '- '"
+        case "bool_parsing" | "bool_type":
+            return f"{key!r} cannot be {given!r}. Write yes or no"
         case "dict_type":
             return f"{key!r} takes 'fact: value' lines, indented below it"
         case "model_type":

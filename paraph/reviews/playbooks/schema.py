@@ -51,6 +51,12 @@ def _bound(value: str) -> str:
     return value and bound_of(value).text
 
 
+def _role(value: str) -> str:
+    if len(value) > 200 or not value.isprintable():
+        raise ValueError("must be the name of one role, as in 'general-counsel'")
+    return value
+
+
 def _listed(value: object) -> object:
     """A list may be left blank, and one of a single item needs no dash."""
     return ((value,) if value else ()) if isinstance(value, str) else value
@@ -66,6 +72,7 @@ Texts = Annotated[tuple[FilledProse, ...], BeforeValidator(_listed)]
 Phrases = Annotated[tuple[Annotated[Prose, AfterValidator(_phrase)], ...], BeforeValidator(_listed)]
 Conditions = dict[Slug, Annotated[Texts, Field(min_length=1)]]
 Bound = Annotated[Prose, AfterValidator(_bound)]
+Role = Annotated[Prose, AfterValidator(_role)]
 
 
 class Fact(Frozen):
@@ -115,6 +122,38 @@ class Check(Frozen):
         return self
 
 
+class Fallback(Frozen):
+    """What we can live with where the contract does not meet the preferred position."""
+
+    statement: Prose = ""
+    """What the contract must say, in our own words. The other side never sees it."""
+    wording: Prose = ""
+    """A clause to propose. A contract that has it word for word meets the fallback."""
+    check: Annotated[Check | None, _BLANK_IS_NONE] = None
+    """An exact test that the contract passes if it meets the fallback."""
+    when: Annotated[Conditions, BeforeValidator(lambda value: value or {})] = {}
+    """It is on offer only if each of these facts was given, with one of its values here."""
+    condition: Prose = ""
+    """What else must hold, for whoever accepts it to judge."""
+    approver: Role = ""
+    """The role that may accept it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_one_line(cls, given: object) -> object:
+        return {"statement": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.statement or self.wording):
+            raise ValueError("needs a 'statement' of what you can live with, or its 'wording'")
+        return self
+
+    @property
+    def summary(self) -> str:
+        return self.statement or self.wording
+
+
 class Requirement(Frozen):
     """One thing that a document may say, and where policy stands on it."""
 
@@ -138,16 +177,28 @@ class Requirement(Frozen):
     whose: Prose = unless_empty("")
     """Whose right or duty it means: `ours`, `theirs`, or a party's defined name."""
     fallback: Prose = unless_empty("")
-    """What we can live with if it is not met. It is advice, and changes no outcome."""
-    approver: Prose = unless_empty("")
-    """Who should agree to a deviation. It is advice, and the gate does not ask for them."""
+    """A single fallback in words, as a short way to write `fallbacks`."""
+    fallbacks: Annotated[tuple[Fallback, ...], BeforeValidator(_listed)] = unless_empty(())
+    """What we can live with if it is not met, best first."""
+    approver: Role = unless_empty("")
+    """The role that may waive it, and that may accept a fallback which names no other."""
+    waivable: bool = Field(True, exclude_if=lambda value: value)
+    """False if nobody may accept less than the last fallback."""
+    comment: Prose = unless_empty("")
+    """What a redline tells the other side about the change."""
+
+    @model_validator(mode="after")
+    def _has_one_list_of_fallbacks(self) -> Self:
+        if self.fallback and self.fallbacks:
+            raise ValueError("has both 'fallback' and 'fallbacks'. Put them all under 'fallbacks'")
+        if self.position == "optional" and (self.fallbacks or not self.waivable):
+            raise ValueError("is optional, so it cannot fail. Give it another 'position'")
+        return self
 
     @property
-    def advice(self) -> str:
-        """All that the playbook tells the person who signs."""
-        fallback = self.fallback and f"Fallback: {self.fallback}"
-        approver = self.approver and f"Ask {self.approver} before you accept a deviation."
-        return " ".join(filter(None, [self.guidance, fallback, approver]))
+    def all_fallbacks(self) -> tuple[Fallback, ...]:
+        """The fallbacks in order, whichever way they were written."""
+        return (Fallback(statement=self.fallback),) if self.fallback else self.fallbacks
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.

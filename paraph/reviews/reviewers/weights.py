@@ -211,11 +211,12 @@ def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
     """Yield advice on what a playbook may do, but seldom means to."""
     shipped = {name for weights in shipped_files() for name in weights.precedents}
     for each in playbook.requirements:
-        if each.approver:
-            yield (
-                f"The approver of {each.id!r} is shown to the person who signs, and is not "
-                "enforced. To require a role for the whole review, set review.role."
-            )
+        for number, fallback in enumerate(each.all_fallbacks, 1):
+            if not fallback.check:
+                yield (
+                    f"Fallback {number} of {each.id!r} has no check, so a person says whether a "
+                    "contract meets it, unless the contract has its very wording."
+                )
         if method_for(each, weights) != "passages only":
             continue
         if each.id in shipped:
@@ -226,6 +227,7 @@ def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
         elif not each.examples:
             yield f"{each.id!r} has no examples. Add two or three, to find its passages more often."
     used = {name for requirement in playbook.requirements for name in requirement.when}
+    used |= {name for each in playbook.requirements for it in each.fallbacks for name in it.when}
     for fact in playbook.facts:
         if fact.id not in used:
             yield f"The fact {fact.id!r} decides nothing. Name it in a requirement's 'when'."

@@ -15,6 +15,7 @@ from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
+from paraph.reviews.workflow.fallbacks import with_fallback
 from paraph.reviews.workflow.findings import (
     account_of,
     assessment_in,
@@ -141,7 +142,9 @@ def _finding(
         fresh = dossier_finding(requirement, accounts, [len(each.text) for each in documents])
     else:
         fresh = finding_for(requirement, assessments[0])
-    return carried_over(review, requirement, fresh, documents)
+    return carried_over(
+        review, requirement, with_fallback(review, requirement, fresh, documents), documents
+    )
 
 
 def _assessment_of(finding: Finding, index: int) -> Assessment:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Finding
 from paraph.reviews.playbooks.schema import Playbook
+from paraph.reviews.positions import why_no_such_fallback
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for, first_few, not_applicable
 from paraph.reviews.workflow.pinned import document_of, playbook_of
@@ -78,6 +79,8 @@ def _problems(
         derived = finding_for(requirement, finding)
         if (finding.outcome, finding.severity) != (derived.outcome, derived.severity):
             yield name, f"the playbook makes it {derived.outcome}, of {derived.severity} severity"
+        if fault := why_no_such_fallback(requirement, finding, facts):
+            yield name, fault
         if not _quotes_are_exact(documents, finding):
             yield name, "a quote is not the document's text at that place"
         if [each.document for each in finding.accounts] != [each for each in documents if each]:

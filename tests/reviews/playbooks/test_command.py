@@ -86,12 +86,13 @@ def test_a_tenants_own_playbook_is_found_by_its_name(playbook, home, open_app):
         app.reviews.start(NDA, detach=True)
 
 
-def test_a_fallback_and_an_approver_are_shown_and_said_not_to_be_enforced(playbook, tmp_path):
+def test_a_fallback_and_an_approver_are_shown(playbook, tmp_path):
     (tmp_path / "ours.yaml").write_text(
         "name: ours\nversion: 1\nextends: commercial\nrequirements:\n"
         "  - {id: liability-cap, fallback: Half a year's fees., approver: head-of-legal}\n"
     )
     shown = " ".join(playbook("show", "ours.yaml").split())
-    assert "Fallback: Half a year's fees. Ask head-of-legal before" in shown
+    assert "1. Half a year's fees. The role head-of-legal may accept it." in shown
+    assert "The role head-of-legal may waive it." in shown
     [warning] = playbook("check", "ours.yaml", "--json")["warnings"]
-    assert "'liability-cap'" in warning and "not enforced" in warning
+    assert "'liability-cap'" in warning and "a person says" in warning
