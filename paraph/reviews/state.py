@@ -85,7 +85,14 @@ class Review(BaseModel):
         return self.reviewer.method is None
 
     @property
+    def is_deal(self) -> bool:
+        """Whether it is a dossier in which each document has its own playbooks."""
+        return bool(self.playbook.parts)
+
+    @property
     def noun(self) -> str:
+        if self.is_deal:
+            return "deal"
         return "dossier" if self.dossier else "document"
 
     def as_shown(self, gates: Iterable[Gate]) -> "Review":

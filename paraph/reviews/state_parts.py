@@ -21,6 +21,23 @@ class DocumentRef(Frozen):
     """The attachment that holds its text and passages, as they were read on the day."""
     format: Format
     warnings: tuple[str, ...] = ()
+    playbooks: tuple[str, ...] = unless_empty(())
+    """In a deal, the playbooks that it is held to. With none, it is kept for context."""
+    party: str | None = unless_empty(None)
+    """In a deal, what this document calls the side that we are."""
+    carried_from: str | None = unless_empty(None)
+    """In a deal, the thread that it was last submitted to, if it did not come with this version."""
+
+    __left_out_if_empty__ = ("playbooks", "party", "carried_from")
+
+
+class PartRef(Frozen):
+    """One of a deal's playbooks."""
+
+    name: str
+    version: str
+    title: str
+    sha256: str
 
 
 class PlaybookRef(Frozen):
@@ -30,8 +47,10 @@ class PlaybookRef(Frozen):
     sha256: str
     party: str | None = unless_empty(None)
     """The party whose side the playbook takes in this review, as the submitter named it."""
+    parts: tuple[PartRef, ...] = unless_empty(())
+    """In a deal, the playbooks that this one is made of."""
 
-    __left_out_if_empty__ = ("party",)
+    __left_out_if_empty__ = ("party", "parts")
 
 
 class ModelRef(Frozen):
@@ -55,8 +74,10 @@ class ReviewerRef(Frozen):
     """The `METHOD` that the review reads by. The first release's reviews have none."""
     entailment: bool = unless_empty(False)
     """Whether the entailment check was turned on when the review began."""
+    part_weights: tuple[str, ...] = unless_empty(())
+    """In a deal, the weights for each of its playbooks, in place of `weights_sha256`."""
 
-    __left_out_if_empty__ = ("method", "entailment")
+    __left_out_if_empty__ = ("method", "entailment", "part_weights")
 
     def described(self) -> str:
         if not (self.generator and self.critic):

@@ -11,6 +11,7 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.models import Model
 from paraph.nodes import attachment, node_context
 from paraph.reviews import reviewers
+from paraph.reviews.deals.combining import Combined
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.state import Review
@@ -44,7 +45,7 @@ def document_of(pointer: DocumentRef, read: Reader = attachment) -> Document:
 
 
 def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
-    return Playbook.model_validate_json(read(pointer.sha256))
+    return (Combined if pointer.parts else Playbook).model_validate_json(read(pointer.sha256))
 
 
 def reviewer_of(review: Review) -> reviewers.Reviewer:
