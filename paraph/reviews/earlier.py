@@ -91,7 +91,9 @@ class Earlier:
         for finding in findings:
             corrected = finding.corrected_from and finding.reading != "unknown"
             if corrected and shared[finding.id] != "meaning":
-                corrections[finding.id] = _moved(finding, pairs, same=same, unread=unread)
+                moved = _moved(finding, pairs, same=same, unread=unread)
+                fallback = self._kept_fallback(finding, playbook) if moved.intact else None
+                corrections[finding.id] = moved.model_copy(update={"fallback": fallback})
             elif reading := finding.reading if corrected else self._still_lapsed(finding):
                 corrections[finding.id] = EarlierCorrection(reading=reading, intact=False)
         return Revision(
@@ -147,6 +149,16 @@ class Earlier:
             else:
                 shared[new.id] = None if old.position == new.position else "position"
         return shared
+
+    def _kept_fallback(self, finding: Finding, later: Playbook) -> int | None:
+        """Return the fallback that a person found met, unless the playbook has changed it."""
+        if (number := finding.fallback) is None:
+            return None
+        before, now = (
+            next(r for r in each.requirements if r.id == finding.id).all_fallbacks
+            for each in (self.playbook, later)
+        )
+        return number if before[number - 1 : number] == now[number - 1 : number] else None
 
     def _still_lapsed(self, finding: Finding) -> Reading | None:
         """Return a person's reading of a still older version, if nobody has replaced it.

@@ -3,12 +3,16 @@
 The positions are the preferred one, then the fallbacks in order, and then a waiver.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from paraph.reviews.findings import FAILURES, Finding
-from paraph.reviews.playbooks.schema import Fallback, Requirement
+from paraph.reviews.playbooks.schema import Fallback, Playbook, Requirement
+
+if TYPE_CHECKING:
+    from paraph.reviews.state import Review
 
 Level = Literal["preferred", "fallback", "none", "unknown"]
 
@@ -101,6 +105,22 @@ def why_no_such_fallback(
     if number not in dict(fallbacks_for(requirement, facts)):
         return f"fallback {number} is on offer only when {_facts_needed(fallbacks[number - 1])}"
     return None
+
+
+def reading_chosen(requirement: Requirement, choice: str) -> tuple[Any, int | None]:
+    """Read a person's choice as a reading and a fallback. `fallback-2` fails, and meets that."""
+    if named := re.fullmatch(r"fallback[- ]?([0-9]{1,3})", choice):
+        return "stated" if requirement.position == "forbidden" else "contradicted", int(named[1])
+    return choice, None
+
+
+def with_standings(findings: list[dict[str, Any]], review: "Review", playbook: Playbook) -> None:
+    """Add `standing` to the JSON of each finding whose requirement has fallbacks or an approver."""
+    requirements = {each.id: each for each in playbook.requirements if has_positions(each)}
+    found = {each.id: each for each in review.ranked}
+    for each in findings:
+        if requirement := requirements.get(each["requirement"]):
+            each["standing"] = standing_of(requirement, found[requirement.id]).as_json()
 
 
 def fallback_in_words(requirement: Requirement, number: int) -> str:

@@ -30,6 +30,10 @@ class EarlierCorrection(Frozen):
     """Whether the requirement, and the clauses that the reading rested on, are unchanged."""
     evidence: tuple[Evidence, ...] = ()
     set_aside: tuple[Evidence, ...] = ()
+    fallback: int | None = unless_empty(None)
+    """The fallback that they found met, if the playbook still has the same under that number."""
+
+    __left_out_if_empty__ = ("fallback",)
 
 
 class Revises(Frozen):

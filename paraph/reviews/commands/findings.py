@@ -11,7 +11,7 @@ from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.hooks.display import GateText, Occasion, RunText
-from paraph.reviews import phrases
+from paraph.reviews import phrases, positions
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.findings import FAILURES, Evidence, Finding
 from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION, state_of
@@ -90,6 +90,7 @@ def run_json(
     review = review.as_decided(history)
     data |= data.pop("state") | review.documents_json()
     findings = Attributions.as_decided(review, history).findings_json()
+    positions.with_standings(findings, review, app.reviews.playbook(run.thread_id))
     data |= {"warnings": review.warnings, "findings": findings}
     del data["precedent"]  # Each finding has its own.
     data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
@@ -142,6 +143,8 @@ def _lines(
         if finding.carried_from and comparison and (reason := comparison.reasons.get(finding.id)):
             yield from _indented(text(f"Their reason then: {reason}"))
         yield from _indented(*_doubts(review, finding, every_quote))
+        if positions.has_positions(requirement):
+            yield from _indented(*_positions(review, finding, requirement, every_quote))
         if said := people.described(finding):
             yield from _indented(text(said, "bold"))
         yield from _indented(*_precedent(review, finding, every_quote))
@@ -264,6 +267,15 @@ def _doubts(review: Review, finding: Finding, every_quote: bool) -> Iterator[Tex
     for objection in review.objections_to(finding):
         objects = "objected before a person changed it" if review.outdated(objection) else "objects"
         yield text(f"The {objection.by} {objects}: {objection.message}", "yellow")
+
+
+def _positions(
+    review: Review, finding: Finding, requirement: "Requirement", every_quote: bool
+) -> Iterator[Text]:
+    if standing := positions.standing_of(requirement, finding).described():
+        yield text(standing, "bold")
+    if _closely(review, finding, every_quote):
+        yield from (text(f"Fallback {each}") for each in positions.fallbacks_in_words(requirement))
 
 
 def _precedent(review: Review, finding: Finding, every_quote: bool) -> Iterator[Text]:

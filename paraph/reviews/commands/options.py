@@ -30,7 +30,8 @@ def readings(
         typer.Option(
             "--set",
             metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
-            help="In a review, give your own reading: stated, contradicted or absent. Repeatable.",
+            help="In a review, give your own reading: stated, contradicted, absent, or "
+            "fallback-N for a failure that meets that fallback. Repeatable.",
         ),
     ] = None,
     *,
@@ -43,7 +44,10 @@ def readings(
 
     def edits_at(app: "Paraph", gate: "Gate") -> dict[str, Any]:
         from paraph.reviews import Correction
+        from paraph.reviews.positions import reading_chosen
 
+        app.reviews.shown(gate)  # It refuses a gate that has no findings.
+        requirements = {r.id: r for r in app.reviews.playbook(gate.thread_id).requirements}
         corrections = {}
         for each in given or ():
             requirement, equals, rest = each.partition("=")
@@ -52,8 +56,11 @@ def readings(
             reading: Any
             reading, _, place = rest.partition("@")
             document, _, clause = (part.strip() or None for part in place.rpartition(":"))
-            corrections[requirement.strip()] = Correction(
-                reading.strip().lower(), comment, clause=clause, document=document
+            name, reading, fallback = requirement.strip(), reading.strip().lower(), None
+            if name in requirements:
+                reading, fallback = reading_chosen(requirements[name], reading)
+            corrections[name] = Correction(
+                reading, comment, clause=clause, document=document, fallback=fallback
             )
         return app.reviews.edits(gate.id, corrections)
 

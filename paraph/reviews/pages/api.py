@@ -16,6 +16,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Doubt, Finding
 from paraph.reviews.playbooks.loading import playbooks_of
 from paraph.reviews.playbooks.schema import Playbook
+from paraph.reviews.positions import with_standings
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.workflow.pinned import pointer_to
 from paraph.state.text import one_line
@@ -142,6 +143,7 @@ def get_findings(caller: SignedIn, thread_id: ThreadId) -> Response:
     review = review.as_decided(history)
     people = Attributions.as_decided(review, history)
     findings = people.findings_json(borrowed_text=caller.sees_everything)
+    with_standings(findings, review, caller.app.reviews.playbook(thread_id))
     return reply({"findings": findings, "warnings": review.warnings})
 
 

@@ -17,7 +17,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.history import DecisionHistory, Edit, edits_at
 from paraph.gates.types import Gate
 from paraph.hooks.display import QueueLine, Template, Viewer
-from paraph.reviews import phrases
+from paraph.reviews import phrases, positions
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.types import Document
@@ -136,6 +136,7 @@ def page(
         "rereads": rereads,
         "badge": badge,
         "phrases": phrases,
+        "positions": positions,
         "states": states,
         "tally": badges(states.values()),
         "people": Attributions.at_gate(review, gate, history),
@@ -195,12 +196,14 @@ def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any
     if not is_sign_off(gate):
         return None
     review, corrections = viewer.app.reviews.shown(gate), {}
+    requirements = {r.id: r for r in viewer.app.reviews.playbook(gate.thread_id).requirements}
     for finding in review.ranked:
         reading, reason, span = (
             typed.get(f"{part}:{finding.id}", "").strip() for part in ("reading", "reason", "span")
         )
         if reading in ("", "accept"):
             continue
+        reading, fallback = positions.reading_chosen(requirements[finding.id], reading)
         if reading not in READINGS:
             raise InvalidInput(f"The reading of {finding.id} is none of ours. Choose it again.")
         if not reason and (finding.reading != "unknown" or finding.conflict):
@@ -209,7 +212,7 @@ def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any
         if span and reading != "absent":
             number, start, end = _parsed(span, len(review.documents))
             place = {"document": review.documents[number].name, "span": (start, end)}
-        corrections[finding.id] = Correction(reading, reason, **place)
+        corrections[finding.id] = Correction(reading, reason, fallback=fallback, **place)
     return viewer.app.reviews.edits(gate.id, corrections) if corrections else {}
 
 

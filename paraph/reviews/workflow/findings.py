@@ -15,6 +15,7 @@ from paraph.reviews.findings import (
     with_related_quotes,
 )
 from paraph.reviews.playbooks.schema import Requirement, why_not_applicable
+from paraph.reviews.positions import why_no_such_fallback
 from paraph.reviews.revisions import EarlierCorrection, Revises, Revision
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.context import in_context
@@ -177,14 +178,18 @@ def carried_over(
         rationale=f"Carried over from thread {revises.thread_id}, as its evidence is unchanged.",
         evidence=earlier.evidence,
     )
-    return finding_for(
+    carried = finding_for(
         requirement,
         assessment,
+        fallback=earlier.fallback,
         corrected_from=fresh.reading,
         carried_from=revises.thread_id,
         set_aside=earlier.set_aside,
         accounts=fresh.accounts,
     )
+    # Other facts or another position can take the fallback away, and leave the reading.
+    lapsed = why_no_such_fallback(requirement, carried, review.facts)
+    return carried.model_copy(update={"fallback": None}) if lapsed else carried
 
 
 def withheld_reading(finding: Finding) -> Reading | None:

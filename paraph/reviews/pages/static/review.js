@@ -146,7 +146,7 @@ function takeSelection() {
   setEvidence(current, `${paper().dataset.of} ${selected.start} ${selected.end}`, selected.text);
   stopChoosing();
   const chosen = choiceOf(current)?.value;
-  const quoted = [chosen, current.dataset.reading].find((r) => ["stated", "contradicted"].includes(r));
+  const quoted = [chosen, current.dataset.reading].find((r) => /^(stated|contradicted|fallback-)/.test(r));
   choose(quoted ?? "stated");
   return true;
 }
