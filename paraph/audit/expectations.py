@@ -81,7 +81,7 @@ _CONVERSIONS_IN = {
 
 _CHANGE_NO_ROW = (
     *(threads.RunLeased, threads.RunTraced, threads.RunRetried, threads.RunRestored),
-    *(threads.ForkMade, threads.VersionSubmitted, threads.ErasureRefused),
+    *(threads.ForkMade, threads.ChildStarted, threads.VersionSubmitted, threads.ErasureRefused),
     *(tenant.CredentialSet, tenant.TokenCreated, tenant.TokenRevoked),
     *(tenant.KeyRotated, tenant.PackExported, tenant.DatabaseRestored),
     *(tenant.OccurrencesMissed, tenant.OccurrenceSkipped, tenant.ScheduleBlocked),
@@ -131,6 +131,7 @@ class Expectations:
         if (expected := self._rows[table].pop(key, None)) is None:
             raise Discrepancy(f"{_named(table, key)} is stored, but is not in the log.")
         if table == "runs":  # the log does not tell one unfinished status from another
+            row = {"parent": None} | row  # A pack from an earlier release lacks the column.
             row = row | {"status": row["status"] if row["status"] in _ENDINGS else None}
             if row["error"] is None:
                 expected.pop("error", None)
@@ -168,6 +169,8 @@ class Expectations:
 
     @_on(threads.RunStarted)
     def _run_started(self, said: Fields) -> None:
+        starter = said["actor"] and said["actor"]["name"]
+        submitter = said.get("submitter") if "parent" in said else starter
         self._expect(
             "runs",
             (),
@@ -175,7 +178,8 @@ class Expectations:
             thread_id=_digest(said["thread_id"]),
             **_pick(said, "workflow version fingerprint input"),
             **dict.fromkeys(("status", "error", "forked_from")),
-            submitter=said["actor"] and folded(said["actor"]["name"]),
+            submitter=submitter and folded(submitter),
+            parent=said.get("parent"),
             started_at=Near(self._at),
         )
 

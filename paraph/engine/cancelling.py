@@ -21,6 +21,7 @@ from paraph.runs import failpoints
 from paraph.runs.events.threads import RunCancelled, RunStopped, RunUndoing
 from paraph.runs.position import Position
 from paraph.runs.queries import events, runs
+from paraph.runs.queries.children import descendants_of
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import UndoStep, Wait
 from paraph.state.sign_offs import Actor
@@ -35,34 +36,59 @@ def cancel(
     """Cancel a run. Once this returns, no node, effect, retry or handler starts in any process.
 
     With `undo`, a run that has anything to undo is left for an executor, which ends it afterwards.
+    Its unfinished descendants are cancelled in the same way, in the same transaction.
     """
 
-    def work(tx: Transaction) -> RunRow:
+    def work(tx: Transaction) -> list[RunRow]:
         run = runs.require(tx, thread_id, lock=True)
         permissions.require_control(tx, actor, run, "cancel")
+        if engine.catalog.is_child_only(run.workflow) and not run.forked_from:
+            # It may be a check on its submitter, who must not be able to make it go away.
+            permissions.require_role(tx, actor, f"cancel thread '{thread_id}'", REVIEWER, ADMIN)
         if run.status in ("done", "erased"):
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
         if run.undoing and run.status != "cancelled" and (undo or not needs_help(run)):
-            return run
-        left = (
-            [it for it in plan(tx, run) if it.status in ("will_undo", "in_doubt")] if undo else []
-        )
-        if left:
-            _begin_undoing(tx, engine, run, {each.key for each in left}, RunUndoing(actor, reason))
-        elif run.status != "cancelled":
-            still_open = gates.open_of_run(tx, run.id)
-            if roles := roles_to_give_up(run, [row.gate for row in still_open]):
-                deed = f"give up the undoing of thread '{thread_id}'"
-                permissions.require_role(tx, actor, deed, *roles)
-            close_gates(tx, still_open, "withdrawn", _REASON)
-            runs.set_status(tx, run.id, "cancelled")
-            events.append(tx, run.id, RunCancelled(actor, reason))
+            return [run]
+        ended = cancel_family(tx, engine, run, actor, reason, undo=undo)
         failpoints.reach("cancel.before_commit")
-        return run
+        return ended
 
     before = engine.database.run(tenant, work)
     failpoints.reach("cancel.after_commit")
-    wait_until_executors_know([before])
+    wait_until_executors_know(before)
+
+
+def cancel_family(
+    tx: Transaction, engine: Engine, run: RunRow, actor: Actor, reason: str, *, undo: bool = False
+) -> list[RunRow]:
+    """Cancel a locked run and its unfinished descendants, and return their rows as they were."""
+    _cancel_one(tx, engine, run, actor, reason, undo)
+    why = f"Thread '{run.thread_id}' was cancelled" + (f": {reason}" if reason else ".")
+    # A descendant that is being undone is left to finish that.
+    below = [
+        each
+        for each in descendants_of(tx, run, lock=True)
+        if each.status not in ("done", "erased") and not each.undoing
+    ]
+    for each in below:
+        _cancel_one(tx, engine, each, actor, why, undo)
+    return [run, *below]
+
+
+def _cancel_one(
+    tx: Transaction, engine: Engine, run: RunRow, actor: Actor, reason: str, undo: bool
+) -> None:
+    left = [it for it in plan(tx, run) if it.status in ("will_undo", "in_doubt")] if undo else []
+    if left:
+        _begin_undoing(tx, engine, run, {each.key for each in left}, RunUndoing(actor, reason))
+    elif run.status != "cancelled":
+        still_open = gates.open_of_run(tx, run.id)
+        if roles := roles_to_give_up(run, [row.gate for row in still_open]):
+            deed = f"give up the undoing of thread '{run.thread_id}'"
+            permissions.require_role(tx, actor, deed, *roles)
+        close_gates(tx, still_open, "withdrawn", _REASON)
+        runs.set_status(tx, run.id, "cancelled")
+        events.append(tx, run.id, RunCancelled(actor, reason))
 
 
 def roles_to_give_up(run: RunRow, still_open: Sequence[Gate]) -> tuple[str, ...]:

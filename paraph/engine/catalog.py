@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from paraph.errors import InvalidWorkflow, NotFound
+from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
 from paraph.runs.queries.runs import RunRow
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ class BuiltIn(NamedTuple):
     """By version, so that a worker can offer to run it without loading it."""
     programs: Callable[[], Iterable["Program"]]
     hooks: Callable[[], Iterable[object]] = tuple
+    child_only: bool = False
+    """Only `start_child` may start it, since its input is taken on its parent's authority."""
 
 
 class Catalog:
@@ -59,6 +61,17 @@ class Catalog:
 
     def __contains__(self, name: str) -> bool:
         return name in self._own or name in self._built_in
+
+    def is_child_only(self, name: str) -> bool:
+        return name in self._built_in and self._built_in[name].child_only
+
+    def refuse_child_only(self, name: str) -> None:
+        """Call this wherever a caller's own input would reach a run of the workflow."""
+        if self.is_child_only(name):
+            raise InvalidInput(
+                f"Only another thread can start '{name}' and give it input, as its child. "
+                "Work from the thread that it should follow from."
+            )
 
     def needed_to_erase(self, name: str) -> bool:
         """Return whether the workflow has erasure hooks that some other process may lack."""

@@ -3,12 +3,15 @@
 import copy
 import json
 from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine, Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from paraph.checkpoints.queries import Write
+from paraph.engine import children
+from paraph.engine.node_threads import on_spare_thread
 from paraph.engine.recording import Recording
 from paraph.engine.trail import RunningTool, Trail
 from paraph.engine.trail import running as running
@@ -25,6 +28,7 @@ from paraph.state.checking import InvalidState
 from paraph.state.codec import Codec, Unstorable, canonical, digest, untagged
 from paraph.state.comparing import signable
 from paraph.state.memo import Memo
+from paraph.state.sign_offs import Actor
 from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Database, Transaction
 
@@ -278,6 +282,44 @@ class NodeContext(NodeInternals):
             return result
 
         return await self.lease.read(fenced)
+
+    async def start_child(
+        self, workflow: str, input: Any, *, thread_id: str, attachments: Iterable[bytes] = ()
+    ) -> str | None:
+        """Start a child of this run, bring it to its first stop, and return its `thread_id`.
+
+        The id must be the same at every attempt, as it is what prevents a second child after a
+        crash. A replay starts nothing. Nor does a what-if, which gets None.
+        """
+        start = partial(children.start_child, self.engine, self.run.tenant, self.run.thread_id)
+        call = partial(start, workflow, input, thread_id=thread_id, attachments=attachments)
+        request = {"start_child": workflow, "thread_id": thread_id}
+        return await self._on_child(request, lambda **fenced: call(actor=None, **fenced).thread_id)
+
+    async def cancel_child(self, thread_id: str, *, reason: str) -> bool:
+        """Cancel a child that is no longer needed. Return False if it had finished.
+
+        A replay cancels nothing. Nor does a what-if, which gets False.
+        """
+        cancel = partial(children.cancel_child, self.engine, self.run.tenant, self.run.thread_id)
+        by = Actor(name=self.run.workflow, identified_by="workflow")
+        call = partial(cancel, thread_id, actor=by, reason=reason)
+        return bool(await self._on_child({"cancel_child": thread_id}, call))
+
+    async def _on_child(self, request: Any, call: Callable[..., T]) -> T | None:
+        def fenced() -> T:
+            with self.lease.noting_outage():
+                try:
+                    return call(alongside=self.lease.lock_run)
+                except ParaphError:
+                    self.lease.read_blocking(self.lease.lock_run)  # The cause may be a lost lease.
+                    raise
+
+        async def fetch() -> T | None:
+            # That thread has none of this node's context, so the child is a run of its own.
+            return None if self.run.forked_from else await on_spare_thread(fenced)
+
+        return await self.record(request, fetch)
 
     def attachment(self, sha256: str) -> bytes:
         """Return content that was attached to the run. This blocks while it reads the database."""

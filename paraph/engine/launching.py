@@ -20,7 +20,7 @@ from paraph.engine.types import Run
 from paraph.engine.waits.times import end_of
 from paraph.errors import Conflict, InvalidInput, InvalidWorkflow
 from paraph.runs import failpoints
-from paraph.runs.events.threads import RunStarted, RunStopped
+from paraph.runs.events.threads import ChildStarted, RunStarted, RunStopped
 from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.attachments import attach, by_digest
@@ -52,12 +52,14 @@ def create(
     labels: Mapping[str, str] | None = None,
     at: datetime | None = None,
     alongside: Callable[[Transaction], None] | None = None,
+    parent: str | None = None,
 ) -> "RunRow | LeasedRun":
     """Make the run, or find the thread that already has this input. Pass the result to `carry`.
 
     With `detach` a new run is queued for a worker, or waits until `at`. Otherwise this process
     holds its lease.
     `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
+    With a `parent` the run is that thread's child, and has its submitter and labels.
     """
     from paraph.engine.advance import LeasedRun, new_driver
 
@@ -66,6 +68,8 @@ def create(
     thread_id = str(uuid4()) if thread_id is None else checked_name(thread_id, "thread id")
     starter = _optional(actor)
     program = engine.catalog.newest(name)
+    if parent is None:
+        engine.catalog.refuse_child_only(name)
     run_id, driver = uuid4(), None if detach else new_driver()
     attached, labelled = by_digest(attachments), checked_labels(labels)
     if not isinstance(at, datetime | None):
@@ -85,7 +89,8 @@ def create(
         stored = invalid_input(name, error)
 
     def work(tx: Transaction) -> RunRow:
-        submitter = permissions.require_submitter(tx, starter)
+        above = None if parent is None else _locked_parent(tx, parent, starter)
+        submitter = above.submitter if above else permissions.require_submitter(tx, starter)
         begins = at and end_of(at, runs.now(tx))
         if (run := runs.find(tx, thread_id)) is None:
             if isinstance(stored, InvalidInput):
@@ -104,17 +109,25 @@ def create(
                 priority=priority,
                 driver=driver,
                 lease_seconds=engine.settings.lease_seconds,
-                labels=labelled,
+                labels=above.labels if above else labelled,
+                parent=parent,
             )
             if run is None:  # Another process got there first, and has committed.
                 return work(tx)
             if attached:
                 attach(tx, run_id, attached)
             record_start(tx, engine, run, starter, digest(stored), sorted(attached))
+            if above:
+                events.append(tx, above.id, ChildStarted(thread_id, name, starter))
             if begins and begins > run.started_at:
                 wait_to_start(tx, run, begins)
             if alongside:
                 alongside(tx)
+        elif run.parent != parent:
+            whose = f"a child of '{run.parent}'" if run.parent else "no thread's child"
+            raise Conflict(
+                f"Thread '{thread_id}' already exists, and is {whose}. Choose another thread id."
+            )
         elif run.status != "erased" and (
             run.workflow != name
             or not (run.input_digest == input_digest or _has_input(tx, run.id, stored))
@@ -134,6 +147,22 @@ def create(
     if driver and run.driver == driver and isinstance(stored, bytes):
         return LeasedRun(run, program, ResumePoint(input=stored))
     return run
+
+
+def _locked_parent(tx: Transaction, thread_id: str, starter: Actor | None) -> RunRow:
+    """The lock orders a child's start against its parent's cancellation and erasure."""
+    parent = runs.require(tx, thread_id, lock=True)
+    if starter:
+        permissions.user_of(tx, starter)  # This refuses an account that is disabled.
+    if parent.forked_from:
+        raise Conflict(
+            f"Thread '{thread_id}' is a what-if, so nothing can follow from it. "
+            f"Use thread '{parent.forked_from}'."
+        )
+    if parent.status in ("cancelled", "erased") or parent.undoing:
+        status = "erased" if parent.status == "erased" else "cancelled"
+        raise Conflict(f"Thread '{thread_id}' is {status}, so nothing more can follow from it.")
+    return parent
 
 
 def check_priority(priority: int) -> None:
@@ -222,6 +251,8 @@ def record_start(
         attachments=attached,
         erasure_hooks=engine.catalog.needed_to_erase(run.workflow) or None,
         labels=run.labels or None,
+        parent=run.parent,
+        submitter=run.submitter if run.parent else None,
     )
     events.append(tx, run.id, started)
 

@@ -47,6 +47,7 @@ def begin_turn(
     program = engine.catalog.require(
         engine.database.run(tenant, lambda tx: runs.require(tx, thread_id))
     )
+    engine.catalog.refuse_child_only(program.name)
     try:
         require_readable(input)
         given = _stated(program.fields_in(input))

@@ -75,6 +75,7 @@ class Schedules:
         )
         timetable = Timetable(terms.cron, terms.timezone)
         first = timetable.after(self._run(runs.now))
+        self._engine.catalog.refuse_child_only(workflow)
         program = self._engine.catalog.newest(workflow)
         content = Content.of(program, input, labels)
         content.input_at(program, time_field, timetable.local(first))

@@ -28,7 +28,8 @@ NO_CONTENT = {
     # A held thread's note of the phrases that it has yet to lose. It has them in its own content.
     "memory_quotes": "ledger_key wording",
     "memory_sources": "content write_id",  # Searched and redacted through memory's own queries.
-    "runs": "workflow fingerprint input_digest submitter driver last_hash forked_from activity",
+    "runs": "workflow fingerprint input_digest submitter driver last_hash forked_from activity "
+    "parent",
     "signals": "name",
     "store_items": "shelf namespace",  # The ledger has each namespace, and is searched.
     "uploads": "batch uploader refusal",  # Only a row without a run has a refusal.

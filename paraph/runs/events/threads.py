@@ -28,6 +28,17 @@ class RunStarted(_OfThread, kind="run.started"):
     erasure_hooks: bool | None = None
     """True if only a process that has the workflow may erase the thread."""
     labels: dict[str, str] | None = None
+    parent: str | None = None
+    submitter: str | None = None
+    """A child has its parent's submitter. That of any other thread is its `actor`."""
+
+
+class ChildStarted(EventBody, kind="child.started"):
+    """Another thread was started as a child of this one."""
+
+    thread_id: str
+    workflow: str
+    actor: Actor | None
 
 
 class RunLeased(EventBody, kind="run.{}"):

@@ -29,7 +29,7 @@ EVERY_RUN: Condition = ("true", {})
 _COLUMNS = f"""
     id, tenant, thread_id, workflow, version, fingerprint, status, input_digest, submitter, error,
     started_at, updated_at, fence, driver, crashes, forked_from, restored_at, wake_at,
-    priority, job, edition, undoing, {labelling.OF_RUN} as labels,
+    priority, job, edition, undoing, parent, {labelling.OF_RUN} as labels,
     coalesce(status = 'waiting' and wake_at <= paraph.now(), false) as due,
     coalesce(status = 'running' and lease_expires < paraph.now(), false) as lapsed
 """
@@ -68,6 +68,8 @@ class RunRow:
     undoing: bool = False
     """Whether it was cancelled with its effects to be undone. Its graph then never goes on."""
     labels: dict[str, str] = field(default_factory=dict, compare=False)
+    parent: str | None = None
+    """The thread that started this one as its child."""
 
     @property
     def deaths(self) -> int:
@@ -100,6 +102,7 @@ class NewRunRow(TypedDict):
     priority: int
     driver: str | None
     forked_from: NotRequired[str | None]
+    parent: NotRequired[str | None]
 
 
 def now(tx: Transaction) -> datetime:
@@ -116,16 +119,16 @@ def insert(
         f"""
         insert into paraph.runs (
             id, tenant, thread_id, workflow, version, fingerprint, status, input, input_digest,
-            submitter, priority, driver, lease_expires, forked_from, edition)
+            submitter, priority, driver, lease_expires, forked_from, parent, edition)
         values (
             %(id)s, %(tenant)s, %(thread_id)s, %(workflow)s, %(version)s, %(fingerprint)s,
             %(status)s, %(input)s, %(input_digest)s, %(submitter)s, %(priority)s, %(driver)s,
             paraph.now() + make_interval(secs => %(lease_seconds)s), %(forked_from)s,
-            {EDITION})
+            %(parent)s, {EDITION})
         on conflict do nothing
         returning {_COLUMNS}
         """,
-        **{"forked_from": None, **run},
+        **{"forked_from": None, "parent": None, **run},
         status="running" if run["driver"] else "queued",
         lease_seconds=lease_seconds if run["driver"] else None,
     )
@@ -175,6 +178,12 @@ def find(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow | No
         key=key,
     )
     return RunRow(**row) if row else None
+
+
+def select(tx: Transaction, rest: str, /, **params: Any) -> list[RunRow]:
+    """Load the tenant's runs. `rest` is an SQL condition, with any order and limit after it."""
+    query = f"select {_COLUMNS} from paraph.runs where tenant = %(tenant)s and {rest}"
+    return [RunRow(**row) for row in tx.rows(query, **params)]
 
 
 def get(tx: Transaction, key: str | UUID, *, lock: bool = False) -> RunRow:

@@ -20,6 +20,7 @@ _TOLD = {
     "run.taken_over": ("plain", "Taken over from a process that had stopped"),
     "run.reassessed": ("person", "Sent to another reviewer"),
     "run.forked": ("person", "Forked as a what-if"),
+    "child.started": ("person", "A child run was started"),
     "fork.made": ("person", "A what-if was made"),
     "version.submitted": ("person", "A newer version was submitted"),
     "step.copied": ("quiet", "Took over the state"),
