@@ -1,0 +1,124 @@
+"""What an officer chooses for a redline, and the state of the run that releases it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from paraph.reviews.findings import Frozen
+from paraph.reviews.state_parts import Signing
+from paraph.state.sign_offs import SignOff
+
+REDLINE = "paraph.redline"
+"""The name of the workflow."""
+SIGN, REDO = "sign", "redo"
+"""The gates at which a redline is signed, and at which one that was sent back waits."""
+EMAIL, FOLDER = "email", "folder"
+"""The effects. A redline is released by one of the two."""
+
+Use = Literal["suggested", "fallback", "own", "delete", "comment", "nothing"]
+ChangeKind = Literal["replace", "insert", "delete", "comment"]
+
+
+class Choice(Frozen, use_attribute_docstrings=True):
+    """What to send the other side about one finding."""
+
+    requirement: str
+    use: Use = "suggested"
+    """The playbook's wording, a fallback's, your own, a deletion, a comment alone, or nothing."""
+    fallback: int | None = None
+    """Which fallback, counted from 1."""
+    text: str | None = None
+    """Your own wording, or the playbook's as you have adapted it."""
+    fill: dict[str, str] = {}
+    """Values for the wording's placeholders, as in `{"state or country": "Ireland"}`."""
+    document: str | None = None
+    """In a dossier, where the change goes."""
+    replace: str | None = None
+    """The words of the document to change. By default, the sentence that the finding quotes."""
+    after: str | None = None
+    """Add a paragraph, and replace nothing: after this clause, or the one with these words."""
+    comment: str | None = None
+    """For the other side. By default the playbook's. An empty one leaves it out."""
+
+
+class Proposal(Frozen):
+    """One requirement's change, in offsets of the text of the document that was reviewed.
+
+    Where two requirements changed one passage, both have its span, and their texts were joined.
+    """
+
+    requirement: str
+    document: str
+    """Its name, in a dossier or not."""
+    start: int
+    end: int
+    """If it equals `start`, the text is a new paragraph after the one that holds that offset."""
+    text: str | None
+    """Empty for a deletion, and None for a comment alone."""
+    comment: str = ""
+
+
+class MarkedChange(Frozen):
+    """A change as the other side will see it, with the words around it."""
+
+    requirements: tuple[str, ...]
+    title: str
+    """Those of the requirements. They are for the person who signs, and are not sent."""
+    document: str
+    place: str
+    kind: ChangeKind
+    before: str
+    old: str
+    """What is struck out, or what a comment alone is about."""
+    new: str
+    after: str
+    comment: str
+    basis: str = ""
+    """Where the wording is from. It is not sent either."""
+
+
+class RedlineFile(Frozen):
+    name: str
+    sha256: str
+    """The attachment that holds it."""
+    size: int
+    document: str
+    kind: Literal["tracked", "list"]
+    """Their own file with tracked changes, or a list of the changes."""
+
+
+class Letter(Frozen):
+    """Who the files are for, and the words that go with them."""
+
+    to: tuple[str, ...] = ()
+    sender: str | None = None
+    """Set only if the redline is to be e-mailed."""
+    subject: str
+    message: str
+
+
+class Redline(BaseModel):
+    """The state of a run of `paraph.redline`. Only `files` and `letter` reach the other side."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    review: str
+    """The thread of the review."""
+    name: str
+    """That of the document or the dossier."""
+    choices: tuple[Choice, ...]
+    proposals: tuple[Proposal, ...]
+    changes: tuple[MarkedChange, ...] = Field(min_length=1)
+    files: tuple[RedlineFile, ...] = Field(min_length=1)
+    author: str
+    """The name that the changes and comments bear."""
+    letter: Letter
+    flags: dict[str, str] = {}
+    """By id, signs that something internal may be going out. Whoever signs must look at each."""
+    signing: Signing = Signing()
+    sign_off: SignOff | None = None
+    dropped: str | None = None
+    """Why a redline that was sent back was not redone."""
+    message_id: str | None = None
+    folder: str | None = None
+    """Where the files were released to, if they were not e-mailed."""
