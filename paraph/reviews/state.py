@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
+from paraph.reviews.deviations.types import Condition, Consent, Waiver
 from paraph.reviews.doubts import (
     doubts_about,
     is_doubtful_pass,
@@ -62,7 +63,15 @@ class Review(BaseModel):
     findings: Draft[list[Finding]] = Draft()
     precedent: dict[str, tuple[Precedent, ...]] = {}
     """Like clauses by requirement, best first. No edit of the findings can change them."""
+    proposed_conditions: tuple[Condition, ...] = ()
+    """The conditions that the sign-off shows. Those who sign edit them."""
     sign_off: SignOff | None = None
+    waivers: tuple[Waiver, ...] = ()
+    """The deviations that were accepted. This and the next two are set once it is approved."""
+    conditions: tuple[Condition, ...] = ()
+    """The signers' conditions, and then the approvers'."""
+    confirmations: tuple[Consent, ...] = ()
+    """The approvers' agreement to corrections that overruled a failure of theirs."""
     report: str | None = None
     """Where the report was released to."""
     webhook_id: str | None = None
@@ -256,3 +265,12 @@ class Review(BaseModel):
                 for each in self.precedent_for(finding)
             ],
         }
+
+
+class FirstReview(Review):
+    """The state of version 1 of the graph, whose fingerprint covers the names of its fields."""
+
+    proposed_conditions: ClassVar[tuple[Condition, ...]] = ()  # type: ignore[misc]
+    waivers: ClassVar[tuple[Waiver, ...]] = ()  # type: ignore[misc]
+    conditions: ClassVar[tuple[Condition, ...]] = ()  # type: ignore[misc]
+    confirmations: ClassVar[tuple[Consent, ...]] = ()  # type: ignore[misc]
