@@ -60,9 +60,9 @@ T = TypeVar("T")
 
 
 def _review() -> list["Workflow"]:
-    from paraph.reviews.workflow.graph import REVIEW
+    from paraph.reviews.workflow.graph import VERSIONS
 
-    return [REVIEW]
+    return VERSIONS
 
 
 def _review_hooks() -> Iterable[object]:
@@ -84,7 +84,11 @@ def _reminder() -> list["Workflow"]:
 
 
 BUILT_IN = {
-    "review": BuiltIn({1: "a4bd67356170f8e2bd890576927e06b8"}, _review, _review_hooks),
+    "review": BuiltIn(
+        {1: "a4bd67356170f8e2bd890576927e06b8", 2: "bbf5b46dcb5050d341e4e98427447cf4"},
+        _review,
+        _review_hooks,
+    ),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
     "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
 }
