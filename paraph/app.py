@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from paraph.retention import Retention
     from paraph.reviews.group import Reviews
     from paraph.reviews.learning.group import Learning
+    from paraph.reviews.library.group import Playbooks
     from paraph.reviews.playbooks.schema import Playbook
     from paraph.reviews.reviewers import Weights
     from paraph.schedules import Schedules
@@ -519,6 +520,13 @@ class Paraph:
         from paraph.reviews.learning.group import Learning
 
         return Learning(self._engine, self.tenant)
+
+    @property
+    def playbooks(self) -> "Playbooks":
+        """The tenant's playbooks: publishing them, and trying a change on what was reviewed."""
+        from paraph.reviews.library.group import Playbooks
+
+        return Playbooks(self, self._engine)
 
     @property
     def deploys(self) -> "Deploys":

@@ -383,6 +383,19 @@ class Expectations:
         else:
             self._expect("schedules", (said["schedule"],), paused=self._kind == "schedule.paused")
 
+    @_on(tenant.PlaybookPublished, tenant.PlaybookWithdrawn)
+    def _playbook_changed(self, said: Fields) -> None:
+        texts = ("source", "content", "extends", "inherits", "restores")
+        self._expect(
+            "playbook_versions",
+            (said["playbook"], str(said["number"])),
+            **{name: said.get(name) for name in texts},
+            digest=said.get("content"),
+            comment=said["comment"],
+            actor=folded(said["actor"]["name"]),
+            at=Near(self._at),
+        )
+
     @_on(threads.ContentRedacted)
     def _content_redacted(self, said: Fields) -> None:
         for removal in Redaction(**said).removed:

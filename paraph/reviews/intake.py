@@ -11,8 +11,8 @@ from paraph.reviews.contract.sides import parties_described, party_among
 from paraph.reviews.documents.parcels.parcel import File
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier
+from paraph.reviews.library.finding import playbook_for
 from paraph.reviews.playbooks.kinds import why_doubtful, why_unsuited
-from paraph.reviews.playbooks.loading import find_playbook
 from paraph.reviews.playbooks.schema import Playbook, Requirement, validate_facts
 from paraph.reviews.state import Review
 from paraph.reviews.state_parts import (
@@ -57,7 +57,7 @@ class Case:
         earlier = None if revises is None else earlier_version(engine, tenant, revises)
         if playbook is None:
             playbook = earlier.playbook if earlier else "nda"
-        policy = find_playbook(playbook, engine.settings.home, tenant)
+        policy = playbook_for(engine, tenant, playbook)
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
         facts = inherited | validate_facts(policy, facts or {})

@@ -10,7 +10,7 @@ from paraph.hooks.forks import ForkInput, ForkRequest
 from paraph.models.messages import Identity
 from paraph.models.model import Model, ModelLike
 from paraph.reviews.intake import Case, pin
-from paraph.reviews.playbooks.loading import find_playbook
+from paraph.reviews.library.finding import playbook_for
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer, models_for
 from paraph.reviews.reviewers import Weights
@@ -35,7 +35,7 @@ class Variation:
     def of(self, app: "Paraph", source_id: str, thread_id: str, *, detach: bool) -> ForkInput:
         old, read = app.reviews.state(source_id), partial(app.attachment, source_id)
         playbook = self.playbook or playbook_of(old.playbook, read)
-        playbook = find_playbook(playbook, app.settings.home, app.tenant)
+        playbook = playbook_for(app._engine, app.tenant, playbook)
         known = {f.id: old.facts[f.id] for f in playbook.facts if old.facts.get(f.id) in f.values}
         # A playbook of another kind may be the very question, so it is a warning and no refusal.
         facts = known | dict(self.facts or {})

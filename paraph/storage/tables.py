@@ -285,6 +285,19 @@ TABLES = (
     Table(
         "users", verified=Verified("The user {0}", ("key",), "key, name, roles, disabled", "key")
     ),
+    # The tenant's log describes this one too. A playbook has our fallbacks, so a pack gets only the
+    # digests of its texts. `content` is also held to `digest`, outside SQL, whenever it is read.
+    Table(
+        "playbook_versions",
+        verified=Verified(
+            "Version {1} of the playbook '{0}'",
+            ("name", "number"),
+            """name, number, encode(sha256(source), 'hex') as source, digest, extends, inherits,
+            encode(sha256(content), 'hex') as content, restores, comment, actor, time(at)""",
+            order="name, number",
+        ),
+        denied="update, delete",
+    ),
     # Runs share these. A row goes with the last of its `run_attachments` or `memory_sources`.
     Table("attachments"),
     Table("memory_entries"),

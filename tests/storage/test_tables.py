@@ -115,6 +115,7 @@ def test_export_and_erasure_reach_every_table_that_they_are_declared_to(open_app
     app.accounts.add("ada", ["admin"], actor="ada")
     app.retention.set_policy(max_days=30, actor="ada")
     app.schedules.create("s", CASE.name, {}, cron="0 0 * * *", timezone="UTC", actor="ada")
+    app.playbooks.publish("name: ours\nversion: 1\nextends: nda", actor="ada", comment="Ours.")
     app.audit.export(tmp_path / "pack.zip", "a", actor="ada")
     with zipfile.ZipFile(tmp_path / "pack.zip") as pack:
         packed = {name.rpartition("/")[2] for name in pack.namelist() if "/record/" in name}

@@ -70,7 +70,7 @@ def evaluate(
 
     if critic_model is not None and model is None:
         raise InvalidInput("--critic-model needs a generator to criticise. Give --model too.")
-    policy = playbook_named(playbook)
+    policy = playbook_named(playbook, offline=True)
     fitted = Weights.load(weights) if weights else shipped_weights(policy)
     chat = None if model is None else _chat_reviewer(model, critic_model, fitted)
     if files and not files.is_dir():

@@ -99,7 +99,7 @@ def _fit_file(data: Path, output: Path, playbook: str, credit: str, as_json: boo
     from paraph.reviews.reviewers.fitting import TOO_FEW, fit
     from paraph.reviews.reviewers.labelled import read_labelled
 
-    policy = playbook_named(playbook)
+    policy = playbook_named(playbook, offline=True)
     examples = read_labelled(data, policy)
     with progress() as bar:
         task = bar.add_task("Fitting", total=len(policy.requirements))

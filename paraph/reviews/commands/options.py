@@ -16,12 +16,17 @@ if TYPE_CHECKING:
     from paraph.reviews.playbooks.schema import Playbook
 
 
-def playbook_named(name: str) -> "Playbook":
-    """Find the playbook as the tenant of the settings knows it. This needs no database."""
+def playbook_named(name: str, *, offline: bool = False) -> "Playbook":
+    """Find the playbook as the tenant of the settings knows it. This creates no database.
+
+    With `offline` it also does without one that cannot be reached, and says so.
+    """
+    from paraph.reviews.library.finding import published_for_command
     from paraph.reviews.playbooks.loading import find_playbook
 
     chosen = settings()
-    return find_playbook(name, chosen.home, chosen.tenant)
+    published = published_for_command(chosen, offline=offline)
+    return find_playbook(name, chosen.home, chosen.tenant, published)
 
 
 def readings(

@@ -25,22 +25,31 @@ Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YA
 @playbook.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List your tenant's playbooks, and the built-in ones."""
-    from paraph.reviews.playbooks.loading import playbooks_of
+    from paraph.reviews.library.finding import listing, published_for_command
 
     chosen = settings()
-    summaries = [_summary(each) for each in playbooks_of(chosen.home, chosen.tenant).values()]
-    rows = [
-        (s["name"], len(s["read_by"]), ", ".join(dict.fromkeys(s["read_by"].values())), s["title"])
-        for s in summaries
-    ]
-    columns = ["Playbook", "Requirements", "Built-in reviewer", "Title"]
+    summaries, rows = [], []
+    for each in listing(chosen.home, chosen.tenant, published_for_command(chosen, offline=True)):
+        if each.playbook is None:
+            continue
+        number = each.latest.number if each.latest and each.origin == "published" else None
+        summary = _summary(each.playbook)
+        summaries.append(
+            summary | {"origin": each.origin, "number": number, "notices": each.notices}
+        )
+        methods = ", ".join(dict.fromkeys(summary["read_by"].values()))
+        origin = f"published, {number}" if number else each.origin
+        rows.append((each.name, len(summary["read_by"]), methods, origin, summary["title"]))
+        for notice in each.notices if number and not as_json else ():
+            warn(f"{each.name}: {notice}")
+    columns = ["Playbook", "Requirements", "Built-in reviewer", "From", "Title"]
     print_list(as_json, summaries, columns, rows, "There are no playbooks.")
 
 
 @playbook.command()
 def show(name: Name, as_json: AsJson = False) -> None:
     """Show a playbook in full, with whatever it inherits."""
-    playbook = playbook_named(name)
+    playbook = playbook_named(name, offline=True)
     summary = _summary(playbook)
     if as_json:
         print_json(playbook.model_dump(mode="json") | summary)
@@ -63,12 +72,18 @@ def show(name: Name, as_json: AsJson = False) -> None:
 @playbook.command()
 def check(name: Name, as_json: AsJson = False) -> None:
     """Check a playbook, and say how much of it the built-in reviewer can read."""
+    from paraph.reviews.playbooks.source import FaultyPlaybook
+
     try:
-        summary = _summary(playbook_named(name))
+        summary = _summary(playbook_named(name, offline=True))
     except InvalidInput as error:
+        faults = error.faults if isinstance(error, FaultyPlaybook) else []
         if as_json:
-            print_json({"valid": False, "error": str(error)})
+            print_json({"valid": False, "error": str(error), "faults": faults})
         warn(str(error))
+        for fault in faults:
+            if not str(error).endswith(said := f"line {fault.line}: {fault.message}"):
+                warn(f"Also {said}")
         raise typer.Exit(FAILED) from None
     if as_json:
         print_json({"valid": True} | summary)

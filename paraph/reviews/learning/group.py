@@ -11,7 +11,7 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.learning import queries
 from paraph.reviews.learning.reports import FAILURES_FOUND, Lesson, Report, Version
 from paraph.reviews.learning.signed import Signed, signed_documents
-from paraph.reviews.playbooks.loading import find_playbook
+from paraph.reviews.library.finding import playbook_for
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import Weights
@@ -110,7 +110,7 @@ class Learning:
         return weights_in_use(self._engine, self._tenant, self._policy(playbook))
 
     def _policy(self, playbook: Playbook | str) -> Playbook:
-        return find_playbook(playbook, self._engine.settings.home, self._tenant)
+        return playbook_for(self._engine, self._tenant, playbook)
 
     def _usable(self, version: Version) -> _TenantWeights | None:
         """Load a version. Return None if nothing of it may be carried into another."""

@@ -14,7 +14,7 @@ from paraph.reviews.corrections import Correction
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Doubt, Finding
-from paraph.reviews.playbooks.loading import playbooks_of
+from paraph.reviews.library.group import MAY_READ, without_fallbacks
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.positions import with_standings
 from paraph.reviews.revisions import Comparison
@@ -203,15 +203,16 @@ def picture_of_page(
 
 @router.get("/playbooks", response_model=list[Playbook])
 def list_playbooks(caller: SignedIn) -> Response:
-    """Those that an upload can name."""
-    return reply(list(playbooks_of(caller.app.settings.home, caller.app.tenant).values()))
+    """Those that an upload can name. Someone who only submits is not shown their `fallbacks`."""
+    offered = caller.app.playbooks.on_offer().values()
+    return reply(list(offered if caller.user.has(*MAY_READ) else map(without_fallbacks, offered)))
 
 
 def _options(
     caller: Caller, playbook: str | None, facts: list[str] | None, party: str | None, force: bool
 ) -> dict[str, Any]:
     caller.require(SUBMITTER, ADMIN)  # Refuse before the work of reading.
-    offered = playbooks_of(caller.app.settings.home, caller.app.tenant)
+    offered = caller.app.playbooks.on_offer()
     if playbook is not None and playbook not in offered:  # It would be taken for a path.
         raise InvalidInput(
             f"There is no playbook '{one_line(playbook, 60)}'. Choose from {', '.join(offered)}."

@@ -11,7 +11,6 @@ from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.group import Started
 from paraph.reviews.outcomes import STATES, badge
 from paraph.reviews.pages import TEMPLATES
-from paraph.reviews.playbooks.loading import playbooks_of
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.uploads import Uploads
 from paraph.state.text import checked_name
@@ -118,7 +117,7 @@ def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
         caller.view.summary(revises)
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
-    return playbooks_of(caller.app.settings.home, caller.app.tenant)
+    return caller.app.playbooks.on_offer()
 
 
 def _submissions(

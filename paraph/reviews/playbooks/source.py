@@ -1,12 +1,14 @@
 """YAML as people type and save it, read into plain values that remember their lines."""
 
 import re
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import yaml
 
 from paraph.decoding import decode
 from paraph.errors import InvalidInput
+from paraph.reviews.findings import Frozen
 
 Location: TypeAlias = tuple[str | int, ...]
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
@@ -19,6 +21,30 @@ _HINTS = {
     "unknown escape": "Use single quotes around text that holds a backslash",
     "another document": "Keep one playbook in each file",
 }
+_CURLY_QUOTE = re.compile(r"[:\-\[,] *[“”„‘’]")
+_CURLY_HINT = "Curly quotes do not quote in YAML: retype them as straight ones"
+
+
+class Fault(Frozen):
+    """Something wrong with a playbook's text."""
+
+    line: int
+    message: str
+    """The cause, then the next step."""
+
+
+class FaultyPlaybook(InvalidInput):
+    """Its message is the first fault that was found. `faults` has them all, by line."""
+
+    def __init__(self, message: str, faults: Sequence[Fault] = ()) -> None:
+        super().__init__(message)
+        self.faults = sorted(dict.fromkeys(faults), key=lambda fault: fault.line)
+
+
+class UnreadableYaml(FaultyPlaybook):
+    """Reading stopped at its last fault, so there may be more."""
+
+    stopped_at = 1
 
 
 class YamlFile:
@@ -26,6 +52,8 @@ class YamlFile:
 
     def __init__(self, data: bytes, origin: str) -> None:
         self._origin = origin
+        self._text = ""
+        self._noted: list[Fault] = []
         self._lines: dict[Location, int] = {(): 1}
         self._collections: set[yaml.Node] = set()
         try:
@@ -38,13 +66,15 @@ class YamlFile:
             raise self._syntax_fault(error) from None
         except yaml.reader.ReaderError as error:
             line = self._text.count("\n", 0, error.position) + 1
-            raise self.fault(line, _NOT_TEXT) from None
+            raise self._unreadable(line, _NOT_TEXT) from None
         except UnicodeError:
-            raise self.fault(1, _NOT_TEXT) from None
+            raise self._unreadable(1, _NOT_TEXT) from None
         except (ValueError, OverflowError):  # PyYAML's answer to an escape that is no character.
-            raise self.fault(loader.line + 1, f"bad escape. {_HINTS['unknown escape']}") from None
+            raise self._unreadable(
+                loader.line + 1, f"bad escape. {_HINTS['unknown escape']}"
+            ) from None
         except RecursionError:
-            raise self.fault(1, "lists are nested too deeply. Check the brackets") from None
+            raise self._unreadable(1, "lists are nested too deeply. Check the brackets") from None
 
     def line_of(self, location: Location) -> int:
         """The line of a value or, if it is not there, of what should hold it."""
@@ -52,10 +82,22 @@ class YamlFile:
             location = location[:-1]
         return self._lines[location]
 
-    def fault(self, line: int, cause: str) -> InvalidInput:
-        return InvalidInput(
-            f"{self._origin}, line {line}: {cause}{'' if cause[-1] == '?' else '.'}"
-        )
+    def note(self, line: int, cause: str) -> None:
+        """Keep a fault that does not stop the search for others."""
+        self._noted.append(Fault(line=line, message=cause if cause[-1] == "?" else f"{cause}."))
+
+    def raise_noted(self) -> None:
+        if self._noted:
+            raise FaultyPlaybook(self._first_fault(), self._noted)
+
+    def _first_fault(self) -> str:
+        return f"{self._origin}, line {self._noted[0].line}: {self._noted[0].message}"
+
+    def _unreadable(self, line: int, cause: str) -> UnreadableYaml:
+        self.note(line, cause)
+        error = UnreadableYaml(self._first_fault(), self._noted)
+        error.stopped_at = line
+        return error
 
     def _syntax_fault(self, error: yaml.MarkedYAMLError) -> InvalidInput:
         problem = error.problem or "unreadable"
@@ -66,14 +108,20 @@ class YamlFile:
             (hint for sign, hint in _HINTS.items() if sign in problem),
             "Check the indent, colons and quotes on this line and the one above",
         )
-        return self.fault(mark.line + 1 if mark else 1, f"not valid YAML ({problem}). {hint}")
+        line = mark.line + 1 if mark else 1
+        if (
+            _CURLY_QUOTE.search("".join(self._text.split("\n")[line - 1 : line]))
+            and "tab" not in hint
+        ):
+            hint = _CURLY_HINT
+        return self._unreadable(line, f"not valid YAML ({problem}). {hint}")
 
     def _convert(self, node: yaml.Node, location: Location) -> Value:
         self._lines.setdefault(location, node.start_mark.line + 1)
         if isinstance(node, yaml.ScalarNode):
             return self._scalar(node)
         if node in self._collections:
-            raise self.fault(
+            raise self._unreadable(
                 self.line_of(location), "an alias (*) may repeat only text. Write this part out"
             )
         self._collections.add(node)
@@ -83,19 +131,22 @@ class YamlFile:
         for key, item in node.value:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
-                raise self.fault(line, "a key must be a word. Put text with brackets in quotes")
+                raise self._unreadable(
+                    line, "a key must be a word. Put text with brackets in quotes"
+                )
             in_braces = isinstance(node, yaml.MappingNode) and node.flow_style
             if in_braces and key.value[:1].isdigit() and item.value == "":
-                raise self.fault(
+                raise self._unreadable(
                     line, 'inside { }, a comma ends a value. Put it in quotes, as "USD 2,000,000"'
                 )
             here = (*location, key.value)
             if key.value in mapping:
-                raise self.fault(
+                self.note(
                     line,
                     f"{key.value!r} is already given on line {self._lines[here]}. "
                     "Remove one, or start a new requirement with '- '",
                 )
+                continue
             self._lines[here] = line
             mapping[key.value] = self._convert(item, here)
         return mapping
@@ -104,7 +155,7 @@ class YamlFile:
         end = node.end_mark.index
         # YAML would silently cut "policy #12" down to "policy".
         if node.style is None and node.value and re.match(r" #\d", self._text[end : end + 3]):
-            raise self.fault(
+            self.note(
                 node.end_mark.line + 1,
                 "'#' starts a comment, so the rest of this line would be lost. "
                 "Put the text in quotes, or a space after the '#'",

@@ -125,3 +125,23 @@ class ScheduleBlocked(ScheduleEvent, kind="schedule.blocked"):
 
     occurrence: datetime
     error: str
+
+
+class PlaybookEvent(TenantEvent):
+    playbook: str
+    number: int
+    comment: str
+
+
+class PlaybookPublished(PlaybookEvent, kind="playbook.published"):
+    """A playbook got a new version. `source` and `content` are digests of its two forms."""
+
+    source: str
+    content: str
+    extends: str | None
+    inherits: str | None
+    restores: int | None
+
+
+class PlaybookWithdrawn(PlaybookEvent, kind="playbook.withdrawn"):
+    """A published playbook was taken off offer."""

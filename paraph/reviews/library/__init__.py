@@ -1,0 +1,1 @@
+"""Playbooks in Postgres: publishing them, and trying one on what was reviewed or signed."""
