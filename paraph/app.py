@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from paraph.reviews.learning.group import Learning
     from paraph.reviews.library.group import Playbooks
     from paraph.reviews.playbooks.schema import Playbook
+    from paraph.reviews.register.group import Register
     from paraph.reviews.reviewers import Weights
     from paraph.schedules import Schedules
     from paraph.workflows.workflow import Workflow
@@ -492,6 +493,13 @@ class Paraph:
         from paraph.reviews.group import Reviews
 
         return Reviews(self, self._engine)
+
+    @property
+    def register(self) -> "Register":
+        """The contracts that were signed, with their confirmed terms."""
+        from paraph.reviews.register.group import Register
+
+        return Register(self, self._engine)
 
     @property
     def accounts(self) -> "Accounts":

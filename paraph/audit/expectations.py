@@ -85,6 +85,7 @@ _CHANGE_NO_ROW = (
     *(tenant.CredentialSet, tenant.TokenCreated, tenant.TokenRevoked),
     *(tenant.KeyRotated, tenant.PackExported, tenant.DatabaseRestored),
     *(tenant.OccurrencesMissed, tenant.OccurrenceSkipped, tenant.ScheduleBlocked),
+    tenant.RegisterExported,
 )
 RULES: dict[type[EventBody], list[_Rule]] = {event: [] for event in _CHANGE_NO_ROW}
 """For each class of event, the methods of `Expectations` that say what it does to the rows."""
@@ -354,6 +355,11 @@ class Expectations:
         else:
             hold = {"reason": _digest(to_json(said["reason"])), "at": Near(self._at)}
             self._expect("holds", (said["hold"],), **hold, actor=folded(said["actor"]["name"]))
+
+    @_on(threads.EntryWritten)
+    def _entry_written(self, said: Fields) -> None:
+        columns = _pick(said, "number review next_notice term_ends")
+        self._expect("register_entries", (), **columns, keys=said["indexed"], content=said["stored"])
 
     @_on(tenant.RetentionChanged)
     def _policy_changed(self, said: Fields) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 Place = Literal[  # noqa: RUF041 (two lines in place of fourteen)
     Literal["thread id", "labels", "upload", "input", "questions", "error", "state"],
-    Literal["gates", "drafts", "decisions", "signals", "calls", "log", "store"],
+    Literal["gates", "drafts", "decisions", "signals", "calls", "log", "store", "register"],
 ]
 """What a search calls a column. Searches and redactions go through columns in this order."""
 
@@ -254,6 +254,20 @@ TABLES = (
         contents=(Content("value", "store"),),
         verified="Any run may replace an item. The ledger has what each run read and wrote.",
     ),
+    Table(
+        "register_entries",
+        "run_id",
+        contents=(
+            Content("content", "register", may_quote=False),
+            Content("keys", None, is_json=False, may_quote=False),
+        ),
+        verified=Verified(
+            "The register's entry",
+            (),
+            """number, review, to_char(next_notice, 'YYYY-MM-DD') as next_notice,
+            to_char(term_ends, 'YYYY-MM-DD') as term_ends, keys, content""",
+        ),
+    ),
     Table("memory_quotes", "run_id", verified="It only tells erasure where to look for quotes."),
     Table(
         "learned_from",
@@ -303,6 +317,7 @@ TABLES = (
     Table("memory_entries"),
     Table("memory_contents"),
     Table("memory_terms"),
+    Table("register_index"),  # A trigger on `register_entries` keeps it.
     # These belong to no run.
     Table("credentials"),
     Table("erased_folders"),

@@ -6,6 +6,7 @@ import pytest
 
 from paraph.storage.tables import TABLES, VERIFIED
 from tests.audit.cases import CASE, complete, intact
+from tests.reviews.register.cases import enter_by_hand
 
 DECLARED = {table.name: table for table in TABLES}
 
@@ -28,6 +29,7 @@ NO_CONTENT = {
     # A held thread's note of the phrases that it has yet to lose. It has them in its own content.
     "memory_quotes": "ledger_key wording",
     "memory_sources": "content write_id",  # Searched and redacted through memory's own queries.
+    "register_entries": "review",
     "runs": "workflow fingerprint input_digest submitter driver last_hash forked_from activity "
     "parent",
     "signals": "name",
@@ -111,6 +113,7 @@ def test_export_and_erasure_reach_every_table_that_they_are_declared_to(open_app
 
     app = open_app(CASE)
     complete(app, "a")
+    enter_by_hand(app, "a")
     app.retention.hold("a", reason="A dispute.", actor="ada")
     app.accounts.add("ada", ["admin"], actor="ada")
     app.retention.set_policy(max_days=30, actor="ada")

@@ -72,6 +72,12 @@ class PackExported(TenantEvent, kind="pack.exported"):
     scope: str
 
 
+class RegisterExported(TenantEvent, kind="register.exported"):
+    """Someone exported so many entries of the register."""
+
+    entries: int
+
+
 class DatabaseRestored(TenantEvent, kind="database.restored"):
     """The database was put back to an earlier moment, at which so many runs were unfinished."""
 

@@ -128,6 +128,22 @@ class VersionSubmitted(EventBody, kind="version.submitted"):
     actor: Actor | None
 
 
+EntryChange = Literal["made", "corrected", "ended", "replaced", "rolled"]
+
+
+class EntryWritten(EventBody, kind="entry.{}"):
+    """The run's entry in the register was stored. `rolled` means that only time had passed."""
+
+    variant: EntryChange
+    by: str | None
+    number: int
+    review: str
+    next_notice: str | None
+    term_ends: str | None
+    indexed: str
+    stored: str
+
+
 class ForkMade(EventBody, kind="fork.made"):
     """Another thread was forked from this one."""
 

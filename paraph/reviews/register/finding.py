@@ -1,0 +1,105 @@
+"""Reading the register: a page of what a filter gives, or one entry, as a user may see them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from typing import get_args
+
+from paraph.accounts import permissions
+from paraph.accounts.types import User, same_person
+from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.findings import Outcome
+from paraph.reviews.register import keys, queries
+from paraph.reviews.register.keys import Condition, DateColumn, Filter
+from paraph.reviews.register.queries import EntryRow
+from paraph.reviews.register.types import Entry, Found
+from paraph.state.sign_offs import Actor
+from paraph.state.text import one_line
+from paraph.storage.database import Transaction
+
+MOST_ON_A_PAGE = 1000
+
+
+def find(
+    tx: Transaction, wanted: Filter, after: str | None, limit: int, actor: Actor | None
+) -> Found:
+    if type(limit) is not int or not 1 <= limit <= MOST_ON_A_PAGE:
+        raise InvalidInput(f"The limit must be a whole number from 1 to {MOST_ON_A_PAGE:,}.")
+    today, user = queries.today(tx), restricted_user(tx, actor)
+    visible = [keys.visible_to(user)] if user else []
+    members = queries.matching(tx, [*wanted.conditions(today), *visible])
+    last_days = wanted.last_days(today)
+    column = next(iter(last_days), None)
+    found: list[tuple[str, Entry]] = []
+    while len(found) <= limit:
+        day, number = _place(after, column)
+        if column:
+            start = (day, number) if day and number else None
+            rows = queries.soonest(tx, members, column, last_days, start, limit + 1)
+        else:
+            rows = queries.newest(tx, members, number, limit + 1)
+        for row, entry in zip(rows, brought_up_to_date(tx, rows, today), strict=True):
+            after = f"{getattr(row.entry, column)}.{row.number}" if column else str(row.number)
+            if wanted.admits(entry, today):
+                found.append((after, entry))
+        if len(rows) <= limit:
+            break
+    return Found(
+        entries=tuple(entry for _, entry in found[:limit]),
+        next=found[limit - 1][0] if len(found) > limit else None,
+        total=None if column or wanted.waivers else members.bit_count(),
+        note=None if members else _note_on(tx, wanted.requirement, visible),
+    )
+
+
+def entry_of(tx: Transaction, thread_id: str, actor: Actor | None) -> Entry:
+    (entry,) = brought_up_to_date(tx, [require(tx, thread_id, actor)], queries.today(tx))
+    return entry
+
+
+def require(tx: Transaction, thread_id: str, actor: Actor | None) -> EntryRow:
+    """Return the review's entry. One that the actor may not see does not exist for them."""
+    user = restricted_user(tx, actor)
+    row = queries.of_review(tx, thread_id) if thread_id.isprintable() else None
+    if row and (
+        not user or same_person(user.name, row.entry.submitter) or user.has(*row.entry.roles)
+    ):
+        return row
+    raise NotFound(
+        f"The register has no entry for thread '{one_line(thread_id, 200)}' that you may see. "
+        "Give the thread of the signed review. A review is entered once its values are confirmed."
+    )
+
+
+def restricted_user(tx: Transaction, actor: Actor | None) -> User | None:
+    """Return the actor's account if it does not see every run."""
+    user = permissions.user_of(tx, actor) if actor else None
+    return user if user and not permissions.sees_everything(user) else None
+
+
+def brought_up_to_date(tx: Transaction, rows: Sequence[EntryRow], today: date) -> list[Entry]:
+    """Give entries today's dates, and waivers the state that their cases give them."""
+    return [row.entry.as_of(today) for row in rows]
+
+
+def _note_on(tx: Transaction, requirement: str | None, visible: list[Condition]) -> str | None:
+    """A mistyped id would otherwise read as "no contract fails this"."""
+    if not requirement:
+        return None
+    if queries.matching(tx, [keys.with_outcome(requirement, *get_args(Outcome)), *visible]):
+        return None
+    return (
+        f"No contract here was reviewed against a requirement '{one_line(requirement, 80)}'. "
+        "Check its id in the playbook."
+    )
+
+
+def _place(after: str | None, column: DateColumn | None) -> tuple[date | None, int | None]:
+    if after is None:
+        return None, None
+    pattern = r"(.{10})\.([0-9]{1,9})" if column else r"()([0-9]{1,9})"
+    if match := re.fullmatch(pattern, str(after)):
+        with suppress(ValueError):
+            return date.fromisoformat(match[1]) if column else None, int(match[2])
+    raise InvalidInput("That page's start is not known. Begin at the first page.")

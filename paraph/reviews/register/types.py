@@ -1,0 +1,226 @@
+"""An entry of the register: a signed contract's confirmed values, and what has become of it."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from paraph import wording
+from paraph.reviews.findings import Evidence, Frozen, Outcome
+from paraph.reviews.register.calendar import TermEnd, term_ends
+from paraph.reviews.register.terms import Period
+
+T = TypeVar("T")
+
+AGREEMENT = "paraph.agreement"
+"""The workflow that confirms an entry, and then opens its cases for as long as it stands."""
+CHANGED = "changed"
+"""The signal that tells that run to read its entry again."""
+
+LABELS = {
+    "counterparty": "Counterparty",
+    "kind": "Kind",
+    "signed_on": "Signed on",
+    "effective": "Effective from",
+    "expires": "First term ends",
+    "renewal": "Renews by itself for",
+    "notice_period": "Notice period",
+    "notice_by": "Last day for notice",
+    "governing_law": "Governing law",
+    "cap": "Liability cap",
+}
+"""The values of an entry, in the order in which people see them."""
+DATES = ("signed_on", "effective", "expires", "notice_by")
+PERIODS = ("renewal", "notice_period")
+
+How = Literal["confirmed", "corrected", "own_entry", "worked_out", "not_stated"]
+Status = Literal["current", "ended", "replaced"]
+WaiverStatus = Literal["open", "expired", "closed"]
+
+_HOW_IN_WORDS: dict[How, str] = {
+    "confirmed": "Confirmed by {}",
+    "corrected": "Corrected by {}",
+    "own_entry": "Own entry of {}, with no quote",
+    "worked_out": "Worked out from the values of {}",
+    "not_stated": "Marked as not stated by {}",
+}
+
+
+class Value(Frozen, Generic[T]):
+    """One term of a contract, as a person settled it."""
+
+    value: T | None
+    """None if it is not stated."""
+    how: How
+    by: str
+    at: datetime
+    evidence: tuple[Evidence, ...] = ()
+    working: str = ""
+    """For a value that the contract does not give in so many words, how it was worked out."""
+
+    @property
+    def text(self) -> str:
+        return "Not stated" if self.value is None else str(self.value)
+
+    @property
+    def attribution(self) -> str:
+        return _HOW_IN_WORDS[self.how].format(self.by)
+
+
+class Values(Frozen):
+    counterparty: Value[str]
+    kind: Value[str]
+    """The names of the review's playbooks, with commas between them, unless it was corrected."""
+    signed_on: Value[date]
+    effective: Value[date]
+    expires: Value[date]
+    """The last day of the first term."""
+    renewal: Value[Period]
+    notice_period: Value[Period]
+    notice_by: Value[date]
+    """The last day for notice in the first term. `Entry.next_notice` follows the renewals."""
+    governing_law: Value[str]
+    cap: Value[str]
+
+    def by_name(self) -> dict[str, Value[Any]]:
+        return dict(self)
+
+    def deadlines(self) -> Iterator[tuple[date | None, date | None]]:
+        """Yield each term's last day and its last day for notice, where they are known."""
+        expires, notice_by = self.expires.value, self.notice_by.value
+        if expires is None:
+            yield from [(None, notice_by)] if notice_by else []
+            return
+        renewal = self.renewal.value
+        for term in term_ends(expires, renewal, self.notice_period.value, notice_by):
+            yield _with_notice(term) if renewal else term
+
+
+def _with_notice(term: TermEnd) -> tuple[date, date]:
+    """A renewal with no notice period must still be stopped before the term is over."""
+    return term.ends, term.notice_by or term.ends
+
+
+class Change(Frozen):
+    """A correction of an entry."""
+
+    by: str
+    at: datetime
+    reason: str
+    before: dict[str, Value[str]]
+    """The values that it replaced, each written out as text."""
+
+
+class Ending(Frozen):
+    on: date
+    """The contract's last day."""
+    reason: str
+    by: str
+    at: datetime
+
+
+class EntryWaiver(Frozen):
+    """A deviation that was accepted. `until` and `status` follow its case."""
+
+    requirement: str
+    title: str
+    fallback: int | None
+    role: str | None
+    by: str
+    why: str
+    at: datetime
+    until: date | None
+    status: WaiverStatus = "open"
+    extended: bool = False
+
+    def described(self) -> str:
+        lasting = f"until {wording.day(self.until)}" if self.until else "with no end"
+        lasting = f"extended {lasting}" if self.extended else lasting
+        return f"{self.title} ({self.status}, {lasting}; accepted by {self.by}: {self.why})"
+
+
+class EntryCondition(Frozen):
+    text: str
+    owner: str
+    due: date
+
+
+class Signed(Frozen):
+    """What an entry takes from its review."""
+
+    thread_id: str
+    """The review's."""
+    name: str
+    """The name of its document, or of its dossier."""
+    playbooks: tuple[str, ...]
+    outcomes: dict[str, dict[str, Outcome]]
+    """As signed, by playbook and then by that playbook's own id for the requirement."""
+    waivers: tuple[EntryWaiver, ...] = ()
+    conditions: tuple[EntryCondition, ...] = ()
+    earlier_versions: tuple[str, ...] = ()
+    """The reviews that it revises, latest first."""
+    submitter: str | None = None
+    roles: tuple[str, ...] = ()
+    """The roles that the review's gates named. Like its submitter, they may see the entry."""
+
+
+class Entry(Signed):
+    """A contract in the register."""
+
+    agreement: str
+    """The thread that holds the entry's record, and whose children are its cases."""
+    values: Values
+    status: Status = "current"
+    revision: int = 1
+    """Raised by each correction, and by marking it as ended."""
+    entered_at: datetime
+    changes: tuple[Change, ...] = ()
+    ending: Ending | None = None
+    replaces: tuple[str, ...] = ()
+    replaced_by: str | None = None
+    dates_since: date
+    """When its dates were last settled. Terms that were over by then get no case."""
+    next_notice: date | None = None
+    """The next last day for notice that has not passed."""
+    term_ends: date | None = None
+    """The last day of the term that is running."""
+    expired: bool = False
+    """Its only term is over, and nobody has marked it as ended."""
+
+    @property
+    def title(self) -> str:
+        return self.values.counterparty.value or self.name
+
+    @property
+    def open_waivers(self) -> list[EntryWaiver]:
+        return [waiver for waiver in self.waivers if waiver.status == "open"]
+
+    def as_of(self, today: date) -> Self:
+        """Return the entry with the status and the dates that it has on this day."""
+        status, notice, ends = self.status, None, None
+        if status == "current" and self.ending:
+            if self.ending.on > today:
+                ends = self.ending.on
+            else:
+                status = "ended"
+        elif status == "current":
+            for last_day, notice_by in self.values.deadlines():
+                if ends is None and last_day and last_day >= today:
+                    ends = last_day
+                if notice_by and notice_by >= today:
+                    notice = notice_by
+                    break
+        expired = status == "current" and ends is None and self.values.expires.value is not None
+        update = {"status": status, "next_notice": notice, "term_ends": ends, "expired": expired}
+        return self.model_copy(update=update)
+
+
+class Found(Frozen):
+    """A page of the entries that a filter gives."""
+
+    entries: tuple[Entry, ...]
+    next: str | None = None
+    """The `after` of the next page, or None on the last."""
+    total: int | None = None
+    """How many there are on all pages. A filter by date or by waivers does not count them."""
+    note: str | None = None
+    """A warning that finding nothing may not mean what it seems to."""
