@@ -25,6 +25,7 @@ from paraph.reviews.playbooks.checks.sentences import Sentence, following, sente
 from paraph.reviews.playbooks.checks.subject import Subject
 from paraph.reviews.playbooks.checks.terms import UNTICKED, Term, assess_terms, assessed, either
 from paraph.reviews.playbooks.checks.vocabulary import doubt_about_law
+from paraph.reviews.playbooks.schema import Check
 
 _LAW = words(r"laws?")
 _CHOOSES = re.compile(
@@ -94,6 +95,14 @@ def check_law(document: Document, subject: Subject, others: Sequence[Document]) 
         quotes = [sentences[at].quote for at in clauses]
         return assessed("unknown", "no place could be read from these passages on law", quotes)
     return assessed("absent", "no passage chooses a governing law")
+
+
+def laws_chosen(document: Document) -> list[Term]:
+    """Return each choice of law, whatever the place. Those that need no caveat come first."""
+    sentences, subject = sentences_of(document), Subject(Check(governing_law=("any place",)))
+    clauses = (at for at in range(len(sentences)) if _speaks_of_law(sentences, at))
+    terms = (term for at in clauses for term in _terms(sentences, at, subject, (document,)))
+    return sorted((term for term in terms if not term.aside), key=lambda term: bool(term.caveat))
 
 
 def _speaks_of_law(sentences: Sequence[Sentence], position: int) -> bool:

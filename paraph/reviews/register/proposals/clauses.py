@@ -1,0 +1,87 @@
+"""The counterparty, the governing law and the cap on liability."""
+
+import re
+from collections.abc import Sequence
+
+from paraph.reviews.contract import parties_of, passage_at
+from paraph.reviews.contract.parties import UNNAMED
+from paraph.reviews.contract.sides import parties_described, party_in, party_named
+from paraph.reviews.documents.types import Document
+from paraph.reviews.playbooks.checks.laws import laws_chosen
+from paraph.reviews.playbooks.checks.sentences import Sentence
+from paraph.reviews.register.proposals.found import Found
+
+_LIABLE = re.compile(r"(?i)\bliab(?:le|ilit(?:y|ies))\b(?! insurance)")
+_LIMIT = re.compile(
+    r"(?i)\b(?P<negative>exceeds?|in excess of|(?:be )?(?:more|greater) than)\b"
+    r"|(?<!not )\b(?:limited|capped)(?: in (?:the )?(?:aggregate|total|amount))? (?:to|at)\b"
+)
+_NEGATION = re.compile(r"(?i)\b(?:not|no|neither|nor|never)\b")
+_NO_CAP = re.compile(r"(?i)\b(?:insurance|coverage|policy|per occurrence|until|unless and)\b")
+_AN_AMOUNT = re.compile(
+    r"(?i)[$€£]|\b(?:USD|EUR|GBP|dollars?|euros?|pounds?|fees?|amounts?|sums?|charges|price|paid"
+    r"|payments?|cap)\b"
+)
+_CAP_LABEL = re.compile(
+    r"(?i)^[\"“]?(?:(?:general |liability )cap(?: amount)?|(?:cap|limit(?:ation)?) o[nf] liability)"
+    r"[\"”]?(?: ?[:|]| means) ?(?=\S)"
+)
+_EXCEPTION = re.compile(r"(?i)\b(?:except|other than|excluding|subject to|save)\b")
+_LONGEST_CAP = 300
+
+
+def read_counterparty(
+    found: Found, documents: Sequence[Document], index: int, party: str | None
+) -> None:
+    """Propose the one party that we are not. Without our side, that would be a guess."""
+    parties = [each for each in parties_of(found.document) if each != UNNAMED]
+    we = party_named(parties, party_in(documents, index, party) or "")
+    others = [each.company for each in parties if each != we]
+    if we and len(others) == 1 and (company := others[0]):
+        words = r"\s+".join(map(re.escape, company.split()))
+        if named := re.search(words, found.document.text):
+            first, last = (
+                passage_at(found.document, at) for at in (named.start(), named.end() - 1)
+            )
+            passages = found.document.passages
+            found.give(
+                "counterparty",
+                company,
+                found.document.excerpt(passages[first].start, passages[last].end),
+            )
+            return
+    if parties:
+        found.remarks["counterparty"] = f"The parties are {parties_described([found.document])}."
+
+
+def read_law(found: Found) -> None:
+    for chosen in laws_chosen(found.in_force):
+        found.give("governing_law", chosen.text, chosen.quote)
+        if chosen.caveat:
+            found.remark("governing_law", "The choice may be qualified", chosen.quote)
+
+
+def read_cap(found: Found) -> None:
+    """A bar on indirect loss is no cap. A form's own entry comes before the clause that uses it."""
+    for sentence in found.sentences:
+        if label := _CAP_LABEL.match(sentence.own):
+            _give_cap(found, sentence, sentence.own[label.end() :])
+    for sentence in found.sentences:
+        text = sentence.text
+        liable = _LIABLE.search(text)
+        limit = liable and _LIMIT.search(text, liable.end())
+        if not limit or _NO_CAP.search(text[: limit.end()]):
+            continue
+        if not limit["negative"] or _NEGATION.search(text, 0, limit.start()):
+            _give_cap(found, sentence, text[limit.end() :])
+
+
+def _give_cap(found: Found, sentence: Sentence, words: str) -> None:
+    words = words.strip(" .,:;")
+    if not _AN_AMOUNT.search(words[:120]):
+        return
+    if len(words) > _LONGEST_CAP:
+        words = words[:_LONGEST_CAP].rpartition(" ")[0] + " …"
+    found.give("cap", words, sentence)
+    if _EXCEPTION.search(sentence.text):
+        found.remark("cap", "Some liability may be outside the cap", sentence)

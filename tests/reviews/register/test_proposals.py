@@ -1,0 +1,138 @@
+"""The values that are proposed for the register, and the calendar behind them."""
+
+from datetime import date
+from itertools import islice
+
+import pytest
+
+from paraph import InvalidInput
+from paraph.reviews.documents.reading import from_text
+from paraph.reviews.register.calendar import notice_day, term_ends
+from paraph.reviews.register.proposals import propose
+from paraph.reviews.register.terms import Period
+
+OPENING = """\
+HOSTING AGREEMENT
+
+This Agreement is made on 2 February 2026 between Oak Hosting Ltd (the "Vendor") and Elm Farms LLC
+(the "Customer"), and takes effect on March 1, 2026 (the "Effective Date").
+
+"""
+TERM = "1. This Agreement shall continue for two (2) years from the Effective Date.\n\n"
+RENEWS = (
+    "2. It shall automatically renew for successive twelve-month periods unless either party gives "
+    "notice at least ninety (90) days before the end of the current term.\n\n"
+)
+REST = """\
+3. The Vendor is not liable for indirect loss. The Vendor's total liability shall not exceed the
+lesser of the fees paid; or USD 50,000.
+
+4. This Agreement is governed by the laws of Ireland.
+"""
+
+
+def values(*texts, party=None):
+    documents = [from_text(text, f"{number}.txt") for number, text in enumerate(texts)]
+    terms = propose(documents, party)
+    found = {name: term for name, term in terms if term and name != "remarks"}
+    for term in found.values():
+        assert term.evidence
+        for quote in term.evidence:
+            assert documents[int(quote.document[0])].text[quote.start : quote.end] == quote.quote
+    return {name: str(term.value) for name, term in found.items()}, terms.remarks
+
+
+def test_each_value_is_proposed_with_its_quote():
+    assert values(OPENING + TERM + RENEWS + REST, party="Customer") == (
+        {
+            "counterparty": "Oak Hosting Ltd",
+            "signed_on": "2026-02-02",
+            "effective": "2026-03-01",
+            "expires": "2028-02-29",
+            "renewal": "1 year",
+            "notice_period": "90 days",
+            "notice_by": "2027-12-01",
+            "governing_law": "Ireland",
+            "cap": "the lesser of the fees paid; or USD 50,000",
+        },
+        {},
+    )
+
+
+@pytest.mark.parametrize(
+    ("clause", "name", "value"),
+    [
+        ("This Agreement expires on the 30th day of June, 2029.", "expires", "2029-06-30"),
+        ("This Agreement continues until 31/12/2028.", "expires", "2028-12-31"),
+        ("Expiry date | 2028-05-31", "expires", "2028-05-31"),
+        ("Initial Term: 18 months", "expires", "2027-08-31"),
+        (TERM + "It renews automatically for periods of equal length.", "renewal", "2 years"),
+        ("This Agreement then continues from month to month.", "renewal", "1 month"),
+        (
+            "This Agreement renews annually. Either party may prevent renewal by notice of three "
+            "months before the renewal date.",
+            "notice_period",
+            "3 months",
+        ),
+        (
+            "This Agreement renews annually unless notice comes no more than 120 days before the "
+            "end of the term and no less than 60 days before the end of the term.",
+            "notice_period",
+            "60 days",
+        ),
+        ("Liability cap | EUR 1,000,000", "cap", "EUR 1,000,000"),
+    ],
+)
+def test_other_ways_to_say_it(clause, name, value):
+    assert values(OPENING + clause)[0].get(name) == value
+
+
+@pytest.mark.parametrize(
+    ("clause", "name", "remark"),
+    [
+        ("This Agreement continues until 03/04/2028.", "expires", "either way round"),
+        ("This Agreement continues for three years from the Go-Live Date.", "expires", "3 years"),
+        (
+            "This Agreement continues until the earlier of completion and until June 1, 2029.",
+            "expires",
+            "several things",
+        ),
+        ("The duties in this Agreement survive for five years.", "expires", None),
+        ("This Agreement will not automatically renew for another year.", "renewal", "does not"),
+        ("The Customer may renew this Agreement for one year.", "renewal", None),
+        (
+            "This Agreement renews annually unless notice is given within 30 days before the end.",
+            "notice_period",
+            "window",
+        ),
+        ("The Vendor's liability insurance shall be not more than USD 1,000,000.", "cap", None),
+        ("The Vendor is liable for all costs in excess of the fees.", "cap", None),
+        ("", "counterparty", "Vendor (Oak Hosting Ltd), Customer (Elm Farms LLC)"),
+    ],
+)
+def test_what_is_open_is_not_guessed(clause, name, remark):
+    found, remarks = values(OPENING + clause)
+    assert name not in found
+    assert remark in remarks[name] if remark else name not in remarks
+
+
+def test_an_annex_lends_no_dates_and_its_other_law_is_pointed_out():
+    annex = "This Agreement is effective as of 1 May 2026. It is governed by the laws of France."
+    found, remarks = values(annex, OPENING + TERM + REST)
+    assert (found["effective"], found["governing_law"]) == ("2026-03-01", "Ireland")
+    assert "0.txt" in remarks["governing_law"] and "France" in remarks["governing_law"]
+    assert "2026-05-01" in remarks["effective"]
+
+
+def test_renewals_keep_to_the_end_of_the_month_and_to_a_confirmed_margin():
+    month, notice = Period.read("one month"), Period.read("10 days")
+    ends = islice(term_ends(date(2027, 1, 31), month, notice, date(2027, 1, 19)), 3)
+    assert [(str(each.ends), str(each.notice_by)) for each in ends] == [
+        ("2027-01-31", "2027-01-19"),
+        ("2027-02-28", "2027-02-16"),
+        ("2027-03-31", "2027-03-19"),
+    ]
+    assert notice_day(date(2027, 1, 11), Period.read("6 business days")) == date(2027, 1, 1)
+    for typed in ("90", "30 to 60 days", "36 hours", "soon"):
+        with pytest.raises(InvalidInput, match="not a period"):
+            Period.read(typed)
