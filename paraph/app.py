@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from paraph.models.transcripts import Transcripts
     from paraph.replay import Replay
     from paraph.retention import Retention
+    from paraph.reviews.cases.group import Cases
     from paraph.reviews.group import Reviews
     from paraph.reviews.learning.group import Learning
     from paraph.reviews.library.group import Playbooks
@@ -73,6 +74,18 @@ def _review_hooks() -> Iterable[object]:
     return HOOKS
 
 
+def _case() -> list["Workflow"]:
+    from paraph.reviews.cases.workflow import CASES
+
+    return [CASES]
+
+
+def _case_hooks() -> Iterable[object]:
+    from paraph.reviews.cases.hooks import HOOKS
+
+    return HOOKS
+
+
 def _escalation() -> list["Workflow"]:
     from paraph.workflows.escalation import ESCALATION
 
@@ -90,6 +103,9 @@ BUILT_IN = {
         {1: "a4bd67356170f8e2bd890576927e06b8", 2: "bbf5b46dcb5050d341e4e98427447cf4"},
         _review,
         _review_hooks,
+    ),
+    "paraph.case": BuiltIn(
+        {1: "d2f426d4753c5b07f933a104296157cc"}, _case, _case_hooks, child_only=True
     ),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
     "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
@@ -500,6 +516,13 @@ class Paraph:
         from paraph.reviews.register.group import Register
 
         return Register(self, self._engine)
+
+    @property
+    def cases(self) -> "Cases":
+        """Conditions, waivers that end and last days for notice."""
+        from paraph.reviews.cases.group import Cases
+
+        return Cases(self, self._engine)
 
     @property
     def accounts(self) -> "Accounts":

@@ -8,6 +8,8 @@ __stored_as__ = "paraph.state.users"
 
 SUBMITTER, REVIEWER, AUDITOR, ADMIN = "submitter", "reviewer", "auditor", "admin"
 BUILT_IN_ROLES = (SUBMITTER, REVIEWER, AUDITOR, ADMIN)
+PERSONAL = "user:"
+"""Begins the role that each user has by being themselves, with which a gate names one person."""
 
 
 class User(BaseModel, frozen=True):
@@ -16,14 +18,23 @@ class User(BaseModel, frozen=True):
     """Built-in roles, and any that a workflow's gates name."""
     disabled: bool = False
 
+    @property
+    def all_roles(self) -> frozenset[str]:
+        return self.roles | {personal_role(self.name)}
+
     def has(self, *roles: str | None) -> bool:
         """Whether the user is active and has any of these roles."""
-        return not self.disabled and not self.roles.isdisjoint(roles)
+        return not self.disabled and not self.all_roles.isdisjoint(roles)
 
 
 def folded(name: str) -> str:
     """Return the form in which names are compared, so that a change of case is no second vote."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def personal_role(name: str) -> str:
+    """Return the role of a gate that is for this one user."""
+    return PERSONAL + folded(name)
 
 
 def same_person(first: str | None, second: str | None) -> bool:

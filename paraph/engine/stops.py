@@ -29,7 +29,7 @@ from paraph.runs.queries import events, runs
 from paraph.runs.queries.runs import RunRow
 from paraph.runs.types import RunStatus, Wait
 from paraph.state.codec import digest, to_json
-from paraph.state.limits import LAST_MOMENT
+from paraph.state.limits import LAST_MOMENT, LONGEST_WAIT
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
 
@@ -211,8 +211,11 @@ def _is_ended(request: GateRequest, rows: Sequence[GateRow], found: ResumePoint)
 
 
 def _open(tx: Transaction, run: RunRow, request: GateRequest) -> str:
+    due = request.due
+    if isinstance(due, datetime):  # If that time has passed, the gate is overdue from the start.
+        due = min(due - runs.now(tx), LONGEST_WAIT)
     opened = GateOpened(
-        gate=gates.insert(tx, run.id, request),
+        gate=gates.insert(tx, run.id, replace(request, due=due)),
         node=request.node,
         position=request.position,
         kind=request.kind,
@@ -221,7 +224,7 @@ def _open(tx: Transaction, run: RunRow, request: GateRequest) -> str:
         title=request.title,
         key=request.key,
         rules=request.rules.model_dump(exclude={"answer_schema"}),
-        due_seconds=None if request.due is None else request.due.total_seconds(),
+        due_seconds=None if due is None else due.total_seconds(),
         escalate_to=request.escalate_to,
         shows=digest(to_json(request.shows)),
     )

@@ -6,7 +6,7 @@ from uuid import UUID
 from paraph import wording
 from paraph.accounts.permissions import lacks_role, user_of
 from paraph.accounts.queries import users
-from paraph.accounts.types import SUBMITTER, User, folded, same_person
+from paraph.accounts.types import REVIEWER, SUBMITTER, User, folded, same_person
 from paraph.errors import Conflict, Forbidden
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
@@ -30,7 +30,8 @@ class Terms:
 def roles_for(gate: Gate) -> tuple[str, ...]:
     """The roles that may decide a gate now."""
     own = (gate.role,) if gate.role else KINDS[gate.kind].default_roles
-    return (*own, gate.escalate_to) if gate.overdue and gate.escalate_to else own
+    stand_ins = [REVIEWER if gate.unattended else None, gate.escalate_to if gate.overdue else None]
+    return tuple(dict.fromkeys((*own, *filter(None, stand_ins))))
 
 
 def is_barred(name: str, gate: Gate) -> bool:
@@ -81,6 +82,10 @@ def gave_a_turn(tx: Transaction, run_id: UUID, name: str) -> bool:
     return any(same_person(name, turn["actor"]["name"]) for turn in turns if turn)
 
 
+def is_alone(tx: Transaction, name: str) -> bool:
+    return all(user.disabled or same_person(user.name, name) for user in users.everyone(tx))
+
+
 def check_decision(
     tx: Transaction, row: GateRow, actor: Actor, action: Action, *, embedded: bool
 ) -> bool:
@@ -92,10 +97,8 @@ def check_decision(
     signs = action == "approve" or (action == "answer" and KINDS[gate.kind].signs)
     if not (signs and is_submitter(tx, row, actor.name)):
         return False
-    if row.rules.alone_may_sign and embedded:
-        others = [u for u in users.everyone(tx) if not same_person(u.name, actor.name)]
-        if all(user.disabled for user in others):
-            return True
+    if row.rules.alone_may_sign and embedded and is_alone(tx, actor.name):
+        return True
     raise Forbidden(
         f"{actor.name} submitted thread '{gate.thread_id}', and so cannot approve it. "
         "Someone else has to."

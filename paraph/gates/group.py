@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from paraph.accounts import permissions
+from paraph.accounts.queries import users
 from paraph.accounts.types import ADMIN, REVIEWER, User, same_person
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates import authority
@@ -205,6 +206,7 @@ def _selection(
         user=user,
         followed_up=followed_up,
         labels=checked_labels(labels),
+        stands_in_for=users.roles_of_disabled(tx) if user and user.has(REVIEWER) else (),
     )
 
 

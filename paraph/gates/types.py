@@ -68,6 +68,10 @@ class Gate(BaseModel, frozen=True):
     """Those whom `distinct_from` keeps from it. The names are in lower case."""
     undoes: bool = False
     """It asks whether an effect has been undone, and not whether it happened."""
+    unattended: bool = False
+    """It is for one user, who is disabled. The reviewers may then decide it."""
+
+    __left_out_if_empty__ = ("unattended",)
 
     @property
     def votes(self) -> tuple[Decision, ...]:

@@ -42,7 +42,7 @@ class VisibleRuns:
     def __init__(self, database: Database, tenant: str, user: User) -> None:
         self._database, self._tenant, self._user = database, tenant, user
         self._sees_everything = permissions.sees_everything(user)
-        self._who = {"name": user.name, "roles": sorted(user.roles)}
+        self._who = {"name": user.name, "roles": sorted(user.all_roles)}
 
     def summary(self, thread_id: str) -> RunSummary:
         return self._read(lambda tx: self._require(tx, thread_id).summary())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from langgraph.graph import END
@@ -24,6 +24,7 @@ from paraph.nodes.arguments import (
     at_least_one,
     checked_role,
     names,
+    opening_terms,
     storable_count,
 )
 from paraph.runs.position import Path
@@ -44,7 +45,7 @@ def approval(
     revise: Names | None = None,
     role: str | Callable[[Any], str | None] | None = None,
     quorum: int | Callable[[Any], int] = 1,
-    due: timedelta | Callable[[Any], timedelta | None] | None = None,
+    due: timedelta | Callable[[Any], timedelta | datetime | None] | None = None,
     escalate_to: str | Callable[[Any], str | None] | None = None,
     alone_may_sign: bool = False,
     editable: Names | None = None,
@@ -61,7 +62,8 @@ def approval(
     """Wait until people have decided on the fields in `show`, then take that decision's route.
 
     `role`, `quorum`, `due` and `escalate_to` can each be a function of the shown fields. An edit
-    works them out again, but leaves the deadline where it is.
+    works them out again, but leaves the deadline where it is. The function for `due` may give a
+    time with a zone, even one that has passed.
 
     Args:
         revise: Where to send it back to. The comment joins the objections of the shown draft.
@@ -164,9 +166,9 @@ class Approval(GateNode):
             alone_may_sign=self.alone_may_sign and quorum == 1,
         )
 
-    def deadline(self, shown: Any, terms: Terms) -> Deciders:
+    def deadline(self, shown: Any, terms: Terms) -> dict[str, Any]:
         due = self.varying["due"](shown) if "due" in self.varying else self.deciders.due
-        return Deciders(terms.role, due, terms.escalate_to)
+        return opening_terms(terms.role, due, terms.escalate_to)
 
     def risk_of(self, shown: Any) -> int:
         return storable_count(int(self.risk(shown)), "risk") if self.risk else 0
@@ -230,7 +232,7 @@ class Approval(GateNode):
         editable = tuple(name for name in self.editable if name in context.schema.hints)
         view = home.schema.view(shown, self.show)
         terms = self.terms(view)
-        deciders = Deciders(terms.role)
+        deciders = vars(Deciders(terms.role))
         # A gate that exists has its deadline. Working it out again later could fail.
         if context.gates.find(context.position, key) is None:
             deciders = self.deadline(view, terms)
@@ -253,7 +255,7 @@ class Approval(GateNode):
                 "distinct_from": self.makers(home, context.gates.rows),
                 **self.at_deadline.rules,
             },
-            **vars(deciders),
+            **deciders,
         )
         return context.gates.outcome_of(request)
 

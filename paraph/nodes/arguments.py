@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, cast
 
 from paraph.errors import InvalidInput, InvalidWorkflow
 from paraph.state.limits import LARGEST_COUNT, LONGEST_WAIT
@@ -73,6 +73,15 @@ class Deciders:
             raise InvalidWorkflow(f"`due=` can be 1,000 years at most, not {self.due.days:,} days.")
         if self.escalate_to and not self.due:
             raise InvalidWorkflow("`escalate_to=` needs a deadline. Give `due=` too.")
+
+
+def opening_terms(role: str | None, due: object, escalate_to: str | None) -> dict[str, Any]:
+    """Check who decides a gate that is about to open. A function may have given `due` as a time."""
+    if not isinstance(due, datetime):
+        return vars(Deciders(role, cast("timedelta | None", due), escalate_to))
+    if due.utcoffset() is None:
+        raise InvalidWorkflow(f"`due=` gave {due}, with no time zone. Add one, such as tzinfo=UTC.")
+    return {"role": checked_role(role), "due": due, "escalate_to": checked_role(escalate_to)}
 
 
 @dataclass(frozen=True)

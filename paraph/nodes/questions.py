@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from langgraph.types import Command
@@ -11,7 +11,7 @@ from langgraph.types import Command
 from paraph.engine.context import NodeContext
 from paraph.engine.node import GateNode, Node
 from paraph.gates.queries.gates import GateRow
-from paraph.nodes.arguments import AtDeadline, Deciders, Names, names
+from paraph.nodes.arguments import AtDeadline, Deciders, Names, checked_role, names, opening_terms
 from paraph.state.comparing import signable
 from paraph.state.edits import mark_edited_drafts
 
@@ -22,8 +22,8 @@ def ask(
     into: str,
     then: Names,
     show: Names = (),
-    role: str | None = None,
-    due: timedelta | None = None,
+    role: str | Callable[[Any], str | None] | None = None,
+    due: timedelta | Callable[[Any], timedelta | datetime | None] | None = None,
     escalate_to: str | None = None,
     on_due: Names | None = None,
     remind_before: timedelta | Sequence[timedelta] = (),
@@ -31,15 +31,22 @@ def ask(
 ) -> Node:
     """Wait for a person's answer, validate it as the field `into`, and go on to `then`.
 
-    `question` may be a function of the fields in `show`. `attachments_into` names a field for the
-    SHA-256 digests of the files that come with the answer. The rest are as for `approval`.
+    `question`, `role` and `due` may each be a function of the fields in `show`. `attachments_into`
+    names a field for the SHA-256 digests of the files that come with the answer. The rest are as
+    for `approval`.
     """
+    terms: dict[str, Any] = {"role": role, "due": due, "escalate_to": escalate_to}
+    varying = {name: terms.pop(name) for name in ("role", "due") if callable(terms[name])}
+    if "due" in varying:  # Only when the gate opens is it known if there is a deadline.
+        checked_role(terms.pop("escalate_to"))
+        varying["escalate_to"] = lambda _: escalate_to
     return Question(
         question,
         into,
         names(then, "then"),
         names(show, "show", may_be_empty=True),
-        Deciders(role, due, escalate_to),
+        Deciders(**terms),
+        varying,
         AtDeadline.of(on_due, remind_before, due, escalate_to),
         attachments_into,
     )
@@ -52,6 +59,8 @@ class Question(GateNode):
     then: tuple[str, ...]
     show: tuple[str, ...]
     deciders: Deciders
+    varying: dict[str, Callable[[Any], Any]]
+    """The functions that replace fields of `deciders`."""
     at_deadline: AtDeadline
     attachments_into: str | None
 
@@ -65,6 +74,7 @@ class Question(GateNode):
             *self.writes,
             sorted(self.show),
             self.deciders.role,
+            *self.varying.keys() & {"role"},
             *self.at_deadline.shape(),
         ]
 
@@ -78,8 +88,12 @@ class Question(GateNode):
         key = _key_for(shows, context.gates.at(context.position))
         rules = {"answer_into": self.into, "answer_schema": schema.json_schema(self.into)}
         rules |= self.at_deadline.rules
+        terms = vars(self.deciders)
+        if self.varying:
+            view = schema.view(values, self.show)
+            terms = opening_terms(**terms | {n: term(view) for n, term in self.varying.items()})
         row = context.gates.outcome_of(
-            context.request("question", key, question, shows, rules=rules, **vars(self.deciders))
+            context.request("question", key, question, shows, rules=rules, **terms)
         )
         if row.status == "expired":
             return Command(goto=self.at_deadline.on_due)

@@ -119,7 +119,7 @@ class _ToolApproval(approvals.Approval):
         }
         rules |= {"alone_may_sign": terms.alone_may_sign, "needs_code": True}
         rules |= {} if self.limit is None else {"editable": self.limit}
-        deciders = vars(self.deadline(shown, terms))
+        deciders = self.deadline(shown, terms)
         return deciders | {"quorum": terms.quorum, "risk": self.risk_of(shown), "rules": rules}
 
 

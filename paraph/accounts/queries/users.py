@@ -1,6 +1,6 @@
 """Queries on users."""
 
-from paraph.accounts.types import User, folded
+from paraph.accounts.types import PERSONAL, User, folded
 from paraph.storage.database import Transaction
 
 _SELECT = "select name, roles, disabled from paraph.users where tenant = %(tenant)s"
@@ -13,6 +13,18 @@ def find(tx: Transaction, name: str) -> User | None:
 
 def everyone(tx: Transaction, limit: int | None = None) -> list[User]:
     return [User(**row) for row in tx.rows(f"{_SELECT} order by key limit %(n)s", n=limit)]
+
+
+def anyone_holds(tx: Transaction, role: str) -> bool:
+    """Return whether any active user has been granted the role."""
+    query = f"{_SELECT} and not disabled and %(role)s = any(roles) limit 1"
+    return bool(tx.rows(query, role=role))
+
+
+def roles_of_disabled(tx: Transaction) -> list[str]:
+    """Return the personal role of each disabled user."""
+    query = "select key from paraph.users where tenant = %(tenant)s and disabled"
+    return [PERSONAL + row["key"] for row in tx.rows(query)]
 
 
 def save(tx: Transaction, user: User) -> None:

@@ -1,7 +1,7 @@
 """Sending a signal to a run. Every front end comes through here."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -42,8 +42,13 @@ def send(
     key: str | None,
     actor: Actor,
     files: Iterable[bytes],
+    *,
+    authorise: Callable[[Transaction], object] | None = None,
 ) -> Signal:
-    """Do what `Paraph.signal` describes."""
+    """Do what `Paraph.signal` describes.
+
+    `authorise` replaces the check of the wait's role, for a group whose rule depends on the run.
+    """
     checked_name(name, "signal's name")
     # A signal with no key gets one, by which the transaction knows its own first attempt.
     own_key = uuid4().hex if key is None else checked_name(key, "key")
@@ -61,7 +66,10 @@ def send(
 
     def look(tx: Transaction, *, lock: bool = False) -> tuple[RunRow, Inbox, Signal | None]:
         run = runs.get(tx, seen.id, lock=lock)
-        _require_sender(tx, actor, name, receivers[0].role)
+        if authorise:
+            authorise(tx)
+        else:
+            _require_sender(tx, actor, name, receivers[0].role)
         inbox = Inbox.of(tx, run.id)
         earlier = _earlier(inbox, name, own_key, request)
         if not earlier and (run.undoing or run.status not in runs.UNFINISHED):

@@ -13,6 +13,7 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field
 
+from paraph.accounts.types import PERSONAL
 from paraph.errors import NotFound
 from paraph.gates.tool_calls import ToolUse
 from paraph.gates.types import Gate, GateKind, GateStatus
@@ -77,7 +78,8 @@ class GateRequest:
     rules: Rules
     role: str | None = None
     quorum: int = 1
-    due: timedelta | None = None
+    due: timedelta | datetime | None = None
+    """A time is turned into a duration as the gate opens."""
     escalate_to: str | None = None
     risk: int = 0
 
@@ -183,7 +185,10 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
             thread_id, workflow, submitter, forked_from,
             {claim.format("claimed_by")} as claimed_by,
             {claim.format("claimed_until")} as claimed_until,
-            (gates.status = 'open' and due_at < (select paraph.now())) is true as overdue
+            (gates.status = 'open' and due_at < (select paraph.now())) is true as overdue,
+            case when starts_with(role, '{PERSONAL}') and gates.status = 'open' then exists (
+                select from paraph.users where users.tenant = %(tenant)s and disabled
+                and users.key = substr(role, {len(PERSONAL) + 1})) else false end as unattended
         from paraph.gates join paraph.runs on runs.id = gates.run_id
         where gates.tenant = %(tenant)s and {rest}
         """,

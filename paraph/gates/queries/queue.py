@@ -7,7 +7,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from paraph.accounts.permissions import sees_everything
-from paraph.accounts.types import User, folded
+from paraph.accounts.types import User, folded, personal_role
 from paraph.gates.kinds import KINDS, kind_in_sql
 from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
@@ -49,6 +49,7 @@ _VIEWS: dict[View, str] = {
     "all": "true",
     "mine": f"""(
         gates.claimed_by = %(name)s and {_CLAIMED}
+        or gates.role = %(personal)s and not gates.asked
         or (gates.asked or {_FOR_SUBMITTER}) and {_SUBMITTED}
         or gates.asked and gates.run_id = any(%(followed_up)s::uuid[])
     )""",
@@ -69,6 +70,8 @@ class Selection:
     followed_up: Sequence[UUID] = ()
     """Runs to which the user gave a turn, so that a question to the submitter is theirs too."""
     labels: Mapping[str, str] = field(default_factory=dict)
+    stands_in_for: Sequence[str] = ()
+    """The personal roles of disabled users, whose gates this user may decide."""
 
     def where(self) -> tuple[str, dict[str, Any]]:
         labelled, wanted = labelling.having("gates.run_id", self.labels)
@@ -82,14 +85,15 @@ class Selection:
             f"({_FOR_ROLES} or {_SUBMITTED})": self.user and not sees_everything(self.user),
         }
         chosen = [_VIEWS[self.view], _NOT_LAPSED, *(sql for sql, on in conditions.items() if on)]
-        roles = self.user.roles if self.user else frozenset()
+        roles = self.user.all_roles if self.user else frozenset()
         return f"gates.status = 'open' and {' and '.join(chosen)}", {
             **{name: getattr(self, name) for name in ("run_id", "workflow", "role", "search")},
             "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", self.search or "") + "%",
             "name": self.user.name if self.user else None,
             "folded": folded(self.user.name) if self.user else None,
             **wanted,
-            "roles": sorted(roles),
+            "roles": [*sorted(roles), *self.stands_in_for],
+            "personal": personal_role(self.user.name) if self.user else None,
             "followed_up": list(self.followed_up),
             "default_kinds": [name for name in KINDS if roles & set(KINDS[name].default_roles)],
         }

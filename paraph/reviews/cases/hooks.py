@@ -1,0 +1,3 @@
+"""How a case looks in the pages and in the terminal."""
+
+HOOKS: tuple[object, ...] = ()
