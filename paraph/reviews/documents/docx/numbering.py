@@ -68,7 +68,7 @@ class Numbering:
 
     def next_label(self, properties: Element | None, style: str | None) -> str:
         """Count a paragraph, and return its number as Word shows it; '' if it has none."""
-        numbered, depth = self._place(properties, style)
+        numbered, depth = self.place(properties, style)
         if numbered is None or (level := numbered.levels.get(depth)) is None:
             return ""
         counters = self._counters.setdefault(numbered.abstract, {})
@@ -101,7 +101,7 @@ class Numbering:
         shown = shown_text(value(level, "lvlText") or "", own_settings(level.find(f"{W}rPr")))
         return bullet_mark(shown)
 
-    def _place(
+    def place(
         self, properties: Element | None, style: str | None
     ) -> tuple[_NumberedList | None, int]:
         """Find a paragraph's list and level. Each may be set on it or on any of its styles."""

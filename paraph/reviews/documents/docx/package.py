@@ -26,7 +26,7 @@ REMOVED = (f"{W}del", f"{W}moveFrom")
 
 _DAMAGED = "is a damaged DOCX or zip file; download it again, or open it in Word and save a copy."
 # Word's "Strict Open XML" differs, for what is read here, only in its namespaces and its units.
-_STRICT = {
+STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": R[1:-1].encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1].encode(),
@@ -132,7 +132,7 @@ class Package:
     def xml(self, name: str) -> Element:
         if name not in self._roots:
             xml = self.data(name)
-            for strict, transitional in _STRICT.items():
+            for strict, transitional in STRICT.items():
                 xml = xml.replace(strict, transitional)
             try:
                 root = parse_xml(xml, long_texts=False)

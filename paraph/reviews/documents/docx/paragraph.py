@@ -6,6 +6,7 @@ from typing import NamedTuple
 from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.docx.package import HALF_POINT, points
 from paraph.reviews.documents.docx.styles import WHITE, Settings
+from paraph.reviews.documents.elements import Element
 from paraph.reviews.documents.extraction import TICKED, UNTICKED
 from paraph.reviews.documents.flow import paragraphs, typed_lines
 from paraph.reviews.documents.superscripts import joined_runs
@@ -24,6 +25,12 @@ class Paragraph:
     style: str | None = None
     background: str = WHITE
     pieces: list[_Piece] = field(default_factory=list)
+    origins: list[Element | None] = field(default_factory=list)
+    """For each piece, the child of a run that holds it. It is None if the reader wrote it."""
+    blocks: list[Element] = field(default_factory=list)
+    """Its w:p elements. There are several if one runs on into the next."""
+    depth: int = 0
+    """Its level in its numbered list."""
     after: list[str] = field(default_factory=list)
     """The paragraphs of its text boxes, and of other things that float beside it."""
     doubts: list[str] = field(default_factory=list)
@@ -33,11 +40,14 @@ class Paragraph:
     """Whether the next text is a footnote's own mark."""
     _baseline: Settings | None = None
 
-    def add(self, text: str, is_raised: bool = False) -> None:
+    def add(self, text: str, is_raised: bool = False, origin: Element | None = None) -> None:
         if text:
             self.pieces.append(_Piece(text, is_raised))
+            self.origins.append(origin)
 
-    def add_run_text(self, text: str, settings: Settings, usual_size: float) -> None:
+    def add_run_text(
+        self, text: str, origin: Element, settings: Settings, usual_size: float
+    ) -> None:
         if not text:
             return
         is_raised = settings.get("vertAlign") == "superscript" or (
@@ -45,7 +55,7 @@ class Paragraph:
         )
         if not is_raised:
             self._baseline = settings
-        self.add(text, is_raised or self.mark_follows)
+        self.add(text, is_raised or self.mark_follows, origin)
         self.mark_follows = False
 
     def ending(self) -> str:

@@ -1,6 +1,6 @@
 """Walk a Word document's body, notes, headers and footers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from paraph.reviews.documents.cells import continued
 from paraph.reviews.documents.docx.controls import Controls
@@ -45,14 +45,23 @@ _DIAGONALS, _NO_LINE = ("tl2br", "tr2bl"), (None, "nil", "none")
 _MOST_COLUMNS = 64
 _LINKED = "is a separate file that this one only links to; review that file too."
 
+Watcher = Callable[[Paragraph, str, list[str]], None]
+"""It is called with a paragraph, its automatic number, and the texts that were written for it."""
+
 
 def read_docx(data: bytes) -> Extraction:
     with shared_spending() as spending:
         return _DocxReader(Package(data, spending)).read()
 
 
+def trace_docx(package: Package, watch: Watcher) -> Extraction:
+    """Read a package, and tell `watch` of each paragraph, for a caller that needs its elements."""
+    return _DocxReader(package, watch).read()
+
+
 class _DocxReader:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, watch: Watcher | None = None) -> None:
+        self._watch = watch
         self._package, self._body = package, package.body()
         self._account = Extraction([])
         self._omissions = Omissions()
@@ -157,11 +166,14 @@ class _DocxReader:
             properties = block.find(f"{W}pPr")
             paragraph.style = value(properties, "pStyle") or self._styles.default
             paragraph.background = self._background(properties, paragraph.style) or background
+            paragraph.blocks.append(block)
             runs.read(block, paragraph)
             mark = None if properties is None else properties.find(f"{W}rPr")
             if properties is not None and _runs_on(properties, mark, paragraph):
                 continue
             label = self._numbering.next_label(properties, paragraph.style)
+            if self._watch and label:
+                _, paragraph.depth = self._numbering.place(properties, paragraph.style)
             hidden = is_on(self._styles.run_settings(mark, paragraph.style).get("vanish"))
             own = self._finish(paragraph, "" if hidden and not paragraph.pieces else label, texts)
             if paragraph.has_page_number and (in_box or self._is_framed(block)):
@@ -184,6 +196,8 @@ class _DocxReader:
 
     def _finish(self, paragraph: Paragraph, label: str, earlier: list[str]) -> list[str]:
         texts = paragraph.texts(label) if paragraph.pieces or label else []
+        if self._watch and texts:
+            self._watch(paragraph, label, texts)
         if paragraph.doubts or self._doubts:
             self._doubts += paragraph.doubts
             if sum(map(str.isalpha, "".join(texts))) > len("YesNo"):

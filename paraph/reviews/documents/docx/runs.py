@@ -79,7 +79,7 @@ class Runs:
                 elif omitted and (text.strip() or omitted == STRUCK or vanished):
                     left_out += text
                 else:
-                    paragraph.add_run_text(text, settings, self._styles.size)
+                    paragraph.add_run_text(text, child, settings, self._styles.size)
             elif tag == f"{W}fldChar":
                 self._fields.character(child, None if vanished or omitted == STRUCK else paragraph)
             elif vanished:

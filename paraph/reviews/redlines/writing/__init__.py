@@ -1,0 +1,14 @@
+"""Write changes into a DOCX as tracked changes, or as a list of changes for any other file."""
+
+from paraph.reviews.redlines.writing.listing import list_of_changes
+from paraph.reviews.redlines.writing.tracking import why_not_tracked, with_tracked_changes
+from paraph.reviews.redlines.writing.types import CannotPlace, CannotTrack, TextChange
+
+__all__ = [
+    "CannotPlace",
+    "CannotTrack",
+    "TextChange",
+    "list_of_changes",
+    "why_not_tracked",
+    "with_tracked_changes",
+]
