@@ -99,6 +99,16 @@ def test_other_ways_to_say_it(clause, name, value):
         ),
         ("The duties in this Agreement survive for five years.", "expires", None),
         ("This Agreement will not automatically renew for another year.", "renewal", "does not"),
+        (
+            "If a flood causes delay to this Agreement, time shall be extended by a year.",
+            "renewal",
+            None,
+        ),
+        (
+            "The Vendor fails to perform this Agreement and that continues for ten days.",
+            "expires",
+            None,
+        ),
         ("The Customer may renew this Agreement for one year.", "renewal", None),
         (
             "This Agreement renews annually unless notice is given within 30 days before the end.",

@@ -53,6 +53,7 @@ _NOT_THE_TERM = _pattern(
     r"(?:date of )?(?:termination|expir\w+|end)\b|\bmay (?:be )?(?:terminat|extend|renew)"
     r"|\b(?:obligations?|warrant\w+|dut(?:y|ies)|force majeure|exclusivity|option|agrees? (?:to"
     r"|that))\b"
+    r"|\b(?:fails?|failure|breach|default)\b"
     r"|^(?:if|in the event)\b|\b(?:year|quarter|period)[\"”] (?:shall )?means?\b"
 )
 _ENDS = _pattern(
@@ -100,7 +101,7 @@ _RENEWS = _pattern(
     r"|consecutive))"
 )
 _RENEWS_THE_CONTRACT = _pattern(r"\b(?:agreement|contract|terms?|it|subscriptions?|order)\b|^$")
-_NOT_A_RENEWAL = _pattern(r"\b(?:default|cure[ds]?|force majeure|option|election)\b")
+_NOT_A_RENEWAL = _pattern(r"\b(?:default|cure[ds]?|delay|breach|force majeure|option|election)\b")
 _CONDITIONAL = _pattern(r"\b(?:provided|only if|so long as)\b(?!,? however)")
 _LIMITED = _pattern(
     r"\bfor (?:up to|an? (?:additional|further|second)|another|one(?: \(1\))? (?:additional"
