@@ -26,8 +26,9 @@ from paraph.hooks.forks import ForkRequest
 from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
 from paraph.runs.queries.attachments import by_digest
+from paraph.runs.queries.children import family_of
 from paraph.runs.queries.runs import RunRow
-from paraph.runs.types import Event, RunStatus, RunSummary, Signal, UndoStep
+from paraph.runs.types import Event, Family, RunStatus, RunSummary, Signal, UndoStep
 from paraph.settings import Settings, load_settings
 from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import checked_name
@@ -317,6 +318,10 @@ class Paraph:
     def get(self, thread_id: str) -> Run:
         return control.look(self._engine, self.tenant, thread_id)
 
+    def family(self, thread_id: str) -> Family:
+        """The run that started this one as its child, and those that this one has started."""
+        return self._read(thread_id, family_of)
+
     def signal(
         self,
         thread_id: str,
@@ -350,6 +355,7 @@ class Paraph:
     ) -> Run:
         """End a run for good. A node at work may finish, but no other starts.
 
+        Its unfinished descendants are cancelled too.
         With `undo`, its effects are undone first, and it is `cancelled` once they all are. That
         happens in this process, or on a worker if `detach` is given or this process lacks the code.
         """

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, date, datetime, time
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -19,8 +20,10 @@ from paraph.errors import InvalidInput, NotFound
 from paraph.retention.types import Restoration
 from paraph.runs.events.tenant import KeyRotated, PackExported, TenantEvent
 from paraph.runs.queries import runs, tenant_log
+from paraph.runs.queries.children import descendants_of
 from paraph.runs.types import Event
 from paraph.state.sign_offs import Actor
+from paraph.storage.database import Transaction
 from paraph.wording import day
 
 __all__ = ["Problem", "Restoration", "Seal", "Verdict", "verify_pack"]
@@ -71,6 +74,7 @@ class Audit:
     ) -> Verdict:
         """Write the pack of a thread, or of those started in a period: whole days, in UTC.
 
+        A thread's pack has its descendants too.
         A thread that does not verify is packed as it is, with no report, and the pack says so.
         """
         from paraph.audit.exporting import Export
@@ -86,8 +90,8 @@ class Audit:
                     raise NotFound("No thread was started in that period. Widen it.")
                 chains = (each for batch in chain([first], batches) for each in batch.items())
             else:
-                run = self._database.run(self._tenant, lambda tx: runs.require(tx, thread_id))
-                chains = [(str(run.id), run.thread_id)]
+                family = self._database.run(self._tenant, partial(_with_descendants, thread_id))
+                chains = [(str(run.id), run.thread_id) for run in family]
             try:
                 with writing(Path(to), replace=True) as file:
                     verification.seals(self._seals, None)
@@ -126,6 +130,11 @@ class Audit:
 
     def _note(self, event: TenantEvent) -> None:
         self._database.run(self._tenant, lambda tx: tenant_log.append(tx, event))
+
+
+def _with_descendants(thread_id: str, tx: Transaction) -> list[runs.RunRow]:
+    run = runs.require(tx, thread_id)
+    return [run, *descendants_of(tx, run)]
 
 
 def _scope(thread_id: str | None, since: date | None, until: date | None) -> str:

@@ -18,6 +18,7 @@ from paraph.gates.remarks import (
 )
 from paraph.runs.position import Position
 from paraph.runs.queries import events
+from paraph.runs.queries.children import children_of
 from paraph.runs.queries.runs import UNFINISHED, RunRow
 from paraph.runs.types import Signal, UndoStep, Wait
 from paraph.state.codec import displayed
@@ -44,11 +45,13 @@ class Course:
     """The outside actions of a run that was cancelled or has undone any, newest first."""
     undo_results: Sequence[tuple[str, Any]] = ()
     """What each undo of a cancellation returned. No step follows one, so no state has it."""
+    parent: str | None = None
+    children: Sequence[RunRow] = ()
 
     @classmethod
     def of(cls, tx: Transaction, run: RunRow, history: DecisionHistory) -> "Course":
         if run.status == "erased":
-            return cls()
+            return cls(parent=run.parent, children=children_of(tx, run.thread_id))
         signals, plan = sending.of_run(tx, run.id), cancelling.plan(tx, run)
         return cls(
             waits=events.waits_of(tx, run.id) if run.status == "waiting" else (),
@@ -57,6 +60,8 @@ class Course:
             expiries=list(_expiries(history)),
             actions=standings_of_actions(plan, run.status, undoing=run.undoing),
             undo_results=list(_undo_results(tx, run)) if run.undoing else (),
+            parent=run.parent,
+            children=children_of(tx, run.thread_id),
         )
 
 

@@ -177,6 +177,8 @@ def _listed(thread_id: str, folder: str, readable: ReadableThread | None) -> _In
     subject = run.workflow if part.title is None else part.title
     if run.forked_from:
         subject += f" (a what-if of {run.forked_from})"
+    if readable.course.parent:
+        subject += f" (follows from {readable.course.parent})"
     started, has_report = wording.in_utc(run.started_at), "report.html" in part.files
     status = "being undone" if readable.course.being_undone else run.status
     return _IndexLine(

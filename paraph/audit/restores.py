@@ -78,8 +78,8 @@ def _mark(actor: Actor, tx: Transaction) -> int:
 def _erase_again(engine: Engine, run_id: UUID, actor: Actor, tx: Transaction) -> bool | str:
     """Return True if the run was erased again, False if there was no need, or why it must stay."""
     erasing.lock(tx)
-    run = runs.find(tx, run_id, lock=True)
-    if run is None or run.status == "erased":
+    run = runs.find(tx, run_id)
+    if run is None or (run := erasing.lock_family(tx, run)).status == "erased":
         return False
     lack = erasing.lack_of_hooks(tx, engine.catalog, run)
     if refusal := lack or erasing.refusal(tx, run, actor, _REASON):

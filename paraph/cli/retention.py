@@ -7,7 +7,7 @@ import typer
 
 from paraph.cli.opening import open_app, workflows_for_hooks
 from paraph.errors import InvalidInput
-from paraph.state.text import one_line
+from paraph.state.text import counted, one_line
 from paraph.toolkit.commands.options import As, AsJson, Thread, Yes, actor, confirm
 from paraph.toolkit.commands.printing import print_json, print_list
 from paraph.wording import day
@@ -56,10 +56,12 @@ def hold(
 def erase(
     thread: Thread, reason: Reason, yes: Yes = False, name: As = None, as_json: AsJson = False
 ) -> None:
-    """Erase a thread's content for good, with its forks and its passages in other threads."""
+    """Erase a thread's content for good, with its children, its forks and its quotes elsewhere."""
     with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         if not (yes or paraph.retention.erasure(thread)):
-            confirm(f"This erases thread '{thread}' and its forks for good.")
+            below = [each for each in paraph.family(thread).children if each.status != "erased"]
+            also = f", its {counted(len(below), 'child run')} with theirs," if below else ""
+            confirm(f"This erases thread '{thread}'{also} and its forks for good.")
         erased = paraph.retention.erase(thread, reason=reason, actor=actor(name))
     if as_json:
         print_json({"status": "erased"} | erased.model_dump(mode="json"))
@@ -153,7 +155,11 @@ def search(
     with open_app(with_code=False, more=workflows_for_hooks()) as paraph:
         found = paraph.retention.search(*names)
     rows = [
-        (m.thread_id, m.status + ", held" * m.held, f"{', '.join(m.places)}: {m.excerpt}")
+        (
+            m.thread_id,
+            m.status + ", held" * m.held + f", child of {m.parent}" * bool(m.parent),
+            f"{', '.join(m.places)}: {m.excerpt}",
+        )
         for m in found
     ]
     print_list(as_json, found, ["Thread", "Status", "Where"], rows, "No thread mentions that.")
@@ -162,6 +168,7 @@ def search(
 def _print_erasure(erased: "Erasure") -> None:
     _say(f"Thread {erased.thread_id} was {erased.described()}")
     for lead, names in {
+        "Its descendants were erased too": erased.children,
         "Its forks were erased too": erased.forks,
         "Its passages were taken out of": erased.redacted,
         "Held, and so keeping some of it until that is lifted": erased.held,

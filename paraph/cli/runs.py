@@ -128,7 +128,9 @@ def show(
         elif as_json:
             kept = {"holds": app.retention.holds(thread), "erasure": app.retention.erasure(thread)}
             waited = {"signals": app.signals(thread), "undo_plan": app.undo_plan(thread)}
-            print_json(run_json(app, app.get(thread)) | plain(kept) | plain(waited))
+            print_json(
+                run_json(app, app.get(thread)) | plain(kept | waited | dict(app.family(thread)))
+            )
         else:
             print_run(app, app.get(thread), "shown")
 

@@ -42,8 +42,7 @@ def cancel(
     def work(tx: Transaction) -> list[RunRow]:
         run = runs.require(tx, thread_id, lock=True)
         permissions.require_control(tx, actor, run, "cancel")
-        if engine.catalog.is_child_only(run.workflow) and not run.forked_from:
-            # It may be a check on its submitter, who must not be able to make it go away.
+        if not submitter_may_cancel(engine, run):
             permissions.require_role(tx, actor, f"cancel thread '{thread_id}'", REVIEWER, ADMIN)
         if run.status in ("done", "erased"):
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
@@ -89,6 +88,11 @@ def _cancel_one(
         close_gates(tx, still_open, "withdrawn", _REASON)
         runs.set_status(tx, run.id, "cancelled")
         events.append(tx, run.id, RunCancelled(actor, reason))
+
+
+def submitter_may_cancel(engine: Engine, run: RunRow) -> bool:
+    """A built-in child may be a check on its submitter, who must not be able to do away with it."""
+    return not (run.parent and engine.catalog.is_child_only(run.workflow))
 
 
 def roles_to_give_up(run: RunRow, still_open: Sequence[Gate]) -> tuple[str, ...]:

@@ -12,7 +12,8 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
 from paraph.gates.types import Gate
 from paraph.runs.events.threads import RunFollowedUp
-from paraph.runs.queries import events
+from paraph.runs.queries import events, runs
+from paraph.runs.queries.children import ancestors_of
 from paraph.state.sign_offs import Action, Actor
 from paraph.storage.database import Transaction
 
@@ -73,8 +74,11 @@ def require_unclaimed(gate: Gate, name: str) -> None:
 
 
 def is_submitter(tx: Transaction, row: GateRow, name: str) -> bool:
-    """Whoever gave the thread a further turn has submitted to it too."""
-    return same_person(name, row.gate.submitter) or gave_a_turn(tx, row.run_id, name)
+    """Whoever gave the thread or an ancestor a further turn has submitted to it too."""
+    if same_person(name, row.gate.submitter) or gave_a_turn(tx, row.run_id, name):
+        return True
+    above = ancestors_of(tx, runs.get(tx, row.run_id)) if row.parent else []
+    return any(gave_a_turn(tx, each.id, name) for each in above)
 
 
 def gave_a_turn(tx: Transaction, run_id: UUID, name: str) -> bool:

@@ -12,8 +12,9 @@ from paraph.gates.queries.gates import require_gate
 from paraph.gates.types import Gate
 from paraph.runs.labels import checked_labels
 from paraph.runs.queries import events, runs
+from paraph.runs.queries.children import family_of
 from paraph.runs.queries.runs import EVERY_RUN, RunRow
-from paraph.runs.types import Event, RunStatus, RunSummary
+from paraph.runs.types import Event, Family, RunStatus, RunSummary
 from paraph.state.text import check_names, one_line
 from paraph.storage.database import Database, Transaction
 
@@ -46,6 +47,13 @@ class VisibleRuns:
 
     def summary(self, thread_id: str) -> RunSummary:
         return self._read(lambda tx: self._require(tx, thread_id).summary())
+
+    def family(self, thread_id: str) -> Family:
+        def read(tx: Transaction) -> Family:
+            run = self._require(tx, thread_id)
+            return family_of(tx, run, lambda each: self._find(tx, each.thread_id))
+
+        return self._read(read)
 
     def gate(self, gate_id: str) -> Gate:
         def read(tx: Transaction) -> Gate:

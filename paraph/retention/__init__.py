@@ -75,7 +75,7 @@ class Retention:
         return expiring.expire(self._engine, self._tenant, by)
 
     def hold(self, thread_id: str, *, reason: str, actor: str | Actor) -> Hold:
-        """Keep all of a thread until the hold is lifted. Each reason is a hold of its own."""
+        """Keep a thread and its descendants until the hold is lifted. Each reason is one hold."""
         by, reason = Actor.of(actor), _reason(reason)
 
         def work(tx: Transaction) -> Hold:
@@ -116,7 +116,7 @@ class Retention:
 
         def work(tx: Transaction) -> RunRow:
             erasing.lock(tx)
-            run = runs.require(tx, thread_id, lock=True)
+            run = erasing.lock_family(tx, runs.require(tx, thread_id))
             permissions.require_role(tx, by, deed, ADMIN)  # the role may have gone meanwhile
             if retention.drop_hold(tx, run.id, chosen):
                 events.append(tx, run.id, HoldChanged("lifted", chosen, by, reason))
@@ -137,7 +137,8 @@ class Retention:
     def erase(self, thread_id: str, *, reason: str, actor: str | Actor) -> Erasure:
         """Remove a thread's content for good, even in mid-run. Its id and `reason` stay.
 
-        A hold or a minimum age is a Conflict, and the refusal goes on the thread's record.
+        Its descendants are erased with it. A hold or a minimum age on it, on one of those or on an
+        ancestor is a Conflict, and the refusal goes on the thread's record.
         """
         by, reason = Actor.of(actor), _reason(reason)
 
@@ -145,7 +146,7 @@ class Retention:
             erasing.lock(tx)  # first, since waiting for it can outlast the actor's role
             deed = f"erase thread '{one_line(str(thread_id), 200)}'"
             permissions.require_role(tx, by, deed, ADMIN)
-            run = runs.require(tx, thread_id, lock=True)
+            run = erasing.lock_family(tx, runs.require(tx, thread_id))
             if run.status == "erased":
                 return [run]
             refusal = erasing.refusal(tx, run, by, reason)
@@ -172,9 +173,13 @@ class Retention:
     def notices(self, thread_id: str) -> list[str]:
         """For whoever looks at a thread: its holds, redactions or erasure, a sentence each."""
         erased = self.erasure(thread_id)
+        over = self._run(lambda tx: retention.holds_over(tx, runs.require(tx, thread_id)))
+        # Whoever sees a child may not see its ancestors, and so is not told their reasons.
+        inherits = not erased and any(hold.thread_id != thread_id for hold in over)
         return [
             *([f"It was {erased.described()}"] if erased else []),
-            *(f"It is {hold.described()}" for hold in self.holds(thread_id)),
+            *(f"It is {hold.described()}" for hold in over if hold.thread_id == thread_id),
+            *(["It is kept by a legal hold on a thread that it follows from."] if inherits else []),
             *(f"It is no longer whole: {each.described()}." for each in self.redactions(thread_id)),
         ]
 

@@ -44,7 +44,7 @@ def _expire(engine: Engine, seen: Due, actor: Actor, tx: Transaction) -> tuple[U
     erasing.lock(tx)
     if actor is not _POLICY:
         permissions.require_role(tx, actor, "apply retention", ADMIN)
-    run = runs.require(tx, seen.thread_id, lock=True)
+    run = erasing.lock_family(tx, runs.require(tx, seen.thread_id))
     # A hold, a change of policy or another worker may have come first.
     due = next(iter(retention.due(tx, run_id=run.id)), None)
     if due is None or due.kept:

@@ -53,7 +53,8 @@ def _mention(tx: Transaction, run: runs.RunRow, excerpts: dict[str, str]) -> Men
         thread_id=run.thread_id,
         workflow=run.workflow,
         status=run.status,
-        held=bool(retention.holds(tx, run.id)),
+        held=bool(retention.holds_over(tx, run)),
+        parent=run.parent,
         places=tuple(excerpts),
         excerpt=next(iter(excerpts.values())),
     )

@@ -47,8 +47,8 @@ class Due(BaseModel, frozen=True):
     workflow: str
     what: Literal["thread", "transcripts"]
     since: datetime
-    kept: Literal["held", "unfinished"] | None
-    """Why it stays nevertheless."""
+    kept: Literal["held", "unfinished", "minimum age"] | None
+    """Why it stays nevertheless. The cause may lie with an ancestor or a descendant."""
 
 
 class Mention(BaseModel, frozen=True):
@@ -58,6 +58,8 @@ class Mention(BaseModel, frozen=True):
     held: bool
     places: tuple[str, ...]
     excerpt: str
+    parent: str | None = None
+    """The thread that it follows from. Erasing that one erases this one too."""
 
 
 class Erasure(BaseModel, frozen=True):
@@ -77,6 +79,8 @@ class Erasure(BaseModel, frozen=True):
     """The threads that were given the same document."""
     refit: tuple[str, ...] = ()
     """The models in use that were fitted on it, such as a playbook's weights."""
+    children: tuple[str, ...] = ()
+    """The descendants that were erased with it."""
 
     def described(self) -> str:
         return f"erased by {self.actor} on {wording.day(self.at)}: {self.reason}"

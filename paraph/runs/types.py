@@ -28,6 +28,14 @@ class RunSummary(BaseModel, frozen=True):
     labels: dict[str, str] = {}
 
 
+class Family(BaseModel, frozen=True):
+    """The run that started a thread as its child, and the children that it has started."""
+
+    parent: RunSummary | None
+    children: list[RunSummary]
+    """Oldest first."""
+
+
 class Wait(BaseModel, frozen=True):
     """A time or a signal that a run waits for. A worker then carries it on, as does `resume`."""
 

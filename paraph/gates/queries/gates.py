@@ -96,6 +96,8 @@ class GateRow:
         self.id: str = row["id"]
         self.position: str = row["position"]
         self.key: str = row["key"]
+        self.parent: str | None = row["parent"]
+        """The thread that its run is a child of."""
         self.status: GateStatus = row["status"]
         self.outcome: Action | None = row["outcome"]
         self.stored_shows: bytes = row["shows"]
@@ -182,7 +184,7 @@ def select(tx: Transaction, rest: str, /, **params: Any) -> list[GateRow]:
             title, shows, to_json(edited)::text as edited, revision, role, quorum, rules::text,
             opened_at, risk, due_at, escalate_to, asked, remind_at, to_json(barred)::text as barred,
             {labels.OF_RUN}::text as labels,
-            thread_id, workflow, submitter, forked_from,
+            thread_id, workflow, submitter, forked_from, parent,
             {claim.format("claimed_by")} as claimed_by,
             {claim.format("claimed_until")} as claimed_until,
             (gates.status = 'open' and due_at < (select paraph.now())) is true as overdue,

@@ -199,3 +199,4 @@ class RunErased(_OfThread, kind="run.erased"):
     held: list[str]
     documents_kept_by: list[str]
     refit: list[str]
+    children: list[str] | None = None

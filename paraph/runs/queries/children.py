@@ -3,10 +3,11 @@
 Whatever locks several runs of a family locks each parent before its children.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
+from paraph.runs.types import Family
 from paraph.storage.database import Transaction
 
 
@@ -19,6 +20,16 @@ def parent_of(tx: Transaction, thread_id: str) -> RunRow | None:
     """Return the run that started the thread. A what-if has none, even that of a child."""
     run = runs.find(tx, thread_id)
     return runs.get(tx, run.parent) if run and run.parent else None
+
+
+def family_of(
+    tx: Transaction, run: RunRow, is_shown: Callable[[RunRow], object] = lambda run: True
+) -> Family:
+    parent = runs.get(tx, run.parent) if run.parent else None
+    return Family(
+        parent=parent.summary() if parent and is_shown(parent) else None,
+        children=[each.summary() for each in children_of(tx, run.thread_id) if is_shown(each)],
+    )
 
 
 def ancestors_of(tx: Transaction, run: RunRow, *, lock: bool = False) -> list[RunRow]:

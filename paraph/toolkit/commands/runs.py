@@ -81,6 +81,11 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
     print_line(f"Thread {run.thread_id} is {run.status}.", "bold")
     if run.labels:
         print_line(f"Labels: {labels_in_words(run.labels)}")
+    family = app.family(run.thread_id)
+    if family.parent:
+        print_line(f"It follows from thread {family.parent.thread_id}.")
+    for child in family.children:
+        print_line(f"Its child {child.thread_id} ({child.workflow}) is {child.status}.")
     for notice in (*app.retention.notices(run.thread_id), *own.warnings):
         print_line(notice, "yellow")
     if source := run.forked_from:

@@ -11,7 +11,7 @@ from paraph.accounts.types import ADMIN, SUBMITTER
 from paraph.app import BUILT_IN
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
-from paraph.runs.types import RunStatus, RunSummary, UndoStep
+from paraph.runs.types import Family, RunStatus, RunSummary, UndoStep
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import (
     Body,
@@ -59,6 +59,10 @@ class Cancellation(Body):
     reason: str = ""
     undo: bool = False
     """A worker undoes the run's effects, and the run is `cancelled` once they all are."""
+
+
+class RunInFamily(Family, Run, frozen=True):
+    """Of its parent and children, it names only those that you may see."""
 
 
 class UndoPlan(BaseModel):
@@ -114,10 +118,12 @@ def list_runs(
     return api.page(found, limit, lambda run: run.thread_id)
 
 
-@router.get("/runs/{thread_id}", response_model=Run)
+@router.get("/runs/{thread_id}", response_model=RunInFamily)
 def get_run(caller: SignedIn, thread_id: ThreadId) -> Response:
-    """A run with its state, open gates, waits and decisions."""
-    return reply(caller.shown_run(caller.run(thread_id)))
+    """A run with its state, open gates, waits and decisions, and its parent and children."""
+    return reply(
+        dict(caller.shown_run(caller.run(thread_id))) | dict(caller.view.family(thread_id))
+    )
 
 
 @router.post("/runs/{thread_id}/cancel", response_model=Run)

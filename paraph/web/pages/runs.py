@@ -1,18 +1,18 @@
 """The list of runs, and what happened in one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
-from paraph.engine.cancelling import roles_to_give_up
+from paraph.engine.cancelling import roles_to_give_up, submitter_may_cancel
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.remarks import LATE, standing_of_signal
 from paraph.runs.queries import runs as run_queries
 from paraph.runs.queries.runs import RunRow
-from paraph.runs.types import RunStatus
+from paraph.runs.types import RunStatus, RunSummary
 from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
 from paraph.toolkit.pages.rendering import Attached, Typed, download, render, see
 from paraph.web.api.disclosure import shown_attachments, shown_signals
@@ -55,10 +55,6 @@ def runs(
     wanted, found = LabelFilter.of(label), []
     if not wanted.error:
         found = caller.view.runs(status=status, after=after, limit=PAGE + 1, labels=wanted.labels)
-    names: dict[str, str] = {}
-    for workflow in {run.workflow for run in found}:
-        threads = [run.thread_id for run in found if run.workflow == workflow]
-        names |= caller.display(workflow).listed_names(caller.app, threads)
     return render(
         request,
         "runs",
@@ -66,11 +62,19 @@ def runs(
         label=label,
         wanted=wanted,
         runs=found[:PAGE],
-        names=names,
+        names=_names_of(caller, found),
         more=len(found) > PAGE,
         status=status,
         after=after,
     )
+
+
+def _names_of(caller: Caller, found: Sequence[RunSummary]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for workflow in {run.workflow for run in found}:
+        threads = [run.thread_id for run in found if run.workflow == workflow]
+        names |= caller.display(workflow).listed_names(caller.app, threads)
+    return names
 
 
 @router.get("/run")
@@ -91,6 +95,7 @@ def _page(
     has_files = any(vote.decision.attachments for vote in history.votes)
     inside = user.has(*_MAY_LOOK_INSIDE)
     calls = app.transcripts.calls(thread_id) if inside else []
+    family = caller.view.family(thread_id)
     return render(
         request,
         hooks.run_page(caller, run, history) or "run",
@@ -107,6 +112,8 @@ def _page(
         ),
         run=caller.shown_run(run),
         name=hooks.run_name(run),
+        family=family,
+        family_names=_names_of(caller, [*filter(None, [family.parent]), *family.children]),
         summary=hooks.run_summary(run, history),
         notices=app.retention.notices(thread_id),
         graph=program and Markup(as_svg(diagram(program), path_taken(history.events), failed)),
@@ -119,6 +126,7 @@ def _page(
         may_hold=user.has(REVIEWER, ADMIN),
         may_lift=user.has(ADMIN),
         may_control=own or user.has(REVIEWER, ADMIN),
+        may_cancel=user.has(REVIEWER, ADMIN) or (own and submitter_may_cancel(app._engine, row)),
     )
 
 
