@@ -24,9 +24,9 @@ def playbook(tmp_path, monkeypatch):
 def test_the_list_says_which_playbooks_have_precedent(playbook):
     listed = {each["name"]: each for each in playbook("list", "--json")}
     assert sorted(listed) == builtin_names()
-    assert {method for each in listed.values() for method in each["read_by"].values()} == {
-        "precedent"
-    }
+    methods = {name: set(each["read_by"].values()) for name, each in listed.items()}
+    assert methods.pop("marketing") == {"exact check", "passages only"}
+    assert set().union(*methods.values()) == {"precedent"}
     assert not any(each["warnings"] for each in listed.values())
     assert "precedent" in playbook("list")
 

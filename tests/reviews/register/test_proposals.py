@@ -109,6 +109,7 @@ def test_other_ways_to_say_it(clause, name, value):
             "expires",
             None,
         ),
+        ("This Agreement shall renew only by mutual agreement, for a year.", "renewal", "does not"),
         ("The Customer may renew this Agreement for one year.", "renewal", None),
         (
             "This Agreement renews annually unless notice is given within 30 days before the end.",

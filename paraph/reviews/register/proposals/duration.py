@@ -111,7 +111,10 @@ _SAME_LENGTH = _pattern(
     r"\b(?:equal|same|like|equivalent) (?:in )?(?:to|length|duration|periods?)\b"
 )
 _DENIED = _pattern(r"\b(?:not|no|nor|never|may)(?: \w+){0,2} $")
-_DENIED_BY_LABEL = _pattern(r"\w* ?[:|] ?(?:no|none)\b")
+_DENIED_AFTER = _pattern(
+    r"\w* ?[:|] ?(?:no|none)\b| (?:only )?(?:upon|on|by|with) (?:the )?(?:mutual|written) "
+    r"(?:\w+ )?(?:agreement|consent)"
+)
 _YEARLY = _pattern(r"\b(?:(?P<unit>year|month)[ -]to[ -](?:year|month)|each anniversary)")
 _IS_NOTICE = _pattern(
     r"^\)?['’]?s?['’]?(?: (?:prior|advance|written|of|in advance))* (?:notice|notif)"
@@ -234,7 +237,7 @@ def _read_renewal(found: Found, first_term: tuple[Period, Sentence] | None) -> N
         before, after = text[: renews.start()], text[renews.start() :]
         if _NOT_A_RENEWAL.search(before) or not _RENEWS_THE_CONTRACT.search(before):
             continue
-        if _DENIED.search(before[-30:]) or _DENIED_BY_LABEL.match(text, renews.end()):
+        if _DENIED.search(before[-30:]) or _DENIED_AFTER.match(text, renews.end()):
             found.remark("renewal", "This says that it does not renew by itself", sentence)
             continue
         if period := _renewal_length(after):
