@@ -6,7 +6,16 @@ only a built-in role. Until the tenant registers its first user, it may act in a
 """
 
 from paraph.accounts.queries import users
-from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, User, same_person
+from paraph.accounts.types import (
+    ADMIN,
+    AUDITOR,
+    PERSONAL,
+    REVIEWER,
+    SUBMITTER,
+    User,
+    holders_of,
+    same_person,
+)
 from paraph.errors import Forbidden
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Actor
@@ -51,6 +60,8 @@ def sees_everything(user: User) -> bool:
 
 
 def lacks_role(name: str, deed: str, roles: tuple[str, ...]) -> Forbidden:
+    if roles and roles[0].startswith(PERSONAL):
+        return Forbidden(f"{name} may not {deed}: it is for {holders_of(roles)}. Ask them.")
     return Forbidden(
         f"{name} may not {deed}: that takes the role {' or '.join(roles)}. "
         "An administrator can grant it with `paraph users`."

@@ -1,6 +1,7 @@
 """The people that a tenant has registered, and their roles."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -35,6 +36,14 @@ def folded(name: str) -> str:
 def personal_role(name: str) -> str:
     """Return the role of a gate that is for this one user."""
     return PERSONAL + folded(name)
+
+
+def holders_of(roles: Sequence[str]) -> str:
+    """Return words such as "the user priya, or someone with the role reviewer"."""
+    people = [f"the user {it.removeprefix(PERSONAL)}" for it in roles if it.startswith(PERSONAL)]
+    if granted := " or ".join(it for it in roles if not it.startswith(PERSONAL)):
+        people.append(f"someone with the role {granted}")
+    return ", or ".join(people)
 
 
 def same_person(first: str | None, second: str | None) -> bool:

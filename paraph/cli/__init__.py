@@ -22,6 +22,7 @@ from paraph.toolkit.commands.printing import warn
 _PANELS = {
     "Documents": {
         **dict.fromkeys(("review", "read"), "reviews.commands.review"),
+        "cases": "reviews.cases.commands",
         "playbook": "reviews.commands.playbook",
     },
     "Gates": dict.fromkeys(

@@ -7,6 +7,8 @@ from starlette.exceptions import HTTPException
 
 from paraph.app import Paraph
 from paraph.reviews import pages as review_pages
+from paraph.reviews.cases import api as cases_api
+from paraph.reviews.cases import pages as cases_pages
 from paraph.reviews.pages import api as review_api
 from paraph.reviews.pages import overview, sign_off, uploads
 from paraph.toolkit.pages import rendering
@@ -44,6 +46,8 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.get("/static/{name}", include_in_schema=False)(asset)
     for module in (signing_in, queue, gates, runs, schedules, sign_off, uploads):
         web.include_router(module.router, include_in_schema=False)
+    web.include_router(cases_api.router)
+    web.include_router(cases_pages.router, include_in_schema=False)
     web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)

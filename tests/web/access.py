@@ -13,6 +13,7 @@ from langgraph.graph import END
 from pydantic import BaseModel
 
 from paraph import Workflow, nodes
+from paraph.engine.children import start_child
 from paraph.reviews.uploads import Uploads
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
@@ -97,6 +98,14 @@ def signed_review(app, thread_id):
     run = review(app, thread_id)
     sign(app, run, "reject", actor="rita")
     return run
+
+
+def condition(app, thread_id):
+    """An open case for the reviewers. Its parent is sam's."""
+    approval(app, parent := f"of-{thread_id}")
+    matter = {"kind": "condition", "title": SECRET, "due": "2000-01-01"}
+    named = {"thread_id": thread_id, "actor": None}
+    return start_child(app._engine, app.tenant, parent, "paraph.case", matter, **named)
 
 
 def held(app, thread_id):
@@ -209,6 +218,12 @@ ROUTES = {
     f"POST {SCHEDULE}/pause": Access(SAM | ADMIN, about=scheduled),
     f"POST {SCHEDULE}/resume": Access(SAM | ADMIN, about=scheduled),
     f"DELETE {SCHEDULE}": Access(SAM | ADMIN, about=scheduled),
+    "GET /api/v1/cases": Access(SIGNED_IN, about=condition),
+    "GET /api/v1/cases/{thread_id}": Access(READERS, about=condition),
+    "POST /api/v1/cases/{thread_id}/close": Access(REVIEWER, json(comment="Met."), about=condition),
+    "POST /api/v1/cases/{thread_id}/postpone": Access(
+        REVIEWER, json(comment="Late.", until="2099-01-01"), about=condition
+    ),
     "GET /api/v1/audit/verification": Access(AUDITOR | ADMIN | {OTHER_TENANT}),
     "POST /api/v1/audit/pack": Access(
         AUDITOR | ADMIN | {OTHER_TENANT}, json(until="2000-01-01"), answers=(404,)
@@ -245,6 +260,11 @@ ROUTES = {
     "POST /schedules/pause": Access(SAM | ADMIN, query=NAMED, about=scheduled),
     "POST /schedules/resume": Access(SAM | ADMIN, query=NAMED, about=scheduled),
     "POST /schedules/delete": Access(SAM | ADMIN, query=NAMED, about=scheduled),
+    "GET /cases": Access(SIGNED_IN, about=condition),
+    "GET /case": Access(READERS, query=THREAD, about=condition),
+    "POST /case": Access(
+        REVIEWER, form(**{"field:outcome": "met", "field:comment": "Met."}), THREAD, condition
+    ),
     "GET /runs": Access(SIGNED_IN),
     "GET /run": Access(READERS, query=THREAD),
     "GET /run/step": Access(STAFF, query=THREAD + "&seq={seq}"),

@@ -1,6 +1,6 @@
 """`app.cases`: the matters that are coming or open, and closing or postponing one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
@@ -25,6 +25,7 @@ from paraph.reviews.cases.types import (
     fault_in,
 )
 from paraph.runs.queries import runs
+from paraph.runs.queries.attachments import by_digest
 from paraph.runs.queries.children import descendants_of
 from paraph.state.sign_offs import Actor
 from paraph.state.text import one_line
@@ -91,12 +92,20 @@ class Cases:
         return self._read(read)
 
     def close(
-        self, thread_id: str, outcome: Outcome | None = None, *, comment: str, actor: str | Actor
+        self,
+        thread_id: str,
+        outcome: Outcome | None = None,
+        *,
+        comment: str,
+        actor: str | Actor,
+        attachments: Iterable[bytes] = (),
+        due: date | None = None,
     ) -> Case:
         """Close a case, even before its date. The same call again changes nothing.
 
         A condition is `met`, or else `moot`. A waiver has `ended`: it is no longer relied on.
         A notice case has no default, and is closed as `notice_given` or `renews`.
+        `due` is the date that you saw. If the case has been postponed since, it is a Conflict.
         """
         case = self.get(thread_id, actor=actor)
         closings = CLOSINGS[case.kind]
@@ -104,39 +113,59 @@ class Cases:
             outcome = closings[0]
         if outcome is None or outcome not in closings:
             raise InvalidInput(f"A {case.kind} is closed as {' or '.join(closings)}. Say which.")
-        return self._resolve(case, Resolution(outcome=outcome, comment=_comment(comment)), actor)
+        resolution = Resolution(outcome=outcome, comment=_comment(comment))
+        return self._resolve(case, resolution, actor, attachments, due)
 
     def postpone(
-        self, thread_id: str, until: date | str, *, comment: str, actor: str | Actor
+        self,
+        thread_id: str,
+        until: date | str,
+        *,
+        comment: str,
+        actor: str | Actor,
+        attachments: Iterable[bytes] = (),
+        due: date | None = None,
     ) -> Case:
         """Give a condition a new date, or extend a waiver. The case then sleeps again."""
         case = self.get(thread_id, actor=actor)
         resolution = Resolution(outcome="postponed", comment=_comment(comment), until=day(until))
-        return self._resolve(case, resolution, actor)
+        return self._resolve(case, resolution, actor, attachments, due)
 
-    def _resolve(self, case: Case, resolution: Resolution, actor: str | Actor) -> Case:
-        by, app = Actor.of(actor), self._app
+    def _resolve(
+        self,
+        case: Case,
+        resolution: Resolution,
+        actor: str | Actor,
+        attachments: Iterable[bytes],
+        due: date | None,
+    ) -> Case:
+        by, app, files = Actor.of(actor), self._app, by_digest(attachments).values()
         if not _is_recorded(case, resolution, by):
             # Check first, so that a refusal does not leave a sleeping case open.
-            check = partial(self._check, case.thread_id, resolution, by)
+            check = partial(self._check, case.thread_id, resolution, by, due or case.due)
             self._read(check)
             gate_id = case.gate_id or self._open(case, by, check)
-            comment, until = resolution.comment, resolution.until
+            decide = partial(app.decide, actor=by, comment=resolution.comment, attachments=files)
             if case.kind != "waiver":
-                answer = resolution.model_dump(mode="json")
-                app.decide(gate_id, "answer", actor=by, comment=comment, answer=answer)
-            elif until:
-                app.decide(gate_id, "approve", actor=by, comment=comment, edits={"until": until})
+                decide(gate_id, "answer", answer=resolution.model_dump(mode="json"))
+            elif resolution.until:
+                decide(gate_id, "approve", edits={"until": resolution.until})
             else:
-                app.decide(gate_id, "reject", actor=by, comment=comment)
+                decide(gate_id, "reject")
         app.resume(case.thread_id)
         return self.get(case.thread_id)
 
-    def _check(self, thread_id: str, resolution: Resolution, by: Actor, tx: Transaction) -> None:
+    def _check(
+        self, thread_id: str, resolution: Resolution, by: Actor, seen: date, tx: Transaction
+    ) -> None:
         case = _require(tx, thread_id, by)
         _require_decider(tx, case, by)
         if case.status == "closed":
-            raise Conflict(f"Case '{thread_id}' is already closed: {case.ending()}. That stands.")
+            raise Conflict(f"Case '{thread_id}' is already {case.standing()}. That stands.")
+        if case.due != seen:
+            raise Conflict(
+                f"Case '{thread_id}' is now due on {case.due}, not {seen}. Look at it again."
+            )
         if fault := fault_in(case, resolution, runs.now(tx).date()):
             raise InvalidInput(f"{fault}.")
         extends = case.kind == "waiver" and resolution.until

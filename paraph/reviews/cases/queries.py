@@ -80,6 +80,11 @@ def matters_of(tx: Transaction, thread_ids: Collection[str]) -> list[Case]:
     return _cases(tx, tx.rows(query, workflow=CASE, parents=list(thread_ids)))
 
 
+def named(tx: Transaction, thread_ids: Collection[str]) -> list[Case]:
+    query = f"{_CASES} and thread_id = any(%(threads)s::text[])"
+    return _cases(tx, tx.rows(query, workflow=CASE, threads=list(thread_ids)))
+
+
 def find(tx: Transaction, thread_id: str, user: User | None = None) -> Case | None:
     where, params = Selection(user=user).where()
     query = f"{_CASES} and thread_id = %(case)s and {where}"

@@ -113,12 +113,17 @@ class Case(Matter, frozen=True):
     about: str = ""
     """The name of that review's document or dossier."""
 
-    def ending(self) -> str:
-        """Say how a closed case ended, such as "met, by Priya on 2027-03-04"."""
-        words = OUTCOME_WORDS[self.outcome] if self.outcome else ""
-        if self.outcome in (None, "cancelled"):
-            return words
-        return f"{words}, by {self.decisions[-1].by} on {self.decisions[-1].at.date()}"
+    def standing(self) -> str:
+        """Return what follows "The case is", such as "closed: met, by Priya on 2027-03-04"."""
+        if self.outcome == "cancelled":
+            return "cancelled"
+        if self.outcome:
+            last = self.decisions[-1]
+            return f"closed: {OUTCOME_WORDS[self.outcome]}, by {last.by} on {last.at.date()}"
+        if self.overdue:
+            return f"overdue: its date was {self.due}"
+        opens = f", and goes into the queue on {self.opens_on}" if self.status == "pending" else ""
+        return f"due on {self.due}{opens}"
 
 
 def fault_in(matter: Matter, resolution: Resolution, today: date) -> str | None:

@@ -16,7 +16,7 @@ from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from paraph import wording
-from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER
+from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER, holders_of
 from paraph.hooks.display import Template
 from paraph.state.direction import CONTROLS, with_controls_shown
 from paraph.state.text import counted
@@ -114,6 +114,7 @@ def _environment(folder: Path) -> Environment:
         as_json=as_json,
         counted=counted,
         duration=lambda length: "–" if length is None else wording.duration(length),
+        holders=holders_of,
         label=wording.label,
         megabytes=lambda size: f"{size / MEGABYTE:g} MB",
         past=wording.past,

@@ -1,5 +1,6 @@
 """A case from its start to its closing: whose it is, when it opens, and how it can end."""
 
+import json
 from datetime import date
 
 import pytest
@@ -181,3 +182,12 @@ def test_a_postponement_survives_any_crash(app, matter, day, sql):
         moved = app.cases.postpone(case, day(30), comment="Fine.", actor="gina")
         assert (moved.status, moved.due, len(moved.decisions)) == ("pending", day(30), 1), crash
     assert sound(app, case)
+
+
+def test_the_command_lists_postpones_and_closes(app, matter, day, command):
+    case = matter(due=-1)
+    assert f"{case}  {day(-1)}  condition  overdue" in command("cases").stdout
+    assert f"Its child {case} (paraph.case) is waiting." in command("show", "loan").stdout
+    common = "--comment", "So.", "--as", PRIYA
+    assert f"due on {day(5)}" in command("cases", "postpone", case, day(5), *common).stdout
+    assert json.loads(command("cases", "close", case, *common, "--json").stdout)["outcome"] == "met"
