@@ -7,6 +7,7 @@ from paraph.exports import on_first_use
 # Loaded on first use, so that reading a document or a playbook does not load the reviewers.
 if TYPE_CHECKING:
     from paraph.reviews.corrections import Correction
+    from paraph.reviews.deals.suggesting import Suggestion
     from paraph.reviews.group import Estimate, Started, is_sign_off
     from paraph.reviews.reviewers import Weights
     from paraph.reviews.state import Review
@@ -20,6 +21,7 @@ else:
             "Estimate": "paraph.reviews.group",
             "Review": "paraph.reviews.state",
             "Started": "paraph.reviews.group",
+            "Suggestion": "paraph.reviews.deals.suggesting",
             "Weights": "paraph.reviews.reviewers",
             "is_sign_off": "paraph.reviews.group",
         },
@@ -31,6 +33,7 @@ __all__ = [
     "Estimate",
     "Review",
     "Started",
+    "Suggestion",
     "Weights",
     "is_sign_off",
 ]

@@ -1,5 +1,6 @@
 """`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -15,12 +16,19 @@ from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
 from paraph.reviews import reviewers
 from paraph.reviews.corrections import Correction, corrected
+from paraph.reviews.deals.parts import parts_of
+from paraph.reviews.deals.requests import Assigned, Documents, deal_case, read_deal
+from paraph.reviews.deals.suggesting import Suggestion
 from paraph.reviews.documents.types import Document
 from paraph.reviews.documents.viewing.pictures import page_picture
 from paraph.reviews.earlier import Earlier, newer_than
 from paraph.reviews.intake import Case
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.reviews.reviewer_selection import choose_reviewer, models_for
+from paraph.reviews.reviewer_selection import (
+    ModelPair,
+    choose_for_parts,
+    models_for,
+)
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.starting import ReviewStarter
@@ -61,6 +69,23 @@ class Estimate:
             f"Text from {documents} will go to {' and '.join(self.destinations)}: about "
             f"{round(self.tokens, -2):,} tokens, and more if the model uses tools or drafts again."
         )
+
+
+def estimate_of(
+    work: Iterable[tuple[Case, Iterable[Document], bool]], models: ModelPair | None
+) -> Estimate | None:
+    """`work` has each playbook's case, its documents and whether those are read as a dossier."""
+    hosted = [each.identity for each in models or () if each.identity.hosted]
+    if not (models and hosted):
+        return None
+    tokens, read = 0, Counter[str]()
+    for case, documents, dossier in work:
+        reviewer = reviewers.ChatReviewer(*models, dossier=dossier)
+        counts = [(d.sha256, reviewer.estimate(d, case.for_the_reviewer)) for d in documents]
+        tokens += sum(count for _, count in counts)
+        read |= Counter(sha256 for sha256, _ in counts)
+    places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
+    return Estimate(tuple(places), read.total(), tokens)
 
 
 @dataclass(frozen=True)
@@ -214,6 +239,66 @@ class Reviews:
         )
         return starter.start(read_dossier(paths, name))
 
+    def suggest(self, paths: Documents, *, revises: str | None = None) -> list[Suggestion]:
+        """Suggest playbooks for each document of a deal, with the reason. Nothing is stored.
+
+        With `revises`, a document keeps the playbooks of its earlier version, and those that did
+        not come back are listed too.
+        """
+        case = deal_case(self._app, self._engine, revises=revises)
+        return case.suggestions(read_deal(paths, None, revises))
+
+    def start_deal(
+        self,
+        paths: Documents,
+        *,
+        playbooks: Assigned | None = None,
+        accept_suggestions: bool = False,
+        name: str | None = None,
+        facts: Mapping[str, str] | None = None,
+        party: str | None = None,
+        parties: Mapping[str, str] | None = None,
+        revises: str | None = None,
+        leave_out: Iterable[str] = (),
+        force: bool = False,
+        model: "ModelLike | None" = None,
+        critic_model: "ModelLike | None" = None,
+        weights: Weights | None = None,
+        thread_id: str | None = None,
+        actor: str | Actor | None = None,
+        detach: bool = False,
+        labels: Mapping[str, str] | None = None,
+    ) -> Run:
+        """Review documents that each have their own playbooks, in one thread with one sign-off.
+
+        The arguments that are not listed here are as for `start_dossier`.
+
+        Args:
+            playbooks: By a document's name, its playbook or several. With none it is context.
+            accept_suggestions: Take what `suggest` gives for the documents that are not named.
+            facts: As `gdpr-dpa.transfers`, or as `transfers` where that can mean only one thing.
+            parties: By a document's name, what it calls our side, where `party` does not tell.
+            leave_out: The earlier version's documents that no longer belong to the deal. Any
+                other that did not come back is carried over.
+        """
+        case = deal_case(
+            self._app,
+            self._engine,
+            playbooks=playbooks,
+            revises=revises,
+            party=party,
+            accept_suggestions=accept_suggestions,
+            facts=facts or {},
+            parties=parties or {},
+            leave_out=[leave_out] if isinstance(leave_out, str) else list(leave_out),
+            force=force,
+        )
+        models = models_for(self._engine.settings.models, model, critic_model, weights)
+        starter = ReviewStarter(
+            self._app, self._engine, case, models, weights, thread_id, actor, detach, labels
+        )
+        return starter.start(read_deal(paths, name, revises))
+
     def reassess(
         self,
         thread_id: str,
@@ -228,10 +313,9 @@ class Reviews:
         from paraph.reviews.reassessing import reassess
 
         engine, tenant, by = self._engine, self._tenant, Actor.of(actor)
-        dossier = self.state(thread_id).dossier is not None
+        review, playbook = self.state(thread_id), self.playbook(thread_id)
         models = models_for(engine.settings.models, model, critic_model, weights)
-        playbook = self.playbook(thread_id)
-        chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=dossier)
+        chosen = choose_for_parts(engine, tenant, models, weights, review, playbook)
         chosen.lend(engine, tenant, thread_id, detach=detach)
         reassess(engine, tenant, thread_id, by, chosen)
         return self._app.get(thread_id) if detach else self._app.resume(thread_id, actor=by)
@@ -252,21 +336,19 @@ class Reviews:
 
         It sends nothing. If no model is hosted, it returns None without reading the documents.
         """
+        work: list[tuple[Case, Iterable[Document], bool]] = []
         if isinstance(documents, str):
             review, read = self.state(documents), self._reader(documents)
-            playbook, facts = playbook_of(review.playbook, read), review.facts
-            documents = (document_of(each, read) for each in review.documents)
-            dossier = review.dossier is not None
-        case = Case.of(self._engine, self._tenant, playbook, facts, revises)
-        models = models_for(self._engine.settings.models, model, critic_model, weights)
-        hosted = [each.identity for each in models or () if each.identity.hosted]
-        if not (models and hosted):
-            return None
-        reviewer = reviewers.ChatReviewer(*models, dossier=dossier)
-        requirements = case.for_the_reviewer
-        tokens = [reviewer.estimate(document, requirements) for document in documents]
-        places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
-        return Estimate(tuple(places), len(tokens), sum(tokens))
+            for part in parts_of(review, playbook_of(review.playbook, read)):
+                texts = map(partial(document_of, read=read), part.review.documents)
+                case = Case(part.playbook, part.facts, None, False)
+                work.append((case, texts, part.review.combines_documents))
+        else:
+            case = Case.of(self._engine, self._tenant, playbook, facts, revises)
+            work.append((case, documents, dossier))
+        return estimate_of(
+            work, models_for(self._engine.settings.models, model, critic_model, weights)
+        )
 
     def state(self, thread_id: str) -> Review:
         state = self._app.get(thread_id).state

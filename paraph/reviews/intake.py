@@ -8,6 +8,7 @@ from paraph.effects.webhooks import origin_of
 from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.sides import parties_described, party_among
+from paraph.reviews.deals.combining import Combined, facts_in_deal, replacing_one
 from paraph.reviews.documents.parcels.parcel import File
 from paraph.reviews.documents.types import Document
 from paraph.reviews.earlier import Earlier
@@ -58,23 +59,19 @@ class Case:
         if playbook is None:
             playbook = earlier.playbook if earlier else "nda"
         policy = playbook_for(engine, tenant, playbook)
+        if earlier and isinstance(deal := earlier.playbook, Combined):
+            policy = replacing_one(deal, policy)
         known = earlier.review.facts if earlier else {}
         inherited = {f.id: known[f.id] for f in policy.facts if known.get(f.id) in f.values}
+        if isinstance(policy, Combined):
+            facts = facts_in_deal(policy, facts or {})
         facts = inherited | validate_facts(policy, facts or {})
-        return cls(policy, facts, earlier, force, _party_name(party))
+        return cls(policy, facts, earlier, force, party_name(party))
 
     def side_in(self, documents: Sequence[Document]) -> str | None:
         """Return the documents' name for the side that we are. Raise if it is none of theirs."""
         given = self.party or (self.earlier.party_in(documents) if self.earlier else None)
-        if given is None:
-            return None
-        if name := party_among(documents, given):
-            return name
-        where = documents[0].name if len(documents) == 1 else "these documents"
-        raise DocumentRefused(
-            f"{given!r} is not a party to {where}. The parties found are "
-            f"{parties_described(documents)}. Name one of them as our side (--party)."
-        )
+        return given and required_party(documents, given)
 
     @property
     def for_the_reviewer(self) -> list[Requirement]:
@@ -101,6 +98,17 @@ class Case:
         return None
 
 
+def required_party(documents: Sequence[Document], given: str) -> str:
+    """Return the documents' name for a party. Raise if it is plainly none of theirs."""
+    if name := party_among(documents, given):
+        return name
+    where = documents[0].name if len(documents) == 1 else "these documents"
+    raise DocumentRefused(
+        f"{given!r} is not a party to {where}. The parties found are "
+        f"{parties_described(documents)}. Name one of them as our side (--party)."
+    )
+
+
 def _telling(documents: Sequence[Document]) -> Sequence[Document]:
     """Return the documents that show whether the playbook suits."""
     return [
@@ -110,7 +118,7 @@ def _telling(documents: Sequence[Document]) -> Sequence[Document]:
     ] or documents
 
 
-def _party_name(given: str | None) -> str | None:
+def party_name(given: str | None) -> str | None:
     """Tidy a party's name. A blank one, as an empty field of a form gives, is none."""
     name = " ".join(given.split()) if isinstance(given, str) else given
     if name is None or name == "":

@@ -12,6 +12,7 @@ from paraph.gates.history import deciders
 from paraph.hooks.export import Cell, ExportedThread, PackPart
 from paraph.reviews import phrases
 from paraph.reviews.attribution import Attributions
+from paraph.reviews.deals.parts import part_by_finding, parts_of
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import document_of, playbook_of
@@ -29,11 +30,12 @@ def pack_part(thread: ExportedThread) -> PackPart:
         return PackPart()
     playbook, outcome = playbook_of(review.playbook, read), thread.history.summary(SIGN_OFF)
     people = Attributions.as_decided(review, thread.history)
-    policy = playbook.model_dump(mode="json", exclude_defaults=True)
-    files: dict[str, str | bytes] = {
-        "playbook.yaml": yaml.safe_dump(policy, allow_unicode=True, sort_keys=False),
-        "reviewer.json": as_json(review.reviewer),
-    }
+    files: dict[str, str | bytes] = {}
+    for part in parts_of(review, playbook):
+        path = f"playbooks/{part.playbook.name}.yaml" if review.is_deal else "playbook.yaml"
+        policy = part.playbook.model_dump(mode="json", exclude_defaults=True)
+        files[path] = yaml.safe_dump(policy, allow_unicode=True, sort_keys=False)
+    files["reviewer.json"] = as_json(review.reviewer)
     if review.sign_off:
         notice = _report_notice(run, review, outcome)
         files["report.html"] = report_html(
@@ -66,13 +68,16 @@ def _findings(
     review = people.review
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
     signed, unsigned = review.sign_off, "what-if" if run.forked_from else "unsigned"
+    parts = part_by_finding(review, playbook)
     for finding in review.ranked:
-        requirement = requirements[finding.requirement]
+        requirement, part = requirements[finding.requirement], parts[finding.id]
         attribution = people.by_requirement[finding.id]
         yield {
-            "Document": review.name,
-            "Playbook": f"{playbook.name} {playbook.version}",
-            "Requirement": requirement.id,
+            "Document": f"{review.name}: {', '.join(part.documents)}"
+            if review.is_deal
+            else review.name,
+            "Playbook": f"{part.playbook.name} {part.playbook.version}",
+            "Requirement": part.own_ids[finding.id],
             "Statement": requirement.statement,
             "Policy": requirement.position,
             "Severity": finding.severity,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from paraph.reviews.findings import UNCHECKED, Doubt, Finding, Reference
 from paraph.reviews.state import Review
+from paraph.reviews.state_parts import PartRef
 from paraph.wording import names
 
 if TYPE_CHECKING:
@@ -27,13 +28,30 @@ def certainty(review: Review, finding: Finding) -> str:
 
 def meant_party(requirement: "Requirement", review: Review) -> str:
     """Say whose right or duty a requirement with a `whose` means."""
-    us = f" ({review.party})" if review.party else ""
+    us = f" ({review.party})" if review.party and not review.is_deal else ""
     sides = {
         "ours": f"The requirement is about our right or duty{us}.",
         "theirs": "The requirement is about the other side's right or duty.",
     }
     named = f"The requirement is about the right or duty of {requirement.whose}."
     return sides.get(requirement.whose.casefold(), named)
+
+
+def part_heading(review: Review, part: PartRef) -> str:
+    """Name one of a deal's playbooks, and the documents that are held to it."""
+    return f"{part.title} · {', '.join(review.held_to(part))}"
+
+
+def our_side(review: Review) -> str:
+    """Name the side that we are, by each name that the documents have for it."""
+    own = (each.party for each in review.documents)
+    return ", ".join(dict.fromkeys(filter(None, (review.party, *own))))
+
+
+def place_in_deal(review: Review, finding: Finding) -> str:
+    """Say which playbook and documents a finding is of. Outside a deal that goes without saying."""
+    part = review.part_of(finding)
+    return part_heading(review, part) if part else ""
 
 
 def found_parties(finding: Finding) -> str:

@@ -1,6 +1,7 @@
 """Which reviewer a review has: it is chosen at the start, and pinned in the state."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,9 +9,11 @@ from paraph.engine.engine import Engine
 from paraph.errors import InvalidInput
 from paraph.models.model import Model, ModelLike
 from paraph.reviews import reviewers
+from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.learning import queries as learned
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewers import BuiltinReviewer, Weights, shipped_weights
+from paraph.reviews.state import Review
 from paraph.reviews.state_parts import METHOD, ModelRef, ReviewerRef
 from paraph.reviews.workflow.pinned import LENT_MODELS
 from paraph.settings import Models
@@ -46,7 +49,9 @@ class ChosenReviewer:
                 )
         if any(model.given is not None for model in self.models):
             lent: dict[object, ModelPair] = engine.cached(LENT_MODELS, dict)
-            lent[tenant, thread_id, self.pointer] = self.models
+            parts = map(self.pointer.for_part, range(len(self.pointer.part_weights)))
+            for pointer in (self.pointer, *parts):
+                lent[tenant, thread_id, pointer] = self.models
 
 
 def models_for(
@@ -118,3 +123,35 @@ def choose_reviewer(
     )
     pointer = pointer.model_copy(update={"generator": generator, "critic": critic})
     return ChosenReviewer(pointer, [*contents, weights.to_bytes()], models)
+
+
+def choose_for_parts(
+    engine: Engine,
+    tenant: str,
+    models: ModelPair | None,
+    weights: Weights | Mapping[str, Weights] | None,
+    review: Review,
+    playbook: Playbook,
+) -> ChosenReviewer:
+    """Give each of a review's playbooks the reviewer that it would have alone.
+
+    `weights` may be by playbook.
+    """
+    parts, chosen = parts_of(review, playbook), []
+    for part in parts:
+        own = weights.get(part.playbook.name) if isinstance(weights, Mapping) else weights
+        dossier = len(part.documents) > 1 if review.is_deal else review.dossier is not None
+        chosen.append(choose_reviewer(engine, tenant, models, own, part.playbook, dossier=dossier))
+    if not review.is_deal:
+        return chosen[0]
+    pointers = [each.pointer for each in chosen]
+    kind, identities = pointers[0].identity.rpartition(":")[0], [p.identity for p in pointers]
+    unlearned = (map(part.id_of, p.unlearned) for part, p in zip(parts, pointers, strict=True))
+    update = {
+        "identity": f"{kind}:{digest(' '.join(identities).encode())[:16]}",
+        "weights_sha256": None,
+        "part_weights": tuple(each.weights_sha256 for each in pointers),
+        "unlearned": tuple(name for names in unlearned for name in names),
+    }
+    contents = [content for each in chosen for content in each.contents]
+    return ChosenReviewer(pointers[0].model_copy(update=update), contents, models)

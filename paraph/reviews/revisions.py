@@ -123,8 +123,10 @@ class Revision(Revises):
     same_text: bool
     left_out: tuple[str, ...] = unless_empty(())
     """The requirements whose earlier finding quoted a document that this version lacks."""
+    same_text_for: tuple[str, ...] = unless_empty(())
+    """In a deal, the requirements whose own documents are the same, although others changed."""
 
-    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("left_out",)
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("left_out", "same_text_for")
 
     def disputes(self, finding: Finding) -> bool:
         """Count only a reviewer that was overruled: it gave a reading, and not the person's.
@@ -146,7 +148,8 @@ class Revision(Revises):
             return "the earlier version was not held to this requirement"
         if finding.requirement in self.left_out:
             return "a document that the finding rested on was left out of this version"
-        return "the text is the same" if self.same_text else None
+        same = self.same_text or finding.requirement in self.same_text_for
+        return "the text is the same" if same else None
 
 
 class Words(Frozen):

@@ -10,10 +10,17 @@ from paraph.engine import launching
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict
+from paraph.reviews.deals.combining import Combined
+from paraph.reviews.deals.intake import DealCase
 from paraph.reviews.earlier import EarlierVersionChanged, note_newer
 from paraph.reviews.first_release import resuming
 from paraph.reviews.intake import Case, earlier_version, pin
-from paraph.reviews.reviewer_selection import ModelPair, choose_reviewer
+from paraph.reviews.reviewer_selection import (
+    ChosenReviewer,
+    ModelPair,
+    choose_for_parts,
+    choose_reviewer,
+)
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.state import WORKFLOW, Review
 from paraph.reviews.submissions import Submission
@@ -33,7 +40,7 @@ class ReviewStarter:
 
     app: "Paraph"
     engine: Engine
-    case: Case
+    case: Case | DealCase
     models: ModelPair | None
     weights: Weights | None
     thread_id: str | None
@@ -43,19 +50,13 @@ class ReviewStarter:
 
     def start(self, given: Submission) -> Run:
         app, engine, tenant, case = self.app, self.engine, self.app.tenant, self.case
-        models, weights, named = self.models, self.weights, self.thread_id
-        playbook, actor, detach, labels = case.playbook, self.actor, self.detach, self.labels
-        is_dossier, documents = given.dossier is not None, given.documents
-        intake, side = case.fields(documents, dossier=is_dossier), case.side_in(documents)
-        chosen = choose_reviewer(engine, tenant, models, weights, playbook, dossier=is_dossier)
-        review, contents = pin(
-            given.files, given.dossier, playbook, chosen.pointer, app.settings, side
-        )
-        review = review.model_copy(update=intake)
+        weights, named = self.weights, self.thread_id
+        actor, detach, labels = self.actor, self.detach, self.labels
+        review, contents, chosen = self._pinned(given)
         # The same document in another parcel has another account, and so another thread.
         parcels = [digest(each) for each in given.parcels]
         identity = digest(" ".join([_subject(review), review.reviewer.identity, *parcels]).encode())
-        thread_id = f"{playbook.name}-{identity[:12]}" if named is None else named
+        thread_id = f"{review.playbook.name}-{identity[:12]}" if named is None else named
         chosen.lend(engine, tenant, thread_id, detach=detach)
         contents += [*chosen.contents, *given.parcels]
 
@@ -88,7 +89,11 @@ class ReviewStarter:
             if not isinstance(first, Review):
                 raise
             upgraded = self._began_in_first_release(thread_id)
-            if upgraded and resuming.is_same_playbook(playbook_of(first.playbook, read), playbook):
+            if (
+                upgraded
+                and isinstance(case, Case)
+                and resuming.is_same_playbook(playbook_of(first.playbook, read), case.playbook)
+            ):
                 pinned = review.playbook.model_copy(update={"sha256": first.playbook.sha256})
                 review = review.model_copy(update={"playbook": pinned})
             if _subject(first) != _subject(review) or not self._holds(thread_id, parcels):
@@ -103,6 +108,25 @@ class ReviewStarter:
                 ) from None
             return app.get(thread_id) if detach else app.resume(thread_id, actor=actor)
         return app.get(thread_id) if detach else launching.carry(engine, made, actor)
+
+    def _pinned(self, given: Submission) -> tuple[Review, list[bytes], ChosenReviewer]:
+        """Return the review's first state, its attachments and its reviewer."""
+        case, settings = self.case, self.app.settings
+        reviewer = self.engine, self.app.tenant, self.models, self.weights
+        if isinstance(case, Case) and isinstance(case.playbook, Combined):
+            case = DealCase.following(case, self.app.playbooks.on_offer)
+            given = replace(given, dossier=None)  # A deal keeps its name, whatever comes back.
+        if isinstance(case, DealCase):
+            name = given.dossier or (case.earlier.review.name if case.earlier else "deal")
+            choose = partial(choose_for_parts, *reviewer)
+            return case.pinned(case.members(given), name, settings, choose)
+        is_dossier, documents = given.dossier is not None, given.documents
+        intake, side = case.fields(documents, dossier=is_dossier), case.side_in(documents)
+        chosen = choose_reviewer(*reviewer, case.playbook, dossier=is_dossier)
+        review, contents = pin(
+            given.files, given.dossier, case.playbook, chosen.pointer, settings, side
+        )
+        return review.model_copy(update=intake), contents, chosen
 
     def _holds(self, thread_id: str, digests: list[str]) -> bool:
         def held(tx: Transaction) -> set[str]:
@@ -127,4 +151,6 @@ def _subject(review: Review) -> str:
         parts.append(json.dumps([review.facts, earlier], sort_keys=True))
     if review.party:
         parts.append(json.dumps({"party": review.party.casefold()}))
+    if review.is_deal:
+        parts.append(json.dumps([[each.playbooks, each.party] for each in review.documents]))
     return " ".join(parts)

@@ -27,6 +27,7 @@ from paraph.reviews.revisions import Progress, Revises, Revision
 from paraph.reviews.state_parts import (
     Destinations,
     DocumentRef,
+    PartRef,
     PlaybookRef,
     Precedent,
     ReviewerRef,
@@ -88,6 +89,11 @@ class Review(BaseModel):
         """Which party to the documents we are, if the submitter said."""
         return self.playbook.party
 
+    def party_in(self, document: str) -> str | None:
+        """The same for one document, since each of a deal's may have its own name for us."""
+        own = (each.party for each in self.documents if each.name == document)
+        return next(own, None) or self.party
+
     @property
     def of_first_release(self) -> bool:
         """Whether its gate's title and risk, and all that it sends, must be as they were then."""
@@ -97,6 +103,26 @@ class Review(BaseModel):
     def is_deal(self) -> bool:
         """Whether it is a dossier in which each document has its own playbooks."""
         return bool(self.playbook.parts)
+
+    @property
+    def combines_documents(self) -> bool:
+        """Whether it is read as a dossier. A part of a deal with only one document is not."""
+        first, *rest = self.documents
+        return self.dossier is not None and bool(rest or not first.playbooks)
+
+    def part_of(self, finding: Finding) -> PartRef | None:
+        """In a deal, return the playbook that a finding is of."""
+        prefix = finding.id.partition(".")[0]
+        return next((each for each in self.playbook.parts if each.prefix == prefix), None)
+
+    def held_to(self, part: PartRef) -> list[str]:
+        """Return the names of a deal's documents that have this playbook."""
+        return [each.name for each in self.documents if part.name in each.playbooks]
+
+    def only(self, part: PartRef) -> "Review":
+        """Return the deal with one playbook's findings, to count or to list them."""
+        own = [each for each in self.findings.value or () if self.part_of(each) == part]
+        return self.model_copy(update={"findings": self.findings.model_copy(update={"value": own})})
 
     @property
     def noun(self) -> str:
@@ -251,7 +277,9 @@ class Review(BaseModel):
     def _as_json(self, finding: Finding, withheld: set[str] | None) -> dict[str, Any]:
         doubts = self.doubts_about(finding)
         reasons = [doubt.reason for doubt in doubts]
+        part = self.part_of(finding)
         return finding.model_dump(mode="json") | {
+            **({"playbook": part.name, "documents": self.held_to(part)} if part else {}),
             "exact": self.is_exact(finding),
             "conflict": finding.conflict,
             "in_doubt": self.in_doubt(finding),

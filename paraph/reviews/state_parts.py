@@ -38,6 +38,8 @@ class PartRef(Frozen):
     version: str
     title: str
     sha256: str
+    prefix: str
+    """What the ids of its findings have before their first dot. It is nearly always its name."""
 
 
 class PlaybookRef(Frozen):
@@ -78,6 +80,11 @@ class ReviewerRef(Frozen):
     """In a deal, the weights for each of its playbooks, in place of `weights_sha256`."""
 
     __left_out_if_empty__ = ("method", "entailment", "part_weights")
+
+    def for_part(self, index: int) -> "ReviewerRef":
+        """Return the reviewer of one of a deal's playbooks."""
+        own = {"weights_sha256": self.part_weights[index], "part_weights": ()}
+        return self.model_copy(update=own)
 
     def described(self) -> str:
         if not (self.generator and self.critic):

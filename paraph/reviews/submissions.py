@@ -62,14 +62,16 @@ def read_each(file: Path | str | bytes, name: str | None) -> list[tuple[str, Sub
     return found + [(path, f"{path} {reason}") for path, reason in paths]
 
 
-def read_dossier(given: Path | str | Iterable[Path | str | Upload], name: str | None) -> Submission:
+def read_dossier(
+    given: Path | str | Iterable[Path | str | Upload], name: str | None, *, noun: str = "dossier"
+) -> Submission:
     """Read a dossier's files. All must be read, as any could undo a finding.
 
     A part of a parcel cannot be taken out and mended, so one that is unread only blocks `absent`.
     """
     folder, sources = _sources([given] if isinstance(given, Path | str) else given)
     if not sources:
-        raise NotFound("The dossier has no documents. Name its files, or another folder.")
+        raise NotFound(f"The {noun} has no documents. Name its files, or another folder.")
     files: dict[str, File] = {}
     parcels, faults = [], []
     for label, source in sources:
@@ -91,8 +93,8 @@ def read_dossier(given: Path | str | Iterable[Path | str | Upload], name: str | 
             files[document.name] = original, document
     if faults:
         more = f" {len(faults) - 3} more cannot be read." if len(faults) > 3 else ""
-        raise InvalidInput(f"The dossier was not reviewed. {' '.join(faults[:3])}{more}")
-    title = safe_name((name or "").strip() or folder or "dossier")
+        raise InvalidInput(f"The {noun} was not reviewed. {' '.join(faults[:3])}{more}")
+    title = safe_name((name or "").strip() or folder or noun)
     return Submission(without_cover_notes(list(files.values())), title, parcels)
 
 

@@ -154,8 +154,10 @@ def _lines(
 def _heading(review: Review) -> Iterator[Text]:
     yield text(f"{review.name}: {review.tally()}", "bold")
     yield text(f"{review.playbook.title}, read by {review.reviewer.described()}", "dim")
-    if review.party:
-        yield text(f"Our side: {review.party}", "dim")
+    if side := phrases.our_side(review):
+        yield text(f"Our side: {side}", "dim")
+    for part in review.playbook.parts:
+        yield text(f"{phrases.part_heading(review, part)}: {review.only(part).tally()}")
     if review.dossier:
         yield text(f"Documents: {', '.join(each.name for each in review.documents)}", "dim")
     if review.facts:

@@ -12,7 +12,7 @@ from paraph.reviews.playbooks.schema import Playbook, Requirement, validate_fact
 from paraph.state.codec import digest
 
 NAME = "deal"
-_LONGEST_ID = 80
+_LONGEST_ID, _LONGEST_PREFIX = 80, 40
 
 
 class Combined(Playbook):
@@ -21,14 +21,23 @@ class Combined(Playbook):
     originals: tuple[Playbook, ...]
 
 
+def prefix_of(playbook: str) -> str:
+    """Return what stands before the first dot in the ids of a playbook's requirements and facts."""
+    if "." in playbook or len(playbook) > _LONGEST_PREFIX:
+        return _shortened(playbook.replace(".", "-"), playbook, _LONGEST_PREFIX)
+    return playbook
+
+
 def id_in_deal(playbook: str, own_id: str) -> str:
     """Return the id that a playbook's requirement or fact has in a deal."""
-    joined = f"{playbook}.{own_id}"
-    # With a dot in the name, `a.b` and `c` would give the same id as `a` and `b.c`.
-    if len(joined) <= _LONGEST_ID and "." not in playbook:
-        return joined
-    mark = digest(f"{playbook} {own_id}".encode())[:8]
-    return f"{joined[: _LONGEST_ID - len(mark) - 1].rstrip('-_.')}-{mark}"
+    joined = f"{prefix_of(playbook)}.{own_id}"
+    return joined if len(joined) <= _LONGEST_ID else _shortened(joined, own_id, _LONGEST_ID)
+
+
+def _shortened(slug: str, whole: str, length: int) -> str:
+    """Cut a slug, and end it with a hash that tells it from others that begin alike."""
+    mark = digest(whole.encode())[:8]
+    return f"{slug[: length - len(mark) - 1].rstrip('-_.')}-{mark}"
 
 
 def combined(playbooks: Sequence[Playbook]) -> Combined:
@@ -52,7 +61,30 @@ def _renamed(playbook: str, requirement: Requirement) -> Requirement:
         return {"when": {id_in_deal(playbook, fact): values for fact, values in when.items()}}
 
     update = conditions(requirement.when) | {"id": id_in_deal(playbook, requirement.id)}
-    return requirement.model_copy(update=update)
+    fallbacks = (each.model_copy(update=conditions(each.when)) for each in requirement.fallbacks)
+    return requirement.model_copy(update=update | {"fallbacks": tuple(fallbacks)})
+
+
+def replacing_one(deal: Combined, playbook: Playbook) -> Combined:
+    """Put a playbook in place of the deal's one of its name, or else of the one most like it."""
+    if isinstance(playbook, Combined):
+        return playbook
+    asked = {(each.id, each.statement) for each in playbook.requirements}
+
+    def likeness(other: Playbook) -> tuple[bool, int]:
+        shared = sum((each.id, each.statement) in asked for each in other.requirements)
+        return other.name == playbook.name, shared
+
+    closest = max(deal.originals, key=likeness)
+    if [likeness(each) for each in deal.originals].count(likeness(closest)) > 1 or not any(
+        likeness(closest)
+    ):
+        names = ", ".join(each.name for each in deal.originals)
+        raise InvalidInput(
+            f"The playbook {playbook.name!r} is not a version of one of the deal's ({names}). "
+            "Leave it out, or submit a deal in which a document is given this playbook."
+        )
+    return combined([playbook if each is closest else each for each in deal.originals])
 
 
 def facts_in_deal(playbook: Combined, given: Mapping[str, str]) -> dict[str, str]:

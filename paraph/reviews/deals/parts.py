@@ -18,6 +18,7 @@ from paraph.state.drafts import Draft, Objection
 
 BY_REQUIREMENT = ("outcomes", "corrections", "overruled", "policy_changes")
 """The fields of a `Revision` whose keys are requirements."""
+LISTS_OF_REQUIREMENTS = ("left_out", "same_text_for")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class Part:
         given = ((f.id, self.whole.facts.get(self.id_of(f.id))) for f in self.playbook.facts)
         return {name: value for name, value in given if value is not None}
 
+    @property
+    def party(self) -> str | None:
+        """What its documents call the side that we are."""
+        own = (each.party for each in self.whole.documents if each.name in self.documents)
+        return next(filter(None, own), None) if self.whole.is_deal else self.whole.party
+
     @cached_property
     def review(self) -> Review:
         """The part as a review of its own: its documents, facts, party, weights and findings.
@@ -59,15 +66,14 @@ class Part:
             return whole
         index = [each.name for each in whole.playbook.parts].index(self.playbook.name)
         documents = tuple(each for each in whole.documents if each.name in names)
-        party = next((each.party for each in documents if each.party), None)
-        weights = {"weights_sha256": whole.reviewer.part_weights[index], "part_weights": ()}
+        pointer = whole.playbook.parts[index].model_dump(exclude={"prefix"})
         return whole.model_copy(
             update={
                 "documents": documents,
-                "playbook": PlaybookRef(**whole.playbook.parts[index].model_dump(), party=party),
+                "playbook": PlaybookRef(**pointer, party=self.party),
                 "facts": self.facts,
                 "revises": whole.revises and self._own_revision(whole.revises),
-                "reviewer": whole.reviewer.model_copy(update=weights),
+                "reviewer": whole.reviewer.for_part(index),
                 "findings": self.own_draft(whole.findings),
                 "precedent": self._own(whole.precedent),
             }
@@ -79,7 +85,7 @@ class Part:
         objections = [each for each in draft.objections if each.about is None or each.about in own]
         update = {
             "value": draft.value and self.own_findings(draft.value),
-            "objections": type(draft.objections)(_about(objections, own.__getitem__)),
+            "objections": _about(objections, own.__getitem__),
         }
         return draft.model_copy(update=update)
 
@@ -98,7 +104,9 @@ class Part:
         return {self.own_ids[name]: each for name, each in by_id.items() if name in self.own_ids}
 
     def _own_revision(self, revises: Revises) -> Revises:
-        own = {name: self._own(getattr(revises, name)) for name in BY_REQUIREMENT}
+        own: dict[str, Any] = {name: self._own(getattr(revises, name)) for name in BY_REQUIREMENT}
+        for name in LISTS_OF_REQUIREMENTS:
+            own[name] = tuple(self._own(dict.fromkeys(getattr(revises, name))))
         return revises.model_copy(update=own)
 
 

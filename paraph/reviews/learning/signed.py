@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from paraph.reviews.contract.in_force import in_force
+from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Finding
 from paraph.reviews.learning import queries
@@ -41,7 +42,10 @@ def signed_documents(database: Database, tenant: str, playbook: Playbook) -> lis
 
 def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed]:
     row = queries.unerased_gate(tx, gate_id)
-    if row is None or row.gate.shows["playbook"]["name"] != playbook.name:
+    if row is None:
+        return []
+    pinned = row.gate.shows["playbook"]
+    if all(each["name"] != playbook.name for each in pinned.get("parts") or [pinned]):
         return []
 
     def read(sha256: str) -> bytes:
@@ -50,16 +54,15 @@ def _signed_at(gate_id: str, playbook: Playbook, tx: Transaction) -> list[Signed
         return content
 
     review = Review.model_validate(row.gate.shows)
-    meant = set(map(_question, playbook_of(review.playbook, read).requirements))
+    parts = parts_of(review, playbook_of(review.playbook, read))
+    (part,) = (each for each in parts if each.playbook.name == playbook.name)
+    meant = set(map(_question, part.playbook.requirements))
     unchanged = {each.id for each in playbook.requirements if _question(each) in meant}
     decisions = [vote for vote in row.gate.votes if vote.action == row.gate.outcome]
-    findings = [
-        finding
-        for finding in review.findings.value or ()
-        if finding.requirement in unchanged and review.vouching_for(finding, decisions)
-    ]
+    vouched = (each for each in review.findings.value or () if review.vouching_for(each, decisions))
+    findings = [each for each in part.own_findings(vouched) if each.id in unchanged]
     signed = []
-    for pointer in review.documents:
+    for pointer in part.review.documents:
         document = in_force(document_of(pointer, read))
         labels = {
             requirement: label

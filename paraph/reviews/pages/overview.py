@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from paraph.gates.queries import figures
 from paraph.hooks.display import Template
@@ -48,7 +49,7 @@ def overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
     for row in figures.signed(tx, WORKFLOW, period, SAMPLE):
         shows = shown(row)
         for finding in findings_in(shows):
-            key = (shows["playbook"]["name"], finding["requirement"])
+            key = _as_written(shows["playbook"], finding["requirement"])
             was = finding.get("corrected_from") or finding["reading"]
             if was == "unknown":  # The reviewer gave no reading to overrule.
                 continue
@@ -61,3 +62,10 @@ def overrides(tx: Transaction, period: timedelta) -> list[Overrides]:
         for key, kinds in changes.items()
     ]
     return sorted(counted, key=lambda each: (-each.changed, each.playbook, each.requirement))
+
+
+def _as_written(playbook: dict[str, Any], requirement: str) -> tuple[str, str]:
+    """Count a deal's finding under its own playbook, with those of ordinary reviews."""
+    prefix, _, own_id = requirement.partition(".")
+    names = {each["prefix"]: each["name"] for each in playbook.get("parts", ())}
+    return (names[prefix], own_id) if prefix in names else (playbook["name"], requirement)

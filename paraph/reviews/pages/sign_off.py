@@ -7,6 +7,7 @@ document's number, the start and the end.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_args
 
 from fastapi import APIRouter, Response
@@ -148,7 +149,7 @@ def page(
         "newer": _newer_versions(viewer, thread_id),
         "decided": history.summary(SIGN_OFF),
         "released": _has_report(viewer, gate, history),
-        "key_of": key_of,
+        "key_of": partial(key_of, review),
     }
     return Template(TEMPLATES / "review.html", values)
 
@@ -224,10 +225,10 @@ def _rereads(changes: Sequence[Edit]) -> Iterator[Reread]:
                 yield Reread(edit, Finding(**was), Finding(**after))
 
 
-def key_of(finding: Finding, evidence: Evidence) -> str:
+def key_of(review: Review, finding: Finding, evidence: Evidence) -> str:
     """Name a quote's mark by its finding, its document's number and its start."""
     document = next(
-        (n for n, each in enumerate(finding.accounts) if each.document == evidence.document), 0
+        (n for n, each in enumerate(review.documents) if each.name == evidence.document), 0
     )
     return f"{finding.id}:{document}:{evidence.start}"
 
@@ -237,7 +238,7 @@ def _sheet(review: Review, states: Mapping[str, str], document: Document) -> Mar
     quoted = [(f, quote, states[f.id]) for f in ranked for quote in dict.fromkeys(_quotes(f))]
     quoted += [(f, quote, "related") for f in ranked for quote in dict.fromkeys(f.related_quotes)]
     marks = [
-        Mark(quote.start, quote.end, key_of(finding, quote), look)
+        Mark(quote.start, quote.end, key_of(review, finding, quote), look)
         for finding, quote, look in quoted
         if quote.document in (None, document.name)
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.loading import builtin_names, load_playbook
@@ -16,7 +17,7 @@ _VERY_FEW = 0.005
 _OPENING = 600
 """A document nearly always names its kind within this many characters of its start."""
 _FAR_MORE = 4
-_GENERAL = "commercial"
+GENERAL = "commercial"
 """This playbook's keywords are in every contract, so they say nothing against a narrower one."""
 _MIN_OWN_WORDS = 0.03
 """A language's common words are about 0.2 of its text. A document in two languages still passes."""
@@ -41,6 +42,22 @@ def why_unsuited(document: Document, playbook: Playbook) -> str | None:
     words = Counter(_WORD.findall(document.text.lower()))
     if words.total() < _MIN_WORDS or document.partly_unread:
         return None
+    if reason := _why_another_language(document, playbook, words):
+        return reason
+    return _why_another_kind(document, playbook, words.total()) if playbook.keywords else None
+
+
+def in_its_language(document: Document, playbooks: Iterable[Playbook]) -> list[Playbook]:
+    """Leave out the playbooks that would refuse the document for its language."""
+    words = Counter(_WORD.findall(document.text.lower()))
+    return [
+        each for each in playbooks if not (words and _why_another_language(document, each, words))
+    ]
+
+
+def _why_another_language(
+    document: Document, playbook: Playbook, words: Counter[str]
+) -> str | None:
     if playbook.language and _share(words, playbook.language) < _MIN_OWN_WORDS:
         likeliest = max(_OWN_WORDS, key=lambda language: _share(words, language))
         guess = f" (it looks {likeliest.title()})" if _share(words, likeliest) > 0.1 else ""
@@ -48,7 +65,7 @@ def why_unsuited(document: Document, playbook: Playbook) -> str | None:
             f"{document.name} is not in {playbook.language.title()}{guess}, as the playbook "
             f"{playbook.name!r} expects. Review a translation, or use a playbook in its language."
         )
-    return _why_another_kind(document, playbook, words.total()) if playbook.keywords else None
+    return None
 
 
 def why_doubtful(document: Document, playbook: Playbook) -> str | None:
@@ -73,7 +90,7 @@ def _why_another_kind(document: Document, playbook: Playbook, length: int) -> st
     if (own := density(playbook)) >= _FEW:
         return None
     others = {name: load_playbook(name) for name in builtin_names()}
-    general = others.pop(_GENERAL)
+    general = others.pop(GENERAL)
     better: Playbook | None = max(others.values(), key=density)
     if better and density(better) < max(_FAR_MORE * own, _FEW):
         if own >= _HARDLY_ANY:

@@ -22,7 +22,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Doubt, Evidence, Reference, outcome_of
 from paraph.reviews.playbooks.schema import Requirement
 
-_MOST_SHOWN = 4
+MOST_SHOWN = 4
 """Of each kind of reference. More would bury the quote."""
 
 
@@ -50,7 +50,7 @@ def in_context(
     held = _with_amendments(documents, index, requirement, _with_references(document, held))
     if outcome_of(held.reading, requirement.position) != "met":
         return held
-    overridden = islice(_overridden(document, requirement, held), _MOST_SHOWN)
+    overridden = islice(_overridden(document, requirement, held), MOST_SHOWN)
     return held.doubted(*overridden, *_emptied(document, held))
 
 
@@ -66,7 +66,7 @@ def _with_references(document: Document, assessment: Assessment) -> Assessment:
     ]
     # An exception can hide its reach in a defined term, such as "Excluded Claims".
     terms += [
-        each for other in exceptions[:_MOST_SHOWN] for each in terms_used(document, other.evidence)
+        each for other in exceptions[:MOST_SHOWN] for each in terms_used(document, other.evidence)
     ]
     # A term that the contract uses everywhere tells least about this clause.
     terms.sort(key=lambda each: document.text.count(each.name) > 25)
@@ -79,7 +79,7 @@ def _referring(assessment: Assessment, references: Sequence[Reference]) -> Asses
     for each in references:
         if each.evidence not in shown and not _is_quoted(each.evidence, assessment):
             fresh.setdefault(each.evidence, each)
-    kept = (*assessment.references, *list(fresh.values())[:_MOST_SHOWN])
+    kept = (*assessment.references, *list(fresh.values())[:MOST_SHOWN])
     return assessment.model_copy(update={"references": kept})
 
 
@@ -116,7 +116,7 @@ def _overridden(
                 )
                 found.setdefault(reason, []).append(each)
     for reason, passages in found.items():
-        yield Doubt(check="override", reason=reason, evidence=tuple(passages[:_MOST_SHOWN]))
+        yield Doubt(check="override", reason=reason, evidence=tuple(passages[:MOST_SHOWN]))
 
 
 def _emptied(document: Document, assessment: Assessment) -> Iterator[Doubt]:
@@ -137,13 +137,13 @@ def _with_amendments(
     for quote, touches in (*direct.items(), *indirect.items()):
         for touch in touches:
             if quote in direct or touch.effect != "may change":
-                found.setdefault(touch.evidence, _doubt_from(touch, quote))
+                found.setdefault(touch.evidence, doubt_from(touch, quote))
     references = [
         Reference(kind="amendment", name=evidence.citation, evidence=evidence) for evidence in found
     ]
     if assessment.reading == "unknown":
         return _referring(assessment, references)
-    amended = _referring(assessment, references).doubted(*list(found.values())[:_MOST_SHOWN])
+    amended = _referring(assessment, references).doubted(*list(found.values())[:MOST_SHOWN])
     effects = [{touch.effect for touch in touches} for touches in direct.values()]
     relied = requirement.position == "required" and assessment.reading == "stated"
     if not (relied and all(each == {"deletes"} for each in effects)):
@@ -156,13 +156,13 @@ def _with_amendments(
             "rationale": f"It was stated at {quote.place}, which {deletion.citation} deletes.",
             "evidence": (),
             "references": (gone, *references),
-            "doubts": tuple(found.values())[:_MOST_SHOWN],
+            "doubts": tuple(found.values())[:MOST_SHOWN],
             "parties": (),
         }
     )
 
 
-def _doubt_from(touch: Touch, quote: Evidence) -> Doubt:
+def doubt_from(touch: Touch, quote: Evidence) -> Doubt:
     reason = (
         f"An amendment ({touch.evidence.citation}) {touch.effect} the passage at {quote.place}. "
         "Check which wording is in force."

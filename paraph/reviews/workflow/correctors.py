@@ -54,8 +54,10 @@ def _earlier_authors(thread_id: str, finding: Finding) -> list[str]:
         seen.add(earlier)
         log, revised = _stored(earlier)
         changes = list(_changes(_until_revised(log, newer)))
-        if authors := _authors(changes, finding.requirement, finding.reading, None):
-            return authors
+        # A deal may revise an ordinary review, whose ids lack their playbook's name.
+        for name in (finding.id, finding.id.partition(".")[2]):
+            if authors := _authors(changes, name, finding.reading, None):
+                return authors
         newer, earlier = earlier, revised
     return []
 

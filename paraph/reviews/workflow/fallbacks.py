@@ -49,13 +49,13 @@ def _quotes_that_meet(
     terms = [in_force(each) for each in documents]
     quotes: list[Evidence] = []
     for index, document in enumerate(terms):
-        found = _with_its_wording(document, fallback.wording)
+        found, party = _with_its_wording(document, fallback.wording), review.party_in(document.name)
         if fallback.check:
             others = [each for each in terms if each is not document]
-            checked = check_requirement(document, wanted, party=review.party, others=others)
+            checked = check_requirement(document, wanted, party=party, others=others)
             if found.reading == "absent" or checked.reading in ("stated", "contradicted"):
                 found = checked
-        seen = as_seen(documents, index, wanted, found, review.party)
+        seen = as_seen(documents, index, wanted, found, party)
         if seen.doubts or seen.reading not in ("stated", "absent"):
             return []
         quotes += named(document.name if review.dossier else None, seen.evidence)

@@ -50,7 +50,7 @@ def playbook_of(pointer: PlaybookRef, read: Reader = attachment) -> Playbook:
 
 def reviewer_of(review: Review) -> reviewers.Reviewer:
     """Make the reviewer for one execution of a node, as a chat reviewer holds working memory."""
-    pointer, dossier = review.reviewer, review.dossier is not None
+    pointer, dossier = review.reviewer, review.combines_documents
     models = _models_of(pointer)
     if review.of_first_release and models:
         from paraph.reviews.first_release.chat import FirstChatReviewer  # LangChain loads slowly.

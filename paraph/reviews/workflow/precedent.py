@@ -13,8 +13,9 @@ from paraph import memory
 from paraph.gates.history import deciders, names
 from paraph.memory import LONGEST_TEXT, Entry, Memo, Query
 from paraph.nodes import node_context
+from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.findings import Evidence, Finding
-from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.state import Review
 from paraph.reviews.state_parts import Precedent
 from paraph.reviews.workflow.correctors import correctors
@@ -28,19 +29,20 @@ _SHOWN = 3
 
 async def recall(state: Review) -> dict[str, Any]:
     playbook = await asyncio.to_thread(playbook_of, state.playbook)
-    requirements = {requirement.id: requirement for requirement in playbook.requirements}
-    asked = [
-        Query(text=quotes[0].quote, kind=KIND, topic=finding.requirement)
+    requirements = _as_written(state, playbook)
+    asked = {
+        finding.id: Query(text=quotes[0].quote, kind=KIND, topic=requirements[finding.id].id)
         for finding in state.findings.value or ()
         if (quotes := finding.evidence or finding.set_aside)
-    ]
-    found = await memory.search_many(asked, within="shared", limit=2 * _SHOWN, embed=False)
+    }
+    queries = list(asked.values())
+    found = await memory.search_many(queries, within="shared", limit=2 * _SHOWN, embed=False)
     precedent = {}
-    for query, matches in zip(asked, found, strict=True):
-        requirement = requirements[str(query.topic)]
+    for name, matches in zip(asked, found, strict=True):
+        requirement = requirements[name]
         decided = [each for match in matches if (each := _precedent(match.entry, requirement))]
         if decided:
-            precedent[requirement.id] = tuple(decided[:_SHOWN])
+            precedent[name] = tuple(decided[:_SHOWN])
     return {"precedent": precedent}
 
 
@@ -56,7 +58,7 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
     """
     assert review.sign_off is not None
     decision, signed = review.sign_off.action, deciders(review.sign_off)
-    requirements = {each.id: each for each in playbook_of(review.playbook).requirements}
+    requirements = _as_written(review, playbook_of(review.playbook))
     for finding in review.findings.value or ():
         if not (vouching := review.vouching_for(finding, signed)):
             continue
@@ -66,7 +68,7 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
             yield Memo(
                 text=text,
                 kind=KIND,
-                topic=finding.requirement,
+                topic=requirements[finding.requirement].id,
                 data={
                     "reading": finding.reading,
                     "decision": decision,
@@ -81,6 +83,12 @@ def _memos(review: Review, corrected_by: Mapping[str, str]) -> Iterator[Memo]:
                     "at": signed[-1].at.isoformat(),
                 },
             )
+
+
+def _as_written(review: Review, playbook: Playbook) -> dict[str, Requirement]:
+    """Return each finding's requirement with its own id, so that deals share precedent with all."""
+    parts = parts_of(review, playbook)
+    return {part.id_of(each.id): each for part in parts for each in part.playbook.requirements}
 
 
 def _clauses(finding: Finding) -> list[Evidence]:

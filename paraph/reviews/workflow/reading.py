@@ -8,6 +8,8 @@ import asyncio
 from collections.abc import Sequence
 
 from paraph.reviews.contract.in_force import in_force
+from paraph.reviews.deals.amending import with_doubts_from
+from paraph.reviews.deals.parts import Part, parts_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Assessment, Finding
 from paraph.reviews.first_release.checks import check_exactly as first_release_check
@@ -32,6 +34,31 @@ from paraph.state.drafts import Draft, Objection
 
 async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Finding]:
     """Assess every requirement at first, and after that only what was objected to."""
+    findings = []
+    for part in await _parts(review):
+        pointers = [each for each in review.documents if each.name not in part.documents]
+        others = [await asyncio.to_thread(document_of, pointer) for pointer in pointers]
+        own = part.own_draft(draft) if review.is_deal else draft
+        findings += part.findings_in_whole(await _drafted(part.review, own, others))
+    return findings
+
+
+async def challenge_findings(review: Review, findings: list[Finding]) -> list[Objection]:
+    objections = []
+    for part in await _parts(review):
+        raised = await _challenged(part.review, part.own_findings(findings))
+        objections += part.objections_in_whole(raised)
+    return objections
+
+
+async def _parts(review: Review) -> list[Part]:
+    return parts_of(review, await asyncio.to_thread(playbook_of, review.playbook))
+
+
+async def _drafted(
+    review: Review, draft: Draft[list[Finding]], others: Sequence[Document]
+) -> list[Finding]:
+    """Draft one playbook's findings. `others` are a deal's documents that are not held to it."""
     reviewer = await asyncio.to_thread(reviewer_of, review)
     requirements = (await asyncio.to_thread(playbook_of, review.playbook)).requirements
     earlier = {finding.requirement: finding for finding in draft.value or ()}
@@ -48,7 +75,9 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         asked = [r for r in unsettled if r.id not in earlier or disputed & {None, r.id}]
         fresh = await _assessed(review, reviewer, terms[index], terms, asked, raised)
         if not review.of_first_release:
-            fresh = await asyncio.to_thread(_in_context, review, documents, index, asked, fresh)
+            fresh = await asyncio.to_thread(
+                _in_context, review, documents, others, index, asked, fresh
+            )
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
@@ -57,7 +86,7 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
     ]
 
 
-async def challenge_findings(review: Review, findings: list[Finding]) -> list[Objection]:
+async def _challenged(review: Review, findings: list[Finding]) -> list[Objection]:
     reviewer = await asyncio.to_thread(reviewer_of, review)
     playbook = await asyncio.to_thread(playbook_of, review.playbook)
     requirements = {requirement.id: requirement for requirement in playbook.requirements}
@@ -111,7 +140,9 @@ def _checked(
     checked = [each for each in requirements if each.check]
     others = [each for each in documents if each is not document]
     return {
-        each.id: check_requirement(document, each, party=review.party, others=others)
+        each.id: check_requirement(
+            document, each, party=review.party_in(document.name), others=others
+        )
         for each in checked
     }
 
@@ -119,15 +150,18 @@ def _checked(
 def _in_context(
     review: Review,
     documents: Sequence[Document],
+    others: Sequence[Document],
     index: int,
     requirements: Sequence[Requirement],
     fresh: dict[str, Assessment],
 ) -> dict[str, Assessment]:
     by_chat = review.reviewer.generator is not None
-    return {
-        each.id: as_seen(documents, index, each, fresh[each.id], review.party, by_chat=by_chat)
+    party = review.party_in(documents[index].name)
+    seen = {
+        each.id: as_seen(documents, index, each, fresh[each.id], party, by_chat=by_chat)
         for each in requirements
     }
+    return {name: with_doubts_from(others, documents, index, each) for name, each in seen.items()}
 
 
 def _finding(
@@ -139,7 +173,10 @@ def _finding(
     if review.dossier:
         pairs = zip(review.documents, assessments, strict=True)
         accounts = tuple(account_of(pointer.name, assessment) for pointer, assessment in pairs)
-        fresh = dossier_finding(requirement, accounts, [len(each.text) for each in documents])
+        if review.combines_documents:
+            fresh = dossier_finding(requirement, accounts, [len(each.text) for each in documents])
+        else:
+            fresh = finding_for(requirement, accounts[0], accounts=accounts)
     else:
         fresh = finding_for(requirement, assessments[0])
     return carried_over(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from paraph.reviews.deals.parts import Part, parts_of
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Finding
-from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.positions import why_no_such_fallback
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import finding_for, first_few, not_applicable
@@ -14,11 +14,17 @@ from paraph.state.sign_offs import Action
 
 Documents = dict[str | None, Document]
 """Documents by the name that evidence gives, which is None outside a dossier."""
+_STRAY = "it is listed twice, or is not in the playbook"
 
 
 def validate_findings(review: Review, findings: list[Finding]) -> list[Objection]:
     documents = {p.name if review.dossier else None: document_of(p) for p in review.documents}
-    problems = _problems(documents, playbook_of(review.playbook), review.facts, findings)
+    parts = parts_of(review, playbook_of(review.playbook))
+    known = {name for part in parts for name in part.own_ids}
+    problems = [(each.id, _STRAY) for each in findings if each.id not in known]
+    for part in parts:
+        found = _problems(documents, part, part.own_findings(findings))
+        problems += [(part.id_of(name), problem) for name, problem in found]
     return [Objection(about=requirement, message=problem) for requirement, problem in problems]
 
 
@@ -32,7 +38,7 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
     if conflicts := [f for f in review.with_outcome("not_assessed") if f.conflict]:
         return (
             f"It cannot be approved while its documents conflict ({_listed(conflicts)}). "
-            "Give each the reading that prevails, or reject the dossier."
+            f"Give each the reading that prevails, or reject the {review.noun}."
         )
     if unassessed := review.with_outcome("not_assessed"):
         return (
@@ -52,7 +58,7 @@ def reason_to_refuse(review: Review, action: Action, comment: str) -> str | None
     if (partial := [f for f in review.ranked if f.unassessed_in]) and not comment.strip():
         return (
             f"Approving what was not assessed in every document ({_listed(partial)}) needs a "
-            "comment. Say that you have read those documents, or reject the dossier."
+            f"comment. Say that you have read those documents, or reject the {review.noun}."
         )
     return None
 
@@ -64,13 +70,15 @@ def acceptable_findings(review: Review) -> dict[str, bool]:
 
 
 def _problems(
-    documents: Documents, playbook: Playbook, facts: dict[str, str], findings: list[Finding]
+    documents: Documents, part: Part, findings: list[Finding]
 ) -> Iterator[tuple[str, str]]:
-    requirements = {requirement.id: requirement for requirement in playbook.requirements}
+    requirements = {requirement.id: requirement for requirement in part.playbook.requirements}
+    own = {name: each for name, each in documents.items() if each.name in part.documents}
+    facts = part.facts
     for finding in findings:
         name = finding.requirement
         if (requirement := requirements.pop(name, None)) is None:
-            yield name, "it is listed twice, or is not in the playbook"
+            yield name, _STRAY
             continue
         if inapplicable := not_applicable(requirement, facts):
             if finding != inapplicable:
@@ -83,13 +91,13 @@ def _problems(
             yield name, fault
         if not _quotes_are_exact(documents, finding):
             yield name, "a quote is not the document's text at that place"
-        if [each.document for each in finding.accounts] != [each for each in documents if each]:
+        if [each.document for each in finding.accounts] != [each for each in own if each]:
             yield name, "it does not give one account of each document of a dossier"
         if finding.corrected_from:
             continue  # a person may have read what we could not, such as a scanned page
         if finding.reading in ("stated", "contradicted") and not finding.evidence:
             yield name, f"it reads {finding.reading} without evidence"
-        if finding.reading == "absent" and any(each.partly_unread for each in documents.values()):
+        if finding.reading == "absent" and any(each.partly_unread for each in own.values()):
             yield name, "it reads absent although some pages could not be read"
         if finding.conflict and finding.reading != "unknown":
             yield name, "the documents conflict, and no person has said which prevails"

@@ -1,0 +1,66 @@
+"""A caller's arguments for a deal, checked and made into its case and its documents."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from paraph.engine.engine import Engine
+from paraph.errors import InvalidInput
+from paraph.reviews.deals.combining import Combined
+from paraph.reviews.deals.intake import DealCase
+from paraph.reviews.documents.characters import safe_name
+from paraph.reviews.intake import earlier_version, party_name
+from paraph.reviews.library.finding import playbook_for
+from paraph.reviews.playbooks.schema import Playbook
+from paraph.reviews.submissions import Submission, Upload, read_dossier
+
+if TYPE_CHECKING:
+    from paraph.app import Paraph
+
+Documents = Path | str | Iterable[Path | str | Upload] | Submission
+"""Files, folders or `(name, bytes)`, or what has been read from them."""
+Assigned = Mapping[str, Playbook | str | Iterable[Playbook | str] | None]
+"""By a document's name, none, one or several playbooks."""
+
+
+def deal_case(
+    app: "Paraph",
+    engine: Engine,
+    *,
+    playbooks: Assigned | None = None,
+    revises: str | None = None,
+    party: str | None = None,
+    **rest: Any,
+) -> DealCase:
+    for name, given in (("playbooks", playbooks), ("parties", rest.get("parties"))):
+        by_name = isinstance(given, Mapping) and all(isinstance(each, str) for each in given)
+        if not (given is None or by_name):
+            raise InvalidInput(f"Give `{name}` as a dict by the documents' names.")
+    return DealCase(
+        app.playbooks.on_offer,
+        None if revises is None else earlier_version(engine, app.tenant, revises),
+        {name: _playbooks(engine, app.tenant, given) for name, given in (playbooks or {}).items()},
+        party=party_name(party),
+        **rest,
+    )
+
+
+def _playbooks(
+    engine: Engine, tenant: str, given: Playbook | str | Iterable[Playbook | str] | None
+) -> list[Playbook]:
+    several = [given] if isinstance(given, Playbook | str | Path) else list(given or ())
+    named = (each if isinstance(each, Playbook) else str(each) for each in several)
+    found = [playbook_for(engine, tenant, each) for each in named]
+    if any(isinstance(each, Combined) for each in found):
+        raise InvalidInput("That is a deal's own playbook. Give one of its `originals`.")
+    return found
+
+
+def read_deal(given: Documents, name: str | None, revises: str | None) -> Submission:
+    """Read the files. A new version that is given no name keeps the deal's."""
+    name = (name or "").strip() or None
+    read = given if isinstance(given, Submission) else read_dossier(given, name, noun="deal")
+    if name is None:
+        return replace(read, dossier=None) if revises else read
+    return replace(read, dossier=safe_name(name))
