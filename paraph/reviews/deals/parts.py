@@ -61,6 +61,13 @@ class Part:
 
         Its ids are the playbook's own. A quote may still name another document of the deal.
         """
+        whole = self.whole
+        own = {"findings": self.own_draft(whole.findings), "precedent": self._own(whole.precedent)}
+        return self.pinned.model_copy(update=own) if whole.is_deal else whole
+
+    @cached_property
+    def pinned(self) -> Review:
+        """The same without its findings, which the nodes that draft and criticise cannot see."""
         whole, names = self.whole, self.documents
         if not whole.is_deal:
             return whole
@@ -74,8 +81,6 @@ class Part:
                 "facts": self.facts,
                 "revises": whole.revises and self._own_revision(whole.revises),
                 "reviewer": whole.reviewer.for_part(index),
-                "findings": self.own_draft(whole.findings),
-                "precedent": self._own(whole.precedent),
             }
         )
 

@@ -39,14 +39,14 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         pointers = [each for each in review.documents if each.name not in part.documents]
         others = [await asyncio.to_thread(document_of, pointer) for pointer in pointers]
         own = part.own_draft(draft) if review.is_deal else draft
-        findings += part.findings_in_whole(await _drafted(part.review, own, others))
+        findings += part.findings_in_whole(await _drafted(part.pinned, own, others))
     return findings
 
 
 async def challenge_findings(review: Review, findings: list[Finding]) -> list[Objection]:
     objections = []
     for part in await _parts(review):
-        raised = await _challenged(part.review, part.own_findings(findings))
+        raised = await _challenged(part.pinned, part.own_findings(findings))
         objections += part.objections_in_whole(raised)
     return objections
 

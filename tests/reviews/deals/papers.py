@@ -14,7 +14,7 @@ This Agreement is between Acme Ltd ("Customer") and Walrus Inc. ("Provider").
 
 3. Customer shall pay each invoice within thirty days, and each party shall bear its own costs.
 
-4. Each party shall keep insurance for as long as this Agreement is in force.
+4. Each party shall keep insurance.
 
 5. This Agreement is the whole of the contract between the parties, and the parties shall change it
 only in writing. Neither party shall assign this Agreement without the consent of the other party.

@@ -9,13 +9,14 @@ from paraph.reviews import Correction
 from paraph.reviews.deals.combining import combined, facts_in_deal
 from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.learning.signed import signed_documents
+from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import (
     LOAN,
     LOANS,
     NDA,
     findings,
     outcomes,
-    reader,
+    reads,
     released,
     review,
     sign,
@@ -84,9 +85,16 @@ def test_its_findings_precedent_and_lessons_are_those_of_the_playbook_alone(app)
 
 
 def test_a_chat_model_is_asked_what_it_would_be_asked_alone(app):
+    def listening(asked):
+        return ScriptedModel(lambda told: asked.add(tuple(m.content for m in told)) or reads(told))
+
+    alone, in_deal = set(), set()
+    review(app, model=listening(alone))
+    assigned = {"loan.txt": LOANS, "dpa.txt": PRIVACY}
     run = app.reviews.start_deal(
-        files(loan=LOAN, dpa=DPA), playbooks={"loan.txt": LOANS, "dpa.txt": PRIVACY}, model=reader()
+        files(loan=LOAN, dpa=DPA), playbooks=assigned, model=listening(in_deal)
     )
+    assert in_deal == alone
     assert outcomes(run)["loans.depot"] == "met"
     app.decide(run.gates[0].id, "revise", actor="officer", comment="Look again.")
     assert outcomes(app.resume(run.thread_id)) == outcomes(run)
