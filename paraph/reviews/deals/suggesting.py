@@ -16,19 +16,21 @@ from paraph.reviews.playbooks.kinds import GENERAL, in_its_language
 from paraph.reviews.playbooks.loading import load_playbook
 from paraph.reviews.playbooks.patterns import pattern_of
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.wording import names
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LEAST_WORDS = 40
 _FULL_OF, _SOME = 0.02, 0.005
 """Keywords as a share of all words: enough by themselves, and enough where the title agrees."""
-_CONTRACT = 0.012
+_CONTRACT = 0.008
+"""The same for the words that are in every contract."""
 _LEAST_IN_CONTRACT = 150
 _OPENING = 6
 """A title is among this many passages, after any legend or letterhead."""
 _ANNEX = 400
 """So many words after a heading tell whether it opens an agreement of another kind."""
 _KIND_OF_PAPER = r"agreement|addendum|contract|terms|notice|policy|statement|undertaking|deed"
+_RUN_IN_TITLE = re.compile(rf"\b(?:[A-Z][A-Z-]{{1,30}} ){{1,5}}(?:{_KIND_OF_PAPER.upper()})\b")
+"""A title in capitals, where a file's line breaks were lost."""
 _IDLE = stems(f"{_KIND_OF_PAPER.replace('|', ' ')} playbook review standard general our")
 
 
@@ -88,7 +90,7 @@ def _fits(document: Document, offered: Sequence[Playbook]) -> list[_Fit] | str:
     kinds = _kinds(in_its_language(document, offered))
     if not kinds:
         return "No playbook is in its language."
-    titles = _titles(texts[:_OPENING])
+    titles = _titles(texts[:_OPENING]) or _RUN_IN_TITLE.findall(text[:600])[:1]
     fits = [_fit(kind, text, titles) for kind in kinds]
     narrow = [each for each in fits if each.suits and not _is_general(each.kind[0])]
     general = [each for each in fits if _is_general(each.kind[0]) and each.share >= _CONTRACT]
@@ -122,7 +124,11 @@ def _annexes(texts: Sequence[str], kinds: Sequence[Sequence[Playbook]]) -> Itera
 def _titles(texts: Sequence[str]) -> list[str]:
     """Return the headings that name a kind of paper, as "Data Processing Addendum" does."""
     headings = filter(None, (title_of(each) for each in texts if len(each) < 200))
-    return [each for each in headings if re.search(rf"(?i)\b(?:{_KIND_OF_PAPER})\b", each)]
+    return [
+        each
+        for each in headings
+        if re.search(rf"(?i)\b(?:{_KIND_OF_PAPER})\b(?! of (?!service|use|business|privacy))", each)
+    ]
 
 
 def _fit(kind: Sequence[Playbook], text: str, titles: Sequence[str]) -> _Fit:
@@ -170,7 +176,7 @@ def _alike(one: Playbook, other: Playbook) -> bool:
 
 def _reason(fit: _Fit) -> str:
     first, *others = fit.kind
-    often = names([f"“{word}”" for word, _ in fit.words.most_common(3)]) if fit.words else ""
+    often = " and ".join(f"“{word}”" for word, _ in fit.words.most_common(2))
     if _is_general(first):
         grounds = "it reads as a contract, and as none of the narrower kinds"
     else:
