@@ -38,7 +38,7 @@ class _CaseChange(Body):
 
 class CaseClosing(_CaseChange):
     outcome: Outcome | None = None
-    """By default a condition is `met` and a waiver has `ended`. A notice case needs one."""
+    """By default a condition is `met` and a waiver has `ended`. The other kinds need one."""
 
 
 class CasePostponement(_CaseChange):

@@ -33,7 +33,7 @@ def list_cases(
         typer.Option(metavar="pending|open|overdue|closed", help="Default: all but the closed."),
     ] = None,
     kind: Annotated[
-        str | None, typer.Option(metavar="condition|waiver|notice", help="Only this kind.")
+        str | None, typer.Option(metavar="condition|waiver|notice|expiry", help="Only this kind.")
     ] = None,
     thread: Annotated[
         str | None, typer.Option("--thread", metavar="THREAD", help="Only those of this review.")
@@ -69,7 +69,10 @@ def close(
     comment: Why,
     outcome: Annotated[
         str | None,
-        typer.Option(help="For a condition, met or moot. For a notice, notice_given or renews."),
+        typer.Option(
+            help="For a condition, met or moot. For a notice, notice_given or renews. "
+            "For an expiry, expires or continued."
+        ),
     ] = None,
     attach: Attach = None,
     name: As = None,

@@ -109,7 +109,7 @@ class Cases:
         """
         case = self.get(thread_id, actor=actor)
         closings = CLOSINGS[case.kind]
-        if outcome is None and case.kind != "notice":
+        if outcome is None and case.kind not in ("notice", "expiry"):
             outcome = closings[0]
         if outcome is None or outcome not in closings:
             raise InvalidInput(f"A {case.kind} is closed as {' or '.join(closings)}. Say which.")
@@ -153,6 +153,8 @@ class Cases:
             else:
                 decide(gate_id, "reject")
         app.resume(case.thread_id)
+        if self._read(lambda tx: runs.get(tx, case.parent)).status == "queued":
+            app.resume(case.parent)  # It was told of the closing, and there may be no worker.
         return self.get(case.thread_id)
 
     def _check(

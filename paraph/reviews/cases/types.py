@@ -11,15 +11,20 @@ CASE = "paraph.case"
 """The workflow's name."""
 OPEN = "open"
 """The signal that opens a case before its date."""
+CHANGED = "changed"
+"""The signal that an answered case sends to its parent, if that ever waits for it."""
 
-Kind = Literal["condition", "waiver", "notice"]
-Outcome = Literal["met", "moot", "ended", "notice_given", "renews", "postponed"]
+Kind = Literal["condition", "waiver", "notice", "expiry"]
+Outcome = Literal[
+    "met", "moot", "ended", "notice_given", "renews", "expires", "continued", "postponed"
+]
 Status = Literal["pending", "open", "closed"]
 
 CLOSINGS: dict[Kind, tuple[Outcome, ...]] = {
     "condition": ("met", "moot"),
     "waiver": ("ended",),
     "notice": ("notice_given", "renews"),
+    "expiry": ("expires", "continued"),
 }
 """How each kind of case can be closed."""
 OUTCOME_WORDS = {
@@ -28,6 +33,8 @@ OUTCOME_WORDS = {
     "ended": "no longer relied on",
     "notice_given": "notice given",
     "renews": "left to renew",
+    "expires": "left to expire",
+    "continued": "extended or replaced",
     "postponed": "given a new date",
     "cancelled": "cancelled",
 }
@@ -35,6 +42,7 @@ DATE_WORDS: dict[Kind, str] = {
     "condition": "Condition due",
     "waiver": "Waiver ends",
     "notice": "Last day for notice",
+    "expiry": "Contract ends",
 }
 
 
@@ -132,8 +140,8 @@ def fault_in(matter: Matter, resolution: Resolution, today: date) -> str | None:
     if until is None:
         if resolution.outcome not in closings:
             return f"A {matter.kind} is closed as {' or '.join(closings)}"
-    elif matter.kind == "notice":
-        return "The contract sets the last day for notice. If it is wrong, correct the register"
+    elif matter.kind in ("notice", "expiry"):
+        return "The contract sets this date. If it is wrong, correct the register"
     elif until <= today:
         return f"The new date {until} is not after today, {today}"
     elif until.year > today.year + 99:

@@ -4,6 +4,8 @@ A waiver's gate is an approval, so that its submitter cannot extend it. The othe
 since whoever submitted a contract often owns its conditions.
 """
 
+import asyncio
+from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Any, Literal, Self
 
@@ -12,13 +14,16 @@ from langgraph.types import Command
 from pydantic import model_validator
 
 from paraph.accounts.types import REVIEWER
-from paraph.engine.context import node_context
+from paraph.engine.children import parent_of
+from paraph.engine.context import NodeContext, node_context
+from paraph.engine.waits import sending
+from paraph.errors import Conflict
 from paraph.nodes import approval, ask, wait_for
 from paraph.reviews.cases import owners, subjects
 from paraph.reviews.cases.hooks import HOOKS
-from paraph.reviews.cases.types import CASE, DATE_WORDS, OPEN, Matter, Resolution, fault_in
+from paraph.reviews.cases.types import CASE, CHANGED, DATE_WORDS, OPEN, Matter, Resolution, fault_in
 from paraph.runs.queries import runs
-from paraph.state.sign_offs import Action
+from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
 from paraph.workflows.workflow import Workflow
@@ -96,9 +101,21 @@ def _reason_to_refuse(case: Proceeding, action: Action, comment: str) -> str | N
     return fault and f"{fault}. Give another date."
 
 
-def _settle(case: Proceeding) -> Command[str]:
+def _tell_parent(context: NodeContext) -> None:
+    """The register acts on a notice that was given, and would otherwise sleep until its date."""
+    engine, run = context.engine, context.run
+    parent = context.lease.read_blocking(lambda tx: parent_of(tx, run.thread_id))
+    if parent and (program := engine.catalog.find(parent)) and CHANGED in program.receivers:
+        signal = CHANGED, None, context.key(), Actor(name=CASE, identified_by="workflow"), ()
+        with suppress(Conflict):  # The parent has ended.
+            sending.send(engine, run.tenant, parent.thread_id, *signal, authorise=lambda tx: None)
+
+
+async def _settle(case: Proceeding) -> Command[str]:
     until = case.answer.until if case.answer else case.until
     if until is None:
+        context = node_context()
+        await context.record("tell the parent", lambda: asyncio.to_thread(_tell_parent, context))
         return Command(goto=END)
     anew = {"answer": None, "until": None, "postponements": case.postponements + 1}
     return Command(update={**case.moved_to(until), **anew}, goto="sleep")
