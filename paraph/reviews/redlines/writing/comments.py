@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from paraph.reviews.documents.docx.package import W
-from paraph.reviews.documents.elements import Element
+from paraph.reviews.documents.elements import Element, local_name
 from paraph.reviews.redlines.writing.locating import Source
 from paraph.reviews.redlines.writing.markup import Revisions, element, text_run
 from paraph.reviews.redlines.writing.package import EditablePackage
@@ -45,7 +45,7 @@ class Comments:
             host, kind = list(block.iterancestors(f"{W}p"))[-1], "text box"
         for note in block.iterancestors(f"{W}footnote", f"{W}endnote"):
             kind = "note"
-            for reference in body.iter(f"{note.tag}Reference"):
+            for reference in body.iter(f"{W}{local_name(note)}Reference"):
                 if reference.get(f"{W}id") == note.get(f"{W}id"):
                     host = list(reference.iterancestors(f"{W}p"))[-1]
         words = " ".join(source.text.split())

@@ -25,11 +25,17 @@ from paraph.reviews.redlines.writing.types import (
     checked_changes,
     in_utc,
     paragraph_around,
+    reach,
 )
 
-_COLUMNS = {"No.": 600, "Where": 1500, "Present wording": 4500, "Proposed wording": 4500}
-_COLUMNS["Comment"] = 3000
-"""The widths are in twentieths of a point, and fit both A4 and Letter paper on its side."""
+_COLUMNS = {
+    "No.": 600,
+    "Where": 1500,
+    "Present wording": 4500,
+    "Proposed wording": 4500,
+    "Comment": 3300,
+}
+"""The widths are in twentieths of a point, and fill an A4 sheet on its side."""
 _SIDES = ("top", "left", "bottom", "right")
 _CONTEXT = 160
 _KEY = "Words to be removed are struck through, and new words are underlined."
@@ -40,7 +46,7 @@ def list_of_changes(
     document: Document, changes: Sequence[TextChange], *, author: str, at: datetime
 ) -> bytes:
     """Return a DOCX with a row for each change, in the document's order. Raises CannotPlace."""
-    ordered = sorted(checked_changes(document.text, changes), key=lambda c: (c.start, c.end))
+    ordered = sorted(checked_changes(document.text, changes), key=lambda c: reach(document.text, c))
     day = in_utc(at)
     header = _row([_paragraph(_styled(name, "Strong"))] for name in _COLUMNS)
     header.insert(0, element("trPr", element("tblHeader")))
@@ -64,7 +70,7 @@ def list_of_changes(
 def _cells(document: Document, change: TextChange, number: int) -> list[list[Element]]:
     start, end = change.start, change.end
     if start == end:
-        start, end = paragraph_around(document.text, start)
+        start, end = _paragraph_at(document, start)
     old, new = document.text[start:end], change.text
     if new is None:
         present, proposed = [text_run(old)], [_styled("No change to the wording.", "Emphasis")]
@@ -85,12 +91,19 @@ def _cells(document: Document, change: TextChange, number: int) -> list[list[Ele
     return [[_paragraph(*each)] for each in runs]
 
 
+def _paragraph_at(document: Document, offset: int) -> tuple[int, int]:
+    """Text that was given as it is may part its paragraphs with one line break."""
+    start, end = paragraph_around(document.text, offset)
+    last = next((each.end for each in document.passages if each.end >= offset), end)
+    line_end = document.text.find("\n", last, end)
+    return start, end if line_end < 0 else line_end
+
+
 def _place(document: Document, offset: int) -> str:
     passage = next((each for each in document.passages if each.end > offset), None)
     if passage is None:
         return ""
-    places = (passage.clause and clean(passage.clause), passage.page and f"Page {passage.page}")
-    return "\n".join(place for place in places if place)
+    return clean(document.quote(passage).place) if passage.clause or passage.page else ""
 
 
 def _marked(text: str, spans: list[tuple[int, int]], style: str) -> list[Element]:

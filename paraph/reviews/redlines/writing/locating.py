@@ -123,6 +123,10 @@ class Word:
     def parts_cells(self) -> bool:
         return self.source is None and self.text == CELL_BREAK
 
+    @property
+    def ends_source(self) -> bool:
+        return self.source is not None and self.letter + len(self.text) == len(self.source.letters)
+
     def span_at(self, offset: int) -> Span | None:
         """The positions in `source` of the character at this offset of the document's text."""
         return self.source.letters[self.letter + offset - self.start] if self.source else None

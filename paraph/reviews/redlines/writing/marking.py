@@ -22,6 +22,7 @@ from paraph.reviews.redlines.writing.types import refusal
 
 DELETED_AS = {f"{W}t": f"{W}delText", f"{W}instrText": f"{W}delInstrText"}
 _TRACKED = (f"{W}ins", f"{W}moveTo", f"{W}del")
+_SPACES = {W + name for name in ("t", "tab", "br", "cr")}
 _BLANK = {W + name for name in ("rPr", "tab", "cr", "lastRenderedPageBreak", "commentReference")}
 
 
@@ -34,6 +35,8 @@ class Marker:
         self._placed: dict[int, Element] = {}
         """The last element that was put at each position, so that the next follows it."""
         self._breaks: list[tuple[Element, int]] = []
+        self.has_emptied = False
+        """Whether the edits leave nothing of the paragraph, so that its mark should go too."""
 
     def mark(self, edits: list[Edit]) -> list[Element]:
         """Return the w:p elements that now make up the paragraph."""
@@ -59,10 +62,11 @@ class Marker:
                     index, "starts a paragraph inside a link or a form control. Join them."
                 )
             blocks.insert(blocks.index(first) + 1, break_after(after, self._revisions))
+        self.has_emptied = bool(deleted) and all(map(_is_blank, blocks))
         for block in blocks:
-            if deleted and is_blank(block):
+            if self.has_emptied:
                 runs = children(block, (f"{W}r",))
-                self._delete(c for run in runs for c in run if c.tag in (f"{W}t", f"{W}tab"))
+                self._delete(child for run in runs for child in run if child.tag in _SPACES)
             self._join_deletions(block)
         return blocks
 
@@ -139,7 +143,8 @@ class Marker:
                 self._place(edit, at, each)
         elif edit.text:
             formatting = self._source.formatting(self._models(edit))
-            for number, text in enumerate(edit.text.split(PARAGRAPH_BREAK)):
+            texts = [edit.text] if edit.as_lines else edit.text.split(PARAGRAPH_BREAK)
+            for number, text in enumerate(texts):
                 if number:
                     self._breaks.append((self._placed[at], edit.index))
                 insertion = self._revisions.make("ins", text_run(text, formatting))
@@ -155,7 +160,8 @@ class Marker:
             return replaced
         if len(edit.text.split()) > 5:
             return []
-        return [*replaced, edit.start - 1, edit.end]
+        before, after = self._source.typed[: edit.start], self._source.typed[edit.end :]
+        return [*replaced, len(before.rstrip()) - 1, edit.end + len(after) - len(after.lstrip())]
 
     def _place(self, edit: Edit, at: int, new: Element) -> None:
         before = next((f.contents[-1] for f in self._fields if f.end == at), None)
@@ -202,7 +208,7 @@ class Marker:
         return node
 
 
-def is_blank(block: Element) -> bool:
+def _is_blank(block: Element) -> bool:
     """Whether nothing but spaces would be left of a w:p once its changes are accepted."""
     for child in (child for run in children(block, (f"{W}r",)) for child in run):
         is_space = child.tag == f"{W}t" and not (child.text or "").strip()

@@ -16,7 +16,6 @@ from paraph.reviews.redlines.writing.markup import WORD_TYPE, element, serialise
 from paraph.reviews.redlines.writing.types import CannotTrack
 
 _TYPES = "[content_types].xml"
-_STORIES = {W + name for name in ("document", "hdr", "ftr", "footnotes", "endnotes", "comments")}
 _STRICT_NAMES = {transitional: strict for strict, transitional in STRICT.items()}
 _DECLARED = re.compile(rb'(xmlns(?::\w{1,40})?=")([^"]{1,100})"')
 _INSTEAD = "Send a list of changes, or ask for {}."
@@ -35,13 +34,13 @@ class EditablePackage(Package):
 
     def xml(self, name: str) -> Element:
         root = super().xml(name)
-        if root.tag in _STORIES and name not in self._editable:
+        if _holds_text(root) and name not in self._editable:
             self._editable[name] = deepcopy(root)
             self.twins.update(zip(root.iter(), self._editable[name].iter(), strict=True))
         return root
 
     def check_editable(self) -> None:
-        """Raise CannotTrack if the file's kind, a signature or its owner's wish forbids editing."""
+        """Raise CannotTrack if a signature or the owner's wish forbids editing."""
         if len(self._entries) != len(self._zip.infolist()):
             raise CannotTrack("has two parts of one name. " + _INSTEAD.format("a fresh copy"))
         if any(name.startswith("_xmlsignatures/") for name in self._entries):
@@ -49,13 +48,6 @@ class EditablePackage(Package):
                 "is digitally signed, and any change would break the signature. "
                 + _INSTEAD.format("an unsigned copy")
             )
-        main = [
-            each.get("ContentType", "").lower()
-            for each in (self.xml(_TYPES) if _TYPES in self._entries else ())
-            if each.get("PartName", "").lower() == f"/{self._main}"
-        ]
-        if any("macroenabled" in kind or "template" in kind for kind in main):
-            raise CannotTrack("is a template or may hold macros. " + _INSTEAD.format("it as DOCX"))
         settings = self.part("settings")
         protection = attributes(settings.find(f"{W}documentProtection"))
         restricted = protection.get("edit") in ("readOnly", "comments", "forms")
@@ -94,7 +86,7 @@ class EditablePackage(Package):
             root = self._editable.get(name)
             if root is None or root not in self._edited:
                 yield filename, self._unpack(name)
-            elif root.tag in _STORIES and self._is_strict():
+            elif _holds_text(root) and self._is_strict():
                 yield filename, _DECLARED.sub(_strict_declaration, serialised(root))
             else:
                 yield filename, serialised(root)
@@ -131,6 +123,10 @@ class EditablePackage(Package):
         self._editable[name] = root
         self._edited.add(root)
         return root
+
+
+def _holds_text(root: Element) -> bool:
+    return root.tag in (f"{W}document", f"{W}comments") or root.find(f".//{W}p") is not None
 
 
 def _add(parent: Element, tag: str, **attributes: str) -> None:

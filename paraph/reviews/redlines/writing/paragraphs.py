@@ -26,6 +26,9 @@ from paraph.reviews.redlines.writing.planning import Addition
 _BLOCKS = tuple(W + name for name in ("p", "tbl", "sdt", "customXml", "altChunk"))
 _OF_THE_MARK = (f"{W}rPr", f"{W}sectPr", f"{W}pPrChange")
 _BEFORE_NUMBERING = {W + name for name in ("pStyle", "keepNext", "keepLines", "widowControl")}
+_NOT_INHERITED = [
+    W + name for name in ("sectPr", "pageBreakBefore", "framePr", "vanish", "specVanish")
+]
 _FEWEST_WORDS = 8
 """A shorter paragraph may be a title or a line to sign on, and is no model for a clause."""
 
@@ -112,7 +115,7 @@ def _properties(block: Element) -> Element:
 def _properties_like(block: Element) -> Element:
     own = block.find(f"{W}pPr")
     properties = element("pPr") if own is None else without_revisions(own)
-    etree.strip_elements(properties, f"{W}sectPr", f"{W}pageBreakBefore", f"{W}framePr")
+    etree.strip_elements(properties, *_NOT_INHERITED)
     return properties
 
 

@@ -1,22 +1,25 @@
 """Turn changes to a document's text into edits to the paragraphs of its file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
-from paraph.reviews.documents.extraction import PARAGRAPH_BREAK
+from paraph.reviews.documents.extraction import PARAGRAPH_BREAK, TICKED, UNTICKED
 from paraph.reviews.redlines.writing.differences import differences
 from paraph.reviews.redlines.writing.locating import Source, Span, TextMap, Word
+from paraph.reviews.redlines.writing.sharing import (
+    counts_like,
+    shared_out,
+    split_number,
+    without_like_number,
+)
 from paraph.reviews.redlines.writing.types import TextChange, paragraph_around, refusal
 
 NOT_TEXT = (
     "touches words that are not ordinary text in the file, such as a form's choice, a picture or "
     "an embedded file. Leave those words as they are, or make it a comment."
 )
-_COUNTER = re.compile(r"\d+|\b(?:[ivxlc]{1,6}|[a-z])\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,14 @@ class Edit:
     start: int
     end: int
     text: str = ""
+    as_lines: bool = False
+    """Whether a blank line in the text is two line breaks, and starts no paragraph."""
     opens_comment: bool = False
     closes_comment: bool = False
 
 
-class Addition(NamedTuple):
+@dataclass(frozen=True)
+class Addition:
     """New paragraphs after a source."""
 
     index: int
@@ -41,7 +47,8 @@ class Addition(NamedTuple):
     """Whether they end the document, and so must follow any table that the source is in."""
 
 
-class Splice(NamedTuple):
+@dataclass(frozen=True)
+class Splice:
     """What a change is to do to the text, against which the written file is checked."""
 
     start: int
@@ -98,16 +105,25 @@ class Plan:
         if not stretches:
             raise refusal(index, "holds only an automatic number or a space. Select some words.")
         words = self._map.between(start, end)
+        # Wording that was not written as a row belongs in the value's cell, and not in its label's.
+        after_label = self._text.startswith(" | ", stretches[0][1]) and " | " not in wording
         if any(word.parts_cells for word in words):
             wording = wording.replace(" | ", PARAGRAPH_BREAK)
         parts = [part for part in wording.split(PARAGRAPH_BREAK) if part]
-        numbers = {word.source.label for word in words if word.source and word.is_number}
-        shares = _shared(parts, [self._text[slice(*stretch)] for stretch in stretches])
+        labels = {word.source.label for word in words if word.source and word.is_number}
+        if len(parts) > 1:
+            parts = [without_like_number(part, labels) for part in parts]
+        olds = [self._text[slice(*stretch)] for stretch in stretches]
+        shares = (
+            [[], *shared_out(parts, olds[1:])]
+            if after_label and olds[1:]
+            else shared_out(parts, olds)
+        )
         differs = False
         for (first, last), share in zip(stretches, shares, strict=True):
-            share[:1] = [self._unnumbered(index, first, each, numbers) for each in share[:1]]
+            share[:1] = [self._unnumbered(index, first, each, labels) for each in share[:1]]
             final = self._map.between(first, last)[-1:]
-            if share[1:] and final and final[0].source and self._end_of(final[0]) == last:
+            if share[1:] and final and final[0].ends_source and final[0].end == last:
                 self._add(Addition(index, share[1:]), final[0])
                 share, differs = share[:1], True
             differs |= self._replace(index, first, last, PARAGRAPH_BREAK.join(share))
@@ -136,20 +152,22 @@ class Plan:
     def _is_inner_space(self, offset: int) -> bool:
         if offset < 1 or self._text[offset : offset + 1] != " ":
             return False
-        before, after = self._map.between(offset - 1, offset + 2)
+        words = self._map.between(offset - 1, offset + 2)
+        if len(words) != 2:
+            return False
+        before, after = words
         return before.source is after.source is not None and not before.is_number
 
-    def _unnumbered(self, index: int, start: int, wording: str, numbers: set[str]) -> str:
+    def _unnumbered(self, index: int, start: int, wording: str, labels: set[str]) -> str:
         """Leave out a number that was typed before the wording, where Word supplies it."""
         before = self._map.between(start - 2, start - 1) if start > 1 else []
         if not (before and before[0].source and before[0].is_number):
             return wording
         label = before[0].source.label
-        *typed, rest = wording.split(maxsplit=len(label.split())) or [""]
-        number = " ".join(typed)
-        if number in numbers or (number == label and not label.isalnum()):
+        number, rest = split_number(wording, label)
+        if number in labels - {TICKED, UNTICKED} or (number == label and not label.isalnum()):
             return rest
-        if not label.isalnum() and _COUNTER.sub("0", number) == _COUNTER.sub("0", label):
+        if counts_like(number, label):
             raise refusal(
                 index,
                 f"starts with {number}, but Word numbers this paragraph {label} by itself. "
@@ -216,7 +234,26 @@ class Plan:
         if is_remote:
             self.remote_comments[index] = word.source
         texts = (change.text or "").split(PARAGRAPH_BREAK)
-        self._add(Addition(index, texts, bool(change.comment) and not is_remote, at_end), word)
+        addition = Addition(index, texts, bool(change.comment) and not is_remote, at_end)
+        if word.ends_source:
+            self._add(addition, word)
+        else:
+            self._add_lines(addition, word)
+
+    def _add_lines(self, addition: Addition, after: Word) -> None:
+        """Some files part their clauses with line breaks, in one long paragraph. Do as they do."""
+        index, source, span = addition.index, after.source, after.span_at(after.end - 1)
+        if source is None or span is None:
+            raise refusal(index, NOT_TEXT)
+        at = span[1]
+        parting = "\n\n" if source.typed[at:].replace(" ", "").startswith("\n\n") else "\n"
+        text = "".join(parting + each for each in addition.texts)
+        edits = [Edit(index, at, at, text, as_lines=True)]
+        if addition.has_comment:
+            edits.insert(0, Edit(index, at, at, opens_comment=True))
+            edits.append(Edit(index, at, at, closes_comment=True))
+        self.edits[source] += edits
+        self.splices.append(Splice(after.end, after.end, index, text))
 
     def _add(self, addition: Addition, after: Word) -> None:
         assert after.source is not None
@@ -237,25 +274,3 @@ class Plan:
 
 def _takes_comments(source: Source) -> bool:
     return source.in_body and not source.in_box
-
-
-def _shared(parts: list[str], olds: list[str]) -> list[list[str]]:
-    """Give each old paragraph the new ones that take its place, in order and by likeness."""
-    shares: list[list[str]] = [[] for _ in olds]
-    if len(parts) <= len(olds):
-        for part, at in zip(parts, _matched(parts, olds), strict=True):
-            shares[at].append(part)
-        return shares
-    starts = [0, *_matched(olds, parts)[1:]]
-    return [parts[a:b] for a, b in zip(starts, [*starts[1:], len(parts)], strict=True)]
-
-
-def _matched(fewer: list[str], more: list[str]) -> list[int]:
-    """For each of `fewer`, the index of the one of `more` that has most of its words."""
-    words = [set(text.lower().split()) for text in more]
-    found = [-1]
-    for at, text in enumerate(fewer):
-        own = set(text.lower().split())
-        free = range(found[-1] + 1, len(more) - len(fewer) + at + 1)
-        found.append(max(free, key=lambda n: (len(own & words[n]), len(words[n]))))
-    return found[1:]

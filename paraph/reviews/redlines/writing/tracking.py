@@ -34,7 +34,8 @@ def with_tracked_changes(
     """Return the DOCX `original`, which was read as `document`, with the changes tracked in it.
 
     Raises CannotPlace for a change that cannot be written safely, and CannotTrack for a file that
-    takes none. The same arguments give the same bytes.
+    takes none. The same arguments give the same bytes. A template or a file with macros stays
+    one, so its name must keep its ending.
     """
     request = {
         "changes": [astuple(change) for change in checked_changes(document.text, changes)],

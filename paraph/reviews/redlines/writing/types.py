@@ -61,11 +61,11 @@ def checked_changes(text: str, changes: Sequence[TextChange]) -> list[TextChange
     if len(changes) > MOST_CHANGES:
         raise InvalidInput(f"There are more than {MOST_CHANGES:,} changes, the limit. Send fewer.")
     checked = [_checked(text, change, index) for index, change in enumerate(changes)]
-    # A comment alone and a new paragraph alter none of the words, so they clash with nothing.
+    # A comment alone alters no words, so it clashes with nothing.
     spans = sorted(
-        (change.start, change.end, index)
+        (*reach(text, change), index)
         for index, change in enumerate(checked)
-        if change.text is not None and change.start < change.end
+        if change.text is not None
     )
     for (_, end, first), (start, _, second) in pairwise(spans):
         if start < end:
@@ -85,6 +85,14 @@ def in_utc(at: datetime) -> datetime:
     if at.utcoffset() is None:
         raise InvalidInput("The time of the changes has no time zone. Give it one.")
     return at.astimezone(UTC)
+
+
+def reach(text: str, change: TextChange) -> tuple[int, int]:
+    """The span that a change alters. For a new paragraph, that is the point where it goes."""
+    if change.start < change.end:
+        return change.start, change.end
+    _, end = paragraph_around(text, change.start)
+    return end, end
 
 
 def _checked(text: str, change: TextChange, index: int) -> TextChange:

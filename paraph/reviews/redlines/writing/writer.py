@@ -15,7 +15,7 @@ from paraph.reviews.documents.elements import Element
 from paraph.reviews.redlines.writing.comments import Comments
 from paraph.reviews.redlines.writing.differences import shared_start
 from paraph.reviews.redlines.writing.locating import CELL_BREAK, TextMap
-from paraph.reviews.redlines.writing.marking import DELETED_AS, Marker, is_blank
+from paraph.reviews.redlines.writing.marking import DELETED_AS, Marker
 from paraph.reviews.redlines.writing.markup import Revisions, parent_of
 from paraph.reviews.redlines.writing.package import EditablePackage
 from paraph.reviews.redlines.writing.paragraphs import add_paragraphs, delete_mark, model_for
@@ -77,13 +77,14 @@ def _apply(
         if not (edits or additions):
             continue
         package.will_edit(source.blocks[0])
-        blocks = Marker(source, revisions, comments).mark(edits)
+        marker = Marker(source, revisions, comments)
+        blocks = marker.mark(edits)
         last = blocks[-1]
         for addition in sorted(additions, key=lambda each: each.at_end):
             model, is_numbered = models[source]
             last = add_paragraphs(last, addition, model, is_numbered, revisions, comments)
-        if any(edit.start < edit.end for edit in edits):
-            for block in filter(is_blank, blocks):
+        if marker.has_emptied:
+            for block in blocks:
                 delete_mark(block, revisions)
     for index, source in plan.remote_comments.items():
         comments.add_remote(index, source)
