@@ -1,6 +1,25 @@
-"""The released import path of `paraph.reviews.playbooks`."""
+"""The import path of playbooks, and of what `app.playbooks` returns."""
 
+from paraph.reviews.library.trials.types import Trial, TriedContract, TriedFinding
+from paraph.reviews.library.types import CheckedDraft, ListedPlaybook, PlaybookVersion
 from paraph.reviews.playbooks.loading import builtin_names, load_playbook
 from paraph.reviews.playbooks.schema import Check, Fact, Fallback, Playbook, Requirement
+from paraph.reviews.playbooks.source import Fault, FaultyPlaybook
 
-__all__ = ["Check", "Fact", "Fallback", "Playbook", "Requirement", "builtin_names", "load_playbook"]
+__all__ = [
+    "Check",
+    "CheckedDraft",
+    "Fact",
+    "Fallback",
+    "Fault",
+    "FaultyPlaybook",
+    "ListedPlaybook",
+    "Playbook",
+    "PlaybookVersion",
+    "Requirement",
+    "Trial",
+    "TriedContract",
+    "TriedFinding",
+    "builtin_names",
+    "load_playbook",
+]

@@ -9,6 +9,8 @@ from paraph.app import Paraph
 from paraph.reviews import pages as review_pages
 from paraph.reviews.cases import api as cases_api
 from paraph.reviews.cases import pages as cases_pages
+from paraph.reviews.library import api as library_api
+from paraph.reviews.library import pages as library_pages
 from paraph.reviews.pages import api as review_api
 from paraph.reviews.pages import overview, sign_off, uploads
 from paraph.toolkit.pages import rendering
@@ -48,6 +50,8 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
         web.include_router(module.router, include_in_schema=False)
     web.include_router(cases_api.router)
     web.include_router(cases_pages.router, include_in_schema=False)
+    web.include_router(library_api.router)
+    web.include_router(library_pages.router, include_in_schema=False)
     web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)

@@ -25,6 +25,8 @@ SECRET = "Zebrawood"
 """It is in the case's content, and in no answer to someone who may not see the case."""
 NDA = f"# {SECRET}\n\n".encode() + (Path(__file__).parents[2] / "examples" / "nda.md").read_bytes()
 
+OURS = "name: ours\nversion: 1\nextends: nda\n"
+
 ANONYMOUS, OTHER_TENANT = "anonymous", "olga"
 SAM, REVIEWER, AUDITOR, ADMIN = {"sam"}, {"rita"}, {"audrey"}, {"ada"}
 STAFF = REVIEWER | AUDITOR | ADMIN
@@ -131,6 +133,11 @@ def scheduled(app, thread_id):
     return approval(app, thread_id)
 
 
+def with_playbook(app, thread_id):
+    app.playbooks.publish(OURS, actor="ada", comment="Ours.")
+    return review(app, thread_id)
+
+
 def ids_of(app, run):
     batch = run.thread_id
     Uploads(app).add(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
@@ -142,6 +149,8 @@ def ids_of(app, run):
         "name": "paraph.svg",  # of an asset
         "sha256": hashlib.sha256(NDA).hexdigest(),
         "schedule": run.thread_id,
+        "playbook": "ours",
+        "number": 1,
     }
 
 
@@ -168,6 +177,8 @@ def form(**fields):
 FILE, THREAD = ("a.md", NDA.replace(SECRET.encode(), b"Other")), "thread_id={thread_id}"
 RUN, GATE = "/api/v1/runs/{thread_id}", "/api/v1/gates/{gate_id}"
 SCHEDULE, NAMED = "/api/v1/schedules/{schedule}", "schedule={schedule}"
+PLAYBOOK, CHANGE = "/api/v1/playbooks/{playbook}", {"comment": "Why not.", "replaces": 1}
+PUBLISHERS = ADMIN | {OTHER_TENANT}
 
 ROUTES = {
     "GET /healthz": Access(ANYONE),
@@ -175,6 +186,25 @@ ROUTES = {
     "GET /api/v1/openapi.json": Access(ANYONE),
     "GET /api/v1/me": Access(SIGNED_IN),
     "GET /api/v1/playbooks": Access(SIGNED_IN),
+    f"GET {PLAYBOOK}": Access(STAFF, about=with_playbook),
+    f"GET {PLAYBOOK}/versions": Access(STAFF, about=with_playbook),
+    f"GET {PLAYBOOK}/versions/{{number}}": Access(STAFF, about=with_playbook),
+    f"GET {PLAYBOOK}/register-check": Access(STAFF, about=with_playbook),
+    f"POST {PLAYBOOK}/versions": Access(
+        ADMIN, json(restores=1, **CHANGE), about=with_playbook, answers=(201,)
+    ),
+    f"POST {PLAYBOOK}/withdrawal": Access(ADMIN, json(**CHANGE), about=with_playbook),
+    "POST /api/v1/playbook-drafts/check": Access(PUBLISHERS, json(text=OURS)),
+    "POST /api/v1/playbook-drafts/trial": Access(PUBLISHERS, json(text=OURS)),
+    "GET /playbooks": Access(STAFF | {OTHER_TENANT}),
+    "GET /playbook": Access(STAFF, query="name={playbook}", about=with_playbook),
+    "GET /playbook/text": Access(STAFF, query="name={playbook}", about=with_playbook),
+    "GET /playbook/register": Access(STAFF, query="name={playbook}", about=with_playbook),
+    "POST /playbook": Access(
+        ADMIN, form(**CHANGE), query="name={playbook}&number=1", about=with_playbook
+    ),
+    "GET /playbook/edit": Access(PUBLISHERS),
+    "POST /playbook/edit": Access(PUBLISHERS, form(text=OURS, action="try")),
     "POST /api/v1/documents": Access(
         SUBMITTERS, {"files": {"file": FILE}, "headers": {"Idempotency-Key": "k"}}
     ),

@@ -1,4 +1,4 @@
-"""`paraph playbook`: list, read, check and start playbooks."""
+"""`paraph playbook`: list, read, check and start playbooks. The library adds the rest."""
 
 import shlex
 from collections import Counter
@@ -10,6 +10,7 @@ import typer
 
 from paraph.errors import InvalidInput
 from paraph.reviews.commands.options import playbook_named
+from paraph.reviews.library.commands import COMMANDS
 from paraph.state.text import one_line
 from paraph.toolkit.commands.options import FAILED, AsJson, settings
 from paraph.toolkit.commands.printing import print_json, print_list, print_result, warn
@@ -17,7 +18,7 @@ from paraph.toolkit.commands.printing import print_json, print_list, print_resul
 if TYPE_CHECKING:
     from paraph.reviews.playbooks.schema import Playbook, Requirement
 
-playbook = typer.Typer(help="List, read, check and start playbooks.", no_args_is_help=True)
+playbook = typer.Typer(help="List, read, check, try and publish playbooks.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="PLAYBOOK", help="Its name, or a YAML file.")]
 
@@ -112,13 +113,18 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Write a playbook to edit."""
+    from paraph.reviews.library.finding import published_for_command
     from paraph.reviews.playbooks.starter import write_starter
 
     if not path.suffix and not path.is_dir():
         path = Path(f"{path}.yaml")
-    write_starter(path, extends)
+    write_starter(path, extends, published_for_command(settings(), offline=True))
     said = f"Wrote {path}. Edit it, then run: paraph playbook check {shlex.quote(str(path))}"
     print_result(as_json, {"path": str(path)}, one_line(said))
+
+
+for _name, _command in COMMANDS.items():
+    playbook.command(_name)(_command)
 
 
 def _summary(playbook: "Playbook") -> dict[str, Any]:

@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from paraph.reviews.library.types import ListedPlaybook
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewers.weights import Weights, advice_on, method_for
+from paraph.reviews.workflow.findings import first_few
 from paraph.state.text import one_line
-from paraph.wording import names
 
 _SHOWN_IN_FULL = 40
 """A longer value is only said to have changed. The text's own difference has its words."""
@@ -59,8 +60,9 @@ def about_approvers(playbook: Playbook, held: Collection[str]) -> Iterator[str]:
     for role, requirements in needed.items():
         close = get_close_matches(role.lower(), held, n=1)
         advice = f"Did you mean {close[0]!r}?" if close else "An administrator can grant it."
+        named = first_few(list(requirements), 5)
         yield (
-            f"Nobody holds the role {role!r}, so a deviation from {names(list(requirements))} "
+            f"Nobody holds the role {role!r}, so a deviation from {named} "
             f"would wait in nobody's queue. {advice}"
         )
 
@@ -95,3 +97,16 @@ def about_quotes(playbook: Playbook) -> Iterator[str]:
                     f"In {requirement.id!r}, the curly quotes around {one_line(value, 40)} are "
                     "part of the text. Retype them as straight ones if they are not meant to be."
                 )
+
+
+def about_replacing(draft: Playbook, listed: ListedPlaybook | None) -> Iterator[str]:
+    if not (listed and (current := listed.playbook)):
+        return
+    if listed.origin != "published":
+        other = "your file" if listed.origin == "file" else "the built-in playbook"
+        yield f"Once it is published, it takes the place of {other} named {draft.name!r}."
+    if current.version == draft.version and current.digest != draft.digest:
+        yield (
+            f"Its 'version' is still {draft.version!r}. Reports name a playbook by that, so "
+            "change it to tell this one from the last."
+        )

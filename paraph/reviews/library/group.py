@@ -1,44 +1,41 @@
 """`app.playbooks`: a tenant's playbooks, their published versions, and trials of a change."""
 
 import builtins
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from paraph.accounts.permissions import require_role
 from paraph.accounts.queries import users
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER
 from paraph.engine.engine import Engine
-from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.errors import NotFound
 from paraph.reviews.library import queries
-from paraph.reviews.library.drafts import ParsedDraft, read_draft, text_of
+from paraph.reviews.library.drafts import read_draft, text_of
 from paraph.reviews.library.finding import (
     PublishedPlaybooks,
     listing,
     may_be_published,
     published_in,
 )
+from paraph.reviews.library.publishing import POLICY, Texts, add, publisher
 from paraph.reviews.library.queries import VersionRow
+from paraph.reviews.library.trials.types import Trial
 from paraph.reviews.library.types import CheckedDraft, ListedPlaybook, PlaybookVersion
 from paraph.reviews.playbooks.loading import builtin_path, files_of, playbooks_of, read_playbook
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.playbooks.source import FaultyPlaybook
-from paraph.runs.events.tenant import PlaybookPublished, PlaybookWithdrawn
-from paraph.runs.queries import tenant_log
-from paraph.state.codec import digest
 from paraph.state.sign_offs import Actor
-from paraph.state.text import one_line
+from paraph.state.text import checked_name, one_line
 from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
+    from paraph.reviews.library.trials.running import Trying
 
 T = TypeVar("T")
 
-POLICY = "policy"
-MAY_PUBLISH = (POLICY, ADMIN)
 MAY_READ = (POLICY, REVIEWER, AUDITOR, ADMIN)
 """A playbook says what we would settle for, so those who only submit contracts do not read it."""
-_LONGEST_COMMENT = 2000
 
 
 class Playbooks:
@@ -61,10 +58,21 @@ class Playbooks:
             playbook = self._version(name, number).playbook()
             assert playbook is not None
             return playbook
-        if (listed := self._listed(name)) is None or listed.playbook is None:
-            why = " ".join(listed.notices) if listed else "`paraph playbook list` names them all."
-            raise NotFound(f"There is no playbook '{one_line(str(name), 80)}' on offer. {why}")
+        if (listed := self.listed(name)).playbook is None:
+            raise NotFound(f"The playbook '{name}' is not on offer. {' '.join(listed.notices)}")
         return listed.playbook
+
+    def listed(self, name: str) -> ListedPlaybook:
+        """Return one item of `list`."""
+        if listed := self._listed(name):
+            return listed
+        known = ", ".join(each.name for each in self.list())
+        raise NotFound(f"There is no playbook '{one_line(str(name), 80)}'. Choose from {known}.")
+
+    def number_in_use(self, name: str) -> int | None:
+        """Return the published version that the name means now, if it means one."""
+        row = self._published().newest.get(name)
+        return row.number if row and row.source is not None else None
 
     def text(self, name: str, *, number: int | None = None) -> str:
         """Return the YAML of what `get` returns, as it was typed. A faulty file has one too."""
@@ -84,7 +92,7 @@ class Playbooks:
         from paraph.reviews.library import advice  # It loads the reviewer's weights.
         from paraph.reviews.reviewer_selection import weights_in_use
 
-        self._run(lambda tx: _publisher(tx, actor))
+        self._run(lambda tx: publisher(tx, actor))
         try:
             draft = read_draft(text, self._published())
         except FaultyPlaybook as error:
@@ -103,7 +111,7 @@ class Playbooks:
                 earlier and (earlier, weights_in_use(self._engine, self._tenant, earlier)),
             ),
             *advice.about_quotes(playbook),
-            *_about_replacing(playbook, listed),
+            *advice.about_replacing(playbook, listed),
         ]
         return CheckedDraft(
             text=draft.text,
@@ -128,9 +136,10 @@ class Playbooks:
             replaces: The number of the latest version that you saw, or 0 for none. If there has
                 been another since, this raises Conflict and stores nothing.
         """
-        self._run(lambda tx: _publisher(tx, actor))
+        self._run(lambda tx: publisher(tx, actor))
         draft = read_draft(text, self._published())
-        return self._add(draft.playbook.name, _Texts.of(draft), actor, comment, replaces)
+        name, texts = draft.playbook.name, Texts.of(draft)
+        return self._run(lambda tx: add(tx, name, texts, actor, comment, replaces))
 
     def restore(
         self,
@@ -142,56 +151,72 @@ class Playbooks:
         replaces: int | None = None,
     ) -> PlaybookVersion:
         """Publish an earlier version again under the next number, with what it then inherited."""
-        self._run(lambda tx: _publisher(tx, actor))
+        self._run(lambda tx: publisher(tx, actor))
         row = self._version(name, number)
         playbook = row.playbook()
         assert playbook and row.source is not None and row.content is not None
-        texts = _Texts(row.source, row.content, row.extends, row.inherits, number)
-        return self._add(name, texts, actor, comment, replaces)
+        texts = Texts(row.source, row.content, row.extends, row.inherits, number)
+        return self._run(lambda tx: add(tx, name, texts, actor, comment, replaces))
 
     def withdraw(
         self, name: str, *, actor: str | Actor, comment: str, replaces: int | None = None
     ) -> PlaybookVersion:
         """Take a published playbook off offer. Its name then means any file or built-in one."""
-        self._run(lambda tx: _publisher(tx, actor))
+        self._run(lambda tx: publisher(tx, actor))
         if not self._rows(name):
             raise NotFound(
                 f"No playbook '{one_line(str(name), 80)}' is published. A file is withdrawn by "
                 "deleting it, and a built-in playbook cannot be."
             )
-        return self._add(name, None, actor, comment, replaces)
+        return self._run(lambda tx: add(tx, name, None, actor, comment, replaces))
 
-    def _add(
+    def try_on_reviews(
+        self,
+        text: str | bytes,
+        *,
+        actor: str | Actor,
+        under: str | None = None,
+        after: str | None = None,
+        seconds: float | None = None,
+    ) -> Trial:
+        """Say which outcomes a draft would change, in the reviews that the actor may see.
+
+        It stores nothing, and sends nothing to a hosted model.
+
+        Args:
+            under: The playbook whose reviews to try it on. By default the draft's own name or, if
+                that is new, the playbook that it extends.
+            seconds: Stop at the first review after so long. Pass `next` as `after` to go on.
+        """
+        self._run(lambda tx: publisher(tx, actor))
+        _, playbook, parent = read_draft(text, self._published())
+        usual = parent.name if parent and not self._listed(playbook.name) else playbook.name
+        return self._trying(actor, playbook, under or usual).on_reviews(after, seconds)
+
+    def check_register(
         self,
         name: str,
-        texts: "_Texts | None",
+        *,
         actor: str | Actor,
-        comment: str,
-        replaces: int | None,
-    ) -> PlaybookVersion:
-        comment = _checked_comment(comment)
-        source, content = (texts.source, texts.content) if texts else (None, None)
+        number: int | None = None,
+        under: str | None = None,
+        after: str | None = None,
+        seconds: float | None = None,
+    ) -> Trial:
+        """Hold the register's current contracts to a playbook. No review or entry is altered.
 
-        def add(tx: Transaction) -> VersionRow:
-            by = _publisher(tx, actor)
-            queries.lock(tx)
-            last = next(iter(queries.newest(tx, name)), None)
-            # This is also how a second attempt knows that the first one's commit went through.
-            if last and (last.source, last.content) == (source, content):
-                return last
-            number = last.number if last else 0
-            if replaces is not None and replaces != number:
-                raise _overtaken(name, last)
-            event: PlaybookPublished | PlaybookWithdrawn
-            if texts:
-                digests = digest(texts.source), digest(texts.content)
-                event = PlaybookPublished(by, name, number + 1, comment, *digests, *texts[2:])
-            else:
-                event = PlaybookWithdrawn(by, name, number + 1, comment)
-            tenant_log.append(tx, event)
-            return queries.add(tx, event, source, content)
+        `name` and `number` are as for `get`, and the rest as for `try_on_reviews`.
+        """
+        self._run(lambda tx: require_role(tx, Actor.of(actor), "read a playbook", *MAY_READ))
+        playbook = self.get(name, number=number)
+        return self._trying(actor, playbook, under or name).on_register(after, seconds)
 
-        return self._run(add).version()
+    def _trying(self, actor: str | Actor, playbook: Playbook, under: str) -> "Trying":
+        from paraph.reviews.library.trials.running import Trying  # It loads the reviewer.
+
+        return Trying(
+            self._app, self._engine, Actor.of(actor), playbook, checked_name(under, "name")
+        )
 
     def _published(self) -> PublishedPlaybooks:
         return published_in(self._engine.database, self._tenant)
@@ -221,54 +246,3 @@ def without_fallbacks(playbook: Playbook) -> Playbook:
     """Return the playbook as it is shown to someone who may not read what we would settle for."""
     shown = (each.model_copy(update={"fallbacks": ()}) for each in playbook.requirements)
     return playbook.model_copy(update={"requirements": tuple(shown)})
-
-
-class _Texts(NamedTuple):
-    source: bytes
-    content: bytes
-    extends: str | None
-    inherits: str | None
-    restores: int | None = None
-
-    @classmethod
-    def of(cls, draft: ParsedDraft) -> "_Texts":
-        content, parent = draft.playbook.model_dump_json().encode(), draft.parent
-        return cls(draft.text.encode(), content, parent and parent.name, parent and parent.digest)
-
-
-def _publisher(tx: Transaction, actor: str | Actor) -> Actor:
-    by = Actor.of(actor)
-    name = require_role(tx, by, "change a playbook", *MAY_PUBLISH)
-    return by.model_copy(update={"name": name or by.name})
-
-
-def _checked_comment(given: object) -> str:
-    comment = " ".join(given.split()) if isinstance(given, str) else ""
-    if not comment:
-        raise InvalidInput("There is no comment. Say why, for the record.")
-    if len(comment) > _LONGEST_COMMENT:
-        raise InvalidInput(f"The comment is too long. Keep it to {_LONGEST_COMMENT:,} characters.")
-    return one_line(comment, _LONGEST_COMMENT)
-
-
-def _overtaken(name: str, last: VersionRow | None) -> Conflict:
-    if last is None:
-        return Conflict(f"No version of '{name}' has been published, so there is none to replace.")
-    did = "withdrawn it, as" if last.source is None else "published"
-    return Conflict(
-        f"Nothing was changed: '{name}' is not as you last saw it. {last.actor} has {did} version "
-        f"{last.number} (“{one_line(last.comment, 200)}”). Look at that before you replace it."
-    )
-
-
-def _about_replacing(draft: Playbook, listed: ListedPlaybook | None) -> Iterator[str]:
-    if not (listed and (current := listed.playbook)):
-        return
-    if listed.origin != "published":
-        other = "your file" if listed.origin == "file" else "the built-in playbook"
-        yield f"Once it is published, it takes the place of {other} named {draft.name!r}."
-    if current.version == draft.version and current.digest != draft.digest:
-        yield (
-            f"Its 'version' is still {draft.version!r}. Reports name a playbook by that, so "
-            "change it to tell this one from the last."
-        )

@@ -107,3 +107,9 @@ def add(
         actor=event.actor.name,
     )
     return VersionRow(**row)
+
+
+def count_runs(tx: Transaction, workflow: str) -> int:
+    query = "select count(*) from paraph.runs where tenant = %(tenant)s and workflow = %(workflow)s"
+    (row,) = tx.rows(query, workflow=workflow)
+    return int(row["count"])

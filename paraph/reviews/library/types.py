@@ -24,6 +24,12 @@ class PlaybookVersion(Frozen):
     by: str
     at: datetime
 
+    @property
+    def action(self) -> str:
+        if self.withdrawn:
+            return "Withdrawn"
+        return f"Version {self.restores} again" if self.restores else "Published"
+
 
 class ListedPlaybook(Frozen):
     """A name that the tenant knows, and what it means now."""

@@ -8,10 +8,11 @@ from pathlib import Path
 import yaml
 
 from paraph.errors import InvalidInput
-from paraph.reviews.playbooks.loading import builtin_names, load_playbook
+from paraph.reviews.playbooks.loading import Published, builtin_names, load_playbook
+from paraph.reviews.playbooks.schema import Playbook
 
+_CHECK_IT = "# After each edit, run `paraph playbook check` on this file.\n"
 _HEAD = """\
-# After each edit, run `paraph playbook check` on this file.
 name: {name}
 version: 1
 """
@@ -55,21 +56,29 @@ requirements:
 """
 
 
-def write_starter(path: Path, extends: str | None = None) -> None:
+def starter(name: str, parent: Playbook | None = None, extends: str | None = None) -> str:
+    """Return a working playbook. `extends` is how it names its parent, if not by name."""
+    if parent is None:
+        return _HEAD.format(name=name) + _ALONE
+    line = yaml.safe_dump({"extends": extends or parent.name}, allow_unicode=True)
+    return _HEAD.format(name=name) + _EXTENDING.format(extends=line, first=parent.requirements[0])
+
+
+def write_starter(
+    path: Path, extends: str | None = None, published: Published | None = None
+) -> None:
     """Write a working playbook that is named after its file. Nothing is ever overwritten."""
     plain = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode().lower()
-    body = _ALONE
-    if extends is not None:
-        first = load_playbook(extends).requirements[0]
+    parent = published.get(extends) if published is not None and extends else None
+    if extends is not None and parent is None:
+        parent = load_playbook(extends)
         if extends not in builtin_names():
             extends = Path(os.path.relpath(extends, path.parent)).as_posix()
             extends = f"./{extends}" if extends in builtin_names() else extends
-        line = yaml.safe_dump({"extends": extends}, allow_unicode=True)
-        body = _EXTENDING.format(extends=line, first=first)
     name = "-".join(re.findall("[a-z0-9]+", plain[:80])) or "policy"
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(_HEAD.format(name=name) + body)
+            file.write(_CHECK_IT + starter(name, parent, extends))
     except FileExistsError:
         raise InvalidInput(f"{path} already exists. Choose another name.") from None
     except OSError as error:

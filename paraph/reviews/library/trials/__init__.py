@@ -1,0 +1,1 @@
+"""What another playbook would make of reviews and signed contracts. Nothing here writes."""

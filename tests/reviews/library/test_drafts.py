@@ -1,0 +1,97 @@
+"""What an editor is told of a draft."""
+
+import pytest
+
+from paraph import InvalidInput
+from paraph.playbooks import FaultyPlaybook
+from paraph.reviews.library.drafts import read_draft
+from tests.reviews.library.cases import STRICTER, VENDORS, publish
+
+MANY = """\
+name: Our Policy
+version: 1
+title: Ours
+requirements:
+  - id: a
+    title: “Notice: in writing”
+    statement: One.
+  - id: b
+    title: Policy #12
+    statement: Two.
+    position: needed
+    severty: high
+    when: {size: small}
+  - id: c
+    title: Three
+\tstatement: Three.
+  - id: b
+    title: Four
+    title: Four again
+    statement: Four.
+    position: required
+    severity: low
+    fallbacks:
+      - approver: counsel
+"""
+
+
+def faults_in(text):
+    with pytest.raises(FaultyPlaybook) as refusal:
+        read_draft(text, {})
+    return {each.line: each.message for each in refusal.value.faults}, len(refusal.value.faults)
+
+
+def test_every_fault_is_given_once_with_its_line_even_past_faults_of_syntax():
+    expected = {
+        1: "lower-case",
+        6: "Curly quotes",
+        9: "'#' starts a comment",
+        11: "cannot be 'needed'",
+        12: "Did you mean 'severity'?",
+        13: "no fact 'size'",
+        16: "not tabs",
+        17: "already used on line 8",
+        19: "already given on line 18",
+        24: "needs a 'statement'",
+    }
+    found, count = faults_in(MANY)
+    assert list(found) == list(expected) and count == len(expected)
+    assert all(words in found[line] for line, words in expected.items()), found
+
+
+def test_what_only_follows_from_a_fault_is_left_out():
+    unknown_parent = "name: a\nversion: 1\nextends: ndaa\nrequirements:\n  - {id: x, severity: hi}"
+    assert list(faults_in(unknown_parent)[0]) == [3, 5]
+    assert list(faults_in("name: a\nversion: 1\ntitle: A\nrequirements:\n  - id: a: b")[0]) == [5]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_windows_saves_it(encoding):
+    text = VENDORS.replace("Vendor agreements", "Société’s “vendors” – €")
+    draft = read_draft(text.replace("\n", "\r\n").encode(encoding), {})
+    assert (draft.text, draft.playbook.title) == (text, "Société’s “vendors” – €")
+
+
+def test_what_cannot_be_a_playbook_is_refused():
+    for given, told in [(b"#" * 1_000_001, "over 1 MB"), ("\ud800", "not plain text")]:
+        with pytest.raises(InvalidInput, match=told):
+            read_draft(given, {})
+
+
+def test_a_valid_draft_gets_its_differences_and_warnings(app):
+    app.accounts.add("gail", ["general-counsel"], actor="setup")
+    publish(app)
+    draft = app.playbooks.check(STRICTER + "    approver: General Counsel\n", actor="pia")
+    assert draft.changes == (
+        "The playbook: version changed from '1' to '2'.",
+        "The requirement 'cover': check changed.",
+        "The requirement 'audit': approver added.",
+    )
+    assert "+    approver: General Counsel" in draft.difference
+    (warning,) = draft.warnings
+    assert "Nobody holds the role 'General Counsel'" in warning and "'general-counsel'?" in warning
+
+    reworded = "name: a\nversion: 1\nextends: nda\nrequirements:\n- {id: no-solicitation, %s}"
+    (warning,) = app.playbooks.check(reworded % "statement: No poaching.", actor="pia").warnings
+    assert warning.startswith("'no-solicitation' loses its precedent")
+    assert app.playbooks.check(reworded % "title: No poaching", actor="pia").warnings == ()
