@@ -7,6 +7,7 @@ ledger, so a step that is cut short loses none of them.
 import asyncio
 from collections.abc import Sequence
 
+from paraph.nodes import attachment
 from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.deals.amending import with_doubts_from
 from paraph.reviews.deals.parts import Part, parts_of
@@ -27,7 +28,7 @@ from paraph.reviews.workflow.findings import (
     needs_a_reviewer,
     not_applicable,
 )
-from paraph.reviews.workflow.pinned import document_of, playbook_of, reviewer_of
+from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, reviewer_of
 from paraph.reviews.workflow.seen import as_seen
 from paraph.state.drafts import Draft, Objection
 
@@ -39,16 +40,32 @@ async def draft_findings(review: Review, draft: Draft[list[Finding]]) -> list[Fi
         pointers = [each for each in review.documents if each.name not in part.documents]
         others = [await asyncio.to_thread(document_of, pointer) for pointer in pointers]
         own = part.own_draft(draft) if review.is_deal else draft
-        findings += part.findings_in_whole(await _drafted(part.pinned, own, others))
+        reviewer = await asyncio.to_thread(reviewer_of, part.pinned)
+        drafted = await _drafted(part.pinned, reviewer, part.playbook.requirements, own, others)
+        findings += part.findings_in_whole(drafted)
     return findings
 
 
 async def challenge_findings(review: Review, findings: list[Finding]) -> list[Objection]:
     objections = []
     for part in await _parts(review):
-        raised = await _challenged(part.pinned, part.own_findings(findings))
+        reviewer = await asyncio.to_thread(reviewer_of, part.pinned)
+        own = part.own_findings(findings)
+        raised = await _challenged(part.pinned, reviewer, part.playbook.requirements, own)
         objections += part.objections_in_whole(raised)
     return objections
+
+
+async def read_once(
+    review: Review,
+    reviewer: Reviewer,
+    requirements: Sequence[Requirement],
+    others: Sequence[Document],
+    read: Reader,
+) -> tuple[list[Finding], list[Objection]]:
+    """Draft and criticise as the nodes do, outside any run, with the reviewer that is given."""
+    findings = await _drafted(review, reviewer, requirements, Draft(), others, read)
+    return findings, await _challenged(review, reviewer, requirements, findings, read)
 
 
 async def _parts(review: Review) -> list[Part]:
@@ -56,18 +73,21 @@ async def _parts(review: Review) -> list[Part]:
 
 
 async def _drafted(
-    review: Review, draft: Draft[list[Finding]], others: Sequence[Document]
+    review: Review,
+    reviewer: Reviewer,
+    requirements: Sequence[Requirement],
+    draft: Draft[list[Finding]],
+    others: Sequence[Document],
+    read: Reader = attachment,
 ) -> list[Finding]:
     """Draft one playbook's findings. `others` are a deal's documents that are not held to it."""
-    reviewer = await asyncio.to_thread(reviewer_of, review)
-    requirements = (await asyncio.to_thread(playbook_of, review.playbook)).requirements
     earlier = {finding.requirement: finding for finding in draft.value or ()}
     objections = [each for each in draft.objections if reviewer.redrafts or each.by != "critic"]
     settled = {name: finding for name, finding in earlier.items() if finding.corrected_from}
     settled |= {r.id: finding for r in requirements if (finding := not_applicable(r, review.facts))}
     unsettled = [requirement for requirement in requirements if requirement.id not in settled]
     assessments: dict[str, list[Assessment]] = {requirement.id: [] for requirement in unsettled}
-    documents = [await asyncio.to_thread(document_of, pointer) for pointer in review.documents]
+    documents = [await asyncio.to_thread(document_of, each, read) for each in review.documents]
     terms = [await asyncio.to_thread(in_force, document) for document in documents]
     for index, pointer in enumerate(review.documents):
         raised = _raised_against(review, pointer.name, objections)
@@ -86,10 +106,14 @@ async def _drafted(
     ]
 
 
-async def _challenged(review: Review, findings: list[Finding]) -> list[Objection]:
-    reviewer = await asyncio.to_thread(reviewer_of, review)
-    playbook = await asyncio.to_thread(playbook_of, review.playbook)
-    requirements = {requirement.id: requirement for requirement in playbook.requirements}
+async def _challenged(
+    review: Review,
+    reviewer: Reviewer,
+    asked: Sequence[Requirement],
+    findings: list[Finding],
+    read: Reader = attachment,
+) -> list[Objection]:
+    requirements = {requirement.id: requirement for requirement in asked}
     unsettled = [
         finding
         for finding in findings
@@ -102,7 +126,7 @@ async def _challenged(review: Review, findings: list[Finding]) -> list[Objection
         assessed = [pair for pair in assessed if not pair[1].clause_does_not_count]
         if not assessed:
             continue
-        document = await asyncio.to_thread(document_of, pointer)
+        document = await asyncio.to_thread(document_of, pointer, read)
         terms = await asyncio.to_thread(in_force, document)
         prefix = _prefix(pointer.name) if review.dossier else ""
         objections += [

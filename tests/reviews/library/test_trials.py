@@ -3,6 +3,7 @@
 from paraph.reviews import Correction
 from paraph.storage.tables import TABLES
 from tests.reviews.cases import NDA, reader, sign
+from tests.reviews.deals.papers import SUPPLY
 from tests.reviews.library.cases import STRICTER, VENDORS, contract, publish, review
 
 RENEWAL = """\
@@ -110,3 +111,12 @@ def test_only_reviews_that_the_user_may_see_are_tried(app):
     assert [each.thread_id for each in trial.contracts] == ["hers"]
     assert (trial.looked_at, trial.total) == (1, None) and "only what you may see" in trial.notes[0]
     assert tried(app, STRICTER, actor="operator").keys() == {"hers", "his"}
+
+
+def test_in_a_deal_only_the_playbooks_own_documents_are_read(app):
+    publish(app)
+    files = [("terms.txt", contract()), ("annex.txt", contract("9,000,000"))]
+    assigned = {"terms.txt": "vendors", "annex.txt": SUPPLY}
+    app.reviews.start_deal(files, playbooks=assigned, name="Walrus", thread_id="deal")
+    ((name, found),) = tried(app, STRICTER)["deal"].items()
+    assert (name, found.after, found.evidence[0].document) == ("cover", "breached", "terms.txt")

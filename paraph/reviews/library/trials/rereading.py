@@ -5,42 +5,35 @@ checks and the built-in reviewer, whatever model the review had, so no text leav
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
-from paraph.reviews.contract.in_force import in_force
+from paraph.gates.history import deciders
+from paraph.reviews.deals.parts import Part
 from paraph.reviews.documents.types import Document
 from paraph.reviews.doubts import doubts_about
-from paraph.reviews.findings import FAILURES, Assessment, Doubt, Finding, outcome_of
+from paraph.reviews.findings import FAILURES, Finding, outcome_of
 from paraph.reviews.library.trials.types import Basis, TriedFinding
-from paraph.reviews.playbooks.checks import check_requirement
 from paraph.reviews.playbooks.schema import Fallback, Playbook, Requirement
 from paraph.reviews.positions import fallbacks_for, has_positions, standing_of
 from paraph.reviews.reviewers import Reviewer
 from paraph.reviews.state import Review
+from paraph.reviews.state_parts import METHOD, ReviewerRef
 from paraph.reviews.workflow.fallbacks import with_fallback
-from paraph.reviews.workflow.findings import (
-    account_of,
-    dossier_finding,
-    finding_for,
-    not_applicable,
-)
-from paraph.reviews.workflow.pinned import same_meaning
-from paraph.reviews.workflow.seen import as_seen
+from paraph.reviews.workflow.findings import not_applicable
+from paraph.reviews.workflow.pinned import Reader, document_of, same_meaning
+from paraph.reviews.workflow.reading import read_once
 
 
 @dataclass(frozen=True)
 class Rereading:
-    review: Review
-    """As it was decided. For a deal, the part that was under `earlier`."""
-    accepted: Collection[str]
-    """The requirements whose doubtful passes a signer accepted."""
-    earlier: Playbook
+    part: Part
+    """Of the review as it was decided."""
     playbook: Playbook
     reviewer: Reviewer
-    load_documents: Callable[[], Sequence[Document]]
+    read: Reader
 
     def findings(self) -> list[TriedFinding]:
         """Return a result for every requirement of either playbook."""
@@ -69,22 +62,36 @@ class Rereading:
 
     @cached_property
     def _asked(self) -> dict[str, Requirement]:
-        return {each.id: each for each in self.earlier.requirements}
+        return {each.id: each for each in self.part.playbook.requirements}
 
     @cached_property
     def _found(self) -> dict[str, Finding]:
-        return {each.id: each for each in self.review.findings.value or ()}
+        return {each.id: each for each in self.part.review.findings.value or ()}
 
     @cached_property
     def _facts(self) -> dict[str, str]:
         """An answer to another question must not excuse a requirement."""
-        questions = {(each.id, each.question) for each in self.earlier.facts}
-        given = ((fact, self.review.facts.get(fact.id)) for fact in self.playbook.facts)
+        questions = {(each.id, each.question) for each in self.part.playbook.facts}
+        given = ((fact, self.part.review.facts.get(fact.id)) for fact in self.playbook.facts)
         return {f.id: v for f, v in given if v in f.values and (f.id, f.question) in questions}
 
     @cached_property
     def _documents(self) -> Sequence[Document]:
-        return self.load_documents()
+        return [document_of(each, self.read) for each in self.part.review.documents]
+
+    @cached_property
+    def _anew(self) -> Review:
+        """The review as if it began today with the built-in reviewer, and carried nothing over."""
+        reviewer = ReviewerRef(identity=self.reviewer.identity, method=METHOD)
+        update = {"facts": self._facts, "revises": None, "reviewer": reviewer}
+        return self.part.review.model_copy(update=update)
+
+    @cached_property
+    def _accepted(self) -> set[str | None]:
+        """The requirements whose doubtful passes a signer accepted."""
+        signed = self.part.whole.sign_off
+        votes = deciders(signed) if signed else ()
+        return {self.part.own_ids.get(name) for vote in votes for name in vote.accepted}
 
     def _standing_reading(self, requirement: Requirement) -> Finding | None:
         found = self._found.get(requirement.id)
@@ -100,36 +107,15 @@ class Rereading:
         return passes and turned and not kept.corrected_from
 
     def _read(self, requirements: Sequence[Requirement]) -> dict[str, Finding]:
+        """Return fresh findings, with the critic's objections among their doubts."""
         if not requirements:
             return {}
+        own = self.part.documents
+        others = [document_of(d, self.read) for d in self.part.whole.documents if d.name not in own]
+        work = read_once(self._anew, self.reviewer, requirements, others, self.read)
         with ThreadPoolExecutor(1) as thread:  # The caller's own may have a running loop.
-            read = thread.submit(lambda: asyncio.run(self._assessed(requirements))).result()
-        if not self.review.dossier:
-            return {r.id: finding_for(r, read[0][r.id]) for r in requirements}
-        pairs = list(zip(self._documents, read, strict=True))
-        lengths = [len(each.text) for each in self._documents]
-        return {
-            r.id: dossier_finding(r, [account_of(d.name, its[r.id]) for d, its in pairs], lengths)
-            for r in requirements
-        }
-
-    async def _assessed(self, requirements: Sequence[Requirement]) -> list[dict[str, Assessment]]:
-        """Return each document's assessments, with the critic's objections as doubts."""
-        documents, party, results = self._documents, self.review.party, []
-        terms = [in_force(each) for each in documents]
-        asked = [each for each in requirements if not each.check]
-        for index, document in enumerate(terms):
-            others = [each for each in terms if each is not document]
-            drafts = dict(zip(asked, await self.reviewer.read(document, asked), strict=True))
-            for each in (each for each in requirements if each.check):
-                drafts[each] = check_requirement(document, each, party=party, others=others)
-            seen = {r.id: as_seen(documents, index, r, it, party) for r, it in drafts.items()}
-            judged = [(r, seen[r.id]) for r in asked if not seen[r.id].clause_does_not_count]
-            for objection in await self.reviewer.criticise(document, judged):
-                doubt = Doubt(check="critic", reason=f"The critic objects: {objection.message}")
-                seen[objection.about or ""] = seen[objection.about or ""].doubted(doubt)
-            results.append(seen)
-        return results
+            findings, objections = thread.submit(asyncio.run, work).result()
+        return {each.id: each.doubted(*doubts_about(each, objections)) for each in findings}
 
     def _tried(self, requirement: Requirement, fresh: Finding | None) -> TriedFinding:
         old, asked = self._found.get(requirement.id), self._asked.get(requirement.id)
@@ -175,15 +161,15 @@ class Rereading:
             assert fresh is not None
             doubts = [*fresh.caveats, *_overruling(self._found.get(requirement.id), fresh)]
             return fresh, "check" if requirement.check else "reviewer", doubts
-        doubts = [each.reason for each in doubts_about(kept, self.review.findings.objections)]
+        doubts = [each.reason for each in doubts_about(kept, self.part.review.findings.objections)]
         if fresh:
             doubts += fresh.caveats
             if fresh.outcome in FAILURES:
                 doubts.append(f"Read again for this position, it is {fresh.reading}.")
-        elif requirement.id in self.accepted:
+        elif requirement.id in self._accepted:
             doubts = []
         outcome = outcome_of(kept.reading, requirement.position)
-        basis: Basis = "signed" if self.review.sign_off else "unsigned"
+        basis: Basis = "signed" if self.part.review.sign_off else "unsigned"
         finding = kept.model_copy(update={"outcome": outcome, "severity": requirement.severity})
         return finding, "corrected" if kept.corrected_from else basis, doubts
 
@@ -195,13 +181,12 @@ class Rereading:
         numbers, known = [], []
         if kept and kept.outcome in FAILURES:
             asked = self._asked[requirement.id]
-            known = [_terms(each) for _, each in fallbacks_for(asked, self.review.facts)]
+            known = [_terms(each) for _, each in fallbacks_for(asked, self.part.review.facts)]
             met = standing_of(asked, kept).fallback
             numbers = [n for n, each in offered if met and _terms(each) == _terms(met)]
         if [_terms(each) for _, each in offered] not in (known, []):
-            review = self.review.model_copy(update={"facts": self._facts})
             unplaced = finding.model_copy(update={"fallback": None})
-            found = with_fallback(review, requirement, unplaced, self._documents).fallback
+            found = with_fallback(self._anew, requirement, unplaced, self._documents).fallback
             numbers += [found] if found else []
         return min(numbers, default=None)
 

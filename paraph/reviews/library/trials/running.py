@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -23,7 +23,7 @@ from paraph.reviews.register.types import Entry, EntryWaiver
 from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import BuiltinReviewer, CheckedReviewer
 from paraph.reviews.state import WORKFLOW, Review
-from paraph.reviews.workflow.pinned import document_of, playbook_of
+from paraph.reviews.workflow.pinned import playbook_of
 from paraph.state.sign_offs import Actor
 
 if TYPE_CHECKING:
@@ -166,20 +166,11 @@ class Trying:
             raise NotFound("Its review has no findings yet. Try again once it has.")
         parts = parts_of(review, playbook_of(review.playbook, read))
         (part,) = (each for each in parts if each.playbook.name == self.under)
-        votes = review.sign_off.decisions if review.sign_off else ()
-        accepted = {part.own_ids.get(name, "") for vote in votes for name in vote.accepted}
-        rereading = Rereading(
-            part.review,
-            accepted,
-            part.playbook,
-            self.playbook,
-            self._reviewer,
-            lambda: [document_of(each, read) for each in part.review.documents],
-        )
+        rereading = Rereading(part, self.playbook, self._reviewer, read)
         findings = rereading.findings()
         if entry:
             reported = (f for f in findings if f.changed or f.fails or f.needs_reading)
-            findings = [self._with_waiver(f, entry, part.id_of, rereading) for f in reported]
+            findings = [self._with_waiver(f, entry, rereading) for f in reported]
         else:
             findings = [each for each in findings if each.changed]
         findings.sort(key=lambda each: (not each.newly_fails, not each.changed))
@@ -189,12 +180,13 @@ class Trying:
         )
 
     def _with_waiver(
-        self, finding: TriedFinding, entry: Entry, id_of: Callable[[str], str], rereading: Rereading
+        self, finding: TriedFinding, entry: Entry, rereading: Rereading
     ) -> TriedFinding:
         if not finding.fails:
             return finding
         (requirement,) = (r for r in self.playbook.requirements if r.id == finding.requirement)
-        given = [each for each in entry.waivers if each.requirement == id_of(requirement.id)]
+        name = rereading.part.id_of(requirement.id)
+        given = [each for each in entry.waivers if each.requirement == name]
         same = rereading.asks_the_same(requirement)
         reasons = [(each, _why_not_covered(each, requirement, finding, same)) for each in given]
         covered, words = False, "No waiver covers it."
