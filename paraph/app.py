@@ -87,6 +87,18 @@ def _case_hooks() -> Iterable[object]:
     return HOOKS
 
 
+def _agreement() -> list["Workflow"]:
+    from paraph.reviews.register.workflow import AGREEMENTS
+
+    return [AGREEMENTS]
+
+
+def _agreement_hooks() -> Iterable[object]:
+    from paraph.reviews.register.hooks import HOOKS
+
+    return HOOKS
+
+
 def _escalation() -> list["Workflow"]:
     from paraph.workflows.escalation import ESCALATION
 
@@ -107,6 +119,9 @@ BUILT_IN = {
     ),
     "paraph.case": BuiltIn(
         {1: "d2f426d4753c5b07f933a104296157cc"}, _case, _case_hooks, child_only=True
+    ),
+    "paraph.agreement": BuiltIn(
+        {1: "4db98003c933c4129929d57e648a9d7a"}, _agreement, _agreement_hooks, child_only=True
     ),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
     "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -18,28 +19,41 @@ _CUT = "… [cut: the CSV has all of it]"
 
 
 class SheetWriter:
-    def __init__(self, book: Any, file: TextIO, name: str, columns: Mapping[str, int]) -> None:
+    """Writes to a workbook, to a CSV file, or to both."""
+
+    def __init__(
+        self, book: Any, file: TextIO | None, name: str, columns: Mapping[str, int]
+    ) -> None:
         self._book, self._name, self._columns = book, name, columns
-        self._csv = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        self._csv.writerow(columns)
+        self._csv = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC) if file else None
+        if self._csv:
+            self._csv.writerow(columns)
+        if book is None:
+            return
         cell = {"valign": "top", "text_wrap": True}
         # The prefix keeps it text even after someone edits the cell.
         self._text = book.add_format(cell | {"num_format": "@", "quote_prefix": True})
         self._number = book.add_format(cell)
+        self._date = book.add_format(cell | {"num_format": "yyyy-mm-dd", "align": "left"})
         self._pages = 0
         self._begin_page()
 
-    def add(self, cells: Sequence[Cell]) -> None:
+    def add(self, cells: Sequence[Cell | date]) -> None:
         cells = [_encodable(cell) if isinstance(cell, str) else cell for cell in cells]
-        self._csv.writerow(
-            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
-        )
+        if self._csv:
+            self._csv.writerow(
+                f"'{it}" if isinstance(it, str) and _FORMULA.match(it) else it for it in cells
+            )
+        if self._book is None:
+            return
         if self._row + 1 == _MOST_ROWS:
             self._begin_page()
         self._row += 1
         for column, cell in enumerate(cells):
             if isinstance(cell, str):
                 self._page.write_string(self._row, column, _for_xlsx(cell), self._text)
+            elif isinstance(cell, date):
+                self._page.write_datetime(self._row, column, cell, self._date)
             elif cell is not None:
                 self._page.write_number(self._row, column, cell, self._number)
         self._page.autofilter(0, 0, self._row, len(self._columns) - 1)
@@ -61,14 +75,32 @@ def sheets(
 ) -> Iterator[dict[str, SheetWriter]]:
     """Each table, given as its columns' widths, is a sheet and a CSV file beside the workbook."""
     with ExitStack() as stack:
-        options = {"constant_memory": True, "tmpdir": workbook.parent}
-        book = stack.enter_context(xlsxwriter.Workbook(workbook, options))
+        book = stack.enter_context(_workbook(workbook))
         made = {}
         for name, columns in tables.items():
-            # Without the mark, Excel reads UTF-8 as the locale's code page.
-            file = workbook.with_name(f"{name}.csv").open("w", encoding="utf-8-sig", newline="")
-            made[name] = SheetWriter(book, stack.enter_context(file), name, columns)
+            file = stack.enter_context(_csv_file(workbook.with_name(f"{name}.csv")))
+            made[name] = SheetWriter(book, file, name, columns)
         yield made
+
+
+@contextmanager
+def sheet(path: Path, name: str, columns: Mapping[str, int]) -> Iterator[SheetWriter]:
+    """One table in one file, which is CSV if its name ends in `.csv` and otherwise XLSX."""
+    if path.suffix == ".csv":
+        with _csv_file(path) as file:
+            yield SheetWriter(None, file, name, columns)
+    else:
+        with _workbook(path) as book:
+            yield SheetWriter(book, None, name, columns)
+
+
+def _workbook(path: Path) -> Any:
+    return xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent})
+
+
+def _csv_file(path: Path) -> TextIO:
+    # Without the mark, Excel reads UTF-8 as the locale's code page.
+    return path.open("w", encoding="utf-8-sig", newline="")
 
 
 def _encodable(text: str) -> str:

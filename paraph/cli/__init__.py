@@ -24,6 +24,7 @@ _PANELS = {
         **dict.fromkeys(("review", "read"), "reviews.commands.review"),
         "cases": "reviews.cases.commands",
         "playbook": "reviews.commands.playbook",
+        "register": "reviews.register.commands",
     },
     "Gates": dict.fromkeys(
         ("queue", "approve", "reject", "revise", "answer", "confirm", "retry", "claim"), "cli.gates"

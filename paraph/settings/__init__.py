@@ -100,6 +100,7 @@ class ReviewSettings(SettingsTable):
     tracing: bool = False
     entailment: Text = ENTAILMENT_MODEL
     download_seconds: Seconds = 180
+    notice_days: Annotated[Count, Field(le=3650)] = 60
 
     @model_validator(mode="after")
     def _escalates_at_a_deadline(self) -> Self:

@@ -13,6 +13,8 @@ from paraph.reviews.library import api as library_api
 from paraph.reviews.library import pages as library_pages
 from paraph.reviews.pages import api as review_api
 from paraph.reviews.pages import overview, sign_off, uploads
+from paraph.reviews.register.pages import api as register_api
+from paraph.reviews.register.pages import routes as register_pages
 from paraph.toolkit.pages import rendering
 from paraph.toolkit.pages.api import PREFIX
 from paraph.toolkit.pages.site import Site
@@ -52,6 +54,8 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.include_router(cases_pages.router, include_in_schema=False)
     web.include_router(library_api.router)
     web.include_router(library_pages.router, include_in_schema=False)
+    web.include_router(register_api.router)
+    web.include_router(register_pages.router, include_in_schema=False)
     web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)

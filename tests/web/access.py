@@ -19,6 +19,7 @@ from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import sign
 from tests.reviews.documents.samples import lines, pdf
+from tests.reviews.register.cases import ANSWERS, CONTRACT, approved
 from tests.support.graphs import filing, graph
 
 SECRET = "Zebrawood"
@@ -110,6 +111,22 @@ def condition(app, thread_id):
     return start_child(app._engine, app.tenant, parent, "paraph.case", matter, **named)
 
 
+def approved_review(app, thread_id):
+    return approved(app, thread_id, f"{SECRET}\n\n{CONTRACT}", name=f"{SECRET}.txt")
+
+
+def proposed_entry(app, thread_id):
+    run = approved_review(app, thread_id)
+    app.register.add(thread_id, actor="rita")
+    return run
+
+
+def registered(app, thread_id):
+    run = proposed_entry(app, thread_id)
+    app.register.confirm(thread_id, ANSWERS, actor="rita")
+    return run
+
+
 def held(app, thread_id):
     run = approval(app, thread_id)
     app.retention.hold(thread_id, reason="A v. B", actor="rita")
@@ -179,6 +196,7 @@ RUN, GATE = "/api/v1/runs/{thread_id}", "/api/v1/gates/{gate_id}"
 SCHEDULE, NAMED = "/api/v1/schedules/{schedule}", "schedule={schedule}"
 PLAYBOOK, CHANGE = "/api/v1/playbooks/{playbook}", {"comment": "Why not.", "replaces": 1}
 PUBLISHERS = ADMIN | {OTHER_TENANT}
+ENTRY = "/api/v1/register/{thread_id}"
 
 ROUTES = {
     "GET /healthz": Access(ANYONE),
@@ -260,6 +278,17 @@ ROUTES = {
     ),
     f"GET {RUN}/verification": Access(AUDITOR | ADMIN),
     f"POST {RUN}/pack": Access(AUDITOR | ADMIN),
+    "GET /api/v1/register": Access(SIGNED_IN, about=registered),
+    "POST /api/v1/register/export": Access(STAFF | {OTHER_TENANT}, json(format="csv")),
+    f"POST {ENTRY}/proposed": Access(SAM | REVIEWER | ADMIN, about=approved_review),
+    f"GET {ENTRY}/proposed": Access(READERS, about=proposed_entry),
+    f"POST {ENTRY}/confirmation": Access(REVIEWER, json(values=ANSWERS), about=proposed_entry),
+    f"GET {ENTRY}": Access(READERS, about=registered),
+    f"GET {ENTRY}/cases": Access(READERS, about=registered),
+    f"POST {ENTRY}/corrections": Access(
+        REVIEWER, json(values={"cap": "not_stated"}, reason="Theirs."), about=registered
+    ),
+    f"POST {ENTRY}/end": Access(REVIEWER, json(reason="Over."), about=registered),
     # The pages.
     "GET /audit": Access(AUDITOR | ADMIN | {OTHER_TENANT}, query="verify=yes"),
     "POST /audit/pack": Access(
@@ -286,6 +315,18 @@ ROUTES = {
     "GET /gates/{gate_id}": Access(READERS, about=review),
     "POST /gates/{gate_id}": Access(REVIEWER, form(action="approve", revision=1)),
     "POST /gates/{gate_id}/draft": Access(SAM | REVIEWER, form(note="Later.", revision=1)),
+    "GET /register": Access(SIGNED_IN, about=registered),
+    "POST /register/export": Access(STAFF | {OTHER_TENANT}, query="format=csv"),
+    "POST /register/add": Access(SAM | REVIEWER | ADMIN, query=THREAD, about=approved_review),
+    "GET /register/entry": Access(READERS, query=THREAD, about=registered),
+    "GET /register/correct": Access(REVIEWER, query=THREAD, about=registered),
+    "POST /register/correct": Access(
+        REVIEWER,
+        form(reason="Theirs.", revision=1, **{"how:cap": "not_stated"}),
+        THREAD,
+        registered,
+    ),
+    "POST /register/end": Access(REVIEWER, form(reason="Over.", revision=1), THREAD, registered),
     "GET /schedules": Access(SIGNED_IN, about=scheduled),
     "POST /schedules/pause": Access(SAM | ADMIN, query=NAMED, about=scheduled),
     "POST /schedules/resume": Access(SAM | ADMIN, query=NAMED, about=scheduled),

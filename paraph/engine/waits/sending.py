@@ -44,10 +44,12 @@ def send(
     files: Iterable[bytes],
     *,
     authorise: Callable[[Transaction], object] | None = None,
+    alongside: Callable[[Transaction], None] | None = None,
 ) -> Signal:
     """Do what `Paraph.signal` describes.
 
     `authorise` replaces the check of the wait's role, for a group whose rule depends on the run.
+    `alongside` is called in the transaction that stores the signal, with the run's row locked.
     """
     checked_name(name, "signal's name")
     # A signal with no key gets one, by which the transaction knows its own first attempt.
@@ -88,6 +90,8 @@ def send(
         run, inbox, earlier = look(tx, lock=True)
         if earlier:
             return earlier
+        if alongside:
+            alongside(tx)
         number, now = len(inbox.signals) + 1, runs.now(tx)
         row = SignalRow(number, name, own_key, actor.name, actor.identified_by, b"", now)
         said = {"value": encoded, "attachments": list(attached), "request": request}

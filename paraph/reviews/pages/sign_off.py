@@ -30,6 +30,7 @@ from paraph.reviews.pages.accepting import still_accepted
 from paraph.reviews.pages.api import picture_of_page
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.register.pages.forms import link_for
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.uploads import states_shown
@@ -149,6 +150,7 @@ def page(
         "newer": _newer_versions(viewer, thread_id),
         "decided": history.summary(SIGN_OFF),
         "released": _has_report(viewer, gate, history),
+        "registration": link_for(viewer, history),
         "key_of": partial(key_of, review),
     }
     return Template(TEMPLATES / "review.html", values)
@@ -159,6 +161,7 @@ def run_page(viewer: Viewer, run: Run, history: DecisionHistory) -> Template:
     values = {
         "signed": review and history.signature(SIGN_OFF),
         "released": review and review.report,
+        "registration": review and link_for(viewer, history),
         "newer": _newer_versions(viewer, run.thread_id),
         "attributed": list(_attributed(viewer, review, history)) if review else [],
     }

@@ -9,11 +9,13 @@ from typing import get_args
 from paraph.accounts import permissions
 from paraph.accounts.types import User, same_person
 from paraph.errors import InvalidInput, NotFound
+from paraph.reviews.cases.queries import matters_of
+from paraph.reviews.cases.types import Case
 from paraph.reviews.findings import Outcome
 from paraph.reviews.register import keys, queries
 from paraph.reviews.register.keys import Condition, DateColumn, Filter
 from paraph.reviews.register.queries import EntryRow
-from paraph.reviews.register.types import Entry, Found
+from paraph.reviews.register.types import Entry, EntryWaiver, Found
 from paraph.state.sign_offs import Actor
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
@@ -80,7 +82,29 @@ def restricted_user(tx: Transaction, actor: Actor | None) -> User | None:
 
 def brought_up_to_date(tx: Transaction, rows: Sequence[EntryRow], today: date) -> list[Entry]:
     """Give entries today's dates, and waivers the state that their cases give them."""
-    return [row.entry.as_of(today) for row in rows]
+    ending = [row.entry.thread_id for row in rows if any(w.until for w in row.entry.waivers)]
+    cases = {
+        (case.parent, case.requirement): case
+        for case in (matters_of(tx, ending) if ending else ())
+        if case.kind == "waiver"
+    }
+    entries = []
+    for entry in (row.entry.as_of(today) for row in rows):
+        waivers = tuple(
+            _as_it_stands(each, cases.get((entry.thread_id, each.requirement)), today)
+            for each in entry.waivers
+        )
+        entries.append(entry.model_copy(update={"waivers": waivers}) if waivers else entry)
+    return entries
+
+
+def _as_it_stands(waiver: EntryWaiver, case: Case | None, today: date) -> EntryWaiver:
+    until = case.due if case else waiver.until
+    status = "expired" if until and until < today else "open"
+    if case and case.outcome == "ended":
+        status = "closed"
+    update = {"until": until, "status": status, "extended": until != waiver.until}
+    return waiver.model_copy(update=update)
 
 
 def _note_on(tx: Transaction, requirement: str | None, visible: list[Condition]) -> str | None:

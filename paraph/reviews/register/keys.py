@@ -132,6 +132,10 @@ def with_outcome(requirement: str, *outcomes: str) -> Condition:
     return [_exactly(_name(outcome, requirement.strip().lower())) for outcome in outcomes]
 
 
+def with_party(name: str) -> list[Condition]:
+    return [[_exactly(f"party:{word}")] for word in _words(name)]
+
+
 def visible_to(user: User) -> Condition:
     """For a user who does not see every run."""
     keys = [_name("submitter", folded(user.name)), *(_name("role", role) for role in user.roles)]

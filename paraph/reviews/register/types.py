@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any, Generic, Literal, Self, TypeVar
 
-from paraph import wording
-from paraph.reviews.findings import Evidence, Frozen, Outcome
+from paraph.accounts.types import REVIEWER
+from paraph.reviews.findings import FAILURES, Evidence, Frozen, Outcome
 from paraph.reviews.register.calendar import TermEnd, term_ends
 from paraph.reviews.register.terms import Period
 
@@ -132,16 +132,23 @@ class EntryWaiver(Frozen):
     status: WaiverStatus = "open"
     extended: bool = False
 
+    @property
+    def term(self) -> str:
+        if self.until is None:
+            return "for the life of the contract"
+        return f"extended until {self.until}" if self.extended else f"until {self.until}"
+
     def described(self) -> str:
-        lasting = f"until {wording.day(self.until)}" if self.until else "with no end"
-        lasting = f"extended {lasting}" if self.extended else lasting
-        return f"{self.title} ({self.status}, {lasting}; accepted by {self.by}: {self.why})"
+        return f"{self.title} ({self.status}, {self.term}; accepted by {self.by}: {self.why})"
 
 
 class EntryCondition(Frozen):
     text: str
     owner: str
     due: date
+
+    def described(self) -> str:
+        return f"{self.text} ({self.owner}, by {self.due})"
 
 
 class Signed(Frozen):
@@ -159,6 +166,8 @@ class Signed(Frozen):
     earlier_versions: tuple[str, ...] = ()
     """The reviews that it revises, latest first."""
     submitter: str | None = None
+    role: str | None = None
+    """Who signed the review, if not the reviewers. They confirm the values and get the cases."""
     roles: tuple[str, ...] = ()
     """The roles that the review's gates named. Like its submitter, they may see the entry."""
 
@@ -193,6 +202,46 @@ class Entry(Signed):
     @property
     def open_waivers(self) -> list[EntryWaiver]:
         return [waiver for waiver in self.waivers if waiver.status == "open"]
+
+    @property
+    def failures(self) -> dict[str, Outcome]:
+        """What was breached or missing when it was signed, by `playbook.id`."""
+        return {
+            f"{playbook}.{name}": outcome
+            for playbook, outcomes in self.outcomes.items()
+            for name, outcome in outcomes.items()
+            if outcome in FAILURES
+        }
+
+    @property
+    def may_be_changed_by(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([REVIEWER, self.role or REVIEWER]))
+
+    @property
+    def shown_status(self) -> str:
+        return "expired" if self.expired else self.status
+
+    @property
+    def standing(self) -> str:
+        """Where the contract stands, and what comes next, in a sentence or two."""
+        renewal = self.values.renewal.value
+        if self.status == "replaced":
+            return f"It was replaced by the entry of thread {self.replaced_by}."
+        if ending := self.ending:
+            verb = "ended" if self.status == "ended" else "ends"
+            return f"It {verb} on {ending.on}, as {ending.by} recorded. {ending.reason}"
+        if self.expired:
+            return f"Its term ended on {self.values.expires.value}, and it has no renewal."
+        if renewal and self.term_ends:
+            said = f"This term ends on {self.term_ends}, and it then renews for {renewal}."
+            if self.next_notice and self.next_notice > self.term_ends:
+                said += " The last day for notice in this term has passed."
+            return f"{said} The next last day for notice is {self.next_notice}."
+        parts = [
+            self.term_ends and f"Its term ends on {self.term_ends}.",
+            self.next_notice and f"The last day for notice is {self.next_notice}.",
+        ]
+        return " ".join(filter(None, parts)) or "It has no date ahead, so no case will open for it."
 
     def as_of(self, today: date) -> Self:
         """Return the entry with the status and the dates that it has on this day."""
