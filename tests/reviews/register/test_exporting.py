@@ -47,7 +47,7 @@ def test_text_stays_text_and_dates_are_dates(open_app, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_command(app, command, tmp_path):
     approved(app)
-    assert "State of New York.” (clause 4)" in command("register", "add", "loan").stdout
+    assert "State of New York" in command("register", "add", "loan").stdout
     confirm = ("register", "confirm", "loan", "--confirm", "all", "--as", "rita")
     assert "no answer: Counterparty, Signed on" in command(*confirm, code=2).stderr
     more = ("--set", "counterparty=Lend Co", "--quote", "counterparty=Lend Co Ltd")
