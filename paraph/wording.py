@@ -15,6 +15,7 @@ _PAST_TENSE = {
     "answer": "answered",
     "confirm": "confirmed",
     "retry": "retried",
+    "edit": "edited",
 }
 
 

@@ -10,7 +10,9 @@ from paraph.checkpoints.queries import Write
 from paraph.errors import InvalidWorkflow
 from paraph.gates.authority import Terms
 from paraph.gates.queries.gates import GateRow
+from paraph.gates.types import Gate
 from paraph.state.sign_offs import Action
+from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
     from paraph.engine.context import NodeContext
@@ -95,6 +97,9 @@ class GateNode(Node):
 
     def validate(self, shown: Any, action: Action, comment: str) -> None:
         """Raise if the workflow's own rules refuse this decision."""
+
+    def validate_record(self, shown: Any, action: Action, gate: Gate, tx: Transaction) -> None:
+        """As `validate`, for rules that read the database in the decision's own transaction."""
 
     def replacement(self, current: Any, edit: Any) -> Any:
         """Return the new value of a field that a person edits."""

@@ -1,6 +1,8 @@
 """Validating a decision's edits or answer with the workflow's code, before it is recorded."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from paraph.checkpoints import queries as checkpoints
@@ -123,9 +125,14 @@ def _content(
             edits |= {name: whole[name] for name in derived if differ(whole[name], shown[name])}
     view = home.schema.view(shown | edits, node.reads)
     node.validate(view, request.action, request.comment)
-    points = node.points_of(view)
+    unedited = ValidatedDecision(
+        row.stored_shows,
+        row.gate.title,
+        points=node.points_of(view),
+        check_record=partial(node.validate_record, view, request.action),
+    )
     if not edits:
-        return ValidatedDecision(row.stored_shows, row.gate.title, points=points)
+        return unedited
     if forged := sorted(edits.keys() & home.sign_offs):
         raise InvalidState((forged[0],), _RECORDS_A_DECISION)
     try:
@@ -135,9 +142,8 @@ def _content(
         problem = f"the gate's title, risk or deciders cannot be worked out from it ({error!r})"
         raise InvalidState((), one_line(problem)) from error
     encoded = program.codec.encode(edits)
-    return ValidatedDecision(
-        to_json(row.encoded_shows | encoded), title, encoded, risk=risk, terms=terms, points=points
-    )
+    shows = to_json(row.encoded_shows | encoded)
+    return replace(unedited, shows=shows, title=title, edits=encoded, risk=risk, terms=terms)
 
 
 def _state_at(

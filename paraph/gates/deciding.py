@@ -71,6 +71,8 @@ class ValidatedDecision:
     """The risk and the terms come from the edited content, and are set only with an edit."""
     points: Mapping[str, bool] = field(default_factory=dict)
     """What can be accepted one by one, each with whether it is in doubt."""
+    check_record: Callable[[Gate, Transaction], None] | None = None
+    """It is called with the run locked, and raises if the record forbids the decision."""
 
 
 def point_ids(accept: object) -> tuple[str, ...]:
@@ -157,7 +159,8 @@ def _already_recorded(row: GateRow, request: DecisionRequest) -> bool:
             f"`paraph show` tells where thread '{gate.thread_id}' stands."
         )
     is_answer = request.answer is not None and row.rules.tool_use and "answer" in gate.actions
-    if request.action not in gate.actions and not is_answer:
+    is_edit = request.action == "edit" and row.rules.edits_alone
+    if request.action not in gate.actions and not (is_answer or is_edit):
         raise InvalidInput(
             f"Gate {gate.id} cannot take the decision {request.action!r}. "
             f"Choose from {', '.join(gate.actions)}."
@@ -176,6 +179,8 @@ def _refuse_unwanted_input(gate: Gate, request: DecisionRequest) -> None:
     if refused := sorted(map(str, request.edits.keys() - set(gate.editable))):
         allowed = f"Only {', '.join(gate.editable)} can" if gate.editable else "Nothing can"
         raise InvalidInput(f"Gate {gate.id} does not let you edit {refused[0]!r}. {allowed} be.")
+    if request.action == "edit" and request.accepted:
+        raise InvalidInput("An edit by itself accepts nothing. Accept it when you decide.")
     answer = request.answer
     blank = answer is None or (isinstance(answer, str) and not answer.strip())
     if request.action == "answer" and blank:
@@ -221,6 +226,11 @@ def _record(
     if (revision, row.stored_shows) != (seen.gate.revision, seen.stored_shows):
         return None
     own = authority.check_decision(tx, row, request.actor, request.action, embedded=embedded)
+    is_vote = request.action != "edit"
+    if not (is_vote or validated.edits):
+        return gate
+    if validated.check_record:
+        validated.check_record(gate, tx)
     rerouted, counts = None, True
     if validated.edits:
         if not row.rules.tool_use:  # A call's arguments are its own, and merge with nothing.
@@ -262,9 +272,9 @@ def _record(
         # A decision counts only on the current revision, so a further one voids the editor's.
         _change_terms(tx, rerouted, revision if counts else revision + 1)
     quorum = (rerouted or row).gate.quorum
-    if counts and (request.action != "approve" or len(approvers) + 1 >= quorum):
+    if is_vote and counts and (request.action != "approve" or len(approvers) + 1 >= quorum):
         _close(tx, run, row, request.action)
-    elif gate.claimed_by:  # The gate needs someone else now.
+    elif is_vote and gate.claimed_by:  # The gate needs someone else now.
         queue.claim(tx, gate.id, None)
     separation.refresh(tx, run.id)
     failpoints.reach("decision.before_commit")

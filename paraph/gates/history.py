@@ -48,6 +48,8 @@ def votes_at(gate: Gate) -> list[Vote]:
 
 
 def _void_reason(gate: Gate, decision: Decision) -> VoidReason | None:
+    if decision.action == "edit":
+        return None
     if decision.revision < gate.revision:
         # A revision is made by the edit that is recorded at it. The exception is an edit that its
         # author may not sign, after which the gate moves on by itself.
@@ -104,7 +106,7 @@ class DecisionHistory:
 
     def counts(self, vote: Vote) -> bool:
         """Whether the vote stands. No vote does in a what-if."""
-        return vote.void is None and not self.run.forked_from
+        return vote.void is None and vote.decision.action != "edit" and not self.run.forked_from
 
     def signature(self, node: str) -> SignOff | None:
         """The approval or rejection that stands at this node. A send-back signs nothing."""

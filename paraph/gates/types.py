@@ -75,5 +75,6 @@ class Gate(BaseModel, frozen=True):
 
     @property
     def votes(self) -> tuple[Decision, ...]:
-        """The decisions that no edit has voided."""
-        return tuple(each for each in self.decisions if each.revision == self.revision)
+        """The decisions that no edit has voided. An edit by itself is no vote."""
+        current = (each for each in self.decisions if each.revision == self.revision)
+        return tuple(each for each in current if each.action != "edit")

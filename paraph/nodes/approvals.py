@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+import psycopg
 from langgraph.graph import END
 from langgraph.types import Command
 
@@ -17,6 +18,7 @@ from paraph.errors import InvalidInput, InvalidWorkflow, ParaphError
 from paraph.gates.authority import Terms
 from paraph.gates.kinds import KINDS
 from paraph.gates.queries.gates import GateRow
+from paraph.gates.types import Gate
 from paraph.nodes.arguments import (
     AtDeadline,
     Deciders,
@@ -33,8 +35,10 @@ from paraph.state.drafts import Draft, Objection
 from paraph.state.edits import in_types_of
 from paraph.state.sign_offs import Action, SignOff
 from paraph.state.text import one_line
+from paraph.storage.database import Transaction
 
 Check = Callable[[Any, Action, str], str | None]
+RecordCheck = Callable[[Any, Action, Gate, Transaction], str | None]
 
 
 def approval(
@@ -58,6 +62,8 @@ def approval(
     valid_for: timedelta | None = None,
     distinct_from: Names = (),
     points: Callable[[Any], Mapping[str, bool]] | None = None,
+    check_record: RecordCheck | None = None,
+    edits_alone: bool = False,
 ) -> Node:
     """Wait until people have decided on the fields in `show`, then take that decision's route.
 
@@ -83,6 +89,10 @@ def approval(
         points: A function of the shown fields. It gives the ids of what a decision can `accept`
             one by one, each with whether it is in doubt. An approval is recorded as given over
             the doubts that it does not accept.
+        check_record: As `check`, for a rule that needs the database. `check_record(shown, action,
+            gate, tx)` is called in the transaction that would record the decision, with the run
+            locked. It must only read, and only through `tx`.
+        edits_alone: Also take the action `edit`, which records edits and leaves the gate open.
     """
     if valid_for is not None and not (isinstance(valid_for, timedelta) and valid_for > timedelta()):
         raise InvalidWorkflow(f"`valid_for=` takes a timedelta above zero, not {valid_for!r}.")
@@ -115,6 +125,8 @@ def approval(
         valid_for=valid_for,
         distinct_from=names(distinct_from, "distinct_from", may_be_empty=True),
         points=points,
+        check_record=check_record,
+        edits_alone=edits_alone,
     )
 
 
@@ -136,6 +148,8 @@ class Approval(GateNode):
     distinct_from: tuple[str, ...]
     valid_for: timedelta | None = None
     points: Callable[[Any], Mapping[str, bool]] | None = None
+    check_record: RecordCheck | None = None
+    edits_alone: bool = False
 
     def __post_init__(self) -> None:
         routes = *self.route_of.values(), self.at_deadline.on_due
@@ -251,7 +265,8 @@ class Approval(GateNode):
                 "edits_reach": {name: _reach(context.graph, name) for name in editable},
                 "rejection_ends": at_home and self.route_of["reject"] == (END,),
                 "alone_may_sign": terms.alone_may_sign,
-                "needs_code": self.check is not None or self.points is not None,
+                "needs_code": any((self.check, self.points, self.check_record)),
+                "edits_alone": self.edits_alone,
                 "distinct_from": self.makers(home, context.gates.rows),
                 **self.at_deadline.rules,
             },
@@ -299,17 +314,10 @@ class Approval(GateNode):
         return self.heading or f"Approve {', '.join(self.show)}"
 
     def validate(self, shown: Any, action: Action, comment: str) -> None:
-        try:
-            reason = self.check and self.check(shown, action, comment)
-        except ParaphError:
-            raise
-        except Exception as error:
-            raise InvalidWorkflow(
-                f"The gate's check failed, so nothing was decided: {one_line(explain(error))}. "
-                "Mend the check."
-            ) from error
-        if reason:
-            raise InvalidInput(reason)
+        _refuse_if(self.check, shown, action, comment)
+
+    def validate_record(self, shown: Any, action: Action, gate: Gate, tx: Transaction) -> None:
+        _refuse_if(self.check_record, shown, action, gate, tx)
 
     def replacement(self, current: Any, edit: Any) -> Any:
         """People edit a draft's value. Its objections and status are the record of the loop."""
@@ -320,6 +328,20 @@ class Approval(GateNode):
         elif isinstance(edit, Mapping) and {"value", "status"} <= edit.keys():
             edit = edit["value"]  # The edit is the whole draft, as the gate showed it.
         return dict(current) | {"value": in_types_of(current.value, edit)}
+
+
+def _refuse_if(check: Callable[..., str | None] | None, *arguments: Any) -> None:
+    try:
+        reason = check and check(*arguments)
+    except (ParaphError, psycopg.OperationalError):  # A lost connection repeats the transaction.
+        raise
+    except Exception as error:
+        raise InvalidWorkflow(
+            f"The gate's check failed, so nothing was decided: {one_line(explain(error))}. "
+            "Mend the check."
+        ) from error
+    if reason:
+        raise InvalidInput(reason)
 
 
 def _reach(graph: Graph, field: str) -> int:

@@ -9,7 +9,8 @@ from paraph.state.text import checked_name
 
 __stored_as__ = "paraph.state.runs"
 
-Action = Literal["approve", "reject", "revise", "answer", "confirm", "retry"]
+Action = Literal["approve", "reject", "revise", "answer", "confirm", "retry", "edit"]
+"""`edit` changes what an approval shows, and is no vote."""
 
 
 class Actor(BaseModel, frozen=True):

@@ -62,6 +62,8 @@ class Rules(BaseModel, frozen=True):
     distinct_from: tuple[tuple[str, ...], ...] = Field((), exclude_if=operator.not_)
     """Where the gates are defined whose deciders may not decide this one."""
     undoes: bool = Field(False, exclude_if=operator.not_)
+    edits_alone: bool = Field(False, exclude_if=operator.not_)
+    """It takes the action `edit` too."""
 
 
 @dataclass(frozen=True)
