@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from paraph.replay import Replay
     from paraph.retention import Retention
     from paraph.reviews.cases.group import Cases
+    from paraph.reviews.deviations.group import Deviations
     from paraph.reviews.group import Reviews
     from paraph.reviews.learning.group import Learning
     from paraph.reviews.library.group import Playbooks
@@ -99,6 +100,18 @@ def _agreement_hooks() -> Iterable[object]:
     return HOOKS
 
 
+def _deviation() -> list["Workflow"]:
+    from paraph.reviews.deviations.workflow import DEVIATIONS
+
+    return [DEVIATIONS]
+
+
+def _deviation_hooks() -> Iterable[object]:
+    from paraph.reviews.deviations.hooks import HOOKS
+
+    return HOOKS
+
+
 def _escalation() -> list["Workflow"]:
     from paraph.workflows.escalation import ESCALATION
 
@@ -113,7 +126,7 @@ def _reminder() -> list["Workflow"]:
 
 BUILT_IN = {
     "review": BuiltIn(
-        {1: "a4bd67356170f8e2bd890576927e06b8", 2: "bbf5b46dcb5050d341e4e98427447cf4"},
+        {1: "a4bd67356170f8e2bd890576927e06b8", 2: "827dd2070aa12ca587fbb1c7ed15c665"},
         _review,
         _review_hooks,
     ),
@@ -122,6 +135,9 @@ BUILT_IN = {
     ),
     "paraph.agreement": BuiltIn(
         {1: "4db98003c933c4129929d57e648a9d7a"}, _agreement, _agreement_hooks, child_only=True
+    ),
+    "paraph.deviation": BuiltIn(
+        {1: "0b4ac685244fe342e29900c991dad2da"}, _deviation, _deviation_hooks, child_only=True
     ),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
     "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
@@ -544,6 +560,13 @@ class Paraph:
         from paraph.reviews.cases.group import Cases
 
         return Cases(self, self._engine)
+
+    @property
+    def deviations(self) -> "Deviations":
+        """What approvers must accept before a review can be approved."""
+        from paraph.reviews.deviations.group import Deviations
+
+        return Deviations(self, self._engine)
 
     @property
     def accounts(self) -> "Accounts":

@@ -23,6 +23,7 @@ _PANELS = {
     "Documents": {
         **dict.fromkeys(("review", "read"), "reviews.commands.review"),
         "cases": "reviews.cases.commands",
+        "deviations": "reviews.deviations.commands",
         "playbook": "reviews.commands.playbook",
         "register": "reviews.register.commands",
     },
@@ -58,7 +59,7 @@ _PANELS = {
 }
 _PANEL_OF = {name: panel for panel, commands in _PANELS.items() for name in commands}
 # The options that the review adds to generic commands.
-_EXTENSIONS = {**dict.fromkeys(("approve", "reject", "revise"), "readings"), "fork": "changes"}
+_EXTENSIONS = {"approve": "terms", "reject": "readings", "revise": "readings", "fork": "changes"}
 
 
 class _Commands(Mapping[str, Any]):

@@ -75,9 +75,13 @@ def queue(
             gates = _queue_of(app, actor(name), filters)
         else:
             gates = app.queue(**filters)
+        badges = {} if as_json else _badges_in_words(app, gates[:limit])
     if len(gates) > limit:
         warn(f"Only the oldest {limit} are listed. Raise --limit for more.")
-    rows = [(g.thread_id, g.id, age(g.opened_at), _standing(g)) for g in gates[:limit]]
+    rows = [
+        (g.thread_id, g.id, age(g.opened_at), _standing(g) + badges.get(g.id, ""))
+        for g in gates[:limit]
+    ]
     columns = ["Thread", "Gate", "Age", "Waiting for"]
     print_list(as_json, as_json and plain(gates[:limit]), columns, rows, "Nothing is waiting.")
     if rows and not as_json:
@@ -91,6 +95,13 @@ def _queue_of(app: "Paraph", name: str, filters: dict[str, Any]) -> list["Gate"]
         return find()
     found = {gate.id: gate for gate in (*find(view="mine"), *find(view="roles"))}
     return sorted(found.values(), key=lambda gate: gate.opened_at)
+
+
+def _badges_in_words(app: "Paraph", gates: list["Gate"]) -> dict[str, str]:
+    from paraph.hooks.display import queue_badges
+
+    found = queue_badges(app, gates).items()
+    return {gate_id: "".join(f" [{it.words}]" for it in badges) for gate_id, badges in found}
 
 
 def _standing(gate: "Gate") -> str:
@@ -124,7 +135,8 @@ def _command_to(action: Action, summary: str) -> Any:
         with open_app() as app:
             gate = _gate(app, target)
             if extra:
-                changes = extra(app, gate)
+                own = extra(app, gate)
+                changes = changes | own if isinstance(changes, dict) else changes or own
                 revision = gate.revision if revision is None else revision
             decision = {"comment": comment, "edits": changes, "revision": revision}
             _decide(

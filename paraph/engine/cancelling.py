@@ -85,9 +85,14 @@ def _cancel_one(
         if roles := roles_to_give_up(run, [row.gate for row in still_open]):
             deed = f"give up the undoing of thread '{run.thread_id}'"
             permissions.require_role(tx, actor, deed, *roles)
-        close_gates(tx, still_open, "withdrawn", _REASON)
-        runs.set_status(tx, run.id, "cancelled")
-        events.append(tx, run.id, RunCancelled(actor, reason))
+        end_run(tx, run, actor, reason)
+
+
+def end_run(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> None:
+    """Mark one locked run as cancelled, and withdraw its gates. This checks no role."""
+    close_gates(tx, gates.open_of_run(tx, run.id), "withdrawn", _REASON)
+    runs.set_status(tx, run.id, "cancelled")
+    events.append(tx, run.id, RunCancelled(actor, reason))
 
 
 def submitter_may_cancel(engine: Engine, run: RunRow) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
-from paraph.state.sign_offs import Action
+from paraph.state.sign_offs import Action, Actor
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -24,6 +24,10 @@ class Viewer(Protocol):
     @property
     def app(self) -> "Paraph":
         """The library, for their tenant. It does not limit what is read to what they may see."""
+
+    @property
+    def actor(self) -> Actor:
+        """Who they are, to pass to the library's methods that act."""
 
     @property
     def sees_everything(self) -> bool:
@@ -99,6 +103,10 @@ class DisplayHooks:
         """Name a gate. This is called for each line of the queue, so use only the gate."""
         return QueueLine(gate.title, f"{gate.workflow} · {gate.thread_id}")
 
+    def queue_badges(self, app: "Paraph", gates: Sequence[Gate]) -> Mapping[str, Sequence[Badge]]:
+        """Return further badges by gate id, for a page of the queue. This may read the database."""
+        return {}
+
     def gate_page(
         self,
         viewer: Viewer,
@@ -122,6 +130,22 @@ class DisplayHooks:
 
         A question's answer goes under "answer". Raise InvalidInput to show the page again with
         that message and all that was typed.
+        """
+        return None
+
+    def dialog_edits(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: Action
+    ) -> dict[str, Any]:
+        """As `gate_edits`, for further inputs that belong to only one action's dialog."""
+        return {}
+
+    def gate_action(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: str, seen: int
+    ) -> Mapping[str, str] | None:
+        """Act on a button of `gate_page` that is no decision, or return None if it is not yours.
+
+        Return what is left of `typed`, with which the page is shown again. Errors are shown as a
+        decision's are. The hook must check that the viewer may do it.
         """
         return None
 
@@ -165,3 +189,12 @@ class DisplayHooks:
     ) -> dict[str, Any]:
         """Return what `--json` prints of the run, given what it would print otherwise."""
         return data
+
+
+def queue_badges(app: "Paraph", gates: Sequence[Gate]) -> dict[str, Sequence[Badge]]:
+    """Ask each workflow once for the further badges of its gates."""
+    found: dict[str, Sequence[Badge]] = {}
+    for workflow in {gate.workflow for gate in gates}:
+        hooks = app._engine.catalog.hooks(workflow, DisplayHooks)
+        found |= hooks.queue_badges(app, [gate for gate in gates if gate.workflow == workflow])
+    return found

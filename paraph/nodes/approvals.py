@@ -333,7 +333,7 @@ class Approval(GateNode):
 def _refuse_if(check: Callable[..., str | None] | None, *arguments: Any) -> None:
     try:
         reason = check and check(*arguments)
-    except (ParaphError, psycopg.OperationalError):  # A lost connection repeats the transaction.
+    except (ParaphError, psycopg.OperationalError):  # The database decides whether to try again.
         raise
     except Exception as error:
         raise InvalidWorkflow(

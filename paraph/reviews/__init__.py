@@ -8,6 +8,7 @@ from paraph.exports import on_first_use
 if TYPE_CHECKING:
     from paraph.reviews.corrections import Correction
     from paraph.reviews.deals.suggesting import Suggestion
+    from paraph.reviews.deviations.types import Condition, Consent, Deviation, Referral, Waiver
     from paraph.reviews.group import Estimate, Started, is_sign_off
     from paraph.reviews.reviewers import Weights
     from paraph.reviews.state import Review
@@ -16,6 +17,11 @@ else:
     __getattr__ = on_first_use(
         __name__,
         {
+            "Condition": "paraph.reviews.deviations.types",
+            "Consent": "paraph.reviews.deviations.types",
+            "Deviation": "paraph.reviews.deviations.types",
+            "Referral": "paraph.reviews.deviations.types",
+            "Waiver": "paraph.reviews.deviations.types",
             "Correction": "paraph.reviews.corrections",
             "DocumentRefused": "paraph.reviews.submissions",
             "Estimate": "paraph.reviews.group",
@@ -28,12 +34,17 @@ else:
     )
 
 __all__ = [
+    "Condition",
+    "Consent",
     "Correction",
+    "Deviation",
     "DocumentRefused",
     "Estimate",
+    "Referral",
     "Review",
     "Started",
     "Suggestion",
+    "Waiver",
     "Weights",
     "is_sign_off",
 ]

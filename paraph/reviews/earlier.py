@@ -13,6 +13,7 @@ from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.reviews.changes import TextDiff, TextVersion
 from paraph.reviews.contract.sides import SIDES, party_among, party_in, takes_a_side
+from paraph.reviews.deviations.queries import withdraw_pending
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
 from paraph.reviews.playbooks.schema import Playbook, Requirement
@@ -246,6 +247,7 @@ def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | Non
     if sum(len(row.gate.decisions) for row in gates.of_run(tx, run.id)) != earlier.decisions:
         raise EarlierVersionChanged
     events.append(tx, run.id, VersionSubmitted(newer, actor))
+    withdraw_pending(tx, run, actor, f"A newer version is in thread '{newer}'.")
 
 
 def newer_than(tx: Transaction, thread_id: str) -> list[str]:

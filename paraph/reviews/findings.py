@@ -23,6 +23,8 @@ _OUTCOMES: dict[Position, dict[Reading, Outcome]] = {
 ANSWERS: tuple[Reading, ...] = ("stated", "contradicted")
 """The readings that rest on a quote."""
 FAILURES: tuple[Outcome, ...] = ("breached", "missing")
+WEIGHTS: dict[Severity, int] = {"critical": 100, "high": 20, "medium": 4, "low": 1}
+"""What a finding adds to a gate's risk."""
 LOW_CONFIDENCE = 0.7
 UNCHECKED = "unchecked"
 """The check of a doubt that says that another check could not be made."""

@@ -11,7 +11,7 @@ from paraph.engine.types import Run
 from paraph.gates.history import DecisionHistory
 from paraph.gates.types import Gate
 from paraph.hooks import DisplayHooks, GateText, QueueLine, RunText, Template
-from paraph.hooks.display import Occasion, Viewer
+from paraph.hooks.display import Badge, Occasion, Viewer
 from paraph.hooks.erasure import ErasureHooks
 from paraph.hooks.export import ExportedThread, ExportHooks, PackPart
 from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
@@ -32,6 +32,11 @@ class ReviewDisplay(DisplayHooks):
 
         return sign_off.queue_line(gate) or super().queue_line(gate)
 
+    def queue_badges(self, app: "Paraph", gates: Sequence[Gate]) -> Mapping[str, Sequence[Badge]]:
+        from paraph.reviews.deviations.hooks import queue_badges
+
+        return queue_badges(app, gates)
+
     def gate_page(
         self,
         viewer: Viewer,
@@ -50,6 +55,23 @@ class ReviewDisplay(DisplayHooks):
         from paraph.reviews.pages import sign_off
 
         return sign_off.edits(viewer, gate, typed)
+
+    def dialog_edits(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: Action
+    ) -> dict[str, Any]:
+        from paraph.reviews.deviations import pages
+
+        return pages.terms_of_approval(gate, typed) if action == "approve" else {}
+
+    def gate_action(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: str, seen: int
+    ) -> Mapping[str, str] | None:
+        from paraph.reviews.deviations import pages
+        from paraph.reviews.pages import sign_off
+
+        if action != pages.ASK:
+            return None
+        return pages.ask(viewer, gate, sign_off.corrections_in(viewer, gate, typed), typed, seen)
 
     def gate_accepted(
         self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: Action

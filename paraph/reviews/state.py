@@ -18,6 +18,7 @@ from paraph.reviews.doubts import (
 from paraph.reviews.findings import (
     FAILURES,
     UNCHECKED,
+    WEIGHTS,
     Doubt,
     Finding,
     Outcome,
@@ -33,6 +34,7 @@ from paraph.reviews.state_parts import (
     ReviewerRef,
     Signing,
 )
+from paraph.state.codec import plain
 from paraph.state.drafts import Draft, Objection
 from paraph.state.sign_offs import Decision, SignOff
 
@@ -245,9 +247,8 @@ class Review(BaseModel):
 
     def risk(self) -> int:
         """Weigh what failed, is in doubt or was not assessed by severity. This orders the queue."""
-        weights = {"critical": 100, "high": 20, "medium": 4, "low": 1}
         weighed = [*self.with_outcome(*FAILURES, "not_assessed"), *self._counted_in_doubt()]
-        return sum(weights[finding.severity] for finding in weighed)
+        return sum(WEIGHTS[finding.severity] for finding in weighed)
 
     def tally(self) -> str:
         """Count the outcomes, as in "2 breached, 1 missing, 14 met (3 in doubt)"."""
@@ -259,6 +260,12 @@ class Review(BaseModel):
 
     def _counted_in_doubt(self) -> list[Finding]:
         return [] if self.of_first_release else self.doubtful_passes
+
+    def agreed_json(self) -> dict[str, Any]:
+        """Return the waivers, conditions and confirmations, or no keys if there are none."""
+        names = ("waivers", "conditions", "confirmations")
+        agreed = {n: plain(getattr(self, n)) for n in names}
+        return agreed if any(agreed.values()) else {}
 
     def documents_json(self) -> dict[str, Any]:
         """Return the documents as JSON. Outside a dossier, `document` repeats the only one."""

@@ -9,6 +9,8 @@ from paraph.app import Paraph
 from paraph.reviews import pages as review_pages
 from paraph.reviews.cases import api as cases_api
 from paraph.reviews.cases import pages as cases_pages
+from paraph.reviews.deviations import api as deviations_api
+from paraph.reviews.deviations import pages as deviations
 from paraph.reviews.library import api as library_api
 from paraph.reviews.library import pages as library_pages
 from paraph.reviews.pages import api as review_api
@@ -47,6 +49,8 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.state.overview = overview.page
     for router in (*api.routers_with(review_api.router, review_api.NewDecision), monitoring.router):
         web.include_router(router)
+    web.include_router(deviations_api.router)
+    web.include_router(deviations.router, include_in_schema=False)
     web.get("/static/{name}", include_in_schema=False)(asset)
     for module in (signing_in, queue, gates, runs, schedules, sign_off, uploads):
         web.include_router(module.router, include_in_schema=False)

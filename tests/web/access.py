@@ -18,6 +18,7 @@ from paraph.reviews.uploads import Uploads
 from paraph.state import Draft
 from paraph.testing.models import ScriptedModel
 from tests.reviews.cases import sign
+from tests.reviews.deviations import vendor
 from tests.reviews.documents.samples import lines, pdf
 from tests.reviews.register.cases import ANSWERS, CONTRACT, approved
 from tests.support.graphs import filing, graph
@@ -125,6 +126,17 @@ def registered(app, thread_id):
     run = proposed_entry(app, thread_id)
     app.register.confirm(thread_id, ANSWERS, actor="rita")
     return run
+
+
+def deviating(app, thread_id):
+    text = f"{SECRET} shall maintain insurance of USD 5,000.".encode()
+    return vendor.submit(app, text=text, thread_id=thread_id)
+
+
+def deviation(app, thread_id):
+    """It is for the role counsel, which nobody here has."""
+    (found,) = app.deviations.of(deviating(app, thread_id).thread_id)
+    return app.get(found.thread_id)
 
 
 def held(app, thread_id):
@@ -247,6 +259,10 @@ ROUTES = {
     f"GET {RUN}/document/text": Access(READERS, about=review),
     f"GET {RUN}/document/page": Access(READERS, about=review_of_pdf),
     f"GET {RUN}/document/original": Access(READERS, about=review),
+    f"GET {RUN}/deviations": Access(READERS, about=deviating),
+    f"POST {RUN}/deviations": Access(REVIEWER, json(comment="Please."), about=deviating),
+    f"GET {RUN}/contract/text": Access(READERS, about=deviation),
+    f"GET {RUN}/contract/original": Access(READERS, about=deviation),
     "GET /api/v1/gates": Access(SIGNED_IN),
     f"GET {GATE}": Access(READERS),
     f"POST {GATE}/decisions": Access(REVIEWER, json(action="approve", revision=1)),
@@ -342,6 +358,7 @@ ROUTES = {
     "GET /run/call": Access(STAFF, query=f"{THREAD}&number=1", about=model_call),
     "GET /run/page": Access(READERS, query=f"{THREAD}&name=nda.pdf&page=1", about=review_of_pdf),
     "GET /run/original": Access(READERS, query=f"{THREAD}&name=nda.md", about=review),
+    "GET /deviation/original": Access(READERS, query=f"{THREAD}&name=terms.txt", about=deviation),
     "GET /run/attachment": Access(READERS, query=THREAD + "&sha256={sha256}", about=signalled),
     "POST /run/signal": Access(REVIEWER, query=f"{THREAD}&name=heard", about=waiting),
     "POST /run/resume": Access(SAM | REVIEWER | ADMIN, query=THREAD),

@@ -1,5 +1,6 @@
 """How the command prints a review: in a terminal with its findings worst first, or as JSON."""
 
+import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,8 @@ from paraph.gates.types import Gate
 from paraph.hooks.display import GateText, Occasion, RunText
 from paraph.reviews import phrases, positions
 from paraph.reviews.attribution import Attributions
+from paraph.reviews.deviations.telling import standing_lines
+from paraph.reviews.deviations.types import TO_ASK
 from paraph.reviews.findings import FAILURES, Evidence, Finding
 from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION, state_of
 from paraph.reviews.revisions import Change, Comparison
@@ -44,8 +47,21 @@ def run_text(app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasi
     return RunText(
         state=() if occasion == "decided" else lines,
         warnings=[f"A newer version is in thread {each}." for each in newer],
-        results=overridden + ([f"Report: {review.report}"] if review.report else []),
+        results=overridden
+        + _agreed(app, run, review)
+        + ([f"Report: {review.report}"] if review.report else []),
     )
+
+
+def _agreed(app: "Paraph", run: Run, review: Review) -> list[str]:
+    """Say how each deviation stands, and give the signers' own conditions."""
+    deviations = app.deviations.of(run.thread_id)
+    own = [each for each in review.conditions if not each.requirement]
+    own += review.as_shown(run.gates).proposed_conditions if run.gates else ()
+    lines = [*standing_lines(deviations), *(f"Condition: {each.described()}" for each in own)]
+    if run.gates and not run.forked_from and any(each.status in TO_ASK for each in deviations):
+        lines.append(f"Ask the approver: paraph deviations ask {shlex.quote(run.thread_id)}")
+    return lines
 
 
 def _approved_over(people: Attributions) -> Iterator[str]:
@@ -92,6 +108,7 @@ def run_json(
     findings = Attributions.as_decided(review, history).findings_json()
     positions.with_standings(findings, review, app.reviews.playbook(run.thread_id))
     data |= {"warnings": review.warnings, "findings": findings}
+    data["deviations"] = plain(app.deviations.of(run.thread_id))
     del data["precedent"]  # Each finding has its own.
     data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
     if review.revises:

@@ -13,6 +13,7 @@ from paraph.toolkit.commands.printing import warn
 if TYPE_CHECKING:
     from paraph.app import Paraph
     from paraph.gates.types import Gate
+    from paraph.reviews.corrections import Correction
     from paraph.reviews.playbooks.schema import Playbook
 
 
@@ -29,47 +30,90 @@ def playbook_named(name: str, *, offline: bool = False) -> "Playbook":
     return find_playbook(name, chosen.home, chosen.tenant, published)
 
 
-def readings(
-    given: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set",
-            metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
-            help="In a review, give your own reading: stated, contradicted, absent, or "
-            "fallback-N for a failure that meets that fallback. Repeatable.",
-        ),
-    ] = None,
-    *,
-    comment: str,
-    edits: str | None,
-) -> Callable[["Paraph", "Gate"], dict[str, Any]] | None:
-    """The review's option of `approve`, `reject` and `revise`."""
+Readings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="REQUIREMENT=READING[@[FILE:]CLAUSE]",
+        help="In a review, give your own reading: stated, contradicted, absent, or "
+        "fallback-N for a failure that meets that fallback. Repeatable.",
+    ),
+]
+EditsAt = Callable[["Paraph", "Gate"], dict[str, Any]]
+
+
+def corrections_in(
+    given: list[str] | None, reason: str, playbook: "Playbook"
+) -> dict[str, "Correction"]:
+    """Read the values of `--set`."""
+    from paraph.reviews import Correction
+    from paraph.reviews.positions import reading_chosen
+
+    requirements = {each.id: each for each in playbook.requirements}
+    corrections = {}
+    for each in given or ():
+        requirement, equals, rest = each.partition("=")
+        if not equals:
+            raise InvalidInput(f"--set {each} lacks a reading. Write it as {each}=stated.")
+        reading: Any
+        reading, _, place = rest.partition("@")
+        document, _, clause = (part.strip() or None for part in place.rpartition(":"))
+        name, reading, fallback = requirement.strip(), reading.strip().lower(), None
+        if name in requirements:
+            reading, fallback = reading_chosen(requirements[name], reading)
+        corrections[name] = Correction(
+            reading, reason, clause=clause, document=document, fallback=fallback
+        )
+    return corrections
+
+
+def readings(given: Readings = None, *, comment: str, edits: str | None) -> EditsAt | None:
+    """The review's option of `reject` and `revise`."""
     if given and edits:
         raise InvalidInput("--set and --edits both replace the findings. Use one of them.")
 
     def edits_at(app: "Paraph", gate: "Gate") -> dict[str, Any]:
-        from paraph.reviews import Correction
-        from paraph.reviews.positions import reading_chosen
-
         app.reviews.shown(gate)  # It refuses a gate that has no findings.
-        requirements = {r.id: r for r in app.reviews.playbook(gate.thread_id).requirements}
-        corrections = {}
-        for each in given or ():
-            requirement, equals, rest = each.partition("=")
-            if not equals:
-                raise InvalidInput(f"--set {each} lacks a reading. Write it as {each}=stated.")
-            reading: Any
-            reading, _, place = rest.partition("@")
-            document, _, clause = (part.strip() or None for part in place.rpartition(":"))
-            name, reading, fallback = requirement.strip(), reading.strip().lower(), None
-            if name in requirements:
-                reading, fallback = reading_chosen(requirements[name], reading)
-            corrections[name] = Correction(
-                reading, comment, clause=clause, document=document, fallback=fallback
-            )
-        return app.reviews.edits(gate.id, corrections)
+        playbook = app.reviews.playbook(gate.thread_id)
+        return app.reviews.edits(gate.id, corrections_in(given, comment, playbook))
 
     return edits_at if given else None
+
+
+def terms(
+    given: Readings = None,
+    condition: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT|OWNER|DATE",
+            help="At a sign-off or a deviation, a condition of your approval. Repeatable.",
+        ),
+    ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="At a deviation, the waiver's last day, or: life."),
+    ] = None,
+    *,
+    comment: str,
+    edits: str | None,
+) -> EditsAt | None:
+    """The review's options of `approve`."""
+    corrected = readings(given, comment=comment, edits=edits)
+    if not condition and until is None:
+        return corrected
+    # The text may hold the separator too, so it is split from the right.
+    parts = [each.rsplit("|", 2) for each in condition or ()]
+    if any(len(each) != 3 for each in parts):
+        raise InvalidInput(
+            "A --condition has three parts. Write it as 'Get the certificate | priya | 2030-03-01'."
+        )
+    conditions = [dict(zip(("text", "owner", "due"), each, strict=True)) for each in parts]
+
+    def edits_at(app: "Paraph", gate: "Gate") -> dict[str, Any]:
+        added = app.deviations.edits(gate.id, conditions=conditions, until=until)
+        return added | (corrected(app, gate) if corrected else {})
+
+    return edits_at
 
 
 def changes(

@@ -11,6 +11,7 @@ from paraph.errors import InvalidInput
 from paraph.gates.types import Gate
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
+from paraph.reviews.deviations.api import NewCondition
 from paraph.reviews.documents.characters import safe_name
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Doubt, Finding
@@ -42,8 +43,21 @@ _FORMATS = (
 class NewDecision(api.DecisionBody):
     corrections: dict[str, Correction] = {}
     """At a review's sign-off, your own readings, by requirement."""
+    conditions: list[NewCondition] = []
+    """With the approval of a sign-off or a deviation, what must be done, by whom and when."""
+    until: str | None = None
+    """With the approval of a deviation, the waiver's last day as YYYY-MM-DD, or `life`."""
 
     def edits_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
+        if not self.conditions and self.until is None:
+            return self._findings_at(caller, gate)
+        if self.action != "approve":
+            raise InvalidInput("Only an approval takes `conditions` or `until`. Leave them out.")
+        conditions = map(dict, self.conditions)
+        terms = caller.app.deviations.edits(gate.id, conditions=conditions, until=self.until)
+        return self._findings_at(caller, gate) | terms
+
+    def _findings_at(self, caller: Caller, gate: Gate) -> dict[str, Any]:
         if not self.corrections:
             return self.edits
         if self.edits:

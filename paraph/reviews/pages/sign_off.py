@@ -21,6 +21,7 @@ from paraph.hooks.display import QueueLine, Template, Viewer
 from paraph.reviews import phrases, positions
 from paraph.reviews.attribution import Attributions
 from paraph.reviews.corrections import Correction
+from paraph.reviews.deviations.pages import at_sign_off
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Reading, outcome_of
 from paraph.reviews.group import is_sign_off
@@ -152,6 +153,7 @@ def page(
         "released": _has_report(viewer, gate, history),
         "registration": link_for(viewer, history),
         "key_of": partial(key_of, review),
+        "approvers": at_sign_off(viewer, gate, requirements),
     }
     return Template(TEMPLATES / "review.html", values)
 
@@ -199,6 +201,11 @@ def _newer_versions(viewer: Viewer, thread_id: str) -> list[str | None]:
 def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any] | None:
     if not is_sign_off(gate):
         return None
+    corrections = corrections_in(viewer, gate, typed)
+    return viewer.app.reviews.edits(gate.id, corrections) if corrections else {}
+
+
+def corrections_in(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Correction]:
     review, corrections = viewer.app.reviews.shown(gate), {}
     requirements = {r.id: r for r in viewer.app.reviews.playbook(gate.thread_id).requirements}
     for finding in review.ranked:
@@ -217,7 +224,7 @@ def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any
             number, start, end = _parsed(span, len(review.documents))
             place = {"document": review.documents[number].name, "span": (start, end)}
         corrections[finding.id] = Correction(reading, reason, fallback=fallback, **place)
-    return viewer.app.reviews.edits(gate.id, corrections) if corrections else {}
+    return corrections
 
 
 def _rereads(changes: Sequence[Edit]) -> Iterator[Reread]:

@@ -12,6 +12,7 @@ from langgraph.types import RetryPolicy
 
 from paraph.effects import STANDARD_RETRIES, configured_mail_server, email, webhook
 from paraph.nodes import Node, NotSent, approval, critic, effect, generator, transaction, validation
+from paraph.reviews.deviations import steps
 from paraph.reviews.hooks import HOOKS
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, FirstReview, Review
 from paraph.reviews.workflow import precedent, reading, report, sending, sign_off_rules
@@ -96,17 +97,25 @@ def _first_version() -> _Graph:
     sign_off = _sign_off(show=_SHOWN, editable="findings")
     graph = _nodes(FirstReview, sign_off, report.release_report, [])
     graph.add_edge("recall", SIGN_OFF)
+    # As with `recall`, the function's own annotation would bring in the fields of version 2.
     graph.add_conditional_edges("remember", lambda it: sending.channels(it), _CHANNELS)
     return graph
 
 
 def _second_version() -> _Graph:
     sign_off = _sign_off(
-        show=[*_SHOWN, "proposed_conditions"], editable=["findings", "proposed_conditions"]
+        show=[*_SHOWN, "proposed_conditions"],
+        editable=["findings", "proposed_conditions"],
+        check_record=steps.reason_to_refuse,
+        edits_alone=True,
     )
-    graph = _nodes(Review, sign_off, report.release_report, _AGREED)
-    graph.add_edge("recall", SIGN_OFF)
-    graph.add_conditional_edges("remember", sending.channels, _CHANNELS)
+    graph = _nodes(Review, sign_off, steps.release, _AGREED)
+    graph.add_node("refer", steps.refer)
+    graph.add_node("follow_up", steps.follow_up)
+    graph.add_conditional_edges("recall", steps.after_recall, ["refer", SIGN_OFF])
+    graph.add_edge("refer", SIGN_OFF)
+    graph.add_conditional_edges("remember", steps.after_remember, ["follow_up", *_CHANNELS])
+    graph.add_conditional_edges("follow_up", sending.channels, _CHANNELS)
     return graph
 
 

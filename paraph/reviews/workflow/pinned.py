@@ -91,7 +91,7 @@ def same_meaning(earlier: Requirement, later: Requirement) -> bool:
     Position, severity and conditions are left out. They say what follows from a reading, and not
     what the reading is.
     """
-    return _meaning(earlier) == _meaning(later)
+    return meaning_of(earlier) == meaning_of(later)
 
 
 def check_digest(requirement: Requirement) -> str:
@@ -104,8 +104,8 @@ def check_digest(requirement: Requirement) -> str:
     return digest(canonical(unordered))[:12]
 
 
-def _meaning(requirement: Requirement) -> tuple[object, ...]:
+def meaning_of(requirement: Requirement) -> tuple[object, ...]:
     # A title is only a label, except where it gives a limit, as in "Notice within 48 hours".
     figures = re.findall(r"\d+", requirement.title)
-    explained = requirement.guidance, set(requirement.examples), figures
+    explained = requirement.guidance, sorted(set(requirement.examples)), figures
     return requirement.statement, check_digest(requirement), *explained

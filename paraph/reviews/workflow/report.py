@@ -82,6 +82,7 @@ def report_json(thread_id: str, review: Review, log: Sequence[Event]) -> dict[st
         "warnings": review.warnings,
         "reviewer": review.reviewer.model_dump(mode="json"),
         "findings": findings,
+        **review.agreed_json(),
     }
 
 

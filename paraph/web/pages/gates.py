@@ -61,6 +61,10 @@ def act(
     if has_the_role or caller.submitted(gate):
         _keep(caller, gate, typed, seen)
     try:
+        left = caller.display(gate.workflow).gate_action(caller, gate, typed, action, seen)
+        if left is not None:
+            _keep(caller, gate, left, caller.gate(gate.id).revision)
+            return see(f"/gates/{gate.id}", **vars(place))
         if action in ("claim", "release", "reassign", "discard"):
             _arrange(caller, gate, action, form.get("to", ""))
             return see(f"/gates/{gate.id}", **vars(place))
@@ -104,6 +108,7 @@ def _decide(
             raise InvalidInput("Sending it back needs instructions. Say what should change.")
         own = hooks.gate_edits(caller, gate, typed)
         edits = form.read(typed) if own is None else own
+        edits = edits | hooks.dialog_edits(caller, gate, typed, action)
         accepted = hooks.gate_accepted(caller, gate, typed, action)
     else:
         with suppress(InvalidInput):  # The same form again must be seen as the same decision.

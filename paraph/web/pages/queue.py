@@ -1,6 +1,6 @@
 """The queue, the way from one case to the next, and the overview of how much waits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Annotated, Any, get_args
 
@@ -13,7 +13,7 @@ from paraph.gates.kinds import KINDS
 from paraph.gates.queries import figures
 from paraph.gates.queries.queue import Order, View
 from paraph.gates.types import Gate
-from paraph.hooks.display import QueueLine
+from paraph.hooks.display import QueueLine, queue_badges
 from paraph.storage.database import Transaction
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import render, see
@@ -66,7 +66,7 @@ def queue(
         "queue",
         status_of(wanted.error),
         wanted=wanted,
-        lines=[with_line(caller, gate) for gate in gates[:PAGE]],
+        lines=_lines(caller, gates[:PAGE]),
         kinds=KINDS,
         more=len(gates) > PAGE,
         after=after,
@@ -115,6 +115,14 @@ def summed_up(tx: Transaction, period: timedelta) -> dict[str, Any]:
 
 def with_line(caller: Caller, gate: Gate) -> tuple[Gate, QueueLine]:
     return gate, caller.display(gate.workflow).queue_line(gate)
+
+
+def _lines(caller: Caller, gates: list[Gate]) -> list[tuple[Gate, QueueLine]]:
+    further = queue_badges(caller.app, gates)
+    return [
+        (gate, replace(line, badges=[*line.badges, *further.get(gate.id, ())]))
+        for gate, line in (with_line(caller, each) for each in gates)
+    ]
 
 
 def _find(caller: Caller, place: _Place, view: View, after: str | None, limit: int) -> list[Gate]:

@@ -1,0 +1,193 @@
+"""How each of a review's deviations stands. The sign-off and every view go by this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property, partial
+
+from paraph.accounts.queries import users
+from paraph.accounts.types import same_person
+from paraph.engine.children import child_id
+from paraph.gates.types import Gate
+from paraph.reviews.deviations import queries
+from paraph.reviews.deviations.queries import Asked
+from paraph.reviews.deviations.referrals import Former, Referrer
+from paraph.reviews.deviations.types import LIFE, TO_ASK, Condition, Deviation, Referral
+from paraph.reviews.findings import Finding
+from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.positions import approver_of, standing_of
+from paraph.reviews.state import Review
+from paraph.reviews.workflow.pinned import playbook_of
+from paraph.runs.queries import runs
+from paraph.runs.queries.runs import RunRow
+from paraph.storage.database import Transaction
+
+
+@dataclass(frozen=True)
+class _Round:
+    run: RunRow
+    asked: list[Asked]
+    replaced: list[Finding]
+
+
+class Standings:
+    """The deviations of `review`, whose findings may be as a decision's edits would leave them."""
+
+    def __init__(
+        self, tx: Transaction, run: RunRow, review: Review, today: date | None = None
+    ) -> None:
+        self._tx, self._run, self._review = tx, run, review
+        self._today = today or runs.now(tx).date()
+        self.found = list(self._find())
+        """Each deviation, worst first, with what its approver would be shown."""
+
+    @classmethod
+    def at(cls, tx: Transaction, gate: Gate) -> "Standings":
+        """For what a sign-off shows. Once it is decided, that is as of the day of the decision."""
+        today = gate.votes[-1].at.date() if gate.status == "decided" else None
+        return cls(tx, runs.require(tx, gate.thread_id), Review.model_validate(gate.shows), today)
+
+    @property
+    def deviations(self) -> list[Deviation]:
+        return [deviation for deviation, _ in self.found]
+
+    def to_ask(self, again: frozenset[str] = frozenset()) -> dict[str, Referral]:
+        """Return the referrals to start, by thread id. `again` names refused requirements."""
+        wanted = {}
+        for deviation, referral in self.found:
+            asked_again = deviation.status == "refused" and deviation.requirement in again
+            if referral and (asked_again or deviation.status in TO_ASK):
+                before = deviation.standing() if deviation.by else ""
+                wanted[self._free_id(referral)] = referral.model_copy(update={"before": before})
+        return wanted
+
+    def moot(self) -> list[str]:
+        """Return the threads in which an approver is asked what no longer needs an answer."""
+        needed = {deviation.thread_id for deviation in self.deviations}
+        pending = (each.run.thread_id for each in self._rounds[0].asked if each.is_pending)
+        return [thread_id for thread_id in pending if thread_id not in needed]
+
+    def _free_id(self, referral: Referral) -> str:
+        """Two people who ask at once get the same id, and so start one run between them."""
+        first = thread_id = child_id(self._run.thread_id, "deviation", referral.key[:6])
+        attempt = 1
+        while runs.find(self._tx, thread_id):
+            attempt += 1
+            thread_id = child_id(first, attempt)
+        return thread_id
+
+    def _find(self) -> Iterator[tuple[Deviation, Referral | None]]:
+        run, review = self._run, self._review
+        read = partial(queries.pinned, self._tx, run)
+        if not (queries.is_enforced(run) and queries.has_approvers(read(review.playbook.sha256))):
+            return
+        requirements = {each.id: each for each in playbook_of(review.playbook, read).requirements}
+        referrer = Referrer(run.thread_id, review, read)
+        for finding in review.ranked:
+            requirement = requirements[finding.id]
+            if not standing_of(requirement, finding).acceptable:
+                yield _not_acceptable(requirement), None
+            elif approver_of(requirement, None):
+                formerly = list(self._formerly(finding))
+                for referral in referrer.referrals(requirement, finding, formerly):
+                    yield self._standing(referral), referral
+
+    def _formerly(self, finding: Finding) -> Iterator[Former]:
+        """Yield what people have replaced or refused, back to where a correction was first made.
+
+        It comes from the log, since an edit can say whatever it likes in the finding itself. What
+        the reviewer has drafted anew is left out, unless an approver had refused it.
+        """
+        for number, each in enumerate(self._rounds):
+            replaced = [was for was in each.replaced if was.id == finding.id]
+            if number == 0:
+                replaced += [was for was in self._shown if was.id == finding.id and was != finding]
+            refused = [it.referral for it in each.asked if it.outcome == "reject"]
+            for referral in refused:
+                if referral.kind == "deviation" and referral.finding.id == finding.id:
+                    yield Former(referral.finding, refused=True, is_here=number == 0)
+            yield from (Former(was, is_here=number == 0) for was in replaced)
+            first = replaced[0] if replaced else finding
+            if not first.carried_from:
+                return
+
+    def _standing(self, referral: Referral) -> Deviation:
+        finding = referral.finding
+        fields = {"requirement": finding.id, "title": referral.title, "kind": referral.kind}
+        unasked = Deviation.model_validate(
+            fields | {"fallback": finding.fallback, "role": referral.role, "status": "not_asked"}
+        )
+        found = unasked
+        for number, each in enumerate(self._rounds):
+            same = [it for it in each.asked if it.referral.key == referral.key]
+            if number == 0 and same:
+                found = self._as_left_by(same[-1], unasked)
+                break
+            if decided := [it for it in same if it.outcome]:
+                # Only an acceptance carries. In a new round, the approver may think again.
+                earlier = self._as_left_by(decided[-1], unasked)
+                if earlier.status in ("accepted", "expired"):
+                    found = earlier.model_copy(update={"carried_from": each.run.thread_id})
+                break
+        if found.status in ("accepted", "refused"):
+            return found
+        return found.model_copy(update={"warning": self._why_in_vain(referral.role)})
+
+    def _as_left_by(self, asked: Asked, unasked: Deviation) -> Deviation:
+        gate = asked.gate
+        known: dict[str, object] = {"thread_id": asked.run.thread_id, "gate_id": gate and gate.id}
+        if not (gate and asked.outcome):
+            status = "waiting" if asked.is_pending else "withdrawn"
+            return unasked.model_copy(update=known | {"status": status})
+        vote = gate.votes[-1]
+        known |= {"by": vote.actor, "why": vote.comment.strip(), "at": vote.at, "status": "refused"}
+        if asked.outcome == "approve":
+            said = gate.shows["until"]
+            until = None if said in (None, LIFE) else date.fromisoformat(said)
+            own = {"requirement": unasked.requirement}
+            known |= {
+                "status": "expired" if until and until < self._today else "accepted",
+                "until": until,
+                "conditions": tuple(Condition(**each | own) for each in gate.shows["conditions"]),
+            }
+        return unasked.model_copy(update=known)
+
+    def _why_in_vain(self, role: str) -> str:
+        if self._run.forked_from:
+            return "A what-if asks nobody."
+        everyone = users.everyone(self._tx)
+        holders = [user.name for user in everyone if user.has(role)]
+        if not everyone:
+            return f"No user holds the role {role}. Until there are users, any name may act in it."
+        grant = "An administrator can grant it with `paraph users`."
+        if not holders:
+            return f"No active user holds the role {role}. {grant}"
+        others = (u for u in everyone if not (u.disabled or u.name in holders))
+        if all(same_person(name, self._run.submitter) for name in holders) and any(others):
+            return f"Only the submitter holds the role {role}, and cannot accept it. {grant}"
+        return ""
+
+    @cached_property
+    def _shown(self) -> list[Finding]:
+        """The findings at the open sign-off, which a decision may be about to replace."""
+        gate = queries.sign_off_of(self._tx, self._run)
+        return Review.model_validate(gate.shows).ranked if gate and gate.status == "open" else []
+
+    @cached_property
+    def _rounds(self) -> list[_Round]:
+        tx = self._tx
+        return [
+            _Round(run, queries.asked_in(tx, run), queries.findings_replaced(tx, run))
+            for run in queries.rounds(tx, self._run)
+        ]
+
+
+def _not_acceptable(requirement: Requirement) -> Deviation:
+    return Deviation(
+        requirement=requirement.id,
+        title=requirement.title,
+        kind="deviation",
+        fallback=None,
+        role=None,
+        status="not_acceptable",
+    )

@@ -1,0 +1,52 @@
+"""Deviations, waivers and conditions as lines of plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from paraph.gates.types import Gate
+from paraph.reviews.deviations.types import LIFE, Condition, Deviation, Referral, term
+from paraph.reviews.findings import Evidence
+
+
+def referral_lines(gate: Gate) -> Iterator[str]:
+    """Yield all that the approver needs in order to decide."""
+    referral = Referral.model_validate(gate.shows["referral"])
+    finding = referral.finding
+    yield gate.title
+    yield f"Preferred position ({referral.position}): {referral.statement}"
+    if referral.guidance:
+        yield f"Guidance: {referral.guidance}"
+    yield from (f"Fallback {n}: {each}" for n, each in enumerate(referral.fallbacks, 1))
+    if referral.facts:
+        yield f"Facts: {', '.join(f'{name}={said}' for name, said in referral.facts.items())}"
+    yield ""
+    yield f"{referral.reading()}: {finding.rationale}"
+    yield referral.standing
+    yield from _quoted(finding.evidence)
+    for reference in finding.references:
+        yield from _quoted([reference.evidence], f"{reference.name}, ")
+    for doubt in referral.doubts:
+        yield f"In doubt: {doubt.reason}"
+        yield from _quoted(doubt.evidence)
+    if referral.overruled:
+        yield referral.overruled.described()
+        yield from _quoted(referral.overruled.evidence)
+    if referral.before:
+        yield f"It is asked again. {referral.before}"
+    if referral.asked_by:
+        yield f"Asked by {referral.asked_by}" + (f": {referral.note}" if referral.note else ".")
+    if until := gate.shows["until"]:
+        yield f"Accepted {term(None if until == LIFE else until)}."
+    yield from (f"Condition: {Condition(**each).described()}" for each in gate.shows["conditions"])
+    yield f"The contract: paraph deviations read {gate.thread_id}"
+    yield ""
+
+
+def standing_lines(deviations: Sequence[Deviation]) -> Iterator[str]:
+    for each in deviations:
+        gate = f" Its gate is {each.gate_id}." if each.status == "waiting" and each.gate_id else ""
+        yield f"Deviation {each.requirement}: {each.subject}. {each.standing()}{gate}"
+        yield from (f"On condition: {condition.described()}" for condition in each.conditions)
+
+
+def _quoted(quotes: Sequence[Evidence], lead: str = "") -> Iterator[str]:
+    return (f"{lead}{each.citation}: “{each.quote}”" for each in quotes)
