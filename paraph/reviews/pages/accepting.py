@@ -56,7 +56,7 @@ def still_accepted(review: Review, history: DecisionHistory) -> dict[str, list[s
 
 def _signed_by(decision: Decision, gate: Gate, history: DecisionHistory) -> Draft[list[Finding]]:
     later = (edit for edit in edits_at(history, gate.id) if edit.revision > decision.revision)
-    shown = next((edit.before for edit in later), gate.shows)
+    shown = next((edit.before for edit in later if "findings" in edit.before), gate.shows)
     return Draft[list[Finding]].model_validate(shown["findings"])
 
 

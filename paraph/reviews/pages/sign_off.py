@@ -228,7 +228,7 @@ def corrections_in(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict
 
 
 def _rereads(changes: Sequence[Edit]) -> Iterator[Reread]:
-    for edit in changes:
+    for edit in (each for each in changes if "findings" in each.after):
         before = {each["requirement"]: each for each in edit.before["findings"]["value"] or ()}
         for after in edit.after["findings"]["value"] or ():
             if (was := before.get(after["requirement"], after)) != after:
