@@ -59,6 +59,8 @@ class Table(NamedTuple):
     not_emptied: str = ""
     """Why erasure does not simply delete the run's rows."""
     unowned: Unowned | None = None
+    kept_hours: int | None = None
+    """Retention deletes a row this long after its `at`, whatever the tenant's policies."""
     denied: str = ""
     """The rights that the application's role lacks."""
 
@@ -68,6 +70,8 @@ class Table(NamedTuple):
         cast = "::text" if self.owner == "thread_id" else ""
         return f"tenant = %(tenant)s and {self.owner} = %(run)s::uuid{cast}"
 
+
+UNCONFIRMED_HOURS = 24
 
 # Verification reads them in this order. It needs `checkpoints` before `checkpoint_blobs`.
 TABLES = (
@@ -327,6 +331,7 @@ TABLES = (
     Table("seals", denied="update, delete"),
     Table("sign_in_attempts"),
     Table("tenants", denied="update, delete"),
+    Table("unconfirmed_deals", kept_hours=UNCONFIRMED_HOURS),
 )
 
 VERIFIED = {table.name: table.verified for table in TABLES if isinstance(table.verified, Verified)}

@@ -9,6 +9,8 @@ from paraph.app import Paraph
 from paraph.reviews import pages as review_pages
 from paraph.reviews.cases import api as cases_api
 from paraph.reviews.cases import pages as cases_pages
+from paraph.reviews.deals import api as deals_api
+from paraph.reviews.deals import pages as deals_pages
 from paraph.reviews.deviations import api as deviations_api
 from paraph.reviews.deviations import pages as deviations
 from paraph.reviews.library import api as library_api
@@ -60,6 +62,8 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.include_router(library_pages.router, include_in_schema=False)
     web.include_router(register_api.router)
     web.include_router(register_pages.router, include_in_schema=False)
+    web.include_router(deals_api.router)
+    web.include_router(deals_pages.router, include_in_schema=False)
     web.include_router(audit.page_router, include_in_schema=False)
     for kind in problems.EXPECTED:
         web.add_exception_handler(kind, problems.respond)

@@ -239,6 +239,11 @@ ROUTES = {
         SUBMITTERS, {"files": {"file": FILE}, "headers": {"Idempotency-Key": "k"}}
     ),
     "POST /api/v1/documents/each": Access(SUBMITTERS, {"files": {"file": FILE}}),
+    "POST /api/v1/deals/suggestions": Access(SUBMITTERS, {"files": {"file": FILE}}),
+    "POST /api/v1/deals": Access(
+        SUBMITTERS,
+        {"files": {"file": FILE}, "headers": {"Idempotency-Key": "d"}, **form(assign="a.md=nda")},
+    ),
     "POST /api/v1/runs": Access(SUBMITTERS, json(workflow="flow")),
     "GET /api/v1/runs": Access(SIGNED_IN),
     f"GET {RUN}": Access(READERS),
@@ -327,6 +332,9 @@ ROUTES = {
     "GET /upload": Access(SUBMITTERS),
     # Without a file: a batch id is one uploader's.
     "POST /upload": Access(SUBMITTERS, form(batch="b", playbook="nda"), answers=(422,)),
+    # An upload that waits for its playbooks is its uploader's alone, and these have none.
+    "GET /upload/deal": Access(SUBMITTERS, query="upload=b", answers=(404,)),
+    "POST /upload/deal": Access(SUBMITTERS, form(discard="yes"), query="upload=b"),
     "GET /batches/{batch_id}": Access(READERS, about=review),
     "GET /gates/{gate_id}": Access(READERS, about=review),
     "POST /gates/{gate_id}": Access(REVIEWER, form(action="approve", revision=1)),

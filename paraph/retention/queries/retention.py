@@ -176,8 +176,16 @@ def transcribed(tx: Transaction, run_id: UUID) -> set[str]:
 
 
 def expire_unowned(tx: Transaction) -> None:
-    """Delete the rows with no run that are older than their workflow's threads may be."""
+    """Delete the rows with no run that are older than their table or workflow allows."""
     for table in TABLES:
+        if table.kept_hours:
+            tx.rows(
+                f"""
+                delete from paraph.{table.name}
+                where tenant = %(tenant)s and at <= paraph.now() - make_interval(hours => %(hours)s)
+                """,
+                hours=table.kept_hours,
+            )
         if table.unowned:
             tx.rows(
                 f"""

@@ -61,6 +61,33 @@ def review(
     dossier: Annotated[
         bool, typer.Option("--dossier", help="Review the documents as a set, with one sign-off.")
     ] = False,
+    deal: Annotated[
+        bool,
+        typer.Option("--deal", help="The same, with playbooks suggested for each document."),
+    ] = False,
+    assign: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE=PLAYBOOK",
+            help="In a deal, a document's playbooks, with commas, or none. Repeatable.",
+        ),
+    ] = None,
+    accept_suggestions: Annotated[
+        bool, typer.Option("--accept-suggestions", help="In a deal, confirm them without asking.")
+    ] = False,
+    suggest: Annotated[
+        bool, typer.Option("--suggest", help="In a deal, only show the suggestions.")
+    ] = False,
+    party_in: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE=NAME", help="In a deal, a document's name for us. Repeatable."),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE", help="In a deal's new version, do not carry this over. Repeatable."
+        ),
+    ] = None,
     revises: Annotated[
         str | None,
         typer.Option(
@@ -96,12 +123,15 @@ def review(
     _collect_less()
     from paraph.reviews.playbooks.schema import parse_facts
     from paraph.reviews.reviewers import Weights
+    from paraph.reviews.state import Review
 
     precedent = Weights.load(weights) if weights else None
     reviewer: dict[str, Any] = {"model": model, "critic_model": critic_model, "weights": precedent}
     running: dict[str, Any] = {"actor": actor(name), "detach": detach}
+    of_deal = assign or [], accept_suggestions, suggest, party_in or [], leave_out or []
+    deal = deal or any(of_deal)
     if reassess is not None:
-        if paths or playbook or facts or party or dossier or revises or force or thread or label:
+        if any((paths, playbook, facts, party, dossier, deal, revises, force, thread, label)):
             raise InvalidInput(
                 "--reassess keeps the review's documents, playbook and facts, and its party. "
                 "Give it only --model, --critic-model or --weights."
@@ -111,11 +141,19 @@ def review(
             report(app, app.reviews.reassess(reassess, **reviewer, **running), as_json)
         return
 
+    if deal and (playbook or dossier):
+        raise InvalidInput(
+            "A deal takes neither --playbook nor --dossier. "
+            "Give a document its playbook with --assign FILE=PLAYBOOK."
+        )
     policy = None if playbook is None else playbook_named(playbook)
     known = parse_facts(facts or ())
     case: dict[str, Any] = {"playbook": policy, "facts": known, "revises": revises}
     files = _files(paths)
-    if len(files) > 1 and not dossier and (thread or revises):
+    if revises is not None and not (deal or playbook):
+        with app_of(context) as app:
+            deal = isinstance(earlier := app.get(revises).state, Review) and earlier.is_deal
+    if len(files) > 1 and not (dossier or deal) and (thread or revises):
         raise InvalidInput(
             f"{'--thread' if thread else '--revises'} is for one review, and there are "
             f"{len(files)} documents. Name one, or add --dossier."
@@ -123,6 +161,13 @@ def review(
     options: dict[str, Any] = case | reviewer | running | {"thread_id": thread, "force": force}
     options |= {"labels": labels_in(label), "party": party}
     with app_of(context) as app:
+        if deal:
+            from paraph.reviews.deals.commands import DealOptions, review_deal
+
+            del options["playbook"]
+            if started := review_deal(app, files, DealOptions(*of_deal), options, as_json):
+                _show(app, started, "The deal", {}, as_json, alone=True)
+            raise typer.Exit(_ending(started, "The deal") if started else 0)
         _announce(app.reviews.estimate(_readable(files), dossier=dossier, **case, **reviewer))
         if dossier:
             run = app.reviews.start_dossier(files, **options)

@@ -14,6 +14,7 @@ from paraph.reviews.intake import earlier_version, party_name
 from paraph.reviews.library.finding import playbook_for
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.submissions import Submission, Upload, read_dossier
+from paraph.state.text import one_line
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -64,3 +65,30 @@ def read_deal(given: Documents, name: str | None, revises: str | None) -> Submis
     if name is None:
         return replace(read, dossier=None) if revises else read
     return replace(read, dossier=safe_name(name))
+
+
+def parse_playbooks(pairs: Iterable[str]) -> dict[str, list[str]]:
+    """Read `DOCUMENT=PLAYBOOK` texts. A document that is named again gets further playbooks."""
+    assigned: dict[str, list[str]] = {}
+    for document, names in (_pair(each, "PLAYBOOK") for each in pairs):
+        assigned.setdefault(document, []).extend(playbook_names(names))
+    return assigned
+
+
+def playbook_names(text: str) -> list[str]:
+    return [name for each in text.split(",") if (name := each.strip()) not in ("", "none")]
+
+
+def by_document(pairs: Iterable[str], what: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for document, value in (_pair(each, what) for each in pairs):
+        if found.setdefault(document, value) != value:
+            raise InvalidInput(f"{one_line(document, 80)} is given two values. Give it one.")
+    return found
+
+
+def _pair(text: str, what: str) -> tuple[str, str]:
+    document, _, value = (part.strip() for part in text.rpartition("="))
+    if not (document and value):
+        raise InvalidInput(f"Write '{one_line(text, 80)}' as DOCUMENT={what}.")
+    return document, value

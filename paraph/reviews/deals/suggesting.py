@@ -24,6 +24,7 @@ _FULL_OF, _SOME = 0.02, 0.005
 _CONTRACT = 0.008
 """The same for the words that are in every contract."""
 _LEAST_IN_CONTRACT = 150
+"""A shorter text with no title is more likely a note about a contract."""
 _OPENING = 6
 """A title is among this many passages, after any legend or letterhead."""
 _ANNEX = 400
@@ -98,7 +99,7 @@ def _fits(document: Document, offered: Sequence[Playbook]) -> list[_Fit] | str:
         main = max(narrow, key=lambda each: each.strength)
     elif amending_from(document) == 0:
         return "It reads as an amendment. Give it the playbook of the document that it amends."
-    elif general and length >= _LEAST_IN_CONTRACT and document.format != "email":
+    elif general and (titles or length >= _LEAST_IN_CONTRACT) and document.format != "email":
         main = general[0]
     else:
         return "It has few of any playbook's usual words."

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.reviews.deals import pages as deals
 from paraph.reviews.group import Started
 from paraph.reviews.outcomes import STATES, badge
 from paraph.reviews.pages import TEMPLATES
@@ -49,15 +50,20 @@ def upload(
     typed: Typed,
     files: Annotated[list[UploadFile], Depends(_files)],
 ) -> Response:
-    """The page's script sends one file at a time, unless they are a dossier."""
+    """The page's script sends one file at a time, unless they are a dossier or a deal."""
     caller.require(*MAY_SUBMIT)
     batch_id, revises = checked_name(typed.get("batch"), "batch id"), typed.get("revises") or None
     if not (batch_id.isascii() and batch_id.isalnum()):
         raise InvalidInput("The batch id takes letters and digits only. Reload the page.")
-    if (playbook := _playbooks(caller, revises).get(typed.get("playbook", ""))) is None:
+    offered = _playbooks(caller, revises)
+    is_deal = typed.get("playbook") == deals.CHOICE or not offered
+    if (playbook := offered.get(typed.get("playbook", ""))) is None and not is_deal:
         raise InvalidInput("That playbook is not on offer here. Choose one from the list.")
     if not files:
         raise InvalidInput("No file was chosen. Choose one or more.")
+    if playbook is None:
+        deals.receive(caller, batch_id, [(f.filename or "", f.file.read()) for f in files], typed)
+        return _then(request, see("/upload/deal", upload=batch_id))
     prefix = f"fact:{playbook.name}:"
     facts = {k.removeprefix(prefix): v for k, v in typed.items() if k.startswith(prefix) and v}
     case: dict[str, Any] = {
@@ -90,9 +96,12 @@ def upload(
                 add(Started(name, reviews.start_dossier(contents, name=name, **case)))
         except (Conflict, InvalidInput, NotFound) as error:
             add(Started(name, refusal=str(error)))
-    if request.headers.get("prefer") == "return=minimal":
-        return Response(status_code=204)
-    return see(f"/batches/{batch_id}")
+    return _then(request, see(f"/batches/{batch_id}"))
+
+
+def _then(request: Request, page: Response) -> Response:
+    """The page's script goes on by itself."""
+    return Response(status_code=204) if request.headers.get("prefer") == "return=minimal" else page
 
 
 @router.get("/batches/{batch_id}")
@@ -115,6 +124,8 @@ def _playbooks(caller: Caller, revises: str | None) -> dict[str, Playbook]:
     """Return those on offer. A name from a form is looked up here, and never taken for a path."""
     if revises is not None:
         caller.view.summary(revises)
+        if caller.app.reviews.state(revises).is_deal:
+            return {}  # Its documents have their own, which the next step shows.
         earlier = caller.app.reviews.playbook(revises)
         return {earlier.name: earlier}
     return caller.app.playbooks.on_offer()

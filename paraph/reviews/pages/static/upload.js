@@ -47,7 +47,8 @@ async function send(files) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   button.disabled = failure.hidden = true;
-  const groups = form.elements.dossier.checked ? [chosen()] : chosen().map((file) => [file]);
+  const isDeal = new FormData(form).get("playbook") === "*deal";
+  const groups = isDeal || form.elements.dossier.checked ? [chosen()] : chosen().map((file) => [file]);
   let failed = 0;
   for (const files of groups) {
     tell(files, "Reading…");
@@ -58,7 +59,8 @@ form.addEventListener("submit", async (event) => {
     if (reason) failed += 1;
   }
   button.disabled = false;
-  if (!failed) return location.assign(`/batches/${form.elements.batch.value}`);
+  const next = isDeal ? "/upload/deal?upload=" : "/batches/";
+  if (!failed) return location.assign(next + form.elements.batch.value);
   failure.hidden = false;
   failure.querySelector("span").textContent =
     `${failed} of ${groups.length} could not be sent; the list says why. Sending a file twice is safe.`;
