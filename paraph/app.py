@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from paraph.reviews.learning.group import Learning
     from paraph.reviews.library.group import Playbooks
     from paraph.reviews.playbooks.schema import Playbook
+    from paraph.reviews.redlines.group import Redlines
     from paraph.reviews.register.group import Register
     from paraph.reviews.reviewers import Weights
     from paraph.schedules import Schedules
@@ -112,6 +113,18 @@ def _deviation_hooks() -> Iterable[object]:
     return HOOKS
 
 
+def _redline() -> list["Workflow"]:
+    from paraph.reviews.redlines.workflow import REDLINING
+
+    return [REDLINING]
+
+
+def _redline_hooks() -> Iterable[object]:
+    from paraph.reviews.redlines.hooks import HOOKS
+
+    return HOOKS
+
+
 def _escalation() -> list["Workflow"]:
     from paraph.workflows.escalation import ESCALATION
 
@@ -138,6 +151,9 @@ BUILT_IN = {
     ),
     "paraph.deviation": BuiltIn(
         {1: "0b4ac685244fe342e29900c991dad2da"}, _deviation, _deviation_hooks, child_only=True
+    ),
+    "paraph.redline": BuiltIn(
+        {1: "7fb0ea4bbb922c12a82fd102f064aa17"}, _redline, _redline_hooks, child_only=True
     ),
     "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
     "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
@@ -567,6 +583,13 @@ class Paraph:
         from paraph.reviews.deviations.group import Deviations
 
         return Deviations(self, self._engine)
+
+    @property
+    def redlines(self) -> "Redlines":
+        """Changes to send back to the other side, and their release."""
+        from paraph.reviews.redlines.group import Redlines
+
+        return Redlines(self, self._engine)
 
     @property
     def accounts(self) -> "Accounts":

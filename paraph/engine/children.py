@@ -43,12 +43,14 @@ def start_child(
     actor: str | Actor | None,
     attachments: Iterable[bytes] = (),
     detach: bool = False,
+    own: bool = False,
     alongside: Callable[[Transaction], None] | None = None,
 ) -> Run:
     """Start a child and bring it to its first stop, or with `detach`, queue it for a worker.
 
     The same `thread_id` and input again carries on the same child. It has its parent's submitter
     and labels. A parent that is cancelled, erased or a what-if is a Conflict.
+    With `own`, the child is the actor's own work: they are its submitter, and cannot approve it.
     `alongside` is called in the transaction that makes the child, with the parent's row locked.
     If it raises, there is no child.
     """
@@ -63,6 +65,7 @@ def start_child(
         detach=detach,
         alongside=alongside,
         parent=parent_thread_id,
+        own=own,
     )
     if detach:
         return control.look(engine, tenant, thread_id)

@@ -53,13 +53,15 @@ def create(
     at: datetime | None = None,
     alongside: Callable[[Transaction], None] | None = None,
     parent: str | None = None,
+    own: bool = False,
 ) -> "RunRow | LeasedRun":
     """Make the run, or find the thread that already has this input. Pass the result to `carry`.
 
     With `detach` a new run is queued for a worker, or waits until `at`. Otherwise this process
     holds its lease.
     `alongside` is called in the transaction that makes a new run. If it raises, there is no run.
-    With a `parent` the run is that thread's child, and has its submitter and labels.
+    With a `parent` the run is that thread's child, and has its submitter and labels. With
+    `own`, the actor is its submitter instead.
     """
     from paraph.engine.advance import LeasedRun, new_driver
 
@@ -91,6 +93,9 @@ def create(
     def work(tx: Transaction) -> RunRow:
         above = None if parent is None else _locked_parent(tx, parent, starter)
         submitter = above.submitter if above else permissions.require_submitter(tx, starter)
+        if own and starter:
+            user = permissions.user_of(tx, starter)
+            submitter = user.name if user else starter.name
         begins = at and end_of(at, runs.now(tx))
         if (run := runs.find(tx, thread_id)) is None:
             if isinstance(stored, InvalidInput):

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from paraph.reviews.deals.suggesting import Suggestion
     from paraph.reviews.deviations.types import Condition, Consent, Deviation, Referral, Waiver
     from paraph.reviews.group import Estimate, Started, is_sign_off
+    from paraph.reviews.redlines.types import Choice
     from paraph.reviews.reviewers import Weights
     from paraph.reviews.state import Review
     from paraph.reviews.submissions import DocumentRefused
@@ -17,6 +18,7 @@ else:
     __getattr__ = on_first_use(
         __name__,
         {
+            "Choice": "paraph.reviews.redlines.types",
             "Condition": "paraph.reviews.deviations.types",
             "Consent": "paraph.reviews.deviations.types",
             "Deviation": "paraph.reviews.deviations.types",
@@ -34,6 +36,7 @@ else:
     )
 
 __all__ = [
+    "Choice",
     "Condition",
     "Consent",
     "Correction",

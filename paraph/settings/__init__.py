@@ -101,6 +101,7 @@ class ReviewSettings(SettingsTable):
     entailment: Text = ENTAILMENT_MODEL
     download_seconds: Seconds = 180
     notice_days: Annotated[Count, Field(le=3650)] = 60
+    redline_author: Text = "Legal"
 
     @model_validator(mode="after")
     def _escalates_at_a_deadline(self) -> Self:

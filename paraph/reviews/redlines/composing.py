@@ -1,7 +1,7 @@
 """Turn an officer's choices into changes to the text, none of which overlaps another."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from paraph.errors import InvalidInput
@@ -16,6 +16,7 @@ from paraph.reviews.redlines.placing import (
     span_of,
 )
 from paraph.reviews.redlines.types import ChangeKind, Choice, MarkedChange, Proposal
+from paraph.reviews.redlines.writing.types import paragraph_around
 from paraph.wording import names
 
 LONGEST_TEXT = 20_000
@@ -58,13 +59,11 @@ class Edit:
     @property
     def proposals(self) -> list[Proposal]:
         span = {"start": self.start, "end": self.end}
-        return [
-            each if each.text is None else each.model_copy(update=span) for _, each in self.parts
-        ]
+        return [each.model_copy(update=span) for _, each in self.parts]
 
 
 def edits_for(reviewed: Reviewed, choices: Sequence[Choice]) -> list[Edit]:
-    """Return the edits in the order of reading. Raise with the faults of all the choices at once."""
+    """Return the edits in the order of reading, or raise with the faults of all the choices."""
     made, faults = [], {}
     for choice in choices:
         offer = reviewed.offer(choice.requirement)
@@ -170,45 +169,27 @@ def checked_text(text: str, what: str, longest: int = LONGEST_TEXT) -> str:
 
 
 def _joined(document: Document, made: Iterable[tuple[Choice, Proposal]]) -> list[Edit]:
-    """Make one edit of all the choices that touch the same words."""
-    edits: list[Edit] = []
-    added = []
+    """Make one edit of all the choices that strike out the same words."""
+    struck: list[Edit] = []
+    apart = []
     for part in sorted(made, key=lambda each: each[1].start):
-        proposal = part[1]
-        if proposal.start == proposal.end:
-            added.append(Edit(document, proposal.start, proposal.end, (part,)))
-        elif edits and proposal.start < edits[-1].end:
-            last = edits[-1]
-            edits[-1] = Edit(document, last.start, max(last.end, proposal.end), (*last.parts, part))
+        start, end = part[1].start, part[1].end
+        if start == end or part[1].text is None:
+            apart.append(Edit(document, start, end, (part,)))
+        elif struck and start < (last := struck[-1]).end:
+            struck[-1] = Edit(document, last.start, max(last.end, end), (*last.parts, part))
         else:
-            edits.append(Edit(document, proposal.start, proposal.end, (part,)))
-    settled = [each for edit in edits for each in _settled(edit)]
-    return sorted([*settled, *added], key=lambda edit: edit.start)
-
-
-def _settled(edit: Edit) -> Iterator[Edit]:
-    """A comment must not widen what is struck out, so it joins a change to the words it is on."""
-    document, groups = edit.document, list[list[tuple[Choice, Proposal]]]()
-    for part in (each for each in edit.parts if each[1].text is not None):
-        if groups and part[1].start < max(each.end for _, each in groups[-1]):
-            groups[-1].append(part)
-        else:
-            groups.append([part])
-    if not groups:
-        yield edit
-    comments = [each for each in edit.parts if each[1].text is None]
-    for group in groups:
-        spans = {(each.start, each.end) for _, each in group}
-        if len(group) > 1 and any(sentence_around(document, *span) != span for span in spans):
-            together = names(choice.requirement for choice, _ in group)
+            struck.append(Edit(document, start, end, (part,)))
+    for edit in struck:
+        spans = {(each.start, each.end) for _, each in edit.parts}
+        # Whole sentences can follow each other. Pieces of one would make nonsense.
+        if len(edit.parts) > 1 and any(sentence_around(document, *s) != s for s in spans):
             fault = (
-                f"{together} change the same words, and not as whole sentences. Word it once "
-                "under one of them, and give the others a comment alone."
+                "Another change strikes out some of the same words. Replace whole sentences in "
+                "both, or word it once and give the other a comment alone."
             )
-            raise ChoiceRefused({choice.requirement: fault for choice, _ in group[:1]})
-        start, end = min(spans)[0], max(end for _, end in spans)
-        yield Edit(document, start, end, (*group, *comments))
-        comments = []
+            raise ChoiceRefused(dict.fromkeys(edit.requirements, fault))
+    return sorted([*struck, *apart], key=lambda edit: edit.start)
 
 
 def marked(reviewed: Reviewed, edit: Edit) -> MarkedChange:
@@ -217,9 +198,7 @@ def marked(reviewed: Reviewed, edit: Edit) -> MarkedChange:
     passage = document.passages[passage_at(document, start)]
     place = document.quote(passage).place if passage.clause or passage.page else ""
     if start == end:
-        breaks = document.text.find("\n\n", start, passage.end + 5000)
-        is_wrapped = document.format != "docx"
-        start = end = passage.end if is_wrapped or breaks < 0 else breaks
+        start = end = paragraph_around(document.text, start)[1]
         place = place and f"after {place}"
     before, after = document.text[max(start - _CONTEXT, 0) : start], document.text[end:][:_CONTEXT]
     return MarkedChange(

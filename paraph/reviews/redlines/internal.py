@@ -10,6 +10,9 @@ from functools import cached_property
 from paraph.reviews.redlines.offers import Reviewed
 from paraph.reviews.redlines.types import Choice
 
+_Texts = list[tuple[str, list[str]]]
+"""Internal texts: what each is, and its words."""
+
 _PASTED = 8
 """So many words in a row were copied. A shorter text counts if all of it is there."""
 _ECHOED = 5
@@ -47,7 +50,7 @@ class Internal:
         """Name the internal text that was plainly copied into this, if any was."""
         if self._reviewed.thread_id in text and len(self._reviewed.thread_id) >= 12:
             return "the review's thread id"
-        return next(self._shared(text, _PASTED, shortest=_ECHOED), None)
+        return next(self._shared(text, self._texts, _PASTED, _ECHOED), None)
 
     def signs_in(self, text: str, *, is_wording: bool = False) -> list[str]:
         """Name whatever in this text may be internal.
@@ -55,7 +58,9 @@ class Internal:
         A clause may well share a few words with the guidance on it, so wording has more room.
         """
         spaced, reviewed = _spaced(text), self._reviewed
-        signs = list(self._shared(text, _PASTED if is_wording else _ECHOED, shortest=_SHORTEST))
+        # A colleague may have written words for the other side, so these are never refused.
+        texts = self._texts + [("a colleague's comment", _words(e)) for e in reviewed.remarks]
+        signs = list(self._shared(text, texts, _PASTED if is_wording else _ECHOED, _SHORTEST))
         for kind, name in self._names():
             if (
                 _spaced(name).strip()
@@ -73,15 +78,15 @@ class Internal:
         signs += [f"the word “{each}”" for each in jargon if each not in self._open_text]
         return list(dict.fromkeys(signs))
 
-    def _shared(self, text: str, length: int, *, shortest: int) -> Iterator[str]:
+    def _shared(self, text: str, among: _Texts, length: int, shortest: int) -> Iterator[str]:
         spaced = _spaced(text)
-        for what, secret in self._texts:
+        for what, secret in among:
             runs = _runs(secret, length) if len(secret) >= shortest else ()
             if any(run in spaced and run not in self._open for run in runs):
                 yield what
 
     @cached_property
-    def _texts(self) -> list[tuple[str, list[str]]]:
+    def _texts(self) -> _Texts:
         return [(what, _words(text)) for what, text in self._internal_texts() if text]
 
     def _internal_texts(self) -> Iterator[tuple[str, str]]:
@@ -93,8 +98,6 @@ class Internal:
                     yield f"fallback {number} of {name}", text
         for finding in reviewed.review.ranked:
             yield f"the reasons for the finding {finding.id}", finding.rationale
-        for remark in reviewed.remarks:
-            yield "a colleague's comment on the review", remark
 
     def _names(self) -> Iterator[tuple[str, str]]:
         for requirement in self._reviewed.requirements.values():

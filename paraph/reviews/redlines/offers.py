@@ -34,6 +34,11 @@ class Wording(Frozen, use_attribute_docstrings=True):
     about: str
     """What the fallback is, and who may accept it. This is never sent."""
 
+    @property
+    def use(self) -> str:
+        """Its name on the form and in the command."""
+        return f"fallback-{self.fallback}" if self.fallback else "suggested"
+
 
 class Offer(Frozen, use_attribute_docstrings=True):
     """What can be sent about one finding."""

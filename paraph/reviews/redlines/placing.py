@@ -26,7 +26,7 @@ _SIGNATURES = re.compile(
     r"|(?:agreed|accepted)(?: to)? (?:and|by)|by signing|by:|sincerely"
     r"|(?:very truly )?yours|(?:the )?remainder of (?:this |the )?page|for and on behalf of"
     r"|the parties (?:hereto )?have (?:duly )?(?:executed|signed|caused)"
-    r"|this (?:agreement|deed) (?:has been|is) (?:duly )?(?:entered into|executed|signed) (?:as|on))",
+    r"|this (?:agreement|deed) has been (?:duly )?(?:entered into|executed|signed) (?:as|on))",
     re.IGNORECASE,
 )
 _ANNEX = re.compile(r"(?i:schedule|annex|annexure|appendix|exhibit|attachment)\b")
@@ -43,7 +43,7 @@ def sentence_around(document: Document, start: int, end: int) -> Span:
     An item of a list that has a paragraph to itself counts as a sentence. Its neighbours are other
     duties, which a change to this one must not strike out.
     """
-    passages, texts = document.passages, texts_of(document)
+    passages = document.passages
     first, last = passage_at(document, start), passage_at(document, end - 1)
     while first + 1 < len(passages) and _is_label(document, first):
         first += 1

@@ -15,8 +15,24 @@ from paraph.state.codec import untagged
 from paraph.storage.database import Transaction
 
 Stage = Literal[
-    "draft", "sent back", "rejected", "withdrawn", "approved", "in doubt", "released", "what-if"
+    "draft",
+    "sent back",
+    "rejected",
+    "withdrawn",
+    "approved",
+    "failed",
+    "in doubt",
+    "released",
+    "what-if",
 ]
+_IN_WORDS = {
+    "draft": "waiting to be signed",
+    "approved": "signed and about to go out",
+    "failed": "stopped by a failure, and not sent",
+    "in doubt": "signed, and may or may not have gone out",
+    "released": "already released",
+    "what-if": "a what-if, which sends nothing",
+}
 
 
 @dataclass(frozen=True)
@@ -28,8 +44,14 @@ class RedlineRecord:
     """`approved` is signed and not yet out. `in doubt` is an e-mail that may have gone."""
     by: str | None
     redline: Redline
+    finished: bool
     gate_id: str | None = None
     """The gate that is open, if one is."""
+
+    @property
+    def described(self) -> str:
+        """Words that can follow "it is"."""
+        return _IN_WORDS.get(self.stage, self.stage)
 
 
 def proposals_sent(engine: Engine, tenant: str, review_thread_id: str) -> list[Proposal]:
@@ -60,7 +82,8 @@ def record_of(tx: Transaction, run: RunRow) -> RedlineRecord | None:
     signed = [gate.outcome for gate in its_gates if gate.node == SIGN]
     waits_at = next((gate.id for gate in its_gates if gate.status == "open"), None)
     stage = _stage(tx, run, signed[-1] if signed else None)
-    return RedlineRecord(run.thread_id, stage, run.submitter, redline, waits_at)
+    finished = run.status in ("done", "cancelled")
+    return RedlineRecord(run.thread_id, stage, run.submitter, redline, finished, waits_at)
 
 
 def _stage(tx: Transaction, run: RunRow, outcome: str | None) -> Stage:
@@ -78,4 +101,6 @@ def _stage(tx: Transaction, run: RunRow, outcome: str | None) -> Stage:
         return "sent back"
     if run.status == "cancelled":
         return "withdrawn"
+    if run.status == "failed":
+        return "failed"
     return "approved" if outcome == "approve" else "draft"

@@ -1,12 +1,15 @@
 """What an officer chooses for a redline, and the state of the run that releases it."""
 
-from typing import Literal
+import re
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from paraph.errors import InvalidInput
 from paraph.reviews.findings import Frozen
 from paraph.reviews.state_parts import Signing
 from paraph.state.sign_offs import SignOff
+from paraph.state.text import one_line
 
 REDLINE = "paraph.redline"
 """The name of the workflow."""
@@ -17,6 +20,20 @@ EMAIL, FOLDER = "email", "folder"
 
 Use = Literal["suggested", "fallback", "own", "delete", "comment", "nothing"]
 ChangeKind = Literal["replace", "insert", "delete", "comment"]
+
+
+def use_named(name: str) -> tuple[Use, int | None]:
+    """Read a use and its fallback as the form and the command give them, as in `fallback-2`."""
+    if found := re.fullmatch(r"fallback-([0-9]{1,3})", name):
+        return "fallback", int(found[1])
+    use: Use
+    for use in get_args(Use):
+        if use == name:
+            return use, None
+    raise InvalidInput(
+        f"'{one_line(name, 40)}' is no choice. Give suggested, fallback-N, own, delete, comment "
+        "or nothing."
+    )
 
 
 class Choice(Frozen, use_attribute_docstrings=True):
@@ -122,3 +139,14 @@ class Redline(BaseModel):
     message_id: str | None = None
     folder: str | None = None
     """Where the files were released to, if they were not e-mailed."""
+
+    @property
+    def destination(self) -> str:
+        """What signing it does, as a sentence."""
+        to = ", ".join(self.letter.to)
+        if self.letter.sender:
+            return (
+                f"Approval e-mails these files and this message to {to}, from {self.letter.sender}."
+            )
+        unsent = f" No mail server is set, so you will have to send them to {to}." if to else ""
+        return f"Approval releases these files as a download and to the reports folder.{unsent}"

@@ -1,5 +1,6 @@
 """The signed report, as a page for people and JSON for programs, and its release to a folder."""
 
+import glob
 import json
 import os
 import secrets
@@ -44,8 +45,8 @@ def release_report(review: Review, key: str) -> dict[str, str]:
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     log = own_log()
     data = report_json(thread_id, review, log)
-    _write_whole(folder / "report.json", json.dumps(data, indent=2) + "\n")
-    _write_whole(folder / "report.html", report_html(thread_id, review, playbook, log))
+    write_whole(folder / "report.json", (json.dumps(data, indent=2) + "\n").encode())
+    write_whole(folder / "report.html", report_html(thread_id, review, playbook, log).encode())
     # An erasure may have looked for these files before they were written.
     if (thread := context.stored_thread(thread_id)) and thread.status == "erased":
         shutil.rmtree(folder, ignore_errors=True)
@@ -120,13 +121,13 @@ def _rendered(folder: str, thread_id: str, review: Review, playbook: Playbook, *
     )
 
 
-def _write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """Write a file so that it is on disk before the ledger says so, and never half-written."""
-    for left_by_a_crash in path.parent.glob(f".{path.name}.*"):
+    for left_by_a_crash in path.parent.glob(f".{glob.escape(path.name)}.*"):
         left_by_a_crash.unlink(missing_ok=True)
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    with partial.open("w", encoding="utf-8") as file:
-        file.write(text)
+    with partial.open("wb") as file:
+        file.write(content)
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)

@@ -1,0 +1,151 @@
+"""Choices, and what becomes of them in the file."""
+
+import pytest
+
+from paraph.errors import Conflict, InvalidInput
+from paraph.reviews import Choice
+from tests.reviews.redlines.negotiation import (
+    GUIDANCE,
+    INSURANCE,
+    IRISH,
+    LAW,
+    ONE_PERCENT,
+    PARAGRAPHS,
+    PAYMENT,
+    POLICY,
+    TERMS,
+    THIRTY,
+    accepted,
+    drafted,
+    parts_of,
+    reviewed,
+)
+
+
+def law(**fields):
+    return Choice(requirement="home-law", **fields)
+
+
+def test_the_defaults_replace_whole_sentences_and_add_before_the_signatures(app):
+    review = reviewed(app)
+    offers = {each.requirement: each for each in app.redlines.offers(review)}
+    assert offers["home-law"].default.replace == LAW
+    assert [each.fallback for each in offers["home-law"].wordings] == [None, 1, 2]
+    assert offers["pay-term"].default.replace == offers["late-interest"].default.replace == PAYMENT
+    assert (offers["cyber-cover"].default.after, offers["in-writing"].default.use) == (
+        "4",
+        "nothing",
+    )
+
+    run = drafted(app, review)
+    ((_, content),) = app.redlines.files(run.thread_id, draft=True)
+    text = accepted(content)
+    assert text[2] in {
+        f"2. Payment. Invoices are sent monthly. {first} {second}"
+        for first, second in [(THIRTY, ONE_PERCENT), (ONE_PERCENT, THIRTY)]
+    }
+    assert text[3] == "3. Governing Law. The law of Ireland governs this Agreement."
+    assert text[4:] == [PARAGRAPHS[4], INSURANCE, *PARAGRAPHS[5:]]
+    assert "We contract under our own law." in parts_of(content)["word/comments.xml"]
+
+
+def test_each_kind_of_choice_and_place(app):
+    choices = [
+        law(use="fallback", fallback=1, comment=""),
+        Choice(requirement="pay-term", use="own", text="45 days", replace="10   days"),
+        Choice(requirement="late-interest", use="comment", comment="Is this a slip?"),
+        Choice(requirement="cyber-cover", after="Clause 1"),
+        Choice(requirement="in-writing", use="delete"),
+    ]
+    run = drafted(app, reviewed(app), *choices, author="Acme Legal")
+    ((_, content),) = app.redlines.files(run.thread_id, draft=True)
+    assert [each.strip() for each in accepted(content)[2:6]] == [
+        INSURANCE,
+        PARAGRAPHS[2].replace("10 days", "45 days"),
+        "3. Governing Law. The law of England governs this Agreement.",
+        "4. Notices.",
+    ]
+    comments = parts_of(content)["word/comments.xml"]
+    assert "Is this a slip?" in comments and "Acme Legal" in comments and "own law" not in comments
+
+
+def test_what_cannot_be_sent_is_refused_and_nothing_is_stored(app):
+    review = reviewed(app)
+    piece = Choice(requirement="pay-term", use="own", text="45 days", replace="10 days")
+    refused = {
+        r"home-law: Fill in \[state or country\]": [law()],
+        r"Fill in \[x y\]": [law(use="own", text="The law of [x y] governs.")],
+        "Choose from 1, 2": [law(use="fallback", fallback=3)],
+        "no wording": [law(use="own", text=" ")],
+        "needs its words": [law(use="comment", comment="")],
+        "already says just that": [law(use="own", text=LAW)],
+        "is not in terms.docx": [law(use="delete", replace="aw of Tex")],
+        "more than once": [law(use="delete", replace="shall")],
+        "has no clause 9": [law(use="own", text="Ours.", after="9")],
+        "nothing to delete": [IRISH, Choice(requirement="cyber-cover", use="delete")],
+        "control character": [law(use="own", text="a\x00b")],
+        "no document 'x.docx'": [law(use="delete", document="x.docx")],
+        "no finding 'nope'": [Choice(requirement="nope")],
+        "some of the same words": [IRISH, piece],
+        "repeats the playbook's guidance": [law(use="comment", comment=f"FYI {GUIDANCE.upper()}")],
+        "repeats fallback 1": [law(use="comment", comment="dingo english law is tolerable for us")],
+        "repeats fallback 2": [
+            law(use="comment", comment=POLICY.requirements[0].fallbacks[1].wording)
+        ],
+    }
+    for reason, choices in refused.items():
+        with pytest.raises(InvalidInput, match=reason):
+            drafted(app, review, *choices)
+    for reason, more in {
+        "The message repeats": {"message": GUIDANCE},
+        "thread id": {"subject": f"Re: {review}"},
+        "plain address": {"to": "a@b.example\r\nBcc: c@d.example"},
+    }.items():
+        with pytest.raises(InvalidInput, match=reason):
+            drafted(app, review, **more)
+    with pytest.raises(InvalidInput, match="no change and no comment"):
+        app.redlines.draft(review, actor="rita", defaults=False)
+    assert app.redlines.of_review(review) == []
+
+
+def test_lesser_signs_of_internal_text_are_flagged_and_go_on_the_record(app):
+    review = reviewed(app)
+    assert app.redlines.preview(review, [IRISH], actor="rita").flags == {}
+    said = (
+        "Our General Counsel and Samira want home-law; we never concede Texas unless the fallback"
+    )
+    run = drafted(app, review, law(use="comment", comment=said))
+    (flag,) = run.state.flags.values()
+    for sign in ("guidance", "approver general-counsel", "samira", "id home-law", "“fallback”"):
+        assert sign in flag
+    gate = app.decide(run.gates[0].id, "approve", actor="raj")
+    assert gate.decisions[0].over_doubts == ("flag-1",)
+
+
+def test_other_formats_get_a_list_and_each_document_a_file(app):
+    files = [("terms.docx", TERMS), ("terms.txt", b"1. The order is for three robots and a cart.")]
+    review = app.reviews.start_dossier(files, name="Risky vendor", playbook=POLICY).thread_id
+    elsewhere = Choice(requirement="cyber-cover", document="terms.txt")
+    made = app.redlines.preview(review, [IRISH, elsewhere], actor="rita")
+    assert [(each.name, each.kind) for each in made.files] == [
+        ("terms (redline).docx", "tracked"),
+        ("terms (list of changes).docx", "list"),
+    ]
+    assert made.letter.subject == "Proposed changes to terms"
+    run = drafted(app, review, IRISH, elsewhere, as_list=["terms.docx"])
+    first, second = app.redlines.files(run.thread_id, draft=True)
+    assert second.name.endswith("terms (list of changes 2).docx")
+    assert "Ireland" in " ".join(accepted(first.content))
+    assert INSURANCE in " ".join(accepted(second.content))
+
+
+def test_only_a_review_that_stands_can_have_one(app):
+    review = reviewed(app)
+    queued = reviewed(app, "queued", detach=True)
+    what_if = app.fork(review, actor="rita").thread_id
+    app.cancel(review, actor="rita")
+    for thread, reason in {queued: "no findings yet", what_if: "what-if", review: "cancel"}.items():
+        with pytest.raises(Conflict, match=reason):
+            drafted(app, thread)
+    with pytest.raises(InvalidInput, match="Only another thread"):
+        app.start("paraph.redline", {})
