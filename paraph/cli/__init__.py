@@ -25,6 +25,7 @@ _PANELS = {
         "cases": "reviews.cases.commands",
         "deviations": "reviews.deviations.commands",
         "playbook": "reviews.commands.playbook",
+        "redline": "reviews.redlines.commands",
         "register": "reviews.register.commands",
     },
     "Gates": dict.fromkeys(

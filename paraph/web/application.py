@@ -17,6 +17,9 @@ from paraph.reviews.library import api as library_api
 from paraph.reviews.library import pages as library_pages
 from paraph.reviews.pages import api as review_api
 from paraph.reviews.pages import overview, sign_off, uploads
+from paraph.reviews.redlines import pages as redline_pages
+from paraph.reviews.redlines.pages import api as redline_api
+from paraph.reviews.redlines.pages import choosing, showing
 from paraph.reviews.register.pages import api as register_api
 from paraph.reviews.register.pages import routes as register_pages
 from paraph.toolkit.pages import rendering
@@ -29,7 +32,11 @@ from paraph.web.pages import gates, queue, runs, schedules, signing_in
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ASSETS = {
     path.name: path
-    for path in (*rendering.STATIC.iterdir(), *review_pages.STATIC.iterdir())
+    for path in (
+        *rendering.STATIC.iterdir(),
+        *review_pages.STATIC.iterdir(),
+        *redline_pages.STATIC.iterdir(),
+    )
     if path.suffix in _TYPES
 }
 
@@ -60,6 +67,9 @@ def create_app(app: Paraph, site: Site | None = None) -> FastAPI:
     web.include_router(cases_pages.router, include_in_schema=False)
     web.include_router(library_api.router)
     web.include_router(library_pages.router, include_in_schema=False)
+    web.include_router(redline_api.router)
+    for module in (choosing, showing):
+        web.include_router(module.router, include_in_schema=False)
     web.include_router(register_api.router)
     web.include_router(register_pages.router, include_in_schema=False)
     web.include_router(deals_api.router)

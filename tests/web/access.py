@@ -139,6 +139,12 @@ def deviation(app, thread_id):
     return app.get(found.thread_id)
 
 
+def redline(app, thread_id):
+    """It is raj's own, so not even sam, whose review it is, sees it."""
+    made = review(app, f"{thread_id}-review")
+    return app.redlines.draft(made.thread_id, actor="raj")
+
+
 def held(app, thread_id):
     run = approval(app, thread_id)
     app.retention.hold(thread_id, reason="A v. B", actor="rita")
@@ -168,7 +174,7 @@ def with_playbook(app, thread_id):
 
 
 def ids_of(app, run):
-    batch = run.thread_id
+    batch, is_redline = run.thread_id, run.workflow == "paraph.redline"
     Uploads(app).add(batch, SECRET, playbook="nda", actor="sam", thread_id=run.thread_id)
     return {
         "thread_id": run.thread_id,
@@ -176,7 +182,7 @@ def ids_of(app, run):
         "batch_id": batch,
         "seq": next(event.seq for event in app.events(run.thread_id) if event.kind == "step"),
         "name": "paraph.svg",  # of an asset
-        "sha256": hashlib.sha256(NDA).hexdigest(),
+        "sha256": run.state.files[0].sha256 if is_redline else hashlib.sha256(NDA).hexdigest(),
         "schedule": run.thread_id,
         "playbook": "ours",
         "number": 1,
@@ -268,6 +274,15 @@ ROUTES = {
     f"POST {RUN}/deviations": Access(REVIEWER, json(comment="Please."), about=deviating),
     f"GET {RUN}/contract/text": Access(READERS, about=deviation),
     f"GET {RUN}/contract/original": Access(READERS, about=deviation),
+    f"GET {RUN}/redlines": Access(READERS, about=review),
+    f"GET {RUN}/redlines/options": Access(REVIEWER | ADMIN, about=review),
+    # One redline waits at a time, so whoever comes second gets a 409.
+    f"POST {RUN}/redlines": Access(REVIEWER | ADMIN, json(), about=review, answers=(202, 409)),
+    f"POST {RUN}/redlines/preview": Access(REVIEWER | ADMIN, json(), about=review),
+    "GET /api/v1/redlines/{thread_id}": Access(STAFF, about=redline),
+    "GET /api/v1/redlines/{thread_id}/files/{sha256}": Access(
+        STAFF, query="draft=true", about=redline
+    ),
     "GET /api/v1/gates": Access(SIGNED_IN),
     f"GET {GATE}": Access(READERS),
     f"POST {GATE}/decisions": Access(REVIEWER, json(action="approve", revision=1)),
@@ -370,6 +385,9 @@ ROUTES = {
     "GET /run/attachment": Access(READERS, query=THREAD + "&sha256={sha256}", about=signalled),
     "POST /run/signal": Access(REVIEWER, query=f"{THREAD}&name=heard", about=waiting),
     "POST /run/resume": Access(SAM | REVIEWER | ADMIN, query=THREAD),
+    "GET /redline": Access(REVIEWER | ADMIN, query=THREAD, about=review),
+    "POST /redline": Access(REVIEWER | ADMIN, query=THREAD, about=review, answers=(422,)),
+    "GET /redline/file": Access(STAFF, query=THREAD + "&sha256={sha256}&draft=true", about=redline),
     "GET /run/replay": Access(AUDITOR | ADMIN, query=THREAD),
     "GET /run/report": Access(READERS, query=THREAD, about=signed_review),
     "POST /run/hold": Access(REVIEWER | ADMIN, form(reason="A v. B"), query=THREAD),

@@ -31,6 +31,7 @@ from paraph.reviews.pages.accepting import still_accepted
 from paraph.reviews.pages.api import picture_of_page
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
+from paraph.reviews.redlines.drafters import drafters_now
 from paraph.reviews.register.pages.forms import link_for
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
@@ -153,6 +154,7 @@ def page(
         "released": _has_report(viewer, gate, history),
         "registration": link_for(viewer, history),
         "key_of": partial(key_of, review),
+        "drafters": drafters_now(review, history),
         "approvers": at_sign_off(viewer, gate, requirements),
     }
     return Template(TEMPLATES / "review.html", values)
@@ -165,6 +167,7 @@ def run_page(viewer: Viewer, run: Run, history: DecisionHistory) -> Template:
         "released": review and review.report,
         "registration": review and link_for(viewer, history),
         "newer": _newer_versions(viewer, run.thread_id),
+        "drafters": review and drafters_now(review, history),
         "attributed": list(_attributed(viewer, review, history)) if review else [],
     }
     return Template(TEMPLATES / "review_run.html", values)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat, passage_at
 from paraph.reviews.documents.types import Document
+from paraph.reviews.positions import approver_of
 from paraph.reviews.redlines.offers import Offer, Reviewed, filled, placeholders_in
 from paraph.reviews.redlines.placing import (
     Span,
@@ -22,7 +23,6 @@ from paraph.wording import names
 LONGEST_TEXT = 20_000
 _CONTEXT = 160
 """How many characters are shown on each side of a change."""
-_BASIS = {"suggested": "the suggested wording", "own": "own wording"}
 
 
 class ChoiceRefused(InvalidInput):
@@ -197,22 +197,28 @@ def marked(reviewed: Reviewed, edit: Edit) -> MarkedChange:
     document, text, start, end = edit.document, edit.text, edit.start, edit.end
     passage = document.passages[passage_at(document, start)]
     place = document.quote(passage).place if passage.clause or passage.page else ""
+    opens, closes = (
+        paragraph_around(document.text, start)[0],
+        paragraph_around(document.text, end)[1],
+    )
     if start == end:
-        start = end = paragraph_around(document.text, start)[1]
+        start = end = closes
+        closes = paragraph_around(document.text, min(end + 3, len(document.text)))[1]
         place = place and f"after {place}"
-    before, after = document.text[max(start - _CONTEXT, 0) : start], document.text[end:][:_CONTEXT]
+    # Other paragraphs are left out, since they would be shown without their own changes.
+    before, after = document.text[opens:start], document.text[end:closes]
     return MarkedChange(
         requirements=edit.requirements,
         title="; ".join(reviewed.offers[name].title for name in edit.requirements),
         document=document.name,
         place=place,
         kind=_kind(text, inserted=start == end),
-        before="…" + before.partition(" ")[2] if start > _CONTEXT else before,
+        before="…" + before[-_CONTEXT:].partition(" ")[2] if len(before) > _CONTEXT else before,
         old=document.text[start:end],
         new=text or "",
-        after=after.rpartition(" ")[0] + "…" if len(after) == _CONTEXT else after,
+        after=after[:_CONTEXT].rpartition(" ")[0] + "…" if len(after) > _CONTEXT else after,
         comment=edit.comment,
-        basis=names(filter(None, (_basis(reviewed, choice) for choice, _ in edit.parts))),
+        basis=names(dict.fromkeys(filter(None, (_basis(reviewed, c) for c, _ in edit.parts)))),
     )
 
 
@@ -225,10 +231,11 @@ def _kind(text: str | None, *, inserted: bool) -> ChangeKind:
 
 
 def _basis(reviewed: Reviewed, choice: Choice) -> str:
-    basis = (
-        f"fallback {choice.fallback}" if choice.use == "fallback" else _BASIS.get(choice.use, "")
-    )
-    if choice.use in ("suggested", "fallback") and choice.text is not None:
-        usual = _wording_chosen(reviewed.offers[choice.requirement], choice)
-        return basis if flat(choice.text) == usual else f"{basis}, adapted"
-    return basis
+    if choice.use not in ("suggested", "fallback"):
+        return "own wording" if choice.use == "own" else ""
+    basis, number = "the suggested wording", choice.fallback
+    if number:
+        role = approver_of(reviewed.requirements[choice.requirement], number)
+        basis = f"fallback {number}" + (f", which the role {role} has to accept" if role else "")
+    usual = _wording_chosen(reviewed.offers[choice.requirement], choice)
+    return basis if choice.text is None or flat(choice.text) == usual else f"{basis}, as edited"

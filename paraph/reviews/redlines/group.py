@@ -7,18 +7,18 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from paraph.accounts import permissions
-from paraph.accounts.types import ADMIN, REVIEWER, same_person
+from paraph.accounts.types import same_person
 from paraph.engine.cancelling import cancel_family
 from paraph.engine.children import child_id, children_of, start_child
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
 from paraph.errors import Conflict, NotFound
+from paraph.reviews.redlines.drafters import drafters_of
 from paraph.reviews.redlines.drafting import Request, drafted
 from paraph.reviews.redlines.offers import Offer
 from paraph.reviews.redlines.reviewed import reviewed_in, starting_point
 from paraph.reviews.redlines.sent import RedlineRecord, record_of, redlines_of
 from paraph.reviews.redlines.types import REDLINE, Choice, Redline
-from paraph.reviews.state import Review
 from paraph.runs.queries import runs
 from paraph.state.sign_offs import Actor
 from paraph.storage.database import Transaction
@@ -35,11 +35,6 @@ DRAFT = "DRAFT, NOT RELEASED - "
 class Download(NamedTuple):
     name: str
     content: bytes
-
-
-def drafters_of(review: Review) -> tuple[str, ...]:
-    """Return the roles that may draft a redline of the review."""
-    return tuple(dict.fromkeys(filter(None, (review.signing.role, REVIEWER, ADMIN))))
 
 
 class Redlines:

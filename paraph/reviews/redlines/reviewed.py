@@ -8,10 +8,10 @@ from paraph.errors import Conflict, InvalidInput
 from paraph.gates.history import read_history
 from paraph.gates.queries import gates
 from paraph.gates.types import Gate
+from paraph.reviews.redlines.drafters import why_no_redline
 from paraph.reviews.redlines.drafting import Request
 from paraph.reviews.redlines.offers import Reviewed
 from paraph.reviews.redlines.types import REDLINE
-from paraph.reviews.state import SIGN_OFF
 from paraph.storage.database import Transaction
 
 if TYPE_CHECKING:
@@ -22,19 +22,16 @@ def reviewed_in(app: "Paraph", thread_id: str) -> Reviewed:
     """Return the findings as they were signed or wait to be. Raise if no redline can follow."""
     database, reviews = app._engine.database, app.reviews
     history = read_history(database, app.tenant, thread_id)
-    if source := history.run.forked_from:
-        raise Conflict(f"Thread '{thread_id}' is a what-if, which sends nothing. Use '{source}'.")
-    if (status := history.run.status) in ("cancelled", "erased"):
-        raise Conflict(f"Thread '{thread_id}' is {status}. Review the document again first.")
+    if reason := why_no_redline(history):
+        raise Conflict(reason)
     review = reviews.state(thread_id).as_decided(history)
-    if not any(gate.node == SIGN_OFF for gate in history.gates):
-        raise Conflict(f"Thread '{thread_id}' has no findings yet. Let its review finish.")
 
     def read(tx: Transaction) -> tuple[list[Gate], list[str]]:
         others = (each for each in children_of(tx, thread_id) if each.workflow != REDLINE)
         below = [row.gate for child in others for row in gates.of_run(tx, child.id)]
         return below, [user.name for user in users.everyone(tx)]
 
+    deviations = [each for each in app.deviations.of(thread_id) if each.kind == "deviation"]
     below, staff = database.run(app.tenant, read, snapshot=True)
     decisions = [each for gate in (*history.gates, *below) for each in gate.decisions]
     messages = [each for gate in (*history.gates, *below) for each in gate.messages]
@@ -44,7 +41,7 @@ def reviewed_in(app: "Paraph", thread_id: str) -> Reviewed:
         review,
         reviews.playbook(thread_id),
         {each.name: reviews.document(thread_id, each.name) for each in review.documents},
-        accepted={each.requirement for each in review.waivers},
+        accepted={each.requirement for each in deviations if each.status == "accepted"},
         remarks=[*(each.comment for each in decisions), *(each.text for each in messages)],
         people=list(dict.fromkeys(filter(None, people))),
     )

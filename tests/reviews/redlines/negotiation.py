@@ -14,9 +14,9 @@ LAW = "The law of Texas governs this Agreement."
 PARAGRAPHS = [
     "Supply Agreement",
     "1. Services. The Supplier shall provide the services in the order.",
-    f"2. Payment. Invoices are sent monthly. {PAYMENT}",
+    f"2. Payment. Prices are in the order. {PAYMENT}",
     f"3. Governing Law. {LAW}",
-    "4. Notices. Each notice must be given in writing to the other party.",
+    "4. Notices. Each notice under this Agreement must be in writing.",
     "IN WITNESS WHEREOF the parties have signed this Agreement on the date below.",
     "By: ____________",
 ]
@@ -56,7 +56,7 @@ POLICY = Playbook(
                 {"wording": "The law of Utah governs this Agreement.", "when": {"small": "yes"}},
             ],
         ),
-        _requirement("pay-term", THIRTY, {"about": ["invoice"], "at_least": "30 days"}),
+        _requirement("pay-term", THIRTY, {"phrase": ["within 10 days"]}, position="forbidden"),
         _requirement("late-interest", ONE_PERCENT, {"about": ["interest"], "at_most": "1%"}),
         _requirement("cyber-cover", INSURANCE, {"phrase": ["cyber insurance"]}),
         _requirement("in-writing", "Notices are in writing.", {"phrase": ["in writing"]}),

@@ -41,7 +41,7 @@ def test_the_defaults_replace_whole_sentences_and_add_before_the_signatures(app)
     ((_, content),) = app.redlines.files(run.thread_id, draft=True)
     text = accepted(content)
     assert text[2] in {
-        f"2. Payment. Invoices are sent monthly. {first} {second}"
+        f"2. Payment. Prices are in the order. {first} {second}"
         for first, second in [(THIRTY, ONE_PERCENT), (ONE_PERCENT, THIRTY)]
     }
     assert text[3] == "3. Governing Law. The law of Ireland governs this Agreement."

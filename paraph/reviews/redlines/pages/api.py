@@ -6,7 +6,7 @@ from fastapi import Query, Response
 from pydantic import BaseModel
 
 from paraph.engine.types import Run
-from paraph.reviews.redlines.group import drafters_of
+from paraph.reviews.redlines.drafters import drafters_of
 from paraph.reviews.redlines.offers import Offer
 from paraph.reviews.redlines.pages.showing import file_of
 from paraph.reviews.redlines.sent import RedlineRecord, Stage

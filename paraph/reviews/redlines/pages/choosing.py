@@ -1,7 +1,8 @@
 """The form on which an officer chooses a redline's changes.
 
-Each finding has `use:ID`, a `text:ID:USE` for each wording, `place:ID`, `document:ID`, `replace:ID`,
-`after:ID` and `comment:ID`. Its further changes are the boxes `also:ID:N`, whose values are choices.
+Each finding has `use:ID`, a `text:ID:USE` for each wording, `place:ID`, `document:ID`,
+`replace:ID`, `after:ID` and `comment:ID`. Its further changes are the boxes `also:ID:N`, whose
+values are choices.
 """
 
 import re
@@ -20,7 +21,7 @@ from paraph.reviews.findings import FAILURES
 from paraph.reviews.outcomes import badge
 from paraph.reviews.redlines import drafting
 from paraph.reviews.redlines.composing import ChoiceRefused
-from paraph.reviews.redlines.group import drafters_of
+from paraph.reviews.redlines.drafters import drafters_of
 from paraph.reviews.redlines.offers import Offer, Reviewed, filled
 from paraph.reviews.redlines.pages import TEMPLATES
 from paraph.reviews.redlines.reviewed import reviewed_in, starting_point
@@ -149,7 +150,8 @@ def _fields(reviewed: Reviewed, usual: drafting.Request) -> Iterator[tuple[str, 
         choice = own[0] if own else default.model_copy(update={"use": "nothing"})
         document = choice.document or default.document or ""
         quoted = [flat(each.quote) for each in offer.quotes if each.document == document]
-        replace = choice.replace or (quoted[0] if quoted and default.replace else "")
+        replace = choice.replace or next(iter(quoted), "")
+        adds = choice.after or not (choice.replace or (quoted and default.replace))
         use = f"fallback-{choice.fallback}" if choice.use == "fallback" else choice.use
         comment = default.comment if choice.comment is None else choice.comment
         texts = {each.use: filled(each.text, choice.fill) for each in offer.wordings}
@@ -158,7 +160,7 @@ def _fields(reviewed: Reviewed, usual: drafting.Request) -> Iterator[tuple[str, 
         yield from ((f"text:{name}:{kind}", text) for kind, text in texts.items())
         yield f"use:{name}", use
         yield f"document:{name}", document
-        yield f"place:{name}", "replace" if replace and not choice.after else "after"
+        yield f"place:{name}", "after" if adds else "replace"
         yield f"replace:{name}", replace
         yield f"after:{name}", choice.after or reviewed.end_of_terms(document)
         yield f"comment:{name}", filled(comment or "", choice.fill)
