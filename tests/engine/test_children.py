@@ -1,5 +1,7 @@
 """Child runs: starting one, and cancelling it with or without its parent."""
 
+import time
+
 import pytest
 from langgraph.graph import END, START, StateGraph
 from pydantic import BaseModel
@@ -7,7 +9,7 @@ from pydantic import BaseModel
 from paraph import Conflict, Forbidden, NotFound, Workflow
 from paraph.engine import children
 from paraph.nodes import approval, node_context
-from paraph.testing import every_crash
+from paraph.testing import crash_at, every_crash
 
 
 class Job(BaseModel):
@@ -101,6 +103,32 @@ def test_a_stale_worker_starts_none(open_app, sql, change):
     app = open_app(Workflow("late", StateGraph(Job).add_node(late).add_edge(START, "late")), CHECK)
     assert app.start("late", {}, thread_id="j").status != "failed"
     assert family(app, "j") == {}
+
+
+def test_a_worker_takes_up_a_child_that_a_crash_cut_short(app, paraph_database):
+    app.start("job", {}, thread_id="j", actor="sam")
+    with crash_at("run.started"):
+        below(app, "j", "left")
+    paraph_database.advance(minutes=5)
+    with app.worker():
+        while not app.queue(thread_id="left"):
+            assert app.get("left").status in ("queued", "running", "waiting")
+            time.sleep(0.05)
+
+
+def test_whoever_gave_the_parent_a_turn_cannot_approve_its_child(app):
+    app.decide(
+        app.start("job", {}, thread_id="j", actor="sam").gates[0].id, "approve", actor="olga"
+    )
+    app.resume("j")
+    app.follow_up("j", {}, actor="tom")
+    with pytest.raises(Forbidden, match="cannot approve"):
+        app.decide(app.get("j-check").gates[0].id, "approve", actor="tom")
+
+
+def test_a_childs_steps_are_not_in_its_parents_stream(app):
+    chunks = app.stream("job", {}, thread_id="j", stream_mode="values")
+    assert [chunk.get("child") for chunk in chunks].count(None) == 1  # the parent's input
 
 
 def test_cancelling_reaches_unfinished_descendants(app):
