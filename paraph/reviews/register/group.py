@@ -18,11 +18,11 @@ from paraph.gates.queries import gates
 from paraph.gates.types import Gate
 from paraph.reviews.cases.queries import matters_of
 from paraph.reviews.cases.types import Case
-from paraph.reviews.register import adding, answers, entering, finding, queries
+from paraph.reviews.register import adding, answers, entering, finding
 from paraph.reviews.register.answers import Answer, Confirmation, Documents
 from paraph.reviews.register.keys import Filter
 from paraph.reviews.register.queries import EntryRow
-from paraph.reviews.register.state import CONFIRM, Proposed
+from paraph.reviews.register.state import Proposed
 from paraph.reviews.register.types import CHANGED, Entry, Found
 from paraph.runs.events.tenant import RegisterExported
 from paraph.runs.queries import runs, tenant_log
@@ -53,7 +53,7 @@ class Register:
         return adding.add(self._app, self._engine, thread_id, Actor.of(actor), detach=detach)
 
     def proposed(self, thread_id: str) -> Proposed:
-        """Return what waits to be confirmed for a review."""
+        """Return the terms that were proposed for a review, with their quotes."""
         return Proposed.at(self._gate(thread_id))
 
     def confirm(
@@ -65,7 +65,12 @@ class Register:
         """
         by, gate = Actor.of(actor), self._gate(thread_id)
         answer = self.confirmation(gate, values, actor=by, separate=separate)
-        self._app.decide(gate.id, "answer", actor=by, answer=answer)
+        try:
+            self._app.decide(gate.id, "answer", actor=by, answer=answer)
+        except Conflict as error:
+            if gate.status == "decided":
+                raise Conflict(f"{error} To change a value, correct the entry.") from None
+            raise
         run = self._app.resume(gate.thread_id, actor=by)
         if problem := run.error or run.state.problem:
             raise Conflict(f"Thread '{run.thread_id}' did not finish entering it. {problem}")
@@ -229,13 +234,12 @@ class Register:
         return exported.entries
 
     def _gate(self, thread_id: str) -> Gate:
+        """Return the latest gate, even if it is decided, so that `confirm` can be repeated."""
+
         def read(tx: Transaction) -> Gate:
             run = adding.latest_run(tx, thread_id)
-            for row in gates.open_of_run(tx, run.id):
-                if row.gate.node == CONFIRM:
-                    return row.gate
-            if queries.of_run(tx, run.id):
-                raise Conflict(f"Thread '{thread_id}' is already entered. Correct its entry.")
+            if run.status != "cancelled" and (asked := gates.of_run(tx, run.id)):
+                return asked[-1].gate
             raise Conflict(
                 f"Nothing waits to be confirmed, as thread '{run.thread_id}' is {run.status}. "
                 "Add the review to the register again."

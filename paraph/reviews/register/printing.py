@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from paraph import wording
-from paraph.reviews.cases.types import DATE_WORDS, Case
+from paraph.reviews.cases.types import Case
 from paraph.reviews.register.state import Proposed
 from paraph.reviews.register.terms import Term
 from paraph.reviews.register.types import LABELS, Entry, Value
@@ -36,8 +36,7 @@ def entry_lines(entry: Entry, cases: Sequence[Case]) -> Iterator[Text]:
     for condition in entry.conditions:
         yield text(f"Condition: {condition.described()}")
     for case in cases:
-        state = case.ending() or case.status
-        yield text(f"Case {case.thread_id}: {DATE_WORDS[case.kind]} {case.due}, {state}")
+        yield text(f"The {case.kind} case {case.thread_id} is {case.standing()}.")
     for change in entry.changes:
         yield text(f"Changed by {change.by}, {wording.minute(change.at)}: {change.reason}")
         for name, was in change.before.items():

@@ -74,3 +74,13 @@ def test_a_new_version_keeps_the_pinned_playbook_and_gets_todays_reviewer(app):
     assert later.state.playbook == app.reviews.state("baa").playbook
     assert app.reviews.playbook(later.thread_id) != load_playbook("hipaa-baa")
     assert (later.status, later.state.of_first_release) == ("waiting", False)
+
+
+def test_it_can_be_entered_in_the_register(app):
+    app.decide(app.get("nda").gates[0].id, "approve", actor="ann", comment="Agreed.")
+    app.resume("nda")
+    app.register.add("nda", actor="ann")
+    proposed = app.register.proposed("nda").by_name()
+    answers = {name: "confirmed" if term else "not_stated" for name, term in proposed.items()}
+    assert app.register.confirm("nda", answers, actor="ann").values.kind.value == "nda"
+    assert app.replay("nda").outcome == "identical"

@@ -5,8 +5,12 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from paraph.errors import Conflict, Forbidden, InvalidInput, NotFound, ParaphError
+from paraph.reviews.register.types import LABELS
+from paraph.testing import every_crash
 from tests.audit.cases import intact
 from tests.reviews.cases import reader, review, sign
+from tests.reviews.deals.papers import deal
+from tests.reviews.deviations import vendor
 from tests.reviews.register.cases import ANSWERS, CONTRACT, YEAR, approved, entered, own
 
 NOTICE = date(YEAR, 10, 2)
@@ -213,4 +217,60 @@ def test_holds_and_erasure_of_the_review_reach_the_entry(app, sql):
     app.retention.erase("loan", reason="Asked.", actor="ada")
     assert app.retention.search("Zoe Muller", "Lend Co") == []
     assert sql("select count(*) from paraph.register_index") == [(0,)]
+    intact(app)
+
+
+def test_waivers_follow_their_cases(app, go_to):
+    run = vendor.submit(app, thread_id="loan")
+    vendor.accept(app, run, until=vendor.in_days(10))
+    sign(app, app.get("loan"), "approve")
+    app.register.add("loan", actor="rita")
+    app.register.confirm("loan", dict.fromkeys(LABELS, "not_stated"), actor="rita")
+
+    def standing():
+        return [each for each in ("open", "expired") if app.register.find(waivers=each).entries]
+
+    (case,) = app.register.cases("loan")
+    go_to(vendor.in_days(10))
+    assert standing() == ["open"]
+    go_to(vendor.in_days(11))
+    assert standing() == ["expired"]
+    app.cases.postpone(case.thread_id, vendor.in_days(40), comment="Once more.", actor="gina")
+    assert standing() == ["open"]
+    assert app.register.get("loan").waivers[0].term == f"extended until {vendor.in_days(40)}"
+    app.cases.close(case.thread_id, comment="They are insured now.", actor="gina")
+    assert standing() == []
+
+
+def test_a_deal_is_found_by_each_playbooks_own_ids(app):
+    sign(app, deal(app, thread_id="deal"), "approve")
+    app.register.add("deal", actor="rita")
+    party = {"how": "corrected", "value": "Walrus", "quote": "Walrus Inc."}
+    given = dict.fromkeys(LABELS, "not_stated") | {"kind": "confirmed", "counterparty": party}
+    with pytest.raises(InvalidInput, match="Name the document"):
+        app.register.confirm("deal", given, actor="rita")
+    party["document"] = "dpa.txt"
+    entry = app.register.confirm("deal", given, actor="rita")
+    assert entry.values.counterparty.evidence[0].document == "dpa.txt"
+    assert app.register.find(kind="privacy").total == 1
+    failed = ("audit", "supply.audit", "privacy.audit", "insurance")
+    assert [app.register.find(requirement=each).total for each in failed] == [1, 1, 0, 0]
+
+
+@pytest.mark.slow
+def test_a_crash_anywhere_leaves_one_entry_and_one_case(app, sql):
+    def enter(thread_id):
+        app.register.add(thread_id, actor="rita")
+        app.register.confirm(thread_id, ANSWERS, actor="rita")
+
+    last = entered(app, "v0").thread_id
+    for crash in every_crash():
+        last = approved(app, f"v{crash.number}", revises=last).thread_id
+        with crash:
+            enter(last)
+        sql("update paraph.runs set lease_expires = now() where status = 'running'")
+        enter(last)
+        assert [each.thread_id for each in app.register.find().entries] == [last], crash
+        live = [each.parent for each in app.cases.find()]
+        assert live == [f"{last}-agreement"], crash
     intact(app)
