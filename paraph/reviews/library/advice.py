@@ -45,6 +45,8 @@ def _changed(key: str, old: Any, new: Any) -> str:
         return f"{key} is now {'yes' if new else 'no'}"
     if not (old and new):
         return f"{key} {'added' if new else 'removed'}"
+    if isinstance(new, BaseModel):
+        return f"in its {key}, {_differing(old, new)}"
     if isinstance(new, str) and max(len(old), len(new)) <= _SHOWN_IN_FULL:
         return f"{key} changed from {old!r} to {new!r}"
     return f"{key} changed"

@@ -141,8 +141,9 @@ def check_register(
 ) -> None:
     """List the signed contracts that fail a playbook, or need reading. Nothing is altered."""
     with app_of(context) as app:
-        options = {"actor": actor(name), "number": number or app.playbooks.number_in_use(playbook)}
-        run = partial(app.playbooks.check_register, playbook, under=under, **options)
+        number = number or app.playbooks.number_in_use(playbook)
+        check = app.playbooks.check_register
+        run = partial(check, playbook, actor=actor(name), number=number, under=under)
         _print_trial(_to_the_end(run), as_json)
 
 

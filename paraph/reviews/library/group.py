@@ -108,7 +108,7 @@ class Playbooks:
             *advice.about_precedent(
                 playbook,
                 weights_in_use(self._engine, self._tenant, playbook),
-                earlier and (earlier, weights_in_use(self._engine, self._tenant, earlier)),
+                (earlier, weights_in_use(self._engine, self._tenant, earlier)) if earlier else None,
             ),
             *advice.about_quotes(playbook),
             *advice.about_replacing(playbook, listed),

@@ -31,7 +31,8 @@ class Texts(NamedTuple):
     @classmethod
     def of(cls, draft: ParsedDraft) -> "Texts":
         content, parent = draft.playbook.model_dump_json().encode(), draft.parent
-        return cls(draft.text.encode(), content, parent and parent.name, parent and parent.digest)
+        extends, inherits = (parent.name, parent.digest) if parent else (None, None)
+        return cls(draft.text.encode(), content, extends, inherits)
 
 
 def add(
@@ -55,9 +56,17 @@ def add(
         raise _overtaken(name, last)
     event: PlaybookPublished | PlaybookWithdrawn
     if texts:
-        digests = digest(texts.source), digest(texts.content)
-        origin = texts.extends, texts.inherits, texts.restores
-        event = PlaybookPublished(by, name, number + 1, comment, *digests, *origin)
+        event = PlaybookPublished(
+            by,
+            name,
+            number + 1,
+            comment,
+            source=digest(texts.source),
+            content=digest(texts.content),
+            extends=texts.extends,
+            inherits=texts.inherits,
+            restores=texts.restores,
+        )
     else:
         event = PlaybookWithdrawn(by, name, number + 1, comment)
     tenant_log.append(tx, event)

@@ -1,7 +1,7 @@
 """YAML as people type and save it, read into plain values that remember their lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import TypeAlias
 
 import yaml
@@ -21,7 +21,8 @@ _HINTS = {
     "unknown escape": "Use single quotes around text that holds a backslash",
     "another document": "Keep one playbook in each file",
 }
-_CURLY_QUOTE = re.compile(r"[:\-\[,] *[“”„‘’]")
+_CURLY_QUOTES = "“”„‘’"
+_CURLY_QUOTE = re.compile(rf"[:\-\[,] *[{_CURLY_QUOTES}]")
 _CURLY_HINT = "Curly quotes do not quote in YAML: retype them as straight ones"
 
 
@@ -55,6 +56,7 @@ class YamlFile:
         self._text = ""
         self._noted: list[Fault] = []
         self._lines: dict[Location, int] = {(): 1}
+        self._curled: list[Location] = []
         self._collections: set[yaml.Node] = set()
         try:
             # Pasted text is often indented with no-break spaces, which YAML takes for words.
@@ -85,6 +87,12 @@ class YamlFile:
     def note(self, line: int, cause: str) -> None:
         """Keep a fault that does not stop the search for others."""
         self._noted.append(Fault(line=line, message=cause if cause[-1] == "?" else f"{cause}."))
+
+    def note_curly_quotes(self, keys: Set[str]) -> None:
+        """Note each value under one of these keys that opens with a curly quote."""
+        for location in self._curled:
+            if not keys.isdisjoint(location):
+                self.note(self.line_of(location), _CURLY_HINT)
 
     def raise_noted(self) -> None:
         if self._noted:
@@ -119,6 +127,8 @@ class YamlFile:
     def _convert(self, node: yaml.Node, location: Location) -> Value:
         self._lines.setdefault(location, node.start_mark.line + 1)
         if isinstance(node, yaml.ScalarNode):
+            if node.style is None and node.value.startswith(tuple(_CURLY_QUOTES)):
+                self._curled.append(location)
             return self._scalar(node)
         if node in self._collections:
             raise self._unreadable(

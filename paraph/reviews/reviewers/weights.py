@@ -211,6 +211,9 @@ def advice_on(playbook: Playbook, weights: Weights) -> Iterator[str]:
     """Yield advice on what a playbook may do, but seldom means to."""
     shipped = {name for weights in shipped_files() for name in weights.precedents}
     for each in playbook.requirements:
+        for place in each.check.governing_law if each.check else ():
+            if place.startswith(("“", "‘")):
+                yield f"In {each.id!r}, no law will match {place}. Remove the curly quotes."
         for number, fallback in enumerate(each.all_fallbacks, 1):
             if not fallback.check:
                 yield (

@@ -72,6 +72,11 @@ def test_a_file_is_read_as_windows_saves_it(encoding):
     assert (draft.text, draft.playbook.title) == (text, "Société’s “vendors” – €")
 
 
+def test_curly_quotes_are_refused_where_they_would_match_nothing():
+    found, _ = faults_in(VENDORS.replace("{phrase: may audit}", "{governing_law: [“England”]}"))
+    assert list(found) == [17] and "Curly quotes" in found[17]
+
+
 def test_what_cannot_be_a_playbook_is_refused():
     for given, told in [(b"#" * 1_000_001, "over 1 MB"), ("\ud800", "not plain text")]:
         with pytest.raises(InvalidInput, match=told):
@@ -84,7 +89,8 @@ def test_a_valid_draft_gets_its_differences_and_warnings(app):
     draft = app.playbooks.check(STRICTER + "    approver: General Counsel\n", actor="pia")
     assert draft.changes == (
         "The playbook: version changed from '1' to '2'.",
-        "The requirement 'cover': check changed.",
+        "The requirement 'cover': in its check, "
+        "at_least changed from 'USD 1,000,000' to 'USD 2,000,000'.",
         "The requirement 'audit': approver added.",
     )
     assert "+    approver: General Counsel" in draft.difference

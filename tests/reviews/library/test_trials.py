@@ -1,4 +1,4 @@
-"""Trying a draft on past reviews, and holding the register to a new version."""
+"""Trying a draft on past reviews."""
 
 from paraph.reviews import Correction
 from paraph.storage.tables import TABLES

@@ -16,10 +16,10 @@ from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.library import queries
 from paraph.reviews.library.trials.rereading import Rereading
 from paraph.reviews.library.trials.types import Trial, TriedContract, TriedFinding, Verdict
-from paraph.reviews.playbooks.schema import Playbook, Requirement
-from paraph.reviews.positions import approver_of
+from paraph.reviews.library.trials.waivers import with_its_waiver
+from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.register.finding import restricted_user
-from paraph.reviews.register.types import Entry, EntryWaiver
+from paraph.reviews.register.types import Entry
 from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import BuiltinReviewer, CheckedReviewer
 from paraph.reviews.state import WORKFLOW, Review
@@ -170,7 +170,7 @@ class Trying:
         findings = rereading.findings()
         if entry:
             reported = (f for f in findings if f.changed or f.fails or f.needs_reading)
-            findings = [self._with_waiver(f, entry, rereading) for f in reported]
+            findings = [with_its_waiver(f, entry, rereading) for f in reported]
         else:
             findings = [each for each in findings if each.changed]
         findings.sort(key=lambda each: (not each.newly_fails, not each.changed))
@@ -178,41 +178,6 @@ class Trying:
         return TriedContract(
             thread_id=thread_id, name=name, verdict=_verdict(findings), findings=tuple(findings)
         )
-
-    def _with_waiver(
-        self, finding: TriedFinding, entry: Entry, rereading: Rereading
-    ) -> TriedFinding:
-        if not finding.fails:
-            return finding
-        (requirement,) = (r for r in self.playbook.requirements if r.id == finding.requirement)
-        name = rereading.part.id_of(requirement.id)
-        given = [each for each in entry.waivers if each.requirement == name]
-        same = rereading.asks_the_same(requirement)
-        reasons = [(each, _why_not_covered(each, requirement, finding, same)) for each in given]
-        covered, words = False, "No waiver covers it."
-        for waiver, reason in sorted(reasons, key=lambda pair: pair[1] is None)[-1:]:
-            term = f"until {waiver.until}" if waiver.until else "with no end"
-            covered = reason is None
-            words = f"The waiver by {waiver.by} " + (
-                f"does not cover it: {reason}." if reason else f"covers it, {term}."
-            )
-        return finding.model_copy(update={"covered": covered, "waiver": words})
-
-
-def _why_not_covered(
-    waiver: EntryWaiver, requirement: Requirement, finding: TriedFinding, same_meaning: bool
-) -> str | None:
-    if waiver.status != "open":
-        return f"it is {waiver.status}"
-    if not same_meaning:
-        return "it was given for the requirement's earlier wording"
-    if finding.fallback is None and not requirement.waivable:
-        return "the playbook now allows no waiver"
-    if waiver.fallback and finding.fallback is None:
-        return "it accepted a fallback that is no longer on offer"
-    if (role := approver_of(requirement, finding.fallback)) and role != waiver.role:
-        return f"that now takes the role {role}"
-    return None
 
 
 def _verdict(findings: Sequence[TriedFinding]) -> Verdict:

@@ -44,7 +44,7 @@ class TriedFinding(Frozen):
     changed: bool
     """Whether the new playbook makes a difference to it."""
     newly_fails: bool = False
-    """It fails and did not, or it no longer meets a fallback, or may no longer be waived."""
+    """It fails and did not, or it has lost its fallback or its waiver, or the right to one."""
     basis: Basis
     rationale: str = ""
     evidence: tuple[Evidence, ...] = ()
