@@ -86,13 +86,13 @@ def _fits(document: Document, offered: Sequence[Playbook]) -> list[_Fit] | str:
     """Return the kinds that suit a document, or the reason why none does."""
     text, texts = document.text, texts_of(document)
     length = len(_WORD.findall(text))
-    if length < _LEAST_WORDS:
+    if length < _LEAST_WORDS or not texts:
         return "It is too short to tell its kind."
     kinds = _kinds(in_its_language(document, offered))
     if not kinds:
         return "No playbook is in its language."
     titles = _titles(texts[:_OPENING]) or _RUN_IN_TITLE.findall(text[:600])[:1]
-    fits = [_fit(kind, text, titles) for kind in kinds]
+    fits = [_fit(kind, text, titles or _abbreviated(texts[0], kind)) for kind in kinds]
     narrow = [each for each in fits if each.suits and not _is_general(each.kind[0])]
     general = [each for each in fits if _is_general(each.kind[0]) and each.share >= _CONTRACT]
     if narrow:
@@ -132,6 +132,16 @@ def _titles(texts: Sequence[str]) -> list[str]:
     ]
 
 
+def _abbreviated(opening: str, kind: Sequence[Playbook]) -> list[str]:
+    """Return the first line if it has the playbook's name in capitals, as in "Mutual NDA"."""
+    named = _abbreviation(kind[0]) in _WORD.findall(opening)
+    return [opening] if named and title_of(opening) else []
+
+
+def _abbreviation(playbook: Playbook) -> str:
+    return playbook.name.rpartition("-")[2].upper()
+
+
 def _fit(kind: Sequence[Playbook], text: str, titles: Sequence[str]) -> _Fit:
     playbook, words = kind[0], Counter[str]()
     if playbook.keywords:
@@ -145,7 +155,8 @@ def _fit(kind: Sequence[Playbook], text: str, titles: Sequence[str]) -> _Fit:
 def _names_kind(title: str, playbook: Playbook) -> bool:
     own = stems(playbook.title.partition("(")[0]) - _IDLE
     used = pattern_of(*playbook.keywords).findall(title) if playbook.keywords else []
-    return bool(own and own <= stems(title)) or not all(map(_is_in_any_contract, used))
+    in_full = bool(own and own <= stems(title)) or _abbreviation(playbook) in _WORD.findall(title)
+    return in_full or not all(map(_is_in_any_contract, used))
 
 
 def _is_in_any_contract(word: str) -> bool:

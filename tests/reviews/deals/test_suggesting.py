@@ -27,11 +27,12 @@ def suggested(text, *own):
         (BAA, ("hipaa-baa",), "often says “business associate”"),
         (NDA.read_text(), ("nda",), "Non-disclosure agreement"),
         (f"{TERMS * 30}\n{DPA * 4}", ("commercial", "gdpr-dpa"), "Data Processing Addendum"),
+        (f"Mutual NDA\n\n{TERMS[27:]} It is confidential.", ("nda",), "heading “Mutual NDA”"),
         (PRICES, (), "too short"),
         (AMENDMENT, (), "reads as an amendment"),
         ("Der Vertrag und die Anlage sind nicht von dem Kunden zu ändern. " * 9, (), "language"),
     ],
-    ids=["terms", "dpa", "baa", "nda", "both", "prices", "amendment", "german"],
+    ids=["terms", "dpa", "baa", "nda", "both", "cover", "prices", "amendment", "german"],
 )
 def test_a_document_is_told_by_its_title_and_its_words(text, playbooks, told):
     suggestion = suggested(text)
