@@ -149,3 +149,13 @@ def test_only_a_review_that_stands_can_have_one(app):
             drafted(app, thread)
     with pytest.raises(InvalidInput, match="Only another thread"):
         app.start("paraph.redline", {})
+
+
+def test_an_accepted_deviation_defaults_to_no_change(app):
+    review = reviewed(app)
+    (deviation,) = app.deviations.of(review)
+    why = "The supplier is our only source of robots."
+    app.deviations.accept(deviation.gate_id, actor="gina", reason=why, until="life")
+    assert "home-law" not in str(app.redlines.preview(review, actor="rita").proposals)
+    told = app.redlines.preview(review, [law(use="comment", comment=why)], actor="rita")
+    assert "a colleague's comment" in told.flags["flag-1"]
