@@ -69,7 +69,7 @@ def review_deal(
             "Nobody is here to confirm these playbooks. Add --accept-suggestions, or give each "
             "document its own with --assign FILE=PLAYBOOK."
         )
-    deal = {"playbooks": assigned, "accept_suggestions": own.accept_suggestions}
+    deal: dict[str, Any] = {"playbooks": assigned, "accept_suggestions": own.accept_suggestions}
     deal |= {"leave_out": own.leave_out}
     _announce(app, given, deal | {"revises": revises}, options)
     return app.reviews.start_deal(given, parties=parties, **deal, **options)

@@ -62,9 +62,12 @@ def read_deal(given: Documents, name: str | None, revises: str | None) -> Submis
     """Read the files. A new version that is given no name keeps the deal's."""
     name = (name or "").strip() or None
     read = given if isinstance(given, Submission) else read_dossier(given, name, noun="deal")
-    if name is None:
-        return replace(read, dossier=None) if revises else read
-    return replace(read, dossier=safe_name(name))
+    if name or revises:
+        return replace(read, dossier=name and safe_name(name))
+    if read.dossier in (None, "deal"):  # No folder or parcel gives it a name.
+        first, *rest = read.documents
+        return replace(read, dossier=first.name + " and others" * bool(rest))
+    return read
 
 
 def parse_playbooks(pairs: Iterable[str]) -> dict[str, list[str]]:

@@ -32,6 +32,7 @@ from tests.reviews.deals.papers import (
     files,
     phrase,
 )
+from tests.reviews.deviations import vendor
 
 OUTCOMES = {
     "supply.notice": "met",
@@ -216,3 +217,21 @@ def test_bad_input_is_refused_and_nothing_is_stored(app, options, told):
     with pytest.raises(InvalidInput, match=told):
         deal(app, **options)
     assert app.runs() == []
+
+
+def test_a_fallback_goes_by_its_own_playbooks_facts_and_to_its_approver(app):
+    fallback = vendor.INSURED["fallbacks"][0] | {"when": {"small": "yes"}}
+    policy = Playbook(
+        name="vendor",
+        version="1",
+        title="Vendors",
+        facts=[{"id": "small", "question": "Is it a small deal?"}],
+        requirements=[vendor.INSURED | {"fallbacks": [fallback]}],
+    )
+    given = [*files(dpa=DPA), ("terms.txt", vendor.terms("1,500,000"))]
+    assigned = {"dpa.txt": PRIVACY, "terms.txt": policy}
+    run = app.reviews.start_deal(given, playbooks=assigned, facts={"small": "yes"}, actor="sam")
+    assert findings(run)["vendor.insured"].fallback == 1
+    assert [(each.requirement, each.role) for each in app.deviations.of(run.thread_id)] == [
+        ("vendor.insured", "legal")
+    ]
