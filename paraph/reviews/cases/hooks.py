@@ -39,8 +39,9 @@ class CaseDisplay(DisplayHooks):
     ) -> Template | None:
         from paraph.reviews.cases import pages
 
-        case = _case_of(viewer.app, gate.thread_id)
-        return case and Template(pages.TEMPLATES / "matter_gate.html", pages.shown(viewer, case))
+        if (case := _case_of(viewer.app, gate.thread_id)) is None:
+            return None
+        return Template(pages.TEMPLATES / "matter_gate.html", pages.shown(viewer, case))
 
     def run_name(self, run: Run) -> str | None:
         return getattr(run.state, "title", None)
@@ -52,8 +53,9 @@ class CaseDisplay(DisplayHooks):
     def run_page(self, viewer: Viewer, run: Run, history: DecisionHistory) -> Template | None:
         from paraph.reviews.cases import pages
 
-        case = _case_of(viewer.app, run.thread_id)
-        return case and Template(pages.TEMPLATES / "matter_run.html", {"matter": case})
+        if (case := _case_of(viewer.app, run.thread_id)) is None:
+            return None
+        return Template(pages.TEMPLATES / "matter_run.html", {"matter": case})
 
     def run_text(
         self, app: "Paraph", run: Run, history: DecisionHistory, occasion: Occasion

@@ -24,7 +24,7 @@ from paraph.toolkit.pages.rendering import Attached, Typed, render, see
 
 TEMPLATES = Path(__file__).with_name("templates")
 _PAGE = 50
-_CODES = {Forbidden: 403, Conflict: 409}
+_CODES: dict[type, int] = {Forbidden: 403, Conflict: 409}
 
 router = APIRouter()
 

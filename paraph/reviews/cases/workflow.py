@@ -60,24 +60,24 @@ def _opening_time(case: Proceeding) -> datetime | None:
     return datetime.combine(max(case.opens_on, _FIRST_DAY), time.min, UTC)
 
 
-def _heed(case: Proceeding) -> Command[Literal["open", "sleep"]]:
+def _heed(state: Proceeding) -> Command[Literal["open", "sleep"]]:
     """A signal that lost a race with the timer is kept, and must not cut a later sleep short."""
-    return Command(goto="open" if case.woken_after == case.postponements else "sleep")
+    return Command(goto="open" if state.woken_after == state.postponements else "sleep")
 
 
-async def _open(case: Proceeding) -> Command[Literal["resolve", "extend"]]:
+async def _open(state: Proceeding) -> Command[Literal["resolve", "extend"]]:
     context = node_context()
 
     def read(tx: Transaction) -> dict[str, Any]:
         about = subjects.of_threads(tx, [context.run.thread_id]).get(context.run.thread_id)
         return {
             "about": about.name if about else "",
-            "role": owners.role_for(tx, case),
+            "role": owners.role_for(tx, state),
             "opened_on": runs.now(tx).date(),
         }
 
     found = await context.record("opening", lambda: context.read(read))
-    return Command(update=found, goto="extend" if case.kind == "waiver" else "resolve")
+    return Command(update=found, goto="extend" if state.kind == "waiver" else "resolve")
 
 
 def _title(case: Proceeding) -> str:
@@ -111,14 +111,14 @@ def _tell_parent(context: NodeContext) -> None:
             sending.send(engine, run.tenant, parent.thread_id, *signal, authorise=lambda tx: None)
 
 
-async def _settle(case: Proceeding) -> Command[str]:
-    until = case.answer.until if case.answer else case.until
+async def _settle(state: Proceeding) -> Command[str]:
+    until = state.answer.until if state.answer else state.until
     if until is None:
         context = node_context()
         await context.record("tell the parent", lambda: asyncio.to_thread(_tell_parent, context))
         return Command(goto=END)
-    anew = {"answer": None, "until": None, "postponements": case.postponements + 1}
-    return Command(update={**case.moved_to(until), **anew}, goto="sleep")
+    anew = {"answer": None, "until": None, "postponements": state.postponements + 1}
+    return Command(update={**state.moved_to(until), **anew}, goto="sleep")
 
 
 _graph = StateGraph(Proceeding, input_schema=Matter)

@@ -72,7 +72,6 @@ def test_each_value_is_confirmed_and_each_term_gets_its_case(app, go_to):
     app.cases.close(
         app.register.cases("loan")[2].thread_id, "notice_given", comment="By post.", actor="rita"
     )
-    go_to(date(YEAR + 2, 10, 3))
     assert app.register.get("loan").ending.on == date(YEAR + 2, 12, 31)
     go_to(date(YEAR + 3, 1, 1))
     assert (app.register.get("loan").status, app.get(run.thread_id).status) == ("ended", "done")
