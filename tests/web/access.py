@@ -169,7 +169,7 @@ def scheduled(app, thread_id):
 
 
 def with_playbook(app, thread_id):
-    app.playbooks.publish(OURS, actor="ada", comment="Ours.")
+    app.playbooks.publish(OURS.replace("ours", thread_id), actor="ada", comment="Ours.")
     return review(app, thread_id)
 
 
@@ -184,7 +184,7 @@ def ids_of(app, run):
         "name": "paraph.svg",  # of an asset
         "sha256": run.state.files[0].sha256 if is_redline else hashlib.sha256(NDA).hexdigest(),
         "schedule": run.thread_id,
-        "playbook": "ours",
+        "playbook": run.thread_id,
         "number": 1,
     }
 

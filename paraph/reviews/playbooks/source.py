@@ -18,6 +18,7 @@ _HINTS = {
     "mapping values are not allowed": "Put text that holds ': ' in quotes, and check the indent",
     "'\\t'": "Indent with spaces, not tabs",
     "'`'": "Remove any ``` lines around the playbook, and quote text that starts with `",
+    "but got '?'": "Inside { } or [ ], put text that holds a question mark in quotes",
     "unknown escape": "Use single quotes around text that holds a backslash",
     "another document": "Keep one playbook in each file",
 }

@@ -86,7 +86,7 @@ def test_a_fault_is_named_with_its_line_in_the_extending_file(load, text, line, 
     assert cause in str(caught.value)
 
 
-@pytest.mark.parametrize(("name", "count"), [("playbooks.md", 4), ("checks.md", 2)])
+@pytest.mark.parametrize(("name", "count"), [("playbooks.md", 5), ("checks.md", 2)])
 def test_the_manuals_playbooks_are_valid(load, name, count):
     page = (Path(__file__).parents[3] / "docs" / name).read_text(encoding="utf-8")
     blocks = re.findall(r"^```yaml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
