@@ -91,6 +91,10 @@ def terms(text: str) -> list[str]:
     return [word for word in text.split() if word != "|" and not ONLY_MARKERS.fullmatch(word)]
 
 
+def bars(data: bytes) -> int:
+    return sum("".join(root.itertext()).count("|") for root in stories(data).values())
+
+
 def faults(
     original: bytes, text: str, changes: list[TextChange], written: bytes, author: str
 ) -> list[str]:
@@ -104,6 +108,7 @@ def faults(
         "rejecting gives another text": read(rejected).text == text,
         "formatting or earlier changes differ": in_full(rejected) == in_full(original),
         "accepting gives another wording": terms(accepted) == terms(expected_text(text, changes)),
+        "a bar between cells is typed": bars(written) == bars(original),
         "a comment is lost": noted[: len(earlier)] == earlier
         and len(noted) == len(earlier) + sum(bool(change.comment) for change in changes),
         "another part changed": all(

@@ -25,6 +25,8 @@ from paraph.reviews.documents.typed_changes import settle_typed_marks
 from paraph.reviews.redlines.writing.package import EditablePackage
 
 Span = tuple[int, int]
+_Opcode = tuple[str, int, int, int, int]
+_WINDOW, _SURE = 400, 20
 CELL_BREAK = "|"
 """The reader writes this word between the cells of a row."""
 
@@ -76,7 +78,7 @@ class Source:
         label = self.label.replace(" ", "")
         read = "".join(self.text.split())[len(label) :]
         letters: list[Span | None] = [None] * len(read)
-        for kind, start, end, first, last in _opcodes(read, "".join(each for each, _ in typed)):
+        for kind, start, end, first, last in _stepwise(read, "".join(each for each, _ in typed)):
             if kind == "equal":
                 letters[start:end] = [span for _, span in typed[first:last]]
             elif kind == "replace":  # A raised "TM" is read as one sign, for instance.
@@ -218,12 +220,24 @@ def _aligned(ours: list[tuple[str, ...]], theirs: list[tuple[str, ...]]) -> Iter
                 )
 
 
-def _opcodes(
-    a: Sequence[Hashable], b: Sequence[Hashable]
-) -> Sequence[tuple[str, int, int, int, int]]:
+def _opcodes(a: Sequence[Hashable], b: Sequence[Hashable]) -> Sequence[_Opcode]:
     if a == b:
         return [("equal", 0, len(a), 0, len(b))]
     return SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+
+
+def _stepwise(ours: str, theirs: str) -> Iterator[_Opcode]:
+    """Align two nearly equal texts a window at a time, as a whole contract may be one paragraph."""
+    a = b = 0
+    while a < len(ours) and b < len(theirs):
+        found = _opcodes(ours[a : a + _WINDOW], theirs[b : b + _WINDOW])
+        sure = [
+            n for n, (kind, i, j, _, _) in enumerate(found) if kind == "equal" and j - i >= _SURE
+        ]
+        # What follows the last long agreement may be an effect of the window's edge.
+        found = found[: sure[-1] + 1] if sure else found
+        yield from ((kind, a + i, a + j, b + k, b + m) for kind, i, j, k, m in found)
+        a, b = a + found[-1][2], b + found[-1][4]
 
 
 def _clusters(text: str) -> Iterator[Span]:

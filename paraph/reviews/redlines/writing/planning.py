@@ -1,5 +1,6 @@
 """Turn changes to a document's text into edits to the paragraphs of its file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import groupby
 
 from paraph.reviews.documents.extraction import PARAGRAPH_BREAK, TICKED, UNTICKED
 from paraph.reviews.redlines.writing.differences import differences
-from paraph.reviews.redlines.writing.locating import Source, Span, TextMap, Word
+from paraph.reviews.redlines.writing.locating import CELL_BREAK, Source, Span, TextMap, Word
 from paraph.reviews.redlines.writing.sharing import (
     counts_like,
     shared_out,
@@ -16,6 +17,7 @@ from paraph.reviews.redlines.writing.sharing import (
 )
 from paraph.reviews.redlines.writing.types import TextChange, paragraph_around, refusal
 
+_BAR = re.compile(r" ?(?<!\S)\|(?!\S) ?")
 NOT_TEXT = (
     "touches words that are not ordinary text in the file, such as a form's choice, a picture or "
     "an embedded file. Leave those words as they are, or make it a comment."
@@ -105,11 +107,13 @@ class Plan:
         if not stretches:
             raise refusal(index, "holds only an automatic number or a space. Select some words.")
         words = self._map.between(start, end)
+        is_row = any(word.parts_cells for word in words)
+        cells = _BAR.split(wording) if is_row else [wording]
+        if cells[1:] and any(word.source and word.text == CELL_BREAK for word in words):
+            raise refusal(index, "spans cells that have a | in their text. Change one at a time.")
         # Wording that was not written as a row belongs in the value's cell, and not in its label's.
-        after_label = self._text.startswith(" | ", stretches[0][1]) and " | " not in wording
-        if any(word.parts_cells for word in words):
-            wording = wording.replace(" | ", PARAGRAPH_BREAK)
-        parts = [part for part in wording.split(PARAGRAPH_BREAK) if part]
+        after_label = self._text.startswith(" | ", stretches[0][1]) and not cells[1:]
+        parts = [part for cell in cells for part in cell.split(PARAGRAPH_BREAK) if part]
         labels = {word.source.label for word in words if word.source and word.is_number}
         if len(parts) > 1:
             parts = [without_like_number(part, labels) for part in parts]

@@ -151,6 +151,11 @@ MARKINGS = {
         ("Governing Law | The laws of Delaware", "English law applies."),
         ["[-Governing Law-]", "[-The laws of Delaware-]{+English law applies.+}"],
     ),
+    "the bar between cells is never typed": (
+        table(["Term", "Five years"]),
+        ("Term | Five years", "Term |"),
+        ["Term", "[-Five years-]"],
+    ),
     "inside their insertion": (
         para("Pay ", f'<w:ins w:id="1" {THEM}>{run("in ninety long days")}</w:ins>', "."),
         ("ninety", "ten"),
@@ -217,6 +222,12 @@ MARKINGS = {
 @pytest.mark.parametrize(("body", "wanted", "shown"), MARKINGS.values(), ids=MARKINGS)
 def test_a_change_is_marked_where_it_belongs(body, wanted, shown):
     assert marked_up(written(word(body, numbering=NUMBERING), wanted)) == shown
+
+
+def test_the_end_of_a_long_paragraph_is_found_past_many_dropped_marks():
+    original = docx(para(*[run(f"{PROSE} Pay 12") + run("1", RAISED) + run(" fees. ")] * 200))
+    [shown] = marked_up(written(original, ("12 fees", "13 fees")))
+    assert shown.endswith("Pay [-12-]{+13+}1 fees. ")
 
 
 def test_changes_that_touch_keep_their_order_and_their_comments():
@@ -350,6 +361,7 @@ REFUSALS = {
     "numbers this paragraph 1.": (clause("Fees are due."), ("1. Fees are due.", "7. Fees wait.")),
     "only an automatic number": (clause("Fees are due."), ("1.", "2.")),
     "not ordinary text": (para("We ", field("FORMDROPDOWN", "", CHOICE), " pay."), ("never", "do")),
+    "one at a time": (table(["Fee", "A | B"]), ("Fee | A | B", "Fee | A | C")),
     "locked": (para("Pay ", control("late", '<w:lock w:val="contentLocked"/>')), ("late", "now")),
     "would not read as intended": (
         table(["Notice", MERGED[0] + para("30 days")], ["Cure", MERGED[1] + para()]),
