@@ -22,7 +22,7 @@ def test_the_pages_ask_accept_and_approve_and_keep_what_was_typed(served):
     theirs = f"/gates/{waiting(app, run)}"
     assert lee.get(sign_off).status_code == 404
     page = lee.get(theirs).text
-    assert "The contract meets this" in page and "pay each invoice" in page
+    assert "A person reads this as met" in page and "pay each invoice" in page
     answer = {"action": "approve", "revision": 1, "comment:approve": "Small enough."}
     refused = lee.post(theirs, data=answer)
     assert "life of the contract." in refused.text and "Small enough." in refused.text

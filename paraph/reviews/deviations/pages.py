@@ -43,7 +43,7 @@ def approvers_page(viewer: Viewer, gate: Gate) -> Template:
     finding, overruled = referral.finding, referral.overruled
     quoted = [(each, "breached") for each in (overruled.evidence if overruled else ())]
     quoted += [(each, finding.outcome) for each in finding.evidence]
-    quoted += [(each, "related") for each in finding.related_quotes]
+    quoted += [(each, "related") for each in (*finding.related_quotes, *referral.other_passages)]
     sheets = []
     for pointer in referral.documents:
         own = ((quote, look) for quote, look in quoted if quote.document in (None, pointer.name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
 
@@ -43,8 +43,9 @@ class Referrer:
         if standing.level == "unknown" or not standing.acceptable:
             return
         worse = _worst_overruled(requirement, finding, formerly)
+        refer = partial(self._referral, requirement, finding, formerly, worse)
         if standing.role:
-            yield self._referral("deviation", standing.role, requirement, finding, worse)
+            yield refer("deviation", standing.role)
         role = worse and approver_of(requirement, worse.finding.fallback)
         if not (worse and role) or role == standing.role:
             return
@@ -52,19 +53,21 @@ class Referrer:
         # nobody, and that fallback's own approver is the judge of it.
         is_judged = standing.role and standing.fallback and not standing.fallback.check
         if worse.refused or not is_judged:
-            yield self._referral("correction", role, requirement, finding, worse)
+            yield refer("correction", role)
 
     def _referral(
         self,
-        kind: Kind,
-        role: str,
         requirement: Requirement,
         finding: Finding,
+        formerly: Sequence[Former],
         worse: Former | None,
+        kind: Kind,
+        role: str,
     ) -> Referral:
         review, standing = self.review, standing_of(requirement, finding)
         policy = [requirement.id, meaning_of(requirement), requirement.position, requirement.whose]
-        level = [finding.reading, standing.fallback and standing.fallback.model_dump(), role]
+        met = standing.fallback and standing.fallback.model_dump(exclude_defaults=True)
+        level = [finding.reading, met, role]
         case = [review.facts, review.party, self._words(requirement, finding)]
         overruled = None
         if worse:
@@ -74,6 +77,8 @@ class Referrer:
             overruled = Overruled(reading=was.reading, fallback=was.fallback, evidence=quotes)
             if kind == "correction":
                 case.append([was.reading, *(each.quote.split() for each in was.evidence)])
+        shown = {*finding.evidence, *(overruled.evidence if overruled else ())}
+        dropped = (it for each in formerly if each.is_here for it in each.finding.evidence)
         numbers = range(1, len(requirement.all_fallbacks) + 1)
         return Referral(
             key=digest(canonical([kind, policy, level, case]))[:32],
@@ -93,6 +98,9 @@ class Referrer:
             finding=finding,
             doubts=tuple(review.doubts_about(finding)),
             overruled=overruled,
+            # An edit in raw JSON need not mark itself as a correction.
+            by_a_person=bool(finding.corrected_from or any(not it.refused for it in formerly)),
+            other_passages=tuple(it for it in dict.fromkeys(dropped) if it not in shown),
         )
 
     def _words(self, requirement: Requirement, finding: Finding) -> list[str]:

@@ -57,7 +57,7 @@ class Standings:
         for deviation, referral in self.found:
             asked_again = deviation.status == "refused" and deviation.requirement in again
             if referral and (asked_again or deviation.status in TO_ASK):
-                before = deviation.standing() if deviation.by else ""
+                before = self._last_decision(deviation.requirement)
                 wanted[self._free_id(referral)] = referral.model_copy(update={"before": before})
         return wanted
 
@@ -66,6 +66,20 @@ class Standings:
         needed = {deviation.thread_id for deviation in self.deviations}
         pending = (each.run.thread_id for each in self._rounds[0].asked if each.is_pending)
         return [thread_id for thread_id in pending if thread_id not in needed]
+
+    def _last_decision(self, requirement: str) -> str:
+        """Tell it whatever the words were, or another quote would hide a refusal."""
+        for number, each in enumerate(self._rounds):
+            for asked in reversed(each.asked):
+                if asked.gate and asked.outcome and asked.referral.finding.id == requirement:
+                    vote = asked.gate.votes[-1]
+                    verb = "accepted" if asked.outcome == "approve" else "refused"
+                    said = f"On {vote.at.date()}, {vote.actor} {verb} a {asked.referral.kind} here"
+                    # An earlier version's comments stay there, so that erasing it removes them.
+                    return (
+                        f"{said}, in an earlier version." if number else f"{said}: {vote.comment}"
+                    )
+        return ""
 
     def _free_id(self, referral: Referral) -> str:
         """Two people who ask at once get the same id, and so start one run between them."""
@@ -129,9 +143,20 @@ class Standings:
                 if earlier.status in ("accepted", "expired"):
                     found = earlier.model_copy(update={"carried_from": each.run.thread_id})
                 break
+        if found.status == "accepted" and (refusal := self._refusal_since(found, referral)):
+            return self._as_left_by(refusal, unasked)
         if found.status in ("accepted", "refused"):
             return found
         return found.model_copy(update={"warning": self._why_in_vain(referral.role)})
+
+    def _refusal_since(self, accepted: Deviation, referral: Referral) -> Asked | None:
+        """The approver's last word stands. Going back to the quote that they accepted is no use."""
+        for asked in reversed(self._rounds[0].asked):
+            if asked.run.thread_id == accepted.thread_id:
+                break
+            if asked.outcome == "reject" and _level(asked.referral) == _level(referral):
+                return asked
+        return None
 
     def _as_left_by(self, asked: Asked, unasked: Deviation) -> Deviation:
         gate = asked.gate
@@ -180,6 +205,10 @@ class Standings:
             _Round(run, queries.asked_in(tx, run), queries.findings_replaced(tx, run))
             for run in queries.rounds(tx, self._run)
         ]
+
+
+def _level(referral: Referral) -> tuple[object, ...]:
+    return referral.kind, referral.finding.id, referral.finding.fallback
 
 
 def _not_acceptable(requirement: Requirement) -> Deviation:

@@ -30,8 +30,9 @@ def referral_lines(gate: Gate) -> Iterator[str]:
     if referral.overruled:
         yield referral.overruled.described()
         yield from _quoted(referral.overruled.evidence)
+    yield from _quoted(referral.other_passages, "Quoted before, ")
     if referral.before:
-        yield f"It is asked again. {referral.before}"
+        yield referral.before
     if referral.asked_by:
         yield f"Asked by {referral.asked_by}" + (f": {referral.note}" if referral.note else ".")
     if until := gate.shows["until"]:

@@ -101,15 +101,19 @@ class Referral(Frozen):
     finding: Finding
     doubts: tuple[Doubt, ...]
     overruled: Overruled | None
+    by_a_person: bool
+    """Whether the reading is a person's, and not the reviewer's."""
+    other_passages: tuple[Evidence, ...]
+    """What the finding quoted before a person changed it, and no longer does."""
     asked_by: str | None = None
     """None where the review asked by itself."""
     note: str = ""
     before: str = ""
-    """How it was last decided, if it is asked again."""
+    """What was last decided about this requirement, if anything."""
 
     def reading(self) -> str:
         finding = self.finding
-        reader = "A person" if finding.corrected_from or self.overruled else "The reviewer"
+        reader = "A person" if self.by_a_person else "The reviewer"
         return f"{reader} reads it as {finding.reading}, so it is {finding.outcome}"
 
 

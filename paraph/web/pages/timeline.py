@@ -177,7 +177,8 @@ def _entry(event: Event) -> TimelineEntry:
     said = event.content or {}
     tone, words = _TOLD.get(event.kind, ("quiet", label(event.kind.replace(".", " "))))
     if event.kind == "decision" and said:
-        tone, words = "person", label(past(said["action"])) + " with edits" * bool(said["edits"])
+        with_edits = bool(said["edits"]) and said["action"] != "edit"
+        tone, words = "person", label(past(said["action"])) + " with edits" * with_edits
     if event.kind == "gate.reassigned" and said:
         words += f" to {said['to']}"
     actor, position = said.get("actor"), said.get("position")

@@ -136,6 +136,17 @@ def test_an_officers_own_failure_is_kept_when_they_ask(app):
     sound(app)
 
 
+def test_another_quote_hides_neither_the_clause_nor_a_refusal_from_the_approver(app):
+    run = submit(app)
+    accept(app, run)
+    elsewhere = {"insured": Correction("contradicted", "See this.", clause="4")}
+    app.deviations.ask(run.thread_id, actor="rita", corrections=elsewhere)
+    assert "USD 500,000" in app.deviations.referral(waiting(app, run)).other_passages[0].quote
+    app.deviations.refuse(waiting(app, run), actor="gina", reason="On reflection, no.")
+    back = {"insured": Correction("contradicted", "As before.", clause="2")}
+    assert "On reflection, no." in refusal(app, run, back)
+
+
 def test_overruling_an_approvers_failure_needs_that_approver(app):
     run = submit(app)
     assert "A correction overrules its failure" in refusal(app, run, PASSES)
