@@ -34,6 +34,8 @@ class Referrer:
     thread_id: str
     review: Review
     read: Reader
+    asked: Sequence[Referral]
+    """Those that this review has made already."""
 
     def referrals(
         self, requirement: Requirement, finding: Finding, formerly: Sequence[Former]
@@ -65,23 +67,20 @@ class Referrer:
         role: str,
     ) -> Referral:
         review, standing = self.review, standing_of(requirement, finding)
-        policy = [requirement.id, meaning_of(requirement), requirement.position, requirement.whose]
-        met = standing.fallback and standing.fallback.model_dump(exclude_defaults=True)
-        level = [finding.reading, met, role]
-        case = [review.facts, review.party, self._words(requirement, finding)]
         overruled = None
         if worse:
             was = worse.finding
             # A review keeps no text of an earlier version, which may be erased by itself.
             quotes = was.evidence if worse.is_here else ()
             overruled = Overruled(reading=was.reading, fallback=was.fallback, evidence=quotes)
-            if kind == "correction":
-                case.append([was.reading, *(each.quote.split() for each in was.evidence)])
+        # Working out a key means reading the contract, which is slow for a whole queue.
+        same = (it for it in self.asked if (it.kind, it.role, it.finding) == (kind, role, finding))
+        known = next((it.key for it in same if it.overruled == overruled), None)
         shown = {*finding.evidence, *(overruled.evidence if overruled else ())}
         dropped = (it for each in formerly if each.is_here for it in each.finding.evidence)
         numbers = range(1, len(requirement.all_fallbacks) + 1)
         return Referral(
-            key=digest(canonical([kind, policy, level, case]))[:32],
+            key=known or self._key(requirement, finding, worse, kind, role),
             kind=kind,
             role=role,
             review=self.thread_id,
@@ -102,6 +101,23 @@ class Referrer:
             by_a_person=bool(finding.corrected_from or any(not it.refused for it in formerly)),
             other_passages=tuple(it for it in dict.fromkeys(dropped) if it not in shown),
         )
+
+    def _key(
+        self,
+        requirement: Requirement,
+        finding: Finding,
+        worse: Former | None,
+        kind: Kind,
+        role: str,
+    ) -> str:
+        review, fallback = self.review, standing_of(requirement, finding).fallback
+        policy = [requirement.id, meaning_of(requirement), requirement.position, requirement.whose]
+        level = [finding.reading, fallback and fallback.model_dump(exclude_defaults=True), role]
+        case: list[object] = [review.facts, review.party, self._words(requirement, finding)]
+        if worse and kind == "correction":
+            was = worse.finding
+            case.append([was.reading, *(each.quote.split() for each in was.evidence)])
+        return digest(canonical([kind, policy, level, case]))[:32]
 
     def _words(self, requirement: Requirement, finding: Finding) -> list[str]:
         """Return the clauses that the finding rests on, and what defines, limits or amends them.

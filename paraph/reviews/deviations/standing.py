@@ -37,6 +37,7 @@ class Standings:
         self, tx: Transaction, run: RunRow, review: Review, today: date | None = None
     ) -> None:
         self._tx, self._run, self._review = tx, run, review
+        self._is_decided = today is not None
         self._today = today or runs.now(tx).date()
         self.found = list(self._find())
         """Each deviation, worst first, with what its approver would be shown."""
@@ -64,7 +65,7 @@ class Standings:
     def moot(self) -> list[str]:
         """Return the threads in which an approver is asked what no longer needs an answer."""
         needed = {deviation.thread_id for deviation in self.deviations}
-        pending = (each.run.thread_id for each in self._rounds[0].asked if each.is_pending)
+        pending = (each.run.thread_id for each in self._asked if each.is_pending)
         return [thread_id for thread_id in pending if thread_id not in needed]
 
     def _last_decision(self, requirement: str) -> str:
@@ -96,7 +97,7 @@ class Standings:
         if not (queries.is_enforced(run) and queries.has_approvers(read(review.playbook.sha256))):
             return
         requirements = {each.id: each for each in playbook_of(review.playbook, read).requirements}
-        referrer = Referrer(run.thread_id, review, read)
+        referrer = Referrer(run.thread_id, review, read, [it.referral for it in self._asked])
         for finding in review.ranked:
             requirement = requirements[finding.id]
             if not standing_of(requirement, finding).acceptable:
@@ -145,13 +146,13 @@ class Standings:
                 break
         if found.status == "accepted" and (refusal := self._refusal_since(found, referral)):
             return self._as_left_by(refusal, unasked)
-        if found.status in ("accepted", "refused"):
+        if found.status in ("accepted", "refused") or self._is_decided:
             return found
         return found.model_copy(update={"warning": self._why_in_vain(referral.role)})
 
     def _refusal_since(self, accepted: Deviation, referral: Referral) -> Asked | None:
         """The approver's last word stands. Going back to the quote that they accepted is no use."""
-        for asked in reversed(self._rounds[0].asked):
+        for asked in reversed(self._asked):
             if asked.run.thread_id == accepted.thread_id:
                 break
             if asked.outcome == "reject" and _level(asked.referral) == _level(referral):
@@ -197,6 +198,10 @@ class Standings:
         """The findings at the open sign-off, which a decision may be about to replace."""
         gate = queries.sign_off_of(self._tx, self._run)
         return Review.model_validate(gate.shows).ranked if gate and gate.status == "open" else []
+
+    @property
+    def _asked(self) -> list[Asked]:
+        return self._rounds[0].asked
 
     @cached_property
     def _rounds(self) -> list[_Round]:

@@ -38,12 +38,12 @@ def _has_approvers(review: Review) -> bool:
     return queries.has_approvers(attachment(review.playbook.sha256))
 
 
-async def refer(review: Review) -> None:
+async def refer(state: Review) -> None:
     """Put each deviation in its approver's queue, and take out what a redraft has made moot."""
     context = node_context()
 
     def plan(tx: Transaction) -> dict[str, Any]:
-        standings = Standings(tx, context.run, review)
+        standings = Standings(tx, context.run, state)
         wanted = standings.to_ask().items()
         return {
             "ask": [[name, each.model_dump(mode="json")] for name, each in wanted],
@@ -124,7 +124,7 @@ def _accepted(review: Review) -> list[Deviation]:
     return found.deviations
 
 
-async def follow_up(review: Review) -> None:
+async def follow_up(state: Review) -> None:
     """Withdraw what still waits for an approver, and start a case for each date to be kept."""
     context = node_context()
     thread_id = context.run.thread_id
@@ -134,7 +134,7 @@ async def follow_up(review: Review) -> None:
 
     for child in await context.record("pending", lambda: context.read(pending)):
         await context.cancel_child(child, reason="The review has been signed.")
-    for number, matter in enumerate(await asyncio.to_thread(_matters, review), 1):
+    for number, matter in enumerate(await asyncio.to_thread(_matters, state), 1):
         await context.start_child(CASE, matter, thread_id=child_id(thread_id, matter.kind, number))
 
 

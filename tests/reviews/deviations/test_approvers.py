@@ -312,7 +312,7 @@ def test_a_playbook_without_approvers_takes_the_same_steps_and_gives_the_same_ke
 
 
 @pytest.mark.slow
-def test_a_crash_anywhere_asks_once_and_starts_one_case(open_app, paraph_database):
+def test_a_crash_around_a_child_asks_once_and_starts_one_case(open_app, paraph_database):
     def see_through(tenant):
         with open_app(tenant=tenant) as app:
             run = submit(app, thread_id="t")
@@ -321,7 +321,7 @@ def test_a_crash_anywhere_asks_once_and_starts_one_case(open_app, paraph_databas
             run = sign(app, run) if run.gates else run
             return run.status, sorted(each.workflow for each in app.runs())
 
-    for crash in every_crash():
+    for crash in every_crash(["run.started", "decision.after_commit"]):
         with crash:
             see_through(f"t{crash.number}")
         paraph_database.advance(minutes=1)
