@@ -57,7 +57,7 @@ class Request:
         named = {each.requirement for each in self.choices}
         rest = [each for each in usual.choices if each.requirement not in named]
         given = {name: value for name, value in vars(self).items() if value is not None}
-        return replace(usual, **given | {"choices": [*self.choices, *rest]})
+        return replace(replace(usual, **given), choices=[*self.choices, *rest])
 
 
 def drafted(

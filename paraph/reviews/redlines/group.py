@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from paraph.accounts import permissions
 from paraph.accounts.types import same_person
@@ -210,7 +210,7 @@ def _next_thread(tx: Transaction, review: str) -> tuple[list[RedlineRecord], str
 
 def _is_repeat(latest: RedlineRecord, redline: Redline, by: Actor) -> bool:
     """The files hold the time at which they were written, so their digests are left aside."""
-    timeless = {"files": {"__all__": {"sha256", "size"}}, "choices": True}
+    timeless: dict[str, Any] = {"files": {"__all__": {"sha256", "size"}}, "choices": True}
     same = latest.redline.model_dump(exclude=timeless) == redline.model_dump(exclude=timeless)
     stands = latest.stage in ("draft", "approved", "released") or (
         latest.stage == "in doubt" and not latest.finished

@@ -35,7 +35,7 @@ def reviewed_in(app: "Paraph", thread_id: str) -> Reviewed:
     below, staff = database.run(app.tenant, read, snapshot=True)
     decisions = [each for gate in (*history.gates, *below) for each in gate.decisions]
     messages = [each for gate in (*history.gates, *below) for each in gate.messages]
-    people = [*staff, history.run.submitter, *(each.actor for each in (*decisions, *messages))]
+    people = [*staff, history.run.submitter, *(each.actor for each in decisions)]
     return Reviewed(
         thread_id,
         review,

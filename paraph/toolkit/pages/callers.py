@@ -26,7 +26,7 @@ from paraph.hooks.visibility import VisibilityHooks
 from paraph.state.codec import plain
 from paraph.state.sign_offs import Actor, Decision
 from paraph.storage.database import Database
-from paraph.toolkit.pages.site import is_secure, paraph_of
+from paraph.toolkit.pages.site import MOST_FIELDS, is_secure, paraph_of
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
@@ -194,7 +194,8 @@ async def _signed_in(request: Request, _for_openapi: Annotated[object, Depends(_
         raise NotSignedIn
     request.state.caller = caller
     if caller.identity.credential.kind == "session" and request.method not in SAFE_METHODS:
-        given = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
+        given: object = request.headers.get("x-csrf-token")
+        given = given or (await request.form(max_fields=MOST_FIELDS)).get("csrf")
         if not (
             isinstance(given, str)
             and given.isascii()

@@ -20,7 +20,7 @@ from paraph.accounts.types import ADMIN, AUDITOR, SUBMITTER, holders_of
 from paraph.hooks.display import Template
 from paraph.state.direction import CONTROLS, with_controls_shown
 from paraph.state.text import counted
-from paraph.toolkit.pages.site import MEGABYTE, site_of
+from paraph.toolkit.pages.site import MEGABYTE, MOST_FIELDS, site_of
 
 MAY_SUBMIT = (SUBMITTER, ADMIN)
 STATIC = Path(__file__).with_name("static")
@@ -76,7 +76,7 @@ def download(content: bytes | Iterator[bytes], name: str) -> Response:
 
 
 async def _typed(request: Request) -> AsyncIterator[dict[str, str]]:
-    async with request.form() as form:  # Leaving it closes the form's files.
+    async with request.form(max_fields=MOST_FIELDS) as form:  # Leaving it closes its files.
         yield {k: v.replace("\r\n", "\n") for k, v in form.items() if isinstance(v, str)}
 
 

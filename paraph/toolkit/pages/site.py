@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 LINK_PATH = "/sign-in/link"
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+MOST_FIELDS = 20_000
+"""In one form. A page can have several inputs for each of some hundred requirements."""
 MEGABYTE = 1024 * 1024
 BODY_BYTES = 2 * MEGABYTE
 """The limit for any request but a signed-in user's upload."""

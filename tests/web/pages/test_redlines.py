@@ -4,6 +4,7 @@ import hashlib
 
 from playwright.sync_api import expect
 
+from paraph.toolkit.pages.callers import csrf_token_of
 from tests.reviews.redlines.negotiation import IRISH, accepted, reviewed
 
 
@@ -73,3 +74,11 @@ def test_the_api_gives_a_draft_only_as_a_draft(served):
     served.settled(run["thread_id"])
     assert hashlib.sha256(rita.get(file).content).hexdigest() == digest
     assert [each["stage"] for each in rita.get(route).json()] == ["released"]
+
+
+def test_the_form_of_a_large_deal_is_not_too_large(served):
+    review, cookie = reviewed(served.app, actor="sam"), served.cookie("rita")
+    form = {f"comment:{number}": "" for number in range(3000)}
+    form |= {"csrf": csrf_token_of(cookie["value"]), "message": "Not to be lost."}
+    client = served.anonymous(cookies={cookie["name"]: cookie["value"]})
+    assert "Not to be lost." in client.post(f"/redline?thread_id={review}", data=form).text
