@@ -25,10 +25,11 @@ from paraph.playbooks import Playbook
 from paraph.reviews import Correction
 from paraph.reviews.register.keys import keys_of
 from paraph.reviews.register.types import Entry, EntryWaiver
+from paraph.testing.databases import Database
 
 SIZES, ROUNDS, VARIANTS = (1000, 100_000), 60, 730
-NAME = "zzname"
-"""Stands for each copy's own name."""
+NAME = "zznamezzname"
+"""Stands for each copy's own name, which is as long so that quotes keep their offsets."""
 LAWS = ["New York", "England and Wales", "Delaware", "California", "Germany"]
 CONTRACT = """\
 This Agreement is between Acme Ltd (the "Customer") and {name} Trading Inc. (the "Vendor").
@@ -60,6 +61,7 @@ FILTERS = {
     "rare: counterparty": {"counterparty": "c4ca4238a0b9"},
     "rare: text, with a common word": {"text": "c4ca42 trading"},
     "rare: with a date": {"counterparty": "c4ca4238a0b9", "notice_within": 400},
+    "a fuller page: notice today": {"notice_within": 0},
     "empty: text": {"text": "zeppelin"},
     "empty: two common filters": {"kind": "hosting", "requirement": "liability-cap"},
     "empty: two laws": {"governing_law": "york delaware"},
@@ -85,6 +87,8 @@ def real_entry(app: Paraph, kind: str) -> Entry:
     app.register.add(run.thread_id, actor="officer")
     proposed = app.register.proposed(run.thread_id).by_name()
     answers = {name: "confirmed" if term else "not_stated" for name, term in proposed.items()}
+    party = f"{NAME} Trading Inc."
+    answers["counterparty"] = {"how": "corrected", "value": party, "quote": party}
     return app.register.confirm(run.thread_id, answers, actor="officer")
 
 
@@ -164,31 +168,32 @@ def export(app: Paraph) -> None:
             )
 
 
-def main() -> None:
-    times = {(name, size): [] for name in FILTERS for size in SIZES}
-    rows = {}
-    with ExitStack() as stack:
-        apps = {}
-        for size in SIZES:
-            url = stack.enter_context(scratch_database())
-            apps[size] = stack.enter_context(Paraph(database_url=url))
-            fill(apps[size], url, size)
+def compare(apps: dict[int, Paraph], filters: dict[str, dict]) -> None:
+    for name, wanted in filters.items():
+        times, rows = {size: [] for size in SIZES}, {}
         for _ in range(ROUNDS):
-            for (name, size), taken in times.items():
+            for size, taken in times.items():
                 began = time.perf_counter()
-                found = apps[size].register.find(**FILTERS[name])
+                rows[size] = len(apps[size].register.find(**wanted).entries)
                 taken.append(time.perf_counter() - began)
-                rows[name, size] = len(found.entries)
-                assert bool(found.entries) != name.startswith("empty"), name
-        for name in FILTERS:
-            few, many = (statistics.median(times[name, size]) * 1000 for size in SIZES)
-            listed = " and ".join(str(rows[name, size]) for size in SIZES)
-            print(
-                f"{name:32} {few:6.1f} ms, then {many:6.1f} ms: {many / few:5.2f}x ({listed} rows)"
-            )
-        if "--export" in sys.argv:
-            for app in apps.values():
-                export(app)
+                assert bool(rows[size]) != name.startswith("empty"), name
+        few, many = (statistics.median(times[size]) * 1000 for size in SIZES)
+        listed = " and ".join(str(rows[size]) for size in SIZES)
+        print(f"{name:32} {few:6.1f} ms, then {many:6.1f} ms: {many / few:5.2f}x ({listed} rows)")
+
+
+def main() -> None:
+    with ExitStack() as stack:
+        urls = {size: stack.enter_context(scratch_database()) for size in SIZES}
+        apps = {size: stack.enter_context(Paraph(database_url=urls[size])) for size in SIZES}
+        for size in SIZES:
+            fill(apps[size], urls[size], size)
+        compare(apps, FILTERS)
+        for app in apps.values() if "--export" in sys.argv else ():
+            export(app)
+        for url in urls.values():
+            Database(url).advance(days=400)
+        compare(apps, {"empty: every waiver has lapsed": {"waivers": "open"}})
 
 
 if __name__ == "__main__":

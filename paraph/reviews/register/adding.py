@@ -27,14 +27,15 @@ if TYPE_CHECKING:
 
 
 def add(app: "Paraph", engine: Engine, thread_id: str, actor: Actor, *, detach: bool) -> Run:
-    def look(tx: Transaction) -> tuple[list[RunRow], tuple[str, ...]]:
+    def look(tx: Transaction) -> tuple[list[RunRow], tuple[str, ...], bool]:
         permissions.require_control(tx, actor, runs.require(tx, thread_id), "register")
         entering.refuse_if_outdated(tx, thread_id)
-        return children_of(tx, thread_id, AGREEMENT), _earlier_versions(tx, thread_id)
+        earlier = children_of(tx, thread_id, AGREEMENT)
+        return earlier, _earlier_versions(tx, thread_id), bool(earlier) and _stands(tx, earlier[-1])
 
-    earlier_runs, earlier_versions = engine.database.run(app.tenant, look, snapshot=True)
-    if earlier_runs and (last := earlier_runs[-1]).status in runs.UNFINISHED:
-        return app.resume(last.thread_id, actor=actor, detach=detach)
+    earlier_runs, earlier_versions, stands = engine.database.run(app.tenant, look, snapshot=True)
+    if stands:
+        return app.resume(earlier_runs[-1].thread_id, actor=actor, detach=detach)
     review = app.reviews.state(thread_id)
     history = read_history(engine.database, app.tenant, thread_id)
     if reason := reason_not_to_add(review, history):
@@ -82,6 +83,12 @@ def latest_run(tx: Transaction, thread_id: str) -> RunRow:
     if found := children_of(tx, thread_id, AGREEMENT):
         return found[-1]
     raise InvalidInput(f"Thread '{thread_id}' has not been added to the register. Add it first.")
+
+
+def _stands(tx: Transaction, run: RunRow) -> bool:
+    """An entry with an ending does not, so that adding the review again can undo a mistaken one."""
+    row = queries.of_run(tx, run.id)
+    return run.status in runs.UNFINISHED and not (row and row.entry.ending)
 
 
 def _signed(

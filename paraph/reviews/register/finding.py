@@ -1,5 +1,6 @@
 """Reading the register: a page of what a filter gives, or one entry, as a user may see them."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -34,7 +35,9 @@ def find(
     last_days = wanted.last_days(today)
     column = next(iter(last_days), None)
     found: list[tuple[str, Entry]] = []
-    while len(found) <= limit:
+    for batch in itertools.count():
+        if batch == 1 and wanted.waivers:
+            members = _without_closed_waivers(tx, members, today)
         day, number = _place(after, column)
         if column:
             start = (day, number) if day and number else None
@@ -45,7 +48,7 @@ def find(
             after = f"{getattr(row.entry, column)}.{row.number}" if column else str(row.number)
             if wanted.admits(entry, today):
                 found.append((after, entry))
-        if len(rows) <= limit:
+        if len(rows) <= limit or len(found) > limit:
             break
     return Found(
         entries=tuple(entry for _, entry in found[:limit]),
@@ -98,10 +101,16 @@ def brought_up_to_date(tx: Transaction, rows: Sequence[EntryRow], today: date) -
     return entries
 
 
+def _without_closed_waivers(tx: Transaction, members: int, today: date) -> int:
+    """An old register has many waivers that ended and were closed. This spares reading each."""
+    in_force = members & queries.matching(tx, [keys.waived_until(today)])
+    return in_force | queries.with_unfinished_case(tx, members & ~in_force)
+
+
 def _as_it_stands(waiver: EntryWaiver, case: Case | None, today: date) -> EntryWaiver:
     until = case.due if case else waiver.until
     status = "expired" if until and until < today else "open"
-    if case and case.outcome == "ended":
+    if case and (case.outcome == "ended" or (case.outcome and status == "expired")):
         status = "closed"
     update = {"until": until, "status": status, "extended": until != waiver.until}
     return waiver.model_copy(update=update)

@@ -23,6 +23,7 @@ DateColumn = Literal["next_notice", "term_ends"]
 
 _LONGEST_WORD, _MOST_WORDS, _MOST_DAYS = 60, 20, 36_500
 _SHORTEST_PREFIX = 3
+_DAY = timedelta(days=1)
 _CHOICES = {
     "status": (*get_args(Status), "all"),
     "outcome": ("failed", *get_args(Outcome)),
@@ -49,6 +50,8 @@ def _keys_of(entry: Entry) -> Iterator[str]:
             yield from (_name(outcome, name), _name(outcome, f"{playbook}.{name}"))
     if entry.waivers:
         yield "has:waivers"
+    for until in (waiver.until or date.max for waiver in entry.waivers):
+        yield from (f"waiver_month:{until:%Y-%m}", f"waiver_day:{until}")
     for column in get_args(DateColumn):
         if day := getattr(entry, column):
             yield f"{column}:{day:%Y-%m}"
@@ -101,7 +104,7 @@ class Filter:
         return {name: today + timedelta(n) for name, n in days.items() if n is not None}
 
     def conditions(self, today: date) -> list[Condition]:
-        """Dates are narrowed only to their month, and waivers to whether there ever were any."""
+        """Dates are narrowed only to their month, and waivers by the terms that were signed."""
         found = [[_exactly(f"status:{self.status}")]]
         found += [[_beginning("word", word)] for word in _asked(self.text)]
         found += [[_beginning("party", word)] for word in _asked(self.counterparty)]
@@ -112,8 +115,12 @@ class Filter:
         if self.requirement:
             outcomes = FAILURES if self.outcome in (None, "failed") else (self.outcome,)
             found.append(with_outcome(self.requirement, *map(str, outcomes)))
-        if self.waivers:
+        if self.waivers == "open":
             found.append([_exactly("has:waivers")])
+        elif self.waivers == "expired":  # An extension only ever makes a waiver end later.
+            first = today.replace(day=1)
+            months = "waiver_month:", f"waiver_month:{first - _DAY:%Y-%m}"
+            found.append([months, (f"waiver_day:{first}", f"waiver_day:{today - _DAY}")])
         # No range has a first day, so that a renewal which no worker has recorded yet is found.
         days = self.last_days(today)
         return found + [[(f"{name}:", f"{name}:{day:%Y-%m}")] for name, day in days.items()]
@@ -130,6 +137,15 @@ class Filter:
 
 def with_outcome(requirement: str, *outcomes: str) -> Condition:
     return [_exactly(_name(outcome, requirement.strip().lower())) for outcome in outcomes]
+
+
+def waived_until(today: date) -> Condition:
+    """The entries with a waiver that, as it was signed, lasts until today or later."""
+    next_month = today.replace(day=28) + 4 * _DAY
+    return [
+        (f"waiver_day:{today}", f"waiver_day:{today:%Y-%m}-31"),
+        (f"waiver_month:{next_month:%Y-%m}", f"waiver_month:{date.max}"),
+    ]
 
 
 def with_party(name: str) -> list[Condition]:

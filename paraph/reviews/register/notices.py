@@ -55,9 +55,8 @@ def ending_by_notice(entry: Entry, cases: Sequence[Case]) -> Ending | None:
     if entry.status != "current" or entry.ending or not entry.values.renewal.value:
         return None
     for case in (each for each in cases if each.outcome == "notice_given"):
-        ends, notice_by = next(
-            term for term in entry.values.deadlines() if term[1] and term[1] >= case.due
-        )
+        ahead = (term for term in entry.values.deadlines() if term[1] and term[1] >= case.due)
+        ends, notice_by = next(ahead, (None, None))
         if ends and notice_by == case.due:
             said = case.decisions[-1]
             reason = f"Notice was given: {said.comment}"

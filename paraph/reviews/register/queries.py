@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from paraph.reviews.cases.types import CASE
 from paraph.reviews.register.keys import Condition, DateColumn, keys_of
 from paraph.reviews.register.types import Entry
 from paraph.runs.events.threads import EntryChange, EntryWritten
@@ -171,17 +172,32 @@ def soonest(
         highest=members.bit_length(),
         day=day,
         number=number,
-        **last_days,  # type: ignore[misc]
+        **last_days,
     )
     return [_entry_row(row) for row in rows]
 
 
+def with_unfinished_case(tx: Transaction, members: int) -> int:
+    """Return the members whose review has a case that nobody has closed."""
+    rows = tx.rows(
+        """
+        select number from paraph.register_entries entry
+        where tenant = %(tenant)s and number = any(%(numbers)s::int[]) and exists (
+            select from paraph.runs
+            where runs.tenant = %(tenant)s and parent = entry.review
+              and workflow = %(workflow)s and status <> 'done')
+        """,
+        numbers=list(_numbers(members)),
+        workflow=CASE,
+    )
+    return sum(1 << row["number"] for row in rows)
+
+
 def _numbers(members: int) -> Iterator[int]:
     """Yield the members, highest first."""
-    while members:
-        highest = members.bit_length() - 1
-        yield highest
-        members ^= 1 << highest
+    bits, place = f"{members:b}", -1
+    while (place := bits.find("1", place + 1)) >= 0:
+        yield len(bits) - 1 - place
 
 
 def _entry_row(row: Row) -> EntryRow:

@@ -237,11 +237,9 @@ class Entry(Signed):
             if self.next_notice and self.next_notice > self.term_ends:
                 said += " The last day for notice in this term has passed."
             return f"{said} The next last day for notice is {self.next_notice}."
-        parts = [
-            self.term_ends and f"Its term ends on {self.term_ends}.",
-            self.next_notice and f"The last day for notice is {self.next_notice}.",
-        ]
-        return " ".join(filter(None, parts)) or "It has no date ahead, so no case will open for it."
+        said = f"Its term ends on {self.term_ends}. " if self.term_ends else ""
+        said += f"The last day for notice is {self.next_notice}." if self.next_notice else ""
+        return said.strip() or "It has no date ahead, so no case will open for it."
 
     def as_of(self, today: date) -> Self:
         """Return the entry with the status and the dates that it has on this day."""

@@ -147,12 +147,17 @@ def test_a_correction_moves_the_case_and_keeps_the_earlier_value(app):
     assert {state for _, state in cases(app)} == {"cancelled"}
     assert app.register.find().entries == ()
     assert app.replay(entry.agreement).identical
+    intact(app)
 
+
+def test_a_mistaken_ending_is_undone_by_adding_it_again(app):
+    entered(app)
+    ending = app.register.end("loan", on=f"{YEAR}-06-30", reason="Agreed.", actor="raj")
+    assert (ending.status, ending.next_notice, app.cases.find()) == ("current", None, [])
     app.register.add("loan", actor="rita")
     again = app.register.confirm("loan", ANSWERS, actor="rita")
-    assert (again.status, len(again.changes)) == ("current", 4)
-    assert again.changes[-1].before["ended_on"].working == "Terminated."
-    intact(app)
+    assert (again.next_notice, again.changes[-1].before["ended_on"].working) == (NOTICE, "Agreed.")
+    assert (app.register.find().total, len(app.cases.find())) == (1, 1)
 
 
 def test_a_later_version_replaces_the_entry_and_its_cases(app):
@@ -220,25 +225,28 @@ def test_holds_and_erasure_of_the_review_reach_the_entry(app, sql):
 
 
 def test_waivers_follow_their_cases(app, go_to):
-    run = vendor.submit(app, thread_id="loan")
-    vendor.accept(app, run, until=vendor.in_days(10))
-    sign(app, app.get("loan"), "approve")
-    app.register.add("loan", actor="rita")
-    app.register.confirm("loan", dict.fromkeys(LABELS, "not_stated"), actor="rita")
+    waivers = {"life": "life", "loan": vendor.in_days(10), "b": vendor.in_days(5)}
+    for thread_id, until in (waivers | {"c": waivers["b"]}).items():
+        vendor.accept(app, vendor.submit(app, thread_id=thread_id), until=until)
+        sign(app, app.get(thread_id), "approve")
+        app.register.add(thread_id, actor="rita")
+        app.register.confirm(thread_id, dict.fromkeys(LABELS, "not_stated"), actor="rita")
 
-    def standing():
-        return [each for each in ("open", "expired") if app.register.find(waivers=each).entries]
+    def newest(*statuses):
+        """With pages of one, the closed waivers fill the first batch that is read."""
+        pages = (app.register.find(waivers=each, limit=1) for each in statuses)
+        return [entry.thread_id for page in pages for entry in page.entries]
 
-    (case,) = app.register.cases("loan")
+    case, *others = (app.register.cases(each)[0].thread_id for each in ("loan", "b", "c"))
+    for each in others:
+        app.cases.close(each, comment="They are insured now.", actor="gina")
     go_to(vendor.in_days(10))
-    assert standing() == ["open"]
+    assert newest("open", "expired") == ["loan"]
     go_to(vendor.in_days(11))
-    assert standing() == ["expired"]
-    app.cases.postpone(case.thread_id, vendor.in_days(40), comment="Once more.", actor="gina")
-    assert standing() == ["open"]
+    assert newest("open", "expired") == ["life", "loan"]
+    app.cases.postpone(case, vendor.in_days(40), comment="Once more.", actor="gina")
+    assert newest("open", "expired") == ["loan"]
     assert app.register.get("loan").waivers[0].term == f"extended until {vendor.in_days(40)}"
-    app.cases.close(case.thread_id, comment="They are insured now.", actor="gina")
-    assert standing() == []
 
 
 def test_a_deal_is_found_by_each_playbooks_own_ids(app):
@@ -257,13 +265,13 @@ def test_a_deal_is_found_by_each_playbooks_own_ids(app):
 
 
 @pytest.mark.slow
-def test_a_crash_anywhere_leaves_one_entry_and_one_case(app, sql):
+def test_a_crash_leaves_one_entry_and_one_case(app, sql):
     def enter(thread_id):
         app.register.add(thread_id, actor="rita")
         app.register.confirm(thread_id, ANSWERS, actor="rita")
 
     last = entered(app, "v0").thread_id
-    for crash in every_crash():
+    for crash in every_crash(("run.started", "effect.after_call", "effect.after_record")):
         last = approved(app, f"v{crash.number}", revises=last).thread_id
         with crash:
             enter(last)

@@ -1,13 +1,14 @@
 """The register's pages: the list, an entry, and the forms that change one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
 from paraph.accounts.types import ADMIN, REVIEWER
-from paraph.errors import Conflict, InvalidInput
+from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.cases.types import DATE_WORDS
 from paraph.reviews.register.keys import Filter
 from paraph.reviews.register.pages import TEMPLATES, forms
@@ -83,6 +84,10 @@ def _entry_page(
     entry = register.get(thread_id, actor=caller.actor)
     stopped = register.problem(entry)
     cancelled = stopped and caller.app.get(entry.agreement).status == "cancelled"
+    successor = None
+    with suppress(NotFound):  # It may have been erased.
+        successor = entry.replaced_by and register.get(entry.replaced_by, actor=caller.actor)
+    over = (entry.ending or entry.replaced_by) and not successor
     values = {
         "entry": entry,
         "cases": [each for each in register.cases(thread_id) if caller.may_see(each.thread_id)],
@@ -90,7 +95,8 @@ def _entry_page(
         "stopped": stopped,
         "notices": caller.app.retention.notices(thread_id),
         "may_change": entry.status == "current" and not cancelled and _may_change(caller, entry),
-        "may_add": (entry.status == "ended" or cancelled) and caller.user.has(REVIEWER, ADMIN),
+        "may_add": (cancelled or over) and caller.user.has(REVIEWER, ADMIN),
+        "successor": successor,
         "contract": forms.contract_address(caller, thread_id),
         "typed": typed,
         "problem": problem,
