@@ -1,69 +1,43 @@
 """Two versions of a text, compared passage by passage."""
 
-import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Literal
 
-from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
 from paraph.reviews.reviewers.base import passages_under
-from paraph.reviews.revisions import Change, DocumentChange, Words
-
-# Another program's typography is no change to the terms.
-_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
-_LEAST_ALIKE = 0.5
-_LOOK_AHEAD = 20
-"""How many old passages are searched for a reworded one's origin. It keeps the time linear."""
-_MOST_WORDS = 2000
-"""In a longer passage the commonest words anchor no match, as that takes quadratic time."""
+from paraph.reviews.revisions import Change, DocumentChange
+from paraph.reviews.rounds.alignment import Alignment, Key, Link, Passages
+from paraph.reviews.rounds.types import Words
 
 
-class TextVersion:
-    """One version's passages. `label` is the name that its quotes give: None outside a dossier."""
+class TextVersion(Passages):
+    """One version's passages, with what decides whether a reading of them still holds."""
 
-    def __init__(self, document: Document, label: str | None) -> None:
-        self.document, self.label = document, label
-        self.words = [self._unnumbered(index) for index in range(len(document.passages))]
-        self.keys = [" ".join(words).translate(_PLAIN) for words in self.words]
-
-    def quote(self, index: int) -> Evidence:
-        quote = self.document.quote(self.document.passages[index])
-        return quote.model_copy(update={"document": self.label})
-
-    def around(self, index: int) -> list[str]:
-        """Return a passage's whole clause, list included, or if unnumbered, its neighbours."""
-        stems, first, last = self._stems, index, index + 1
-        if stems[index] is None:
-            return self.keys[max(index - 1, 0) : index + 2]
-        while first and stems[first - 1] == stems[index]:
+    def around(self, indices: Sequence[int]) -> Key:
+        """Return some passages' whole clause, list included, or if unnumbered, their neighbours."""
+        stems, first, last = self.stems, indices[0], indices[-1] + 1
+        if stems[first] is None:
+            return self.key(range(max(first - 1, 0), min(last + 1, len(stems))))
+        while first and stems[first - 1] == stems[first]:
             first -= 1
-        while last < len(stems) and stems[last] == stems[index]:
+        while last < len(stems) and stems[last] == stems[last - 1]:
             last += 1
-        return self.keys[first:last]
+        return self.key(range(first, last))
 
-    def on_the_form(self, index: int) -> set[str]:
-        """Return what a form makes of a passage, which a box far from it can change."""
-        passage = self.document.passages[index]
-        return {each.state for each in self.document.unchosen if each.overlaps(passage)}
+    def on_the_form(self, indices: Sequence[int]) -> set[str]:
+        """Return what a form makes of some passages, which a box far from them can change."""
+        quote = self.quote(indices)
+        return {each.state for each in self.document.unchosen if each.overlaps(quote)}
 
-    def may_be_misread(self, index: int) -> bool:
-        passage = self.document.passages[index]
-        return any(not e.end or e.overlaps(passage) for e in self.document.unsure if e.reason)
+    def may_be_misread(self, indices: Sequence[int]) -> bool:
+        quote = self.quote(indices)
+        return any(not e.end or e.overlaps(quote) for e in self.document.unsure if e.reason)
 
     @cached_property
-    def _stems(self) -> list[str | None]:
+    def stems(self) -> list[str | None]:
+        """Each passage's clause, without the letter of its item in a list."""
         return [each.clause and each.clause.partition("(")[0] for each in self.document.passages]
-
-    def _unnumbered(self, index: int) -> list[str]:
-        passages = self.document.passages
-        passage = passages[index]
-        words = self.document.text[passage.start : passage.end].removeprefix("•").split()
-        opens = passage.clause and (not index or passages[index - 1].clause != passage.clause)
-        if opens and words and (label := re.findall(r"\w+", words[0])):
-            return words[re.findall(r"\w+", passage.clause or "")[-len(label) :] == label :]
-        return words
 
 
 class TextDiff:
@@ -71,8 +45,11 @@ class TextDiff:
 
     def __init__(self, old: TextVersion | None, new: TextVersion | None) -> None:
         self.old, self.new = old, new
-        keys = (old.keys if old else [], new.keys if new else [])
-        self._blocks = SequenceMatcher(None, *keys).get_opcodes()
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        assert self.old and self.new
+        return Alignment(self.old, self.new)
 
     def document_change(self) -> DocumentChange | None:
         before, after = (each.document.name if each else None for each in (self.old, self.new))
@@ -85,37 +62,29 @@ class TextDiff:
         if not (self.old and self.new):
             yield self._whole()
             return
-        for kind, old_from, old_to, new_from, new_to in self._blocks:
-            if kind != "equal":
-                for before, after in self._paired(range(old_from, old_to), range(new_from, new_to)):
-                    if change := self._change(before, after):
-                        yield change
+        for link in self.alignment.links:
+            if link.moved:
+                yield from map(self._change, (Link(link.old, ()), Link((), link.new)))
+            elif not link.same:
+                yield self._change(link)
 
     def unchanged(self, quote: Evidence) -> list[Evidence] | None:
         """Find an old quote's passages in the new text. Return None if their clauses changed."""
         old, new = self.old, self.new
         if not (old and new):
             return None
-        found = []
+        found, aligned = [], self.alignment
         for index in passages_under(old.document, quote):
-            place = self._places.get(index)
-            if place is None or old.around(index) != new.around(place):
+            if (link := aligned.of_old.get(index)) is None:
+                continue  # It is a bare number.
+            if link.changed or not aligned.equal(old.around(link.old), new.around(link.new)):
                 return None
-            if old.on_the_form(index) != new.on_the_form(place):
+            if old.on_the_form(link.old) != new.on_the_form(link.new):
                 return None
-            if new.may_be_misread(place) and new.document.sha256 != old.document.sha256:
+            if new.may_be_misread(link.new) and new.document.sha256 != old.document.sha256:
                 return None  # The same words may now bear a pen's stroke that could not be read.
-            found.append(new.quote(place))
+            found += [new.quote([each]) for each in link.new]
         return found or None
-
-    @cached_property
-    def _places(self) -> dict[int, int]:
-        return {
-            index: index - old_from + new_from
-            for kind, old_from, old_to, new_from, _ in self._blocks
-            if kind == "equal"
-            for index in range(old_from, old_to)
-        }
 
     def _whole(self) -> Change:
         only = self.old or self.new
@@ -131,52 +100,11 @@ class TextDiff:
             whole_document=True,
         )
 
-    def _paired(self, gone: range, come: range) -> Iterator[tuple[int | None, int | None]]:
-        for after in come:
-            before = self._reworded_from(gone[:_LOOK_AHEAD], after)
-            if before is not None:
-                yield from ((index, None) for index in range(gone.start, before))
-                gone = range(before + 1, gone.stop)
-            yield before, after
-        yield from ((index, None) for index in gone)
-
-    def _reworded_from(self, candidates: range, after: int) -> int | None:
-        if not (self.old and self.new and candidates):
-            return None
-        words = set(self.new.keys[after].split())
-        shares = {}
-        for index in candidates:
-            others = set(self.old.keys[index].split())
-            shares[index] = 2 * len(words & others) / max(len(words) + len(others), 1)
-        best = max(shares, key=shares.__getitem__)
-        return best if shares[best] >= _LEAST_ALIKE else None
-
-    def _change(self, before: int | None, after: int | None) -> Change | None:
-        was, old_words = _side(self.old, before)
-        now, new_words = _side(self.new, after)
-        redline = tuple(_redline(old_words, new_words))
-        if all(each.kind == "kept" for each in redline):
-            return None  # a bare number, or a passage too common for the matcher to anchor on
+    def _change(self, link: Link) -> Change:
+        aligned = self.alignment
         return Change(
-            kind="reworded" if was and now else "added" if now else "removed",
-            before=was,
-            after=now,
-            redline=redline,
+            kind=link.kind,
+            before=aligned.old.quote(link.old) if link.old else None,
+            after=aligned.new.quote(link.new) if link.new else None,
+            redline=aligned.redline(link),
         )
-
-
-def _side(version: TextVersion | None, index: int | None) -> tuple[Evidence | None, list[str]]:
-    if version is None or index is None:
-        return None, []
-    return version.quote(index), version.words[index]
-
-
-def _redline(old: Sequence[str], new: Sequence[str]) -> Iterator[Words]:
-    was, now = ([word.translate(_PLAIN) for word in side] for side in (old, new))
-    matcher = SequenceMatcher(None, was, now, autojunk=max(len(old), len(new)) > _MOST_WORDS)
-    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-        if kind != "equal" and old_from < old_to:
-            yield Words(kind="removed", text=" ".join(old[old_from:old_to]))
-        if new_from < new_to:
-            text = " ".join(new[new_from:new_to])
-            yield Words(kind="kept" if kind == "equal" else "added", text=text)

@@ -18,7 +18,9 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
 from paraph.reviews.playbooks.schema import Playbook, Requirement
 from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
+from paraph.reviews.rounds.answers import round_of
 from paraph.reviews.rounds.matching import matched
+from paraph.reviews.rounds.sent import Sent
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, same_meaning
 from paraph.runs.events.threads import VersionSubmitted
@@ -120,14 +122,16 @@ class Earlier:
             left_out=tuple(each.id for each in findings if self._rested_on(each, removed)),
         )
 
-    def compared_with(self, review: Review, read: Reader) -> Comparison:
+    def compared_with(self, review: Review, read: Reader, sent: Sent) -> Comparison:
         documents = [document_of(pointer, read) for pointer in review.documents]
         pairs = self._paired(documents, review.dossier is not None)
         corrected = review.revises.corrections if review.revises else {}
+        titles = {each.id: each.title for each in self.playbook.requirements}
         return Comparison(
             name=self.review.name,
             changes=tuple(change for pair in pairs for change in pair.changes()),
             documents=tuple(filter(None, (pair.document_change() for pair in pairs))),
+            round=round_of(pairs, sent, titles=titles, read_earlier=self.read, read=read),
             reasons={
                 finding.requirement: finding.rationale
                 for finding in self.review.ranked

@@ -31,6 +31,7 @@ from paraph.reviews.reviewer_selection import (
 )
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
+from paraph.reviews.rounds.sent import Sent
 from paraph.reviews.starting import ReviewStarter
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.submissions import (
@@ -390,7 +391,10 @@ class Reviews:
         review = self.state(thread_id)
         revises = review.revises
         earlier = revises and Earlier.find(self._engine, self._tenant, revises.thread_id)
-        return earlier.compared_with(review, self._reader(thread_id)) if earlier else None
+        if not earlier:
+            return None
+        sent = Sent.of(self._engine, self._tenant, earlier.thread_id)
+        return earlier.compared_with(review, self._reader(thread_id), sent)
 
     def newer_versions(self, thread_id: str) -> list[str]:
         """Return the threads that revise this one, oldest first, less any cancelled or erased."""

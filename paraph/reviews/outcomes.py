@@ -37,6 +37,12 @@ LOOKS = {
     "unassessed": Look("warn", "query"),
     "conflict": Look("warn", "warning"),
     "disputed": Look("warn", "warning"),
+    # What became of a change that we sent.
+    "dropped": Look("bad", "cross"),
+    "altered": Look("bad", "warning"),
+    "unclear": Look("warn", "query"),
+    "pending": Look("warn", "note"),
+    "accepted": Look("good", "tick"),
 }
 
 

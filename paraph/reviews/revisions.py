@@ -12,6 +12,7 @@ from paraph.reviews.findings import (
     Reading,
     unless_empty,
 )
+from paraph.reviews.rounds.types import Round, Words
 
 __stored_as__ = "paraph.state.revisions"
 
@@ -152,13 +153,6 @@ class Revision(Revises):
         return "the text is the same" if same else None
 
 
-class Words(Frozen):
-    """A stretch of a redline. Join them with spaces."""
-
-    kind: Literal["kept", "removed", "added"]
-    text: str
-
-
 class Change(Frozen):
     """A passage that was added, removed or reworded. A new clause number alone is no change."""
 
@@ -202,8 +196,5 @@ class Comparison(Frozen):
     reasons: dict[str, str]
     """By requirement, the reason that a person gave for correcting the earlier review."""
     documents: tuple[DocumentChange, ...] = ()
-
-    @property
-    def passages(self) -> list[Change]:
-        """The changes within the documents that both versions have."""
-        return [each for each in self.changes if not each.whole_document]
+    round: Round = Round()
+    """What became of the changes that we sent, and what else the other side changed."""

@@ -18,7 +18,8 @@ from paraph.reviews.deviations.telling import standing_lines
 from paraph.reviews.deviations.types import TO_ASK
 from paraph.reviews.findings import FAILURES, Evidence, Finding
 from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION, state_of
-from paraph.reviews.revisions import Change, Comparison
+from paraph.reviews.revisions import Comparison
+from paraph.reviews.rounds.printing import comparison_lines
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.state.codec import plain
 from paraph.state.text import one_line
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from paraph.reviews.playbooks.schema import Requirement
 
 _COLOURS = {"bad": "red", "warn": "yellow", "good": "green", "plain": "dim"}
-_MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 _INDENT = 9
 _MOST_CHANGES = 20
 _WHOLE = 100_000
@@ -113,8 +113,10 @@ def run_json(
     data["newer_versions"] = app.reviews.newer_versions(run.thread_id)
     if review.revises:
         comparison = app.reviews.comparison(run.thread_id)
-        changes = plain(comparison.changes) if comparison else None
-        data["revises"] = {"thread_id": review.revises.thread_id, "changes": changes}
+        data["revises"] = {"thread_id": review.revises.thread_id} | {
+            name: plain(getattr(comparison, name, None))
+            for name in ("changes", "documents", "round")
+        }
     for gate in data["gates"]:
         if gate["node"] == SIGN_OFF:
             del gate["shows"]
@@ -195,26 +197,7 @@ def _changes(earlier: str, comparison: Comparison | None, most: int | None) -> I
     if comparison is None:
         yield text(f"Thread {earlier} is erased, so the changes cannot be shown.")
         return
-    changes = comparison.changes
-    if not changes:
-        yield text(f"No passage has changed since {comparison.name}.")
-        return
-    yield text(f"Changes since {comparison.name}:", "bold")
-    for change in changes[:most]:
-        yield Text.assemble(
-            (f"{change.kind.upper():<8}", "dim"), " ", text(change.citation, "cyan")
-        )
-        yield from _indented(_redline(change))
-    if most and len(changes) > most:
-        yield f"And {len(changes) - most} more, which `paraph show` lists."
-
-
-def _redline(change: Change) -> Text:
-    """Mark the change in the text itself, and not only by colour, so that it survives a pipe."""
-    return Text(" ").join(
-        Text(_MARKS[each.kind][0].format(one_line(each.text, _WHOLE)), _MARKS[each.kind][1])
-        for each in change.redline
-    )
+    yield from comparison_lines(comparison, most)
 
 
 def _title(review: Review, finding: Finding, requirement: "Requirement") -> Text:

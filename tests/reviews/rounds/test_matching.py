@@ -53,7 +53,7 @@ def test_a_correction_follows_its_document_into_a_dossier_and_through_a_swap_of_
         "loan.txt is new. Read all of it.",
         "loan.txt is now terms.txt.",
     ]
-    assert (len(grown.changes), grown.passages) == (1, [])
+    assert ([each.whole_document for each in grown.changes], grown.round.theirs) == ([True], ())
     assert [each.citation for each in swapped.changes] == ["loan.txt, clause 1"]
 
 

@@ -223,6 +223,11 @@ on("click", "mark", (mark) => {
 });
 on("click", "[data-pane]", (tab) => showPane(tab.dataset.pane));
 on("click", "[data-sheet]", (tab) => showSheet(tab.dataset.sheet));
+on("click", "[data-opens-sheet]", (button) => {
+  showPane("document");
+  showSheet(button.dataset.opensSheet);
+  pages.focus();
+});
 
 shortcuts.set("j", () => move(1));
 shortcuts.set("k", () => move(-1));
