@@ -12,6 +12,7 @@ from paraph.reviews.documents.extraction import PAGED
 from paraph.reviews.documents.passages import MARKER
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
+from paraph.reviews.rounds.sequences import matches
 from paraph.reviews.rounds.types import Words
 
 Key = tuple[str, ...]
@@ -21,6 +22,11 @@ Key = tuple[str, ...]
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s|•]")
 _PRINTERS_BREAK = re.compile(r"(?<=[^\W\d]) (?:- )?(?=[^\W\d])")
+_FIGURE = re.compile(
+    r"\d[\d.]{0,12}(?<!\.) (?:[%x×$€£]|times|per(?: ?cent)?|[mb]illion|thousand|USD|EUR|GBP"
+    r"|(?:business |working |calendar )?(?:hour|day|week|month|year)s?)(?!\w)"
+)
+"""Such as "1.5 times the fees", which the readers take for a clause's number."""
 _LEAST_ALIKE = 0.5
 _LEAST_SHARED = 0.4
 """How much of the shorter of two passages must run on in the other for them to be linked."""
@@ -63,11 +69,13 @@ class Passages:
     def _unnumbered(self, index: int) -> list[str]:
         passages, text = self.document.passages, self.text(index).removeprefix("•")
         words, clause = text.split(), passages[index].clause
+        if _FIGURE.match(text) or (len(words) == 1 and index and self.text(index - 1)[-1] == ":"):
+            return words
         opens = clause and (not index or passages[index - 1].clause != clause)
         label = re.findall(r"\w+", words[0]) if opens and words else []
         if label and re.findall(r"\w+", clause or "")[-len(label) :] == label:
             return words[1:]
-        # A number that is out of sequence opens no clause. "1.5 times the fees" is no number.
+        # A number that is out of sequence opens no clause.
         marker = MARKER.fullmatch(words[0]) if len(words) > 1 else None
         is_figure = marker and re.search(r"\d", marker[0]) and not words[1][0].isupper()
         return words[1:] if marker and not is_figure else words
@@ -116,10 +124,12 @@ class Alignment:
     def _linked(self) -> list[Link]:
         old, new = ([i for i, key in enumerate(side.keys) if key] for side in (self.old, self.new))
         keys = [self.old.keys[i] for i in old], [self.new.keys[i] for i in new]
-        blocks = [
-            (kind, old[a:b], new[c:d])
-            for kind, a, b, c, d in SequenceMatcher(None, *keys).get_opcodes()
-        ]
+        blocks, old_from, new_from = [], 0, 0
+        for a, b in (*matches(*keys), (len(old), len(new))):
+            if old_from < a or new_from < b:
+                blocks.append(("differing", old[old_from:a], new[new_from:b]))
+            blocks.append(("equal", old[a : a + 1], new[b : b + 1]))
+            old_from, new_from = a + 1, b + 1
         differing = [(gone, come) for kind, gone, come in blocks if kind != "equal"]
         moves = self._moves(differing, _SURELY_MOVED)
         links: list[Link] = []
@@ -175,13 +185,12 @@ class Alignment:
         was, now = [self.old.keys[i] for i in gone], [self.new.keys[i] for i in come]
         old_at, new_at = ([n for n, key in enumerate(side) for _ in key] for side in (was, now))
         # Three words together are rare enough to anchor a match, and to find it quickly.
-        matcher = SequenceMatcher(None, _triples(was), _triples(now))
         shared: Counter[tuple[int, int]] = Counter()
         old_end = new_end = 0
-        for a, b, size in matcher.get_matching_blocks()[:-1]:
-            for step in range(max(old_end - a, new_end - b, 0), size + 2):
+        for a, b in matches(_triples(was), _triples(now)):
+            for step in range(max(old_end - a, new_end - b, 0), 3):
                 shared[old_at[a + step], new_at[b + step]] += 1
-            old_end, new_end = a + size + 2, b + size + 2
+            old_end, new_end = a + 3, b + 3
         groups: list[list[list[int]]] = []
         for (a, b), count in shared.items():
             shorter = min(len(was[a]), len(now[b]))

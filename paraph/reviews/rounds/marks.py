@@ -65,9 +65,9 @@ def _rejecting(data: bytes, chosen: Callable[[Element], bool]) -> dict[str, Any]
         package = Package(data, spending)
         for mark in [each for each in _marks(package) if chosen(each)]:
             if mark.tag != _FORMATTING:
-                mark.tag = _OPPOSITES[mark.tag]
+                mark.tag = _OPPOSITES[str(mark.tag)]
                 for text in list(mark.iter(*_RESTORED)):
-                    text.tag = _RESTORED[text.tag]
+                    text.tag = _RESTORED[str(text.tag)]
             elif (properties := mark.getparent()) is not None:
                 own = [each for each in properties if each.tag in _OPPOSITES]
                 properties[:] = [*own, *mark.iterfind(f"{W}rPr/*")]
@@ -95,7 +95,7 @@ def _parts(package: Package) -> list[Element]:
 
 def _stamp(mark: Element) -> Stamp:
     """Word keeps the time of a change only to the minute."""
-    return mark.tag, _author(mark), mark.get(f"{W}date", "")[:16]
+    return str(mark.tag), _author(mark), mark.get(f"{W}date", "")[:16]
 
 
 def _author(element: Element) -> str:

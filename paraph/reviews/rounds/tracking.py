@@ -86,11 +86,11 @@ class Returned:
 
     @cached_property
     def their_marks(self) -> Alignment | None:
-        return self.without_theirs and Alignment(self.without_theirs, self.text)
+        return Alignment(self.without_theirs, self.text) if self.without_theirs else None
 
     @cached_property
     def all_marks(self) -> Alignment | None:
-        return self.without_any and Alignment(self.without_any, self.text)
+        return Alignment(self.without_any, self.text) if self.without_any else None
 
 
 class Tracker:
