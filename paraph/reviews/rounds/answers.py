@@ -60,8 +60,21 @@ def round_of(
         ours=tuple(sorted(ours, key=lambda change: get_args(Fate).index(change.fate))),
         theirs=tuple(theirs),
         comments=tuple(each for one in returns for each in one.comments if each not in shown),
-        notes=tuple(each.note for each in returns if each.note),
+        notes=tuple(note for exchange, _ in exchanges for note in _notes(exchange)),
     )
+
+
+def _notes(exchange: Exchange) -> Iterator[str]:
+    if exchange.returned.note:
+        yield exchange.returned.note
+    old, new = exchange.earlier.document, exchange.theirs.document
+    if old.format != new.format:
+        yield (
+            f"{new.name} is in another format than before. Tables, headers and footers may show "
+            "as changed where only their layout is."
+        )
+    if new.partly_unread:
+        yield f"Part of {new.name} could not be read, so a change there would not show."
 
 
 def _standing(sent: Sequence[tuple[Proposal, Edit]]) -> list[Edit]:
