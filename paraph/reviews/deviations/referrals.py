@@ -146,7 +146,7 @@ class Referrer:
             text = by_name.get(quote.document or "", home)
             for index, passage in enumerate(text.document.passages):
                 if passage.start < quote.end and quote.start < passage.end:
-                    yield " ".join([*text.around(index), *sorted(text.on_the_form(index))])
+                    yield " ".join([*text.around([index]), *sorted(text.on_the_form([index]))])
 
     @cached_property
     def _texts(self) -> list[TextVersion]:
