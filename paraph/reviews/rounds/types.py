@@ -94,8 +94,9 @@ class Round(Frozen):
     @property
     def alarm(self) -> str | None:
         """A notice of the edits that their file does not mark."""
-        edits = [*(e.edit_tracking for e in self.ours), *(e.tracking for e in self.theirs)]
-        count = edits.count("untracked")
+        # Two requirements can share one change of ours.
+        ours = {(e.before, e.ours) for e in self.ours if e.edit_tracking == "untracked"}
+        count = len(ours) + sum(each.tracking == "untracked" for each in self.theirs)
         return f"This version has {counted(count, 'change')} NOT tracked." if count else None
 
     def tally(self) -> str:

@@ -34,7 +34,7 @@ def test_only_released_changes_are_followed_and_erasure_ends_it(app, command):
     assert found["comments"] == []
     shown = command("show", second).stdout
     assert "Our changes: 2 altered, 2 pending" in shown and "clause 4 [NOT TRACKED]" in shown
-    assert "[-30-] {+13+}" in shown
+    assert "[-30-] {+13+}" in shown and "2 changes NOT tracked" in shown
 
     app.retention.erase(first, reason="On request.", actor="officer")
     assert json.loads(command("show", second, "--json").stdout)["revises"]["round"] is None

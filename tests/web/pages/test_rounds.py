@@ -17,7 +17,7 @@ def test_an_untracked_edit_is_pointed_out_to_those_who_may_see_the_earlier_versi
     page = visit(served, "rita", path, {"width": 375, "height": 800})
     page.get_by_role("button", name="See what changed").click()
     expect(page.locator(".redline h3", has_text="Reworded")).to_contain_text("Not tracked")
-    expect(page.locator(".redline ins:visible").first).to_have_text("13")
+    expect(page.locator(".redline p:not(.remark) ins:visible").first).to_have_text("13")
 
     changes = f"/api/v1/runs/{second}/document/changes"
     assert served.api("rita").get(changes).json()["round"]["ours"][0]["fate"] == "altered"
