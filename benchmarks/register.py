@@ -24,7 +24,7 @@ from paraph import Paraph
 from paraph.playbooks import Playbook
 from paraph.reviews import Correction
 from paraph.reviews.register.keys import keys_of
-from paraph.reviews.register.types import Entry, EntryWaiver
+from paraph.reviews.register.types import EntryWaiver, RegisterEntry
 from paraph.testing.databases import Database
 
 SIZES, ROUNDS, VARIANTS = (1000, 100_000), 60, 730
@@ -70,7 +70,7 @@ FILTERS = {
 }
 
 
-def real_entry(app: Paraph, kind: str) -> Entry:
+def real_entry(app: Paraph, kind: str) -> RegisterEntry:
     asked = {"liability-cap": "liability", "insurance": "insurance", "audit": "audit"}
     terms = {"position": "required", "severity": "high"}
     requirements = [
@@ -92,7 +92,7 @@ def real_entry(app: Paraph, kind: str) -> Entry:
     return app.register.confirm(run.thread_id, answers, actor="officer")
 
 
-def variant(real: Entry, number: int, today: date) -> Entry:
+def variant(real: RegisterEntry, number: int, today: date) -> RegisterEntry:
     """Only vendors lack a cap or have a waiver, so that two common filters can share none."""
     chance, (kind,) = random.Random(number), real.playbooks
     expires = today + timedelta(number // 2)

@@ -13,7 +13,7 @@ from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.register import entering, queries
 from paraph.reviews.register.state import Agreement
-from paraph.reviews.register.types import AGREEMENT, EntryCondition, EntryWaiver, Signed
+from paraph.reviews.register.types import AGREEMENT, EntryCondition, EntryWaiver, SignedContract
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
@@ -93,10 +93,10 @@ def _stands(tx: Transaction, run: RunRow) -> bool:
 
 def _signed(
     review: Review, playbook: Playbook, history: DecisionHistory, earlier: tuple[str, ...]
-) -> Signed:
+) -> SignedContract:
     parts = parts_of(review, playbook)
     titles = {each.id: each.title for each in playbook.requirements}
-    return Signed(
+    return SignedContract(
         thread_id=history.run.thread_id,
         name=review.name,
         playbooks=tuple(part.playbook.name for part in parts),

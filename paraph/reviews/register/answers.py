@@ -14,7 +14,7 @@ from paraph.reviews.findings import Frozen
 from paraph.reviews.register.calendar import notice_day
 from paraph.reviews.register.quoting import LONGEST_QUOTE, quotes_for
 from paraph.reviews.register.terms import Period, Term
-from paraph.reviews.register.types import DATES, LABELS, PERIODS, How, Value, Values
+from paraph.reviews.register.types import DATES, LABELS, PERIODS, EntryValues, How, Value
 from paraph.state.text import one_line
 
 Documents = Callable[[], Sequence[Document]]
@@ -29,7 +29,7 @@ _NOTICE_RESTS_ON = ("expires", "notice_period")
 _LATER_BY, _EARLIER_BY = timedelta(days=1), timedelta(days=31)
 
 
-class Answer(Frozen):
+class ValueAnswer(Frozen):
     """What a person says of one value. A bare `how`, such as "confirmed", stands for one too."""
 
     how: How
@@ -56,19 +56,19 @@ class Answer(Frozen):
 class Confirmation(Frozen):
     """The answer at the gate."""
 
-    values: dict[str, Answer]
+    values: dict[str, ValueAnswer]
     separate: bool = False
     """It is a contract of its own, and replaces no entry of a version that its review revises."""
 
     @field_validator("values")
     @classmethod
-    def _has_every_value(cls, given: dict[str, Answer]) -> dict[str, Answer]:
+    def _has_every_value(cls, given: dict[str, ValueAnswer]) -> dict[str, ValueAnswer]:
         if given.keys() != LABELS.keys():
             raise ValueError(f"it needs an answer for each of {', '.join(LABELS)}, and no other")
         return given
 
 
-def read_answers(given: object) -> dict[str, Answer]:
+def read_answers(given: object) -> dict[str, ValueAnswer]:
     if not isinstance(given, Mapping):
         raise InvalidInput("The values must be a dict, by name, such as {'cap': 'not_stated'}.")
     answers = {}
@@ -79,7 +79,7 @@ def read_answers(given: object) -> dict[str, Answer]:
                 f"Choose from {', '.join(LABELS)}."
             )
         try:
-            answers[name] = Answer.model_validate(each)
+            answers[name] = ValueAnswer.model_validate(each)
         except ValidationError as error:
             fault = error.errors()[0]
             where = "".join(f"{one_line(str(part), 40)}: " for part in fault["loc"])
@@ -88,31 +88,35 @@ def read_answers(given: object) -> dict[str, Answer]:
 
 
 def confirmed(
-    proposed: Known, answers: Mapping[str, Answer], documents: Documents, by: str, at: datetime
-) -> Values:
+    proposed: Known, answers: Mapping[str, ValueAnswer], documents: Documents, by: str, at: datetime
+) -> EntryValues:
     """Return the values for a new entry, or raise InvalidInput with all that is wrong."""
     return _settled(proposed, {}, answers, documents, by, at)
 
 
 def corrected(
-    values: Values, answers: Mapping[str, Answer], documents: Documents, by: str, at: datetime
-) -> Values:
+    values: EntryValues,
+    answers: Mapping[str, ValueAnswer],
+    documents: Documents,
+    by: str,
+    at: datetime,
+) -> EntryValues:
     """As `confirmed`, for some values of an entry. A notice date that was worked out follows."""
     before = values.by_name()
     if values.notice_by.working and answers.keys() & _NOTICE_RESTS_ON:
         gone = any(answers[n].how == "not_stated" for n in answers.keys() & _NOTICE_RESTS_ON)
-        answers = {"notice_by": Answer(how="not_stated" if gone else "worked_out"), **answers}
+        answers = {"notice_by": ValueAnswer(how="not_stated" if gone else "worked_out"), **answers}
     return _settled(before, before, answers, documents, by, at)
 
 
 def _settled(
     known: Known,
     kept: Mapping[str, Value[Any]],
-    answers: Mapping[str, Answer],
+    answers: Mapping[str, ValueAnswer],
     documents: Documents,
     by: str,
     at: datetime,
-) -> Values:
+) -> EntryValues:
     found = {name: dict(value) for name, value in kept.items()}
     faults = []
     if lacking := [label for name, label in LABELS.items() if name not in {*answers, *kept}]:
@@ -128,7 +132,7 @@ def _settled(
         except InvalidInput as error:
             faults.append(f"{LABELS[name]}: {str(error).rstrip('.')}.")
     if not faults:
-        values = Values.model_validate(found)
+        values = EntryValues.model_validate(found)
         faults = [*_outdated(known, values, answers), *_inconsistencies(values)]
     if faults:
         raise InvalidInput(" ".join(faults))
@@ -137,7 +141,7 @@ def _settled(
 
 def _said(
     name: str,
-    answer: Answer,
+    answer: ValueAnswer,
     known: Term[Any] | Value[Any] | None,
     found: Mapping[str, Mapping[str, Any]],
     documents: Documents,
@@ -208,7 +212,9 @@ def read_text(typed: str, longest: int) -> str:
     return one_line(typed, longest)
 
 
-def _outdated(known: Known, values: Values, answers: Mapping[str, Answer]) -> Iterator[str]:
+def _outdated(
+    known: Known, values: EntryValues, answers: Mapping[str, ValueAnswer]
+) -> Iterator[str]:
     """Find values that were worked out from another, and are kept although that has changed."""
     now = values.by_name()
     for name, sources in (
@@ -231,7 +237,7 @@ def _outdated(known: Known, values: Values, answers: Mapping[str, Answer]) -> It
                 break
 
 
-def _inconsistencies(values: Values) -> Iterator[str]:
+def _inconsistencies(values: EntryValues) -> Iterator[str]:
     effective, expires = values.effective.value, values.expires.value
     notice_by, period = values.notice_by.value, values.notice_period.value
     renewal, signed_on = values.renewal.value, values.signed_on.value

@@ -15,7 +15,7 @@ from paraph.toolkit.commands.runs import report
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-    from paraph.reviews.register.types import Entry
+    from paraph.reviews.register.types import RegisterEntry
 
 register = typer.Typer(help="The contracts that were signed.", no_args_is_help=True)
 
@@ -226,7 +226,7 @@ def end(
 register.command("export")(with_options(_export, _filters))
 
 
-def _print_entry(app: "Paraph", entry: "Entry", as_json: bool) -> None:
+def _print_entry(app: "Paraph", entry: "RegisterEntry", as_json: bool) -> None:
     from paraph.reviews.register.printing import entry_lines
 
     cases = app.register.cases(entry.thread_id)

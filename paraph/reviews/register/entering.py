@@ -9,10 +9,17 @@ from uuid import UUID
 
 from paraph.errors import Conflict, InvalidInput
 from paraph.reviews.register import answers, keys, queries
-from paraph.reviews.register.answers import Answer, Documents
+from paraph.reviews.register.answers import Documents, ValueAnswer
 from paraph.reviews.register.keys import Filter
 from paraph.reviews.register.queries import EntryRow
-from paraph.reviews.register.types import Change, Ending, Entry, Signed, Value, Values
+from paraph.reviews.register.types import (
+    Ending,
+    EntryCorrection,
+    EntryValues,
+    RegisterEntry,
+    SignedContract,
+    Value,
+)
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
 from paraph.storage.database import Transaction
@@ -32,7 +39,9 @@ def refuse_if_outdated(tx: Transaction, thread_id: str) -> None:
             )
 
 
-def superseded_by(tx: Transaction, signed: Signed, counterparty: str | None) -> list[EntryRow]:
+def superseded_by(
+    tx: Transaction, signed: SignedContract, counterparty: str | None
+) -> list[EntryRow]:
     """Return the current entries of the versions that the review revises.
 
     A review that only shares an earlier version with it counts if it has the same counterparty,
@@ -51,7 +60,7 @@ def superseded_by(tx: Transaction, signed: Signed, counterparty: str | None) -> 
 
 
 def enter(
-    tx: Transaction, run: RunRow, signed: Signed, values: Values, *, separate: bool
+    tx: Transaction, run: RunRow, signed: SignedContract, values: EntryValues, *, separate: bool
 ) -> list[RunRow]:
     """Write a new entry. Return the locked runs of the entries that it has replaced."""
     queries.lock(tx)
@@ -61,7 +70,7 @@ def enter(
     by, at, today = values.kind.by, values.kind.at, queries.today(tx)
     superseded = superseded_by(tx, signed, values.counterparty.value)
     replaces = tuple(row.entry.thread_id for row in superseded)
-    changes: tuple[Change, ...] = ()
+    changes: tuple[EntryCorrection, ...] = ()
     if former := queries.of_review(tx, signed.thread_id):
         superseded.append(former)
         again = _change(former.entry, values, by, at, "It was added to the register again.")
@@ -73,7 +82,7 @@ def enter(
             update = {"status": "replaced", "replaced_by": signed.thread_id}
             old = fresh.entry.model_copy(update=update).as_of(today)
             queries.write(tx, row.run_id, old, "replaced", by)
-    entry = Entry(
+    entry = RegisterEntry(
         **dict(signed),
         agreement=run.thread_id,
         values=values,
@@ -89,7 +98,7 @@ def enter(
 def correct(
     tx: Transaction,
     run_id: UUID,
-    given: Mapping[str, Answer],
+    given: Mapping[str, ValueAnswer],
     documents: Documents,
     reason: str,
     revision: int | None,
@@ -120,7 +129,7 @@ def end(
     queries.write(tx, run_id, with_ending(entry, ending).as_of(today), "ended", by)
 
 
-def with_ending(entry: Entry, ending: Ending) -> Entry:
+def with_ending(entry: RegisterEntry, ending: Ending) -> RegisterEntry:
     changes = entry.changes
     if entry.ending:
         changes += (_change(entry, entry.values, ending.by, ending.at, ending.reason),)
@@ -128,7 +137,7 @@ def with_ending(entry: Entry, ending: Ending) -> Entry:
     return entry.model_copy(update=update)
 
 
-def refuse_if_over(entry: Entry) -> None:
+def refuse_if_over(entry: RegisterEntry) -> None:
     if entry.status == "replaced":
         raise Conflict(
             f"That entry was replaced by thread '{entry.replaced_by}'. Change that one instead."
@@ -140,7 +149,7 @@ def refuse_if_over(entry: Entry) -> None:
         )
 
 
-def _to_change(tx: Transaction, run_id: UUID, revision: int | None) -> Entry:
+def _to_change(tx: Transaction, run_id: UUID, revision: int | None) -> RegisterEntry:
     row = queries.of_run(tx, run_id)
     assert row is not None  # Only erasure removes it, and an erased run takes no signal.
     entry = row.entry.as_of(queries.today(tx))
@@ -154,8 +163,14 @@ def _to_change(tx: Transaction, run_id: UUID, revision: int | None) -> Entry:
 
 
 def _change(
-    entry: Entry, values: Values, by: str, at: datetime, reason: str, *, with_ending: bool = True
-) -> Change:
+    entry: RegisterEntry,
+    values: EntryValues,
+    by: str,
+    at: datetime,
+    reason: str,
+    *,
+    with_ending: bool = True,
+) -> EntryCorrection:
     now = values.by_name()
     before = {
         name: Value[str].model_validate(dict(was) | {"value": was.value and was.text})
@@ -170,4 +185,4 @@ def _change(
             at=was_ended.at,
             working=was_ended.reason,
         )
-    return Change(by=by, at=at, reason=reason, before=before)
+    return EntryCorrection(by=by, at=at, reason=reason, before=before)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paraph import wording
 from paraph.audit.sheets import sheet
-from paraph.reviews.register.types import DATES, LABELS, Entry, Found
+from paraph.reviews.register.types import DATES, LABELS, RegisterEntry, RegisterPage
 
 FORMATS = ("xlsx", "csv")
 
@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 
-def write(path: Path, page_after: Callable[[str | None], Found]) -> int:
+def write(path: Path, page_after: Callable[[str | None], RegisterPage]) -> int:
     """Write every page in the format that the path's suffix names. Return how many entries."""
     count, after = 0, None
     with sheet(path, "register", _COLUMNS) as out:
@@ -40,7 +40,7 @@ def write(path: Path, page_after: Callable[[str | None], Found]) -> int:
                 return count
 
 
-def _cells(entry: Entry) -> Iterator[str | date | None]:
+def _cells(entry: RegisterEntry) -> Iterator[str | date | None]:
     values = entry.values.by_name()
     for name, each in values.items():
         # A column of dates holds nothing else, so that it sorts. Its source says "not stated".

@@ -16,7 +16,7 @@ from paraph.reviews.findings import Outcome
 from paraph.reviews.register import keys, queries
 from paraph.reviews.register.keys import Condition, DateColumn, Filter
 from paraph.reviews.register.queries import EntryRow
-from paraph.reviews.register.types import Entry, EntryWaiver, Found
+from paraph.reviews.register.types import EntryWaiver, RegisterEntry, RegisterPage
 from paraph.state.sign_offs import Actor
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
@@ -26,7 +26,7 @@ MOST_ON_A_PAGE = 1000
 
 def find(
     tx: Transaction, wanted: Filter, after: str | None, limit: int, actor: Actor | None
-) -> Found:
+) -> RegisterPage:
     if type(limit) is not int or not 1 <= limit <= MOST_ON_A_PAGE:
         raise InvalidInput(f"The limit must be a whole number from 1 to {MOST_ON_A_PAGE:,}.")
     today, user = queries.today(tx), restricted_user(tx, actor)
@@ -34,7 +34,7 @@ def find(
     members = queries.matching(tx, [*wanted.conditions(today), *visible])
     last_days = wanted.last_days(today)
     column = next(iter(last_days), None)
-    found: list[tuple[str, Entry]] = []
+    found: list[tuple[str, RegisterEntry]] = []
     for batch in itertools.count():
         if batch == 1 and wanted.waivers:
             members = _without_closed_waivers(tx, members, today)
@@ -50,7 +50,7 @@ def find(
                 found.append((after, entry))
         if len(rows) <= limit or len(found) > limit:
             break
-    return Found(
+    return RegisterPage(
         entries=tuple(entry for _, entry in found[:limit]),
         next=found[limit - 1][0] if len(found) > limit else None,
         total=None if column or wanted.waivers else members.bit_count(),
@@ -58,7 +58,7 @@ def find(
     )
 
 
-def entry_of(tx: Transaction, thread_id: str, actor: Actor | None) -> Entry:
+def entry_of(tx: Transaction, thread_id: str, actor: Actor | None) -> RegisterEntry:
     (entry,) = brought_up_to_date(tx, [require(tx, thread_id, actor)], queries.today(tx))
     return entry
 
@@ -83,7 +83,9 @@ def restricted_user(tx: Transaction, actor: Actor | None) -> User | None:
     return user if user and not permissions.sees_everything(user) else None
 
 
-def brought_up_to_date(tx: Transaction, rows: Sequence[EntryRow], today: date) -> list[Entry]:
+def brought_up_to_date(
+    tx: Transaction, rows: Sequence[EntryRow], today: date
+) -> list[RegisterEntry]:
     """Give entries today's dates, and waivers the state that their cases give them."""
     ending = [row.entry.thread_id for row in rows if any(w.until for w in row.entry.waivers)]
     cases = {

@@ -19,11 +19,11 @@ from paraph.gates.types import Gate
 from paraph.reviews.cases.queries import matters_of
 from paraph.reviews.cases.types import Case
 from paraph.reviews.register import adding, answers, entering, finding
-from paraph.reviews.register.answers import Answer, Confirmation, Documents
+from paraph.reviews.register.answers import Confirmation, Documents, ValueAnswer
 from paraph.reviews.register.keys import Filter
 from paraph.reviews.register.queries import EntryRow
 from paraph.reviews.register.state import Proposed
-from paraph.reviews.register.types import CHANGED, Entry, Found
+from paraph.reviews.register.types import CHANGED, RegisterEntry, RegisterPage
 from paraph.runs.events.tenant import RegisterExported
 from paraph.runs.queries import runs, tenant_log
 from paraph.state.sign_offs import Actor
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from paraph.app import Paraph
 
 T = TypeVar("T")
-Answers = Mapping[str, Answer | Mapping[str, Any] | str]
+Answers = Mapping[str, ValueAnswer | Mapping[str, Any] | str]
 
 _EXPORTED_AT_A_TIME = 200
 _LONGEST_REASON = 2000
@@ -58,7 +58,7 @@ class Register:
 
     def confirm(
         self, thread_id: str, values: Answers, *, actor: str | Actor, separate: bool = False
-    ) -> Entry:
+    ) -> RegisterEntry:
         """Answer for every value, and return the entry.
 
         It replaces the entry of an earlier version, unless it is a `separate` contract.
@@ -100,7 +100,7 @@ class Register:
         actor: str | Actor,
         revision: int | None = None,
         detach: bool = False,
-    ) -> Entry:
+    ) -> RegisterEntry:
         """Change some values, and keep the earlier ones. A changed date moves its case.
 
         A `revision` that is not the entry's is a Conflict. With `detach`, a worker moves the case.
@@ -124,7 +124,7 @@ class Register:
         on: date | str | None = None,
         revision: int | None = None,
         detach: bool = False,
-    ) -> Entry:
+    ) -> RegisterEntry:
         """Record that the contract ended or will end `on` a day, by default today.
 
         Its cases for notice and expiry are withdrawn, and no more open.
@@ -152,7 +152,7 @@ class Register:
         after: str | None = None,
         limit: int = 50,
         actor: str | Actor | None = None,
-    ) -> Found:
+    ) -> RegisterPage:
         """Return a page of the entries that pass every filter, newest first.
 
         A filter by date lists the soonest first. For the next page, pass `next` as `after`.
@@ -182,7 +182,7 @@ class Register:
         )
         return self._read(lambda tx: finding.find(tx, wanted, after, limit, _optional(actor)))
 
-    def get(self, thread_id: str, *, actor: str | Actor | None = None) -> Entry:
+    def get(self, thread_id: str, *, actor: str | Actor | None = None) -> RegisterEntry:
         return self._read(lambda tx: finding.entry_of(tx, thread_id, _optional(actor)))
 
     def cases(self, thread_id: str, *, actor: str | Actor | None = None) -> list[Case]:
@@ -194,7 +194,7 @@ class Register:
 
         return sorted(self._read(read), key=lambda case: case.due)
 
-    def problem(self, entry: Entry) -> str | None:
+    def problem(self, entry: RegisterEntry) -> str | None:
         """Return why no more cases will open for a current entry, if its run has stopped."""
         run = self._read(lambda tx: runs.require(tx, entry.agreement))
         remedies = {"cancelled": "Add the review to the register again", "failed": "Resume it"}
@@ -218,7 +218,7 @@ class Register:
         deed = "export the register"
         self._read(lambda tx: permissions.require_role(tx, by, deed, REVIEWER, AUDITOR, ADMIN))
 
-        def page_after(after: str | None) -> Found:
+        def page_after(after: str | None) -> RegisterPage:
             return self.find(**filters, after=after, limit=_EXPORTED_AT_A_TIME)
 
         try:
@@ -254,7 +254,7 @@ class Register:
         write: Callable[[Transaction, EntryRow, str], None],
         detach: bool,
         documents: Documents | None = None,
-    ) -> Entry:
+    ) -> RegisterEntry:
         """Change an entry in the transaction of a signal, so that its cases cannot miss it."""
 
         def look(tx: Transaction) -> tuple[EntryRow, str]:

@@ -13,7 +13,7 @@ from paraph.accounts.types import User, folded
 from paraph.errors import InvalidInput
 from paraph.retention.texts import words
 from paraph.reviews.findings import FAILURES, Outcome
-from paraph.reviews.register.types import Entry, Status
+from paraph.reviews.register.types import RegisterEntry, Status
 from paraph.state.text import one_line
 
 KeyRange = tuple[str, str]
@@ -31,11 +31,11 @@ _CHOICES = {
 }
 
 
-def keys_of(entry: Entry) -> list[str]:
+def keys_of(entry: RegisterEntry) -> list[str]:
     return sorted(set(_keys_of(entry)))
 
 
-def _keys_of(entry: Entry) -> Iterator[str]:
+def _keys_of(entry: RegisterEntry) -> Iterator[str]:
     values = entry.values
     yield from ("status:all", f"status:{entry.status}")
     yield from (_name("version", each) for each in (entry.thread_id, *entry.earlier_versions))
@@ -125,7 +125,7 @@ class Filter:
         days = self.last_days(today)
         return found + [[(f"{name}:", f"{name}:{day:%Y-%m}")] for name, day in days.items()]
 
-    def admits(self, entry: Entry, today: date) -> bool:
+    def admits(self, entry: RegisterEntry, today: date) -> bool:
         """Check what changes with time, and so cannot be left to the keys."""
         for name, last in self.last_days(today).items():
             if (day := getattr(entry, name)) is None or day > last:

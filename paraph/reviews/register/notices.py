@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
 from paraph.reviews.cases.types import Case, Matter
-from paraph.reviews.register.types import Ending, Entry
+from paraph.reviews.register.types import Ending, RegisterEntry
 
 _DAY = timedelta(days=1)
 _LONGEST_SLEEP = timedelta(days=3650)
 
 
-def matters_for(entry: Entry, today: date, days_ahead: int) -> Iterator[Matter]:
+def matters_for(entry: RegisterEntry, today: date, days_ahead: int) -> Iterator[Matter]:
     """Yield one for each term that was not over when the dates were settled, up to the next.
 
     So a term gets its case even if no worker ran for the whole of it.
@@ -33,7 +33,7 @@ def matters_for(entry: Entry, today: date, days_ahead: int) -> Iterator[Matter]:
             return
 
 
-def _detail(entry: Entry, ends: date | None, notice_by: date | None) -> str:
+def _detail(entry: RegisterEntry, ends: date | None, notice_by: date | None) -> str:
     renewal, period = entry.values.renewal.value, entry.values.notice_period.value
     if renewal:
         said = (
@@ -50,7 +50,7 @@ def _detail(entry: Entry, ends: date | None, notice_by: date | None) -> str:
     return " ".join(part for part in parts if part)
 
 
-def ending_by_notice(entry: Entry, cases: Sequence[Case]) -> Ending | None:
+def ending_by_notice(entry: RegisterEntry, cases: Sequence[Case]) -> Ending | None:
     """Return the end of the term for which someone has recorded that notice was given."""
     if entry.status != "current" or entry.ending or not entry.values.renewal.value:
         return None
@@ -64,7 +64,7 @@ def ending_by_notice(entry: Entry, cases: Sequence[Case]) -> Ending | None:
     return None
 
 
-def next_change(entry: Entry, today: date) -> datetime | None:
+def next_change(entry: RegisterEntry, today: date) -> datetime | None:
     """Return when the entry's dates or status next change, if they ever do."""
     if entry.ending:
         days = [entry.ending.on]

@@ -9,7 +9,7 @@ from paraph import wording
 from paraph.reviews.cases.types import Case
 from paraph.reviews.register.state import Proposed
 from paraph.reviews.register.terms import Term
-from paraph.reviews.register.types import LABELS, Entry, Value
+from paraph.reviews.register.types import LABELS, RegisterEntry, Value
 from paraph.toolkit.commands.printing import text
 
 
@@ -24,7 +24,7 @@ def proposed_lines(shown: Proposed) -> Iterator[Text]:
             yield _indented(remark, "yellow")
 
 
-def entry_lines(entry: Entry, cases: Sequence[Case]) -> Iterator[Text]:
+def entry_lines(entry: RegisterEntry, cases: Sequence[Case]) -> Iterator[Text]:
     yield text(f"{entry.title} ({entry.name}, thread {entry.thread_id})", "bold")
     yield text(entry.standing)
     for name, value in entry.values.by_name().items():

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from paraph.reviews.cases.types import CASE
 from paraph.reviews.register.keys import Condition, DateColumn, keys_of
-from paraph.reviews.register.types import Entry
+from paraph.reviews.register.types import RegisterEntry
 from paraph.runs.events.threads import EntryChange, EntryWritten
 from paraph.runs.queries import events, runs
 from paraph.state.codec import digest
@@ -28,8 +28,8 @@ _COLUMNS = "run_id, number, content"
 class EntryRow(NamedTuple):
     run_id: UUID
     number: int
-    entry: Entry
-    """As it was last written. `Entry.as_of` brings its dates up to today."""
+    entry: RegisterEntry
+    """As it was last written. `RegisterEntry.as_of` brings its dates up to today."""
 
 
 def today(tx: Transaction) -> date:
@@ -42,7 +42,7 @@ def lock(tx: Transaction) -> None:
 
 
 def write(
-    tx: Transaction, run_id: UUID, entry: Entry, change: EntryChange, by: str | None = None
+    tx: Transaction, run_id: UUID, entry: RegisterEntry, change: EntryChange, by: str | None = None
 ) -> None:
     """Store the entry, with the event that vouches for it. A new one needs `lock`."""
     content, keys = entry.model_dump_json().encode(), "\n".join(keys_of(entry))
@@ -201,4 +201,4 @@ def _numbers(members: int) -> Iterator[int]:
 
 
 def _entry_row(row: Row) -> EntryRow:
-    return EntryRow(row["run_id"], row["number"], Entry.model_validate_json(row["content"]))
+    return EntryRow(row["run_id"], row["number"], RegisterEntry.model_validate_json(row["content"]))

@@ -10,14 +10,14 @@ from paraph.reviews.cases.types import Matter
 from paraph.reviews.findings import Frozen
 from paraph.reviews.register.answers import Confirmation
 from paraph.reviews.register.terms import Term, Terms
-from paraph.reviews.register.types import LABELS, Signed
+from paraph.reviews.register.types import LABELS, SignedContract
 from paraph.reviews.state_parts import DocumentRef
 
 CONFIRM = "confirm"
 """The node at which a person confirms the values."""
 
 
-class Plan(Frozen):
+class CasePlan(Frozen):
     """What the run does about the entry as it last read it. Cases go by their thread ids."""
 
     withdraw: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class Plan(Frozen):
 class Proposed(Frozen):
     """What the gate shows."""
 
-    review: Signed
+    review: SignedContract
     documents: tuple[DocumentRef, ...]
     proposed: Terms
     problem: str | None = None
@@ -46,7 +46,7 @@ class Proposed(Frozen):
 class Agreement(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    review: Signed
+    review: SignedContract
     documents: tuple[DocumentRef, ...]
     party: str | None = None
     notice_days: int
@@ -55,12 +55,12 @@ class Agreement(BaseModel):
     confirmation: Confirmation | None = None
     problem: str | None = None
     """Why the last answer was refused, if it came by a way that did not check it first."""
-    plan: Plan | None = None
+    plan: CasePlan | None = None
     withdrawn: tuple[str, ...] = ()
     """The cases that the run has cancelled. One that a person cancelled is not started again."""
 
 
-def proposals_of(review: Signed, terms: Terms) -> dict[str, Term[Any] | None]:
+def proposals_of(review: SignedContract, terms: Terms) -> dict[str, Term[Any] | None]:
     playbooks = ", ".join(review.playbooks)
     kind = Term[str](value=playbooks, working=f"It was reviewed against {playbooks}.")
     return {name: kind if name == "kind" else getattr(terms, name) for name in LABELS}

@@ -66,7 +66,7 @@ class Value(Frozen, Generic[T]):
         return _HOW_IN_WORDS[self.how].format(self.by)
 
 
-class Values(Frozen):
+class EntryValues(Frozen):
     counterparty: Value[str]
     kind: Value[str]
     """The names of the review's playbooks, with commas between them, unless it was corrected."""
@@ -77,7 +77,7 @@ class Values(Frozen):
     renewal: Value[Period]
     notice_period: Value[Period]
     notice_by: Value[date]
-    """The last day for notice in the first term. `Entry.next_notice` follows the renewals."""
+    """The last day for notice in the first term. The entry's `next_notice` follows renewals."""
     governing_law: Value[str]
     cap: Value[str]
 
@@ -100,7 +100,7 @@ def _with_notice(term: TermEnd) -> tuple[date, date]:
     return term.ends, term.notice_by or term.ends
 
 
-class Change(Frozen):
+class EntryCorrection(Frozen):
     """A correction of an entry."""
 
     by: str
@@ -151,7 +151,7 @@ class EntryCondition(Frozen):
         return f"{self.text} ({self.owner}, by {self.due})"
 
 
-class Signed(Frozen):
+class SignedContract(Frozen):
     """What an entry takes from its review."""
 
     thread_id: str
@@ -172,17 +172,17 @@ class Signed(Frozen):
     """The roles that the review's gates named. Like its submitter, they may see the entry."""
 
 
-class Entry(Signed):
+class RegisterEntry(SignedContract):
     """A contract in the register."""
 
     agreement: str
     """The thread that holds the entry's record, and whose children are its cases."""
-    values: Values
+    values: EntryValues
     status: Status = "current"
     revision: int = 1
     """Raised by each correction, and by marking it as ended."""
     entered_at: datetime
-    changes: tuple[Change, ...] = ()
+    changes: tuple[EntryCorrection, ...] = ()
     ending: Ending | None = None
     replaces: tuple[str, ...] = ()
     replaced_by: str | None = None
@@ -261,10 +261,10 @@ class Entry(Signed):
         return self.model_copy(update=update)
 
 
-class Found(Frozen):
+class RegisterPage(Frozen):
     """A page of the entries that a filter gives."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[RegisterEntry, ...]
     next: str | None = None
     """The `after` of the next page, or None on the last."""
     total: int | None = None

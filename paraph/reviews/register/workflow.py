@@ -21,7 +21,7 @@ from paraph.reviews.cases.types import CASE, Case, Matter
 from paraph.reviews.register import answers, entering, notices, queries
 from paraph.reviews.register.hooks import HOOKS
 from paraph.reviews.register.proposals import propose
-from paraph.reviews.register.state import CONFIRM, Agreement, Plan, Proposed, proposals_of
+from paraph.reviews.register.state import CONFIRM, Agreement, CasePlan, Proposed, proposals_of
 from paraph.reviews.register.terms import Terms
 from paraph.reviews.register.types import AGREEMENT, CHANGED
 from paraph.reviews.state_parts import DocumentRef
@@ -92,7 +92,7 @@ def _plan(state: Agreement, connection: Connection) -> dict[str, Any]:
         elif case.status != "closed":
             withdraw.append(case.thread_id)
     first = len(children_of(tx, run.thread_id, CASE)) + 1
-    plan = Plan(
+    plan = CasePlan(
         withdraw=tuple(withdraw),
         reason="The contract was marked as ended." if entry.ending else "The entry was corrected.",
         start={
@@ -113,7 +113,7 @@ def _stands_for(case: Case, matter: Matter | None) -> bool:
 
 
 async def _keep_cases(state: Agreement) -> None:
-    context, plan = node_context(), state.plan or Plan()
+    context, plan = node_context(), state.plan or CasePlan()
     for thread_id, matter in plan.start.items():
         await context.start_child(CASE, matter, thread_id=thread_id)
     for thread_id in plan.withdraw:

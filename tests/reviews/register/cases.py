@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from paraph.reviews.register import queries
-from paraph.reviews.register.types import LABELS, Entry
+from paraph.reviews.register.types import LABELS, RegisterEntry
 from paraph.runs.queries import runs
 from tests.reviews.cases import review, sign
 
@@ -12,7 +12,7 @@ def enter_by_hand(app, thread_id, *, outcomes=None, submitter=None, **given):
     """Give any run an entry, without a review or a gate."""
     at = datetime.now(UTC)
     values = {n: {"value": given.get(n), "how": "own_entry", "by": "ann", "at": at} for n in LABELS}
-    entry = Entry(
+    entry = RegisterEntry(
         thread_id=thread_id,
         agreement=thread_id,
         name="contract.txt",

@@ -19,7 +19,7 @@ from paraph.reviews.library.trials.types import Trial, TriedContract, TriedFindi
 from paraph.reviews.library.trials.waivers import with_its_waiver
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.register.finding import restricted_user
-from paraph.reviews.register.types import Entry
+from paraph.reviews.register.types import RegisterEntry
 from paraph.reviews.reviewer_selection import weights_in_use
 from paraph.reviews.reviewers import BuiltinReviewer, CheckedReviewer
 from paraph.reviews.state import WORKFLOW, Review
@@ -42,7 +42,7 @@ class _Candidate(NamedTuple):
     """The place from which to go on once this one is done."""
     thread_id: str | None
     """None if it is plainly not to be tried."""
-    entry: Entry | None = None
+    entry: RegisterEntry | None = None
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class Trying:
         builtin = BuiltinReviewer(weights_in_use(self.engine, self.app.tenant, self.playbook))
         return CheckedReviewer(builtin, None if settings.entailment == "none" else settings)
 
-    def _safely(self, thread_id: str, entry: Entry | None) -> TriedContract | None:
+    def _safely(self, thread_id: str, entry: RegisterEntry | None) -> TriedContract | None:
         """One contract that cannot be read must neither stop the rest nor count as a pass."""
         try:
             return self._contract(thread_id, entry)
@@ -154,7 +154,7 @@ class Trying:
                 thread_id=thread_id, name=name, verdict="needs_reading", problem=str(error)
             )
 
-    def _contract(self, thread_id: str, entry: Entry | None) -> TriedContract | None:
+    def _contract(self, thread_id: str, entry: RegisterEntry | None) -> TriedContract | None:
         """Return None if the review was not under the playbook."""
         state, read = self.app.get(thread_id).state, partial(self.app.attachment, thread_id)
         if not isinstance(state, Review):

@@ -4,10 +4,12 @@ from paraph.reviews.library.trials.rereading import Rereading
 from paraph.reviews.library.trials.types import TriedFinding
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.positions import approver_of
-from paraph.reviews.register.types import Entry, EntryWaiver
+from paraph.reviews.register.types import EntryWaiver, RegisterEntry
 
 
-def with_its_waiver(finding: TriedFinding, entry: Entry, rereading: Rereading) -> TriedFinding:
+def with_its_waiver(
+    finding: TriedFinding, entry: RegisterEntry, rereading: Rereading
+) -> TriedFinding:
     if not finding.fails:
         return finding
     name = rereading.part.id_of(finding.requirement)

@@ -10,9 +10,9 @@ from pydantic import StrictInt
 
 from paraph.engine.types import Run
 from paraph.reviews.cases.types import Case
-from paraph.reviews.register.answers import Answer
+from paraph.reviews.register.answers import ValueAnswer
 from paraph.reviews.register.state import Proposed
-from paraph.reviews.register.types import Entry, How
+from paraph.reviews.register.types import How, RegisterEntry
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Body, Cursor, Limit, Page, ThreadId, reply
 from paraph.toolkit.pages.callers import Caller, SignedIn
@@ -47,7 +47,7 @@ class RegisterExport(Filters):
     format: Literal["xlsx", "csv"] = "xlsx"
 
 
-class Entries(Page[Entry]):
+class Entries(Page[RegisterEntry]):
     total: int | None
     """On all pages. A filter by date or by waivers does not count them."""
     note: str | None
@@ -55,7 +55,7 @@ class Entries(Page[Entry]):
 
 
 class ConfirmedValues(Body):
-    values: dict[str, Answer | How]
+    values: dict[str, ValueAnswer | How]
     """An answer for every value, by its name."""
     separate: bool = False
     """Keep the entry of the version that the review revises."""
@@ -68,7 +68,7 @@ class EntryChange(Body):
 
 
 class CorrectedValues(EntryChange):
-    values: dict[str, Answer | How]
+    values: dict[str, ValueAnswer | How]
 
 
 class ContractEnd(EntryChange):
@@ -91,7 +91,7 @@ def export_register(caller: SignedIn, wanted: RegisterExport) -> Response:
     return exported(caller, wanted.format, wanted.model_dump(exclude={"format"}))
 
 
-@router.get("/register/{thread_id}", response_model=Entry)
+@router.get("/register/{thread_id}", response_model=RegisterEntry)
 def get_entry(caller: SignedIn, thread_id: ThreadId) -> Response:
     """The entry of a review."""
     return _entry(caller.app.register.get(thread_id, actor=caller.actor))
@@ -117,20 +117,20 @@ def get_proposed_values(caller: SignedIn, thread_id: ThreadId) -> Response:
     return reply(caller.app.register.proposed(thread_id).model_dump(mode="json"))
 
 
-@router.post("/register/{thread_id}/confirmation", response_model=Entry)
+@router.post("/register/{thread_id}/confirmation", response_model=RegisterEntry)
 def confirm_values(caller: SignedIn, thread_id: ThreadId, said: ConfirmedValues) -> Response:
     """Answer for every value, and so enter the contract."""
     caller.view.summary(thread_id)
     return _entry(caller.app.register.confirm(thread_id, **dict(said), actor=caller.actor))
 
 
-@router.post("/register/{thread_id}/corrections", response_model=Entry)
+@router.post("/register/{thread_id}/corrections", response_model=RegisterEntry)
 def correct_values(caller: SignedIn, thread_id: ThreadId, said: CorrectedValues) -> Response:
     """Change some values. The earlier ones are kept, and a case follows its date."""
     return _entry(caller.app.register.correct(thread_id, **dict(said), actor=caller.actor))
 
 
-@router.post("/register/{thread_id}/end", response_model=Entry)
+@router.post("/register/{thread_id}/end", response_model=RegisterEntry)
 def end_contract(caller: SignedIn, thread_id: ThreadId, said: ContractEnd) -> Response:
     """Mark the contract as ended. No more cases open for its dates."""
     return _entry(caller.app.register.end(thread_id, **dict(said), actor=caller.actor))
@@ -151,5 +151,5 @@ def exported(caller: Caller, suffix: str, filters: dict[str, Any]) -> Response:
     return download(content, name)
 
 
-def _entry(entry: Entry) -> Response:
+def _entry(entry: RegisterEntry) -> Response:
     return reply(entry.model_dump(mode="json"))

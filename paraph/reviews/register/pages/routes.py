@@ -13,7 +13,7 @@ from paraph.reviews.cases.types import DATE_WORDS
 from paraph.reviews.register.keys import Filter
 from paraph.reviews.register.pages import TEMPLATES, forms
 from paraph.reviews.register.pages.api import exported
-from paraph.reviews.register.types import Entry
+from paraph.reviews.register.types import RegisterEntry
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import Typed, render, see
 
@@ -123,7 +123,7 @@ def _correcting_page(
     return render(request, TEMPLATES / "correct.html", _code(problem), **values, **forms.FORM)
 
 
-def _may_change(caller: Caller, entry: Entry) -> bool:
+def _may_change(caller: Caller, entry: RegisterEntry) -> bool:
     return caller.user.has(*entry.may_be_changed_by)
 
 
