@@ -175,6 +175,11 @@ class Alignment:
         """Link passages by the runs of words that they share, and the rest by their likeness."""
         old_from = new_from = 0
         for (a, b), (c, d) in self._groups(gone, come):
+            # A heading is too short to anchor a match, and may now run on into its sentence.
+            if a > old_from and _opens(self.old.keys[gone[a - 1]], self.new.keys[come[c]]):
+                a -= 1
+            elif c > new_from and _opens(self.new.keys[come[c - 1]], self.old.keys[gone[a]]):
+                c -= 1
             yield from self._by_likeness(gone[old_from:a], come[new_from:c])
             yield self._link(gone[a : b + 1], come[c : d + 1])
             old_from, new_from = b + 1, d + 1
@@ -225,6 +230,10 @@ class Alignment:
         )
         same = self.equal(self.old.key(old), self.new.key(new)) or self.equal(*numbered)
         return Link(tuple(old), tuple(new), same=same)
+
+
+def _opens(heading: Key, passage: Key) -> bool:
+    return len(heading) < len(passage) and passage[: len(heading)] == heading
 
 
 def _triples(keys: Iterable[Key]) -> list[Key]:

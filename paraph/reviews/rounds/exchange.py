@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
 
 from paraph.reviews.changes import TextVersion
 from paraph.reviews.rounds.alignment import Alignment, Key, Link, Passages, key_of, likeness
@@ -12,6 +12,7 @@ from paraph.reviews.rounds.tracking import Returned, Tracker, links_of
 
 RESEMBLES = 0.6
 """The likeness at which a passage in another place is taken for a rewording."""
+_RESEMBLES_IN_PLACE = 0.35
 _MOST_IN_A_SENTENCE = 6
 """Each choice among the edits to one sentence is tried, and their number doubles with each."""
 
@@ -68,15 +69,26 @@ class Exchange:
         return bool(lost or gained) and not self._has_come_in(gained, after)
 
     def _has_come_in(self, wording: Sequence[Key], after: Sequence[int]) -> bool:
+        in_its_place = self._in_place_of(after)
         for link in self.overall.links:
             for index in () if link.same else link.new:
                 origin = self._since_sent.of_new[index]
                 if origin.old and not set(origin.old) & set(after):
                     continue  # It stands for another passage of what we sent.
                 key = self.theirs.keys[index]
-                if origin.old or any(likeness(key, each) >= RESEMBLES for each in wording):
+                least = _RESEMBLES_IN_PLACE if index in in_its_place else RESEMBLES
+                if origin.old or any(likeness(key, each) >= least for each in wording):
                     return True
         return False
+
+    def _in_place_of(self, ours: Sequence[int]) -> set[int]:
+        """Return the passages that they added just where some of ours have gone."""
+        found: set[int] = set()
+        for _, run in groupby(self._since_sent.links, lambda link: link.kind == "reworded"):
+            links = [link for link in run if link.kind != "reworded"]
+            if any(index in ours for link in links for index in link.old):
+                found.update(index for link in links for index in link.new)
+        return found
 
     def _left_out_among_others(self, edit: Edit, before: Sequence[int]) -> bool:
         """Whether a sentence that we changed in several places has only the other changes."""

@@ -17,7 +17,9 @@ _OVERRIDES = re.compile(
     r"|overrides?|supersedes?|nothing in|(?:this|that) (?:clause|section|paragraph))\b",
     re.IGNORECASE,
 )
-_LIMITS = re.compile(r"\b(?:unless|except|save|subject to|only|not|no)\b", re.IGNORECASE)
+_LIMITS = re.compile(
+    r"\b(?:unless|except|save|subject to|only|not?|nothing|never)\b", re.IGNORECASE
+)
 _SWEEPS = re.compile(r"\b(?:notwithstanding|despite|regardless of) any", re.IGNORECASE)
 _DEFINES = re.compile(r'["“]([A-Z][^"“”]{1,60})["”] (?:shall )?(?:mean|include|exclude|does not)')
 _ECHOES = 0.7
@@ -67,9 +69,10 @@ def bearings(exchange: Exchange, ours: Sequence[int], links: Sequence[Link]) -> 
                 fate: Literal["unclear"] | None = "unclear" if _LIMITS.search(added) else None
                 yield Bearing("They also changed another sentence of its paragraph.", fate)
         elif following in link.new or in_clause:
+            own_clause = not in_clause and MARKER.match(theirs.text(link.new[0]))
             if _OVERRIDES.search(added):
                 yield Bearing(f"They added a proviso to it, at {place}.", "altered", link)
-            elif is_new and (in_clause or not MARKER.match(theirs.text(link.new[0]))):
+            elif is_new and (not own_clause or _LIMITS.search(added)):
                 yield Bearing(f"They added words beside it, at {place}.", "unclear")
             elif is_new or in_clause:
                 yield Bearing(f"They also made a change beside it, at {place}.")

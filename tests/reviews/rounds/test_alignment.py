@@ -44,3 +44,8 @@ def test_a_figure_that_opens_a_paragraph_is_not_taken_for_its_number():
     assert changes(old, old.replace("1.5", "2.5")) == [
         ("reworded", [("removed", "1.5"), ("added", "2.5")])
     ]
+
+
+def test_a_heading_that_runs_on_is_not_removed():
+    old = "4.1 Fees. All fees are in euros and include taxes."
+    assert changes(old, old.replace("All", "nearly All")) == [("reworded", [("added", "nearly")])]

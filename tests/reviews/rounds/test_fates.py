@@ -1,6 +1,9 @@
 import pytest
 
+from paraph.reviews.changes import TextDiff, TextVersion
 from paraph.reviews.redlines.types import Proposal
+from paraph.reviews.rounds.answers import round_of
+from paraph.reviews.rounds.sent import Sent
 from tests.reviews.documents.samples import docx, lines, para, pdf, run
 from tests.reviews.rounds.returns import US, came_back, document_in
 
@@ -135,6 +138,18 @@ CASES = {
         "unclear",
         None,
     ),
+    "rewritten": (
+        "insure",
+        {"insure": "The robots may be insured against theft."},
+        "altered",
+        "untracked",
+    ),
+    "a limit in the next clause": (
+        "insure",
+        {"but": "Nothing is owed for arson."},
+        "unclear",
+        None,
+    ),
     "moved": ("pay", {"pay": "", "last": PAY_LATER}, "accepted", "untracked"),
     "moved and altered": (
         "pay",
@@ -224,3 +239,23 @@ def test_their_comments_are_shown_and_ours_are_not():
     found = came_back(EARLIER, SENT, contract(AGREED | theirs, comments=comments))
     assert [c.text for each in found.ours for c in each.comments] == ["Only if you pay for it."]
     assert [(each.text, each.about.clause) for each in found.comments] == [("Which law?", "1")]
+
+
+def test_words_are_followed_between_the_documents_of_a_dossier():
+    def version(name, data):
+        return TextVersion(document_in(data).model_copy(update={"name": name}), name)
+
+    annex = contract({"inspect": INSPECT, "insure": INSURE})
+    pairs = [
+        TextDiff(version("sample", EARLIER), version("v2", contract(AGREED | {"insure": ""}))),
+        TextDiff(None, version("annex", annex)),
+        TextDiff(version("order", EARLIER), None),
+    ]
+    lost = SENT[0].model_copy(update={"requirement": "order", "document": "order"})
+    found = round_of(pairs, Sent([*SENT, lost]), titles={}, read_earlier=None, read=None)
+    assert {each.requirement: (each.fate, each.notes[-1:]) for each in found.ours} == {
+        "pay": ("accepted", ()),
+        "inspect": ("altered", ("Words that we struck out are at annex, clause 1.",)),
+        "insure": ("dropped", ("Words like ours are in annex, clause 2.",)),
+        "order": ("unclear", ("Its document was left out of this version.",)),
+    }

@@ -3,7 +3,8 @@ import pytest
 from paraph.documents import from_text
 from paraph.reviews import Correction
 from paraph.reviews.rounds.matching import matched
-from tests.reviews.cases import AMENDMENT, LOAN, findings, review, sign
+from tests.reviews.cases import AMENDMENT, LOAN, LOANS, findings, reader, review, sign
+from tests.reviews.documents.samples import docx, lines, para, pdf
 from tests.reviews.test_dossiers import ANNEX, dossier
 
 SITE = "1. The site is {}.\n\n2. The fee is {} a month, paid in advance on the first working day.\n"
@@ -65,3 +66,15 @@ def test_a_failure_whose_document_was_left_out_is_not_fixed(app):
     assert "was left out of this version" in second.state.caveats_to(depot)[-1]
     assert second.state.progress_of(insured) == "fixed"
     assert app.replay(second.thread_id).identical
+
+
+def test_a_docx_that_comes_back_as_a_pdf_keeps_its_corrections(app):
+    clauses = LOAN.strip().split("\n\n")
+    mine = {"insured": Correction("stated", "Inspection is our cover.", clause="4")}
+    options = {"playbook": LOANS, "model": reader()}
+    first = app.reviews.start(docx("".join(map(para, clauses))), name="loan.docx", **options)
+    sign(app, first, "reject", mine)
+    printed = pdf(lines(*clauses[:3], *clauses[3].replace(" on ", "\non ").splitlines()))
+    second = app.reviews.start(printed, name="scan.pdf", revises=first.thread_id, **options)
+    assert findings(second)["insured"].carried_from == first.thread_id
+    assert app.reviews.comparison(second.thread_id).changes == ()
