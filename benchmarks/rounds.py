@@ -200,7 +200,9 @@ def trial(name, original, rng):
     root = etree.fromstring(zipfile.ZipFile(io.BytesIO(sent)).read("word/document.xml"))
     paragraphs = list(root.iter(f"{W}p"))
     marked = [p for p in paragraphs if p.xpath(".//*[@*[local-name()='author']=$us][*]", us=US)]
-    if len(marked) != len(changes):
+    inserts = [any(map(words_of, each.iter(f"{W}ins"))) for each in marked]
+    if inserts != [bool(change.text) for change in changes]:
+        print(f"Skipped {name}: our changes are not one to a paragraph, in the order of reading.")
         return None
     taken, free = [paragraphs.index(each) for each in marked], []
     for at, each in rng.sample(list(enumerate(paragraphs)), len(paragraphs)):

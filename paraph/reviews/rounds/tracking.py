@@ -53,8 +53,11 @@ class Returned:
         """`authors` are the names that our own tracked changes and comments bore."""
         document, name = text.document, text.document.name
         if document.format not in _WITH_TRACKING:
-            note = f"{name} is in a format without tracked changes, so it cannot be told which "
-            return cls(text, note=f"{note}edits they meant to show.")
+            note = (
+                f"{name} is in a format without tracked changes. It cannot be told which edits "
+                "they tracked, or whether wording that stands in it was still to be accepted."
+            )
+            return cls(text, note=note)
         if not any(each.startswith(_ANY_MARK) for each in document.warnings):
             return cls(text, text, text)
         original = read(document.sha256)
