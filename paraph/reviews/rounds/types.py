@@ -6,6 +6,8 @@ from typing import Literal, get_args
 from paraph.reviews.findings import Evidence, Frozen
 from paraph.state.text import counted
 
+__stored_as__ = "paraph.state.revisions"
+
 Fate = Literal["dropped", "altered", "unclear", "pending", "accepted"]
 """What became of one of our changes, worst first. `pending` is still only a tracked change."""
 
