@@ -8,9 +8,10 @@ from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from paraph.built_in import BUILT_IN
 from paraph.engine import cancelling, control, launching, retries
 from paraph.engine.callers import asynchronous
-from paraph.engine.catalog import BuiltIn, Catalog
+from paraph.engine.catalog import Catalog
 from paraph.engine.context import read_attachment
 from paraph.engine.engine import Engine
 from paraph.engine.streams import Stream
@@ -63,101 +64,6 @@ T = TypeVar("T")
 
 # LangGraph takes a second to import, and reading or deciding does not need it. So whatever
 # executes a graph is imported by the method that does.
-
-
-def _review() -> list["Workflow"]:
-    from paraph.reviews.workflow.graph import VERSIONS
-
-    return VERSIONS
-
-
-def _review_hooks() -> Iterable[object]:
-    from paraph.reviews.hooks import HOOKS
-
-    return HOOKS
-
-
-def _case() -> list["Workflow"]:
-    from paraph.reviews.cases.workflow import CASES
-
-    return [CASES]
-
-
-def _case_hooks() -> Iterable[object]:
-    from paraph.reviews.cases.hooks import HOOKS
-
-    return HOOKS
-
-
-def _agreement() -> list["Workflow"]:
-    from paraph.reviews.register.workflow import AGREEMENTS
-
-    return [AGREEMENTS]
-
-
-def _agreement_hooks() -> Iterable[object]:
-    from paraph.reviews.register.hooks import HOOKS
-
-    return HOOKS
-
-
-def _deviation() -> list["Workflow"]:
-    from paraph.reviews.deviations.workflow import DEVIATIONS
-
-    return [DEVIATIONS]
-
-
-def _deviation_hooks() -> Iterable[object]:
-    from paraph.reviews.deviations.hooks import HOOKS
-
-    return HOOKS
-
-
-def _redline() -> list["Workflow"]:
-    from paraph.reviews.redlines.workflow import REDLINING
-
-    return [REDLINING]
-
-
-def _redline_hooks() -> Iterable[object]:
-    from paraph.reviews.redlines.hooks import HOOKS
-
-    return HOOKS
-
-
-def _escalation() -> list["Workflow"]:
-    from paraph.workflows.escalation import ESCALATION
-
-    return [ESCALATION]
-
-
-def _reminder() -> list["Workflow"]:
-    from paraph.workflows.reminder import REMINDING
-
-    return [REMINDING]
-
-
-BUILT_IN = {
-    "review": BuiltIn(
-        {1: "a4bd67356170f8e2bd890576927e06b8", 2: "827dd2070aa12ca587fbb1c7ed15c665"},
-        _review,
-        _review_hooks,
-    ),
-    "paraph.case": BuiltIn(
-        {1: "d2f426d4753c5b07f933a104296157cc"}, _case, _case_hooks, child_only=True
-    ),
-    "paraph.agreement": BuiltIn(
-        {1: "4db98003c933c4129929d57e648a9d7a"}, _agreement, _agreement_hooks, child_only=True
-    ),
-    "paraph.deviation": BuiltIn(
-        {1: "0b4ac685244fe342e29900c991dad2da"}, _deviation, _deviation_hooks, child_only=True
-    ),
-    "paraph.redline": BuiltIn(
-        {1: "7fb0ea4bbb922c12a82fd102f064aa17"}, _redline, _redline_hooks, child_only=True
-    ),
-    "paraph.escalation": BuiltIn({1: "21bfb1033324bb19984b29e330cc83e1"}, _escalation),
-    "paraph.reminder": BuiltIn({1: "b77be6a4d88d427c954305d31f5ad06f"}, _reminder),
-}
 
 
 class Paraph:

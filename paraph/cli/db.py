@@ -108,8 +108,8 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Replace the database with a backup."""
-    from paraph.app import BUILT_IN
     from paraph.audit.restores import restore_embedded
+    from paraph.built_in import BUILT_IN
     from paraph.engine.catalog import Catalog
     from paraph.storage.embedded import backups
 

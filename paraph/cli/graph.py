@@ -41,7 +41,7 @@ def graph(
 
 
 def _find(name: str, version: int | None) -> "Program":
-    from paraph.app import BUILT_IN
+    from paraph.built_in import BUILT_IN
     from paraph.engine.catalog import Catalog
 
     if ":" in name:

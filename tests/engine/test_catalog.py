@@ -3,7 +3,7 @@ from langgraph.graph import START, StateGraph
 from pydantic import BaseModel
 
 from paraph import InvalidWorkflow, Workflow
-from paraph.app import BUILT_IN
+from paraph.built_in import BUILT_IN
 from paraph.hooks.visibility import VisibilityHooks
 from tests.reviews.cases import NDA
 

@@ -8,7 +8,7 @@ from fastapi import Response
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue
 
 from paraph.accounts.types import ADMIN, SUBMITTER
-from paraph.app import BUILT_IN
+from paraph.built_in import BUILT_IN
 from paraph.engine.types import Run
 from paraph.errors import InvalidInput
 from paraph.runs.types import Family, RunStatus, RunSummary, UndoStep
