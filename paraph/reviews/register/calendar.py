@@ -44,6 +44,16 @@ def notice_day(ends: date, notice: Period) -> date:
     return shifted(ends, notice, -1)
 
 
+def notice_working(ends: date, notice: Period) -> str:
+    return f"{notice} before the first term's last day, {ends}.{caution_about(notice)}"
+
+
+def caution_about(notice: Period | None) -> str:
+    """Return a sentence to append, if the true last day may be earlier than the one worked out."""
+    by_business_days = notice and notice.unit == "business day"
+    return " Holidays were counted, so give notice earlier." if by_business_days else ""
+
+
 def term_ends(
     expires: date,
     renewal: Period | None,
@@ -53,7 +63,8 @@ def term_ends(
     """Yield the end of the first term, and of each renewal without limit.
 
     `notice_by` is the first term's confirmed day for notice. If it is earlier than the notice
-    period gives, as where notice by post takes days to count, later terms keep that margin.
+    period gives, as where notice by post takes days to count, later terms keep that margin. With no
+    period, the contract may instead mean the same day of each year or month, so the earlier counts.
     """
 
     def by_the_period(ends: date) -> date:
@@ -66,4 +77,7 @@ def term_ends(
         for number in count(1):
             # Each end is counted from the first, so that a short month does not shift the rest.
             ends = last_day(expires + _DAY, renewal, number)
-            yield TermEnd(ends, by_the_period(ends) - margin if has_notice else None)
+            day = by_the_period(ends) - margin
+            if notice_by and not notice_period:
+                day = min(day, shifted(notice_by, renewal, number))
+            yield TermEnd(ends, day if has_notice else None)

@@ -7,7 +7,7 @@ import pytest
 
 from paraph import InvalidInput
 from paraph.reviews.documents.reading import from_text
-from paraph.reviews.register.calendar import notice_day, term_ends
+from paraph.reviews.register.calendar import notice_day, notice_working, term_ends
 from paraph.reviews.register.proposals import propose
 from paraph.reviews.register.terms import Period
 
@@ -81,6 +81,26 @@ def test_each_value_is_proposed_with_its_quote():
             "60 days",
         ),
         ("Liability cap | EUR 1,000,000", "cap", "EUR 1,000,000"),
+        ("| Subscription End Date | 14/04/2027 |", "expires", "2027-04-14"),
+        ("Renewal Term: 12 months\n\nNotice Period: 90 days", "notice_period", "90 days"),
+        ("This Agreement will roll over for successive 12 month terms.", "renewal", "1 year"),
+        (
+            "This Agreement renews annually. The Vendor may increase the fees on renewal by notice "
+            "45 days before the renewal date. Either party may stop renewal by 90 days' notice.",
+            "notice_period",
+            "90 days",
+        ),
+        (
+            "Our liability for data breaches shall not exceed £5,000,000. Our liability for other "
+            "claims shall not exceed £100,000.",
+            "cap",
+            "£100,000",
+        ),
+        (
+            "This Agreement is governed by the law of England and Wales.",
+            "governing_law",
+            "England and Wales",
+        ),
     ],
 )
 def test_other_ways_to_say_it(clause, name, value):
@@ -118,6 +138,20 @@ def test_other_ways_to_say_it(clause, name, value):
         ),
         ("The Vendor's liability insurance shall be not more than USD 1,000,000.", "cap", None),
         ("The Vendor is liable for all costs in excess of the fees.", "cap", None),
+        ("The Vendor's liability shall not be limited to the fees paid.", "cap", None),
+        ("The Vendor is not liable for delays that exceed 30 days or for bank fees.", "cap", None),
+        ("Limitation of liability: see clause 9 for the amount.", "cap", None),
+        ("The pricing in this Order Form expires on 28 February 2026.", "expires", None),
+        ("A free trial of the subscription lasts for 30 days.", "expires", None),
+        ("This Agreement runs for one year and six months.", "expires", "two parts"),
+        ("If both agree, this Agreement shall be extended for a year.", "renewal", "does not"),
+        ("The term is one year, and then runs until terminated.", "renewal", "until notice"),
+        (
+            "This Agreement renews annually. A party may terminate for breach by notice given 14 "
+            "days before the termination date.",
+            "notice_period",
+            None,
+        ),
         ("", "counterparty", "Vendor (Oak Hosting Ltd), Customer (Elm Farms LLC)"),
     ],
 )
@@ -143,6 +177,12 @@ def test_renewals_keep_to_the_end_of_the_month_and_to_a_confirmed_margin():
         ("2027-02-28", "2027-02-16"),
         ("2027-03-31", "2027-03-19"),
     ]
+    # With no period, a day that the contract names must not slip in a leap year.
+    _, leap = islice(
+        term_ends(date(2027, 3, 31), Period.read("1 year"), None, date(2026, 12, 31)), 2
+    )
+    assert leap == (date(2028, 3, 31), date(2027, 12, 31))
+    assert "Holidays" in notice_working(date(2027, 1, 11), Period.read("6 business days"))
     assert notice_day(date(2027, 1, 11), Period.read("6 business days")) == date(2027, 1, 1)
     for typed in ("90", "30 to 60 days", "36 hours", "soon"):
         with pytest.raises(InvalidInput, match="not a period"):

@@ -11,10 +11,12 @@ from paraph.reviews.playbooks.checks.laws import laws_chosen
 from paraph.reviews.playbooks.checks.sentences import Sentence
 from paraph.reviews.register.proposals.found import Found
 
+_AND_WALES = re.compile(r"England\s+(?:and|&)\s+Wales")
 _LIABLE = re.compile(r"(?i)\bliab(?:le|ilit(?:y|ies))\b(?! insurance)")
 _LIMIT = re.compile(
     r"(?i)\b(?P<negative>exceeds?|in excess of|(?:be )?(?:more|greater) than)\b"
-    r"|(?<!not )\b(?:limited|capped)(?: in (?:the )?(?:aggregate|total|amount))? (?:to|at)\b"
+    r"|(?<!not )(?<!not be )\b(?:limited|capped)"
+    r"(?: in (?:the )?(?:aggregate|total|amount))? (?:to|at)\b"
 )
 _NEGATION = re.compile(r"(?i)\b(?:not|no|neither|nor|never)\b")
 _NO_CAP = re.compile(r"(?i)\b(?:insurance|coverage|policy|per occurrence|until|unless and)\b")
@@ -24,9 +26,14 @@ _AN_AMOUNT = re.compile(
 )
 _CAP_LABEL = re.compile(
     r"(?i)^[\"“]?(?:(?:general |liability )cap(?: amount)?|(?:cap|limit(?:ation)?) o[nf] liability)"
-    r"[\"”]?(?: ?[:|]| means) ?(?=\S)"
+    r"[\"”]?(?: ?[:|]| means) ?(?!see |as )(?=\S)"
 )
 _EXCEPTION = re.compile(r"(?i)\b(?:except|other than|excluding|subject to|save)\b")
+_ONE_KIND = re.compile(
+    r"(?i) (?:for|in respect of|under|relating to) (?:\w+ ){0,4}?"
+    r"(?:data|confidential|indemni|service credit|property)"
+)
+_A_TIME = re.compile(r"(?i)[\w() -]{1,25}? (?:hours?|days?)\b")
 _LONGEST_CAP = 300
 
 
@@ -56,7 +63,10 @@ def read_counterparty(
 
 def read_law(found: Found) -> None:
     for chosen in laws_chosen(found.in_force):
-        found.give("governing_law", chosen.text, chosen.quote)
+        with_wales = chosen.text == "England" and _AND_WALES.search(chosen.quote.quote)
+        found.give(
+            "governing_law", "England and Wales" if with_wales else chosen.text, chosen.quote
+        )
         if chosen.caveat:
             found.remark("governing_law", "The choice may be qualified", chosen.quote)
 
@@ -70,15 +80,17 @@ def read_cap(found: Found) -> None:
         text = sentence.text
         liable = _LIABLE.search(text)
         limit = liable and _LIMIT.search(text, liable.end())
-        if not limit or _NO_CAP.search(text[: limit.end()]):
+        if not (liable and limit) or _NO_CAP.search(text[: limit.end()]):
             continue
-        if not limit["negative"] or _NEGATION.search(text, 0, limit.start()):
+        if _ONE_KIND.match(text, liable.end()):
+            found.remark("cap", "One kind of claim may have a limit of its own", sentence)
+        elif not limit["negative"] or _NEGATION.search(text, 0, limit.start()):
             _give_cap(found, sentence, text[limit.end() :])
 
 
 def _give_cap(found: Found, sentence: Sentence, words: str) -> None:
     words = words.strip(" .,:;")
-    if not _AN_AMOUNT.search(words[:120]):
+    if _A_TIME.match(words) or not _AN_AMOUNT.search(words[:120]):
         return
     if len(words) > _LONGEST_CAP:
         words = words[:_LONGEST_CAP].rpartition(" ")[0] + " …"

@@ -6,7 +6,7 @@ from datetime import date
 
 from paraph.reviews.playbooks.checks.sentences import Sentence
 from paraph.reviews.playbooks.quantities.reading import quantities_in
-from paraph.reviews.register.calendar import last_day, notice_day
+from paraph.reviews.register.calendar import last_day, notice_day, notice_working
 from paraph.reviews.register.proposals.dates import Written, dates_in
 from paraph.reviews.register.proposals.found import Found
 from paraph.reviews.register.terms import Period
@@ -23,8 +23,10 @@ _START_NAME = r"(?:effective|commencement|start) date"
 _CALLED_START = _pattern(
     rf"^,? ?\((?:[\w,]+ ){{0,6}}{_QUOTE}{_START_NAME}|^ \(?{_QUOTE}{_START_NAME}"
 )
+_OF_THE_CONTRACT = r"(?:(?:subscription|contract|services?|order|licen[cs]e|term) )?"
+"""What an order form may put before a label such as "end date"."""
 _START_IS = _pattern(
-    rf"(?:^|the |[\"“]|\b(?=[\w ]+:)){_START_NAME}{_QUOTE}(?: of this \w+)?"
+    rf"(?:^{_OF_THE_CONTRACT}|the |[\"“]|\b(?=[\w ]+:)){_START_NAME}{_QUOTE}(?: of this \w+)?"
     r"(?: ?[:|-]| (?:shall )?(?:means?|is|be))(?: on| as of)? ?$"
 )
 _BEGINS = _pattern(
@@ -40,7 +42,8 @@ _ANOTHER_CONTRACT = _pattern(
 _THE_CONTRACT = _pattern(
     r"(?:^|\b(?:the|its) |[\"“])(?:initial |original |contract |subscription )?(?:term|duration)\b"
     r"(?! of (?!th(?:is|e) (?:\w+ ){0,2}(?:agreement|contract)))"
-    r"|\b(?:this|the) (?:\w+ )?(?:agreement|contract|order form|subscription)\b"
+    r"|(?<!\bin )(?<!under )\b(?:this|the) (?:\w+ )?(?:agreement|contract|order form"
+    r"|subscription)\b"
     r"|^subscription period"
 )
 _LASTS = _pattern(
@@ -53,7 +56,7 @@ _NOT_THE_TERM = _pattern(
     r"(?:date of )?(?:termination|expir\w+|end)\b|\bmay (?:be )?(?:terminat|extend|renew)"
     r"|\b(?:obligations?|warrant\w+|dut(?:y|ies)|force majeure|exclusivity|option|agrees? (?:to"
     r"|that))\b"
-    r"|\b(?:fails?|failure|breach|default)\b"
+    r"|\b(?:fails?|failure|breach|default|free trial|trial period)\b"
     r"|^(?:if|in the event)\b|\b(?:year|quarter|period)[\"”] (?:shall )?means?\b"
 )
 _ENDS = _pattern(
@@ -61,7 +64,8 @@ _ENDS = _pattern(
     r"(?: at [^,]{1,30},?)?(?: on)?)(?: (?:midnight|the close of business) on)? $"
 )
 _END_LABEL = _pattern(
-    rf"(?:^|[\"“])(?:expir\w+|end) date{_QUOTE}(?: ?[:|-]| (?:shall )?(?:means?|is|be)) ?$"
+    rf"(?:^{_OF_THE_CONTRACT}|[\"“])(?:expir\w+|end) date{_QUOTE}"
+    r"(?: ?[:|-]| (?:shall )?(?:means?|is|be)) ?$"
 )
 _LENGTH = _pattern(
     r"(?:\b(?:for|be|is|(?:term|period) of|(?:expir|end|terminat)\w+)(?: an?| an initial)?"
@@ -76,7 +80,8 @@ _ITS_OWN_START = _pattern(
     r"(?:agreement )?(?:effective|commencement|start) date|date (?:hereof|above|of this|first|set"
     r" forth above|written above)|(?:such|that) date|date and"
 )
-_ANNIVERSARY = _pattern(r"\b(?:on|until) the (\w+)(?: \(\w+\))? anniversary of the effective date")
+_ANNIVERSARY = _pattern(r"\b(?:on|until) the (\w+)(?: \(\w+\))? anniversary of the " + _START_NAME)
+_AND_MORE = _pattern(r",? (?:and|plus) \w+(?: \(\d+\))? (?:month|day)s?\b(?!['’])")
 _ORDINALS = [
     "first",
     "second",
@@ -97,11 +102,21 @@ _RENEWS = _pattern(
     r"\bauto(?:matically|matic)?,?[ -](?:be |and )?(?:renew|exten|continu|roll)\w*"
     r"|\b(?:renew|extend|continu|prolong)\w*(?: \w+){0,2} automatically"
     r"|\b(?:shall|will)(?: thereafter| then)? (?:be (?:deemed )?)?(?:renew(?:ed)?|extended)\b"
-    r"|\brenews\b|\bcontinue\w*(?: \w+){0,5} (?:from (?:year|month)[ -]to|for (?:successive"
+    r"|\brenews\b|\brolls? over\b|^renewal (?:term|period) ?[:|]"
+    r"|\bcontinue\w*(?: \w+){0,5} (?:from (?:year|month)[ -]to|for (?:successive"
     r"|consecutive))"
 )
 _RENEWS_THE_CONTRACT = _pattern(r"\b(?:agreement|contract|terms?|it|subscriptions?|order)\b|^$")
-_NOT_A_RENEWAL = _pattern(r"\b(?:default|cure[ds]?|delay|breach|force majeure|option|election)\b")
+_NOT_A_RENEWAL = _pattern(
+    r"\b(?:default|cure[ds]?|delay|breach|force majeure|option|election|unused)\b"
+)
+_NOT_BY_ITSELF = _pattern(
+    r"^nothing\b|^(?:if|(?:up)?on|by|with)\b(?![^,]{0,60}\b(?:no|not|neither)\b)[^,]{0,60}"
+    r"\b(?:agrees?|mutual\w*|consent)\b"
+)
+_UNTIL_NOTICE = _pattern(
+    r"\b(?:thereafter|then)\b[^.;]{0,60}\buntil (?:terminated|(?:either|a|one) party)"
+)
 _CONDITIONAL = _pattern(r"\b(?:provided|only if|so long as)\b(?!,? however)")
 _LIMITED = _pattern(
     r"\bfor (?:up to|an? (?:additional|further|second)|another|one(?: \(1\))? (?:additional"
@@ -126,6 +141,11 @@ _BEFORE_THE_END = _pattern(
 )
 _WINDOW_OPENS = _pattern(r"\b(?:no|not|nor) (?:more|earlier|sooner) than $|\bwithin (?:the )?$")
 _STOPS = _pattern(r"\b(?:unless|until|non-?renewal|not to (?:renew|extend)|prevent|not wish)")
+_STOPS_RENEWAL = _pattern(r"\b(?:non-?renewal|not to renew|(?:prevent|stop) (?:\w+ ){0,2}renewal)")
+_OTHER_NOTICE = _pattern(
+    r"\b(?:increas|rais|chang|adjust|revis)\w+ (?:\w+ ){0,3}(?:fee|pric|charge|rate)"
+    r"|\b(?:fee|price) (?:increase|change)|\bremind|\bbreach|\ba renewal notice"
+)
 _NOTICE = _pattern(r"\bnoti[cf]|\binform|\bin writing")
 _NOTICE_LABEL = _pattern(r"^(?:non-?renewal |renewal )?notice (?:period|date) ?[:|]")
 
@@ -135,6 +155,8 @@ def read(found: Found) -> None:
     lasting = [each for each in found.sentences if _gives_the_term(each.text)]
     for sentence in lasting:
         _read_end(found, sentence)
+        if _UNTIL_NOTICE.search(sentence.text) and not _RENEWS.search(sentence.text):
+            found.remark("renewal", "It goes on after its first term, until notice", sentence)
     for sentence in found.sentences:
         for written in dates_in(sentence.own):
             if _END_LABEL.search(sentence.own[: written.start]):
@@ -142,8 +164,10 @@ def read(found: Found) -> None:
     lengths = ((it, each) for each in lasting for it in _lengths(_before_renewal(each.text)))
     _read_renewal(found, next(lengths, None))
     if (ends := found.terms.get("expires")) and (notice := found.terms.get("notice_period")):
-        working = f"{notice.value} before the first term's last day, {ends.value}."
-        day = notice_day(ends.value, notice.value)
+        day, working = (
+            notice_day(ends.value, notice.value),
+            notice_working(ends.value, notice.value),
+        )
         found.give("notice_by", day, *notice.evidence, *ends.evidence, working=working)
 
 
@@ -193,6 +217,8 @@ def _read_end(found: Found, sentence: Sentence) -> None:
         found.remark("expires", "The end depends on which of several things happens", sentence)
     elif ends:
         _give_date(found, "expires", ends[0], sentence)
+    elif any(_AND_MORE.match(text, each.end) for each in quantities_in(text)):
+        found.remark("expires", "The term's length is given in two parts", sentence)
     elif length:
         _end_after(found, sentence, text, length)
 
@@ -237,7 +263,8 @@ def _read_renewal(found: Found, first_term: tuple[Period, Sentence] | None) -> N
         before, after = text[: renews.start()], text[renews.start() :]
         if _NOT_A_RENEWAL.search(before) or not _RENEWS_THE_CONTRACT.search(before):
             continue
-        if _DENIED.search(before[-30:]) or _DENIED_AFTER.match(text, renews.end()):
+        denied = _DENIED.search(before[-30:]) or _DENIED_AFTER.match(text, renews.end())
+        if denied or _NOT_BY_ITSELF.search(before):
             found.remark("renewal", "This says that it does not renew by itself", sentence)
             continue
         if period := _renewal_length(after):
@@ -250,6 +277,8 @@ def _read_renewal(found: Found, first_term: tuple[Period, Sentence] | None) -> N
                 found.remark("renewal", "It may go on by itself, but for no set length", sentence)
             if "renew" not in renews[0].lower():
                 continue
+        if "whichever" in after:
+            found.remark("renewal", "Its length depends on something else too", sentence)
         if _CONDITIONAL.search(text):
             found.remark("renewal", "The renewal may depend on a condition", sentence)
         if _LIMITED.search(after):
@@ -286,14 +315,20 @@ def _read_notice(found: Found, sentences: Sequence[Sentence]) -> None:
         for each in quantities_in(text):
             before, after = text[: each.start], text[each.end :]
             at_the_end = _BEFORE_THE_END.match(after)
-            stops = not number and _IS_NOTICE.match(after) and _STOPS.search(before)
+            stops = _IS_NOTICE.match(after) and (_STOPS_RENEWAL if number else _STOPS).search(
+                before
+            )
+            # The renewal clause often also gives notice of new prices, or of a breach.
+            if _OTHER_NOTICE.search(re.split(r"(?i)\bunless\b", before)[-1]):
+                continue
             if (at_the_end or stops) and (period := Period.of(each)):
                 periods.append((period, bool(_WINDOW_OPENS.search(before[-30:]))))
         deadlines = {period for period, opens_window in periods if not opens_window}
         if len(deadlines) == 1:
             found.give("notice_period", deadlines.pop(), sentence)
         if len(periods) > 1 or (periods and "notice_period" not in found.terms):
-            found.remark("notice_period", "Notice may be allowed only within a window", sentence)
+            doubt = "Notice may differ by party or term, or be allowed only within a window"
+            found.remark("notice_period", doubt, sentence)
         if periods:
             return
     if _NOTICE.search(sentences[0].text):

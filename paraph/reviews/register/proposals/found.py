@@ -1,5 +1,6 @@
 """The terms that have been found in one document so far."""
 
+from dataclasses import replace
 from typing import Any
 
 from paraph.reviews.contract.in_force import in_force
@@ -18,7 +19,7 @@ class Found:
     def __init__(self, document: Document) -> None:
         self.document, self.in_force = document, in_force(document)
         self.sentences = [
-            each
+            replace(each, own=each.own.strip("| "))  # Markdown puts a bar at each end of a row.
             for each in sentences_of(self.in_force)
             if len(each.own) <= _LONGEST_SENTENCE
             and each.unticked_at(each.own, len(each.own)) != UNTICKED
