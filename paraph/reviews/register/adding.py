@@ -13,7 +13,13 @@ from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.register import entering, queries
 from paraph.reviews.register.state import Agreement
-from paraph.reviews.register.types import AGREEMENT, EntryCondition, EntryWaiver, SignedContract
+from paraph.reviews.register.types import (
+    AGREEMENT,
+    EntryCondition,
+    EntryWaiver,
+    RegisterEntry,
+    SignedContract,
+)
 from paraph.reviews.state import SIGN_OFF, Review
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
@@ -27,14 +33,14 @@ if TYPE_CHECKING:
 
 
 def add(app: "Paraph", engine: Engine, thread_id: str, actor: Actor, *, detach: bool) -> Run:
-    def look(tx: Transaction) -> tuple[list[RunRow], tuple[str, ...], bool]:
+    def look(tx: Transaction) -> tuple[list[RunRow], tuple[str, ...], RegisterEntry | None]:
         permissions.require_control(tx, actor, runs.require(tx, thread_id), "register")
         entering.refuse_if_outdated(tx, thread_id)
-        earlier = children_of(tx, thread_id, AGREEMENT)
-        return earlier, _earlier_versions(tx, thread_id), bool(earlier) and _stands(tx, earlier[-1])
+        earlier, row = children_of(tx, thread_id, AGREEMENT), queries.of_review(tx, thread_id)
+        return earlier, _earlier_versions(tx, thread_id), row.entry if row else None
 
-    earlier_runs, earlier_versions, stands = engine.database.run(app.tenant, look, snapshot=True)
-    if stands:
+    earlier_runs, earlier_versions, entry = engine.database.run(app.tenant, look, snapshot=True)
+    if earlier_runs and _stands(earlier_runs[-1], entry):
         return app.resume(earlier_runs[-1].thread_id, actor=actor, detach=detach)
     review = app.reviews.state(thread_id)
     history = read_history(engine.database, app.tenant, thread_id)
@@ -45,6 +51,7 @@ def add(app: "Paraph", engine: Engine, thread_id: str, actor: Actor, *, detach: 
         documents=review.documents,
         party=review.party or next((each.party for each in review.documents if each.party), None),
         notice_days=engine.settings.review.notice_days,
+        former={name: each.text for name, each in entry.values} if entry else {},
     )
     number = [len(earlier_runs) + 1] if earlier_runs else []
     return start_child(
@@ -85,10 +92,10 @@ def latest_run(tx: Transaction, thread_id: str) -> RunRow:
     raise InvalidInput(f"Thread '{thread_id}' has not been added to the register. Add it first.")
 
 
-def _stands(tx: Transaction, run: RunRow) -> bool:
+def _stands(run: RunRow, entry: RegisterEntry | None) -> bool:
     """An entry with an ending does not, so that adding the review again can undo a mistaken one."""
-    row = queries.of_run(tx, run.id)
-    return run.status in runs.UNFINISHED and not (row and row.entry.ending)
+    ending = entry and entry.agreement == run.thread_id and entry.ending
+    return run.status in runs.UNFINISHED and not ending
 
 
 def _signed(

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from paraph.errors import InvalidInput
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Frozen
-from paraph.reviews.register.calendar import notice_day
+from paraph.reviews.register.calendar import notice_day, notice_working
 from paraph.reviews.register.quoting import LONGEST_QUOTE, quotes_for
 from paraph.reviews.register.terms import Period, Term
 from paraph.reviews.register.types import DATES, LABELS, PERIODS, EntryValues, How, Value
@@ -178,7 +178,7 @@ def _worked_out(name: str, found: Mapping[str, Mapping[str, Any]]) -> dict[str, 
     return {
         "value": notice_day(ends["value"], period["value"]),
         "evidence": tuple(dict.fromkeys((*ends.get("evidence", ()), *period.get("evidence", ())))),
-        "working": f"{period['value']} before the first term ends on {ends['value']}.",
+        "working": notice_working(ends["value"], period["value"]),
     }
 
 

@@ -35,6 +35,7 @@ def _filters(
     kind: Annotated[str | None, _option("NAME", "Such as nda.")] = None,
     counterparty: Annotated[str | None, _option("WORDS", "Words of its name.")] = None,
     governing_law: Annotated[str | None, _option("WORDS", "Such as 'New York'.")] = None,
+    not_stated: Annotated[str | None, _option("NAME", "It gives no such value, as: cap.")] = None,
     notice_within: Annotated[int | None, _option("DAYS", "Notice is due by then.")] = None,
     ends_within: Annotated[int | None, _option("DAYS", "Its term ends by then.")] = None,
     waivers: Annotated[str | None, _option("open|expired", "It has such a waiver.")] = None,
@@ -176,6 +177,8 @@ def _list(
     ]
     columns = ["Thread", "Kind", "Notice by", "Term ends", "Waivers", "Counterparty"]
     print_list(as_json, found, columns, rows, found.note or "No contract matches.")
+    if found.note and rows and not as_json:
+        warn(found.note)
     if found.next and not as_json:
         warn(f"There are more. For the next page, add --after {shlex.quote(found.next)}")
 

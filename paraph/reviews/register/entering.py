@@ -108,10 +108,13 @@ def correct(
     values = answers.corrected(entry.values, given, documents, by, at)
     now, was = values.by_name(), entry.values.by_name()
     moved = any(now[name].value != was[name].value for name in _DEADLINES)
+    # By the corrected dates that notice may have been late, or have stopped another term.
+    reopened = bool(moved and entry.ending and entry.ending.by_notice)
     update = {
         "values": values,
+        "ending": None if reopened else entry.ending,
         "revision": entry.revision + 1,
-        "changes": (*entry.changes, _change(entry, values, by, at, reason, with_ending=False)),
+        "changes": (*entry.changes, _change(entry, values, by, at, reason, with_ending=reopened)),
         "dates_since": today if moved else entry.dates_since,
     }
     queries.write(tx, run_id, entry.model_copy(update=update).as_of(today), "corrected", by)

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from typing import get_args
 
@@ -17,11 +18,13 @@ from paraph.reviews.register import keys, queries
 from paraph.reviews.register.keys import Condition, DateColumn, Filter
 from paraph.reviews.register.queries import EntryRow
 from paraph.reviews.register.types import EntryWaiver, RegisterEntry, RegisterPage
+from paraph.runs.queries import runs
 from paraph.state.sign_offs import Actor
-from paraph.state.text import one_line
+from paraph.state.text import counted, one_line
 from paraph.storage.database import Transaction
 
 MOST_ON_A_PAGE = 1000
+_CAP = "liability-cap"
 
 
 def find(
@@ -54,7 +57,8 @@ def find(
         entries=tuple(entry for _, entry in found[:limit]),
         next=found[limit - 1][0] if len(found) > limit else None,
         total=None if column or wanted.waivers else members.bit_count(),
-        note=None if members else _note_on(tx, wanted.requirement, visible),
+        note=_note_on_caps(tx, wanted, members, visible, today)
+        or (None if members else _note_on(tx, wanted.requirement, visible)),
     )
 
 
@@ -75,6 +79,29 @@ def require(tx: Transaction, thread_id: str, actor: Actor | None) -> EntryRow:
         f"The register has no entry for thread '{one_line(thread_id, 200)}' that you may see. "
         "Give the thread of the signed review. A review is entered once its values are confirmed."
     )
+
+
+def problem_with(tx: Transaction, entry: RegisterEntry) -> str | None:
+    if entry.status != "current":
+        return None
+    run = runs.require(tx, entry.agreement)
+    remedies = {"cancelled": "Add the review to the register again", "failed": "Resume it"}
+    if run.status in remedies:
+        return (
+            f"No more cases will open for this contract, as thread '{run.thread_id}' is "
+            f"{run.status}. {remedies[run.status]}."
+        )
+    due = entry.next_notice
+    if (
+        due
+        and run.status == "waiting"
+        and all(c.due != due for c in matters_of(tx, [run.thread_id]))
+    ):
+        return (
+            f"There is no case for the notice that is due on {due}. Check that a worker is "
+            "running. If the case was erased, any correction of the entry starts another."
+        )
+    return None
 
 
 def restricted_user(tx: Transaction, actor: Actor | None) -> User | None:
@@ -127,6 +154,26 @@ def _note_on(tx: Transaction, requirement: str | None, visible: list[Condition])
     return (
         f"No contract here was reviewed against a requirement '{one_line(requirement, 80)}'. "
         "Check its id in the playbook."
+    )
+
+
+def _note_on_caps(
+    tx: Transaction, wanted: Filter, listed: int, visible: list[Condition], today: date
+) -> str | None:
+    """Whoever asks which contracts fail `liability-cap` would take the rest to have a cap."""
+    name = (wanted.requirement or "").strip().lower().rpartition(".")[2]
+    if name != _CAP or wanted.outcome not in (None, "failed", "missing"):
+        return None
+    if wanted.waivers or wanted.last_days(today):  # The keys alone cannot count these.
+        return None
+    uncapped = replace(wanted, requirement=None, outcome=None, not_stated="cap")
+    others = queries.matching(tx, [*uncapped.conditions(today), *visible]) & ~listed
+    if not others:
+        return None
+    return (
+        f"This leaves out {counted(others.bit_count(), 'contract')} whose cap is not stated. "
+        f"A contract may meet {_CAP} by a mere bar on indirect loss, or not have been reviewed "
+        "against it. To list all with no cap, filter by 'not stated: cap' instead."
     )
 
 

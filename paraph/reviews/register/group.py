@@ -143,6 +143,7 @@ class Register:
         kind: str | None = None,
         counterparty: str | None = None,
         governing_law: str | None = None,
+        not_stated: str | None = None,
         notice_within: int | None = None,
         ends_within: int | None = None,
         waivers: str | None = None,
@@ -160,6 +161,7 @@ class Register:
         Args:
             text: Words, or their beginnings, in the names, values, quotes, waivers or conditions.
             kind: Such as `nda`: a playbook's name, unless a person gave another.
+            not_stated: The name of a value, such as `cap`, that the contract does not give.
             notice_within: The next last day for notice is at most so many days away.
             ends_within: The running term ends within so many days.
             waivers: `open` or `expired`: it has such a waiver.
@@ -173,6 +175,7 @@ class Register:
             kind=kind,
             counterparty=counterparty,
             governing_law=governing_law,
+            not_stated=not_stated,
             notice_within=notice_within,
             ends_within=ends_within,
             waivers=waivers,
@@ -195,15 +198,8 @@ class Register:
         return sorted(self._read(read), key=lambda case: case.due)
 
     def problem(self, entry: RegisterEntry) -> str | None:
-        """Return why no more cases will open for a current entry, if its run has stopped."""
-        run = self._read(lambda tx: runs.require(tx, entry.agreement))
-        remedies = {"cancelled": "Add the review to the register again", "failed": "Resume it"}
-        if entry.status != "current" or run.status not in remedies:
-            return None
-        return (
-            f"No more cases will open for this contract, as thread '{run.thread_id}' is "
-            f"{run.status}. {remedies[run.status]}."
-        )
+        """Return why no case will open for a current entry's next date, if none will."""
+        return self._read(lambda tx: finding.problem_with(tx, entry))
 
     def export(self, path: Path | str, *, actor: str | Actor, **filters: Any) -> int:
         """Write all that `find` gives to an .xlsx or a .csv file, and return how many entries.

@@ -13,7 +13,8 @@ from paraph.accounts.types import User, folded
 from paraph.errors import InvalidInput
 from paraph.retention.texts import words
 from paraph.reviews.findings import FAILURES, Outcome
-from paraph.reviews.register.types import RegisterEntry, Status
+from paraph.reviews.playbooks.checks.places import canonical_place
+from paraph.reviews.register.types import LABELS, RegisterEntry, Status
 from paraph.state.text import one_line
 
 KeyRange = tuple[str, str]
@@ -28,6 +29,7 @@ _CHOICES = {
     "status": (*get_args(Status), "all"),
     "outcome": ("failed", *get_args(Outcome)),
     "waivers": ("open", "expired"),
+    "not_stated": tuple(LABELS),
 }
 
 
@@ -44,7 +46,9 @@ def _keys_of(entry: RegisterEntry) -> Iterator[str]:
         yield _name("submitter", folded(entry.submitter))
     yield from (_kind(each) for each in (values.kind.value or "").split(","))
     yield from (f"party:{word}" for word in _words(values.counterparty.value or ""))
-    yield from (f"law:{word}" for word in _words(values.governing_law.value or ""))
+    law = values.governing_law.value or ""
+    yield from (f"law:{word}" for word in _words(f"{law} {_as_place(law)}"))
+    yield from (f"not_stated:{name}" for name, each in values if each.value is None)
     for playbook, outcomes in entry.outcomes.items():
         for name, outcome in outcomes.items():
             yield from (_name(outcome, name), _name(outcome, f"{playbook}.{name}"))
@@ -71,6 +75,7 @@ class Filter:
     kind: str | None = None
     counterparty: str | None = None
     governing_law: str | None = None
+    not_stated: str | None = None
     notice_within: int | None = None
     ends_within: int | None = None
     waivers: str | None = None
@@ -109,7 +114,9 @@ class Filter:
         found += [[_beginning("word", word)] for word in _asked(self.text)]
         found += [[_beginning("party", word)] for word in _asked(self.counterparty)]
         # These must be whole words, or India would find Indiana.
-        found += [[_exactly(f"law:{word}")] for word in _asked(self.governing_law)]
+        found += [[_exactly(f"law:{word}")] for word in _asked(_as_place(self.governing_law or ""))]
+        if self.not_stated:
+            found.append([_exactly(f"not_stated:{self.not_stated}")])
         if self.kind and self.kind.strip():
             found.append([_exactly(_kind(self.kind))])
         if self.requirement:
@@ -173,6 +180,12 @@ def _kind(name: str) -> str:
 
 def _words(text: str) -> list[str]:
     return [word.folded[:_LONGEST_WORD] for word in words(text)]
+
+
+def _as_place(law: str) -> str:
+    """Return the same words for "English law" as for "England and Wales"."""
+    place = canonical_place(law.strip()) or law
+    return " ".join(map(canonical_place, place.split()))
 
 
 def _asked(text: str | None) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
 from paraph.reviews.cases.types import Case, Matter
+from paraph.reviews.register.calendar import caution_about
 from paraph.reviews.register.types import Ending, RegisterEntry
 
 _DAY = timedelta(days=1)
@@ -42,10 +43,10 @@ def _detail(entry: RegisterEntry, ends: date | None, notice_by: date | None) -> 
         )
         if not (period or entry.values.notice_by.value):
             said += " The register has no notice period for it, so check the contract for one."
-        return said
+        return said + caution_about(period)
     parts = [
         ends and f"The contract ends on {ends}. The register has no renewal for it.",
-        notice_by and f"The last day for notice is {notice_by}.",
+        notice_by and f"The last day for notice is {notice_by}.{caution_about(period)}",
     ]
     return " ".join(part for part in parts if part)
 
@@ -60,7 +61,7 @@ def ending_by_notice(entry: RegisterEntry, cases: Sequence[Case]) -> Ending | No
         if ends and notice_by == case.due:
             said = case.decisions[-1]
             reason = f"Notice was given: {said.comment}"
-            return Ending(on=ends, reason=reason, by=said.by, at=said.at)
+            return Ending(on=ends, reason=reason, by=said.by, at=said.at, by_notice=True)
     return None
 
 

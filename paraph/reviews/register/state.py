@@ -51,6 +51,8 @@ class Agreement(BaseModel):
     party: str | None = None
     notice_days: int
     """How long before its date a case opens. It is the setting's value on the day of adding."""
+    former: dict[str, str] = {}
+    """If the review is added again, the values that its entry had, as text."""
     proposed: Terms | None = None
     confirmation: Confirmation | None = None
     problem: str | None = None

@@ -31,6 +31,7 @@ LABELS = {
 """The values of an entry, in the order in which people see them."""
 DATES = ("signed_on", "effective", "expires", "notice_by")
 PERIODS = ("renewal", "notice_period")
+NOT_STATED = "Not stated"
 
 How = Literal["confirmed", "corrected", "own_entry", "worked_out", "not_stated"]
 Status = Literal["current", "ended", "replaced"]
@@ -59,7 +60,7 @@ class Value(Frozen, Generic[T]):
 
     @property
     def text(self) -> str:
-        return "Not stated" if self.value is None else str(self.value)
+        return NOT_STATED if self.value is None else str(self.value)
 
     @property
     def attribution(self) -> str:
@@ -116,6 +117,8 @@ class Ending(Frozen):
     reason: str
     by: str
     at: datetime
+    by_notice: bool = False
+    """It follows from a case that was closed as `notice_given`, and so from the entry's dates."""
 
 
 class EntryWaiver(Frozen):
@@ -234,9 +237,18 @@ class RegisterEntry(SignedContract):
             return f"Its term ended on {self.values.expires.value}, and it has no renewal."
         if renewal and self.term_ends:
             said = f"This term ends on {self.term_ends}, and it then renews for {renewal}."
-            if self.next_notice and self.next_notice > self.term_ends:
-                said += " The last day for notice in this term has passed."
-            return f"{said} The next last day for notice is {self.next_notice}."
+            ends = next(ends for ends, day in self.values.deadlines() if day == self.next_notice)
+            if ends == self.term_ends:
+                return f"{said} The next last day for notice is {self.next_notice}."
+            return (
+                f"{said} The last day for notice in this term has passed. "
+                f"Notice by {self.next_notice} would end it on {ends}."
+            )
+        if renewal:
+            return (
+                f"It renews by itself for {renewal}, but no case can open for it, since the "
+                "register does not know when its first term ends. Correct the entry to give that."
+            )
         said = f"Its term ends on {self.term_ends}. " if self.term_ends else ""
         said += f"The last day for notice is {self.next_notice}." if self.next_notice else ""
         return said.strip() or "It has no date ahead, so no case will open for it."
@@ -270,4 +282,4 @@ class RegisterPage(Frozen):
     total: int | None = None
     """How many there are on all pages. A filter by date or by waivers does not count them."""
     note: str | None = None
-    """A warning that finding nothing may not mean what it seems to."""
+    """A warning that the result may not mean what it seems to."""

@@ -23,7 +23,7 @@ from paraph.reviews.register.hooks import HOOKS
 from paraph.reviews.register.proposals import propose
 from paraph.reviews.register.state import CONFIRM, Agreement, CasePlan, Proposed, proposals_of
 from paraph.reviews.register.terms import Terms
-from paraph.reviews.register.types import AGREEMENT, CHANGED
+from paraph.reviews.register.types import AGREEMENT, CHANGED, NOT_STATED
 from paraph.reviews.state_parts import DocumentRef
 from paraph.reviews.workflow.pinned import document_of
 from paraph.runs.queries import runs
@@ -39,7 +39,13 @@ def proposed_terms(documents: tuple[DocumentRef, ...], party: str | None) -> Ter
 
 
 def _propose(state: Agreement) -> dict[str, Any]:
-    return {"proposed": proposed_terms(state.documents, state.party)}
+    terms = proposed_terms(state.documents, state.party)
+    remarks = dict(terms.remarks)
+    for name, term in proposals_of(state.review, terms).items():
+        # Otherwise, confirming the same proposal again would quietly undo a correction.
+        if (was := state.former.get(name)) and was != (str(term.value) if term else NOT_STATED):
+            remarks[name] = f"Its entry has: {was}. {remarks.get(name, '')}".strip()
+    return {"proposed": terms.model_copy(update={"remarks": remarks})}
 
 
 def _question(state: Agreement) -> str:

@@ -150,11 +150,31 @@ def test_a_correction_moves_the_case_and_keeps_the_earlier_value(app):
     intact(app)
 
 
+def test_a_notice_that_was_given_is_looked_at_again_when_its_date_is_corrected(app):
+    entry = entered(app)
+    app.cases.close(app.cases.find()[0].thread_id, "notice_given", comment="Post.", actor="rita")
+    assert app.register.correct("loan", {"cap": own("1")}, reason="Typo.", actor="raj").ending
+    now = app.register.correct("loan", {"notice_period": own("91 days")}, reason="!", actor="raj")
+    assert (now.ending, now.changes[-1].before["ended_on"].value) == (None, f"{YEAR}-12-31")
+    assert cases(app) == [(NOTICE - timedelta(1), "pending"), (NOTICE, "notice_given")]
+    assert app.replay(entry.agreement).identical
+
+
+def test_an_erased_case_is_told_of_and_can_be_started_again(app):
+    entry = entered(app)
+    app.retention.erase(app.cases.find()[0].thread_id, reason="Asked.", actor="ada")
+    assert f"no case for the notice that is due on {NOTICE}" in app.register.problem(entry)
+    app.register.correct("loan", {"cap": "confirmed"}, reason="For a new case.", actor="raj")
+    assert (cases(app), app.register.problem(entry)) == ([(NOTICE, "pending")], None)
+
+
 def test_a_mistaken_ending_is_undone_by_adding_it_again(app):
-    entered(app)
+    entered(app, cap=own("$75,000"))
     ending = app.register.end("loan", on=f"{YEAR}-06-30", reason="Agreed.", actor="raj")
     assert (ending.status, ending.next_notice, app.cases.find()) == ("current", None, [])
     app.register.add("loan", actor="rita")
+    remarks = app.register.proposed("loan").proposed.remarks
+    assert (remarks["cap"], "expires" in remarks) == ("Its entry has: $75,000.", False)
     again = app.register.confirm("loan", ANSWERS, actor="rita")
     assert (again.next_notice, again.changes[-1].before["ended_on"].working) == (NOTICE, "Agreed.")
     assert (app.register.find().total, len(app.cases.find())) == (1, 1)

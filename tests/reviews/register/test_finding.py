@@ -85,6 +85,33 @@ def test_an_unknown_requirement_is_not_taken_for_a_clean_register(app):
             app.register.find(**bad)
 
 
+def test_contracts_with_no_cap_are_found_whatever_their_review_said(app):
+    for name, cap, outcome in (("f", None, "met"), ("g", None, "missing"), ("h", "$5", "met")):
+        app.submit("flow", {"report": "Q3"}, thread_id=name)
+        enter_by_hand(app, name, kind="saas", cap=cap, outcomes={"liability-cap": outcome})
+    assert listed(app, kind="saas", not_stated="cap") == "gf"
+    failing = app.register.find(kind="saas", requirement="liability-cap")
+    assert failing.total == 1 and "leaves out 1 contract whose cap is not stated" in failing.note
+
+
+def test_a_law_is_found_by_any_of_its_names(app):
+    for name, law in {"f": "English law", "g": "England and Wales", "h": "New South Wales"}.items():
+        app.submit("flow", {"report": "Q3"}, thread_id=name)
+        enter_by_hand(app, name, governing_law=law)
+    for law in ("England", "english", "England & Wales"):
+        assert listed(app, governing_law=law) == "gf"
+    assert listed(app, governing_law="Indian") == "a"
+
+
+def test_it_says_which_term_a_notice_would_end(app):
+    app.submit("flow", {"report": "Q3"}, thread_id="f")
+    monthly = {"renewal": Period.read("30 days"), "notice_period": Period.read("60 days")}
+    enter_by_hand(app, "f", expires=in_days(20), **monthly)
+    assert app.register.get("f").standing.endswith(
+        f"in this term has passed. Notice by {in_days(20)} would end it on {in_days(80)}."
+    )
+
+
 def test_who_sees_what(app):
     app.accounts.add("sam", ["submitter"], actor="setup")
     assert listed(app, actor="sam") == "a"

@@ -87,7 +87,7 @@ def laws_named(text: str) -> list[str]:
     places = [place for law in _LAW.finditer(text) for place in _places_at(text, law)]
     places = [place for place in dict.fromkeys(places) if place]
     # A state's law is often chosen together with the federal law that applies there.
-    return [place for place in places if _canonical(place) not in _FEDERATIONS] or places
+    return [place for place in places if canonical_place(place) not in _FEDERATIONS] or places
 
 
 def place_named(text: str) -> str:
@@ -123,11 +123,11 @@ def _places_at(text: str, law: re.Match[str]) -> Iterator[str]:
 
 def same_place(chosen: str, listed: str) -> bool:
     """Compare places: "English" is "England and Wales", but "New Mexico" is not "Mexico"."""
-    ours, theirs = _canonical(chosen), _canonical(listed)
+    ours, theirs = canonical_place(chosen), canonical_place(listed)
     # Only the capitals are read, so "District of Columbia" arrives as "District".
     return ours == theirs or theirs.startswith((f"{ours} of ", f"{ours} and ", f"{ours}, "))
 
 
-def _canonical(place: str) -> str:
+def canonical_place(place: str) -> str:
     place = re.sub(rf"^(the )?{_TITLE}?(the )?| (state|law|usa)$", "", place.casefold())
     return _ADJECTIVES.get(place, place)

@@ -27,6 +27,8 @@ class Filters(Body):
     kind: str | None = None
     counterparty: str | None = None
     governing_law: str | None = None
+    not_stated: str | None = None
+    """The name of a value, such as `cap`, that the contract does not give."""
     notice_within: int | None = None
     """Days. The soonest then come first."""
     ends_within: int | None = None
@@ -51,7 +53,7 @@ class Entries(Page[RegisterEntry]):
     total: int | None
     """On all pages. A filter by date or by waivers does not count them."""
     note: str | None
-    """A warning that finding nothing may not mean what it seems to."""
+    """A warning that the result may not mean what it seems to."""
 
 
 class ConfirmedValues(Body):

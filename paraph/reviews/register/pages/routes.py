@@ -30,7 +30,7 @@ def register_page(request: Request, caller: SignedIn, after: str | None = None) 
     except InvalidInput as error:
         problem = error
     values = {"typed": typed, "found": found, "problem": problem, "after": after}
-    return render(request, TEMPLATES / "register.html", _code(problem), **values)
+    return render(request, TEMPLATES / "register.html", _code(problem), **values, **forms.FORM)
 
 
 @router.post("/register/export")
