@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from pkgutil import resolve_name
 
+from paraph.accounts.types import ADMIN
 from paraph.engine.catalog import BuiltIn
 
 
@@ -27,7 +28,10 @@ BUILT_IN = {
         partial(resolve_name, "paraph.reviews.workflow.graph:VERSIONS"),
         partial(resolve_name, "paraph.reviews.hooks:HOOKS"),
     ),
-    "paraph.case": _after_a_review({1: "d2f426d4753c5b07f933a104296157cc"}, "cases", "CASES"),
+    # A case is closed by its owner, with an outcome. Cancelling it would get round them.
+    "paraph.case": _after_a_review(
+        {1: "d2f426d4753c5b07f933a104296157cc"}, "cases", "CASES"
+    )._replace(cancelled_by=(ADMIN,)),
     "paraph.agreement": _after_a_review(
         {1: "4db98003c933c4129929d57e648a9d7a"}, "register", "AGREEMENTS"
     ),

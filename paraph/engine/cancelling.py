@@ -42,8 +42,7 @@ def cancel(
     def work(tx: Transaction) -> list[RunRow]:
         run = runs.require(tx, thread_id, lock=True)
         permissions.require_control(tx, actor, run, "cancel")
-        if not submitter_may_cancel(engine, run):
-            permissions.require_role(tx, actor, f"cancel thread '{thread_id}'", REVIEWER, ADMIN)
+        _require_roles_of_children(tx, engine, run, actor)
         if run.status in ("done", "erased"):
             raise Conflict(f"Thread '{thread_id}' is {run.status}, so there is nothing to cancel.")
         if run.undoing and run.status != "cancelled" and (undo or not needs_help(run)):
@@ -55,6 +54,18 @@ def cancel(
     before = engine.database.run(tenant, work)
     failpoints.reach("cancel.after_commit")
     wait_until_executors_know(before)
+
+
+def _require_roles_of_children(tx: Transaction, engine: Engine, run: RunRow, actor: Actor) -> None:
+    """A built-in child's own rule covers its descendants. Any other run must answer for each."""
+    deed = f"cancel thread '{run.thread_id}'"
+    if roles := engine.catalog.roles_to_cancel(run):
+        permissions.require_role(tx, actor, deed, *roles)
+        return
+    for each in descendants_of(tx, run, lock=True) if run.status != "done" else ():
+        roles = engine.catalog.roles_to_cancel(each, with_ancestor=True)
+        if roles and each.status in runs.UNFINISHED:
+            permissions.require_role(tx, actor, f"{deed}, and '{each.thread_id}' with it", *roles)
 
 
 def cancel_family(
@@ -93,11 +104,6 @@ def end_run(tx: Transaction, run: RunRow, actor: Actor, reason: str) -> None:
     close_gates(tx, gates.open_of_run(tx, run.id), "withdrawn", _REASON)
     runs.set_status(tx, run.id, "cancelled")
     events.append(tx, run.id, RunCancelled(actor, reason))
-
-
-def submitter_may_cancel(engine: Engine, run: RunRow) -> bool:
-    """A built-in child may be a check on its submitter, who must not be able to do away with it."""
-    return not (run.parent and engine.catalog.is_child_only(run.workflow))
 
 
 def roles_to_give_up(run: RunRow, still_open: Sequence[Gate]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from paraph.accounts.types import ADMIN, REVIEWER
 from paraph.errors import InvalidInput, InvalidWorkflow, NotFound
 from paraph.runs.queries.runs import RunRow
 
@@ -22,6 +23,8 @@ class BuiltIn(NamedTuple):
     hooks: Callable[[], Iterable[object]] = tuple
     child_only: bool = False
     """Only `start_child` may start it, since its input is taken on its parent's authority."""
+    cancelled_by: tuple[str, ...] = ()
+    """If any, the only roles that may cancel such a child, or an ordinary run above it."""
 
 
 class Catalog:
@@ -62,12 +65,19 @@ class Catalog:
     def __contains__(self, name: str) -> bool:
         return name in self._own or name in self._built_in
 
-    def is_child_only(self, name: str) -> bool:
-        return name in self._built_in and self._built_in[name].child_only
+    def roles_to_cancel(self, run: RunRow, *, with_ancestor: bool = False) -> tuple[str, ...]:
+        """Return the roles that it takes, or none if the usual rule applies.
+
+        A built-in child may be a check on its submitter, who must not be able to do away with it.
+        """
+        built_in = self._built_in.get(run.workflow)
+        if not (built_in and run.parent):
+            return ()
+        return built_in.cancelled_by or (() if with_ancestor else (REVIEWER, ADMIN))
 
     def refuse_child_only(self, name: str) -> None:
         """Call this wherever a caller's own input would reach a run of the workflow."""
-        if self.is_child_only(name):
+        if name in self._built_in and self._built_in[name].child_only:
             raise InvalidInput(
                 f"Only another thread can start '{name}' and give it input, as its child. "
                 "Work from the thread that it should follow from."

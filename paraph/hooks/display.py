@@ -78,6 +78,8 @@ class RunText:
     """Lines after the status."""
     results: Sequence[str] = ()
     """Lines after the decisions."""
+    explains_waits: bool = False
+    """`results` say what the run waits for, so its timers and signals are not printed."""
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ def reassess(
         kept = [plain(f) for f in latest.values() if f.corrected_from and not f.carried_from]
         record["from_"], record["to"] = state["reviewer"], chosen.pointer.model_dump()
         record["kept"] = [finding["requirement"] for finding in kept]
+        for row in still_open(point.gates):
+            if "proposed_conditions" in row.gate.shows:
+                state = state | {"proposed_conditions": row.gate.shows["proposed_conditions"]}
         return state | {"reviewer": record["to"], "findings": {"value": kept}, "precedent": {}}
 
     body, changes = new_checkpoint(program, point, rewrite, {}, enter="draft")

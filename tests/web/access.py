@@ -139,6 +139,14 @@ def deviation(app, thread_id):
     return app.get(found.thread_id)
 
 
+def accepted_deviation(app, thread_id):
+    """It is for the reviewers."""
+    text = f"{SECRET} shall maintain insurance of USD 5,000.".encode()
+    theirs = vendor.INSURED | {"approver": "reviewer"}
+    run = vendor.submit(app, theirs, text=text, thread_id=thread_id)
+    return app.get(vendor.accept(app, run, actor="rita").thread_id)
+
+
 def redline(app, thread_id):
     """It is raj's own, so not even sam, whose review it is, sees it."""
     made = review(app, f"{thread_id}-review")
@@ -272,6 +280,7 @@ ROUTES = {
     f"GET {RUN}/document/original": Access(READERS, about=review),
     f"GET {RUN}/deviations": Access(READERS, about=deviating),
     f"POST {RUN}/deviations": Access(REVIEWER, json(comment="Please."), about=deviating),
+    f"POST {RUN}/revocation": Access(REVIEWER, json(comment="No."), about=accepted_deviation),
     f"GET {RUN}/contract/text": Access(READERS, about=deviation),
     f"GET {RUN}/contract/original": Access(READERS, about=deviation),
     f"GET {RUN}/redlines": Access(READERS, about=review),

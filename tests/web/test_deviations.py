@@ -1,6 +1,15 @@
 """Deviations through the pages' forms and the API. Lee holds only the role legal."""
 
-from tests.reviews.deviations.vendor import CAP, in_days, standing, submit, terms, waiting
+from tests.reviews.deviations.vendor import (
+    CAP,
+    accept,
+    in_days,
+    standing,
+    submit,
+    terms,
+    waiting,
+    with_approvers,
+)
 
 
 def test_the_pages_ask_accept_and_approve_and_keep_what_was_typed(served):
@@ -54,3 +63,18 @@ def test_the_api_asks_accepts_and_approves(served):
     assert decide(rita, run.gates[0].id, 2, conditions=[condition]).status_code == 200
     assert served.settled(run.thread_id).state.conditions[0].owner == "legal"
     assert standing(app, run) == [("cap", "deviation", "legal", "accepted")]
+
+
+def test_the_page_shows_as_accepted_only_what_stands(served):
+    app, lee = served.app, served.api("lee")
+    run = submit(app, text=terms("1,000,000"))
+    (what_if,) = app.fork(with_approvers(app)[0].thread_id, actor="rita").gates
+    app.deviations.accept(what_if.id, actor="lee", reason="Fine.", until="life")
+    page, accepted = f"/gates/{accept(app, run, 'lee').id}", "Accepted for the life of the contract"
+    assert accepted in lee.get(page).text and accepted not in lee.get(f"/gates/{what_if.id}").text
+    assert 'value="revoke"' in lee.get(page).text
+    assert 'value="revoke"' not in served.api("rita").get(page).text
+    form = {"action": "revoke", "revision": 2}
+    assert "needs a reason" in lee.post(page, data=form).text
+    after = lee.post(page, data=form | {"comment:revoke": "No."}, follow_redirects=True).text
+    assert "This no longer stands." in after and accepted not in after

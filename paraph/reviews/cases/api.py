@@ -7,8 +7,7 @@ from fastapi import Response
 from pydantic import BeforeValidator
 
 from paraph.errors import InvalidInput
-from paraph.reviews.cases.group import day
-from paraph.reviews.cases.types import Case, Kind, Outcome, Status
+from paraph.reviews.cases.types import Case, Kind, Outcome, Status, day_in
 from paraph.toolkit.pages import api
 from paraph.toolkit.pages.api import Attachments, Body, Cursor, Limit, Page, ThreadId, reply
 from paraph.toolkit.pages.callers import SignedIn
@@ -19,7 +18,7 @@ router = api.router_for("cases")
 def _iso_date(given: object) -> date:
     """Pydantic alone would take a number for seconds since 1970."""
     try:
-        return day(given)
+        return day_in(given, "The date")
     except InvalidInput:
         raise ValueError("give a date as YYYY-MM-DD") from None
 

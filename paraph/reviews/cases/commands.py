@@ -57,7 +57,7 @@ def list_cases(
         for it in found[:limit]
     ]
     columns = ["Case", "Due", "Kind", "Status", "Owner", "What"]
-    print_list(as_json, found[:limit], columns, rows, "There is no such case.")
+    print_list(as_json, found[:limit], columns, rows, "There are no cases to list.")
     if len(found) > limit:
         warn("There are more. Raise --limit, or narrow the list.")
 

@@ -1,7 +1,7 @@
 """`app.cases`: the matters that are coming or open, and closing or postponing one."""
 
 from collections.abc import Callable, Iterable
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
@@ -22,6 +22,7 @@ from paraph.reviews.cases.types import (
     Outcome,
     Resolution,
     Status,
+    day_in,
     fault_in,
 )
 from paraph.runs.queries import runs
@@ -128,7 +129,8 @@ class Cases:
     ) -> Case:
         """Give a condition a new date, or extend a waiver. The case then sleeps again."""
         case = self.get(thread_id, actor=actor)
-        resolution = Resolution(outcome="postponed", comment=_comment(comment), until=day(until))
+        day = day_in(until, "The new date")
+        resolution = Resolution(outcome="postponed", comment=_comment(comment), until=day)
         return self._resolve(case, resolution, actor, attachments, due)
 
     def _resolve(
@@ -194,17 +196,6 @@ class Cases:
 
     def _read(self, query: Callable[[Transaction], T]) -> T:
         return self._engine.database.run(self._app.tenant, query, snapshot=True)
-
-
-def day(given: object) -> date:
-    """Read a date. Only the ISO form is taken, since 03/04/2027 means two different days."""
-    if isinstance(given, date) and not isinstance(given, datetime):
-        return given
-    try:
-        return date.fromisoformat(given.strip() if isinstance(given, str) else "")
-    except ValueError:
-        said = f"{one_line(str(given), 40)!r} is not a date" if given else "The new date is missing"
-        raise InvalidInput(f"{said}. Write it as YYYY-MM-DD, such as 2031-03-04.") from None
 
 
 def _comment(text: object) -> str:

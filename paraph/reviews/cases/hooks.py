@@ -65,14 +65,17 @@ class CaseDisplay(DisplayHooks):
         about = f"It is about {case.about}." if case.about else ""
         state = [f"{DATE_WORDS[case.kind]} {case.due}: {case.title}", case.detail, about]
         results = [f"The case is {case.standing()}."]
+        name = shlex.quote(case.thread_id)
+        if case.status == "pending":
+            results.append(f"A worker opens it then. Without one: paraph resume {name}")
         if case.status != "closed":
-            results.append(f"To close it: paraph cases close {shlex.quote(case.thread_id)}")
-        return RunText(state=[line for line in state if line], results=results)
+            results.append(f'To close it: paraph cases close {name} --comment "..."')
+        return RunText(state=[it for it in state if it], results=results, explains_waits=True)
 
     def gate_text(self, run: Run, gate: Gate) -> GateText:
         comment = '--comment "..."'
         if gate.shows["kind"] == "waiver":
-            extension = f"""--edits '{{"until": "YYYY-MM-DD"}}' {comment}"""
+            extension = f"--until YYYY-MM-DD {comment}"
             request = "Approve to extend the waiver, or reject to end it"
             return GateText(request, arguments={"approve": extension, "reject": comment})
         answer = {"outcome": "|".join(CLOSINGS[gate.shows["kind"]]), "comment": "..."}

@@ -9,7 +9,6 @@ from fastapi import APIRouter, Request, Response
 from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates.drafts import GateDrafts
 from paraph.hooks.display import Viewer
-from paraph.reviews.cases.group import day
 from paraph.reviews.cases.types import (
     CLOSINGS,
     DATE_WORDS,
@@ -18,6 +17,7 @@ from paraph.reviews.cases.types import (
     Kind,
     Outcome,
     Status,
+    day_in,
 )
 from paraph.toolkit.pages.callers import Caller, SignedIn, database_of
 from paraph.toolkit.pages.rendering import Attached, Typed, render, see
@@ -84,7 +84,7 @@ def _decide(
         "comment": typed.get("field:comment", ""),
         "actor": caller.actor,
         "attachments": files,
-        "due": day(typed["due"]) if "due" in typed else None,
+        "due": day_in(typed["due"], "The date that you saw") if "due" in typed else None,
     }
     if not outcome:
         raise InvalidInput("The form does not say what was decided. Choose one of the outcomes.")

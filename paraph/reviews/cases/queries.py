@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from paraph.accounts.types import User
+from paraph.accounts.types import PERSONAL, User
 from paraph.errors import InvalidInput
 from paraph.gates.queries import gates
 from paraph.gates.types import Gate
@@ -50,7 +50,8 @@ _STATUSES = {
 }
 _THEIRS = f"""(
     submitter = %(name)s or {_OWNER} = any(%(roles)s)
-    or lower({_OWNER}) = lower(%(name)s) and {_KIND} <> 'waiver'
+    or {_KIND} <> 'waiver' and (
+        lower({_OWNER}) = lower(%(name)s) or '{PERSONAL}' || lower({_OWNER}) = any(%(roles)s))
     or {_GATE.format("gates.role = any(%(roles)s)")})"""
 
 

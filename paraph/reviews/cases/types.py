@@ -1,10 +1,13 @@
 """A matter that falls due, and the case that follows it until someone closes it."""
 
+import re
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
+from paraph.errors import InvalidInput
 from paraph.state.text import one_line
 
 CASE = "paraph.case"
@@ -130,8 +133,21 @@ class Case(Matter, frozen=True):
             return f"closed: {OUTCOME_WORDS[self.outcome]}, by {last.by} on {last.at.date()}"
         if self.overdue:
             return f"overdue: its date was {self.due}"
-        opens = f", and goes into the queue on {self.opens_on}" if self.status == "pending" else ""
+        day = "that day" if self.opens_on == self.due else self.opens_on
+        opens = f", and goes into the queue on {day}" if self.status == "pending" else ""
         return f"due on {self.due}{opens}"
+
+
+def day_in(given: object, what: str) -> date:
+    """Take only ISO dates, since 01/02 is January in one office and February in the next."""
+    if isinstance(given, date) and not isinstance(given, datetime):
+        return given
+    text = str(given).strip()
+    if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
+    fault = f"'{one_line(text, 40)}' is not a date" if given else "is missing"
+    raise InvalidInput(f"{what} {fault}. Write it as YYYY-MM-DD.")
 
 
 def fault_in(matter: Matter, resolution: Resolution, today: date) -> str | None:

@@ -14,7 +14,7 @@ from paraph.gates.types import Gate
 from paraph.hooks.display import GateText, Occasion, RunText
 from paraph.reviews import phrases, positions
 from paraph.reviews.attribution import Attributions
-from paraph.reviews.deviations.telling import standing_lines
+from paraph.reviews.deviations.telling import standing_lines, unconfirmed_passes
 from paraph.reviews.deviations.types import TO_ASK
 from paraph.reviews.findings import FAILURES, Evidence, Finding
 from paraph.reviews.outcomes import LOOKS, NEED_ATTENTION, state_of
@@ -59,6 +59,8 @@ def _agreed(app: "Paraph", run: Run, review: Review) -> list[str]:
     own = [each for each in review.conditions if not each.requirement]
     own += review.as_shown(run.gates).proposed_conditions if run.gates else ()
     lines = [*standing_lines(deviations), *(f"Condition: {each.described()}" for each in own)]
+    requirements = {each.id: each for each in app.reviews.playbook(run.thread_id).requirements}
+    lines += unconfirmed_passes(review.as_shown(run.gates), requirements, deviations)
     if run.gates and not run.forked_from and any(each.status in TO_ASK for each in deviations):
         lines.append(f"Ask the approver: paraph deviations ask {shlex.quote(run.thread_id)}")
     return lines

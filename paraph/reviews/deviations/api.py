@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field, StrictInt
 
+from paraph.gates.types import Gate
 from paraph.reviews.corrections import Correction
 from paraph.reviews.deviations.types import Deviation
 from paraph.reviews.documents.types import Document
@@ -36,6 +37,11 @@ class Asking(Body):
     """Requirements whose deviation was refused, to ask about once more."""
 
 
+class Revocation(Body):
+    comment: str
+    """Why. It goes on the record."""
+
+
 @router.get("/runs/{thread_id}/deviations", response_model=list[Deviation])
 def list_deviations(caller: SignedIn, thread_id: ThreadId) -> Response:
     """A review's deviations, worst first, with how each stands."""
@@ -48,6 +54,14 @@ def ask_approvers(caller: SignedIn, thread_id: ThreadId, asking: Asking) -> Resp
     """Put a review's deviations in their approvers' queues. Asking twice changes nothing."""
     caller.view.summary(thread_id)
     return reply(caller.app.deviations.ask(thread_id, actor=caller.actor, **dict(asking)))
+
+
+@router.post("/runs/{thread_id}/revocation", response_model=Gate)
+def revoke_acceptance(caller: SignedIn, thread_id: ThreadId, revocation: Revocation) -> Response:
+    """By a deviation's own thread, take back its acceptance. The reply is the gate that says so."""
+    caller.view.summary(thread_id)
+    revoke = caller.app.deviations.revoke
+    return reply(revoke(thread_id, actor=caller.actor, reason=revocation.comment))
 
 
 @router.get("/runs/{thread_id}/contract/text", response_model=Document)

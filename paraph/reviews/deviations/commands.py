@@ -17,6 +17,8 @@ deviations = typer.Typer(
     help="See how a review's deviations stand, and ask their approvers.", no_args_is_help=True
 )
 
+DeviationId = Annotated[str, typer.Argument(metavar="ID", help="A deviation's thread or gate.")]
+
 
 @deviations.command("list")
 def listed(context: typer.Context, thread: Thread, as_json: AsJson = False) -> None:
@@ -57,9 +59,23 @@ def ask(
 
 
 @deviations.command()
+def revoke(
+    context: typer.Context,
+    deviation: DeviationId,
+    comment: Annotated[str, typer.Option(help="Why. It goes on the record.")],
+    name: As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take back an acceptance, before the review is approved."""
+    with app_of(context) as app:
+        gate = app.deviations.revoke(deviation, actor=actor(name), reason=comment)
+        _print(app.deviations.of(app.deviations.referral(gate.id).review), as_json)
+
+
+@deviations.command()
 def read(
     context: typer.Context,
-    deviation: Annotated[str, typer.Argument(metavar="ID", help="A deviation's thread or gate.")],
+    deviation: DeviationId,
     document: Annotated[str | None, typer.Option(help="In a dossier, which document.")] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from paraph.engine.children import cancel_child, start_child
 from paraph.engine.engine import Engine
 from paraph.errors import Conflict, InvalidInput, NotFound
-from paraph.gates import authority
 from paraph.gates.types import Gate
 from paraph.reviews.corrections import Correction
-from paraph.reviews.deviations import queries, terms
+from paraph.reviews.deviations import asking, queries, terms
 from paraph.reviews.deviations.referrals import contract_of
 from paraph.reviews.deviations.standing import Standings
 from paraph.reviews.deviations.types import DEVIATION, Condition, Deviation, Referral, Waiver
 from paraph.reviews.documents.types import Document
 from paraph.reviews.group import is_sign_off
-from paraph.reviews.state import WORKFLOW, Review
+from paraph.reviews.state import Review
 from paraph.reviews.state_parts import DocumentRef
 from paraph.reviews.workflow.pinned import document_of
 from paraph.runs.queries import runs
@@ -70,7 +69,7 @@ class Deviations:
         by, again = Actor.of(actor), frozenset([again] if isinstance(again, str) else again)
         if not isinstance(comment, str):
             raise InvalidInput("The comment is text. Write it as a string.")
-        gate = self._read(lambda tx: _require_askable(tx, thread_id, by, again, revision))
+        gate = self._read(lambda tx: asking.require_askable(tx, thread_id, by, again, revision))
         if corrections:
             edits = self._app.reviews.edits(gate.id, corrections)
             self._app.decide(
@@ -78,15 +77,16 @@ class Deviations:
             )
 
         def plan(tx: Transaction) -> tuple[list[Deviation], dict[str, Referral]]:
-            standings = Standings.at(tx, _open_sign_off(tx, thread_id))
+            standings = Standings.at(tx, asking.open_sign_off(tx, thread_id))
             return standings.deviations, standings.to_ask(again)
 
         found, wanted = self._read(plan)
         if not (wanted or corrections or any(each.status == "waiting" for each in found)):
-            raise InvalidInput(_why_nothing_to_ask(found))
+            raise InvalidInput(asking.why_nothing_to_ask(found))
         for child, referral in wanted.items():
-            signed = referral.model_copy(update={"asked_by": by.name, "note": comment.strip()})
-            self._start(child, signed, by)
+            self._start(
+                child, referral, by, comment, lambda tx: asking.open_sign_off(tx, thread_id)
+            )
         self._tidy(thread_id, by)
         return self.of(thread_id)
 
@@ -110,6 +110,21 @@ class Deviations:
     def refuse(self, deviation: str, *, actor: str | Actor, reason: str) -> Gate:
         """Refuse it. The review then cannot be approved as it stands."""
         return self._decide(self._gate(deviation), "reject", actor, reason, {})
+
+    def revoke(self, deviation: str, *, actor: str | Actor, reason: str) -> Gate:
+        """Take back an acceptance with which no review has been approved yet.
+
+        It is recorded as a later request and its refusal, whose gate is returned.
+        """
+        by, accepted = Actor.of(actor), self._gate(deviation)
+        if not (isinstance(reason, str) and reason.strip()):
+            raise InvalidInput("Revoking it needs a reason. Give one as the comment.")
+        before = f"This revokes the acceptance in thread '{accepted.thread_id}'."
+        for child, referral in self._read(lambda tx: asking.to_revoke(tx, accepted, by)).items():
+            check = partial(asking.require_unsigned, thread_id=referral.review, accepted=accepted)
+            self._start(child, referral.model_copy(update={"before": before}), by, "", check)
+            refused = self.refuse(child, actor=by, reason=reason)
+        return refused
 
     def edits(
         self, gate_id: str, *, conditions: Conditions = (), until: date | str | None = None
@@ -166,12 +181,17 @@ class Deviations:
         self._app.resume(gate.thread_id, actor=actor)
         return decided
 
-    def _start(self, thread_id: str, referral: Referral, by: Actor) -> None:
+    def _start(
+        self,
+        thread_id: str,
+        referral: Referral,
+        by: Actor,
+        note: str,
+        check: Callable[[Transaction], Any],
+    ) -> None:
+        """`check` is called with the review locked, so it cannot be signed meanwhile."""
         review = referral.review
-
-        def still_open(tx: Transaction) -> None:
-            _open_sign_off(tx, review)
-
+        referral = referral.model_copy(update={"asked_by": by.name, "note": note.strip()})
         try:
             start_child(
                 self._engine,
@@ -182,7 +202,7 @@ class Deviations:
                 thread_id=thread_id,
                 actor=by,
                 attachments=contract_of(referral, partial(self._app.attachment, review)),
-                alongside=still_open,
+                alongside=check,
             )
         except Conflict:
             if not self._read(lambda tx: runs.find(tx, thread_id)):
@@ -192,7 +212,7 @@ class Deviations:
         """Withdraw what the corrections have made moot, and carry on what a crash has left."""
 
         def read(tx: Transaction) -> tuple[list[str], list[str]]:
-            standings = Standings.at(tx, _open_sign_off(tx, thread_id))
+            standings = Standings.at(tx, asking.open_sign_off(tx, thread_id))
             waiting = (each for each in standings.deviations if each.status == "waiting")
             return standings.moot(), [str(each.thread_id) for each in waiting if not each.gate_id]
 
@@ -244,55 +264,5 @@ def conditions_field(gate: Gate) -> str:
     if field in gate.editable:
         return field
     if is_sign_off(gate):
-        raise InvalidInput(_on_version_1(gate.thread_id, "takes no conditions"))
+        raise InvalidInput(asking.on_version_1(gate.thread_id, "takes no conditions"))
     raise InvalidInput(f"Gate {gate.id} is neither a sign-off nor a deviation. Give no conditions.")
-
-
-def _open_sign_off(tx: Transaction, thread_id: str) -> Gate:
-    run = runs.require(tx, thread_id)
-    if run.workflow != WORKFLOW:
-        raise InvalidInput(f"Thread '{thread_id}' does not hold the review of a document.")
-    gate = queries.sign_off_of(tx, run)
-    if gate is None or gate.status != "open":
-        raise Conflict(
-            f"Thread '{thread_id}' does not wait for its sign-off, so nobody can be asked. "
-            "`paraph show` tells where it stands."
-        )
-    return gate
-
-
-def _require_askable(
-    tx: Transaction, thread_id: str, by: Actor, again: frozenset[str], revision: int | None
-) -> Gate:
-    gate = _open_sign_off(tx, thread_id)
-    authority.require_unclaimed(gate, authority.require_decider(tx, by, gate))
-    if gate.forked_from:
-        raise InvalidInput(f"A what-if asks nobody. Ask in thread '{gate.forked_from}'.")
-    if not queries.is_enforced(runs.require(tx, thread_id)):
-        raise InvalidInput(_on_version_1(thread_id, "has approvers only as advice"))
-    if revision not in (None, gate.revision):
-        raise Conflict(
-            f"Gate {gate.id} is at revision {gate.revision}, not {revision}. "
-            "Look at it again before you ask."
-        )
-    known = {each.requirement for each in Standings.at(tx, gate).deviations} if again else set()
-    if unknown := sorted(map(str, again - known)):
-        raise InvalidInput(f"{unknown[0]!r} has no deviation to ask about again. Check the id.")
-    return gate
-
-
-def _on_version_1(thread_id: str, which: str) -> str:
-    return (
-        f"Thread '{thread_id}' is on version 1 of the review, which {which}. "
-        "An administrator can bring it to the newest with `paraph move`."
-    )
-
-
-def _why_nothing_to_ask(deviations: list[Deviation]) -> str:
-    if refused := [each.requirement for each in deviations if each.status == "refused"]:
-        return f"The approver has refused {', '.join(refused)}. Say which to ask again (--again)."
-    if any(each.status == "not_acceptable" for each in deviations):
-        return "The playbook allows no waiver of what is left, so there is nobody to ask."
-    if deviations:
-        return "Every deviation has been accepted, so there is nothing to ask."
-    return "No finding is a deviation yet. Give your reading of the requirement that fails."

@@ -67,6 +67,10 @@ def _counted(tx: Transaction, gate: Gate) -> list[Badge]:
     ]
 
 
+def replacement_of(app: "Paraph", gate: Gate) -> queries.Asked | None:
+    return app._engine.database.run(app.tenant, lambda tx: queries.replacement_of(tx, gate))
+
+
 class DeviationDisplay(DisplayHooks):
     def queue_line(self, gate: Gate) -> QueueLine:
         referral = Referral.model_validate(gate.shows["referral"])
@@ -98,6 +102,15 @@ class DeviationDisplay(DisplayHooks):
 
         return pages.terms_of_approval(gate, typed) if action == "approve" else {}
 
+    def gate_action(
+        self, viewer: Viewer, gate: Gate, typed: Mapping[str, str], action: str, seen: int
+    ) -> Mapping[str, str] | None:
+        if action != "revoke":
+            return None
+        reason = typed.get("comment:revoke", "")
+        viewer.app.deviations.revoke(gate.id, actor=viewer.actor, reason=reason)
+        return {}
+
     def run_name(self, run: Run) -> str | None:
         referral = getattr(run.state, "referral", None)
         return f"{referral.name}: {referral.title}" if referral else None
@@ -112,7 +125,10 @@ class DeviationDisplay(DisplayHooks):
 
         if occasion == "decided" or not history.gates:
             return RunText(state=())
-        return RunText(state=telling.referral_lines(history.gates[-1]))
+        gate, warnings = history.gates[-1], []
+        if later := replacement_of(app, gate):
+            warnings.append(f"The later request {later.run.thread_id} has taken its place.")
+        return RunText(state=telling.referral_lines(gate), warnings=warnings)
 
     def gate_text(self, run: Run, gate: Gate) -> GateText:
         reason = '--comment "why"'

@@ -4,23 +4,26 @@ A condition's inputs are `field:conditions/N/text`, `/owner` and `/due`.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
 
-from paraph.errors import InvalidInput
+from paraph.errors import Conflict, Forbidden, InvalidInput
 from paraph.gates.types import Gate
 from paraph.hooks.display import Template, Viewer
 from paraph.reviews import phrases
 from paraph.reviews.corrections import Correction
-from paraph.reviews.deviations import terms
+from paraph.reviews.deviations import asking, telling, terms
 from paraph.reviews.deviations.group import conditions_field
-from paraph.reviews.deviations.hooks import badge_of
+from paraph.reviews.deviations.hooks import badge_of, replacement_of
 from paraph.reviews.deviations.types import DEVIATION, LIFE, Condition, Referral
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.positions import approver_of
+from paraph.reviews.state import Review
 from paraph.toolkit.pages.callers import SignedIn
 from paraph.toolkit.pages.rendering import download
 
@@ -50,7 +53,12 @@ def approvers_page(viewer: Viewer, gate: Gate) -> Template:
         marks = [Mark(quote.start, quote.end, "quote", look) for quote, look in own]
         document = viewer.app.deviations.document(gate.thread_id, pointer.name)
         sheets.append((pointer, marked(document, marks)))
+    later = replacement_of(viewer.app, gate)
+    stands = gate.outcome == "approve" and not (later or gate.forked_from)
     values = {
+        "replacement": later,
+        "acceptance_stands": stands,
+        "may_revoke": stands and _may_revoke(viewer, gate),
         "referral": referral,
         "phrases": phrases,
         "sheets": sheets,
@@ -58,6 +66,14 @@ def approvers_page(viewer: Viewer, gate: Gate) -> Template:
         **_for_conditions(viewer, gate),
     }
     return Template(TEMPLATES / "deviation.html", values)
+
+
+def _may_revoke(viewer: Viewer, gate: Gate) -> bool:
+    app = viewer.app
+    with suppress(Conflict, Forbidden):
+        plan = partial(asking.to_revoke, accepted=gate, by=viewer.actor)
+        return bool(app._engine.database.run(app.tenant, plan, snapshot=True))
+    return False
 
 
 def at_sign_off(
@@ -70,6 +86,9 @@ def at_sign_off(
     deviations = viewer.app.deviations.at(gate.id)
     return {
         "deviations": deviations,
+        "unconfirmed": telling.unconfirmed_passes(
+            Review.model_validate(gate.shows), requirements, deviations
+        ),
         "unmet": [each for each in deviations if each.status != "accepted"],
         "askable": set() if gate.forked_from else {name for name in roles if roles[name]},
         "badge_of": badge_of,

@@ -7,9 +7,11 @@ or not a worker has carried its run on.
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from paraph.engine.cancelling import end_run
+from paraph.engine.children import child_id
 from paraph.errors import NotFound
 from paraph.gates.queries import gates
 from paraph.gates.types import Gate
@@ -38,9 +40,9 @@ class Asked:
 
     @property
     def outcome(self) -> str | None:
-        """The decision that stands: the right role's, in a run that was not cancelled."""
+        """The right role's decision. It stands even if someone then cancels its run."""
         gate = self.gate
-        if gate is None or gate.status != "decided" or self.run.status == "cancelled":
+        if gate is None or gate.status != "decided":
             return None
         return gate.outcome if gate.role == self.referral.role else None
 
@@ -67,15 +69,39 @@ def pinned(tx: Transaction, run: RunRow, sha256: str) -> bytes:
     return content
 
 
-def asked_in(tx: Transaction, review: RunRow) -> list[Asked]:
-    """Return the review's own, oldest first. An erased one counts for nothing."""
+def asked_in(tx: Transaction, review: RunRow, before: datetime | None = None) -> list[Asked]:
+    """Return the review's own, oldest first. An erased one counts for nothing.
+
+    With `before`, leave out those that were asked or answered after that moment.
+    """
     found = []
     for child in children_of(tx, review.thread_id, DEVIATION):
         standing = (row.gate for row in gates.of_run(tx, child.id) if row.status != "superseded")
         gate = next(standing, None)
+        latest = gate.votes[-1].at if gate and gate.votes else child.started_at
+        if before and latest > before:
+            continue
         if child.status != "erased" and (shown := gate.shows if gate else _input(tx, child)):
             found.append(Asked(child, Referral.model_validate(shown["referral"]), gate))
     return found
+
+
+def replacement_of(tx: Transaction, gate: Gate) -> Asked | None:
+    """Return the later request, about the same words, that has taken this one's place."""
+    referral = Referral.model_validate(gate.shows["referral"])
+    asked = [] if gate.forked_from else asked_in(tx, runs.require(tx, referral.review))
+    same = [each for each in asked if each.referral.key == referral.key]
+    return same[-1] if same and same[-1].run.thread_id != gate.thread_id else None
+
+
+def free_id(tx: Transaction, referral: Referral) -> str:
+    """Two people who ask at once get the same id, and so start one run between them."""
+    first = thread_id = child_id(referral.review, "deviation", referral.key[:6])
+    attempt = 1
+    while runs.find(tx, thread_id):
+        attempt += 1
+        thread_id = child_id(first, attempt)
+    return thread_id
 
 
 def rounds(tx: Transaction, run: RunRow) -> Iterator[RunRow]:

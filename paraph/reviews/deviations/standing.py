@@ -7,8 +7,8 @@ from functools import cached_property, partial
 
 from paraph.accounts.queries import users
 from paraph.accounts.types import same_person
-from paraph.engine.children import child_id
 from paraph.gates.types import Gate
+from paraph.reviews.cases.queries import matters_of
 from paraph.reviews.deviations import queries
 from paraph.reviews.deviations.queries import Asked
 from paraph.reviews.deviations.referrals import Former, Referrer
@@ -20,6 +20,7 @@ from paraph.reviews.state import Review
 from paraph.reviews.workflow.pinned import playbook_of
 from paraph.runs.queries import runs
 from paraph.runs.queries.runs import RunRow
+from paraph.state.sign_offs import Decision
 from paraph.storage.database import Transaction
 
 
@@ -31,22 +32,27 @@ class _Round:
 
 
 class Standings:
-    """The deviations of `review`, whose findings may be as a decision's edits would leave them."""
+    """The deviations of `review`, whose findings may be as a decision's edits would leave them.
+
+    `decision` is the one that closed its sign-off. Dates are then judged as on that day, and
+    nothing that an approver says after an approval changes what it rested on.
+    """
 
     def __init__(
-        self, tx: Transaction, run: RunRow, review: Review, today: date | None = None
+        self, tx: Transaction, run: RunRow, review: Review, decision: Decision | None = None
     ) -> None:
         self._tx, self._run, self._review = tx, run, review
-        self._is_decided = today is not None
-        self._today = today or runs.now(tx).date()
+        self._is_decided = decision is not None
+        self._approved_at = decision.at if decision and decision.action == "approve" else None
+        self._today = (decision.at if decision else runs.now(tx)).date()
         self.found = list(self._find())
         """Each deviation, worst first, with what its approver would be shown."""
 
     @classmethod
     def at(cls, tx: Transaction, gate: Gate) -> "Standings":
-        """For what a sign-off shows. Once it is decided, that is as of the day of the decision."""
-        today = gate.votes[-1].at.date() if gate.status == "decided" else None
-        return cls(tx, runs.require(tx, gate.thread_id), Review.model_validate(gate.shows), today)
+        """For what a sign-off shows."""
+        run, review = runs.require(tx, gate.thread_id), Review.model_validate(gate.shows)
+        return cls(tx, run, review, gate.votes[-1] if gate.status == "decided" else None)
 
     @property
     def deviations(self) -> list[Deviation]:
@@ -59,7 +65,9 @@ class Standings:
             asked_again = deviation.status == "refused" and deviation.requirement in again
             if referral and (asked_again or deviation.status in TO_ASK):
                 before = self._last_decision(deviation.requirement)
-                wanted[self._free_id(referral)] = referral.model_copy(update={"before": before})
+                wanted[queries.free_id(self._tx, referral)] = referral.model_copy(
+                    update={"before": before}
+                )
         return wanted
 
     def moot(self) -> list[str]:
@@ -81,15 +89,6 @@ class Standings:
                         f"{said}, in an earlier version." if number else f"{said}: {vote.comment}"
                     )
         return ""
-
-    def _free_id(self, referral: Referral) -> str:
-        """Two people who ask at once get the same id, and so start one run between them."""
-        first = thread_id = child_id(self._run.thread_id, "deviation", referral.key[:6])
-        attempt = 1
-        while runs.find(self._tx, thread_id):
-            attempt += 1
-            thread_id = child_id(first, attempt)
-        return thread_id
 
     def _find(self) -> Iterator[tuple[Deviation, Referral | None]]:
         run, review = self._run, self._review
@@ -134,30 +133,33 @@ class Standings:
         )
         found = unasked
         for number, each in enumerate(self._rounds):
-            same = [it for it in each.asked if it.referral.key == referral.key]
-            if number == 0 and same:
+            if same := [it for it in each.asked if it.referral.key == referral.key]:
                 found = self._as_left_by(same[-1], unasked)
+                if number:
+                    found = self._carried(found, referral, number) or unasked
                 break
-            if decided := [it for it in same if it.outcome]:
-                # Only an acceptance carries. In a new round, the approver may think again.
-                earlier = self._as_left_by(decided[-1], unasked)
-                if earlier.status in ("accepted", "expired"):
-                    found = earlier.model_copy(update={"carried_from": each.run.thread_id})
-                break
-        if found.status == "accepted" and (refusal := self._refusal_since(found, referral)):
+        if found.status == "accepted" and (refusal := _refusal_since(found, referral, self._asked)):
             return self._as_left_by(refusal, unasked)
-        if found.status in ("accepted", "refused") or self._is_decided:
+        if found.status in ("accepted", "refused"):
             return found
         return found.model_copy(update={"warning": self._why_in_vain(referral.role)})
 
-    def _refusal_since(self, accepted: Deviation, referral: Referral) -> Asked | None:
-        """The approver's last word stands. Going back to the quote that they accepted is no use."""
-        for asked in reversed(self._asked):
-            if asked.run.thread_id == accepted.thread_id:
-                break
-            if asked.outcome == "reject" and _level(asked.referral) == _level(referral):
-                return asked
-        return None
+    def _carried(self, earlier: Deviation, referral: Referral, number: int) -> Deviation | None:
+        """Only an acceptance carries. In a new round, the approver may think again."""
+        home = self._rounds[number]
+        if earlier.status not in ("accepted", "expired"):
+            return None
+        if _refusal_since(earlier, referral, home.asked):
+            return None
+        carried: dict[str, object] = {"carried_from": home.run.thread_id}
+        # A waiver whose case was ended is over, whatever its last day was to be.
+        since = [each.run.thread_id for each in self._rounds[1 : number + 1]]
+        for case in matters_of(self._tx, since) if earlier.until else ():
+            if (case.requirement, case.outcome) == (earlier.requirement, "ended"):
+                ended = case.decisions[-1].at
+                if not (self._approved_at and ended > self._approved_at):
+                    carried |= {"status": "expired", "until": ended.date()}
+        return earlier.model_copy(update=carried)
 
     def _as_left_by(self, asked: Asked, unasked: Deviation) -> Deviation:
         gate = asked.gate
@@ -180,7 +182,9 @@ class Standings:
 
     def _why_in_vain(self, role: str) -> str:
         if self._run.forked_from:
-            return "A what-if asks nobody."
+            return "A what-if asks nobody, and accepts nothing."
+        if self._is_decided:
+            return ""
         everyone = users.everyone(self._tx)
         holders = [user.name for user in everyone if user.has(role)]
         if not everyone:
@@ -207,9 +211,23 @@ class Standings:
     def _rounds(self) -> list[_Round]:
         tx = self._tx
         return [
-            _Round(run, queries.asked_in(tx, run), queries.findings_replaced(tx, run))
+            _Round(
+                run,
+                queries.asked_in(tx, run, self._approved_at),
+                queries.findings_replaced(tx, run),
+            )
             for run in queries.rounds(tx, self._run)
         ]
+
+
+def _refusal_since(accepted: Deviation, referral: Referral, asked: list[Asked]) -> Asked | None:
+    """The approver's last word stands. Going back to the quote that they accepted is no use."""
+    for each in reversed(asked):
+        if each.run.thread_id == accepted.thread_id:
+            break
+        if each.outcome == "reject" and _level(each.referral) == _level(referral):
+            return each
+    return None
 
 
 def _level(referral: Referral) -> tuple[object, ...]:

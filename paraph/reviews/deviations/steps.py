@@ -2,22 +2,25 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import date
+from functools import partial
 from typing import Any
 
-from paraph.engine.children import child_id
+from paraph.engine.children import cancel_child, child_id
+from paraph.engine.context import NodeContext
 from paraph.errors import Conflict
 from paraph.gates.types import Gate
 from paraph.nodes import attachment, node_context
-from paraph.reviews.cases.types import CASE, Matter
+from paraph.reviews.cases.types import CASE
 from paraph.reviews.deviations import queries, terms
+from paraph.reviews.deviations.matters import matters_for, predecessors
 from paraph.reviews.deviations.referrals import contract_of
 from paraph.reviews.deviations.standing import Standings
 from paraph.reviews.deviations.types import DEVIATION, Deviation, Referral, Waiver
-from paraph.reviews.state import SIGN_OFF, Review
+from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.workflow import report, sending
-from paraph.reviews.workflow.pinned import playbook_of
 from paraph.runs.queries import runs
-from paraph.state.sign_offs import Action
+from paraph.state.sign_offs import Action, Actor
 from paraph.state.text import one_line
 from paraph.storage.database import Transaction
 
@@ -114,11 +117,12 @@ def release(review: Review, key: str) -> dict[str, Any]:
 
 def _accepted(review: Review) -> list[Deviation]:
     assert review.sign_off is not None
-    context, day = node_context(), review.sign_off.decisions[-1].at.date()
-    found = context.blocking(context.read(lambda tx: Standings(tx, context.run, review, day)))
-    if lost := [each for each in found.deviations if each.status != "accepted"]:
+    context, signed = node_context(), review.sign_off.decisions[-1]
+    found = context.blocking(context.read(lambda tx: Standings(tx, context.run, review, signed)))
+    # The approval checked each date. One that has ended did so as the decision was being written.
+    if lost := [each for each in found.deviations if each.status not in ("accepted", "expired")]:
         raise Conflict(
-            f"an acceptance was cancelled or erased after the signing. {_listed(lost)} "
+            f"an acceptance was erased after the signing. {_listed(lost)} "
             "Cancel this review, and review the contract in a new thread"
         )
     return found.deviations
@@ -134,33 +138,28 @@ async def follow_up(state: Review) -> None:
 
     for child in await context.record("pending", lambda: context.read(pending)):
         await context.cancel_child(child, reason="The review has been signed.")
-    for number, matter in enumerate(await asyncio.to_thread(_matters, state), 1):
-        await context.start_child(CASE, matter, thread_id=child_id(thread_id, matter.kind, number))
+    matters = await asyncio.to_thread(matters_for, state)
+    earlier: list[dict[str, Any] | None] = [None] * len(matters)
+    if state.revises and matters:
+        find = partial(predecessors, context.run, state, matters)
+        earlier = await context.record("earlier cases", lambda: context.read(find))
+    for number, (matter, before) in enumerate(zip(matters, earlier, strict=True), 1):
+        if before and before["closed"]:
+            continue
+        case = child_id(thread_id, matter.kind, number)
+        dates = {"due": date.fromisoformat(before["due"])} if before else {}
+        started = await context.start_child(CASE, matter.model_copy(update=dates), thread_id=case)
+        if before and started:  # A what-if starts none, and so takes none over.
+            hand_over = partial(_hand_over, context, before, case)
+            await context.record({"hand over": case}, partial(asyncio.to_thread, hand_over))
 
 
-def _matters(review: Review) -> list[Matter]:
-    titles = {each.id: each.title for each in playbook_of(review.playbook).requirements}
-    conditions = [
-        Matter(
-            kind="condition",
-            title=each.text,
-            detail=f"A condition of accepting: {titles[name]}." if name else "",
-            due=each.due,
-            owner=each.owner,
-            requirement=name,
-        )
-        for each in review.conditions
-        for name in [each.requirement]
-    ]
-    return conditions + [
-        Matter(
-            kind="waiver",
-            title=titles[each.requirement],
-            detail=each.described(),
-            due=each.until,
-            owner=each.role,
-            requirement=each.requirement,
-        )
-        for each in review.waivers
-        if each.until
-    ]
+def _hand_over(context: NodeContext, before: dict[str, Any], case: str) -> bool:
+    return cancel_child(
+        context.engine,
+        context.run.tenant,
+        before["parent"],
+        before["thread_id"],
+        actor=Actor(name=WORKFLOW, identified_by="workflow"),
+        reason=f"A later version was approved, and its case '{case}' takes this one's place.",
+    )

@@ -1,13 +1,12 @@
 """The dates and conditions that people give with an approval: reading them, and refusing them."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from paraph.errors import InvalidInput
 from paraph.reviews.cases.owners import check_owner
+from paraph.reviews.cases.types import day_in
 from paraph.reviews.deviations.types import LIFE, Condition
 from paraph.runs.queries import runs
 from paraph.state.text import one_line
@@ -16,17 +15,6 @@ from paraph.storage.database import Transaction
 MOST_CONDITIONS = 50
 _LONGEST_TEXT = 2000
 _MOST_YEARS = 50
-
-
-def day_in(given: object, what: str) -> date:
-    """Take only ISO dates, since 01/02 is January in one office and February in the next."""
-    if isinstance(given, date) and not isinstance(given, datetime):
-        return given
-    text = str(given).strip()
-    if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
-        with suppress(ValueError):
-            return date.fromisoformat(text)
-    raise InvalidInput(f"{what} '{one_line(text, 40)}' is not a date. Write it as YYYY-MM-DD.")
 
 
 def end_in(given: object) -> date | str:

@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from paraph.nodes import node_context
 from paraph.reviews import phrases
 from paraph.reviews.attribution import Attributions
+from paraph.reviews.deviations.telling import unconfirmed_passes
 from paraph.reviews.first_release import report as first_release
 from paraph.reviews.outcomes import LOOKS, states_in
 from paraph.reviews.playbooks.schema import Playbook
@@ -100,6 +101,7 @@ def report_html(
         notice=notice,
         people=people,
         states=states_in(review.findings),
+        unconfirmed_passes=unconfirmed_passes,
     )
 
 

@@ -111,7 +111,8 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
         print_line(f"{summary}.")
     for result in own.results:
         print_line(result)
-    print_waits(app, run)
+    if not own.explains_waits:
+        print_waits(app, run)
     for gate in run.gates:
         _print_gate(run, gate, stored_gate(app, gate), hooks.gate_text(run, gate), undoing)
     if run.status == "queued":

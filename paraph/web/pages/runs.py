@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from paraph.accounts.types import ADMIN, AUDITOR, REVIEWER, SUBMITTER, same_person
-from paraph.engine.cancelling import roles_to_give_up, submitter_may_cancel
+from paraph.engine.cancelling import roles_to_give_up
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.gates.remarks import LATE, standing_of_signal
 from paraph.runs.queries import runs as run_queries
@@ -95,7 +95,7 @@ def _page(
     has_files = any(vote.decision.attachments for vote in history.votes)
     inside = user.has(*_MAY_LOOK_INSIDE)
     calls = app.transcripts.calls(thread_id) if inside else []
-    family = caller.view.family(thread_id)
+    family, cancellers = caller.view.family(thread_id), app._engine.catalog.roles_to_cancel(row)
     return render(
         request,
         hooks.run_page(caller, run, history) or "run",
@@ -126,7 +126,7 @@ def _page(
         may_hold=user.has(REVIEWER, ADMIN),
         may_lift=user.has(ADMIN),
         may_control=own or user.has(REVIEWER, ADMIN),
-        may_cancel=user.has(REVIEWER, ADMIN) or (own and submitter_may_cancel(app._engine, row)),
+        may_cancel=user.has(*cancellers) if cancellers else own or user.has(REVIEWER, ADMIN),
     )
 
 

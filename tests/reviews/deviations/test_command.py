@@ -18,6 +18,11 @@ def test_the_command_asks_accepts_and_approves_with_conditions(app, command):
 
     until = ("--until", in_days(90), "--comment", "Fine.")
     command("approve", waiting(app, run), *until, "--as", "lee")
+    revoke = ("deviations", "revoke", deviation["thread_id"], "--comment", "Wrong date.")
+    assert "Refused by lee (legal): Wrong date." in command(*revoke, "--as", "lee").stdout
+    assert "has taken its place" in command("show", deviation["thread_id"]).stdout
+    command("deviations", "ask", thread, "--again", "cap", "--as", "rita")
+    command("approve", waiting(app, run), *until, "--as", "lee")
     condition = ("--condition", f"Tell A|B | raj | {in_days(7)}")
     signed = command("approve", thread, *condition, "--comment", "Waived.", "--as", "rita").stdout
     assert f"Accepted by lee (legal), until {in_days(90)}: Fine." in signed

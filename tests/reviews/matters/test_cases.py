@@ -75,7 +75,7 @@ def test_an_owner_must_be_somebody(app, matter):
 
 def test_a_condition_is_postponed_and_met_early(app, matter, day, paraph_database):
     case, other = matter(opens=day(8), owner="sam"), matter(due=20)
-    for bad in day(0), day(10), "03/04/2031", "9999-01-01":
+    for bad in day(0), day(10), "03/04/2031", "2091-W10-1", "9999-01-01":
         with pytest.raises(InvalidInput):
             app.cases.postpone(case, bad, comment="Late.", actor="sam")
     assert app.cases.get(case).status == "pending"
@@ -136,6 +136,8 @@ def test_people_see_only_their_own_cases(app, matter):
     with pytest.raises(NotFound):
         app.cases.close(theirs, comment="Done.", actor=PRIYA)
     assert app.for_tenant("other").cases.find() == []
+    app.accounts.change_roles("gina", grant=["user:priya nair"], actor="root")
+    assert app.cases.close(hers, comment="She is away.", actor="gina").outcome == "met"
 
 
 def test_nobody_can_forge_a_case(app, matter):
@@ -190,4 +192,5 @@ def test_the_command_lists_postpones_and_closes(app, matter, day, command):
     assert f"Its child {case} (paraph.case) is waiting." in command("show", "loan").stdout
     common = "--comment", "So.", "--as", PRIYA
     assert f"due on {day(5)}" in command("cases", "postpone", case, day(5), *common).stdout
+    assert "paraph signal" not in command("show", case).stdout
     assert json.loads(command("cases", "close", case, *common, "--json").stdout)["outcome"] == "met"
