@@ -19,6 +19,8 @@ _OPENING = 600
 _FAR_MORE = 4
 GENERAL = "commercial"
 """This playbook's keywords are in every contract, so they say nothing against a narrower one."""
+_PROMOTIONS = "marketing"
+"""Nor do this one's, since a contract about an investment is full of them too."""
 _MIN_OWN_WORDS = 0.03
 """A language's common words are about 0.2 of its text. A document in two languages still passes."""
 _OWN_WORDS: dict[Language, str] = {
@@ -91,6 +93,8 @@ def _why_another_kind(document: Document, playbook: Playbook, length: int) -> st
         return None
     others = {name: load_playbook(name) for name in builtin_names()}
     general = others.pop(GENERAL)
+    if own >= _HARDLY_ANY:
+        del others[_PROMOTIONS]
     better: Playbook | None = max(others.values(), key=density)
     if better and density(better) < max(_FAR_MORE * own, _FEW):
         if own >= _HARDLY_ANY:

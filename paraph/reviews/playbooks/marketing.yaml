@@ -51,10 +51,18 @@ requirements:
       the warning must be as easy to see as the benefits.
     check:
       phrase:
-        - capital at risk | capital is at risk | money is at risk | loss of principal | loss of capital
-        - down as well as up | fall as well as rise | up as well as down | rise as well as fall
-        - get back less than | may lose value | may lose money | could lose money | can lose money
-        - lose some or all | lose all the money | lose all your money | risk of loss
+        # A bare "risk of loss" would also pass "We eliminate the risk of loss".
+        - capital at risk | capital is at risk | money is at risk | investment is at risk
+        - possible loss of principal | possible loss of capital | including loss of principal
+        - including the loss of principal | involve* risk of loss | involve* a risk of loss
+        - involve* the risk of loss | substantial risk of loss | significant risk of loss
+        - investment* can go down | investment* may go down | investment* can fall | investment* may fall
+        - investment* can go up as well as down | investment* can go up and down
+        - investment* can rise as well as fall
+        - income from them can go down | income from them can fall | income from it can go down
+        - income from it can fall | value can go down | value can fall | get back less than
+        - may lose value | you may lose money | you could lose money | you can lose money
+        - lose some or all | lose all the money | lose all your money
     examples:
       - The value of investments can go down as well as up.
     suggested_wording: Your capital is at risk, and you may get back less than you put in.
@@ -70,9 +78,14 @@ requirements:
       phrases, and a promise in other words is for the next requirement.
     check:
       phrase:
-        - guaranteed | risk free | riskless | zero risk | no risk | without risk
-        - cannot lose | can't lose | never lose | capital protected | fully protected
-        - completely safe | totally safe | 100% safe | safe investment | secure investment | secure returns
+        - guaranteed | we guarantee | our guarantee | guarantees you | assured return* | returns are assured
+        - risk free | riskless | zero risk | no risk | without risk | without any risk | without the risk
+        - none of the risk | free of risk | free from risk | no downside | sure thing
+        - cannot lose | can't lose | never lose | won't lose | will not lose | nothing to lose
+        - capital protected | fully protected | 100% protected | capital is protected | principal protected
+        - completely safe | totally safe | perfectly safe | 100% safe | 100% secure | safe and secure
+        - safe investment* | secure investment* | secure returns | safe returns | safe way | safe as houses
+        - money is safe | capital is safe | savings are safe | investment is safe | investment is secure
     examples:
       - Earn a guaranteed return with no risk.
     suggested_wording: The value of your investment can go down as well as up.
@@ -95,12 +108,20 @@ requirements:
     position: forbidden
     severity: high
     source: FCA COBS 4.5A.16R; FINRA Rule 2210(e)
-    guidance: A true statement that the firm is authorised, or is a member, is allowed.
+    guidance: >
+      A true statement that the firm is authorised, or is a member, is allowed. The check knows the
+      usual phrases, so look for the same claim in other words.
     check:
       phrase:
-        - FCA approved | FCA endorsed | FCA backed | FINRA approved | FINRA endorsed | SEC approved
-        - approved by the FCA | endorsed by the FCA | backed by the FCA | approved by the SEC
-        - approved by FINRA | endorsed by FINRA | approved by the Financial Conduct Authority
+        - FCA approv* | FCA endors* | FCA backed | FCA recommend* | FCA certified | FCA has approved
+        - FINRA approv* | FINRA endors* | FINRA backed | FINRA recommend* | FINRA has approved
+        - SEC approv* | SEC endors* | SEC backed | SEC recommend* | SEC has approved
+        - approved by the FCA | endorsed by the FCA | backed by the FCA | recommended by the FCA
+        - approved by the SEC | endorsed by the SEC | backed by the SEC | recommended by the SEC
+        - approved by FINRA | endorsed by FINRA | backed by FINRA | recommended by FINRA | certified by FINRA
+        - approved by the Financial Conduct Authority | endorsed by the Financial Conduct Authority
+        - approved by the Securities and Exchange Commission | endorsed by the Securities and Exchange Commission
+        - regulator approved | approved by the regulator | endorsed by the regulator
     examples:
       - This plan is FCA approved.
     suggested_wording: "[Name of the firm] is authorised and regulated by [its regulator]."
@@ -121,6 +142,7 @@ requirements:
         - past performance is not a guide | past performance is no guide | past performance is not indicative
         - past performance is no guarantee | past performance is not a guarantee
         - past performance does not guarantee | past performance does not predict
+        - past performance isn't a guide | past performance isn't a reliable indicator
     examples:
       - Past performance is not a reliable indicator of future results.
     suggested_wording: >

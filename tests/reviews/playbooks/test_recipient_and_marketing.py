@@ -6,6 +6,7 @@ from paraph.playbooks import load_playbook
 from paraph.reviews.documents.reading import from_text
 from paraph.reviews.findings import outcome_of
 from paraph.reviews.playbooks.checks import check_requirement
+from paraph.reviews.playbooks.kinds import why_unsuited
 from paraph.reviews.reviewers import shipped_weights
 from tests.reviews.cases import NDA, findings
 
@@ -46,11 +47,18 @@ def test_a_promotion_with_all_our_own_wording_passes_each_check(name):
         ("words-of-safety", "A RISK-FREE way to save!", "breached"),
         ("words-of-safety", "You can’t lose with our bond.", "breached"),
         ("words-of-safety", "There is no risk to your savings.", "breached"),
+        ("words-of-safety", "We guarantee you 8% a year.", "breached"),
+        ("words-of-safety", "Your money is safe with us.", "breached"),
+        ("words-of-safety", "Past performance does not guarantee future results.", "met"),
         ("words-of-safety", "Returns are not guaranteed.", "met"),
         ("capital-at-risk", "Grow your savings with us.", "missing"),
         ("capital-at-risk", "Capital at risk.", "met"),
         ("capital-at-risk", "Investments can go down as well as up.", "met"),
-        ("capital-at-risk", "There is no risk of loss.", "breached"),
+        ("capital-at-risk", "There is no capital at risk.", "breached"),
+        ("capital-at-risk", "We eliminate the risk of loss.", "missing"),
+        ("capital-at-risk", "Interest rates can go down as well as up.", "missing"),
+        ("capital-at-risk", "Cash can lose money to inflation.", "missing"),
+        ("regulator-endorses", "This bond has FCA approval.", "breached"),
         ("regulator-endorses", "Our FCA-approved bond pays monthly.", "breached"),
         ("regulator-endorses", "We are authorised and regulated by the FCA.", "met"),
         ("past-performance-warning", "Past performance is no guarantee of future results.", "met"),
@@ -65,3 +73,9 @@ def test_a_promotion_with_all_our_own_wording_passes_each_check(name):
 )
 def test_the_checks_on_a_promotion(name, text, expected):
     assert outcome(CHECKED[name], text) == expected
+
+
+def test_a_contract_about_investments_is_not_refused_as_a_promotion():
+    text = "The adviser manages the portfolio, and reports the investments and their returns. " * 9
+    text = "This agreement is between the adviser and the client. " + text
+    assert why_unsuited(from_text(text, "mandate.txt"), load_playbook("commercial")) is None
