@@ -15,6 +15,7 @@ from paraph.errors import NotFound
 from paraph.reviews.playbooks.schema import Check, Conditions, Fact, Fallback, Playbook, Requirement
 from paraph.reviews.playbooks.source import Location, Value, YamlFile
 
+_FALLBACK_KEYS = ("fallback", "fallbacks")
 _EXTENDING_KEYS = ("extends", "remove")
 """Parsing resolves and removes these keys, so that a review is pinned to one whole playbook."""
 _NEEDED = {name for name, field in Requirement.model_fields.items() if field.is_required()}
@@ -190,11 +191,19 @@ def _merged(own: dict[str, Value], parent: Playbook, removed: set[str]) -> dict[
         if isinstance(items := own.get(key) or [], list):
             unchanged = {item["id"]: item for item in inherited[key]}
             changed = [
-                unchanged.pop(str(item.get("id")), {}) | item if isinstance(item, dict) else item
+                _over(unchanged.pop(str(item.get("id")), {}), item)
+                if isinstance(item, dict)
+                else item
                 for item in items
             ]
             content[key] = [*changed, *unchanged.values()]
     return content
+
+
+def _over(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """`fallback` and `fallbacks` are two ways to write one list, so either replaces both."""
+    replaced = _FALLBACK_KEYS if own.keys() & _FALLBACK_KEYS else ()
+    return {key: value for key, value in inherited.items() if key not in replaced} | own
 
 
 def _in_order(playbook: Playbook, parent: Playbook) -> Playbook:

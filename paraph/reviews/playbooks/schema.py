@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from paraph.errors import InvalidInput
 from paraph.reviews.findings import Frozen, Position, Severity, unless_empty
@@ -51,8 +51,9 @@ def _bound(value: str) -> str:
     return value and bound_of(value).text
 
 
-def _role(value: str) -> str:
-    if len(value) > 200 or not value.isprintable():
+def _role(value: str, info: ValidationInfo) -> str:
+    # JSON is a review's own copy, which may be from when an approver was any prose.
+    if info.mode != "json" and (len(value) > 200 or not value.isprintable()):
         raise ValueError("must be the name of one role, as in 'general-counsel'")
     return value
 
@@ -68,6 +69,7 @@ FilledProse = Annotated[Prose, AfterValidator(_filled)]
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _MAY_BE_BLANK = BeforeValidator(lambda value: () if value == "" else value)
 _BLANK_IS_NONE = BeforeValidator(lambda value: value or None)
+_BLANK_IS_YES = BeforeValidator(lambda value: True if value == "" else value)
 Texts = Annotated[tuple[FilledProse, ...], BeforeValidator(_listed)]
 Phrases = Annotated[tuple[Annotated[Prose, AfterValidator(_phrase)], ...], BeforeValidator(_listed)]
 Conditions = dict[Slug, Annotated[Texts, Field(min_length=1)]]
@@ -182,7 +184,7 @@ class Requirement(Frozen):
     """What we can live with if it is not met, best first."""
     approver: Role = unless_empty("")
     """The role that may waive it, and that may accept a fallback which names no other."""
-    waivable: bool = Field(True, exclude_if=lambda value: value)
+    waivable: Annotated[bool, _BLANK_IS_YES] = Field(True, exclude_if=lambda value: value)
     """False if nobody may accept less than the last fallback."""
     comment: Prose = unless_empty("")
     """What a redline tells the other side about the change."""
@@ -192,13 +194,23 @@ class Requirement(Frozen):
         if self.fallback and self.fallbacks:
             raise ValueError("has both 'fallback' and 'fallbacks'. Put them all under 'fallbacks'")
         if self.position == "optional" and (self.fallbacks or not self.waivable):
-            raise ValueError("is optional, so it cannot fail. Give it another 'position'")
+            raise ValueError(
+                "is optional, so it cannot fail. Give it another 'position', or leave its "
+                "'fallbacks' and 'waivable' blank"
+            )
         return self
 
     @property
     def all_fallbacks(self) -> tuple[Fallback, ...]:
         """The fallbacks in order, whichever way they were written."""
         return (Fallback(statement=self.fallback),) if self.fallback else self.fallbacks
+
+    @property
+    def advice(self) -> str:
+        """The guidance, fallbacks and approver as one text. It stays for programs that use it."""
+        fallbacks = (f"Fallback: {each.summary}" for each in self.all_fallbacks)
+        approver = self.approver and f"Ask {self.approver} before you accept a deviation."
+        return " ".join(filter(None, [self.guidance, *fallbacks, approver]))
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
