@@ -119,6 +119,7 @@ class Earlier:
                 if (change := shared[each.id] or self._earlier_policy_change(each))
             },
             same_text=same,
+            fallbacks={f.id: n for f in findings if (n := self._kept_fallback(f, playbook))},
             left_out=tuple(each.id for each in findings if self._rested_on(each, removed)),
         )
 

@@ -126,8 +126,10 @@ class Revision(Revises):
     """The requirements whose earlier finding quoted a document that this version lacks."""
     same_text_for: tuple[str, ...] = unless_empty(())
     """In a deal, the requirements whose own documents are the same, although others changed."""
+    fallbacks: dict[str, int] = unless_empty({})
+    """By requirement, the fallback that the earlier version met, if the playbook still has it."""
 
-    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("left_out", "same_text_for")
+    __left_out_if_empty__: ClassVar[tuple[str, ...]] = ("left_out", "same_text_for", "fallbacks")
 
     def disputes(self, finding: Finding) -> bool:
         """Count only a reviewer that was overruled: it gave a reading, and not the person's.

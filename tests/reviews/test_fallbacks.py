@@ -1,5 +1,7 @@
 """Which of a requirement's positions a contract meets, and who may accept it there."""
 
+import json
+
 import pytest
 
 from paraph import InvalidInput
@@ -73,6 +75,12 @@ def test_wording_meets_a_fallback_only_whole_and_unqualified(app):
         f"2. {AUDIT[:-1]}, if Vendor agrees.": None,
         f"2. {AUDIT} This does not apply to financial records.": None,
         f"2. It is not agreed that {AUDIT}": None,
+        f"2. Records: {AUDIT}": 1,
+        f"No {AUDIT}": None,
+        f"2. If Customer buys Premium:\n\n(a) {AUDIT}": None,
+        f"2. {AUDIT[:-1]}:\n\n(a) if Vendor agrees; and\n\n(b) for a fee.": None,
+        f"2. The next sentence is for banks alone. {AUDIT}": None,
+        f"2. Nothing in this Agreement means that\n{AUDIT}": None,
         f"☐ {AUDIT}\n\n☒ Customer may not inspect anything.": None,
     }
     for clause, expected in cases.items():
@@ -152,3 +160,81 @@ def test_a_faulty_fallback_is_refused_at_its_line(tmp_path, keys, fault):
     path.write_text(f"{head}    {keys}\n")
     with pytest.raises(InvalidInput, match=fault):
         load_playbook(str(path))
+
+
+def test_a_period_of_a_rate_is_the_fallbacks_own_and_a_notice_is_no_term(app):
+    late, term = {"about": ["late", "interest"]}, {"about": ["renew*", "term*"]}
+    interest = requirement(
+        "interest",
+        "Late interest is at most 0.5% a month.",
+        check=late | {"at_most": "0.5%"},
+        fallbacks=[{"statement": "Up to 12% a year", "check": late | {"at_most": "12%"}}],
+    )
+    renewal = requirement(
+        "renewal",
+        "The agreement renews by itself.",
+        position="forbidden",
+        check={"phrase": "automatically renew"},
+        fallbacks=[{"statement": "A year at a time", "check": term | {"at_most": "1 year"}}],
+    )
+    text = "1. Late payments bear interest at {} per month.\n\n"
+    text += "2. This Agreement will automatically renew {}."
+    same = "for the same term unless a party gives notice 30 days before the term ends"
+    for rate, length, expected in (("1%", "for one-year terms", 1), ("3%", same, None)):
+        found = findings(start(app, text.format(rate, length), playbook(interest, renewal)))
+        assert [(f.outcome, f.fallback) for f in found.values()] == [("breached", expected)] * 2
+
+
+def test_wording_does_not_excuse_another_clause_or_fill_its_own_blank(app):
+    ours, blank = "Delaware law governs this Agreement.", "Notice is due in [ten] days."
+    fallback = {"wording": ours, "check": {"governing_law": "Delaware"}}
+    law = requirement("law", "Ohio law.", check={"governing_law": "Ohio"}, fallbacks=[fallback])
+    policy = playbook(law, RECORDS | {"fallbacks": [{"wording": blank}]})
+    other = "3. If Customer is in Asia, this Agreement is governed by the laws of Singapore."
+    for more, expected in (("", 1), (other, None)):
+        found = findings(start(app, f"1. {ours}\n\n2. {blank}\n\n{more}", policy))
+        assert (found["law"].fallback, found["records"].fallback) == (expected, None)
+
+
+def test_our_wording_is_found_where_it_came_back_inside_a_paragraph(app):
+    text = "1. Records. {} Each party bears its own costs.{}\n\n2. Vendor shall paint the {}.\n"
+    first = start(app, text.format("Vendor keeps its books to itself.", "", "fence"))
+
+    def after(earlier, more="", painted="fence"):
+        run = start(app, text.format(AUDIT, more, painted), revises=earlier.thread_id)
+        return run, findings(run)["records"].fallback
+
+    accepted, number = after(first)
+    assert (number, after(accepted, painted="gate")[1]) == (1, 1)
+    assert app.replay(accepted.thread_id).identical
+    # What they added stays in the way, also in a later version where it is no longer new.
+    more = " An inspection costs USD 90,000."
+    altered, number = after(first, more)
+    assert (number, after(altered, more, "gate")[1]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "expected"),
+    [
+        ("fallback: A", "fallbacks: [B, C]", ["B", "C"]),
+        ("fallbacks: [A, B]", "fallback: C", ["C"]),
+        ("fallback: A", "fallbacks:", []),
+        ("fallbacks: [A]\n    waivable: no", "waivable:", ["A"]),
+    ],
+)
+def test_an_extending_playbook_replaces_or_clears_fallbacks(tmp_path, theirs, ours, expected):
+    for name, parent, keys in (("base", "commercial", theirs), ("ours", "base.yaml", ours)):
+        head = f"name: {name}\nversion: 1\nextends: {parent}\nrequirements:\n  - id: liability-cap"
+        (tmp_path / f"{name}.yaml").write_text(f"{head}\n    {keys}\n")
+    requirements = load_playbook(str(tmp_path / "ours.yaml")).requirements
+    (cap,) = (each for each in requirements if each.id == "liability-cap")
+    assert ([each.statement for each in cap.all_fallbacks], cap.waivable) == (expected, True)
+
+
+def test_a_stored_requirement_whose_approver_is_prose_still_opens():
+    prose = "the general counsel" + ", or else her deputy" * 10
+    old = requirement("a", "A.", fallback="Less.", approver=prose)
+    stored = Requirement.model_validate_json(json.dumps(old))
+    assert stored.advice == f"Fallback: Less. Ask {prose} before you accept a deviation."
+    with pytest.raises(ValueError, match="the name of one role"):
+        Requirement(**old)

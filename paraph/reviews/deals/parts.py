@@ -16,7 +16,7 @@ from paraph.reviews.state import Review
 from paraph.reviews.state_parts import PlaybookRef
 from paraph.state.drafts import Draft, Objection
 
-BY_REQUIREMENT = ("outcomes", "corrections", "overruled", "policy_changes")
+BY_REQUIREMENT = ("outcomes", "corrections", "overruled", "policy_changes", "fallbacks")
 """The fields of a `Revision` whose keys are requirements."""
 LISTS_OF_REQUIREMENTS = ("left_out", "same_text_for")
 

@@ -5,34 +5,52 @@ very wording finds one, and only without any doubt. For the rest, a person says.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
 from paraph.reviews.contract.in_force import in_force
+from paraph.reviews.contract.outline import overlap, title_of, unnumbered
+from paraph.reviews.deals.amending import unread_among, with_doubts_from
+from paraph.reviews.documents.passages import SENTENCE_END
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import FAILURES, Assessment, Evidence, Finding, Reference
-from paraph.reviews.playbooks.checks import check_requirement
+from paraph.reviews.findings import FAILURES, Assessment, Evidence, Finding, Reference, unknown
+from paraph.reviews.playbooks.checks import check_fallback
+from paraph.reviews.playbooks.checks.hedges import CONDITION, EXCEPTION, NEGATION, taken_back, words
+from paraph.reviews.playbooks.checks.indirect import lifted_elsewhere
+from paraph.reviews.playbooks.checks.sentences import Sentence, sentences_of
 from paraph.reviews.playbooks.schema import Fallback, Requirement
 from paraph.reviews.positions import fallbacks_for
+from paraph.reviews.revisions import Revision
 from paraph.reviews.state import Review
 from paraph.reviews.workflow.findings import named
 from paraph.reviews.workflow.seen import as_seen
 
 _ABSENT = Assessment(reading="absent", confidence=1, rationale="")
-_WORD = re.compile(r"[\w%$€£]+")
-_NUMBERING = re.compile(r"\(?\w{1,4}(?:\.\w{1,3}){0,4}[.)]?")
+# A bracket counts as a word, so that "[30] days", which is still open, is not "30 days".
+_WORD = re.compile(r"[\w%$€£]+|[\[?]")
+_POINTS_AHEAD = words(
+    r"(?:next|following) (?:\w+ )?(?:sentence|paragraph|clause|section|term|word|provision)\w*"
+    r"|what follows"
+)
 
 
 def with_fallback(
-    review: Review, requirement: Requirement, finding: Finding, documents: Sequence[Document]
+    review: Review,
+    requirement: Requirement,
+    finding: Finding,
+    documents: Sequence[Document],
+    others: Sequence[Document] = (),
 ) -> Finding:
+    """`others` are a deal's documents that are not held to the requirement, but may amend it."""
     if finding.outcome not in FAILURES or not requirement.fallbacks:
         return finding
     references = [each for each in finding.references if each.kind != "fallback"]
-    met = None
-    for number, fallback in fallbacks_for(requirement, review.facts):
-        quotes = _quotes_that_meet(review, requirement, fallback, documents)
+    met, unread = None, any(each.partly_unread for each in documents) or unread_among(others)
+    for number, fallback in () if unread else fallbacks_for(requirement, review.facts):
+        quotes = _FallbackSearch(review, requirement, number, fallback).quotes(documents, others)
         # A clause that fails the requirement and is no part of the fallback may fail that too.
-        if quotes and all(any(_overlap(own, each) for each in quotes) for own in finding.evidence):
+        if quotes and _all_among(finding.evidence, quotes):
             fresh = (each for each in quotes if each not in finding.evidence)
             name, met = f"fallback {number}", number
             references += [Reference(kind="fallback", name=name, evidence=each) for each in fresh]
@@ -40,51 +58,112 @@ def with_fallback(
     return finding.model_copy(update={"fallback": met, "references": tuple(references)})
 
 
-def _quotes_that_meet(
-    review: Review, requirement: Requirement, fallback: Fallback, documents: Sequence[Document]
-) -> list[Evidence]:
-    """Return the passages that meet the fallback, or none if any document leaves that open."""
-    # A fallback says what is acceptable, even where the requirement names what is forbidden.
-    wanted = requirement.model_copy(update={"position": "required", "check": fallback.check})
-    terms = [in_force(each) for each in documents]
-    quotes: list[Evidence] = []
-    for index, document in enumerate(terms):
-        found, party = _with_its_wording(document, fallback.wording), review.party_in(document.name)
-        if fallback.check:
-            others = [each for each in terms if each is not document]
-            checked = check_requirement(document, wanted, party=party, others=others)
-            if found.reading == "absent" or checked.reading in ("stated", "contradicted"):
-                found = checked
-        seen = as_seen(documents, index, wanted, found, party)
-        if seen.doubts or seen.reading not in ("stated", "absent"):
-            return []
-        quotes += named(document.name if review.dossier else None, seen.evidence)
-    return quotes
+@dataclass(frozen=True)
+class _FallbackSearch:
+    review: Review
+    requirement: Requirement
+    number: int
+    fallback: Fallback
+
+    def quotes(self, documents: Sequence[Document], others: Sequence[Document]) -> list[Evidence]:
+        """Return the passages that meet the fallback, or none if any document leaves that open."""
+        # A fallback says what is acceptable, even where the requirement names what is forbidden.
+        update = {"position": "required", "check": self.fallback.check}
+        wanted = self.requirement.model_copy(update=update)
+        terms = [in_force(each) for each in documents]
+        quotes: list[Evidence] = []
+        for index, document in enumerate(terms):
+            party = self.review.party_in(document.name)
+            found = self._by_wording(document)
+            if self.fallback.check:
+                rest = [each for each in terms if each is not document]
+                checked = check_fallback(document, wanted, self.fallback, party=party, others=rest)
+                # Our own wording needs no check, but another clause on its subject does.
+                is_ours = found.reading == "stated" and _all_among(checked.evidence, found.evidence)
+                found = found if is_ours and checked.reading != "contradicted" else checked
+            seen = as_seen(documents, index, wanted, found, party)
+            seen = with_doubts_from(others, documents, index, seen)
+            if seen.doubts or seen.reading not in ("stated", "absent"):
+                return []
+            quotes += named(document.name if self.review.dossier else None, seen.evidence)
+        return quotes
+
+    def _by_wording(self, document: Document) -> Assessment:
+        """Find the wording as whole sentences, with nothing around them that could undo them."""
+        sentences, quotes = sentences_of(document), []
+        for first, last in _places_of(self.fallback.wording, sentences):
+            quote = document.excerpt(sentences[first].quote.start, sentences[last].quote.end)
+            rest = _rest_of_paragraph(sentences, last)
+            if (
+                _is_introduced(sentences, first)
+                or taken_back(each.own for each in (*rest, *sentences[last + 1 : last + 2]))
+                or lifted_elsewhere(document, sentences[first])
+                or (rest and not self._was_put_before(document, quote, rest))
+            ):
+                return unknown("", (quote,))
+            quotes.append(quote)
+        if not quotes:
+            return _ABSENT
+        return Assessment(reading="stated", confidence=1, rationale="", evidence=tuple(quotes))
+
+    def _was_put_before(
+        self, document: Document, quote: Evidence, rest: Sequence[Sentence]
+    ) -> bool:
+        """Whether the wording came into a paragraph whose rest has stayed as we had read it.
+
+        That is how a redline of one sentence comes back accepted.
+        """
+        revises = self.review.revises
+        if not isinstance(revises, Revision):
+            return False
+        spans = revises.new_text.get(document.name, ())
+
+        def is_new(each: Evidence) -> bool:
+            return any(start < each.end and each.start < end for start, end in spans)
+
+        came = is_new(quote) or revises.fallbacks.get(self.requirement.id) == self.number
+        return came and not any(is_new(each.quote) for each in rest)
 
 
-def _with_its_wording(document: Document, wording: str) -> Assessment:
-    """Find the wording as whole sentences. Part of one could be undone by the rest of it."""
-    wanted = _WORD.findall(wording.casefold())
-    if not wanted:
-        return _ABSENT
-    words = list(_WORD.finditer(document.text))
-    folded = [each[0].casefold() for each in words]
-    for at in (at for at, word in enumerate(folded) if word == wanted[0]):
-        if folded[at : at + len(wanted)] == wanted:
-            start, end = words[at].start(), words[at + len(wanted) - 1].end()
-            if _stands_alone(document.text, start, end):
-                quote = document.excerpt(start, end)
-                return Assessment(reading="stated", confidence=1, rationale="", evidence=(quote,))
-    return _ABSENT
+def _places_of(wording: str, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+    """Yield the first and last of each run of sentences that is the wording, word for word."""
+    wanted = _words(unnumbered(wording))
+    if not wanted or "[" in wanted:  # Only a check or a person can judge what fills a blank.
+        return
+    for first, sentence in enumerate(sentences):
+        heading, _, after = sentence.own.partition(": ")
+        for opening in (sentence.own, after) if _is_heading(heading) else (sentence.own,):
+            found, last = _words(opening), first
+            while found and found == wanted[: len(found)] != wanted and last + 1 < len(sentences):
+                last += 1
+                found += _words(sentences[last].own)
+            if found == wanted and not sentences[last].own.endswith((":", ",", ";")):
+                yield first, last
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    """Whether the words open a sentence, and nothing follows them in their paragraph."""
-    before = text[text.rfind("\n", 0, start) + 1 : start].strip(' "“')
-    after = text[end:].partition("\n")[0]
-    opens = not before or before.endswith(".") or bool(_NUMBERING.fullmatch(before))
-    return opens and not _WORD.search(after)
+def _is_introduced(sentences: Sequence[Sentence], position: int) -> bool:
+    """Whether earlier words lead into a sentence, as "If the Customer buys Premium:" does."""
+    lead_in = sentences[position].lead_in
+    if lead_in and not _is_heading(lead_in):
+        return True
+    before = sentences[position - 1].own if position else "."
+    is_closed = SENTENCE_END.search(before[-5:]) or _is_heading(before) or before.isupper()
+    return not is_closed or bool(_POINTS_AHEAD.search(before))
 
 
-def _overlap(one: Evidence, other: Evidence) -> bool:
-    return one.document == other.document and one.start < other.end and other.start < one.end
+def _is_heading(text: str) -> bool:
+    return bool(title_of(text)) and not any(
+        each.search(text) for each in (NEGATION, CONDITION, EXCEPTION)
+    )
+
+
+def _rest_of_paragraph(sentences: Sequence[Sentence], position: int) -> list[Sentence]:
+    return list(takewhile(lambda each: not each.opens_paragraph, sentences[position + 1 :]))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def _all_among(quotes: Sequence[Evidence], among: Sequence[Evidence]) -> bool:
+    return all(any(q.document == e.document and overlap(q, e) for e in among) for q in quotes)

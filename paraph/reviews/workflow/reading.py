@@ -101,7 +101,7 @@ async def _drafted(
         for name, so_far in assessments.items():
             so_far.append(fresh.get(name) or _assessment_of(earlier[name], index))
     return [
-        settled.get(each.id) or _finding(review, each, assessments[each.id], documents)
+        settled.get(each.id) or _finding(review, each, assessments[each.id], documents, others)
         for each in requirements
     ]
 
@@ -193,6 +193,7 @@ def _finding(
     requirement: Requirement,
     assessments: list[Assessment],
     documents: Sequence[Document],
+    others: Sequence[Document],
 ) -> Finding:
     if review.dossier:
         pairs = zip(review.documents, assessments, strict=True)
@@ -203,9 +204,8 @@ def _finding(
             fresh = finding_for(requirement, accounts[0], accounts=accounts)
     else:
         fresh = finding_for(requirement, assessments[0])
-    return carried_over(
-        review, requirement, with_fallback(review, requirement, fresh, documents), documents
-    )
+    fresh = with_fallback(review, requirement, fresh, documents, others)
+    return carried_over(review, requirement, fresh, documents)
 
 
 def _assessment_of(finding: Finding, index: int) -> Assessment:

@@ -114,6 +114,26 @@ def test_another_document_raises_a_doubt_and_changes_no_reading(app):
     assert doubted.doubts[0].evidence[0].document == "amendment.txt"
 
 
+def test_nothing_is_absent_under_any_playbook_while_a_file_in_a_zip_is_unread(app, tmp_path):
+    with zipfile.ZipFile(tmp_path / "walrus.zip", "w") as parcel:
+        for name, content in (*files(dpa=DPA, terms=TERMS), ("annex.pdf", b"%PDF-1.7 torn")):
+            parcel.writestr(name, content)
+    run = app.reviews.start_deal(tmp_path / "walrus.zip", playbooks=ASSIGNED)
+    expected = {name: each.replace("missing", "not_assessed") for name, each in OUTCOMES.items()}
+    assert outcomes(run) == expected
+    assert app.replay(run.thread_id).identical
+
+
+def test_an_amendment_that_is_kept_for_context_takes_a_fallback_away(app):
+    fallbacks = [{"wording": "Each party shall keep insurance."}]
+    policy = SUPPLY.model_dump() | {"requirements": [phrase("bond", fallbacks=fallbacks)]}
+    amendment = "Amendment No. 1\n\nClause 4 of the Master Services Agreement is deleted.\n"
+    for other, expected in ((DPA, 1), (amendment, None)):
+        assigned = {"terms.txt": Playbook(**policy), "other.txt": ()}
+        run = app.reviews.start_deal(files(terms=TERMS, other=other), playbooks=assigned)
+        assert findings(run)["supply.bond"].fallback == expected
+
+
 def test_each_document_has_its_own_name_for_our_side(app):
     given, assigned = files(terms=TERMS, dpa=DPA, baa=BAA), ASSIGNED | {"baa.txt": PRIVACY}
     run = app.reviews.start_deal(given, playbooks=assigned, party="Customer")

@@ -12,6 +12,8 @@ from paraph.reviews.documents.types import Document
 File = tuple[bytes, Document]
 """A file's bytes, and the document that was read from them."""
 
+UNREAD = "Not read, and it may hold terms"
+"""Opens the warning about such a part, which is on the parcel's first document."""
 _MOST_NAMED = 20
 
 
@@ -71,7 +73,7 @@ class Parcel:
                 by_reason.setdefault((part.may_hold_terms, part.reason), []).append(part.name)
         lines = []
         for (unread, reason), (first, *rest) in by_reason.items():
-            verdict = "Not read, and it may hold terms" if unread else "Left out"
+            verdict = UNREAD if unread else "Left out"
             # Only what is harmless is cut short.
             others = ", ".join(rest) if unread else _listed(rest)
             same = f" The same goes for {others}." if rest else ""

@@ -14,7 +14,8 @@ from paraph.reviews.playbooks.checks.phrases import check_phrases
 from paraph.reviews.playbooks.checks.subject import Subject
 from paraph.reviews.playbooks.checks.terms import assessed
 from paraph.reviews.playbooks.checks.whose import parties_meant
-from paraph.reviews.playbooks.schema import Check, Requirement
+from paraph.reviews.playbooks.quantities.reading import plain, quantities_in
+from paraph.reviews.playbooks.schema import Check, Fallback, Requirement
 
 _OTHER_WORDS = Doubt(
     check="wording",
@@ -40,6 +41,27 @@ def check_requirement(
     passes = outcome_of(found.reading, requirement.position) == "met"
     unseen = found.reading == "absent" and not check.phrase
     return found.doubted(_OTHER_WORDS) if passes and unseen else found
+
+
+def check_fallback(
+    document: Document,
+    requirement: Requirement,
+    fallback: Fallback,
+    *,
+    party: str | None,
+    others: Sequence[Document],
+) -> Assessment:
+    """Apply a fallback's check. The requirement says what it is about, and whom it binds."""
+    check = fallback.check
+    assert check
+    # A bound of 12% takes its period from the fallback's own words before the requirement's.
+    said = quantities_in(plain(fallback.summary))
+    if rate := next((each.unit for each in said if each.kind == "percentage"), ""):
+        bounds = {"at_least": check.at_least, "at_most": check.at_most}
+        update = {side: f"{each} a {rate}" for side, each in bounds.items() if each.endswith("%")}
+        check = check.model_copy(update=update)
+    parties = parties_meant(document, requirement, party)
+    return _check(document, Subject(check, requirement.statement, parties, strict=True), others)
 
 
 def check_exactly(document: Document, check: Check) -> Assessment:

@@ -157,6 +157,8 @@ def _other_shape(figure: Figure, subject: Subject) -> Misfit | None:
         return _PERHAPS
     if subject.is_renewal_notice:
         return _other_than_renewal_notice(figure)
+    if subject.strict and figure.is_notice and not subject.acts & {"notify", "end"}:
+        return _PERHAPS  # The notice that stops a renewal is not the renewal's length.
     return _other_deadline(figure, subject) if subject.is_deadline else None
 
 

@@ -80,6 +80,8 @@ class Subject:
     """Whose right or duty the requirement means, if that is known."""
     forbidden: bool = False
     """Whether policy forbids the statement, so that a figure out of bounds would pass."""
+    strict: bool = False
+    """Whether to apply the rules that would change the readings of stored reviews on replay."""
 
     @cached_property
     def bounds(self) -> list[Quantity]:
