@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from paraph.reviews.corrections import Correction
     from paraph.reviews.deals.suggesting import Suggestion
     from paraph.reviews.deviations.types import Condition, Consent, Deviation, Referral, Waiver
-    from paraph.reviews.group import Estimate, Started, is_sign_off
+    from paraph.reviews.estimates import Estimate
+    from paraph.reviews.group import is_sign_off
+    from paraph.reviews.one_by_one import Started
     from paraph.reviews.redlines.types import Choice
     from paraph.reviews.reviewers import Weights
     from paraph.reviews.state import Review
@@ -26,9 +28,9 @@ else:
             "Waiver": "paraph.reviews.deviations.types",
             "Correction": "paraph.reviews.corrections",
             "DocumentRefused": "paraph.reviews.submissions",
-            "Estimate": "paraph.reviews.group",
+            "Estimate": "paraph.reviews.estimates",
             "Review": "paraph.reviews.state",
-            "Started": "paraph.reviews.group",
+            "Started": "paraph.reviews.one_by_one",
             "Suggestion": "paraph.reviews.deals.suggesting",
             "Weights": "paraph.reviews.reviewers",
             "is_sign_off": "paraph.reviews.group",

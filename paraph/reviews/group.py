@@ -1,20 +1,17 @@
 """`app.reviews`: starting the built-in review, reassessing it, and correcting its findings."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from paraph.engine.engine import Engine
 from paraph.engine.types import Run
-from paraph.errors import Conflict, InvalidInput, NotFound
+from paraph.errors import InvalidInput, NotFound
 from paraph.gates.history import read_history
 from paraph.gates.kinds import KINDS
 from paraph.gates.types import Gate
 from paraph.models.model import ModelLike
-from paraph.reviews import reviewers
 from paraph.reviews.corrections import Correction, corrected
 from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.deals.requests import Assigned, Documents, deal_case, read_deal
@@ -22,81 +19,23 @@ from paraph.reviews.deals.suggesting import Suggestion
 from paraph.reviews.documents.types import Document
 from paraph.reviews.documents.viewing.pictures import page_picture
 from paraph.reviews.earlier import Earlier, newer_than
+from paraph.reviews.estimates import Estimate, estimate_of
 from paraph.reviews.intake import Case
+from paraph.reviews.one_by_one import Started, start_each
 from paraph.reviews.playbooks.schema import Playbook
-from paraph.reviews.reviewer_selection import (
-    ModelPair,
-    choose_for_parts,
-    models_for,
-)
+from paraph.reviews.reviewer_selection import choose_for_parts, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.rounds.sent import Sent
 from paraph.reviews.starting import ReviewStarter
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
-from paraph.reviews.submissions import (
-    DocumentRefused,
-    Submission,
-    Upload,
-    name_of,
-    read_dossier,
-    read_each,
-    read_one,
-)
+from paraph.reviews.submissions import Upload, read_dossier, read_one
 from paraph.reviews.workflow.pinned import Reader, document_of, playbook_of, pointer_to
 from paraph.reviews.workflow.report import report_html
 from paraph.state.sign_offs import Actor
-from paraph.state.text import counted
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-
-__stored_as__ = "paraph.reviews"
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """What a review would send to hosted models."""
-
-    destinations: tuple[str, ...]
-    """The name and destination of each hosted model."""
-    documents: int
-    tokens: int
-    """The tokens of one draft and its critique. Tools and further rounds take more."""
-
-    def described(self) -> str:
-        documents = counted(self.documents, "document")
-        return (
-            f"Text from {documents} will go to {' and '.join(self.destinations)}: about "
-            f"{round(self.tokens, -2):,} tokens, and more if the model uses tools or drafts again."
-        )
-
-
-def estimate_of(
-    work: Iterable[tuple[Case, Iterable[Document], bool]], models: ModelPair | None
-) -> Estimate | None:
-    """`work` has each playbook's case, its documents and whether those are read as a dossier."""
-    hosted = [each.identity for each in models or () if each.identity.hosted]
-    if not (models and hosted):
-        return None
-    tokens, read = 0, Counter[str]()
-    for case, documents, dossier in work:
-        reviewer = reviewers.ChatReviewer(*models, dossier=dossier)
-        counts = [(d.sha256, reviewer.estimate(d, case.for_the_reviewer)) for d in documents]
-        tokens += sum(count for _, count in counts)
-        read |= Counter(sha256 for sha256, _ in counts)
-    places = dict.fromkeys(f"{each.name} at {each.destination}" for each in hosted)
-    return Estimate(tuple(places), read.total(), tokens)
-
-
-@dataclass(frozen=True)
-class Started:
-    """What came of one document of a file: its review, or the reason why it has none."""
-
-    name: str
-    """For a part of an e-mail or a zip file, as in `mail.eml/contract.pdf`."""
-    run: Run | None = None
-    refusal: str | None = None
 
 
 def is_sign_off(gate: Gate) -> bool:
@@ -182,33 +121,8 @@ class Reviews:
         starter = ReviewStarter(
             self._app, self._engine, case, models, weights, thread_id, actor, detach, labels
         )
-
-        def begin(label: str, given: Submission | str) -> Started:
-            if isinstance(given, str):
-                return Started(label, refusal=given)
-            try:
-                run = starter.start(given)
-            except (Conflict, DocumentRefused, NotFound) as error:
-                reason, first = str(error), given.documents[0].name
-                # Several parcels can hold a document of one name, so it is given with its path.
-                named = label + reason.removeprefix(first) if reason.startswith(first) else reason
-                return Started(label, refusal=named if given.parcels else reason)
-            return Started(label, run)
-
-        found: list[tuple[str, Submission | str]]
-        try:
-            if revises is None and thread_id is None:
-                found = read_each(file, name)
-            else:
-                found = [(name_of(file, name), read_one(file, name))]
-        except (DocumentRefused, NotFound) as error:
-            found = [(name_of(file, name), str(error))]
-        results = []
-        for label, given in found:
-            results.append(begin(label, given))
-            if on_each:
-                on_each(results[-1], len(found))
-        return results
+        together = revises is not None or thread_id is not None
+        return start_each(starter, file, name, together=together, on_each=on_each)
 
     def start_dossier(
         self,

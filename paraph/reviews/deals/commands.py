@@ -19,7 +19,7 @@ from paraph.reviews.deals.requests import (
     read_deal,
 )
 from paraph.reviews.deals.suggesting import Suggestion
-from paraph.reviews.group import estimate_of
+from paraph.reviews.estimates import estimate_of
 from paraph.reviews.intake import Case
 from paraph.reviews.library.finding import playbook_for
 from paraph.reviews.reviewer_selection import models_for

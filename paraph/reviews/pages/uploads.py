@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 
 from paraph.errors import Conflict, InvalidInput, NotFound
 from paraph.reviews.deals import pages as deals
-from paraph.reviews.group import Started
+from paraph.reviews.one_by_one import Started
 from paraph.reviews.outcomes import STATES, badge
 from paraph.reviews.pages import TEMPLATES
 from paraph.reviews.playbooks.schema import Playbook
