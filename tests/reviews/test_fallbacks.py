@@ -235,6 +235,6 @@ def test_a_stored_requirement_whose_approver_is_prose_still_opens():
     prose = "the general counsel" + ", or else her deputy" * 10
     old = requirement("a", "A.", fallback="Less.", approver=prose)
     stored = Requirement.model_validate_json(json.dumps(old))
-    assert stored.advice == f"Fallback: Less. Ask {prose} before you accept a deviation."
+    assert stored.approver == prose
     with pytest.raises(ValueError, match="the name of one role"):
         Requirement(**old)

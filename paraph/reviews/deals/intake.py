@@ -80,7 +80,9 @@ class DealCase:
             elif self.party:
                 member.party = None
             if member.name in playbooks:
-                member.playbooks = list({p.name: p for p in playbooks[member.name]}.values())
+                chosen = {each.name: each for each in playbooks[member.name]}
+                member.dropped = [p.name for p in member.playbooks if p.name not in chosen]
+                member.playbooks = list(chosen.values())
             elif member.was:
                 member.playbooks = [self.replacing.get(p.name, p) for p in member.playbooks]
             else:
@@ -199,6 +201,11 @@ def _pointer(
         notices.append(
             f"It did not come back with this version, so it is carried over unchanged from "
             f"thread {member.carried_from}. The sign-off covers it."
+        )
+    if member.dropped:
+        notices.append(
+            f"Its earlier version was held to {' and '.join(member.dropped)}, and this one is "
+            "not. What failed there is not checked here."
         )
     if not member.playbooks:
         notices.append(

@@ -31,6 +31,8 @@ class Member:
     carried_from: str | None = None
     parcels: Sequence[bytes] = ()
     """The e-mail or zip file that it came in, if that was not submitted with this version."""
+    dropped: Sequence[str] = ()
+    """The playbooks that its earlier version had, and that the submitter has taken from it."""
 
     @property
     def document(self) -> Document:

@@ -205,13 +205,6 @@ class Requirement(Frozen):
         """The fallbacks in order, whichever way they were written."""
         return (Fallback(statement=self.fallback),) if self.fallback else self.fallbacks
 
-    @property
-    def advice(self) -> str:
-        """The guidance, fallbacks and approver as one text. It stays for programs that use it."""
-        fallbacks = (f"Fallback: {each.summary}" for each in self.all_fallbacks)
-        approver = self.approver and f"Ask {self.approver} before you accept a deviation."
-        return " ".join(filter(None, [self.guidance, *fallbacks, approver]))
-
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
 

@@ -211,6 +211,12 @@ def test_a_document_that_does_not_come_back_is_carried_over_with_its_corrections
         app.reviews.start_dossier(files(baa=BAA), revises=third.thread_id)
 
 
+def test_a_version_that_drops_a_documents_playbook_says_so(app):
+    run = deal(app, revises=deal(app).thread_id, playbooks={"dpa.txt": ()})
+    (told,) = (each for each in run.state.warnings if "earlier version was held" in each)
+    assert told.startswith("dpa.txt: Its earlier version was held to privacy, and this one is not.")
+
+
 def test_an_ordinary_review_can_grow_into_a_deal(app):
     first = review(app, TERMS, name="terms.txt", playbook=SUPPLY, facts={"abroad": "no"})
     sign(app, first, "reject", {"insurance": Correction("absent", "It names no sum.")}, actor="ann")
