@@ -9,7 +9,6 @@ import pytest
 from paraph import Conflict, NotFound, memory
 from paraph.engine.children import start_child
 from paraph.gates.drafts import GateDrafts
-from paraph.gates.history import read_history
 from paraph.locks import wait_until
 from paraph.memory import searching
 from paraph.models import consult
@@ -161,8 +160,7 @@ def test_a_child_keeps_its_quotes_until_the_hold_on_its_parent_is_lifted(app, fi
     like = app.reviews.start(LIKE.encode(), name="other.md", thread_id="parent").state
     sign(app, marked_review(app, thread_id="source"))
     given = {name: getattr(like, name) for name in ("documents", "playbook", "reviewer")}
-    history = read_history(app._engine.database, app.tenant, "parent")
-    digests = history.events[0].content["attachments"]
+    digests = app.events("parent")[0].content["attachments"]
     files = [app.attachment("parent", each) for each in digests]
     options = {"thread_id": "child", "actor": None, "attachments": files}
     before = start_child(app._engine, app.tenant, "parent", "review", given, **options).state

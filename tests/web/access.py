@@ -144,7 +144,9 @@ def accepted_deviation(app, thread_id):
     text = f"{SECRET} shall maintain insurance of USD 5,000.".encode()
     theirs = vendor.INSURED | {"approver": "reviewer"}
     run = vendor.submit(app, theirs, text=text, thread_id=thread_id)
-    return app.get(vendor.accept(app, run, actor="rita").thread_id)
+    waiting = app.get(app.deviations.of(thread_id)[0].thread_id)
+    vendor.accept(app, run, actor="rita")
+    return waiting
 
 
 def redline(app, thread_id):
