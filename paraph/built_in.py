@@ -39,7 +39,7 @@ BUILT_IN = {
         {1: "0b4ac685244fe342e29900c991dad2da"}, "deviations", "DEVIATIONS"
     ),
     "paraph.redline": _after_a_review(
-        {1: "7fb0ea4bbb922c12a82fd102f064aa17"}, "redlines", "REDLINING"
+        {1: "e9c3310636398e1b3a7b8942b202229a"}, "redlines", "REDLINING"
     ),
     "paraph.escalation": _single(
         {1: "21bfb1033324bb19984b29e330cc83e1"}, "paraph.workflows.escalation:ESCALATION"

@@ -123,6 +123,15 @@ class Earlier:
             left_out=tuple(each.id for each in findings if self._rested_on(each, removed)),
         )
 
+    def sent(self, engine: Engine, tenant: str) -> Sent:
+        """Return our released changes, with older ones to any file that has not come back yet."""
+        own, revises = Sent.of(engine, tenant, self.thread_id), self.review.revises
+        if (before := revises and self.find(engine, tenant, revises.thread_id)) is None:
+            return own
+        now = {each.sha256: each.name for each in self.review.documents}
+        kept = {e.name: now[e.sha256] for e in before.review.documents if e.sha256 in now}
+        return own.after(before.sent(engine, tenant), kept) if kept else own
+
     def compared_with(self, review: Review, read: Reader, sent: Sent) -> Comparison:
         documents = [document_of(pointer, read) for pointer in review.documents]
         pairs = self._paired(documents, review.dossier is not None)

@@ -26,7 +26,6 @@ from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import choose_for_parts, models_for
 from paraph.reviews.reviewers import Weights
 from paraph.reviews.revisions import Comparison
-from paraph.reviews.rounds.sent import Sent
 from paraph.reviews.starting import ReviewStarter
 from paraph.reviews.state import SIGN_OFF, WORKFLOW, Review
 from paraph.reviews.submissions import Upload, read_dossier, read_one
@@ -307,7 +306,7 @@ class Reviews:
         earlier = revises and Earlier.find(self._engine, self._tenant, revises.thread_id)
         if not earlier:
             return None
-        sent = Sent.of(self._engine, self._tenant, earlier.thread_id)
+        sent = earlier.sent(self._engine, self._tenant)
         return earlier.compared_with(review, self._reader(thread_id), sent)
 
     def newer_versions(self, thread_id: str) -> list[str]:

@@ -27,5 +27,12 @@ def tracked_changes_warning(counts: Sequence[str] = ()) -> str:
     )
 
 
+_NOT_TERMS = "comments do not count as terms."
+
+
 def comments_warning(count: int) -> str:
-    return f"The document has {counted(count, 'comment')}; comments do not count as terms."
+    return f"The document has {counted(count, 'comment')}; {_NOT_TERMS}"
+
+
+def has_comments(warnings: Sequence[str]) -> bool:
+    return any(each.endswith(_NOT_TERMS) for each in warnings)

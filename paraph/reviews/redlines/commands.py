@@ -74,6 +74,8 @@ def _offered(offer: "Offer") -> Iterator[str]:
     yield f"{where} ({default.document})"
     for each in offer.wordings:
         yield f"{each.use}: {each.text or 'Give its wording with --text.'}"
+        if each.strange_terms:
+            yield f"  The document never says: {', '.join(each.strange_terms)}"
         if each.about:
             yield f"  Internal: {each.about}"
     if default.comment:

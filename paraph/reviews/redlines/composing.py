@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat, passage_at
 from paraph.reviews.documents.types import Document
-from paraph.reviews.positions import approver_of
-from paraph.reviews.redlines.offers import Offer, Reviewed, filled, placeholders_in
+from paraph.reviews.redlines.offers import Offer, Reviewed, filled, placeholders_in, strange_terms
 from paraph.reviews.redlines.placing import (
     Span,
     last_term,
@@ -219,7 +218,16 @@ def marked(reviewed: Reviewed, edit: Edit) -> MarkedChange:
         after=after[:_CONTEXT].rpartition(" ")[0] + "…" if len(after) > _CONTEXT else after,
         comment=edit.comment,
         basis=names(dict.fromkeys(filter(None, (_basis(reviewed, c) for c, _ in edit.parts)))),
+        caution=_caution(edit),
     )
+
+
+def _caution(edit: Edit) -> str:
+    """A playbook has its own names for the parties, which mean nothing in another's contract."""
+    texts = (each.text or "" for choice, each in edit.parts if choice.use != "own")
+    if not (terms := strange_terms(" ".join(texts), edit.document)):
+        return ""
+    return f"The document never says {names(f'“{each}”' for each in terms)}. Use its own terms."
 
 
 def _kind(text: str | None, *, inserted: bool) -> ChangeKind:
@@ -233,9 +241,6 @@ def _kind(text: str | None, *, inserted: bool) -> ChangeKind:
 def _basis(reviewed: Reviewed, choice: Choice) -> str:
     if choice.use not in ("suggested", "fallback"):
         return "own wording" if choice.use == "own" else ""
-    basis, number = "the suggested wording", choice.fallback
-    if number:
-        role = approver_of(reviewed.requirements[choice.requirement], number)
-        basis = f"fallback {number}" + (f", which the role {role} has to accept" if role else "")
+    basis = f"fallback {choice.fallback}" if choice.fallback else "the suggested wording"
     usual = _wording_chosen(reviewed.offers[choice.requirement], choice)
     return basis if choice.text is None or flat(choice.text) == usual else f"{basis}, as edited"

@@ -8,6 +8,8 @@ from typing import Self
 
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat
+from paraph.reviews.documents.reasons import has_comments
+from paraph.reviews.positions import approver_of
 from paraph.reviews.redlines.composing import (
     ChoiceRefused,
     Edit,
@@ -15,13 +17,13 @@ from paraph.reviews.redlines.composing import (
     edits_for,
     marked,
 )
-from paraph.reviews.redlines.files import file_for, has_comments, stem_of
+from paraph.reviews.redlines.files import file_for, stem_of
 from paraph.reviews.redlines.internal import Internal
 from paraph.reviews.redlines.offers import Reviewed
 from paraph.reviews.redlines.types import Choice, Letter, Redline, RedlineFile
 from paraph.settings import Settings
 from paraph.settings.release import checked_address
-from paraph.state.text import one_line
+from paraph.state.text import counted, one_line
 
 MESSAGE = "Please find our proposed changes attached. They remain subject to contract."
 MOST_CHOICES, MOST_RECIPIENTS = 500, 20
@@ -80,16 +82,20 @@ def drafted(
     files: dict[RedlineFile, bytes] = {}
     annotated = []
     for name, own in groupby(edits, key=lambda edit: edit.document.name):
-        theirs, taken = original(name), [each.name for each in files]
+        taken = [each.name for each in files]
         file, files[file] = file_for(
-            list(own), theirs, as_list=name in listed, author=author, at=at, taken=taken
+            list(own), original(name), as_list=name in listed, author=author, at=at, taken=taken
         )
-        if file.kind == "tracked" and has_comments(theirs):
+        if file.kind == "tracked" and has_comments(reviewed.documents[name].warnings):
             annotated.append(
                 f"{name} already had comments when it was uploaded, and they go out with it. "
                 "Check that none is an internal note."
             )
-    flags = [*_flags(reviewed, internal, edits, letter, list(files)), *annotated]
+    flags = [
+        *_concessions(reviewed, edits),
+        *_flags(reviewed, internal, edits, letter, list(files)),
+        *annotated,
+    ]
     redline = Redline(
         review=reviewed.thread_id,
         name=reviewed.review.name,
@@ -122,6 +128,8 @@ def _letter(request: Request, edits: Sequence[Edit], settings: Settings) -> Lett
         )
     # A dossier's name is our own, so the subject is made from the name of their file.
     usual = f"Proposed changes to {stem_of(edits[0].document.name)}"
+    if others := len({edit.document.name for edit in edits}) - 1:
+        usual += f" and {counted(others, 'other document')}"
     return Letter(
         to=to,
         sender=settings.release.email_from if mailed else None,
@@ -147,6 +155,20 @@ def _refuse_pasted(internal: Internal, edits: Sequence[Edit], letter: Letter, au
     }.items():
         if what := internal.pasted_in(text):
             raise InvalidInput(f"The {part} repeats {what}, {advice}")
+
+
+def _concessions(reviewed: Reviewed, edits: Sequence[Edit]) -> Iterator[str]:
+    """An offer is hard to take back, and a fallback's approver is asked only once it is agreed."""
+    for choice in (choice for edit in edits for choice, _ in edit.parts if choice.fallback):
+        requirement, number = reviewed.requirements[choice.requirement], choice.fallback or 0
+        role = approver_of(requirement, number)
+        condition = requirement.all_fallbacks[number - 1].condition
+        terms = [
+            role and f"Only the role {role} may accept it, and this redline does not ask them.",
+            condition and f"Its condition: {condition}",
+        ]
+        if said := " ".join(filter(None, terms)):
+            yield f"The wording for “{requirement.title}” offers fallback {number}. {said}"
 
 
 def _flags(

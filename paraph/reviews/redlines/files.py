@@ -1,19 +1,17 @@
 """The files of a redline: their own DOCX with tracked changes, or else a list of the changes."""
 
-import io
 import re
-import zipfile
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from paraph.reviews.documents.types import Document
 from paraph.reviews.redlines.composing import ChoiceRefused, Edit
 from paraph.reviews.redlines.types import RedlineFile
 from paraph.reviews.redlines.writing import (
     CannotPlace,
     TextChange,
     list_of_changes,
+    why_not_tracked,
     with_tracked_changes,
 )
 from paraph.state.codec import digest
@@ -21,11 +19,6 @@ from paraph.state.codec import digest
 _UNFIT_FOR_A_NAME = re.compile(r'[\\/:*?"<>|]')
 _LONGEST_STEM = 150
 """In bytes, since file systems allow 255 and a draft's name is longer."""
-
-
-def can_track(document: Document, original: bytes) -> bool:
-    """Word's XML files are read as DOCX too, and are no packages to write into."""
-    return document.format == "docx" and zipfile.is_zipfile(io.BytesIO(original))
 
 
 def file_for(
@@ -40,7 +33,9 @@ def file_for(
     """Write one document's edits. The file gets a name that is not among `taken`."""
     document = edits[0].document
     changes = [TextChange(each.start, each.end, each.text, each.comment) for each in edits]
-    tracked = can_track(document, original) and not as_list
+    wanted = document.format == "docx" and not as_list
+    obstacle = why_not_tracked(original, document) if wanted else None
+    tracked = wanted and not obstacle
     try:
         if tracked:
             content = with_tracked_changes(original, document, changes, author=author, at=at)
@@ -57,6 +52,7 @@ def file_for(
         size=len(content),
         document=document.name,
         kind="tracked" if tracked else "list",
+        why_a_list=obstacle or "",
     )
     return file, content
 
@@ -75,11 +71,3 @@ def _name(document: str, tracked: bool, taken: Collection[str]) -> str:
     numbers = ["", *(f" {number}" for number in range(2, len(used) + 2))]
     names = (f"{stem_of(document)} ({kind}{number}){ending}" for number in numbers)
     return next(name for name in names if name.casefold() not in used)
-
-
-def has_comments(original: bytes) -> bool:
-    with zipfile.ZipFile(io.BytesIO(original)) as package:
-        if "word/comments.xml" not in package.namelist():
-            return False
-        with package.open("word/comments.xml") as part:
-            return b":comment " in part.read(1_000_000)

@@ -160,10 +160,14 @@ class Redlines:
         reviewed = reviewed_in(self._app, review)
         deed, roles = f"draft a redline of '{review}'", drafters_of(reviewed.review)
         self._read(lambda tx: permissions.require_role(tx, by, deed, *roles))
+        user = self._read(lambda tx: permissions.user_of(tx, by))
+        role = next(each for each in roles if user is None or user.has(each))
         usual = starting_point(self._app, reviewed, replaces)
         request = request.over(usual if defaults else replace(usual, choices=()))
         original = partial(self._app.reviews.original, review)
-        return drafted(reviewed, request, original, self._engine.settings, self._read(runs.now))
+        at = self._read(runs.now)
+        redline, contents = drafted(reviewed, request, original, self._engine.settings, at)
+        return redline.model_copy(update={"drafter_role": role}), contents
 
     def _start(
         self,

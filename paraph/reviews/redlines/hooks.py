@@ -30,7 +30,7 @@ class RedlineDisplay(DisplayHooks):
         changes, to = counted(len(gate.shows["changes"]), "change"), gate.shows["letter"]["to"]
         badges = [Badge("Redline", icon="pen")]
         if gate.shows["flags"]:
-            badges.append(Badge("May be internal", tone="warn", icon="warning"))
+            badges.append(Badge("Flagged", tone="warn", icon="warning"))
         subject = f"{changes} for {', '.join(to) or 'the other side'}"
         return QueueLine(f"Redline of {gate.shows['name']}", subject, badges)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from paraph.errors import InvalidInput
-from paraph.reviews.contract.outline import flat
+from paraph.reviews.contract.outline import flat, per_document
 from paraph.reviews.deals.parts import part_by_finding
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome
@@ -21,6 +21,7 @@ _BRACKETED = re.compile(r"\[([^\[\]]{0,300})\]")
 _MEANT_AS_IT_IS = re.compile(
     r"(?i)reserved|not used|sic|x|(?:intentionally )?(?:omitted|deleted|left blank)"
 )
+_TERM = re.compile(r"\b(?:[Tt]he|[Tt]his|[Ee]ach|[Aa]ny|[Aa]ll) ([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})")
 
 
 class Wording(Frozen, use_attribute_docstrings=True):
@@ -33,6 +34,8 @@ class Wording(Frozen, use_attribute_docstrings=True):
     placeholders: tuple[str, ...]
     about: str
     """What the fallback is, and who may accept it. This is never sent."""
+    strange_terms: tuple[str, ...] = ()
+    """Its capitalised terms, such as Supplier, that the document never uses."""
 
     @property
     def use(self) -> str:
@@ -123,12 +126,6 @@ class Reviewed:
     def _offer(self, finding: Finding) -> Offer:
         requirement = self.requirements[finding.id]
         quotes = tuple(dict.fromkeys(map(self._sentence, finding.evidence)))
-        wordings = [
-            _wording(number, each.wording, fallback_in_words(requirement, number))
-            for number, each in fallbacks_for(requirement, self.review.facts)
-        ]
-        if requirement.suggested_wording:
-            wordings.insert(0, _wording(None, requirement.suggested_wording, ""))
         use: Use = "nothing"
         if finding.outcome in FAILURES and finding.id not in self.accepted:
             if requirement.suggested_wording:
@@ -138,6 +135,13 @@ class Reviewed:
         # The quotes of a finding that was not assessed are only the likeliest passages.
         quoted = quotes[0] if quotes and finding.reading != "unknown" else None
         home = quoted.document if quoted and quoted.document else self._homes[finding.id]
+        document = self.documents[home]
+        wordings = [
+            _wording(number, each.wording, fallback_in_words(requirement, number), document)
+            for number, each in fallbacks_for(requirement, self.review.facts)
+        ]
+        if requirement.suggested_wording:
+            wordings.insert(0, _wording(None, requirement.suggested_wording, "", document))
         default = Choice(
             requirement=finding.id,
             use=use,
@@ -164,8 +168,29 @@ class Reviewed:
         return whole.model_copy(update={"document": document.name})
 
 
-def _wording(number: int | None, text: str, about: str) -> Wording:
-    return Wording(fallback=number, text=text, placeholders=placeholders_in(text), about=about)
+def _wording(number: int | None, text: str, about: str, document: Document) -> Wording:
+    return Wording(
+        fallback=number,
+        text=text,
+        placeholders=placeholders_in(text),
+        about=about,
+        strange_terms=strange_terms(text, document),
+    )
+
+
+def strange_terms(wording: str, document: Document) -> tuple[str, ...]:
+    """Return the terms, such as "the Supplier", that a wording has and the document has not."""
+    terms = dict.fromkeys(_TERM.findall(wording))
+    return tuple(each for each in terms if not _has_term(document, each))
+
+
+def _has_term(document: Document, term: str) -> bool:
+    return any(each in _flat_text(document) for each in (term, term.upper()))
+
+
+@per_document
+def _flat_text(document: Document) -> str:
+    return flat(document.text)
 
 
 def placeholders_in(text: str) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ _SIGNATURES = re.compile(
 )
 _ANNEX = re.compile(r"(?i:schedule|annex|annexure|appendix|exhibit|attachment)\b")
 _RUN_IN_HEADING = re.compile(r"([^.:–—]{3,60})(?::|\s[–—-]|[–—])\s*(?=[A-Z“\"])")
+_TICK = re.compile(r"(?:\[ ?[xX]? ?\]|\( ?[xX]? \)|[☐☑☒]) ?")
+_DEFINITIONS = re.compile(r"(?i)(?:\w+ )?(?:definitions|defined terms|glossary)\b")
 _CLAUSE_WORD = re.compile(r"(?i)^(?:clause|section|article|§)\s*")
 _QUOTES = str.maketrans("‘’“”–—", "''\"\"--")
 _LONGEST_SENTENCE = 40
@@ -38,7 +40,7 @@ _LONGEST_SENTENCE = 40
 
 
 def sentence_around(document: Document, start: int, end: int) -> Span:
-    """Widen a quote to whole sentences, less the clause's number and heading.
+    """Widen a quote to whole sentences, less the clause's number and heading, or a row's label.
 
     An item of a list that has a paragraph to itself counts as a sentence. Its neighbours are other
     duties, which a change to this one must not strike out.
@@ -94,12 +96,25 @@ def _after_label(document: Document, index: int) -> int:
     words = text
     if MARKER.match(text) or (passage.clause and _opens_clause(document, index)):
         words = unnumbered(text)
+    words = _after_row_label(words)
+    if tick := _TICK.match(words):
+        words = words[tick.end() :]
     if (heading := _RUN_IN_HEADING.match(words)) and title_of(heading[1]):
         words = words[heading.end() :]
     # The flat text differs from the document's only in its spaces.
     skipped = len(text.replace(" ", "")) - len(words.replace(" ", ""))
     marks = (at for at in range(passage.start, passage.end) if not document.text[at].isspace())
     return next((at for count, at in enumerate(marks) if count == skipped), passage.start)
+
+
+def _after_row_label(row: str) -> str:
+    """Return a table's row without the cells that number it and name it."""
+    cells = row.removeprefix("| ").split(" | ")
+    if len(cells) > 1 and not unnumbered(cells[0] + " "):
+        del cells[0]
+    if len(cells) > 1 and title_of(cells[0]):
+        del cells[0]
+    return " | ".join(cells)
 
 
 def _opens_clause(document: Document, index: int) -> bool:
@@ -181,7 +196,7 @@ def _consecutive(indexes: list[int]) -> Iterator[tuple[int, int]]:
 
 @per_document
 def last_term(document: Document) -> int:
-    """Return the last passage of the agreement's own terms, before any signatures or annexes."""
+    """Return the last passage of the terms, before closing definitions, signatures or annexes."""
     count = len(document.passages)
     cuts = [0, *(index for index in range(1, count) if _ends_terms(document, index)), count]
     parts = [range(first, last) for first, last in pairwise(cuts)]
@@ -191,8 +206,24 @@ def last_term(document: Document) -> int:
     numbered = [index for index in body if document.passages[index].clause]
     if numbered and sum(_is_term(document, index) for index in numbered) * 2 >= max(sizes):
         body = range(body.start, numbered[-1] + 1)
-    found = _last_of_terms(document, body)
-    return body[-1] if found is None else found
+    if (found := _last_of_terms(document, body)) is None:
+        return body[-1]
+    opening = _opening_of_clause(document, found)
+    if _DEFINITIONS.match(unnumbered(texts_of(document)[opening])):
+        return _last_of_terms(document, range(body.start, opening)) or found
+    return found
+
+
+def _opening_of_clause(document: Document, index: int) -> int:
+    """Return the first passage of the outermost clause that holds this one."""
+    outermost = _outermost(document.passages[index].clause or "")
+    while outermost and index and within(document.passages[index - 1].clause or "", outermost):
+        index -= 1
+    return index
+
+
+def _outermost(clause: str) -> str:
+    return clause if " of " in clause else clause.partition(".")[0].partition("(")[0]
 
 
 def _last_of_terms(document: Document, among: range) -> int | None:
@@ -218,6 +249,9 @@ def _ends_terms(document: Document, index: int) -> bool:
     text = texts_of(document)[index]
     if not _opens_paragraph(document, index):
         return False
+    following = "".join(each.clause or "" for each in document.passages[index + 1 : index + 2])
+    if re.fullmatch(r"\d+\.[2-9]", following):  # A line to sign at the foot of each page.
+        return False
     if "©" in text:  # A publisher's notice follows the terms of a standard form.
         return not document.passages[index].page
     return bool(_SIGNATURES.match(text) or (_ANNEX.match(text) and is_heading(text[:80])))
@@ -232,10 +266,9 @@ def name_of(document: Document, index: int) -> str:
     """Return what a person would give as `after` to mean this passage."""
     passage = document.passages[index]
     clause = passage.clause or ""
-    widest = clause.partition(".")[0].partition("(")[0] if " of " not in clause else clause
     words = texts_of(document)[index]
     with_lead = flat(document.text[document.passages[max(index - 3, 0)].start : passage.end])
-    for name in (widest, clause.partition("(")[0], clause, words, with_lead):
+    for name in (_outermost(clause), clause.partition("(")[0], clause, words, with_lead):
         try:
             if name and passage_named(document, name) == index:
                 return name

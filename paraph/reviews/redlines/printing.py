@@ -33,12 +33,15 @@ def lines_of(redline: Redline) -> Iterator[Text]:
             yield text(f"- {change.old}", "red", _WHOLE)
         if change.new:
             yield text(f"+ {change.new}", "green", _WHOLE)
+        if change.caution:
+            yield text(change.caution, "yellow")
         if change.comment:
             yield text(f"Comment: {change.comment}", "", _WHOLE)
     yield text("")
     yield text(f"Subject: {redline.letter.subject}")
     yield from (text(line, "", _WHOLE) for line in redline.letter.message.splitlines())
     yield from (text(f"File: {each.name}, SHA-256 {each.sha256}") for each in redline.files)
+    yield from (text(each.why_a_list, "yellow") for each in redline.files if each.why_a_list)
     yield text("")
 
 

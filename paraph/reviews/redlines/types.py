@@ -92,6 +92,8 @@ class MarkedChange(Frozen):
     comment: str
     basis: str = ""
     """Where the wording is from. It is not sent either."""
+    caution: str = ""
+    """Which of the playbook's names for things are strange to the document. Nor is this."""
 
 
 class RedlineFile(Frozen):
@@ -102,6 +104,8 @@ class RedlineFile(Frozen):
     document: str
     kind: Literal["tracked", "list"]
     """Their own file with tracked changes, or a list of the changes."""
+    why_a_list: str = ""
+    """What kept a DOCX from taking tracked changes."""
 
 
 class Letter(Frozen):
@@ -131,8 +135,10 @@ class Redline(BaseModel):
     """The name that the changes and comments bear."""
     letter: Letter
     flags: dict[str, str] = {}
-    """By id, signs that something internal may be going out. Whoever signs must look at each."""
+    """By id, what may be internal or may concede too much. Whoever signs must look at each."""
     signing: Signing = Signing()
+    drafter_role: str | None = None
+    """In whose queue it waits if it is sent back."""
     sign_off: SignOff | None = None
     dropped: str | None = None
     """Why a redline that was sent back was not redone."""

@@ -75,7 +75,8 @@ _graph.add_node(
     REDO,
     ask(
         lambda redline: f"Redo the redline of {redline.name}, or say why it is dropped",
-        show=["review", "name"],
+        show=["review", "name", "drafter_role"],
+        role=lambda redline: redline.drafter_role,
         into="dropped",
         then=END,
     ),

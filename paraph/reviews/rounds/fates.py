@@ -99,6 +99,8 @@ class _Judge:
         else:
             verdict.rejected, verdict.tracking = True, self._tracking_of_rejection()
             verdict.notes.append("The earlier wording is back." if links else "They left it out.")
+            if exchange.earlier.document.sha256 == exchange.theirs.document.sha256:
+                verdict.notes = ["This is still the earlier file. They may not have answered yet."]
         for each in self.arrivals:
             if each.version is not exchange.theirs and likeness(each.key, self.wanted) >= RESEMBLES:
                 verdict.notes.append(f"Words like ours are in {each.citation}.")

@@ -1,7 +1,7 @@
 """What the other side was sent, as the comparison needs it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,6 +25,16 @@ class Sent:
         wordings = {own: whole for each in released for own, whole in _joined(each.proposals)}
         proposals = [wordings.get(each, each) for each in standing]
         return cls(proposals, frozenset(each.author for each in released))
+
+    def after(self, older: "Sent", names: Mapping[str, str]) -> "Sent":
+        """Add an older version's changes to the files in `names`, which gives their later names."""
+        again = {each.requirement for each in self.proposals if each.text is not None}
+        unanswered = [
+            each.model_copy(update={"document": names[each.document]})
+            for each in older.proposals
+            if each.document in names and each.requirement not in again
+        ]
+        return Sent([*unanswered, *self.proposals], self.authors | older.authors)
 
 
 def _joined(proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, Proposal]]:

@@ -4,6 +4,8 @@ import pytest
 
 from paraph.errors import Conflict, InvalidInput
 from paraph.reviews import Choice
+from tests.reviews.documents.samples import para
+from tests.reviews.documents.word_samples import table, word
 from tests.reviews.redlines.negotiation import (
     GUIDANCE,
     INSURANCE,
@@ -122,6 +124,37 @@ def test_lesser_signs_of_internal_text_are_flagged_and_go_on_the_record(app):
     assert gate.decisions[0].over_doubts == ("flag-1",)
 
 
+def test_the_signer_is_told_whose_say_a_fallback_needs(app):
+    made = app.redlines.preview(reviewed(app), [law(use="fallback", fallback=1)], actor="rita")
+    (flag,) = made.flags.values()
+    assert "Only the role general-counsel may accept it" in flag and "echidna deal" in flag
+
+
+def test_a_rows_label_stays_and_names_that_the_contract_lacks_are_pointed_out(app):
+    content = word(para("The Vendor shall sell this Agreement's goods.") + table(["Law", LAW]))
+    review = reviewed(app, content=content)
+    offers = {each.requirement: each for each in app.redlines.offers(review)}
+    assert offers["cyber-cover"].wordings[0].strange_terms == ("Supplier",)
+    run = drafted(app, review)
+    assert {each.requirements: each.caution for each in run.state.changes if each.caution} == {
+        ("cyber-cover",): "The document never says “Supplier”. Use its own terms."
+    }
+    ((_, written),) = app.redlines.files(run.thread_id, draft=True)
+    assert accepted(written)[-2:] == ["Law", "The law of Ireland governs this Agreement."]
+
+
+def test_a_protected_file_gets_a_list_and_one_with_comments_a_flag(app):
+    body = "".join(map(para, PARAGRAPHS))
+    protection = '<w:documentProtection w:edit="readOnly" w:enforcement="1"/>'
+    note = f'<w:comment w:id="1" w:author="Sam">{para("We could go lower.")}</w:comment>'
+    locked = reviewed(app, "locked", word(body, settings=protection))
+    (file,) = app.redlines.preview(locked, [IRISH], actor="rita").files
+    assert file.kind == "list" and "protected against editing" in file.why_a_list
+    noted = reviewed(app, "noted", word(body, comments=note))
+    (flag,) = app.redlines.preview(noted, [IRISH], actor="rita").flags.values()
+    assert "already had comments" in flag
+
+
 def test_other_formats_get_a_list_and_each_document_a_file(app):
     files = [("terms.docx", TERMS), ("terms.txt", b"1. The order is for three robots and a cart.")]
     review = app.reviews.start_dossier(files, name="Risky vendor", playbook=POLICY).thread_id
@@ -131,7 +164,7 @@ def test_other_formats_get_a_list_and_each_document_a_file(app):
         ("terms (redline).docx", "tracked"),
         ("terms (list of changes).docx", "list"),
     ]
-    assert made.letter.subject == "Proposed changes to terms"
+    assert made.letter.subject == "Proposed changes to terms and 1 other document"
     run = drafted(app, review, IRISH, elsewhere, as_list=["terms.docx"])
     first, second = app.redlines.files(run.thread_id, draft=True)
     assert second.name.endswith("terms (list of changes 2).docx")

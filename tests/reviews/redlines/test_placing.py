@@ -22,6 +22,11 @@ LAST = "Each party bears its own costs of this deal."
         ("7. It shall:\n\n(a) take care;\n\n(b) ", "keep the secret; and", "\n\n(c) go home."),
         ("7. ", "For each secret it shall:\n\n(a) take care; and\n\n(b) go home.", "\n\n8. End"),
         ("", "30 days after a secret is told, it lapses.", ""),
+        ("Period of Secrecy | ", "Two years for each secret", ""),
+        ("7.1 | Use | ", "It must keep the secret.", ""),
+        ("7.1 | ", "It must keep the secret.", ""),
+        ("", "It must keep the secret | Yes", ""),
+        ("Duties | [ x ] ", "It must keep the secret.", ""),
     ],
 )
 def test_a_quote_is_widened_to_its_sentence(before, sentence, after):
@@ -39,6 +44,9 @@ def test_a_quote_is_widened_to_its_sentence(before, sentence, after):
         [f"1. {TERM}", f"2. {LAST}", "Signed for Acme", "Schedule 1", *[f"1. {TERM}"] * 4],
         ["Cover Page", "Signature | Date", *[f"{n}. {TERM}" for n in (1, 2, 3)], f"4. {LAST}"],
         [f"1. {TERM}", "2. Send all notices to this address:", "Name:", "Title:", f"3. {LAST}"],
+        [f"1. {TERM}", f"2. {LAST}", "3. Definitions", "3.1 “Goods” means all that is ordered."],
+        ["1. Definitions", "1.1 “Goods” means all that is ordered.", f"1.2 {LAST}"],
+        [f"1.1 {TERM}", "SIGNED ______ DATE ______", f"1.2 {LAST}", "Signed for Acme"],
     ],
 )
 def test_a_new_clause_follows_the_last_of_the_terms(paragraphs):

@@ -106,6 +106,16 @@ def test_it_takes_an_officer_and_a_second_person(app):
     assert decided(app, run).status == "done" and app.audit.verify().ok
 
 
+def test_one_that_is_sent_back_waits_for_its_drafters_role(open_app, monkeypatch):
+    monkeypatch.setenv("PARAPH_REVIEW_ROLE", "counsel")
+    app = open_app()
+    for name, role in {"rita": "reviewer", "cleo": "counsel", "cato": "counsel"}.items():
+        app.accounts.add(name, [role], actor="setup")
+    for drafter, role in {"cleo": "counsel", "rita": "reviewer"}.items():
+        run = drafted(app, reviewed(app, drafter), actor=drafter)
+        assert decided(app, run, "revise", "cato", comment="Less.").gates[0].role == role
+
+
 def test_one_is_pending_at_a_time_and_a_redo_starts_from_the_last(app):
     review = reviewed(app)
     with ThreadPoolExecutor(2) as pool:

@@ -3,7 +3,15 @@
 import json
 
 from tests.reviews.documents.samples import archive
-from tests.reviews.redlines.negotiation import decided, drafted, parts_of, reviewed
+from tests.reviews.redlines.negotiation import (
+    IRISH,
+    POLICY,
+    TERMS,
+    decided,
+    drafted,
+    parts_of,
+    reviewed,
+)
 
 
 def answered(app, redline):
@@ -38,3 +46,21 @@ def test_only_released_changes_are_followed_and_erasure_ends_it(app, command):
 
     app.retention.erase(first, reason="On request.", actor="officer")
     assert json.loads(command("show", second, "--json").stdout)["revises"]["round"] is None
+
+
+def test_our_changes_are_still_followed_when_a_deals_files_come_back_one_by_one(app):
+    def deal(thread, files, **more):
+        return app.reviews.start_deal(files, thread_id=thread, actor="samira", **more).thread_id
+
+    prices = "The price of each robot is 400 a month, for as long as it is in use."
+    files = [("terms.docx", TERMS), ("prices.txt", prices.encode())]
+    first = deal("first", files, playbooks={"terms.docx": POLICY, "prices.txt": ()})
+    irish = IRISH.model_copy(update={"requirement": "bilby.home-law"})
+    redline = decided(app, drafted(app, first, irish, defaults=False))
+    second = deal("second", [("prices.txt", prices.replace("400", "450").encode())], revises=first)
+    (ours,) = app.reviews.comparison(second).round.ours
+    assert ours.fate == "dropped" and "not have answered yet" in ours.notes[0]
+
+    (file,) = app.redlines.files(redline.thread_id)
+    found = app.reviews.comparison(deal("third", [tuple(file)], revises=second)).round
+    assert [each.fate for each in found.ours] == ["pending"] and found.theirs == ()

@@ -39,6 +39,7 @@ def test_it_is_chosen_sent_back_redone_signed_and_downloaded(served, visit):
     expect(page.get_by_text("Draft, not released")).to_be_visible()
 
     signer.goto(page.url)
+    signer.get_by_label("Only the role general-counsel may accept it").check()
     for ticked in (False, True):
         signer.get_by_label("may give away the word “playbook”").set_checked(ticked)
         signer.get_by_role("button", name="Approve", exact=True).click()

@@ -66,7 +66,5 @@ def flags_ticked(gate: Gate, typed: Mapping[str, str], action: Action) -> list[s
         return []
     flags = list(gate.shows["flags"])
     if any(name not in typed for name in flags):
-        raise InvalidInput(
-            "Something in it may be internal. Tick each point that may go out, or send it back."
-        )
+        raise InvalidInput("It is flagged. Tick each point that may go out, or send it back.")
     return flags
