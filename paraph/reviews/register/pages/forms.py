@@ -24,7 +24,7 @@ FORM = {"labels": LABELS, "dates": DATES, "periods": PERIODS}
 _INPUTS = {"corrected": ("value", "quote", "clause", "document"), "own_entry": ("value",)}
 
 
-class Link(NamedTuple):
+class RegisterLink(NamedTuple):
     words: str
     address: str
     posts: bool = False
@@ -72,7 +72,7 @@ def contract_address(viewer: Viewer, thread_id: str) -> str | None:
     return f"/gates/{signed[-1].gate_id}" if signed else None
 
 
-def link_for(viewer: Viewer, history: DecisionHistory) -> Link | None:
+def link_for(viewer: Viewer, history: DecisionHistory) -> RegisterLink | None:
     """Return what a review's pages offer of the register, if it was approved."""
     signature = history.signature(SIGN_OFF)
     if not (signature and signature.action == "approve" and isinstance(viewer, Caller)):
@@ -84,13 +84,17 @@ def link_for(viewer: Viewer, history: DecisionHistory) -> Link | None:
 
     entered, children = database_of(app).run(app.tenant, read, snapshot=True)
     if entered:
-        return Link("In the register", url("/register/entry", thread_id=thread_id))
+        return RegisterLink("In the register", url("/register/entry", thread_id=thread_id))
     if children and children[-1].status in runs.UNFINISHED:
         gates = app.queue(thread_id=children[-1].thread_id)
         run_page = url("/run", thread_id=children[-1].thread_id)
-        return Link("Confirm for the register", f"/gates/{gates[0].id}" if gates else run_page)
+        return RegisterLink(
+            "Confirm for the register", f"/gates/{gates[0].id}" if gates else run_page
+        )
     own = user.has(SUBMITTER) and same_person(user.name, history.run.submitter)
     may_add = own or user.has(REVIEWER, ADMIN)
     if not may_add or adding.reason_not_to_add(app.reviews.state(thread_id), history):
         return None
-    return Link("Add to the register", url("/register/add", thread_id=thread_id), posts=True)
+    return RegisterLink(
+        "Add to the register", url("/register/add", thread_id=thread_id), posts=True
+    )

@@ -10,7 +10,7 @@ from typing import Any
 from paraph.reviews.contract.amended import amendments_to
 from paraph.reviews.documents.types import Document
 from paraph.reviews.register.proposals import clauses, duration
-from paraph.reviews.register.proposals.found import Found
+from paraph.reviews.register.proposals.found import TermsFound
 from paraph.reviews.register.terms import Term, Terms
 from paraph.reviews.workflow.misreadings import doubts_about_text
 
@@ -22,7 +22,7 @@ def propose(documents: Sequence[Document], party: str | None = None) -> Terms:
 
     Each quote names its document.
     """
-    read = [Found(document) for document in documents]
+    read = [TermsFound(document) for document in documents]
     for index, found in enumerate(read):
         duration.read(found)
         clauses.read_counterparty(found, documents, index, party)
@@ -48,7 +48,7 @@ def propose(documents: Sequence[Document], party: str | None = None) -> Terms:
     return Terms.model_validate({**{n: dict(t) for n, t in terms.items()}, "remarks": remarks})
 
 
-def _others(name: str, source: Found | None, read: Sequence[Found]) -> Iterator[str]:
+def _others(name: str, source: TermsFound | None, read: Sequence[TermsFound]) -> Iterator[str]:
     """Say where another document gives another value."""
     chosen = source.terms[name].value if source else None
     for term in (each.terms[name] for each in read if name in each.terms):

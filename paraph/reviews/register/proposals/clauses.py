@@ -9,7 +9,7 @@ from paraph.reviews.contract.sides import parties_described, party_in, party_nam
 from paraph.reviews.documents.types import Document
 from paraph.reviews.playbooks.checks.laws import laws_chosen
 from paraph.reviews.playbooks.checks.sentences import Sentence
-from paraph.reviews.register.proposals.found import Found
+from paraph.reviews.register.proposals.found import TermsFound
 
 _AND_WALES = re.compile(r"England\s+(?:and|&)\s+Wales")
 _LIABLE = re.compile(r"(?i)\bliab(?:le|ilit(?:y|ies))\b(?! insurance)")
@@ -38,7 +38,7 @@ _LONGEST_CAP = 300
 
 
 def read_counterparty(
-    found: Found, documents: Sequence[Document], index: int, party: str | None
+    found: TermsFound, documents: Sequence[Document], index: int, party: str | None
 ) -> None:
     """Propose the one party that we are not. Without our side, that would be a guess."""
     parties = [each for each in parties_of(found.document) if each != UNNAMED]
@@ -61,7 +61,7 @@ def read_counterparty(
         found.remarks["counterparty"] = f"The parties are {parties_described([found.document])}."
 
 
-def read_law(found: Found) -> None:
+def read_law(found: TermsFound) -> None:
     for chosen in laws_chosen(found.in_force):
         with_wales = chosen.text == "England" and _AND_WALES.search(chosen.quote.quote)
         found.give(
@@ -71,7 +71,7 @@ def read_law(found: Found) -> None:
             found.remark("governing_law", "The choice may be qualified", chosen.quote)
 
 
-def read_cap(found: Found) -> None:
+def read_cap(found: TermsFound) -> None:
     """A bar on indirect loss is no cap. A form's own entry comes before the clause that uses it."""
     for sentence in found.sentences:
         if label := _CAP_LABEL.match(sentence.own):
@@ -88,7 +88,7 @@ def read_cap(found: Found) -> None:
             _give_cap(found, sentence, text[limit.end() :])
 
 
-def _give_cap(found: Found, sentence: Sentence, words: str) -> None:
+def _give_cap(found: TermsFound, sentence: Sentence, words: str) -> None:
     words = words.strip(" .,:;")
     if _A_TIME.match(words) or not _AN_AMOUNT.search(words[:120]):
         return

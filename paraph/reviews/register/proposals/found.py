@@ -1,5 +1,6 @@
 """The terms that have been found in one document so far."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,11 @@ _LONGEST_SENTENCE = 3000
 """In characters. Longer stretches are tables or text without stops, and are slow to search."""
 
 
-class Found:
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+class TermsFound:
     def __init__(self, document: Document) -> None:
         self.document, self.in_force = document, in_force(document)
         self.sentences = [

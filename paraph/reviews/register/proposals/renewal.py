@@ -1,0 +1,146 @@
+"""Whether a contract renews by itself, and the notice that stops that."""
+
+import re
+from collections.abc import Sequence
+
+from paraph.reviews.playbooks.checks.sentences import Sentence
+from paraph.reviews.playbooks.quantities.reading import quantities_in
+from paraph.reviews.register.proposals.found import TermsFound, pattern
+from paraph.reviews.register.terms import Period
+
+_RENEWS = pattern(
+    r"\bauto(?:matically|matic)?,?[ -](?:be |and )?(?:renew|exten|continu|roll)\w*"
+    r"|\b(?:renew|extend|continu|prolong)\w*(?: \w+){0,2} automatically"
+    r"|\b(?:shall|will)(?: thereafter| then)? (?:be (?:deemed )?)?(?:renew(?:ed)?|extended)\b"
+    r"|\brenews\b|\brolls? over\b|^renewal (?:term|period) ?[:|]"
+    r"|\bcontinue\w*(?: \w+){0,5} (?:from (?:year|month)[ -]to|for (?:successive"
+    r"|consecutive))"
+)
+_RENEWS_THE_CONTRACT = pattern(r"\b(?:agreement|contract|terms?|it|subscriptions?|order)\b|^$")
+_NOT_A_RENEWAL = pattern(
+    r"\b(?:default|cure[ds]?|delay|breach|force majeure|option|election|unused)\b"
+)
+_NOT_BY_ITSELF = pattern(
+    r"^nothing\b|^(?:if|(?:up)?on|by|with)\b(?![^,]{0,60}\b(?:no|not|neither)\b)[^,]{0,60}"
+    r"\b(?:agrees?|mutual\w*|consent)\b"
+)
+_CONDITIONAL = pattern(r"\b(?:provided|only if|so long as)\b(?!,? however)")
+_LIMITED = pattern(
+    r"\bfor (?:up to|an? (?:additional|further|second)|another|one(?: \(1\))? (?:additional"
+    r"|further))\b"
+)
+_SAME_LENGTH = pattern(
+    r"\b(?:equal|same|like|equivalent) (?:in )?(?:to|length|duration|periods?)\b"
+)
+_DENIED = pattern(r"\b(?:not|no|nor|never|may)(?: \w+){0,2} $")
+_DENIED_AFTER = pattern(
+    r"\w* ?[:|] ?(?:no|none)\b| (?:only )?(?:upon|on|by|with) (?:the )?(?:mutual|written) "
+    r"(?:\w+ )?(?:agreement|consent)"
+)
+_YEARLY = pattern(r"\b(?:(?P<unit>year|month)[ -]to[ -](?:year|month)|each anniversary)")
+_IS_NOTICE = pattern(
+    r"^\)?['’]?s?['’]?(?: (?:prior|advance|written|of|in advance))* (?:notice|notif)"
+)
+_BEFORE_THE_END = pattern(
+    r"^\)?['’]?,?(?: \w+){0,4}? (?:prior to|before|preceding|in advance of) (?:\w+[ -]){0,5}?"
+    r"(?:end|expir|anniversary|renewal|term\b|termination|commencement|beginning|start"
+    r"|conclusion|last day)"
+)
+_WINDOW_OPENS = pattern(r"\b(?:no|not|nor) (?:more|earlier|sooner) than $|\bwithin (?:the )?$")
+_STOPS = pattern(r"\b(?:unless|until|non-?renewal|not to (?:renew|extend)|prevent|not wish)")
+_STOPS_RENEWAL = pattern(r"\b(?:non-?renewal|not to renew|(?:prevent|stop) (?:\w+ ){0,2}renewal)")
+_OTHER_NOTICE = pattern(
+    r"\b(?:increas|rais|chang|adjust|revis)\w+ (?:\w+ ){0,3}(?:fee|pric|charge|rate)"
+    r"|\b(?:fee|price) (?:increase|change)|\bremind|\bbreach|\ba renewal notice"
+)
+_NOTICE = pattern(r"\bnoti[cf]|\binform|\bin writing")
+_NOTICE_LABEL = pattern(r"^(?:non-?renewal |renewal )?notice (?:period|date) ?[:|]")
+
+
+def before_renewal(text: str) -> str:
+    renews = _RENEWS.search(text)
+    return text[: renews.start()] if renews else text
+
+
+def is_notice(after: str) -> bool:
+    return bool(_IS_NOTICE.match(after) or _BEFORE_THE_END.match(after))
+
+
+def read_renewal(found: TermsFound, first_term: tuple[Period, Sentence] | None) -> None:
+    for position, sentence in enumerate(found.sentences):
+        text = sentence.text
+        if not (renews := _RENEWS.search(text)):
+            continue
+        before, after = text[: renews.start()], text[renews.start() :]
+        if _NOT_A_RENEWAL.search(before) or not _RENEWS_THE_CONTRACT.search(before):
+            continue
+        denied = _DENIED.search(before[-30:]) or _DENIED_AFTER.match(text, renews.end())
+        if denied or _NOT_BY_ITSELF.search(before):
+            found.remark("renewal", "This says that it does not renew by itself", sentence)
+            continue
+        if period := _renewal_length(after):
+            found.give("renewal", period, sentence)
+        elif first_term and _SAME_LENGTH.search(after):
+            length, source = first_term
+            found.give("renewal", length, sentence, source, working="As long as the first term.")
+        else:
+            if len(text.split()) > 5:
+                found.remark("renewal", "It may go on by itself, but for no set length", sentence)
+            if "renew" not in renews[0].lower():
+                continue
+        if "whichever" in after:
+            found.remark("renewal", "Its length depends on something else too", sentence)
+        if _CONDITIONAL.search(text):
+            found.remark("renewal", "The renewal may depend on a condition", sentence)
+        if _LIMITED.search(after):
+            found.remark("renewal", "The number of renewals may be limited", sentence)
+        _read_notice(found, found.sentences[position : position + 3])
+    for sentence in found.sentences:
+        if _NOTICE_LABEL.match(sentence.own) and "renewal" in found.terms | found.remarks:
+            for period in filter(None, map(Period.of, quantities_in(sentence.own)[:1])):
+                found.give("notice_period", period, sentence)
+
+
+def _renewal_length(text: str) -> Period | None:
+    stops = _STOPS.search(text)
+    text = text[: stops.start()] if stops else text
+    lengths = [each for each in quantities_in(text) if not is_notice(text[each.end :])]
+    lengths = [
+        each for each in lengths if not re.search(r"(?i)\b(?:fees?|pay)\b", text[: each.start])
+    ]
+    yearly = _YEARLY.search(text)
+    if yearly and not (lengths and (not yearly["unit"] or lengths[0].start < yearly.start())):
+        return Period(count=1 if (yearly["unit"] or "").lower() == "month" else 12, unit="month")
+    return Period.of(lengths[0]) if lengths else None
+
+
+def _read_notice(found: TermsFound, sentences: Sequence[Sentence]) -> None:
+    """Read the notice from the sentence that renews, or from the next if that speaks of the end."""
+    for number, sentence in enumerate(sentences):
+        text = sentence.text
+        if not _NOTICE.search(text) or (
+            number and not re.search(r"(?i)renew|terminat|cancel", text)
+        ):
+            continue
+        periods = []
+        for each in quantities_in(text):
+            before, after = text[: each.start], text[each.end :]
+            at_the_end = _BEFORE_THE_END.match(after)
+            stops = _IS_NOTICE.match(after) and (_STOPS_RENEWAL if number else _STOPS).search(
+                before
+            )
+            # The renewal clause often also gives notice of new prices, or of a breach.
+            if _OTHER_NOTICE.search(re.split(r"(?i)\bunless\b", before)[-1]):
+                continue
+            if (at_the_end or stops) and (period := Period.of(each)):
+                periods.append((period, bool(_WINDOW_OPENS.search(before[-30:]))))
+        deadlines = {period for period, opens_window in periods if not opens_window}
+        if len(deadlines) == 1:
+            found.give("notice_period", deadlines.pop(), sentence)
+        if len(periods) > 1 or (periods and "notice_period" not in found.terms):
+            doubt = "Notice may differ by party or term, or be allowed only within a window"
+            found.remark("notice_period", doubt, sentence)
+        if periods:
+            return
+    if _NOTICE.search(sentences[0].text):
+        found.remark("notice_period", "No period of notice could be read from this", sentences[0])
