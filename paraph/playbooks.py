@@ -1,6 +1,6 @@
 """The import path of playbooks, and of what `app.playbooks` returns."""
 
-from paraph.reviews.library.trials.types import Trial, TriedContract, TriedFinding
+from paraph.reviews.library.trials.types import PlaybookTrial, TriedContract, TriedFinding
 from paraph.reviews.library.types import CheckedDraft, ListedPlaybook, PlaybookVersion
 from paraph.reviews.playbooks.loading import builtin_names, load_playbook
 from paraph.reviews.playbooks.schema import Check, Fact, Fallback, Playbook, Requirement
@@ -15,9 +15,9 @@ __all__ = [
     "FaultyPlaybook",
     "ListedPlaybook",
     "Playbook",
+    "PlaybookTrial",
     "PlaybookVersion",
     "Requirement",
-    "Trial",
     "TriedContract",
     "TriedFinding",
     "builtin_names",

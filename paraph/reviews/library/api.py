@@ -5,7 +5,7 @@ from pydantic import Field, StrictInt
 
 from paraph.errors import InvalidInput
 from paraph.reviews.library.group import MAY_READ
-from paraph.reviews.library.trials.types import Trial
+from paraph.reviews.library.trials.types import PlaybookTrial
 from paraph.reviews.library.types import CheckedDraft, ListedPlaybook, PlaybookVersion
 from paraph.toolkit.pages.api import Body, reply, router_for
 from paraph.toolkit.pages.callers import SignedIn
@@ -57,7 +57,7 @@ def check_playbook_draft(caller: SignedIn, draft: DraftBody) -> Response:
     return reply(caller.app.playbooks.check(draft.text, actor=caller.actor))
 
 
-@router.post("/playbook-drafts/trial", response_model=Trial)
+@router.post("/playbook-drafts/trial", response_model=PlaybookTrial)
 def try_playbook_draft(caller: SignedIn, draft: TrialBody) -> Response:
     """Say which outcomes of past reviews would change. Ask again while `next` is not null."""
     playbooks = caller.app.playbooks
@@ -111,7 +111,7 @@ def withdraw_playbook(caller: SignedIn, playbook: str, change: ChangeBody) -> Re
     return reply(caller.app.playbooks.withdraw(playbook, **dict(change), actor=caller.actor))
 
 
-@router.get("/playbooks/{playbook}/register-check", response_model=Trial)
+@router.get("/playbooks/{playbook}/register-check", response_model=PlaybookTrial)
 def check_register_against_playbook(
     caller: SignedIn,
     playbook: str,

@@ -16,7 +16,7 @@ from paraph.wording import in_utc
 
 if TYPE_CHECKING:
     from paraph.app import Paraph
-    from paraph.reviews.library.trials.types import Trial
+    from paraph.reviews.library.trials.types import PlaybookTrial
     from paraph.reviews.library.types import CheckedDraft, PlaybookVersion
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The playbook's YAML file.")]
@@ -185,7 +185,7 @@ def _now_means(app: "Paraph", version: "PlaybookVersion") -> str:
     return f"The name {version.name} now means {meanings[origin]}."
 
 
-def _to_the_end(run: Callable[..., "Trial"]) -> "Trial":
+def _to_the_end(run: Callable[..., "PlaybookTrial"]) -> "PlaybookTrial":
     trial = run(seconds=_BETWEEN_REPORTS)
     while trial.next:
         warn(
@@ -195,7 +195,7 @@ def _to_the_end(run: Callable[..., "Trial"]) -> "Trial":
     return trial
 
 
-def _print_trial(trial: "Trial", as_json: bool) -> None:
+def _print_trial(trial: "PlaybookTrial", as_json: bool) -> None:
     from paraph.reviews.library.trials.types import VERDICTS
 
     if as_json:

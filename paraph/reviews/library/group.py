@@ -19,7 +19,7 @@ from paraph.reviews.library.finding import (
 )
 from paraph.reviews.library.publishing import POLICY, Texts, add, publisher
 from paraph.reviews.library.queries import VersionRow
-from paraph.reviews.library.trials.types import Trial
+from paraph.reviews.library.trials.types import PlaybookTrial
 from paraph.reviews.library.types import CheckedDraft, ListedPlaybook, PlaybookVersion
 from paraph.reviews.playbooks.loading import builtin_path, files_of, playbooks_of, read_playbook
 from paraph.reviews.playbooks.schema import Playbook
@@ -178,7 +178,7 @@ class Playbooks:
         under: str | None = None,
         after: str | None = None,
         seconds: float | None = None,
-    ) -> Trial:
+    ) -> PlaybookTrial:
         """Say which outcomes a draft would change, in the reviews that the actor may see.
 
         It stores nothing, and sends nothing to a hosted model.
@@ -202,7 +202,7 @@ class Playbooks:
         under: str | None = None,
         after: str | None = None,
         seconds: float | None = None,
-    ) -> Trial:
+    ) -> PlaybookTrial:
         """Hold the register's current contracts to a playbook. No review or entry is altered.
 
         `name` and `number` are as for `get`, and the rest as for `try_on_reviews`.

@@ -12,7 +12,7 @@ from paraph.reviews.library.api import SECONDS
 from paraph.reviews.library.drafts import text_of
 from paraph.reviews.library.group import MAY_READ
 from paraph.reviews.library.publishing import LONGEST_COMMENT, MAY_PUBLISH
-from paraph.reviews.library.trials.types import VERDICTS, Trial
+from paraph.reviews.library.trials.types import VERDICTS, PlaybookTrial
 from paraph.reviews.library.types import CheckedDraft
 from paraph.reviews.outcomes import badge
 from paraph.reviews.playbooks.starter import starter
@@ -180,7 +180,7 @@ def _editor(
     caller: Caller,
     typed: Mapping[str, str],
     draft: CheckedDraft | None = None,
-    trial: Trial | None = None,
+    trial: PlaybookTrial | None = None,
     problem: Exception | None = None,
 ) -> Response:
     latest = draft.latest if draft else None

@@ -13,13 +13,13 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Frozen
 from paraph.reviews.register.calendar import notice_day, notice_working
 from paraph.reviews.register.quoting import LONGEST_QUOTE, quotes_for
-from paraph.reviews.register.terms import Period, Term
+from paraph.reviews.register.terms import ContractPeriod, QuotedTerm
 from paraph.reviews.register.types import DATES, LABELS, PERIODS, EntryValues, How, Value
 from paraph.state.text import one_line
 
 Documents = Callable[[], Sequence[Document]]
 """Reads the contract. It is called only if an answer has a quote to check."""
-Known = Mapping[str, Term[Any] | Value[Any] | None]
+Known = Mapping[str, QuotedTerm[Any] | Value[Any] | None]
 
 _FIRST_YEAR, _LAST_YEAR = 1900, 2199
 _LONGEST = {"cap": 2000}
@@ -50,7 +50,7 @@ class ValueAnswer(Frozen):
     @field_validator("value", mode="before")
     @classmethod
     def _as_text(cls, given: Any) -> Any:
-        return str(given) if isinstance(given, date | Period) else given
+        return str(given) if isinstance(given, date | ContractPeriod) else given
 
 
 class Confirmation(Frozen):
@@ -142,7 +142,7 @@ def _settled(
 def _said(
     name: str,
     answer: ValueAnswer,
-    known: Term[Any] | Value[Any] | None,
+    known: QuotedTerm[Any] | Value[Any] | None,
     found: Mapping[str, Mapping[str, Any]],
     documents: Documents,
 ) -> dict[str, Any]:
@@ -182,13 +182,13 @@ def _worked_out(name: str, found: Mapping[str, Mapping[str, Any]]) -> dict[str, 
     }
 
 
-def _read(name: str, typed: str) -> str | date | Period:
+def _read(name: str, typed: str) -> str | date | ContractPeriod:
     if not typed:
         raise InvalidInput("the value is empty. Give one, or mark it as not stated")
     if name in DATES:
         return read_day(typed)
     if name in PERIODS:
-        return Period.read(typed)
+        return ContractPeriod.read(typed)
     return read_text(typed, _LONGEST.get(name, _LONGEST_NAME))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 
 _DAY = timedelta(days=1)
 
@@ -21,7 +21,7 @@ class TermEnd(NamedTuple):
     notice_by: date | None
 
 
-def shifted(day: date, period: Period, times: int = 1) -> date:
+def shifted(day: date, period: ContractPeriod, times: int = 1) -> date:
     """Move a day by a period, backwards if `times` is negative. Holidays count as business days."""
     if period.unit == "month":
         return day + relativedelta(months=period.count * times)
@@ -35,20 +35,20 @@ def shifted(day: date, period: Period, times: int = 1) -> date:
     return day
 
 
-def last_day(begins: date, length: Period, terms: int = 1) -> date:
+def last_day(begins: date, length: ContractPeriod, terms: int = 1) -> date:
     """Return the last day of so many terms in a row: a year from 1 March ends with February."""
     return shifted(begins, length, terms) - _DAY
 
 
-def notice_day(ends: date, notice: Period) -> date:
+def notice_day(ends: date, notice: ContractPeriod) -> date:
     return shifted(ends, notice, -1)
 
 
-def notice_working(ends: date, notice: Period) -> str:
+def notice_working(ends: date, notice: ContractPeriod) -> str:
     return f"{notice} before the first term's last day, {ends}.{caution_about(notice)}"
 
 
-def caution_about(notice: Period | None) -> str:
+def caution_about(notice: ContractPeriod | None) -> str:
     """Return a sentence to append, if the true last day may be earlier than the one worked out."""
     by_business_days = notice and notice.unit == "business day"
     return " Holidays were counted, so give notice earlier." if by_business_days else ""
@@ -56,8 +56,8 @@ def caution_about(notice: Period | None) -> str:
 
 def term_ends(
     expires: date,
-    renewal: Period | None,
-    notice_period: Period | None,
+    renewal: ContractPeriod | None,
+    notice_period: ContractPeriod | None,
     notice_by: date | None = None,
 ) -> Iterator[TermEnd]:
     """Yield the end of the first term, and of each renewal without limit.

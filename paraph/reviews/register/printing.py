@@ -8,7 +8,7 @@ from rich.text import Text
 from paraph import wording
 from paraph.reviews.cases.types import Case
 from paraph.reviews.register.state import Proposed
-from paraph.reviews.register.terms import Term
+from paraph.reviews.register.terms import QuotedTerm
 from paraph.reviews.register.types import LABELS, RegisterEntry, Value
 from paraph.toolkit.commands.printing import text
 
@@ -44,7 +44,7 @@ def entry_lines(entry: RegisterEntry, cases: Sequence[Case]) -> Iterator[Text]:
             yield _indented(f"{label} was {was.text}. {was.attribution}.")
 
 
-def _sources(value: Term[Any] | Value[Any]) -> Iterator[Text]:
+def _sources(value: QuotedTerm[Any] | Value[Any]) -> Iterator[Text]:
     if value.working:
         yield _indented(value.working)
     for quote in value.evidence:

@@ -9,7 +9,7 @@ from paraph.gates.types import Gate
 from paraph.reviews.cases.types import Matter
 from paraph.reviews.findings import Frozen
 from paraph.reviews.register.answers import Confirmation
-from paraph.reviews.register.terms import Term, Terms
+from paraph.reviews.register.terms import ContractTerms, QuotedTerm
 from paraph.reviews.register.types import LABELS, SignedContract
 from paraph.reviews.state_parts import DocumentRef
 
@@ -32,14 +32,14 @@ class Proposed(Frozen):
 
     review: SignedContract
     documents: tuple[DocumentRef, ...]
-    proposed: Terms
+    proposed: ContractTerms
     problem: str | None = None
 
     @classmethod
     def at(cls, gate: Gate) -> "Proposed":
         return cls.model_validate({name: gate.shows[name] for name in cls.model_fields})
 
-    def by_name(self) -> dict[str, Term[Any] | None]:
+    def by_name(self) -> dict[str, QuotedTerm[Any] | None]:
         return proposals_of(self.review, self.proposed)
 
 
@@ -53,7 +53,7 @@ class Agreement(BaseModel):
     """How long before its date a case opens. It is the setting's value on the day of adding."""
     former: dict[str, str] = {}
     """If the review is added again, the values that its entry had, as text."""
-    proposed: Terms | None = None
+    proposed: ContractTerms | None = None
     confirmation: Confirmation | None = None
     problem: str | None = None
     """Why the last answer was refused, if it came by a way that did not check it first."""
@@ -62,7 +62,7 @@ class Agreement(BaseModel):
     """The cases that the run has cancelled. One that a person cancelled is not started again."""
 
 
-def proposals_of(review: SignedContract, terms: Terms) -> dict[str, Term[Any] | None]:
+def proposals_of(review: SignedContract, terms: ContractTerms) -> dict[str, QuotedTerm[Any] | None]:
     playbooks = ", ".join(review.playbooks)
-    kind = Term[str](value=playbooks, working=f"It was reviewed against {playbooks}.")
+    kind = QuotedTerm[str](value=playbooks, working=f"It was reviewed against {playbooks}.")
     return {name: kind if name == "kind" else getattr(terms, name) for name in LABELS}

@@ -14,7 +14,7 @@ from paraph.state.text import counted, one_line
 T = TypeVar("T")
 
 
-class Period(Frozen):
+class ContractPeriod(Frozen):
     """A length of time. A month is a calendar month, and a business day is Monday to Friday."""
 
     count: int = Field(ge=1, le=1200)
@@ -48,29 +48,29 @@ class Period(Frozen):
         )
 
 
-class Term(Frozen, Generic[T]):
+class QuotedTerm(Frozen, Generic[T]):
     value: T
     evidence: tuple[Evidence, ...] = ()
     working: str = ""
     """For a value that the contract does not give in so many words, how it was worked out."""
 
 
-class Terms(Frozen):
+class ContractTerms(Frozen):
     """None stands for a term that was not found."""
 
-    counterparty: Term[str] | None = None
-    signed_on: Term[date] | None = None
-    effective: Term[date] | None = None
-    expires: Term[date] | None = None
+    counterparty: QuotedTerm[str] | None = None
+    signed_on: QuotedTerm[date] | None = None
+    effective: QuotedTerm[date] | None = None
+    expires: QuotedTerm[date] | None = None
     """The last day of the first term."""
-    renewal: Term[Period] | None = None
+    renewal: QuotedTerm[ContractPeriod] | None = None
     """The length of each further term, if the contract renews by itself."""
-    notice_period: Term[Period] | None = None
+    notice_period: QuotedTerm[ContractPeriod] | None = None
     """How long before the end of a term notice must be given to stop its renewal."""
-    notice_by: Term[date] | None = None
+    notice_by: QuotedTerm[date] | None = None
     """The last day for that notice in the first term."""
-    governing_law: Term[str] | None = None
-    cap: Term[str] | None = None
+    governing_law: QuotedTerm[str] | None = None
+    cap: QuotedTerm[str] | None = None
     """The limit on liability, in the contract's own words."""
     remarks: dict[str, str] = {}
     """By term, what the person who confirms it should know, such as why none is proposed."""

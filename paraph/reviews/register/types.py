@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from paraph.accounts.types import REVIEWER
 from paraph.reviews.findings import FAILURES, Evidence, Frozen, Outcome
 from paraph.reviews.register.calendar import TermEnd, term_ends
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 
 T = TypeVar("T")
 
@@ -75,8 +75,8 @@ class EntryValues(Frozen):
     effective: Value[date]
     expires: Value[date]
     """The last day of the first term."""
-    renewal: Value[Period]
-    notice_period: Value[Period]
+    renewal: Value[ContractPeriod]
+    notice_period: Value[ContractPeriod]
     notice_by: Value[date]
     """The last day for notice in the first term. The entry's `next_notice` follows renewals."""
     governing_law: Value[str]

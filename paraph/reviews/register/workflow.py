@@ -22,7 +22,7 @@ from paraph.reviews.register import answers, entering, notices, queries
 from paraph.reviews.register.hooks import HOOKS
 from paraph.reviews.register.proposals import propose
 from paraph.reviews.register.state import CONFIRM, Agreement, CasePlan, Proposed, proposals_of
-from paraph.reviews.register.terms import Terms
+from paraph.reviews.register.terms import ContractTerms
 from paraph.reviews.register.types import AGREEMENT, CHANGED, NOT_STATED
 from paraph.reviews.state_parts import DocumentRef
 from paraph.reviews.workflow.pinned import document_of
@@ -33,7 +33,7 @@ from paraph.workflows.workflow import Workflow
 
 
 @recorded
-def proposed_terms(documents: tuple[DocumentRef, ...], party: str | None) -> Terms:
+def proposed_terms(documents: tuple[DocumentRef, ...], party: str | None) -> ContractTerms:
     """It is recorded so that a run still replays once the rules for proposing have improved."""
     return propose([document_of(each) for each in documents], party)
 

@@ -6,11 +6,11 @@ import pytest
 
 from paraph.errors import InvalidInput, NotFound
 from paraph.reviews.register import queries
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 from tests.reviews.register.cases import enter_by_hand
 from tests.support.graphs import filing
 
-YEAR, MONTH = Period(count=12, unit="month"), Period(count=30, unit="day")
+YEAR, MONTH = ContractPeriod(count=12, unit="month"), ContractPeriod(count=30, unit="day")
 
 
 def in_days(days):
@@ -105,7 +105,10 @@ def test_a_law_is_found_by_any_of_its_names(app):
 
 def test_it_says_which_term_a_notice_would_end(app):
     app.submit("flow", {"report": "Q3"}, thread_id="f")
-    monthly = {"renewal": Period.read("30 days"), "notice_period": Period.read("60 days")}
+    monthly = {
+        "renewal": ContractPeriod.read("30 days"),
+        "notice_period": ContractPeriod.read("60 days"),
+    }
     enter_by_hand(app, "f", expires=in_days(20), **monthly)
     assert app.register.get("f").standing.endswith(
         f"in this term has passed. Notice by {in_days(20)} would end it on {in_days(80)}."

@@ -9,7 +9,7 @@ from paraph import InvalidInput
 from paraph.reviews.documents.reading import from_text
 from paraph.reviews.register.calendar import notice_day, notice_working, term_ends
 from paraph.reviews.register.proposals import propose
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 
 OPENING = """\
 HOSTING AGREEMENT
@@ -170,7 +170,7 @@ def test_an_annex_lends_no_dates_and_its_other_law_is_pointed_out():
 
 
 def test_renewals_keep_to_the_end_of_the_month_and_to_a_confirmed_margin():
-    month, notice = Period.read("one month"), Period.read("10 days")
+    month, notice = ContractPeriod.read("one month"), ContractPeriod.read("10 days")
     ends = islice(term_ends(date(2027, 1, 31), month, notice, date(2027, 1, 19)), 3)
     assert [(str(each.ends), str(each.notice_by)) for each in ends] == [
         ("2027-01-31", "2027-01-19"),
@@ -179,11 +179,11 @@ def test_renewals_keep_to_the_end_of_the_month_and_to_a_confirmed_margin():
     ]
     # With no period, a day that the contract names must not slip in a leap year.
     _, leap = islice(
-        term_ends(date(2027, 3, 31), Period.read("1 year"), None, date(2026, 12, 31)), 2
+        term_ends(date(2027, 3, 31), ContractPeriod.read("1 year"), None, date(2026, 12, 31)), 2
     )
     assert leap == (date(2028, 3, 31), date(2027, 12, 31))
-    assert "Holidays" in notice_working(date(2027, 1, 11), Period.read("6 business days"))
-    assert notice_day(date(2027, 1, 11), Period.read("6 business days")) == date(2027, 1, 1)
+    assert "Holidays" in notice_working(date(2027, 1, 11), ContractPeriod.read("6 business days"))
+    assert notice_day(date(2027, 1, 11), ContractPeriod.read("6 business days")) == date(2027, 1, 1)
     for typed in ("90", "30 to 60 days", "36 hours", "soon"):
         with pytest.raises(InvalidInput, match="not a period"):
-            Period.read(typed)
+            ContractPeriod.read(typed)

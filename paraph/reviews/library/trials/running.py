@@ -15,7 +15,7 @@ from paraph.gates.visibility import VisibleRuns
 from paraph.reviews.deals.parts import parts_of
 from paraph.reviews.library import queries
 from paraph.reviews.library.trials.rereading import Rereading
-from paraph.reviews.library.trials.types import Trial, TriedContract, TriedFinding, Verdict
+from paraph.reviews.library.trials.types import PlaybookTrial, TriedContract, TriedFinding, Verdict
 from paraph.reviews.library.trials.waivers import with_its_waiver
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.register.finding import restricted_user
@@ -53,7 +53,7 @@ class Trying:
     playbook: Playbook
     under: str
 
-    def on_reviews(self, after: str | None, seconds: float | None) -> Trial:
+    def on_reviews(self, after: str | None, seconds: float | None) -> PlaybookTrial:
         """Try it on reviews, newest first, less what-ifs and those cancelled or erased."""
         database, tenant = self.engine.database, self.app.tenant
         view = VisibleRuns(database, tenant, self._restricted or _SEES_ALL)
@@ -69,7 +69,7 @@ class Trying:
         total = None if self._restricted else database.run(tenant, count, snapshot=True)
         return self._through("reviews", candidates(after), total, seconds, bool(after))
 
-    def on_register(self, after: str | None, seconds: float | None) -> Trial:
+    def on_register(self, after: str | None, seconds: float | None) -> PlaybookTrial:
         """Try it on the register's current contracts, newest first."""
         find = partial(self.app.register.find, actor=self.actor)
 
@@ -97,7 +97,7 @@ class Trying:
         total: int | None,
         seconds: float | None,
         resumed: bool,
-    ) -> Trial:
+    ) -> PlaybookTrial:
         if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
             raise InvalidInput("The seconds must be a number, from 0 up.")
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
@@ -119,7 +119,7 @@ class Trying:
                 f"Nothing here was reviewed under {self.under!r}, so this shows nothing. "
                 "To take what was reviewed under another playbook, name that one."
             )
-        return Trial(
+        return PlaybookTrial(
             playbook=self.playbook.name,
             digest=self.playbook.digest,
             under=self.under,

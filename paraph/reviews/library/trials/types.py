@@ -89,7 +89,7 @@ class TriedContract(Frozen):
     """Why it could not be assessed at all."""
 
 
-class Trial(Frozen):
+class PlaybookTrial(Frozen):
     """What a playbook makes of past reviews or of the register, as far as it has got."""
 
     playbook: str

@@ -11,13 +11,13 @@ from paraph.reviews.contract.amended import amendments_to
 from paraph.reviews.documents.types import Document
 from paraph.reviews.register.proposals import clauses, duration
 from paraph.reviews.register.proposals.found import TermsFound
-from paraph.reviews.register.terms import Term, Terms
+from paraph.reviews.register.terms import ContractTerms, QuotedTerm
 from paraph.reviews.workflow.misreadings import doubts_about_text
 
 _DURATION = ("signed_on", "effective", "expires", "renewal", "notice_period", "notice_by")
 
 
-def propose(documents: Sequence[Document], party: str | None = None) -> Terms:
+def propose(documents: Sequence[Document], party: str | None = None) -> ContractTerms:
     """Read the terms of a contract's documents. `party` is the side that we are.
 
     Each quote names its document.
@@ -31,9 +31,9 @@ def propose(documents: Sequence[Document], party: str | None = None) -> Terms:
     # One document gives all the dates, or an annex's start could be joined to another's term.
     main = max(read, key=lambda each: sum(name in each.terms for name in _DURATION[2:]))
     ranked = [main, *(each for each in read if each is not main)]
-    terms: dict[str, Term[Any]] = {}
+    terms: dict[str, QuotedTerm[Any]] = {}
     remarks: dict[str, str] = {}
-    for name in (each for each in Terms.model_fields if each != "remarks"):
+    for name in (each for each in ContractTerms.model_fields if each != "remarks"):
         sources = [main] if name in _DURATION else ranked
         source = next((each for each in sources if name in each.terms), None)
         said = [
@@ -45,7 +45,9 @@ def propose(documents: Sequence[Document], party: str | None = None) -> Terms:
             said += _cautions(documents, read.index(source), terms[name])
         if said:
             remarks[name] = " ".join(dict.fromkeys(said))
-    return Terms.model_validate({**{n: dict(t) for n, t in terms.items()}, "remarks": remarks})
+    return ContractTerms.model_validate(
+        {**{n: dict(t) for n, t in terms.items()}, "remarks": remarks}
+    )
 
 
 def _others(name: str, source: TermsFound | None, read: Sequence[TermsFound]) -> Iterator[str]:
@@ -56,7 +58,7 @@ def _others(name: str, source: TermsFound | None, read: Sequence[TermsFound]) ->
             yield f"{term.evidence[0].citation} gives {term.value}."
 
 
-def _cautions(documents: Sequence[Document], index: int, term: Term[Any]) -> Iterator[str]:
+def _cautions(documents: Sequence[Document], index: int, term: QuotedTerm[Any]) -> Iterator[str]:
     quotes = [each.model_copy(update={"document": None}) for each in term.evidence]
     for quote in quotes:
         for touch in amendments_to(documents, index, quote):

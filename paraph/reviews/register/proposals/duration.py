@@ -10,7 +10,7 @@ from paraph.reviews.register.calendar import last_day, notice_day, notice_workin
 from paraph.reviews.register.proposals.dates import Written, dates_in
 from paraph.reviews.register.proposals.found import TermsFound, pattern
 from paraph.reviews.register.proposals.renewal import before_renewal, is_notice, read_renewal
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 
 _OPENING = 3000
 """The characters in which a contract gives its own date. Later dates are mostly of other things."""
@@ -167,18 +167,18 @@ def _read_end(found: TermsFound, sentence: Sentence) -> None:
         _end_after(found, sentence, text, length)
 
 
-def _lengths(text: str) -> Iterator[Period]:
+def _lengths(text: str) -> Iterator[ContractPeriod]:
     if (nth := _ANNIVERSARY.search(text)) and nth[1].lower() in _ORDINALS:
-        yield Period(count=12 * (_ORDINALS.index(nth[1].lower()) + 1), unit="month")
+        yield ContractPeriod(count=12 * (_ORDINALS.index(nth[1].lower()) + 1), unit="month")
     for each in quantities_in(text):
         before, after = text[: each.start], text[each.end :]
         if each.recurring or is_notice(after) or _NOT_THE_TERM.search(before + after[:40]):
             continue
-        if _LENGTH.search(before[-40:]) and (period := Period.of(each)):
+        if _LENGTH.search(before[-40:]) and (period := ContractPeriod.of(each)):
             yield period
 
 
-def _end_after(found: TermsFound, sentence: Sentence, text: str, length: Period) -> None:
+def _end_after(found: TermsFound, sentence: Sentence, text: str, length: ContractPeriod) -> None:
     """Count the term from the contract's start, unless it runs from some other event."""
     start = found.terms.get("effective")
     origins = [each["what"] for each in _FROM.finditer(text)]

@@ -9,7 +9,7 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
 from paraph.reviews.playbooks.checks.sentences import Sentence, sentences_of
 from paraph.reviews.playbooks.checks.terms import UNTICKED
-from paraph.reviews.register.terms import Term
+from paraph.reviews.register.terms import QuotedTerm
 from paraph.state.text import one_line
 
 _LONGEST_SENTENCE = 3000
@@ -29,7 +29,7 @@ class TermsFound:
             if len(each.own) <= _LONGEST_SENTENCE
             and each.unticked_at(each.own, len(each.own)) != UNTICKED
         ]
-        self.terms: dict[str, Term[Any]] = {}
+        self.terms: dict[str, QuotedTerm[Any]] = {}
         self.remarks: dict[str, str] = {}
 
     def quote(self, source: Sentence | Evidence) -> Evidence:
@@ -43,7 +43,9 @@ class TermsFound:
     ) -> None:
         """Propose a value. If the document has given another already, the first stays, in doubt."""
         quotes = tuple(dict.fromkeys(map(self.quote, sources)))
-        first = self.terms.setdefault(name, Term(value=value, evidence=quotes, working=working))
+        first = self.terms.setdefault(
+            name, QuotedTerm(value=value, evidence=quotes, working=working)
+        )
         if first.value != value:
             self.remark(name, f"Another passage gives {one_line(str(value), 120)}", quotes[0])
 

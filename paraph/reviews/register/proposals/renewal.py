@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from paraph.reviews.playbooks.checks.sentences import Sentence
 from paraph.reviews.playbooks.quantities.reading import quantities_in
 from paraph.reviews.register.proposals.found import TermsFound, pattern
-from paraph.reviews.register.terms import Period
+from paraph.reviews.register.terms import ContractPeriod
 
 _RENEWS = pattern(
     r"\bauto(?:matically|matic)?,?[ -](?:be |and )?(?:renew|exten|continu|roll)\w*"
@@ -66,7 +66,7 @@ def is_notice(after: str) -> bool:
     return bool(_IS_NOTICE.match(after) or _BEFORE_THE_END.match(after))
 
 
-def read_renewal(found: TermsFound, first_term: tuple[Period, Sentence] | None) -> None:
+def read_renewal(found: TermsFound, first_term: tuple[ContractPeriod, Sentence] | None) -> None:
     for position, sentence in enumerate(found.sentences):
         text = sentence.text
         if not (renews := _RENEWS.search(text)):
@@ -97,11 +97,11 @@ def read_renewal(found: TermsFound, first_term: tuple[Period, Sentence] | None) 
         _read_notice(found, found.sentences[position : position + 3])
     for sentence in found.sentences:
         if _NOTICE_LABEL.match(sentence.own) and "renewal" in found.terms | found.remarks:
-            for period in filter(None, map(Period.of, quantities_in(sentence.own)[:1])):
+            for period in filter(None, map(ContractPeriod.of, quantities_in(sentence.own)[:1])):
                 found.give("notice_period", period, sentence)
 
 
-def _renewal_length(text: str) -> Period | None:
+def _renewal_length(text: str) -> ContractPeriod | None:
     stops = _STOPS.search(text)
     text = text[: stops.start()] if stops else text
     lengths = [each for each in quantities_in(text) if not is_notice(text[each.end :])]
@@ -110,8 +110,10 @@ def _renewal_length(text: str) -> Period | None:
     ]
     yearly = _YEARLY.search(text)
     if yearly and not (lengths and (not yearly["unit"] or lengths[0].start < yearly.start())):
-        return Period(count=1 if (yearly["unit"] or "").lower() == "month" else 12, unit="month")
-    return Period.of(lengths[0]) if lengths else None
+        return ContractPeriod(
+            count=1 if (yearly["unit"] or "").lower() == "month" else 12, unit="month"
+        )
+    return ContractPeriod.of(lengths[0]) if lengths else None
 
 
 def _read_notice(found: TermsFound, sentences: Sequence[Sentence]) -> None:
@@ -132,7 +134,7 @@ def _read_notice(found: TermsFound, sentences: Sequence[Sentence]) -> None:
             # The renewal clause often also gives notice of new prices, or of a breach.
             if _OTHER_NOTICE.search(re.split(r"(?i)\bunless\b", before)[-1]):
                 continue
-            if (at_the_end or stops) and (period := Period.of(each)):
+            if (at_the_end or stops) and (period := ContractPeriod.of(each)):
                 periods.append((period, bool(_WINDOW_OPENS.search(before[-30:]))))
         deadlines = {period for period, opens_window in periods if not opens_window}
         if len(deadlines) == 1:
