@@ -33,7 +33,7 @@ BUILT_IN = {
         {1: "d2f426d4753c5b07f933a104296157cc"}, "cases", "CASES"
     )._replace(cancelled_by=(ADMIN,)),
     "paraph.agreement": _after_a_review(
-        {1: "4db98003c933c4129929d57e648a9d7a"}, "register", "AGREEMENTS"
+        {1: "9e43b7c76fd7bf7372086ac670fa05cd"}, "register", "AGREEMENTS"
     ),
     "paraph.deviation": _after_a_review(
         {1: "0b4ac685244fe342e29900c991dad2da"}, "deviations", "DEVIATIONS"
