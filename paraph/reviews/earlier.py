@@ -126,7 +126,8 @@ class Earlier:
     def sent(self, engine: Engine, tenant: str) -> Sent:
         """Return our released changes, with older ones to any file that has not come back yet."""
         own, revises = Sent.of(engine, tenant, self.thread_id), self.review.revises
-        if (before := revises and self.find(engine, tenant, revises.thread_id)) is None:
+        before = self.find(engine, tenant, revises.thread_id) if revises else None
+        if before is None:
             return own
         now = {each.sha256: each.name for each in self.review.documents}
         kept = {e.name: now[e.sha256] for e in before.review.documents if e.sha256 in now}
