@@ -32,6 +32,7 @@ from paraph.reviews.pages.api import picture_of_page
 from paraph.reviews.pages.marking import Mark, marked
 from paraph.reviews.playbooks.schema import Requirement
 from paraph.reviews.redlines.drafters import drafters_now
+from paraph.reviews.redlines.sent import RedlineRecord
 from paraph.reviews.register.pages.forms import link_for
 from paraph.reviews.revisions import Comparison
 from paraph.reviews.state import SIGN_OFF, Review
@@ -155,6 +156,7 @@ def page(
         "registration": link_for(viewer, history),
         "key_of": partial(key_of, review),
         "drafters": drafters_now(review, history),
+        "redlines": _redlines(viewer, thread_id),
         "approvers": at_sign_off(viewer, gate, requirements),
     }
     return Template(TEMPLATES / "review.html", values)
@@ -168,6 +170,7 @@ def run_page(viewer: Viewer, run: Run, history: DecisionHistory) -> Template:
         "registration": review and link_for(viewer, history),
         "newer": _newer_versions(viewer, run.thread_id),
         "drafters": review and drafters_now(review, history),
+        "redlines": _redlines(viewer, run.thread_id),
         "attributed": list(_attributed(viewer, review, history)) if review else [],
     }
     return Template(TEMPLATES / "review_run.html", values)
@@ -199,6 +202,13 @@ def _newer_versions(viewer: Viewer, thread_id: str) -> list[str | None]:
     """Return their threads, with None for one that the viewer may not see."""
     newer = viewer.app.reviews.newer_versions(thread_id)
     return [each if viewer.may_see(each) else None for each in newer]
+
+
+def _redlines(viewer: Viewer, thread_id: str) -> list[RedlineRecord]:
+    """Return those that went out or still may, as far as the viewer may see them."""
+    found = viewer.app.redlines.of_review(thread_id)
+    live = (each for each in found if each.stage == "released" or not each.finished)
+    return [each for each in live if viewer.may_see(each.thread_id)]
 
 
 def edits(viewer: Viewer, gate: Gate, typed: Mapping[str, str]) -> dict[str, Any] | None:
