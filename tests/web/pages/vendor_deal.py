@@ -90,7 +90,10 @@ _BREACH = _requirement(
     suggested_wording="The Processor shall report a personal data breach within 48 hours.",
 )
 _RETURN = _requirement(
-    "return", "Return of data", "PHI is back in 60 days.", {"about": ["PHI"], "at_most": "60 days"}
+    "return",
+    "Return of data",
+    "PHI is returned within 60 days.",
+    {"about": ["return"], "at_most": "60 days"},
 )
 _PLAYBOOKS = {
     "commercial": ("Vendor terms", [_COVER, _PAYMENT]),
