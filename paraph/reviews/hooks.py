@@ -35,7 +35,11 @@ class ReviewDisplay(DisplayHooks):
     def queue_badges(self, app: "Paraph", gates: Sequence[Gate]) -> Mapping[str, Sequence[Badge]]:
         from paraph.reviews.deviations.hooks import queue_badges
 
-        return queue_badges(app, gates)
+        found = queue_badges(app, gates)
+        # Versions often share a name, so the queue has to say which of them is out of date.
+        for gate in (each for each in gates if app.reviews.newer_versions(each.thread_id)):
+            found.setdefault(gate.id, []).append(Badge("Older version", tone="warn", icon="back"))
+        return found
 
     def gate_page(
         self,

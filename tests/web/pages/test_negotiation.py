@@ -25,6 +25,7 @@ def test_from_three_documents_to_the_renewal(served, visit, home, paraph_databas
     draft_the_redline(rita)
     sign_the_redline(raj)
     upload_their_answer(sam, vendor_deal.their_answer(*download_the_redline(rita)))
+    cancel_the_older_version(raj)
     read_what_changed(raj)
     approve_on_a_condition(raj, due=today + timedelta(days=30))
     enter_in_the_register(raj)
@@ -58,7 +59,7 @@ def fail_to_approve(page):
     open_from_the_queue(page, DEAL)
     expect(page.get_by_role("region", name="Deviations")).to_contain_text("waits for the role")
     approve(page, "Good enough.")
-    expect(page.get_by_role("alert")).to_contain_text("Insurance of 2 million")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be approved without its approvers")
 
 
 def accept_the_deviation(page, until):
@@ -116,6 +117,16 @@ def upload_their_answer(page, files):
     expect(page.get_by_text("All processed")).to_be_visible()
 
 
+def cancel_the_older_version(page):
+    go_to(page, "Queue")
+    page.get_by_role("row").filter(has_text="Older version").get_by_role("link").click()
+    follow(page, "cancel its run")
+    press(page, "Cancel the run")
+    page.get_by_role("dialog").get_by_label("Reason").fill("They have answered.")
+    press(page, "End the run")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Cancelled")
+
+
 def read_what_changed(page):
     open_from_the_queue(page, DEAL)
     expect(page.get_by_role("region", name="Deviations")).to_contain_text("earlier version")
@@ -159,7 +170,7 @@ def find_in_the_register(page, notice_by):
 
 
 def give_notice(page, notice_by):
-    open_from_the_queue(page, "notice")
+    open_from_the_queue(page, "Walrus Inc.")
     expect(page.get_by_role("definition").first).to_contain_text(str(notice_by))
     page.get_by_label("We have given notice").check()
     page.get_by_label("Comment").fill("Sent by courier.")
