@@ -55,6 +55,9 @@ class QueueLine:
     subject: str
     badges: Sequence[Badge] = ()
     """They take the place of the badge that names the gate's kind."""
+    _: KW_ONLY
+    next_step: str = ""
+    """Words that link to the run's page, for whoever has just approved or answered the gate."""
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,8 @@ def queue_line(gate: Gate) -> QueueLine | None:
     if outcomes and not marks:
         marks = [badge("met", "Nothing failed")]
     name = shows["dossier"] or shows["documents"][0]["name"]
-    return QueueLine(name, shows["playbook"]["title"], marks)
+    next_step = "Get the report, or add it to the register"
+    return QueueLine(name, shows["playbook"]["title"], marks, next_step=next_step)
 
 
 def page(

@@ -32,7 +32,9 @@ class RedlineDisplay(DisplayHooks):
         if gate.shows["flags"]:
             badges.append(Badge("Flagged", tone="warn", icon="warning"))
         subject = f"{changes} for {', '.join(to) or 'the other side'}"
-        return QueueLine(f"Redline of {gate.shows['name']}", subject, badges)
+        return QueueLine(
+            f"Redline of {gate.shows['name']}", subject, badges, next_step="Get the files"
+        )
 
     def gate_page(
         self,

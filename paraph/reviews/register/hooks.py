@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 class AgreementDisplay(DisplayHooks):
     def queue_line(self, gate: Gate) -> QueueLine:
         badge = Badge("Terms to confirm", tone="info", icon="pen")
-        return QueueLine(gate.shows["review"]["name"], "For the register", [badge])
+        return QueueLine(
+            gate.shows["review"]["name"], "For the register", [badge], next_step="Go to its entry"
+        )
 
     def gate_page(
         self,

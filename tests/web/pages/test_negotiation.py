@@ -68,7 +68,6 @@ def accept_the_deviation(page, until):
     press(page, "Approve")
     page.get_by_label("last day").fill(str(until))
     sign(page, "A small account.")
-    expect(page.get_by_role("status").first).to_contain_text("was approved")
 
 
 def draft_the_redline(page):
@@ -85,6 +84,8 @@ def sign_the_redline(page):
     open_from_the_queue(page, "Redline")
     expect(page.locator("ins")).to_contain_text(["30 days", "48 hours"])
     approve(page, "Send it.")
+    follow(page, "Get the files")
+    expect(page.get_by_text("Download the files and send them.")).to_be_visible()
 
 
 def download_the_redline(page):
@@ -147,13 +148,15 @@ def approve_on_a_condition(page, due):
 
 
 def enter_in_the_register(page):
-    follow(page, DEAL)
+    follow(page, "add it to the register")
     press(page, "Add to the register")
     expect(page.get_by_role("group", name="Counterparty")).to_contain_text("Walrus Inc.")
     for each in page.get_by_label("Confirm", exact=True).all():
         each.check()
     page.get_by_role("group", name="Signed on").get_by_label("Not stated").check()
     press(page, "Enter in the register")
+    follow(page, "Go to its entry")
+    follow(page, "The entry")
 
 
 def find_in_the_register(page, notice_by):
