@@ -359,7 +359,8 @@ class Expectations:
     @_on(threads.EntryWritten)
     def _entry_written(self, said: Fields) -> None:
         columns = _pick(said, "number review next_notice term_ends")
-        self._expect("register_entries", (), **columns, keys=said["indexed"], content=said["stored"])
+        columns |= {"keys": said["indexed"], "content": said["stored"]}
+        self._expect("register_entries", (), **columns)
 
     @_on(tenant.RetentionChanged)
     def _policy_changed(self, said: Fields) -> None:

@@ -30,7 +30,7 @@ class RunStarted(_OfThread, kind="run.started"):
     labels: dict[str, str] | None = None
     parent: str | None = None
     submitter: str | None = None
-    """A child's submitter, which is usually its parent's. That of any other thread is its `actor`."""
+    """A child's submitter, which is usually its parent's. Any other thread's is its `actor`."""
 
 
 class ChildStarted(EventBody, kind="child.started"):
