@@ -82,7 +82,8 @@ def draft_the_redline(page):
 
 def sign_the_redline(page):
     open_from_the_queue(page, "Redline")
-    expect(page.locator("ins")).to_contain_text(["30 days", "48 hours"])
+    expect(page.locator("del")).to_have_text(["Deleted: 10", "Deleted: 96"])
+    expect(page.locator("ins")).to_have_text(["Inserted: 30", "Inserted: 48"])
     approve(page, "Send it.")
     follow(page, "Get the files")
     expect(page.get_by_text("Download the files and send them.")).to_be_visible()

@@ -21,7 +21,8 @@ def test_it_is_chosen_sent_back_redone_signed_and_downloaded(served, visit):
     )
     law.get_by_label("Fallback 1").check()
     page.get_by_role("button", name="Preview").click()
-    expect(page.locator("ins", has_text="law of England")).to_be_visible()
+    marked = page.locator("p.wording", has=page.locator("ins", has_text="England"))
+    expect(marked).to_contain_text("The law of Deleted: TexasInserted: England governs")
     page.get_by_role("button", name="Submit for signing").click()
     expect(page.get_by_text("Draft, not released")).to_be_visible()
 

@@ -26,6 +26,7 @@ from paraph.reviews.redlines.offers import Offer, Reviewed, filled
 from paraph.reviews.redlines.pages import TEMPLATES
 from paraph.reviews.redlines.reviewed import reviewed_in, starting_point
 from paraph.reviews.redlines.types import Choice, use_named
+from paraph.reviews.redlines.writing import stretches
 from paraph.state.text import one_line
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import Typed, render, see
@@ -127,6 +128,7 @@ def _page(
         problem=error and str(error),
         faults=faults,
         badge=badge,
+        stretches=stretches,
     )
 
 

@@ -12,6 +12,7 @@ from paraph.gates.types import Gate
 from paraph.hooks.display import Template, Viewer
 from paraph.reviews.redlines.pages import TEMPLATES
 from paraph.reviews.redlines.types import REDO, SIGN, Redline
+from paraph.reviews.redlines.writing import stretches
 from paraph.state.sign_offs import Action
 from paraph.toolkit.pages.callers import Caller, SignedIn
 from paraph.toolkit.pages.rendering import download
@@ -58,6 +59,7 @@ def _values(viewer: Viewer, thread_id: str) -> dict[str, Any]:
         "redline": record.redline,
         "cautions": viewer.app.redlines.notices_on(record),
         "sees_review": viewer.may_see(record.redline.review),
+        "stretches": stretches,
     }
 
 

@@ -41,6 +41,15 @@ def differences(old: str, new: str) -> list[Difference]:
     return found
 
 
+def stretches(old: str, new: str) -> list[tuple[str, str, str]]:
+    """The marked wording in order, as words that stay, then those struck out, then those added."""
+    parts, reached = [], 0
+    for start, end, new_start, new_end in differences(old, new):
+        parts.append((old[reached:start], old[start:end], new[new_start:new_end]))
+        reached = end
+    return [*parts, (old[reached:], "", "")]
+
+
 def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     """How many items at the start of two sequences are equal."""
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
