@@ -265,14 +265,6 @@ def note_newer(tx: Transaction, earlier: Earlier, newer: str, actor: Actor | Non
     withdraw_pending(tx, run, actor, f"A newer version is in thread '{newer}'.")
 
 
-def newer_than(tx: Transaction, thread_id: str) -> list[str]:
-    """Return the threads that revise this one, which `note_newer` put in its log."""
-    log = events.of_run(tx, runs.require(tx, thread_id).id, VersionSubmitted)
-    noted = (each.content for each in log)
-    found = (runs.find(tx, content["thread_id"]) for content in noted if content)
-    return [run.thread_id for run in found if run and run.status not in ("cancelled", "erased")]
-
-
 def corrections_at(rows: Iterable[GateRow]) -> list[Finding]:
     """Return the corrected findings at a review's latest sign-off.
 

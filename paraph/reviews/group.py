@@ -18,9 +18,10 @@ from paraph.reviews.deals.requests import Assigned, Documents, deal_case, read_d
 from paraph.reviews.deals.suggesting import Suggestion
 from paraph.reviews.documents.types import Document
 from paraph.reviews.documents.viewing.pictures import page_picture
-from paraph.reviews.earlier import Earlier, newer_than
+from paraph.reviews.earlier import Earlier
 from paraph.reviews.estimates import Estimate, estimate_of
 from paraph.reviews.intake import Case
+from paraph.reviews.newer_versions import newer_than
 from paraph.reviews.one_by_one import Started, start_each
 from paraph.reviews.playbooks.schema import Playbook
 from paraph.reviews.reviewer_selection import choose_for_parts, models_for

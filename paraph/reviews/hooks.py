@@ -17,6 +17,7 @@ from paraph.hooks.export import ExportedThread, ExportHooks, PackPart
 from paraph.hooks.forks import ForkHooks, ForkInput, ForkRequest
 from paraph.hooks.visibility import VisibilityHooks
 from paraph.reviews.learning.queries import mark_for_refit
+from paraph.reviews.newer_versions import outdated
 from paraph.reviews.workflow.folders import folder_name
 from paraph.runs.queries.runs import RunRow
 from paraph.state.sign_offs import Action
@@ -37,7 +38,9 @@ class ReviewDisplay(DisplayHooks):
 
         found = queue_badges(app, gates)
         # Versions often share a name, so the queue has to say which of them is out of date.
-        for gate in (each for each in gates if app.reviews.newer_versions(each.thread_id)):
+        threads = [each.thread_id for each in gates]
+        older = app._engine.database.run(app.tenant, lambda tx: outdated(tx, threads))
+        for gate in (each for each in gates if each.thread_id in older):
             found.setdefault(gate.id, []).append(Badge("Older version", tone="warn", icon="back"))
         return found
 

@@ -8,7 +8,7 @@ from paraph.gates.types import Gate
 from paraph.reviews.deviations import queries
 from paraph.reviews.deviations.standing import Standings
 from paraph.reviews.deviations.types import Deviation, Referral
-from paraph.reviews.earlier import newer_than
+from paraph.reviews.newer_versions import newer_than
 from paraph.reviews.state import WORKFLOW
 from paraph.runs.queries import runs
 from paraph.state.sign_offs import Actor

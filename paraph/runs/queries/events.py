@@ -1,7 +1,7 @@
 """Queries on the event log. The chain is linked in SQL, under the run's row lock."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from uuid import UUID
 
 from paraph.runs.events import KINDS, EventBody
@@ -37,11 +37,31 @@ def of_run(
         order by seq limit %(limit)s
         """,
         run=run_id,
-        kinds=only and [kind for kind, declared in KINDS.items() if declared is only],
+        kinds=only and _kinds_of(only),
         after=after,
         limit=limit,
     )
     return [Event(content=row["body"] and json.loads(row["body"]), **row) for row in rows]
+
+
+def threads_with(tx: Transaction, body: type[EventBody], among: Iterable[str]) -> list[str]:
+    """Return those of the threads whose log has an event of that class."""
+    rows = tx.rows(
+        """
+        select thread_id from paraph.runs r
+        where tenant = %(tenant)s and thread_id = any(%(threads)s) and (
+            select true from paraph.events e
+            where e.tenant = r.tenant and e.run_id = r.id and e.kind = any(%(kinds)s) limit 1
+        )
+        """,
+        threads=list(among),
+        kinds=_kinds_of(body),
+    )
+    return [row["thread_id"] for row in rows]
+
+
+def _kinds_of(body: type[EventBody]) -> list[str]:
+    return [kind for kind, declared in KINDS.items() if declared is body]
 
 
 def waits_of(tx: Transaction, run_id: UUID) -> list[Wait]:
