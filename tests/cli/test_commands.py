@@ -154,7 +154,8 @@ def test_a_users_own_workflow_runs_through_every_kind_of_gate(command, tmp_path)
         (["review", NDA, "--playbook", "ndaa"], "ndaa"),
         (["review"], "nothing to review"),
         (["review", NDA, NDA.with_name("loan.py"), "--fact", "size=big"], "no fact 'size'"),
-        (["review", NDA, NDA.with_name("loan.py"), "--revises", "x"], "is for one review"),
+        (["review", NDA, NDA.with_name("loan.py"), "--revises", "x"], "no thread 'x'"),
+        (["review", NDA, NDA.with_name("loan.py"), "--thread", "x"], "is for one review"),
         (["review", NDA, "--reassess", "x"], "--reassess keeps"),
         (["review", NDA, "--critic-model", "ollama:m"], "Name a model too"),
         (["show", "nobody"], "no thread 'nobody'"),
@@ -171,6 +172,12 @@ def test_bad_input_gets_one_line_and_exit_code_2(command, sql, arguments, cause)
     (line,) = done.stderr.splitlines()
     assert cause in line
     assert (done.stdout, sql("select from paraph.runs")) == ("", [])
+
+
+def test_several_documents_revise_only_a_deal_or_as_a_dossier(command, open_app):
+    earlier = open_app().reviews.start(NDA).thread_id
+    done = command("review", NDA, NDA.with_name("loan.py"), "--revises", earlier, code=2)
+    assert "--revises is for one review" in done.stderr
 
 
 def test_an_unreachable_database_is_named_without_its_password(command, tmp_path):
