@@ -47,7 +47,7 @@ class Due(BaseModel, frozen=True):
     workflow: str
     what: Literal["thread", "transcripts"]
     since: datetime
-    kept: Literal["held", "unfinished", "minimum age"] | None
+    kept: Literal["held", "unfinished", "minimum_age"] | None
     """Why it stays nevertheless. The cause may lie with an ancestor or a descendant."""
 
 

@@ -93,7 +93,7 @@ def test_a_maximum_age_counts_from_the_last_descendants_end(app, paraph_database
     assert app.retention.apply(actor="ada") == []
     app.retention.set_policy("check", min_days=12, actor="ada")
     paraph_database.advance(days=2)
-    assert kept(app) == {"j": "minimum age"}
+    assert kept(app) == {"j": "minimum_age"}
     paraph_database.advance(days=2)
     app.retention.hold("deep", **ADMIN)
     assert kept(app) == {"j": "held"}

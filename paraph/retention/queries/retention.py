@@ -158,7 +158,7 @@ def _with_family(row: Row, family: Row | None) -> Due:
     since, reasons = row["since"], {"held": family["held_above"]}
     if row["what"] == "thread":
         reasons = {name: family[name] for name in ("held", "unfinished")}
-        reasons["minimum age"] = family["too_young"]
+        reasons["minimum_age"] = family["too_young"]
         if family["ended_at"] and not family["unfinished"]:
             since = max(since, family["ended_at"] + timedelta(days=row["days"]))
     kept = row["kept"] or next((name for name, applies in reasons.items() if applies), None)

@@ -145,13 +145,13 @@ class Redlines:
                 "A newer version has been submitted, so this redline is of a superseded version."
             )
         for each in self.of_review(review):
-            if each.stage in ("released", "in doubt"):
+            if each.stage in ("released", "in_doubt"):
                 notices.append(f"Another redline of this version is {each.described}.")
         return list(dict.fromkeys(notices))
 
     def notices_on(self, record: RedlineRecord) -> list[str]:
         """The notices for a redline that has yet to go out, and none for any other."""
-        pending = record.stage in ("draft", "sent back", "failed") and not record.finished
+        pending = record.stage in ("draft", "sent_back", "failed") and not record.finished
         return self.notices(record.redline.review) if pending else []
 
     def _drafted(
@@ -217,13 +217,13 @@ def _is_repeat(latest: RedlineRecord, redline: Redline, by: Actor) -> bool:
     timeless: dict[str, Any] = {"files": {"__all__": {"sha256", "size"}}, "choices": True}
     same = latest.redline.model_dump(exclude=timeless) == redline.model_dump(exclude=timeless)
     stands = latest.stage in ("draft", "approved", "released") or (
-        latest.stage == "in doubt" and not latest.finished
+        latest.stage == "in_doubt" and not latest.finished
     )
     return same and stands and same_person(latest.by, by.name)
 
 
 def _refuse_beside(other: RedlineRecord, replaces: str | None) -> None:
-    if other.stage in ("approved", "in doubt"):
+    if other.stage in ("approved", "in_doubt"):
         raise Conflict(
             f"Redline '{other.thread_id}' of this review is {other.described}. "
             "See that one through before you draft another."

@@ -16,20 +16,21 @@ from paraph.storage.database import Transaction
 
 Stage = Literal[
     "draft",
-    "sent back",
+    "sent_back",
     "rejected",
     "withdrawn",
     "approved",
     "failed",
-    "in doubt",
+    "in_doubt",
     "released",
     "what-if",
 ]
 _IN_WORDS = {
     "draft": "waiting to be signed",
+    "sent_back": "sent back",
     "approved": "signed and about to go out",
     "failed": "stopped by a failure, and not sent",
-    "in doubt": "signed, and may or may not have gone out",
+    "in_doubt": "signed, and may or may not have gone out",
     "released": "already released",
     "what-if": "a what-if, which sends nothing",
 }
@@ -41,7 +42,7 @@ class RedlineRecord:
 
     thread_id: str
     stage: Stage
-    """`approved` is signed and not yet out. `in doubt` is an e-mail that may have gone."""
+    """`approved` is signed and not yet out. `in_doubt` is an e-mail that may have gone."""
     by: str | None
     redline: Redline
     finished: bool
@@ -94,11 +95,11 @@ def _stage(tx: Transaction, run: RunRow, outcome: str | None) -> Stage:
     if "done" in effects:
         return "released"
     if "started" in effects and run.status not in ("queued", "running"):
-        return "in doubt"
+        return "in_doubt"
     if outcome == "reject":
         return "rejected"
     if outcome == "revise":
-        return "sent back"
+        return "sent_back"
     if run.status == "cancelled":
         return "withdrawn"
     if run.status == "failed":

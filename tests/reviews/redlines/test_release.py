@@ -145,7 +145,7 @@ def test_one_is_pending_at_a_time_and_a_redo_starts_from_the_last(app):
     decided(app, fourth, "reject")
 
     stages = [each.stage for each in app.redlines.of_review(review)]
-    assert stages == ["sent back", "withdrawn", "released", "rejected"]
+    assert stages == ["sent_back", "withdrawn", "released", "rejected"]
     assert set(sent(app, review)) == {"home-law", "pay-term", "late-interest"}
     assert "England" in sent(app, review)["home-law"] and app.audit.verify().ok
 
@@ -176,7 +176,7 @@ def recovered(app, inbox, review, subject, to):
     if run.gates:
         (gate,) = run.gates
         assert gate.kind == "unknown_outcome"
-        assert app.redlines.get(run.thread_id).stage == "in doubt"
+        assert app.redlines.get(run.thread_id).stage == "in_doubt"
         found = any(gate.shows["key"] in each["Message-ID"] for each in inbox.messages)
         asked = "confirm" if found else "retry"
         run = decided(app, run, asked)

@@ -33,7 +33,7 @@ from paraph.toolkit.pages.rendering import Typed, render, see
 
 router = APIRouter()
 
-_TO_BE_REDONE = ("draft", "sent back", "rejected", "failed", "withdrawn")
+_TO_BE_REDONE = ("draft", "sent_back", "rejected", "failed", "withdrawn")
 
 
 @dataclass(frozen=True)
