@@ -1,9 +1,10 @@
 """Two versions of a text, compared passage by passage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
+from paraph.reviews.contract.key_terms import key_terms_in
 from paraph.reviews.findings import Evidence
 from paraph.reviews.reviewers.base import passages_under
 from paraph.reviews.revisions import Change, DocumentChange
@@ -29,6 +30,10 @@ class TextVersion(Passages):
         """Return what a form makes of some passages, which a box far from them can change."""
         quote = self.quote(indices)
         return {each.state for each in self.document.unchosen if each.overlaps(quote)}
+
+    def key_terms(self, clauses: Iterable[str]) -> set[range]:
+        """Return the passages of each entry on a cover page that some clauses name."""
+        return {each.passages for text in clauses for each in key_terms_in(self.document, text)}
 
     def may_be_misread(self, indices: Sequence[int]) -> bool:
         quote = self.quote(indices)

@@ -299,6 +299,19 @@ def _moved(
     checkable = finding.evidence or (finding.set_aside and not unread)
     if evidence is None or set_aside is None or not (checkable or same):
         return EarlierCorrection(reading=finding.reading, intact=False)
+    if not (same or _same_key_terms((*finding.evidence, *finding.set_aside), pairs)):
+        return EarlierCorrection(reading=finding.reading, intact=False)
     return EarlierCorrection(
         reading=finding.reading, intact=True, evidence=evidence, set_aside=set_aside
     )
+
+
+def _same_key_terms(quotes: Sequence[Evidence], pairs: Sequence[TextDiff]) -> bool:
+    """Whether what the quotes name has kept its value, on whichever document's cover page."""
+
+    def values(texts: Iterable[TextVersion | None]) -> set[str]:
+        clauses = [each.quote for each in quotes]
+        entries = (text.key(each) for text in texts if text for each in text.key_terms(clauses))
+        return {"".join(each) for each in entries}
+
+    return values(pair.old for pair in pairs) == values(pair.new for pair in pairs)

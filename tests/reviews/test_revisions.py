@@ -154,3 +154,19 @@ def test_the_earlier_version_knows_of_the_newer_until_that_is_cancelled(app, cap
     assert app.reviews.newer_versions(first.thread_id) == []
     sign(app, first, "reject")
     assert app.audit.verify().ok and app.replay(first.thread_id).identical
+
+
+def test_a_correction_lapses_when_the_cover_page_changes_what_its_clause_names(app):
+    def text(sum_due="USD 90,000", signed="To come"):
+        clause = "\n5. From the Start Date the Borrower shall hold the Deposit.\n"
+        return f"Deposit | {sum_due}\n\nDate | {signed}\n\n{LOAN}{clause}"
+
+    covered = {"insured": Correction("stated", "The deposit is our cover.", clause="5")}
+    first = sign(app, review(app, text()), "approve", covered)
+
+    def carried_from(**values):
+        later = review(app, text(**values), revises=first.thread_id)
+        return findings(later)["insured"].carried_from
+
+    assert carried_from(signed="3 May 2026") == first.thread_id
+    assert carried_from(sum_due="USD 9") is None

@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from paraph.reviews.changes import TextVersion
+from paraph.reviews.contract import terms_used
 from paraph.reviews.deviations.types import Kind, Overruled, Referral
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Assessment, Evidence, Finding, outcome_of
@@ -130,15 +131,23 @@ class Referrer:
             # Something in the text fails, and nobody has said what.
             return sorted(digest(canonical(each.keys)) for each in self._texts)
         quotes = quotes or [*finding.set_aside, *(each.evidence for each in finding.references)]
-        documents, words = [each.document for each in self._texts], set[str]()
-        for index, text in enumerate(self._texts):
-            if own := [each for each in quotes if each.document == text.label]:
-                alone = Assessment(
-                    reading="contradicted", confidence=1, rationale="", evidence=named(None, own)
-                )
-                related = in_context(documents, index, requirement, alone, None).references
-                words.update(self._clauses(text, [*own, *(each.evidence for each in related)]))
+        words = set(self._in_context(requirement, quotes))
+        entries = [(text, each) for text in self._texts for each in text.key_terms(words)]
+        for text, entry in entries:
+            words.add(" ".join([*text.key(entry), *sorted(text.on_the_form(entry))]))
+            defined = terms_used(text.document, text.quote(entry))
+            words.update(self._clauses(text, [each.evidence for each in defined]))
         return sorted(words)
+
+    def _in_context(self, requirement: Requirement, quotes: Sequence[Evidence]) -> Iterator[str]:
+        documents = [each.document for each in self._texts]
+        for index, text in enumerate(self._texts):
+            if own := named(None, [each for each in quotes if each.document == text.label]):
+                alone = Assessment(reading="contradicted", confidence=1, rationale="", evidence=own)
+                shown = in_context(documents, index, requirement, alone, None).references
+                # A finding shows only a few of its definitions, and any of them can change.
+                defined = (each for quote in own for each in terms_used(text.document, quote))
+                yield from self._clauses(text, [*own, *(it.evidence for it in (*shown, *defined))])
 
     def _clauses(self, home: TextVersion, quotes: Sequence[Evidence]) -> Iterator[str]:
         by_name = {each.document.name: each for each in self._texts}

@@ -19,6 +19,7 @@ from tests.reviews.deviations.vendor import (
     LOW_CAP,
     accept,
     in_days,
+    policy,
     standing,
     submit,
     terms,
@@ -330,3 +331,72 @@ def test_a_crash_around_a_child_asks_once_and_starts_one_case(open_app, paraph_d
         assert [workflows.count(f"paraph.{each}") for each in ("deviation", "case")] == [1, 1], (
             crash
         )
+
+
+COVER_PAGES = {
+    "row": "Cap Amount | {}\n\nSupport | {}\n\n",
+    "row with a hint": "Cap Amount The limit for most claims | {}\n\nSupport | {}\n\n",
+    "colon": "Cap Amount: {}\n\nSupport: {}\n\n",
+    "lines": "Cap Amount\n\nThe limit for most claims\n\n{}\n\nSupport\n\n{}\n\n",
+}
+STANDARD = (
+    "1. The Vendor shall provide the services described in each Order.\n\n"
+    "2. The Customer shall pay each invoice within thirty days.\n\n"
+    "3. The Vendor's liability shall not exceed the Cap Amount.\n\n"
+    '4. "Fees" means {}.\n'
+)
+
+
+@pytest.mark.parametrize("layout", COVER_PAGES)
+def test_an_acceptance_does_not_carry_to_another_value_on_the_cover_page(app, layout):
+    def status(cap="Six months of Fees", support="By mail.", fees="all that is paid", **options):
+        text = COVER_PAGES[layout].format(cap, support) + STANDARD.format(fees)
+        run = submit(app, CAP, text=text.encode(), **options)
+        if run.state.with_outcome("not_assessed"):
+            app.deviations.ask(run.thread_id, actor="rita", corrections=LOW_CAP)
+        return run, standing(app, run)[0][-1]
+
+    first, _ = status()
+    accept(app, first)
+    revises = first.thread_id
+    assert status(support="By telephone.", revises=revises)[1] == "accepted"
+    assert status(cap="One month of Fees", revises=revises)[1] == "waiting"
+    assert status(fees="one dollar", revises=revises)[1] == "waiting"
+
+
+def test_an_acceptance_does_not_carry_to_another_order_form(app):
+    def status(cap, **options):
+        files = [
+            ("order.txt", COVER_PAGES["colon"].format(cap, "By mail.").encode()),
+            ("terms.txt", STANDARD.format("all that is paid").encode()),
+        ]
+        run = app.reviews.start_dossier(
+            files, name="Vendor", playbook=policy(CAP), actor="sam", **options
+        )
+        low = Correction("contradicted", "Too low.", clause="3", document="terms.txt")
+        app.deviations.ask(run.thread_id, actor="rita", corrections={"cap": low})
+        return run, standing(app, run)[0][-1]
+
+    first, _ = status("USD 50,000")
+    accept(app, first)
+    assert status("USD 5,000", revises=first.thread_id)[1] == "waiting"
+
+
+def test_an_acceptance_depends_on_more_definitions_than_a_finding_shows(app):
+    names = ["Alpha", "Beta", "Gamma", "Delta", "Omega"]
+
+    def status(last, **options):
+        text = (
+            "1. The Vendor shall provide the services.\n\n2. The Customer shall pay.\n\n"
+            f"3. The Vendor's liability shall not exceed the least of {', '.join(names)}.\n\n"
+        ) + "".join(
+            f'{number}. "{name}" means {last if name == "Omega" else "a million"} dollars.\n\n'
+            for number, name in enumerate(names, 4)
+        )
+        run = submit(app, CAP, text=text.encode(), **options)
+        app.deviations.ask(run.thread_id, actor="rita", corrections=LOW_CAP)
+        return run, standing(app, run)[0][-1]
+
+    first, _ = status("a million")
+    accept(app, first)
+    assert status("two", revises=first.thread_id)[1] == "waiting"
