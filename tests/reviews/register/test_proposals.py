@@ -187,3 +187,15 @@ def test_renewals_keep_to_the_end_of_the_month_and_to_a_confirmed_margin():
     for typed in ("90", "30 to 60 days", "36 hours", "soon"):
         with pytest.raises(InvalidInput, match="not a period"):
             ContractPeriod.read(typed)
+
+
+@pytest.mark.parametrize(
+    "amount",
+    ["Cap Amount\n\nFor most claims\n\nUSD 5,000", "“Cap Amount” means USD 5,000."],
+    ids=["on the cover page", "defined"],
+)
+def test_a_cap_that_is_only_a_name_quotes_its_amount(amount):
+    text = f"{OPENING}{amount}\n\n1. The Vendor's liability shall not exceed the Cap Amount.\n"
+    cap = propose([from_text(text, "terms.txt")], None).cap
+    assert cap.value == "the Cap Amount"
+    assert [each.quote for each in cap.evidence[1:]] == [amount]

@@ -1,12 +1,16 @@
 """The counterparty, the governing law and the cap on liability."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from paraph.reviews.contract import parties_of, passage_at
+from paraph.reviews.contract.definitions import definitions_in, terms_in
+from paraph.reviews.contract.key_terms import key_terms_in
+from paraph.reviews.contract.outline import excerpt, overlap
 from paraph.reviews.contract.parties import UNNAMED
 from paraph.reviews.contract.sides import parties_described, party_in, party_named
 from paraph.reviews.documents.types import Document
+from paraph.reviews.findings import Evidence
 from paraph.reviews.playbooks.checks.laws import laws_chosen
 from paraph.reviews.playbooks.checks.sentences import Sentence
 from paraph.reviews.register.proposals.found import TermsFound
@@ -34,6 +38,7 @@ _ONE_KIND = re.compile(
     r"(?:data|confidential|indemni|service credit|property)"
 )
 _A_TIME = re.compile(r"(?i)[\w() -]{1,25}? (?:hours?|days?)\b")
+_A_NAME = re.compile(r"(?:the|its)(?: [A-Z][\w-]*){1,6}")
 _LONGEST_CAP = 300
 
 
@@ -94,6 +99,17 @@ def _give_cap(found: TermsFound, sentence: Sentence, words: str) -> None:
         return
     if len(words) > _LONGEST_CAP:
         words = words[:_LONGEST_CAP].rpartition(" ")[0] + " …"
-    found.give("cap", words, sentence)
+    found.give("cap", words, sentence, *_amounts_named(found.document, sentence, words))
     if _EXCEPTION.search(sentence.text):
         found.remark("cap", "Some liability may be outside the cap", sentence)
+
+
+def _amounts_named(document: Document, sentence: Sentence, words: str) -> Iterator[Evidence]:
+    """A cap that is only a name, as "the Cap Amount" is, may be any sum, or be left blank."""
+    if not _A_NAME.fullmatch(words):
+        return
+    for entry in key_terms_in(document, words):
+        yield excerpt(document, entry.passages[0], entry.passages[-1])
+    for term in terms_in(document, words):
+        if not overlap(definition := definitions_in(document)[term], sentence.quote):
+            yield definition
