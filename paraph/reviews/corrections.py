@@ -34,9 +34,10 @@ def corrected(review: Review, corrections: Mapping[str, Correction], read: Reade
     findings = {finding.requirement: finding for finding in review.findings.value or ()}
     for name, correction in corrections.items():
         if name not in requirements:
-            raise NotFound(
-                f"The playbook has no requirement {name!r}. `paraph show THREAD` lists their ids."
-            )
+            in_deal = " or ".join(repr(it) for it in requirements if it.endswith(f".{name}"))
+            listed = "`paraph show THREAD` lists their ids."
+            advice = f"In this deal it is {in_deal}." if in_deal else listed
+            raise NotFound(f"The playbook has no requirement {name!r}. {advice}")
         if correction.reading not in get_args(Reading):
             raise InvalidInput(
                 f"{correction.reading!r} is not a reading. Use stated, contradicted or absent."

@@ -69,7 +69,10 @@ class CaseDisplay(DisplayHooks):
         if case.status == "pending":
             results.append(f"A worker opens it then. Without one: paraph resume {name}")
         if case.status != "closed":
-            results.append(f'To close it: paraph cases close {name} --comment "..."')
+            outcomes = shlex.quote("|".join(CLOSINGS[case.kind]))
+            results.append(
+                f'To close it: paraph cases close {name} --outcome {outcomes} --comment "..."'
+            )
         return RunText(state=[it for it in state if it], results=results, explains_waits=True)
 
     def gate_text(self, run: Run, gate: Gate) -> GateText:

@@ -1,5 +1,6 @@
 """When an approver can be asked, and when they can take back what they accepted."""
 
+import shlex
 from collections.abc import Iterator
 
 from paraph.errors import Conflict, InvalidInput
@@ -85,7 +86,7 @@ def to_revoke(tx: Transaction, accepted: Gate, by: Actor) -> dict[str, Referral]
     if not wanted:
         raise Conflict(
             "No review relies on that acceptance now. "
-            f"`paraph deviations list {own.review}` tells how it stands."
+            f"`paraph deviations list {shlex.quote(own.review)}` tells how it stands."
         )
     return {queries.free_id(tx, each): each for each in wanted}
 
@@ -103,7 +104,8 @@ def require_unsigned(tx: Transaction, thread_id: str, accepted: Gate) -> Referra
     if referral and gate.outcome == "approve":
         raise Conflict(
             f"Thread '{thread_id}' has been approved with that acceptance, so it stands. "
-            f"If the waiver has a last day, end its case: `paraph cases --thread {thread_id}`."
+            "If the waiver has a last day, end its case: "
+            f"`paraph cases --thread {shlex.quote(thread_id)}`."
         )
     return referral
 

@@ -1,5 +1,6 @@
 """Deviations, waivers and conditions as lines of plain text."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from paraph.gates.types import Gate
@@ -41,7 +42,10 @@ def referral_lines(gate: Gate) -> Iterator[str]:
     if gate.outcome == "approve" and not gate.forked_from and (until := gate.shows["until"]):
         yield f"Accepted {term(None if until == LIFE else until)}."
     yield from (f"Condition: {Condition(**each).described()}" for each in gate.shows["conditions"])
-    yield f"The contract: paraph deviations read {gate.thread_id}"
+    read = f"paraph deviations read {shlex.quote(gate.thread_id)}"
+    for each in referral.documents:
+        which = f" --document {shlex.quote(each.name)}" if len(referral.documents) > 1 else ""
+        yield f"The contract: {read}{which}"
     yield ""
 
 

@@ -74,7 +74,10 @@ def print_run(app: "Paraph", run: "Run", occasion: "Occasion | None" = "advanced
     own = hooks.run_text(app, run, history, occasion or "decided")
     if occasion and own.state is not None:
         for line in own.state:
-            console.print(text(line) if isinstance(line, str) else line)
+            if isinstance(line, str):
+                print_line(line)
+            else:
+                console.print(line)
     elif occasion and run.state is not None:
         state = plain(run.state)
         _print_fields(state, edited_drafts(state, run.decisions))
@@ -159,7 +162,7 @@ def _print_gate(
     role = f", for {gate.role}" if gate.role else ""
     if own:
         for line in (*own.notes, f"{own.request}{role}{votes}:"):
-            console.print(text(line))
+            print_line(line)
     else:
         console.print(text(f"{gate.title} (gate {gate.id} at {gate.node}{role}{votes})"))
         _print_shown(run, gate, row)

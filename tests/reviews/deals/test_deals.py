@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from paraph import InvalidInput
+from paraph import InvalidInput, NotFound
 from paraph.playbooks import Playbook
 from paraph.reviews import Correction
 from paraph.reviews.deals.combining import combined, facts_in_deal
@@ -261,3 +261,8 @@ def test_a_fallback_goes_by_its_own_playbooks_facts_and_to_its_approver(app):
     assert [(each.requirement, each.role) for each in app.deviations.of(run.thread_id)] == [
         ("vendor.insured", "legal")
     ]
+
+
+def test_a_requirement_without_its_playbook_is_told_its_ids_in_the_deal(app):
+    with pytest.raises(NotFound, match=r"it is 'supply\.audit' or 'privacy\.audit'"):
+        app.reviews.edits(deal(app).gates[0].id, {"audit": Correction("absent", "Not there.")})

@@ -1,8 +1,9 @@
 """Asking, accepting and approving with conditions, from the command."""
 
 import json
+import shlex
 
-from tests.reviews.deviations.vendor import CAP, in_days, submit, waiting
+from tests.reviews.deviations.vendor import CAP, INSURED, in_days, policy, submit, terms, waiting
 
 
 def test_the_command_asks_accepts_and_approves_with_conditions(app, command):
@@ -27,3 +28,16 @@ def test_the_command_asks_accepts_and_approves_with_conditions(app, command):
     signed = command("approve", thread, *condition, "--comment", "Waived.", "--as", "rita").stdout
     assert f"Accepted by lee (legal), until {in_days(90)}: Fine." in signed
     assert f"Condition: Tell A|B (raj, by {in_days(7)})" in signed
+
+
+def test_the_approver_is_given_a_command_that_prints_each_document(app, command):
+    files = [("their terms.txt", terms()), ("prices.txt", b"Hosting costs 400 a month.")]
+    run = app.reviews.start_dossier(
+        files, name="Oak", playbook=policy(INSURED), thread_id="Oak's 2026/7", actor="sam"
+    )
+    (deviation,) = app.deviations.of(run.thread_id)
+    shown = command("show", deviation.thread_id, env={"COLUMNS": "60"}).stdout
+    hints = [line.partition("The contract: paraph ")[2] for line in shown.splitlines()]
+    printed = [command(*shlex.split(hint)).stdout for hint in hints if hint]
+    assert len(printed) == 2
+    assert "three months of Fees" in "".join(printed) and "400 a month" in "".join(printed)

@@ -1,6 +1,7 @@
 """A case from its start to its closing: whose it is, when it opens, and how it can end."""
 
 import json
+import shlex
 from datetime import date
 
 import pytest
@@ -194,3 +195,12 @@ def test_the_command_lists_postpones_and_closes(app, matter, day, command):
     assert f"due on {day(5)}" in command("cases", "postpone", case, day(5), *common).stdout
     assert "paraph signal" not in command("show", case).stdout
     assert json.loads(command("cases", "close", case, *common, "--json").stdout)["outcome"] == "met"
+
+
+def test_the_command_that_is_offered_closes_a_notice_case(app, matter, command):
+    case = matter(kind="notice", due=0)
+    shown = command("show", case).stdout
+    hint = shown.partition("To close it: paraph ")[2].splitlines()[0]
+    chosen = hint.replace("notice_given|renews", "renews")
+    command(*shlex.split(chosen), "--as", PRIYA)
+    assert app.cases.get(case).outcome == "renews"
