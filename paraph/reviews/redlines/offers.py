@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 
 from paraph.errors import InvalidInput
-from paraph.reviews.contract.outline import flat, per_document
+from paraph.reviews.contract.outline import flat, per_document, stems
 from paraph.reviews.deals.parts import part_by_finding
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome
@@ -126,6 +127,8 @@ class Reviewed:
     def _offer(self, finding: Finding) -> Offer:
         requirement = self.requirements[finding.id]
         quotes = tuple(dict.fromkeys(map(self._sentence, finding.evidence)))
+        if finding.corrected_from and len({(it.document, it.clause) for it in quotes}) == 1:
+            quotes = _nearest_first(quotes, requirement)
         use: Use = "nothing"
         if finding.outcome in FAILURES and finding.id not in self.accepted:
             if requirement.suggested_wording:
@@ -166,6 +169,19 @@ class Reviewed:
         document = self.documents[quote.document or next(iter(self.documents))]
         whole = document.excerpt(*sentence_around(document, quote.start, quote.end))
         return whole.model_copy(update={"document": document.name})
+
+
+def _nearest_first(quotes: Sequence[Evidence], requirement: Requirement) -> tuple[Evidence, ...]:
+    """A person cites a whole clause, whose first sentence is often about something else."""
+    wordings = (each.wording for each in requirement.all_fallbacks)
+    asked = (requirement.title, requirement.statement, requirement.suggested_wording, *wordings)
+    subject = stems(" ".join((*asked, *requirement.examples)))
+
+    def likeness(quote: Evidence) -> float:
+        own = stems(quote.quote)
+        return len(own & subject) / sqrt(len(own) or 1)
+
+    return tuple(sorted(quotes, key=likeness, reverse=True))
 
 
 def _wording(number: int | None, text: str, about: str, document: Document) -> Wording:

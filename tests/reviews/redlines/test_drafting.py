@@ -3,7 +3,7 @@
 import pytest
 
 from paraph.errors import Conflict, InvalidInput
-from paraph.reviews import Choice
+from paraph.reviews import Choice, Correction
 from tests.reviews.documents.samples import para
 from tests.reviews.documents.word_samples import table, word
 from tests.reviews.redlines.negotiation import (
@@ -192,3 +192,12 @@ def test_an_accepted_deviation_defaults_to_no_change(app):
     assert "home-law" not in str(app.redlines.preview(review, actor="rita").proposals)
     told = app.redlines.preview(review, [law(use="comment", comment=why)], actor="rita")
     assert "a colleague's comment" in told.flags["flag-1"]
+
+
+def test_of_a_clause_that_a_person_cited_the_sentence_on_the_subject_is_replaced(app):
+    review = reviewed(app)
+    cited = {"late-interest": Correction("contradicted", "It is 5%.", clause="2")}
+    app.deviations.ask(review, actor="rita", corrections=cited)
+    ours = Choice(requirement="late-interest")
+    (change,) = app.redlines.preview(review, [ours], actor="rita", defaults=False).changes
+    assert (change.old, change.new) == (PAYMENT, ONE_PERCENT)
