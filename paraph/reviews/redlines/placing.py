@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import (
@@ -33,6 +33,8 @@ _ANNEX = re.compile(r"(?i:schedule|annex|annexure|appendix|exhibit|attachment)\b
 _RUN_IN_HEADING = re.compile(r"([^.:–—]{3,60})(?::|\s[–—-]|[–—])\s*(?=[A-Z“\"])")
 _TICK = re.compile(r"(?:\[ ?[xX]? ?\]|\( ?[xX]? \)|[☐☑☒]) ?")
 _DEFINITIONS = re.compile(r"(?i)(?:\w+ )?(?:definitions|defined terms|glossary)\b")
+_NOTICES = re.compile(r"(?i)\bnotices?\b")
+_ADDRESS = re.compile(r"(?i)\b(?:if to|cop(?:y|ies) to|attn|attention|fax|facsimile|e-?mail)\b")
 _CLAUSE_WORD = re.compile(r"(?i)^(?:clause|section|article|§)\s*")
 _QUOTES = str.maketrans("‘’“”–—", "''\"\"--")
 _LONGEST_SENTENCE = 40
@@ -211,7 +213,25 @@ def last_term(document: Document) -> int:
     opening = _opening_of_clause(document, found)
     if _DEFINITIONS.match(unnumbered(texts_of(document)[opening])):
         return _last_of_terms(document, range(body.start, opening)) or found
+    if (notices := _notices_before_addresses(document, found, body)) is not None:
+        return _last_of_terms(document, range(body.start, notices)) or found
     return found
+
+
+def _notices_before_addresses(document: Document, last: int, body: range) -> int | None:
+    """Return where a closing clause on notices opens, if its addresses go on after `last`.
+
+    Nothing tells the last line of an address from the first of a signature block.
+    """
+    texts, passages = texts_of(document), document.passages
+    if not (clause := (passages[last].clause or "").partition("(")[0]):
+        return None
+    first = last
+    while first > body.start and within(passages[first - 1].clause or "", clause):
+        first -= 1
+    after = takewhile(lambda at: not _ends_terms(document, at), range(last + 1, body.stop))
+    has_addresses = any(_ADDRESS.search(texts[at]) for at in after)
+    return first if has_addresses and _NOTICES.search(" ".join(texts[first : first + 2])) else None
 
 
 def _opening_of_clause(document: Document, index: int) -> int:

@@ -46,6 +46,11 @@ def test_a_quote_is_widened_to_its_sentence(before, sentence, after):
         [f"1. {TERM}", "2. Send all notices to this address:", "Name:", "Title:", f"3. {LAST}"],
         [f"1. {TERM}", f"2. {LAST}", "3. Definitions", "3.1 “Goods” means all that is ordered."],
         ["1. Definitions", "1.1 “Goods” means all that is ordered.", f"1.2 {LAST}"],
+        [
+            *[f"1. {TERM}", f"2. {LAST}", "3. Notices. Each must be in writing and be sent:"],
+            *["If to Acme: 1 Oak Street", "With a copy to: Elm & Ash L.L.P.", "2 Yew Street"],
+            *["Attn: A. Smith", "IN WITNESS WHEREOF they have both signed below."],
+        ],
         [f"1.1 {TERM}", "SIGNED ______ DATE ______", f"1.2 {LAST}", "Signed for Acme"],
     ],
 )
