@@ -157,6 +157,8 @@ def main() -> None:
     parser.add_argument("--seed", default="0")
     parser.add_argument("--keep", type=Path, help="a folder for the last files of each contract")
     options = parser.parse_args()
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         kept, total = [], Counter[str]()
         for path in sorted(path for each in options.folders for path in each.rglob("*.docx")):
