@@ -16,15 +16,18 @@ class TextVersion(Passages):
     """One version's passages, with what decides whether a reading of them still holds."""
 
     def around(self, indices: Sequence[int]) -> Key:
+        return self.key(self.clause_of(indices))
+
+    def clause_of(self, indices: Sequence[int]) -> range:
         """Return some passages' whole clause, list included, or if unnumbered, their neighbours."""
         stems, first, last = self.stems, indices[0], indices[-1] + 1
         if stems[first] is None:
-            return self.key(range(max(first - 1, 0), min(last + 1, len(stems))))
+            return range(max(first - 1, 0), min(last + 1, len(stems)))
         while first and stems[first - 1] == stems[first]:
             first -= 1
         while last < len(stems) and stems[last] == stems[last - 1]:
             last += 1
-        return self.key(range(first, last))
+        return range(first, last)
 
     def on_the_form(self, indices: Sequence[int]) -> set[str]:
         """Return what a form makes of some passages, which a box far from them can change."""

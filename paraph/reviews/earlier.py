@@ -13,10 +13,12 @@ from paraph.gates.queries import gates
 from paraph.gates.queries.gates import GateRow
 from paraph.reviews.changes import TextDiff, TextVersion
 from paraph.reviews.contract.sides import SIDES, party_among, party_in, takes_a_side
+from paraph.reviews.deviations.bargain import Bargains
 from paraph.reviews.deviations.queries import withdraw_pending
 from paraph.reviews.documents.types import Document
-from paraph.reviews.findings import Evidence, Finding, Outcome, Reading
+from paraph.reviews.findings import FAILURES, Evidence, Finding, Outcome, Reading
 from paraph.reviews.playbooks.schema import Playbook, Requirement
+from paraph.reviews.positions import has_positions
 from paraph.reviews.revisions import Comparison, EarlierCorrection, PolicyChange, Revision
 from paraph.reviews.rounds.answers import round_of
 from paraph.reviews.rounds.matching import matched
@@ -91,10 +93,13 @@ class Earlier:
         same = same_files or not (unread or unsure or any(changes.values()))
         removed = {pair.old.label for pair in pairs if pair.old and not pair.new}
         corrections = {}
+        is_unchanged = _SameBargain(playbook, pairs)
         for finding in findings:
             corrected = finding.corrected_from and finding.reading != "unknown"
             if corrected and shared[finding.id] != "meaning":
                 moved = _moved(finding, pairs, same=same, unread=unread)
+                if moved.intact and not (same or is_unchanged(finding, moved)):
+                    moved = EarlierCorrection(reading=finding.reading, intact=False)
                 fallback = self._kept_fallback(finding, playbook) if moved.intact else None
                 corrections[finding.id] = moved.model_copy(update={"fallback": fallback})
             elif reading := finding.reading if corrected else self._still_lapsed(finding):
@@ -304,6 +309,23 @@ def _moved(
     return EarlierCorrection(
         reading=finding.reading, intact=True, evidence=evidence, set_aside=set_aside
     )
+
+
+class _SameBargain:
+    """A reading that spares the approver, or picks a junior one, rests on all that theirs would."""
+
+    def __init__(self, playbook: Playbook, pairs: Sequence[TextDiff]) -> None:
+        self._requirements = {each.id: each for each in playbook.requirements}
+        self._old = Bargains([pair.old for pair in pairs if pair.old])
+        self._new = Bargains([pair.new for pair in pairs if pair.new])
+
+    def __call__(self, finding: Finding, moved: EarlierCorrection) -> bool:
+        requirement = self._requirements[finding.id]
+        is_worst = finding.outcome in FAILURES and not finding.fallback
+        if is_worst or not has_positions(requirement):
+            return True
+        before = self._old.words(requirement, (*finding.evidence, *finding.set_aside))
+        return before == self._new.words(requirement, (*moved.evidence, *moved.set_aside))
 
 
 def _same_key_terms(quotes: Sequence[Evidence], pairs: Sequence[TextDiff]) -> bool:

@@ -12,6 +12,7 @@ from paraph.reviews.contract.outline import (
     texts_of,
     title_of,
     unnumbered,
+    within,
 )
 from paraph.reviews.contract.parties import parties_of
 from paraph.reviews.documents.types import Document
@@ -56,6 +57,29 @@ def definitions_in(document: Document) -> Mapping[str, Evidence]:
         term: excerpt(document, index, sentence_end(document, index))
         for _, term, index in best.values()
     }
+
+
+def passages_defining(document: Document, term: str) -> list[range]:
+    """Return every definition of a term, each with what follows it in its clause or paragraph."""
+    return _all_definitions(document).get(_key(term), [])
+
+
+@per_document
+def _all_definitions(document: Document) -> Mapping[tuple[str, ...], list[range]]:
+    defined, passages = list(_definitions(document)), document.passages
+    starts = {index for rank, _, index in defined if rank != 1}
+    found: dict[tuple[str, ...], list[range]] = {}
+    for _, term, index in defined:
+        end, clause = sentence_end(document, index) + 1, passages[index].clause
+        while end < len(passages) and end not in starts:
+            same_paragraph = (
+                "\n\n" not in document.text[passages[end - 1].end : passages[end].start]
+            )
+            if not (within(passages[end].clause or "", clause) if clause else same_paragraph):
+                break
+            end += 1
+        found.setdefault(_key(term), []).append(range(index, end))
+    return found
 
 
 def _definitions(document: Document) -> Iterator[tuple[int, str, int]]:

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from paraph.reviews.changes import TextVersion
-from paraph.reviews.contract import terms_used
+from paraph.reviews.deviations.bargain import Bargains
 from paraph.reviews.deviations.types import Kind, Overruled, Referral
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Assessment, Evidence, Finding, outcome_of
@@ -121,41 +121,27 @@ class Referrer:
         return digest(canonical([kind, policy, level, case]))[:32]
 
     def _words(self, requirement: Requirement, finding: Finding) -> list[str]:
-        """Return the clauses that the finding rests on, and what defines, limits or amends them.
-
-        They are whole clauses, or quoting half a sentence would let the other half change unseen.
-        """
+        """Return the clauses that the finding rests on, and all that may bear on them."""
         meeting = [each.evidence for each in finding.references if each.kind == "fallback"]
         quotes = [*finding.evidence, *meeting]
         if not quotes and (finding.reading != "absent" or finding.fallback):
             # Something in the text fails, and nobody has said what.
             return sorted(digest(canonical(each.keys)) for each in self._texts)
         quotes = quotes or [*finding.set_aside, *(each.evidence for each in finding.references)]
-        words = set(self._in_context(requirement, quotes))
-        entries = [(text, each) for text in self._texts for each in text.key_terms(words)]
-        for text, entry in entries:
-            words.add(" ".join([*text.key(entry), *sorted(text.on_the_form(entry))]))
-            defined = terms_used(text.document, text.quote(entry))
-            words.update(self._clauses(text, [each.evidence for each in defined]))
-        return sorted(words)
+        return self._bargains.words(requirement, quotes, list(self._context(requirement, quotes)))
 
-    def _in_context(self, requirement: Requirement, quotes: Sequence[Evidence]) -> Iterator[str]:
+    def _context(self, requirement: Requirement, quotes: Sequence[Evidence]) -> Iterator[Evidence]:
         documents = [each.document for each in self._texts]
         for index, text in enumerate(self._texts):
             if own := named(None, [each for each in quotes if each.document == text.label]):
                 alone = Assessment(reading="contradicted", confidence=1, rationale="", evidence=own)
-                shown = in_context(documents, index, requirement, alone, None).references
-                # A finding shows only a few of its definitions, and any of them can change.
-                defined = (each for quote in own for each in terms_used(text.document, quote))
-                yield from self._clauses(text, [*own, *(it.evidence for it in (*shown, *defined))])
+                for each in in_context(documents, index, requirement, alone, None).references:
+                    name = each.evidence.document or text.document.name
+                    yield each.evidence.model_copy(update={"document": name})
 
-    def _clauses(self, home: TextVersion, quotes: Sequence[Evidence]) -> Iterator[str]:
-        by_name = {each.document.name: each for each in self._texts}
-        for quote in quotes:
-            text = by_name.get(quote.document or "", home)
-            for index, passage in enumerate(text.document.passages):
-                if passage.start < quote.end and quote.start < passage.end:
-                    yield " ".join([*text.around([index]), *sorted(text.on_the_form([index]))])
+    @cached_property
+    def _bargains(self) -> Bargains:
+        return Bargains(self._texts)
 
     @cached_property
     def _texts(self) -> list[TextVersion]:
