@@ -68,6 +68,19 @@ def test_an_annex_that_falls_shorter_takes_the_fallback_away(app):
     assert (found.outcome, found.fallback) == ("breached", None)
 
 
+def test_no_fallback_is_found_if_another_sentence_takes_up_its_figure(app):
+    cases = {
+        "That sum is halved after a year.": None,
+        "1.1 Renewals\n\n1.2 This amount falls by half on renewal.": None,
+        "2. Vendor shall paint.\n\n3. The sum in clause 1 is halved after a year.": None,
+        "2. The amount due is on each invoice.": 1,
+        "Vendor shall show its certificate.\n\n2. Clause 1 survives termination.": 1,
+    }
+    for rest, expected in cases.items():
+        found = findings(start(app, insured("1,000,000") + rest))["cover"]
+        assert (found.outcome, found.fallback) == ("breached", expected), rest
+
+
 def test_wording_meets_a_fallback_only_whole_and_unqualified(app):
     cases = {
         f"2. {AUDIT}": 1,

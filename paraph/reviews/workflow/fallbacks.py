@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from paraph.reviews.contract.citations import citations_in, outer_clauses, reaches
 from paraph.reviews.contract.in_force import in_force
 from paraph.reviews.contract.outline import overlap, title_of, unnumbered
 from paraph.reviews.deals.amending import unread_among, with_doubts_from
@@ -32,6 +33,10 @@ _WORD = re.compile(r"[\w%$€£]+|[\[?]")
 _POINTS_AHEAD = words(
     r"(?:next|following) (?:\w+ )?(?:sentence|paragraph|clause|section|term|word|provision)\w*"
     r"|what follows"
+)
+_POINTS_AT_A_FIGURE = words(
+    r"(?:th(?:e|at|is|ese|ose)|such|said) (?:\w+ )?"
+    r"(?:sum|amount|figure|limit|cap|period|deadline|rate|percentage)s?(?! of\b)"
 )
 
 
@@ -85,6 +90,8 @@ class _FallbackSearch:
             seen = with_doubts_from(others, documents, index, seen)
             if seen.doubts or seen.reading not in ("stated", "absent"):
                 return []
+            if any(_is_revisited(document, each, seen.evidence) for each in seen.evidence):
+                return []
             quotes += named(document.name if self.review.dossier else None, seen.evidence)
         return quotes
 
@@ -123,6 +130,23 @@ class _FallbackSearch:
 
         came = is_new(quote) or revises.fallbacks.get(self.requirement.id) == self.number
         return came and not any(is_new(each.quote) for each in rest)
+
+
+def _is_revisited(document: Document, quote: Evidence, quotes: Sequence[Evidence]) -> bool:
+    """Whether "that sum" comes up again, in the next sentence or in one that cites the clause.
+
+    No check can tell what such a sentence does to the figure.
+    """
+    sentences = [it for it in sentences_of(document) if not _all_among([it.quote], quotes)]
+    after = [it for it in sentences if it.quote.start >= quote.end and not title_of(it.own)][:1]
+    top = outer_clauses(quote.clause)[-1] if quote.clause else None
+    for sentence in (each for each in sentences if _POINTS_AT_A_FIGURE.search(each.own)):
+        if sentence in after and (top is None or reaches(top, sentence.quote.clause)):
+            return True
+        cited = (number for each in citations_in(sentence.own) for number in each.clauses)
+        if any(reaches(number, quote.clause, sentence.quote) for number in cited):
+            return True
+    return False
 
 
 def _places_of(wording: str, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
