@@ -161,6 +161,43 @@ def test_what_is_open_is_not_guessed(clause, name, remark):
     assert remark in remarks[name] if remark else name not in remarks
 
 
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "30 days before the end of the term. The Customer must give notice 180 days before that.",
+        "120 days (or, in the case of the Vendor, 30 days) prior to the end of the term.",
+        "30 days before the end of the term. For Enterprise plans the period is 120 days.",
+        "30 days before the end of the term.\n\n3. Fees are due.\n\n4. So is tax.\n\n"
+        "5. The Customer must give notice of non-renewal 180 days before the end of the term.",
+        "90 days before the start of the final year of the term.",
+        "90 days prior to the first anniversary of the Effective Date.",
+        "60 days before that anniversary.",
+        "30 days before the end of the calendar year preceding expiry.",
+        "30 days' notice before 30 September of the final year.",
+        "30 clear days before the end of the term.",
+        "more than 90 days before the end of the term.",
+    ],
+)
+def test_no_day_for_notice_is_proposed_that_may_be_too_late(notice):
+    renews = "2. It shall automatically renew for one-year terms unless a party gives notice "
+    found, remarks = values(OPENING + TERM + renews + notice)
+    assert not {"notice_period", "notice_by"} & {*found}
+    assert "clause" in remarks["notice_period"]
+
+
+def test_notice_runs_to_an_anniversary_that_ends_the_term():
+    found, _ = values(
+        OPENING + "1. This Agreement shall continue for one year. It renews annually unless notice "
+        "is given not less than 30 days before the anniversary of the Effective Date."
+    )
+    assert (found["expires"], found["notice_by"]) == ("2027-02-28", "2027-01-29")
+
+
+def test_a_notice_that_takes_days_to_count_is_pointed_out():
+    posted = "3. A notice is deemed received five business days after posting."
+    assert "five business days" in values(OPENING + TERM + RENEWS + posted)[1]["notice_by"]
+
+
 def test_an_annex_lends_no_dates_and_its_other_law_is_pointed_out():
     annex = "This Agreement is effective as of 1 May 2026. It is governed by the laws of France."
     found, remarks = values(annex, OPENING + TERM + REST)
