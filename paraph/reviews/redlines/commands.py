@@ -68,10 +68,14 @@ def options(
 
 
 def _offered(offer: "Offer") -> Iterator[str]:
+    from paraph.reviews.redlines.offers import caution_about_default
+
     default = offer.default
     yield f"Default: {default.use}" + (", as the deviation was accepted" * offer.accepted)
     where = f"Replaces: {default.replace}" if default.replace else f"Goes after: {default.after}"
     yield f"{where} ({default.document})"
+    if caution := caution_about_default(offer):
+        yield f"  {caution}"
     for each in offer.wordings:
         yield f"{each.use}: {each.text or 'Give its wording with --text.'}"
         if each.strange_terms:

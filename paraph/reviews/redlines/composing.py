@@ -1,13 +1,20 @@
 """Turn an officer's choices into changes to the text, none of which overlaps another."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat, passage_at
 from paraph.reviews.documents.types import Document
-from paraph.reviews.redlines.offers import Offer, Reviewed, filled, placeholders_in, strange_terms
+from paraph.reviews.redlines.offers import (
+    Offer,
+    Reviewed,
+    caution_about_list,
+    filled,
+    placeholders_in,
+    strange_terms,
+)
 from paraph.reviews.redlines.placing import (
     Span,
     last_term,
@@ -218,16 +225,18 @@ def marked(reviewed: Reviewed, edit: Edit) -> MarkedChange:
         after=after[:_CONTEXT].rpartition(" ")[0] + "…" if len(after) > _CONTEXT else after,
         comment=edit.comment,
         basis=names(dict.fromkeys(filter(None, (_basis(reviewed, c) for c, _ in edit.parts)))),
-        caution=_caution(edit),
+        caution=" ".join(_cautions(edit)),
     )
 
 
-def _caution(edit: Edit) -> str:
-    """A playbook has its own names for the parties, which mean nothing in another's contract."""
+def _cautions(edit: Edit) -> Iterator[str]:
+    old = edit.document.text[edit.start : edit.end]
+    if edit.text is not None and (caution := caution_about_list(old, edit.text)):
+        yield caution
+    # A playbook has its own names for the parties, which mean nothing in another's contract.
     texts = (each.text or "" for choice, each in edit.parts if choice.use != "own")
-    if not (terms := strange_terms(" ".join(texts), edit.document)):
-        return ""
-    return f"The document never says {names(f'“{each}”' for each in terms)}. Use its own terms."
+    if terms := strange_terms(" ".join(texts), edit.document):
+        yield f"The document never says {names(f'“{each}”' for each in terms)}. Use its own terms."
 
 
 def _kind(text: str | None, *, inserted: bool) -> ChangeKind:

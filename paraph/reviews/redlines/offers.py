@@ -9,6 +9,7 @@ from math import sqrt
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat, per_document, stems
 from paraph.reviews.deals.parts import part_by_finding
+from paraph.reviews.documents.passages import MARKER, split
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES, Evidence, Finding, Frozen, Outcome
 from paraph.reviews.playbooks.schema import Playbook, Requirement
@@ -22,6 +23,8 @@ _BRACKETED = re.compile(r"\[([^\[\]]{0,300})\]")
 _MEANT_AS_IT_IS = re.compile(
     r"(?i)reserved|not used|sic|x|(?:intentionally )?(?:omitted|deleted|left blank)"
 )
+_JOINT = re.compile(r"(?:[\s.,;:]|\b(?:and/or|and|or)\b){1,8}$")
+"""What ties an item of a list to the next."""
 _TERM = re.compile(r"\b(?:[Tt]he|[Tt]his|[Ee]ach|[Aa]ny|[Aa]ll) ([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})")
 
 
@@ -207,6 +210,28 @@ def _has_term(document: Document, term: str) -> bool:
 @per_document
 def _flat_text(document: Document) -> str:
     return flat(document.text)
+
+
+def caution_about_list(old: str, new: str = "") -> str:
+    """A finding is often about one item, and a change to its sentence takes the others with it."""
+    passages, kept = (flat(old[start:end]) for start, end in split(old)), flat(new).casefold()
+    lost = [
+        marker
+        for passage in passages
+        if (marker := MARKER.match(passage))
+        and _JOINT.sub("", passage[marker.end() :]).strip().casefold() not in kept
+    ]
+    if len(lost) < 2:
+        return ""
+    which = "" if lost[0]["bullet"] else f", from {lost[0][0]} to {lost[-1][0]}"
+    return (
+        f"Replacing these words strikes out {len(lost)} items of a list{which}. "
+        "If only one is at fault, replace or delete that item's words alone."
+    )
+
+
+def caution_about_default(offer: Offer) -> str:
+    return caution_about_list(offer.quotes[0].quote) if offer.default.replace else ""
 
 
 def placeholders_in(text: str) -> tuple[str, ...]:

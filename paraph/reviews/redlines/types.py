@@ -93,7 +93,7 @@ class MarkedChange(Frozen):
     basis: str = ""
     """Where the wording is from. It is not sent either."""
     caution: str = ""
-    """Which of the playbook's names for things are strange to the document. Nor is this."""
+    """Items of a list that it strikes out, and names that the document lacks. Nor is this."""
 
 
 class RedlineFile(Frozen):

@@ -21,6 +21,11 @@ PARAGRAPHS = [
     "By: ____________",
 ]
 TERMS = docx("".join(f"<w:p>{run(each)}</w:p>" for each in PARAGRAPHS))
+DUTIES = (
+    "The Customer shall: (a) keep the robots dry; (b) pay within 10 days; and (c) give back the "
+    "keys under clause 4(a) or (b)."
+)
+LISTED = docx("".join(f"<w:p>{run(each.replace(PAYMENT, DUTIES))}</w:p>" for each in PARAGRAPHS))
 GUIDANCE = "Quokka rule: never concede Texas unless the board has been told first."
 THIRTY = "The Customer shall pay each invoice within 30 days."
 ONE_PERCENT = "Late interest is 1% a month."

@@ -7,10 +7,12 @@ from paraph.reviews import Choice, Correction
 from tests.reviews.documents.samples import para
 from tests.reviews.documents.word_samples import table, word
 from tests.reviews.redlines.negotiation import (
+    DUTIES,
     GUIDANCE,
     INSURANCE,
     IRISH,
     LAW,
+    LISTED,
     ONE_PERCENT,
     PARAGRAPHS,
     PAYMENT,
@@ -141,6 +143,22 @@ def test_a_rows_label_stays_and_names_that_the_contract_lacks_are_pointed_out(ap
     }
     ((_, written),) = app.redlines.files(run.thread_id, draft=True)
     assert accepted(written)[-2:] == ["Law", "The law of Ireland governs this Agreement."]
+
+
+def test_a_change_that_takes_a_whole_list_with_it_says_so(app, command):
+    review = reviewed(app, content=LISTED)
+
+    def caution(**fields):
+        choices = [Choice(requirement="pay-term", **fields)]
+        (change,) = app.redlines.preview(review, choices, actor="rita", defaults=False).changes
+        return change.caution
+
+    said = "strikes out 3 items of a list, from (a) to (c)."
+    assert said in caution() and said in caution(use="delete")
+    assert said in " ".join(command("redline", "options", review).stdout.split())
+    assert caution(use="own", text=DUTIES.replace("10", "30")) == ""
+    assert caution(use="delete", replace="(b) pay within 10 days;") == ""
+    assert caution(use="comment", comment="Too soon.") == ""
 
 
 def test_a_protected_file_gets_a_list_and_one_with_comments_a_flag(app):

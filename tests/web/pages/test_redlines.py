@@ -5,7 +5,7 @@ import hashlib
 from playwright.sync_api import expect
 
 from paraph.toolkit.pages.callers import csrf_token_of
-from tests.reviews.redlines.negotiation import IRISH, accepted, reviewed
+from tests.reviews.redlines.negotiation import IRISH, LISTED, accepted, reviewed
 
 
 def test_it_is_chosen_sent_back_redone_signed_and_downloaded(served, visit):
@@ -54,6 +54,19 @@ def test_it_is_chosen_sent_back_redone_signed_and_downloaded(served, visit):
     assert saved.value.suggested_filename == "terms (redline).docx"
     text = " ".join(accepted(saved.value.path().read_bytes()))
     assert "law of England" in text and "insurance" not in text
+
+
+def test_the_form_the_preview_and_the_gate_warn_of_a_list_that_is_struck_out(served, visit):
+    review = reviewed(served.app, content=LISTED, actor="sam")
+    page = visit(served, "rita", f"/redline?thread_id={review}")
+    warning = page.get_by_text("strikes out 3 items of a list")
+    expect(warning).to_be_visible()
+    page.locator("#choice-home-law").get_by_label("No change").check()
+    page.get_by_role("button", name="Preview").click()
+    expect(warning).to_have_count(2)
+    page.get_by_role("button", name="Submit for signing").click()
+    expect(page.get_by_text("Draft, not released")).to_be_visible()
+    expect(warning).to_be_visible()
 
 
 def test_the_api_gives_a_draft_only_as_a_draft(served):

@@ -20,9 +20,9 @@ from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import FAILURES
 from paraph.reviews.outcomes import badge
 from paraph.reviews.redlines import drafting
-from paraph.reviews.redlines.composing import ChoiceRefused
+from paraph.reviews.redlines.composing import LONGEST_TEXT, ChoiceRefused
 from paraph.reviews.redlines.drafters import drafters_of
-from paraph.reviews.redlines.offers import Offer, Reviewed, filled
+from paraph.reviews.redlines.offers import Offer, Reviewed, caution_about_list, filled
 from paraph.reviews.redlines.pages import TEMPLATES
 from paraph.reviews.redlines.reviewed import reviewed_in, starting_point
 from paraph.reviews.redlines.types import Choice, use_named
@@ -41,6 +41,8 @@ class Card:
     offer: Offer
     further: dict[str, Choice]
     """More changes for the same finding, by the names of their boxes."""
+    caution: str
+    """About the words that the form has for it to replace."""
 
 
 @router.get("/redline")
@@ -101,7 +103,7 @@ def _page(
     waiting = [each for each in earlier if each.stage in ("draft", "failed") and not each.finished]
     # A redline may have come since the form was opened. Having been told, they can replace it.
     replaces = waiting[-1].thread_id if waiting else replaces
-    cards = [Card(offer, _further(offer, typed)) for offer in reviewed.offers.values()]
+    cards = [_card(offer, typed) for offer in reviewed.offers.values()]
     faults = error.faults if isinstance(error, ChoiceRefused) else {}
     first = [
         card
@@ -168,6 +170,15 @@ def _fields(reviewed: Reviewed, usual: drafting.Request) -> Iterator[tuple[str, 
         yield f"comment:{name}", filled(comment or "", choice.fill)
         for number, each in enumerate(own[1:]):
             yield f"also:{name}:{number}", each.model_dump_json()
+
+
+def _card(offer: Offer, typed: Mapping[str, str]) -> Card:
+    name = offer.requirement
+    words = typed.get(f"replace:{name}", "")[:LONGEST_TEXT]
+    # The box has the quote on one line, where a list that has only dashes does not show.
+    words = next((each.quote for each in offer.quotes if flat(each.quote) == flat(words)), words)
+    wording = typed.get(f"text:{name}:{typed.get(f'use:{name}')}", "")
+    return Card(offer, _further(offer, typed), caution_about_list(words, wording))
 
 
 def _further(offer: Offer, typed: Mapping[str, str]) -> dict[str, Choice]:
