@@ -1,13 +1,14 @@
 """Make a redline from choices: its changes, its files and its letter. Nothing is stored here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, count, groupby
 from typing import Self
 
 from paraph.errors import InvalidInput
 from paraph.reviews.contract.outline import flat
+from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.reasons import has_comments
 from paraph.reviews.positions import approver_of
 from paraph.reviews.redlines.composing import (
@@ -20,10 +21,12 @@ from paraph.reviews.redlines.composing import (
 from paraph.reviews.redlines.files import file_for, stem_of
 from paraph.reviews.redlines.internal import Internal
 from paraph.reviews.redlines.offers import Reviewed
-from paraph.reviews.redlines.types import Choice, Letter, Redline, RedlineFile
+from paraph.reviews.redlines.types import Choice, Letter, Redline, RedlineFile, without_round
+from paraph.reviews.redlines.writing import earlier_authors
 from paraph.settings import Settings
 from paraph.settings.release import checked_address
 from paraph.state.text import counted, one_line
+from paraph.wording import names
 
 MESSAGE = "Please find our proposed changes attached. They remain subject to contract."
 MOST_CHOICES, MOST_RECIPIENTS = 500, 20
@@ -79,6 +82,11 @@ def drafted(
     author = author or settings.review.redline_author
     internal = Internal(reviewed, request.choices)
     _refuse_pasted(internal, edits, letter, author)
+    earlier = {
+        name: earlier_authors(original(name), reviewed.documents[name])
+        for name in {edit.document.name for edit in edits} - listed
+    }
+    author = _unused(author, {each for authors in earlier.values() for each in authors})
     files: dict[RedlineFile, bytes] = {}
     annotated = []
     for name, own in groupby(edits, key=lambda edit: edit.document.name):
@@ -90,6 +98,13 @@ def drafted(
             annotated.append(
                 f"{name} already had comments when it was uploaded, and they go out with it. "
                 "Check that none is an internal note."
+            )
+        if others := [
+            e for e in earlier.get(name, ()) if without_round(e) != without_round(author)
+        ]:
+            annotated.append(
+                f"{name} already had tracked changes by {one_line(names(others), 200)}, and they "
+                "go out with it, struck words too. Check that none is an internal draft."
             )
     flags = [
         *_concessions(reviewed, edits),
@@ -109,6 +124,12 @@ def drafted(
         signing=reviewed.review.signing,
     )
     return redline, list(files.values())
+
+
+def _unused(author: str, taken: Collection[str]) -> str:
+    """LibreOffice loses a deletion within an insertion by the same name, and keeps both texts."""
+    later = (f"{without_round(author)} ({number})" for number in count(2))
+    return next(each for each in chain([author], later) if clean(each) not in taken)
 
 
 def _letter(request: Request, edits: Sequence[Edit], settings: Settings) -> Letter:

@@ -36,6 +36,11 @@ def use_named(name: str) -> tuple[Use, int | None]:
     )
 
 
+def without_round(author: str) -> str:
+    """Return the name behind one such as "Legal (2)", which a later round's changes bear."""
+    return re.sub(r" \([0-9]{1,4}\)$", "", author)
+
+
 class Choice(Frozen, use_attribute_docstrings=True):
     """What to send the other side about one finding."""
 

@@ -173,6 +173,28 @@ def test_a_protected_file_gets_a_list_and_one_with_comments_a_flag(app):
     assert "already had comments" in flag
 
 
+def test_a_later_round_has_a_name_of_its_own(app):
+    content = TERMS
+    for number, (author, law_of) in enumerate(
+        {"Legal": "Ireland", "Legal (2)": "Spain", "Legal (3)": "Peru"}.items()
+    ):
+        review = reviewed(app, f"round-{number}", content)
+        old = next(each for each in accepted(content) if "The law of" in each).partition("Law. ")[2]
+        choice = law(use="own", replace=old, text=LAW.replace("Texas", law_of), comment="")
+        run = drafted(app, review, choice, defaults=False)
+        ((_, content),) = app.redlines.files(run.thread_id, draft=True)
+        assert (run.state.author, run.state.flags) == (author, {})
+        assert f'w:author="{author}"' in parts_of(content)["word/document.xml"]
+
+
+def test_tracked_changes_that_may_be_a_colleagues_are_flagged(app):
+    struck = '<w:del w:id="1" w:author="Sam"><w:r><w:delText>Or 20 days.</w:delText></w:r></w:del>'
+    review = reviewed(app, content=word("".join(map(para, PARAGRAPHS)) + para(struck)))
+    (flag,) = app.redlines.preview(review, [IRISH], actor="rita").flags.values()
+    assert "already had tracked changes by Sam" in flag
+    assert not app.redlines.preview(review, [IRISH], actor="rita", as_list=["terms.docx"]).flags
+
+
 def test_other_formats_get_a_list_and_each_document_a_file(app):
     files = [("terms.docx", TERMS), ("terms.txt", b"1. The order is for three robots and a cart.")]
     review = app.reviews.start_dossier(files, name="Risky vendor", playbook=POLICY).thread_id

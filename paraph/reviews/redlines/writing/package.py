@@ -9,10 +9,11 @@ from itertools import count
 from lxml import etree
 
 from paraph.reviews.documents import limits
+from paraph.reviews.documents.characters import clean
 from paraph.reviews.documents.docx.package import STRICT, Package, R, Spending, W, is_on
 from paraph.reviews.documents.elements import Element, attributes, parse_xml
 from paraph.reviews.documents.extraction import OverLimit, integer
-from paraph.reviews.redlines.writing.markup import WORD_TYPE, element, serialised, zipped
+from paraph.reviews.redlines.writing.markup import REVISIONS, WORD_TYPE, element, serialised, zipped
 from paraph.reviews.redlines.writing.types import CannotTrack
 
 _TYPES = "[content_types].xml"
@@ -62,6 +63,11 @@ class EditablePackage(Package):
         for kind in ("header", "footer", "footnotes", "endnotes", "comments"):
             self.parts(kind)
         return {integer(each.get(f"{W}id"), 0) for each in self.twins.values()}
+
+    def authors(self) -> list[str]:
+        """The names on the tracked changes of the parts that have been read."""
+        marks = (each for root in self._editable.values() for each in root.iter(*REVISIONS))
+        return list(dict.fromkeys(clean(each.get(f"{W}author", ""))[:200] for each in marks))
 
     def will_edit(self, inside: Element) -> None:
         self._edited.add(inside.getroottree().getroot())

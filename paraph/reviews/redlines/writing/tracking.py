@@ -10,6 +10,7 @@ from typing import Any
 from paraph.reviews.documents import capped
 from paraph.reviews.documents.containers import ZIP_STARTS
 from paraph.reviews.documents.launching import command
+from paraph.reviews.documents.reasons import tracked_changes_warning
 from paraph.reviews.documents.types import Document
 from paraph.reviews.redlines.writing.types import (
     CannotPlace,
@@ -21,6 +22,7 @@ from paraph.reviews.redlines.writing.types import (
 )
 
 _WRITER = command("paraph.reviews.redlines.writing.writer")
+_TRACKED = tracked_changes_warning().partition(";")[0]
 
 
 def with_tracked_changes(
@@ -55,6 +57,16 @@ def why_not_tracked(original: bytes, document: Document) -> str | None:
     except CannotTrack as refusal:
         return str(refusal)
     return None
+
+
+def earlier_authors(original: bytes, document: Document) -> list[str]:
+    """Return the names on the tracked changes that a file has, if it can take more."""
+    if not any(each.startswith(_TRACKED) for each in document.warnings):
+        return []
+    try:
+        return list(_run(original, document, {})["authors"])
+    except CannotTrack:
+        return []
 
 
 def _run(original: bytes, document: Document, request: dict[str, Any]) -> dict[str, Any]:

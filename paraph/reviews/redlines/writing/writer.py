@@ -141,8 +141,7 @@ def _job(data: bytes) -> dict[str, Any]:
     request = json.loads(line)
     try:
         if "changes" not in request:
-            _opened(original, request["text"])
-            return {}
+            return {"authors": _opened(original, request["text"])[0].authors()}
         changes = [TextChange(*each) for each in request["changes"]]
         at = datetime.fromisoformat(request["at"])
         written = write(original, request["text"], changes, request["author"], at)
