@@ -224,6 +224,9 @@ class _Judge:
             if marked or any(likeness(keys[i], key) > 0.9 for i in self.before for key in deleted):
                 note = "It is left in as a tracked change. They have not accepted it yet."
                 verdict.weakened("pending", note)
+        older = returned.our_older_marks
+        if older and any(not link.same for link in links_of(older.of_new, verdict.theirs)):
+            verdict.weakened("pending", "Our change of an earlier round is still tracked in it.")
 
     def _tracking(self, edits: Sequence[Link]) -> Tracking:
         tracking = self.exchange.tracker.tracking(edits)

@@ -7,6 +7,7 @@ differ from the document's own only where something is tracked.
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from paraph.reviews.documents import child
@@ -24,6 +25,7 @@ _OPPOSITES = {
 _RESTORED = {f"{W}delText": f"{W}t", f"{W}delInstrText": f"{W}instrText"}
 _FORMATTING = f"{W}rPrChange"
 """It can hide words or strike them out."""
+_BESIDE = 12
 _MOST_COMMENTS = 500
 _LONGEST_COMMENT = 5000
 
@@ -37,21 +39,26 @@ def read_marks(data: bytes) -> dict[str, Any]:
     returned, earlier = files[: request["size"]], files[request["size"] :]
     ours = {clean(author) for author in request["authors"]}
     before = Package(earlier, Spending()) if earlier else None
-    older = _older_marks(before)
-
-    def is_new(mark: Element) -> bool:
-        return (known := older.get(_stamp(mark))) is None or _text(mark) not in known
+    ours_before = tuple(clean(name) for name in request["names"])
+    is_new = _OlderMarks(before).lack
 
     def is_theirs(mark: Element) -> bool:
         return is_new(mark) and _author(mark) not in ours
 
+    def is_ours_from_before(mark: Element) -> bool:
+        return _author(mark).startswith(ours_before) and not is_new(mark)
+
     package = Package(returned, Spending())
+    has_ours_from_before = any(map(is_ours_from_before, _marks(package)))
     authors = {_author(mark) for mark in _marks(package) if is_new(mark)}
     known_comments = {(each["author"], each["text"]) for each in _comments(before)}
     without_theirs = _rejecting(returned, is_theirs) if authors - ours else None
     return {
         "without_theirs": without_theirs,
         "without_any": _rejecting(returned, is_new) if authors & ours else without_theirs,
+        "without_our_older": (
+            _rejecting(returned, is_ours_from_before) if has_ours_from_before else None
+        ),
         "comments": [
             each
             for each in _comments(package)
@@ -74,12 +81,44 @@ def _rejecting(data: bytes, chosen: Callable[[Element], bool]) -> dict[str, Any]
         return fields_of("docx", trace_docx(package, lambda *_: None))
 
 
-def _older_marks(package: Package | None) -> dict[Stamp, str]:
-    """Gather the words of the earlier version's own marks, which were read as accepted."""
-    texts = defaultdict(list)
-    for mark in _marks(package) if package else ():
-        texts[_stamp(mark)].append(_text(mark))
-    return {stamp: "".join(each) for stamp, each in texts.items()}
+class _OlderMarks:
+    """The earlier version's own marks, which were read as accepted."""
+
+    def __init__(self, package: Package | None) -> None:
+        texts, settings = defaultdict(list), defaultdict(list)
+        for mark in _marks(package) if package else ():
+            texts[_stamp(mark)].append(text := _text(mark))
+            if not mark.get(f"{W}date"):
+                settings[_stamp(mark)].append(text.join(_around(mark)))
+        self._texts = {stamp: "".join(each) for stamp, each in texts.items()}
+        self._settings = {stamp: "\0".join(each) for stamp, each in settings.items()}
+
+    def lack(self, mark: Element) -> bool:
+        stamp, text = _stamp(mark), _text(mark)
+        if stamp not in self._texts or text not in self._texts[stamp]:
+            return True
+        if not text or stamp not in self._settings:
+            return False
+        # With personal information removed, all marks have one name and no date. A short new one
+        # is then likely to be among the older words, but not beside the same neighbours.
+        before, after = _around(mark)
+        sides = (before and before + text[:_BESIDE], after and text[-_BESIDE:] + after)
+        return any(sides) and not any(each and each in self._settings[stamp] for each in sides)
+
+
+def _around(mark: Element) -> tuple[str, str]:
+    """Return the characters, struck or not, on each side of a mark in its paragraph."""
+    before, after = "", ""
+    if (paragraph := next(mark.iterancestors(f"{W}p"), None)) is None:
+        return before, after
+    for node in takewhile(lambda each: each is not paragraph, (mark, *mark.iterancestors())):
+        for each in node.itersiblings(preceding=True):
+            if len(before := _text(each) + before) >= _BESIDE:
+                break
+        for each in node.itersiblings():
+            if len(after := after + _text(each)) >= _BESIDE:
+                break
+    return before[-_BESIDE:], after[:_BESIDE]
 
 
 def _marks(package: Package) -> Iterator[Element]:

@@ -18,6 +18,7 @@ from paraph.reviews.documents.launching import command
 from paraph.reviews.documents.reasons import tracked_changes_warning
 from paraph.reviews.documents.types import Document
 from paraph.reviews.findings import Evidence
+from paraph.reviews.redlines.types import without_round
 from paraph.reviews.rounds.alignment import Alignment, Link, Passages, key_of
 from paraph.reviews.rounds.types import Comment, Tracking
 from paraph.reviews.workflow.pinned import Reader
@@ -40,6 +41,8 @@ class Returned:
     """With ours rejected too, if they are still in the file."""
     comments: tuple[Comment, ...] = ()
     note: str | None = None
+    without_our_older: Passages | None = None
+    """With only those of our earlier rounds rejected, if it still has any."""
 
     @classmethod
     def read(
@@ -67,7 +70,8 @@ class Returned:
             note = f"{name} has tracked changes, but only a DOCX shows which they are."
             return cls(text, note=f"{note} Save it as DOCX and review that.")
         older = read_earlier(earlier.sha256) if earlier.format == "docx" else b""
-        request = json.dumps({"size": len(original), "authors": sorted(authors)}).encode()
+        ours = {"authors": sorted(authors), "names": sorted(map(without_round, authors))}
+        request = json.dumps({"size": len(original), **ours}).encode()
         job = request + b"\n" + original + (older if older.startswith(ZIP_STARTS) else b"")
         try:
             found = capped.run(_MARKS, job, name)
@@ -78,7 +82,10 @@ class Returned:
             return Passages(Document(name=name, sha256="", **fields), None) if fields else text
 
         comments = tuple(_comment(text, **each) for each in found["comments"])
-        return cls(text, version(found["without_theirs"]), version(found["without_any"]), comments)
+        theirs, every, our_older = (found[f"without_{of}"] for of in ("theirs", "any", "our_older"))
+        return cls(
+            text, version(theirs), version(every), comments, None, our_older and version(our_older)
+        )
 
     @property
     def may_hide_marks(self) -> bool:
@@ -94,6 +101,10 @@ class Returned:
     @cached_property
     def all_marks(self) -> Alignment | None:
         return Alignment(self.without_any, self.text) if self.without_any else None
+
+    @cached_property
+    def our_older_marks(self) -> Alignment | None:
+        return Alignment(self.without_our_older, self.text) if self.without_our_older else None
 
 
 class Tracker:

@@ -14,10 +14,10 @@ def document_in(data):
     return read(data).model_copy(update={"sha256": hashlib.sha256(data).hexdigest()})
 
 
-def came_back(earlier, proposals, returned):
+def came_back(earlier, proposals, returned, author=US):
     """The proposals are for a document that is named `sample`."""
     old, new = document_in(earlier), document_in(returned)
     files = {old.sha256: earlier, new.sha256: returned}
     pair = TextDiff(TextVersion(old, None), TextVersion(new, None))
-    sent = Sent(proposals, frozenset([US]))
+    sent = Sent(proposals, frozenset([author]))
     return round_of([pair], sent, titles={}, read_earlier=files.get, read=files.get)

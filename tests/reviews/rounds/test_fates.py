@@ -219,6 +219,43 @@ def test_marks_of_an_earlier_round_are_neither_new_nor_silent():
     assert [each.tracking for each in came_back(earlier, [], returned).theirs] == ["tracked"]
 
 
+@pytest.mark.parametrize("author", [US, f"{US} (2)"])
+def test_a_change_within_our_earlier_insertion_is_pending_while_that_is(author):
+    def version(words, by=US):
+        return contract(CLAUSES | {"more": mark("ins", words, by, "2026-01-01T09:00:00Z")})
+
+    wider = INSURE.replace("theft", "flood")
+    sent = [proposal("cover", INSURE, wider, version(INSURE))]
+    for by, fate in {US: "pending", "Them": "accepted"}.items():
+        found = came_back(version(INSURE, by), sent, version(INSURE, by), author)
+        assert fates(found)["cover"][0] == "dropped"
+        returned = (
+            mark("ins", INSURE.removesuffix("theft."), by, "2026-01-01T09:00:00Z"),
+            "flood.",
+        )
+        found = came_back(version(INSURE, by), sent, contract(CLAUSES | {"more": returned}), author)
+        assert fates(found) == {"cover": (fate, None)}
+
+
+def test_marks_without_names_or_dates_are_told_from_older_ones_by_their_place():
+    def blank(kind, text):
+        """As Word saves it when it is told to remove personal information."""
+        return mark(kind, text, "Author").replace(' w:date="2026-02-02T10:00:00Z"', "")
+
+    older = (LEND[:-1], blank("del", " of 30 days"), blank("ins", " of not over 60 days"), ".")
+    earlier = contract(CLAUSES | {"lend": older})
+    ours = paying(blank("del", "30"), blank("ins", "60"))
+    theirs = ("Keys are ", blank("ins", "not "), KEYS.removeprefix("Keys are "))
+    returned = contract(CLAUSES | {"lend": older, "pay": ours, "keys": theirs})
+    found = came_back(earlier, [proposal("pay", PAY, PAY_LATER, earlier)], returned)
+    assert fates(found) == {"pay": ("pending", None)}
+    assert [each.tracking for each in found.theirs] == ["tracked"]
+
+    added = (LEND[:-1], older[1], blank("ins", " of not over 60 days in all"), ".")
+    found = came_back(earlier, [], contract(CLAUSES | {"lend": added}))
+    assert [each.citation for each in found.theirs] == ["clause 1"]
+
+
 def test_a_print_cannot_say_what_was_tracked():
     texts = [LEND, PAY_LATER, KEYS.replace("Keys", "Cards"), LAW, INSURE.replace("fire", "flood")]
     found = came_back(EARLIER, SENT, pdf(lines(*(f"{n}. {t}" for n, t in enumerate(texts, 1)))))
