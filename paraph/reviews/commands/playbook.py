@@ -86,6 +86,7 @@ def check(name: Name, as_json: AsJson = False) -> None:
             if not str(error).endswith(said := f"line {fault.line}: {fault.message}"):
                 warn(f"Also {said}")
         raise typer.Exit(FAILED) from None
+    summary["warnings"] += _slips(name)
     if as_json:
         print_json({"valid": True} | summary)
         return
@@ -137,6 +138,17 @@ def _summary(playbook: "Playbook") -> dict[str, Any]:
         "read_by": {each.id: method_for(each, weights) for each in playbook.requirements},
         "warnings": list(advice_on(playbook, weights)),
     }
+
+
+def _slips(name: str) -> list[str]:
+    """What a file may have, and publishing would refuse."""
+    from paraph.reviews.playbooks.loading import SUFFIXES, read_playbook
+    from paraph.reviews.playbooks.source import YamlFile
+
+    if not (name.endswith(SUFFIXES) and Path(name).is_file()):
+        return []
+    slips = YamlFile(read_playbook(Path(name), name), name).slips
+    return [f"Line {each.line}: {each.message}" for each in dict.fromkeys(s for _, s in slips)]
 
 
 def _details(requirement: "Requirement", method: str) -> list[tuple[str, str]]:

@@ -19,8 +19,6 @@ from paraph.state.text import counted, one_line
 _MOST_TO_READ_AGAIN = 500_000
 """In characters. This bounds the time that goes into looking past faults of syntax."""
 _MOST_IN_A_MESSAGE = 10
-_MATCHED = frozenset(["check", "approver", "whose", "when", "values", "keywords"])
-"""Under these keys a curly quote would be kept as part of the value, and so match nothing."""
 
 
 class ParsedDraft(NamedTuple):
@@ -86,7 +84,7 @@ def _parsed(text: str, published: Published) -> tuple[Playbook, Playbook | None]
     name = source.value.get("name") if isinstance(source.value, dict) else None
     if isinstance(name, str) and name.endswith(SUFFIXES):
         source.note(source.line_of(("name",)), "this name is a file's. Leave out its ending")
-    source.note_curly_quotes(_MATCHED)
+    source.note_slips()
     return parse(source, parent_named), parent
 
 

@@ -19,6 +19,8 @@ _FALLBACK_KEYS = ("fallback", "fallbacks")
 _EXTENDING_KEYS = ("extends", "remove")
 """Parsing resolves and removes these keys, so that a review is pinned to one whole playbook."""
 _NEEDED = {name for name, field in Requirement.model_fields.items() if field.is_required()}
+_STRICT = frozenset(["fallbacks", "comment"])
+"""A slip under another key does not stop a file, which may have been in use with it."""
 _CONDITIONS = TypeAdapter(Conditions)
 
 
@@ -46,6 +48,7 @@ def parse(source: YamlFile, parent_named: Callable[[str], Playbook]) -> Playbook
             source.note(source.line_of(fault["loc"]), _explain(fault))
     if () not in excused:
         _note_undeclared_facts(source, content)
+    source.note_slips(_STRICT)
     source.raise_noted()
     return _in_order(playbook, parent) if parent else playbook
 
@@ -152,12 +155,16 @@ def _owner(location: tuple[int | str, ...]) -> type[BaseModel]:
 def _explain(fault: ErrorDetails) -> str:
     location, given = fault["loc"], fault["input"]
     key = next((part for part in reversed(location) if isinstance(part, str)), "")
+    if key == "[key]":  # Pydantic's name for a key of `when`.
+        key = str(given)
     owner = _owner(location)
     noun = owner.__name__.lower()
     match fault["type"]:
         case "extra_forbidden":
             if owner is Playbook and key == "remove":
                 return "'remove' needs a playbook to remove from. Name one with 'extends'"
+            if owner is Requirement and key == "condition":
+                return "'condition' belongs to a fallback. Indent it below one of 'fallbacks'"
             if meant := _key_meant(location):
                 return f"unknown key {key!r}. Did you mean {meant!r}?"
             return f"unknown key {key!r}. A {noun} takes: {', '.join(_keys_of(owner))}"
@@ -165,6 +172,10 @@ def _explain(fault: ErrorDetails) -> str:
             return f"this {noun} has no {key!r}. Add it"
         case "literal_error":
             return f"{key!r} cannot be {given!r}. Write {fault['ctx']['expected']}"
+        case "string_type" if key == "fallback":
+            return "'fallback' takes one line of text. For more, write a list under 'fallbacks'"
+        case "string_type" if key == "approver":
+            return "'approver' takes one role. Give that role to each person who may accept it"
         case "string_type":
             return f"{key!r} takes text here. Put it in quotes if it holds ': ' or brackets"
         case "tuple_type" | "too_short":

@@ -9,6 +9,7 @@ import yaml
 from paraph.decoding import decode
 from paraph.errors import InvalidInput
 from paraph.reviews.findings import Frozen
+from paraph.reviews.playbooks.slips import CURLY_HINT, CURLY_QUOTES, LIST_HINT, slips_in
 
 Location: TypeAlias = tuple[str | int, ...]
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
@@ -22,9 +23,13 @@ _HINTS = {
     "unknown escape": "Use single quotes around text that holds a backslash",
     "another document": "Keep one playbook in each file",
 }
-_CURLY_QUOTES = "“”„‘’"
-_CURLY_QUOTE = re.compile(rf"[:\-\[,] *[{_CURLY_QUOTES}]")
-_CURLY_HINT = "Curly quotes do not quote in YAML: retype them as straight ones"
+_HINTS_BY_LINE = {
+    rf"[:\-\[,] *[{CURLY_QUOTES}]": CURLY_HINT,
+    r"^ *[–—•·] ": LIST_HINT,
+    r"""^[ -]*\w+: +(?:\[[^\]]*\]|"[^"]*") *[\w.,;]""": (
+        "Text that starts with a bracket or a quotation mark goes in single quotes"
+    ),
+}
 
 
 class Fault(Frozen):
@@ -57,7 +62,8 @@ class YamlFile:
         self._text = ""
         self._noted: list[Fault] = []
         self._lines: dict[Location, int] = {(): 1}
-        self._curled: list[Location] = []
+        self.slips: list[tuple[Location, Fault]] = []
+        """What is valid YAML, and hardly what was meant."""
         self._collections: set[yaml.Node] = set()
         try:
             # Pasted text is often indented with no-break spaces, which YAML takes for words.
@@ -89,11 +95,11 @@ class YamlFile:
         """Keep a fault that does not stop the search for others."""
         self._noted.append(Fault(line=line, message=cause if cause[-1] == "?" else f"{cause}."))
 
-    def note_curly_quotes(self, keys: Set[str]) -> None:
-        """Note each value under one of these keys that opens with a curly quote."""
-        for location in self._curled:
-            if not keys.isdisjoint(location):
-                self.note(self.line_of(location), _CURLY_HINT)
+    def note_slips(self, under: Set[str] | None = None) -> None:
+        """Take the slips for faults: all of them, or those under these keys."""
+        for location, slip in self.slips:
+            if under is None or not under.isdisjoint(location):
+                self._noted.append(slip)
 
     def raise_noted(self) -> None:
         if self._noted:
@@ -118,18 +124,16 @@ class YamlFile:
             "Check the indent, colons and quotes on this line and the one above",
         )
         line = mark.line + 1 if mark else 1
-        if (
-            _CURLY_QUOTE.search("".join(self._text.split("\n")[line - 1 : line]))
-            and "tab" not in hint
-        ):
-            hint = _CURLY_HINT
+        words = "".join(self._text.split("\n")[line - 1 : line])
+        if "tab" not in hint:
+            hint = next((v for sign, v in _HINTS_BY_LINE.items() if re.search(sign, words)), hint)
         return self._unreadable(line, f"not valid YAML ({problem}). {hint}")
 
     def _convert(self, node: yaml.Node, location: Location) -> Value:
         self._lines.setdefault(location, node.start_mark.line + 1)
+        for line, cause in slips_in(node, location, self._text):
+            self.slips.append((location, Fault(line=line, message=f"{cause}.")))
         if isinstance(node, yaml.ScalarNode):
-            if node.style is None and node.value.startswith(tuple(_CURLY_QUOTES)):
-                self._curled.append(location)
             return self._scalar(node)
         if node in self._collections:
             raise self._unreadable(

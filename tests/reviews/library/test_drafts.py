@@ -3,8 +3,9 @@
 import pytest
 
 from paraph import InvalidInput
-from paraph.playbooks import FaultyPlaybook
+from paraph.playbooks import FaultyPlaybook, builtin_names, load_playbook
 from paraph.reviews.library.drafts import read_draft
+from paraph.reviews.playbooks.loading import builtin_path
 from tests.reviews.library.cases import STRICTER, VENDORS, publish
 
 MANY = """\
@@ -75,6 +76,57 @@ def test_a_file_is_read_as_windows_saves_it(encoding):
 def test_curly_quotes_are_refused_where_they_would_match_nothing():
     found, _ = faults_in(VENDORS.replace("{phrase: may audit}", "{governing_law: [“England”]}"))
     assert list(found) == [17] and "Curly quotes" in found[17]
+
+
+WORDING = "    fallbacks:\n      - wording: >\n          It may audit yearly.\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "told"),
+    [
+        (WORDING + "          approver: cfo\n", 21, "'approver:' would be read as part"),
+        (WORDING + "          # Never less, says Pia.\n", 21, "a redline would send"),
+        ("    comment: |\n      We need this.  # A bluff.\n", 19, "a redline would send"),
+        ("    comment: We need this.\n      guidance:A bluff.\n", 19, "'guidance:' would be"),
+        ("    fallbacks:\n      1. Yearly\n      2. For cause\n", 19, "as one item"),
+        ("    fallbacks:\n      – Yearly\n      – For cause\n", 19, "as one item"),
+        ("    fallbacks: [Fees over 50,000, For cause]\n", 18, "a comma ends an item"),
+        (WORDING + "        approver: “cfo”\n", 21, "Curly quotes"),
+        (WORDING + "      • statement: For cause\n", 21, "a plain hyphen"),
+        (WORDING + "        when: {Size: small}\n", 21, "'Size' must be"),
+        (WORDING + "    condition: It is small.\n", 21, "belongs to a fallback"),
+        ("    suggested_wording: [Customer] may audit.\n", 18, "goes in single quotes"),
+        ('    suggested_wording: "Audit" means a visit.\n', 18, "goes in single quotes"),
+        ("    fallback:\n      - Yearly\n", 18, "a list under 'fallbacks'"),
+        ("    approver: [cfo, counsel]\n", 18, "takes one role"),
+    ],
+)
+def test_a_slip_is_named_alike_in_a_draft_and_in_a_file(tmp_path, typed, line, told):
+    (file := tmp_path / "vendors.yaml").write_text(VENDORS + typed, encoding="utf-8")
+    for read in (lambda: read_draft(VENDORS + typed, {}), lambda: load_playbook(str(file))):
+        with pytest.raises(FaultyPlaybook) as refusal:
+            read()
+        (fault,) = refusal.value.faults
+        assert fault.line == line and told in fault.message
+
+
+def test_what_only_looks_like_a_slip_is_taken():
+    typed = """\
+    comment: >  # Ours.
+      See order #12.
+    # A remark.
+    suggested_wording: "On one
+      condition: see box # 2."
+    fallbacks: ["Fees over 50,000", 1.5 times the fees]
+facts: [{id: seats, question: Seats, values: [100,250]}]
+"""
+    playbook = read_draft(VENDORS + typed, {}).playbook
+    audit = playbook.requirements[1]
+    assert (audit.comment, len(audit.fallbacks)) == ("See order #12.", 2)
+    assert audit.suggested_wording == "On one condition: see box # 2."
+    assert playbook.facts[0].values == ("100", "250")
+    for name in builtin_names():
+        assert read_draft(builtin_path(name).read_bytes(), {}).playbook == load_playbook(name)
 
 
 def test_what_cannot_be_a_playbook_is_refused():

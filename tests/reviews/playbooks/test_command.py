@@ -40,6 +40,15 @@ def test_a_new_playbook_is_valid_and_overwrites_nothing(playbook):
         playbook("new", "Café supplies.yaml")
 
 
+def test_a_file_with_a_slip_that_publishing_refuses_works_and_is_warned_of(playbook, tmp_path):
+    (tmp_path / "ours.yaml").write_text(
+        "name: ours\nversion: 1\nextends: nda\nrequirements:\n  - id: no-solicitation\n"
+        "    guidance: >\n      Ask Pia.\n      approver: counsel\n"
+    )
+    (warning,) = playbook("check", "ours.yaml", "--json")["warnings"]
+    assert warning.startswith("Line 8: 'approver:' would be read as part of the text above it.")
+
+
 def test_a_new_playbook_can_extend_one_in_another_folder(playbook, tmp_path):
     (tmp_path / "team").mkdir()
     playbook("new", "base #1.yaml", "--extends", "gdpr-dpa")
