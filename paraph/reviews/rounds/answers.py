@@ -9,6 +9,7 @@ from paraph.reviews.rounds.alignment import Link, redline
 from paraph.reviews.rounds.asked import Asked, Edit
 from paraph.reviews.rounds.exchange import Exchange
 from paraph.reviews.rounds.fates import Arrival, Verdict, pairs_in, verdict_on
+from paraph.reviews.rounds.matching import near_copies
 from paraph.reviews.rounds.sent import Sent
 from paraph.reviews.rounds.tracking import Returned
 from paraph.reviews.rounds.types import Comment, Fate, OurChange, Round, TheirChange, Words
@@ -60,8 +61,19 @@ def round_of(
         ours=tuple(sorted(ours, key=lambda change: get_args(Fate).index(change.fate))),
         theirs=tuple(theirs),
         comments=tuple(each for one in returns for each in one.comments if each not in shown),
-        notes=tuple(note for exchange, _ in exchanges for note in _notes(exchange)),
+        notes=(*(note for each, _ in exchanges for note in _notes(each)), *_copies(pairs)),
     )
+
+
+def _copies(pairs: Sequence[TextDiff]) -> Iterator[str]:
+    """A marked copy may come with a clean one that has further edits, and only one is compared."""
+    added = [each.new.document for each in pairs if each.new and not each.old]
+    compared = [each.new.document for each in pairs if each.new and each.old]
+    for copy, name in near_copies(added, compared):
+        yield (
+            f"{copy} is nearly the same as {name}, but not quite, and only {name} was compared. "
+            f"If {copy} is the one to sign, upload the version again without {name}."
+        )
 
 
 def _notes(exchange: Exchange) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -13,6 +13,8 @@ _LEAST_ALIKE = 0.4
 """The share of their pairs of words that two versions have in common."""
 _LEAST_WITHIN = 0.7
 """The same for the shorter one alone, since a document may have been split or much extended."""
+_COPY = 0.8
+"""The same for a document that is taken for another copy."""
 _FEWEST_PAIRS = 30
 """A note shorter than this is found within almost any contract."""
 
@@ -66,6 +68,15 @@ def matched(
     take([(alike, old, new) for old, new in left() if (alike := old.likeness(new))])
     take([(0, old, new) for old, new in left() if old.name == new.name])
     return {each.name: found[each.name] for each in later if each.name in found}
+
+
+def near_copies(added: Sequence[Document], known: Sequence[Document]) -> Iterator[tuple[str, str]]:
+    """Yield the name of each added document that is nearly a known one, with that one's name."""
+    others = [_Content(each, index) for index, each in enumerate(known)]
+    for new in (_Content(each, 0) for each in added):
+        best = max(others, key=new.likeness, default=None)
+        if best and best.text != new.text and new.likeness(best) >= _COPY:
+            yield new.name, best.name
 
 
 def _rank(candidate: tuple[float, _Content, _Content]) -> tuple[float, bool, bool, int]:

@@ -48,6 +48,18 @@ def test_only_released_changes_are_followed_and_erasure_ends_it(app, command):
     assert json.loads(command("show", second, "--json").stdout)["revises"]["round"] is None
 
 
+def test_a_second_copy_that_differs_is_pointed_out(app):
+    first = reviewed(app)
+    parts = parts_of(TERMS)
+    body = parts["word/document.xml"].replace("must be", "need not be")
+    for clean, told in {TERMS: 0, archive(parts | {"word/document.xml": body}): 1}.items():
+        files = [("marked.docx", archive(parts | {"extra": ""})), ("clean.docx", clean)]
+        second = app.reviews.start_dossier(files, name="v2", revises=first).thread_id
+        found = app.reviews.comparison(second).round
+        assert found.theirs == () and len(found.notes) == told
+    assert found.notes[0].startswith("clean.docx is nearly the same as marked.docx, but not quite")
+
+
 def test_our_changes_are_still_followed_when_a_deals_files_come_back_one_by_one(app):
     def deal(thread, files, **more):
         return app.reviews.start_deal(files, thread_id=thread, actor="samira", **more).thread_id
