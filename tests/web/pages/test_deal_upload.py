@@ -21,3 +21,17 @@ def test_a_deal_is_uploaded_confirmed_and_shown_by_playbook(served, visit):
     expect(finding).to_contain_text("(HIPAA) · baa.txt")
     finding.locator("summary").first.click()
     expect(page.locator("article.paper:visible")).to_contain_text("Business Associate Agreement")
+
+
+def test_files_that_are_chosen_before_the_script_arrives_are_sent(served, visit):
+    page, held, ((_, data),) = visit(served, "sam"), [], files(dpa=DPA)
+    page.route("**/upload.js", lambda route: held.append(route), times=1)
+    with page.expect_request("**/upload.js"):
+        page.goto(f"{served.url}/upload", wait_until="commit")
+    page.set_input_files("[name=files]", {"name": "dpa.txt", "mimeType": "", "buffer": data})
+    (script,) = held
+    script.continue_()
+    expect(page.locator("#chosen")).to_contain_text("dpa.txt")
+    page.get_by_label("A deal").check()
+    page.get_by_role("button", name="Start the review").click()
+    expect(page.get_by_role("group", name="dpa.txt")).to_be_visible()

@@ -183,6 +183,7 @@ def give_notice(page, notice_by):
 
 
 def press(page, button):
+    page.wait_for_load_state()  # A dialog opens only once the page has its scripts.
     page.get_by_role("button", name=button, exact=True).click()
 
 

@@ -11,7 +11,7 @@ function tell(files, words) {
   for (const file of files) list.children[chosen().indexOf(file)].lastChild.textContent = words;
 }
 
-form.elements.files.addEventListener("change", () => {
+function showChosen() {
   list.hidden = false;
   list.replaceChildren(...chosen().map((file) => {
     const [row, name, state] = ["li", "span", "span"].map((tag) => document.createElement(tag));
@@ -21,7 +21,11 @@ form.elements.files.addEventListener("change", () => {
     row.append(name, state);
     return row;
   }));
-});
+}
+
+form.elements.files.addEventListener("change", showChosen);
+// Files may have been chosen before this script arrived, or put back by the browser.
+if (chosen().length) showChosen();
 
 // A batch has one playbook.
 form.addEventListener("change", ({ target }) => {
