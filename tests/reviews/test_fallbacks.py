@@ -251,3 +251,16 @@ def test_a_stored_requirement_whose_approver_is_prose_still_opens():
     assert stored.approver == prose
     with pytest.raises(ValueError, match="the name of one role"):
         Requirement(**old)
+
+
+@pytest.mark.parametrize("key", ["fallback", "fallbacks"])
+@pytest.mark.parametrize(
+    ("typed", "count"), [("None.", 0), ("no", 0), ("N/A", 0), ("No cap on data claims", 1)]
+)
+def test_a_fallback_of_none_is_no_fallback(tmp_path, key, typed, count):
+    (file := tmp_path / "own.yaml").write_text(
+        "name: own\nversion: 1\ntitle: Own\nrequirements:\n"
+        "  - id: cap\n    title: Cap\n    statement: There is a cap.\n"
+        f"    position: required\n    severity: high\n    {key}: {typed}\n"
+    )
+    assert len(load_playbook(file).requirements[0].all_fallbacks) == count

@@ -18,6 +18,7 @@ __stored_as__ = "paraph.playbooks.schema"
 
 Language = Literal["english", "dutch", "french", "german", "italian", "portuguese", "spanish"]
 _YES_OR_NO = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
+_NO_FALLBACK = re.compile(r"(?i)(?:none|no|nil|null|n/?a|not applicable|no fallbacks?|[-–—~])\.?")
 
 
 def _slug(value: str) -> str:
@@ -203,7 +204,10 @@ class Requirement(Frozen):
     @property
     def all_fallbacks(self) -> tuple[Fallback, ...]:
         """The fallbacks in order, whichever way they were written."""
-        return (Fallback(statement=self.fallback),) if self.fallback else self.fallbacks
+        listed = (Fallback(statement=self.fallback),) if self.fallback else self.fallbacks
+        # "Fallback: None" says that there is none, and must not be offered as one.
+        says_none = len(listed) == 1 and _NO_FALLBACK.fullmatch(listed[0].statement)
+        return () if says_none and not (listed[0].wording or listed[0].check) else listed
 
     def __hash__(self) -> int:
         return hash((self.id, self.statement))  # Pydantic's own would fail on `when`.
