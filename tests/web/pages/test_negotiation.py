@@ -151,6 +151,7 @@ def approve_on_a_condition(page, due):
 def enter_in_the_register(page):
     follow(page, "add it to the register")
     press(page, "Add to the register")
+    expect(page.get_by_role("button", name="Enter in the register")).to_be_visible()
     expect(page.get_by_role("group", name="Counterparty")).to_contain_text("Walrus Inc.")
     for each in page.get_by_label("Confirm", exact=True).all():
         each.check()

@@ -9,6 +9,7 @@ def test_a_review_is_confirmed_value_by_value_and_then_found(served, visit):
     gate = approved(served.app).gates[0]
     page = visit(served, "rita", f"/gates/{gate.id}")
     page.get_by_role("button", name="Add to the register").click()
+    expect(page.get_by_role("button", name="Enter in the register")).to_be_visible()
     expect(page.get_by_text("governed by the laws of the State of New York")).to_be_visible()
     for each in page.get_by_label("Confirm", exact=True).all():
         each.check()
@@ -20,6 +21,7 @@ def test_a_review_is_confirmed_value_by_value_and_then_found(served, visit):
     page.get_by_role("button", name="Enter in the register").click()
 
     expect(page.get_by_role("alert")).to_contain_text("'Lend Company' are not in loan.txt")
+    page.wait_for_load_state()  # The page's script resets its address, which counts as navigating.
     party.get_by_label("Its words").fill("Lend Co Ltd")
     with page.expect_navigation():
         page.get_by_role("button", name="Enter in the register").click()
